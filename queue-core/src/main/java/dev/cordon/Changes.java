@@ -1,0 +1,15 @@
+package dev.cordon;
+
+import java.util.List;
+
+/**
+ * What a change to a {@link TaskSelection} did.
+ *
+ * @param count how many tasks changed
+ * @param keyConflicts failed tasks that were not retried, because another unfinished task now has their unique key
+ */
+public record Changes(long count, List<Long> keyConflicts) {
+    public Changes {
+        keyConflicts = List.copyOf(keyConflicts);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.cordon;
+
+import java.util.List;
+
+/** Adds tasks to a queue. Input is checked and encoded before the database sees any of it. */
+public interface Publisher {
+    /**
+     * Enqueues one task.
+     *
+     * @throws PayloadTooLargeException if the encoded payload is over its kind's cap
+     */
+    default Enqueued enqueue(Task<?> task) {
+        return enqueueAll(List.of(task)).get(0);
+    }
+
+    /**
+     * Enqueues all of the tasks or none: at most 1,000,000 of them, with 256 MiB of payloads and keys.
+     *
+     * @return one result for each task, in the same order
+     * @throws PayloadTooLargeException if an encoded payload is over its kind's cap
+     */
+    List<Enqueued> enqueueAll(List<? extends Task<?>> tasks);
+}

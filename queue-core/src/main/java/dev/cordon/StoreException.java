@@ -1,0 +1,14 @@
+package dev.cordon;
+
+import org.jspecify.annotations.Nullable;
+
+/** The database failed, refused, or cannot be used. Neither the message nor the cause holds a payload. */
+public final class StoreException extends RuntimeException {
+    public StoreException(String message) {
+        super(message);
+    }
+
+    public StoreException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.cordon;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * One entry in a task's history. Its text is bounded, and control characters in it are escaped.
+ *
+ * @param message what happened, on one line
+ * @param stackTrace where the handler was, for a failure or a timeout
+ * @param worker the worker whose run or death this was
+ */
+public record TaskEvent(Instant at, Type type, String message, Optional<String> stackTrace, Optional<String> worker) {
+    /** How many events a task keeps. */
+    public static final int KEPT = 25;
+
+    /** What happened. */
+    public enum Type {
+        /** The handler threw, or the payload did not decode. */
+        FAILED,
+        TIMED_OUT,
+        /** Its worker died. */
+        INTERRUPTED,
+        /** It became a suspect, and runs alone. */
+        SUSPECTED,
+        /** Another task explained a death, which was struck from this one's count. */
+        CLEARED,
+        QUARANTINED,
+        /** It had served all of its quarantines, and ended {@code failed}. */
+        GAVE_UP,
+        RELEASED,
+        RETRIED,
+        POSTPONED
+    }
+}

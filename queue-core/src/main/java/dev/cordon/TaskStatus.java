@@ -1,0 +1,31 @@
+package dev.cordon;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A task as it was at one moment, without its payload.
+ *
+ * @param attempts runs that ended in success, an exception or a timeout
+ * @param interruptions runs in a row that were cut off by a worker's death; an attempt resets it
+ * @param suspect whether it runs only alone, because of its interruptions
+ * @param runAt when it is or was due; for a quarantined task, the end of the cool-down
+ * @param worker the worker that holds it, while it runs
+ * @param lastError the latest failure or timeout in its history, on one line
+ */
+public record TaskStatus(
+        long id,
+        String queue,
+        String kind,
+        TaskState state,
+        int priority,
+        int attempts,
+        int interruptions,
+        boolean suspect,
+        Instant createdAt,
+        Instant runAt,
+        Optional<Instant> endedAt,
+        int payloadBytes,
+        Optional<String> uniqueKey,
+        Optional<String> worker,
+        Optional<String> lastError) {}

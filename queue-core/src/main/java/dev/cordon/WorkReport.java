@@ -1,0 +1,21 @@
+package dev.cordon;
+
+/**
+ * How {@link WorkerBuilder#runUntilIdle()} ended. All counts are of the worker's kinds in the worker's queues.
+ *
+ * @param succeeded tasks that this worker completed
+ * @param failed tasks that failed for good while it ran, on any worker
+ * @param quarantined tasks left in quarantine
+ * @param held tasks left because their kind is held
+ * @param delayed tasks left because they are not due yet
+ * @param complete false if the worker was closed before the work ran out; only {@code succeeded} is counted then
+ */
+public record WorkReport(long succeeded, long failed, long quarantined, long held, long delayed, boolean complete) {
+    /** 0 if all due work succeeded, 1 if any failed, is quarantined or is held, and 2 if it was stopped early. */
+    public int exitCode() {
+        if (!complete) {
+            return 2;
+        }
+        return failed + quarantined + held > 0 ? 1 : 0;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.cordon;
+
+import java.time.Duration;
+
+/** Describes a worker. It claims only the kinds that it handles, in the queues that it serves. */
+public interface WorkerBuilder {
+    <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler);
+
+    /**
+     * Serves the {@linkplain TaskKind#queue() own queue} of each handled kind, with this many tasks at once in each. A
+     * worker that calls neither this nor {@link #queue} does so with 8.
+     */
+    WorkerBuilder concurrency(int concurrency);
+
+    /** Serves the named queue, with this many tasks at once. */
+    WorkerBuilder queue(String name, int concurrency);
+
+    /** Runs handlers on virtual threads if the JDK has them (21 and up). Off by default. */
+    WorkerBuilder virtualThreads(boolean enabled);
+
+    /**
+     * The encoded size of the payloads held at once: a sixteenth of the heap by default. Queues share it in proportion
+     * to their concurrency, and a queue with any of its share left takes at least one task.
+     */
+    WorkerBuilder maxHeldBytes(long bytes);
+
+    /** How long running tasks get to finish when the worker stops: 20 seconds by default. */
+    WorkerBuilder drainTimeout(Duration timeout);
+
+    /** Whether SIGTERM and any other orderly exit of the JVM close the worker. On by default. */
+    WorkerBuilder shutdownHook(boolean enabled);
+
+    /** The longest that an idle worker goes without looking for work: 1 second by default. */
+    WorkerBuilder pollInterval(Duration interval);
+
+    /**
+     * How often the worker shows that it lives: every second by default. A killed process is declared dead after three
+     * missed heartbeats, and its tasks return one heartbeat apart.
+     */
+    WorkerBuilder heartbeat(Duration interval);
+
+    /**
+     * How long a frozen or cut-off worker keeps its tasks: 30 seconds by default, 1 hour under a debugger, and at least
+     * three heartbeats.
+     */
+    WorkerBuilder lease(Duration lease);
+
+    /** How long the worker drains for a suspect, and the least that it then keeps it alone: 10 minutes by default. */
+    WorkerBuilder isolationLimit(Duration limit);
+
+    /**
+     * Starts the worker.
+     *
+     * @throws StoreException if the database cannot be reached now; a started worker rides out later outages
+     */
+    Worker start();
+
+    /**
+     * Runs a worker until no work is left, then closes it. It waits for retries, for tasks that other workers hold, and
+     * for tasks due within a minute. It does not wait for quarantined tasks, held kinds or longer delays.
+     *
+     * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
+     */
+    WorkReport runUntilIdle() throws InterruptedException;
+}

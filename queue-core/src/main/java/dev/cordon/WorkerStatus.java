@@ -1,0 +1,30 @@
+package dev.cordon;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A worker, as of its last heartbeat.
+ *
+ * @param name what tasks and deaths call it; a worker that rejoins after a death has a new one
+ * @param stuckRuns runs that were told to stop, as by a timeout, and whose threads have not returned
+ * @param isolating whether it is draining for, or running, a task that must run alone
+ */
+public record WorkerStatus(
+        String name,
+        String host,
+        long pid,
+        List<String> queues,
+        List<String> kinds,
+        Instant startedAt,
+        Instant lastHeartbeat,
+        long heapUsed,
+        long heapMax,
+        int stuckRuns,
+        boolean isolating) {
+
+    public WorkerStatus {
+        queues = List.copyOf(queues);
+        kinds = List.copyOf(kinds);
+    }
+}

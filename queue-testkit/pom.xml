@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.cordon</groupId>
+    <artifactId>cordon-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>queue-testkit</artifactId>
+  <description>Test databases, the store contract suite and a harness that kills real worker processes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cordon</groupId>
+      <artifactId>queue-postgres</artifactId>
+    </dependency>
+  </dependencies>
+</project>
