@@ -1,0 +1,280 @@
+package dev.cordon.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.cordon.text.Require;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a main class in a JVM of its own and restarts it when it dies, as systemd or Kubernetes would.
+ *
+ * <pre>{@code
+ * try (Supervisor worker = Supervisor.of(CrawlerMain.class).heap("128m").arguments(database.jdbcUrl()).start()) {
+ *     worker.kill();
+ * }
+ * }</pre>
+ *
+ * <p>Each run of the JVM is a <em>life</em>. The next starts at once, unless the last ended with exit code 0, or after
+ * {@link #terminate()} or {@link #close()}, or the restarts are spent. No life outlives this JVM, even if this JVM is
+ * killed. Safe for use by many threads.
+ */
+public final class Supervisor implements AutoCloseable {
+    private static final Duration DEFAULT_GRACE = Duration.ofSeconds(60);
+
+    private final ProcessBuilder command;
+    private final Path log;
+    private final int maxRestarts;
+    private final List<Integer> exitCodes = new ArrayList<>();
+
+    /** The current life, or the last one. */
+    private Process life;
+
+    private @Nullable Freeze freeze;
+    private boolean stopping;
+    private boolean running = true;
+
+    private Supervisor(List<String> command, Path log, int maxRestarts) {
+        this.command =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
+        this.log = log;
+        this.maxRestarts = maxRestarts;
+        this.life = launch();
+    }
+
+    /** The class needs a {@code public static void main(String[])}, and must be on this JVM's {@code java.class.path}. */
+    public static Builder of(Class<?> mainClass) {
+        return new Builder(mainClass);
+    }
+
+    /** The process id of the current life, or of the last one when none is running. */
+    public synchronized long pid() {
+        return life.pid();
+    }
+
+    /** True until a life ends and no other follows it. */
+    public synchronized boolean isRunning() {
+        return running;
+    }
+
+    /** The exit codes of the lives that have ended, oldest first. Death by a signal is 128 plus its number. */
+    public synchronized List<Integer> exitCodes() {
+        return List.copyOf(exitCodes);
+    }
+
+    /** The log so far: standard output and standard error of every life. */
+    public String output() {
+        try {
+            // Not readString: a life may be cut off in the middle of a character.
+            return new String(Files.readAllBytes(log), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Sends SIGKILL. On return that life has ended, and the next, if one is due, has been launched.
+     *
+     * @throws IllegalStateException if no life is running
+     */
+    public synchronized void kill() {
+        requireRunning();
+        Process victim = life;
+        victim.toHandle().destroyForcibly();
+        settle(victim);
+    }
+
+    /**
+     * Sends SIGSTOP: the life keeps its connections and locks but does nothing, as in a long pause. Not on Windows.
+     *
+     * @throws IllegalStateException if no life is running
+     */
+    public synchronized void freeze() {
+        requireRunning();
+        if (freeze == null) {
+            freeze = new Freeze(life.pid());
+        }
+    }
+
+    /** Sends SIGCONT, if the life is frozen. */
+    public synchronized void thaw() {
+        if (freeze != null) {
+            freeze.end();
+            freeze = null;
+        }
+    }
+
+    /** {@link #terminate(Duration)} with a grace of 60 seconds. */
+    public int terminate() {
+        return terminate(DEFAULT_GRACE);
+    }
+
+    /**
+     * Ends the restarts, sends SIGTERM and waits for the life to end. It is thawed if frozen, and killed if it outlasts
+     * the grace or this thread is interrupted. Windows has no SIGTERM, and kills at once.
+     *
+     * @return the exit code of the last life: 143 for a JVM that ran its shutdown hooks, 137 for one that was killed
+     */
+    public int terminate(Duration grace) {
+        Require.positive("Grace", grace);
+        Process last;
+        synchronized (this) {
+            stopping = true;
+            last = life;
+            // Process.destroy() would also close standard input, on which the life halts without its shutdown hooks.
+            last.toHandle().destroy();
+            thaw();
+        }
+        try {
+            last.waitFor(grace.toNanos(), NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        close();
+        return last.exitValue();
+    }
+
+    /** Ends the restarts and kills the life, if one is running. The exit codes and the output can still be read. */
+    @Override
+    public synchronized void close() {
+        stopping = true;
+        if (running) {
+            kill();
+        }
+    }
+
+    private void requireRunning() {
+        if (!running) {
+            throw new IllegalStateException(
+                    "No life is running; the exit codes were %s. See the output in %s.".formatted(exitCodes, log));
+        }
+    }
+
+    private Process launch() {
+        try {
+            return command.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private synchronized void watchLife() {
+        Process watched = life;
+        var watcher = new Thread(() -> settle(watched), "cordon-supervisor-" + watched.pid());
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    /** Waits for a life to end, records that and starts the next. Its watcher and its killer race here; one wins. */
+    @SuppressWarnings("ReferenceEquality")
+    private void settle(Process ending) {
+        int exitCode = Processes.awaitExit(ending);
+        synchronized (this) {
+            if (!running || ending != life) {
+                return;
+            }
+            running = false;
+            exitCodes.add(exitCode);
+            thaw();
+            if (!stopping && exitCode != 0 && exitCodes.size() <= maxRestarts) {
+                life = launch();
+                running = true;
+                watchLife();
+            }
+        }
+    }
+
+    /** How to run the JVM. It gets the {@code java} binary, class path, environment and directory of this one. */
+    public static final class Builder {
+        private final Class<?> mainClass;
+        private final List<String> jvmOptions = new ArrayList<>();
+        private final List<String> arguments = new ArrayList<>();
+        private @Nullable Path log;
+        private int maxRestarts = 50;
+
+        private Builder(Class<?> mainClass) {
+            this.mainClass = mainClass;
+            // Here the mistake is one clear error; in the child it would be a crash loop.
+            Launcher.mainMethod(mainClass);
+        }
+
+        /** The heap limit as {@code -Xmx} takes it, such as {@code "128m"}. */
+        public Builder heap(String size) {
+            if (!size.matches("[0-9]+[kKmMgG]?")) {
+                throw new IllegalArgumentException(
+                        "Heap size \"%s\" is not valid. Write it like 128m.".formatted(size));
+            }
+            return jvmOptions("-Xmx" + size);
+        }
+
+        /** Adds JVM options. They override the defaults, which favour a quick start: C1 only and the serial collector. */
+        public Builder jvmOptions(String... options) {
+            jvmOptions.addAll(List.of(options));
+            return this;
+        }
+
+        /** Adds arguments for the main method. */
+        public Builder arguments(String... arguments) {
+            this.arguments.addAll(List.of(arguments));
+            return this;
+        }
+
+        /** The file that output is appended to. The default is a temporary one, deleted when this JVM exits. */
+        public Builder log(Path file) {
+            this.log = file;
+            return this;
+        }
+
+        /** How many lives may follow the first. The default is 50. */
+        public Builder maxRestarts(int restarts) {
+            this.maxRestarts = Require.between("maxRestarts", restarts, 0, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Launches the first life, without waiting for its main method to begin. */
+        public Supervisor start() {
+            var supervisor = new Supervisor(command(), logFile(), maxRestarts);
+            supervisor.watchLife();
+            return supervisor;
+        }
+
+        private List<String> command() {
+            List<String> command = new ArrayList<>();
+            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+            // A killed JVM would leave its performance-data file behind.
+            command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+            command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
+            // The JVM refuses to start with two collectors.
+            if (jvmOptions.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+                command.add("-XX:+UseSerialGC");
+            }
+            command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+            command.addAll(jvmOptions);
+            command.addAll(List.of(Launcher.class.getName(), mainClass.getName()));
+            command.addAll(arguments);
+            return command;
+        }
+
+        private Path logFile() {
+            try {
+                if (log != null) {
+                    log.toAbsolutePath().toFile().getParentFile().mkdirs();
+                    return log;
+                }
+                Path temporary = Files.createTempFile("cordon-supervisor-", ".log");
+                temporary.toFile().deleteOnExit();
+                return temporary;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}
