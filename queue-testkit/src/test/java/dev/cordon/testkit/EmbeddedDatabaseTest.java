@@ -1,0 +1,93 @@
+package dev.cordon.testkit;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+class EmbeddedDatabaseTest {
+    @AutoClose
+    private final EmbeddedDatabase database = TestDatabase.embedded();
+
+    @Test
+    void listensOnLoopbackOnlyAndTakesThreeHundredConnections() throws Exception {
+        assertThat(Sql.value(database, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
+        assertThat(Sql.value(database, "SHOW unix_socket_directories")).isEmpty();
+        assertThat(Sql.value(database, "SHOW max_connections")).isEqualTo("300");
+    }
+
+    @Test
+    void aStopEndsSessionsAndTheServerReturnsAtTheSameAddressWithItsData() throws Exception {
+        String url = database.jdbcUrl();
+        Sql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1");
+
+        try (var session = database.dataSource().getConnection()) {
+            database.stop();
+            assertThat(session.isValid(30)).isFalse();
+        }
+        assertThatThrownBy(() -> Sql.value(database, "SELECT 1")).isInstanceOf(SQLException.class);
+        database.start();
+
+        assertThat(database.jdbcUrl()).isEqualTo(url);
+        assertThat(Sql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("1");
+    }
+
+    @Test
+    void aCrashKeepsCommitsAndLeadsToRecoveryWhichEmptiesUnloggedTables() throws Exception {
+        Sql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1; CREATE TABLE logged (n int)");
+        Sql.execute(database, "INSERT INTO logged VALUES (1)");
+
+        database.crash();
+        database.start();
+
+        assertThat(Sql.value(database, "SELECT count(*) FROM logged")).isEqualTo("1");
+        assertThat(Sql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("0");
+    }
+
+    @Test
+    void aSettingCanBeChangedAndStartingOrStoppingTwiceIsHarmless() throws Exception {
+        Sql.execute(database, "ALTER SYSTEM SET fsync = on");
+
+        database.stop();
+        database.stop();
+        database.start();
+        database.start();
+
+        assertThat(Sql.value(database, "SHOW fsync")).isEqualTo("on");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void closingLeavesNoProcessOrDirectoryEvenOnAnInterruptedThread() throws Exception {
+        Path data = Path.of(Sql.value(database, "SHOW data_directory"));
+        long server = Long.parseLong(
+                Files.readAllLines(data.resolve("postmaster.pid")).get(0));
+
+        Thread.currentThread().interrupt();
+        database.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(data.getParent()).doesNotExist();
+        await().atMost(60, SECONDS).until(() -> ProcessTable.hasEnded(server));
+    }
+
+    @Test
+    void aStoppedServerCanBeClosedAndThenNotStarted() throws Exception {
+        Path data = Path.of(Sql.value(database, "SHOW data_directory"));
+
+        database.stop();
+        database.close();
+
+        assertThat(data.getParent()).doesNotExist();
+        assertThatIllegalStateException().isThrownBy(database::start).withMessageContaining("closed");
+    }
+}
