@@ -1,0 +1,77 @@
+package dev.cordon;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+
+/**
+ * Counts what is read from a stream. It is not a {@code FilterInputStream}, whose skip and reset would go round the
+ * count: every method inherited from {@code InputStream} ends in one of the two reads here.
+ */
+final class SizeCapInputStream extends InputStream {
+    private final SizeCap cap;
+    private final InputStream source;
+    private long remaining;
+    private boolean exceeded;
+
+    SizeCapInputStream(SizeCap cap, InputStream source) {
+        this.cap = cap;
+        this.source = source;
+        this.remaining = cap.bytes();
+    }
+
+    @Override
+    public int read() throws IOException {
+        if (remaining == 0) {
+            return requireEnd();
+        }
+        int next = source.read();
+        if (next >= 0) {
+            remaining--;
+        }
+        return next;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, buffer.length);
+        if (length == 0) {
+            return 0;
+        }
+        if (remaining == 0) {
+            return requireEnd();
+        }
+        int count = source.read(buffer, offset, (int) Math.min(length, remaining));
+        if (count > 0) {
+            remaining -= count;
+        }
+        return count;
+    }
+
+    /** At the cap, only one more read can tell content that fits exactly from content that does not. */
+    private int requireEnd() throws IOException {
+        if (exceeded) {
+            throw cap.foundTooLarge();
+        }
+        if (source.read() < 0) {
+            return -1;
+        }
+        exceeded = true;
+        throw SizeCap.closing(source, cap.foundTooLarge());
+    }
+
+    @Override
+    public int available() throws IOException {
+        if (exceeded) {
+            throw cap.foundTooLarge();
+        }
+        // One past the cap, or a caller that reads while bytes are available would stop short, unaware.
+        int available = source.available();
+        return available > remaining ? (int) remaining + 1 : available;
+    }
+
+    @Override
+    public void close() throws IOException {
+        source.close();
+    }
+}

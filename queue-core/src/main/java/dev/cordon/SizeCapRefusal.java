@@ -1,0 +1,35 @@
+package dev.cordon;
+
+import java.net.http.HttpResponse.BodySubscriber;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow.Subscription;
+
+/** Fails a response without asking for any of its body. The outcome is settled, so later signals are ignored. */
+final class SizeCapRefusal<T> implements BodySubscriber<T> {
+    private final SizeCapOutcome<T> body = new SizeCapOutcome<>();
+
+    SizeCapRefusal(SizeCapExceededException refusal) {
+        body.completeExceptionally(refusal);
+    }
+
+    @Override
+    public CompletionStage<T> getBody() {
+        return body;
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+        body.cancelOnceHeard(subscription);
+    }
+
+    @Override
+    public void onNext(List<ByteBuffer> buffers) {}
+
+    @Override
+    public void onError(Throwable failure) {}
+
+    @Override
+    public void onComplete() {}
+}

@@ -1,0 +1,87 @@
+package dev.cordon;
+
+import java.net.http.HttpResponse.BodySubscriber;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow.Subscription;
+import org.jspecify.annotations.Nullable;
+
+/** Counts a response body on its way to another subscriber. Flow signals come one at a time, so it needs no lock. */
+final class SizeCapSubscriber<T> implements BodySubscriber<T> {
+    private final SizeCap cap;
+    private final BodySubscriber<T> delegate;
+
+    /** Apart from the delegate's own, which may ignore an error or turn it into a partial result. */
+    private final SizeCapOutcome<T> body = new SizeCapOutcome<>();
+
+    private @Nullable Subscription subscription;
+    private long received;
+
+    SizeCapSubscriber(SizeCap cap, BodySubscriber<T> delegate) {
+        this.cap = cap;
+        this.delegate = delegate;
+    }
+
+    @Override
+    public CompletionStage<T> getBody() {
+        delegate.getBody().whenComplete((result, failure) -> {
+            if (failure == null) {
+                body.complete(result);
+            } else {
+                body.completeExceptionally(failure);
+            }
+        });
+        return body;
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+        this.subscription = subscription;
+        delegate.onSubscribe(subscription);
+    }
+
+    @Override
+    public void onNext(List<ByteBuffer> buffers) {
+        if (exceeded()) {
+            return;
+        }
+        for (ByteBuffer buffer : buffers) {
+            received += buffer.remaining();
+        }
+        if (exceeded()) {
+            refuse();
+        } else {
+            delegate.onNext(buffers);
+        }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        if (!exceeded()) {
+            delegate.onError(failure);
+        }
+    }
+
+    @Override
+    public void onComplete() {
+        if (!exceeded()) {
+            delegate.onComplete();
+        }
+    }
+
+    private boolean exceeded() {
+        return received > cap.bytes();
+    }
+
+    private void refuse() {
+        SizeCapExceededException refusal = cap.foundTooLarge();
+        try {
+            body.completeExceptionally(refusal);
+            delegate.onError(refusal);
+        } finally {
+            body.cancelOnceHeard(Objects.requireNonNull(subscription));
+        }
+    }
+}
