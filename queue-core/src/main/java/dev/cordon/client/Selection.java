@@ -1,0 +1,86 @@
+package dev.cordon.client;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.cordon.Changes;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.policy.Interventions;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.text.Require;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
+    private static final int MAX_LISTED = 10_000;
+
+    @Override
+    public TaskSelection withId(long... ids) {
+        return new Selection(store, filter.withIds(Arrays.stream(ids).boxed().collect(toUnmodifiableSet())));
+    }
+
+    @Override
+    public TaskSelection ofKind(String kind) {
+        return new Selection(store, filter.withKind(Require.name("Kind", kind)));
+    }
+
+    @Override
+    public TaskSelection inQueue(String queue) {
+        return new Selection(store, filter.withQueue(Require.name("Queue", queue)));
+    }
+
+    @Override
+    public TaskSelection inState(TaskState... states) {
+        return new Selection(store, filter.withStates(Set.copyOf(Arrays.asList(states))));
+    }
+
+    @Override
+    public TaskSelection after(long id) {
+        return new Selection(store, filter.after(id));
+    }
+
+    @Override
+    public List<TaskStatus> list(int limit) {
+        return store.ledger().list(filter, Require.between("limit", limit, 1, MAX_LISTED));
+    }
+
+    @Override
+    public long count() {
+        return store.ledger().count(filter);
+    }
+
+    @Override
+    public Changes release() {
+        return move(Interventions.RELEASABLE, Interventions::release);
+    }
+
+    @Override
+    public Changes retry() {
+        return move(Interventions.RETRYABLE, Interventions::retry);
+    }
+
+    @Override
+    public Changes postpone(Duration duration) {
+        Require.positive("The time to postpone by", duration);
+        return move(Interventions.POSTPONABLE, task -> Interventions.postpone(task, duration));
+    }
+
+    @Override
+    public Changes delete() {
+        return new Changes(store.controls().delete(filter), List.of());
+    }
+
+    private Changes move(Set<TaskState> applicable, Function<Entry, Optional<Move>> rule) {
+        Set<TaskState> states =
+                filter.states().stream().filter(applicable::contains).collect(toUnmodifiableSet());
+        return store.controls().move(filter.withStates(states), rule);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.cordon.client;
+
+import dev.cordon.Death;
+import dev.cordon.Enqueued;
+import dev.cordon.KindStatus;
+import dev.cordon.PayloadCodec;
+import dev.cordon.Publisher;
+import dev.cordon.Task;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.WorkerStatus;
+import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.text.Require;
+import dev.cordon.worker.Workers;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A {@link WorkQueue} on a store, which it owns. */
+public final class StoreQueue implements WorkQueue {
+    private static final int DEATHS_LISTED = 1000;
+
+    private final TaskStore store;
+    private final PayloadCodec codec;
+    private final Publisher publisher;
+    private final Workers workers;
+
+    public StoreQueue(TaskStore store, PayloadCodec codec) {
+        this.store = store;
+        this.codec = codec;
+        this.publisher = new EncodingPublisher(store.intake(), codec);
+        this.workers = new Workers(store, codec);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+        return publisher.enqueueAll(tasks);
+    }
+
+    @Override
+    public Publisher within(Connection connection) {
+        return new EncodingPublisher(store.intakeWithin(Objects.requireNonNull(connection, "connection")), codec);
+    }
+
+    @Override
+    public WorkerBuilder worker() {
+        return workers.builder();
+    }
+
+    @Override
+    public Optional<TaskStatus> find(long taskId) {
+        return tasks().withId(taskId).list(1).stream().findFirst();
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return store.ledger().history(taskId);
+    }
+
+    @Override
+    public TaskSelection tasks() {
+        return new Selection(store, TaskFilter.ALL);
+    }
+
+    @Override
+    public List<Death> deaths() {
+        return store.ledger().deaths(DEATHS_LISTED);
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return store.ledger().workers();
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return store.ledger().kinds();
+    }
+
+    @Override
+    public boolean releaseKind(String kind) {
+        return store.controls().reopen(Require.name("Kind", kind));
+    }
+
+    @Override
+    public void close() {
+        try (store) {
+            workers.close();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.cordon.policy;
+
+import dev.cordon.Death;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskEvent;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.Scene;
+import dev.cordon.spi.Scene.Held;
+import dev.cordon.spi.Standing;
+import dev.cordon.spi.Standing.Strike;
+import dev.cordon.spi.Verdict;
+import dev.cordon.text.Units;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What follows from a death.
+ *
+ * <p>A death interrupts every task that the worker held, so a plain counter would convict the neighbours too. After one
+ * interruption the tasks return one by one, which parts the killer from them. One short of its budget a task is a
+ * suspect and runs alone, and only a death there convicts it. The deaths that it explains are then struck from every
+ * other task's count.
+ */
+public final class Inquest {
+    /** All of a dead worker's tasks are due again within this many of its heartbeats. */
+    private static final int RETURN_WINDOW_HEARTBEATS = 30;
+
+    private final Scene scene;
+    private final Set<Long> accused;
+    private final Map<Long, Long> culprits = new TreeMap<>();
+
+    private Inquest(Scene scene, Set<Long> accused) {
+        this.scene = scene;
+        this.accused = accused;
+    }
+
+    /** Judges a death. The accused are the tasks whose own threads ran out of memory or called exit. */
+    public static Verdict of(Scene scene, Death.Cause cause, Set<Long> accused) {
+        return new Inquest(scene, accused).verdict(cause);
+    }
+
+    private Verdict verdict(Death.Cause cause) {
+        List<Move> moves = new ArrayList<>();
+        List<Held> others = new ArrayList<>();
+        for (Held held : scene.held()) {
+            if (Suspects.isGuilty(charged(held), wasAlone(held), policy(held.task()))) {
+                moves.add(convict(held));
+            } else {
+                others.add(held);
+            }
+        }
+        Duration gap = gapBetweenReturns(others.size());
+        for (int place = 0; place < others.size(); place++) {
+            moves.add(sendBack(others.get(place), gap.multipliedBy(place)));
+        }
+        for (Entry bystander : scene.bystanders()) {
+            Standing cleared = Standings.cleared(bystander.standing(), culprits.keySet());
+            if (cleared.interruptions() < bystander.standing().interruptions()) {
+                moves.add(noteClearing(Moves.of(bystander, cleared), bystander.standing())
+                        .unmoved(Suspects.lane(cleared, policy(bystander))));
+            }
+        }
+        return new Verdict(scene, cause, moves, kinds(), culprits);
+    }
+
+    private Move convict(Held held) {
+        Standing standing = Standings.convicted(charged(held));
+        standing.strikes()
+                .forEach(
+                        strike -> culprits.putIfAbsent(strike.era(), held.task().id()));
+        PoisonPolicy policy = policy(held.task());
+        return noteInterruption(held, standing)
+                .quarantined(
+                        standing.interruptions() + " interruptions in a row", policy.interruptionCoolDown(), policy);
+    }
+
+    private Move sendBack(Held held, Duration turn) {
+        Standing charged = charged(held);
+        Standing standing = Standings.cleared(charged, culprits.keySet());
+        Moves move = noteInterruption(held, standing);
+        if (standing.interruptions() < charged.interruptions()) {
+            move = noteClearing(move, charged);
+        }
+        if (Suspects.lane(standing, policy(held.task())) == Lane.AHEAD) {
+            return move.waiting(Lane.AHEAD, turn, Reason.RETRY);
+        }
+        return move.noting(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.")
+                .waiting(Lane.ALONE, Duration.ZERO, Reason.RETRY);
+    }
+
+    private Moves noteInterruption(Held held, Standing standing) {
+        String company = wasAlone(held) ? ", which ran alone" : "";
+        return Moves.of(held.task(), standing)
+                .noting(
+                        TaskEvent.Type.INTERRUPTED,
+                        "Its worker died %s into the run%s.".formatted(Units.time(held.age()), company));
+    }
+
+    private Moves noteClearing(Moves move, Standing before) {
+        Long culprit = before.strikes().stream()
+                .map(strike -> culprits.get(strike.era()))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow();
+        return move.noting(TaskEvent.Type.CLEARED, "Cleared of the deaths that task %d explains.".formatted(culprit));
+    }
+
+    private Map<String, KindStanding> kinds() {
+        Map<String, KindStanding> kinds = new TreeMap<>();
+        if (!scene.pulse().dead()) {
+            // An isolated task was claimed after any other of its kind, so it is the first that is met here.
+            for (Held held : scene.held()) {
+                Entry task = held.task();
+                boolean isolated = task.kind().equals(scene.isolating());
+                kinds.putIfAbsent(
+                        task.kind(), Trials.afterDeath(kind(task).standing(), isolated, task.lane() == Lane.BACKLOG));
+            }
+        }
+        return kinds;
+    }
+
+    /** Ages are known only to a heartbeat, so that is the gap which makes them differ. */
+    private Duration gapBetweenReturns(int tasks) {
+        return scene.pulse()
+                .heartbeat()
+                .multipliedBy(RETURN_WINDOW_HEARTBEATS)
+                .dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
+    }
+
+    private Standing charged(Held held) {
+        Strike strike = new Strike(
+                scene.era(),
+                held.age(),
+                wasAlone(held),
+                accused.contains(held.task().id()));
+        return Standings.interrupted(held.task().standing(), strike);
+    }
+
+    /** A claim whose reply was lost can leave a second task with the worker, and then neither is proven guilty. */
+    private boolean wasAlone(Held held) {
+        return held.alone() && scene.held().size() == 1;
+    }
+
+    private PoisonPolicy policy(Entry task) {
+        return kind(task).poison();
+    }
+
+    private Scene.Kind kind(Entry task) {
+        return Objects.requireNonNull(scene.kinds().get(task.kind()));
+    }
+}

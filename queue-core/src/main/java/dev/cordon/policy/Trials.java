@@ -1,0 +1,40 @@
+package dev.cordon.policy;
+
+import dev.cordon.spi.KindStanding;
+import java.time.Duration;
+
+/** When a whole kind is thought lethal. Without this, a bad deploy would cost three deaths for each of its tasks. */
+final class Trials {
+    private static final int DEATHS_BEFORE_TRIAL = 3;
+    private static final int FRESH_DEATHS_BEFORE_HOLD = 3;
+
+    /** For a kind with no fresh task left to try. It is more than a handful of lone killers cost. */
+    private static final int DEATHS_BEFORE_HOLD = 20;
+
+    private static final Duration FIRST_HOLD = Duration.ofMinutes(1);
+    private static final Duration LONGEST_HOLD = Duration.ofHours(6);
+    private static final int HOLD_GROWTH = 4;
+
+    private Trials() {}
+
+    /**
+     * The standing of a kind after a death that held one of its tasks.
+     *
+     * @param isolated whether the worker was isolating this kind, and so the death is likely the kind's own doing
+     * @param fresh whether the task had never been interrupted
+     */
+    static KindStanding afterDeath(KindStanding kind, boolean isolated, boolean fresh) {
+        int deaths = Standings.next(kind.deaths());
+        if (!kind.onTrial() || !isolated) {
+            return new KindStanding(
+                    deaths, kind.freshDeaths(), kind.holds(), deaths >= DEATHS_BEFORE_TRIAL, kind.heldFor());
+        }
+        int freshDeaths = fresh ? Standings.next(kind.freshDeaths()) : kind.freshDeaths();
+        if (freshDeaths < FRESH_DEATHS_BEFORE_HOLD && deaths < DEATHS_BEFORE_HOLD) {
+            return new KindStanding(deaths, freshDeaths, kind.holds(), true, Duration.ZERO);
+        }
+        long hold =
+                Math.min(LONGEST_HOLD.toMillis(), (long) (FIRST_HOLD.toMillis() * Math.pow(HOLD_GROWTH, kind.holds())));
+        return new KindStanding(deaths, freshDeaths, Standings.next(kind.holds()), true, Duration.ofMillis(hold));
+    }
+}

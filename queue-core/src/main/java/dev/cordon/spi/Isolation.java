@@ -1,0 +1,34 @@
+package dev.cordon.spi;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Hands out the tasks that must run alone. A worker reserves before it drains, so that the others need not. */
+public interface Isolation {
+    /** Reserves a kind for the worker if the rule allows it. No other reservation is made meanwhile. */
+    boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
+
+    /**
+     * Claims the likeliest due suspect of the kind. Of a kind on trial it claims any due task, never-interrupted ones
+     * first, unless the kind is held or another worker has reserved it too.
+     *
+     * @param alone whether nothing else runs in the process
+     */
+    Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone);
+
+    /** Notes that other work is about to join a task that ran alone. */
+    void accompany(long worker, long taskId);
+
+    /** Ends the worker's reservation. */
+    void release(long worker);
+
+    /**
+     * The live workers that handle a kind.
+     *
+     * @param isolating how many of the others have a reservation
+     * @param isolatingKind how many of the others have reserved this kind
+     * @param suspects the kind's suspects that are due in the given queues, or are running
+     */
+    record Fleet(int workers, int isolating, int isolatingKind, int suspects, boolean onTrial) {}
+}

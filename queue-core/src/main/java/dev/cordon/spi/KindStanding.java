@@ -1,0 +1,24 @@
+package dev.cordon.spi;
+
+import dev.cordon.KindStatus;
+import java.time.Duration;
+
+/**
+ * What a kind has been involved in since its last success.
+ *
+ * @param deaths deaths that held one of its tasks
+ * @param freshDeaths those, during its trial, of a task that had never been interrupted
+ * @param holds how often it has been held
+ * @param onTrial whether only {@link Isolation} may claim its tasks
+ * @param heldFor how long from now not even that may
+ */
+public record KindStanding(int deaths, int freshDeaths, int holds, boolean onTrial, Duration heldFor) {
+    public static final KindStanding CLEAN = new KindStanding(0, 0, 0, false, Duration.ZERO);
+
+    public KindStatus.State state() {
+        if (holds > 0) {
+            return KindStatus.State.HELD;
+        }
+        return onTrial ? KindStatus.State.ON_TRIAL : KindStatus.State.OPEN;
+    }
+}

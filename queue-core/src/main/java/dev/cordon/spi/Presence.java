@@ -1,0 +1,22 @@
+package dev.cordon.spi;
+
+import java.time.Duration;
+
+/** Shows that a worker lives, and hears of new work. */
+public interface Presence {
+    /**
+     * Records a heartbeat and, where the store can, holds a lock that it frees when this process dies.
+     *
+     * @return false if the worker was declared dead or has left
+     */
+    boolean beat(long worker, Vitals vitals);
+
+    /** Waits up to the timeout for a hint that there is work. Hints may be merged or lost. */
+    boolean awaitWork(Duration timeout);
+
+    /** Frees the lock, as the death of the process would. The next beat takes it again. */
+    void withdraw();
+
+    /** What a heartbeat reports. */
+    record Vitals(long heapUsed, long heapMax, int stuckRuns) {}
+}

@@ -1,0 +1,25 @@
+package dev.cordon.spi;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** How workers come and go. */
+public interface Roster {
+    /** Adds a worker and stores the settings of its kinds. Repeating it changes nothing. */
+    void join(Registration registration);
+
+    /** Removes a live worker without a death, moving any task that it still holds as the rule says. */
+    List<Move> leave(long worker, Function<Entry, Move> rule);
+
+    /** The workers that have been silent for at least this long, and dead ones that still hold tasks. */
+    List<Pulse> pulses(Duration minSilence);
+
+    /**
+     * Shows a worker to the judge while nothing about it can change, and applies the verdict if there is one. The first
+     * verdict logs a death, and from then on the worker can change nothing. Tasks that a transaction has locked are left
+     * out of the scene; the worker stays in {@link #pulses} until they too have been judged.
+     */
+    Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge);
+}

@@ -1,0 +1,36 @@
+package dev.cordon.spi;
+
+import dev.cordon.TaskState;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Matches the tasks that meet every condition. A null condition is met by all. */
+public record TaskFilter(
+        @Nullable Set<Long> ids,
+        @Nullable String kind,
+        @Nullable String queue,
+        Set<TaskState> states,
+        long afterId) {
+
+    public static final TaskFilter ALL = new TaskFilter(null, null, null, Set.of(TaskState.values()), 0);
+
+    public TaskFilter withIds(Set<Long> ids) {
+        return new TaskFilter(ids, kind, queue, states, afterId);
+    }
+
+    public TaskFilter withKind(String kind) {
+        return new TaskFilter(ids, kind, queue, states, afterId);
+    }
+
+    public TaskFilter withQueue(String queue) {
+        return new TaskFilter(ids, kind, queue, states, afterId);
+    }
+
+    public TaskFilter withStates(Set<TaskState> states) {
+        return new TaskFilter(ids, kind, queue, states, afterId);
+    }
+
+    public TaskFilter after(long afterId) {
+        return new TaskFilter(ids, kind, queue, states, afterId);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.cordon.spi;
+
+/**
+ * One worker's line to the store. It connects again after any failure, and outlives the worker's
+ * identities. One thread uses {@link #presence()} and another the other roles; neither can hold up the other.
+ */
+public interface WorkerSession extends AutoCloseable {
+    Presence presence();
+
+    Roster roster();
+
+    Dispatch dispatch();
+
+    Isolation isolation();
+
+    /** May be called from any thread, and breaks off a call that is under way. */
+    @Override
+    void close();
+}

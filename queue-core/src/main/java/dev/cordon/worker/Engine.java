@@ -1,0 +1,85 @@
+package dev.cordon.worker;
+
+import dev.cordon.PayloadCodec;
+import dev.cordon.WorkReport;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+
+/**
+ * A worker's steps, wired into three loops that cannot hold each other up. It owns no thread.
+ *
+ * <p>Everything that changes tasks shares one loop, in an order that matters: outcomes are recorded before more is
+ * claimed, and deaths are counted and suspects looked for before that too.
+ */
+final class Engine {
+    private final WorkerContext context;
+    private final Lifecycle lifecycle;
+    private final Recorder recorder;
+    private final Claimer claimer;
+    private final Heartbeat heartbeat;
+    private final BatchEnd batchEnd;
+    private final Loop workLoop;
+    private final Loop heartbeatLoop;
+    private final Loop watchLoop;
+
+    Engine(WorkerContext context, PayloadCodec codec, Executor handlers, boolean untilIdle) {
+        this.context = context;
+        Signals signals = context.signals();
+        Launcher launcher = new Launcher(context, codec, handlers);
+        workLoop = new Loop(context, "claim and record");
+        lifecycle = new Lifecycle(context);
+        recorder = new Recorder(context);
+        claimer = new Claimer(context, launcher);
+        heartbeat = new Heartbeat(context, workLoop::healthyAt);
+        batchEnd = new BatchEnd(context);
+        Isolator isolator = new Isolator(context, claimer, launcher);
+
+        workLoop.addVital(signals.record, recorder)
+                .addVital(signals.lifecycle, lifecycle)
+                .add(signals.recover, new Recoverer(context, heartbeat::inTouchFor))
+                .add(signals.promote, new Promoter(context))
+                .add(signals.survey, new Surveyor(context, isolator))
+                .add(signals.isolate, isolator)
+                .addVital(signals.claim, claimer);
+        if (untilIdle) {
+            workLoop.add(signals.batch, batchEnd);
+        }
+        heartbeatLoop = new Loop(context, "send heartbeats").add(signals.heartbeat, heartbeat);
+        watchLoop = new Loop(context, "watch its runs").add(signals.watch, new Watchdog(context));
+    }
+
+    /** Joins on the caller's thread, so that a store which cannot be used is the caller's error. */
+    void open() {
+        lifecycle.join();
+        context.process().gate().add(claimer);
+    }
+
+    /** Leaves the gate and closes the lines, once the loops have ended. */
+    void close() {
+        context.process().gate().remove(claimer);
+        context.store().close();
+    }
+
+    Loop workLoop() {
+        return workLoop;
+    }
+
+    Loop heartbeatLoop() {
+        return heartbeatLoop;
+    }
+
+    Loop watchLoop() {
+        return watchLoop;
+    }
+
+    /** What the heartbeat loop's thread does between turns. */
+    void listen(Duration timeout) {
+        if (heartbeat.awaitWork(timeout)) {
+            claimer.hurry();
+        }
+    }
+
+    WorkReport report() {
+        return batchEnd.report(recorder.succeeded());
+    }
+}

@@ -1,0 +1,166 @@
+package dev.cordon.worker;
+
+import dev.cordon.policy.Suspects;
+import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Isolation;
+import dev.cordon.text.Units;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs suspects, and tasks of kinds on trial, alone in the process: it reserves, drains, runs one, and then gives clean
+ * work a turn as long as all that took. The drain and the time alone are both capped.
+ */
+final class Isolator implements Step {
+    private static final Logger log = LoggerFactory.getLogger(Isolator.class);
+
+    /** For looking at the gate, which other workers change. It costs no call to the store. */
+    private static final Duration GLANCE = Duration.ofMillis(20);
+
+    private final WorkerContext context;
+    private final Ticker ticker;
+    private final Isolation store;
+    private final IsolationGate gate;
+    private final IsolationGate.Member member;
+    private final Launcher launcher;
+
+    /** Kinds take turns, so that one whose tasks only ever fail cannot keep another on trial. */
+    private final Map<String, Long> lastTurns = new HashMap<>();
+
+    private long turns;
+    private List<String> candidates = List.of();
+    private @Nullable Spell spell;
+
+    Isolator(WorkerContext context, IsolationGate.Member member, Launcher launcher) {
+        this.context = context;
+        this.ticker = context.ticker();
+        this.store = context.store().isolation();
+        this.gate = context.process().gate();
+        this.member = member;
+        this.launcher = launcher;
+    }
+
+    void consider(Identity me, Survey survey) {
+        if (spell == null && survey.reserved()) {
+            store.release(me.id());
+        }
+        candidates = survey.toIsolate().stream()
+                .sorted(Comparator.comparing(kind -> lastTurns.getOrDefault(kind, 0L)))
+                .toList();
+        context.signals().isolate.raise();
+    }
+
+    @Override
+    public Duration step() {
+        if (spell == null) {
+            spell = reserve();
+        }
+        Spell current = spell;
+        if (current == null) {
+            return candidates.isEmpty() ? UNTIL_SIGNALLED : GLANCE;
+        }
+        Execution run = current.run;
+        return run == null ? drain(current) : watch(current, run);
+    }
+
+    private @Nullable Spell reserve() {
+        Identity me = context.active(Identity.Stage.WORKING);
+        if (me == null) {
+            candidates = List.of();
+        }
+        if (me == null || candidates.isEmpty() || !gate.shutFor(member)) {
+            return null;
+        }
+        Spell reserved = null;
+        try {
+            for (String kind : candidates) {
+                if (store.reserve(me.id(), kind, context.settings().scope().queues(), Suspects::mayIsolate)) {
+                    reserved = new Spell(me, kind);
+                    break;
+                }
+            }
+            return reserved;
+        } finally {
+            if (reserved == null) {
+                candidates = List.of();
+                gate.release(member, Duration.ZERO);
+            }
+        }
+    }
+
+    private Duration drain(Spell current) {
+        if (!current.owner.equals(context.active(Identity.Stage.WORKING)) || !candidates.contains(current.kind)) {
+            return end(current);
+        }
+        boolean alone = gate.isDrained();
+        if (!alone && !ticker.hasPassed(current.deadline)) {
+            return GLANCE;
+        }
+        List<String> queues =
+                context.slots().demands().stream().map(Demand::queue).toList();
+        Optional<Entry> claimed = store.claim(current.owner.id(), current.kind, queues, alone);
+        if (claimed.isEmpty()) {
+            return end(current);
+        }
+        Entry task = claimed.get();
+        Duration timeAlone = Suspects.timeAlone(task, context.settings().isolationLimit());
+        log.info(
+                "Task {} of \"{}\" runs {}, and no other starts for up to {}.",
+                task.id(),
+                task.kind(),
+                alone ? "alone" : "beside tasks that did not drain in time",
+                Units.time(timeAlone));
+        current.deadline = ticker.after(timeAlone);
+        current.run = launcher.launch(current.owner, List.of(task)).get(0);
+        lastTurns.put(current.kind, ++turns);
+        return Duration.ZERO;
+    }
+
+    private Duration watch(Spell current, Execution run) {
+        if (!context.slots().contains(run) || !current.owner.equals(context.identity())) {
+            return end(current);
+        }
+        if (!current.accompanied && ticker.hasPassed(current.deadline)) {
+            // The store hears first, or a death caused by the newcomers would convict the suspect.
+            store.accompany(current.owner.id(), run.taskId());
+            current.accompanied = true;
+            gate.open();
+        }
+        return current.accompanied ? UNTIL_SIGNALLED : ticker.until(current.deadline);
+    }
+
+    /** The next survey ends the reservation. */
+    private Duration end(Spell current) {
+        spell = null;
+        candidates = List.of();
+        gate.release(member, ticker.since(current.startedAt));
+        if (current.run != null) {
+            context.signals().survey.raise();
+        }
+        return UNTIL_SIGNALLED;
+    }
+
+    /** One isolation, from its reservation to the end of its run. */
+    private final class Spell {
+        private final Identity owner;
+        private final String kind;
+        private final long startedAt = ticker.nanos();
+        private long deadline = ticker.after(context.settings().isolationLimit());
+        private @Nullable Execution run;
+        private boolean accompanied;
+
+        Spell(Identity owner, String kind) {
+            this.owner = owner;
+            this.kind = kind;
+        }
+    }
+}

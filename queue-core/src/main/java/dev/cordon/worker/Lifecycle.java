@@ -1,0 +1,165 @@
+package dev.cordon.worker;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.cordon.Death;
+import dev.cordon.policy.Inquest;
+import dev.cordon.policy.RunEndings;
+import dev.cordon.spi.Registration;
+import dev.cordon.spi.Roster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Joins, reports a death that the process survived, rejoins under a new identity, and leaves. */
+final class Lifecycle implements Step {
+    private static final Logger log = LoggerFactory.getLogger(Lifecycle.class);
+    private static final Duration WHILE_HANDLERS_RUN = Duration.ofMillis(20);
+    private static final Duration WHILE_HEAP_IS_FULL = Duration.ofSeconds(30);
+
+    private final WorkerContext context;
+    private final Roster roster;
+
+    /** Kept until the store has confirmed it, so that a lost reply leaves no second worker to be found dead. */
+    private @Nullable Identity joining;
+
+    private @Nullable Long waitsForHandlersUntil;
+
+    /** A killer that calls exit runs the shutdown hooks, and would be handed back uncharged for ever. */
+    private @Nullable Set<Long> callingExit;
+
+    Lifecycle(WorkerContext context) {
+        this.context = context;
+        this.roster = context.store().roster();
+    }
+
+    @Override
+    public Duration step() {
+        Identity me = context.identity();
+        boolean stopping = context.shutdown().hasBegun();
+        if (me != null && me.isDead()) {
+            return mourn(me);
+        }
+        if (me != null) {
+            return stopping ? leave(me) : UNTIL_SIGNALLED;
+        }
+        if (stopping) {
+            context.shutdown().finish();
+        } else if (context.process().era().isOver() && context.process().isHeapExhausted()) {
+            // Every task that it took would be blamed for the next OutOfMemoryError.
+            log.error(
+                    "The heap is still full after an OutOfMemoryError, so the worker takes no work. Restart the JVM.");
+            return WHILE_HEAP_IS_FULL;
+        } else {
+            join();
+        }
+        return UNTIL_SIGNALLED;
+    }
+
+    void join() {
+        Identity me = joining == null ? newIdentity() : joining;
+        joining = me;
+        roster.join(me.registration());
+        joining = null;
+        context.identity(me);
+        context.signals().heartbeat.raise();
+        log.info(
+                "Worker {} serves queues {} and handles kinds {}.",
+                me.name(),
+                context.settings().queues(),
+                context.settings().bindings().keySet());
+    }
+
+    private Identity newIdentity() {
+        WorkerProcess process = context.process();
+        WorkerSettings settings = context.settings();
+        Era era = process.liveEra();
+        long id = process.newId();
+        return new Identity(
+                new Registration(
+                        id,
+                        "%s:%d:%06x".formatted(process.host(), process.pid(), id & 0xffffff),
+                        era.id(),
+                        process.host(),
+                        process.pid(),
+                        settings.heartbeat(),
+                        settings.lease(),
+                        settings.scope().queues(),
+                        settings.bindings().values().stream()
+                                .map(Binding::stored)
+                                .toList(),
+                        context.vitals()),
+                era);
+    }
+
+    /** Waits for the handlers, which the watchdog has stopped, so that no task's next run overlaps this one. */
+    private Duration mourn(Identity me) {
+        if (waitsForHandlersUntil == null) {
+            waitsForHandlersUntil = context.ticker().nanos()
+                    + Math.max(
+                            context.settings().drainTimeout().toNanos(),
+                            context.settings().lease().toNanos());
+        }
+        boolean patient = !context.ticker().hasPassed(waitsForHandlersUntil)
+                && !context.shutdown().hasWaitedForHandlers();
+        List<Execution> runs = context.slots().ownedBy(me);
+        if (runs.stream().anyMatch(run -> run.outcome() == null ? patient : awaitsRecording(run))) {
+            return WHILE_HANDLERS_RUN;
+        }
+        if (!me.isDismissed()) {
+            Set<Long> accused = runs.stream()
+                    .filter(Execution::isAccused)
+                    .map(Execution::taskId)
+                    .collect(toSet());
+            report(me, Death.Cause.OUT_OF_MEMORY, accused);
+        }
+        waitsForHandlersUntil = null;
+        return forget();
+    }
+
+    private static boolean awaitsRecording(Execution run) {
+        return run.outcome() != Outcome.INTERRUPTED && !run.owner().isDismissed();
+    }
+
+    private Duration leave(Identity me) {
+        List<Execution> runs = context.slots().ownedBy(me);
+        if (callingExit == null) {
+            callingExit = runs.stream()
+                    .filter(Execution::isCallingExit)
+                    .map(Execution::taskId)
+                    .collect(toSet());
+            runs.stream().filter(Execution::isCallingExit).forEach(run -> run.conclude(Outcome.INTERRUPTED));
+        }
+        if (context.shutdown().hasWaitedForHandlers()) {
+            runs.forEach(Execution::abandon);
+        }
+        if (runs.stream().anyMatch(Lifecycle::awaitsRecording)) {
+            return WHILE_HANDLERS_RUN;
+        }
+        if (callingExit.isEmpty()) {
+            me.beginLeaving();
+            roster.leave(me.id(), RunEndings::handBack);
+            log.info("Worker {} has stopped.", me.name());
+        } else {
+            report(me, Death.Cause.EXIT_CALLED, callingExit);
+        }
+        return forget();
+    }
+
+    private void report(Identity me, Death.Cause cause, Set<Long> accused) {
+        me.beginLeaving();
+        roster.recover(me.id(), scene -> Optional.of(Inquest.of(scene, cause, accused)))
+                .ifPresent(Journal::verdict);
+    }
+
+    private Duration forget() {
+        context.identity(null);
+        context.signals().record.raise();
+        context.signals().isolate.raise();
+        return Duration.ZERO;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.cordon.worker;
+
+import dev.cordon.Backoff;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Steps that share a thread, run in order as each falls due or is signalled. A step that throws backs off. */
+final class Loop {
+    private static final Backoff RETRY = Backoff.exponential(Duration.ofMillis(100), Duration.ofSeconds(2));
+
+    private final WorkerContext context;
+    private final Ticker ticker;
+    private final TroubleLog trouble;
+    private final List<Part> parts = new ArrayList<>();
+    private volatile long healthyAt;
+
+    Loop(WorkerContext context, String activity) {
+        this.context = context;
+        this.ticker = context.ticker();
+        this.trouble = new TroubleLog(activity, ticker);
+        this.healthyAt = ticker.nanos();
+    }
+
+    Loop add(Signal signal, Step step) {
+        parts.add(new Part(signal, step, false));
+        return this;
+    }
+
+    /** Adds a step without which the worker does no work. */
+    Loop addVital(Signal signal, Step step) {
+        parts.add(new Part(signal, step, true));
+        return this;
+    }
+
+    void onSignal(Runnable listener) {
+        parts.forEach(part -> part.signal.onRaise(listener));
+    }
+
+    /** When a turn last ended with every vital step in order. */
+    long healthyAt() {
+        return healthyAt;
+    }
+
+    /** Runs the steps that are due, and returns the time until one is due again. */
+    Duration turn() {
+        boolean failing = false;
+        boolean stalled = false;
+        for (Part part : parts) {
+            if (part.dueIn() == 0) {
+                part.run();
+            }
+            failing |= part.failures > 0;
+            stalled |= part.failures > 0 && part.vital;
+        }
+        if (!failing) {
+            trouble.passed();
+        }
+        if (!stalled) {
+            healthyAt = ticker.nanos();
+        }
+        long wait = Long.MAX_VALUE;
+        for (Part part : parts) {
+            wait = Math.min(wait, part.dueIn());
+        }
+        return Duration.ofNanos(wait);
+    }
+
+    private final class Part {
+        private final Signal signal;
+        private final Step step;
+        private final boolean vital;
+        private long dueAt = ticker.nanos();
+        private int failures;
+
+        Part(Signal signal, Step step, boolean vital) {
+            this.signal = signal;
+            this.step = step;
+            this.vital = vital;
+        }
+
+        long dueIn() {
+            return failures == 0 && signal.isRaised() ? 0 : Math.max(0, dueAt - ticker.nanos());
+        }
+
+        void run() {
+            signal.lower();
+            Era era = context.process().era();
+            try {
+                dueAt = ticker.after(step.step());
+                failures = 0;
+            } catch (Throwable e) {
+                if (Throwables.isOutOfMemory(e)) {
+                    context.ranOutOfMemory(era);
+                }
+                failures = Math.min(failures, Integer.MAX_VALUE - 1) + 1;
+                dueAt = ticker.after(RETRY.after(failures, context.random()));
+                trouble.failed(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.cordon.worker;
+
+import dev.cordon.Death;
+import dev.cordon.policy.Inquest;
+import dev.cordon.policy.Liveness;
+import dev.cordon.spi.Pulse;
+import dev.cordon.spi.Roster;
+import dev.cordon.spi.Scene;
+import dev.cordon.spi.Verdict;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Notices the deaths of other workers. There is no leader: whoever sees one first holds the inquest. */
+final class Recoverer implements Step {
+    private final WorkerContext context;
+    private final Roster roster;
+    private final Supplier<Duration> inTouchFor;
+
+    /** The workers whose freed locks the first claim waits for. Only the first look adds any, which bounds the wait. */
+    private @Nullable Set<Long> unsettled;
+
+    Recoverer(WorkerContext context, Supplier<Duration> inTouchFor) {
+        this.context = context;
+        this.roster = context.store().roster();
+        this.inTouchFor = inTouchFor;
+    }
+
+    @Override
+    public Duration step() {
+        Duration next = context.settings().heartbeat();
+        Identity me = context.active(Identity.Stage.BEATING);
+        if (me == null) {
+            unsettled = null;
+            return next;
+        }
+        boolean settled = me.hasReached(Identity.Stage.SETTLED);
+        Set<Long> dying = new HashSet<>();
+        for (Pulse pulse : roster.pulses(settled ? context.settings().heartbeat() : Duration.ZERO)) {
+            if (pulse.worker() == me.id()) {
+                continue;
+            }
+            Liveness liveness = Liveness.of(pulse, inTouchFor.get());
+            if (pulse.dead() || liveness.isDead()) {
+                roster.recover(pulse.worker(), this::judge).ifPresent(this::announce);
+            } else if (liveness.cause() == Death.Cause.LOCK_FREED) {
+                dying.add(pulse.worker());
+                next = Step.sooner(next, liveness.timeLeft());
+            }
+        }
+        if (!settled) {
+            settle(me, dying);
+        }
+        return next;
+    }
+
+    /** Looks again, since the worker may have come back. */
+    private Optional<Verdict> judge(Scene scene) {
+        Liveness liveness = Liveness.of(scene.pulse(), inTouchFor.get());
+        return scene.pulse().dead() || liveness.isDead()
+                ? Optional.of(Inquest.of(scene, liveness.cause(), Set.of()))
+                : Optional.empty();
+    }
+
+    private void announce(Verdict verdict) {
+        context.signals().promote.raise();
+        context.signals().survey.raise();
+        context.signals().claim.raise();
+        Journal.verdict(verdict);
+    }
+
+    private void settle(Identity me, Set<Long> dying) {
+        if (unsettled != null) {
+            dying.retainAll(unsettled);
+        }
+        unsettled = dying.isEmpty() ? null : dying;
+        if (dying.isEmpty()) {
+            me.reach(Identity.Stage.SETTLED);
+            context.signals().promote.raise();
+            context.signals().survey.raise();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.cordon.worker;
+
+import dev.cordon.Handler;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkReport;
+import dev.cordon.Worker;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.policy.Liveness;
+import dev.cordon.text.Require;
+import dev.cordon.text.Units;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a worker's settings, and fills in the defaults. */
+final class SettingsBuilder implements WorkerBuilder {
+    private static final int DEFAULT_CONCURRENCY = 8;
+    private static final int MAX_CONCURRENCY = 100_000;
+
+    /** Loading and decoding a payload take several times its encoded size. */
+    private static final int HEAP_PER_HELD_BYTE = 16;
+
+    private final Workers workers;
+    private final Map<String, Binding<?>> bindings = new TreeMap<>();
+    private final Map<String, Integer> namedQueues = new TreeMap<>();
+    private @Nullable Integer concurrency;
+    private boolean virtualThreads;
+    private long maxHeldBytes = Runtime.getRuntime().maxMemory() / HEAP_PER_HELD_BYTE;
+    private Duration drainTimeout = Duration.ofSeconds(20);
+    private boolean shutdownHook = true;
+    private Duration pollInterval = Duration.ofSeconds(1);
+    private Duration heartbeat = Duration.ofSeconds(1);
+    private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
+    private Duration isolationLimit = Duration.ofMinutes(10);
+
+    SettingsBuilder(Workers workers) {
+        this.workers = workers;
+    }
+
+    @Override
+    public <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler) {
+        Binding<T> binding = new Binding<>(kind, Objects.requireNonNull(handler, "handler"));
+        if (bindings.putIfAbsent(kind.name(), binding) != null) {
+            throw new IllegalArgumentException(
+                    "Kind \"%s\" has a handler already; a worker takes one for each kind.".formatted(kind.name()));
+        }
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder concurrency(int concurrency) {
+        this.concurrency = Require.between("concurrency", concurrency, 1, MAX_CONCURRENCY);
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder queue(String name, int concurrency) {
+        namedQueues.put(Require.name("Queue", name), Require.between("concurrency", concurrency, 1, MAX_CONCURRENCY));
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder virtualThreads(boolean enabled) {
+        this.virtualThreads = enabled;
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder maxHeldBytes(long bytes) {
+        this.maxHeldBytes = Require.between("maxHeldBytes", bytes, 1, Long.MAX_VALUE);
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder drainTimeout(Duration timeout) {
+        this.drainTimeout = Require.atLeast("drainTimeout", timeout, Duration.ZERO);
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder shutdownHook(boolean enabled) {
+        this.shutdownHook = enabled;
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder pollInterval(Duration interval) {
+        this.pollInterval = Require.positive("pollInterval", interval);
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder heartbeat(Duration interval) {
+        this.heartbeat = Require.atLeast("heartbeat", interval, Duration.ofMillis(50));
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder lease(Duration lease) {
+        this.lease = Require.atLeast("lease", lease, Duration.ofSeconds(1));
+        return this;
+    }
+
+    @Override
+    public WorkerBuilder isolationLimit(Duration limit) {
+        this.isolationLimit = Require.positive("isolationLimit", limit);
+        return this;
+    }
+
+    @Override
+    public Worker start() {
+        return workers.start(settings(), false);
+    }
+
+    @Override
+    public WorkReport runUntilIdle() throws InterruptedException {
+        try (ThreadedWorker worker = workers.start(settings(), true)) {
+            return worker.awaitEnd();
+        }
+    }
+
+    private WorkerSettings settings() {
+        if (bindings.isEmpty()) {
+            throw new IllegalStateException("The worker has no handlers. Call handle(kind, handler) first.");
+        }
+        Duration shortestLease = heartbeat.multipliedBy(Liveness.MISSED_HEARTBEATS);
+        if (lease.compareTo(shortestLease) < 0) {
+            throw new IllegalStateException("lease is %s; with a heartbeat of %s it must be at least %s."
+                    .formatted(Units.time(lease), Units.time(heartbeat), Units.time(shortestLease)));
+        }
+        return new WorkerSettings(
+                Collections.unmodifiableMap(new TreeMap<>(bindings)),
+                Collections.unmodifiableMap(queues()),
+                virtualThreads,
+                maxHeldBytes,
+                drainTimeout,
+                shutdownHook,
+                pollInterval,
+                heartbeat,
+                lease,
+                isolationLimit);
+    }
+
+    private Map<String, Integer> queues() {
+        Map<String, Integer> queues = new TreeMap<>(namedQueues);
+        if (concurrency != null || namedQueues.isEmpty()) {
+            int slots = Objects.requireNonNullElse(concurrency, DEFAULT_CONCURRENCY);
+            bindings.values()
+                    .forEach(binding -> queues.putIfAbsent(binding.kind().queue(), slots));
+        }
+        return queues;
+    }
+
+    private static boolean isUnderDebugger() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .anyMatch(argument -> argument.startsWith("-agentlib:jdwp") || argument.startsWith("-Xrunjdwp"));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.cordon.worker;
+
+import dev.cordon.spi.Dispatch.Demand;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The runs that a worker holds, from their claim until they are recorded, bounded by count and by bytes. */
+final class Slots {
+    private final Set<Execution> runs = new LinkedHashSet<>();
+    private final Map<String, Room> rooms = new LinkedHashMap<>();
+
+    /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
+    Slots(Map<String, Integer> concurrency, long maxHeldBytes) {
+        double total = concurrency.values().stream().mapToLong(slots -> slots).sum();
+        concurrency.forEach((queue, slots) ->
+                rooms.put(queue, new Room(slots, Math.max(1, (long) (maxHeldBytes * (slots / total))))));
+    }
+
+    /** The queues that have room. */
+    synchronized List<Demand> demands() {
+        List<Demand> demands = new ArrayList<>();
+        rooms.forEach((queue, room) -> {
+            if (room.slots > 0 && room.bytes > 0) {
+                demands.add(new Demand(queue, room.slots, room.bytes));
+            }
+        });
+        return demands;
+    }
+
+    synchronized void add(Execution run) {
+        runs.add(run);
+        take(run, 1);
+    }
+
+    synchronized void remove(Execution run) {
+        if (runs.remove(run)) {
+            take(run, -1);
+        }
+    }
+
+    synchronized boolean contains(Execution run) {
+        return runs.contains(run);
+    }
+
+    synchronized boolean isEmpty() {
+        return runs.isEmpty();
+    }
+
+    synchronized List<Execution> all() {
+        return List.copyOf(runs);
+    }
+
+    /** Runs of an earlier identity keep their slots while their threads live, but no longer their tasks. */
+    List<Execution> ownedBy(Identity owner) {
+        return all().stream().filter(run -> run.owner().equals(owner)).toList();
+    }
+
+    private void take(Execution run, int count) {
+        Room room = Objects.requireNonNull(rooms.get(run.queue()));
+        room.slots -= count;
+        room.bytes -= (long) count * run.task().payloadBytes();
+    }
+
+    private static final class Room {
+        private int slots;
+        private long bytes;
+
+        Room(int slots, long bytes) {
+            this.slots = slots;
+            this.bytes = bytes;
+        }
+    }
+}

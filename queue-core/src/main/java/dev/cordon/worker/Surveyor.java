@@ -1,0 +1,49 @@
+package dev.cordon.worker;
+
+import dev.cordon.policy.RunEndings;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Dispatch.Survey;
+import java.time.Duration;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Squares the worker's view with the store's, which differ after a lost reply, and looks for suspects. */
+final class Surveyor implements Step {
+    private final WorkerContext context;
+    private final Dispatch dispatch;
+    private final Isolator isolator;
+
+    Surveyor(WorkerContext context, Isolator isolator) {
+        this.context = context;
+        this.dispatch = context.store().dispatch();
+        this.isolator = isolator;
+    }
+
+    @Override
+    public Duration step() {
+        Identity me = context.active(Identity.Stage.SETTLED);
+        if (me != null) {
+            Survey survey = dispatch.survey(me.id(), context.settings().scope());
+            if (survey.alive()) {
+                handBackStrays(me, survey);
+                isolator.consider(me, survey);
+                if (me.reach(Identity.Stage.WORKING)) {
+                    context.signals().claim.raise();
+                }
+            } else {
+                context.foundDead(me);
+            }
+        }
+        return context.settings().heartbeat();
+    }
+
+    /** Claims run on this thread too, so a task that the slots lack is one that will never start here. */
+    private void handBackStrays(Identity me, Survey survey) {
+        Set<Long> strays = new TreeSet<>(survey.held());
+        context.slots().ownedBy(me).forEach(run -> strays.remove(run.taskId()));
+        if (!strays.isEmpty()) {
+            dispatch.finish(me.id(), strays, RunEndings::handBack);
+            context.signals().claim.raise();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.cordon.worker;
+
+import dev.cordon.PermanentFailure;
+import dev.cordon.SizeCapExceededException;
+import dev.cordon.TaskEvent;
+import dev.cordon.spi.Note;
+import dev.cordon.text.Printable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Reads what handlers throw, which may be huge, circular or unprintable. */
+final class Throwables {
+    private static final int MAX_DEPTH = 32;
+    private static final int MAX_CAUSES_SHOWN = 4;
+    private static final int MAX_FRAMES = 12;
+    private static final int MAX_MESSAGE = 1000;
+    private static final int MAX_FRAME_LENGTH = 250;
+
+    private Throwables() {}
+
+    static boolean isOutOfMemory(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) {
+                return true;
+            }
+            for (Throwable suppressed : cause.getSuppressed()) {
+                if (suppressed instanceof OutOfMemoryError) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    static boolean isPermanent(Throwable thrown) {
+        return chain(thrown).stream()
+                .anyMatch(cause -> cause instanceof PermanentFailure || cause instanceof SizeCapExceededException);
+    }
+
+    /** Describes a failure. Of a long chain it keeps the first causes and the root. */
+    static Note describe(String prefix, Throwable thrown) {
+        List<Throwable> chain = chain(thrown);
+        if (chain.size() > MAX_CAUSES_SHOWN) {
+            chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();
+        }
+        String trace = chain.stream()
+                .map(cause -> summary(cause) + frames(cause.getStackTrace()))
+                .collect(Collectors.joining("\nCaused by: "));
+        return new Note(TaskEvent.Type.FAILED, prefix + summary(thrown), trace);
+    }
+
+    static String frames(StackTraceElement[] frames) {
+        return Arrays.stream(frames)
+                .limit(MAX_FRAMES)
+                .map(frame -> "\n    at " + Printable.line(frame.toString(), MAX_FRAME_LENGTH))
+                .collect(Collectors.joining());
+    }
+
+    private static String summary(Throwable thrown) {
+        String message = thrown.getMessage();
+        return thrown.getClass().getName() + (message == null ? "" : ": " + Printable.line(message, MAX_MESSAGE));
+    }
+
+    private static List<Throwable> chain(Throwable thrown) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable cause = thrown; cause != null && chain.size() < MAX_DEPTH; cause = cause.getCause()) {
+            chain.add(cause);
+        }
+        return chain;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.cordon.worker;
+
+import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.WorkerSession;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the steps of one worker share. */
+final class WorkerContext {
+    private static final Logger log = LoggerFactory.getLogger(WorkerContext.class);
+
+    private final WorkerSettings settings;
+    private final WorkerSession store;
+    private final WorkerProcess process;
+    private final Ticker ticker;
+    private final RandomGenerator random;
+    private final Signals signals = new Signals();
+    private final Slots slots;
+    private final Shutdown shutdown;
+    private volatile @Nullable Identity identity;
+
+    WorkerContext(
+            WorkerSettings settings,
+            WorkerSession store,
+            WorkerProcess process,
+            Ticker ticker,
+            RandomGenerator random) {
+        this.settings = settings;
+        this.store = store;
+        this.process = process;
+        this.ticker = ticker;
+        this.random = random;
+        this.slots = new Slots(settings.queues(), settings.maxHeldBytes());
+        this.shutdown = new Shutdown(settings.drainTimeout(), ticker, signals);
+    }
+
+    WorkerSettings settings() {
+        return settings;
+    }
+
+    WorkerSession store() {
+        return store;
+    }
+
+    WorkerProcess process() {
+        return process;
+    }
+
+    Ticker ticker() {
+        return ticker;
+    }
+
+    RandomGenerator random() {
+        return random;
+    }
+
+    Signals signals() {
+        return signals;
+    }
+
+    Slots slots() {
+        return slots;
+    }
+
+    Shutdown shutdown() {
+        return shutdown;
+    }
+
+    /** The current identity, dead or alive; null between two. */
+    @Nullable
+    Identity identity() {
+        return identity;
+    }
+
+    void identity(@Nullable Identity identity) {
+        this.identity = identity;
+    }
+
+    /** The current identity if it has reached the stage and may still take on work. */
+    @Nullable
+    Identity active(Identity.Stage stage) {
+        Identity me = identity;
+        return me != null && me.hasReached(stage) && !me.isDead() && !shutdown.hasBegun() ? me : null;
+    }
+
+    Vitals vitals() {
+        long stuck = slots.all().stream()
+                .filter(run -> run.isStuck(settings.heartbeat()))
+                .count();
+        return new Vitals(process.heapUsed(), process.heapMax(), (int) stuck);
+    }
+
+    /** Allocates nothing. */
+    void ranOutOfMemory(Era era) {
+        era.end();
+        signals.watch.raise();
+    }
+
+    void foundDead(Identity me) {
+        if (me.dismiss()) {
+            signals.watch.raise();
+            log.error(
+                    "Worker {} was declared dead and has lost its tasks. It stops its handlers, then rejoins.",
+                    me.name());
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.cordon.worker;
+
+import dev.cordon.spi.Dispatch.Scope;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A worker's checked settings.
+ *
+ * @param queues the concurrency of each queue that it serves
+ */
+record WorkerSettings(
+        Map<String, Binding<?>> bindings,
+        Map<String, Integer> queues,
+        boolean virtualThreads,
+        long maxHeldBytes,
+        Duration drainTimeout,
+        boolean shutdownHook,
+        Duration pollInterval,
+        Duration heartbeat,
+        Duration lease,
+        Duration isolationLimit) {
+
+    Scope scope() {
+        return new Scope(List.copyOf(queues.keySet()), List.copyOf(bindings.keySet()));
+    }
+
+    Binding<?> binding(String kind) {
+        return Objects.requireNonNull(bindings.get(kind));
+    }
+}
