@@ -1,0 +1,61 @@
+package dev.cordon.postgres;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.ConnectionFactory;
+
+/** Borrows connections that commit each statement and never hang, and gives them back as they were. */
+final class Borrower implements ConnectionFactory {
+    private final DataSource dataSource;
+    private final int timeoutMillis;
+    private final Map<Connection, Original> borrowed = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    Borrower(DataSource dataSource, Duration networkTimeout) {
+        this.dataSource = dataSource;
+        this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, networkTimeout.toMillis());
+    }
+
+    /** Ends the physical connection, so that no pool hands it out again. Any thread may call it. */
+    static void discard(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException closedAlready) {
+            // That is the aim.
+        }
+    }
+
+    @Override
+    public Connection openConnection() throws SQLException {
+        Connection connection = dataSource.getConnection();
+        try {
+            Original original = new Original(connection.getAutoCommit(), connection.getNetworkTimeout());
+            connection.setNetworkTimeout(Runnable::run, timeoutMillis);
+            connection.setAutoCommit(true);
+            borrowed.put(connection, original);
+            return connection;
+        } catch (SQLException | RuntimeException | Error e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void closeConnection(Connection connection) {
+        Original original = borrowed.remove(connection);
+        try (connection) {
+            if (original != null) {
+                connection.setAutoCommit(original.autoCommit());
+                connection.setNetworkTimeout(Runnable::run, original.networkTimeout());
+            }
+        } catch (SQLException broken) {
+            // The work on it has committed or failed already, and must not be reported as anything else.
+        }
+    }
+
+    private record Original(boolean autoCommit, int networkTimeout) {}
+}

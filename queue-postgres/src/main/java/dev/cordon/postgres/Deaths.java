@@ -1,0 +1,103 @@
+package dev.cordon.postgres;
+
+import dev.cordon.Death;
+import dev.cordon.spi.Scene;
+import dev.cordon.spi.Verdict;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/** The log of deaths. */
+final class Deaths {
+    private Deaths() {}
+
+    /** Logs the death unless it is logged already, and adds the tasks of this verdict. The worker's row is locked. */
+    static void log(Handle handle, Verdict verdict) {
+        long worker = verdict.scene().pulse().worker();
+        handle.createUpdate("""
+                        WITH logged AS (
+                            INSERT INTO cordon.death (era, worker, host, pid, cause, last_heartbeat, heap_used, heap_max)
+                            SELECT era, name, host, pid, :cause, heartbeat_at, heap_used, heap_max
+                            FROM cordon.worker WHERE id = :worker AND death_id IS NULL
+                            RETURNING id
+                        )
+                        UPDATE cordon.worker w SET death_id = logged.id, isolating = NULL FROM logged WHERE w.id = :worker
+                        """)
+                .bind("worker", worker)
+                .bind("cause", Sql.word(verdict.cause()))
+                .execute();
+        try (PreparedBatch batch = handle.prepareBatch("""
+                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone)
+                SELECT death_id, :task, :queue, :kind, :bytes, :age::interval, :alone FROM cordon.worker WHERE id = :worker
+                """)) {
+            for (Scene.Held held : verdict.scene().held()) {
+                batch.bind("worker", worker)
+                        .bind("task", held.task().id())
+                        .bind("queue", held.task().queue())
+                        .bind("kind", held.task().kind())
+                        .bind("bytes", held.task().payloadBytes())
+                        .bind("age", held.age())
+                        .bind("alone", held.alone())
+                        .add();
+            }
+            batch.execute();
+        }
+        verdict.culprits()
+                .forEach((era, culprit) -> handle.createUpdate(
+                                "UPDATE cordon.death SET culprit = :culprit WHERE era = :era AND culprit IS NULL")
+                        .bind("era", era)
+                        .bind("culprit", culprit)
+                        .execute());
+    }
+
+    /** A death's tasks commit with it, so reading them second misses none. */
+    static List<Death> latest(Handle handle, int limit) {
+        List<Long> ids = handle.createQuery("SELECT id FROM cordon.death ORDER BY id DESC LIMIT :limit")
+                .bind("limit", limit)
+                .mapTo(long.class)
+                .list();
+        Map<Long, List<Death.HeldTask>> tasks = handle.createQuery("""
+                        SELECT *, extract(epoch FROM age) AS age_seconds FROM cordon.death_task
+                        WHERE death_id = ANY (:ids) ORDER BY death_id, task_id
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .map((row, context) -> Map.entry(row.getLong("death_id"), heldTask(row)))
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+        return handle.createQuery("SELECT * FROM cordon.death WHERE id = ANY (:ids) ORDER BY id DESC")
+                .bindArray("ids", Long.class, ids)
+                .map((row, context) -> death(row, tasks.getOrDefault(row.getLong("id"), List.of())))
+                .list();
+    }
+
+    private static Death.HeldTask heldTask(ResultSet row) throws SQLException {
+        return new Death.HeldTask(
+                row.getLong("task_id"),
+                row.getString("queue"),
+                row.getString("kind"),
+                row.getInt("payload_bytes"),
+                Sql.seconds(row, "age_seconds"),
+                row.getBoolean("alone"));
+    }
+
+    private static Death death(ResultSet row, List<Death.HeldTask> tasks) throws SQLException {
+        Long culprit = row.getObject("culprit", Long.class);
+        return new Death(
+                row.getLong("id"),
+                row.getString("worker"),
+                row.getString("host"),
+                row.getLong("pid"),
+                Sql.word(row, "cause", Death.Cause.class),
+                Sql.instant(row, "last_heartbeat"),
+                Sql.instant(row, "noticed_at"),
+                row.getLong("heap_used"),
+                row.getLong("heap_max"),
+                tasks,
+                culprit == null ? OptionalLong.empty() : OptionalLong.of(culprit));
+    }
+}

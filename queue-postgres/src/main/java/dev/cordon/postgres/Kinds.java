@@ -1,0 +1,117 @@
+package dev.cordon.postgres;
+
+import dev.cordon.KindStatus;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.Scene;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/** The table of kinds. Whoever locks several of its rows does so in the order of their names' bytes. */
+final class Kinds {
+    private static final String SELECT = """
+            SELECT *, extract(epoch FROM failure_cool_down) AS failure_seconds,
+                   extract(epoch FROM interruption_cool_down) AS interruption_seconds,
+                   extract(epoch FROM greatest(held_until, now()) - now()) AS held_for
+            FROM cordon.kind
+            """;
+
+    private Kinds() {}
+
+    static void store(Handle handle, List<KindSettings> kinds) {
+        try (PreparedBatch batch = handle.prepareBatch("""
+                INSERT INTO cordon.kind (name, queue, max_payload_bytes, quarantine_after_failures, failure_cool_down,
+                                         quarantine_after_interruptions, interruption_cool_down, give_up_after_quarantines)
+                VALUES (:name, :queue, :cap, :failures, :failureCoolDown, :interruptions, :interruptionCoolDown, :quarantines)
+                ON CONFLICT (name) DO UPDATE
+                SET queue = excluded.queue,
+                    max_payload_bytes = excluded.max_payload_bytes,
+                    quarantine_after_failures = excluded.quarantine_after_failures,
+                    failure_cool_down = excluded.failure_cool_down,
+                    quarantine_after_interruptions = excluded.quarantine_after_interruptions,
+                    interruption_cool_down = excluded.interruption_cool_down,
+                    give_up_after_quarantines = excluded.give_up_after_quarantines
+                """)) {
+            kinds.stream()
+                    .sorted(Comparator.comparing(KindSettings::name))
+                    .forEach(kind -> batch.bind("name", kind.name())
+                            .bind("queue", kind.queue())
+                            .bind("cap", kind.maxPayloadBytes())
+                            .bind("failures", kind.poison().quarantineAfterFailures())
+                            .bind("failureCoolDown", kind.poison().failureCoolDown())
+                            .bind("interruptions", kind.poison().quarantineAfterInterruptions())
+                            .bind("interruptionCoolDown", kind.poison().interruptionCoolDown())
+                            .bind("quarantines", kind.poison().giveUpAfterQuarantines())
+                            .add());
+            batch.execute();
+        }
+    }
+
+    static Map<String, Scene.Kind> lock(Handle handle, Collection<String> names) {
+        return handle.createQuery(SELECT + "WHERE name = ANY (:names::text[]) ORDER BY name FOR UPDATE")
+                .bindArray("names", String.class, names)
+                .map((row, context) -> Map.entry(row.getString("name"), new Scene.Kind(poison(row), standing(row))))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    static void update(Handle handle, String name, KindStanding standing) {
+        handle.createUpdate("""
+                        UPDATE cordon.kind
+                        SET deaths = :deaths, fresh_deaths = :freshDeaths, holds = :holds, on_trial = :onTrial,
+                            held_until = nullif(now() + :heldFor::interval, now())
+                        WHERE name = :name
+                        """)
+                .bind("name", name)
+                .bind("deaths", standing.deaths())
+                .bind("freshDeaths", standing.freshDeaths())
+                .bind("holds", standing.holds())
+                .bind("onTrial", standing.onTrial())
+                .bind("heldFor", standing.heldFor())
+                .execute();
+    }
+
+    static List<KindStatus> list(Handle handle) {
+        return handle.createQuery(SELECT + "ORDER BY name")
+                .map((row, context) -> {
+                    KindStanding standing = standing(row);
+                    Optional<Instant> nextProbe = Sql.optionalInstant(row, "held_until");
+                    return new KindStatus(
+                            row.getString("name"),
+                            row.getString("queue"),
+                            row.getInt("max_payload_bytes"),
+                            poison(row),
+                            standing.state(),
+                            standing.deaths(),
+                            nextProbe);
+                })
+                .list();
+    }
+
+    private static PoisonPolicy poison(ResultSet row) throws SQLException {
+        return new PoisonPolicy(
+                row.getInt("quarantine_after_failures"),
+                Sql.seconds(row, "failure_seconds"),
+                row.getInt("quarantine_after_interruptions"),
+                Sql.seconds(row, "interruption_seconds"),
+                row.getInt("give_up_after_quarantines"));
+    }
+
+    private static KindStanding standing(ResultSet row) throws SQLException {
+        return new KindStanding(
+                row.getInt("deaths"),
+                row.getInt("fresh_deaths"),
+                row.getInt("holds"),
+                row.getBoolean("on_trial"),
+                Sql.seconds(row, "held_for"));
+    }
+}

@@ -1,0 +1,156 @@
+package dev.cordon.postgres;
+
+import dev.cordon.StoreException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+
+/**
+ * A connection that a worker keeps, so that handlers cannot starve it. Any failure discards it, since a timeout, a
+ * failover or an {@link OutOfMemoryError} may have left it in any state, and the next call opens another.
+ *
+ * <p>Session state is used only on a connection shown to be direct. Behind a transaction pooler each call is a
+ * transaction that carries its own settings.
+ */
+final class Line {
+    private final Jdbi jdbi;
+    private final Duration timeout;
+    private final Map<String, String> settings;
+    private final ReentrantLock inUse = new ReentrantLock();
+    private volatile @Nullable Link link;
+    private volatile boolean closed;
+
+    /**
+     * An open connection.
+     *
+     * @param direct whether it has one server session to itself
+     * @param originalSettings what to restore before a pool gets it back
+     */
+    record Link(Handle handle, boolean direct, Map<String, String> originalSettings) {}
+
+    Line(DataSource dataSource, Schema schema, Duration timeout) {
+        this.jdbi = Sql.jdbi(new Borrower(dataSource, timeout), schema);
+        this.timeout = timeout;
+        this.settings = SessionSettings.forWorker(timeout);
+    }
+
+    /** The open connection, if there is one. It is a new object after each reconnection. */
+    @Nullable
+    Link link() {
+        return link;
+    }
+
+    /** For work that sends one statement, or none. */
+    <T> T statement(Function<Handle, T> work) {
+        return use(open -> open.direct() ? work.apply(open.handle()) : inTransaction(open, work));
+    }
+
+    <T> T transaction(Function<Handle, T> work) {
+        return use(open -> inTransaction(open, work));
+    }
+
+    <T> T use(Function<Link, T> work) {
+        inUse.lock();
+        boolean sound = false;
+        try {
+            Link open = link;
+            T result = work.apply(open == null ? connect() : open);
+            sound = true;
+            return result;
+        } catch (JdbiException | SQLException e) {
+            throw SqlErrors.translate(e);
+        } finally {
+            try {
+                if (!sound || closed) {
+                    discard();
+                }
+            } finally {
+                inUse.unlock();
+            }
+        }
+    }
+
+    /** Ends the connection and everything that its session holds. */
+    void discard() {
+        Link open = link;
+        link = null;
+        if (open != null) {
+            discard(open.handle());
+        }
+    }
+
+    /** Tidies an idle connection and gives it back, or breaks off the call that is using it. */
+    void close(Consumer<Link> tidy) {
+        closed = true;
+        Link open = link;
+        if (open == null) {
+            return;
+        }
+        if (!inUse.tryLock()) {
+            Borrower.discard(open.handle().getConnection());
+            return;
+        }
+        try {
+            open.handle().getConnection().setNetworkTimeout(Runnable::run, 1000);
+            tidy.accept(open);
+            SessionSettings.apply(open.handle(), open.originalSettings(), false);
+            open.handle().close();
+            link = null;
+        } catch (JdbiException | SQLException e) {
+            discard();
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    private <T> T inTransaction(Link open, Function<Handle, T> work) {
+        if (open.direct()) {
+            return open.handle().inTransaction(work::apply);
+        }
+        return Sql.transaction(open.handle(), timeout, handle -> {
+            SessionSettings.apply(handle, settings, true);
+            return work.apply(handle);
+        });
+    }
+
+    private Link connect() throws SQLException {
+        if (closed) {
+            throw new StoreException("The worker has stopped.");
+        }
+        Handle handle = jdbi.open();
+        try {
+            // A pooler makes up the process id that it reports on connecting.
+            int reported = handle.getConnection().unwrap(PGConnection.class).getBackendPID();
+            boolean direct = reported
+                    == handle.createQuery("SELECT pg_backend_pid()")
+                            .mapTo(int.class)
+                            .one();
+            Link open = new Link(handle, direct, direct ? SessionSettings.apply(handle, settings, false) : Map.of());
+            // This also fails on a server that is read-only now.
+            inTransaction(open, h -> h.execute("INSERT INTO cordon.uptime DEFAULT VALUES ON CONFLICT DO NOTHING"));
+            link = open;
+            return open;
+        } catch (SQLException | RuntimeException | Error e) {
+            discard(handle);
+            throw e;
+        }
+    }
+
+    private static void discard(Handle handle) {
+        Borrower.discard(handle.getConnection());
+        try {
+            handle.close();
+        } catch (JdbiException expected) {
+            // Jdbi reports that the connection is gone, after it has handed it back.
+        }
+    }
+}

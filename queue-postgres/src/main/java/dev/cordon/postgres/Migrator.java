@@ -1,0 +1,118 @@
+package dev.cordon.postgres;
+
+import dev.cordon.StoreException;
+import dev.cordon.migrations.Migration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Installs, upgrades or checks the schema. The scripts record their own versions, so a schema that was installed by
+ * hand counts as much as one that Flyway made, and a current one costs two reads and no lock.
+ */
+record Migrator(Database database, DataSource dataSource, Schema schema) {
+    private static final int OLDEST_SERVER = 14;
+    private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
+
+    /** The scripts after the given version, as one. */
+    static String script(Schema schema, int installed) {
+        return pending(installed).stream()
+                .map(migration -> schema.rewrite(migration.sql()))
+                .collect(Collectors.joining("\n"));
+    }
+
+    void prepare(boolean migrate) {
+        int installed = database.call(this::installedVersion);
+        if (installed >= Migration.latestVersion()) {
+            return;
+        }
+        if (!migrate) {
+            List<String> files =
+                    pending(installed).stream().map(Migration::fileName).toList();
+            throw new StoreException(("Schema \"%s\" is %s, and this library needs version %d. Run %s from the "
+                            + "migrations jar, or build the queue once with migrate(true) as a user with DDL rights.")
+                    .formatted(
+                            schema.name(),
+                            installed == 0 ? "not installed" : "at version " + installed,
+                            Migration.latestVersion(),
+                            String.join(", ", files)));
+        }
+        migrateFrom(installed);
+    }
+
+    private int installedVersion(Handle handle) {
+        boolean present = handle.createQuery("""
+                        SELECT current_setting('server_version_num')::int / 10000 AS server,
+                               current_setting('server_encoding') AS encoding,
+                               to_regclass('cordon.schema_version') IS NOT NULL AS present
+                        """)
+                .map((row, context) -> {
+                    checkServer(row.getInt("server"), row.getString("encoding"));
+                    return row.getBoolean("present");
+                })
+                .one();
+        if (!present) {
+            return 0;
+        }
+        return handle.createQuery(
+                        "SELECT version, oldest_user FROM cordon.schema_version ORDER BY version DESC LIMIT 1")
+                .map((row, context) -> usable(row.getInt("version"), row.getInt("oldest_user")))
+                .one();
+    }
+
+    private static void checkServer(int version, String encoding) {
+        if (version < OLDEST_SERVER) {
+            throw new StoreException(
+                    "The server is PostgreSQL %d; Cordon needs %d or later.".formatted(version, OLDEST_SERVER));
+        }
+        if (!ENCODINGS.contains(encoding)) {
+            throw new StoreException(
+                    "The database's encoding is %s, which cannot store every key and error. Use a UTF8 database."
+                            .formatted(encoding));
+        }
+    }
+
+    private int usable(int version, int oldestUser) {
+        if (oldestUser > Migration.latestVersion()) {
+            throw new StoreException(
+                    "Schema \"%s\" is at version %d, which this library (version %d) cannot use. Upgrade Cordon."
+                            .formatted(schema.name(), version, Migration.latestVersion()));
+        }
+        return version;
+    }
+
+    /** Flyway is shown only the pending scripts, since its history lacks any that were run by hand. */
+    private void migrateFrom(int installed) {
+        try {
+            Flyway.configure(Migrator.class.getClassLoader())
+                    .dataSource(dataSource)
+                    .schemas(schema.name())
+                    .table("cordon_migrations")
+                    .resourceProvider(new Scripts(pending(installed), schema))
+                    .javaMigrationClassProvider(List::of)
+                    .skipDefaultCallbacks(true)
+                    .placeholderReplacement(false)
+                    .validateOnMigrate(false)
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
+                    .load()
+                    .migrate();
+        } catch (FlywayException e) {
+            throw new StoreException(
+                    ("Schema \"%s\" could not be brought up to date: %s If this user has no DDL rights, have "
+                                    + "PostgresQueue.installSql(schema) run by one who has, and use migrate(false).")
+                            .formatted(schema.name(), SqlErrors.translate(e).getMessage()),
+                    e);
+        }
+    }
+
+    private static List<Migration> pending(int installed) {
+        return Migration.ALL.stream()
+                .filter(migration -> migration.version() > installed)
+                .toList();
+    }
+}

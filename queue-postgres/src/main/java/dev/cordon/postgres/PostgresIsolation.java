@@ -1,0 +1,106 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Isolation;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** A reservation is a column of the worker's row, so it ends with the worker. */
+record PostgresIsolation(Line line) implements Isolation {
+    private static final String FLEET = """
+            SELECT count(*) AS workers,
+                   count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
+                   count(*) FILTER (WHERE id <> :worker AND isolating = :kind) AS isolating_kind,
+                   (SELECT count(*) FROM cordon.waiting
+                    WHERE lane = 'alone' AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[]))
+                   + (SELECT count(*) FROM cordon.running WHERE lane = 'alone' AND kind = :kind) AS suspects,
+                   (SELECT on_trial FROM cordon.kind WHERE name = :kind) AS on_trial
+            FROM cordon.worker WHERE :kind = ANY (kinds) AND death_id IS NULL
+            """;
+
+    /** Walks ready_in_line for a kind on trial, and otherwise waiting_by_time. It locks as an ordinary claim does. */
+    private static final String CLAIM = """
+            WITH allowed AS MATERIALIZED (
+                SELECT k.on_trial FROM cordon.kind k, cordon.worker w
+                WHERE k.name = :kind AND coalesce(k.held_until <= now(), true)
+                  AND w.id = :worker AND w.death_id IS NULL AND w.isolating = :kind
+                  AND NOT (k.on_trial AND EXISTS (SELECT FROM cordon.worker WHERE isolating = :kind AND id <> :worker))
+                FOR KEY SHARE OF w
+            ), from_ready AS (
+                DELETE FROM cordon.ready WHERE task_id = (
+                    SELECT head.task_id FROM unnest(:queues::text[]) AS served (queue), LATERAL (
+                        SELECT task_id, priority, run_at FROM cordon.ready WHERE queue = served.queue AND kind = :kind
+                        ORDER BY priority DESC, run_at, task_id LIMIT 1 FOR UPDATE SKIP LOCKED
+                    ) head
+                    WHERE (TABLE allowed) ORDER BY priority DESC, run_at, task_id LIMIT 1)
+                RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble
+            ), from_waiting AS (
+                DELETE FROM cordon.waiting WHERE task_id = (
+                    SELECT task_id FROM cordon.waiting
+                    WHERE lane IN ('ahead', 'alone') AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[])
+                      AND (lane = 'alone' OR (TABLE allowed)) AND EXISTS (TABLE allowed) AND NOT EXISTS (TABLE from_ready)
+                    ORDER BY lane = 'alone', suspicion DESC, task_id LIMIT 1 FOR UPDATE SKIP LOCKED)
+                RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
+            )
+            INSERT INTO cordon.running
+                (worker_id, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
+            SELECT :worker, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
+            RETURNING *, 'running' AS state, extract(epoch FROM run_at - now()) AS due_in
+            """;
+
+    @Override
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+        return line.transaction(handle -> {
+            // Reservations are rare, so one lock serves for all kinds.
+            handle.execute("SELECT pg_advisory_xact_lock('cordon.worker'::regclass::oid::integer, 0)");
+            Fleet fleet = handle.createQuery(FLEET)
+                    .bind("worker", worker)
+                    .bind("kind", kind)
+                    .bindArray("queues", String.class, queues)
+                    .map((row, context) -> new Fleet(
+                            row.getInt("workers"),
+                            row.getInt("isolating"),
+                            row.getInt("isolating_kind"),
+                            row.getInt("suspects"),
+                            row.getBoolean("on_trial")))
+                    .one();
+            return rule.test(fleet) && setReservation(handle, worker, kind);
+        });
+    }
+
+    @Override
+    public Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone) {
+        return line.statement(handle -> handle.createQuery(CLAIM)
+                .bind("worker", worker)
+                .bind("kind", kind)
+                .bindArray("queues", String.class, queues)
+                .bind("alone", alone)
+                .map(Entries::read)
+                .findOne());
+    }
+
+    @Override
+    public void accompany(long worker, long taskId) {
+        line.statement(handle -> handle.createUpdate(
+                        "UPDATE cordon.running SET alone = false WHERE task_id = :task AND worker_id = :worker")
+                .bind("task", taskId)
+                .bind("worker", worker)
+                .execute());
+    }
+
+    @Override
+    public void release(long worker) {
+        line.statement(handle -> setReservation(handle, worker, null));
+    }
+
+    private static boolean setReservation(Handle handle, long worker, @Nullable String kind) {
+        return handle.createUpdate("UPDATE cordon.worker SET isolating = :kind WHERE id = :worker AND death_id IS NULL")
+                        .bind("kind", kind)
+                        .bind("worker", worker)
+                        .execute()
+                > 0;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.cordon.postgres;
+
+import dev.cordon.Death;
+import dev.cordon.KindStatus;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkerStatus;
+import dev.cordon.spi.Ledger;
+import dev.cordon.spi.TaskFilter;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jdbi.v3.core.statement.StatementContext;
+
+record PostgresLedger(Database database) implements Ledger {
+    @Override
+    public List<TaskStatus> list(TaskFilter filter, int limit) {
+        return database.call(handle -> Filters.select(handle, "*", filter, "ORDER BY id LIMIT :limit")
+                .bind("limit", limit)
+                .map(PostgresLedger::task)
+                .list());
+    }
+
+    @Override
+    public long count(TaskFilter filter) {
+        return database.call(handle ->
+                Filters.select(handle, "count(*)", filter, "").mapTo(long.class).one());
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return database.call(handle -> History.read(handle, taskId));
+    }
+
+    @Override
+    public List<Death> deaths(int limit) {
+        return database.call(handle -> Deaths.latest(handle, limit));
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return database.call(handle -> handle.createQuery(
+                        "SELECT * FROM cordon.worker WHERE death_id IS NULL ORDER BY started_at, id")
+                .map(PostgresLedger::worker)
+                .list());
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return database.call(Kinds::list);
+    }
+
+    private static TaskStatus task(ResultSet row, StatementContext context) throws SQLException {
+        return new TaskStatus(
+                row.getLong("id"),
+                row.getString("queue"),
+                row.getString("kind"),
+                Sql.word(row, "state", TaskState.class),
+                row.getInt("priority"),
+                row.getInt("attempts"),
+                row.getInt("interruptions"),
+                row.getBoolean("suspect"),
+                Sql.instant(row, "created_at"),
+                Sql.instant(row, "run_at"),
+                Sql.optionalInstant(row, "ended_at"),
+                row.getInt("payload_bytes"),
+                Sql.optionalText(row, "unique_key"),
+                Sql.optionalText(row, "worker"),
+                Sql.optionalText(row, "last_error"));
+    }
+
+    private static WorkerStatus worker(ResultSet row, StatementContext context) throws SQLException {
+        return new WorkerStatus(
+                row.getString("name"),
+                row.getString("host"),
+                row.getLong("pid"),
+                Sql.list(row, "queues", String[].class),
+                Sql.list(row, "kinds", String[].class),
+                Sql.instant(row, "started_at"),
+                Sql.instant(row, "heartbeat_at"),
+                row.getLong("heap_used"),
+                row.getLong("heap_max"),
+                row.getInt("stuck_runs"),
+                row.getString("isolating") != null);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Presence;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/**
+ * Heartbeats, the advisory lock and {@code LISTEN} share a connection, so the heartbeat also proves that a quiet
+ * listener is alive. Behind a pooler the lock would outlive the process and nothing would be heard, so neither is used.
+ */
+final class PostgresPresence implements Presence {
+    private static final long NOBODY = 0;
+
+    private final Line line;
+    private final boolean notifications;
+
+    /** The connection that is listening, and that the lock belongs to. */
+    private volatile Line.@Nullable Link prepared;
+
+    private volatile long lockedFor = NOBODY;
+
+    PostgresPresence(Line line, boolean notifications) {
+        this.line = line;
+        this.notifications = notifications;
+    }
+
+    @Override
+    public boolean beat(long worker, Vitals vitals) {
+        line.use(link -> {
+            if (link.direct()) {
+                prepare(link, worker);
+            }
+            return link;
+        });
+        return line.statement(handle -> handle.createUpdate("""
+                                UPDATE cordon.worker
+                                SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
+                                    stuck_runs = :stuckRuns
+                                WHERE id = :worker AND death_id IS NULL
+                                """)
+                        .bind("worker", worker)
+                        .bind("locked", isPrepared() && lockedFor == worker)
+                        .bind("heapUsed", vitals.heapUsed())
+                        .bind("heapMax", vitals.heapMax())
+                        .bind("stuckRuns", vitals.stuckRuns())
+                        .execute())
+                > 0;
+    }
+
+    /** An old session that the server has not yet missed may hold the lock; then the next beat tries again. */
+    private void prepare(Line.Link link, long worker) {
+        Handle handle = link.handle();
+        if (!isPrepared()) {
+            lockedFor = NOBODY;
+            if (notifications) {
+                handle.execute("DO $$ BEGIN EXECUTE format('LISTEN %I', cordon.wake_channel()); END $$");
+            }
+            prepared = link;
+        }
+        if (lockedFor != worker) {
+            unlock(handle);
+            boolean locked = handle.createQuery("SELECT pg_try_advisory_lock(:worker)")
+                    .bind("worker", worker)
+                    .mapTo(boolean.class)
+                    .one();
+            lockedFor = locked ? worker : NOBODY;
+        }
+    }
+
+    /** It reads the socket even with notifications off, so that a lost lock is noticed at once. */
+    @Override
+    public boolean awaitWork(Duration timeout) {
+        if (!isPrepared()) {
+            LockSupport.parkNanos(timeout.toNanos());
+            return false;
+        }
+        return line.use(link -> {
+            try {
+                PGNotification[] heard = link.handle()
+                        .getConnection()
+                        .unwrap(PGConnection.class)
+                        .getNotifications((int) Math.max(1, timeout.toMillis()));
+                return heard != null && heard.length > 0;
+            } catch (SQLException e) {
+                throw SqlErrors.translate(e);
+            }
+        });
+    }
+
+    @Override
+    public void withdraw() {
+        line.discard();
+    }
+
+    void close() {
+        line.close(link -> {
+            if (isPrepared()) {
+                unlock(link.handle());
+                link.handle().execute("DO $$ BEGIN EXECUTE format('UNLISTEN %I', cordon.wake_channel()); END $$");
+            }
+        });
+    }
+
+    private boolean isPrepared() {
+        Line.Link link = line.link();
+        return link != null && link.equals(prepared);
+    }
+
+    private void unlock(Handle handle) {
+        if (lockedFor != NOBODY) {
+            handle.execute("SELECT pg_advisory_unlock(?)", lockedFor);
+            lockedFor = NOBODY;
+        }
+    }
+}

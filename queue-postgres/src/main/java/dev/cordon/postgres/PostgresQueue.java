@@ -1,0 +1,97 @@
+package dev.cordon.postgres;
+
+import dev.cordon.JacksonCodec;
+import dev.cordon.PayloadCodec;
+import dev.cordon.StoreException;
+import dev.cordon.WorkQueue;
+import dev.cordon.client.StoreQueue;
+import dev.cordon.spi.TaskStore;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** Makes a {@link WorkQueue} on PostgreSQL 14 or later. It needs no extension and no superuser. */
+public final class PostgresQueue {
+    private PostgresQueue() {}
+
+    /**
+     * On the application's own connections, which must come outside any transaction. Each worker keeps two of them
+     * while it runs. Closing the queue leaves the data source open.
+     */
+    public static Builder builder(DataSource dataSource) {
+        Objects.requireNonNull(dataSource, "dataSource");
+        return new Builder(() -> Sources.of(dataSource));
+    }
+
+    /** On a pool of its own, from a URL such as {@code jdbc:postgresql://localhost/app?user=app&password=secret}. */
+    public static Builder builder(String jdbcUrl) {
+        Objects.requireNonNull(jdbcUrl, "jdbcUrl");
+        return new Builder(() -> Sources.at(jdbcUrl));
+    }
+
+    /** The SQL that installs Cordon in the given schema, to be run in one transaction by someone with DDL rights. */
+    public static String installSql(String schema) {
+        return Migrator.script(new Schema(schema), 0);
+    }
+
+    /** The settings of a queue. */
+    public static final class Builder {
+        private final Supplier<Sources> sources;
+        private Schema schema = Schema.DEFAULT;
+        private PayloadCodec codec = new JacksonCodec();
+        private boolean migrate = true;
+        private boolean notifications = true;
+
+        private Builder(Supplier<Sources> sources) {
+            this.sources = sources;
+        }
+
+        /** The schema that holds everything, {@code cordon} by default. Queues in different schemas share nothing. */
+        public Builder schema(String schema) {
+            this.schema = new Schema(schema);
+            return this;
+        }
+
+        public Builder codec(PayloadCodec codec) {
+            this.codec = Objects.requireNonNull(codec, "codec");
+            return this;
+        }
+
+        /** Whether to install or upgrade the schema, as by default, or only to check it. */
+        public Builder migrate(boolean enabled) {
+            this.migrate = enabled;
+            return this;
+        }
+
+        /**
+         * Whether {@code LISTEN} and {@code NOTIFY} hurry idle workers, as by default. Without them workers poll. Turn
+         * them off to enqueue in two-phase (XA) transactions, which PostgreSQL does not let notify.
+         */
+        public Builder notifications(boolean enabled) {
+            this.notifications = enabled;
+            return this;
+        }
+
+        /**
+         * Connects, and brings the schema up to date or checks it.
+         *
+         * @throws StoreException if the database cannot be reached or used
+         */
+        public WorkQueue build() {
+            return new StoreQueue(buildStore(), codec);
+        }
+
+        /** Like {@link #build()}, but gives the bare store, for those who wrap or test it. */
+        public TaskStore buildStore() {
+            Sources opened = sources.get();
+            try {
+                Database database = new Database(opened.shared(), schema);
+                new Migrator(database, opened.forWorkers(), schema).prepare(migrate);
+                return new PostgresStore(opened, database, schema, notifications);
+            } catch (RuntimeException e) {
+                opened.close();
+                throw e;
+            }
+        }
+    }
+}

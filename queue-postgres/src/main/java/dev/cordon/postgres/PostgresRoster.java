@@ -1,0 +1,200 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Pulse;
+import dev.cordon.spi.Registration;
+import dev.cordon.spi.Roster;
+import dev.cordon.spi.Scene;
+import dev.cordon.spi.Standing;
+import dev.cordon.spi.Verdict;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Locks are taken in the order worker, tasks, kinds. Other workers' tasks are never waited for. */
+record PostgresRoster(Line line, Mover mover) implements Roster {
+    /** The shared lock is granted only if the worker's own is gone, and lasts no longer than the transaction. */
+    private static final String PULSE = """
+            SELECT id, name, era, isolating, death_id IS NOT NULL AS dead,
+                   extract(epoch FROM now() - heartbeat_at) AS silence,
+                   extract(epoch FROM heartbeat) AS heartbeat,
+                   extract(epoch FROM lease) AS lease,
+                   CASE WHEN locked THEN pg_try_advisory_xact_lock_shared(id) ELSE false END AS lock_freed,
+                   extract(epoch FROM now() - greatest(
+                       pg_postmaster_start_time(), coalesce((SELECT since FROM cordon.uptime), now()))) AS uptime
+            FROM cordon.worker
+            """;
+
+    private record Subject(String name, long era, @Nullable String isolating, Pulse pulse) {}
+
+    @Override
+    public void join(Registration worker) {
+        line.transaction(handle -> {
+            Kinds.store(handle, worker.kinds());
+            return handle.createUpdate("""
+                            INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, heartbeat, lease,
+                                                       heap_used, heap_max, stuck_runs)
+                            VALUES (:id, :era, :name, :host, :pid, :queues, :kinds, :heartbeat, :lease,
+                                    :heapUsed, :heapMax, :stuckRuns)
+                            ON CONFLICT (id) DO NOTHING
+                            """)
+                    .bind("id", worker.id())
+                    .bind("era", worker.era())
+                    .bind("name", worker.name())
+                    .bind("host", worker.host())
+                    .bind("pid", worker.pid())
+                    .bindArray("queues", String.class, worker.queues())
+                    .bindArray(
+                            "kinds",
+                            String.class,
+                            worker.kinds().stream().map(KindSettings::name).toList())
+                    .bind("heartbeat", worker.heartbeat())
+                    .bind("lease", worker.lease())
+                    .bind("heapUsed", worker.vitals().heapUsed())
+                    .bind("heapMax", worker.vitals().heapMax())
+                    .bind("stuckRuns", worker.vitals().stuckRuns())
+                    .execute();
+        });
+    }
+
+    @Override
+    public List<Move> leave(long worker, Function<Entry, Move> rule) {
+        return line.transaction(handle -> lock(handle, worker)
+                .filter(subject -> !subject.pulse().dead())
+                .map(subject -> {
+                    List<Move> moves = lockHeld(handle, worker).stream()
+                            .map(held -> rule.apply(held.task()))
+                            .toList();
+                    mover.apply(handle, moves, subject.name());
+                    removeIfEmpty(handle, worker);
+                    return moves;
+                })
+                .orElse(List.of()));
+    }
+
+    @Override
+    public List<Pulse> pulses(Duration minSilence) {
+        return line.statement(handle -> handle.createQuery(
+                        PULSE + "WHERE heartbeat_at <= clock_timestamp() - :silence::interval OR death_id IS NOT NULL")
+                .bind("silence", minSilence)
+                .map((row, context) -> pulse(row))
+                .list());
+    }
+
+    @Override
+    public Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge) {
+        return line.transaction(handle -> {
+            Optional<Verdict> verdict =
+                    lock(handle, worker).map(subject -> scene(handle, subject)).flatMap(judge);
+            verdict.ifPresent(decided -> {
+                Deaths.log(handle, decided);
+                mover.apply(handle, decided.moves(), decided.scene().worker());
+                decided.kinds().forEach((kind, standing) -> Kinds.update(handle, kind, standing));
+                removeIfEmpty(handle, worker);
+            });
+            return verdict;
+        });
+    }
+
+    /** Waits for any claim or heartbeat of the worker that is under way, and for another worker's inquest. */
+    private static Optional<Subject> lock(Handle handle, long worker) {
+        return handle.createQuery(PULSE + "WHERE id = :worker FOR UPDATE")
+                .bind("worker", worker)
+                .map((row, context) ->
+                        new Subject(row.getString("name"), row.getLong("era"), row.getString("isolating"), pulse(row)))
+                .findOne();
+    }
+
+    private static Scene scene(Handle handle, Subject subject) {
+        long worker = subject.pulse().worker();
+        List<Scene.Held> held = lockHeld(handle, worker);
+        List<Entry> bystanders = lockBystanders(handle, worker, held);
+        List<String> kinds = Stream.concat(held.stream().map(Scene.Held::task), bystanders.stream())
+                .map(Entry::kind)
+                .distinct()
+                .toList();
+        return new Scene(
+                subject.name(),
+                subject.pulse(),
+                subject.era(),
+                subject.isolating(),
+                held,
+                bystanders,
+                Kinds.lock(handle, kinds));
+    }
+
+    /** Walks running_by_worker, and skips rows that a frozen worker's open transaction has locked. */
+    private static List<Scene.Held> lockHeld(Handle handle, long worker) {
+        return handle.createQuery("""
+                        SELECT r.*, 'running' AS state, extract(epoch FROM r.run_at - now()) AS due_in,
+                               extract(epoch FROM greatest(w.heartbeat_at, r.claimed_at) - r.claimed_at) AS age
+                        FROM cordon.running r, cordon.worker w
+                        WHERE r.worker_id = :worker AND w.id = :worker
+                        ORDER BY r.claimed_at DESC, r.task_id DESC
+                        FOR UPDATE OF r SKIP LOCKED
+                        """)
+                .bind("worker", worker)
+                .map((row, context) ->
+                        new Scene.Held(Entries.read(row, context), Sql.seconds(row, "age"), row.getBoolean("alone")))
+                .list();
+    }
+
+    /** Walks death_by_era, then primary keys. A task with a strike is only ever waiting or running. */
+    private static List<Entry> lockBystanders(Handle handle, long worker, List<Scene.Held> held) {
+        List<Long> eras = held.stream()
+                .flatMap(task -> task.task().standing().strikes().stream())
+                .map(Standing.Strike::era)
+                .distinct()
+                .toList();
+        return handle.createQuery("""
+                        WITH present AS (
+                            SELECT ARRAY(
+                                SELECT unnest(ARRAY(SELECT task_id FROM cordon.death_task WHERE death_id = d.id))
+                                FROM cordon.death d WHERE era = ANY (:eras)) AS ids
+                        ), if_waiting AS (
+                            SELECT task_id, queue, kind, payload_bytes, cordon.waiting_state(run_at, reason) AS state, lane,
+                                   run_at, attempts, interruptions, trouble
+                            FROM cordon.waiting WHERE task_id = ANY ((SELECT ids FROM present)::bigint[])
+                            FOR UPDATE SKIP LOCKED
+                        ), if_running AS (
+                            SELECT task_id, queue, kind, payload_bytes, 'running', lane,
+                                   run_at, attempts, interruptions, trouble
+                            FROM cordon.running
+                            WHERE task_id = ANY ((SELECT ids FROM present)::bigint[]) AND worker_id <> :worker
+                            FOR UPDATE SKIP LOCKED
+                        )
+                        SELECT *, extract(epoch FROM run_at - now()) AS due_in
+                        FROM (TABLE if_waiting UNION ALL TABLE if_running) bystander ORDER BY task_id
+                        """)
+                .bindArray("eras", Long.class, eras)
+                .bind("worker", worker)
+                .map(Entries::read)
+                .list();
+    }
+
+    private static void removeIfEmpty(Handle handle, long worker) {
+        handle.createUpdate("""
+                        DELETE FROM cordon.worker
+                        WHERE id = :worker AND NOT EXISTS (SELECT FROM cordon.running WHERE worker_id = :worker)
+                        """).bind("worker", worker).execute();
+    }
+
+    private static Pulse pulse(ResultSet row) throws SQLException {
+        return new Pulse(
+                row.getLong("id"),
+                Sql.seconds(row, "silence"),
+                Sql.seconds(row, "heartbeat"),
+                Sql.seconds(row, "lease"),
+                row.getBoolean("lock_freed"),
+                Sql.seconds(row, "uptime"),
+                row.getBoolean("dead"));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.cordon.postgres;
+
+import dev.cordon.StoreException;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Isolation;
+import dev.cordon.spi.Roster;
+import dev.cordon.spi.WorkerSession;
+import java.time.Duration;
+import javax.sql.DataSource;
+
+/** A worker's two connections: one for its heartbeat, lock and notifications, and one for everything else. */
+record PostgresSession(PostgresPresence presence, Roster roster, Dispatch dispatch, Isolation isolation, Line work)
+        implements WorkerSession {
+
+    /** However short the lease, a busy server gets this long to answer. */
+    private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(3);
+
+    static PostgresSession open(DataSource dataSource, Schema schema, Duration lease, boolean notifications) {
+        // A heartbeat that hangs must fail in time for another to be tried within the lease.
+        Line pulse = new Line(dataSource, schema, atLeastShortest(lease.dividedBy(3)));
+        Line work = new Line(dataSource, schema, atLeastShortest(lease));
+        Mover mover = new Mover(notifications);
+        PostgresSession session = new PostgresSession(
+                new PostgresPresence(pulse, notifications),
+                new PostgresRoster(work, mover),
+                new PostgresDispatch(work, mover),
+                new PostgresIsolation(work),
+                work);
+        try {
+            pulse.use(Line.Link::direct);
+            work.use(Line.Link::direct);
+            return session;
+        } catch (StoreException e) {
+            session.close();
+            throw new StoreException(
+                    "The worker cannot get the two connections that it keeps while it runs. " + e.getMessage(),
+                    e.getCause());
+        }
+    }
+
+    @Override
+    public void close() {
+        presence.close();
+        work.close(link -> {});
+    }
+
+    private static Duration atLeastShortest(Duration timeout) {
+        return timeout.compareTo(SHORTEST_TIMEOUT) < 0 ? SHORTEST_TIMEOUT : timeout;
+    }
+}

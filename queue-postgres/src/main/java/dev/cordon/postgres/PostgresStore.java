@@ -1,0 +1,55 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Controls;
+import dev.cordon.spi.Intake;
+import dev.cordon.spi.Ledger;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.WorkerSession;
+import java.sql.Connection;
+import java.time.Duration;
+
+final class PostgresStore implements TaskStore {
+    private final Sources sources;
+    private final Database database;
+    private final Schema schema;
+    private final boolean notifications;
+    private final TaskWriter writer;
+
+    PostgresStore(Sources sources, Database database, Schema schema, boolean notifications) {
+        this.sources = sources;
+        this.database = database;
+        this.schema = schema;
+        this.notifications = notifications;
+        this.writer = new TaskWriter(schema, notifications);
+    }
+
+    @Override
+    public Intake intake() {
+        return tasks -> database.call(handle -> writer.write(handle.getConnection(), tasks));
+    }
+
+    @Override
+    public Intake intakeWithin(Connection connection) {
+        return tasks -> writer.write(connection, tasks);
+    }
+
+    @Override
+    public Ledger ledger() {
+        return new PostgresLedger(database);
+    }
+
+    @Override
+    public Controls controls() {
+        return new PostgresControls(database, new Mover(notifications));
+    }
+
+    @Override
+    public WorkerSession openSession(Duration lease) {
+        return PostgresSession.open(sources.forWorkers(), schema, lease, notifications);
+    }
+
+    @Override
+    public void close() {
+        sources.close();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.cordon.postgres;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/**
+ * Where connections come from.
+ *
+ * @param shared for calls that borrow one briefly
+ * @param forWorkers for those that a worker keeps
+ */
+record Sources(DataSource shared, DataSource forWorkers, Runnable closer) implements AutoCloseable {
+    private static final int POOL_SIZE = 10;
+    private static final int CONNECT_SECONDS = 10;
+
+    static Sources of(DataSource dataSource) {
+        return new Sources(dataSource, dataSource, () -> {});
+    }
+
+    /** Workers connect past the pool, so that they neither shrink it nor wait for it. */
+    static Sources at(String jdbcUrl) {
+        String url = jdbcUrl.strip();
+        Properties given = Driver.parseURL(url, null);
+        if (given == null) {
+            // The URL is left out, since it may hold a password.
+            throw new IllegalArgumentException(
+                    "The JDBC URL is not valid. Write it as jdbc:postgresql://host:5432/database?user=name&password=secret");
+        }
+        PGSimpleDataSource direct = new PGSimpleDataSource();
+        direct.setUrl(url);
+        if (!PGProperty.APPLICATION_NAME.isPresent(given)) {
+            direct.setApplicationName("cordon");
+        }
+        if (!PGProperty.LOGIN_TIMEOUT.isPresent(given)) {
+            direct.setLoginTimeout(CONNECT_SECONDS);
+        }
+        HikariDataSource pool = new HikariDataSource();
+        pool.setPoolName("cordon");
+        pool.setDataSource(direct);
+        pool.setMaximumPoolSize(POOL_SIZE);
+        pool.setMinimumIdle(0);
+        pool.setConnectionTimeout(CONNECT_SECONDS * 1000L);
+        return new Sources(pool, direct, pool::close);
+    }
+
+    @Override
+    public void close() {
+        closer.run();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.cordon.postgres;
+
+import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.TemplateEngine;
+
+/** How values go into statements and come out of rows. */
+final class Sql {
+    private Sql() {}
+
+    static Jdbi jdbi(ConnectionFactory connections, Schema schema) {
+        return Jdbi.create(connections)
+                .setTemplateEngine(new InSchema(schema))
+                .registerArgument(new Intervals())
+                .configure(
+                        StatementExceptions.class,
+                        messages -> messages.setMessageRendering(StatementExceptions.MessageRendering.NONE));
+    }
+
+    /**
+     * Runs at the isolation level that every statement here assumes, whatever the pool's is. If this process freezes
+     * half-way, the server frees its locks after the given time.
+     */
+    static <T> T transaction(Handle handle, Duration idleLimit, Function<Handle, T> work) {
+        return handle.inTransaction(transaction -> {
+            transaction.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            transaction
+                    .createQuery("SELECT set_config('idle_in_transaction_session_timeout', :limit, true)")
+                    .bind("limit", millis(idleLimit))
+                    .mapTo(String.class)
+                    .one();
+            return work.apply(transaction);
+        });
+    }
+
+    /** As the value of a server's timeout setting. */
+    static String millis(Duration duration) {
+        return Long.toString(Math.min(Integer.MAX_VALUE, duration.toMillis()));
+    }
+
+    static String word(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
+    static <E extends Enum<E>> E word(ResultSet row, String column, Class<E> type) throws SQLException {
+        return Enum.valueOf(type, row.getString(column).toUpperCase(Locale.ROOT));
+    }
+
+    /** From a column of the form {@code extract(epoch FROM some_interval)}. */
+    static Duration seconds(ResultSet row, String column) throws SQLException {
+        return optionalSeconds(row, column).orElseThrow();
+    }
+
+    static Optional<Duration> optionalSeconds(ResultSet row, String column) throws SQLException {
+        BigDecimal seconds = row.getBigDecimal(column);
+        return Optional.ofNullable(seconds)
+                .map(value -> Duration.of(value.movePointRight(6).longValue(), ChronoUnit.MICROS));
+    }
+
+    static Instant instant(ResultSet row, String column) throws SQLException {
+        return optionalInstant(row, column).orElseThrow();
+    }
+
+    static Optional<Instant> optionalInstant(ResultSet row, String column) throws SQLException {
+        return Optional.ofNullable(row.getObject(column, OffsetDateTime.class)).map(OffsetDateTime::toInstant);
+    }
+
+    static Optional<String> optionalText(ResultSet row, String column) throws SQLException {
+        return Optional.ofNullable(row.getString(column));
+    }
+
+    static <T> List<T> list(ResultSet row, String column, Class<T[]> type) throws SQLException {
+        Array array = row.getArray(column);
+        return List.of(type.cast(array.getArray()));
+    }
+
+    /** Jdbi caches what {@code parse} returns, so each statement is rewritten once. */
+    private record InSchema(Schema schema) implements TemplateEngine.Parsing {
+        @Override
+        public Optional<Function<StatementContext, String>> parse(String sql, ConfigRegistry config) {
+            String rewritten = schema.rewrite(sql);
+            return Optional.of(context -> rewritten);
+        }
+    }
+
+    /** Sends a duration in hours and less, never in days, whose length would depend on the session's time zone. */
+    private static final class Intervals extends AbstractArgumentFactory<Duration> {
+        Intervals() {
+            super(Types.OTHER);
+        }
+
+        @Override
+        protected Argument build(Duration value, ConfigRegistry config) {
+            return (position, statement, context) -> statement.setObject(position, value.toString(), Types.OTHER);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.cordon.postgres;
+
+import dev.cordon.StoreException;
+import dev.cordon.text.Printable;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Turns the failures of the driver and the libraries above it into ones that hold no payload. */
+final class SqlErrors {
+    private static final String READ_ONLY = "25006";
+    private static final int MAX_MESSAGE = 500;
+
+    private SqlErrors() {}
+
+    /** Of a server's error it keeps only the first line, since the rest may quote the failing row. */
+    static StoreException translate(Exception failure) {
+        SQLException sql = find(failure);
+        if (sql == null) {
+            return new StoreException(
+                    "The database call failed: " + failure.getClass().getName(), failure);
+        }
+        ServerErrorMessage server = sql instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+        SQLException cause = server == null ? sql : new SQLException(server.getMessage(), sql.getSQLState());
+        String state = cause.getSQLState() == null ? "" : " (SQLSTATE " + cause.getSQLState() + ")";
+        return new StoreException(
+                "The database call failed: %s%s."
+                        .formatted(Printable.line(String.valueOf(cause.getMessage()), MAX_MESSAGE), state),
+                cause);
+    }
+
+    /** After a failover old connections reach a server that is now read-only, and pools do not evict them for that. */
+    static boolean isReadOnlyServer(Exception failure) {
+        SQLException sql = find(failure);
+        return sql != null && READ_ONLY.equals(sql.getSQLState());
+    }
+
+    private static @Nullable SQLException find(Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException sql) {
+                return sql;
+            }
+        }
+        return null;
+    }
+}
