@@ -1,0 +1,64 @@
+package dev.cordon.it.drill;
+
+import dev.cordon.Run;
+import dev.cordon.TaskKind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** The payload of every drill's tasks, and what a handler does with it. */
+record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
+    static final TaskKind<Job> WORK = TaskKind.of("work", Job.class).maxPayloadBytes(16 << 20);
+    static final TaskKind<Job> OTHER = TaskKind.of("other", Job.class);
+
+    enum Act {
+        RETURN,
+        FILL_HEAP,
+        KILL_9,
+        CALL_EXIT,
+        LEAK
+    }
+
+    private static final List<long[]> leaked = new ArrayList<>();
+
+    static Job healthy(int millis) {
+        return new Job(Act.RETURN, millis, "", List.of());
+    }
+
+    static Job killer(Act act) {
+        return new Job(act, 50, "", List.of());
+    }
+
+    static Job large(int bytes, int millis) {
+        return new Job(Act.RETURN, millis, "x".repeat(bytes), List.of());
+    }
+
+    /** 12 MB of JSON that decodes to four million maps. Its handler would be harmless. */
+    static Job lethalToDecode() {
+        return new Job(Act.RETURN, 0, "", Collections.nCopies(4_000_000, Map.of()));
+    }
+
+    void perform(Run run) throws Exception {
+        System.out.printf("started %d at %d%n", run.taskId(), System.currentTimeMillis());
+        Thread.sleep(millis);
+        switch (act) {
+            case RETURN -> System.out.printf("finished %d with %d characters%n", run.taskId(), text.length());
+            case FILL_HEAP -> fill(new ArrayList<>());
+            case LEAK -> fill(leaked);
+            case CALL_EXIT -> System.exit(7);
+            case KILL_9 -> {
+                new ProcessBuilder(
+                                "sh", "-c", "kill -9 " + ProcessHandle.current().pid())
+                        .start();
+                Thread.sleep(60_000);
+            }
+        }
+    }
+
+    private static void fill(List<long[]> hoard) {
+        while (hoard.size() < 1_000_000) {
+            hoard.add(new long[32 * 1024]);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.cordon.it.drill;
+
+import static dev.cordon.TaskState.QUARANTINED;
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Death;
+import dev.cordon.KindStatus;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskStatus;
+import dev.cordon.it.drill.Job.Act;
+import dev.cordon.testkit.Supervisor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KillerDrillTest extends Drill {
+    @Test
+    void aTaskThatExhaustsTheHeapCostsThreeDeathsAtDefaultSettings() {
+        long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
+        Supervisor worker = startWorker(EXIT_ON_OOM);
+
+        assertContained(killer, Death.Cause.LOCK_FREED);
+        assertThat(worker.exitCodes()).containsExactly(3, 3, 3);
+        assertThat(queue.deaths()).extracting(Death::pid).doesNotHaveDuplicates();
+        assertThat(queue.deaths())
+                .allSatisfy(death -> assertThat(death.heapUsed())
+                        .isBetween(1L, death.heapMax())
+                        .isLessThanOrEqualTo(128L << 20));
+    }
+
+    @Test
+    void anOutOfMemoryErrorThatTheJvmSurvivesIsCountedTheSame() {
+        long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
+        startWorker(SHORT_WAITS);
+
+        assertContained(killer, Death.Cause.OUT_OF_MEMORY);
+        assertThat(exits()).isZero();
+        assertThat(queue.deaths()).extracting(Death::worker).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aTaskThatGetsItsProcessKilledIsCountedTheSame() {
+        long killer = aheadOfHealthyWork(Job.killer(Act.KILL_9));
+        Supervisor worker = startWorker(SHORT_WAITS);
+
+        assertContained(killer, Death.Cause.LOCK_FREED);
+        assertThat(worker.exitCodes()).containsExactly(137, 137, 137);
+    }
+
+    @Test
+    void threeWorkersLoseThreeLivesBetweenThem() {
+        for (int i = 0; i < 3; i++) {
+            startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        }
+        waitUntil(() -> queue.workers().size() == 3);
+        long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
+
+        assertContained(killer, Death.Cause.LOCK_FREED);
+        assertThat(exits()).isEqualTo(3);
+    }
+
+    @Test
+    void aPayloadThatKillsTheDecoderIsCountedTheSame() {
+        long killer = aheadOfHealthyWork(Job.lethalToDecode());
+        Supervisor worker = startWorker(EXIT_ON_OOM, SHORT_WAITS);
+
+        assertContained(killer, Death.Cause.LOCK_FREED);
+        assertThat(exits()).isEqualTo(3);
+        assertThat(worker.output()).doesNotContain("started " + killer + " ");
+    }
+
+    @Test
+    void aTaskThatCallsExitIsNotHandedBackUnchargedForEver() {
+        long killer = aheadOfHealthyWork(Job.killer(Act.CALL_EXIT));
+        startWorker(SHORT_WAITS);
+
+        assertContained(killer, Death.Cause.EXIT_CALLED);
+        assertThat(queue.deaths()).allSatisfy(death -> assertThat(death.tasks()).hasSize(1));
+    }
+
+    @ParameterizedTest(name = "{0} healthy tasks apart")
+    @ValueSource(ints = {0, 80})
+    void fiveKillersCostAtMostFifteenDeathsAndDoNotHoldTheirKind(int apart) {
+        List<Long> killers = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            killers.add(enqueue(Job.killer(Act.FILL_HEAP)));
+            enqueue(Job.WORK, apart, Job.healthy(100));
+        }
+        enqueue(Job.WORK, 400 - 5 * apart, Job.healthy(100));
+        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        awaitNoWorkLeft();
+
+        assertThat(queue.tasks().inState(QUARANTINED).list(500))
+                .extracting(TaskStatus::id)
+                .isEqualTo(killers);
+        assertThat(count(SUCCEEDED)).isEqualTo(400);
+        assertThat(queue.deaths()).hasSize(exits()).hasSizeLessThanOrEqualTo(15);
+        assertThat(stateOf(Job.WORK)).isNotEqualTo(KindStatus.State.HELD);
+    }
+
+    @Test
+    void aKindThatAlwaysKillsIsHeldAndOtherKindsFinish() {
+        for (int i = 0; i < 100; i++) {
+            enqueue(Job.WORK, 10, Job.killer(Act.FILL_HEAP));
+            enqueue(Job.OTHER, 1, Job.healthy(100));
+        }
+        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+
+        waitUntil(() -> stateOf(Job.WORK) == KindStatus.State.HELD);
+        assertThat(queue.deaths()).hasSizeLessThanOrEqualTo(12);
+
+        waitUntil(() -> queue.tasks().ofKind("other").inState(SUCCEEDED).count() == 100);
+        assertThat(stateOf(Job.WORK)).isEqualTo(KindStatus.State.HELD);
+        assertThat(stateOf(Job.OTHER)).isEqualTo(KindStatus.State.OPEN);
+        System.out.printf("The lethal kind was held after %d deaths%n", exits());
+    }
+
+    @Test
+    void aWorkerWhoseHeapStaysFullTakesNoMoreWorkAndBlamesNobodyElse() {
+        enqueue(Job.killer(Act.LEAK));
+        enqueue(Job.WORK, 20, Job.healthy(500));
+        Supervisor worker = startWorker(SHORT_WAITS, "-Dlease=2000");
+        waitUntil(() -> worker.output().contains("The heap is still full"));
+
+        assertThat(queue.deaths()).hasSize(1);
+        assertThat(queue.workers()).isEmpty();
+        assertThat(queue.tasks().list(100)).allMatch(task -> task.interruptions() <= 1);
+    }
+
+    @Test
+    void aBatchJobUnderASupervisorEndsWithAnExitCodeThatTellsOfTheQuarantine() {
+        long killer = enqueue(Job.killer(Act.FILL_HEAP));
+        enqueue(Job.WORK, 20, Job.healthy(100));
+        Supervisor job = startWorker(EXIT_ON_OOM, SHORT_WAITS, "-Dbatch=true");
+        waitUntil(() -> job.exitCodes().size() >= 4);
+
+        assertThat(job.exitCodes()).startsWith(3, 3, 3, 1);
+        assertThat(status(killer).state()).isEqualTo(QUARANTINED);
+        assertThat(count(SUCCEEDED)).isEqualTo(20);
+    }
+
+    private long aheadOfHealthyWork(Job killer) {
+        long id = enqueue(killer);
+        enqueue(Job.WORK, 200, Job.healthy(500));
+        return id;
+    }
+
+    private void assertContained(long killer, Death.Cause cause) {
+        awaitNoWorkLeft();
+
+        TaskStatus status = status(killer);
+        assertThat(status.state()).isEqualTo(QUARANTINED);
+        assertThat(status.attempts()).isZero();
+        assertThat(status.interruptions()).isEqualTo(3);
+        assertThat(queue.history(killer))
+                .extracting(TaskEvent::type)
+                .containsExactly(
+                        TaskEvent.Type.INTERRUPTED,
+                        TaskEvent.Type.INTERRUPTED,
+                        TaskEvent.Type.SUSPECTED,
+                        TaskEvent.Type.INTERRUPTED,
+                        TaskEvent.Type.QUARANTINED);
+
+        List<Death> deaths = queue.deaths();
+        assertThat(deaths).hasSize(3).allSatisfy(death -> {
+            assertThat(death.cause()).isEqualTo(cause);
+            assertThat(death.tasks()).extracting(Death.HeldTask::id).contains(killer);
+            assertThat(death.culprit()).hasValue(killer);
+        });
+        assertThat(deaths.get(0).tasks()).singleElement().matches(Death.HeldTask::alone);
+        assertThat(Duration.between(deaths.get(0).noticedAt(), status.runAt())).isEqualTo(Duration.ofHours(24));
+
+        assertThat(queue.tasks().inState(SUCCEEDED).list(500))
+                .hasSize(200)
+                .allMatch(task -> task.attempts() == 1 && task.interruptions() == 0);
+    }
+}
