@@ -1,0 +1,101 @@
+package dev.cordon.examples.demo;
+
+import dev.cordon.SizeCap;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.examples.crawler.CrawlerMain;
+import dev.cordon.examples.crawler.Fetch;
+import dev.cordon.examples.crawler.Pages;
+import dev.cordon.testkit.Supervisor;
+import java.io.IOException;
+
+/** A crawl that meets a page too large for its worker's heap: first with no cap on a fetch, then with one. */
+final class CrawlStory {
+    private static final int HEAP_MIB = 128;
+    private static final long NO_CAP = Long.MAX_VALUE;
+
+    private final Site site;
+    private final Stage stage;
+    private final WorkQueue queue;
+    private final Screen screen;
+    private final CrawlWatch watch;
+    private final CrawlClaims claims;
+
+    private CrawlStory(Site site, Stage stage, Screen screen) {
+        this.site = site;
+        this.stage = stage;
+        this.queue = stage.queue;
+        this.screen = screen;
+        this.watch = new CrawlWatch(stage, screen);
+        this.claims = new CrawlClaims(site, stage, screen);
+    }
+
+    static void tell(Site site, Stage stage, Screen screen) throws IOException, InterruptedException {
+        try (var server = new SiteServer(site)) {
+            screen.say("Serving %s at %s".formatted(site.description(), server.url("/")));
+            var pages = new Pages(stage.jdbi, stage.queue);
+            pages.createTable();
+            pages.startAt(server.url(site.start()));
+
+            var story = new CrawlStory(site, stage, screen);
+            story.crawlWithoutACap();
+            story.crawlWithACap();
+        }
+    }
+
+    private void crawlWithoutACap() throws InterruptedException {
+        screen.heading("1. Crawl with no cap on the size of a page");
+        screen.say("%s is %s. The worker has a heap of %d MiB, and is restarted whenever it dies."
+                .formatted(site.hugePage(), Screen.megabytes(site.sizeOf(site.hugePage())), HEAP_MIB));
+        try (Supervisor worker = startWorker(NO_CAP)) {
+            watch.follow(worker);
+            claims.deathsWereOutOfMemory(worker.exitCodes());
+            if (watch.isKindHeld()) {
+                screen.say("So many pages were lethal that Cordon holds the whole kind until it is fixed.");
+            } else {
+                claims.killersAreQuarantined();
+                claims.everyOtherPageIsFetched();
+            }
+            worker.terminate();
+        }
+    }
+
+    private void crawlWithACap() throws InterruptedException {
+        long cap = cap();
+        screen.heading("2. Deploy a cap of %s on a fetch, and release the quarantine".formatted(mebibytes(cap)));
+        int deathsBefore = queue.deaths().size();
+        try (Supervisor worker = startWorker(cap)) {
+            queue.releaseKind(Fetch.KIND.name());
+            queue.tasks().inState(TaskState.QUARANTINED).release();
+            watch.follow(worker);
+            claims.killersAreRefused();
+            claims.noDeathSince(deathsBefore, worker.exitCodes());
+            claims.everyPageIsAccountedFor();
+            worker.terminate();
+        }
+    }
+
+    /** The usual cap, unless the site has a page under it that is dense enough to kill. */
+    private long cap() {
+        long smallestKiller = claims.killers().stream()
+                .mapToLong(killer -> site.sizeOf(Timeline.page(killer)))
+                .min()
+                .orElse(NO_CAP);
+        return smallestKiller > SizeCap.defaults().bytes()
+                ? SizeCap.defaults().bytes()
+                : Math.max(1, smallestKiller / 2);
+    }
+
+    private static String mebibytes(long bytes) {
+        return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : Screen.megabytes(bytes);
+    }
+
+    private Supervisor startWorker(long cap) {
+        return Supervisor.of(CrawlerMain.class)
+                .heap(HEAP_MIB + "m")
+                .jvmOptions("-XX:+ExitOnOutOfMemoryError")
+                .arguments(stage.jdbcUrl, Long.toString(cap))
+                .maxRestarts(200)
+                .start();
+    }
+}

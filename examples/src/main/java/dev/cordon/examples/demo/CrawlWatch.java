@@ -1,0 +1,80 @@
+package dev.cordon.examples.demo;
+
+import static dev.cordon.TaskState.DELAYED;
+import static dev.cordon.TaskState.READY;
+import static dev.cordon.TaskState.RUNNING;
+import static dev.cordon.TaskState.SUCCEEDED;
+
+import dev.cordon.KindStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.testkit.Supervisor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+
+/** Follows a crawl on the screen until it can go no further. */
+final class CrawlWatch {
+    private static final Duration REFRESH = Duration.ofMillis(250);
+    private static final Duration STALL = Duration.ofSeconds(60);
+    private static final int LOG_LINES_SHOWN = 20;
+
+    private final Stage stage;
+    private final WorkQueue queue;
+    private final Screen screen;
+    private final Timeline timeline;
+
+    CrawlWatch(Stage stage, Screen screen) {
+        this.stage = stage;
+        this.queue = stage.queue;
+        this.screen = screen;
+        this.timeline = new Timeline(queue, screen);
+    }
+
+    /** Returns when no work is left, or when so many pages were lethal that Cordon holds the whole kind. */
+    void follow(Supervisor worker) throws InterruptedException {
+        long steps = -1;
+        Instant lastStep = Instant.now();
+        while (true) {
+            long left = queue.tasks().inState(READY, DELAYED, RUNNING).count();
+            boolean over = left == 0 || isKindHeld();
+            timeline.catchUp();
+            if (over) {
+                return;
+            }
+            long done = queue.tasks().inState(SUCCEEDED).count();
+            screen.progress(String.format(Locale.ROOT, "%,d fetched, %,d to go", done, left), latestTitle());
+
+            long stepsNow = queue.tasks().count() - left + worker.exitCodes().size();
+            if (stepsNow != steps) {
+                steps = stepsNow;
+                lastStep = Instant.now();
+            }
+            if (!worker.isRunning() || worker.exitCodes().contains(1)) {
+                throw failure("The worker cannot run; its exit codes were " + worker.exitCodes(), worker);
+            }
+            if (Instant.now().isAfter(lastStep.plus(STALL))) {
+                throw failure("No task has ended for " + STALL.toSeconds() + " s", worker);
+            }
+            Thread.sleep(REFRESH.toMillis());
+        }
+    }
+
+    boolean isKindHeld() {
+        return queue.kinds().stream().anyMatch(kind -> kind.state() == KindStatus.State.HELD);
+    }
+
+    private String latestTitle() {
+        return stage.jdbi.withHandle(
+                handle -> handle.select("SELECT title FROM page WHERE title <> '' ORDER BY fetched_at DESC LIMIT 1")
+                        .mapTo(String.class)
+                        .findOne()
+                        .orElse(""));
+    }
+
+    private static BrokenClaim failure(String reason, Supervisor worker) {
+        List<String> log = worker.output().lines().toList();
+        List<String> end = log.subList(Math.max(0, log.size() - LOG_LINES_SHOWN), log.size());
+        return new BrokenClaim(reason + ". The worker's log ends:\n" + String.join("\n", end));
+    }
+}

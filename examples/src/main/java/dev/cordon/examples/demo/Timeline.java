@@ -1,0 +1,87 @@
+package dev.cordon.examples.demo;
+
+import static java.util.Comparator.comparing;
+
+import dev.cordon.Death;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.examples.demo.Screen.Tone;
+import java.net.URI;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells what the queue has recorded: the deaths of workers, and the history of the tasks that they held. */
+final class Timeline {
+    private record Line(Instant at, Tone tone, String label, String text) {}
+
+    private final WorkQueue queue;
+    private final Screen screen;
+    private final Set<Line> told = new HashSet<>();
+    private final Set<Long> deathsTold = new HashSet<>();
+    private final Set<Long> interruptedTasks = new LinkedHashSet<>();
+
+    Timeline(WorkQueue queue, Screen screen) {
+        this.queue = queue;
+        this.screen = screen;
+    }
+
+    /** The path of the page that a task fetches. */
+    static String page(TaskStatus task) {
+        return URI.create(task.uniqueKey().orElseThrow()).getPath();
+    }
+
+    /** Prints what has happened since the last call. */
+    void catchUp() {
+        List<Line> lines = new ArrayList<>();
+        queue.deaths().stream().sorted(comparing(Death::id)).forEach(death -> {
+            if (deathsTold.add(death.id())) {
+                lines.add(line(death, deathsTold.size()));
+                death.tasks().forEach(task -> interruptedTasks.add(task.id()));
+            }
+        });
+        for (long task : interruptedTasks) {
+            queue.history(task).forEach(event -> line(task, event).ifPresent(lines::add));
+        }
+        lines.stream()
+                .sorted(comparing(Line::at))
+                .filter(told::add)
+                .forEach(line -> screen.event(line.at(), line.tone(), line.label(), line.text()));
+    }
+
+    private Line line(Death death, int number) {
+        List<Death.HeldTask> tasks = death.tasks();
+        String held = tasks.size() == 1
+                ? page(tasks.get(0).id()) + (tasks.get(0).alone() ? ", which it had isolated." : ".")
+                : Screen.count(tasks.size(), "page") + ".";
+        return new Line(
+                death.noticedAt(),
+                Tone.BAD,
+                "death " + number,
+                "The worker (pid " + death.pid() + ") died holding " + held);
+    }
+
+    private Optional<Line> line(long task, TaskEvent event) {
+        return switch (event.type()) {
+            case SUSPECTED -> line(task, event, Tone.WARY, "suspect");
+            case CLEARED -> line(task, event, Tone.GOOD, "cleared");
+            case QUARANTINED -> line(task, event, Tone.WARY, "quarantine");
+            case RELEASED -> line(task, event, Tone.PLAIN, "release");
+            case FAILED, TIMED_OUT -> line(task, event, Tone.WARY, "failure");
+            default -> Optional.empty(); // The line for a death stands for all of its interruptions.
+        };
+    }
+
+    private Optional<Line> line(long task, TaskEvent event, Tone tone, String label) {
+        return Optional.of(new Line(event.at(), tone, label, page(task) + " (task " + task + "): " + event.message()));
+    }
+
+    private String page(long task) {
+        return page(queue.find(task).orElseThrow());
+    }
+}

@@ -1,0 +1,5 @@
+/** The staging for {@code ./demo}: a site to crawl, a database and the narration. An application needs none of it. */
+@NullMarked
+package dev.cordon.examples.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.cordon.examples.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.TaskState;
+import dev.cordon.testkit.TestDatabase;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(300)
+class DemoTest {
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+    private final Screen screen = new Screen(new PrintStream(output, true, UTF_8), false);
+
+    @Test
+    void aHugePageCostsThreeDeathsAndIsRefusedOnceThereIsACap() throws Exception {
+        try (TestDatabase database = TestDatabase.embedded();
+                var stage = new Stage(database.jdbcUrl())) {
+            CrawlStory.tell(GeneratedSite.of(100), stage, screen);
+
+            assertThat(stage.queue.deaths()).hasSize(3);
+            assertThat(stage.queue.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(99);
+            assertThat(stage.queue.tasks().inState(TaskState.FAILED).list(10))
+                    .extracting(Timeline::page)
+                    .containsExactly("/everything.html");
+        }
+        assertThat(output.toString(UTF_8))
+                .containsSubsequence(
+                        "death 1",
+                        "death 2",
+                        "suspect",
+                        "death 3",
+                        "quarantine",
+                        "release",
+                        "22.8 MB; the limit is 5 MiB")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void theAuditStoryRefusesAWholeObjectAndStoresEveryDiff() throws Exception {
+        try (TestDatabase database = TestDatabase.embedded();
+                var stage = new Stage(database.jdbcUrl())) {
+            new AuditStory(stage, screen).tell();
+
+            assertThat(stage.queue.tasks().list(1).get(0).payloadBytes()).isLessThan(300);
+        }
+        assertThat(output.toString(UTF_8))
+                .containsSubsequence(
+                        "is 3.45 MB",
+                        "the limit is 256 KiB",
+                        "950 -> 1099",
+                        "2000002 bytes, sha256:",
+                        "10,000 changes");
+    }
+
+    @Test
+    void textFromASiteCannotDriveTheTerminal() {
+        String title = "a\033]0;b\007\u009b2J\r\nc";
+        var terminal = new Screen(new PrintStream(output, true, UTF_8), true);
+
+        terminal.progress("1 fetched", title);
+        terminal.event(Instant.now(), Screen.Tone.PLAIN, "failure", title);
+
+        assertThat(output.toString(UTF_8))
+                .containsSubsequence("a?]0;b??2J??c", "a?]0;b??2J??c")
+                .doesNotContain("\033]", "\007", "\u009b");
+    }
+}
