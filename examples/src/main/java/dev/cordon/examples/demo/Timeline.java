@@ -11,7 +11,6 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,8 +22,6 @@ final class Timeline {
     private final WorkQueue queue;
     private final Screen screen;
     private final Set<Line> told = new HashSet<>();
-    private final Set<Long> deathsTold = new HashSet<>();
-    private final Set<Long> interruptedTasks = new LinkedHashSet<>();
 
     Timeline(WorkQueue queue, Screen screen) {
         this.queue = queue;
@@ -38,15 +35,18 @@ final class Timeline {
 
     /** Prints what has happened since the last call. */
     void catchUp() {
+        List<Death> deaths = queue.deaths();
         List<Line> lines = new ArrayList<>();
-        queue.deaths().stream().sorted(comparing(Death::id)).forEach(death -> {
-            if (deathsTold.add(death.id())) {
-                lines.add(line(death, deathsTold.size()));
-                death.tasks().forEach(task -> interruptedTasks.add(task.id()));
-            }
-        });
-        for (long task : interruptedTasks) {
-            queue.history(task).forEach(event -> line(task, event).ifPresent(lines::add));
+        for (int i = 0; i < deaths.size(); i++) {
+            lines.add(line(deaths.get(i), deaths.size() - i));
+        }
+        deaths.stream()
+                .flatMap(death -> death.tasks().stream().map(Death.HeldTask::id))
+                .distinct()
+                .forEach(task ->
+                        queue.history(task).forEach(event -> line(task, event).ifPresent(lines::add)));
+        if (queue.deaths().size() > deaths.size()) {
+            return; // The histories may hold the results of that death. The next call tells both, in order.
         }
         lines.stream()
                 .sorted(comparing(Line::at))
