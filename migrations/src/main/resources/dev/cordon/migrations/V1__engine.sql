@@ -52,7 +52,8 @@ CREATE TABLE cordon.ready (
     kind          text        COLLATE "C" NOT NULL,
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
-CREATE INDEX ready_in_line ON cordon.ready (queue, kind, priority DESC, run_at, task_id);
+-- The sum hides task_id: a plan made for an empty table would otherwise look ids up by reading all of this index.
+CREATE INDEX ready_in_line ON cordon.ready (queue, kind, priority DESC, run_at, (task_id + 0));
 
 -- Not due yet, or interrupted. The backlog lane is promoted to ready; the other two are claimed from here.
 CREATE TABLE cordon.waiting (

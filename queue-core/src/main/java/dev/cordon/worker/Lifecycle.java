@@ -137,7 +137,8 @@ final class Lifecycle implements Step {
         if (context.shutdown().hasWaitedForHandlers()) {
             runs.forEach(Execution::abandon);
         }
-        if (runs.stream().anyMatch(Lifecycle::awaitsRecording)) {
+        // It may have died since this step began, and then its tasks must not be handed back uncharged.
+        if (runs.stream().anyMatch(Lifecycle::awaitsRecording) || me.isDead()) {
             return WHILE_HANDLERS_RUN;
         }
         if (callingExit.isEmpty()) {

@@ -39,7 +39,7 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                         SELECT backlog.* FROM open_kind, LATERAL (
                             SELECT task_id, false, priority, run_at, payload_bytes FROM cordon.ready
                             WHERE queue = demand.queue AND kind = open_kind.name
-                            ORDER BY priority DESC, run_at, task_id LIMIT demand.slots FOR UPDATE SKIP LOCKED
+                            ORDER BY priority DESC, run_at, task_id + 0 LIMIT demand.slots FOR UPDATE SKIP LOCKED
                         ) backlog
                     ) head
                     WINDOW line AS (ORDER BY ahead DESC, priority DESC, run_at, task_id)

@@ -33,7 +33,7 @@ record PostgresIsolation(Line line) implements Isolation {
                 DELETE FROM cordon.ready WHERE task_id = (
                     SELECT head.task_id FROM unnest(:queues::text[]) AS served (queue), LATERAL (
                         SELECT task_id, priority, run_at FROM cordon.ready WHERE queue = served.queue AND kind = :kind
-                        ORDER BY priority DESC, run_at, task_id LIMIT 1 FOR UPDATE SKIP LOCKED
+                        ORDER BY priority DESC, run_at, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
                     ) head
                     WHERE (TABLE allowed) ORDER BY priority DESC, run_at, task_id LIMIT 1)
                 RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble
