@@ -1,0 +1,121 @@
+package dev.cordon.it;
+
+import static dev.cordon.TaskState.RUNNING;
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.StoreException;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.Worker;
+import dev.cordon.postgres.PostgresQueue;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ConnectionTest extends OnPostgres {
+    private static final Duration LEASE = Duration.ofSeconds(1);
+
+    @Test
+    void aWorkerKeepsTwoConnectionsAndGivesThemBackAsTheyWere() throws SQLException {
+        HikariDataSource pool = pool(2);
+        pool.setConnectionInitSql("SET lock_timeout = '7s'");
+        enqueue(50, TEXT.task("hi"));
+        Worker worker = open(PostgresQueue.builder(pool))
+                .worker()
+                .handle(TEXT, (text, run) -> {})
+                .start();
+        waitUntil(() -> count(SUCCEEDED) == 50);
+
+        worker.close();
+
+        for (Connection connection : List.of(closing(pool.getConnection()), closing(pool.getConnection()))) {
+            assertThat(sql.run(connection, """
+                            SELECT concat_ws(' ', current_setting('lock_timeout'), current_setting('enable_seqscan'),
+                                (SELECT count(*) FROM pg_listening_channels()),
+                                (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))
+                            """)).containsExactly("7s on 0 0");
+        }
+    }
+
+    @Test
+    void aPoolTooSmallForAWorkerIsAnErrorAtTheStart() {
+        HikariDataSource pool = pool(1);
+        pool.setConnectionTimeout(1000);
+        WorkQueue cramped = open(PostgresQueue.builder(pool));
+
+        assertThatThrownBy(
+                        () -> cramped.worker().handle(TEXT, (text, run) -> {}).start())
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("two connections");
+        assertThat(cramped.workers()).isEmpty();
+    }
+
+    @Test
+    void handlersThatHoldEveryPooledConnectionStarveNeitherHeartbeatsNorOutcomes() {
+        TaskKind<String> hog = TaskKind.of("hog", String.class);
+        HikariDataSource pool = pool(4);
+        worker().handle(TaskKind.of("judge", String.class), (text, run) -> {}).start();
+        open(PostgresQueue.builder(pool))
+                .worker()
+                .heartbeat(BEAT)
+                .handle(TEXT, (text, run) -> {})
+                .handle(hog, (text, run) -> {
+                    try (Connection held = pool.getConnection()) {
+                        proceed.await();
+                    }
+                })
+                .start();
+        enqueue(4, hog.task("hi"));
+        waitUntil(() -> pool.getHikariPoolMXBean().getThreadsAwaitingConnection() == 2);
+        Instant starved = queue.workers().get(1).lastHeartbeat();
+
+        awaitState(enqueue(TEXT.task("hi")), SUCCEEDED);
+        waitUntil(() -> queue.workers().get(1).lastHeartbeat().isAfter(starved.plus(LEASE)));
+        assertThat(queue.deaths()).isEmpty();
+    }
+
+    @Test
+    void aWorkerThatCanNoLongerRecordStopsItsHeartbeatAndComesBackWhenItCan() {
+        long id = enqueue(TEXT.task("hi"));
+        sql.run("ALTER TABLE cordon.ended ADD CONSTRAINT broken CHECK (false)");
+        worker().handle(TaskKind.of("judge", String.class), (text, run) -> {}).start();
+        worker().lease(LEASE).handle(TEXT, (text, run) -> {}).start();
+
+        waitUntil(() -> !queue.deaths().isEmpty());
+        sql.run("ALTER TABLE cordon.ended DROP CONSTRAINT broken");
+
+        awaitState(id, SUCCEEDED);
+    }
+
+    @Test
+    void aLockedTaskDoesNotHoldUpTheRecoveryOfItsNeighbours() throws SQLException {
+        List<Long> ids = enqueue(2, TEXT.task("hi"));
+        Connection frozen = closing(database.dataSource().getConnection());
+        frozen.setAutoCommit(false);
+        worker().handle(TEXT, (text, run) -> {
+                    if (run.interruptions() == 0) {
+                        proceed.await();
+                        throw new OutOfMemoryError();
+                    }
+                })
+                .start();
+        waitUntil(() -> count(RUNNING) == 2);
+        sql.run(frozen, "DELETE FROM cordon.running WHERE task_id = " + ids.get(0));
+        proceed.countDown();
+
+        awaitState(ids.get(1), SUCCEEDED);
+        assertThat(status(ids.get(0)).state()).isEqualTo(RUNNING);
+        frozen.rollback();
+
+        awaitState(ids.get(0), SUCCEEDED);
+        assertThat(queue.deaths())
+                .singleElement()
+                .satisfies(death -> assertThat(death.tasks()).hasSize(2));
+    }
+}

@@ -1,0 +1,183 @@
+package dev.cordon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.Enqueued;
+import dev.cordon.PayloadTooLargeException;
+import dev.cordon.StoreException;
+import dev.cordon.Task;
+import dev.cordon.WorkQueue;
+import dev.cordon.postgres.PostgresQueue;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class EnqueueTest extends OnPostgres {
+    @Test
+    void aTaskCommitsAndRollsBackWithTheCallersOwnWrites() throws SQLException {
+        sql.run("CREATE TABLE cordon.orders (id int)");
+        Connection connection = transaction();
+
+        sql.run(connection, "INSERT INTO cordon.orders VALUES (1)");
+        queue.within(connection).enqueue(TEXT.task("rolled back"));
+        connection.rollback();
+        sql.run(connection, "INSERT INTO cordon.orders VALUES (2)");
+        long id = queue.within(connection).enqueue(TEXT.task("committed")).id();
+        assertThat(queue.tasks().count()).isZero();
+        connection.commit();
+
+        assertThat(sql.run("SELECT id FROM cordon.orders")).containsExactly("2");
+        assertThat(sql.run("SELECT id FROM cordon.tasks")).containsExactly(Long.toString(id));
+    }
+
+    @Test
+    void aBorrowedConnectionIsNeverCommittedClosedOrReconfigured() throws SQLException {
+        Connection real = transaction();
+        String settings = "SELECT string_agg(name || setting, ',') FROM pg_settings WHERE name !~ '^plpgsql'";
+        List<String> before = sql.run(real, settings);
+        Set<String> called = new HashSet<>();
+        Connection watched = (Connection) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    called.add(method.getName());
+                    return method.invoke(real, arguments);
+                });
+
+        queue.within(watched).enqueue(TEXT.task("hi").uniqueBy("k"));
+
+        assertThat(called).containsExactlyInAnyOrder("prepareStatement", "createArrayOf");
+        assertThat(sql.run(real, settings)).isEqualTo(before);
+    }
+
+    @Test
+    void oneOversizePayloadEnqueuesNothingAndLeavesTheTransactionUsable() throws SQLException {
+        Connection connection = transaction();
+        List<Task<String>> tasks = List.of(TEXT.task("small"), TEXT.task("x".repeat(2 << 20)));
+
+        assertThatThrownBy(() -> queue.within(connection).enqueueAll(tasks))
+                .isInstanceOf(PayloadTooLargeException.class);
+
+        assertThat(sql.run(connection, "SELECT count(*) FROM cordon.tasks")).containsExactly("0");
+    }
+
+    @Test
+    void whenTheFirstHolderOfAKeyRollsBackTheSecondsTaskExists() throws SQLException {
+        Connection first = transaction();
+        queue.within(first).enqueue(TEXT.task("first").uniqueBy("k"));
+        CompletableFuture<Enqueued> second =
+                enqueueBehindALock(TEXT.task("second").uniqueBy("k"));
+        first.rollback();
+
+        assertThat(second.join().duplicate()).isFalse();
+        assertThat(queue.find(second.join().id())).isPresent();
+    }
+
+    @Test
+    void whenTheFirstHolderOfAKeyCommitsTheSecondLearnsItsId() throws SQLException {
+        Connection first = transaction();
+        long id = queue.within(first).enqueue(TEXT.task("first").uniqueBy("k")).id();
+        CompletableFuture<Enqueued> second =
+                enqueueBehindALock(TEXT.task("second").uniqueBy("k"));
+        first.commit();
+
+        assertThat(second.join()).isEqualTo(new Enqueued(id, true));
+    }
+
+    @Test
+    void anOpenTransactionThatMetADuplicateDoesNotHoldUpTheWorker() throws Exception {
+        enqueue(TEXT.task("first").uniqueBy("k"));
+        queue.within(transaction()).enqueue(TEXT.task("second").uniqueBy("k"));
+
+        assertThat(worker().handle(TEXT, (text, run) -> {}).runUntilIdle().succeeded())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void theLongestKeyAndHostileTextAreStoredAsText() {
+        byte[] noise = new byte[1024];
+        new Random(1).nextBytes(noise);
+        List<String> keys = List.of(HexFormat.of().formatHex(noise), "NULL", "'); DROP TABLE x; --", "{\"a\",\\} \n😀");
+
+        for (String key : keys) {
+            assertThat(status(enqueue(TEXT.task("hi").uniqueBy(key))).uniqueKey())
+                    .hasValue(key);
+        }
+    }
+
+    @Test
+    void moreTasksThanTheDriverCanBindGoInOneCall() {
+        List<Task<String>> tasks =
+                IntStream.range(0, 70_000).mapToObj(i -> TEXT.task("n" + i)).toList();
+
+        assertThat(queue.enqueueAll(tasks)).hasSize(70_000);
+        assertThat(queue.tasks().count()).isEqualTo(70_000);
+    }
+
+    @Test
+    void idsGoPastThirtyTwoBits() throws InterruptedException {
+        sql.run("SELECT setval('cordon.task_id', 5000000000)");
+        long id = enqueue(TEXT.task("hi"));
+
+        assertThat(id).isEqualTo(5_000_000_001L);
+        assertThat(worker().handle(TEXT, (text, run) -> {}).runUntilIdle().succeeded())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aDatabaseErrorDoesNotShowThePayload() {
+        sql.run("ALTER TABLE cordon.task ADD CONSTRAINT refuses CHECK (false)");
+        String secret = "hunter2";
+
+        Throwable thrown = catchThrowable(() -> enqueue(TEXT.task(secret)));
+
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        assertThat(thrown).isInstanceOf(StoreException.class).hasMessageContaining("refuses");
+        assertThat(trace.toString())
+                .doesNotContain(secret, HexFormat.of().formatHex(secret.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    @Test
+    void aPoolThatNeitherCommitsByItselfNorReadsCommittedLosesNothing() throws Exception {
+        HikariDataSource pool = pool(3);
+        pool.setAutoCommit(false);
+        pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
+        WorkQueue onPool = open(PostgresQueue.builder(pool));
+
+        onPool.enqueue(TEXT.task("hi"));
+
+        assertThat(queue.tasks().count()).isEqualTo(1);
+        assertThat(onPool.worker()
+                        .handle(TEXT, (text, run) -> {})
+                        .runUntilIdle()
+                        .succeeded())
+                .isEqualTo(1);
+    }
+
+    private Connection transaction() throws SQLException {
+        Connection connection = closing(database.dataSource().getConnection());
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    private CompletableFuture<Enqueued> enqueueBehindALock(Task<?> task) {
+        CompletableFuture<Enqueued> result = CompletableFuture.supplyAsync(() -> queue.enqueue(task));
+        waitUntil(() ->
+                sql.number("SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ 'cordon'")
+                        > 0);
+        return result;
+    }
+}

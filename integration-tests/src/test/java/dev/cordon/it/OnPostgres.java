@@ -1,0 +1,115 @@
+package dev.cordon.it;
+
+import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.Backoff;
+import dev.cordon.Enqueued;
+import dev.cordon.Task;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.TestDatabase;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AfterEach;
+
+/** A queue in a schema of its own, with workers in this JVM. */
+abstract class OnPostgres {
+    static final Duration BEAT = Duration.ofMillis(100);
+    static final TaskKind<String> TEXT =
+            TaskKind.of("text", String.class).backoff(Backoff.fixed(Duration.ofMillis(10)));
+
+    private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+
+    final TestDatabase database;
+    final String schema;
+    final Psql sql;
+    final WorkQueue queue;
+
+    /** For handlers to wait on. It opens when the test ends, if not before. */
+    final CountDownLatch proceed = new CountDownLatch(1);
+
+    OnPostgres() {
+        this(TestDatabase.shared());
+    }
+
+    OnPostgres(TestDatabase database) {
+        this.database = database;
+        this.schema = database.newSchema();
+        this.sql = new Psql(database.dataSource(), schema);
+        this.queue = open(PostgresQueue.builder(database.jdbcUrl()));
+    }
+
+    @AfterEach
+    final void closeEverything() throws Exception {
+        proceed.countDown();
+        while (!toClose.isEmpty()) {
+            toClose.pop().close();
+        }
+    }
+
+    final <T extends AutoCloseable> T closing(T resource) {
+        toClose.push(resource);
+        return resource;
+    }
+
+    /** Another queue on the same schema. */
+    final WorkQueue open(PostgresQueue.Builder builder) {
+        return closing(builder.schema(schema).build());
+    }
+
+    final HikariDataSource pool(int size) {
+        HikariDataSource pool = closing(new HikariDataSource());
+        pool.setJdbcUrl(database.jdbcUrl());
+        pool.setMaximumPoolSize(size);
+        return pool;
+    }
+
+    final WorkerBuilder worker() {
+        return queue.worker().heartbeat(BEAT);
+    }
+
+    final long enqueue(Task<?> task) {
+        return queue.enqueue(task).id();
+    }
+
+    final List<Long> enqueue(int count, Task<?> task) {
+        return queue.enqueueAll(Collections.nCopies(count, task)).stream()
+                .map(Enqueued::id)
+                .toList();
+    }
+
+    final TaskStatus status(long id) {
+        return queue.find(id).orElseThrow();
+    }
+
+    final List<TaskEvent.Type> history(long id) {
+        return queue.history(id).stream().map(TaskEvent::type).toList();
+    }
+
+    final long count(TaskState state) {
+        return queue.tasks().inState(state).count();
+    }
+
+    final TaskStatus awaitState(long id, TaskState state) {
+        waitUntil(() -> status(id).state() == state);
+        return status(id);
+    }
+
+    static void waitUntil(Callable<Boolean> condition) {
+        await().atMost(Duration.ofSeconds(40))
+                .pollInterval(Duration.ofMillis(20))
+                .pollInSameThread()
+                .until(condition);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.cordon.it;
+
+import static dev.cordon.TaskState.RUNNING;
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.StoreException;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.Worker;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.EmbeddedDatabase;
+import dev.cordon.testkit.TestDatabase;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OutageTest extends OnPostgres {
+    private static final EmbeddedDatabase server = TestDatabase.embedded();
+    private static final Duration LEASE = Duration.ofSeconds(4);
+
+    OutageTest() {
+        super(server);
+    }
+
+    @AfterAll
+    static void stopServer() {
+        server.close();
+    }
+
+    @ParameterizedTest(name = "crash: {0}")
+    @ValueSource(booleans = {false, true})
+    void anOutageLongerThanTheLeaseCostsNoDeathAndNoCounter(boolean crash) {
+        AtomicInteger runs = new AtomicInteger();
+        List<Long> ids = enqueue(6, TEXT.task("hi"));
+        for (int i = 0; i < 2; i++) {
+            worker().lease(LEASE)
+                    .concurrency(2)
+                    .handle(TEXT, (text, run) -> {
+                        runs.incrementAndGet();
+                        proceed.await();
+                    })
+                    .start();
+        }
+        waitUntil(() -> runs.get() == 4);
+
+        Runnable stop = crash ? server::crash : server::stop;
+        stop.run();
+        Instant leaseEnds = Instant.now().plus(LEASE);
+        proceed.countDown();
+        waitUntil(() -> Instant.now().isAfter(leaseEnds));
+        server.start();
+
+        waitUntil(() -> sql.number("SELECT count(*) FROM cordon.tasks WHERE state = 'succeeded'") == 6);
+        assertThat(runs).hasValue(6);
+        assertThat(ids).allMatch(id -> history(id).isEmpty());
+        assertThat(queue.deaths()).isEmpty();
+    }
+
+    @Test
+    void aWorkerThatStartsRightAfterARestartDoesNotTrustTheFreedLocks() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        long id = enqueue(TEXT.task("hi"));
+        through(relay)
+                .lease(Duration.ofSeconds(9))
+                .handle(TEXT, (text, run) -> proceed.await())
+                .start();
+        awaitState(id, RUNNING);
+
+        // The first worker hears nothing of the crash, and is back only when its heartbeat times out.
+        relay.dropSilently();
+        server.crash();
+        server.start();
+        WorkQueue fresh = open(PostgresQueue.builder(server.jdbcUrl()));
+        fresh.worker().heartbeat(BEAT).handle(TEXT, (text, run) -> {}).start();
+        Instant joined = fresh.workers().get(1).startedAt();
+
+        waitUntil(() -> fresh.workers().get(0).lastHeartbeat().isAfter(joined));
+        assertThat(fresh.deaths()).isEmpty();
+    }
+
+    @Test
+    void connectionsThatGoSilentAreReplacedAndNoThreadHangs() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        through(relay).lease(LEASE).handle(TEXT, (text, run) -> {}).start();
+        awaitState(enqueue(TEXT.task("before")), SUCCEEDED);
+
+        relay.dropSilently();
+
+        awaitState(enqueue(TEXT.task("after")), SUCCEEDED);
+    }
+
+    @Test
+    void aClaimWhoseReplyIsLostIsHandedBackUncharged() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        long id = enqueue(TEXT.task("hi").queue("lost-in-transit"));
+        relay.loseReplyWith("lost-in-transit");
+
+        through(relay)
+                .queue("lost-in-transit", 1)
+                .handle(TEXT, (text, run) -> {})
+                .start();
+
+        assertThat(awaitState(id, SUCCEEDED).attempts()).isEqualTo(1);
+        assertThat(relay.hasLostReply()).isTrue();
+        assertThat(history(id)).isEmpty();
+    }
+
+    @Test
+    void behindAPoolerEverythingWorksWithoutTheLock() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        relay.poseAsPooler();
+        through(relay)
+                .handle(TEXT, (text, run) -> {
+                    if (run.attempt() == 1) {
+                        throw new IOException();
+                    }
+                })
+                .start();
+
+        assertThat(awaitState(enqueue(TEXT.task("hi")), SUCCEEDED).attempts()).isEqualTo(2);
+        assertThat(sql.number("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted"))
+                .isZero();
+    }
+
+    @Test
+    void aPooledConnectionToAServerThatTurnedReadOnlyIsNotUsedAgain() throws Exception {
+        var pool = pool(1);
+        WorkQueue onPool = open(PostgresQueue.builder(pool));
+        try (var connection = pool.getConnection()) {
+            sql.run(connection, "SET default_transaction_read_only = on");
+        }
+
+        assertThatThrownBy(() -> onPool.enqueue(TEXT.task("hi"))).hasMessageContaining("25006");
+
+        assertThat(queue.find(onPool.enqueue(TEXT.task("hi")).id())).isPresent();
+    }
+
+    @Test
+    void timeoutsAndClosingGoOnWhileTheDatabaseIsDown() {
+        Semaphore started = new Semaphore(0);
+        Semaphore stopped = new Semaphore(0);
+        TaskKind<String> kind = TEXT.timeout(Duration.ofSeconds(2));
+        enqueue(kind.task("hi"));
+        Worker worker = worker().drainTimeout(Duration.ZERO)
+                .handle(kind, (text, run) -> {
+                    started.release();
+                    try {
+                        proceed.await();
+                    } finally {
+                        stopped.release();
+                    }
+                })
+                .start();
+        started.acquireUninterruptibly();
+        server.stop();
+        try {
+            stopped.acquireUninterruptibly();
+            worker.close();
+            assertThatThrownBy(() -> PostgresQueue.builder(server.jdbcUrl()).build())
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("refused");
+        } finally {
+            server.start();
+        }
+    }
+
+    private WorkerBuilder through(Relay relay) {
+        return open(PostgresQueue.builder(relay.jdbcUrl())).worker().heartbeat(BEAT);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.cordon.it;
+
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Worker;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class PlanTest extends OnPostgres {
+    private static final int BACKLOG = 30_000;
+    private static final List<String> TABLES =
+            List.of("task", "ready", "waiting", "running", "ended", "task_key", "event");
+
+    @Test
+    void plansMadeForAnEmptyQueueDoNotScanItOnceItIsFull() {
+        TABLES.forEach(table -> sql.run("ALTER TABLE cordon." + table + " SET (autovacuum_enabled = false)"));
+        enqueue(TEXT.task("hi"));
+        TABLES.forEach(table -> sql.run("VACUUM ANALYZE cordon." + table));
+        AtomicInteger wanted = new AtomicInteger(Integer.MAX_VALUE);
+        Worker worker = worker().concurrency(4)
+                .drainTimeout(Duration.ZERO)
+                .handle(TEXT, (text, run) -> {
+                    if (wanted.decrementAndGet() < 0) {
+                        proceed.await();
+                    } else if (run.attempt() == 1 && run.taskId() % 4 == 0) {
+                        throw new IOException();
+                    }
+                })
+                .start();
+        // Enough rounds for the driver and the server to settle on their cached plans.
+        for (int i = 0; i < 30; i++) {
+            awaitState(enqueue(TEXT.task("hi")), SUCCEEDED);
+        }
+
+        wanted.set(200);
+        // The lock keeps the worker from reading rows that have not committed yet, which is no fault of a plan.
+        sql.run("""
+                DO $$ BEGIN
+                LOCK cordon.waiting;
+                PERFORM count(cordon.enqueue(CASE WHEN n %% 3 = 0 THEN 'unhandled' ELSE 'text' END, '"hi"',
+                    run_at => CASE WHEN n %% 3 = 1 THEN now() + interval '1 day' END, unique_key => n::text))
+                FROM generate_series(1, %d) n;
+                END $$
+                """.formatted(BACKLOG));
+        waitUntil(() -> wanted.get() <= -4);
+        assertThat(sql.number("SELECT count(*) FROM cordon.running")).isEqualTo(4);
+        worker.close();
+
+        // A session reports what it read when it ends.
+        waitUntil(() -> sql.number("SELECT n_tup_ins FROM pg_stat_user_tables WHERE relid = 'cordon.running'::regclass")
+                >= 230);
+        assertThat(TABLES)
+                .allSatisfy(table -> assertThat(rowsRead(table)).as(table).isLessThan(BACKLOG / 10));
+    }
+
+    private long rowsRead(String table) {
+        return sql.number("""
+                SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relid = t.relid)
+                FROM pg_stat_user_tables t WHERE relid = 'cordon.%s'::regclass
+                """.formatted(table));
+    }
+}

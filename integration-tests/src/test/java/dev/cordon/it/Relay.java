@@ -1,0 +1,141 @@
+package dev.cordon.it;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Stands between a client and an embedded server, on loopback, and misbehaves as networks and poolers do. */
+final class Relay implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final List<Pair> pairs = new CopyOnWriteArrayList<>();
+    private final AtomicReference<String> rowToLose = new AtomicReference<>();
+    private final URI server;
+    private volatile boolean posesAsPooler;
+
+    Relay(String jdbcUrl) throws IOException {
+        server = URI.create(jdbcUrl.substring("jdbc:".length()));
+        background(() -> {
+            while (!listener.isClosed()) {
+                pairs.add(new Pair(listener.accept(), new Socket(server.getHost(), server.getPort())));
+            }
+        });
+    }
+
+    String jdbcUrl() {
+        return "jdbc:postgresql://127.0.0.1:%d%s?%s&sslmode=disable&gssEncMode=disable"
+                .formatted(listener.getLocalPort(), server.getPath(), server.getQuery());
+    }
+
+    /** From now on nothing passes on the connections that are open, and neither end is told. */
+    void dropSilently() {
+        pairs.forEach(pair -> pair.silent = true);
+    }
+
+    /** Cuts the connection that next returns a row with this text, once the server has committed. */
+    void loseReplyWith(String text) {
+        rowToLose.set(text);
+    }
+
+    boolean hasLostReply() {
+        return rowToLose.get() == null;
+    }
+
+    /** Reports a made-up process id to new clients, as a pooler does. */
+    void poseAsPooler() {
+        posesAsPooler = true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (Pair pair : pairs) {
+            pair.client.close();
+            pair.server.close();
+        }
+    }
+
+    private interface Copy {
+        void run() throws IOException;
+    }
+
+    private static void background(Copy copy) {
+        Thread thread = new Thread(() -> {
+            try {
+                copy.run();
+            } catch (IOException closed) {
+                // A socket was closed, which is how every one of these threads ends.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private final class Pair {
+        final Socket client;
+        final Socket server;
+        volatile boolean silent;
+
+        Pair(Socket client, Socket server) throws IOException {
+            this.client = client;
+            this.server = server;
+            client.setTcpNoDelay(true);
+            server.setTcpNoDelay(true);
+            background(() -> untilEitherCloses(this::requests));
+            background(() -> untilEitherCloses(this::replies));
+        }
+
+        void untilEitherCloses(Copy copy) throws IOException {
+            try {
+                copy.run();
+            } finally {
+                if (!silent) {
+                    client.close();
+                    server.close();
+                }
+            }
+        }
+
+        void requests() throws IOException {
+            byte[] buffer = new byte[8192];
+            OutputStream out = server.getOutputStream();
+            for (int count = client.getInputStream().read(buffer);
+                    count > 0;
+                    count = client.getInputStream().read(buffer)) {
+                if (!silent) {
+                    out.write(buffer, 0, count);
+                }
+            }
+        }
+
+        void replies() throws IOException {
+            DataInputStream in = new DataInputStream(server.getInputStream());
+            DataOutputStream out = new DataOutputStream(client.getOutputStream());
+            boolean losing = false;
+            for (int type = in.read(); type > 0 && !(losing && type == 'Z'); type = in.read()) {
+                byte[] body = in.readNBytes(in.readInt() - 4);
+                if (type == 'K' && posesAsPooler) {
+                    body[0] ^= 0x40;
+                }
+                String lose = rowToLose.get();
+                losing |= type == 'D'
+                        && lose != null
+                        && new String(body, StandardCharsets.ISO_8859_1).contains(lose)
+                        && rowToLose.compareAndSet(lose, null);
+                if (!silent && !losing) {
+                    out.write(type);
+                    out.writeInt(body.length + 4);
+                    out.write(body);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.cordon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.StoreException;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.EmbeddedDatabase;
+import dev.cordon.testkit.TestDatabase;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** On a server of its own, since these tests make roles and databases. */
+class SchemaTest {
+    private static final TaskKind<String> TEXT = TaskKind.of("text", String.class);
+    private static final EmbeddedDatabase database = TestDatabase.embedded();
+
+    private final String schema = database.newSchema();
+    private final Psql sql = new Psql(database.dataSource(), schema);
+
+    @AfterAll
+    static void stopServer() {
+        database.close();
+    }
+
+    @RepeatedTest(3)
+    void fiveNodesStartAtOnceOnAnEmptyDatabase() throws Exception {
+        CyclicBarrier together = new CyclicBarrier(5);
+        Callable<Long> node = () -> {
+            together.await();
+            try (WorkQueue queue = builder(database.dataSource()).build()) {
+                return queue.enqueue(TEXT.task("hi")).id();
+            }
+        };
+        ExecutorService nodes = Executors.newFixedThreadPool(5);
+        for (Future<Long> started : nodes.invokeAll(Collections.nCopies(5, node))) {
+            started.get();
+        }
+        nodes.shutdown();
+
+        assertThat(sql.number("SELECT count(*) FROM cordon.tasks")).isEqualTo(5);
+    }
+
+    @Test
+    void aNodeStartsWhileADumpHoldsItsLocks() throws Exception {
+        builder(database.dataSource()).build().close();
+        try (Connection dump = database.dataSource().getConnection()) {
+            dump.setAutoCommit(false);
+            for (String table : sql.run("SELECT tablename FROM pg_tables WHERE schemaname = 'cordon'")) {
+                sql.run(dump, "LOCK cordon." + table + " IN ACCESS SHARE MODE");
+            }
+
+            assertWorks(builder(database.dataSource()));
+        }
+    }
+
+    @Test
+    void anApplicationWithoutDdlRightsIsToldWhatToRunAndThenWorks() throws Exception {
+        DataSource application = newUser();
+        assertThatThrownBy(() -> builder(application).migrate(false).build())
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll("is not installed", "V1__engine.sql");
+        assertThatThrownBy(() -> builder(application).build())
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll("permission denied", "installSql");
+
+        try (Connection owner = database.dataSource().getConnection()) {
+            owner.setAutoCommit(false);
+            new Psql(database.dataSource(), "cordon").run(owner, PostgresQueue.installSql(schema));
+            owner.commit();
+        }
+        sql.run("""
+                GRANT USAGE ON SCHEMA cordon TO cordon;
+                GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA cordon TO cordon;
+                GRANT USAGE, UPDATE ON ALL SEQUENCES IN SCHEMA cordon TO cordon;
+                """);
+
+        assertWorks(builder(application).migrate(false));
+        assertWorks(builder(application));
+    }
+
+    @Test
+    void owningTheSchemaIsEnoughToInstallAndItsOtherTablesAreLeftAlone() throws Exception {
+        DataSource owner = newUser();
+        sql.run("CREATE SCHEMA cordon AUTHORIZATION cordon; CREATE TABLE cordon.orders AS SELECT 7 AS id");
+
+        assertWorks(builder(owner));
+
+        assertThat(sql.run("SELECT id FROM cordon.orders")).containsExactly("7");
+    }
+
+    @Test
+    void theDefaultSchemaAndAReservedWordBothServeAndShareNothing() throws Exception {
+        try (WorkQueue other = PostgresQueue.builder(database.jdbcUrl()).build()) {
+            other.enqueue(TEXT.task("hi"));
+
+            assertWorks(PostgresQueue.builder(database.jdbcUrl()).schema("user"));
+
+            assertThat(new Psql(database.dataSource(), "cordon").run("SELECT state FROM cordon.tasks"))
+                    .containsExactly("ready");
+        }
+    }
+
+    @Test
+    void aNewerSchemaIsUsedIfItOnlyAddedAndRefusedOtherwise() throws Exception {
+        builder(database.dataSource()).build().close();
+        sql.run("INSERT INTO cordon.schema_version VALUES (998, 1)");
+        assertWorks(builder(database.dataSource()));
+
+        sql.run("INSERT INTO cordon.schema_version VALUES (999, 999)");
+        assertThatThrownBy(() -> builder(database.dataSource()).build()).hasMessageContaining("Upgrade Cordon");
+    }
+
+    @Test
+    void aDatabaseThatCannotStoreAllTextIsRefused() {
+        sql.run("CREATE DATABASE cordon ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+        PGSimpleDataSource latin = (PGSimpleDataSource) database.dataSource();
+        latin.setDatabaseName(schema);
+
+        assertThatThrownBy(() -> builder(latin).build()).hasMessageContaining("LATIN1");
+    }
+
+    @Test
+    void aBadSchemaNameOrUrlIsRefusedWithoutShowingThePassword() {
+        assertThatThrownBy(() -> builder(database.dataSource()).schema("a\"; DROP SCHEMA public"))
+                .isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> PostgresQueue.builder("postgres://me:hunter2@localhost/db")
+                        .build())
+                .hasMessageContaining("jdbc:postgresql://")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    private PostgresQueue.Builder builder(DataSource source) {
+        return PostgresQueue.builder(source).schema(schema);
+    }
+
+    /** Named as the schema is, and with no rights. */
+    private DataSource newUser() {
+        sql.run("CREATE ROLE cordon LOGIN");
+        PGSimpleDataSource source = (PGSimpleDataSource) database.dataSource();
+        source.setUser(schema);
+        return source;
+    }
+
+    private static void assertWorks(PostgresQueue.Builder builder) throws InterruptedException {
+        try (WorkQueue queue = builder.build()) {
+            queue.enqueue(TEXT.task("hi").uniqueBy("k"));
+            var report = queue.worker()
+                    .handle(
+                            TEXT.backoff(OnPostgres.TEXT.backoff()),
+                            (text, run) -> assertThat(run.attempt()).isEqualTo(2))
+                    .runUntilIdle();
+            assertThat(report.succeeded()).isEqualTo(1);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Backoff;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.spi.Dispatch.Leftovers;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Note;
+import dev.cordon.spi.Standing;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class FinishContract extends ContractBase {
+    FinishContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void aSuccessIsAnAttemptAndIsRecordedOnce() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+
+        assertThat(worker.succeed(id)).isEqualTo(1);
+        assertThat(worker.succeed(id)).isZero();
+        assertThat(status(id).state()).isEqualTo(TaskState.SUCCEEDED);
+        assertThat(status(id).attempts()).isEqualTo(1);
+        assertThat(status(id).endedAt()).isPresent();
+    }
+
+    @Test
+    void aFailureIsAnAttemptThatWaitsForItsBackoff() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+        worker.fail(id, MAIL.backoff(Backoff.fixed(HOUR)));
+
+        TaskStatus task = status(id);
+        TaskEvent event = queue.history(id).get(0);
+        assertThat(task.state()).isEqualTo(TaskState.DELAYED);
+        assertThat(task.attempts()).isEqualTo(1);
+        assertThat(task.lastError()).hasValue("It broke");
+        assertThat(task.runAt()).isEqualTo(event.at().plus(HOUR));
+        assertThat(event.stackTrace()).hasValue("It broke\n    at here");
+        assertThat(event.worker()).hasValue(worker.name);
+    }
+
+    @Test
+    void aTaskHandedBackKeepsItsPlaceAndItsCounters() {
+        long id = enqueue(MAIL.task("first"));
+        enqueue(MAIL.task("second"));
+        TaskStatus before = status(id);
+        Puppet worker = worker();
+        worker.claim(1);
+        worker.handBack(id);
+
+        assertThat(status(id)).isEqualTo(before);
+        assertThat(ids(worker.claim(1))).containsExactly(id);
+    }
+
+    @Test
+    void onlyTheOwnerCanEndARunOrWriteItsHistory() {
+        long id = enqueue(MAIL.task("hi"));
+        worker().claim(1);
+        Puppet stranger = worker();
+
+        stranger.dispatch.note(stranger.id, id, Puppet.FAILURE);
+
+        assertThat(stranger.succeed(id)).isZero();
+        assertThat(stranger.fail(id, MAIL)).isEmpty();
+        assertThat(status(id).state()).isEqualTo(TaskState.RUNNING);
+        assertThat(history(id)).isEmpty();
+    }
+
+    @Test
+    void aTaskThatIsNotHeldDoesNotSpoilTheRestOfABatch() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+
+        assertThat(worker.dispatch.succeed(worker.id, List.of(id + 100, id))).isEqualTo(1);
+    }
+
+    @Test
+    void repeatedFailureLeadsToQuarantineThenAFreshBudgetThenTheEnd() {
+        TaskKind<String> kind =
+                MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(2).giveUpAfterQuarantines(1));
+        long id = enqueue(kind.task("hi"));
+        Puppet worker = worker(kind);
+        Runnable failTwice = () -> {
+            worker.claim(1);
+            worker.fail(id, kind);
+            queue.tasks().retry();
+            worker.claim(1);
+            worker.fail(id, kind);
+        };
+
+        failTwice.run();
+        assertThat(status(id).state()).isEqualTo(TaskState.QUARANTINED);
+        assertThat(worker.dispatch.hasWork(worker.scope, Duration.ofDays(1))).isFalse();
+        assertThat(worker.dispatch.leftovers(worker.scope, HOUR)).isEqualTo(new Leftovers(0, 1, 0, 0));
+
+        queue.tasks().release();
+        failTwice.run();
+        assertThat(status(id).state()).isEqualTo(TaskState.FAILED);
+        assertThat(status(id).attempts()).isEqualTo(4);
+        assertThat(history(id)).endsWith(TaskEvent.Type.GAVE_UP);
+        assertThat(worker.dispatch.leftovers(worker.scope, HOUR)).isEqualTo(new Leftovers(1, 0, 0, 0));
+    }
+
+    @Test
+    void aQuarantineEndsByItself() {
+        TaskKind<String> kind =
+                MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1).failureCoolDown(MOMENT));
+        long id = enqueue(kind.task("hi"));
+        Puppet worker = worker(kind);
+        worker.claim(1);
+        worker.fail(id, kind);
+        letPass(MOMENT);
+
+        assertThat(status(id).state()).isEqualTo(TaskState.READY);
+        worker.dispatch.promote();
+        assertThat(ids(worker.claim(1))).containsExactly(id);
+    }
+
+    @Test
+    void historyKeepsOnlyTheLatestEvents() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+        for (int i = 1; i <= TaskEvent.KEPT + 5; i++) {
+            worker.dispatch.note(worker.id, id, new Note(TaskEvent.Type.TIMED_OUT, "number " + i));
+        }
+
+        assertThat(queue.history(id))
+                .extracting(TaskEvent::message)
+                .hasSize(TaskEvent.KEPT)
+                .startsWith("number 6")
+                .endsWith("number " + (TaskEvent.KEPT + 5));
+    }
+
+    @Test
+    void countersSaturate() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+        Standing worn = new Standing(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
+        var due = new Move.Waiting(Lane.BACKLOG, Duration.ZERO, Move.Reason.RETRY, 0);
+        worker.dispatch.finish(worker.id, List.of(id), task -> new Move(task, worn, due, List.of()));
+        worker.claim(1);
+        worker.fail(id, MAIL);
+        queue.tasks().retry();
+        worker.claim(1);
+        worker.succeed(id);
+
+        assertThat(status(id).state()).isEqualTo(TaskState.SUCCEEDED);
+        assertThat(status(id).attempts()).isEqualTo(Integer.MAX_VALUE);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Enqueued;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.spi.NewTask;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class IntakeContract extends ContractBase {
+    IntakeContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void aNewTaskIsReadyAndShowsWhatItWasGiven() {
+        TaskStatus task =
+                status(enqueue(MAIL.task("hi").queue("slow").priority(-7).uniqueBy("ключ")));
+
+        assertThat(task.state()).isEqualTo(TaskState.READY);
+        assertThat(task.kind()).isEqualTo("mail");
+        assertThat(task.queue()).isEqualTo("slow");
+        assertThat(task.priority()).isEqualTo(-7);
+        assertThat(task.payloadBytes()).isEqualTo(4);
+        assertThat(task.uniqueKey()).hasValue("ключ");
+        assertThat(task.runAt()).isEqualTo(task.createdAt());
+        assertThat(task.attempts() + task.interruptions()).isZero();
+    }
+
+    @Test
+    void idsRiseInTheOrderOfTheList() {
+        assertThat(enqueue(50, MAIL.task("hi"))).hasSize(50).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aDelayRunsFromTheStoresOwnClock() {
+        TaskStatus task = status(enqueue(MAIL.task("hi").delayedBy(Duration.ofDays(400))));
+
+        assertThat(task.state()).isEqualTo(TaskState.DELAYED);
+        assertThat(Duration.between(task.createdAt(), task.runAt())).isEqualTo(Duration.ofDays(400));
+    }
+
+    @Test
+    void aFixedTimeIsKeptAndOneInThePastIsDue() {
+        Instant far = Instant.parse("9999-12-31T23:59:59Z");
+
+        assertThat(status(enqueue(MAIL.task("hi").runAt(far))).runAt()).isEqualTo(far);
+        assertThat(status(enqueue(MAIL.task("hi").runAt(Instant.EPOCH))).state())
+                .isEqualTo(TaskState.READY);
+    }
+
+    @Test
+    void everyByteOfAPayloadComesBack() {
+        byte[] payload = new byte[256];
+        for (int i = 0; i < payload.length; i++) {
+            payload[i] = (byte) i;
+        }
+        long id = store.intake()
+                .enqueue(List.of(new NewTask("default", "mail", 0, payload, Duration.ZERO, null, null)))
+                .get(0)
+                .id();
+
+        assertThat(worker().dispatch.payloads(List.of(id)).get(id)).isEqualTo(payload);
+    }
+
+    @Test
+    void aKeyAdmitsOneTaskOfEachKindAlsoWithinOneCall() {
+        long first = enqueue(MAIL.task("1").uniqueBy("a"));
+
+        List<Enqueued> results = queue.enqueueAll(List.of(
+                MAIL.task("2").uniqueBy("b"),
+                MAIL.task("3").uniqueBy("a"),
+                FETCH.task("4").uniqueBy("a"),
+                MAIL.task("5").uniqueBy("b"),
+                MAIL.task("6").uniqueBy("A")));
+
+        assertThat(results).extracting(Enqueued::duplicate).containsExactly(false, true, false, true, false);
+        assertThat(results.get(1).id()).isEqualTo(first);
+        assertThat(results.get(3).id()).isEqualTo(results.get(0).id());
+        assertThat(queue.tasks().count()).isEqualTo(4);
+    }
+
+    @Test
+    void aKeyIsHeldWhileItsTaskRunsAndFreedWhenItEnds() {
+        Puppet worker = worker();
+        long first = enqueue(MAIL.task("hi").uniqueBy("a"));
+        worker.claim(1);
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a"))).isEqualTo(new Enqueued(first, true));
+
+        worker.succeed(first);
+        Enqueued second = queue.enqueue(MAIL.task("hi").uniqueBy("a"));
+        worker.claim(1);
+        worker.failForGood(second.id());
+
+        assertThat(second.duplicate()).isFalse();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+    }
+}

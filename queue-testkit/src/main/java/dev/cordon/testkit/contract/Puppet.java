@@ -1,0 +1,106 @@
+package dev.cordon.testkit.contract;
+
+import dev.cordon.Death;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
+import dev.cordon.policy.Inquest;
+import dev.cordon.policy.RunEndings;
+import dev.cordon.policy.Suspects;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Note;
+import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Pulse;
+import dev.cordon.spi.Registration;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.Verdict;
+import dev.cordon.spi.WorkerSession;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A worker with no threads, whose every call a test makes. */
+final class Puppet {
+    static final Duration HEARTBEAT = Duration.ofMillis(10);
+    static final Vitals VITALS = new Vitals(10_000, 50_000, 0);
+    static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
+    static final List<String> QUEUES = List.of(TaskKind.DEFAULT_QUEUE);
+
+    final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+    final String name = "worker-" + id;
+    final WorkerSession session;
+    final Dispatch dispatch;
+    final Scope scope;
+    final Registration registration;
+
+    Puppet(TaskStore store, List<TaskKind<?>> kinds) {
+        Duration lease = Duration.ofSeconds(30);
+        session = store.openSession(lease);
+        dispatch = session.dispatch();
+        scope = new Scope(QUEUES, kinds.stream().map(TaskKind::name).toList());
+        List<KindSettings> settings = kinds.stream()
+                .map(kind -> new KindSettings(kind.name(), kind.queue(), kind.maxPayloadBytes(), kind.poison()))
+                .toList();
+        registration = new Registration(id, name, id, "host", 42, HEARTBEAT, lease, QUEUES, settings, VITALS);
+        session.roster().join(registration);
+        beat();
+    }
+
+    boolean beat() {
+        return session.presence().beat(id, VITALS);
+    }
+
+    List<Entry> claim(int slots) {
+        return claim(new Demand(TaskKind.DEFAULT_QUEUE, slots, Long.MAX_VALUE));
+    }
+
+    List<Entry> claim(Demand... demands) {
+        return dispatch.claim(id, scope.kinds(), List.of(demands));
+    }
+
+    int succeed(long task) {
+        return dispatch.succeed(id, List.of(task));
+    }
+
+    List<Move> fail(long task, TaskKind<?> kind) {
+        return dispatch.finish(
+                id, List.of(task), entry -> RunEndings.failure(entry, List.of(FAILURE), kind, new Random(1)));
+    }
+
+    void failForGood(long task) {
+        dispatch.finish(id, List.of(task), entry -> RunEndings.permanentFailure(entry, List.of(FAILURE)));
+    }
+
+    List<Move> handBack(long task) {
+        return dispatch.finish(id, List.of(task), RunEndings::handBack);
+    }
+
+    boolean reserve(TaskKind<?> kind) {
+        return session.isolation().reserve(id, kind.name(), QUEUES, Suspects::mayIsolate);
+    }
+
+    Optional<Entry> isolate(TaskKind<?> kind) {
+        return reserve(kind) ? session.isolation().claim(id, kind.name(), QUEUES, true) : Optional.empty();
+    }
+
+    Dispatch.Survey survey() {
+        return dispatch.survey(id, scope);
+    }
+
+    Optional<Pulse> pulseOf(Puppet other) {
+        return session.roster().pulses(Duration.ZERO).stream()
+                .filter(pulse -> pulse.worker() == other.id)
+                .findAny();
+    }
+
+    Optional<Verdict> die() {
+        return session.roster().recover(id, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())));
+    }
+}
