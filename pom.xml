@@ -120,6 +120,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.resilience4j</groupId>
+        <artifactId>resilience4j-circuitbreaker</artifactId>
+        <version>${resilience4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.resilience4j</groupId>
         <artifactId>resilience4j-core</artifactId>
         <version>${resilience4j.version}</version>
       </dependency>
@@ -261,6 +266,18 @@
   </build>
 
   <profiles>
+    <!-- Builds apart, or the next full build would find the classes up to date and check nothing. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <!-- Formatting, lint and nullness checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-circuitbreaker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-core</artifactId>
     </dependency>
     <dependency>

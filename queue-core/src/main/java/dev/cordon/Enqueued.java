@@ -3,7 +3,20 @@ package dev.cordon;
 /**
  * The result of enqueueing a task.
  *
- * @param id the new task or, for a duplicate, the task that holds the key
- * @param duplicate whether nothing was added because an unfinished task has the same {@linkplain Task#uniqueBy key}
+ * @param id the new task or, for a duplicate, the task that holds the {@linkplain UniqueKey key}
  */
-public record Enqueued(long id, boolean duplicate) {}
+public record Enqueued(long id, Outcome outcome) {
+    /** Whether no task was added. */
+    public boolean duplicate() {
+        return outcome != Outcome.ADDED;
+    }
+
+    /** What enqueueing did. */
+    public enum Outcome {
+        ADDED,
+        /** Another task holds the key, and is unchanged. */
+        TURNED_AWAY,
+        /** Another task holds the key, and has the new payload now. */
+        REPLACED
+    }
+}

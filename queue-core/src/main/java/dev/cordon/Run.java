@@ -1,9 +1,14 @@
 package dev.cordon;
 
+import java.sql.Connection;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /** One run of a task, as its handler sees it. */
 public interface Run {
+    /** The cap on an encoded checkpoint. */
+    int MAX_CHECKPOINT_BYTES = 64 * 1024;
     /** The same in every run of a task: use it as the idempotency key. */
     long taskId();
 
@@ -18,10 +23,45 @@ public interface Run {
     int interruptions();
 
     /**
-     * Lets work that never blocks notice a stop: a timeout, the end of a drain, or the death of the worker. Work that
-     * blocks is interrupted.
+     * Lets work that never blocks notice a stop: a timeout, a cancellation, the end of a drain, or the death of the
+     * worker. Work that blocks is interrupted.
      *
      * @throws CancellationException if the run was told to stop
      */
     void throwIfStopping();
+
+    /** For a tick of a schedule, the time that it serves. It stays the same through retries. */
+    Optional<Instant> fireTime();
+
+    /** Reports how far the work is. It costs nothing to call often: the latest value is stored once a heartbeat. */
+    void progress(long done, long total);
+
+    /** The checkpoint that this task last saved, in this run or an earlier one. */
+    <C> Optional<C> lastCheckpoint(Class<C> type);
+
+    /**
+     * Stores where the work has got to, so that a later run can resume there.
+     *
+     * @throws PayloadTooLargeException if it encodes to more than {@value #MAX_CHECKPOINT_BYTES} bytes
+     * @throws CancellationException if the worker has lost this task
+     */
+    void checkpoint(Object state);
+
+    /**
+     * Writes in the handler's own transaction, which must end before the handler does. If the worker has lost this task
+     * those writes throw {@link CancellationException}, and the transaction can only be rolled back.
+     */
+    InTransaction within(Connection connection);
+
+    /** What a run can commit together with its own writes. */
+    interface InTransaction {
+        /** Like {@link Run#checkpoint}. */
+        void checkpoint(Object state);
+
+        /**
+         * Makes the task succeed if, and only if, the transaction commits, whatever the handler does afterwards. Returning
+         * without that commit is a failure.
+         */
+        void complete();
+    }
 }

@@ -17,23 +17,28 @@ public final class Task<T> {
     private final int priority;
     private final Duration delay;
     private final @Nullable Instant runAt;
-    private final @Nullable String uniqueKey;
+    private final @Nullable UniqueKey uniqueKey;
 
-    Task(
+    private Task(
             TaskKind<T> kind,
             T payload,
             String queue,
             int priority,
             Duration delay,
             @Nullable Instant runAt,
-            @Nullable String uniqueKey) {
+            @Nullable UniqueKey uniqueKey) {
         this.kind = kind;
-        this.payload = Objects.requireNonNull(payload, () -> "Payload of \"" + kind + "\" is null");
+        this.payload = payload;
         this.queue = queue;
         this.priority = priority;
         this.delay = delay;
         this.runAt = runAt;
         this.uniqueKey = uniqueKey;
+    }
+
+    static <T> Task<T> of(TaskKind<T> kind, T payload) {
+        Objects.requireNonNull(payload, () -> "Payload of \"" + kind + "\" is null");
+        return new Task<>(kind, payload, kind.queue(), 0, Duration.ZERO, null, null);
     }
 
     public TaskKind<T> kind() {
@@ -85,17 +90,17 @@ public final class Task<T> {
         return new Task<>(kind, payload, queue, priority, Duration.ZERO, runAt, uniqueKey);
     }
 
-    public Optional<String> uniqueKey() {
+    public Optional<UniqueKey> uniqueKey() {
         return Optional.ofNullable(uniqueKey);
     }
 
-    /**
-     * Adds it only if no unfinished task of its kind has this key.
-     *
-     * @param key 1 to 2,048 bytes of UTF-8
-     */
+    /** Adds it only if no unfinished task of its kind has this key: short for {@code uniqueBy(UniqueKey.of(key))}. */
     public Task<T> uniqueBy(String key) {
-        return new Task<>(kind, payload, queue, priority, delay, runAt, Require.key(key));
+        return uniqueBy(UniqueKey.of(key));
+    }
+
+    public Task<T> uniqueBy(UniqueKey key) {
+        return new Task<>(kind, payload, queue, priority, delay, runAt, Objects.requireNonNull(key, "key"));
     }
 
     /** Leaves the payload out, since it may be large or private. */

@@ -26,10 +26,11 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         /** Another task explained a death, which was struck from this one's count. */
         CLEARED,
         QUARANTINED,
-        /** It had served all of its quarantines, and ended {@code failed}. */
+        /** It will not run again unasked: it has served all of its quarantines, or may run at most once. */
         GAVE_UP,
         RELEASED,
         RETRIED,
-        POSTPONED
+        POSTPONED,
+        CANCELLED
     }
 }

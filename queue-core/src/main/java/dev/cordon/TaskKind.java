@@ -1,8 +1,14 @@
 package dev.cordon;
 
 import dev.cordon.text.Require;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,27 +23,12 @@ public final class TaskKind<T> {
 
     private final String name;
     private final Class<T> payloadType;
-    private final String queue;
-    private final int maxPayloadBytes;
-    private final Duration timeout;
-    private final Backoff backoff;
-    private final PoisonPolicy poison;
+    private final Options options;
 
-    private TaskKind(
-            String name,
-            Class<T> payloadType,
-            String queue,
-            int maxPayloadBytes,
-            Duration timeout,
-            Backoff backoff,
-            PoisonPolicy poison) {
-        this.name = Require.name("Kind", name);
-        this.payloadType = Objects.requireNonNull(payloadType, "payloadType");
-        this.queue = Require.name("Queue", queue);
-        this.maxPayloadBytes = Require.between("maxPayloadBytes", maxPayloadBytes, 1, 128 * MIB);
-        this.timeout = Require.positive("timeout", timeout);
-        this.backoff = Objects.requireNonNull(backoff, "backoff");
-        this.poison = Objects.requireNonNull(poison, "poison");
+    private TaskKind(String name, Class<T> payloadType, Options options) {
+        this.name = name;
+        this.payloadType = payloadType;
+        this.options = options;
     }
 
     /**
@@ -47,18 +38,12 @@ public final class TaskKind<T> {
      */
     public static <T> TaskKind<T> of(String name, Class<T> payloadType) {
         return new TaskKind<>(
-                name,
-                payloadType,
-                DEFAULT_QUEUE,
-                MIB,
-                Duration.ofHours(1),
-                Backoff.defaults(),
-                PoisonPolicy.defaults());
+                Require.name("Kind", name), Objects.requireNonNull(payloadType, "payloadType"), new Options());
     }
 
     /** A task of this kind, due at once, in the kind's queue, with priority 0. */
     public Task<T> task(T payload) {
-        return new Task<>(this, payload, queue, 0, Duration.ZERO, null, null);
+        return Task.of(this, payload);
     }
 
     public String name() {
@@ -70,48 +55,95 @@ public final class TaskKind<T> {
     }
 
     public String queue() {
-        return queue;
+        return options.queue;
     }
 
     /** The queue that its tasks go to unless they name another. */
     public TaskKind<T> queue(String queue) {
-        return new TaskKind<>(name, payloadType, queue, maxPayloadBytes, timeout, backoff, poison);
+        return with(copy -> copy.queue = Require.name("Queue", queue));
     }
 
     public int maxPayloadBytes() {
-        return maxPayloadBytes;
+        return options.maxPayloadBytes;
     }
 
     /** The largest encoded payload that a publisher accepts: 1 MiB by default, 128 MiB at most. */
-    public TaskKind<T> maxPayloadBytes(int maxPayloadBytes) {
-        return new TaskKind<>(name, payloadType, queue, maxPayloadBytes, timeout, backoff, poison);
+    public TaskKind<T> maxPayloadBytes(int bytes) {
+        return with(copy -> copy.maxPayloadBytes = Require.between("maxPayloadBytes", bytes, 1, 128 * MIB));
     }
 
     public Duration timeout() {
-        return timeout;
+        return options.timeout;
     }
 
     /** How long a run may take before it is interrupted and counted as a failure: 1 hour by default. */
     public TaskKind<T> timeout(Duration timeout) {
-        return new TaskKind<>(name, payloadType, queue, maxPayloadBytes, timeout, backoff, poison);
+        return with(copy -> copy.timeout = Require.positive("timeout", timeout));
     }
 
     public Backoff backoff() {
-        return backoff;
+        return options.backoff;
     }
 
     /** How long a task waits after a failure. */
     public TaskKind<T> backoff(Backoff backoff) {
-        return new TaskKind<>(name, payloadType, queue, maxPayloadBytes, timeout, backoff, poison);
+        return with(copy -> copy.backoff = Objects.requireNonNull(backoff, "backoff"));
     }
 
     public PoisonPolicy poison() {
-        return poison;
+        return options.poison;
     }
 
     /** When a task that keeps failing, or keeps killing its worker, is quarantined. */
     public TaskKind<T> poison(PoisonPolicy poison) {
-        return new TaskKind<>(name, payloadType, queue, maxPayloadBytes, timeout, backoff, poison);
+        return with(copy -> copy.poison = Objects.requireNonNull(poison, "poison"));
+    }
+
+    public Retention retention() {
+        return options.retention;
+    }
+
+    /** How much is kept of its succeeded and cancelled tasks: 24 hours by default. */
+    public TaskKind<T> retention(Retention retention) {
+        return with(copy -> copy.retention = Objects.requireNonNull(retention, "retention"));
+    }
+
+    public boolean isAtMostOnce() {
+        return options.atMostOnce;
+    }
+
+    /**
+     * For work that must not be repeated, such as charging a card. A run that does not succeed ends its task
+     * {@code failed}, with its {@linkplain TaskStatus#outcomeUnknown() outcome marked unknown} if it was cut off.
+     */
+    public TaskKind<T> atMostOnce() {
+        return with(copy -> copy.atMostOnce = true);
+    }
+
+    public Optional<CircuitBreakerConfig> circuitBreaker() {
+        return Optional.ofNullable(options.circuitBreaker);
+    }
+
+    /**
+     * Gives each worker a breaker for this kind. While it is open the worker claims none of its tasks, so an outage
+     * downstream does not burn their attempts. Exceptions and timeouts count, but neither permanent failures nor slowness.
+     */
+    public TaskKind<T> circuitBreaker(CircuitBreakerConfig config) {
+        return with(copy -> copy.circuitBreaker = Objects.requireNonNull(config, "config"));
+    }
+
+    public List<String> aliases() {
+        return options.aliases;
+    }
+
+    /** Its former names. Tasks stored under them run with its handler, and share its unique keys and its pause. */
+    public TaskKind<T> aliases(String first, String... more) {
+        List<String> aliases = Stream.concat(Stream.of(first), Arrays.stream(more))
+                .map(alias -> Require.name("Kind", alias))
+                .filter(alias -> !alias.equals(name))
+                .distinct()
+                .toList();
+        return with(copy -> copy.aliases = aliases);
     }
 
     @Override
@@ -119,11 +151,7 @@ public final class TaskKind<T> {
         return other instanceof TaskKind<?> that
                 && name.equals(that.name)
                 && payloadType.equals(that.payloadType)
-                && queue.equals(that.queue)
-                && maxPayloadBytes == that.maxPayloadBytes
-                && timeout.equals(that.timeout)
-                && backoff.equals(that.backoff)
-                && poison.equals(that.poison);
+                && options.values().equals(that.options.values());
     }
 
     @Override
@@ -134,5 +162,54 @@ public final class TaskKind<T> {
     @Override
     public String toString() {
         return name;
+    }
+
+    private TaskKind<T> with(Consumer<Options> change) {
+        Options copy = options.copy();
+        change.accept(copy);
+        return new TaskKind<>(name, payloadType, copy);
+    }
+
+    /** Never changed once a kind holds it. */
+    private static final class Options {
+        String queue = DEFAULT_QUEUE;
+        int maxPayloadBytes = MIB;
+        Duration timeout = Duration.ofHours(1);
+        Backoff backoff = Backoff.defaults();
+        PoisonPolicy poison = PoisonPolicy.defaults();
+        Retention retention = Retention.defaults();
+        boolean atMostOnce;
+
+        @Nullable
+        CircuitBreakerConfig circuitBreaker;
+
+        List<String> aliases = List.of();
+
+        Options copy() {
+            Options copy = new Options();
+            copy.queue = queue;
+            copy.maxPayloadBytes = maxPayloadBytes;
+            copy.timeout = timeout;
+            copy.backoff = backoff;
+            copy.poison = poison;
+            copy.retention = retention;
+            copy.atMostOnce = atMostOnce;
+            copy.circuitBreaker = circuitBreaker;
+            copy.aliases = aliases;
+            return copy;
+        }
+
+        List<Object> values() {
+            return List.of(
+                    queue,
+                    maxPayloadBytes,
+                    timeout,
+                    backoff,
+                    poison,
+                    retention,
+                    atMostOnce,
+                    Optional.ofNullable(circuitBreaker),
+                    aliases);
+        }
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * An immutable choice of tasks, to look at or to change. Each narrowing method replaces an earlier call of itself.
  *
- * <p>A change passes over tasks that it does not apply to, and never touches a running one. It commits in batches, so
+ * <p>A change passes over tasks that it does not apply to, and only {@link #cancel} applies to running ones. It commits in batches, so
  * one that fails part of the way can simply be repeated.
  */
 public interface TaskSelection {
@@ -15,6 +15,9 @@ public interface TaskSelection {
     TaskSelection ofKind(String kind);
 
     TaskSelection inQueue(String queue);
+
+    /** Only the ticks of this schedule. */
+    TaskSelection ofSchedule(String name);
 
     TaskSelection inState(TaskState... states);
 
@@ -34,6 +37,12 @@ public interface TaskSelection {
 
     /** Keeps ready, delayed and quarantined tasks from starting for at least this long from now. */
     Changes postpone(Duration duration);
+
+    /**
+     * Ends unfinished tasks as cancelled. A running one is told to stop within a heartbeat, on whichever worker, and is
+     * cancelled when its thread returns, unless it has succeeded before it was told.
+     */
+    Changes cancel();
 
     /** Removes tasks, with their payloads and history. */
     Changes delete();

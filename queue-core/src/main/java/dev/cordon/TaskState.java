@@ -11,5 +11,6 @@ public enum TaskState {
     QUARANTINED,
     SUCCEEDED,
     /** Failed for good. It stays until it is retried or deleted. */
-    FAILED
+    FAILED,
+    CANCELLED
 }

@@ -12,6 +12,8 @@ import java.util.Optional;
  * @param runAt when it is or was due; for a quarantined task, the end of the cool-down
  * @param worker the worker that holds it, while it runs
  * @param lastError the latest failure or timeout in its history, on one line
+ * @param outcomeUnknown whether it is of an at-most-once kind, and its run was cut off, so its work may have been done
+ * @param schedule the schedule that it is a tick of
  */
 public record TaskStatus(
         long id,
@@ -28,4 +30,7 @@ public record TaskStatus(
         int payloadBytes,
         Optional<String> uniqueKey,
         Optional<String> worker,
-        Optional<String> lastError) {}
+        Optional<String> lastError,
+        boolean outcomeUnknown,
+        Optional<String> schedule,
+        Optional<Progress> progress) {}

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A durable queue. A committed task runs at least once, and stays until it succeeds, fails for good or is deleted.
+ * A durable queue. A committed task runs at least once, and stays until it succeeds, fails for good or is cancelled.
  *
  * <p>Safe for use by many threads. Methods throw {@link StoreException} when the database fails.
  */
@@ -15,6 +15,22 @@ public interface WorkQueue extends Publisher, AutoCloseable {
      * committed, closed or reconfigured.
      */
     Publisher within(Connection connection);
+
+    /**
+     * Declares a recurring task: it creates the schedule, or changes it. Declaring the same again changes nothing, and
+     * no declaration lifts a pause or a quarantine, so call it at every start.
+     *
+     * @param name 1 to 2,048 bytes of UTF-8, such as {@code "site:" + host}
+     * @param task what each tick runs; it may have a queue and a priority, but no delay and no key
+     * @return whether anything changed
+     */
+    boolean schedule(String name, Schedule schedule, Task<?> task);
+
+    /** Looks at, pauses, triggers and removes schedules. */
+    Schedules schedules();
+
+    /** Pauses and resumes queues and kinds, on every worker. */
+    Pauses pauses();
 
     /** Begins to describe a worker. */
     WorkerBuilder worker();

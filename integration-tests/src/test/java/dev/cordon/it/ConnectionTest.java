@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.PoisonPolicy;
 import dev.cordon.StoreException;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
 import dev.cordon.postgres.PostgresQueue;
@@ -16,7 +18,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class ConnectionTest extends OnPostgres {
     private static final Duration LEASE = Duration.ofSeconds(1);
@@ -81,13 +85,25 @@ class ConnectionTest extends OnPostgres {
     }
 
     @Test
-    void aWorkerThatCanNoLongerRecordStopsItsHeartbeatAndComesBackWhenItCan() {
+    void aWorkerThatCanNoLongerRecordStopsItsHeartbeatThenItsHandlersAndComesBackWhenItCan() {
+        Semaphore stopped = new Semaphore(0);
+        enqueue(TEXT.task("long"));
         long id = enqueue(TEXT.task("hi"));
         sql.run("ALTER TABLE cordon.ended ADD CONSTRAINT broken CHECK (false)");
         worker().handle(TaskKind.of("judge", String.class), (text, run) -> {}).start();
-        worker().lease(LEASE).handle(TEXT, (text, run) -> {}).start();
+        worker().lease(LEASE)
+                .handle(TEXT, (text, run) -> {
+                    try {
+                        if (text.equals("long")) {
+                            proceed.await();
+                        }
+                    } catch (InterruptedException e) {
+                        stopped.release();
+                    }
+                })
+                .start();
 
-        waitUntil(() -> !queue.deaths().isEmpty());
+        waitUntil(() -> !queue.deaths().isEmpty() && stopped.availablePermits() > 0);
         sql.run("ALTER TABLE cordon.ended DROP CONSTRAINT broken");
 
         awaitState(id, SUCCEEDED);
@@ -96,8 +112,7 @@ class ConnectionTest extends OnPostgres {
     @Test
     void aLockedTaskDoesNotHoldUpTheRecoveryOfItsNeighbours() throws SQLException {
         List<Long> ids = enqueue(2, TEXT.task("hi"));
-        Connection frozen = closing(database.dataSource().getConnection());
-        frozen.setAutoCommit(false);
+        Connection frozen = transaction();
         worker().handle(TEXT, (text, run) -> {
                     if (run.interruptions() == 0) {
                         proceed.await();
@@ -117,5 +132,39 @@ class ConnectionTest extends OnPostgres {
         assertThat(queue.deaths())
                 .singleElement()
                 .satisfies(death -> assertThat(death.tasks()).hasSize(2));
+    }
+
+    @Test
+    void aWorkerWithConnectionsOfItsOwnReconnectsPastAPoolThatHandlersHaveEmptied() throws SQLException {
+        HikariDataSource pool = pool(1);
+        PGSimpleDataSource own = (PGSimpleDataSource) database.dataSource();
+        own.setApplicationName(schema);
+        WorkQueue onPool = open(PostgresQueue.builder(pool).workerConnections(own));
+        closing(pool.getConnection());
+        onPool.worker().heartbeat(BEAT).handle(TEXT, (text, run) -> {}).start();
+        awaitHeartbeats(1);
+
+        assertThat(
+                        sql.number(
+                                "SELECT count(pg_terminate_backend(pid, 5000)) FROM pg_stat_activity WHERE application_name = 'cordon'"))
+                .isPositive();
+
+        awaitState(enqueue(TEXT.task("hi")), SUCCEEDED);
+    }
+
+    @Test
+    void aPayloadThatCannotBeLoadedFailsAloneAndNotItsBatch() throws InterruptedException {
+        TaskKind<String> kind = TEXT.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        long unreadable = enqueue(kind.task("x".repeat(900_000)));
+        enqueue(7, kind.task("hi"));
+
+        var report = open(PostgresQueue.builder(database.jdbcUrl() + "&maxResultBuffer=500000"))
+                .worker()
+                .handle(kind, (text, run) -> {})
+                .runUntilIdle();
+
+        assertThat(report.succeeded()).isEqualTo(7);
+        assertThat(status(unreadable).state()).isEqualTo(TaskState.QUARANTINED);
+        assertThat(status(unreadable).lastError().orElseThrow()).startsWith("The payload did not load");
     }
 }

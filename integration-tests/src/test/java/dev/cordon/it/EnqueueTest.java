@@ -93,7 +93,7 @@ class EnqueueTest extends OnPostgres {
                 enqueueBehindALock(TEXT.task("second").uniqueBy("k"));
         first.commit();
 
-        assertThat(second.join()).isEqualTo(new Enqueued(id, true));
+        assertThat(second.join()).isEqualTo(new Enqueued(id, Enqueued.Outcome.TURNED_AWAY));
     }
 
     @Test
@@ -165,12 +165,6 @@ class EnqueueTest extends OnPostgres {
                         .runUntilIdle()
                         .succeeded())
                 .isEqualTo(1);
-    }
-
-    private Connection transaction() throws SQLException {
-        Connection connection = closing(database.dataSource().getConnection());
-        connection.setAutoCommit(false);
-        return connection;
     }
 
     private CompletableFuture<Enqueued> enqueueBehindALock(Task<?> task) {

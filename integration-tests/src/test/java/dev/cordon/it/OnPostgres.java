@@ -14,12 +14,15 @@ import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayDeque;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 
@@ -29,7 +32,7 @@ abstract class OnPostgres {
     static final TaskKind<String> TEXT =
             TaskKind.of("text", String.class).backoff(Backoff.fixed(Duration.ofMillis(10)));
 
-    private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+    private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
 
     final TestDatabase database;
     final String schema;
@@ -104,6 +107,28 @@ abstract class OnPostgres {
     final TaskStatus awaitState(long id, TaskState state) {
         waitUntil(() -> status(id).state() == state);
         return status(id);
+    }
+
+    final Connection transaction() throws SQLException {
+        Connection connection = closing(database.dataSource().getConnection());
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    /** Lets the oldest worker go round its loops, to show that something does not happen. */
+    final void awaitHeartbeats(int count) {
+        for (int i = 0; i < count; i++) {
+            Instant last = queue.workers().get(0).lastHeartbeat();
+            waitUntil(() -> queue.workers().get(0).lastHeartbeat().isAfter(last));
+        }
+    }
+
+    /** From the table and its indexes. A session reports what it has read when it ends. */
+    final long rowsRead(String table) {
+        return sql.number("""
+                SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relid = t.relid)
+                FROM pg_stat_user_tables t WHERE relid = 'cordon.%s'::regclass
+                """.formatted(table));
     }
 
     static void waitUntil(Callable<Boolean> condition) {

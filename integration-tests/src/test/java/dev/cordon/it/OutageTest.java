@@ -5,6 +5,7 @@ import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cordon.Backoff;
 import dev.cordon.StoreException;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
@@ -116,20 +117,46 @@ class OutageTest extends OnPostgres {
     }
 
     @Test
-    void behindAPoolerEverythingWorksWithoutTheLock() throws IOException {
+    void behindAPoolerEverythingWorksFromTheInstallOnWithNoStateInTheSession() throws Exception {
         Relay relay = closing(new Relay(server.jdbcUrl()));
         relay.poseAsPooler();
+        WorkQueue pooled = closing(PostgresQueue.builder(relay.jdbcUrl())
+                .schema(server.newSchema())
+                .build());
+        for (int i = 0; i < 10; i++) {
+            pooled.enqueue(TEXT.task("hi"));
+        }
+
+        var report = pooled.worker()
+                .handle(TEXT, (text, run) -> assertThat(run.attempt()).isEqualTo(2))
+                .runUntilIdle();
+
+        assertThat(report.succeeded()).isEqualTo(10);
+        assertThat(List.of("LISTEN", "pg_try_advisory_lock", "search_path", "\0S_1"))
+                .noneMatch(relay.sent()::contains);
+    }
+
+    @Test
+    void aFailureWhoseCommitGoesUnansweredIsChargedOnceAndNotToTheNextRun() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        AtomicInteger runs = new AtomicInteger();
+        long id = enqueue(TEXT.task("hi"));
         through(relay)
-                .handle(TEXT, (text, run) -> {
-                    if (run.attempt() == 1) {
+                .handle(TEXT.backoff(Backoff.fixed(Duration.ofMillis(1))), (text, run) -> {
+                    if (runs.incrementAndGet() == 1) {
+                        relay.loseReplyWith("COMMIT");
                         throw new IOException();
                     }
+                    proceed.await();
                 })
                 .start();
+        waitUntil(() -> runs.get() >= 2);
+        awaitHeartbeats(5);
+        proceed.countDown();
 
-        assertThat(awaitState(enqueue(TEXT.task("hi")), SUCCEEDED).attempts()).isEqualTo(2);
-        assertThat(sql.number("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted"))
-                .isZero();
+        assertThat(awaitState(id, SUCCEEDED).attempts()).isEqualTo(2);
+        assertThat(runs).hasValue(2);
+        assertThat(relay.hasLostReply()).isTrue();
     }
 
     @Test

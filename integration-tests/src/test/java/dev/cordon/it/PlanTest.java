@@ -50,17 +50,9 @@ class PlanTest extends OnPostgres {
         assertThat(sql.number("SELECT count(*) FROM cordon.running")).isEqualTo(4);
         worker.close();
 
-        // A session reports what it read when it ends.
         waitUntil(() -> sql.number("SELECT n_tup_ins FROM pg_stat_user_tables WHERE relid = 'cordon.running'::regclass")
                 >= 230);
         assertThat(TABLES)
                 .allSatisfy(table -> assertThat(rowsRead(table)).as(table).isLessThan(BACKLOG / 10));
-    }
-
-    private long rowsRead(String table) {
-        return sql.number("""
-                SELECT seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relid = t.relid)
-                FROM pg_stat_user_tables t WHERE relid = 'cordon.%s'::regclass
-                """.formatted(table));
     }
 }

@@ -14,10 +14,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Stands between a client and an embedded server, on loopback, and misbehaves as networks and poolers do. */
+@SuppressWarnings("JdkObsolete") // Many threads append to what was sent.
 final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Pair> pairs = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> rowToLose = new AtomicReference<>();
+    private final StringBuffer sent = new StringBuffer();
     private final URI server;
     private volatile boolean posesAsPooler;
 
@@ -40,9 +42,14 @@ final class Relay implements AutoCloseable {
         pairs.forEach(pair -> pair.silent = true);
     }
 
-    /** Cuts the connection that next returns a row with this text, once the server has committed. */
+    /** Cuts the connection on which the server next sends this text, once it has committed. */
     void loseReplyWith(String text) {
         rowToLose.set(text);
+    }
+
+    /** All that clients have sent. */
+    String sent() {
+        return sent.toString();
     }
 
     boolean hasLostReply() {
@@ -110,6 +117,7 @@ final class Relay implements AutoCloseable {
             for (int count = client.getInputStream().read(buffer);
                     count > 0;
                     count = client.getInputStream().read(buffer)) {
+                sent.append(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
                 if (!silent) {
                     out.write(buffer, 0, count);
                 }
@@ -126,8 +134,7 @@ final class Relay implements AutoCloseable {
                     body[0] ^= 0x40;
                 }
                 String lose = rowToLose.get();
-                losing |= type == 'D'
-                        && lose != null
+                losing |= lose != null
                         && new String(body, StandardCharsets.ISO_8859_1).contains(lose)
                         && rowToLose.compareAndSet(lose, null);
                 if (!silent && !losing) {

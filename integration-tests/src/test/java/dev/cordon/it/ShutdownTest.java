@@ -9,12 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ShutdownTest extends OnPostgres {
@@ -107,10 +109,25 @@ class ShutdownTest extends OnPostgres {
                 .noneMatch(thread -> thread.getName().matches("cordon-(work|heartbeat|watch|handler-\\d+)")));
     }
 
-    private void awaitHeartbeats(int count) {
-        for (int i = 0; i < count; i++) {
-            Instant last = queue.workers().get(0).lastHeartbeat();
-            waitUntil(() -> queue.workers().get(0).lastHeartbeat().isAfter(last));
-        }
+    @Test
+    void tasksThatAClaimBringsInAfterClosingBeganAreHandedBackUnstarted() throws SQLException {
+        AtomicInteger runs = new AtomicInteger();
+        long id = enqueue(TEXT.task("hi"));
+        Connection blocker = transaction();
+        sql.run(blocker, "LOCK cordon.task");
+        Worker worker = worker().handle(TEXT.atMostOnce(), (text, run) -> runs.incrementAndGet())
+                .start();
+        waitUntil(() ->
+                sql.number("SELECT count(*) FROM pg_locks WHERE relation = 'cordon.task'::regclass AND NOT granted")
+                        > 0);
+        Thread closer = new Thread(worker::close);
+        closer.start();
+        waitUntil(() -> closer.getState() == Thread.State.WAITING);
+
+        blocker.rollback();
+        worker.close();
+
+        assertThat(runs).hasValue(0);
+        assertThat(status(id).state()).isEqualTo(READY);
     }
 }

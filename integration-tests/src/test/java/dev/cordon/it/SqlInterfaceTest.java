@@ -68,6 +68,8 @@ class SqlInterfaceTest extends OnPostgres {
             'fetch', 'null'                              | Payload of "fetch" is null
             'fetch', '{}', priority => 40000             | priority is 40000
             'fetch', '{}', run_at => 'infinity'          | run_at is infinity
+            'fetch', '{}', on_duplicate => 'merge'       | on_duplicate is "merge"
+            'fetch', '{}', held_after_end => '-1 day'    | held_after_end is -1 days
             'fetch', '{}', unique_key => ''              | Unique key is 0 bytes
             'fetch', '{}', unique_key => repeat('é', 1025) | Unique key is 2050 bytes
             """)
@@ -96,5 +98,14 @@ class SqlInterfaceTest extends OnPostgres {
                         + queue.workers().get(0).name());
         assertThat(sql.value("SELECT concat_ws(' ', cause, pid, task_ids) FROM cordon.deaths"))
                 .isEqualTo("out_of_memory " + ProcessHandle.current().pid() + " {" + id + "}");
+    }
+
+    @Test
+    void aTaskCanBeReplacedFromSql() {
+        long id = sql.number("SELECT cordon.enqueue('fetch', '{}', unique_key => 'k')");
+
+        assertThat(sql.number("SELECT cordon.enqueue('fetch', '[1, 2]', unique_key => 'k', on_duplicate => 'replace')"))
+                .isEqualTo(id);
+        assertThat(status(id).payloadBytes()).isEqualTo(6);
     }
 }

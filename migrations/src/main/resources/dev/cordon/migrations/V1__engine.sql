@@ -1,7 +1,7 @@
 -- Cordon's schema. Run it in one transaction: psql --single-transaction --file V1__engine.sql
 -- For another schema, replace the schema's name wherever it stands as a word in lower case.
 --
--- Public: the function enqueue, and the views tasks and deaths. Everything else is private.
+-- Public: the function enqueue, and the views tasks, schedules and deaths. Everything else is private.
 
 SET LOCAL lock_timeout = '10s';
 
@@ -24,7 +24,7 @@ INSERT INTO cordon.schema_version VALUES (1, 1);
 
 CREATE SEQUENCE cordon.task_id AS bigint;
 
--- Written once. The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
+-- Written once, unless its payload is replaced while it waits. The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
 CREATE TABLE cordon.task (
     id            bigint      PRIMARY KEY,
     created_at    timestamptz NOT NULL,
@@ -33,8 +33,12 @@ CREATE TABLE cordon.task (
     queue         text        COLLATE "C" NOT NULL,
     kind          text        COLLATE "C" NOT NULL,
     unique_key    text,
+    key_held_for  interval,
+    schedule      text        COLLATE "C",
+    fire_time     timestamptz,
     payload       bytea       NOT NULL
 );
+CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NULL;
 
 -- Each task has a row in exactly one of ready, waiting, running and ended, which carries its counters.
 -- Whoever deletes that row moves the task, so it is the only lock and the only fence that a task needs.
@@ -56,6 +60,7 @@ CREATE TABLE cordon.ready (
 CREATE INDEX ready_in_line ON cordon.ready (queue, kind, priority DESC, run_at, (task_id + 0));
 
 -- Not due yet, or interrupted. The backlog lane is promoted to ready; the other two are claimed from here.
+-- The tick of a paused schedule is parked.
 CREATE TABLE cordon.waiting (
     task_id       bigint           PRIMARY KEY,
     run_at        timestamptz      NOT NULL,
@@ -64,13 +69,14 @@ CREATE TABLE cordon.waiting (
     attempts      integer          NOT NULL DEFAULT 0,
     interruptions integer          NOT NULL DEFAULT 0,
     priority      smallint         NOT NULL,
+    parked        boolean          NOT NULL DEFAULT false,
     lane          text             COLLATE "C" NOT NULL CHECK (lane IN ('backlog', 'ahead', 'alone')),
     reason        text             NOT NULL CHECK (reason IN ('delay', 'retry', 'quarantine')),
     queue         text             COLLATE "C" NOT NULL,
     kind          text             COLLATE "C" NOT NULL,
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
-CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at);
+CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at) WHERE NOT parked;
 
 CREATE TABLE cordon.running (
     task_id       bigint      PRIMARY KEY,
@@ -81,6 +87,7 @@ CREATE TABLE cordon.running (
     attempts      integer     NOT NULL,
     interruptions integer     NOT NULL,
     alone         boolean     NOT NULL DEFAULT false,
+    cancelled     boolean     NOT NULL DEFAULT false,
     lane          text        COLLATE "C" NOT NULL,
     queue         text        COLLATE "C" NOT NULL,
     kind          text        COLLATE "C" NOT NULL,
@@ -88,23 +95,43 @@ CREATE TABLE cordon.running (
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 CREATE INDEX running_by_worker ON cordon.running (worker_id);
 
+-- Retention counts from aged_from: the end of the task, or of its hold on its key.
 CREATE TABLE cordon.ended (
-    task_id       bigint      PRIMARY KEY,
-    run_at        timestamptz NOT NULL,
-    ended_at      timestamptz NOT NULL DEFAULT now(),
-    attempts      integer     NOT NULL,
-    interruptions integer     NOT NULL,
-    state         text        NOT NULL CHECK (state IN ('succeeded', 'failed')),
-    trouble       jsonb
+    task_id         bigint      PRIMARY KEY,
+    run_at          timestamptz NOT NULL,
+    ended_at        timestamptz NOT NULL DEFAULT now(),
+    aged_from       timestamptz NOT NULL DEFAULT now(),
+    payload_bytes   integer     NOT NULL,
+    attempts        integer     NOT NULL,
+    interruptions   integer     NOT NULL,
+    outcome_unknown boolean     NOT NULL DEFAULT false,
+    state           text        NOT NULL,
+    kind            text        COLLATE "C" NOT NULL,
+    trouble         jsonb
 );
+CREATE INDEX ended_by_age ON cordon.ended (kind, aged_from, (task_id + 0)) WHERE state <> 'failed';
 CREATE INDEX ended_in_failure ON cordon.ended (ended_at) WHERE state = 'failed';
 
--- The keys of unfinished tasks. They live apart so that no move of a task can meet a unique index.
+-- The last task to take each key, under each name of its kind. Whether it still holds the key is read from
+-- `ended`, so ending a task never touches this table, and never waits for a publisher's transaction.
 CREATE TABLE cordon.task_key (
-    task_id bigint NOT NULL UNIQUE,
-    kind    text   COLLATE "C" NOT NULL,
-    key     text   COLLATE "C" NOT NULL,
+    task_id  bigint   NOT NULL,
+    held_for interval NOT NULL,
+    kind     text     COLLATE "C" NOT NULL,
+    key      text     COLLATE "C" NOT NULL,
     PRIMARY KEY (kind, key)
+);
+CREATE INDEX task_key_by_task ON cordon.task_key (task_id);
+
+-- Two tables, since handlers' transactions write the one and workers the other.
+CREATE TABLE cordon.checkpoint (
+    task_id bigint PRIMARY KEY,
+    state   bytea  NOT NULL
+);
+CREATE TABLE cordon.progress (
+    task_id bigint PRIMARY KEY,
+    done    bigint NOT NULL,
+    total   bigint NOT NULL
 );
 
 -- A task's history, trimmed as it is written.
@@ -120,13 +147,60 @@ CREATE TABLE cordon.event (
 );
 
 
+-- A schedule fires only while it has no task_id, which is why its runs never overlap. A removed one keeps its
+-- row until its tick has ended. `revised` means that the tick has yet to take on a change to the task.
+CREATE TABLE cordon.schedule (
+    name           text        COLLATE "C" PRIMARY KEY,
+    timing         text        NOT NULL CHECK (timing IN ('interval', 'delay', 'calendar')),
+    period         interval,
+    cron           text,
+    zone           text,
+    spread         interval    NOT NULL,
+    catch_up       integer     NOT NULL,
+    queue          text        COLLATE "C" NOT NULL,
+    kind           text        COLLATE "C" NOT NULL,
+    priority       smallint    NOT NULL,
+    paused         boolean     NOT NULL DEFAULT false,
+    removed        boolean     NOT NULL DEFAULT false,
+    revised        boolean     NOT NULL DEFAULT false,
+    task_id        bigint,
+    next_at        timestamptz,
+    triggered_at   timestamptz,
+    due_at         timestamptz GENERATED ALWAYS AS (
+        CASE WHEN task_id IS NULL AND NOT removed THEN least(CASE WHEN NOT paused THEN next_at END, triggered_at) END
+    ) STORED,
+    last_fire_time timestamptz,
+    last_ended_at  timestamptz,
+    -- What the next tick inherits from one that ended without success.
+    lane           text        NOT NULL DEFAULT 'backlog',
+    suspicion      double precision NOT NULL DEFAULT 0,
+    interruptions  integer     NOT NULL DEFAULT 0,
+    cools_until    timestamptz,
+    trouble        jsonb,
+    payload        bytea       NOT NULL
+);
+CREATE INDEX schedule_by_time ON cordon.schedule (kind, queue, due_at) WHERE due_at IS NOT NULL;
+CREATE UNIQUE INDEX schedule_by_tick ON cordon.schedule (task_id) WHERE task_id IS NOT NULL;
+CREATE INDEX schedule_removed ON cordon.schedule (removed) WHERE removed;
+
+CREATE TABLE cordon.pause (
+    what text CHECK (what IN ('queue', 'kind')),
+    name text COLLATE "C",
+    PRIMARY KEY (what, name)
+);
+
+
 -- Kinds, workers and deaths -----------------------------------------------------------------------
 
 -- The settings that workers store for a kind, then what it has been involved in since its last success.
 CREATE TABLE cordon.kind (
     name                           text     COLLATE "C" PRIMARY KEY,
     queue                          text     COLLATE "C" NOT NULL,
+    names                          text[]   NOT NULL,
     max_payload_bytes              integer  NOT NULL,
+    retained_for                   interval NOT NULL,
+    retained_count                 bigint   NOT NULL,
+    retained_bytes                 bigint   NOT NULL,
     quarantine_after_failures      integer  NOT NULL,
     failure_cool_down              interval NOT NULL,
     quarantine_after_interruptions integer  NOT NULL,
@@ -136,6 +210,7 @@ CREATE TABLE cordon.kind (
     fresh_deaths                   integer  NOT NULL DEFAULT 0,
     holds                          integer  NOT NULL DEFAULT 0,
     on_trial                       boolean  NOT NULL DEFAULT false,
+    last_era                       bigint   NOT NULL DEFAULT 0,
     held_until                     timestamptz
 );
 
@@ -150,6 +225,7 @@ CREATE TABLE cordon.worker (
     pid          bigint      NOT NULL,
     queues       text[]      NOT NULL,
     kinds        text[]      NOT NULL,
+    at_most_once text[]      NOT NULL,
     heartbeat    interval    NOT NULL,
     lease        interval    NOT NULL,
     started_at   timestamptz NOT NULL DEFAULT now(),
@@ -216,40 +292,145 @@ BEGIN
     END IF;
 END $$;
 
--- Stores checked tasks. Returns their ids in order, negated where the id is that of a task which holds the key.
-CREATE FUNCTION cordon.put_tasks(
-    queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[], keys text[], wake boolean
-) RETURNS bigint[] LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+-- The task, other than the given one, that holds a key.
+CREATE FUNCTION cordon.key_holder(names text[], wanted text, other_than bigint) RETURNS bigint
+LANGUAGE plpgsql AS $$ BEGIN
+    RETURN (
+        SELECT task_id FROM cordon.task_key k WHERE kind = ANY (names) AND key = wanted AND task_id <> other_than
+        AND coalesce((SELECT ended_at + held_for > clock_timestamp() FROM cordon.ended WHERE task_id = k.task_id), true)
+        LIMIT 1);
+END $$;
+
+-- Takes a key for a task and returns null, or returns the task that holds it. A holder is found without a lock,
+-- so that duplicates do not queue up, unless the caller means to change it.
+CREATE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
+RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    ids    bigint[] := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
-    keyed  record;
+    taken  integer;
     holder bigint;
 BEGIN
-    -- Keys are taken in one order, so that two calls cannot deadlock. DO NOTHING leaves the holder's key
-    -- unlocked, so the caller's transaction never holds up the worker that ends that task.
-    FOR keyed IN
-        SELECT * FROM unnest(kinds, keys) WITH ORDINALITY AS k (kind, key, place)
-        WHERE key IS NOT NULL ORDER BY kind COLLATE "C", key COLLATE "C", place
-    LOOP
-        LOOP
-            INSERT INTO cordon.task_key (task_id, kind, key) VALUES (ids[keyed.place], keyed.kind, keyed.key)
-            ON CONFLICT (kind, key) DO NOTHING;
-            EXIT WHEN FOUND;
-            SELECT task_id INTO holder FROM cordon.task_key WHERE kind = keyed.kind AND key = keyed.key;
-            IF FOUND THEN
-                ids[keyed.place] := -holder;
-                EXIT;
-            END IF;
-        END LOOP;
-    END LOOP;
+    INSERT INTO cordon.task_key SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+    ON CONFLICT (kind, key) DO NOTHING;
+    GET DIAGNOSTICS taken = ROW_COUNT;
+    IF taken = cardinality(names) THEN
+        RETURN NULL;
+    END IF;
+    holder := cordon.key_holder(names, wanted, taker);
+    IF holder IS NULL OR to_change THEN
+        INSERT INTO cordon.task_key AS k SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+        ON CONFLICT (kind, key) DO UPDATE SET task_id = k.task_id;
+        holder := cordon.key_holder(names, wanted, taker);
+    END IF;
+    IF holder IS NULL THEN
+        UPDATE cordon.task_key SET task_id = taker, held_for = hold WHERE kind = ANY (names) AND key = wanted;
+    ELSE
+        DELETE FROM cordon.task_key WHERE task_id = taker;
+    END IF;
+    RETURN holder;
+END $$;
+
+-- Gives a task that waits a new payload and, if one is given, a new time. Returns false if it does not wait.
+-- Waiting comes first, so that a task which is promoted meanwhile is found in ready.
+CREATE FUNCTION cordon.replace_task(
+    holder bigint, new_queue text, new_kind text, new_priority smallint, new_payload bytea, new_run_at timestamptz
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    old cordon.ready;
+BEGIN
+    UPDATE cordon.waiting
+    SET queue = new_queue, kind = new_kind, priority = new_priority, payload_bytes = length(new_payload),
+        run_at = CASE WHEN reason = 'quarantine' THEN greatest(run_at, new_run_at) ELSE coalesce(new_run_at, run_at) END,
+        reason = CASE WHEN reason = 'retry' AND new_run_at IS NOT NULL THEN 'delay' ELSE reason END
+    WHERE task_id = holder;
+    IF NOT FOUND THEN
+        DELETE FROM cordon.ready WHERE task_id = holder RETURNING * INTO old;
+        IF NOT FOUND THEN
+            RETURN false;
+        ELSIF new_run_at > statement_timestamp() THEN
+            INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, attempts, priority, lane, reason, queue, kind, trouble)
+            VALUES (holder, new_run_at, length(new_payload), old.attempts, new_priority, 'backlog', 'delay',
+                    new_queue, new_kind, old.trouble);
+        ELSE
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble)
+            VALUES (holder, coalesce(new_run_at, old.run_at), length(new_payload), old.attempts, new_priority,
+                    new_queue, new_kind, old.trouble);
+        END IF;
+    END IF;
+    PERFORM cordon.rewrite_task(holder, new_queue, new_kind, new_priority, new_payload);
+    RETURN true;
+END $$;
+
+-- What was done of the old payload says nothing about the new.
+CREATE FUNCTION cordon.rewrite_task(target bigint, new_queue text, new_kind text, new_priority smallint, new_payload bytea)
+RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    DELETE FROM cordon.checkpoint WHERE task_id = target;
+    DELETE FROM cordon.progress WHERE task_id = target;
+    UPDATE cordon.task
+    SET queue = new_queue, kind = new_kind, priority = new_priority, payload_bytes = length(new_payload), payload = new_payload
+    WHERE id = target;
+END $$;
+
+-- Stores one checked task under the given id, unless its key is taken. The outcome is 0 for added, 1 for turned
+-- away and 2 for replaced. The task's kind has the given aliases and any that a worker has stored.
+CREATE FUNCTION cordon.put_task(
+    INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
+    key text, aliases text[], hold interval, on_duplicate text, OUT outcome integer
+) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    holder bigint;
+BEGIN
+    IF key IS NOT NULL THEN
+        holder := cordon.take_key(
+            ARRAY(SELECT DISTINCT unnest(aliases || kind || (SELECT names FROM cordon.kind k WHERE k.name = put_task.kind))),
+            key, id, hold, on_duplicate <> 'keep');
+    END IF;
+    outcome := CASE
+        WHEN holder IS NULL THEN 0
+        WHEN on_duplicate = 'keep' THEN 1
+        WHEN cordon.replace_task(holder, queue, kind, priority, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
+        ELSE 0 END;
+    IF holder IS NOT NULL AND outcome = 0 THEN
+        -- Too late to replace: the key passes to a new task, unless the holder has ended and keeps it for longer.
+        UPDATE cordon.task_key k SET task_id = id, held_for = hold WHERE task_id = holder AND NOT EXISTS (
+            SELECT FROM cordon.ended WHERE task_id = holder AND ended_at + k.held_for > clock_timestamp());
+        outcome := CASE WHEN FOUND THEN 0 ELSE 1 END;
+    END IF;
+    IF outcome > 0 THEN
+        id := holder;
+        RETURN;
+    END IF;
+
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, payload)
+    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, payload);
+    IF run_at <= statement_timestamp() THEN
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
+        VALUES (id, run_at, length(payload), priority, queue, kind);
+    ELSE
+        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind)
+        VALUES (id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind);
+    END IF;
+END $$;
+
+-- The same for many. Aliases are separated by spaces.
+CREATE FUNCTION cordon.put_tasks(
+    queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
+    keys text[], aliases text[], holds interval[], on_duplicates text[], wake boolean,
+    OUT ids bigint[], OUT outcomes integer[]
+) LANGUAGE plpgsql AS $$
+DECLARE
+    keyed record;
+    put   record;
+BEGIN
+    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
+    outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
 
     WITH new_task AS (
         SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys)
             AS t (id, queue, kind, priority, payload, run_at, key)
-        WHERE id > 0
+        WHERE key IS NULL
     ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, key, payload FROM new_task
+        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, payload)
+        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, payload FROM new_task
     ), due AS (
         INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
         SELECT id, run_at, length(payload), priority, queue, kind FROM new_task WHERE run_at <= statement_timestamp()
@@ -258,10 +439,23 @@ BEGIN
     SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind FROM new_task
     WHERE run_at > statement_timestamp();
 
+    -- Keys are taken in one order, so that two calls cannot deadlock.
+    IF cardinality(keys) > 0 THEN
+        FOR keyed IN
+            SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates)
+                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, place)
+            WHERE key IS NOT NULL ORDER BY key COLLATE "C", kind COLLATE "C", place
+        LOOP
+            put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
+                                   keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate);
+            ids[keyed.place] := put.id;
+            outcomes[keyed.place] := put.outcome;
+        END LOOP;
+    END IF;
+
     IF wake AND statement_timestamp() >= ANY (run_ats) THEN
         PERFORM cordon.wake();
     END IF;
-    RETURN ids;
 END $$;
 
 -- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, that of the task with its key.
@@ -272,9 +466,12 @@ CREATE FUNCTION cordon.enqueue(
     queue      text        DEFAULT NULL,
     priority   integer     DEFAULT 0,
     run_at     timestamptz DEFAULT NULL,
-    unique_key text        DEFAULT NULL
+    unique_key text        DEFAULT NULL,
+    held_after_end interval DEFAULT '0',
+    on_duplicate   text     DEFAULT 'keep'
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
+    id      bigint;
     stored  cordon.kind;
     cap     integer;
     problem text;
@@ -305,56 +502,171 @@ BEGIN
             'run_at is %s; it must be in the years 1970 to 9999.', run_at)
         WHEN octet_length(unique_key) NOT BETWEEN 1 AND 2048 THEN format(
             'Unique key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(unique_key))
+        WHEN held_after_end IS NULL OR held_after_end NOT BETWEEN '0' AND '36500 days' THEN format(
+            'held_after_end is %s; it must be from 0 to 100 years.', coalesce(held_after_end::text, 'null'))
+        WHEN on_duplicate IS NULL OR on_duplicate NOT IN ('keep', 'replace', 'debounce') THEN format(
+            'on_duplicate is %s; it must be keep, replace or debounce.', coalesce(to_json(left(on_duplicate, 60)), 'null'))
     END;
     IF problem IS NOT NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = problem;
     END IF;
 
-    RETURN abs((cordon.put_tasks(
-        ARRAY[queue], ARRAY[kind], ARRAY[priority::smallint], ARRAY[convert_to(payload, 'UTF8')],
-        ARRAY[run_at], ARRAY[unique_key], true))[1]);
+    id := (cordon.put_task(
+        nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
+        unique_key, '{}', extract(epoch FROM held_after_end) * interval '1 second', on_duplicate)).id;
+    IF run_at <= statement_timestamp() THEN
+        PERFORM cordon.wake();
+    END IF;
+    RETURN id;
 END $$;
 
 CREATE FUNCTION cordon.enqueue(
     kind text, payload json,
-    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL
+    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep'
 ) RETURNS bigint LANGUAGE sql
-RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key);
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate);
 
 CREATE FUNCTION cordon.enqueue(
     kind text, payload jsonb,
-    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL
+    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep'
 ) RETURNS bigint LANGUAGE sql
-RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key);
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate);
+
+
+-- Ending tasks ------------------------------------------------------------------------------------
+-- These are functions because handlers' own connections call them too, with no planner settings of ours.
+
+-- Lets the schedules of tasks that have ended fire again, with a clean standing.
+CREATE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.schedule
+    SET task_id = NULL, revised = false, last_ended_at = now(),
+        next_at = CASE timing WHEN 'delay' THEN now() + period ELSE next_at END,
+        lane = 'backlog', suspicion = 0, interruptions = 0, cools_until = NULL, trouble = NULL
+    WHERE task_id = ANY (ids);
+END $$;
+
+-- Removes tasks that have no row of their state any more, with everything that refers to them.
+CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    DELETE FROM cordon.task_key WHERE task_id = ANY (ids);
+    DELETE FROM cordon.event WHERE task_id = ANY (ids);
+    DELETE FROM cordon.checkpoint WHERE task_id = ANY (ids);
+    DELETE FROM cordon.progress WHERE task_id = ANY (ids);
+    DELETE FROM cordon.task WHERE id = ANY (ids);
+END $$;
+
+-- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence; the sum keeps the
+-- planner off running_by_worker. A task with a key always goes through `ended`, which says when the key is free.
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT kinds text[])
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    done_ids bigint[];
+    gone_ids bigint[];
+BEGIN
+    WITH done AS (
+        DELETE FROM cordon.running
+        WHERE task_id = ANY (ids) AND worker_id + 0 = worker
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
+        RETURNING task_id, run_at, payload_bytes, attempts, kind,
+            CASE WHEN kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE retained_for = '0'))
+                 THEN (SELECT unique_key IS NULL FROM cordon.task WHERE id = task_id) END AS gone
+    ), kept AS (
+        INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, kind)
+        SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', kind FROM done
+        WHERE gone IS NOT TRUE
+    )
+    SELECT count(*), array_agg(DISTINCT kind), array_agg(task_id), array_agg(task_id) FILTER (WHERE gone)
+    INTO passed, kinds, done_ids, gone_ids FROM done;
+
+    DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
+    PERFORM cordon.end_ticks(done_ids);
+    IF gone_ids IS NOT NULL THEN
+        PERFORM cordon.forget(gone_ids);
+    END IF;
+END $$;
+
+-- Keeps a task with its worker until this transaction ends, or spoils the transaction if the worker has lost it.
+-- The advisory lock marks the transaction as the worker's, for end_transactions to find.
+CREATE FUNCTION cordon.fence(worker bigint, task bigint) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    PERFORM pg_advisory_xact_lock_shared((worker >> 32)::integer, (worker & 2147483647)::integer);
+    PERFORM FROM cordon.running
+    WHERE task_id = fence.task AND worker_id + 0 = fence.worker
+      AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
+    FOR KEY SHARE;
+    IF NOT FOUND THEN
+        RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer holds task %s', task);
+    END IF;
+END $$;
+
+-- Ends the open transactions of a worker's handlers, and tells whether there were any. A frozen worker would
+-- otherwise keep its tasks, and could still commit when it wakes. Those of another role have to end by themselves.
+CREATE FUNCTION cordon.end_transactions(worker bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    backend integer;
+BEGIN
+    FOR backend IN
+        SELECT pid FROM pg_locks
+        WHERE locktype = 'advisory' AND objsubid = 2 AND classid = (worker >> 32)::oid AND objid = (worker & 2147483647)::oid
+    LOOP
+        BEGIN
+            PERFORM pg_terminate_backend(backend, 500);
+        EXCEPTION WHEN insufficient_privilege THEN
+            NULL;
+        END;
+    END LOOP;
+    RETURN FOUND;
+END $$;
 
 
 -- Views -------------------------------------------------------------------------------------------
 
-CREATE FUNCTION cordon.waiting_state(run_at timestamptz, reason text) RETURNS text LANGUAGE sql STABLE
-RETURN CASE WHEN run_at <= now() THEN 'ready' WHEN reason = 'quarantine' THEN 'quarantined' ELSE 'delayed' END;
+-- Each task's row of its state, in one shape.
+CREATE VIEW cordon.place AS
+SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,
+       'backlog'::text COLLATE "C" AS lane, 'retry'::text AS reason,
+       NULL::bigint AS worker_id, false AS cancelled, NULL::timestamptz AS ended_at, false AS outcome_unknown
+FROM cordon.ready
+UNION ALL
+SELECT task_id,
+       CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
+            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END,
+       run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint, false, NULL::timestamptz, false
+FROM cordon.waiting
+UNION ALL
+SELECT task_id, 'running'::text, run_at, attempts, interruptions, trouble, lane, 'retry'::text,
+       worker_id, cancelled, NULL::timestamptz, false
+FROM cordon.running
+UNION ALL
+SELECT task_id, state, run_at, attempts, interruptions, trouble, 'backlog'::text COLLATE "C", 'retry'::text,
+       NULL::bigint, false, ended_at, outcome_unknown
+FROM cordon.ended;
+
+-- The kinds whose tasks may start: neither held nor paused.
+CREATE VIEW cordon.free_kind AS
+SELECT name, on_trial FROM cordon.kind k
+WHERE coalesce(held_until <= now(), true) AND NOT names && ARRAY(SELECT name COLLATE "default" FROM cordon.pause WHERE what = 'kind');
+
+CREATE FUNCTION cordon.free_queues(queues text[]) RETURNS text[] LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN ARRAY(SELECT queue FROM unnest(queues) queue
+                 WHERE NOT EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = queue));
+END $$;
 
 CREATE VIEW cordon.tasks AS
-SELECT place.task_id AS id, t.queue, t.kind, place.state, t.priority, place.attempts, place.interruptions, place.suspect,
-       t.created_at, place.run_at, place.ended_at, t.payload_bytes, t.unique_key,
-       (SELECT name FROM cordon.worker WHERE id = place.worker_id) AS worker,
+SELECT p.task_id AS id, t.queue, t.kind, p.state, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
+       t.created_at, p.run_at, p.ended_at, t.payload_bytes, t.unique_key,
+       (SELECT name FROM cordon.worker WHERE id = p.worker_id) AS worker,
        (SELECT message FROM cordon.event e WHERE e.task_id = t.id AND e.type IN ('failed', 'timed_out')
-        ORDER BY e.id DESC LIMIT 1) AS last_error
-FROM (
-    SELECT task_id, 'ready'::text AS state, attempts, 0 AS interruptions, false AS suspect, run_at,
-           NULL::timestamptz AS ended_at, NULL::bigint AS worker_id
-    FROM cordon.ready
-    UNION ALL
-    SELECT task_id, cordon.waiting_state(run_at, reason), attempts, interruptions, lane = 'alone', run_at,
-           NULL::timestamptz, NULL::bigint
-    FROM cordon.waiting
-    UNION ALL
-    SELECT task_id, 'running'::text, attempts, interruptions, lane = 'alone', run_at, NULL::timestamptz, worker_id
-    FROM cordon.running
-    UNION ALL
-    SELECT task_id, state, attempts, interruptions, false, run_at, ended_at, NULL::bigint
-    FROM cordon.ended
-) place
-JOIN cordon.task t ON t.id = place.task_id;
+        ORDER BY e.id DESC LIMIT 1) AS last_error,
+       p.outcome_unknown, t.schedule, t.fire_time,
+       (SELECT done FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_done,
+       (SELECT total FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_total
+FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id;
+
+CREATE VIEW cordon.schedules AS
+SELECT name, kind, queue, timing, period, cron, zone, paused, last_fire_time, next_at AS next_fire_time, task_id AS tick
+FROM cordon.schedule WHERE NOT removed;
 
 CREATE VIEW cordon.deaths AS
 SELECT id, worker, host, pid, cause, last_heartbeat, noticed_at, heap_used, heap_max,

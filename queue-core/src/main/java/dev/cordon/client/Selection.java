@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
-    private static final int MAX_LISTED = 10_000;
+    static final int MAX_LISTED = 10_000;
 
     @Override
     public TaskSelection withId(long... ids) {
@@ -35,6 +35,11 @@ record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
     @Override
     public TaskSelection inQueue(String queue) {
         return new Selection(store, filter.withQueue(Require.name("Queue", queue)));
+    }
+
+    @Override
+    public TaskSelection ofSchedule(String name) {
+        return new Selection(store, filter.withSchedule(StoredSchedules.checked(name)));
     }
 
     @Override
@@ -71,6 +76,11 @@ record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
     public Changes postpone(Duration duration) {
         Require.positive("The time to postpone by", duration);
         return move(Interventions.POSTPONABLE, task -> Interventions.postpone(task, duration));
+    }
+
+    @Override
+    public Changes cancel() {
+        return move(Interventions.CANCELLABLE, Interventions::cancel);
     }
 
     @Override

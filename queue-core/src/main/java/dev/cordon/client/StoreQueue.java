@@ -3,8 +3,11 @@ package dev.cordon.client;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.KindStatus;
+import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
+import dev.cordon.Schedule;
+import dev.cordon.Schedules;
 import dev.cordon.Task;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
@@ -12,6 +15,9 @@ import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
+import dev.cordon.encoding.Encoder;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
@@ -26,15 +32,15 @@ public final class StoreQueue implements WorkQueue {
     private static final int DEATHS_LISTED = 1000;
 
     private final TaskStore store;
-    private final PayloadCodec codec;
+    private final Encoder encoder;
     private final Publisher publisher;
     private final Workers workers;
 
     public StoreQueue(TaskStore store, PayloadCodec codec) {
         this.store = store;
-        this.codec = codec;
-        this.publisher = new EncodingPublisher(store.intake(), codec);
-        this.workers = new Workers(store, codec);
+        this.encoder = new Encoder(codec);
+        this.publisher = new EncodingPublisher(store.intake(), encoder);
+        this.workers = new Workers(store, encoder);
     }
 
     @Override
@@ -44,7 +50,30 @@ public final class StoreQueue implements WorkQueue {
 
     @Override
     public Publisher within(Connection connection) {
-        return new EncodingPublisher(store.intakeWithin(Objects.requireNonNull(connection, "connection")), codec);
+        return new EncodingPublisher(store.intakeWithin(Objects.requireNonNull(connection, "connection")), encoder);
+    }
+
+    @Override
+    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+        StoredSchedules.checked(name);
+        Objects.requireNonNull(schedule, "schedule");
+        if (!task.delay().isZero()
+                || task.runAt().isPresent()
+                || task.uniqueKey().isPresent()) {
+            throw new IllegalArgumentException("The task of a schedule can have no delay, time or unique key: "
+                    + "the schedule decides when it runs, and its runs never overlap.");
+        }
+        return store.timetable().declare(name, schedule, encoder.task(task), FireTimes::declared, RunEndings::handBack);
+    }
+
+    @Override
+    public Schedules schedules() {
+        return new StoredSchedules(store.timetable(), tasks());
+    }
+
+    @Override
+    public Pauses pauses() {
+        return new StoredPauses(store.controls());
     }
 
     @Override

@@ -93,16 +93,19 @@ public final class Inquest {
         if (Suspects.lane(standing, policy(held.task())) == Lane.AHEAD) {
             return move.waiting(Lane.AHEAD, turn, Reason.RETRY);
         }
-        return move.noting(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.")
-                .waiting(Lane.ALONE, Duration.ZERO, Reason.RETRY);
+        if (move.goesOn()) {
+            move.noting(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.");
+        }
+        return move.waiting(Lane.ALONE, Duration.ZERO, Reason.RETRY);
     }
 
     private Moves noteInterruption(Held held, Standing standing) {
         String company = wasAlone(held) ? ", which ran alone" : "";
-        return Moves.of(held.task(), standing)
+        Moves move = Moves.of(held.task(), standing)
                 .noting(
                         TaskEvent.Type.INTERRUPTED,
                         "Its worker died %s into the run%s.".formatted(Units.time(held.age()), company));
+        return scene.atMostOnce().contains(held.task().kind()) ? move.endingUnknown() : move;
     }
 
     private Moves noteClearing(Moves move, Standing before) {
@@ -122,7 +125,8 @@ public final class Inquest {
                 Entry task = held.task();
                 boolean isolated = task.kind().equals(scene.isolating());
                 kinds.putIfAbsent(
-                        task.kind(), Trials.afterDeath(kind(task).standing(), isolated, task.lane() == Lane.BACKLOG));
+                        task.kind(),
+                        Trials.afterDeath(kind(task).standing(), scene.era(), isolated, task.lane() == Lane.BACKLOG));
             }
         }
         return kinds;
@@ -154,7 +158,8 @@ public final class Inquest {
         return kind(task).poison();
     }
 
+    /** A waiting task may have been replaced by one of a kind that no worker has stored yet. */
     private Scene.Kind kind(Entry task) {
-        return Objects.requireNonNull(scene.kinds().get(task.kind()));
+        return scene.kinds().getOrDefault(task.kind(), new Scene.Kind(PoisonPolicy.defaults(), KindStanding.CLEAN));
     }
 }

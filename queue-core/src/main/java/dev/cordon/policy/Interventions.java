@@ -21,6 +21,9 @@ public final class Interventions {
     public static final Set<TaskState> RETRYABLE = Set.of(TaskState.FAILED, TaskState.DELAYED);
     public static final Set<TaskState> POSTPONABLE = Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED);
 
+    public static final Set<TaskState> CANCELLABLE =
+            Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED, TaskState.RUNNING);
+
     private Interventions() {}
 
     public static Optional<Move> release(Entry task) {
@@ -34,7 +37,7 @@ public final class Interventions {
         if (task.state() == TaskState.FAILED) {
             return Optional.of(Moves.of(task, Standings.withFreshBudgets(standing))
                     .noting(TaskEvent.Type.RETRIED, "Retried with fresh budgets.")
-                    .waiting(standing.convicted() ? Lane.ALONE : Lane.BACKLOG, Duration.ZERO, Reason.RETRY));
+                    .waiting(laneOnRevival(standing), Duration.ZERO, Reason.RETRY));
         }
         boolean hasRun = standing.attempts() > 0 || task.lane() != Lane.BACKLOG;
         if (!hasRun) {
@@ -55,5 +58,23 @@ public final class Interventions {
                         task.lane(),
                         duration,
                         task.state() == TaskState.QUARANTINED ? Reason.QUARANTINE : Reason.DELAY));
+    }
+
+    public static Optional<Move> cancel(Entry task) {
+        if (task.cancelled()) {
+            return Optional.empty();
+        }
+        Moves move = Moves.of(task, task.standing()).noting(TaskEvent.Type.CANCELLED, "Cancelled.");
+        return Optional.of(
+                task.state() == TaskState.RUNNING
+                        ? move.stopping()
+                        : move.ending(TaskState.CANCELLED).back());
+    }
+
+    private static Lane laneOnRevival(Standing standing) {
+        if (standing.convicted()) {
+            return Lane.ALONE;
+        }
+        return standing.interruptions() > 0 ? Lane.AHEAD : Lane.BACKLOG;
     }
 }

@@ -2,39 +2,59 @@ package dev.cordon.policy;
 
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.Standing;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** What becomes of a task when a live worker ends its run without success. */
-public final class RunEndings {
-    private RunEndings() {}
+public record RunEndings(TaskKind<?> kind, RandomGenerator random) {
+    /** For a task whose handler never started: back to its place in line, with neither counter charged. */
+    public static Move handBack(Entry task) {
+        return Moves.of(task, task.standing()).back();
+    }
 
-    /** An exception or a timeout. */
-    public static Move failure(Entry task, List<Note> notes, TaskKind<?> kind, RandomGenerator random) {
+    public static Move snooze(Entry task, Duration duration) {
+        return Moves.of(task, task.standing()).waiting(task.lane(), duration, Reason.DELAY);
+    }
+
+    /** A run that was cancelled, or stopped at the end of a drain. Neither counter is charged. */
+    public Move stopped(Entry task) {
+        return cutOff(Moves.of(task, task.standing())).back();
+    }
+
+    public Move failure(Entry task, List<Note> notes) {
+        return kind.isAtMostOnce() ? permanentFailure(task, notes) : attempt(task, notes, move -> move);
+    }
+
+    public Move permanentFailure(Entry task, List<Note> notes) {
+        return attempt(task, notes, move -> move.ending(TaskState.FAILED));
+    }
+
+    public Move timeout(Entry task, List<Note> notes) {
+        return attempt(task, notes, this::cutOff);
+    }
+
+    private Moves cutOff(Moves move) {
+        return kind.isAtMostOnce() ? move.endingUnknown() : move;
+    }
+
+    private Move attempt(Entry task, List<Note> notes, UnaryOperator<Moves> ending) {
         Standing standing = Standings.failed(task.standing());
         PoisonPolicy policy = kind.poison();
         if (standing.failures() >= policy.quarantineAfterFailures()) {
-            return Moves.of(task, Standings.withFreshFailures(standing))
-                    .noting(notes)
+            return ending.apply(Moves.of(task, Standings.withFreshFailures(standing))
+                            .noting(notes))
                     .quarantined(standing.failures() + " failures", policy.failureCoolDown(), policy);
         }
-        return Moves.of(task, standing)
-                .noting(notes)
+        return ending.apply(Moves.of(task, standing).noting(notes))
                 .waiting(Lane.BACKLOG, kind.backoff().after(standing.failures(), random), Reason.RETRY);
-    }
-
-    public static Move permanentFailure(Entry task, List<Note> notes) {
-        return Moves.of(task, Standings.failed(task.standing())).noting(notes).failed();
-    }
-
-    /** Back to its place in line, with neither counter charged. */
-    public static Move handBack(Entry task) {
-        return Moves.of(task, task.standing()).waiting(task.lane(), task.dueIn(), Reason.RETRY);
     }
 }

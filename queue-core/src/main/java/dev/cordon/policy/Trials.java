@@ -23,18 +23,18 @@ final class Trials {
      * @param isolated whether the worker was isolating this kind, and so the death is likely the kind's own doing
      * @param fresh whether the task had never been interrupted
      */
-    static KindStanding afterDeath(KindStanding kind, boolean isolated, boolean fresh) {
-        int deaths = Standings.next(kind.deaths());
+    static KindStanding afterDeath(KindStanding kind, long era, boolean isolated, boolean fresh) {
+        int deaths = era == kind.lastEra() ? kind.deaths() : Standings.next(kind.deaths());
         if (!kind.onTrial() || !isolated) {
             return new KindStanding(
-                    deaths, kind.freshDeaths(), kind.holds(), deaths >= DEATHS_BEFORE_TRIAL, kind.heldFor());
+                    deaths, kind.freshDeaths(), kind.holds(), deaths >= DEATHS_BEFORE_TRIAL, kind.heldFor(), era);
         }
         int freshDeaths = fresh ? Standings.next(kind.freshDeaths()) : kind.freshDeaths();
         if (freshDeaths < FRESH_DEATHS_BEFORE_HOLD && deaths < DEATHS_BEFORE_HOLD) {
-            return new KindStanding(deaths, freshDeaths, kind.holds(), true, Duration.ZERO);
+            return new KindStanding(deaths, freshDeaths, kind.holds(), true, Duration.ZERO, era);
         }
         long hold =
                 Math.min(LONGEST_HOLD.toMillis(), (long) (FIRST_HOLD.toMillis() * Math.pow(HOLD_GROWTH, kind.holds())));
-        return new KindStanding(deaths, freshDeaths, Standings.next(kind.holds()), true, Duration.ofMillis(hold));
+        return new KindStanding(deaths, freshDeaths, Standings.next(kind.holds()), true, Duration.ofMillis(hold), era);
     }
 }

@@ -1,16 +1,30 @@
 package dev.cordon.spi;
 
 import dev.cordon.Changes;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What an operator changes. Running tasks are passed over, and many tasks may be changed in several steps. */
+/** What an operator changes. Many tasks may be changed in several steps. */
 public interface Controls {
-    /** Moves each matching task as the rule says. A failed task stays if another task has taken its key. */
+    /** Moves each matching task as the rule says. A failed task stays if another has taken its key or its schedule. */
     Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule);
 
+    /** Passes over running tasks. The schedule of a deleted tick goes on with a clean standing. */
     long delete(TaskFilter filter);
 
     /** Gives a kind that is on trial a {@linkplain KindStanding#CLEAN clean} standing, and tells whether it was. */
     boolean reopen(String kind);
+
+    /** Tells whether that was a change. The pause of one of a kind's names is the pause of all. */
+    boolean setPaused(Pausable what, String name, boolean paused);
+
+    /** Sorted. */
+    List<String> paused(Pausable what);
+
+    /** What can be paused. */
+    enum Pausable {
+        QUEUE,
+        KIND
+    }
 }

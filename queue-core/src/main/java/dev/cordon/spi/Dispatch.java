@@ -1,45 +1,55 @@
 package dev.cordon.spi;
 
+import dev.cordon.Progress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Hands tasks to a worker and takes them back. A write for a worker is fenced: it must live, and hold the task. */
 public interface Dispatch {
     /**
-     * Claims due tasks of the given kinds, except kinds on trial. Each queue gives its {@link Lane#AHEAD} tasks first,
-     * then its backlog by priority, due time and id. It stops at the demand's slots, or before the task that would pass
-     * its bytes, but gives at least one.
+     * Claims due tasks of the given kinds, except what is paused or on trial. Each queue gives its {@link Lane#AHEAD}
+     * tasks first, then its backlog by priority, due time and id. It stops at the demand's slots, or before the task that
+     * would pass its bytes, but gives at least one.
      */
-    List<Entry> claim(long worker, List<String> kinds, List<Demand> demands);
+    List<Claim> claim(long worker, List<String> kinds, List<Demand> demands);
 
     /** Separate from the claim, so that a payload which kills its reader is counted like any other killer. */
-    Map<Long, byte[]> payloads(Collection<Long> taskIds);
+    Map<Long, Load> load(Collection<Long> taskIds);
 
     /**
-     * Ends tasks as succeeded, with one more attempt and no interruptions. It frees their keys, and gives their kinds a
-     * {@linkplain KindStanding#CLEAN clean} standing.
+     * Ends tasks as succeeded, with one more attempt and no interruptions. It drops their checkpoints, lets their
+     * schedules fire again, and {@linkplain #acquit acquits} their kinds. Tasks of a kind with no history may vanish.
      *
      * @return how many passed the fence
      */
     int succeed(long worker, Collection<Long> taskIds);
 
+    /** Gives a kind a {@linkplain KindStanding#CLEAN clean} standing. */
+    void acquit(String kind);
+
     /** Ends runs in any other way, and returns the moves of those that passed the fence. */
     List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule);
 
-    /** Adds to the history of a task that goes on running. */
-    void note(long worker, long taskId, Note note);
+    /** Tells, without waiting, what a handler's transaction has made of its task. */
+    Hold hold(long worker, long taskId);
 
-    /** Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. */
-    Promotion promote();
+    /** Adds to the history of a task that goes on running. It does not wait for a handler's transaction. */
+    boolean note(long worker, long taskId, Note note);
+
+    void report(long worker, Map<Long, Progress> progress);
 
     Survey survey(long worker, Scope scope);
 
-    /** Whether any task in scope runs, waits for a retry, or is due within the horizon, held kinds aside. */
+    /**
+     * Whether any schedule in scope is due, or any task runs, waits for a retry or is due within the horizon. What is
+     * held or paused does not count.
+     */
     boolean hasWork(Scope scope, Duration horizon);
 
     /** Counts what is left in scope, and what failed for good within the given time before now. */
@@ -51,17 +61,30 @@ public interface Dispatch {
     /** The tasks that a worker can run: those of any of the kinds in any of the queues. */
     record Scope(List<String> queues, List<String> kinds) {}
 
-    /** How many tasks were promoted, and how long until the next task of any lane falls due. */
-    record Promotion(int count, Optional<Duration> nextDue) {}
+    /** What a run starts from. */
+    @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
+    record Load(byte[] payload, @Nullable Instant fireTime) {}
+
+    /** A worker's hold on a task. */
+    enum Hold {
+        HELD,
+        /** A transaction that wrote for it is still open. */
+        LOCKED,
+        /** A transaction has completed it. */
+        SUCCEEDED,
+        /** The worker is dead. */
+        LOST
+    }
 
     /**
      * A worker as the store sees it.
      *
+     * @param cancelled the held tasks that are to stop
      * @param reserved whether it has a {@linkplain Isolation#reserve reservation}
      * @param toIsolate kinds with a task for {@link Isolation#claim}, the one with the likeliest suspect first
      */
-    record Survey(boolean alive, Set<Long> held, boolean reserved, List<String> toIsolate) {
-        public static final Survey DEAD = new Survey(false, Set.of(), false, List.of());
+    record Survey(boolean alive, Set<Long> held, Set<Long> cancelled, boolean reserved, List<String> toIsolate) {
+        public static final Survey DEAD = new Survey(false, Set.of(), Set.of(), false, List.of());
     }
 
     /** The counts of a {@link dev.cordon.WorkReport} that only the store knows. */

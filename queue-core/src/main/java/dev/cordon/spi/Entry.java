@@ -8,6 +8,9 @@ import java.time.Duration;
  *
  * @param lane the lane that it waits in or was claimed from
  * @param dueIn negative once it is due
+ * @param reason why it waits, if it does
+ * @param recurring whether it is the current tick of a schedule
+ * @param cancelled whether it was cancelled while it ran
  */
 public record Entry(
         long id,
@@ -17,4 +20,12 @@ public record Entry(
         TaskState state,
         Lane lane,
         Duration dueIn,
-        Standing standing) {}
+        Move.Reason reason,
+        Standing standing,
+        boolean recurring,
+        boolean cancelled) {
+
+    public Claim claim() {
+        return new Claim(id, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());
+    }
+}

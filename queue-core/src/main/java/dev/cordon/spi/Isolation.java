@@ -11,14 +11,14 @@ public interface Isolation {
 
     /**
      * Claims the likeliest due suspect of the kind. Of a kind on trial it claims any due task, never-interrupted ones
-     * first, unless the kind is held or another worker has reserved it too.
+     * first, unless another worker has reserved it too. It claims nothing that is held or paused.
      *
      * @param alone whether nothing else runs in the process
      */
     Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone);
 
-    /** Notes that other work is about to join a task that ran alone. */
-    void accompany(long worker, long taskId);
+    /** Notes that other work is about to join a task that ran alone, unless its handler's transaction has locked it. */
+    boolean accompany(long worker, long taskId);
 
     /** Ends the worker's reservation. */
     void release(long worker);

@@ -11,9 +11,10 @@ import java.time.Duration;
  * @param holds how often it has been held
  * @param onTrial whether only {@link Isolation} may claim its tasks
  * @param heldFor how long from now not even that may
+ * @param lastEra the era of the last death counted, since the workers of one process die as one
  */
-public record KindStanding(int deaths, int freshDeaths, int holds, boolean onTrial, Duration heldFor) {
-    public static final KindStanding CLEAN = new KindStanding(0, 0, 0, false, Duration.ZERO);
+public record KindStanding(int deaths, int freshDeaths, int holds, boolean onTrial, Duration heldFor, long lastEra) {
+    public static final KindStanding CLEAN = new KindStanding(0, 0, 0, false, Duration.ZERO, 0);
 
     public KindStatus.State state() {
         if (holds > 0) {

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.TaskState;
 import java.time.Duration;
 import java.util.List;
 
@@ -9,7 +10,7 @@ public record Move(Entry task, Standing standing, Destination to, List<Note> not
     public sealed interface Destination {}
 
     /**
-     * It waits for a worker.
+     * It waits for a worker. A tick takes on any change to its schedule's task, and is held back while that is paused.
      *
      * @param dueIn negative to keep an earlier place in line
      * @param suspicion among suspects, the highest goes first
@@ -19,12 +20,20 @@ public record Move(Entry task, Standing standing, Destination to, List<Note> not
     /** It goes on waiting or running, in this lane. */
     public record Unmoved(Lane lane, double suspicion) implements Destination {}
 
-    /** It ends, and frees its key. */
-    public record Failed() implements Destination {}
+    /** It goes on running, marked as cancelled for its worker to see. */
+    public record Stopping() implements Destination {}
+
+    /**
+     * It ends without success.
+     *
+     * @param successor where the next tick of its schedule, if it has one, will wait; that inherits the standing too,
+     *     but for the attempts
+     */
+    public record Ended(TaskState state, boolean outcomeUnknown, Waiting successor) implements Destination {}
 
     /** Why a task is not due yet. */
     public enum Reason {
-        /** A publisher or an operator said so. */
+        /** A publisher, a handler or an operator said so. */
         DELAY,
         /** Its last run failed or was interrupted. */
         RETRY,

@@ -14,8 +14,12 @@ public interface Presence {
     /** Waits up to the timeout for a hint that there is work. Hints may be merged or lost. */
     boolean awaitWork(Duration timeout);
 
-    /** Frees the lock, as the death of the process would. The next beat takes it again. */
-    void withdraw();
+    /**
+     * Instead of a beat: frees the lock, as the death of the process would. The next beat takes it again.
+     *
+     * @return false if the worker was declared dead or has left
+     */
+    boolean withdraw(long worker);
 
     /** What a heartbeat reports. */
     record Vitals(long heapUsed, long heapMax, int stuckRuns) {}

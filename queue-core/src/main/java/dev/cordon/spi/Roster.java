@@ -18,8 +18,7 @@ public interface Roster {
 
     /**
      * Shows a worker to the judge while nothing about it can change, and applies the verdict if there is one. The first
-     * verdict logs a death, and from then on the worker can change nothing. Tasks that a transaction has locked are left
-     * out of the scene; the worker stays in {@link #pulses} until they too have been judged.
+     * verdict logs a death, and from then on the worker can change nothing. Its handlers' open transactions are ended. Tasks that any other has locked are left out of the scene; the worker stays in {@link #pulses} until they too have been judged.
      */
     Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge);
 }

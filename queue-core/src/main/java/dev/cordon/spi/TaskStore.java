@@ -17,6 +17,8 @@ public interface TaskStore extends AutoCloseable {
 
     Controls controls();
 
+    Timetable timetable();
+
     /** Connects for one worker. No call on it may hang for much longer than the lease. */
     WorkerSession openSession(Duration lease);
 

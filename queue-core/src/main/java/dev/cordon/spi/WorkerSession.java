@@ -13,6 +13,11 @@ public interface WorkerSession extends AutoCloseable {
 
     Isolation isolation();
 
+    Upkeep upkeep();
+
+    /** For handlers' threads. */
+    RunWrites runWrites();
+
     /** May be called from any thread, and breaks off a call that is under way. */
     @Override
     void close();

@@ -28,19 +28,19 @@ public final class Require {
         return name;
     }
 
-    /** A key that a database can store and index exactly as given. */
-    public static String key(String key) {
-        Objects.requireNonNull(key, "Unique key is null");
+    /** A unique key or the name of a schedule: text that a database can store and index exactly as given. */
+    public static String key(String what, String key) {
+        Objects.requireNonNull(key, () -> what + " is null");
         int bytes = key.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > MAX_KEY_BYTES) {
             throw new IllegalArgumentException(
-                    "Unique key %s is %d bytes of UTF-8; it must be 1 to %d. Use a hash of a longer key."
-                            .formatted(Printable.quoted(key), bytes, MAX_KEY_BYTES));
+                    "%s %s is %d bytes of UTF-8; it must be 1 to %d. Use a hash of a longer one."
+                            .formatted(what, Printable.quoted(key), bytes, MAX_KEY_BYTES));
         }
         if (key.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
             throw new IllegalArgumentException(
-                    "Unique key %s holds U+0000 or half a surrogate pair, which cannot be stored. Encode or hash it."
-                            .formatted(Printable.quoted(key)));
+                    "%s %s holds U+0000 or half a surrogate pair, which cannot be stored. Encode or hash it."
+                            .formatted(what, Printable.quoted(key)));
         }
         return key;
     }

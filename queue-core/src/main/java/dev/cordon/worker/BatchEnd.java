@@ -13,11 +13,13 @@ final class BatchEnd implements Step {
     private static final Duration HORIZON = Duration.ofMinutes(1);
 
     private final WorkerContext context;
+    private final Trimmer trimmer;
     private final long startedAt;
     private volatile @Nullable Leftovers leftovers;
 
-    BatchEnd(WorkerContext context) {
+    BatchEnd(WorkerContext context, Trimmer trimmer) {
         this.context = context;
+        this.trimmer = trimmer;
         this.startedAt = context.ticker().nanos();
     }
 
@@ -26,9 +28,13 @@ final class BatchEnd implements Step {
         Identity me = context.active(Identity.Stage.WORKING);
         Dispatch dispatch = context.store().dispatch();
         Scope scope = context.settings().scope();
-        if (me != null && context.slots().ownedBy(me).isEmpty() && !dispatch.hasWork(scope, HORIZON)) {
+        // A job that only ever runs briefly must still keep its history within bounds.
+        if (me != null
+                && context.slots().ownedBy(me).isEmpty()
+                && trimmer.isDone()
+                && !dispatch.hasWork(scope, HORIZON)) {
             leftovers = dispatch.leftovers(scope, context.ticker().since(startedAt));
-            context.shutdown().begin();
+            context.shutdown().begin(Outcome.DRAINED);
         }
         return context.settings().heartbeat();
     }

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Entry;
 import java.time.Duration;
 import java.util.List;
 
@@ -12,32 +12,30 @@ final class Claimer implements Step, IsolationGate.Member {
 
     private final WorkerContext context;
     private final Launcher launcher;
-    private final List<String> kinds;
+
     private volatile long activeAt;
     private volatile boolean idle;
 
     Claimer(WorkerContext context, Launcher launcher) {
         this.context = context;
         this.launcher = launcher;
-        this.kinds = context.settings().scope().kinds();
+
         this.activeAt = context.ticker().nanos();
     }
 
     @Override
     public Duration step() {
         Identity me = context.active(Identity.Stage.WORKING);
-        List<Demand> demands = context.slots().demands();
+
         IsolationGate gate = context.process().gate();
-        if (me == null || demands.isEmpty() || !gate.beginClaim()) {
+        if (me == null || context.slots().demands().isEmpty() || !gate.beginClaim()) {
             return context.settings().pollInterval();
         }
         try {
-            List<Entry> claimed = context.store().dispatch().claim(me.id(), kinds, demands);
-            idle = claimed.isEmpty() && context.slots().isEmpty();
-            if (!claimed.isEmpty()) {
-                activeAt = context.ticker().nanos();
-                launcher.launch(me, claimed);
-            }
+            boolean probed = probe(me);
+            boolean found =
+                    claim(me, context.breakers().closed(), context.slots().demands());
+            idle = !probed && !found && context.slots().isEmpty();
         } finally {
             gate.endClaim();
         }
@@ -48,6 +46,31 @@ final class Claimer implements Step, IsolationGate.Member {
         return Step.sooner(
                 context.ticker().since(activeAt).plus(FOLLOW_UP),
                 context.settings().pollInterval());
+    }
+
+    /** Starts single tasks of kinds whose breakers let a few through. */
+    private boolean probe(Identity me) {
+        boolean found = false;
+        for (String kind : context.breakers().tripped()) {
+            for (Demand demand : context.slots().demands()) {
+                if (context.breakers().admits(kind)) {
+                    found |= claim(me, List.of(kind), List.of(new Demand(demand.queue(), 1, demand.bytes())));
+                }
+            }
+        }
+        return found;
+    }
+
+    private boolean claim(Identity me, List<String> kinds, List<Demand> demands) {
+        if (kinds.isEmpty() || demands.isEmpty()) {
+            return false;
+        }
+        List<Claim> claimed = context.store().dispatch().claim(me.id(), kinds, demands);
+        if (!claimed.isEmpty()) {
+            activeAt = context.ticker().nanos();
+            launcher.launch(me, claimed);
+        }
+        return !claimed.isEmpty();
     }
 
     /** Takes a hint that there is new work. */

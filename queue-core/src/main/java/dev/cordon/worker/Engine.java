@@ -1,7 +1,8 @@
 package dev.cordon.worker;
 
-import dev.cordon.PayloadCodec;
 import dev.cordon.WorkReport;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.spi.Upkeep;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 
@@ -22,25 +23,34 @@ final class Engine {
     private final Loop heartbeatLoop;
     private final Loop watchLoop;
 
-    Engine(WorkerContext context, PayloadCodec codec, Executor handlers, boolean untilIdle) {
+    Engine(WorkerContext context, Executor handlers, boolean untilIdle) {
         this.context = context;
         Signals signals = context.signals();
-        Launcher launcher = new Launcher(context, codec, handlers);
+        Launcher launcher = new Launcher(context, handlers);
         workLoop = new Loop(context, "claim and record");
-        lifecycle = new Lifecycle(context);
         recorder = new Recorder(context);
+        lifecycle = new Lifecycle(context, recorder);
         claimer = new Claimer(context, launcher);
         heartbeat = new Heartbeat(context, workLoop::healthyAt);
-        batchEnd = new BatchEnd(context);
+        Trimmer trimmer = new Trimmer(context);
+        batchEnd = new BatchEnd(context, trimmer);
+        Upkeep upkeep = context.store().upkeep();
         Isolator isolator = new Isolator(context, claimer, launcher);
 
         workLoop.addVital(signals.record, recorder)
                 .addVital(signals.lifecycle, lifecycle)
                 .add(signals.recover, new Recoverer(context, heartbeat::inTouchFor))
-                .add(signals.promote, new Promoter(context))
+                .add(
+                        signals.fire,
+                        new DueWork(
+                                context,
+                                () -> upkeep.fire(context.settings().scope(), FireTimes::firing),
+                                signals.promote))
+                .add(signals.promote, new DueWork(context, upkeep::promote, signals.claim))
                 .add(signals.survey, new Surveyor(context, isolator))
                 .add(signals.isolate, isolator)
-                .addVital(signals.claim, claimer);
+                .addVital(signals.claim, claimer)
+                .add(signals.trim, trimmer);
         if (untilIdle) {
             workLoop.add(signals.batch, batchEnd);
         }

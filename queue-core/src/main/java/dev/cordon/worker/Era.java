@@ -5,7 +5,7 @@ package dev.cordon.worker;
  * thread, so it is the death of every worker that joined in the era.
  */
 final class Era {
-    private final long id;
+    private volatile long id;
     private volatile boolean over;
 
     Era(long id) {
@@ -14,6 +14,10 @@ final class Era {
 
     long id() {
         return id;
+    }
+
+    void id(long id) {
+        this.id = id;
     }
 
     boolean isOver() {

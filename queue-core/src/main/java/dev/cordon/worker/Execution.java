@@ -1,60 +1,61 @@
 package dev.cordon.worker;
 
-import dev.cordon.PayloadCodec;
-import dev.cordon.Run;
 import dev.cordon.TaskEvent;
-import dev.cordon.TaskKind;
-import dev.cordon.spi.Entry;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Note;
 import dev.cordon.text.Units;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.concurrent.CancellationException;
+import java.time.Instant;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a task, from decoding to its outcome.
+ * One run of a task, from its start to its outcome.
  *
  * <p>Once it is told to stop, the reason is its outcome whatever the handler does next. Many handlers answer an
  * interrupt by returning, and half-done work must not pass for a success.
  */
-final class Execution implements Run {
+final class Execution {
+    /** Stands until the work gives a result, so that there is one even if it ends in an unforeseen error. */
+    private static final Result BROKEN = Result.failure("The run ended in an error that could not be described.");
+
     private final WorkerContext context;
     private final Identity owner;
-    private final Entry task;
+    private final Claim task;
     private final Binding<?> binding;
+    private final Breakers.Permit permit;
+    private final RunHandle handle;
     private final long timesOutAt;
 
-    /** Dropped once decoded, so that a long run does not hold its payload twice. */
-    private byte @Nullable [] payload;
-
     private volatile @Nullable Thread thread;
+    private volatile boolean started;
     private volatile @Nullable Outcome stop;
     private volatile long stoppedAt;
     private volatile @Nullable Outcome outcome;
     private volatile @Nullable Note note;
+    private volatile Duration snooze = Duration.ZERO;
     private volatile boolean accused;
 
-    Execution(WorkerContext context, Identity owner, Entry task, byte @Nullable [] payload) {
+    Execution(WorkerContext context, Identity owner, Claim task, @Nullable Instant fireTime) {
         this.context = context;
         this.owner = owner;
         this.task = task;
-        this.payload = payload;
         this.binding = context.settings().binding(task.kind());
+        this.permit = context.breakers().permit(binding);
+        this.handle = new RunHandle(context, owner, task, fireTime, () -> stop);
         this.timesOutAt = context.ticker().after(binding.kind().timeout());
     }
 
-    /** Runs the handler on this thread. It always leaves an outcome, even with a full heap. */
-    void run(PayloadCodec codec) {
-        Outcome result = Outcome.FAILED;
+    /** Does the work on this thread. It always leaves an outcome, even with a full heap. */
+    void run(Supplier<Result> work) {
+        Result result = BROKEN;
         try {
             if (begin()) {
-                result = attempt(binding, codec);
+                result = work.get();
             }
+            permit.settle(stop == null ? result : BROKEN);
         } catch (OutOfMemoryError e) {
-            context.ranOutOfMemory(owner.era());
+            result = Result.OUT_OF_MEMORY;
         } finally {
             end(result);
         }
@@ -62,62 +63,26 @@ final class Execution implements Run {
 
     private synchronized boolean begin() {
         thread = Thread.currentThread();
-        return stop == null;
+        started = stop == null && outcome == null;
+        return started;
     }
 
-    private <T> Outcome attempt(Binding<T> typed, PayloadCodec codec) {
-        String prefix = "The payload did not decode: ";
-        try {
-            T decoded = decode(typed.kind(), codec);
-            prefix = "";
-            typed.handler().handle(decoded, this);
-            return Outcome.SUCCEEDED;
-        } catch (Throwable thrown) {
-            return failure(prefix, thrown);
-        }
-    }
-
-    private <T> T decode(TaskKind<T> kind, PayloadCodec codec) throws IOException {
-        byte[] bytes = payload;
-        payload = null;
-        T decoded = bytes == null ? null : codec.decode(bytes, kind.payloadType());
-        if (decoded == null) {
-            throw new IOException("It is null");
-        }
-        return decoded;
-    }
-
-    private Outcome failure(String prefix, Throwable thrown) {
-        try {
-            if (Throwables.isOutOfMemory(thrown)) {
-                accused = true;
-                context.ranOutOfMemory(owner.era());
-                return Outcome.INTERRUPTED;
-            }
-            explain(Throwables.describe(prefix, thrown));
-            return Throwables.isPermanent(thrown) ? Outcome.FAILED_FOR_GOOD : Outcome.FAILED;
-        } catch (RuntimeException | StackOverflowError unreadable) {
-            explain(new Note(TaskEvent.Type.FAILED, prefix + thrown.getClass().getName()));
-            return Outcome.FAILED;
-        }
-    }
-
-    private synchronized void explain(Note failure) {
-        if (stop == null) {
-            note = failure;
-        }
-    }
-
-    private synchronized void end(Outcome result) {
+    private synchronized void end(Result result) {
         thread = null;
         Thread.interrupted(); // A stop meant for this run must not reach the thread's next one.
+        if (result.outcome() == Outcome.INTERRUPTED) {
+            accused = true;
+            context.ranOutOfMemory(owner.era());
+        }
         Outcome reason = stop;
-        if (reason == null && result == Outcome.SUCCEEDED) {
-            conclude(result);
-        } else if (owner.isDead()) {
+        if (owner.isDead() && (reason != null || result.outcome() != Outcome.SUCCEEDED)) {
             conclude(Outcome.INTERRUPTED);
+        } else if (reason != null) {
+            conclude(reason);
         } else {
-            conclude(reason == null ? result : reason);
+            note = result.note();
+            snooze = result.snooze();
+            conclude(result.outcome());
         }
     }
 
@@ -129,6 +94,12 @@ final class Execution implements Run {
         }
     }
 
+    /** Replaces a success that turned out to be none. */
+    synchronized void overrule(Result result) {
+        note = result.note();
+        outcome = result.outcome();
+    }
+
     /** Tells the handler to stop, once. The run keeps its task and slot until its thread returns. */
     synchronized void stop(Outcome reason) {
         if (stop != null || outcome != null) {
@@ -137,6 +108,7 @@ final class Execution implements Run {
         if (reason == Outcome.TIMED_OUT) {
             String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
             note = new Note(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
+            permit.timedOut();
         }
         stoppedAt = context.ticker().nanos();
         stop = reason;
@@ -150,17 +122,16 @@ final class Execution implements Run {
     /** Gives up on a thread that was told to stop and has not returned. */
     void abandon() {
         Outcome reason = stop;
-        conclude(reason == null ? Outcome.HANDED_BACK : reason);
+        conclude(reason == null ? Outcome.DRAINED : reason);
     }
 
-    /** Whether the handler is inside {@link System#exit}, from which it will never return. */
-    boolean isCallingExit() {
-        return Arrays.stream(stack())
-                .anyMatch(frame -> frame.getClassName().equals("java.lang.Runtime")
-                        && frame.getMethodName().equals("exit"));
+    /** Ends a run whose own thread is bringing the process down. */
+    void accuse() {
+        accused = true;
+        conclude(Outcome.INTERRUPTED);
     }
 
-    private StackTraceElement[] stack() {
+    StackTraceElement[] stack() {
         Thread running = thread;
         return running == null ? new StackTraceElement[0] : running.getStackTrace();
     }
@@ -169,15 +140,21 @@ final class Execution implements Run {
         return Thread.currentThread().equals(thread);
     }
 
+    boolean hasStarted() {
+        return started;
+    }
+
     boolean isStopping() {
         return stop != null;
     }
 
+    /** Whether it ignores a stop, or has left its transaction open. */
     boolean isStuck(Duration patience) {
-        return stop != null && outcome == null && context.ticker().hasPassed(stoppedAt + patience.toNanos());
+        return outcome == null
+                ? stop != null && context.ticker().hasPassed(stoppedAt + patience.toNanos())
+                : handle.hasOpenTransaction();
     }
 
-    /** Whether this run's own thread ran out of memory. */
     boolean isAccused() {
         return accused;
     }
@@ -198,49 +175,31 @@ final class Execution implements Run {
         note = null;
     }
 
+    Duration snooze() {
+        return snooze;
+    }
+
     Identity owner() {
         return owner;
     }
 
-    Entry task() {
+    Claim task() {
         return task;
+    }
+
+    long taskId() {
+        return task.id();
+    }
+
+    Binding<?> binding() {
+        return binding;
+    }
+
+    RunHandle handle() {
+        return handle;
     }
 
     long timesOutAt() {
         return timesOutAt;
-    }
-
-    @Override
-    public long taskId() {
-        return task.id();
-    }
-
-    @Override
-    public String kind() {
-        return task.kind();
-    }
-
-    @Override
-    public String queue() {
-        return task.queue();
-    }
-
-    @Override
-    public int attempt() {
-        return Math.min(task.standing().attempts(), Integer.MAX_VALUE - 1) + 1;
-    }
-
-    @Override
-    public int interruptions() {
-        return task.standing().interruptions();
-    }
-
-    @Override
-    public void throwIfStopping() {
-        Outcome reason = stop;
-        if (reason != null) {
-            throw new CancellationException("The run of task %d was stopped: %s"
-                    .formatted(task.id(), reason.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
-        }
     }
 }

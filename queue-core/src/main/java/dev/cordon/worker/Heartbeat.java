@@ -108,12 +108,15 @@ final class Heartbeat implements Step {
         if (!withdrawn) {
             withdrawn = true;
             failing = true;
-            context.store().presence().withdraw();
+
             log.error(
                     "Worker {} has been unable to claim or record for {}. It stops its heartbeat until it can, "
                             + "so that other workers take its tasks.",
                     me.name(),
                     Units.time(stallLimit()));
+        }
+        if (!context.store().presence().withdraw(me.id())) {
+            context.foundDead(me);
         }
     }
 }

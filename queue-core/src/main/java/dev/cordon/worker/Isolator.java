@@ -54,6 +54,7 @@ final class Isolator implements Step {
             store.release(me.id());
         }
         candidates = survey.toIsolate().stream()
+                .filter(context.breakers()::admits)
                 .sorted(Comparator.comparing(kind -> lastTurns.getOrDefault(kind, 0L)))
                 .toList();
         context.signals().isolate.raise();
@@ -120,7 +121,7 @@ final class Isolator implements Step {
                 alone ? "alone" : "beside tasks that did not drain in time",
                 Units.time(timeAlone));
         current.deadline = ticker.after(timeAlone);
-        current.run = launcher.launch(current.owner, List.of(task)).get(0);
+        current.run = launcher.launch(current.owner, List.of(task.claim())).get(0);
         lastTurns.put(current.kind, ++turns);
         return Duration.ZERO;
     }
@@ -131,7 +132,9 @@ final class Isolator implements Step {
         }
         if (!current.accompanied && ticker.hasPassed(current.deadline)) {
             // The store hears first, or a death caused by the newcomers would convict the suspect.
-            store.accompany(current.owner.id(), run.taskId());
+            if (!store.accompany(current.owner.id(), run.taskId())) {
+                return context.settings().heartbeat();
+            }
             current.accompanied = true;
             gate.open();
         }

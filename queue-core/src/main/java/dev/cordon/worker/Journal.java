@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.spi.Entry;
+import dev.cordon.TaskState;
 import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
@@ -19,19 +19,19 @@ final class Journal {
 
     private Journal() {}
 
-    static void note(Entry task, Note note) {
+    static void note(long taskId, String kind, Note note) {
         Level level = switch (note.type()) {
             case QUARANTINED, GAVE_UP -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
-            case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED -> Level.DEBUG;
+            case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
         };
         String text = Objects.requireNonNullElse(note.stackTrace(), note.message());
-        log.atLevel(level).log("Task {} of \"{}\": {}", task.id(), task.kind(), text);
+        log.atLevel(level).log("Task {} of \"{}\": {}", taskId, kind, text);
     }
 
     static void move(Move move) {
-        move.notes().forEach(note -> note(move.task(), note));
-        if (move.to() instanceof Move.Failed) {
+        move.notes().forEach(note -> note(move.task().id(), move.task().kind(), note));
+        if (move.to() instanceof Move.Ended ended && ended.state() == TaskState.FAILED) {
             log.error(
                     "Task {} of \"{}\" has failed for good.",
                     move.task().id(),

@@ -8,7 +8,9 @@ import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.Roster;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +25,15 @@ final class Lifecycle implements Step {
 
     private final WorkerContext context;
     private final Roster roster;
+    private final Recorder recorder;
 
     /** Kept until the store has confirmed it, so that a lost reply leaves no second worker to be found dead. */
     private @Nullable Identity joining;
 
     private @Nullable Long waitsForHandlersUntil;
 
-    /** A killer that calls exit runs the shutdown hooks, and would be handed back uncharged for ever. */
-    private @Nullable Set<Long> callingExit;
-
-    Lifecycle(WorkerContext context) {
+    Lifecycle(WorkerContext context, Recorder recorder) {
+        this.recorder = recorder;
         this.context = context;
         this.roster = context.store().roster();
     }
@@ -89,9 +90,7 @@ final class Lifecycle implements Step {
                         settings.heartbeat(),
                         settings.lease(),
                         settings.scope().queues(),
-                        settings.bindings().values().stream()
-                                .map(Binding::stored)
-                                .toList(),
+                        settings.kinds(),
                         context.vitals()),
                 era);
     }
@@ -107,51 +106,55 @@ final class Lifecycle implements Step {
         boolean patient = !context.ticker().hasPassed(waitsForHandlersUntil)
                 && !context.shutdown().hasWaitedForHandlers();
         List<Execution> runs = context.slots().ownedBy(me);
-        if (runs.stream().anyMatch(run -> run.outcome() == null ? patient : awaitsRecording(run))) {
+        if (runs.stream().anyMatch(run -> isUnsettled(run, patient))) {
             return WHILE_HANDLERS_RUN;
         }
         if (!me.isDismissed()) {
-            Set<Long> accused = runs.stream()
-                    .filter(Execution::isAccused)
-                    .map(Execution::taskId)
-                    .collect(toSet());
-            report(me, Death.Cause.OUT_OF_MEMORY, accused);
+            report(me, Death.Cause.OUT_OF_MEMORY, runs);
         }
         waitsForHandlersUntil = null;
         return forget();
     }
 
-    private static boolean awaitsRecording(Execution run) {
-        return run.outcome() != Outcome.INTERRUPTED && !run.owner().isDismissed();
-    }
-
     private Duration leave(Identity me) {
         List<Execution> runs = context.slots().ownedBy(me);
-        if (callingExit == null) {
-            callingExit = runs.stream()
-                    .filter(Execution::isCallingExit)
-                    .map(Execution::taskId)
-                    .collect(toSet());
-            runs.stream().filter(Execution::isCallingExit).forEach(run -> run.conclude(Outcome.INTERRUPTED));
-        }
-        if (context.shutdown().hasWaitedForHandlers()) {
+        boolean patient = !context.shutdown().hasWaitedForHandlers();
+        if (!patient) {
             runs.forEach(Execution::abandon);
         }
         // It may have died since this step began, and then its tasks must not be handed back uncharged.
-        if (runs.stream().anyMatch(Lifecycle::awaitsRecording) || me.isDead()) {
+        if (runs.stream().anyMatch(run -> isUnsettled(run, patient)) || me.isDead()) {
             return WHILE_HANDLERS_RUN;
         }
-        if (callingExit.isEmpty()) {
-            me.beginLeaving();
-            roster.leave(me.id(), RunEndings::handBack);
-            log.info("Worker {} has stopped.", me.name());
-        } else {
-            report(me, Death.Cause.EXIT_CALLED, callingExit);
+        if (runs.stream().anyMatch(run -> run.outcome() == Outcome.INTERRUPTED)) {
+            report(me, Death.Cause.EXIT_CALLED, runs);
+            return forget();
         }
+        Map<Long, Execution> unrecorded = new HashMap<>();
+        runs.forEach(run -> unrecorded.put(run.taskId(), run));
+        me.beginLeaving();
+        roster.leave(me.id(), task -> {
+                    Execution run = unrecorded.get(task.id());
+                    return run == null ? RunEndings.handBack(task) : recorder.move(task, run);
+                })
+                .forEach(Journal::move);
+        log.info("Worker {} has stopped.", me.name());
         return forget();
     }
 
-    private void report(Identity me, Death.Cause cause, Set<Long> accused) {
+    /** A handler and its transaction are waited for only so long; the recorder always is. */
+    private static boolean isUnsettled(Execution run, boolean patient) {
+        if (run.outcome() == null || run.handle().hasOpenTransaction()) {
+            return patient;
+        }
+        return run.outcome() != Outcome.INTERRUPTED && !run.owner().isDismissed();
+    }
+
+    private void report(Identity me, Death.Cause cause, List<Execution> runs) {
+        Set<Long> accused = runs.stream()
+                .filter(Execution::isAccused)
+                .map(Execution::taskId)
+                .collect(toSet());
         me.beginLeaving();
         roster.recover(me.id(), scene -> Optional.of(Inquest.of(scene, cause, accused)))
                 .ifPresent(Journal::verdict);

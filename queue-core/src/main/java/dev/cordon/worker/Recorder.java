@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Dispatch.Hold;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
@@ -15,20 +16,31 @@ import java.util.stream.Stream;
 
 /** Writes the outcomes of all runs that have ended since it last looked, and only then frees their slots. */
 final class Recorder implements Step {
+    private static final Duration WHILE_LOCKED = Duration.ofMillis(100);
+    private static final Result NOT_COMMITTED =
+            Result.failure("The handler returned, but the transaction in which it completed its task did not commit.");
+
     private final WorkerContext context;
     private final Dispatch dispatch;
     private volatile long succeeded;
+    private boolean retrying;
+    private boolean waiting;
 
     Recorder(WorkerContext context) {
         this.context = context;
         this.dispatch = context.store().dispatch();
     }
 
+    /**
+     * Nothing is claimed while a write is in doubt. If it had committed after all, this worker could claim the same task
+     * again, and the repeated write would end the wrong run.
+     */
     @Override
     public Duration step() {
+        retrying = context.slots().beginRecording();
+        waiting = false;
         Identity me = context.identity();
-        List<Execution> successes = new ArrayList<>();
-        Map<Long, Execution> others = new LinkedHashMap<>();
+        List<Execution> ended = new ArrayList<>();
         for (Execution run : context.slots().all()) {
             Outcome outcome = run.outcome();
             if (!run.owner().equals(me) || run.owner().isDismissed()) {
@@ -37,64 +49,110 @@ final class Recorder implements Step {
                 }
             } else if (outcome == null) {
                 noteTimeout(run);
-            } else if (outcome == Outcome.SUCCEEDED) {
-                successes.add(run);
-            } else if (outcome != Outcome.INTERRUPTED) {
-                others.put(run.taskId(), run);
+            } else if (outcome != Outcome.INTERRUPTED && (!run.handle().usedTransaction() || isStillHeld(run))) {
+                ended.add(run);
             }
         }
-        if (me != null && !successes.isEmpty()) {
-            recordSuccesses(me, successes);
+        if (me != null && !ended.isEmpty()) {
+            record(me, ended);
         }
-        if (me != null && !others.isEmpty()) {
-            recordOthers(me, others);
+        context.slots().endRecording();
+        if (retrying) {
+            context.signals().claim.raise();
         }
-        return UNTIL_SIGNALLED;
+        return waiting ? WHILE_LOCKED : UNTIL_SIGNALLED;
     }
 
     long succeeded() {
         return succeeded;
     }
 
+    /** The move for a run that has ended in anything but success. */
+    Move move(Entry task, Execution run) {
+        List<Note> notes = Stream.ofNullable(run.note()).toList();
+        RunEndings endings = new RunEndings(run.binding().kind(), context.random());
+        return switch (Objects.requireNonNull(run.outcome())) {
+            case FAILED -> endings.failure(task, notes);
+            case FAILED_FOR_GOOD -> endings.permanentFailure(task, notes);
+            case TIMED_OUT -> endings.timeout(task, notes);
+            case SNOOZED -> RunEndings.snooze(task, run.snooze());
+            // The last two come here only when a worker that leaves has had to end a handler's transaction.
+            case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->
+                run.hasStarted() ? endings.stopped(task) : RunEndings.handBack(task);
+        };
+    }
+
     /** A thread may never return, so its timeout goes into the history at once. */
     private void noteTimeout(Execution run) {
         Note note = run.isStopping() ? run.note() : null;
-        if (note != null) {
-            dispatch.note(run.owner().id(), run.taskId(), note);
+        if (note == null) {
+            return;
+        }
+        if (dispatch.note(run.owner().id(), run.taskId(), note)) {
             run.noted();
-            Journal.note(run.task(), note);
+            Journal.note(run.taskId(), run.task().kind(), note);
+        }
+    }
+
+    /** Finds out what the handler's transaction did, so that one which is still open holds up no other task. */
+    private boolean isStillHeld(Execution run) {
+        Hold hold = dispatch.hold(run.owner().id(), run.taskId());
+        run.handle().openTransaction(hold == Hold.LOCKED);
+        switch (hold) {
+            case LOCKED -> waiting = true;
+            case LOST -> free(List.of(run));
+            case SUCCEEDED -> {
+                dispatch.acquit(run.task().kind());
+                count(1);
+                free(List.of(run));
+            }
+            case HELD -> {
+                if (run.outcome() == Outcome.SUCCEEDED && run.handle().completedInTransaction()) {
+                    run.overrule(NOT_COMMITTED);
+                }
+            }
+        }
+        return hold == Hold.HELD;
+    }
+
+    private void record(Identity me, List<Execution> ended) {
+        List<Execution> successes = new ArrayList<>();
+        Map<Long, Execution> others = new LinkedHashMap<>();
+        for (Execution run : ended) {
+            if (run.outcome() == Outcome.SUCCEEDED) {
+                successes.add(run);
+            } else {
+                others.put(run.taskId(), run);
+            }
+        }
+        if (!successes.isEmpty()) {
+            int passed = dispatch.succeed(
+                    me.id(), successes.stream().map(Execution::taskId).toList());
+            count(retrying ? successes.size() : passed);
+            free(successes);
+        }
+        if (!others.isEmpty()) {
+            ProgressReports.send(dispatch, me, others.values());
+            List<Move> moves = dispatch.finish(
+                    me.id(), others.keySet(), task -> move(task, Objects.requireNonNull(others.get(task.id()))));
+            free(List.copyOf(others.values()));
+            context.signals().promote.raise();
+            moves.forEach(Journal::move);
         }
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this step writes the count.
-    private void recordSuccesses(Identity me, List<Execution> runs) {
-        succeeded +=
-                dispatch.succeed(me.id(), runs.stream().map(Execution::taskId).toList());
-        free(runs);
-    }
-
-    private void recordOthers(Identity me, Map<Long, Execution> runs) {
-        List<Move> moves = dispatch.finish(
-                me.id(), runs.keySet(), task -> move(task, Objects.requireNonNull(runs.get(task.id()))));
-        free(List.copyOf(runs.values()));
-        context.signals().promote.raise();
-        moves.forEach(Journal::move);
-    }
-
-    private Move move(Entry task, Execution run) {
-        List<Note> notes = Stream.ofNullable(run.note()).toList();
-        return switch (Objects.requireNonNull(run.outcome())) {
-            case FAILED, TIMED_OUT ->
-                RunEndings.failure(
-                        task, notes, context.settings().binding(task.kind()).kind(), context.random());
-            case FAILED_FOR_GOOD -> RunEndings.permanentFailure(task, notes);
-            case HANDED_BACK -> RunEndings.handBack(task);
-            case SUCCEEDED, INTERRUPTED -> throw new IllegalStateException("Not a move: " + run.outcome());
-        };
+    private void count(int successes) {
+        succeeded += successes;
     }
 
     private void free(List<Execution> runs) {
-        runs.forEach(context.slots()::remove);
+        for (Execution run : runs) {
+            context.slots().remove(run);
+            if (run.handle().fireTime().isPresent()) {
+                context.signals().fire.raise();
+            }
+        }
         context.signals().claim.raise();
         context.signals().isolate.raise();
         context.signals().lifecycle.raise();

@@ -79,6 +79,8 @@ final class Recoverer implements Step {
         unsettled = dying.isEmpty() ? null : dying;
         if (dying.isEmpty()) {
             me.reach(Identity.Stage.SETTLED);
+            context.signals().fire.raise();
+            context.signals().trim.raise();
             context.signals().promote.raise();
             context.signals().survey.raise();
         }

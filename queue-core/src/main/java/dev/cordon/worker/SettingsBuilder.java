@@ -6,11 +6,13 @@ import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.policy.Liveness;
+import dev.cordon.spi.KindSettings;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -44,10 +46,15 @@ final class SettingsBuilder implements WorkerBuilder {
     @Override
     public <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler) {
         Binding<T> binding = new Binding<>(kind, Objects.requireNonNull(handler, "handler"));
-        if (bindings.putIfAbsent(kind.name(), binding) != null) {
-            throw new IllegalArgumentException(
-                    "Kind \"%s\" has a handler already; a worker takes one for each kind.".formatted(kind.name()));
+        List<String> names = KindSettings.of(kind).get(0).names();
+        for (String name : names) {
+            if (bindings.containsKey(name)) {
+                throw new IllegalArgumentException(
+                        "Kind \"%s\" has a handler already; a worker takes one for each kind and alias."
+                                .formatted(name));
+            }
         }
+        names.forEach(name -> bindings.put(name, binding));
         return this;
     }
 

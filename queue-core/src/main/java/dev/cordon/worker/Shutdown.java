@@ -16,7 +16,8 @@ final class Shutdown {
     private volatile boolean begun;
     private volatile boolean over;
     private volatile long drainEndsAt;
-    private volatile long givesUpAt;
+    private volatile long busyAt;
+    private volatile Outcome afterDrain = Outcome.DRAINED;
 
     Shutdown(Duration drainTimeout, Ticker ticker, Signals signals) {
         this.drainTimeout = drainTimeout;
@@ -24,10 +25,12 @@ final class Shutdown {
         this.signals = signals;
     }
 
-    synchronized void begin() {
+    /** Takes how the runs that outlast the drain are to end. */
+    synchronized void begin(Outcome afterDrain) {
         if (!begun) {
             drainEndsAt = ticker.after(drainTimeout);
-            givesUpAt = drainEndsAt + TO_RETURN.plus(TO_LEAVE).toNanos();
+            busyAt = ticker.nanos();
+            this.afterDrain = afterDrain;
             begun = true;
             signals.lifecycle.raise();
             signals.isolate.raise();
@@ -47,16 +50,20 @@ final class Shutdown {
         return begun && ticker.hasPassed(drainEndsAt + TO_RETURN.toNanos());
     }
 
-    /** Notes that only leaving is left, so that a store which is down does not cost a whole drain. */
-    void drained() {
-        long soon = ticker.after(TO_LEAVE);
-        if (soon - givesUpAt < 0) {
-            givesUpAt = soon;
-        }
+    Outcome afterDrain() {
+        return afterDrain;
     }
 
+    void stillBusy() {
+        busyAt = ticker.nanos();
+    }
+
+    /** With nothing left but to leave, a store that is down does not cost a whole drain. */
     boolean isOverdue() {
-        return begun && ticker.hasPassed(givesUpAt);
+        return begun
+                && (ticker.hasPassed(busyAt + TO_LEAVE.toNanos())
+                        || ticker.hasPassed(
+                                drainEndsAt + TO_RETURN.plus(TO_LEAVE).toNanos()));
     }
 
     void finish() {

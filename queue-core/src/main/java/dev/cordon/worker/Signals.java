@@ -5,6 +5,8 @@ final class Signals {
     final Signal lifecycle = new Signal();
     final Signal record = new Signal();
     final Signal recover = new Signal();
+    final Signal fire = new Signal();
+    final Signal trim = new Signal();
     final Signal promote = new Signal();
     final Signal survey = new Signal();
     final Signal isolate = new Signal();

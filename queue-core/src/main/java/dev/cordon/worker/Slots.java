@@ -14,6 +14,8 @@ final class Slots {
     private final Set<Execution> runs = new LinkedHashSet<>();
     private final Map<String, Room> rooms = new LinkedHashMap<>();
 
+    private boolean recording;
+
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
     Slots(Map<String, Integer> concurrency, long maxHeldBytes) {
         double total = concurrency.values().stream().mapToLong(slots -> slots).sum();
@@ -21,20 +23,37 @@ final class Slots {
                 rooms.put(queue, new Room(slots, Math.max(1, (long) (maxHeldBytes * (slots / total))))));
     }
 
-    /** The queues that have room. */
+    /** The queues that have room: none while outcomes are being recorded. */
     synchronized List<Demand> demands() {
         List<Demand> demands = new ArrayList<>();
         rooms.forEach((queue, room) -> {
-            if (room.slots > 0 && room.bytes > 0) {
+            if (!recording && room.slots > 0 && room.bytes > 0) {
                 demands.add(new Demand(queue, room.slots, room.bytes));
             }
         });
         return demands;
     }
 
+    /** Returns whether the last recording never ended. */
+    synchronized boolean beginRecording() {
+        boolean unfinished = recording;
+        recording = true;
+        return unfinished;
+    }
+
+    synchronized void endRecording() {
+        recording = false;
+    }
+
     synchronized void add(Execution run) {
-        runs.add(run);
-        take(run, 1);
+        try {
+            runs.add(run);
+        } finally {
+            // The set may run out of memory after it has taken the run.
+            if (runs.contains(run)) {
+                take(run, 1);
+            }
+        }
     }
 
     synchronized void remove(Execution run) {
@@ -61,7 +80,7 @@ final class Slots {
     }
 
     private void take(Execution run, int count) {
-        Room room = Objects.requireNonNull(rooms.get(run.queue()));
+        Room room = Objects.requireNonNull(rooms.get(run.task().queue()));
         room.slots -= count;
         room.bytes -= (long) count * run.task().payloadBytes();
     }

@@ -4,10 +4,14 @@ import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Survey;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Squares the worker's view with the store's, which differ after a lost reply, and looks for suspects. */
+/**
+ * Squares the worker's view with the store's: what was cancelled, what a lost reply left behind, how far runs have got,
+ * and which suspects wait.
+ */
 final class Surveyor implements Step {
     private final WorkerContext context;
     private final Dispatch dispatch;
@@ -25,7 +29,12 @@ final class Surveyor implements Step {
         if (me != null) {
             Survey survey = dispatch.survey(me.id(), context.settings().scope());
             if (survey.alive()) {
-                handBackStrays(me, survey);
+                List<Execution> runs = context.slots().ownedBy(me);
+                runs.stream()
+                        .filter(run -> survey.cancelled().contains(run.taskId()))
+                        .forEach(run -> run.stop(Outcome.CANCELLED));
+                handBackStrays(me, survey, runs);
+                ProgressReports.send(dispatch, me, runs);
                 isolator.consider(me, survey);
                 if (me.reach(Identity.Stage.WORKING)) {
                     context.signals().claim.raise();
@@ -38,9 +47,9 @@ final class Surveyor implements Step {
     }
 
     /** Claims run on this thread too, so a task that the slots lack is one that will never start here. */
-    private void handBackStrays(Identity me, Survey survey) {
+    private void handBackStrays(Identity me, Survey survey, List<Execution> runs) {
         Set<Long> strays = new TreeSet<>(survey.held());
-        context.slots().ownedBy(me).forEach(run -> strays.remove(run.taskId()));
+        runs.forEach(run -> strays.remove(run.taskId()));
         if (!strays.isEmpty()) {
             dispatch.finish(me.id(), strays, RunEndings::handBack);
             context.signals().claim.raise();

@@ -1,6 +1,5 @@
 package dev.cordon.worker;
 
-import dev.cordon.PayloadCodec;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import java.time.Duration;
@@ -27,10 +26,10 @@ final class ThreadedWorker implements Worker {
     private final Thread hook = new Thread(this::close, "cordon-shutdown");
     private final CompletableFuture<WorkReport> ended = new CompletableFuture<>();
 
-    ThreadedWorker(WorkerContext context, PayloadCodec codec, boolean untilIdle) {
+    ThreadedWorker(WorkerContext context, boolean untilIdle) {
         this.context = context;
         this.handlers = HandlerThreads.create(context.settings().virtualThreads());
-        this.engine = new Engine(context, codec, handlers, untilIdle);
+        this.engine = new Engine(context, handlers, untilIdle);
         this.work = thread("cordon-work", engine.workLoop(), ThreadedWorker::park, () -> {});
         this.heartbeat = thread("cordon-heartbeat", engine.heartbeatLoop(), this::listen, () -> {});
         this.watch = thread("cordon-watch", engine.watchLoop(), ThreadedWorker::park, this::tearDown);
@@ -68,7 +67,9 @@ final class ThreadedWorker implements Worker {
     }
 
     void beginClosing() {
-        context.shutdown().begin();
+        if (!context.shutdown().hasBegun()) {
+            context.shutdown().begin(ExitCalls.examine(context.slots().all()));
+        }
     }
 
     @Override

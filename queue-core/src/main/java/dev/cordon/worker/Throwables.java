@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.PermanentFailure;
 import dev.cordon.SizeCapExceededException;
+import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.Note;
 import dev.cordon.text.Printable;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what handlers throw, which may be huge, circular or unprintable. */
 final class Throwables {
@@ -35,13 +37,18 @@ final class Throwables {
         return false;
     }
 
-    static boolean isPermanent(Throwable thrown) {
+    /** The first in the chain of causes that asks for something other than a retry. */
+    static @Nullable Throwable deciding(Throwable thrown) {
         return chain(thrown).stream()
-                .anyMatch(cause -> cause instanceof PermanentFailure || cause instanceof SizeCapExceededException);
+                .filter(cause -> cause instanceof PermanentFailure
+                        || cause instanceof SizeCapExceededException
+                        || cause instanceof Snooze)
+                .findFirst()
+                .orElse(null);
     }
 
-    /** Describes a failure. Of a long chain it keeps the first causes and the root. */
-    static Note describe(String prefix, Throwable thrown) {
+    /** Describes a failure by one of its causes. Of a long chain the trace keeps the first causes and the root. */
+    static Note describe(String prefix, Throwable headline, Throwable thrown) {
         List<Throwable> chain = chain(thrown);
         if (chain.size() > MAX_CAUSES_SHOWN) {
             chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();
@@ -49,7 +56,7 @@ final class Throwables {
         String trace = chain.stream()
                 .map(cause -> summary(cause) + frames(cause.getStackTrace()))
                 .collect(Collectors.joining("\nCaused by: "));
-        return new Note(TaskEvent.Type.FAILED, prefix + summary(thrown), trace);
+        return new Note(TaskEvent.Type.FAILED, prefix + summary(headline), trace);
     }
 
     static String frames(StackTraceElement[] frames) {

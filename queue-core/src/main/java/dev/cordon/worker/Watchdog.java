@@ -30,7 +30,7 @@ final class Watchdog implements Step {
             } else if (context.ticker().hasPassed(run.timesOutAt())) {
                 run.stop(Outcome.TIMED_OUT);
             } else if (context.shutdown().isDrainOver()) {
-                run.stop(Outcome.HANDED_BACK);
+                run.stop(context.shutdown().afterDrain());
             } else {
                 next = Step.sooner(next, context.ticker().until(run.timesOutAt()));
             }
@@ -43,8 +43,8 @@ final class Watchdog implements Step {
     }
 
     private Duration watchShutdown(Shutdown shutdown) {
-        if (context.slots().isEmpty()) {
-            shutdown.drained();
+        if (!context.slots().isEmpty()) {
+            shutdown.stillBusy();
         }
         if (shutdown.isOverdue() && !shutdown.isOver()) {
             shutdown.finish();

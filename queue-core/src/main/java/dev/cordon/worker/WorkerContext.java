@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.util.random.RandomGenerator;
@@ -17,6 +18,8 @@ final class WorkerContext {
     private final Ticker ticker;
     private final RandomGenerator random;
     private final Signals signals = new Signals();
+    private final Encoder encoder;
+    private final Breakers breakers;
     private final Slots slots;
     private final Shutdown shutdown;
     private volatile @Nullable Identity identity;
@@ -24,11 +27,14 @@ final class WorkerContext {
     WorkerContext(
             WorkerSettings settings,
             WorkerSession store,
+            Encoder encoder,
             WorkerProcess process,
             Ticker ticker,
             RandomGenerator random) {
         this.settings = settings;
         this.store = store;
+        this.encoder = encoder;
+        this.breakers = new Breakers(settings, ticker);
         this.process = process;
         this.ticker = ticker;
         this.random = random;
@@ -42,6 +48,14 @@ final class WorkerContext {
 
     WorkerSession store() {
         return store;
+    }
+
+    Encoder encoder() {
+        return encoder;
+    }
+
+    Breakers breakers() {
+        return breakers;
     }
 
     WorkerProcess process() {
@@ -100,6 +114,7 @@ final class WorkerContext {
 
     void foundDead(Identity me) {
         if (me.dismiss()) {
+            process.renumber(me.era(), me.registration().era());
             signals.watch.raise();
             log.error(
                     "Worker {} was declared dead and has lost its tasks. It stops its handlers, then rejoins.",

@@ -36,6 +36,13 @@ final class WorkerProcess {
         return era;
     }
 
+    /** After a death that the process survived, as by freezing, so that the next is not taken for the same one. */
+    synchronized void renumber(Era era, long diedUnder) {
+        if (era.id() == diedUnder) {
+            era.id(newId());
+        }
+    }
+
     long newId() {
         return ids.nextLong(1, Long.MAX_VALUE);
     }

@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.KindSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Objects;
 /**
  * A worker's checked settings.
  *
+ * @param bindings by each name of each kind
  * @param queues the concurrency of each queue that it serves
  */
 record WorkerSettings(
@@ -29,5 +31,12 @@ record WorkerSettings(
 
     Binding<?> binding(String kind) {
         return Objects.requireNonNull(bindings.get(kind));
+    }
+
+    List<KindSettings> kinds() {
+        return bindings.values().stream()
+                .flatMap(binding -> KindSettings.of(binding.kind()).stream())
+                .distinct()
+                .toList();
     }
 }

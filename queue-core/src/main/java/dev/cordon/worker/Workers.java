@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
-import dev.cordon.PayloadCodec;
 import dev.cordon.WorkerBuilder;
+import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.TaskStore;
 import java.util.List;
 import java.util.Random;
@@ -11,13 +11,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Starts the workers of one queue, and closes those that still run when the queue closes. */
 public final class Workers implements AutoCloseable {
     private final TaskStore store;
-    private final PayloadCodec codec;
+    private final Encoder encoder;
     private final Set<ThreadedWorker> running = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    public Workers(TaskStore store, PayloadCodec codec) {
+    public Workers(TaskStore store, Encoder encoder) {
         this.store = store;
-        this.codec = codec;
+        this.encoder = encoder;
     }
 
     public WorkerBuilder builder() {
@@ -29,8 +29,13 @@ public final class Workers implements AutoCloseable {
             throw new IllegalStateException("The queue is closed.");
         }
         WorkerContext context = new WorkerContext(
-                settings, store.openSession(settings.lease()), WorkerProcess.CURRENT, Ticker.SYSTEM, new Random());
-        ThreadedWorker worker = new ThreadedWorker(context, codec, untilIdle);
+                settings,
+                store.openSession(settings.lease()),
+                encoder,
+                WorkerProcess.CURRENT,
+                Ticker.SYSTEM,
+                new Random());
+        ThreadedWorker worker = new ThreadedWorker(context, untilIdle);
         worker.start();
         running.add(worker);
         worker.whenEnded(() -> running.remove(worker));

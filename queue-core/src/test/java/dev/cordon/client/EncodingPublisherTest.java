@@ -8,6 +8,7 @@ import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
+import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,9 +22,9 @@ class EncodingPublisherTest {
     private final Publisher publisher = new EncodingPublisher(
             tasks -> {
                 stored.addAll(tasks);
-                return Collections.nCopies(tasks.size(), new Enqueued(1, false));
+                return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
             },
-            new JacksonCodec());
+            new Encoder(new JacksonCodec()));
 
     record Lines(List<String> lines) {}
 

@@ -116,7 +116,7 @@ class InquestTest {
         KindStanding kind = KindStanding.CLEAN;
         List<Long> minutes = new ArrayList<>();
         for (int death = 0; death < 12; death++) {
-            kind = Trials.afterDeath(kind, true, true);
+            kind = Trials.afterDeath(kind, era++, true, true);
             minutes.add(kind.heldFor().toMinutes());
         }
 
@@ -129,8 +129,8 @@ class InquestTest {
         KindStanding bystander = KindStanding.CLEAN;
         for (int death = 0; death < 20; death++) {
             assertThat(lethal.holds()).isZero();
-            lethal = Trials.afterDeath(lethal, true, false);
-            bystander = Trials.afterDeath(bystander, false, true);
+            lethal = Trials.afterDeath(lethal, era++, true, false);
+            bystander = Trials.afterDeath(bystander, era++, false, true);
         }
 
         assertThat(lethal.holds()).isEqualTo(1);
@@ -164,6 +164,7 @@ class InquestTest {
                 pulse,
                 era++,
                 null,
+                Set.of(),
                 held,
                 List.of(),
                 Map.of("kind", new Scene.Kind(policy, KindStanding.CLEAN)));
@@ -171,7 +172,18 @@ class InquestTest {
     }
 
     private static Entry task(long id, Standing standing) {
-        return new Entry(id, "default", "kind", 100, TaskState.RUNNING, Lane.BACKLOG, Duration.ZERO, standing);
+        return new Entry(
+                id,
+                "default",
+                "kind",
+                100,
+                TaskState.RUNNING,
+                Lane.BACKLOG,
+                Duration.ZERO,
+                Move.Reason.RETRY,
+                standing,
+                false,
+                false);
     }
 
     private static Standing struckAt(int... ages) {

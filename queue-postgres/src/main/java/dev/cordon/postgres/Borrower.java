@@ -6,17 +6,17 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.ConnectionFactory;
+import org.postgresql.PGConnection;
 
 /** Borrows connections that commit each statement and never hang, and gives them back as they were. */
 final class Borrower implements ConnectionFactory {
-    private final DataSource dataSource;
+    private final Source source;
     private final int timeoutMillis;
     private final Map<Connection, Original> borrowed = Collections.synchronizedMap(new IdentityHashMap<>());
 
-    Borrower(DataSource dataSource, Duration networkTimeout) {
-        this.dataSource = dataSource;
+    Borrower(Source source, Duration networkTimeout) {
+        this.source = source;
         this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, networkTimeout.toMillis());
     }
 
@@ -31,9 +31,14 @@ final class Borrower implements ConnectionFactory {
 
     @Override
     public Connection openConnection() throws SQLException {
-        Connection connection = dataSource.getConnection();
+        Connection connection = source.dataSource().getConnection();
         try {
-            Original original = new Original(connection.getAutoCommit(), connection.getNetworkTimeout());
+            PGConnection driver = connection.unwrap(PGConnection.class);
+            Original original = new Original(
+                    connection.getAutoCommit(), connection.getNetworkTimeout(), driver.getPrepareThreshold());
+            if (!source.direct()) {
+                driver.setPrepareThreshold(0); // A named statement would be left on whichever session served it.
+            }
             connection.setNetworkTimeout(Runnable::run, timeoutMillis);
             connection.setAutoCommit(true);
             borrowed.put(connection, original);
@@ -49,6 +54,7 @@ final class Borrower implements ConnectionFactory {
         Original original = borrowed.remove(connection);
         try (connection) {
             if (original != null) {
+                connection.unwrap(PGConnection.class).setPrepareThreshold(original.prepareThreshold());
                 connection.setAutoCommit(original.autoCommit());
                 connection.setNetworkTimeout(Runnable::run, original.networkTimeout());
             }
@@ -57,5 +63,5 @@ final class Borrower implements ConnectionFactory {
         }
     }
 
-    private record Original(boolean autoCommit, int networkTimeout) {}
+    private record Original(boolean autoCommit, int networkTimeout, int prepareThreshold) {}
 }

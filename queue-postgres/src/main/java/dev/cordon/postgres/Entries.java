@@ -6,16 +6,20 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.TaskState;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move;
 import dev.cordon.spi.Standing;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** Reads entries from rows, and writes the column {@code trouble}. */
+/** Locks tasks and reads them as policies see them, and writes the column {@code trouble}. */
 final class Entries {
     private static final ObjectMapper JSON =
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
@@ -28,8 +32,45 @@ final class Entries {
 
     record StoredStrike(long era, long ageMillis, boolean alone, boolean accused) {}
 
-    /** Needs task_id, queue, kind, payload_bytes, state, lane, due_in, attempts, interruptions and trouble. */
-    static Entry read(ResultSet row, StatementContext context) throws SQLException {
+    /** The tables that say where a task is. */
+    enum Table {
+        WAITING,
+        READY,
+        RUNNING,
+        ENDED
+    }
+
+    /**
+     * Locks tasks by primary key, table after table, and returns those that it found. It waits for other moves, but not
+     * for a handler's transaction that has only saved a checkpoint.
+     */
+    static List<Long> lock(Handle handle, Collection<Long> ids, Table... tables) {
+        List<Long> locked = new ArrayList<>();
+        for (Table table : tables) {
+            locked.addAll(handle.createQuery("SELECT task_id FROM cordon." + Sql.word(table)
+                            + " WHERE task_id = ANY (:ids) ORDER BY task_id FOR NO KEY UPDATE")
+                    .bindArray("ids", Long.class, ids)
+                    .mapTo(Long.class)
+                    .list());
+        }
+        return locked;
+    }
+
+    /** By id, and by primary key throughout. */
+    static List<Entry> read(Handle handle, Collection<Long> ids) {
+        return handle.createQuery("""
+                        SELECT p.*, t.*, extract(epoch FROM p.run_at - now()) AS due_in,
+                               EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring
+                        FROM cordon.place p, LATERAL (
+                            SELECT queue, kind, payload_bytes FROM cordon.task WHERE id = p.task_id OFFSET 0) t
+                        WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .map(Entries::entry)
+                .list();
+    }
+
+    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
         Trouble trouble = parse(row.getString("trouble"));
         List<Standing.Strike> strikes = trouble.strikes().stream()
                 .map(s -> new Standing.Strike(s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused()))
@@ -42,13 +83,16 @@ final class Entries {
                 Sql.word(row, "state", TaskState.class),
                 Sql.word(row, "lane", Lane.class),
                 Sql.seconds(row, "due_in"),
+                Sql.word(row, "reason", Move.Reason.class),
                 new Standing(
                         row.getInt("attempts"),
                         trouble.failures(),
                         trouble.quarantines(),
                         row.getInt("interruptions"),
                         trouble.convicted(),
-                        strikes));
+                        strikes),
+                row.getBoolean("recurring"),
+                row.getBoolean("cancelled"));
     }
 
     static @Nullable String trouble(Standing standing) {

@@ -14,6 +14,7 @@ final class Filters {
               AND (:anyId OR id = ANY (:ids))
               AND (:kind::text IS NULL OR kind = :kind)
               AND (:queue::text IS NULL OR queue = :queue)
+              AND (:schedule::text IS NULL OR schedule = :schedule)
             """;
 
     private Filters() {}
@@ -28,6 +29,7 @@ final class Filters {
                 .bind("anyId", filter.ids() == null)
                 .bindArray("ids", Long.class, Objects.requireNonNullElse(filter.ids(), Set.<Long>of()))
                 .bind("kind", filter.kind())
+                .bind("schedule", filter.schedule())
                 .bind("queue", filter.queue());
     }
 }

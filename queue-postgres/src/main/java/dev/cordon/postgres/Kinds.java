@@ -26,15 +26,27 @@ final class Kinds {
             FROM cordon.kind
             """;
 
+    /** Completed by an array of names. It writes only to kinds that have deaths, which is almost never. */
+    static final String ACQUIT = """
+            UPDATE cordon.kind SET deaths = 0, fresh_deaths = 0, holds = 0, on_trial = false, last_era = 0, held_until = NULL
+            WHERE name = ANY (ARRAY(SELECT name FROM cordon.kind WHERE name = ANY (%s) AND deaths > 0 ORDER BY name FOR UPDATE))
+            """;
+
     private Kinds() {}
 
     static void store(Handle handle, List<KindSettings> kinds) {
         try (PreparedBatch batch = handle.prepareBatch("""
-                INSERT INTO cordon.kind (name, queue, max_payload_bytes, quarantine_after_failures, failure_cool_down,
-                                         quarantine_after_interruptions, interruption_cool_down, give_up_after_quarantines)
-                VALUES (:name, :queue, :cap, :failures, :failureCoolDown, :interruptions, :interruptionCoolDown, :quarantines)
+                INSERT INTO cordon.kind (name, names, queue, max_payload_bytes, retained_for, retained_count, retained_bytes,
+                                         quarantine_after_failures, failure_cool_down, quarantine_after_interruptions,
+                                         interruption_cool_down, give_up_after_quarantines)
+                VALUES (:name, :names, :queue, :cap, :age, :count, :bytes,
+                        :failures, :failureCoolDown, :interruptions, :interruptionCoolDown, :quarantines)
                 ON CONFLICT (name) DO UPDATE
-                SET queue = excluded.queue,
+                SET names = excluded.names,
+                    queue = excluded.queue,
+                    retained_for = excluded.retained_for,
+                    retained_count = excluded.retained_count,
+                    retained_bytes = excluded.retained_bytes,
                     max_payload_bytes = excluded.max_payload_bytes,
                     quarantine_after_failures = excluded.quarantine_after_failures,
                     failure_cool_down = excluded.failure_cool_down,
@@ -46,7 +58,11 @@ final class Kinds {
                     .sorted(Comparator.comparing(KindSettings::name))
                     .forEach(kind -> batch.bind("name", kind.name())
                             .bind("queue", kind.queue())
+                            .bindArray("names", String.class, kind.names())
                             .bind("cap", kind.maxPayloadBytes())
+                            .bind("age", kind.retention().maxAge())
+                            .bind("count", kind.retention().maxCount())
+                            .bind("bytes", kind.retention().maxBytes())
                             .bind("failures", kind.poison().quarantineAfterFailures())
                             .bind("failureCoolDown", kind.poison().failureCoolDown())
                             .bind("interruptions", kind.poison().quarantineAfterInterruptions())
@@ -68,13 +84,14 @@ final class Kinds {
         handle.createUpdate("""
                         UPDATE cordon.kind
                         SET deaths = :deaths, fresh_deaths = :freshDeaths, holds = :holds, on_trial = :onTrial,
-                            held_until = nullif(now() + :heldFor::interval, now())
+                            last_era = :lastEra, held_until = nullif(now() + :heldFor::interval, now())
                         WHERE name = :name
                         """)
                 .bind("name", name)
                 .bind("deaths", standing.deaths())
                 .bind("freshDeaths", standing.freshDeaths())
                 .bind("holds", standing.holds())
+                .bind("lastEra", standing.lastEra())
                 .bind("onTrial", standing.onTrial())
                 .bind("heldFor", standing.heldFor())
                 .execute();
@@ -112,6 +129,7 @@ final class Kinds {
                 row.getInt("fresh_deaths"),
                 row.getInt("holds"),
                 row.getBoolean("on_trial"),
-                Sql.seconds(row, "held_for"));
+                Sql.seconds(row, "held_for"),
+                row.getLong("last_era"));
     }
 }

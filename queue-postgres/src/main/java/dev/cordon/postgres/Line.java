@@ -7,12 +7,10 @@ import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /**
  * A connection that a worker keeps, so that handlers cannot starve it. Any failure discards it, since a timeout, a
@@ -37,8 +35,8 @@ final class Line {
      */
     record Link(Handle handle, boolean direct, Map<String, String> originalSettings) {}
 
-    Line(DataSource dataSource, Schema schema, Duration timeout) {
-        this.jdbi = Sql.jdbi(new Borrower(dataSource, timeout), schema);
+    Line(Source source, Schema schema, Duration timeout) {
+        this.jdbi = Sql.jdbi(new Borrower(source, timeout), schema);
         this.timeout = timeout;
         this.settings = SessionSettings.forWorker(timeout);
     }
@@ -80,7 +78,7 @@ final class Line {
     }
 
     /** Ends the connection and everything that its session holds. */
-    void discard() {
+    private void discard() {
         Link open = link;
         link = null;
         if (open != null) {
@@ -128,12 +126,7 @@ final class Line {
         }
         Handle handle = jdbi.open();
         try {
-            // A pooler makes up the process id that it reports on connecting.
-            int reported = handle.getConnection().unwrap(PGConnection.class).getBackendPID();
-            boolean direct = reported
-                    == handle.createQuery("SELECT pg_backend_pid()")
-                            .mapTo(int.class)
-                            .one();
+            boolean direct = Source.isDirect(handle.getConnection());
             Link open = new Link(handle, direct, direct ? SessionSettings.apply(handle, settings, false) : Map.of());
             // This also fails on a server that is read-only now.
             inTransaction(open, h -> h.execute("INSERT INTO cordon.uptime DEFAULT VALUES ON CONFLICT DO NOTHING"));

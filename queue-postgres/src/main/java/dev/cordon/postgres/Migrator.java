@@ -2,10 +2,11 @@ package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
 import dev.cordon.migrations.Migration;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
@@ -14,7 +15,7 @@ import org.jdbi.v3.core.Handle;
  * Installs, upgrades or checks the schema. The scripts record their own versions, so a schema that was installed by
  * hand counts as much as one that Flyway made, and a current one costs two reads and no lock.
  */
-record Migrator(Database database, DataSource dataSource, Schema schema) {
+record Migrator(Database database, Source source, Schema schema) {
     private static final int OLDEST_SERVER = 14;
     private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
 
@@ -41,15 +42,30 @@ record Migrator(Database database, DataSource dataSource, Schema schema) {
                             Migration.latestVersion(),
                             String.join(", ", files)));
         }
-        migrateFrom(installed);
+        if (source.direct()) {
+            migrateFrom(installed);
+        } else {
+            database.transaction(this::migrateInOneTransaction);
+        }
+    }
+
+    /** Flyway sets the session's search path, which behind a pooler would pass to the application's own queries. */
+    private boolean migrateInOneTransaction(Handle handle) {
+        handle.execute("SELECT pg_advisory_xact_lock(hashtext('Cordon'), hashtext(?))", schema.name());
+        try (Statement statement = handle.getConnection().createStatement()) {
+            return statement.execute(script(schema, installedVersion(handle)));
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
     }
 
     private int installedVersion(Handle handle) {
         boolean present = handle.createQuery("""
                         SELECT current_setting('server_version_num')::int / 10000 AS server,
                                current_setting('server_encoding') AS encoding,
-                               to_regclass('cordon.schema_version') IS NOT NULL AS present
+                               EXISTS (SELECT FROM pg_tables WHERE schemaname = :schema AND tablename = 'schema_version') AS present
                         """)
+                .bind("schema", schema.name())
                 .map((row, context) -> {
                     checkServer(row.getInt("server"), row.getString("encoding"));
                     return row.getBoolean("present");
@@ -89,7 +105,7 @@ record Migrator(Database database, DataSource dataSource, Schema schema) {
     private void migrateFrom(int installed) {
         try {
             Flyway.configure(Migrator.class.getClassLoader())
-                    .dataSource(dataSource)
+                    .dataSource(source.dataSource())
                     .schemas(schema.name())
                     .table("cordon_migrations")
                     .resourceProvider(new Scripts(pending(installed), schema))

@@ -5,6 +5,8 @@ import dev.cordon.spi.Move;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +21,16 @@ record Mover(boolean notifications) {
 
     private static final String TO_WAITING = """
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
-                                        lane, reason, queue, kind, trouble)
+                                        parked, lane, reason, queue, kind, trouble)
             SELECT id, now() + :dueIn::interval, :suspicion, payload_bytes, :attempts, :interruptions, priority,
-                   :lane, :reason, queue, kind, :trouble::jsonb
+                   :parked, :lane, :reason, queue, kind, :trouble::jsonb
             FROM cordon.task WHERE id = :id
             """;
 
-    private static final String TO_FAILED = """
-            WITH freed AS (DELETE FROM cordon.task_key WHERE task_id = :id)
-            INSERT INTO cordon.ended (task_id, run_at, attempts, interruptions, state, trouble)
-            VALUES (:id, now() + :dueIn::interval, :attempts, :interruptions, 'failed', :trouble::jsonb)
+    private static final String TO_ENDED = """
+            INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, kind, trouble)
+            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, kind, :trouble::jsonb
+            FROM cordon.task WHERE id = :id
             """;
 
     private static final String IN_PLACE = """
@@ -43,45 +45,61 @@ record Mover(boolean notifications) {
             WHERE task_id = :id
             """;
 
+    private static final String STOPPING = "UPDATE cordon.running SET cancelled = true WHERE task_id = :id";
+
     /** Applies the moves, and names the worker, if any, in the history. */
     void apply(Handle handle, List<Move> moves, @Nullable String worker) {
         if (moves.isEmpty()) {
             return;
         }
-        vacate(
-                handle,
-                moves.stream()
-                        .filter(move -> !(move.to() instanceof Move.Unmoved))
-                        .map(move -> move.task().id())
-                        .toList());
+        vacate(handle, ids(moves, move -> move.to() instanceof Move.Waiting || move.to() instanceof Move.Ended));
+        Set<Long> parked =
+                Ticks.refresh(handle, ids(moves, move -> move.task().recurring() && move.to() instanceof Move.Waiting));
+        Ticks.end(handle, ids(moves, move -> move.to() instanceof Move.Ended));
         boolean anyDue = false;
         try (PreparedBatch ready = handle.prepareBatch(TO_READY);
                 PreparedBatch waiting = handle.prepareBatch(TO_WAITING);
-                PreparedBatch failed = handle.prepareBatch(TO_FAILED);
-                PreparedBatch inPlace = handle.prepareBatch(IN_PLACE)) {
+                PreparedBatch ended = handle.prepareBatch(TO_ENDED);
+                PreparedBatch inPlace = handle.prepareBatch(IN_PLACE);
+                PreparedBatch stopping = handle.prepareBatch(STOPPING)) {
             for (Move move : moves) {
                 if (move.to() instanceof Move.Waiting to) {
-                    boolean due = to.dueIn().compareTo(Duration.ZERO) <= 0;
+                    boolean isParked = parked.contains(move.task().id());
+                    boolean due = !isParked && to.dueIn().compareTo(Duration.ZERO) <= 0;
                     anyDue |= due;
                     bind(due && to.lane() == Lane.BACKLOG ? ready : waiting, move)
                             .bind("dueIn", to.dueIn())
+                            .bind("parked", isParked)
                             .bind("lane", Sql.word(to.lane()))
                             .bind("reason", Sql.word(to.reason()))
                             .bind("suspicion", to.suspicion())
                             .add();
+                } else if (move.to() instanceof Move.Ended to) {
+                    bind(ended, move)
+                            .bind("dueIn", move.task().dueIn())
+                            .bind("state", Sql.word(to.state()))
+                            .bind("unknown", to.outcomeUnknown())
+                            .add();
+                    Ticks.bequeath(handle, move, to.successor());
                 } else if (move.to() instanceof Move.Unmoved to) {
                     bind(inPlace, move)
                             .bind("lane", Sql.word(to.lane()))
                             .bind("suspicion", to.suspicion())
                             .add();
                 } else {
-                    bind(failed, move).bind("dueIn", move.task().dueIn()).add();
+                    bind(stopping, move).add();
                 }
             }
-            List.of(ready, waiting, failed, inPlace).forEach(PreparedBatch::execute);
+            List.of(ready, waiting, ended, inPlace, stopping).forEach(PreparedBatch::execute);
         }
         History.append(handle, moves, worker);
-        if (anyDue && notifications) {
+        if (anyDue) {
+            wake(handle);
+        }
+    }
+
+    void wake(Handle handle) {
+        if (notifications) {
             handle.execute("SELECT cordon.wake()");
         }
     }
@@ -94,6 +112,18 @@ record Mover(boolean notifications) {
                              if_running AS (DELETE FROM cordon.running WHERE task_id = ANY (:ids))
                         DELETE FROM cordon.ended WHERE task_id = ANY (:ids)
                         """).bindArray("ids", Long.class, ids).execute();
+    }
+
+    /** Removes tasks altogether. */
+    static void delete(Handle handle, Collection<Long> ids) {
+        vacate(handle, ids);
+        handle.createUpdate("SELECT cordon.end_ticks(:ids), cordon.forget(:ids)")
+                .bindArray("ids", Long.class, ids)
+                .execute();
+    }
+
+    private static List<Long> ids(List<Move> moves, Predicate<Move> wanted) {
+        return moves.stream().filter(wanted).map(move -> move.task().id()).toList();
     }
 
     private static PreparedBatch bind(PreparedBatch batch, Move move) {

@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Changes;
 import dev.cordon.TaskState;
+import dev.cordon.postgres.Entries.Table;
 import dev.cordon.spi.Controls;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindStanding;
@@ -9,8 +10,11 @@ import dev.cordon.spi.Move;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.TaskFilter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -19,49 +23,68 @@ import org.jdbi.v3.core.Handle;
 record PostgresControls(Database database, Mover mover) implements Controls {
     private static final int PAGE = 1000;
 
-    /** Each locks by primary key. Waiting comes first, so that a task which is promoted meanwhile is found in ready. */
-    private static final List<String> LOCKS = List.of("""
-            SELECT *, cordon.waiting_state(run_at, reason) AS state, extract(epoch FROM run_at - now()) AS due_in
-            FROM cordon.waiting WHERE task_id = ANY (:ids) ORDER BY task_id FOR UPDATE
-            """, """
-            SELECT *, 'ready' AS state, 'backlog' AS lane, 0 AS interruptions, extract(epoch FROM run_at - now()) AS due_in
-            FROM cordon.ready WHERE task_id = ANY (:ids) ORDER BY task_id FOR UPDATE
-            """, """
-            SELECT e.*, t.queue, t.kind, t.payload_bytes, 'backlog' AS lane, extract(epoch FROM run_at - now()) AS due_in
-            FROM cordon.ended e JOIN cordon.task t ON t.id = e.task_id
-            WHERE e.task_id = ANY (:ids) AND t.id = ANY (:ids) ORDER BY task_id FOR UPDATE OF e
-            """);
+    /** A task can move while the tables are gone through, and is then looked for again. */
+    private static final int PASSES = 3;
 
     @Override
     public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
-        List<Long> conflicts = new ArrayList<>();
+        Set<Long> conflicts = new TreeSet<>();
         long moved = forEachPage(filter, (handle, tasks) -> {
             List<Move> moves = new ArrayList<>();
             for (Entry task : tasks) {
                 Optional<Move> move = rule.apply(task);
-                if (move.isPresent() && task.state() == TaskState.FAILED && !retakeKey(handle, task)) {
-                    conflicts.add(task.id());
-                } else {
+                if (move.isEmpty() || task.state() != TaskState.FAILED) {
                     move.ifPresent(moves::add);
+                } else if (retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
+                    // It may be a tick again now, which the rule must know.
+                    Entries.read(handle, List.of(task.id()))
+                            .forEach(revived -> rule.apply(revived).ifPresent(moves::add));
+                } else {
+                    conflicts.add(task.id());
                 }
             }
             mover.apply(handle, moves, null);
             return moves.size();
         });
-        return new Changes(moved, conflicts);
+        return new Changes(moved, List.copyOf(conflicts));
     }
 
     @Override
     public long delete(TaskFilter filter) {
-        return forEachPage(filter, (handle, tasks) -> {
-            List<Long> ids = tasks.stream().map(Entry::id).toList();
-            Mover.vacate(handle, ids);
-            return handle.createUpdate("""
-                            WITH keys AS (DELETE FROM cordon.task_key WHERE task_id = ANY (:ids)),
-                                 events AS (DELETE FROM cordon.event WHERE task_id = ANY (:ids))
-                            DELETE FROM cordon.task WHERE id = ANY (:ids)
-                            """).bindArray("ids", Long.class, ids).execute();
+        Set<TaskState> states = new HashSet<>(filter.states());
+        states.remove(TaskState.RUNNING);
+        return forEachPage(filter.withStates(states), (handle, tasks) -> {
+            Mover.delete(handle, tasks.stream().map(Entry::id).toList());
+            return tasks.size();
         });
+    }
+
+    @Override
+    public boolean setPaused(Pausable what, String name, boolean paused) {
+        return database.transaction(handle -> {
+            if (paused) {
+                return handle.execute(
+                                "INSERT INTO cordon.pause VALUES (?, ?) ON CONFLICT DO NOTHING", Sql.word(what), name)
+                        > 0;
+            }
+            mover.wake(handle);
+            return handle.createUpdate("""
+                                    DELETE FROM cordon.pause WHERE what = :what AND (name = :name OR what = 'kind' AND name IN (
+                                        SELECT unnest(names) FROM cordon.kind WHERE name = :name))
+                                    """)
+                            .bind("what", Sql.word(what))
+                            .bind("name", name)
+                            .execute()
+                    > 0;
+        });
+    }
+
+    @Override
+    public List<String> paused(Pausable what) {
+        return database.call(
+                handle -> handle.select("SELECT name FROM cordon.pause WHERE what = ? ORDER BY name", Sql.word(what))
+                        .mapTo(String.class)
+                        .list());
     }
 
     @Override
@@ -102,19 +125,24 @@ record PostgresControls(Database database, Mover mover) implements Controls {
 
     /** A task's state may have changed since it was listed. */
     private static List<Entry> lock(Handle handle, List<Long> ids, TaskFilter filter) {
-        return LOCKS.stream()
-                .flatMap(sql ->
-                        handle.createQuery(sql).bindArray("ids", Long.class, ids).map(Entries::read).list().stream())
+        Table[] tables = filter.states().contains(TaskState.RUNNING)
+                ? Table.values()
+                : new Table[] {Table.WAITING, Table.READY, Table.ENDED};
+        Set<Long> locked = new HashSet<>();
+        for (int pass = 0; pass < PASSES && locked.size() < ids.size(); pass++) {
+            locked.addAll(Entries.lock(handle, ids, tables));
+        }
+        return Entries.read(handle, locked).stream()
                 .filter(task -> filter.states().contains(task.state()))
                 .toList();
     }
 
     private static boolean retakeKey(Handle handle, Entry task) {
         return handle.createQuery("""
-                        WITH keyed AS (SELECT id, kind, unique_key FROM cordon.task WHERE id = :id AND unique_key IS NOT NULL),
-                             taken AS (INSERT INTO cordon.task_key (task_id, kind, key) SELECT * FROM keyed
-                                       ON CONFLICT DO NOTHING RETURNING task_id)
-                        SELECT EXISTS (SELECT FROM taken) OR NOT EXISTS (SELECT FROM keyed)
+                        SELECT CASE WHEN unique_key IS NULL THEN true ELSE cordon.take_key(
+                            coalesce((SELECT names FROM cordon.kind WHERE name = t.kind), ARRAY[t.kind COLLATE "default"]),
+                            unique_key, id, key_held_for, false) IS NULL END
+                        FROM cordon.task t WHERE id = :id
                         """)
                 .bind("id", task.id())
                 .mapTo(boolean.class)

@@ -1,5 +1,7 @@
 package dev.cordon.postgres;
 
+import dev.cordon.Progress;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
@@ -12,9 +14,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 record PostgresDispatch(Line line, Mover mover) implements Dispatch {
-    private static final int PROMOTED_AT_ONCE = 1000;
 
     /**
      * Walks waiting_by_time and, for each queue and kind, ready_in_line, skipping locked rows. The share lock on the
@@ -22,7 +24,7 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
      */
     private static final String CLAIM = """
             WITH open_kind AS MATERIALIZED (
-                SELECT name FROM cordon.kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial
+                SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial
             ), picked AS MATERIALIZED (
                 SELECT candidate.task_id, candidate.ahead, candidate.place
                 FROM unnest(:queues::text[], :slots::integer[], :bytes::bigint[]) AS demand (queue, slots, bytes),
@@ -31,7 +33,7 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                     FROM (
                         SELECT * FROM (
                             SELECT task_id, true AS ahead, 0 AS priority, run_at, payload_bytes FROM cordon.waiting
-                            WHERE lane = 'ahead' AND run_at <= now()
+                            WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
                               AND queue = demand.queue AND kind = ANY (ARRAY(TABLE open_kind))
                             ORDER BY run_at LIMIT demand.slots FOR UPDATE SKIP LOCKED
                         ) interrupted
@@ -44,7 +46,8 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                     ) head
                     WINDOW line AS (ORDER BY ahead DESC, priority DESC, run_at, task_id)
                 ) candidate
-                WHERE candidate.place <= demand.slots AND (candidate.place = 1 OR candidate.total <= demand.bytes)
+                WHERE demand.queue <> ALL (ARRAY(SELECT name FROM cordon.pause WHERE what = 'queue'))
+                  AND candidate.place <= demand.slots AND (candidate.place = 1 OR candidate.total <= demand.bytes)
             ), alive AS (
                 SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL AND EXISTS (TABLE picked) FOR KEY SHARE
             ), from_waiting AS (
@@ -62,51 +65,24 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                     (worker_id, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
                 SELECT :worker, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble FROM taken
             )
-            SELECT *, 'running' AS state, extract(epoch FROM run_at - now()) AS due_in FROM taken
+            SELECT task_id, queue, kind, payload_bytes, attempts, interruptions FROM taken
             ORDER BY lane = 'backlog', priority DESC, run_at, task_id
             """;
 
-    /** By primary key throughout. Deleting the running row is the fence; a kind is written only if it has deaths. */
-    private static final String SUCCEED = """
-            WITH done AS (
-                DELETE FROM cordon.running
-                WHERE task_id = ANY (:ids) AND worker_id + 0 = :worker
-                  AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
-                RETURNING task_id, run_at, attempts, kind
-            ), kept AS (
-                INSERT INTO cordon.ended (task_id, run_at, attempts, interruptions, state)
-                SELECT task_id, run_at, least(attempts, 2147483646) + 1, 0, 'succeeded' FROM done
-            ), freed AS (
-                DELETE FROM cordon.task_key WHERE task_id = ANY (ARRAY(SELECT task_id FROM done))
-            ), acquitted AS (
-                UPDATE cordon.kind SET deaths = 0, fresh_deaths = 0, holds = 0, on_trial = false, held_until = NULL
-                WHERE name = ANY (ARRAY(
-                    SELECT name FROM cordon.kind WHERE name = ANY (ARRAY(SELECT DISTINCT kind FROM done)) AND deaths > 0
-                    ORDER BY name FOR UPDATE))
-            )
-            SELECT count(*) FROM done
-            """;
+    private static final String SUCCEED = "WITH done AS (SELECT * FROM cordon.succeed(:worker, :ids)), acquitted AS ("
+            + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]") + ") SELECT passed FROM done";
 
-    /** Walks waiting_by_time, skipping locked rows. A full batch means that more is due now. */
-    private static final String PROMOTE = """
-            WITH due AS (
-                DELETE FROM cordon.waiting WHERE task_id = ANY (ARRAY(
-                    SELECT task_id FROM cordon.waiting WHERE lane = 'backlog' AND run_at <= now()
-                    ORDER BY run_at LIMIT :limit FOR UPDATE SKIP LOCKED))
-                RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble
-            ), promoted AS (
-                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble) TABLE due
-            )
-            SELECT count(*), CASE WHEN count(*) > 0 AND :wake THEN cordon.wake() END,
-                   CASE WHEN count(*) = :limit THEN 0 ELSE extract(epoch FROM (
-                       SELECT min(next.run_at) FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
-                           SELECT run_at FROM cordon.waiting WHERE lane = lanes.lane AND run_at > now() ORDER BY run_at LIMIT 1
-                       ) next) - now()) END AS next_due
-            FROM due
+    private static final String HOLD = """
+            SELECT CASE
+                WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker FOR UPDATE SKIP LOCKED)
+                    THEN 'held'
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker) THEN 'locked'
+                ELSE 'succeeded' END AS hold
             """;
 
     @Override
-    public List<Entry> claim(long worker, List<String> kinds, List<Demand> demands) {
+    public List<Claim> claim(long worker, List<String> kinds, List<Demand> demands) {
         return line.statement(handle -> handle.createQuery(CLAIM)
                 .bind("worker", worker)
                 .bindArray("kinds", String.class, kinds)
@@ -120,15 +96,26 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                         demands.stream().map(Demand::slots).toList())
                 .bindArray(
                         "bytes", Long.class, demands.stream().map(Demand::bytes).toList())
-                .map(Entries::read)
+                .map((row, context) -> new Claim(
+                        row.getLong("task_id"),
+                        row.getString("queue"),
+                        row.getString("kind"),
+                        row.getInt("payload_bytes"),
+                        row.getInt("attempts"),
+                        row.getInt("interruptions")))
                 .list());
     }
 
     @Override
-    public Map<Long, byte[]> payloads(Collection<Long> taskIds) {
-        return line.statement(handle -> handle.createQuery("SELECT id, payload FROM cordon.task WHERE id = ANY (:ids)")
+    public Map<Long, Load> load(Collection<Long> taskIds) {
+        return line.statement(handle -> handle.createQuery(
+                        "SELECT id, payload, fire_time FROM cordon.task WHERE id = ANY (:ids)")
                 .bindArray("ids", Long.class, taskIds)
-                .map((row, context) -> Map.entry(row.getLong("id"), row.getBytes("payload")))
+                .map((row, context) -> Map.entry(
+                        row.getLong("id"),
+                        new Load(
+                                row.getBytes("payload"),
+                                Sql.optionalInstant(row, "fire_time").orElse(null))))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
@@ -145,8 +132,9 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
     public List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule) {
         return line.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    List<Move> moves =
-                            lockOwn(handle, worker, taskIds).stream().map(rule).toList();
+                    List<Move> moves = Entries.read(handle, lockOwn(handle, worker, taskIds)).stream()
+                            .map(rule)
+                            .toList();
                     mover.apply(handle, moves, name);
                     return moves;
                 })
@@ -154,21 +142,56 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
     }
 
     @Override
-    public void note(long worker, long taskId, Note note) {
-        line.transaction(handle -> {
-            List<Entry> own = lockOwn(handle, worker, List.of(taskId));
-            liveName(handle, worker).ifPresent(name -> own.forEach(task -> History.append(handle, taskId, note, name)));
-            return own;
-        });
+    public void acquit(String kind) {
+        line.statement(handle -> handle.execute(Kinds.ACQUIT.formatted("ARRAY[?::text]"), kind));
     }
 
     @Override
-    public Promotion promote() {
-        return line.statement(handle -> handle.createQuery(PROMOTE)
-                .bind("limit", PROMOTED_AT_ONCE)
-                .bind("wake", mover.notifications())
-                .map((row, context) -> new Promotion(row.getInt("count"), Sql.optionalSeconds(row, "next_due")))
+    public Hold hold(long worker, long taskId) {
+        return line.statement(handle -> handle.createQuery(HOLD)
+                .bind("worker", worker)
+                .bind("task", taskId)
+                .map((row, context) -> Sql.word(row, "hold", Hold.class))
                 .one());
+    }
+
+    @Override
+    public boolean note(long worker, long taskId, Note note) {
+        return line.transaction(handle -> {
+            Optional<String> owner = handle.createQuery("""
+                            SELECT w.name FROM cordon.running r, cordon.worker w
+                            WHERE r.task_id = :task AND r.worker_id + 0 = :worker AND w.id = :worker AND w.death_id IS NULL
+                            FOR NO KEY UPDATE OF r SKIP LOCKED
+                            """)
+                    .bind("worker", worker)
+                    .bind("task", taskId)
+                    .mapTo(String.class)
+                    .findOne();
+            owner.ifPresent(name -> History.append(handle, taskId, note, name));
+            return owner.isPresent();
+        });
+    }
+
+    /** The share lock keeps a task from being removed before its progress is there to be removed with it. */
+    @Override
+    public void report(long worker, Map<Long, Progress> progress) {
+        line.transaction(handle -> {
+            try (PreparedBatch batch = handle.prepareBatch("""
+                    INSERT INTO cordon.progress
+                    SELECT task_id, :done, :total FROM cordon.running
+                    WHERE task_id = :task AND worker_id + 0 = :worker
+                      AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
+                    FOR KEY SHARE SKIP LOCKED
+                    ON CONFLICT (task_id) DO UPDATE SET done = excluded.done, total = excluded.total
+                    """)) {
+                progress.forEach((task, report) -> batch.bind("worker", worker)
+                        .bind("task", task)
+                        .bind("done", report.done())
+                        .bind("total", report.total())
+                        .add());
+                return batch.execute();
+            }
+        });
     }
 
     @Override
@@ -194,14 +217,14 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
     }
 
     /** The sum keeps the planner on the primary key: running_by_worker holds every dead row of a busy worker. */
-    private static List<Entry> lockOwn(Handle handle, long worker, Collection<Long> taskIds) {
+    private static List<Long> lockOwn(Handle handle, long worker, Collection<Long> taskIds) {
         return handle.createQuery("""
-                        SELECT *, 'running' AS state, extract(epoch FROM run_at - now()) AS due_in FROM cordon.running
+                        SELECT task_id FROM cordon.running
                         WHERE task_id = ANY (:ids) AND worker_id + 0 = :worker ORDER BY task_id FOR UPDATE
                         """)
                 .bind("worker", worker)
                 .bindArray("ids", Long.class, taskIds)
-                .map(Entries::read)
+                .mapTo(Long.class)
                 .list();
     }
 }

@@ -15,7 +15,7 @@ record PostgresIsolation(Line line) implements Isolation {
                    count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
                    count(*) FILTER (WHERE id <> :worker AND isolating = :kind) AS isolating_kind,
                    (SELECT count(*) FROM cordon.waiting
-                    WHERE lane = 'alone' AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[]))
+                    WHERE lane = 'alone' AND NOT parked AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[]))
                    + (SELECT count(*) FROM cordon.running WHERE lane = 'alone' AND kind = :kind) AS suspects,
                    (SELECT on_trial FROM cordon.kind WHERE name = :kind) AS on_trial
             FROM cordon.worker WHERE :kind = ANY (kinds) AND death_id IS NULL
@@ -24,14 +24,13 @@ record PostgresIsolation(Line line) implements Isolation {
     /** Walks ready_in_line for a kind on trial, and otherwise waiting_by_time. It locks as an ordinary claim does. */
     private static final String CLAIM = """
             WITH allowed AS MATERIALIZED (
-                SELECT k.on_trial FROM cordon.kind k, cordon.worker w
-                WHERE k.name = :kind AND coalesce(k.held_until <= now(), true)
-                  AND w.id = :worker AND w.death_id IS NULL AND w.isolating = :kind
+                SELECT k.on_trial FROM cordon.free_kind k, cordon.worker w
+                WHERE k.name = :kind AND w.id = :worker AND w.death_id IS NULL AND w.isolating = :kind
                   AND NOT (k.on_trial AND EXISTS (SELECT FROM cordon.worker WHERE isolating = :kind AND id <> :worker))
                 FOR KEY SHARE OF w
             ), from_ready AS (
                 DELETE FROM cordon.ready WHERE task_id = (
-                    SELECT head.task_id FROM unnest(:queues::text[]) AS served (queue), LATERAL (
+                    SELECT head.task_id FROM unnest(cordon.free_queues(:queues)) AS served (queue), LATERAL (
                         SELECT task_id, priority, run_at FROM cordon.ready WHERE queue = served.queue AND kind = :kind
                         ORDER BY priority DESC, run_at, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
                     ) head
@@ -40,7 +39,8 @@ record PostgresIsolation(Line line) implements Isolation {
             ), from_waiting AS (
                 DELETE FROM cordon.waiting WHERE task_id = (
                     SELECT task_id FROM cordon.waiting
-                    WHERE lane IN ('ahead', 'alone') AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[])
+                    WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now()
+                      AND kind = :kind AND queue = ANY (cordon.free_queues(:queues))
                       AND (lane = 'alone' OR (TABLE allowed)) AND EXISTS (TABLE allowed) AND NOT EXISTS (TABLE from_ready)
                     ORDER BY lane = 'alone', suspicion DESC, task_id LIMIT 1 FOR UPDATE SKIP LOCKED)
                 RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
@@ -48,7 +48,7 @@ record PostgresIsolation(Line line) implements Isolation {
             INSERT INTO cordon.running
                 (worker_id, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
             SELECT :worker, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
-            RETURNING *, 'running' AS state, extract(epoch FROM run_at - now()) AS due_in
+            RETURNING task_id
             """;
 
     @Override
@@ -73,22 +73,29 @@ record PostgresIsolation(Line line) implements Isolation {
 
     @Override
     public Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone) {
-        return line.statement(handle -> handle.createQuery(CLAIM)
-                .bind("worker", worker)
-                .bind("kind", kind)
-                .bindArray("queues", String.class, queues)
-                .bind("alone", alone)
-                .map(Entries::read)
-                .findOne());
+        return line.transaction(handle -> {
+            List<Long> claimed = handle.createQuery(CLAIM)
+                    .bind("worker", worker)
+                    .bind("kind", kind)
+                    .bindArray("queues", String.class, queues)
+                    .bind("alone", alone)
+                    .mapTo(Long.class)
+                    .list();
+            return Entries.read(handle, claimed).stream().findAny();
+        });
     }
 
     @Override
-    public void accompany(long worker, long taskId) {
-        line.statement(handle -> handle.createUpdate(
-                        "UPDATE cordon.running SET alone = false WHERE task_id = :task AND worker_id = :worker")
-                .bind("task", taskId)
-                .bind("worker", worker)
-                .execute());
+    public boolean accompany(long worker, long taskId) {
+        return line.statement(handle -> handle.createUpdate("""
+                                UPDATE cordon.running SET alone = false WHERE task_id = (
+                                    SELECT task_id FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker
+                                    FOR NO KEY UPDATE SKIP LOCKED)
+                                """)
+                        .bind("task", taskId)
+                        .bind("worker", worker)
+                        .execute())
+                > 0;
     }
 
     @Override

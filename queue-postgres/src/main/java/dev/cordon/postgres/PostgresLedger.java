@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
+import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -11,6 +12,7 @@ import dev.cordon.spi.TaskFilter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresLedger(Database database) implements Ledger {
@@ -67,7 +69,12 @@ record PostgresLedger(Database database) implements Ledger {
                 row.getInt("payload_bytes"),
                 Sql.optionalText(row, "unique_key"),
                 Sql.optionalText(row, "worker"),
-                Sql.optionalText(row, "last_error"));
+                Sql.optionalText(row, "last_error"),
+                row.getBoolean("outcome_unknown"),
+                Sql.optionalText(row, "schedule"),
+                row.getObject("progress_done") == null
+                        ? Optional.empty()
+                        : Optional.of(new Progress(row.getLong("progress_done"), row.getLong("progress_total"))));
     }
 
     private static WorkerStatus worker(ResultSet row, StatementContext context) throws SQLException {

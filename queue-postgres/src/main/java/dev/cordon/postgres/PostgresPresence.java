@@ -93,8 +93,15 @@ final class PostgresPresence implements Presence {
     }
 
     @Override
-    public void withdraw() {
-        line.discard();
+    public boolean withdraw(long worker) {
+        return line.statement(handle -> {
+            if (isPrepared()) {
+                unlock(handle);
+            }
+            return handle.select("SELECT EXISTS (SELECT FROM cordon.worker WHERE id = ? AND death_id IS NULL)", worker)
+                    .mapTo(boolean.class)
+                    .one();
+        });
     }
 
     void close() {

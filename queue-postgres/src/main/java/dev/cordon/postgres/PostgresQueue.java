@@ -9,6 +9,7 @@ import dev.cordon.spi.TaskStore;
 import java.util.Objects;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link WorkQueue} on PostgreSQL 14 or later. It needs no extension and no superuser. */
 public final class PostgresQueue {
@@ -39,6 +40,7 @@ public final class PostgresQueue {
         private final Supplier<Sources> sources;
         private Schema schema = Schema.DEFAULT;
         private PayloadCodec codec = new JacksonCodec();
+        private @Nullable DataSource workerConnections;
         private boolean migrate = true;
         private boolean notifications = true;
 
@@ -54,6 +56,15 @@ public final class PostgresQueue {
 
         public Builder codec(PayloadCodec codec) {
             this.codec = Objects.requireNonNull(codec, "codec");
+            return this;
+        }
+
+        /**
+         * Where workers get the two connections that each keeps. An unpooled source that bypasses any pooler is best: a
+         * death is then noticed in seconds, and a worker that reconnects never waits behind handlers.
+         */
+        public Builder workerConnections(DataSource dataSource) {
+            this.workerConnections = Objects.requireNonNull(dataSource, "dataSource");
             return this;
         }
 
@@ -87,7 +98,7 @@ public final class PostgresQueue {
             try {
                 Database database = new Database(opened.shared(), schema);
                 new Migrator(database, opened.forWorkers(), schema).prepare(migrate);
-                return new PostgresStore(opened, database, schema, notifications);
+                return new PostgresStore(opened.withWorkersOn(workerConnections), database, schema, notifications);
             } catch (RuntimeException e) {
                 opened.close();
                 throw e;

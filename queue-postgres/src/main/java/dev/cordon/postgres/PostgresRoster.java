@@ -13,8 +13,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record PostgresRoster(Line line, Mover mover) implements Roster {
     /** The shared lock is granted only if the worker's own is gone, and lasts no longer than the transaction. */
     private static final String PULSE = """
-            SELECT id, name, era, isolating, death_id IS NOT NULL AS dead,
+            SELECT id, name, era, isolating, at_most_once, death_id IS NOT NULL AS dead,
                    extract(epoch FROM now() - heartbeat_at) AS silence,
                    extract(epoch FROM heartbeat) AS heartbeat,
                    extract(epoch FROM lease) AS lease,
@@ -33,16 +37,18 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
             FROM cordon.worker
             """;
 
-    private record Subject(String name, long era, @Nullable String isolating, Pulse pulse) {}
+    private record Subject(String name, long era, @Nullable String isolating, Set<String> atMostOnce, Pulse pulse) {}
+
+    private record Grip(long taskId, Duration age, boolean alone) {}
 
     @Override
     public void join(Registration worker) {
         line.transaction(handle -> {
             Kinds.store(handle, worker.kinds());
             return handle.createUpdate("""
-                            INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, heartbeat, lease,
+                            INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, at_most_once, heartbeat, lease,
                                                        heap_used, heap_max, stuck_runs)
-                            VALUES (:id, :era, :name, :host, :pid, :queues, :kinds, :heartbeat, :lease,
+                            VALUES (:id, :era, :name, :host, :pid, :queues, :kinds, :atMostOnce, :heartbeat, :lease,
                                     :heapUsed, :heapMax, :stuckRuns)
                             ON CONFLICT (id) DO NOTHING
                             """)
@@ -56,6 +62,13 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                             "kinds",
                             String.class,
                             worker.kinds().stream().map(KindSettings::name).toList())
+                    .bindArray(
+                            "atMostOnce",
+                            String.class,
+                            worker.kinds().stream()
+                                    .filter(KindSettings::atMostOnce)
+                                    .map(KindSettings::name)
+                                    .toList())
                     .bind("heartbeat", worker.heartbeat())
                     .bind("lease", worker.lease())
                     .bind("heapUsed", worker.vitals().heapUsed())
@@ -70,6 +83,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
         return line.transaction(handle -> lock(handle, worker)
                 .filter(subject -> !subject.pulse().dead())
                 .map(subject -> {
+                    endTransactions(handle, worker);
                     List<Move> moves = lockHeld(handle, worker).stream()
                             .map(held -> rule.apply(held.task()))
                             .toList();
@@ -92,8 +106,12 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     @Override
     public Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge) {
         return line.transaction(handle -> {
+            Optional<Subject> found = lock(handle, worker);
             Optional<Verdict> verdict =
-                    lock(handle, worker).map(subject -> scene(handle, subject)).flatMap(judge);
+                    found.map(subject -> scene(handle, subject)).flatMap(judge);
+            if (verdict.isPresent() && endTransactions(handle, worker)) {
+                verdict = found.map(subject -> scene(handle, subject)).flatMap(judge);
+            }
             verdict.ifPresent(decided -> {
                 Deaths.log(handle, decided);
                 mover.apply(handle, decided.moves(), decided.scene().worker());
@@ -108,8 +126,12 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     private static Optional<Subject> lock(Handle handle, long worker) {
         return handle.createQuery(PULSE + "WHERE id = :worker FOR UPDATE")
                 .bind("worker", worker)
-                .map((row, context) ->
-                        new Subject(row.getString("name"), row.getLong("era"), row.getString("isolating"), pulse(row)))
+                .map((row, context) -> new Subject(
+                        row.getString("name"),
+                        row.getLong("era"),
+                        row.getString("isolating"),
+                        Set.copyOf(Sql.list(row, "at_most_once", String[].class)),
+                        pulse(row)))
                 .findOne();
     }
 
@@ -126,6 +148,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 subject.pulse(),
                 subject.era(),
                 subject.isolating(),
+                subject.atMostOnce(),
                 held,
                 bystanders,
                 Kinds.lock(handle, kinds));
@@ -133,9 +156,8 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
 
     /** Walks running_by_worker, and skips rows that a frozen worker's open transaction has locked. */
     private static List<Scene.Held> lockHeld(Handle handle, long worker) {
-        return handle.createQuery("""
-                        SELECT r.*, 'running' AS state, extract(epoch FROM r.run_at - now()) AS due_in,
-                               extract(epoch FROM greatest(w.heartbeat_at, r.claimed_at) - r.claimed_at) AS age
+        List<Grip> grips = handle.createQuery("""
+                        SELECT r.task_id, r.alone, extract(epoch FROM greatest(w.heartbeat_at, r.claimed_at) - r.claimed_at) AS age
                         FROM cordon.running r, cordon.worker w
                         WHERE r.worker_id = :worker AND w.id = :worker
                         ORDER BY r.claimed_at DESC, r.task_id DESC
@@ -143,8 +165,21 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                         """)
                 .bind("worker", worker)
                 .map((row, context) ->
-                        new Scene.Held(Entries.read(row, context), Sql.seconds(row, "age"), row.getBoolean("alone")))
+                        new Grip(row.getLong("task_id"), Sql.seconds(row, "age"), row.getBoolean("alone")))
                 .list();
+        Map<Long, Entry> tasks = Entries.read(
+                        handle, grips.stream().map(Grip::taskId).toList())
+                .stream()
+                .collect(Collectors.toMap(Entry::id, task -> task));
+        return grips.stream()
+                .map(grip -> new Scene.Held(Objects.requireNonNull(tasks.get(grip.taskId())), grip.age(), grip.alone()))
+                .toList();
+    }
+
+    private static boolean endTransactions(Handle handle, long worker) {
+        return handle.select("SELECT cordon.end_transactions(?)", worker)
+                .mapTo(boolean.class)
+                .one();
     }
 
     /** Walks death_by_era, then primary keys. A task with a strike is only ever waiting or running. */
@@ -154,30 +189,25 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 .map(Standing.Strike::era)
                 .distinct()
                 .toList();
-        return handle.createQuery("""
+        List<Long> locked = handle.createQuery("""
                         WITH present AS (
                             SELECT ARRAY(
                                 SELECT unnest(ARRAY(SELECT task_id FROM cordon.death_task WHERE death_id = d.id))
                                 FROM cordon.death d WHERE era = ANY (:eras)) AS ids
                         ), if_waiting AS (
-                            SELECT task_id, queue, kind, payload_bytes, cordon.waiting_state(run_at, reason) AS state, lane,
-                                   run_at, attempts, interruptions, trouble
-                            FROM cordon.waiting WHERE task_id = ANY ((SELECT ids FROM present)::bigint[])
+                            SELECT task_id FROM cordon.waiting WHERE task_id = ANY ((TABLE present)::bigint[])
                             FOR UPDATE SKIP LOCKED
                         ), if_running AS (
-                            SELECT task_id, queue, kind, payload_bytes, 'running', lane,
-                                   run_at, attempts, interruptions, trouble
-                            FROM cordon.running
-                            WHERE task_id = ANY ((SELECT ids FROM present)::bigint[]) AND worker_id <> :worker
-                            FOR UPDATE SKIP LOCKED
+                            SELECT task_id FROM cordon.running WHERE task_id = ANY ((TABLE present)::bigint[]) AND worker_id <> :worker
+                            FOR NO KEY UPDATE SKIP LOCKED
                         )
-                        SELECT *, extract(epoch FROM run_at - now()) AS due_in
-                        FROM (TABLE if_waiting UNION ALL TABLE if_running) bystander ORDER BY task_id
+                        TABLE if_waiting UNION ALL TABLE if_running
                         """)
                 .bindArray("eras", Long.class, eras)
                 .bind("worker", worker)
-                .map(Entries::read)
+                .mapTo(Long.class)
                 .list();
+        return Entries.read(handle, locked);
     }
 
     private static void removeIfEmpty(Handle handle, long worker) {

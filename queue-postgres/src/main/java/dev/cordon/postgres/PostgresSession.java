@@ -4,27 +4,37 @@ import dev.cordon.StoreException;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Roster;
+import dev.cordon.spi.RunWrites;
+import dev.cordon.spi.Upkeep;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
-import javax.sql.DataSource;
 
 /** A worker's two connections: one for its heartbeat, lock and notifications, and one for everything else. */
-record PostgresSession(PostgresPresence presence, Roster roster, Dispatch dispatch, Isolation isolation, Line work)
+record PostgresSession(
+        PostgresPresence presence,
+        Roster roster,
+        Dispatch dispatch,
+        Isolation isolation,
+        Upkeep upkeep,
+        RunWrites runWrites,
+        Line work)
         implements WorkerSession {
 
     /** However short the lease, a busy server gets this long to answer. */
     private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(3);
 
-    static PostgresSession open(DataSource dataSource, Schema schema, Duration lease, boolean notifications) {
+    static PostgresSession open(Source source, Database shared, Schema schema, Duration lease, boolean notifications) {
         // A heartbeat that hangs must fail in time for another to be tried within the lease.
-        Line pulse = new Line(dataSource, schema, atLeastShortest(lease.dividedBy(3)));
-        Line work = new Line(dataSource, schema, atLeastShortest(lease));
+        Line pulse = new Line(source, schema, atLeastShortest(lease.dividedBy(3)));
+        Line work = new Line(source, schema, atLeastShortest(lease));
         Mover mover = new Mover(notifications);
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, notifications),
                 new PostgresRoster(work, mover),
                 new PostgresDispatch(work, mover),
                 new PostgresIsolation(work),
+                new PostgresUpkeep(work, notifications, new Firings(work)),
+                new PostgresRunWrites(shared, schema),
                 work);
         try {
             pulse.use(Line.Link::direct);

@@ -4,6 +4,7 @@ import dev.cordon.spi.Controls;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Ledger;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.Timetable;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.time.Duration;
@@ -44,8 +45,13 @@ final class PostgresStore implements TaskStore {
     }
 
     @Override
+    public Timetable timetable() {
+        return new PostgresTimetable(database, new Mover(notifications));
+    }
+
+    @Override
     public WorkerSession openSession(Duration lease) {
-        return PostgresSession.open(sources.forWorkers(), schema, lease, notifications);
+        return PostgresSession.open(sources.forWorkers(), database, schema, lease, notifications);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.cordon.postgres;
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.Properties;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -13,12 +14,17 @@ import org.postgresql.ds.PGSimpleDataSource;
  * @param shared for calls that borrow one briefly
  * @param forWorkers for those that a worker keeps
  */
-record Sources(DataSource shared, DataSource forWorkers, Runnable closer) implements AutoCloseable {
+record Sources(Source shared, Source forWorkers, Runnable closer) implements AutoCloseable {
     private static final int POOL_SIZE = 10;
     private static final int CONNECT_SECONDS = 10;
 
     static Sources of(DataSource dataSource) {
-        return new Sources(dataSource, dataSource, () -> {});
+        Source source = Source.probe(dataSource);
+        return new Sources(source, source, () -> {});
+    }
+
+    Sources withWorkersOn(@Nullable DataSource dataSource) {
+        return dataSource == null ? this : new Sources(shared, Source.probe(dataSource), closer);
     }
 
     /** Workers connect past the pool, so that they neither shrink it nor wait for it. */
@@ -38,13 +44,14 @@ record Sources(DataSource shared, DataSource forWorkers, Runnable closer) implem
         if (!PGProperty.LOGIN_TIMEOUT.isPresent(given)) {
             direct.setLoginTimeout(CONNECT_SECONDS);
         }
+        Source probed = Source.probe(direct);
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("cordon");
         pool.setDataSource(direct);
         pool.setMaximumPoolSize(POOL_SIZE);
         pool.setMinimumIdle(0);
         pool.setConnectionTimeout(CONNECT_SECONDS * 1000L);
-        return new Sources(pool, direct, pool::close);
+        return new Sources(new Source(pool, probed.direct()), probed, pool::close);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,7 @@ final class Sql {
         return Jdbi.create(connections)
                 .setTemplateEngine(new InSchema(schema))
                 .registerArgument(new Intervals())
+                .registerArgument(new Instants())
                 .configure(
                         StatementExceptions.class,
                         messages -> messages.setMessageRendering(StatementExceptions.MessageRendering.NONE));
@@ -111,6 +113,18 @@ final class Sql {
         @Override
         protected Argument build(Duration value, ConfigRegistry config) {
             return (position, statement, context) -> statement.setObject(position, value.toString(), Types.OTHER);
+        }
+    }
+
+    /** Sends an instant with its offset, so that the JVM's zone plays no part. */
+    private static final class Instants extends AbstractArgumentFactory<Instant> {
+        Instants() {
+            super(Types.TIMESTAMP_WITH_TIMEZONE);
+        }
+
+        @Override
+        protected Argument build(Instant value, ConfigRegistry config) {
+            return (position, statement, context) -> statement.setObject(position, value.atOffset(ZoneOffset.UTC));
         }
     }
 }

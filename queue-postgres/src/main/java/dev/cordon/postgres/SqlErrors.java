@@ -10,6 +10,7 @@ import org.postgresql.util.ServerErrorMessage;
 /** Turns the failures of the driver and the libraries above it into ones that hold no payload. */
 final class SqlErrors {
     private static final String READ_ONLY = "25006";
+    private static final String DEADLOCK = "40P01";
     private static final int MAX_MESSAGE = 500;
 
     private SqlErrors() {}
@@ -32,8 +33,16 @@ final class SqlErrors {
 
     /** After a failover old connections reach a server that is now read-only, and pools do not evict them for that. */
     static boolean isReadOnlyServer(Exception failure) {
+        return hasState(failure, READ_ONLY);
+    }
+
+    static boolean isDeadlock(Exception failure) {
+        return hasState(failure, DEADLOCK);
+    }
+
+    private static boolean hasState(Exception failure, String state) {
         SQLException sql = find(failure);
-        return sql != null && READ_ONLY.equals(sql.getSQLState());
+        return sql != null && state.equals(sql.getSQLState());
     }
 
     private static @Nullable SQLException find(Exception failure) {

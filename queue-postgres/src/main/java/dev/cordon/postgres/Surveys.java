@@ -12,55 +12,62 @@ import org.jdbi.v3.core.statement.Query;
 final class Surveys {
     /** Walks running_by_worker and the interrupted lanes of waiting_by_time, and ready only for kinds on trial. */
     private static final String SURVEY = """
-            WITH interrupted AS MATERIALIZED (
+            WITH free AS MATERIALIZED (
+                SELECT cordon.free_queues(:queues) AS queues
+            ), interrupted AS MATERIALIZED (
                 SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion FROM cordon.waiting
-                WHERE lane IN ('ahead', 'alone') AND run_at <= now() AND queue = ANY (:queues::text[]) GROUP BY kind
+                WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = ANY ((TABLE free)::text[])
+                GROUP BY kind
+            ), own AS MATERIALIZED (
+                SELECT task_id, cancelled FROM cordon.running WHERE worker_id = :worker
             )
             SELECT isolating IS NOT NULL AS reserved,
-                   ARRAY(SELECT task_id FROM cordon.running WHERE worker_id = :worker) AS held,
+                   ARRAY(SELECT task_id FROM own) AS held, ARRAY(SELECT task_id FROM own WHERE cancelled) AS cancelled,
                    ARRAY(
-                       SELECT k.name FROM cordon.kind k LEFT JOIN interrupted i ON i.kind = k.name
-                       WHERE k.name = ANY (:kinds::text[]) AND coalesce(k.held_until <= now(), true) AND CASE
+                       SELECT k.name FROM cordon.free_kind k LEFT JOIN interrupted i ON i.kind = k.name
+                       WHERE k.name = ANY (:kinds::text[]) AND CASE
                            WHEN NOT k.on_trial THEN i.suspicion IS NOT NULL
                            ELSE i.kind IS NOT NULL OR EXISTS (
-                               SELECT FROM cordon.ready WHERE queue = ANY (:queues::text[]) AND kind = k.name OFFSET 0)
+                               SELECT FROM cordon.ready WHERE queue = ANY ((TABLE free)::text[]) AND kind = k.name OFFSET 0)
                            END
                        ORDER BY i.suspicion DESC NULLS LAST, k.name) AS to_isolate
             FROM cordon.worker WHERE id = :worker AND death_id IS NULL
             """;
 
-    /** The last test reads all that waits, and is reached only by a worker with nothing else to do. */
-    private static final String HAS_WORK = """
-            WITH free AS (
-                SELECT ARRAY(
-                    SELECT name FROM cordon.kind WHERE name = ANY (:kinds::text[]) AND coalesce(held_until <= now(), true)
-                ) AS kinds
+    private static final String FREE = """
+            WITH free AS MATERIALIZED (
+                SELECT cordon.free_queues(:queues) AS queues,
+                       ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[])) AS kinds
             )
+            """;
+
+    /** The last test reads all that waits, and is reached only by a worker with nothing else to do. */
+    private static final String HAS_WORK = FREE + """
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
-                OR EXISTS (SELECT FROM cordon.ready WHERE queue = ANY (:queues::text[]) AND kind = ANY (free.kinds))
+                OR EXISTS (SELECT FROM cordon.ready WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds))
+                OR EXISTS (SELECT FROM cordon.schedule WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND due_at <= now())
                 OR EXISTS (
-                    SELECT FROM cordon.waiting WHERE queue = ANY (:queues::text[]) AND kind = ANY (free.kinds)
+                    SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
                     AND run_at <= CASE reason
                         WHEN 'retry' THEN 'infinity' WHEN 'delay' THEN now() + :horizon::interval ELSE now() END)
             FROM free
             """;
 
-    private static final String LEFTOVERS = """
-            WITH left_over AS (
-                SELECT kind, cordon.waiting_state(run_at, reason) AS state FROM cordon.waiting
-                WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
+    private static final String LEFTOVERS = FREE + """
+            , left_over AS (
+                SELECT queue, kind, run_at > now() AND reason = 'quarantine' AS quarantined, run_at > now() OR parked AS delayed
+                FROM cordon.waiting WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                 UNION ALL
-                SELECT kind, 'ready' FROM cordon.ready WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
+                SELECT queue, kind, false, false FROM cordon.ready WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
             ), counted AS (
-                SELECT state, kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE held_until > now())) AS held FROM left_over
+                SELECT quarantined, delayed, queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS held FROM left_over, free
             )
-            SELECT count(*) FILTER (WHERE state = 'quarantined') AS quarantined,
-                   count(*) FILTER (WHERE state <> 'quarantined' AND held) AS held,
-                   count(*) FILTER (WHERE state = 'delayed' AND NOT held) AS delayed,
+            SELECT count(*) FILTER (WHERE quarantined) AS quarantined,
+                   count(*) FILTER (WHERE NOT quarantined AND held) AS held,
+                   count(*) FILTER (WHERE NOT quarantined AND NOT held AND delayed) AS delayed,
                    (SELECT count(*) FROM cordon.ended e
-                    WHERE state = 'failed' AND ended_at >= now() - :within::interval AND (
-                        SELECT queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
-                        FROM cordon.task WHERE id = e.task_id)) AS failed
+                    WHERE state = 'failed' AND ended_at >= now() - :within::interval AND kind = ANY (:kinds::text[])
+                      AND (SELECT queue FROM cordon.task WHERE id = e.task_id) = ANY (:queues::text[])) AS failed
             FROM counted
             """;
 
@@ -72,6 +79,7 @@ final class Surveys {
                 .map((row, context) -> new Survey(
                         true,
                         Set.copyOf(Sql.list(row, "held", Long[].class)),
+                        Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
                         row.getBoolean("reserved"),
                         Sql.list(row, "to_isolate", String[].class)))
                 .findOne()
@@ -93,7 +101,7 @@ final class Surveys {
                 .one();
     }
 
-    private static Query query(Handle handle, String sql, Scope scope) {
+    static Query query(Handle handle, String sql, Scope scope) {
         return handle.createQuery(sql)
                 .bindArray("queues", String.class, scope.queues())
                 .bindArray("kinds", String.class, scope.kinds());

@@ -1,14 +1,19 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Enqueued;
+import dev.cordon.UniqueKey;
 import dev.cordon.spi.NewTask;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Enqueues in one statement, which is all or nothing on any connection. It is plain JDBC because the connection may be
@@ -16,10 +21,14 @@ import java.util.concurrent.TimeUnit;
  */
 final class TaskWriter {
     private static final String PUT = """
-            SELECT cordon.put_tasks(?, ?, ?, ?, ARRAY(
+            SELECT * FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
                 SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?) AS ids
+                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?)
             """;
+
+    /** As put_task numbers them. */
+    private static final List<Enqueued.Outcome> OUTCOMES =
+            List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
 
     private final String sql;
     private final boolean notifications;
@@ -30,42 +39,58 @@ final class TaskWriter {
     }
 
     List<Enqueued> write(Connection connection, List<NewTask> tasks) {
-        int count = tasks.size();
-        String[] queues = new String[count];
-        String[] kinds = new String[count];
-        short[] priorities = new short[count];
-        byte[][] payloads = new byte[count][];
-        String[] runAts = new String[count];
-        long[] delays = new long[count];
-        String[] keys = new String[count];
-        for (int i = 0; i < count; i++) {
-            NewTask task = tasks.get(i);
-            Instant runAt = task.runAt();
-            queues[i] = task.queue();
-            kinds[i] = task.kind();
-            priorities[i] = (short) task.priority();
-            payloads[i] = task.payload();
-            runAts[i] = runAt == null ? null : runAt.toString();
-            delays[i] = TimeUnit.MICROSECONDS.convert(task.delay());
-            keys[i] = task.uniqueKey();
+        short[] priorities = new short[tasks.size()];
+        for (int i = 0; i < priorities.length; i++) {
+            priorities[i] = (short) tasks.get(i).priority();
         }
+        // Arrays that would hold only nulls go empty, and unnest pads them.
+        List<NewTask> timed = tasks.stream().anyMatch(task -> task.runAt() != null) ? tasks : List.of();
+        List<NewTask> keyed = tasks.stream().anyMatch(task -> task.uniqueKey() != null) ? tasks : List.of();
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setArray(1, connection.createArrayOf("text", queues));
-            statement.setArray(2, connection.createArrayOf("text", kinds));
+            statement.setArray(1, texts(connection, tasks, NewTask::queue));
+            statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
-            statement.setObject(4, payloads);
-            statement.setArray(5, connection.createArrayOf("text", runAts));
-            statement.setObject(6, delays);
-            statement.setArray(7, connection.createArrayOf("text", keys));
-            statement.setBoolean(8, notifications);
+            statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setArray(5, texts(connection, timed, NewTask::runAt));
+            statement.setObject(
+                    6,
+                    tasks.stream()
+                            .mapToLong(task -> TimeUnit.MICROSECONDS.convert(task.delay()))
+                            .toArray());
+            statement.setArray(7, ofKeys(connection, keyed, (task, key) -> key.value()));
+            statement.setArray(8, ofKeys(connection, keyed, (task, key) -> String.join(" ", task.aliases())));
+            statement.setArray(9, ofKeys(connection, keyed, (task, key) -> key.heldAfterEnd()));
+            statement.setArray(10, ofKeys(connection, keyed, (task, key) -> Sql.word(key.onDuplicate())));
+            statement.setBoolean(11, notifications);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                return Sql.list(row, "ids", Long[].class).stream()
-                        .map(id -> new Enqueued(Math.abs(id), id < 0))
+                List<Long> ids = Sql.list(row, "ids", Long[].class);
+                List<Integer> outcomes = Sql.list(row, "outcomes", Integer[].class);
+                return IntStream.range(0, ids.size())
+                        .mapToObj(i -> new Enqueued(ids.get(i), OUTCOMES.get(outcomes.get(i))))
                         .toList();
             }
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
+    }
+
+    private static Array ofKeys(
+            Connection connection, List<NewTask> tasks, BiFunction<NewTask, UniqueKey, Object> value)
+            throws SQLException {
+        return texts(connection, tasks, task -> task.uniqueKey() == null ? null : value.apply(task, task.uniqueKey()));
+    }
+
+    private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
+        return connection.createArrayOf(
+                "text",
+                tasks.stream()
+                        .map(task -> Objects.toString(column.of(task), null))
+                        .toArray(String[]::new));
+    }
+
+    private interface Column {
+        @Nullable
+        Object of(NewTask task);
     }
 }

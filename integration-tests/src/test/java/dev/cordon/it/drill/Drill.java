@@ -29,7 +29,7 @@ abstract class Drill {
     static final String SHORT_WAITS = "-Dheartbeat=200";
 
     private final String url = TestDatabase.shared().jdbcUrl();
-    private final String schema = TestDatabase.shared().newSchema();
+    final String schema = TestDatabase.shared().newSchema();
     private final List<Supervisor> supervisors = new ArrayList<>();
 
     final WorkQueue queue = PostgresQueue.builder(url).schema(schema).build();

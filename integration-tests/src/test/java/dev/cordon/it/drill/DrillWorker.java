@@ -1,5 +1,6 @@
 package dev.cordon.it.drill;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.postgres.PostgresQueue;
 import java.time.Duration;
@@ -10,13 +11,16 @@ public final class DrillWorker {
     private DrillWorker() {}
 
     public static void main(String[] arguments) throws InterruptedException {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(arguments[0]);
         WorkerBuilder worker = PostgresQueue.builder(arguments[0])
                 .schema(arguments[1])
                 .build()
                 .worker()
                 .concurrency(Integer.getInteger("slots", 8))
                 .handle(Job.WORK, Job::perform)
-                .handle(Job.OTHER, Job::perform);
+                .handle(Job.OTHER, Job::perform)
+                .handle(Increment.KIND, (increment, run) -> increment.apply(pool, arguments[1], run));
         millis("heartbeat").ifPresent(worker::heartbeat);
         millis("lease").ifPresent(worker::lease);
         millis("drain").ifPresent(worker::drainTimeout);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** The payload of every drill's tasks, and what a handler does with it. */
 record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
@@ -17,6 +18,7 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
         FILL_HEAP,
         KILL_9,
         CALL_EXIT,
+        CALL_EXIT_ELSEWHERE,
         LEAK
     }
 
@@ -47,6 +49,8 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
             case FILL_HEAP -> fill(new ArrayList<>());
             case LEAK -> fill(leaked);
             case CALL_EXIT -> System.exit(7);
+            case CALL_EXIT_ELSEWHERE ->
+                CompletableFuture.runAsync(() -> System.exit(7)).get();
             case KILL_9 -> {
                 new ProcessBuilder(
                                 "sh", "-c", "kill -9 " + ProcessHandle.current().pid())

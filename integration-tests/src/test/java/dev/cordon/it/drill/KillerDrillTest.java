@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
+import dev.cordon.Schedule;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskStatus;
 import dev.cordon.it.drill.Job.Act;
@@ -80,6 +81,37 @@ class KillerDrillTest extends Drill {
 
         assertContained(killer, Death.Cause.EXIT_CALLED);
         assertThat(queue.deaths()).allSatisfy(death -> assertThat(death.tasks()).hasSize(1));
+    }
+
+    @Test
+    void soIsOneThatWaitsForAnotherThreadWhichCallsExit() {
+        long killer = enqueue(Job.killer(Act.CALL_EXIT_ELSEWHERE));
+        startWorker(SHORT_WAITS, "-Ddrain=200");
+        awaitNoWorkLeft();
+
+        assertThat(status(killer).state()).isEqualTo(QUARANTINED);
+        assertThat(queue.deaths())
+                .extracting(Death::cause)
+                .containsOnly(Death.Cause.EXIT_CALLED)
+                .hasSize(3);
+    }
+
+    @Test
+    void aLethalScheduleCostsThreeDeathsAndThenOneForEachCoolDown() {
+        Schedule often = Schedule.every(Duration.ofMillis(100));
+        queue.schedule("lethal", often, Job.WORK.task(Job.killer(Act.FILL_HEAP)));
+        queue.schedule("healthy", often, Job.WORK.task(Job.healthy(0)));
+        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+
+        for (int deaths = 3; deaths <= 7; deaths++) {
+            waitUntil(() -> count(QUARANTINED) == 1);
+            queue.schedule("lethal", often, Job.WORK.task(Job.killer(Act.FILL_HEAP)));
+            long succeeded = count(SUCCEEDED);
+            waitUntil(() -> count(SUCCEEDED) >= succeeded + 3);
+            assertThat(exits()).isEqualTo(deaths);
+            assertThat(queue.tasks().ofSchedule("lethal").release().count()).isEqualTo(1);
+        }
+        assertThat(queue.tasks().ofSchedule("lethal").count()).isEqualTo(1);
     }
 
     @ParameterizedTest(name = "{0} healthy tasks apart")

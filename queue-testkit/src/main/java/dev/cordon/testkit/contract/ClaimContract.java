@@ -3,8 +3,8 @@ package dev.cordon.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.TaskState;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ abstract class ClaimContract extends ContractBase {
         enqueue(5, MAIL.task("c").queue("c"));
 
         assertThat(worker().claim(new Demand("a", 1, 1000), new Demand("b", 3, 1000)))
-                .extracting(Entry::queue)
+                .extracting(Claim::queue)
                 .containsExactlyInAnyOrder("a", "b", "b", "b");
     }
 
@@ -84,7 +84,7 @@ abstract class ClaimContract extends ContractBase {
         long soon = enqueue(MAIL.task("soon").delayedBy(MOMENT));
         letPass(MOMENT);
 
-        var promotion = worker.dispatch.promote();
+        var promotion = worker.session.upkeep().promote();
 
         assertThat(promotion.count()).isEqualTo(1);
         assertThat(promotion.nextDue().orElseThrow()).isBetween(Duration.ofMinutes(50), HOUR);
@@ -121,7 +121,7 @@ abstract class ClaimContract extends ContractBase {
 
     private static List<Long> drain(Puppet worker) {
         List<Long> claimed = new ArrayList<>();
-        for (List<Entry> batch = worker.claim(7); !batch.isEmpty(); batch = worker.claim(7)) {
+        for (List<Claim> batch = worker.claim(7); !batch.isEmpty(); batch = worker.claim(7)) {
             claimed.addAll(ids(batch));
         }
         return claimed;

@@ -9,12 +9,13 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
-import dev.cordon.spi.Entry;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.TaskStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 
 /** A fresh store for one test, seen both through the public API and through workers that the test plays. */
@@ -43,7 +44,15 @@ abstract class ContractBase {
 
     /** Joins a worker that handles both kinds, unless others are given. */
     final Puppet worker(TaskKind<?>... kinds) {
-        Puppet worker = new Puppet(store, kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds));
+        return join(new Puppet(store, kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds), OptionalLong.empty()));
+    }
+
+    /** Workers of one era are those of one process. */
+    final Puppet workerInEra(long era) {
+        return join(new Puppet(store, List.of(MAIL, FETCH), OptionalLong.of(era)));
+    }
+
+    private Puppet join(Puppet worker) {
         workers.add(worker);
         return worker;
     }
@@ -93,7 +102,7 @@ abstract class ContractBase {
         return id;
     }
 
-    static List<Long> ids(List<Entry> entries) {
-        return entries.stream().map(Entry::id).toList();
+    static List<Long> ids(List<Claim> entries) {
+        return entries.stream().map(Claim::id).toList();
     }
 }

@@ -126,7 +126,7 @@ abstract class FinishContract extends ContractBase {
         letPass(MOMENT);
 
         assertThat(status(id).state()).isEqualTo(TaskState.READY);
-        worker.dispatch.promote();
+        worker.session.upkeep().promote();
         assertThat(ids(worker.claim(1))).containsExactly(id);
     }
 

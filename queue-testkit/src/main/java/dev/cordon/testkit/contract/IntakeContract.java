@@ -60,11 +60,12 @@ abstract class IntakeContract extends ContractBase {
             payload[i] = (byte) i;
         }
         long id = store.intake()
-                .enqueue(List.of(new NewTask("default", "mail", 0, payload, Duration.ZERO, null, null)))
+                .enqueue(List.of(new NewTask("default", "mail", List.of(), 0, payload, Duration.ZERO, null, null)))
                 .get(0)
                 .id();
 
-        assertThat(worker().dispatch.payloads(List.of(id)).get(id)).isEqualTo(payload);
+        assertThat(worker().dispatch.load(List.of(id)))
+                .hasEntrySatisfying(id, load -> assertThat(load.payload()).isEqualTo(payload));
     }
 
     @Test
@@ -89,7 +90,8 @@ abstract class IntakeContract extends ContractBase {
         Puppet worker = worker();
         long first = enqueue(MAIL.task("hi").uniqueBy("a"));
         worker.claim(1);
-        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a"))).isEqualTo(new Enqueued(first, true));
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")))
+                .isEqualTo(new Enqueued(first, Enqueued.Outcome.TURNED_AWAY));
 
         worker.succeed(first);
         Enqueued second = queue.enqueue(MAIL.task("hi").uniqueBy("a"));

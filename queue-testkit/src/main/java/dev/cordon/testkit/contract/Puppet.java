@@ -3,9 +3,11 @@ package dev.cordon.testkit.contract;
 import dev.cordon.Death;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.policy.Suspects;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.Dispatch.Scope;
@@ -19,9 +21,12 @@ import dev.cordon.spi.Registration;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Verdict;
 import dev.cordon.spi.WorkerSession;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -40,15 +45,16 @@ final class Puppet {
     final Scope scope;
     final Registration registration;
 
-    Puppet(TaskStore store, List<TaskKind<?>> kinds) {
+    Puppet(TaskStore store, List<TaskKind<?>> kinds, OptionalLong era) {
         Duration lease = Duration.ofSeconds(30);
         session = store.openSession(lease);
         dispatch = session.dispatch();
-        scope = new Scope(QUEUES, kinds.stream().map(TaskKind::name).toList());
-        List<KindSettings> settings = kinds.stream()
-                .map(kind -> new KindSettings(kind.name(), kind.queue(), kind.maxPayloadBytes(), kind.poison()))
-                .toList();
-        registration = new Registration(id, name, id, "host", 42, HEARTBEAT, lease, QUEUES, settings, VITALS);
+
+        List<KindSettings> settings =
+                kinds.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
+        scope = new Scope(QUEUES, settings.stream().map(KindSettings::name).toList());
+        registration =
+                new Registration(id, name, era.orElse(id), "host", 42, HEARTBEAT, lease, QUEUES, settings, VITALS);
         session.roster().join(registration);
         beat();
     }
@@ -57,11 +63,11 @@ final class Puppet {
         return session.presence().beat(id, VITALS);
     }
 
-    List<Entry> claim(int slots) {
+    List<Claim> claim(int slots) {
         return claim(new Demand(TaskKind.DEFAULT_QUEUE, slots, Long.MAX_VALUE));
     }
 
-    List<Entry> claim(Demand... demands) {
+    List<Claim> claim(Demand... demands) {
         return dispatch.claim(id, scope.kinds(), List.of(demands));
     }
 
@@ -71,11 +77,14 @@ final class Puppet {
 
     List<Move> fail(long task, TaskKind<?> kind) {
         return dispatch.finish(
-                id, List.of(task), entry -> RunEndings.failure(entry, List.of(FAILURE), kind, new Random(1)));
+                id, List.of(task), entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
     }
 
     void failForGood(long task) {
-        dispatch.finish(id, List.of(task), entry -> RunEndings.permanentFailure(entry, List.of(FAILURE)));
+        dispatch.finish(
+                id,
+                List.of(task),
+                entry -> new RunEndings(ContractBase.MAIL, new Random(1)).permanentFailure(entry, List.of(FAILURE)));
     }
 
     List<Move> handBack(long task) {
@@ -102,5 +111,17 @@ final class Puppet {
 
     Optional<Verdict> die() {
         return session.roster().recover(id, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())));
+    }
+
+    /** Fires the due schedules, and makes all that is due claimable. */
+    int fire() {
+        int fired = session.upkeep().fire(scope, FireTimes::firing).count();
+        session.upkeep().promote();
+        return fired;
+    }
+
+    String payload(long task) {
+        return new String(
+                Objects.requireNonNull(dispatch.load(List.of(task)).get(task)).payload(), StandardCharsets.UTF_8);
     }
 }

@@ -40,10 +40,7 @@ abstract class RecoveryContract extends ContractBase {
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isFalse();
         assertThat(judge.session.roster().pulses(HOUR)).isEmpty();
 
-        worker.session.presence().withdraw();
-        for (int i = 0; i < 100 && !judge.pulseOf(worker).orElseThrow().lockFreed(); i++) {
-            letPass(MOMENT);
-        }
+        worker.session.presence().withdraw(worker.id);
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isTrue();
 
         worker.beat();

@@ -53,4 +53,32 @@ public abstract class StoreContract {
             super(StoreContract.this);
         }
     }
+
+    @Nested
+    class Keys extends KeyContract {
+        Keys() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
+    class TaskLife extends LifeContract {
+        TaskLife() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
+    class Scheduling extends ScheduleContract {
+        Scheduling() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
+    class Trimming extends RetentionContract {
+        Trimming() {
+            super(StoreContract.this);
+        }
+    }
 }

@@ -1,0 +1,112 @@
+package dev.cordon.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.Schedule;
+import dev.cordon.TaskState;
+import dev.cordon.Worker;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class ScheduleTest extends OnPostgres {
+    private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
+
+    private final List<Instant> served = new CopyOnWriteArrayList<>();
+
+    @Test
+    void twoWorkersServeEachTimeOnceAndNeverAtOnce() {
+        AtomicInteger running = new AtomicInteger();
+        List<Integer> together = new CopyOnWriteArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            worker().handle(TEXT, (text, run) -> {
+                        together.add(running.incrementAndGet());
+                        served.add(run.fireTime().orElseThrow());
+                        count(TaskState.RUNNING);
+                        running.decrementAndGet();
+                    })
+                    .start();
+        }
+
+        queue.schedule("s", Schedule.every(Duration.ofMillis(20)).catchingUp(1000), TEXT.task("hi"));
+        waitUntil(() -> served.size() >= 20);
+
+        assertThat(together).containsOnly(1);
+        for (int i = 0; i < 20; i++) {
+            assertThat(served.get(i)).isEqualTo(served.get(0).plusMillis(20L * i));
+        }
+    }
+
+    @Test
+    void aCronScheduleServesWholeSeconds() {
+        queue.schedule("s", Schedule.cron("* * * * * *", ZoneOffset.UTC), TEXT.task("hi"));
+        worker().handle(TEXT, (text, run) -> served.add(run.fireTime().orElseThrow()))
+                .start();
+
+        waitUntil(() -> served.size() >= 2);
+        assertThat(served).allMatch(time -> time.toEpochMilli() % 1000 == 0).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void afterDowntimeAScheduleRunsOnceSkipsOrCatchesUpAsChosen() throws InterruptedException {
+        queue.schedule("once", HOURLY, TEXT.task("once"));
+        queue.schedule("skip", HOURLY.skippingMissed(), TEXT.task("skip"));
+        queue.schedule("three", HOURLY.catchingUp(3), TEXT.task("three"));
+        sql.run("UPDATE cordon.schedule SET next_at = next_at - interval '10.5 hours'");
+        List<String> ran = new CopyOnWriteArrayList<>();
+
+        worker().handle(TEXT, (text, run) -> ran.add(text)).runUntilIdle();
+
+        assertThat(ran).containsExactlyInAnyOrder("once", "three", "three", "three");
+        assertThat(
+                        sql.run(
+                                "SELECT DISTINCT round(extract(epoch FROM next_fire_time - now()) / 600) FROM cordon.schedules"))
+                .containsExactly("3");
+    }
+
+    @Test
+    void aHundredThousandSchedulesCostAnIdleWorkerNothing() {
+        queue.schedule("site:0", Schedule.cron("@yearly", ZoneOffset.UTC), TEXT.task("hi"));
+        Worker worker = worker().handle(TEXT, (text, run) -> {}).start();
+        sql.run("""
+                DO $$ BEGIN
+                LOCK cordon.schedule;
+                INSERT INTO cordon.schedule (name, timing, cron, zone, spread, catch_up, queue, kind, priority, payload, next_at)
+                SELECT 'site:' || n, timing, cron, zone, spread, catch_up, queue, kind, priority, payload, now() + interval '1 day'
+                FROM cordon.schedule, generate_series(1, 100000) n;
+                END $$
+                """);
+        queue.schedules().trigger("site:77");
+        waitUntil(() -> count(TaskState.SUCCEEDED) == 1);
+        awaitHeartbeats(20);
+        worker.close();
+
+        waitUntil(() ->
+                sql.number("SELECT n_tup_ins FROM pg_stat_user_tables WHERE relid = 'cordon.running'::regclass") == 1);
+        assertThat(rowsRead("schedule")).isLessThan(5000);
+    }
+
+    @Test
+    void aScheduleThatThisJvmCannotReadHoldsUpNoOther() {
+        queue.schedule("bad", Schedule.cron("* * * * * *", ZoneOffset.UTC), TEXT.task("hi"));
+        sql.run("UPDATE cordon.schedule SET zone = 'Mars/Olympus', next_at = now()");
+        queue.schedule("good", HOURLY, TEXT.task("hi"));
+
+        worker().handle(TEXT, (text, run) -> {}).start();
+
+        waitUntil(() ->
+                queue.tasks().ofSchedule("good").inState(TaskState.SUCCEEDED).count() == 1);
+    }
+
+    @Test
+    void aTaskWithItsOwnTimeOrKeyCannotBeScheduled() {
+        assertThatThrownBy(() -> queue.schedule("s", HOURLY, TEXT.task("hi").uniqueBy("k")))
+                .hasMessageContaining("no delay, time or unique key");
+        assertThatThrownBy(() -> queue.schedule("", HOURLY, TEXT.task("hi"))).hasMessageStartingWith("Schedule name");
+    }
+}

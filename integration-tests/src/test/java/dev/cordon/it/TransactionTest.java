@@ -1,0 +1,180 @@
+package dev.cordon.it;
+
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.Run;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.Worker;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TransactionTest extends OnPostgres {
+    @BeforeEach
+    void createTable() {
+        sql.run("CREATE TABLE cordon.charge (attempt int)");
+    }
+
+    @Test
+    void aCommittedCompletionStandsWhateverTheHandlerDoesNext() throws InterruptedException {
+        long id = enqueue(TEXT.task("hi"));
+
+        var report = worker().handle(TEXT, (text, run) -> {
+                    charge(run).commit();
+                    throw new IOException("after the commit");
+                })
+                .runUntilIdle();
+
+        assertThat(report.succeeded()).isEqualTo(1);
+        assertThat(status(id).attempts()).isEqualTo(1);
+        assertThat(charges()).containsExactly("1");
+    }
+
+    @Test
+    void returningAfterARollbackIsAFailureAndNotASuccessWithNoWrites() throws InterruptedException {
+        long id = enqueue(TEXT.task("hi"));
+
+        worker().handle(TEXT, (text, run) -> {
+                    Connection connection = charge(run);
+                    if (run.attempt() == 1) {
+                        connection.rollback();
+                    } else {
+                        connection.commit();
+                    }
+                })
+                .runUntilIdle();
+
+        assertThat(charges()).containsExactly("2");
+        assertThat(status(id).lastError().orElseThrow()).contains("did not commit");
+    }
+
+    @Test
+    void aTransactionLeftOpenHoldsUpNoOtherTaskAndIsSeenAsStuck() throws SQLException {
+        CompletableFuture<Connection> leaked = new CompletableFuture<>();
+        long id = enqueue(TEXT.task("leak"));
+        worker().handle(TEXT, (text, run) -> {
+                    if (text.equals("leak")) {
+                        leaked.complete(charge(run));
+                    }
+                })
+                .start();
+
+        waitUntil(() -> queue.workers().get(0).stuckRuns() == 1);
+        awaitState(enqueue(TEXT.task("other")), SUCCEEDED);
+
+        leaked.join().commit();
+        awaitState(id, SUCCEEDED);
+        waitUntil(() -> queue.workers().get(0).stuckRuns() == 0);
+    }
+
+    @Test
+    void aWorkerThatStopsEndsItsHandlersOpenTransactions() {
+        CompletableFuture<Connection> leaked = new CompletableFuture<>();
+        long id = enqueue(TEXT.task("hi"));
+        Worker worker = worker().drainTimeout(Duration.ZERO)
+                .handle(TEXT, (text, run) -> leaked.complete(charge(run)))
+                .start();
+        Connection open = leaked.join();
+
+        worker.close();
+
+        assertThatThrownBy(open::commit).isInstanceOf(SQLException.class);
+        assertThat(status(id).state()).isEqualTo(TaskState.READY);
+        assertThat(charges()).isEmpty();
+        assertThat(queue.workers()).isEmpty();
+    }
+
+    @Test
+    void aRunThatLostItsTaskCannotCommitEvenIfItIgnoresTheRefusal() throws Exception {
+        CompletableFuture<Run> started = new CompletableFuture<>();
+        CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+        enqueue(TEXT.task("hi"));
+        Worker worker = worker().drainTimeout(Duration.ZERO)
+                .handle(TEXT, (text, run) -> {
+                    started.complete(run);
+                    mayEnd.join();
+                })
+                .start();
+        Run stale = started.join();
+        worker.close();
+        Connection connection = transaction();
+        sql.run(connection, "INSERT INTO cordon.charge VALUES (1)");
+
+        assertThatThrownBy(stale.within(connection)::complete).isInstanceOf(CancellationException.class);
+        sql.run(connection, "COMMIT");
+        mayEnd.complete(null);
+
+        assertThat(charges()).isEmpty();
+        assertThat(count(SUCCEEDED)).isZero();
+    }
+
+    @Test
+    void aCheckpointCommitsAndRollsBackWithTheHandlersWrites() throws InterruptedException {
+        List<Optional<Integer>> seen = new CopyOnWriteArrayList<>();
+        enqueue(TEXT.task("hi"));
+
+        worker().handle(TEXT, (text, run) -> {
+                    seen.add(run.lastCheckpoint(Integer.class));
+                    try (Connection connection = transaction()) {
+                        run.within(connection).checkpoint(1);
+                        connection.commit();
+                        run.within(connection).checkpoint(2);
+                        connection.rollback();
+                    }
+                    assertThat(run.attempt()).isEqualTo(2);
+                })
+                .runUntilIdle();
+
+        assertThat(seen).containsExactly(Optional.empty(), Optional.of(1));
+        assertThat(count(SUCCEEDED)).isEqualTo(1);
+    }
+
+    @Test
+    void aConnectionInNoTransactionIsRefused() throws InterruptedException {
+        long id = enqueue(TEXT.task("hi"));
+
+        worker().handle(
+                        TEXT.atMostOnce(),
+                        (text, run) -> run.within(closing(database.dataSource().getConnection()))
+                                .complete())
+                .runUntilIdle();
+
+        assertThat(status(id).lastError().orElseThrow()).contains("Turn auto-commit off");
+    }
+
+    @Test
+    void aPublishersOpenReplacementDoesNotHoldUpTheRunThatItCameTooLateFor() throws SQLException {
+        long id = enqueue(TEXT.task("old").uniqueBy("k"));
+        worker().handle(TEXT, (text, run) -> proceed.await()).start();
+        awaitState(id, TaskState.RUNNING);
+        queue.within(transaction())
+                .enqueue(TEXT.task("new").uniqueBy(UniqueKey.of("k").replacing()));
+
+        proceed.countDown();
+
+        awaitState(id, SUCCEEDED);
+    }
+
+    /** Writes and completes, and leaves the transaction open. */
+    private Connection charge(Run run) throws SQLException {
+        Connection connection = transaction();
+        sql.run(connection, "INSERT INTO cordon.charge VALUES (" + run.attempt() + ")");
+        run.within(connection).complete();
+        return connection;
+    }
+
+    private List<String> charges() {
+        return sql.run("SELECT attempt FROM cordon.charge");
+    }
+}

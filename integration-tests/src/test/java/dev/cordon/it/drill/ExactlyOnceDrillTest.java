@@ -1,0 +1,70 @@
+package dev.cordon.it.drill;
+
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Death;
+import dev.cordon.testkit.Supervisor;
+import dev.cordon.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ExactlyOnceDrillTest extends Drill {
+    private static final int TASKS = 10_000;
+    private static final int ROUNDS = 10;
+    private static final int COUNTERS = 100;
+
+    @Test
+    void tenThousandIncrementsUnderKillsAndFreezesTotalTenThousand() throws SQLException {
+        try (Connection connection = TestDatabase.shared().dataSource().getConnection();
+                Statement sql = connection.createStatement()) {
+            sql.execute("CREATE TABLE %s.counter AS SELECT id, 0 AS total FROM generate_series(0, %d) id"
+                    .formatted(schema, COUNTERS - 1));
+            List<Supervisor> workers =
+                    List.of(startWorker(SHORT_WAITS, "-Dlease=2000"), startWorker(SHORT_WAITS, "-Dlease=2000"));
+            for (int round = 0; round < ROUNDS; round++) {
+                strikeWhileBusy(workers.get(round % 2), round % 3 == 2);
+            }
+            awaitNoWorkLeft();
+
+            ResultSet total = sql.executeQuery("SELECT sum(total) FROM " + schema + ".counter");
+            assertThat(total.next()).isTrue();
+            assertThat(total.getLong(1)).isEqualTo(TASKS);
+        }
+        assertThat(count(SUCCEEDED)).isEqualTo(TASKS);
+        assertThat(queue.deaths())
+                .filteredOn(death -> !death.tasks().isEmpty())
+                .extracting(Death::cause)
+                .contains(Death.Cause.LOCK_FREED, Death.Cause.LEASE_EXPIRED);
+    }
+
+    private void strikeWhileBusy(Supervisor victim, boolean freeze) {
+        waitUntil(() -> queue.workers().stream()
+                        .map(worker -> worker.pid())
+                        .filter(this::isAlive)
+                        .count()
+                == 2);
+        long done = count(SUCCEEDED);
+        int deaths = queue.deaths().size();
+        queue.enqueueAll(IntStream.range(0, TASKS / ROUNDS)
+                .mapToObj(i -> Increment.KIND.task(new Increment(i % COUNTERS)))
+                .toList());
+        waitUntil(() -> count(SUCCEEDED) >= done + 50);
+        if (freeze) {
+            victim.freeze();
+        } else {
+            victim.kill();
+        }
+        waitUntil(() -> queue.deaths().size() > deaths);
+        victim.thaw();
+    }
+
+    private boolean isAlive(long pid) {
+        return ProcessHandle.of(pid).isPresent();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.cordon;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * A schedule as it was at one moment.
+ *
+ * @param nextFireTime empty while a fixed delay waits for the current tick to end
+ * @param tick its unfinished task, which carries its counters and any quarantine
+ */
+public record ScheduleStatus(
+        String name,
+        Schedule schedule,
+        String kind,
+        String queue,
+        boolean paused,
+        Optional<Instant> lastFireTime,
+        Optional<Instant> nextFireTime,
+        OptionalLong tick) {}

@@ -1,0 +1,24 @@
+package dev.cordon;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The schedules that were {@linkplain WorkQueue#schedule declared}. Each change tells whether the schedule exists. */
+public interface Schedules {
+    Optional<ScheduleStatus> find(String name);
+
+    /** Up to 10,000 schedules whose names come after the given one. Start with the empty string. */
+    List<ScheduleStatus> list(String afterName, int limit);
+
+    /** Stops it from firing, and holds back its tick if that waits or comes to wait for a retry. */
+    boolean pause(String name);
+
+    /** The times that it missed meanwhile are treated as {@linkplain Schedule#catchingUp missed in downtime}. */
+    boolean resume(String name);
+
+    /** Adds one run now, or as soon as its unfinished tick ends, even if it is paused. */
+    boolean trigger(String name);
+
+    /** Removes it, and cancels its unfinished tick. */
+    boolean remove(String name);
+}

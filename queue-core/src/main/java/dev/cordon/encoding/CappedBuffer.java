@@ -1,0 +1,59 @@
+package dev.cordon.encoding;
+
+import dev.cordon.text.Units;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * Collects bytes up to a cap. Past the cap it only counts, so that the refusal can state the size, and far past it it
+ * stops the codec.
+ */
+final class CappedBuffer extends OutputStream {
+    private static final long COUNTED_PAST_CAP = 31L << 20;
+
+    private final long cap;
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
+    private long size;
+
+    CappedBuffer(long cap) {
+        this.cap = cap;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        if (admit(1)) {
+            bytes.write(b);
+        }
+    }
+
+    @Override
+    public void write(byte[] source, int offset, int length) throws IOException {
+        if (admit(length)) {
+            bytes.write(source, offset, length);
+        }
+    }
+
+    boolean isOverCap() {
+        return size > cap;
+    }
+
+    /** Such as "3.45 MB; the limit is 1 MiB". */
+    String excess() {
+        long counted = cap + COUNTED_PAST_CAP;
+        String found = size > counted ? "over " + Units.size(counted) : Units.sizeOver(size, cap);
+        return found + "; the limit is " + Units.size(cap);
+    }
+
+    byte[] toByteArray() {
+        return bytes.toByteArray();
+    }
+
+    private boolean admit(int length) throws IOException {
+        size += length;
+        if (size > cap + COUNTED_PAST_CAP) {
+            throw new IOException("The value is far over its cap");
+        }
+        return !isOverCap();
+    }
+}

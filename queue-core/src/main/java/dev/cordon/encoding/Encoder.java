@@ -1,0 +1,64 @@
+package dev.cordon.encoding;
+
+import dev.cordon.PayloadCodec;
+import dev.cordon.PayloadTooLargeException;
+import dev.cordon.Run;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.spi.NewTask;
+import java.io.IOException;
+
+/** Encodes through a codec, and refuses what passes its cap without ever holding more than that. */
+public record Encoder(PayloadCodec codec) {
+    private enum Use {
+        PAYLOAD("Payload", "Enqueue a reference or a diff, or raise maxPayloadBytes on the kind."),
+        CHECKPOINT("Checkpoint", "Save a position, such as the last id that is done, and not the data.");
+
+        private final String subject;
+        private final String remedy;
+
+        Use(String subject, String remedy) {
+            this.subject = subject;
+            this.remedy = remedy;
+        }
+    }
+
+    public <T> NewTask task(Task<T> task) {
+        TaskKind<T> kind = task.kind();
+        return new NewTask(
+                task.queue(),
+                kind.name(),
+                kind.aliases(),
+                task.priority(),
+                encode(Use.PAYLOAD, kind.name(), task.payload(), kind.payloadType(), kind.maxPayloadBytes()),
+                task.delay(),
+                task.runAt().orElse(null),
+                task.uniqueKey().orElse(null));
+    }
+
+    public byte[] checkpoint(String kind, Object state) {
+        return checkpoint(kind, state, state.getClass());
+    }
+
+    private <C> byte[] checkpoint(String kind, Object state, Class<C> type) {
+        return encode(Use.CHECKPOINT, kind, type.cast(state), type, Run.MAX_CHECKPOINT_BYTES);
+    }
+
+    private <T> byte[] encode(Use use, String kind, T value, Class<T> type, int cap) {
+        CappedBuffer buffer = new CappedBuffer(cap);
+        try {
+            codec.encode(value, type, buffer);
+        } catch (IOException | RuntimeException e) {
+            // The codec may have wrapped the buffer's refusal in anything.
+            if (!buffer.isOverCap()) {
+                throw new IllegalArgumentException(
+                        "%s of \"%s\" cannot be encoded: %s".formatted(use.subject, kind, e.getMessage()), e);
+            }
+        }
+        if (buffer.isOverCap()) {
+            throw new PayloadTooLargeException(
+                    "%s of \"%s\" is %s. %s".formatted(use.subject, kind, buffer.excess(), use.remedy));
+        }
+        return buffer.toByteArray();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.cordon.policy;
+
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Upkeep.Firing;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.UUID;
+
+/** When a schedule fires, and which time each tick serves. */
+public final class FireTimes {
+    /** How late a time may be served by a schedule that skips what it missed. */
+    private static final Duration ON_TIME = Duration.ofMinutes(1);
+
+    private final ScheduleEntry entry;
+    private final ScheduleStatus status;
+    private final Schedule schedule;
+    private final Instant now;
+    private final Duration shift;
+
+    private FireTimes(ScheduleEntry entry) {
+        this.entry = entry;
+        this.status = entry.status();
+        this.schedule = status.schedule();
+        this.now = entry.now();
+        this.shift = shift(status.name(), schedule.spread());
+    }
+
+    /** The next time of a schedule that is new, or whose times were changed. */
+    public static Optional<Instant> declared(ScheduleEntry entry) {
+        return new FireTimes(entry).declared();
+    }
+
+    /** What becomes of a schedule that is due or triggered. */
+    public static Firing firing(ScheduleEntry entry) {
+        return new FireTimes(entry).firing();
+    }
+
+    private Optional<Instant> declared() {
+        if (schedule.timing() instanceof Schedule.Calendar) {
+            return Optional.of(after(now));
+        }
+        boolean delay = schedule.timing() instanceof Schedule.Delay;
+        if (delay && status.tick().isPresent()) {
+            return Optional.empty();
+        }
+        // A shorter period missed nothing while the longer one applied.
+        Optional<Instant> last = delay ? entry.lastEndedAt() : status.lastFireTime();
+        return last.map(schedule::nextAfter).filter(now::isBefore).or(() -> Optional.of(now.plus(shift)));
+    }
+
+    private Firing firing() {
+        Optional<Instant> due = status.nextFireTime().filter(time -> !status.paused() && !time.isAfter(now));
+        Optional<Instant> served = due.map(this::oldestToServe);
+        Optional<Instant> fireTime = served.filter(this::isWanted).or(entry::triggeredAt);
+        if (schedule.timing() instanceof Schedule.Delay) {
+            return new Firing(fireTime, fireTime.isPresent() ? Optional.empty() : Optional.of(schedule.nextAfter(now)));
+        }
+        return new Firing(fireTime, served.map(this::after).or(status::nextFireTime));
+    }
+
+    private boolean isWanted(Instant time) {
+        return schedule.catchUp() > 0 || !time.plus(ON_TIME).isBefore(now);
+    }
+
+    /** Of the times from the given one until now, the oldest among the latest few. */
+    private Instant oldestToServe(Instant first) {
+        int wanted = Math.max(1, schedule.catchUp());
+        if (schedule.timing() instanceof Schedule.Interval interval) {
+            long later = Duration.between(first, now).dividedBy(interval.period());
+            return first.plus(interval.period().multipliedBy(Math.max(0, later + 1 - wanted)));
+        }
+        if (schedule.timing() instanceof Schedule.Delay) {
+            return first;
+        }
+        // Cron only counts forwards, and a long outage may hold millions of times: look back through growing windows.
+        for (Duration window = Duration.ofSeconds(wanted); ; window = window.multipliedBy(2)) {
+            boolean all = !now.minus(window).isAfter(first);
+            Deque<Instant> latest = new ArrayDeque<>();
+            for (Instant time = all ? first : after(now.minus(window)); !time.isAfter(now); time = after(time)) {
+                if (latest.size() == wanted) {
+                    latest.removeFirst();
+                }
+                latest.addLast(time);
+            }
+            if (all || latest.size() == wanted) {
+                return latest.getFirst();
+            }
+        }
+    }
+
+    private Instant after(Instant time) {
+        return schedule.nextAfter(time.minus(shift)).plus(shift);
+    }
+
+    /** From a digest, since names that differ in one character must land far apart, and alike on every JVM. */
+    private static Duration shift(String name, Duration spread) {
+        if (spread.isZero()) {
+            return spread;
+        }
+        long digest =
+                UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits();
+        return Duration.ofMillis(Math.floorMod(digest, spread.toMillis()));
+    }
+}

@@ -1,0 +1,4 @@
+package dev.cordon.spi;
+
+/** A task that a worker has claimed: the little of an {@link Entry} that it takes to run one. */
+public record Claim(long id, String queue, String kind, int payloadBytes, int attempts, int interruptions) {}

@@ -1,0 +1,43 @@
+package dev.cordon.spi;
+
+import dev.cordon.Retention;
+import dev.cordon.spi.Dispatch.Scope;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Work that any worker does for all, a small batch at a time, passing over what another has locked. */
+public interface Upkeep {
+    /** Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. */
+    Batch promote();
+
+    /** Fires a batch of the due schedules in scope that have no unfinished tick. Its cost is that of the due ones. */
+    Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule);
+
+    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. */
+    List<Excess> excess(Retention fallback);
+
+    /**
+     * Removes a batch of succeeded and cancelled tasks, with everything that refers to them. A task that still holds its
+     * key stays, and counts as having ended when it lets go.
+     *
+     * @return whether there may be more
+     */
+    boolean trim(Excess excess);
+
+    /** How many were dealt with, and how long until the next falls due. */
+    record Batch(int count, Optional<Duration> nextDue) {}
+
+    /** The history of a kind up to and including a task. */
+    record Excess(String kind, Instant endedAt, long taskId) {}
+
+    /**
+     * What becomes of a due schedule.
+     *
+     * @param fireTime the time that a new tick serves; empty to make none
+     * @param next its next time; empty for a fixed delay after the end of this tick
+     */
+    record Firing(Optional<Instant> fireTime, Optional<Instant> next) {}
+}

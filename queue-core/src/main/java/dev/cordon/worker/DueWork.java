@@ -1,0 +1,42 @@
+package dev.cordon.worker;
+
+import dev.cordon.spi.Upkeep.Batch;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** Deals with what falls due over time, delayed tasks or schedules, and signals the step that takes it from there. */
+final class DueWork implements Step {
+    /** What falls due close together is dealt with together. */
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
+
+    private final WorkerContext context;
+    private final Supplier<Batch> work;
+    private final Signal next;
+    private boolean expecting;
+
+    DueWork(WorkerContext context, Supplier<Batch> work, Signal next) {
+        this.context = context;
+        this.work = work;
+        this.next = next;
+    }
+
+    @Override
+    public Duration step() {
+        Duration longest =
+                Step.sooner(context.settings().heartbeat(), context.settings().pollInterval());
+        if (context.active(Identity.Stage.SETTLED) == null) {
+            return longest;
+        }
+        Batch batch = work.get();
+        // What was expected may have been dealt with by another worker, or need no dealing with.
+        if (batch.count() > 0 || expecting) {
+            next.raise();
+        }
+        Duration due = batch.nextDue().orElse(longest);
+        expecting = due.compareTo(longest) < 0;
+        if (!expecting) {
+            return longest;
+        }
+        return due.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : due;
+    }
+}

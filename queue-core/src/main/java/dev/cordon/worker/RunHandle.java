@@ -1,0 +1,183 @@
+package dev.cordon.worker;
+
+import dev.cordon.Progress;
+import dev.cordon.Run;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.RunWrites;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A run as its handler sees it, and what the handler has done through it that the worker must follow up. */
+final class RunHandle implements Run {
+    private final WorkerContext context;
+    private final Identity owner;
+    private final Claim task;
+    private final @Nullable Instant fireTime;
+    private final Supplier<@Nullable Outcome> stop;
+
+    private volatile @Nullable Progress progress;
+    private @Nullable Progress reported;
+    private volatile boolean usedTransaction;
+    private volatile boolean completed;
+    private volatile boolean openTransaction;
+    private volatile boolean over;
+
+    RunHandle(
+            WorkerContext context,
+            Identity owner,
+            Claim task,
+            @Nullable Instant fireTime,
+            Supplier<@Nullable Outcome> stop) {
+        this.context = context;
+        this.owner = owner;
+        this.task = task;
+        this.fireTime = fireTime;
+        this.stop = stop;
+    }
+
+    @Override
+    public long taskId() {
+        return task.id();
+    }
+
+    @Override
+    public String kind() {
+        return task.kind();
+    }
+
+    @Override
+    public String queue() {
+        return task.queue();
+    }
+
+    @Override
+    public int attempt() {
+        return Math.min(task.attempts(), Integer.MAX_VALUE - 1) + 1;
+    }
+
+    @Override
+    public int interruptions() {
+        return task.interruptions();
+    }
+
+    @Override
+    public Optional<Instant> fireTime() {
+        return Optional.ofNullable(fireTime);
+    }
+
+    @Override
+    public void throwIfStopping() {
+        Outcome reason = stop.get();
+        if (reason != null) {
+            throw new CancellationException("The run of task %d was stopped: %s"
+                    .formatted(task.id(), reason.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+        }
+    }
+
+    @Override
+    public void progress(long done, long total) {
+        progress = new Progress(done, total);
+    }
+
+    @Override
+    public <C> Optional<C> lastCheckpoint(Class<C> type) {
+        Optional<byte[]> stored = store().checkpoint(task.id());
+        try {
+            return stored.isEmpty()
+                    ? Optional.empty()
+                    : Optional.ofNullable(context.encoder().codec().decode(stored.get(), type));
+        } catch (IOException e) {
+            throw new UncheckedIOException("The checkpoint did not decode", e);
+        }
+    }
+
+    /** Works after an interrupt too, since that is when a handler most wants to save its place. */
+    @Override
+    public void checkpoint(Object state) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            save(state, null);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public InTransaction within(Connection connection) {
+        Objects.requireNonNull(connection, "connection");
+        return new InTransaction() {
+            @Override
+            public void checkpoint(Object state) {
+                usedTransaction = true;
+                save(state, connection);
+            }
+
+            @Override
+            public void complete() {
+                usedTransaction = true;
+                completed = true;
+                fence(!over && store().complete(owner.id(), task.id(), connection));
+            }
+        };
+    }
+
+    private void save(Object state, @Nullable Connection transaction) {
+        byte[] encoded = context.encoder().checkpoint(task.kind(), Objects.requireNonNull(state, "state"));
+        fence(!over && store().saveCheckpoint(owner.id(), task.id(), encoded, transaction));
+    }
+
+    private void fence(boolean passed) {
+        if (!passed) {
+            throw new CancellationException(
+                    "This run no longer holds task %d, so it can write nothing.".formatted(task.id()));
+        }
+    }
+
+    private RunWrites store() {
+        return context.store().runWrites();
+    }
+
+    /** The store fences by worker, so a thread that outlives its handler must not write into the task's next run. */
+    void close() {
+        over = true;
+    }
+
+    /** The latest progress, unless it was {@linkplain #reported reported} already. */
+    @Nullable
+    Progress newProgress() {
+        Progress latest = progress;
+        return Objects.equals(latest, reported) ? null : latest;
+    }
+
+    void reported(Progress progress) {
+        reported = progress;
+    }
+
+    boolean usedTransaction() {
+        return usedTransaction;
+    }
+
+    /** Whether the handler left its success to a transaction. */
+    boolean completedInTransaction() {
+        return completed;
+    }
+
+    /** Whether the handler has ended, and its transaction had not when the worker last looked. */
+    boolean hasOpenTransaction() {
+        return openTransaction;
+    }
+
+    void openTransaction(boolean open) {
+        openTransaction = open;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.cordon.worker;
+
+import dev.cordon.Retention;
+import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.Upkeep.Excess;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** Removes history that is past its retention, one small batch a turn, so that claims go on in between. */
+final class Trimmer implements Step {
+    private static final int HEARTBEATS_BETWEEN_LOOKS = 10;
+
+    /** Finding a bound by count or bytes reads all that is kept, and may take no more than this share of the time. */
+    private static final int REST_PER_LOOK = 20;
+
+    private final WorkerContext context;
+    private final Upkeep upkeep;
+    private final Queue<Excess> backlog = new ArrayDeque<>();
+    private long nextLookAt;
+
+    Trimmer(WorkerContext context) {
+        this.context = context;
+        this.upkeep = context.store().upkeep();
+        this.nextLookAt = context.ticker().nanos();
+    }
+
+    @Override
+    public Duration step() {
+        Ticker ticker = context.ticker();
+        if (context.active(Identity.Stage.SETTLED) == null) {
+            return context.settings().heartbeat();
+        }
+        Excess excess = backlog.poll();
+        if (excess != null && upkeep.trim(excess)) {
+            backlog.add(excess);
+        } else if (backlog.isEmpty() && ticker.hasPassed(nextLookAt)) {
+            long began = ticker.nanos();
+            backlog.addAll(upkeep.excess(Retention.defaults()));
+            nextLookAt = ticker.after(context.settings()
+                    .heartbeat()
+                    .multipliedBy(HEARTBEATS_BETWEEN_LOOKS)
+                    .plus(ticker.since(began).multipliedBy(REST_PER_LOOK)));
+        }
+        return backlog.isEmpty() ? ticker.until(nextLookAt) : Duration.ZERO;
+    }
+
+    /** Whether it has removed all that it last found. */
+    boolean isDone() {
+        return backlog.isEmpty();
+    }
+}

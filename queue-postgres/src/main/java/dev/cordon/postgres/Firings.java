@@ -1,0 +1,127 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Upkeep.Batch;
+import dev.cordon.spi.Upkeep.Firing;
+import dev.cordon.text.Printable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes ticks. A schedule advances in the transaction that makes its tick, so two workers cannot both fire it. */
+final class Firings {
+    private static final Logger log = LoggerFactory.getLogger(Firings.class);
+    private static final int FIRED_AT_ONCE = 200;
+
+    /** Reads one entry of schedule_by_time for each kind and queue, however many schedules there are. */
+    private static final String NEXT_DUE = """
+            SELECT extract(epoch FROM min(due_at) - now()) AS next_due
+            FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
+                SELECT due_at FROM cordon.schedule
+                WHERE kind = k.kind AND queue = q.queue AND due_at IS NOT NULL AND name <> ALL (:unreadable::text[])
+                ORDER BY due_at LIMIT 1
+            ) head
+            """;
+
+    /** Walks schedule_by_time, skipping locked rows. */
+    private static final String DUE = "SELECT " + ScheduleRows.COLUMNS + """
+            FROM (
+                SELECT head.* FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
+                    SELECT * FROM cordon.schedule
+                    WHERE kind = k.kind AND queue = q.queue AND due_at <= now() AND name <> ALL (:unreadable::text[])
+                    ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
+                ) head
+            ) due
+            """;
+
+    /** A tick starts out waiting, where any lane and cool-down that it inherits can be expressed. */
+    private static final String FIRE = """
+            WITH fired AS (
+                UPDATE cordon.schedule
+                SET task_id = nextval('cordon.task_id'), next_at = :next, triggered_at = NULL, last_fire_time = :fireTime,
+                    revised = false
+                WHERE name = :name RETURNING *
+            ), stored AS (
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, schedule, fire_time, payload)
+                SELECT task_id, now(), length(payload), priority, queue, kind, name, last_fire_time, payload FROM fired
+            )
+            INSERT INTO cordon.waiting
+                (task_id, run_at, suspicion, payload_bytes, interruptions, priority, lane, reason, queue, kind, trouble)
+            SELECT task_id, greatest(now(), cools_until), suspicion, length(payload), interruptions, priority, lane,
+                   CASE WHEN cools_until > now() THEN 'quarantine' ELSE 'delay' END, queue, kind, trouble
+            FROM fired
+            """;
+
+    private static final String SKIP = "UPDATE cordon.schedule SET next_at = :next WHERE name = :name";
+
+    private final Line line;
+
+    /** Schedules that this JVM cannot read, as when its zone rules are older. They are left to other workers. */
+    private final Set<String> unreadable = new HashSet<>();
+
+    Firings(Line line) {
+        this.line = line;
+    }
+
+    Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+        Optional<Duration> nextDue = line.statement(handle -> nextDue(handle, scope));
+        if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
+            return new Batch(0, nextDue);
+        }
+        return line.transaction(handle -> new Batch(fireDue(handle, scope, rule), nextDue(handle, scope)));
+    }
+
+    private Optional<Duration> nextDue(Handle handle, Scope scope) {
+        return query(handle, NEXT_DUE, scope)
+                .map((row, context) -> Sql.optionalSeconds(row, "next_due"))
+                .one();
+    }
+
+    private int fireDue(Handle handle, Scope scope, Function<ScheduleEntry, Firing> rule) {
+        List<ScheduleEntry> due = query(handle, DUE, scope).bind("limit", FIRED_AT_ONCE).map(this::read).list().stream()
+                .flatMap(Optional::stream)
+                .toList();
+        try (PreparedBatch fired = handle.prepareBatch(FIRE);
+                PreparedBatch skipped = handle.prepareBatch(SKIP)) {
+            for (ScheduleEntry schedule : due) {
+                Firing firing = rule.apply(schedule);
+                (firing.fireTime().isPresent() ? fired : skipped)
+                        .bind("name", schedule.status().name())
+                        .bindByType("fireTime", firing.fireTime().orElse(null), Instant.class)
+                        .bindByType("next", firing.next().orElse(null), Instant.class)
+                        .add();
+            }
+            skipped.execute();
+            return fired.execute().length;
+        }
+    }
+
+    private Optional<ScheduleEntry> read(ResultSet row, StatementContext context) throws SQLException {
+        try {
+            return Optional.of(ScheduleRows.read(row, context));
+        } catch (DateTimeException | IllegalArgumentException e) {
+            unreadable.add(row.getString("name"));
+            log.error(
+                    "This worker cannot fire schedule {}: {}", Printable.quoted(row.getString("name")), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private Query query(Handle handle, String sql, Scope scope) {
+        return Surveys.query(handle, sql, scope).bindArray("unreadable", String.class, unreadable);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.RunWrites;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JDBC where the connection may be the handler's. Neither write locks anything that another task needs. */
+record PostgresRunWrites(Database database, Schema schema) implements RunWrites {
+    private static final String FENCED_OUT = "P0C01";
+
+    private static final String CHECKPOINT = """
+            INSERT INTO cordon.checkpoint SELECT ?, ? FROM cordon.fence(?, ?)
+            ON CONFLICT (task_id) DO UPDATE SET state = excluded.state
+            """;
+
+    private static final String COMPLETE = "SELECT cordon.succeed(?, ARRAY[?]) FROM cordon.fence(?, ?)";
+
+    @Override
+    public Optional<byte[]> checkpoint(long taskId) {
+        return database.call(handle -> handle.select("SELECT state FROM cordon.checkpoint WHERE task_id = ?", taskId)
+                .mapTo(byte[].class)
+                .findOne());
+    }
+
+    @Override
+    public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
+        return transaction == null
+                ? database.call(handle -> fenced(handle.getConnection(), CHECKPOINT, taskId, state, worker, taskId))
+                : fenced(inTransaction(transaction), CHECKPOINT, taskId, state, worker, taskId);
+    }
+
+    @Override
+    public boolean complete(long worker, long taskId, Connection transaction) {
+        return fenced(inTransaction(transaction), COMPLETE, worker, taskId, worker, taskId);
+    }
+
+    private static Connection inTransaction(Connection connection) {
+        try {
+            if (connection.getAutoCommit()) {
+                throw new IllegalStateException(
+                        "The connection is in no transaction, so nothing would commit together. Turn auto-commit off first.");
+            }
+            return connection;
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private boolean fenced(Connection connection, String sql, Object... arguments) {
+        try (PreparedStatement statement = connection.prepareStatement(schema.rewrite(sql))) {
+            for (int i = 0; i < arguments.length; i++) {
+                statement.setObject(i + 1, arguments[i]);
+            }
+            statement.execute();
+            return true;
+        } catch (SQLException e) {
+            if (FENCED_OUT.equals(e.getSQLState())) {
+                return false;
+            }
+            throw SqlErrors.translate(e);
+        }
+    }
+}

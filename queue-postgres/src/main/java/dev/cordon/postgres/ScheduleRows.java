@@ -1,0 +1,66 @@
+package dev.cordon.postgres;
+
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.spi.ScheduleEntry;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.OptionalLong;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.Update;
+
+/** The stored form of a schedule. */
+final class ScheduleRows {
+    /** All that {@link #read} needs, which is all but the payload. */
+    static final String COLUMNS = """
+            name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
+            queue, kind, paused, task_id, next_at, triggered_at, last_fire_time, last_ended_at, now() AS now
+            """;
+
+    private ScheduleRows() {}
+
+    static ScheduleEntry read(ResultSet row, StatementContext context) throws SQLException {
+        Schedule.Timing timing = switch (row.getString("timing")) {
+            case "interval" -> new Schedule.Interval(Sql.seconds(row, "period"));
+            case "delay" -> new Schedule.Delay(Sql.seconds(row, "period"));
+            default -> new Schedule.Calendar(row.getString("cron"), ZoneId.of(row.getString("zone")));
+        };
+        Long tick = row.getObject("task_id", Long.class);
+        return new ScheduleEntry(
+                new ScheduleStatus(
+                        row.getString("name"),
+                        new Schedule(timing, Sql.seconds(row, "spread"), row.getInt("catch_up")),
+                        row.getString("kind"),
+                        row.getString("queue"),
+                        row.getBoolean("paused"),
+                        Sql.optionalInstant(row, "last_fire_time"),
+                        Sql.optionalInstant(row, "next_at"),
+                        tick == null ? OptionalLong.empty() : OptionalLong.of(tick)),
+                Sql.optionalInstant(row, "triggered_at"),
+                Sql.optionalInstant(row, "last_ended_at"),
+                Sql.instant(row, "now"));
+    }
+
+    /** Binds timing, period, cron, zone, spread and catchUp. */
+    static Update bind(Update statement, Schedule schedule) {
+        Duration period = null;
+        String timing = "calendar";
+        if (schedule.timing() instanceof Schedule.Interval interval) {
+            timing = "interval";
+            period = interval.period();
+        } else if (schedule.timing() instanceof Schedule.Delay delay) {
+            timing = "delay";
+            period = delay.period();
+        }
+        Schedule.Calendar calendar = schedule.timing() instanceof Schedule.Calendar cron ? cron : null;
+        return statement
+                .bind("timing", timing)
+                .bindByType("period", period, Duration.class)
+                .bind("cron", calendar == null ? null : calendar.expression())
+                .bind("zone", calendar == null ? null : calendar.zone().getId())
+                .bind("spread", schedule.spread())
+                .bind("catchUp", schedule.catchUp());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.cordon.postgres;
+
+import dev.cordon.spi.Move;
+import java.util.List;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/** Keeps a schedule and its tick in step when the tick moves. Each statement finds the schedule by a unique key. */
+final class Ticks {
+    private Ticks() {}
+
+    /** Brings ticks that are about to wait up to date with their schedules, and returns those that are paused. */
+    static Set<Long> refresh(Handle handle, List<Long> ids) {
+        if (ids.isEmpty()) {
+            return Set.of();
+        }
+        Set<Long> paused = handle.createQuery("""
+                        SELECT task_id FROM (
+                            SELECT task_id, paused FROM cordon.schedule WHERE task_id = ANY (:ids) FOR UPDATE OFFSET 0
+                        ) locked WHERE paused
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .mapTo(Long.class)
+                .set();
+        handle.createUpdate("""
+                        UPDATE cordon.schedule SET revised = false WHERE task_id = ANY (:ids) AND revised
+                        RETURNING cordon.rewrite_task(task_id, queue, kind, priority, payload)
+                        """).bindArray("ids", Long.class, ids).execute();
+        return paused;
+    }
+
+    static void end(Handle handle, List<Long> ids) {
+        if (!ids.isEmpty()) {
+            handle.createUpdate("SELECT cordon.end_ticks(:ids)")
+                    .bindArray("ids", Long.class, ids)
+                    .execute();
+        }
+    }
+
+    /** Leaves the standing of a tick that has ended for its schedule's next. */
+    static void bequeath(Handle handle, Move move, Move.Waiting successor) {
+        if (move.task().recurring()) {
+            handle.createUpdate("""
+                            UPDATE cordon.schedule
+                            SET lane = :lane, suspicion = :suspicion, interruptions = :interruptions,
+                                trouble = :trouble::jsonb, cools_until = now() + :coolDown::interval
+                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id)
+                            """)
+                    .bind("id", move.task().id())
+                    .bind("lane", Sql.word(successor.lane()))
+                    .bind("suspicion", successor.suspicion())
+                    .bind("coolDown", successor.dueIn())
+                    .bind("interruptions", move.standing().interruptions())
+                    .bind("trouble", Entries.trouble(move.standing()))
+                    .execute();
+        }
+    }
+
+    /** Makes a failed task its schedule's tick again, and tells whether nothing stands in its way. */
+    static boolean retake(Handle handle, long id) {
+        return handle.createQuery("""
+                        WITH own AS (
+                            SELECT name, task_id FROM cordon.schedule
+                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) FOR UPDATE
+                        ), taken AS (
+                            UPDATE cordon.schedule SET task_id = :id WHERE name = (SELECT name FROM own WHERE task_id IS NULL)
+                        )
+                        SELECT NOT EXISTS (SELECT FROM own WHERE task_id IS NOT NULL)
+                        """).bind("id", id).mapTo(boolean.class).one();
+    }
+}

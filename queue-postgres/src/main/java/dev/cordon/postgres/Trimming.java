@@ -1,0 +1,92 @@
+package dev.cordon.postgres;
+
+import dev.cordon.Retention;
+import dev.cordon.spi.Upkeep.Excess;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Removes history. Both statements walk ended_by_age, which holds no failed task. */
+final class Trimming {
+    private static final int TRIMMED_AT_ONCE = 1000;
+
+    /**
+     * Hops from kind to kind. Only a bound by count or bytes makes it read what is kept, from the newest until the bound
+     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended.
+     */
+    private static final String EXCESS = """
+            WITH RECURSIVE oldest AS (
+                (SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' ORDER BY kind, aged_from LIMIT 1)
+                UNION ALL
+                SELECT next.* FROM oldest, LATERAL (
+                    SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' AND kind > oldest.kind
+                    ORDER BY kind, aged_from LIMIT 1
+                ) next
+            ), dropped AS (
+                DELETE FROM cordon.schedule WHERE name = ANY (ARRAY(
+                    SELECT name FROM cordon.schedule WHERE removed AND task_id IS NULL FOR UPDATE SKIP LOCKED))
+            )
+            SELECT oldest.kind, edge.aged_from, edge.task_id
+            FROM oldest LEFT JOIN cordon.kind k ON k.name = oldest.kind, LATERAL (
+                SELECT now() - coalesce(k.retained_for, :age::interval) AS aged_from, :unbounded AS task_id
+                UNION ALL (
+                    SELECT aged_from, task_id FROM (
+                        SELECT aged_from, task_id, row_number() OVER newest AS count, sum(payload_bytes) OVER newest AS bytes
+                        FROM cordon.ended
+                        WHERE state <> 'failed' AND kind = oldest.kind AND aged_from <= now()
+                          AND least(coalesce(k.retained_count, :count), coalesce(k.retained_bytes, :bytes)) < :unbounded
+                        WINDOW newest AS (ORDER BY aged_from DESC, task_id + 0 DESC ROWS UNBOUNDED PRECEDING)
+                    ) kept
+                    WHERE count > coalesce(k.retained_count, :count) OR bytes > coalesce(k.retained_bytes, :bytes) LIMIT 1)
+                ORDER BY aged_from DESC, task_id DESC LIMIT 1
+            ) edge
+            WHERE oldest.aged_from <= edge.aged_from
+            """;
+
+    /** Locks the oldest tasks and their keys, and returns those that can go. A publisher may have locked a key. */
+    private static final String OLDEST = """
+            WITH oldest AS MATERIALIZED (
+                SELECT task_id, ended_at,
+                       (SELECT count(*) FROM cordon.task_key WHERE task_id = e.task_id) AS keys,
+                       (SELECT ended_at + max(held_for) FROM cordon.task_key WHERE task_id = e.task_id) AS free_at
+                FROM cordon.ended e
+                WHERE state <> 'failed' AND kind = :kind AND (aged_from, task_id + 0) <= (:endedAt, :taskId)
+                ORDER BY aged_from, task_id + 0 LIMIT :limit FOR UPDATE SKIP LOCKED
+            ), holding AS (
+                UPDATE cordon.ended e SET aged_from = (SELECT free_at FROM oldest WHERE task_id = e.task_id)
+                WHERE task_id = ANY (ARRAY(SELECT task_id FROM oldest WHERE free_at > now()))
+            )
+            SELECT count(*) FILTER (WHERE free_at > now()) AS holding, coalesce(array_agg(task_id) FILTER (WHERE CASE
+                       WHEN keys = 0 THEN true WHEN free_at > now() THEN false
+                       ELSE keys = (SELECT count(*) FROM (
+                           SELECT FROM cordon.task_key WHERE task_id = oldest.task_id FOR UPDATE SKIP LOCKED) locked) END),
+                   '{}') AS spent
+            FROM oldest
+            """;
+
+    private Trimming() {}
+
+    private record Oldest(int holding, List<Long> spent) {}
+
+    static List<Excess> excess(Handle handle, Retention fallback) {
+        return handle.createQuery(EXCESS)
+                .bind("age", fallback.maxAge())
+                .bind("count", fallback.maxCount())
+                .bind("bytes", fallback.maxBytes())
+                .bind("unbounded", Long.MAX_VALUE)
+                .map((row, context) ->
+                        new Excess(row.getString("kind"), Sql.instant(row, "aged_from"), row.getLong("task_id")))
+                .list();
+    }
+
+    static boolean trim(Handle handle, Excess excess) {
+        Oldest oldest = handle.createQuery(OLDEST)
+                .bind("kind", excess.kind())
+                .bind("endedAt", excess.endedAt())
+                .bind("taskId", excess.taskId())
+                .bind("limit", TRIMMED_AT_ONCE)
+                .map((row, context) -> new Oldest(row.getInt("holding"), Sql.list(row, "spent", Long[].class)))
+                .one();
+        Mover.delete(handle, oldest.spent());
+        return oldest.holding() + oldest.spent().size() > 0;
+    }
+}

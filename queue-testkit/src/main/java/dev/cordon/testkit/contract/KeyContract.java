@@ -1,0 +1,120 @@
+package dev.cordon.testkit.contract;
+
+import static dev.cordon.Enqueued.Outcome.ADDED;
+import static dev.cordon.Enqueued.Outcome.REPLACED;
+import static dev.cordon.Enqueued.Outcome.TURNED_AWAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Enqueued;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class KeyContract extends ContractBase {
+    private static final UniqueKey KEY = UniqueKey.of("a");
+
+    KeyContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void aKeyCanBeHeldForAChosenTimeAfterItsTaskEnds() {
+        long kept = enqueue(MAIL.task("hi").uniqueBy(KEY.heldAfterEnd(HOUR)));
+        long brief = enqueue(FETCH.task("hi").uniqueBy(KEY.heldAfterEnd(MOMENT)));
+        Puppet worker = worker();
+        worker.claim(2);
+        worker.succeed(kept);
+        worker.succeed(brief);
+        letPass(MOMENT);
+
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy(KEY))).isEqualTo(new Enqueued(kept, TURNED_AWAY));
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy(KEY.replacing()))).isEqualTo(new Enqueued(kept, TURNED_AWAY));
+        assertThat(queue.enqueue(FETCH.task("hi").uniqueBy(KEY)).outcome()).isEqualTo(ADDED);
+        assertThat(queue.enqueue(FETCH.task("hi").uniqueBy(KEY)).outcome()).isEqualTo(TURNED_AWAY);
+    }
+
+    @Test
+    void replacingChangesThePayloadAndKeepsTheTime() {
+        TaskStatus before = status(enqueue(MAIL.task("old").uniqueBy(KEY)));
+
+        Enqueued result =
+                queue.enqueue(MAIL.task("newer").priority(3).delayedBy(HOUR).uniqueBy(KEY.replacing()));
+
+        assertThat(result).isEqualTo(new Enqueued(before.id(), REPLACED));
+        assertThat(status(before.id()).runAt()).isEqualTo(before.runAt());
+        assertThat(status(before.id()).priority()).isEqualTo(3);
+        Puppet worker = worker();
+        assertThat(worker.claim(5)).singleElement().matches(task -> task.payloadBytes() == 7);
+        assertThat(worker.payload(before.id())).isEqualTo("\"newer\"");
+    }
+
+    @Test
+    void debouncingPutsTheTaskOffEachTime() {
+        long id = enqueue(MAIL.task("1").uniqueBy(KEY));
+        enqueue(MAIL.task("2").delayedBy(HOUR).uniqueBy(KEY.debouncing()));
+        TaskStatus second = status(id);
+        letPass(MOMENT);
+        enqueue(MAIL.task("3").delayedBy(HOUR).uniqueBy(KEY.debouncing()));
+
+        assertThat(second.state()).isEqualTo(TaskState.DELAYED);
+        assertThat(status(id).runAt()).isAfterOrEqualTo(second.runAt().plus(MOMENT));
+        assertThat(queue.tasks().count()).isEqualTo(1);
+        assertThat(worker().payload(id)).isEqualTo("\"3\"");
+    }
+
+    @Test
+    void withinOneCallTheLastReplacementWins() {
+        List<Enqueued> results = queue.enqueueAll(List.of(
+                MAIL.task("1").uniqueBy(KEY.replacing()),
+                MAIL.task("plain"),
+                MAIL.task("2").uniqueBy(KEY.replacing())));
+
+        assertThat(results).extracting(Enqueued::outcome).containsExactly(ADDED, ADDED, REPLACED);
+        assertThat(worker().payload(results.get(0).id())).isEqualTo("\"2\"");
+    }
+
+    @Test
+    void aQuarantineHoldsTheKeyAndSurvivesAReplacement() {
+        TaskKind<String> touchy = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        long id = enqueue(touchy.task("old").uniqueBy(KEY));
+        Puppet worker = worker(touchy);
+        worker.claim(1);
+        worker.session.runWrites().saveCheckpoint(worker.id, id, new byte[] {1}, null);
+        worker.fail(id, touchy);
+        TaskStatus before = status(id);
+
+        assertThat(queue.enqueue(touchy.task("new").uniqueBy(KEY)).outcome()).isEqualTo(TURNED_AWAY);
+        assertThat(queue.enqueue(touchy.task("new").uniqueBy(KEY.debouncing())).outcome())
+                .isEqualTo(REPLACED);
+        assertThat(status(id)).isEqualTo(before);
+        assertThat(worker.session.runWrites().checkpoint(id)).isEmpty();
+    }
+
+    @Test
+    void aReplacementThatComesTooLateIsNotLost() {
+        long running = enqueue(MAIL.task("old").uniqueBy(KEY));
+        Puppet worker = worker();
+        worker.claim(1);
+
+        Enqueued next = queue.enqueue(MAIL.task("new").uniqueBy(KEY.replacing()));
+        worker.succeed(running);
+
+        assertThat(next.outcome()).isEqualTo(ADDED);
+        assertThat(enqueue(MAIL.task("hi").uniqueBy(KEY))).isEqualTo(next.id());
+    }
+
+    @Test
+    void aRenamedKindSharesItsKeysWithPublishersOfEitherName() {
+        TaskKind<String> renamed = TaskKind.of("email", String.class).aliases("mail");
+        long old = enqueue(MAIL.task("hi").uniqueBy("a"));
+        long fresh = enqueue(renamed.task("hi").uniqueBy("b"));
+
+        assertThat(enqueue(renamed.task("hi").uniqueBy("a"))).isEqualTo(old);
+        assertThat(enqueue(MAIL.task("hi").uniqueBy("b"))).isEqualTo(fresh);
+        assertThat(ids(worker(renamed).claim(5))).containsExactly(old, fresh);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Progress;
+import dev.cordon.Retention;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import dev.cordon.spi.Upkeep;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+abstract class RetentionContract extends ContractBase {
+    private static final TaskKind<String> BRIEF =
+            MAIL.retention(Retention.defaults().maxAge(MOMENT));
+    private static final TaskKind<String> FORGETFUL = MAIL.retention(Retention.none());
+
+    RetentionContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void onlySucceededAndCancelledTasksPastTheirOwnKindsAgeAreRemoved() {
+        Puppet worker = worker(BRIEF, FETCH);
+        List<Long> mail = enqueue(4, MAIL.task("hi"));
+        long fetch = enqueue(FETCH.task("hi"));
+        worker.claim(5);
+        long waiting = enqueue(MAIL.task("hi"));
+        worker.succeed(mail.get(0));
+        worker.handBack(mail.get(1));
+        queue.tasks().withId(mail.get(1)).cancel();
+        worker.failForGood(mail.get(2));
+        worker.succeed(fetch);
+        letPass(MOMENT);
+
+        trim(worker(FETCH));
+
+        assertThat(left()).containsExactly(mail.get(2), mail.get(3), fetch, waiting);
+    }
+
+    @Test
+    void aBoundByCountKeepsExactlyTheNewestOverManyBatches() {
+        Puppet worker = worker(MAIL.retention(Retention.defaults().maxCount(3)));
+        List<Long> ids = enqueue(2500, MAIL.task("hi"));
+        worker.dispatch.succeed(worker.id, ids(worker.claim(2500)));
+
+        trim(worker);
+
+        assertThat(left()).isEqualTo(ids.subList(2497, 2500));
+    }
+
+    @Test
+    void aBoundByBytesKeepsWhatFits() {
+        Puppet worker = worker(MAIL.retention(Retention.defaults().maxBytes(250)));
+        List<Long> ids = enqueue(5, MAIL.task("x".repeat(98)));
+        worker.claim(5).forEach(task -> worker.succeed(task.id()));
+
+        trim(worker);
+
+        assertThat(left()).isEqualTo(ids.subList(3, 5));
+    }
+
+    @Test
+    void withNoHistoryASuccessLeavesNothing() {
+        Puppet worker = worker(FORGETFUL);
+        List<Long> ids =
+                List.of(enqueue(MAIL.task("hi")), enqueue(MAIL.task("hi").uniqueBy("a")));
+        worker.claim(2);
+        for (long id : ids) {
+            worker.dispatch.note(worker.id, id, Puppet.FAILURE);
+            worker.dispatch.report(worker.id, Map.of(id, new Progress(1, 2)));
+            assertThat(worker.succeed(id)).isEqualTo(1);
+        }
+
+        trim(worker);
+
+        assertThat(left()).isEmpty();
+        assertThat(ids).allMatch(id -> history(id).isEmpty());
+        assertThat(worker.dispatch.load(ids)).isEmpty();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+    }
+
+    @Test
+    void aTaskStaysForAsLongAsItHoldsItsKey() {
+        Puppet worker = worker(FORGETFUL);
+        long holder = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
+        enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("b").heldAfterEnd(MOMENT)));
+        worker.dispatch.succeed(worker.id, ids(worker.claim(2)));
+        trim(worker);
+        letPass(MOMENT);
+
+        trim(worker);
+
+        assertThat(left()).containsExactly(holder);
+        assertThat(enqueue(MAIL.task("hi").uniqueBy("a"))).isEqualTo(holder);
+    }
+
+    @Test
+    void aKindThatNoWorkerHandlesFallsBackOnTheGivenRetention() {
+        enqueue(TaskKind.of("unknown", String.class).task("hi"));
+        queue.tasks().cancel();
+        Upkeep upkeep = worker().session.upkeep();
+
+        assertThat(upkeep.excess(Retention.defaults())).isEmpty();
+        upkeep.excess(Retention.none()).forEach(upkeep::trim);
+        assertThat(left()).isEmpty();
+    }
+
+    private List<Long> left() {
+        return queue.tasks().list(100).stream().map(TaskStatus::id).toList();
+    }
+
+    private static void trim(Puppet worker) {
+        Upkeep upkeep = worker.session.upkeep();
+        for (Upkeep.Excess excess : upkeep.excess(Retention.defaults())) {
+            for (int batches = 0; upkeep.trim(excess); batches++) {
+                assertThat(batches).isLessThan(100);
+            }
+        }
+    }
+}
