@@ -1,6 +1,7 @@
 package dev.cordon.examples.crawler;
 
 import dev.cordon.PermanentFailure;
+import dev.cordon.Run;
 import dev.cordon.SizeCap;
 import java.io.IOException;
 import java.net.URI;
@@ -26,7 +27,7 @@ public final class Crawler {
     }
 
     /** A page over the cap, or one that the server refuses, fails its task for good. Other failures are retried. */
-    public void visit(URI url) throws IOException, InterruptedException {
+    public void visit(URI url, Run run) throws IOException, InterruptedException {
         HttpResponse<byte[]> response = http.send(HttpRequest.newBuilder(url).build(), Html.bodyUpTo(cap));
         int status = response.statusCode();
         if (status >= 500 || status == 408 || status == 429) {
@@ -38,12 +39,12 @@ public final class Crawler {
 
         Optional<String> redirect = response.headers().firstValue("Location");
         if (status >= 300 && redirect.isPresent()) {
-            pages.record(url, "", Links.redirect(url, redirect.get()));
+            pages.record(url, "", Links.redirect(url, redirect.get()), run);
         } else if (Html.isDeclaredBy(response.headers())) {
             Document page = Html.parse(response);
-            pages.record(url, page.title(), Links.in(page));
+            pages.record(url, page.title(), Links.in(page), run);
         } else {
-            pages.record(url, "", List.of());
+            pages.record(url, "", List.of(), run);
         }
     }
 }

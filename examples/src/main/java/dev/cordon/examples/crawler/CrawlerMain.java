@@ -16,8 +16,8 @@ public final class CrawlerMain {
     public static void main(String[] arguments) {
         var pool = new HikariDataSource();
         pool.setJdbcUrl(arguments[0]);
-        // One for each handler, two that the worker keeps, and two for its claims and results.
-        pool.setMaximumPoolSize(CONCURRENCY + 4);
+        // One for each handler, and two that the worker keeps.
+        pool.setMaximumPoolSize(CONCURRENCY + 2);
 
         WorkQueue queue = PostgresQueue.builder(pool).build();
         var pages = new Pages(Jdbi.create(pool), queue);
@@ -25,7 +25,8 @@ public final class CrawlerMain {
 
         queue.worker()
                 .concurrency(CONCURRENCY)
-                .handle(Fetch.KIND, (fetch, run) -> crawler.visit(fetch.url()))
+                .handle(Crawl.KIND, (crawl, run) -> pages.beginCrawl(crawl.start(), run))
+                .handle(Fetch.KIND, (fetch, run) -> crawler.visit(fetch.url(), run))
                 .start();
     }
 }

@@ -6,12 +6,14 @@ import static dev.cordon.examples.demo.Screen.count;
 import static dev.cordon.examples.demo.Timeline.page;
 
 import dev.cordon.Death;
+import dev.cordon.ScheduleStatus;
 import dev.cordon.SizeCapExceededException;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.examples.crawler.Fetch;
 import java.net.URI;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -113,6 +115,14 @@ final class CrawlClaims {
                         count(failed.size() - refused.size(), "broken link")));
     }
 
+    void theSiteWillBeCrawledAgain(String name) {
+        ScheduleStatus schedule = queue.schedules().find(name).orElseThrow();
+        BrokenClaim.unless(
+                schedule.tick().isEmpty() && schedule.nextFireTime().isPresent(), name + " will not fire again.");
+        screen.confirm("Schedule %s begins the next crawl at %s."
+                .formatted(name, schedule.nextFireTime().orElseThrow().truncatedTo(ChronoUnit.SECONDS)));
+    }
+
     /** Returns how many of the site's pages are fetched. */
     private int requireFetchedExcept(List<TaskStatus> excused) {
         Set<String> missing = new TreeSet<>(site.pages());
@@ -130,12 +140,9 @@ final class CrawlClaims {
         return expected;
     }
 
-    /** The HTTP client wraps the refusal, so only the stack trace names it. */
     private boolean isRefused(TaskStatus task) {
         return task.state() == FAILED
-                && queue.history(task.id()).stream()
-                        .flatMap(event -> event.stackTrace().stream())
-                        .anyMatch(trace -> trace.contains(SizeCapExceededException.class.getName()));
+                && task.lastError().orElse("").contains(SizeCapExceededException.class.getSimpleName());
     }
 
     private long deathsExplainedBy(OptionalLong culprit) {

@@ -3,6 +3,7 @@ package dev.cordon.examples.demo;
 import dev.cordon.SizeCap;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.examples.crawler.Crawl;
 import dev.cordon.examples.crawler.CrawlerMain;
 import dev.cordon.examples.crawler.Fetch;
 import dev.cordon.examples.crawler.Pages;
@@ -15,29 +16,33 @@ final class CrawlStory {
     private static final long NO_CAP = Long.MAX_VALUE;
 
     private final Site site;
+    private final String schedule;
     private final Stage stage;
     private final WorkQueue queue;
     private final Screen screen;
     private final CrawlWatch watch;
     private final CrawlClaims claims;
 
-    private CrawlStory(Site site, Stage stage, Screen screen) {
+    private CrawlStory(Site site, String schedule, Stage stage, Screen screen) {
         this.site = site;
+        this.schedule = schedule;
         this.stage = stage;
         this.queue = stage.queue;
         this.screen = screen;
-        this.watch = new CrawlWatch(stage, screen);
+        this.watch = new CrawlWatch(schedule, stage, screen);
         this.claims = new CrawlClaims(site, stage, screen);
     }
 
     static void tell(Site site, Stage stage, Screen screen) throws IOException, InterruptedException {
         try (var server = new SiteServer(site)) {
             screen.say("Serving %s at %s".formatted(site.description(), server.url("/")));
-            var pages = new Pages(stage.jdbi, stage.queue);
-            pages.createTable();
-            pages.startAt(server.url(site.start()));
+            new Pages(stage.jdbi, stage.queue).createTables();
+            String schedule = Crawl.schedule(stage.queue, server.url(site.start()));
+            stage.queue.schedules().trigger(schedule);
+            screen.say("Schedule %s crawls it every %d hours. Triggering the first crawl now."
+                    .formatted(schedule, Crawl.INTERVAL.toHours()));
 
-            var story = new CrawlStory(site, stage, screen);
+            var story = new CrawlStory(site, schedule, stage, screen);
             story.crawlWithoutACap();
             story.crawlWithACap();
         }
@@ -71,6 +76,7 @@ final class CrawlStory {
             claims.killersAreRefused();
             claims.noDeathSince(deathsBefore, worker.exitCodes());
             claims.everyPageIsAccountedFor();
+            claims.theSiteWillBeCrawledAgain(schedule);
             worker.terminate();
         }
     }

@@ -6,7 +6,9 @@ import static dev.cordon.TaskState.RUNNING;
 import static dev.cordon.TaskState.SUCCEEDED;
 
 import dev.cordon.KindStatus;
+import dev.cordon.ScheduleStatus;
 import dev.cordon.WorkQueue;
+import dev.cordon.examples.crawler.Fetch;
 import dev.cordon.testkit.Supervisor;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,12 +21,14 @@ final class CrawlWatch {
     private static final Duration STALL = Duration.ofSeconds(60);
     private static final int LOG_LINES_SHOWN = 20;
 
+    private final String schedule;
     private final Stage stage;
     private final WorkQueue queue;
     private final Screen screen;
     private final Timeline timeline;
 
-    CrawlWatch(Stage stage, Screen screen) {
+    CrawlWatch(String schedule, Stage stage, Screen screen) {
+        this.schedule = schedule;
         this.stage = stage;
         this.queue = stage.queue;
         this.screen = screen;
@@ -36,13 +40,18 @@ final class CrawlWatch {
         long steps = -1;
         Instant lastStep = Instant.now();
         while (true) {
+            boolean begun = queue.schedules()
+                    .find(schedule)
+                    .flatMap(ScheduleStatus::lastFireTime)
+                    .isPresent();
             long left = queue.tasks().inState(READY, DELAYED, RUNNING).count();
-            boolean over = left == 0 || isKindHeld();
+            boolean over = (begun && left == 0) || isKindHeld();
             timeline.catchUp();
             if (over) {
                 return;
             }
-            long done = queue.tasks().inState(SUCCEEDED).count();
+            long done =
+                    queue.tasks().ofKind(Fetch.KIND.name()).inState(SUCCEEDED).count();
             screen.progress(String.format(Locale.ROOT, "%,d fetched, %,d to go", done, left), latestTitle());
 
             long stepsNow = queue.tasks().count() - left + worker.exitCodes().size();

@@ -28,9 +28,9 @@ final class Timeline {
         this.screen = screen;
     }
 
-    /** The path of the page that a task fetches. */
+    /** The path of the page that a task fetches. A tick has none, and goes by its kind. */
     static String page(TaskStatus task) {
-        return URI.create(task.uniqueKey().orElseThrow()).getPath();
+        return task.uniqueKey().map(url -> URI.create(url).getPath()).orElse(task.kind());
     }
 
     /** Prints what has happened since the last call. */

@@ -23,20 +23,27 @@ class DemoTest {
             CrawlStory.tell(GeneratedSite.of(100), stage, screen);
 
             assertThat(stage.queue.deaths()).hasSize(3);
-            assertThat(stage.queue.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(99);
+            assertThat(stage.queue
+                            .tasks()
+                            .ofKind("fetch")
+                            .inState(TaskState.SUCCEEDED)
+                            .count())
+                    .isEqualTo(99);
             assertThat(stage.queue.tasks().inState(TaskState.FAILED).list(10))
                     .extracting(Timeline::page)
                     .containsExactly("/everything.html");
         }
         assertThat(output.toString(UTF_8))
                 .containsSubsequence(
+                        "site:127.0.0.1 crawls it every 6 hours",
                         "death 1",
                         "death 2",
                         "suspect",
                         "death 3",
                         "quarantine",
                         "release",
-                        "22.8 MB; the limit is 5 MiB")
+                        "22.8 MB; the limit is 5 MiB",
+                        "begins the next crawl at")
                 .doesNotContain("\033");
     }
 

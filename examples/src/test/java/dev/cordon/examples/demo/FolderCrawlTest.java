@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.SizeCap;
+import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.examples.crawler.Crawl;
 import dev.cordon.examples.crawler.Crawler;
 import dev.cordon.examples.crawler.Fetch;
 import dev.cordon.examples.crawler.Pages;
@@ -18,12 +20,18 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class FolderCrawlTest {
+    private static final int PAGE_BYTES = 200;
+
     @TempDir
     Path folder;
 
@@ -42,26 +50,71 @@ class FolderCrawlTest {
         try (TestDatabase database = TestDatabase.embedded();
                 var stage = new Stage(database.jdbcUrl());
                 var server = new SiteServer(site)) {
-            var pages = new Pages(stage.jdbi, stage.queue);
-            pages.createTable();
-            pages.startAt(server.url(site.start()));
-            var crawler = new Crawler(pages, SizeCap.defaults());
+            crawl(stage, server.url(site.start()), Fetch.KIND);
 
-            stage.queue
-                    .worker()
-                    .handle(Fetch.KIND, (fetch, run) -> crawler.visit(fetch.url()))
-                    .runUntilIdle();
-
-            var titles = stage.jdbi.withHandle(handle -> handle.select("SELECT title FROM page WHERE title <> ''")
-                    .mapTo(String.class)
-                    .list());
-            assertThat(titles).containsExactlyInAnyOrder("Contents", "Odd name", "Café", "Wide", "Sub");
+            assertThat(titles(stage)).containsExactlyInAnyOrder("Contents", "Odd name", "Café", "Wide", "Sub");
             assertThat(stage.queue.tasks().list(100))
                     .extracting(TaskStatus::uniqueKey)
                     .doesNotHaveDuplicates();
             assertThat(stage.queue.tasks().inState(TaskState.FAILED).list(100))
                     .extracting(Timeline::page, TaskStatus::attempts)
                     .containsExactlyInAnyOrder(tuple("/sub/gone.html", 1), tuple(site.hugePage(), 1));
+        }
+    }
+
+    @Test
+    void aSecondTickFetchesEachPageOnceMoreAndPicksUpAChange() throws Exception {
+        Site site = siteOf("/a.html", "/b.html", "/c.html");
+        write("a.html", "<title>A</title><a href='b.html'></a>");
+        write("b.html", "<title>Old</title><a href='a.html'></a><a href='b.html'></a>");
+        write("c.html", "<title>C</title><a href='a.html'></a><a href='b.html'></a>");
+
+        try (TestDatabase database = TestDatabase.embedded();
+                var stage = new Stage(database.jdbcUrl());
+                var server = new SiteServer(site)) {
+            crawl(stage, server.url("/a.html"), Fetch.KIND);
+            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "Old");
+
+            write("b.html", "<title>New</title><a href='a.html'></a><a href='c.html'></a>");
+            crawl(stage, server.url("/a.html"), Fetch.KIND);
+
+            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "New", "C");
+            assertThat(fetches(stage)).containsExactly("/a.html", "/b.html", "/a.html", "/b.html", "/c.html");
+            assertThat(stage.queue.schedules().list("", 10)).hasSize(1);
+        }
+    }
+
+    @Test
+    void aQuarantinedPageGetsNoSecondTaskAndCarriesTheLatestCrawlOn() throws Exception {
+        Site site = siteOf("/a.html", "/b.html", "/c.html");
+        write("a.html", "<title>A</title><a href='b.html'></a>");
+        write("b.html", "<title>B</title><a href='a.html'></a><a href='c.html'></a>");
+        write("c.html", "<title>Old</title><a href='b.html'></a>");
+        var strict = Fetch.KIND.poison(Fetch.KIND.poison().quarantineAfterFailures(1));
+
+        try (TestDatabase database = TestDatabase.embedded();
+                var stage = new Stage(database.jdbcUrl());
+                var server = new SiteServer(site)) {
+            URI start = server.url("/a.html");
+            crawl(stage, start, strict);
+            Path aside = Files.move(folder.resolve("b.html"), folder.resolve("aside"));
+            crawl(stage, start, strict);
+            crawl(stage, start, strict);
+            assertThat(fetches(stage))
+                    .containsExactly("/a.html", "/b.html", "/c.html", "/a.html", "/b.html", "/a.html");
+
+            Files.move(aside, folder.resolve("b.html"));
+            write("c.html", "<title>New</title><a href='b.html'></a>");
+            assertThat(stage.queue
+                            .tasks()
+                            .inState(TaskState.QUARANTINED)
+                            .release()
+                            .count())
+                    .isEqualTo(1);
+            work(stage, strict);
+
+            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "B", "New");
+            assertThat(fetches(stage)).hasSize(7).endsWith("/c.html");
         }
     }
 
@@ -92,6 +145,51 @@ class FolderCrawlTest {
         assertThatIOException()
                 .isThrownBy(() -> FolderSite.of(folder.resolve("gone")))
                 .withMessageContaining("not a folder");
+    }
+
+    private void write(String file, String html) throws IOException {
+        Files.writeString(folder.resolve(file), html);
+    }
+
+    /** Pages that are read from the folder at each request. One that is missing breaks off its response. */
+    private Site siteOf(String... paths) {
+        Map<String, Resource> pages = new HashMap<>();
+        for (String path : paths) {
+            Path file = folder.resolve(path.substring(1));
+            pages.put(
+                    path,
+                    new Resource(
+                            true, PAGE_BYTES, out -> out.write(Arrays.copyOf(Files.readAllBytes(file), PAGE_BYTES))));
+        }
+        return new Site("a changing site", pages, paths[0], "", false);
+    }
+
+    private static void crawl(Stage stage, URI start, TaskKind<Fetch> kind) throws InterruptedException {
+        new Pages(stage.jdbi, stage.queue).createTables();
+        stage.queue.schedules().trigger(Crawl.schedule(stage.queue, start));
+        work(stage, kind);
+    }
+
+    private static void work(Stage stage, TaskKind<Fetch> kind) throws InterruptedException {
+        var pages = new Pages(stage.jdbi, stage.queue);
+        var crawler = new Crawler(pages, SizeCap.defaults());
+        stage.queue
+                .worker()
+                .handle(Crawl.KIND, (crawl, run) -> pages.beginCrawl(crawl.start(), run))
+                .handle(kind, (fetch, run) -> crawler.visit(fetch.url(), run))
+                .runUntilIdle();
+    }
+
+    private static List<String> fetches(Stage stage) {
+        return stage.queue.tasks().ofKind(Fetch.KIND.name()).list(100).stream()
+                .map(Timeline::page)
+                .toList();
+    }
+
+    private static List<String> titles(Stage stage) {
+        return stage.jdbi.withHandle(handle -> handle.select("SELECT title FROM page WHERE title <> ''")
+                .mapTo(String.class)
+                .list());
     }
 
     private static int status(SiteServer server, String rawPath) throws IOException {
