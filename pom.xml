@@ -25,6 +25,7 @@
     <module>queue-testkit</module>
     <module>integration-tests</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

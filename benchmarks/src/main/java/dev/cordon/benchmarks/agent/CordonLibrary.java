@@ -1,0 +1,91 @@
+package dev.cordon.benchmarks.agent;
+
+import static dev.cordon.TaskState.DELAYED;
+import static dev.cordon.TaskState.READY;
+import static dev.cordon.TaskState.RUNNING;
+
+import dev.cordon.Retention;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.postgres.PostgresQueue;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** Cordon, with nothing set but its concurrency. */
+final class CordonLibrary implements Library {
+    private static final int CONCURRENCY = 24;
+    private static final TaskKind<Payload> UNHANDLED = TaskKind.of("unhandled", Payload.class);
+
+    private final String url;
+    private final WorkQueue queue;
+    private final TaskKind<Payload> kind;
+
+    CordonLibrary(String url, String schema, Retention retention) {
+        this.url = url;
+        queue = PostgresQueue.builder(url).schema(schema).build();
+        kind = TaskKind.of("task", Payload.class).retention(retention);
+    }
+
+    @Override
+    public void enqueue(Payload payload) {
+        queue.enqueue(kind.task(payload));
+    }
+
+    @Override
+    public void enqueueAll(List<Payload> payloads) {
+        queue.enqueueAll(payloads.stream().map(kind::task).toList());
+    }
+
+    void enqueueDelayed(List<Payload> payloads) {
+        queue.enqueueAll(payloads.stream()
+                .map(payload -> kind.task(payload).delayedBy(Duration.ofDays(1)))
+                .toList());
+    }
+
+    void enqueueUnhandled(List<Payload> payloads) {
+        queue.enqueueAll(payloads.stream().map(UNHANDLED::task).toList());
+    }
+
+    /** Enqueues a stamped task in an open transaction. The result commits it, and gives its age then in microseconds. */
+    Callable<Long> enqueueUncommitted() throws SQLException {
+        Connection connection = DriverManager.getConnection(url);
+        connection.setAutoCommit(false);
+        Payload payload = Payload.stamped();
+        queue.within(connection).enqueue(kind.task(payload));
+        return () -> {
+            try (connection) {
+                long age = Payload.micros() - payload.sentAt();
+                connection.commit();
+                return age;
+            }
+        };
+    }
+
+    @Override
+    public Runnable start(Tally handler) {
+        return start(handler, List.of(kind));
+    }
+
+    Runnable start(Tally handler, List<TaskKind<Payload>> kinds) {
+        WorkerBuilder worker = queue.worker().concurrency(CONCURRENCY);
+        for (TaskKind<Payload> handled : kinds) {
+            worker = worker.handle(handled, (payload, run) -> handler.handle(payload));
+        }
+        return worker.start()::close;
+    }
+
+    @Override
+    public boolean hasUnfinished() {
+        return !queue.tasks().inState(READY, RUNNING, DELAYED).list(1).isEmpty();
+    }
+
+    @Override
+    public void close() {
+        queue.close();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.cordon.benchmarks.agent;
+
+import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.SchedulerClient;
+import com.github.kagkarlsson.scheduler.serializer.JacksonSerializer;
+import com.github.kagkarlsson.scheduler.serializer.Serializer;
+import com.github.kagkarlsson.scheduler.task.TaskInstance;
+import com.github.kagkarlsson.scheduler.task.helper.Tasks;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** db-scheduler, tuned for throughput: lock-and-fetch polling, with many executions fetched ahead. */
+final class DbSchedulerLibrary implements Library {
+    // It leaves creating its table to the application.
+    private static final String TABLE = """
+            CREATE TABLE IF NOT EXISTS scheduled_tasks (
+                task_name            text NOT NULL,
+                task_instance        text NOT NULL,
+                task_data            bytea,
+                execution_time       timestamptz NOT NULL,
+                picked               boolean NOT NULL,
+                picked_by            text,
+                last_success         timestamptz,
+                last_failure         timestamptz,
+                consecutive_failures integer,
+                last_heartbeat       timestamptz,
+                version              bigint NOT NULL,
+                priority             smallint,
+                PRIMARY KEY (task_name, task_instance)
+            );
+            CREATE INDEX IF NOT EXISTS by_time ON scheduled_tasks (execution_time);
+            CREATE INDEX IF NOT EXISTS by_heartbeat ON scheduled_tasks (last_heartbeat);
+            CREATE INDEX IF NOT EXISTS by_priority ON scheduled_tasks (priority DESC, execution_time);
+            """;
+
+    // Its default, Java serialization, would make the payload larger than the others'.
+    private final Serializer json = new JacksonSerializer();
+    private final AtomicLong ids = new AtomicLong();
+    private final Pool pool;
+    private final SchedulerClient client;
+
+    DbSchedulerLibrary(Pool pool) throws SQLException {
+        this.pool = pool;
+        pool.execute(TABLE);
+        client = SchedulerClient.Builder.create(pool).serializer(json).build();
+    }
+
+    @Override
+    public void enqueue(Payload payload) {
+        client.scheduleIfNotExists(instance(payload), Instant.now());
+    }
+
+    @Override
+    public void enqueueAll(List<Payload> payloads) {
+        client.scheduleBatch(
+                payloads.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
+    }
+
+    @Override
+    public Runnable start(Tally handler) {
+        var task =
+                Tasks.oneTime("task", Payload.class).execute((instance, context) -> handler.handle(instance.getData()));
+        Scheduler scheduler = Scheduler.create(pool, task)
+                .serializer(json)
+                .threads(20)
+                .pollUsingLockAndFetch(4, 20)
+                .pollingInterval(Duration.ofMillis(100))
+                .build();
+        scheduler.start();
+        return scheduler::stop;
+    }
+
+    @Override
+    public boolean hasUnfinished() throws SQLException {
+        return pool.finds("SELECT FROM scheduled_tasks LIMIT 1");
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+
+    private TaskInstance<Payload> instance(Payload payload) {
+        return new TaskInstance<>("task", Long.toString(ids.incrementAndGet()), payload);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.cordon.benchmarks.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+/** The near end of an {@link dev.cordon.benchmarks.agent.Agent}, which lists the commands. */
+public final class Child implements AutoCloseable {
+    private final Contender contender;
+    private final Process process;
+    private final PrintStream commands;
+    private final BufferedReader answers;
+
+    Child(Contender contender, Process process) {
+        this.contender = contender;
+        this.process = process;
+        commands = new PrintStream(process.getOutputStream(), true, UTF_8);
+        answers = process.inputReader(UTF_8);
+    }
+
+    /** Has a command carried out, and returns the numbers of its answer. */
+    public long[] call(Object... words) {
+        send(words);
+        return receive();
+    }
+
+    /** Has a command carried out that answers with one number. */
+    public long number(Object... words) {
+        return call(words)[0];
+    }
+
+    void send(Object... words) {
+        commands.println(Arrays.stream(words).map(String::valueOf).collect(joining(" ")));
+    }
+
+    long[] receive() {
+        try {
+            for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+                if (line.startsWith("=")) {
+                    return Arrays.stream(line.split(" "))
+                            .skip(1)
+                            .mapToLong(Long::parseLong)
+                            .toArray();
+                }
+                System.err.println(line); // From the JVM itself, or a profiler.
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw new IllegalStateException(
+                "A process of %s ended early; its output is above.".formatted(contender.label()));
+    }
+
+    /** Lets it exit by itself first, so that a profiler can write its file. */
+    @Override
+    public void close() {
+        commands.close();
+        process.onExit()
+                .completeOnTimeout(process, 10, SECONDS)
+                .join()
+                .destroyForcibly()
+                .onExit()
+                .join();
+    }
+}

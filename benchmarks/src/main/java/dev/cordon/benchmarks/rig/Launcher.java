@@ -1,0 +1,61 @@
+package dev.cordon.benchmarks.rig;
+
+import dev.cordon.benchmarks.agent.Agent;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts child processes, and can end them all. */
+public final class Launcher {
+    private final Path graphileAgent;
+    private final List<String> jvmOptions;
+    private final List<Process> started = new ArrayList<>();
+    private boolean aborted;
+
+    public Launcher(Path graphileAgent, List<String> jvmOptions) {
+        this.graphileAgent = graphileAgent;
+        this.jvmOptions = jvmOptions;
+    }
+
+    /** Kills every child, and refuses to start another. */
+    public synchronized void abort() {
+        aborted = true;
+        started.forEach(Process::destroyForcibly);
+    }
+
+    public synchronized boolean aborted() {
+        return aborted;
+    }
+
+    synchronized Child launch(Contender contender, String url, List<String> moreJvmOptions) {
+        if (aborted) {
+            throw new IllegalStateException("The run was stopped.");
+        }
+        List<String> command = contender == Contender.GRAPHILE
+                ? List.of("node", graphileAgent.toString())
+                : java(contender, moreJvmOptions);
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
+        builder.environment().put("BENCHMARK_URL", url);
+        try {
+            Process process = builder.start();
+            started.add(process);
+            return new Child(contender, process);
+        } catch (IOException e) {
+            throw new IllegalStateException(
+                    "Could not run \"%s\" for %s. Install it, or pass --only cordon."
+                            .formatted(command.get(0), contender.label()),
+                    e);
+        }
+    }
+
+    private List<String> java(Contender contender, List<String> moreJvmOptions) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(moreJvmOptions);
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Agent.class.getName(), contender.name()));
+        return command;
+    }
+}

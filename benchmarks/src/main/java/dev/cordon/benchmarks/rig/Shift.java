@@ -1,0 +1,81 @@
+package dev.cordon.benchmarks.rig;
+
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Workers at work, with a clock that started just before they did. Closing it stops them. */
+public final class Shift implements AutoCloseable {
+    private static final int POLL_MILLIS = 5;
+    private static final int PATIENCE_SECONDS = 60;
+
+    private final Stopwatch clock = new Stopwatch();
+    private final List<Child> workers;
+
+    public Shift(Child worker) {
+        this(List.of(worker));
+    }
+
+    public Shift(List<Child> workers) {
+        this.workers = workers;
+        tellAll("start");
+    }
+
+    public double seconds() {
+        return clock.seconds();
+    }
+
+    /** How many tasks each worker's handler has run. Asking costs the database nothing. */
+    public long[] shares() {
+        return workers.stream().mapToLong(worker -> worker.number("handled")).toArray();
+    }
+
+    public long handled() {
+        return LongStream.of(shares()).sum();
+    }
+
+    /** Waits until the handlers have run this many tasks, and returns how many they have. */
+    public long awaitHandled(long tasks) throws InterruptedException {
+        return awaitHandled(tasks, Double.POSITIVE_INFINITY);
+    }
+
+    /** Like {@link #awaitHandled(long)}, but only until the clock shows {@code capSeconds}. */
+    public long awaitHandled(long tasks, double capSeconds) throws InterruptedException {
+        long handled = handled();
+        Stopwatch stalled = new Stopwatch();
+        while (handled < tasks && seconds() < capSeconds) {
+            pause(stalled, "No task was handled");
+            long before = handled;
+            handled = handled();
+            if (handled > before) {
+                stalled = new Stopwatch();
+            }
+        }
+        return handled;
+    }
+
+    /** Waits until the database shows nothing left to do. It is first asked once the handlers have run every task. */
+    public void awaitDone(long tasks) throws InterruptedException {
+        awaitHandled(tasks);
+        Stopwatch stalled = new Stopwatch();
+        while (workers.get(0).number("unfinished") > 0) {
+            pause(stalled, "Handled tasks stayed unfinished");
+        }
+    }
+
+    @Override
+    public void close() {
+        tellAll("stop");
+    }
+
+    private void tellAll(String command) {
+        workers.forEach(worker -> worker.send(command));
+        workers.forEach(Child::receive);
+    }
+
+    private static void pause(Stopwatch stalled, String trouble) throws InterruptedException {
+        if (stalled.seconds() > PATIENCE_SECONDS) {
+            throw new IllegalStateException("%s for %d seconds.".formatted(trouble, PATIENCE_SECONDS));
+        }
+        Thread.sleep(POLL_MILLIS);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.cordon.benchmarks.rig;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cordon.Retention;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One contender's producer process and worker processes. They stay warm from round to round; the schema is renewed. */
+public final class Team implements AutoCloseable {
+    private static final int PRODUCER_POOL = 8;
+    private static final int WORKER_POOL = 24;
+
+    private final Server server;
+    private final Child producer;
+    private final List<Child> workers;
+    private @Nullable String schema;
+
+    public Team(Server server, Launcher launcher, Contender contender, int workerCount, List<String> workerJvmOptions) {
+        this.server = server;
+        producer = launcher.launch(contender, server.url(), List.of());
+        workers = Stream.generate(() -> launcher.launch(contender, server.url(), workerJvmOptions))
+                .limit(workerCount)
+                .toList();
+    }
+
+    public Child producer() {
+        return producer;
+    }
+
+    public List<Child> workers() {
+        return workers;
+    }
+
+    public Child worker() {
+        return workers.get(0);
+    }
+
+    /** Moves to a newly installed, empty schema. */
+    public void renew() {
+        renew(Retention.defaults().maxAge());
+    }
+
+    /** Like {@link #renew()}, with Cordon keeping history for this long. */
+    public void renew(Duration retention) {
+        if (schema != null) {
+            producer.call("close");
+            workers.forEach(worker -> worker.call("close"));
+            server.drop(schema);
+        }
+        schema = server.newSchema();
+        producer.call("open", schema, PRODUCER_POOL, retention.toMillis());
+        for (Child worker : workers) {
+            worker.call("open", schema, WORKER_POOL, retention.toMillis());
+        }
+    }
+
+    /** Enqueues empty tasks, then vacuums, analyzes and checkpoints, so that every measurement starts alike. */
+    public void preload(int tasks) {
+        producer.call("load", tasks);
+        server.settle(schema());
+    }
+
+    /** The bytes of the schema's tables and indexes. */
+    public long size() {
+        return server.size(schema());
+    }
+
+    @Override
+    public void close() {
+        producer.close();
+        workers.forEach(Child::close);
+        if (schema != null) {
+            server.drop(schema);
+        }
+    }
+
+    private String schema() {
+        return requireNonNull(schema, "Call renew() first.");
+    }
+}

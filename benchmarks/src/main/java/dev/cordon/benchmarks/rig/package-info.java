@@ -1,0 +1,5 @@
+/** The server and the child processes that a scenario drives. */
+@NullMarked
+package dev.cordon.benchmarks.rig;
+
+import org.jspecify.annotations.NullMarked;

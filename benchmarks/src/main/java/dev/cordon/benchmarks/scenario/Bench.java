@@ -1,0 +1,43 @@
+package dev.cordon.benchmarks.scenario;
+
+import dev.cordon.benchmarks.report.Report;
+import dev.cordon.benchmarks.rig.Contender;
+import dev.cordon.benchmarks.rig.Launcher;
+import dev.cordon.benchmarks.rig.Server;
+import dev.cordon.benchmarks.rig.Team;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+
+/** What a scenario has to work with. */
+public record Bench(
+        Server server, Launcher launcher, Report report, double scale, OptionalInt runs, boolean withPeers) {
+    Team team(Contender contender, int workers, String... workerJvmOptions) {
+        return new Team(server, launcher, contender, workers, List.of(workerJvmOptions));
+    }
+
+    int scaled(int size) {
+        return Math.toIntExact(Math.max(1, Math.round(size * scale)));
+    }
+
+    Duration scaled(Duration duration, Duration least) {
+        return Duration.ofMillis(Math.max(least.toMillis(), Math.round(duration.toMillis() * scale)));
+    }
+
+    /** Discards one round, which warms the processes up, then measures three. */
+    <T> List<T> warmRounds(Callable<T> round) throws Exception {
+        round.call();
+        return rounds(3, round);
+    }
+
+    /** Measures the usual number of rounds, unless another was asked for. */
+    <T> List<T> rounds(int usual, Callable<T> round) throws Exception {
+        List<T> results = new ArrayList<>();
+        while (results.size() < runs.orElse(usual)) {
+            results.add(round.call());
+        }
+        return results;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.cordon.benchmarks.scenario;
+
+import dev.cordon.benchmarks.report.Report;
+import dev.cordon.benchmarks.report.Target;
+import dev.cordon.benchmarks.rig.Contender;
+import dev.cordon.benchmarks.rig.Stopwatch;
+import dev.cordon.benchmarks.rig.Team;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+
+/** What a worker with nothing to do asks of the database. */
+record Idle(Bench bench) {
+    private static final int A_FEW = 5;
+    private static final Duration START_UP = Duration.ofSeconds(1);
+
+    void run() throws InterruptedException {
+        Report report = bench.report();
+        Optional<LongSupplier> counter = bench.server().statementCounter();
+        if (counter.isEmpty()) {
+            report.note("Not measured: add pg_stat_statements to the server's shared_preload_libraries.");
+            return;
+        }
+        report.note("Top-level calls in pg_stat_statements over %,d ms, from a second after the start."
+                .formatted(window().toMillis()));
+        try (Team team = bench.team(Contender.CORDON, 1)) {
+            double narrow = report.figure("Statements/s", "1 kind, 1 queue", measure(team, counter.get(), 1, 1));
+            double wide = report.figure("Statements/s", "50 kinds, 20 queues", measure(team, counter.get(), 50, 20));
+            report.target(Target.atMost(
+                    1,
+                    "Idle statements, the larger rate / %d a second".formatted(A_FEW),
+                    Math.max(narrow, wide) / A_FEW));
+            report.target(Target.atMost(1.25, "Idle statements with 50 kinds in 20 queues / with one", wide / narrow));
+        }
+    }
+
+    private double measure(Team team, LongSupplier statements, int kinds, int queues) throws InterruptedException {
+        team.renew();
+        team.worker().call("start-wide", kinds, queues);
+        Thread.sleep(START_UP.toMillis());
+        long before = statements.getAsLong();
+        Stopwatch clock = new Stopwatch();
+        Thread.sleep(window().toMillis());
+        double rate = (statements.getAsLong() - before) / clock.seconds();
+        team.worker().call("stop");
+        return rate;
+    }
+
+    private Duration window() {
+        return bench.scaled(Duration.ofSeconds(10), Duration.ofSeconds(2));
+    }
+}
