@@ -60,7 +60,7 @@ public interface Run {
 
         /**
          * Makes the task succeed if, and only if, the transaction commits, whatever the handler does afterwards. Returning
-         * without that commit is a failure.
+         * without that commit is a failure. A run that was told to stop is refused, like one that has lost its task.
          */
         void complete();
     }

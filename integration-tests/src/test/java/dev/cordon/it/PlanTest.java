@@ -3,7 +3,9 @@ package dev.cordon.it;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.TaskKind;
 import dev.cordon.Worker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +13,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class PlanTest extends OnPostgres {
+    private static final TaskKind<String> NEVER_PREFETCHED = TEXT.circuitBreaker(
+            CircuitBreakerConfig.custom().failureRateThreshold(100).build());
     private static final int BACKLOG = 30_000;
     private static final List<String> TABLES =
             List.of("task", "ready", "waiting", "running", "ended", "task_key", "event");
@@ -23,7 +27,7 @@ class PlanTest extends OnPostgres {
         AtomicInteger wanted = new AtomicInteger(Integer.MAX_VALUE);
         Worker worker = worker().concurrency(4)
                 .drainTimeout(Duration.ZERO)
-                .handle(TEXT, (text, run) -> {
+                .handle(NEVER_PREFETCHED, (text, run) -> {
                     if (wanted.decrementAndGet() < 0) {
                         proceed.await();
                     } else if (run.attempt() == 1 && run.taskId() % 4 == 0) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -164,6 +165,66 @@ class TransactionTest extends OnPostgres {
         proceed.countDown();
 
         awaitState(id, SUCCEEDED);
+    }
+
+    @Test
+    void aRunThatWasToldToStopCannotComplete() {
+        long id = enqueue(TEXT.task("hi"));
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        worker().handle(TEXT, (text, run) -> {
+                    try {
+                        started.complete(null);
+                        proceed.await();
+                    } catch (InterruptedException swallowed) {
+                        charge(run).commit();
+                    }
+                })
+                .start();
+        started.join();
+
+        queue.tasks().cancel();
+
+        awaitState(id, TaskState.CANCELLED);
+        assertThat(charges()).isEmpty();
+    }
+
+    @Test
+    void aTaskEndsWhenItCompletesAndNotWhenItsTransactionBegan() throws InterruptedException {
+        long id = enqueue(TEXT.task("hi"));
+        CompletableFuture<Instant> midway = new CompletableFuture<>();
+
+        worker().handle(TEXT, (text, run) -> {
+                    Connection connection = transaction();
+                    sql.run(connection, "SELECT 1");
+                    midway.complete(status(enqueue(TEXT.task("marker").queue("elsewhere")))
+                            .createdAt());
+                    run.within(connection).complete();
+                    connection.commit();
+                })
+                .runUntilIdle();
+
+        assertThat(status(id).endedAt().orElseThrow()).isAfter(midway.join());
+    }
+
+    @Test
+    void aBulkCancelThatWaitsForOneHandlersTransactionHoldsUpNoOtherTask() throws SQLException {
+        CompletableFuture<Connection> open = new CompletableFuture<>();
+        long plain = enqueue(TEXT.task("wait"));
+        enqueue(TEXT.task("complete"));
+        worker().handle(TEXT, (text, run) -> {
+                    if (text.equals("complete")) {
+                        open.complete(charge(run));
+                    }
+                    proceed.await();
+                })
+                .start();
+        open.join();
+
+        CompletableFuture<?> cancel = CompletableFuture.runAsync(queue.tasks()::cancel);
+
+        awaitState(plain, TaskState.CANCELLED);
+        open.join().commit();
+        cancel.join();
     }
 
     /** Writes and completes, and leaves the transaction open. */

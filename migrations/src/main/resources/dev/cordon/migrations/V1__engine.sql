@@ -45,9 +45,11 @@ CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NU
 -- `trouble` holds the rest of a task's standing, and is null for a task that has had none.
 -- These tables turn over quickly, so they are vacuumed by count, and never truncated under an exclusive lock.
 
--- Due, and never interrupted since its last attempt.
+-- Due, and waiting for its turn. Ordering by the inserting transaction lets a claim resume from a cursor, and
+-- still find a task that commits late. Rows are never updated.
 CREATE TABLE cordon.ready (
     task_id       bigint      PRIMARY KEY,
+    xid           xid8        NOT NULL DEFAULT pg_current_xact_id(),
     run_at        timestamptz NOT NULL,
     payload_bytes integer     NOT NULL,
     attempts      integer     NOT NULL DEFAULT 0,
@@ -57,7 +59,7 @@ CREATE TABLE cordon.ready (
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- The sum hides task_id: a plan made for an empty table would otherwise look ids up by reading all of this index.
-CREATE INDEX ready_in_line ON cordon.ready (queue, kind, priority DESC, run_at, (task_id + 0));
+CREATE INDEX ready_in_line ON cordon.ready (queue, kind, (0 - priority), xid, (task_id + 0));
 
 -- Not due yet, or interrupted. The backlog lane is promoted to ready; the other two are claimed from here.
 -- The tick of a paused schedule is parked.
@@ -78,6 +80,7 @@ CREATE TABLE cordon.waiting (
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at) WHERE NOT parked;
 
+-- It has no index by worker, which every task would pay for and only a death needs.
 CREATE TABLE cordon.running (
     task_id       bigint      PRIMARY KEY,
     worker_id     bigint      NOT NULL,
@@ -93,14 +96,13 @@ CREATE TABLE cordon.running (
     kind          text        COLLATE "C" NOT NULL,
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
-CREATE INDEX running_by_worker ON cordon.running (worker_id);
 
 -- Retention counts from aged_from: the end of the task, or of its hold on its key.
 CREATE TABLE cordon.ended (
     task_id         bigint      PRIMARY KEY,
     run_at          timestamptz NOT NULL,
-    ended_at        timestamptz NOT NULL DEFAULT now(),
-    aged_from       timestamptz NOT NULL DEFAULT now(),
+    ended_at        timestamptz NOT NULL DEFAULT statement_timestamp(),
+    aged_from       timestamptz NOT NULL DEFAULT statement_timestamp(),
     payload_bytes   integer     NOT NULL,
     attempts        integer     NOT NULL,
     interruptions   integer     NOT NULL,
@@ -363,8 +365,10 @@ END $$;
 -- What was done of the old payload says nothing about the new.
 CREATE FUNCTION cordon.rewrite_task(target bigint, new_queue text, new_kind text, new_priority smallint, new_payload bytea)
 RETURNS void LANGUAGE plpgsql AS $$ BEGIN
-    DELETE FROM cordon.checkpoint WHERE task_id = target;
-    DELETE FROM cordon.progress WHERE task_id = target;
+    IF new_payload <> (SELECT payload FROM cordon.task WHERE id = target) THEN
+        DELETE FROM cordon.checkpoint WHERE task_id = target;
+        DELETE FROM cordon.progress WHERE task_id = target;
+    END IF;
     UPDATE cordon.task
     SET queue = new_queue, kind = new_kind, priority = new_priority, payload_bytes = length(new_payload), payload = new_payload
     WHERE id = target;
@@ -541,8 +545,8 @@ RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, 
 -- Lets the schedules of tasks that have ended fire again, with a clean standing.
 CREATE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     UPDATE cordon.schedule
-    SET task_id = NULL, revised = false, last_ended_at = now(),
-        next_at = CASE timing WHEN 'delay' THEN now() + period ELSE next_at END,
+    SET task_id = NULL, revised = false, last_ended_at = statement_timestamp(),
+        next_at = CASE timing WHEN 'delay' THEN statement_timestamp() + period ELSE next_at END,
         lane = 'backlog', suspicion = 0, interruptions = 0, cools_until = NULL, trouble = NULL
     WHERE task_id = ANY (ids);
 END $$;
@@ -556,8 +560,8 @@ CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ 
     DELETE FROM cordon.task WHERE id = ANY (ids);
 END $$;
 
--- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence; the sum keeps the
--- planner off running_by_worker. A task with a key always goes through `ended`, which says when the key is free.
+-- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence.
+-- A task with a key always goes through `ended`, which says when the key is free.
 CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT kinds text[])
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -566,7 +570,7 @@ DECLARE
 BEGIN
     WITH done AS (
         DELETE FROM cordon.running
-        WHERE task_id = ANY (ids) AND worker_id + 0 = worker
+        WHERE task_id = ANY (ids) AND worker_id = worker
           AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
         RETURNING task_id, run_at, payload_bytes, attempts, kind,
             CASE WHEN kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE retained_for = '0'))
@@ -592,7 +596,7 @@ CREATE FUNCTION cordon.fence(worker bigint, task bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     PERFORM pg_advisory_xact_lock_shared((worker >> 32)::integer, (worker & 2147483647)::integer);
     PERFORM FROM cordon.running
-    WHERE task_id = fence.task AND worker_id + 0 = fence.worker
+    WHERE task_id = fence.task AND worker_id = fence.worker
       AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
     FOR KEY SHARE;
     IF NOT FOUND THEN

@@ -85,7 +85,7 @@ record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
 
     @Override
     public Changes delete() {
-        return new Changes(store.controls().delete(filter), List.of());
+        return new Changes(store.controls().delete(filter, Interventions::cancel), List.of());
     }
 
     private Changes move(Set<TaskState> applicable, Function<Entry, Optional<Move>> rule) {

@@ -17,7 +17,7 @@ import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.RunEndings;
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
@@ -63,7 +63,8 @@ public final class StoreQueue implements WorkQueue {
             throw new IllegalArgumentException("The task of a schedule can have no delay, time or unique key: "
                     + "the schedule decides when it runs, and its runs never overlap.");
         }
-        return store.timetable().declare(name, schedule, encoder.task(task), FireTimes::declared, RunEndings::handBack);
+        return store.timetable()
+                .declare(name, schedule, encoder.task(task), FireTimes::declared, Interventions::refresh);
     }
 
     @Override

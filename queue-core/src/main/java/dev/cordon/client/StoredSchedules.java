@@ -3,7 +3,7 @@ package dev.cordon.client;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
 import dev.cordon.TaskSelection;
-import dev.cordon.policy.RunEndings;
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Timetable;
 import dev.cordon.text.Require;
 import java.util.List;
@@ -28,12 +28,12 @@ record StoredSchedules(Timetable timetable, TaskSelection tasks) implements Sche
 
     @Override
     public boolean pause(String name) {
-        return timetable.setPaused(checked(name), true, RunEndings::handBack);
+        return timetable.setPaused(checked(name), true, Interventions::refresh);
     }
 
     @Override
     public boolean resume(String name) {
-        return timetable.setPaused(checked(name), false, RunEndings::handBack);
+        return timetable.setPaused(checked(name), false, Interventions::refresh);
     }
 
     @Override

@@ -51,7 +51,8 @@ public final class FireTimes {
         }
         // A shorter period missed nothing while the longer one applied.
         Optional<Instant> last = delay ? entry.lastEndedAt() : status.lastFireTime();
-        return last.map(schedule::nextAfter).filter(now::isBefore).or(() -> Optional.of(now.plus(shift)));
+        return Optional.of(
+                last.map(schedule::nextAfter).filter(now::isBefore).orElse(now).plus(shift));
     }
 
     private Firing firing() {

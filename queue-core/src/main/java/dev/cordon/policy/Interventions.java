@@ -71,6 +71,11 @@ public final class Interventions {
                         : move.ending(TaskState.CANCELLED).back());
     }
 
+    /** Leaves a tick as it is, but for what its schedule passes on to it. */
+    public static Move refresh(Entry task) {
+        return Moves.of(task, task.standing()).back();
+    }
+
     private static Lane laneOnRevival(Standing standing) {
         if (standing.convicted()) {
             return Lane.ALONE;

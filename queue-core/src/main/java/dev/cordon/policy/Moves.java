@@ -29,7 +29,8 @@ final class Moves {
     private Moves(Entry task, Standing standing) {
         this.task = task;
         this.standing = standing;
-        this.ending = task.cancelled() ? TaskState.CANCELLED : null;
+        // A superseded task that ran again could undo the work of its replacement.
+        this.ending = task.cancelled() || task.superseded() ? TaskState.CANCELLED : null;
     }
 
     static Moves of(Entry task, Standing standing) {

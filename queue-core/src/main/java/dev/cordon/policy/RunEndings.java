@@ -16,18 +16,24 @@ import java.util.random.RandomGenerator;
 
 /** What becomes of a task when a live worker ends its run without success. */
 public record RunEndings(TaskKind<?> kind, RandomGenerator random) {
-    /** For a task whose handler never started: back to its place in line, with neither counter charged. */
+    /** For a task whose handler never started. Neither counter is charged. */
     public static Move handBack(Entry task) {
-        return Moves.of(task, task.standing()).back();
+        return ahead(Moves.of(task, task.standing()), task);
     }
 
     public static Move snooze(Entry task, Duration duration) {
-        return Moves.of(task, task.standing()).waiting(task.lane(), duration, Reason.DELAY);
+        Lane lane = task.standing().interruptions() == 0 ? Lane.BACKLOG : task.lane();
+        return Moves.of(task, task.standing()).waiting(lane, duration, Reason.DELAY);
     }
 
     /** A run that was cancelled, or stopped at the end of a drain. Neither counter is charged. */
     public Move stopped(Entry task) {
-        return cutOff(Moves.of(task, task.standing())).back();
+        return ahead(cutOff(Moves.of(task, task.standing())), task);
+    }
+
+    /** It has had its turn, and does not queue for another. */
+    private static Move ahead(Moves move, Entry task) {
+        return move.waiting(task.lane() == Lane.ALONE ? Lane.ALONE : Lane.AHEAD, task.dueIn(), Reason.RETRY);
     }
 
     public Move failure(Entry task, List<Note> notes) {

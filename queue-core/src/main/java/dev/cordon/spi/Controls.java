@@ -7,11 +7,11 @@ import java.util.function.Function;
 
 /** What an operator changes. Many tasks may be changed in several steps. */
 public interface Controls {
-    /** Moves each matching task as the rule says. A failed task stays if another has taken its key or its schedule. */
+    /** Moves each matching task as the rule says. A failed task stays if another has taken its key or its schedule, or that is gone. */
     Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule);
 
-    /** Passes over running tasks. The schedule of a deleted tick goes on with a clean standing. */
-    long delete(TaskFilter filter);
+    /** Passes over running tasks. A tick is first ended by the rule, so that its schedule keeps its standing. */
+    long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick);
 
     /** Gives a kind that is on trial a {@linkplain KindStanding#CLEAN clean} standing, and tells whether it was. */
     boolean reopen(String kind);

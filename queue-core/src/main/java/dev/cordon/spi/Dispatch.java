@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 public interface Dispatch {
     /**
      * Claims due tasks of the given kinds, except what is paused or on trial. Each queue gives its {@link Lane#AHEAD}
-     * tasks first, then its backlog by priority, due time and id. It stops at the demand's slots, or before the task that
-     * would pass its bytes, but gives at least one.
+     * tasks first, then its backlog by priority and in the order in which it became ready. It stops at the demand's slots,
+     * or before the task that would pass its bytes, but gives at least one. It goes on into the demand's prefetch for as
+     * long as every task so far is from the backlog and of a quick kind.
      */
-    List<Claim> claim(long worker, List<String> kinds, List<Demand> demands);
+    List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands);
 
     /** Separate from the claim, so that a payload which kills its reader is counted like any other killer. */
     Map<Long, Load> load(Collection<Long> taskIds);
@@ -44,7 +46,11 @@ public interface Dispatch {
 
     void report(long worker, Map<Long, Progress> progress);
 
-    Survey survey(long worker, Scope scope);
+    /** Looks at the given tasks of a worker, and at whatever else may need one of its steps. */
+    Survey survey(long worker, Scope scope, Collection<Long> taskIds);
+
+    /** All the tasks that a worker holds. It may be slow. */
+    Set<Long> held(long worker);
 
     /**
      * Whether any schedule in scope is due, or any task runs, waits for a retry or is due within the horizon. What is
@@ -56,7 +62,7 @@ public interface Dispatch {
     Leftovers leftovers(Scope scope, Duration failedWithin);
 
     /** The room that a worker has in one queue. */
-    record Demand(String queue, int slots, long bytes) {}
+    record Demand(String queue, int slots, int prefetch, long bytes) {}
 
     /** The tasks that a worker can run: those of any of the kinds in any of the queues. */
     record Scope(List<String> queues, List<String> kinds) {}
@@ -79,12 +85,23 @@ public interface Dispatch {
     /**
      * A worker as the store sees it.
      *
-     * @param cancelled the held tasks that are to stop
+     * @param cancelled the given tasks that are to stop
      * @param reserved whether it has a {@linkplain Isolation#reserve reservation}
      * @param toIsolate kinds with a task for {@link Isolation#claim}, the one with the likeliest suspect first
+     * @param anySilent whether a worker has missed a heartbeat, or is dead and still holds tasks
+     * @param nextDue how long until there is a task to promote, or an interrupted one falls due
+     * @param nextFiring how long until a schedule in scope is due
      */
-    record Survey(boolean alive, Set<Long> held, Set<Long> cancelled, boolean reserved, List<String> toIsolate) {
-        public static final Survey DEAD = new Survey(false, Set.of(), Set.of(), false, List.of());
+    record Survey(
+            boolean alive,
+            Set<Long> cancelled,
+            boolean reserved,
+            List<String> toIsolate,
+            boolean anySilent,
+            Optional<Duration> nextDue,
+            Optional<Duration> nextFiring) {
+        public static final Survey DEAD =
+                new Survey(false, Set.of(), false, List.of(), false, Optional.empty(), Optional.empty());
     }
 
     /** The counts of a {@link dev.cordon.WorkReport} that only the store knows. */

@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param reason why it waits, if it does
  * @param recurring whether it is the current tick of a schedule
  * @param cancelled whether it was cancelled while it ran
+ * @param superseded whether a replacement took its key while it ran
  */
 public record Entry(
         long id,
@@ -23,7 +24,8 @@ public record Entry(
         Move.Reason reason,
         Standing standing,
         boolean recurring,
-        boolean cancelled) {
+        boolean cancelled,
+        boolean superseded) {
 
     public Claim claim() {
         return new Claim(id, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());

@@ -4,7 +4,7 @@ package dev.cordon.spi;
 public enum Lane {
     /** In its turn. */
     BACKLOG,
-    /** Before the backlog, among other work: it was interrupted. */
+    /** Before the backlog, among other work: it has had its turn, and was interrupted or handed back. */
     AHEAD,
     /** Only through {@link Isolation}: it is a suspect. */
     ALONE

@@ -12,7 +12,7 @@ public record Move(Entry task, Standing standing, Destination to, List<Note> not
     /**
      * It waits for a worker. A tick takes on any change to its schedule's task, and is held back while that is paused.
      *
-     * @param dueIn negative to keep an earlier place in line
+     * @param dueIn negative if it has been due for a while
      * @param suspicion among suspects, the highest goes first
      */
     public record Waiting(Lane lane, Duration dueIn, Reason reason, double suspicion) implements Destination {}

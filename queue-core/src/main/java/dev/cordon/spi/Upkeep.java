@@ -13,7 +13,7 @@ public interface Upkeep {
     /** Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. */
     Batch promote();
 
-    /** Fires a batch of the due schedules in scope that have no unfinished tick. Its cost is that of the due ones. */
+    /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
     Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule);
 
     /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. */

@@ -33,9 +33,12 @@ final class Claimer implements Step, IsolationGate.Member {
         }
         try {
             boolean probed = probe(me);
-            boolean found =
-                    claim(me, context.breakers().closed(), context.slots().demands());
-            idle = !probed && !found && context.slots().isEmpty();
+            List<Demand> demands = context.slots().demands();
+            int found = claim(me, context.breakers().closed(), demands);
+            idle = !probed && found == 0 && context.slots().isEmpty();
+            if (found > demands.stream().mapToInt(Demand::slots).sum()) {
+                return Duration.ZERO; // It is prefetching, and there may be room for the next batch already.
+            }
         } finally {
             gate.endClaim();
         }
@@ -53,24 +56,27 @@ final class Claimer implements Step, IsolationGate.Member {
         boolean found = false;
         for (String kind : context.breakers().tripped()) {
             for (Demand demand : context.slots().demands()) {
-                if (context.breakers().admits(kind)) {
-                    found |= claim(me, List.of(kind), List.of(new Demand(demand.queue(), 1, demand.bytes())));
+                if (demand.slots() > 0 && context.breakers().admits(kind)) {
+                    found |= claim(me, List.of(kind), List.of(new Demand(demand.queue(), 1, 0, demand.bytes()))) > 0;
                 }
             }
         }
         return found;
     }
 
-    private boolean claim(Identity me, List<String> kinds, List<Demand> demands) {
+    private int claim(Identity me, List<String> kinds, List<Demand> demands) {
         if (kinds.isEmpty() || demands.isEmpty()) {
-            return false;
+            return 0;
         }
-        List<Claim> claimed = context.store().dispatch().claim(me.id(), kinds, demands);
+        me.beginClaim(context.ticker());
+        List<Claim> claimed =
+                context.store().dispatch().claim(me.id(), kinds, context.pace().quickKinds(), demands);
         if (!claimed.isEmpty()) {
             activeAt = context.ticker().nanos();
             launcher.launch(me, claimed);
         }
-        return !claimed.isEmpty();
+        me.endClaim();
+        return claimed.size();
     }
 
     /** Takes a hint that there is new work. */

@@ -4,7 +4,10 @@ import dev.cordon.spi.Upkeep.Batch;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** Deals with what falls due over time, delayed tasks or schedules, and signals the step that takes it from there. */
+/**
+ * Deals with what falls due over time, delayed tasks or schedules, and signals the step that takes it from there. It
+ * keeps its own time only until the next survey.
+ */
 final class DueWork implements Step {
     /** What falls due close together is dealt with together. */
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
@@ -25,7 +28,7 @@ final class DueWork implements Step {
         Duration longest =
                 Step.sooner(context.settings().heartbeat(), context.settings().pollInterval());
         if (context.active(Identity.Stage.SETTLED) == null) {
-            return longest;
+            return UNTIL_SIGNALLED;
         }
         Batch batch = work.get();
         // What was expected may have been dealt with by another worker, or need no dealing with.
@@ -35,7 +38,7 @@ final class DueWork implements Step {
         Duration due = batch.nextDue().orElse(longest);
         expecting = due.compareTo(longest) < 0;
         if (!expecting) {
-            return longest;
+            return UNTIL_SIGNALLED;
         }
         return due.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : due;
     }

@@ -25,10 +25,12 @@ final class Execution {
     private final Binding<?> binding;
     private final Breakers.Permit permit;
     private final RunHandle handle;
-    private final long timesOutAt;
+    private final long claimedAt;
 
     private volatile @Nullable Thread thread;
     private volatile boolean started;
+    private volatile long startedAt;
+    private long endedAt;
     private volatile @Nullable Outcome stop;
     private volatile long stoppedAt;
     private volatile @Nullable Outcome outcome;
@@ -43,16 +45,17 @@ final class Execution {
         this.binding = context.settings().binding(task.kind());
         this.permit = context.breakers().permit(binding);
         this.handle = new RunHandle(context, owner, task, fireTime, () -> stop);
-        this.timesOutAt = context.ticker().after(binding.kind().timeout());
+        this.claimedAt = context.ticker().nanos();
     }
 
     /** Does the work on this thread. It always leaves an outcome, even with a full heap. */
     void run(Supplier<Result> work) {
+        if (!begin()) {
+            return;
+        }
         Result result = BROKEN;
         try {
-            if (begin()) {
-                result = work.get();
-            }
+            result = work.get();
             permit.settle(stop == null ? result : BROKEN);
         } catch (OutOfMemoryError e) {
             result = Result.OUT_OF_MEMORY;
@@ -62,9 +65,16 @@ final class Execution {
     }
 
     private synchronized boolean begin() {
+        if (owner.isDead() || context.shutdown().hasBegun()) {
+            stop(owner.isDead() ? Outcome.INTERRUPTED : Outcome.DRAINED);
+        }
+        if (outcome != null) {
+            return false;
+        }
         thread = Thread.currentThread();
-        started = stop == null && outcome == null;
-        return started;
+        startedAt = context.ticker().nanos();
+        started = true;
+        return true;
     }
 
     private synchronized void end(Result result) {
@@ -89,6 +99,7 @@ final class Execution {
     /** Ends the run without its thread, unless it has ended. */
     synchronized void conclude(Outcome result) {
         if (outcome == null) {
+            endedAt = context.ticker().nanos();
             outcome = result;
             context.signals().record.raise();
         }
@@ -105,6 +116,11 @@ final class Execution {
         if (stop != null || outcome != null) {
             return;
         }
+        if (!started) {
+            permit.settle(BROKEN);
+            conclude(reason);
+            return;
+        }
         if (reason == Outcome.TIMED_OUT) {
             String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
             note = new Note(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
@@ -117,6 +133,13 @@ final class Execution {
             running.interrupt();
         }
         context.signals().record.raise();
+    }
+
+    /** Has it handed back, unless it has started. */
+    synchronized void giveBack() {
+        if (!started) {
+            stop(Outcome.DRAINED);
+        }
     }
 
     /** Gives up on a thread that was told to stop and has not returned. */
@@ -199,7 +222,17 @@ final class Execution {
         return handle;
     }
 
+    long claimedAt() {
+        return claimedAt;
+    }
+
+    /** Once it has started. */
     long timesOutAt() {
-        return timesOutAt;
+        return startedAt + binding.kind().timeout().toNanos();
+    }
+
+    /** How long it took, once it has ended. */
+    synchronized long nanos() {
+        return endedAt - startedAt;
     }
 }

@@ -106,10 +106,14 @@ final class Isolator implements Step {
         if (!alone && !ticker.hasPassed(current.deadline)) {
             return GLANCE;
         }
-        List<String> queues =
-                context.slots().demands().stream().map(Demand::queue).toList();
+        List<String> queues = context.slots().demands().stream()
+                .filter(demand -> demand.slots() > 0)
+                .map(Demand::queue)
+                .toList();
+        current.owner.beginClaim(ticker);
         Optional<Entry> claimed = store.claim(current.owner.id(), current.kind, queues, alone);
         if (claimed.isEmpty()) {
+            current.owner.endClaim();
             return end(current);
         }
         Entry task = claimed.get();
@@ -122,6 +126,7 @@ final class Isolator implements Step {
                 Units.time(timeAlone));
         current.deadline = ticker.after(timeAlone);
         current.run = launcher.launch(current.owner, List.of(task.claim())).get(0);
+        current.owner.endClaim();
         lastTurns.put(current.kind, ++turns);
         return Duration.ZERO;
     }

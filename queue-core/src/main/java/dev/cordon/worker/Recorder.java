@@ -149,6 +149,7 @@ final class Recorder implements Step {
     private void free(List<Execution> runs) {
         for (Execution run : runs) {
             context.slots().remove(run);
+            context.pace().observe(run);
             if (run.handle().fireTime().isPresent()) {
                 context.signals().fire.raise();
             }

@@ -31,7 +31,7 @@ final class Recoverer implements Step {
 
     @Override
     public Duration step() {
-        Duration next = context.settings().heartbeat();
+        Duration next = UNTIL_SIGNALLED;
         Identity me = context.active(Identity.Stage.BEATING);
         if (me == null) {
             unsettled = null;

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A run as its handler sees it, and what the handler has done through it that the worker must follow up. */
 final class RunHandle implements Run {
+    /** A write in this name fails the store's fence, which also spoils the transaction that it is made in. */
+    private static final long NOBODY = 0;
+
     private final WorkerContext context;
     private final Identity owner;
     private final Claim task;
@@ -126,18 +129,19 @@ final class RunHandle implements Run {
             public void complete() {
                 usedTransaction = true;
                 completed = true;
-                fence(!over && store().complete(owner.id(), task.id(), connection));
+                fence(store().complete(over || stop.get() != null ? NOBODY : owner.id(), task.id(), connection));
             }
         };
     }
 
     private void save(Object state, @Nullable Connection transaction) {
         byte[] encoded = context.encoder().checkpoint(task.kind(), Objects.requireNonNull(state, "state"));
-        fence(!over && store().saveCheckpoint(owner.id(), task.id(), encoded, transaction));
+        fence(store().saveCheckpoint(over ? NOBODY : owner.id(), task.id(), encoded, transaction));
     }
 
     private void fence(boolean passed) {
         if (!passed) {
+            throwIfStopping();
             throw new CancellationException(
                     "This run no longer holds task %d, so it can write nothing.".formatted(task.id()));
         }

@@ -14,10 +14,12 @@ final class Slots {
     private final Set<Execution> runs = new LinkedHashSet<>();
     private final Map<String, Room> rooms = new LinkedHashMap<>();
 
+    private final Pace pace;
     private boolean recording;
 
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
-    Slots(Map<String, Integer> concurrency, long maxHeldBytes) {
+    Slots(Map<String, Integer> concurrency, long maxHeldBytes, Pace pace) {
+        this.pace = pace;
         double total = concurrency.values().stream().mapToLong(slots -> slots).sum();
         concurrency.forEach((queue, slots) ->
                 rooms.put(queue, new Room(slots, Math.max(1, (long) (maxHeldBytes * (slots / total))))));
@@ -27,8 +29,11 @@ final class Slots {
     synchronized List<Demand> demands() {
         List<Demand> demands = new ArrayList<>();
         rooms.forEach((queue, room) -> {
-            if (!recording && room.slots > 0 && room.bytes > 0) {
-                demands.add(new Demand(queue, room.slots, room.bytes));
+            int allowed = pace.prefetch(queue, room.concurrency);
+            // Half at a time, so that one batch runs while the next is claimed; and never a trickle.
+            int prefetch = Math.max(0, Math.min(allowed / 2, allowed + Math.min(0, room.slots)));
+            if (!recording && room.bytes > 0 && (room.slots > 0 || prefetch > allowed / 4)) {
+                demands.add(new Demand(queue, Math.max(0, room.slots), prefetch, room.bytes));
             }
         });
         return demands;
@@ -86,10 +91,15 @@ final class Slots {
     }
 
     private static final class Room {
+        private final int concurrency;
+
+        /** Negative while it holds prefetched tasks. */
         private int slots;
+
         private long bytes;
 
         Room(int slots, long bytes) {
+            this.concurrency = slots;
             this.slots = slots;
             this.bytes = bytes;
         }

@@ -18,7 +18,7 @@ final class Watchdog implements Step {
         this.context = context;
         this.longestPause = context.settings().bindings().values().stream()
                 .map(binding -> binding.kind().timeout())
-                .reduce(context.settings().heartbeat(), Step::sooner);
+                .reduce(Pace.PATIENCE.dividedBy(2), Step::sooner);
     }
 
     @Override
@@ -27,6 +27,11 @@ final class Watchdog implements Step {
         for (Execution run : context.slots().all()) {
             if (run.owner().isDead()) {
                 run.stop(Outcome.INTERRUPTED);
+            } else if (!run.hasStarted()) {
+                if (context.shutdown().hasBegun()
+                        || context.ticker().hasPassed(run.claimedAt() + Pace.PATIENCE.toNanos())) {
+                    run.giveBack();
+                }
             } else if (context.ticker().hasPassed(run.timesOutAt())) {
                 run.stop(Outcome.TIMED_OUT);
             } else if (context.shutdown().isDrainOver()) {

@@ -20,6 +20,7 @@ final class WorkerContext {
     private final Signals signals = new Signals();
     private final Encoder encoder;
     private final Breakers breakers;
+    private final Pace pace;
     private final Slots slots;
     private final Shutdown shutdown;
     private volatile @Nullable Identity identity;
@@ -38,7 +39,8 @@ final class WorkerContext {
         this.process = process;
         this.ticker = ticker;
         this.random = random;
-        this.slots = new Slots(settings.queues(), settings.maxHeldBytes());
+        this.pace = new Pace(settings);
+        this.slots = new Slots(settings.queues(), settings.maxHeldBytes(), pace);
         this.shutdown = new Shutdown(settings.drainTimeout(), ticker, signals);
     }
 
@@ -72,6 +74,10 @@ final class WorkerContext {
 
     Signals signals() {
         return signals;
+    }
+
+    Pace pace() {
+        return pace;
     }
 
     Slots slots() {

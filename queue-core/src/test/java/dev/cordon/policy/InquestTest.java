@@ -183,6 +183,7 @@ class InquestTest {
                 Move.Reason.RETRY,
                 standing,
                 false,
+                false,
                 false);
     }
 

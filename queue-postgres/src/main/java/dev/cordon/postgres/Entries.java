@@ -45,10 +45,19 @@ final class Entries {
      * for a handler's transaction that has only saved a checkpoint.
      */
     static List<Long> lock(Handle handle, Collection<Long> ids, Table... tables) {
+        return lock(handle, ids, "", tables);
+    }
+
+    /** The same, but it passes over those that are locked. */
+    static List<Long> lockFree(Handle handle, Collection<Long> ids, Table... tables) {
+        return lock(handle, ids, " SKIP LOCKED", tables);
+    }
+
+    private static List<Long> lock(Handle handle, Collection<Long> ids, String waiting, Table... tables) {
         List<Long> locked = new ArrayList<>();
         for (Table table : tables) {
             locked.addAll(handle.createQuery("SELECT task_id FROM cordon." + Sql.word(table)
-                            + " WHERE task_id = ANY (:ids) ORDER BY task_id FOR NO KEY UPDATE")
+                            + " WHERE task_id = ANY (:ids) ORDER BY task_id FOR NO KEY UPDATE" + waiting)
                     .bindArray("ids", Long.class, ids)
                     .mapTo(Long.class)
                     .list());
@@ -60,9 +69,12 @@ final class Entries {
     static List<Entry> read(Handle handle, Collection<Long> ids) {
         return handle.createQuery("""
                         SELECT p.*, t.*, extract(epoch FROM p.run_at - now()) AS due_in,
-                               EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring
+                               EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
+                               p.state = 'running' AND t.keyed
+                                   AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = p.task_id OFFSET 0) AS superseded
                         FROM cordon.place p, LATERAL (
-                            SELECT queue, kind, payload_bytes FROM cordon.task WHERE id = p.task_id OFFSET 0) t
+                            SELECT queue, kind, payload_bytes, unique_key IS NOT NULL AS keyed
+                            FROM cordon.task WHERE id = p.task_id OFFSET 0) t
                         WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
                         """)
                 .bindArray("ids", Long.class, ids)
@@ -92,7 +104,8 @@ final class Entries {
                         trouble.convicted(),
                         strikes),
                 row.getBoolean("recurring"),
-                row.getBoolean("cancelled"));
+                row.getBoolean("cancelled"),
+                row.getBoolean("superseded"));
     }
 
     static @Nullable String trouble(Standing standing) {

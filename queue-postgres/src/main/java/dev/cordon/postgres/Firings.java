@@ -30,21 +30,21 @@ final class Firings {
     /** Reads one entry of schedule_by_time for each kind and queue, however many schedules there are. */
     private static final String NEXT_DUE = """
             SELECT extract(epoch FROM min(due_at) - now()) AS next_due
-            FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
+            FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                 SELECT due_at FROM cordon.schedule
-                WHERE kind = k.kind AND queue = q.queue AND due_at IS NOT NULL AND name <> ALL (:unreadable::text[])
+                WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL AND name <> ALL (:unreadable::text[])
                 ORDER BY due_at LIMIT 1
-            ) head
+            ) head WHERE k.name = ANY (:kinds::text[])
             """;
 
     /** Walks schedule_by_time, skipping locked rows. */
     private static final String DUE = "SELECT " + ScheduleRows.COLUMNS + """
             FROM (
-                SELECT head.* FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
+                SELECT head.* FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                     SELECT * FROM cordon.schedule
-                    WHERE kind = k.kind AND queue = q.queue AND due_at <= now() AND name <> ALL (:unreadable::text[])
+                    WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND name <> ALL (:unreadable::text[])
                     ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
-                ) head
+                ) head WHERE k.name = ANY (:kinds::text[])
             ) due
             """;
 

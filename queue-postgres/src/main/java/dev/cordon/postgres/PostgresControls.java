@@ -31,29 +31,31 @@ record PostgresControls(Database database, Mover mover) implements Controls {
         Set<Long> conflicts = new TreeSet<>();
         long moved = forEachPage(filter, (handle, tasks) -> {
             List<Move> moves = new ArrayList<>();
+            int revived = 0;
             for (Entry task : tasks) {
                 Optional<Move> move = rule.apply(task);
                 if (move.isEmpty() || task.state() != TaskState.FAILED) {
                     move.ifPresent(moves::add);
                 } else if (retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
-                    // It may be a tick again now, which the rule must know.
-                    Entries.read(handle, List.of(task.id()))
-                            .forEach(revived -> rule.apply(revived).ifPresent(moves::add));
+                    // At once, or the next task with its key would find the key free. It may be a tick again, too.
+                    mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
+                    revived++;
                 } else {
                     conflicts.add(task.id());
                 }
             }
             mover.apply(handle, moves, null);
-            return moves.size();
+            return revived + moves.size();
         });
         return new Changes(moved, List.copyOf(conflicts));
     }
 
     @Override
-    public long delete(TaskFilter filter) {
+    public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
         Set<TaskState> states = new HashSet<>(filter.states());
         states.remove(TaskState.RUNNING);
         return forEachPage(filter.withStates(states), (handle, tasks) -> {
+            mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
             Mover.delete(handle, tasks.stream().map(Entry::id).toList());
             return tasks.size();
         });
@@ -108,7 +110,7 @@ record PostgresControls(Database database, Mover mover) implements Controls {
         List<Long> ids = page(filter, newest);
         while (!ids.isEmpty()) {
             List<Long> page = ids;
-            changed += database.transaction(handle -> change.apply(handle, lock(handle, page, filter)));
+            changed += changePage(page, filter, change);
             ids = page.size() < PAGE ? List.of() : page(filter.after(page.get(PAGE - 1)), newest);
         }
         return changed;
@@ -123,18 +125,39 @@ record PostgresControls(Database database, Mover mover) implements Controls {
                         .list());
     }
 
-    /** A task's state may have changed since it was listed. */
-    private static List<Entry> lock(Handle handle, List<Long> ids, TaskFilter filter) {
+    /** Tasks that are locked are waited for one by one, since holding the others meanwhile would hold up their workers. */
+    private long changePage(List<Long> page, TaskFilter filter, BiFunction<Handle, List<Entry>, Integer> change) {
         Table[] tables = filter.states().contains(TaskState.RUNNING)
                 ? Table.values()
                 : new Table[] {Table.WAITING, Table.READY, Table.ENDED};
-        Set<Long> locked = new HashSet<>();
-        for (int pass = 0; pass < PASSES && locked.size() < ids.size(); pass++) {
-            locked.addAll(Entries.lock(handle, ids, tables));
+        Set<Long> skipped = new TreeSet<>();
+        long changed = database.transaction(handle -> {
+            List<Long> locked = Entries.lockFree(handle, page, tables);
+            skipped.addAll(page);
+            locked.forEach(skipped::remove);
+            return change.apply(handle, matching(handle, locked, filter));
+        });
+        for (long id : skipped) {
+            changed += database.transaction(handle -> {
+                List<Long> locked = List.of();
+                for (int pass = 0; pass < PASSES && locked.isEmpty(); pass++) {
+                    locked = Entries.lock(handle, List.of(id), tables);
+                }
+                return change.apply(handle, matching(handle, locked, filter));
+            });
         }
-        return Entries.read(handle, locked).stream()
+        return changed;
+    }
+
+    /** A task's state may have changed since it was listed. */
+    private static List<Entry> matching(Handle handle, List<Long> ids, TaskFilter filter) {
+        return Entries.read(handle, ids).stream()
                 .filter(task -> filter.states().contains(task.state()))
                 .toList();
+    }
+
+    private static List<Move> moves(List<Entry> tasks, Function<Entry, Optional<Move>> rule) {
+        return tasks.stream().map(rule).flatMap(Optional::stream).toList();
     }
 
     private static boolean retakeKey(Handle handle, Entry task) {

@@ -11,99 +11,28 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-record PostgresDispatch(Line line, Mover mover) implements Dispatch {
-
-    /**
-     * Walks waiting_by_time and, for each queue and kind, ready_in_line, skipping locked rows. The share lock on the
-     * worker keeps an inquest out until the claim has committed; an empty claim takes none, and so writes nothing.
-     */
-    private static final String CLAIM = """
-            WITH open_kind AS MATERIALIZED (
-                SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial
-            ), picked AS MATERIALIZED (
-                SELECT candidate.task_id, candidate.ahead, candidate.place
-                FROM unnest(:queues::text[], :slots::integer[], :bytes::bigint[]) AS demand (queue, slots, bytes),
-                LATERAL (
-                    SELECT task_id, ahead, row_number() OVER line AS place, sum(payload_bytes) OVER line AS total
-                    FROM (
-                        SELECT * FROM (
-                            SELECT task_id, true AS ahead, 0 AS priority, run_at, payload_bytes FROM cordon.waiting
-                            WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
-                              AND queue = demand.queue AND kind = ANY (ARRAY(TABLE open_kind))
-                            ORDER BY run_at LIMIT demand.slots FOR UPDATE SKIP LOCKED
-                        ) interrupted
-                        UNION ALL
-                        SELECT backlog.* FROM open_kind, LATERAL (
-                            SELECT task_id, false, priority, run_at, payload_bytes FROM cordon.ready
-                            WHERE queue = demand.queue AND kind = open_kind.name
-                            ORDER BY priority DESC, run_at, task_id + 0 LIMIT demand.slots FOR UPDATE SKIP LOCKED
-                        ) backlog
-                    ) head
-                    WINDOW line AS (ORDER BY ahead DESC, priority DESC, run_at, task_id)
-                ) candidate
-                WHERE demand.queue <> ALL (ARRAY(SELECT name FROM cordon.pause WHERE what = 'queue'))
-                  AND candidate.place <= demand.slots AND (candidate.place = 1 OR candidate.total <= demand.bytes)
-            ), alive AS (
-                SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL AND EXISTS (TABLE picked) FOR KEY SHARE
-            ), from_waiting AS (
-                DELETE FROM cordon.waiting
-                WHERE task_id = ANY (ARRAY(SELECT task_id FROM picked WHERE ahead)) AND EXISTS (TABLE alive)
-                RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, 0 AS priority
-            ), from_ready AS (
-                DELETE FROM cordon.ready
-                WHERE task_id = ANY (ARRAY(SELECT task_id FROM picked WHERE NOT ahead)) AND EXISTS (TABLE alive)
-                RETURNING task_id, run_at, payload_bytes, attempts, 0, 'backlog', queue, kind, trouble, priority
-            ), taken AS (
-                TABLE from_waiting UNION ALL TABLE from_ready
-            ), held AS (
-                INSERT INTO cordon.running
-                    (worker_id, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
-                SELECT :worker, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble FROM taken
-            )
-            SELECT task_id, queue, kind, payload_bytes, attempts, interruptions FROM taken
-            ORDER BY lane = 'backlog', priority DESC, run_at, task_id
-            """;
-
+record PostgresDispatch(Line line, Claims claims, Mover mover) implements Dispatch {
     private static final String SUCCEED = "WITH done AS (SELECT * FROM cordon.succeed(:worker, :ids)), acquitted AS ("
             + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]") + ") SELECT passed FROM done";
 
     private static final String HOLD = """
             SELECT CASE
                 WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker FOR UPDATE SKIP LOCKED)
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker FOR UPDATE SKIP LOCKED)
                     THEN 'held'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker) THEN 'locked'
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker) THEN 'locked'
                 ELSE 'succeeded' END AS hold
             """;
 
     @Override
-    public List<Claim> claim(long worker, List<String> kinds, List<Demand> demands) {
-        return line.statement(handle -> handle.createQuery(CLAIM)
-                .bind("worker", worker)
-                .bindArray("kinds", String.class, kinds)
-                .bindArray(
-                        "queues",
-                        String.class,
-                        demands.stream().map(Demand::queue).toList())
-                .bindArray(
-                        "slots",
-                        Integer.class,
-                        demands.stream().map(Demand::slots).toList())
-                .bindArray(
-                        "bytes", Long.class, demands.stream().map(Demand::bytes).toList())
-                .map((row, context) -> new Claim(
-                        row.getLong("task_id"),
-                        row.getString("queue"),
-                        row.getString("kind"),
-                        row.getInt("payload_bytes"),
-                        row.getInt("attempts"),
-                        row.getInt("interruptions")))
-                .list());
+    public List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands) {
+        return claims.claim(worker, kinds, quickKinds, demands);
     }
 
     @Override
@@ -160,7 +89,7 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
         return line.transaction(handle -> {
             Optional<String> owner = handle.createQuery("""
                             SELECT w.name FROM cordon.running r, cordon.worker w
-                            WHERE r.task_id = :task AND r.worker_id + 0 = :worker AND w.id = :worker AND w.death_id IS NULL
+                            WHERE r.task_id = :task AND r.worker_id = :worker AND w.id = :worker AND w.death_id IS NULL
                             FOR NO KEY UPDATE OF r SKIP LOCKED
                             """)
                     .bind("worker", worker)
@@ -179,7 +108,7 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
             try (PreparedBatch batch = handle.prepareBatch("""
                     INSERT INTO cordon.progress
                     SELECT task_id, :done, :total FROM cordon.running
-                    WHERE task_id = :task AND worker_id + 0 = :worker
+                    WHERE task_id = :task AND worker_id = :worker
                       AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
                     FOR KEY SHARE SKIP LOCKED
                     ON CONFLICT (task_id) DO UPDATE SET done = excluded.done, total = excluded.total
@@ -195,8 +124,15 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
     }
 
     @Override
-    public Survey survey(long worker, Scope scope) {
-        return line.statement(handle -> Surveys.survey(handle, worker, scope));
+    public Survey survey(long worker, Scope scope, Collection<Long> taskIds) {
+        return line.statement(handle -> Surveys.survey(handle, worker, scope, taskIds));
+    }
+
+    @Override
+    public Set<Long> held(long worker) {
+        return line.statement(handle -> handle.select("SELECT task_id FROM cordon.running WHERE worker_id = ?", worker)
+                .mapTo(Long.class)
+                .set());
     }
 
     @Override
@@ -216,11 +152,10 @@ record PostgresDispatch(Line line, Mover mover) implements Dispatch {
                 .findOne();
     }
 
-    /** The sum keeps the planner on the primary key: running_by_worker holds every dead row of a busy worker. */
     private static List<Long> lockOwn(Handle handle, long worker, Collection<Long> taskIds) {
         return handle.createQuery("""
                         SELECT task_id FROM cordon.running
-                        WHERE task_id = ANY (:ids) AND worker_id + 0 = :worker ORDER BY task_id FOR UPDATE
+                        WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR UPDATE
                         """)
                 .bind("worker", worker)
                 .bindArray("ids", Long.class, taskIds)

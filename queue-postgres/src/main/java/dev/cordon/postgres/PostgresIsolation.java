@@ -31,10 +31,10 @@ record PostgresIsolation(Line line) implements Isolation {
             ), from_ready AS (
                 DELETE FROM cordon.ready WHERE task_id = (
                     SELECT head.task_id FROM unnest(cordon.free_queues(:queues)) AS served (queue), LATERAL (
-                        SELECT task_id, priority, run_at FROM cordon.ready WHERE queue = served.queue AND kind = :kind
-                        ORDER BY priority DESC, run_at, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
+                        SELECT task_id, priority, xid FROM cordon.ready WHERE queue = served.queue AND kind = :kind
+                        ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
                     ) head
-                    WHERE (TABLE allowed) ORDER BY priority DESC, run_at, task_id LIMIT 1)
+                    WHERE (TABLE allowed) ORDER BY priority DESC, xid, task_id LIMIT 1)
                 RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble
             ), from_waiting AS (
                 DELETE FROM cordon.waiting WHERE task_id = (
@@ -89,7 +89,7 @@ record PostgresIsolation(Line line) implements Isolation {
     public boolean accompany(long worker, long taskId) {
         return line.statement(handle -> handle.createUpdate("""
                                 UPDATE cordon.running SET alone = false WHERE task_id = (
-                                    SELECT task_id FROM cordon.running WHERE task_id = :task AND worker_id + 0 = :worker
+                                    SELECT task_id FROM cordon.running WHERE task_id = :task AND worker_id = :worker
                                     FOR NO KEY UPDATE SKIP LOCKED)
                                 """)
                         .bind("task", taskId)

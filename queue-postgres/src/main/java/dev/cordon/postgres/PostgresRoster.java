@@ -154,7 +154,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 Kinds.lock(handle, kinds));
     }
 
-    /** Walks running_by_worker, and skips rows that a frozen worker's open transaction has locked. */
+    /** Reads all that runs, and skips rows that a frozen worker's open transaction has locked. */
     private static List<Scene.Held> lockHeld(Handle handle, long worker) {
         List<Grip> grips = handle.createQuery("""
                         SELECT r.task_id, r.alone, extract(epoch FROM greatest(w.heartbeat_at, r.claimed_at) - r.claimed_at) AS age

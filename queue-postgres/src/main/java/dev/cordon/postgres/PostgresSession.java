@@ -31,7 +31,7 @@ record PostgresSession(
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, notifications),
                 new PostgresRoster(work, mover),
-                new PostgresDispatch(work, mover),
+                new PostgresDispatch(work, new Claims(work), mover),
                 new PostgresIsolation(work),
                 new PostgresUpkeep(work, notifications, new Firings(work)),
                 new PostgresRunWrites(shared, schema),

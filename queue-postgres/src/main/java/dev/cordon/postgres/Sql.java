@@ -1,7 +1,6 @@
 package dev.cordon.postgres;
 
 import java.math.BigDecimal;
-import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -91,8 +90,11 @@ final class Sql {
     }
 
     static <T> List<T> list(ResultSet row, String column, Class<T[]> type) throws SQLException {
-        Array array = row.getArray(column);
-        return List.of(type.cast(array.getArray()));
+        return List.of(array(row, column, type));
+    }
+
+    static <T> T[] array(ResultSet row, String column, Class<T[]> type) throws SQLException {
+        return type.cast(row.getArray(column).getArray());
     }
 
     /** Jdbi caches what {@code parse} returns, so each statement is rewritten once. */

@@ -4,13 +4,14 @@ import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Dispatch.Survey;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
 /** What a worker reads about the work in its scope. Each is one statement, so a task that moves is seen once. */
 final class Surveys {
-    /** Walks running_by_worker and the interrupted lanes of waiting_by_time, and ready only for kinds on trial. */
+    /** Walks the interrupted lanes of waiting_by_time and the heads of two indexes, and ready only for kinds on trial. */
     private static final String SURVEY = """
             WITH free AS MATERIALIZED (
                 SELECT cordon.free_queues(:queues) AS queues
@@ -18,11 +19,19 @@ final class Surveys {
                 SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion FROM cordon.waiting
                 WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = ANY ((TABLE free)::text[])
                 GROUP BY kind
-            ), own AS MATERIALIZED (
-                SELECT task_id, cancelled FROM cordon.running WHERE worker_id = :worker
             )
             SELECT isolating IS NOT NULL AS reserved,
-                   ARRAY(SELECT task_id FROM own) AS held, ARRAY(SELECT task_id FROM own WHERE cancelled) AS cancelled,
+                   ARRAY(SELECT task_id FROM cordon.running WHERE task_id = ANY (:ids) AND cancelled) AS cancelled,
+                   EXISTS (SELECT FROM cordon.worker WHERE heartbeat_at < now() - heartbeat * 1.2 OR death_id + 0 IS NOT NULL) AS any_silent,
+                   (SELECT extract(epoch FROM min(run_at) - now()) FROM unnest(ARRAY['backlog', 'ahead']) AS lanes (lane), LATERAL (
+                        SELECT run_at FROM cordon.waiting
+                        WHERE lane = lanes.lane AND NOT parked
+                          AND run_at > CASE lanes.lane WHEN 'backlog' THEN '-infinity' ELSE now() END
+                        ORDER BY run_at LIMIT 1) next) AS next_due,
+                   (SELECT extract(epoch FROM min(due_at) - now())
+                    FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
+                        SELECT due_at FROM cordon.schedule WHERE kind = k.kind AND queue = q.queue AND due_at IS NOT NULL
+                        ORDER BY due_at LIMIT 1) next) AS next_firing,
                    ARRAY(
                        SELECT k.name FROM cordon.free_kind k LEFT JOIN interrupted i ON i.kind = k.name
                        WHERE k.name = ANY (:kinds::text[]) AND CASE
@@ -73,15 +82,18 @@ final class Surveys {
 
     private Surveys() {}
 
-    static Survey survey(Handle handle, long worker, Scope scope) {
+    static Survey survey(Handle handle, long worker, Scope scope, Collection<Long> taskIds) {
         return query(handle, SURVEY, scope)
                 .bind("worker", worker)
+                .bindArray("ids", Long.class, taskIds)
                 .map((row, context) -> new Survey(
                         true,
-                        Set.copyOf(Sql.list(row, "held", Long[].class)),
                         Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
                         row.getBoolean("reserved"),
-                        Sql.list(row, "to_isolate", String[].class)))
+                        Sql.list(row, "to_isolate", String[].class),
+                        row.getBoolean("any_silent"),
+                        Sql.optionalSeconds(row, "next_due"),
+                        Sql.optionalSeconds(row, "next_firing")))
                 .findOne()
                 .orElse(Survey.DEAD);
     }

@@ -26,19 +26,69 @@ final class TaskWriter {
                 FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?)
             """;
 
+    /** For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. */
+    private static final String PUT_ALIKE = """
+            WITH stored AS (
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, payload)
+                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, payload
+                FROM unnest(?) AS payload
+                RETURNING id, created_at, payload_bytes, priority, queue, kind
+            ), due AS (
+                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored
+            )
+            SELECT array_agg(id) AS ids, CASE WHEN ? THEN cordon.wake() END FROM stored
+            """;
+
     /** As put_task numbers them. */
     private static final List<Enqueued.Outcome> OUTCOMES =
             List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
 
-    private final String sql;
+    private final String put;
+    private final String putAlike;
     private final boolean notifications;
 
     TaskWriter(Schema schema, boolean notifications) {
-        this.sql = schema.rewrite(PUT);
+        this.put = schema.rewrite(PUT);
+        this.putAlike = schema.rewrite(PUT_ALIKE);
         this.notifications = notifications;
     }
 
     List<Enqueued> write(Connection connection, List<NewTask> tasks) {
+        try {
+            return areAlike(tasks) ? writeAlike(connection, tasks) : writeAny(connection, tasks);
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private static boolean areAlike(List<NewTask> tasks) {
+        NewTask first = tasks.get(0);
+        return tasks.stream()
+                .allMatch(task -> task.uniqueKey() == null
+                        && task.runAt() == null
+                        && task.delay().isZero()
+                        && task.priority() == first.priority()
+                        && task.queue().equals(first.queue())
+                        && task.kind().equals(first.kind()));
+    }
+
+    private List<Enqueued> writeAlike(Connection connection, List<NewTask> tasks) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(putAlike)) {
+            statement.setShort(1, (short) tasks.get(0).priority());
+            statement.setString(2, tasks.get(0).queue());
+            statement.setString(3, tasks.get(0).kind());
+            statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setBoolean(5, notifications);
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return Sql.list(row, "ids", Long[].class).stream()
+                        .map(id -> new Enqueued(id, Enqueued.Outcome.ADDED))
+                        .toList();
+            }
+        }
+    }
+
+    private List<Enqueued> writeAny(Connection connection, List<NewTask> tasks) throws SQLException {
         short[] priorities = new short[tasks.size()];
         for (int i = 0; i < priorities.length; i++) {
             priorities[i] = (short) tasks.get(i).priority();
@@ -46,7 +96,7 @@ final class TaskWriter {
         // Arrays that would hold only nulls go empty, and unnest pads them.
         List<NewTask> timed = tasks.stream().anyMatch(task -> task.runAt() != null) ? tasks : List.of();
         List<NewTask> keyed = tasks.stream().anyMatch(task -> task.uniqueKey() != null) ? tasks : List.of();
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (PreparedStatement statement = connection.prepareStatement(put)) {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
@@ -70,8 +120,6 @@ final class TaskWriter {
                         .mapToObj(i -> new Enqueued(ids.get(i), OUTCOMES.get(outcomes.get(i))))
                         .toList();
             }
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
         }
     }
 

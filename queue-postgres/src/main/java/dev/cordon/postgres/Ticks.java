@@ -61,11 +61,11 @@ final class Ticks {
         return handle.createQuery("""
                         WITH own AS (
                             SELECT name, task_id FROM cordon.schedule
-                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) FOR UPDATE
+                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) AND NOT removed FOR UPDATE
                         ), taken AS (
                             UPDATE cordon.schedule SET task_id = :id WHERE name = (SELECT name FROM own WHERE task_id IS NULL)
                         )
-                        SELECT NOT EXISTS (SELECT FROM own WHERE task_id IS NOT NULL)
+                        SELECT schedule IS NULL OR EXISTS (SELECT FROM own WHERE task_id IS NULL) FROM cordon.task WHERE id = :id
                         """).bind("id", id).mapTo(boolean.class).one();
     }
 }

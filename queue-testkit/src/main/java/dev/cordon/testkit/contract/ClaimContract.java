@@ -25,7 +25,7 @@ abstract class ClaimContract extends ContractBase {
         assertThat(ids(worker.claim(5))).containsExactly(id);
         assertThat(status(id).state()).isEqualTo(TaskState.RUNNING);
         assertThat(status(id).worker()).hasValue(worker.name);
-        assertThat(worker.survey().held()).containsExactly(id);
+        assertThat(worker.dispatch.held(worker.id)).containsExactly(id);
         assertThat(worker().claim(5)).isEmpty();
     }
 
@@ -48,7 +48,7 @@ abstract class ClaimContract extends ContractBase {
         enqueue(5, MAIL.task("b").queue("b"));
         enqueue(5, MAIL.task("c").queue("c"));
 
-        assertThat(worker().claim(new Demand("a", 1, 1000), new Demand("b", 3, 1000)))
+        assertThat(worker().claim(new Demand("a", 1, 0, 1000), new Demand("b", 3, 0, 1000)))
                 .extracting(Claim::queue)
                 .containsExactlyInAnyOrder("a", "b", "b", "b");
     }
@@ -57,7 +57,7 @@ abstract class ClaimContract extends ContractBase {
     void aClaimStopsBeforeItPassesItsBytes() {
         enqueue(5, MAIL.task("x".repeat(98)));
 
-        assertThat(worker().claim(new Demand("default", 5, 399))).hasSize(3);
+        assertThat(worker().claim(new Demand("default", 5, 0, 399))).hasSize(3);
     }
 
     @Test
@@ -65,7 +65,29 @@ abstract class ClaimContract extends ContractBase {
         long large = enqueue(MAIL.task("x".repeat(5000)));
         enqueue(MAIL.task("x"));
 
-        assertThat(ids(worker().claim(new Demand("default", 5, 100)))).containsExactly(large);
+        assertThat(ids(worker().claim(new Demand("default", 5, 0, 100)))).containsExactly(large);
+    }
+
+    @Test
+    void aClaimPrefetchesOnlyAnUnbrokenRunOfQuickBacklogTasks() {
+        Demand roomy = new Demand("default", 1, 3, 1000);
+        List<Long> mail = enqueue(6, MAIL.task("quick"));
+        long slow = enqueue(FETCH.task("slow"));
+        enqueue(2, MAIL.task("quick"));
+        Puppet worker = worker();
+
+        assertThat(ids(worker.claim(roomy))).isEqualTo(mail.subList(0, 4));
+        assertThat(ids(worker.claim(roomy))).isEqualTo(mail.subList(4, 6));
+        assertThat(worker.claim(new Demand("default", 0, 3, 1000))).isEmpty();
+        assertThat(ids(worker.claim(roomy))).containsExactly(slow);
+    }
+
+    @Test
+    void anInterruptedTaskIsNeverPrefetched() {
+        enqueue(2, MAIL.task("quick"));
+        crashWithEverything();
+
+        assertThat(worker().claim(new Demand("default", 1, 3, 1000))).hasSize(1);
     }
 
     @Test

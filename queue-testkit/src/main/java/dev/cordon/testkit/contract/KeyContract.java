@@ -5,6 +5,7 @@ import static dev.cordon.Enqueued.Outcome.REPLACED;
 import static dev.cordon.Enqueued.Outcome.TURNED_AWAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Changes;
 import dev.cordon.Enqueued;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskKind;
@@ -116,5 +117,29 @@ abstract class KeyContract extends ContractBase {
         assertThat(enqueue(renamed.task("hi").uniqueBy("a"))).isEqualTo(old);
         assertThat(enqueue(MAIL.task("hi").uniqueBy("b"))).isEqualTo(fresh);
         assertThat(ids(worker(renamed).claim(5))).containsExactly(old, fresh);
+    }
+
+    @Test
+    void aRunThatWasSupersededIsNotRetriedOverItsReplacement() {
+        long old = enqueue(MAIL.task("old").uniqueBy(KEY));
+        Puppet worker = worker();
+        worker.claim(1);
+        enqueue(MAIL.task("new").uniqueBy(KEY.replacing()));
+
+        worker.fail(old, MAIL);
+
+        assertThat(status(old).state()).isEqualTo(TaskState.CANCELLED);
+    }
+
+    @Test
+    void ofTwoFailedTasksWithOneKeyOnlyTheFirstIsRetried() {
+        Puppet worker = worker();
+        for (int i = 0; i < 2; i++) {
+            enqueue(MAIL.task("hi").uniqueBy(KEY));
+            worker.failForGood(worker.claim(1).get(0).id());
+        }
+
+        assertThat(queue.tasks().retry())
+                .isEqualTo(new Changes(1, List.of(queue.tasks().list(2).get(1).id())));
     }
 }

@@ -64,11 +64,12 @@ final class Puppet {
     }
 
     List<Claim> claim(int slots) {
-        return claim(new Demand(TaskKind.DEFAULT_QUEUE, slots, Long.MAX_VALUE));
+        return claim(new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE));
     }
 
+    /** Mail is the quick kind. */
     List<Claim> claim(Demand... demands) {
-        return dispatch.claim(id, scope.kinds(), List.of(demands));
+        return dispatch.claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands));
     }
 
     int succeed(long task) {
@@ -100,7 +101,7 @@ final class Puppet {
     }
 
     Dispatch.Survey survey() {
-        return dispatch.survey(id, scope);
+        return dispatch.survey(id, scope, dispatch.held(id));
     }
 
     Optional<Pulse> pulseOf(Puppet other) {

@@ -269,20 +269,57 @@ abstract class ScheduleContract extends ContractBase {
     }
 
     @Test
-    void cancellingAQuarantinedTickKeepsTheQuarantineAndDeletingItDoesNot() {
+    void neitherCancellingNorDeletingATickLiftsItsSchedulesQuarantine() {
         queue.schedule("s", ALWAYS_DUE, TOUCHY.task("hi"));
         Puppet worker = worker(TOUCHY);
         long first = claimTick(worker);
         worker.fail(first, TOUCHY);
         var until = status(first).runAt();
 
-        queue.tasks().cancel();
-        letPass(MOMENT);
-        worker.fire();
-        assertThat(status(schedule().tick().orElseThrow()).runAt()).isEqualTo(until);
+        for (Runnable end : List.<Runnable>of(queue.tasks()::cancel, queue.tasks()::delete)) {
+            end.run();
+            letPass(MOMENT);
+            assertThat(worker.fire()).isEqualTo(1);
+            assertThat(status(schedule().tick().orElseThrow()).runAt()).isEqualTo(until);
+        }
+    }
 
-        queue.tasks().delete();
-        assertThat(status(claimTick(worker)).state()).isEqualTo(TaskState.RUNNING);
+    @Test
+    void aPausedKindOrQueueFiresNothing() {
+        queue.schedule("s", HOURLY, MAIL.task("hi"));
+        Puppet worker = worker();
+
+        queue.pauses().pauseKind("mail");
+        assertThat(worker.fire()).isZero();
+        queue.pauses().resumeKind("mail");
+        queue.pauses().pauseQueue("default");
+        assertThat(worker.fire()).isZero();
+    }
+
+    @Test
+    void aChangeThatLeavesThePayloadAloneKeepsTheTicksCheckpoint() {
+        queue.schedule("s", HOURLY, MAIL.task("hi"));
+        Puppet worker = worker();
+        long tick = claimTick(worker);
+        worker.session.runWrites().saveCheckpoint(worker.id, tick, new byte[] {1}, null);
+        worker.handBack(tick);
+        var next = schedule().nextFireTime().orElseThrow();
+
+        queue.schedule("s", HOURLY.spreadOver(HOUR), MAIL.task("hi").priority(1));
+
+        assertThat(worker.session.runWrites().checkpoint(tick)).isPresent();
+        assertThat(schedule().nextFireTime().orElseThrow()).isAfter(next);
+    }
+
+    @Test
+    void aFailedTickOfARemovedScheduleCannotBeRetried() {
+        queue.schedule("s", HOURLY, MAIL.task("hi"));
+        Puppet worker = worker();
+        long tick = claimTick(worker);
+        worker.failForGood(tick);
+        queue.schedules().remove("s");
+
+        assertThat(queue.tasks().retry()).isEqualTo(new Changes(0, List.of(tick)));
     }
 
     @Test

@@ -1,0 +1,201 @@
+package dev.cordon.postgres;
+
+import dev.cordon.postgres.Cursors.Cursor;
+import dev.cordon.postgres.Cursors.Position;
+import dev.cordon.postgres.Cursors.Snapshot;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Dispatch.Demand;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's ordinary claims. */
+final class Claims {
+    /** The backstop: however a task came to lie behind a cursor, it is found within this time. */
+    private static final Duration SWEEP = Duration.ofMinutes(1);
+
+    /**
+     * Finds each cursor's first visible task in ready_in_line, and locks from there on, and in waiting_by_time, skipping
+     * locked rows. The share lock on the worker keeps an inquest out until the claim has committed; an empty claim takes
+     * none, and so writes nothing.
+     */
+    private static final String CLAIM = """
+            WITH open_kind AS MATERIALIZED (
+                SELECT ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial) AS names
+            ), demand AS MATERIALIZED (
+                SELECT * FROM unnest(:queues::text[], :slots::integer[], :most::integer[], :bytes::bigint[])
+                    AS demand (queue, slots, most, bytes)
+                WHERE queue <> ALL (ARRAY(SELECT name FROM cordon.pause WHERE what = 'queue'))
+            ), head AS MATERIALIZED (
+                SELECT c.number, c.queue, c.kind, c.last_rank, first.*
+                FROM unnest(:atQueue::text[], :atKind::text[], :atRank::integer[], :atXid::text[]::xid8[], :atId::bigint[],
+                            :lastRank::integer[], :owed::text[])
+                    WITH ORDINALITY AS c (queue, kind, rank, xid, id, last_rank, owed, number)
+                LEFT JOIN LATERAL (
+                    (SELECT late.* FROM unnest(c.owed::xid8[]) AS owed (xid), LATERAL (
+                        SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
+                        WHERE queue = c.queue AND kind = c.kind AND 0 - priority = c.rank AND xid = owed.xid
+                        ORDER BY task_id + 0 LIMIT 1
+                     ) late WHERE c.owed <> '{}' AND pg_visible_in_snapshot(owed.xid, pg_current_snapshot()))
+                    UNION ALL
+                    (SELECT 0 - priority, xid, task_id FROM cordon.ready
+                     WHERE queue = c.queue AND kind = c.kind
+                       AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.id) AND 0 - priority <= c.last_rank
+                     ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1)
+                    LIMIT 1
+                ) first ON true
+                WHERE c.kind = ANY ((TABLE open_kind)::text[]) AND c.queue = ANY (ARRAY(SELECT queue FROM demand))
+            ), picked AS MATERIALIZED (
+                SELECT candidate.* FROM demand, LATERAL (
+                    SELECT *, row_number() OVER line AS place, sum(payload_bytes) OVER line AS total,
+                           bool_and(quick) OVER line AS all_quick
+                    FROM (
+                        SELECT * FROM (
+                            SELECT ctid AS row, -40000 AS rank, '0'::xid8 AS xid, task_id, run_at, payload_bytes, attempts,
+                                   interruptions, lane, queue, kind, trouble, false AS quick
+                            FROM cordon.waiting
+                            WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
+                              AND queue = demand.queue AND kind = ANY ((TABLE open_kind)::text[])
+                            ORDER BY run_at LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
+                        ) ahead
+                        UNION ALL
+                        SELECT backlog.*, head.kind = ANY (:quick::text[]) FROM head, LATERAL (
+                            SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
+                                   0, 'backlog' COLLATE "C", queue, kind, trouble
+                            FROM cordon.ready
+                            WHERE queue = head.queue AND kind = head.kind
+                              AND (0 - priority, xid, task_id + 0) >= (head.rank, head.xid, head.task_id)
+                              AND 0 - priority <= head.last_rank
+                            ORDER BY 0 - priority, xid, task_id + 0
+                            LIMIT CASE WHEN head.kind = ANY (:quick::text[]) THEN demand.most
+                                       ELSE least(demand.most, demand.slots + 1) END
+                            FOR UPDATE SKIP LOCKED
+                        ) backlog WHERE head.queue = demand.queue AND head.task_id IS NOT NULL
+                    ) heads
+                    WINDOW line AS (ORDER BY rank, xid, task_id ROWS UNBOUNDED PRECEDING)
+                ) candidate
+                WHERE (place <= demand.slots OR place <= demand.most AND all_quick) AND (place = 1 OR total <= demand.bytes)
+            ), alive AS MATERIALIZED (
+                SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL AND EXISTS (TABLE picked) FOR KEY SHARE
+            ), from_waiting AS (
+                DELETE FROM cordon.waiting
+                WHERE task_id = ANY (ARRAY(SELECT task_id FROM picked WHERE lane = 'ahead')) AND EXISTS (TABLE alive)
+            ), from_ready AS (
+                DELETE FROM cordon.ready
+                WHERE ctid = ANY (ARRAY(SELECT row FROM picked WHERE lane = 'backlog')) AND EXISTS (TABLE alive)
+            ), held AS (
+                INSERT INTO cordon.running
+                    (worker_id, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
+                SELECT :worker, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
+                FROM picked WHERE EXISTS (TABLE alive)
+            )
+            SELECT pg_current_snapshot()::text AS snapshot, seen.*, taken.*
+            FROM (SELECT array_agg(number) AS cursors, array_agg(rank) AS head_ranks,
+                         array_agg(xid::text::bigint) AS head_xids, array_agg(task_id) AS head_ids FROM head) seen,
+                 (SELECT array_agg(task_id) AS ids, array_agg(queue) AS queues, array_agg(kind) AS kinds,
+                         array_agg(payload_bytes) AS sizes, array_agg(attempts) AS attempts,
+                         array_agg(interruptions) AS interruptions
+                  FROM picked WHERE EXISTS (TABLE alive)) taken
+            """;
+
+    private final Line line;
+    private final Cursors cursors = new Cursors();
+    private Line.@Nullable Link link;
+    private long sweptAt;
+
+    Claims(Line line) {
+        this.line = line;
+    }
+
+    List<Claim> claim(long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
+        return line.statement(handle -> {
+            // A server that has failed over may give out the same transaction ids again.
+            if (link == null || !link.equals(line.link()) || System.nanoTime() - sweptAt > SWEEP.toNanos()) {
+                cursors.reset();
+                link = line.link();
+                sweptAt = System.nanoTime();
+            }
+            return claim(handle, worker, kinds, quick, demands);
+        });
+    }
+
+    private List<Claim> claim(
+            Handle handle, long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
+        List<String> queues = column(demands, Demand::queue);
+        List<Cursor> at = cursors.covering(queues, kinds);
+        return handle.createQuery(CLAIM)
+                .bind("worker", worker)
+                .bindArray("kinds", String.class, kinds)
+                .bindArray("quick", String.class, quick)
+                .bindArray("queues", String.class, queues)
+                .bindArray("slots", Integer.class, column(demands, Demand::slots))
+                .bindArray("most", Integer.class, column(demands, demand -> demand.slots() + demand.prefetch()))
+                .bindArray("bytes", Long.class, column(demands, Demand::bytes))
+                .bindArray("atQueue", String.class, column(at, Cursor::queue))
+                .bindArray("atKind", String.class, column(at, Cursor::kind))
+                .bindArray(
+                        "atRank",
+                        Integer.class,
+                        column(at, cursor -> cursor.from().rank()))
+                .bindArray(
+                        "atXid",
+                        String.class,
+                        column(at, cursor -> Long.toString(cursor.from().xid())))
+                .bindArray(
+                        "atId", Long.class, column(at, cursor -> cursor.from().id()))
+                .bindArray("lastRank", Integer.class, column(at, Cursor::lastRank))
+                .bindArray("owed", String.class, column(at, Claims::owed))
+                .map((row, context) -> {
+                    advance(at, row);
+                    return taken(row);
+                })
+                .one();
+    }
+
+    private void advance(List<Cursor> at, ResultSet row) throws SQLException {
+        if (row.getArray("cursors") == null) {
+            return;
+        }
+        Snapshot snapshot = Snapshot.parse(row.getString("snapshot"));
+        Long[] numbers = Sql.array(row, "cursors", Long[].class);
+        Integer[] ranks = Sql.array(row, "head_ranks", Integer[].class);
+        Long[] xids = Sql.array(row, "head_xids", Long[].class);
+        Long[] ids = Sql.array(row, "head_ids", Long[].class);
+        for (int i = 0; i < numbers.length; i++) {
+            Position head = ids[i] == null ? null : new Position(ranks[i], xids[i], ids[i]);
+            cursors.advance(at.get(numbers[i].intValue() - 1), head, snapshot);
+        }
+    }
+
+    private static List<Claim> taken(ResultSet row) throws SQLException {
+        if (row.getArray("ids") == null) {
+            return List.of();
+        }
+        Long[] ids = Sql.array(row, "ids", Long[].class);
+        String[] queues = Sql.array(row, "queues", String[].class);
+        String[] kinds = Sql.array(row, "kinds", String[].class);
+        Integer[] sizes = Sql.array(row, "sizes", Integer[].class);
+        Integer[] attempts = Sql.array(row, "attempts", Integer[].class);
+        Integer[] interruptions = Sql.array(row, "interruptions", Integer[].class);
+        List<Claim> claims = new ArrayList<>(ids.length);
+        for (int i = 0; i < ids.length; i++) {
+            claims.add(new Claim(ids[i], queues[i], kinds[i], sizes[i], attempts[i], interruptions[i]));
+        }
+        return claims;
+    }
+
+    private static String owed(Cursor cursor) {
+        return cursor.owed().stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
+    }
+
+    private static <T, C> List<C> column(List<T> rows, Function<T, C> value) {
+        return rows.stream().map(value).toList();
+    }
+}
