@@ -1,9 +1,5 @@
 package dev.cordon.benchmarks.agent;
 
-import static dev.cordon.TaskState.DELAYED;
-import static dev.cordon.TaskState.READY;
-import static dev.cordon.TaskState.RUNNING;
-
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
@@ -24,11 +20,13 @@ final class CordonLibrary implements Library {
     private final String url;
     private final WorkQueue queue;
     private final TaskKind<Payload> kind;
+    private final Pool observer;
 
-    CordonLibrary(String url, String schema, Retention retention) {
+    CordonLibrary(String url, String schema, Retention retention) throws SQLException {
         this.url = url;
         queue = PostgresQueue.builder(url).schema(schema).build();
         kind = TaskKind.of("task", Payload.class).retention(retention);
+        observer = new Pool(url, schema, 1);
     }
 
     @Override
@@ -79,13 +77,15 @@ final class CordonLibrary implements Library {
         return worker.start()::close;
     }
 
+    /** Through the view, which can stop at the first row that it finds. A list would first put them in order. */
     @Override
-    public boolean hasUnfinished() {
-        return !queue.tasks().inState(READY, RUNNING, DELAYED).list(1).isEmpty();
+    public boolean hasUnfinished() throws SQLException {
+        return observer.finds("SELECT FROM tasks WHERE state IN ('ready', 'running', 'delayed') LIMIT 1");
     }
 
     @Override
     public void close() {
         queue.close();
+        observer.close();
     }
 }

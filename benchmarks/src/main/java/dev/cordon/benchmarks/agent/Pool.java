@@ -6,7 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** The connections of a peer that brings no pool of its own. */
+/** Connections that work in one schema. */
 final class Pool extends HikariDataSource {
     Pool(String url, String schema, int size) throws SQLException {
         setJdbcUrl(url);

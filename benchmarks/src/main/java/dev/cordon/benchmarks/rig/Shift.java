@@ -53,13 +53,20 @@ public final class Shift implements AutoCloseable {
         return handled;
     }
 
-    /** Waits until the database shows nothing left to do. It is first asked once the handlers have run every task. */
-    public void awaitDone(long tasks) throws InterruptedException {
+    /**
+     * Waits until the database shows nothing left to do. It is first asked once the handlers have run every task.
+     *
+     * @return the clock as the last query began: it sees the database as of then, however long it scans
+     */
+    public double awaitDone(long tasks) throws InterruptedException {
         awaitHandled(tasks);
         Stopwatch stalled = new Stopwatch();
+        double asked = seconds();
         while (workers.get(0).number("unfinished") > 0) {
             pause(stalled, "Handled tasks stayed unfinished");
+            asked = seconds();
         }
+        return asked;
     }
 
     @Override

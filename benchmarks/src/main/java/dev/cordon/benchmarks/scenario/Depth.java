@@ -74,8 +74,8 @@ record Depth(Bench bench) {
     /** Turns the waiting tasks into history. */
     private Round drain(Team team, long tasks) throws InterruptedException {
         try (Shift shift = new Shift(team.worker())) {
-            shift.awaitDone(tasks);
-            double rate = bench.report().figure("Drained, tasks/s", "all that were waiting", tasks / shift.seconds());
+            double rate =
+                    bench.report().figure("Drained, tasks/s", "all that were waiting", tasks / shift.awaitDone(tasks));
             return new Round(
                     rate, bench.report().figure("Heap after GC, MiB", "all that were waiting", heapMib(team)), tasks);
         }

@@ -57,10 +57,7 @@ record Drain(Bench bench) {
         long walBefore = bench.server().walBytes();
         try (Shift shift = new Shift(team.worker())) {
             long done = Math.min(tasks, shift.awaitHandled(tasks, capSeconds));
-            if (done == tasks) {
-                shift.awaitDone(tasks);
-            }
-            double rate = done / shift.seconds();
+            double rate = done / (done == tasks ? shift.awaitDone(tasks) : shift.seconds());
             return new Result(rate, (bench.server().walBytes() - walBefore) / (double) done);
         }
     }

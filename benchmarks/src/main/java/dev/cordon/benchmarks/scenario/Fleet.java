@@ -6,7 +6,6 @@ import dev.cordon.benchmarks.report.Target;
 import dev.cordon.benchmarks.rig.Child;
 import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Shift;
-import dev.cordon.benchmarks.rig.Stopwatch;
 import dev.cordon.benchmarks.rig.Team;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,8 +63,7 @@ record Fleet(Bench bench) {
         team.renew();
         team.preload(tasks);
         try (Shift shift = new Shift(workers)) {
-            shift.awaitDone(tasks);
-            return tasks / shift.seconds();
+            return tasks / shift.awaitDone(tasks);
         }
     }
 
@@ -77,10 +75,9 @@ record Fleet(Bench bench) {
         try (Shift shift = new Shift(team.workers())) {
             shift.awaitHandled(burst);
             long[] before = shift.shares();
-            Stopwatch clock = new Stopwatch();
+            double enqueued = shift.seconds();
             team.producer().call("load-slow", slowTasks(), SLOW_MILLIS);
-            shift.awaitDone((long) burst + slowTasks());
-            double seconds = clock.seconds();
+            double seconds = shift.awaitDone((long) burst + slowTasks()) - enqueued;
             long[] after = shift.shares();
             List<Double> shares = new ArrayList<>();
             for (int i = 0; i < WORKERS; i++) {

@@ -47,8 +47,7 @@ record Snapshot(Bench bench) {
         team.preload(BACKLOG_SLICES * slice());
         try (Shift shift = new Shift(team.worker())) {
             feed(team, shift, BACKLOG_SLICES, SLICES);
-            shift.awaitDone((long) SLICES * slice());
-            return SLICES * slice() / shift.seconds();
+            return SLICES * slice() / shift.awaitDone((long) SLICES * slice());
         }
     }
 
@@ -62,8 +61,7 @@ record Snapshot(Bench bench) {
                 long backlog = (long) COMMIT_AT_SLICE * slice() - shift.handled();
                 Commit commit = new Commit(team.producer().number("commit"), backlog);
                 feed(team, shift, COMMIT_AT_SLICE, SLICES);
-                shift.awaitDone((long) SLICES * slice() + 1);
-                double rate = SLICES * slice() / shift.seconds();
+                double rate = SLICES * slice() / shift.awaitDone((long) SLICES * slice() + 1);
                 return new Pinned(rate, commit, (team.worker().number("waits") - commit.ageMicros) / 1e3);
             }
         }

@@ -20,7 +20,7 @@ record Steady(Bench bench) {
 
     private record Reading(double sizeMib, double p50, double p99) {}
 
-    void run() {
+    void run() throws InterruptedException {
         int calls = Math.max(10, bench.scaled(CALLS_PER_SAMPLE));
         double interval = calls * (GAP_MICROS / 1e6);
         Duration retention = bench.scaled(Duration.ofMinutes(1), Duration.ofMillis(1));
@@ -37,6 +37,8 @@ record Steady(Bench bench) {
             try (Shift shift = new Shift(team.worker())) {
                 while (readings.size() < SAMPLES) {
                     team.producer().call("pace", calls, GAP_MICROS, CALL_SIZE);
+                    // A reading needs one pickup. Waiting for them all would hide a worker that falls behind.
+                    shift.awaitHandled((long) readings.size() * calls * CALL_SIZE + 1);
                     readings.add(read(team, "at %.1f s".formatted(shift.seconds())));
                 }
             }
