@@ -4,16 +4,20 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Payloads as JSON: the default codec. */
 public final class JacksonCodec implements PayloadCodec {
     private final ObjectMapper mapper;
+    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
 
     /** Handles {@code java.time} and {@code Optional}, and still decodes after fields were added or removed. */
     public JacksonCodec() {
@@ -50,6 +54,6 @@ public final class JacksonCodec implements PayloadCodec {
 
     @Override
     public <T> T decode(byte[] bytes, Class<T> type) throws IOException {
-        return mapper.readValue(bytes, type);
+        return readers.computeIfAbsent(type, mapper::readerFor).readValue(bytes);
     }
 }

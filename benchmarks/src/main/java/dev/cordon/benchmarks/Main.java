@@ -48,7 +48,7 @@ public final class Main {
                         Runtime.version(),
                         options.scale()));
         report.note(
-                "Producers and workers are processes of their own. Each discards one round to warm up; a figure is the median of the rounds after it.");
+                "Producers and workers are processes of their own. Each warms up alike, on rounds that are discarded; a figure is the median of the rounds after those.");
         if (!options.jvmOptions().isEmpty()) {
             report.note("JVM options: " + String.join(" ", options.jvmOptions()));
         }

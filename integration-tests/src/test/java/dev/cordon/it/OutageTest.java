@@ -160,6 +160,28 @@ class OutageTest extends OnPostgres {
     }
 
     @Test
+    void aLargeBatchOfSuccessesWhoseReplyIsLostRunsAndCountsOnce() throws Exception {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        int tasks = 40_000;
+        enqueue(tasks, TEXT.task("hi"));
+        AtomicInteger runs = new AtomicInteger();
+
+        var report = through(relay)
+                .heartbeat(Duration.ofSeconds(1))
+                .handle(TEXT, (text, run) -> {
+                    if (runs.incrementAndGet() == tasks / 2) {
+                        relay.loseNextReplyToTheListener();
+                    }
+                })
+                .runUntilIdle();
+
+        assertThat(relay.hasLostReply()).isTrue();
+        assertThat(runs).hasValue(tasks);
+        assertThat(report.succeeded()).isEqualTo(tasks);
+        assertThat(queue.deaths()).isEmpty();
+    }
+
+    @Test
     void aPooledConnectionToAServerThatTurnedReadOnlyIsNotUsedAgain() throws Exception {
         var pool = pool(1);
         WorkQueue onPool = open(PostgresQueue.builder(pool));

@@ -22,6 +22,7 @@ final class Relay implements AutoCloseable {
     private final StringBuffer sent = new StringBuffer();
     private final URI server;
     private volatile boolean posesAsPooler;
+    private volatile boolean onlyListeners;
 
     Relay(String jdbcUrl) throws IOException {
         server = URI.create(jdbcUrl.substring("jdbc:".length()));
@@ -45,6 +46,12 @@ final class Relay implements AutoCloseable {
     /** Cuts the connection on which the server next sends this text, once it has committed. */
     void loseReplyWith(String text) {
         rowToLose.set(text);
+    }
+
+    /** The same for the next row on a connection that listens: a worker's heartbeat line. */
+    void loseNextReplyToTheListener() {
+        onlyListeners = true;
+        loseReplyWith("SELECT 1");
     }
 
     /** All that clients have sent. */
@@ -90,6 +97,7 @@ final class Relay implements AutoCloseable {
         final Socket client;
         final Socket server;
         volatile boolean silent;
+        volatile boolean listens;
 
         Pair(Socket client, Socket server) throws IOException {
             this.client = client;
@@ -117,7 +125,9 @@ final class Relay implements AutoCloseable {
             for (int count = client.getInputStream().read(buffer);
                     count > 0;
                     count = client.getInputStream().read(buffer)) {
-                sent.append(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+                String text = new String(buffer, 0, count, StandardCharsets.ISO_8859_1);
+                sent.append(text);
+                listens |= text.contains("LISTEN");
                 if (!silent) {
                     out.write(buffer, 0, count);
                 }
@@ -135,6 +145,7 @@ final class Relay implements AutoCloseable {
                 }
                 String lose = rowToLose.get();
                 losing |= lose != null
+                        && (listens || !onlyListeners)
                         && new String(body, StandardCharsets.ISO_8859_1).contains(lose)
                         && rowToLose.compareAndSet(lose, null);
                 if (!silent && !losing) {

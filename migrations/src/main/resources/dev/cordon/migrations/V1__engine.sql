@@ -24,6 +24,10 @@ INSERT INTO cordon.schema_version VALUES (1, 1);
 
 CREATE SEQUENCE cordon.task_id AS bigint;
 
+-- Hot indexes begin with this in place of names, since an integer is far cheaper to compare than text.
+CREATE FUNCTION cordon.digest(queue text, kind text) RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN hashtextextended(kind COLLATE "C", hashtextextended(queue COLLATE "C", 0));
+
 -- Written once, unless its payload is replaced while it waits. The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
 CREATE TABLE cordon.task (
     id            bigint      PRIMARY KEY,
@@ -59,7 +63,7 @@ CREATE TABLE cordon.ready (
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- The sum hides task_id: a plan made for an empty table would otherwise look ids up by reading all of this index.
-CREATE INDEX ready_in_line ON cordon.ready (queue, kind, (0 - priority), xid, (task_id + 0));
+CREATE INDEX ready_in_line ON cordon.ready (cordon.digest(queue, kind), (0 - priority), xid, (task_id + 0));
 
 -- Not due yet, or interrupted. The backlog lane is promoted to ready; the other two are claimed from here.
 -- The tick of a paused schedule is parked.
@@ -111,7 +115,7 @@ CREATE TABLE cordon.ended (
     kind            text        COLLATE "C" NOT NULL,
     trouble         jsonb
 );
-CREATE INDEX ended_by_age ON cordon.ended (kind, aged_from, (task_id + 0)) WHERE state <> 'failed';
+CREATE INDEX ended_by_age ON cordon.ended (cordon.digest('', kind), aged_from, (task_id + 0)) WHERE state <> 'failed';
 CREATE INDEX ended_in_failure ON cordon.ended (ended_at) WHERE state = 'failed';
 
 -- The last task to take each key, under each name of its kind. Whether it still holds the key is read from
@@ -561,12 +565,15 @@ CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ 
 END $$;
 
 -- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence.
--- A task with a key always goes through `ended`, which says when the key is free.
+-- The kinds returned are those with deaths to their name. A task with a key always goes through `ended`, which says when
+-- the key is free.
 CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT kinds text[])
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     done_ids bigint[];
     gone_ids bigint[];
+    first_id bigint;
+    last_id  bigint;
 BEGIN
     WITH done AS (
         DELETE FROM cordon.running
@@ -580,11 +587,17 @@ BEGIN
         SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', kind FROM done
         WHERE gone IS NOT TRUE
     )
-    SELECT count(*), array_agg(DISTINCT kind), array_agg(task_id), array_agg(task_id) FILTER (WHERE gone)
-    INTO passed, kinds, done_ids, gone_ids FROM done;
+    SELECT count(*), array_agg(DISTINCT kind) FILTER (WHERE kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE deaths > 0))),
+           array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
+    INTO passed, kinds, done_ids, gone_ids, first_id, last_id FROM done;
 
-    DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
-    PERFORM cordon.end_ticks(done_ids);
+    -- One look at a range usually spares a look for each task.
+    IF EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) THEN
+        DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
+    END IF;
+    IF EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) THEN
+        PERFORM cordon.end_ticks(done_ids);
+    END IF;
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
     END IF;
@@ -626,25 +639,26 @@ END $$;
 
 -- Views -------------------------------------------------------------------------------------------
 
--- Each task's row of its state, in one shape.
+-- Each task's row of its state, in one shape. A filter on the constant `finished` leaves the history unread.
 CREATE VIEW cordon.place AS
 SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,
        'backlog'::text COLLATE "C" AS lane, 'retry'::text AS reason,
-       NULL::bigint AS worker_id, false AS cancelled, NULL::timestamptz AS ended_at, false AS outcome_unknown
+       NULL::bigint AS worker_id, false AS cancelled, NULL::timestamptz AS ended_at, false AS outcome_unknown,
+       false AS finished
 FROM cordon.ready
 UNION ALL
 SELECT task_id,
        CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
             WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END,
-       run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint, false, NULL::timestamptz, false
+       run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint, false, NULL::timestamptz, false, false
 FROM cordon.waiting
 UNION ALL
 SELECT task_id, 'running'::text, run_at, attempts, interruptions, trouble, lane, 'retry'::text,
-       worker_id, cancelled, NULL::timestamptz, false
+       worker_id, cancelled, NULL::timestamptz, false, false
 FROM cordon.running
 UNION ALL
 SELECT task_id, state, run_at, attempts, interruptions, trouble, 'backlog'::text COLLATE "C", 'retry'::text,
-       NULL::bigint, false, ended_at, outcome_unknown
+       NULL::bigint, false, ended_at, outcome_unknown, true
 FROM cordon.ended;
 
 -- The kinds whose tasks may start: neither held nor paused.
@@ -658,7 +672,7 @@ CREATE FUNCTION cordon.free_queues(queues text[]) RETURNS text[] LANGUAGE plpgsq
 END $$;
 
 CREATE VIEW cordon.tasks AS
-SELECT p.task_id AS id, t.queue, t.kind, p.state, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
+SELECT p.task_id AS id, t.queue, t.kind, p.state, p.finished, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
        t.created_at, p.run_at, p.ended_at, t.payload_bytes, t.unique_key,
        (SELECT name FROM cordon.worker WHERE id = p.worker_id) AS worker,
        (SELECT message FROM cordon.event e WHERE e.task_id = t.id AND e.type IN ('failed', 'timed_out')

@@ -1,6 +1,7 @@
 package dev.cordon.spi;
 
 import java.time.Duration;
+import java.util.Collection;
 
 /** Shows that a worker lives, and hears of new work. */
 public interface Presence {
@@ -20,6 +21,9 @@ public interface Presence {
      * @return false if the worker was declared dead or has left
      */
     boolean withdraw(long worker);
+
+    /** The same as {@link Dispatch#succeed}, so that a busy worker can record on this line while it claims on the other. */
+    int succeed(long worker, Collection<Long> taskIds);
 
     /** What a heartbeat reports. */
     record Vitals(long heapUsed, long heapMax, int stuckRuns) {}

@@ -2,7 +2,7 @@ package dev.cordon.spi;
 
 /**
  * One worker's line to the store. It connects again after any failure, and outlives the worker's
- * identities. One thread uses {@link #presence()} and another the other roles; neither can hold up the other.
+ * identities. One thread uses {@link #presence()} and another the other roles, side by side.
  */
 public interface WorkerSession extends AutoCloseable {
     Presence presence();

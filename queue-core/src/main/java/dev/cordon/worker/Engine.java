@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 final class Engine {
     private final WorkerContext context;
     private final Lifecycle lifecycle;
+    private final Sideline sideline;
     private final Recorder recorder;
     private final Claimer claimer;
     private final Heartbeat heartbeat;
@@ -28,7 +29,8 @@ final class Engine {
         Signals signals = context.signals();
         Launcher launcher = new Launcher(context, handlers);
         workLoop = new Loop(context, "claim and record");
-        recorder = new Recorder(context);
+        sideline = new Sideline(context);
+        recorder = new Recorder(context, sideline);
         lifecycle = new Lifecycle(context, recorder);
         claimer = new Claimer(context, launcher);
         heartbeat = new Heartbeat(context, workLoop::healthyAt);
@@ -54,7 +56,9 @@ final class Engine {
         if (untilIdle) {
             workLoop.add(signals.batch, batchEnd);
         }
-        heartbeatLoop = new Loop(context, "send heartbeats").add(signals.heartbeat, heartbeat);
+        heartbeatLoop = new Loop(context, "send heartbeats")
+                .add(signals.heartbeat, heartbeat)
+                .add(signals.sideline, sideline);
         watchLoop = new Loop(context, "watch its runs").add(signals.watch, new Watchdog(context));
     }
 
@@ -82,11 +86,15 @@ final class Engine {
         return watchLoop;
     }
 
-    /** What the heartbeat loop's thread does between turns. */
-    void listen(Duration timeout) {
+    /** What the heartbeat loop's thread does between turns. Returns false, at once, if it should wait for a signal instead. */
+    boolean listen(Duration timeout) {
+        if (sideline.attend()) {
+            return false;
+        }
         if (heartbeat.awaitWork(timeout)) {
             claimer.hurry();
         }
+        return true;
     }
 
     WorkReport report() {

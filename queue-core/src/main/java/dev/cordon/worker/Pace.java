@@ -18,7 +18,8 @@ final class Pace {
     private static final double HORIZON_NANOS = Duration.ofMillis(25).toNanos();
 
     private static final double QUICK_NANOS = HORIZON_NANOS / 2;
-    private static final int MAX_PREFETCH = 2000;
+    private static final int MAX_PREFETCH = 3000;
+    private static final int PREFETCH_PER_SAMPLE = 6;
     private static final int MEMORY = 200;
 
     private final WorkerSettings settings;
@@ -43,13 +44,15 @@ final class Pace {
         queues.computeIfAbsent(queue, unused -> new Mean()).add(run.nanos());
     }
 
-    /** No more than have been measured, so that it grows by doubling. */
+    /** It grows with the number of runs measured, so that a few lucky ones cannot make it large. */
     int prefetch(String queue, int concurrency) {
         Mean mean = queues.get(queue);
         if (mean == null || mean.nanos > QUICK_NANOS) {
             return 0;
         }
-        return (int) Math.min(mean.count, concurrency * HORIZON_NANOS / Math.max(1, mean.nanos));
+        return (int) Math.min(
+                Math.min(MAX_PREFETCH, PREFETCH_PER_SAMPLE * mean.count),
+                concurrency * HORIZON_NANOS / Math.max(1, mean.nanos));
     }
 
     /** The kinds that may be prefetched: not those where a task that is claimed had better be one that starts. */

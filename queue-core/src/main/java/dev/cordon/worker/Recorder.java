@@ -13,21 +13,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the outcomes of all runs that have ended since it last looked, and only then frees their slots. */
 final class Recorder implements Step {
     private static final Duration WHILE_LOCKED = Duration.ofMillis(100);
+    /** Fewer successes than this are not worth a change of threads. */
+    private static final int LARGE_BATCH = 100;
+
     private static final Result NOT_COMMITTED =
             Result.failure("The handler returned, but the transaction in which it completed its task did not commit.");
 
     private final WorkerContext context;
     private final Dispatch dispatch;
+    private final Sideline sideline;
+    private Sideline.@Nullable Batch aside;
     private volatile long succeeded;
     private boolean retrying;
     private boolean waiting;
 
-    Recorder(WorkerContext context) {
+    Recorder(WorkerContext context, Sideline sideline) {
         this.context = context;
+        this.sideline = sideline;
         this.dispatch = context.store().dispatch();
     }
 
@@ -39,6 +46,7 @@ final class Recorder implements Step {
     public Duration step() {
         retrying = context.slots().beginRecording();
         waiting = false;
+        collectAside();
         Identity me = context.identity();
         List<Execution> ended = new ArrayList<>();
         for (Execution run : context.slots().all()) {
@@ -125,11 +133,8 @@ final class Recorder implements Step {
                 others.put(run.taskId(), run);
             }
         }
-        if (!successes.isEmpty()) {
-            int passed = dispatch.succeed(
-                    me.id(), successes.stream().map(Execution::taskId).toList());
-            count(retrying ? successes.size() : passed);
-            free(successes);
+        if (aside == null && !successes.isEmpty()) {
+            recordSuccesses(me, successes);
         }
         if (!others.isEmpty()) {
             ProgressReports.send(dispatch, me, others.values());
@@ -138,6 +143,28 @@ final class Recorder implements Step {
             free(List.copyOf(others.values()));
             context.signals().promote.raise();
             moves.forEach(Journal::move);
+        }
+    }
+
+    private void recordSuccesses(Identity me, List<Execution> runs) {
+        aside = runs.size() < LARGE_BATCH || retrying ? null : sideline.offer(me, runs);
+        if (aside == null) {
+            int passed = dispatch.succeed(
+                    me.id(), runs.stream().map(Execution::taskId).toList());
+            count(retrying ? runs.size() : passed);
+            free(runs);
+        }
+    }
+
+    private void collectAside() {
+        Sideline.Batch batch = aside;
+        if (batch != null && batch.isOver()) {
+            aside = null;
+            retrying |= batch.passed().isEmpty();
+            batch.passed().ifPresent(passed -> {
+                count(passed);
+                free(batch.runs());
+            });
         }
     }
 

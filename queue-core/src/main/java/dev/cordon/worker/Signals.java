@@ -13,5 +13,6 @@ final class Signals {
     final Signal claim = new Signal();
     final Signal batch = new Signal();
     final Signal heartbeat = new Signal();
+    final Signal sideline = new Signal();
     final Signal watch = new Signal();
 }

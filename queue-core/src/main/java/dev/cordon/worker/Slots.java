@@ -30,9 +30,9 @@ final class Slots {
         List<Demand> demands = new ArrayList<>();
         rooms.forEach((queue, room) -> {
             int allowed = pace.prefetch(queue, room.concurrency);
-            // Half at a time, so that one batch runs while the next is claimed; and never a trickle.
-            int prefetch = Math.max(0, Math.min(allowed / 2, allowed + Math.min(0, room.slots)));
-            if (!recording && room.bytes > 0 && (room.slots > 0 || prefetch > allowed / 4)) {
+            // A third at a time, so that one batch is claimed while one runs and one is recorded; and never a trickle.
+            int prefetch = Math.max(0, Math.min(allowed / 3, allowed + Math.min(0, room.slots)));
+            if (!recording && room.bytes > 0 && (room.slots > 0 || prefetch > allowed / 6)) {
                 demands.add(new Demand(queue, Math.max(0, room.slots), prefetch, room.bytes));
             }
         });

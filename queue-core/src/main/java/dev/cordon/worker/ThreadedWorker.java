@@ -116,7 +116,10 @@ final class ThreadedWorker implements Worker {
     }
 
     private void listen(Duration wait) {
-        engine.listen(Step.sooner(wait, LISTEN_SLICE));
+        Duration slice = Step.sooner(wait, LISTEN_SLICE);
+        if (!engine.listen(slice)) {
+            park(slice);
+        }
     }
 
     private void tearDown() {

@@ -36,9 +36,9 @@ final class Borrower implements ConnectionFactory {
             PGConnection driver = connection.unwrap(PGConnection.class);
             Original original = new Original(
                     connection.getAutoCommit(), connection.getNetworkTimeout(), driver.getPrepareThreshold());
-            if (!source.direct()) {
-                driver.setPrepareThreshold(0); // A named statement would be left on whichever session served it.
-            }
+            // Behind a pooler a named statement would be left on whichever session served it. Otherwise the few
+            // statements here are worth preparing at once, unless the application has turned that off.
+            driver.setPrepareThreshold(source.direct() ? Math.min(1, original.prepareThreshold()) : 0);
             connection.setNetworkTimeout(Runnable::run, timeoutMillis);
             connection.setAutoCommit(true);
             borrowed.put(connection, original);

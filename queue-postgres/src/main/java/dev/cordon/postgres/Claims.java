@@ -5,18 +5,22 @@ import dev.cordon.postgres.Cursors.Position;
 import dev.cordon.postgres.Cursors.Snapshot;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Dispatch.Load;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's ordinary claims. */
+/** One worker's ordinary claims, and the payloads of what it has claimed. */
 final class Claims {
     /** The backstop: however a task came to lie behind a cursor, it is found within this time. */
     private static final Duration SWEEP = Duration.ofMinutes(1);
@@ -41,12 +45,12 @@ final class Claims {
                 LEFT JOIN LATERAL (
                     (SELECT late.* FROM unnest(c.owed::xid8[]) AS owed (xid), LATERAL (
                         SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
-                        WHERE queue = c.queue AND kind = c.kind AND 0 - priority = c.rank AND xid = owed.xid
+                        WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND 0 - priority = c.rank AND xid = owed.xid
                         ORDER BY task_id + 0 LIMIT 1
                      ) late WHERE c.owed <> '{}' AND pg_visible_in_snapshot(owed.xid, pg_current_snapshot()))
                     UNION ALL
                     (SELECT 0 - priority, xid, task_id FROM cordon.ready
-                     WHERE queue = c.queue AND kind = c.kind
+                     WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind)
                        AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.id) AND 0 - priority <= c.last_rank
                      ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1)
                     LIMIT 1
@@ -70,7 +74,7 @@ final class Claims {
                             SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
                                    0, 'backlog' COLLATE "C", queue, kind, trouble
                             FROM cordon.ready
-                            WHERE queue = head.queue AND kind = head.kind
+                            WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, head.kind) AND kind = head.kind
                               AND (0 - priority, xid, task_id + 0) >= (head.rank, head.xid, head.task_id)
                               AND 0 - priority <= head.last_rank
                             ORDER BY 0 - priority, xid, task_id + 0
@@ -105,13 +109,31 @@ final class Claims {
                   FROM picked WHERE EXISTS (TABLE alive)) taken
             """;
 
+    private static final String LOAD = "SELECT id, payload, fire_time FROM cordon.task WHERE id = ANY (:ids)";
+
     private final Line line;
+    private final HotQuery claim;
+    private final HotQuery load;
     private final Cursors cursors = new Cursors();
     private Line.@Nullable Link link;
     private long sweptAt;
 
-    Claims(Line line) {
+    Claims(Line line, Schema schema) {
         this.line = line;
+        this.claim = new HotQuery(schema, CLAIM);
+        this.load = new HotQuery(schema, LOAD);
+    }
+
+    Map<Long, Load> load(Collection<Long> taskIds) {
+        return line.statement(handle -> load.run(handle, Map.of("ids", HotQuery.ids(taskIds)), rows -> {
+            Map<Long, Load> loads = new HashMap<>(taskIds.size() * 2);
+            while (rows.next()) {
+                loads.put(
+                        rows.getLong(1),
+                        new Load(rows.getBytes(2), rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time")));
+            }
+            return loads;
+        }));
     }
 
     List<Claim> claim(long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
@@ -128,35 +150,28 @@ final class Claims {
 
     private List<Claim> claim(
             Handle handle, long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
-        List<String> queues = column(demands, Demand::queue);
+        List<String> queues = demands.stream().map(Demand::queue).toList();
         List<Cursor> at = cursors.covering(queues, kinds);
-        return handle.createQuery(CLAIM)
-                .bind("worker", worker)
-                .bindArray("kinds", String.class, kinds)
-                .bindArray("quick", String.class, quick)
-                .bindArray("queues", String.class, queues)
-                .bindArray("slots", Integer.class, column(demands, Demand::slots))
-                .bindArray("most", Integer.class, column(demands, demand -> demand.slots() + demand.prefetch()))
-                .bindArray("bytes", Long.class, column(demands, Demand::bytes))
-                .bindArray("atQueue", String.class, column(at, Cursor::queue))
-                .bindArray("atKind", String.class, column(at, Cursor::kind))
-                .bindArray(
-                        "atRank",
-                        Integer.class,
-                        column(at, cursor -> cursor.from().rank()))
-                .bindArray(
-                        "atXid",
-                        String.class,
-                        column(at, cursor -> Long.toString(cursor.from().xid())))
-                .bindArray(
-                        "atId", Long.class, column(at, cursor -> cursor.from().id()))
-                .bindArray("lastRank", Integer.class, column(at, Cursor::lastRank))
-                .bindArray("owed", String.class, column(at, Claims::owed))
-                .map((row, context) -> {
-                    advance(at, row);
-                    return taken(row);
-                })
-                .one();
+        Map<String, Object> arguments = new HashMap<>();
+        arguments.put("worker", worker);
+        arguments.put("kinds", kinds.toArray(String[]::new));
+        arguments.put("quick", quick.toArray(String[]::new));
+        arguments.put("queues", queues.toArray(String[]::new));
+        arguments.put("slots", numbers(demands, Demand::slots));
+        arguments.put("most", numbers(demands, demand -> (long) demand.slots() + demand.prefetch()));
+        arguments.put("bytes", numbers(demands, Demand::bytes));
+        arguments.put("atQueue", texts(at, Cursor::queue));
+        arguments.put("atKind", texts(at, Cursor::kind));
+        arguments.put("atRank", numbers(at, cursor -> cursor.from().rank()));
+        arguments.put("atXid", texts(at, cursor -> Long.toString(cursor.from().xid())));
+        arguments.put("atId", numbers(at, cursor -> cursor.from().id()));
+        arguments.put("lastRank", numbers(at, Cursor::lastRank));
+        arguments.put("owed", texts(at, Claims::owed));
+        return claim.run(handle, arguments, row -> {
+            row.next();
+            advance(at, row);
+            return taken(row);
+        });
     }
 
     private void advance(List<Cursor> at, ResultSet row) throws SQLException {
@@ -195,7 +210,11 @@ final class Claims {
         return cursor.owed().stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
     }
 
-    private static <T, C> List<C> column(List<T> rows, Function<T, C> value) {
-        return rows.stream().map(value).toList();
+    private static <T> long[] numbers(List<T> rows, ToLongFunction<T> value) {
+        return rows.stream().mapToLong(value).toArray();
+    }
+
+    private static <T> String[] texts(List<T> rows, Function<T, String> value) {
+        return rows.stream().map(value).toArray(String[]::new);
     }
 }

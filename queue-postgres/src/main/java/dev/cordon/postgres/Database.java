@@ -1,8 +1,11 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -14,22 +17,32 @@ final class Database {
 
     private static final int TRIES = 3;
 
+    private final Borrower borrower;
     private final Jdbi jdbi;
 
     Database(Source source, Schema schema) {
-        this.jdbi = Sql.jdbi(new Borrower(source, NETWORK_TIMEOUT), schema);
+        this.borrower = new Borrower(source, NETWORK_TIMEOUT);
+        this.jdbi = Sql.jdbi(borrower, schema);
+    }
+
+    /** For work in plain JDBC, which is spared the cost of a handle. */
+    <T> T borrow(Function<Connection, T> work) {
+        Connection connection;
+        try {
+            connection = borrower.openConnection();
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+        try {
+            return discardingIfReadOnly(connection, () -> work.apply(connection));
+        } finally {
+            borrower.closeConnection(connection);
+        }
     }
 
     <T> T call(Function<Handle, T> work) {
         try (Handle handle = jdbi.open()) {
-            try {
-                return work.apply(handle);
-            } catch (RuntimeException e) {
-                if (SqlErrors.isReadOnlyServer(e)) {
-                    Borrower.discard(handle.getConnection());
-                }
-                throw e;
-            }
+            return discardingIfReadOnly(handle.getConnection(), () -> work.apply(handle));
         } catch (JdbiException e) {
             throw SqlErrors.translate(e);
         }
@@ -45,6 +58,17 @@ final class Database {
                     throw e;
                 }
             }
+        }
+    }
+
+    private static <T> T discardingIfReadOnly(Connection connection, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            if (SqlErrors.isReadOnlyServer(e)) {
+                Borrower.discard(connection);
+            }
+            throw e;
         }
     }
 }

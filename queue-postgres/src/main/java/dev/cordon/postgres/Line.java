@@ -13,7 +13,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection that a worker keeps, so that handlers cannot starve it. Any failure discards it, since a timeout, a
+ * A connection that a worker keeps, so that handlers cannot starve it. Any failure but a lock wait's discards it, since a timeout, a
  * failover or an {@link OutOfMemoryError} may have left it in any state, and the next call opens another.
  *
  * <p>Session state is used only on a connection shown to be direct. Behind a transaction pooler each call is a
@@ -64,8 +64,10 @@ final class Line {
             T result = work.apply(open == null ? connect() : open);
             sound = true;
             return result;
-        } catch (JdbiException | SQLException e) {
-            throw SqlErrors.translate(e);
+        } catch (JdbiException | SQLException | StoreException e) {
+            // The server answered, and the session holds a lock that says that this worker lives.
+            sound = SqlErrors.isLockTimeout(e) || SqlErrors.isDeadlock(e);
+            throw e instanceof StoreException translated ? translated : SqlErrors.translate(e);
         } finally {
             try {
                 if (!sound || closed) {

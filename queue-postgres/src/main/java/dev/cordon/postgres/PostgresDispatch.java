@@ -13,14 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-record PostgresDispatch(Line line, Claims claims, Mover mover) implements Dispatch {
-    private static final String SUCCEED = "WITH done AS (SELECT * FROM cordon.succeed(:worker, :ids)), acquitted AS ("
-            + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]") + ") SELECT passed FROM done";
-
+record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mover) implements Dispatch {
     private static final String HOLD = """
             SELECT CASE
                 WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
@@ -37,24 +33,12 @@ record PostgresDispatch(Line line, Claims claims, Mover mover) implements Dispat
 
     @Override
     public Map<Long, Load> load(Collection<Long> taskIds) {
-        return line.statement(handle -> handle.createQuery(
-                        "SELECT id, payload, fire_time FROM cordon.task WHERE id = ANY (:ids)")
-                .bindArray("ids", Long.class, taskIds)
-                .map((row, context) -> Map.entry(
-                        row.getLong("id"),
-                        new Load(
-                                row.getBytes("payload"),
-                                Sql.optionalInstant(row, "fire_time").orElse(null))))
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return claims.load(taskIds);
     }
 
     @Override
     public int succeed(long worker, Collection<Long> taskIds) {
-        return line.statement(handle -> handle.createQuery(SUCCEED)
-                .bind("worker", worker)
-                .bindArray("ids", Long.class, taskIds)
-                .mapTo(int.class)
-                .one());
+        return successes.record(line, worker, taskIds);
     }
 
     @Override

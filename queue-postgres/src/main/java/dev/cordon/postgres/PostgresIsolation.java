@@ -31,7 +31,8 @@ record PostgresIsolation(Line line) implements Isolation {
             ), from_ready AS (
                 DELETE FROM cordon.ready WHERE task_id = (
                     SELECT head.task_id FROM unnest(cordon.free_queues(:queues)) AS served (queue), LATERAL (
-                        SELECT task_id, priority, xid FROM cordon.ready WHERE queue = served.queue AND kind = :kind
+                        SELECT task_id, priority, xid FROM cordon.ready
+                        WHERE cordon.digest(queue, kind) = cordon.digest(served.queue, :kind) AND kind = :kind
                         ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
                     ) head
                     WHERE (TABLE allowed) ORDER BY priority DESC, xid, task_id LIMIT 1)

@@ -3,6 +3,7 @@ package dev.cordon.postgres;
 import dev.cordon.spi.Presence;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.concurrent.locks.LockSupport;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class PostgresPresence implements Presence {
     private static final long NOBODY = 0;
 
     private final Line line;
+    private final Successes successes;
     private final boolean notifications;
 
     /** The connection that is listening, and that the lock belongs to. */
@@ -24,7 +26,8 @@ final class PostgresPresence implements Presence {
 
     private volatile long lockedFor = NOBODY;
 
-    PostgresPresence(Line line, boolean notifications) {
+    PostgresPresence(Line line, Successes successes, boolean notifications) {
+        this.successes = successes;
         this.line = line;
         this.notifications = notifications;
     }
@@ -84,7 +87,7 @@ final class PostgresPresence implements Presence {
                 PGNotification[] heard = link.handle()
                         .getConnection()
                         .unwrap(PGConnection.class)
-                        .getNotifications((int) Math.max(1, timeout.toMillis()));
+                        .getNotifications((int) Math.max(2, timeout.toMillis()));
                 return heard != null && heard.length > 0;
             } catch (SQLException e) {
                 throw SqlErrors.translate(e);
@@ -102,6 +105,11 @@ final class PostgresPresence implements Presence {
                     .mapTo(boolean.class)
                     .one();
         });
+    }
+
+    @Override
+    public int succeed(long worker, Collection<Long> taskIds) {
+        return successes.record(line, worker, taskIds);
     }
 
     void close() {

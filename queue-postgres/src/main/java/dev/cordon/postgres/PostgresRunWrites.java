@@ -28,7 +28,7 @@ record PostgresRunWrites(Database database, Schema schema) implements RunWrites 
     @Override
     public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
         return transaction == null
-                ? database.call(handle -> fenced(handle.getConnection(), CHECKPOINT, taskId, state, worker, taskId))
+                ? database.borrow(connection -> fenced(connection, CHECKPOINT, taskId, state, worker, taskId))
                 : fenced(inTransaction(transaction), CHECKPOINT, taskId, state, worker, taskId);
     }
 

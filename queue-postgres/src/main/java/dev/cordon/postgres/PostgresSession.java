@@ -28,10 +28,11 @@ record PostgresSession(
         Line pulse = new Line(source, schema, atLeastShortest(lease.dividedBy(3)));
         Line work = new Line(source, schema, atLeastShortest(lease));
         Mover mover = new Mover(notifications);
+        Successes successes = new Successes(schema);
         PostgresSession session = new PostgresSession(
-                new PostgresPresence(pulse, notifications),
+                new PostgresPresence(pulse, successes, notifications),
                 new PostgresRoster(work, mover),
-                new PostgresDispatch(work, new Claims(work), mover),
+                new PostgresDispatch(work, new Claims(work, schema), successes, mover),
                 new PostgresIsolation(work),
                 new PostgresUpkeep(work, notifications, new Firings(work)),
                 new PostgresRunWrites(shared, schema),

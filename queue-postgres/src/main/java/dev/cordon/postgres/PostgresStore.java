@@ -26,7 +26,7 @@ final class PostgresStore implements TaskStore {
 
     @Override
     public Intake intake() {
-        return tasks -> database.call(handle -> writer.write(handle.getConnection(), tasks));
+        return tasks -> database.borrow(connection -> writer.write(connection, tasks));
     }
 
     @Override

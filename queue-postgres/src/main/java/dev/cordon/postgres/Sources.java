@@ -44,6 +44,9 @@ record Sources(Source shared, Source forWorkers, Runnable closer) implements Aut
         if (!PGProperty.LOGIN_TIMEOUT.isPresent(given)) {
             direct.setLoginTimeout(CONNECT_SECONDS);
         }
+        if (!PGProperty.SOCKET_FACTORY.isPresent(given)) {
+            direct.setSocketFactory(PromptSockets.class.getName());
+        }
         Source probed = Source.probe(direct);
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("cordon");

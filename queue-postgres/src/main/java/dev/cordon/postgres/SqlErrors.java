@@ -11,6 +11,7 @@ import org.postgresql.util.ServerErrorMessage;
 final class SqlErrors {
     private static final String READ_ONLY = "25006";
     private static final String DEADLOCK = "40P01";
+    private static final String LOCK_TIMEOUT = "55P03";
     private static final int MAX_MESSAGE = 500;
 
     private SqlErrors() {}
@@ -34,6 +35,10 @@ final class SqlErrors {
     /** After a failover old connections reach a server that is now read-only, and pools do not evict them for that. */
     static boolean isReadOnlyServer(Exception failure) {
         return hasState(failure, READ_ONLY);
+    }
+
+    static boolean isLockTimeout(Exception failure) {
+        return hasState(failure, LOCK_TIMEOUT);
     }
 
     static boolean isDeadlock(Exception failure) {

@@ -37,7 +37,8 @@ final class Surveys {
                        WHERE k.name = ANY (:kinds::text[]) AND CASE
                            WHEN NOT k.on_trial THEN i.suspicion IS NOT NULL
                            ELSE i.kind IS NOT NULL OR EXISTS (
-                               SELECT FROM cordon.ready WHERE queue = ANY ((TABLE free)::text[]) AND kind = k.name OFFSET 0)
+                               SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
+                                   SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0)
                            END
                        ORDER BY i.suspicion DESC NULLS LAST, k.name) AS to_isolate
             FROM cordon.worker WHERE id = :worker AND death_id IS NULL
@@ -53,7 +54,8 @@ final class Surveys {
     /** The last test reads all that waits, and is reached only by a worker with nothing else to do. */
     private static final String HAS_WORK = FREE + """
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
-                OR EXISTS (SELECT FROM cordon.ready WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds))
+                OR EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
+                    SELECT cordon.digest(q, k) FROM unnest(free.queues) q, unnest(free.kinds) k)))
                 OR EXISTS (SELECT FROM cordon.schedule WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND due_at <= now())
                 OR EXISTS (
                     SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
@@ -67,7 +69,8 @@ final class Surveys {
                 SELECT queue, kind, run_at > now() AND reason = 'quarantine' AS quarantined, run_at > now() OR parked AS delayed
                 FROM cordon.waiting WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                 UNION ALL
-                SELECT queue, kind, false, false FROM cordon.ready WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
+                SELECT queue, kind, false, false FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
+                    SELECT cordon.digest(q, k) FROM unnest(:queues::text[]) q, unnest(:kinds::text[]) k))
             ), counted AS (
                 SELECT quarantined, delayed, queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS held FROM left_over, free
             )

@@ -39,23 +39,44 @@ final class TaskWriter {
             SELECT array_agg(id) AS ids, CASE WHEN ? THEN cordon.wake() END FROM stored
             """;
 
+    /** The same for one task. The server would plan a statement on an array afresh each time, to learn its length. */
+    private static final String PUT_ONE = """
+            WITH stored AS (
+                INSERT INTO cordon.task (id, created_at, priority, queue, kind, payload, payload_bytes)
+                VALUES (nextval('cordon.task_id'), statement_timestamp(), ?, ?, ?, ?, ?)
+                RETURNING id, created_at, payload_bytes, priority, queue, kind
+            )
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored RETURNING task_id
+            """;
+
+    /** The server ignores most calls of wake from a busy publisher, which can as well not make them. */
+    private static final long WAKE_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
     /** As put_task numbers them. */
     private static final List<Enqueued.Outcome> OUTCOMES =
             List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
 
     private final String put;
     private final String putAlike;
+    private final String putOne;
+    private final String putOneAndWake;
     private final boolean notifications;
+    private volatile long wokeAt = System.nanoTime() - WAKE_GAP_NANOS;
 
     TaskWriter(Schema schema, boolean notifications) {
         this.put = schema.rewrite(PUT);
         this.putAlike = schema.rewrite(PUT_ALIKE);
+        this.putOne = schema.rewrite(PUT_ONE);
+        this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
         this.notifications = notifications;
     }
 
     List<Enqueued> write(Connection connection, List<NewTask> tasks) {
         try {
-            return areAlike(tasks) ? writeAlike(connection, tasks) : writeAny(connection, tasks);
+            if (!areAlike(tasks)) {
+                return writeAny(connection, tasks);
+            }
+            return tasks.size() == 1 ? List.of(writeOne(connection, tasks.get(0))) : writeAlike(connection, tasks);
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
@@ -72,11 +93,31 @@ final class TaskWriter {
                         && task.kind().equals(first.kind()));
     }
 
+    private Enqueued writeOne(Connection connection, NewTask task) throws SQLException {
+        boolean wake = notifications && System.nanoTime() - wokeAt >= WAKE_GAP_NANOS;
+        if (wake) {
+            wokeAt = System.nanoTime();
+        }
+        try (PreparedStatement statement = connection.prepareStatement(wake ? putOneAndWake : putOne)) {
+            bindShared(statement, task);
+            statement.setBytes(4, task.payload());
+            statement.setInt(5, task.payload().length);
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return new Enqueued(row.getLong(1), Enqueued.Outcome.ADDED);
+            }
+        }
+    }
+
+    private static void bindShared(PreparedStatement statement, NewTask task) throws SQLException {
+        statement.setShort(1, (short) task.priority());
+        statement.setString(2, task.queue());
+        statement.setString(3, task.kind());
+    }
+
     private List<Enqueued> writeAlike(Connection connection, List<NewTask> tasks) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(putAlike)) {
-            statement.setShort(1, (short) tasks.get(0).priority());
-            statement.setString(2, tasks.get(0).queue());
-            statement.setString(3, tasks.get(0).kind());
+            bindShared(statement, tasks.get(0));
             statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
             statement.setBoolean(5, notifications);
             try (ResultSet row = statement.executeQuery()) {

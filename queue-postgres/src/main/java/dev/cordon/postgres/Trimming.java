@@ -15,11 +15,12 @@ final class Trimming {
      */
     private static final String EXCESS = """
             WITH RECURSIVE oldest AS (
-                (SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' ORDER BY kind, aged_from LIMIT 1)
+                (SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed'
+                 ORDER BY cordon.digest('', kind), aged_from LIMIT 1)
                 UNION ALL
                 SELECT next.* FROM oldest, LATERAL (
-                    SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' AND kind > oldest.kind
-                    ORDER BY kind, aged_from LIMIT 1
+                    SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' AND cordon.digest('', kind) > cordon.digest('', oldest.kind)
+                    ORDER BY cordon.digest('', kind), aged_from LIMIT 1
                 ) next
             ), dropped AS (
                 DELETE FROM cordon.schedule WHERE name = ANY (ARRAY(
@@ -32,7 +33,7 @@ final class Trimming {
                     SELECT aged_from, task_id FROM (
                         SELECT aged_from, task_id, row_number() OVER newest AS count, sum(payload_bytes) OVER newest AS bytes
                         FROM cordon.ended
-                        WHERE state <> 'failed' AND kind = oldest.kind AND aged_from <= now()
+                        WHERE state <> 'failed' AND cordon.digest('', kind) = cordon.digest('', oldest.kind) AND aged_from <= now()
                           AND least(coalesce(k.retained_count, :count), coalesce(k.retained_bytes, :bytes)) < :unbounded
                         WINDOW newest AS (ORDER BY aged_from DESC, task_id + 0 DESC ROWS UNBOUNDED PRECEDING)
                     ) kept
@@ -49,7 +50,8 @@ final class Trimming {
                        (SELECT count(*) FROM cordon.task_key WHERE task_id = e.task_id) AS keys,
                        (SELECT ended_at + max(held_for) FROM cordon.task_key WHERE task_id = e.task_id) AS free_at
                 FROM cordon.ended e
-                WHERE state <> 'failed' AND kind = :kind AND (aged_from, task_id + 0) <= (:endedAt, :taskId)
+                WHERE state <> 'failed' AND cordon.digest('', kind) = cordon.digest('', :kind) AND kind = :kind
+                  AND (aged_from, task_id + 0) <= (:endedAt, :taskId)
                 ORDER BY aged_from, task_id + 0 LIMIT :limit FOR UPDATE SKIP LOCKED
             ), holding AS (
                 UPDATE cordon.ended e SET aged_from = (SELECT free_at FROM oldest WHERE task_id = e.task_id)

@@ -4,6 +4,7 @@ import dev.cordon.benchmarks.report.Report;
 import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Launcher;
 import dev.cordon.benchmarks.rig.Server;
+import dev.cordon.benchmarks.rig.Stopwatch;
 import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.concurrent.Callable;
 /** What a scenario has to work with. */
 public record Bench(
         Server server, Launcher launcher, Report report, double scale, OptionalInt runs, boolean withPeers) {
+    private static final int WARM_UP_SECONDS = 10;
+
     Team team(Contender contender, int workers, String... workerJvmOptions) {
         return new Team(server, launcher, contender, workers, List.of(workerJvmOptions));
     }
@@ -26,9 +29,12 @@ public record Bench(
         return Duration.ofMillis(Math.max(least.toMillis(), Math.round(duration.toMillis() * scale)));
     }
 
-    /** Discards one round, which warms the processes up, then measures three. */
+    /** Discards rounds for a fixed time, and at least one, since a short round leaves a JIT half-way. Then measures three. */
     <T> List<T> warmRounds(Callable<T> round) throws Exception {
-        round.call();
+        Stopwatch warming = new Stopwatch();
+        do {
+            round.call();
+        } while (warming.seconds() < WARM_UP_SECONDS * scale);
         return rounds(3, round);
     }
 

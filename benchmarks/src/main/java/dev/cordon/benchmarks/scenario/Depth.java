@@ -26,6 +26,7 @@ record Depth(Bench bench) {
         try (Team team = bench.team(Contender.CORDON, 1, "-Xmx" + HEAP_MIB + "m")) {
             team.renew();
             round(team);
+            round(team);
             team.renew();
             List<Round> empty = measure(team, "nothing else");
             List<Round> all = new ArrayList<>(empty);

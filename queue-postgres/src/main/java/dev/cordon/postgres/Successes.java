@@ -1,0 +1,24 @@
+package dev.cordon.postgres;
+
+import java.util.Collection;
+import java.util.Map;
+
+/** Records successes, on either of a worker's lines. */
+final class Successes {
+    private static final String SUCCEED = "WITH done AS (SELECT * FROM cordon.succeed(:worker, :ids)), acquitted AS ("
+            + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]") + ") SELECT passed FROM done";
+
+    private final HotQuery succeed;
+
+    Successes(Schema schema) {
+        this.succeed = new HotQuery(schema, SUCCEED);
+    }
+
+    int record(Line line, long worker, Collection<Long> taskIds) {
+        return line.statement(
+                handle -> succeed.run(handle, Map.of("worker", worker, "ids", HotQuery.ids(taskIds)), row -> {
+                    row.next();
+                    return row.getInt(1);
+                }));
+    }
+}
