@@ -167,4 +167,19 @@ class ConnectionTest extends OnPostgres {
         assertThat(status(unreadable).state()).isEqualTo(TaskState.QUARANTINED);
         assertThat(status(unreadable).lastError().orElseThrow()).startsWith("The payload did not load");
     }
+
+    @Test
+    void aTaskWhoseOutcomeAFailoverUndidRunsAgain() {
+        long id = enqueue(TEXT.task("hi"));
+        worker().handle(TEXT, (text, run) -> {}).start();
+        awaitState(id, SUCCEEDED);
+
+        sql.run("""
+                WITH undone AS (DELETE FROM cordon.ended RETURNING *)
+                INSERT INTO cordon.running (task_id, worker_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind)
+                SELECT task_id, w.id, run_at, payload_bytes, 0, 0, 'backlog', 'default', kind FROM undone, cordon.worker w
+                """);
+
+        assertThat(awaitState(id, SUCCEEDED).interruptions()).isZero();
+    }
 }

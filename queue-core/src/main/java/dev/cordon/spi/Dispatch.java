@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Hands tasks to a worker and takes them back. A write for a worker is fenced: it must live, and hold the task. */
 public interface Dispatch {
     /**
-     * Claims due tasks of the given kinds, except what is paused or on trial. Each queue gives its {@link Lane#AHEAD}
-     * tasks first, then its backlog by priority and in the order in which it became ready. It stops at the demand's slots,
+     * Claims due tasks of the given kinds, except what is paused or on trial. Each queue gives its interrupted
+     * tasks first. The rest go by priority: {@link Lane#AHEAD} first, then the backlog in the order in which it became ready. It stops at the demand's slots,
      * or before the task that would pass its bytes, but gives at least one. It goes on into the demand's prefetch for as
      * long as every task so far is from the backlog and of a quick kind.
      */

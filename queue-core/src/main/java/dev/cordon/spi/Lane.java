@@ -4,7 +4,7 @@ package dev.cordon.spi;
 public enum Lane {
     /** In its turn. */
     BACKLOG,
-    /** Before the backlog, among other work: it has had its turn, and was interrupted or handed back. */
+    /** It has had its turn: before all of the backlog if it was interrupted, and before its own priority's if not. */
     AHEAD,
     /** Only through {@link Isolation}: it is a suspect. */
     ALONE

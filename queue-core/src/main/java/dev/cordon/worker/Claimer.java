@@ -32,8 +32,13 @@ final class Claimer implements Step, IsolationGate.Member {
             return context.settings().pollInterval();
         }
         try {
+            // Prefetching never leaves a slot free, so it pauses until a probe that is due has had one.
+            boolean probeWaits = context.slots().demands().stream().anyMatch(demand -> demand.slots() == 0)
+                    && context.breakers().tripped().stream().anyMatch(context.breakers()::admits);
             boolean probed = probe(me);
-            List<Demand> demands = context.slots().demands();
+            List<Demand> demands = context.slots().demands().stream()
+                    .filter(demand -> demand.slots() > 0 || !probeWaits)
+                    .toList();
             int found = claim(me, context.breakers().closed(), demands);
             idle = !probed && found == 0 && context.slots().isEmpty();
             if (found > demands.stream().mapToInt(Demand::slots).sum()) {
@@ -68,7 +73,7 @@ final class Claimer implements Step, IsolationGate.Member {
         if (kinds.isEmpty() || demands.isEmpty()) {
             return 0;
         }
-        me.beginClaim(context.ticker());
+        me.beginClaim();
         List<Claim> claimed =
                 context.store().dispatch().claim(me.id(), kinds, context.pace().quickKinds(), demands);
         if (!claimed.isEmpty()) {

@@ -57,8 +57,8 @@ final class Engine {
             workLoop.add(signals.batch, batchEnd);
         }
         heartbeatLoop = new Loop(context, "send heartbeats")
-                .add(signals.heartbeat, heartbeat)
-                .add(signals.sideline, sideline);
+                .add(signals.sideline, sideline)
+                .add(signals.heartbeat, sideline.beside(heartbeat));
         watchLoop = new Loop(context, "watch its runs").add(signals.watch, new Watchdog(context));
     }
 

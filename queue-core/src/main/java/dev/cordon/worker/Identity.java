@@ -1,7 +1,6 @@
 package dev.cordon.worker;
 
 import dev.cordon.spi.Registration;
-import java.time.Duration;
 
 /** One life of a worker in the store. After a death the worker goes on under a new one. */
 final class Identity {
@@ -16,17 +15,12 @@ final class Identity {
         WORKING
     }
 
-    /** Longer than TCP goes on trying to deliver a statement. */
-    private static final Duration STRAYS_SOUGHT_FOR = Duration.ofMinutes(20);
-
     private final Registration registration;
     private final Era era;
     private volatile Stage stage = Stage.JOINED;
     private volatile boolean dismissed;
     private volatile boolean leaving;
-    private boolean claiming;
-    private boolean everLostClaim;
-    private long lostClaimAt;
+    private int claimsInDoubt;
 
     Identity(Registration registration, Era era) {
         this.registration = registration;
@@ -84,26 +78,19 @@ final class Identity {
     }
 
     /** A claim that is begun and never ended may have left tasks with this worker that it does not know of. */
-    void beginClaim(Ticker ticker) {
-        noteLostClaim(ticker);
-        claiming = true;
+    void beginClaim() {
+        claimsInDoubt++;
     }
 
     void endClaim() {
-        claiming = false;
+        claimsInDoubt--;
     }
 
-    /** A claim that failed here can still reach the store, and commit, a good while later. */
-    boolean mayHoldStrays(Ticker ticker) {
-        noteLostClaim(ticker);
-        return everLostClaim && ticker.since(lostClaimAt).compareTo(STRAYS_SOUGHT_FOR) < 0;
+    boolean hasClaimsInDoubt() {
+        return claimsInDoubt > 0;
     }
 
-    private void noteLostClaim(Ticker ticker) {
-        if (claiming) {
-            claiming = false;
-            everLostClaim = true;
-            lostClaimAt = ticker.nanos();
-        }
+    void settleClaims() {
+        claimsInDoubt = 0;
     }
 }

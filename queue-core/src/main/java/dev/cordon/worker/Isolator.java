@@ -110,7 +110,7 @@ final class Isolator implements Step {
                 .filter(demand -> demand.slots() > 0)
                 .map(Demand::queue)
                 .toList();
-        current.owner.beginClaim(ticker);
+        current.owner.beginClaim();
         Optional<Entry> claimed = store.claim(current.owner.id(), current.kind, queues, alone);
         if (claimed.isEmpty()) {
             current.owner.endClaim();

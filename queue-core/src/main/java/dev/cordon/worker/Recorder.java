@@ -57,7 +57,7 @@ final class Recorder implements Step {
                 }
             } else if (outcome == null) {
                 noteTimeout(run);
-            } else if (outcome != Outcome.INTERRUPTED && (!run.handle().usedTransaction() || isStillHeld(run))) {
+            } else if (isFree(outcome) && (!run.handle().usedTransaction() || isStillHeld(run))) {
                 ended.add(run);
             }
         }
@@ -88,6 +88,11 @@ final class Recorder implements Step {
             case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->
                 run.hasStarted() ? endings.stopped(task) : RunEndings.handBack(task);
         };
+    }
+
+    /** Whether it is this step's to record now. Any success may be in the batch that is being recorded aside. */
+    private boolean isFree(Outcome outcome) {
+        return outcome != Outcome.INTERRUPTED && (outcome != Outcome.SUCCEEDED || aside == null);
     }
 
     /** A thread may never return, so its timeout goes into the history at once. */
@@ -133,7 +138,7 @@ final class Recorder implements Step {
                 others.put(run.taskId(), run);
             }
         }
-        if (aside == null && !successes.isEmpty()) {
+        if (!successes.isEmpty()) {
             recordSuccesses(me, successes);
         }
         if (!others.isEmpty()) {

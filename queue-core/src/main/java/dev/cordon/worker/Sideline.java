@@ -70,6 +70,14 @@ final class Sideline implements Step {
         return attentive;
     }
 
+    /** Wraps another step of its thread, which may hang, so that no batch is taken meanwhile. */
+    Step beside(Step other) {
+        return () -> {
+            attentive = false;
+            return other.step();
+        };
+    }
+
     @Override
     public Duration step() {
         Batch batch = pending;

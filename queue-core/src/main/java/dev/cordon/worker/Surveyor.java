@@ -13,9 +13,13 @@ import java.util.TreeSet;
  * and which suspects wait. It also wakes the steps that have something to do, so an idle worker asks only this.
  */
 final class Surveyor implements Step {
+    /** A failed claim can still commit later, and a failover can undo a recorded outcome. Neither gives a sign. */
+    private static final int SURVEYS_BETWEEN_AUDITS = 30;
+
     private final WorkerContext context;
     private final Dispatch dispatch;
     private final Isolator isolator;
+    private long surveys;
 
     Surveyor(WorkerContext context, Isolator isolator) {
         this.context = context;
@@ -40,27 +44,33 @@ final class Surveyor implements Step {
             context.foundDead(me);
             return next;
         }
+        // What cannot fail comes first, so that no write below can keep a death or a due task from being noticed.
+        wakeSteps(survey, next);
         runs.stream()
                 .filter(run -> survey.cancelled().contains(run.taskId()))
                 .forEach(run -> run.stop(Outcome.CANCELLED));
-        if (me.mayHoldStrays(context.ticker())) {
+        if (me.hasClaimsInDoubt() || ++surveys % SURVEYS_BETWEEN_AUDITS == 0) {
             handBackStrays(me, runs);
+            me.settleClaims();
         }
         ProgressReports.send(dispatch, me, runs);
         isolator.consider(me, survey);
-        if (survey.anySilent()) {
-            context.signals().recover.raise();
-        }
-        survey.nextDue()
-                .filter(due -> due.compareTo(next) < 0)
-                .ifPresent(due -> context.signals().promote.raise());
-        survey.nextFiring()
-                .filter(due -> due.compareTo(next) < 0)
-                .ifPresent(due -> context.signals().fire.raise());
         if (me.reach(Identity.Stage.WORKING)) {
             context.signals().claim.raise();
         }
         return next;
+    }
+
+    private void wakeSteps(Survey survey, Duration within) {
+        if (survey.anySilent()) {
+            context.signals().recover.raise();
+        }
+        survey.nextDue()
+                .filter(due -> due.compareTo(within) < 0)
+                .ifPresent(due -> context.signals().promote.raise());
+        survey.nextFiring()
+                .filter(due -> due.compareTo(within) < 0)
+                .ifPresent(due -> context.signals().fire.raise());
     }
 
     /** Claims run on this thread too, so a task that the slots lack is one that will never start here. */

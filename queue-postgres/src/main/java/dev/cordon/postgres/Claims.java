@@ -62,12 +62,13 @@ final class Claims {
                            bool_and(quick) OVER line AS all_quick
                     FROM (
                         SELECT * FROM (
-                            SELECT ctid AS row, -40000 AS rank, '0'::xid8 AS xid, task_id, run_at, payload_bytes, attempts,
+                            SELECT ctid AS row, CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END AS rank,
+                                   '0'::xid8 AS xid, task_id, run_at, payload_bytes, attempts,
                                    interruptions, lane, queue, kind, trouble, false AS quick
                             FROM cordon.waiting
                             WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
                               AND queue = demand.queue AND kind = ANY ((TABLE open_kind)::text[])
-                            ORDER BY run_at LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
+                            ORDER BY rank, run_at, task_id LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
                         ) ahead
                         UNION ALL
                         SELECT backlog.*, head.kind = ANY (:quick::text[]) FROM head, LATERAL (
@@ -183,6 +184,9 @@ final class Claims {
         Integer[] ranks = Sql.array(row, "head_ranks", Integer[].class);
         Long[] xids = Sql.array(row, "head_xids", Long[].class);
         Long[] ids = Sql.array(row, "head_ids", Long[].class);
+        if (!cursors.follow(snapshot)) {
+            return;
+        }
         for (int i = 0; i < numbers.length; i++) {
             Position head = ids[i] == null ? null : new Position(ranks[i], xids[i], ids[i]);
             cursors.advance(at.get(numbers[i].intValue() - 1), head, snapshot);

@@ -29,6 +29,11 @@ final class Cursors {
 
     private final Map<List<String>, NavigableMap<Integer, Cursor>> lines = new HashMap<>();
 
+    private long lastXmax;
+
+    /** Where an empty line's cursor may go. It passes only transactions that have outlasted a claim, so few are owed. */
+    private long settledXid;
+
     /** Where a task stands in its queue and kind. */
     record Position(int rank, long xid, long id) {}
 
@@ -57,6 +62,17 @@ final class Cursors {
         return cursors;
     }
 
+    /** Takes a claim's snapshot. Returns false, and starts afresh, if a failover has taken the server back in time. */
+    boolean follow(Snapshot snapshot) {
+        boolean onwards = snapshot.xmax() >= lastXmax;
+        if (!onwards) {
+            reset();
+        }
+        settledXid = Math.max(snapshot.xmin(), lastXmax);
+        lastXmax = snapshot.xmax();
+        return onwards;
+    }
+
     /** Takes what a claim saw first from a cursor, or null if it saw nothing. */
     void advance(Cursor cursor, @Nullable Position head, Snapshot snapshot) {
         Position from = cursor.from();
@@ -65,8 +81,8 @@ final class Cursors {
         if (head != null && head.rank() == from.rank()) {
             // A database restored on another server holds transaction ids that have yet to be given out there.
             from = head.xid() < snapshot.xmax() ? head : new Position(from.rank(), snapshot.xmax(), 0);
-        } else if (snapshot.xmin() > from.xid()) {
-            from = new Position(from.rank(), snapshot.xmin(), 0);
+        } else if (settledXid > from.xid()) {
+            from = new Position(from.rank(), settledXid, 0);
         }
         if (head != null && head.rank() != from.rank() && line.size() < MAX_RANKS) {
             line.put(head.rank(), start(cursor.queue(), cursor.kind(), head.rank(), lastRank));
@@ -80,6 +96,7 @@ final class Cursors {
     /** Has every line read from its start again. */
     void reset() {
         lines.clear();
+        lastXmax = 0;
     }
 
     private NavigableMap<Integer, Cursor> line(String queue, String kind) {

@@ -16,6 +16,7 @@ import org.postgresql.PGNotification;
  */
 final class PostgresPresence implements Presence {
     private static final long NOBODY = 0;
+    private static final int BATCHES_BETWEEN_DISCARDS = 500;
 
     private final Line line;
     private final Successes successes;
@@ -25,6 +26,7 @@ final class PostgresPresence implements Presence {
     private volatile Line.@Nullable Link prepared;
 
     private volatile long lockedFor = NOBODY;
+    private long batches;
 
     PostgresPresence(Line line, Successes successes, boolean notifications) {
         this.successes = successes;
@@ -109,7 +111,12 @@ final class PostgresPresence implements Presence {
 
     @Override
     public int succeed(long worker, Collection<Long> taskIds) {
-        return successes.record(line, worker, taskIds);
+        int passed = successes.record(line, worker, taskIds);
+        // The driver keeps the notifications that arrive meanwhile, and a busy worker has no use for them.
+        if (++batches % BATCHES_BETWEEN_DISCARDS == 0) {
+            awaitWork(Duration.ZERO);
+        }
+        return passed;
     }
 
     void close() {

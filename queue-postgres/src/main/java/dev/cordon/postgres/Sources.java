@@ -1,6 +1,7 @@
 package dev.cordon.postgres;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.util.Objects;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,9 @@ record Sources(Source shared, Source forWorkers, Runnable closer) implements Aut
         if (!PGProperty.LOGIN_TIMEOUT.isPresent(given)) {
             direct.setLoginTimeout(CONNECT_SECONDS);
         }
-        if (!PGProperty.SOCKET_FACTORY.isPresent(given)) {
+        // The driver loads the class by name, which it cannot from a container's shared class loader.
+        if (!PGProperty.SOCKET_FACTORY.isPresent(given)
+                && Objects.equals(Driver.class.getClassLoader(), PromptSockets.class.getClassLoader())) {
             direct.setSocketFactory(PromptSockets.class.getName());
         }
         Source probed = Source.probe(direct);

@@ -66,6 +66,17 @@ abstract class FinishContract extends ContractBase {
     }
 
     @Test
+    void aTaskHandedBackDoesNotPassAHigherPriority() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        worker.claim(1);
+        worker.handBack(id);
+        long urgent = enqueue(MAIL.task("hi").priority(1));
+
+        assertThat(ids(worker.claim(2))).containsExactly(urgent, id);
+    }
+
+    @Test
     void onlyTheOwnerCanEndARunOrWriteItsHistory() {
         long id = enqueue(MAIL.task("hi"));
         worker().claim(1);
