@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
@@ -17,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Payloads as JSON: the default codec. */
 public final class JacksonCodec implements PayloadCodec {
     private final ObjectMapper mapper;
+    private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
     private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
 
     /** Handles {@code java.time} and {@code Optional}, and still decodes after fields were added or removed. */
@@ -49,7 +51,7 @@ public final class JacksonCodec implements PayloadCodec {
 
     @Override
     public <T> void encode(T payload, Class<T> type, OutputStream out) throws IOException {
-        mapper.writeValue(out, payload);
+        writers.computeIfAbsent(payload.getClass(), mapper::writerFor).writeValue(out, payload);
     }
 
     @Override

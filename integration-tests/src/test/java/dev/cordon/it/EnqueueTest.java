@@ -1,6 +1,7 @@
 package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -17,12 +18,18 @@ import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -165,6 +172,51 @@ class EnqueueTest extends OnPostgres {
                         .runUntilIdle()
                         .succeeded())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void threadsThatShareCommitsEachGetTheIdOfTheirOwnCommittedTask() throws Exception {
+        for (Future<Long> call : fromManyThreads(1000, size -> {
+            Task<String> task = TEXT.task("x".repeat(size)).delayedBy(Duration.ofHours(size % 5 / 4));
+            return () -> {
+                long id = enqueue(task);
+                assertThat(status(id).payloadBytes()).isEqualTo(size + 2);
+                return id;
+            };
+        })) {
+            call.get();
+        }
+
+        assertThat(queue.tasks().count()).isEqualTo(1000);
+    }
+
+    @Test
+    void whenASharedCommitFailsEveryCallerIsTold() throws Exception {
+        Connection blocker = transaction();
+        sql.run(blocker, "ALTER TABLE cordon.task ADD CONSTRAINT refuses CHECK (false)");
+        CompletableFuture<Void> unblock = CompletableFuture.runAsync(() -> {
+            waitUntil(() -> sql.number("SELECT count(*) FROM pg_locks WHERE NOT granted") >= 2);
+            assertThatCode(blocker::commit).doesNotThrowAnyException();
+        });
+
+        List<Future<Long>> calls = fromManyThreads(16, size -> () -> enqueue(TEXT.task("hi")));
+
+        unblock.join();
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call::get)
+                        .cause()
+                        .isInstanceOf(StoreException.class)
+                        .hasMessageContaining("refuses"));
+    }
+
+    private static List<Future<Long>> fromManyThreads(int count, IntFunction<Callable<Long>> call)
+            throws InterruptedException {
+        ExecutorService threads = Executors.newFixedThreadPool(16);
+        try {
+            return threads.invokeAll(IntStream.range(0, count).mapToObj(call).toList());
+        } finally {
+            threads.shutdown();
+        }
     }
 
     private CompletableFuture<Enqueued> enqueueBehindALock(Task<?> task) {

@@ -26,7 +26,9 @@ final class PostgresStore implements TaskStore {
 
     @Override
     public Intake intake() {
-        return tasks -> database.borrow(connection -> writer.write(connection, tasks));
+        Intake direct = tasks -> database.borrow(connection -> writer.write(connection, tasks));
+        // An application's data source may choose its connection by thread, so no thread may write for another there.
+        return sources.ownPool() ? new SharedCommits(direct) : direct;
     }
 
     @Override

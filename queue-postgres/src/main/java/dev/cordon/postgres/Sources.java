@@ -14,18 +14,19 @@ import org.postgresql.ds.PGSimpleDataSource;
  *
  * @param shared for calls that borrow one briefly
  * @param forWorkers for those that a worker keeps
+ * @param pool the pool behind the shared source, if Cordon made it
  */
-record Sources(Source shared, Source forWorkers, Runnable closer) implements AutoCloseable {
+record Sources(Source shared, Source forWorkers, @Nullable HikariDataSource pool) implements AutoCloseable {
     private static final int POOL_SIZE = 10;
     private static final int CONNECT_SECONDS = 10;
 
     static Sources of(DataSource dataSource) {
         Source source = Source.probe(dataSource);
-        return new Sources(source, source, () -> {});
+        return new Sources(source, source, null);
     }
 
     Sources withWorkersOn(@Nullable DataSource dataSource) {
-        return dataSource == null ? this : new Sources(shared, Source.probe(dataSource), closer);
+        return dataSource == null ? this : new Sources(shared, Source.probe(dataSource), pool);
     }
 
     /** Workers connect past the pool, so that they neither shrink it nor wait for it. */
@@ -57,11 +58,17 @@ record Sources(Source shared, Source forWorkers, Runnable closer) implements Aut
         pool.setMaximumPoolSize(POOL_SIZE);
         pool.setMinimumIdle(0);
         pool.setConnectionTimeout(CONNECT_SECONDS * 1000L);
-        return new Sources(new Source(pool, probed.direct()), probed, pool::close);
+        return new Sources(new Source(pool, probed.direct()), probed, pool);
+    }
+
+    boolean ownPool() {
+        return pool != null;
     }
 
     @Override
     public void close() {
-        closer.run();
+        if (pool != null) {
+            pool.close();
+        }
     }
 }

@@ -26,12 +26,15 @@ final class TaskWriter {
                 FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?)
             """;
 
-    /** For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. */
+    /**
+     * For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. The subquery
+     * hides the array's length, for which the server would otherwise plan the statement afresh each time.
+     */
     private static final String PUT_ALIKE = """
             WITH stored AS (
                 INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, payload)
                 SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, payload
-                FROM unnest(?) AS payload
+                FROM unnest((SELECT ?::bytea[])) AS payload
                 RETURNING id, created_at, payload_bytes, priority, queue, kind
             ), due AS (
                 INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored
@@ -39,7 +42,7 @@ final class TaskWriter {
             SELECT array_agg(id) AS ids, CASE WHEN ? THEN cordon.wake() END FROM stored
             """;
 
-    /** The same for one task. The server would plan a statement on an array afresh each time, to learn its length. */
+    /** The same for one task, with less for the server to set up. */
     private static final String PUT_ONE = """
             WITH stored AS (
                 INSERT INTO cordon.task (id, created_at, priority, queue, kind, payload, payload_bytes)
