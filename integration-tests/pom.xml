@@ -13,6 +13,7 @@
   <description>Tests on real PostgreSQL and real worker processes.</description>
 
   <properties>
+    <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.PGConnection;
 
 class SqlInterfaceTest extends OnPostgres {
     record Fetch(String url) {}
@@ -107,5 +110,15 @@ class SqlInterfaceTest extends OnPostgres {
         assertThat(sql.number("SELECT cordon.enqueue('fetch', '[1, 2]', unique_key => 'k', on_duplicate => 'replace')"))
                 .isEqualTo(id);
         assertThat(status(id).payloadBytes()).isEqualTo(6);
+    }
+
+    @Test
+    void anEnqueueFromSqlNotifiesTheWorkers() throws SQLException {
+        Connection listener = closing(database.dataSource().getConnection());
+        sql.run(listener, "LISTEN " + sql.value("SELECT cordon.wake_channel()"));
+
+        sql.run("SELECT cordon.enqueue('fetch', '{}')");
+
+        assertThat(listener.unwrap(PGConnection.class).getNotifications(30_000)).hasSize(1);
     }
 }

@@ -69,20 +69,6 @@ class WorkerTest extends OnPostgres {
     }
 
     @Test
-    void aNotificationWakesAWorkerThatWouldNotPollForAnHour() {
-        worker().pollInterval(Duration.ofHours(1))
-                .handle(TEXT, (text, run) -> {})
-                .start();
-
-        // The claims that follow any activity thin out, and would take minutes to find so many in turn.
-        for (int i = 0; i < 30; i++) {
-            awaitState(
-                    i % 2 == 0 ? enqueue(TEXT.task("hi")) : sql.number("SELECT cordon.enqueue('text', '\"hi\"')"),
-                    SUCCEEDED);
-        }
-    }
-
-    @Test
     void pollingAloneFindsEverything() {
         WorkQueue silent = open(PostgresQueue.builder(database.jdbcUrl()).notifications(false));
         silent.worker().pollInterval(BEAT).handle(TEXT, (text, run) -> {}).start();

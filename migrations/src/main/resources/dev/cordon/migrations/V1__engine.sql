@@ -28,7 +28,8 @@ CREATE SEQUENCE cordon.task_id AS bigint;
 CREATE FUNCTION cordon.digest(queue text, kind text) RETURNS bigint LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(kind COLLATE "C", hashtextextended(queue COLLATE "C", 0));
 
--- Written once, unless its payload is replaced while it waits. The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
+-- Written once, unless its payload is replaced while it waits.
+-- The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
 CREATE TABLE cordon.task (
     id            bigint      PRIMARY KEY,
     created_at    timestamptz NOT NULL,
@@ -65,8 +66,8 @@ CREATE TABLE cordon.ready (
 -- The sum hides task_id: a plan made for an empty table would otherwise look ids up by reading all of this index.
 CREATE INDEX ready_in_line ON cordon.ready (cordon.digest(queue, kind), (0 - priority), xid, (task_id + 0));
 
--- Not due yet, or interrupted. The backlog lane is promoted to ready; the other two are claimed from here.
--- The tick of a paused schedule is parked.
+-- Not due yet, interrupted or handed back. The backlog lane is promoted to ready; the other two are claimed
+-- from here. The tick of a paused schedule is parked.
 CREATE TABLE cordon.waiting (
     task_id       bigint           PRIMARY KEY,
     run_at        timestamptz      NOT NULL,
@@ -565,8 +566,8 @@ CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ 
 END $$;
 
 -- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence.
--- The kinds returned are those with deaths to their name. A task with a key always goes through `ended`, which says when
--- the key is free.
+-- The kinds returned are those with deaths to their name.
+-- A task with a key always goes through `ended`, which says when the key is free.
 CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT kinds text[])
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE

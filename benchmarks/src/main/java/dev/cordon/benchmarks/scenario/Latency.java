@@ -6,58 +6,89 @@ import dev.cordon.benchmarks.report.Target;
 import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
+import java.util.ArrayList;
 import java.util.List;
 
 /** How long an idle worker takes to start a task that another process enqueues. */
 record Latency(Bench bench) {
-    private static final int TASKS = 600;
+    private static final int TASKS = 1000;
     private static final int GAP_MICROS = 30_000;
 
     // A round as slow as the measured one would leave the code uncompiled.
     private static final int WARM_UP_TASKS = 2000;
     private static final int WARM_UP_GAP_MICROS = 2000;
 
+    // A shared machine's wake-up times drift by more than the contenders differ, so they take short turns.
+    private static final int TURNS = 40;
+
     private record Pickup(double p50, double p99) {}
 
     void run() throws Exception {
         Report report = bench.report();
         report.note(
-                "%,d tasks 15 to 45 ms apart, from before the enqueue call to the handler. The warm-up is %,d, 2 ms apart."
-                        .formatted(bench.scaled(TASKS), bench.scaled(WARM_UP_TASKS)));
-        Pickup cordon = measure(Contender.CORDON);
+                "%,d tasks 15 to 45 ms apart, in %d turns, from before the enqueue call to the handler. The warm-up is %,d, 2 ms apart."
+                        .formatted(TURNS * bench.scaled(TASKS / TURNS), TURNS, bench.scaled(WARM_UP_TASKS)));
+        List<Pickup> pickups =
+                measure(bench.withPeers() ? List.of(Contender.CORDON, Contender.GRAPHILE) : List.of(Contender.CORDON));
         if (bench.withPeers()) {
-            Pickup graphile = measure(Contender.GRAPHILE);
+            Pickup cordon = pickups.get(0);
+            Pickup graphile = pickups.get(1);
             report.target(Target.atMost(1, "Pickup p50 / graphile-worker's", cordon.p50 / graphile.p50));
             report.target(Target.atMost(1, "Pickup p99 / graphile-worker's", cordon.p99 / graphile.p99));
         }
     }
 
-    private Pickup measure(Contender contender) throws Exception {
-        try (Team team = bench.team(contender, 1)) {
-            team.renew();
-            try (Shift shift = new Shift(team.worker())) {
-                round(team, shift, WARM_UP_TASKS, WARM_UP_GAP_MICROS);
-                List<Sample> rounds = bench.rounds(1, () -> round(team, shift, TASKS, GAP_MICROS));
-                return new Pickup(
-                        bench.report()
-                                .figure(
-                                        "Pickup p50, ms",
-                                        contender.label(),
-                                        Sample.of(rounds, waits -> waits.percentile(50))),
-                        bench.report()
-                                .figure(
-                                        "Pickup p99, ms",
-                                        contender.label(),
-                                        Sample.of(rounds, waits -> waits.percentile(99))));
+    private List<Pickup> measure(List<Contender> contenders) throws InterruptedException {
+        List<Player> players = new ArrayList<>();
+        try {
+            for (Contender contender : contenders) {
+                players.add(new Player(contender, bench));
+                players.get(players.size() - 1).pace(bench.scaled(WARM_UP_TASKS), WARM_UP_GAP_MICROS);
             }
+            for (int turn = 0; turn < TURNS; turn++) {
+                for (Player player : players) {
+                    player.waits.addAll(
+                            player.pace(bench.scaled(TASKS / TURNS), GAP_MICROS).values());
+                }
+            }
+            return players.stream().map(this::pickup).toList();
+        } finally {
+            players.forEach(Player::close);
         }
     }
 
-    private Sample round(Team team, Shift shift, int fullSize, int gapMicros) throws InterruptedException {
-        int tasks = bench.scaled(fullSize);
-        long before = shift.handled();
-        team.producer().call("pace", tasks, gapMicros, 1);
-        shift.awaitDone(before + tasks);
-        return Sample.ofMicros(team.worker().call("waits"));
+    private Pickup pickup(Player player) {
+        Sample waits = new Sample(player.waits);
+        return new Pickup(
+                bench.report().figure("Pickup p50, ms", player.label, waits.percentile(50)),
+                bench.report().figure("Pickup p99, ms", player.label, waits.percentile(99)));
+    }
+
+    /** A contender whose worker runs, and is idle between its turns. */
+    private static final class Player {
+        private final String label;
+        private final Team team;
+        private final Shift shift;
+        private final List<Double> waits = new ArrayList<>();
+
+        Player(Contender contender, Bench bench) {
+            label = contender.label();
+            team = bench.team(contender, 1);
+            team.renew();
+            shift = new Shift(team.worker());
+        }
+
+        Sample pace(int tasks, int gapMicros) throws InterruptedException {
+            long before = shift.handled();
+            team.producer().call("pace", tasks, gapMicros, 1);
+            shift.awaitDone(before + tasks);
+            return Sample.ofMicros(team.worker().call("waits"));
+        }
+
+        void close() {
+            try (team) {
+                shift.close();
+            }
+        }
     }
 }

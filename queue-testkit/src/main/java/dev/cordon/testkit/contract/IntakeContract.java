@@ -6,6 +6,7 @@ import dev.cordon.Enqueued;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Presence;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +30,16 @@ abstract class IntakeContract extends ContractBase {
         assertThat(task.uniqueKey()).hasValue("ключ");
         assertThat(task.runAt()).isEqualTo(task.createdAt());
         assertThat(task.attempts() + task.interruptions()).isZero();
+    }
+
+    @Test
+    void aListeningWorkerHearsOfANewTask() {
+        Presence presence = worker().session.presence();
+        assertThat(presence.awaitWork(MOMENT)).isFalse();
+
+        enqueue(MAIL.task("hi"));
+
+        assertThat(presence.awaitWork(Duration.ofSeconds(30))).isTrue();
     }
 
     @Test
