@@ -4,6 +4,7 @@ import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Death;
+import dev.cordon.TaskState;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
 import java.sql.Connection;
@@ -24,11 +25,11 @@ class ExactlyOnceDrillTest extends Drill {
         try (Connection connection = TestDatabase.shared().dataSource().getConnection();
                 Statement sql = connection.createStatement()) {
             sql.execute("CREATE TABLE %s.counter AS SELECT id, 0 AS total FROM generate_series(0, %d) id"
-                    .formatted(schema, COUNTERS - 1));
+                    .formatted(schema, COUNTERS + ROUNDS));
             List<Supervisor> workers =
                     List.of(startWorker(SHORT_WAITS, "-Dlease=2000"), startWorker(SHORT_WAITS, "-Dlease=2000"));
             for (int round = 0; round < ROUNDS; round++) {
-                strikeWhileBusy(workers.get(round % 2), round % 3 == 2);
+                strikeWhileBusy(workers, round);
             }
             awaitNoWorkLeft();
 
@@ -39,26 +40,44 @@ class ExactlyOnceDrillTest extends Drill {
         assertThat(count(SUCCEEDED)).isEqualTo(TASKS);
         assertThat(queue.deaths())
                 .filteredOn(death -> !death.tasks().isEmpty())
+                .hasSizeGreaterThanOrEqualTo(ROUNDS)
                 .extracting(Death::cause)
                 .contains(Death.Cause.LOCK_FREED, Death.Cause.LEASE_EXPIRED);
     }
 
-    private void strikeWhileBusy(Supervisor victim, boolean freeze) {
+    /** The victim is whichever worker takes a task that waits for a locked row, so it surely dies in mid-transaction. */
+    private void strikeWhileBusy(List<Supervisor> workers, int round) throws SQLException {
         waitUntil(() -> queue.workers().stream()
                         .map(worker -> worker.pid())
                         .filter(this::isAlive)
                         .count()
                 == 2);
-        long done = count(SUCCEEDED);
+        awaitNoWorkLeft();
         int deaths = queue.deaths().size();
-        queue.enqueueAll(IntStream.range(0, TASKS / ROUNDS)
-                .mapToObj(i -> Increment.KIND.task(new Increment(i % COUNTERS)))
-                .toList());
-        waitUntil(() -> count(SUCCEEDED) >= done + 50);
-        if (freeze) {
-            victim.freeze();
-        } else {
-            victim.kill();
+        Supervisor victim;
+        try (Connection blocker = TestDatabase.shared().dataSource().getConnection();
+                Statement sql = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            sql.execute("SELECT FROM %s.counter WHERE id = %d FOR UPDATE".formatted(schema, COUNTERS + round));
+            long blocked = queue.enqueue(Increment.KIND.task(new Increment(COUNTERS + round)))
+                    .id();
+            waitUntil(() -> status(blocked).state() == TaskState.RUNNING);
+            long done = count(SUCCEEDED);
+            queue.enqueueAll(IntStream.range(1, TASKS / ROUNDS)
+                    .mapToObj(i -> Increment.KIND.task(new Increment(i % COUNTERS)))
+                    .toList());
+            waitUntil(() -> count(SUCCEEDED) >= done + 50);
+            String owner = status(blocked).worker().orElseThrow();
+            victim = workers.stream()
+                    .filter(worker -> owner.contains(":" + worker.pid() + ":"))
+                    .findAny()
+                    .orElseThrow();
+            if (round % 3 == 2) {
+                victim.freeze();
+            } else {
+                victim.kill();
+            }
+            blocker.rollback();
         }
         waitUntil(() -> queue.deaths().size() > deaths);
         victim.thaw();
