@@ -25,8 +25,7 @@ final class DueWork implements Step {
 
     @Override
     public Duration step() {
-        Duration longest =
-                Step.sooner(context.settings().heartbeat(), context.settings().pollInterval());
+        Duration longest = context.settings().surveyInterval();
         if (context.active(Identity.Stage.SETTLED) == null) {
             return UNTIL_SIGNALLED;
         }

@@ -29,8 +29,7 @@ final class Surveyor implements Step {
 
     @Override
     public Duration step() {
-        Duration next =
-                Step.sooner(context.settings().heartbeat(), context.settings().pollInterval());
+        Duration next = context.settings().surveyInterval();
         Identity me = context.active(Identity.Stage.SETTLED);
         if (me == null) {
             return next;

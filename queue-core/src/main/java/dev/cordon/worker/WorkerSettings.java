@@ -25,6 +25,11 @@ record WorkerSettings(
         Duration lease,
         Duration isolationLimit) {
 
+    /** The time between surveys, within which the steps that they wake keep their own time. */
+    Duration surveyInterval() {
+        return Step.sooner(heartbeat, pollInterval);
+    }
+
     Scope scope() {
         return new Scope(List.copyOf(queues.keySet()), List.copyOf(bindings.keySet()));
     }

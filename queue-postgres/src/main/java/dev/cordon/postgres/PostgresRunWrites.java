@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plain JDBC where the connection may be the handler's. Neither write locks anything that another task needs. */
-record PostgresRunWrites(Database database, Schema schema) implements RunWrites {
+final class PostgresRunWrites implements RunWrites {
     private static final String FENCED_OUT = "P0C01";
 
     private static final String CHECKPOINT = """
@@ -17,6 +17,16 @@ record PostgresRunWrites(Database database, Schema schema) implements RunWrites 
             """;
 
     private static final String COMPLETE = "SELECT cordon.succeed(?, ARRAY[?]) FROM cordon.fence(?, ?)";
+
+    private final Database database;
+    private final String checkpoint;
+    private final String complete;
+
+    PostgresRunWrites(Database database, Schema schema) {
+        this.database = database;
+        this.checkpoint = schema.rewrite(CHECKPOINT);
+        this.complete = schema.rewrite(COMPLETE);
+    }
 
     @Override
     public Optional<byte[]> checkpoint(long taskId) {
@@ -28,13 +38,13 @@ record PostgresRunWrites(Database database, Schema schema) implements RunWrites 
     @Override
     public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
         return transaction == null
-                ? database.borrow(connection -> fenced(connection, CHECKPOINT, taskId, state, worker, taskId))
-                : fenced(inTransaction(transaction), CHECKPOINT, taskId, state, worker, taskId);
+                ? database.borrow(connection -> fenced(connection, checkpoint, taskId, state, worker, taskId))
+                : fenced(inTransaction(transaction), checkpoint, taskId, state, worker, taskId);
     }
 
     @Override
     public boolean complete(long worker, long taskId, Connection transaction) {
-        return fenced(inTransaction(transaction), COMPLETE, worker, taskId, worker, taskId);
+        return fenced(inTransaction(transaction), complete, worker, taskId, worker, taskId);
     }
 
     private static Connection inTransaction(Connection connection) {
@@ -49,8 +59,8 @@ record PostgresRunWrites(Database database, Schema schema) implements RunWrites 
         }
     }
 
-    private boolean fenced(Connection connection, String sql, Object... arguments) {
-        try (PreparedStatement statement = connection.prepareStatement(schema.rewrite(sql))) {
+    private static boolean fenced(Connection connection, String sql, Object... arguments) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < arguments.length; i++) {
                 statement.setObject(i + 1, arguments[i]);
             }
