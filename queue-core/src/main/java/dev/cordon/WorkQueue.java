@@ -43,6 +43,12 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** Selects every task, to be narrowed and then listed or changed. */
     TaskSelection tasks();
 
+    /**
+     * The state of the whole queue, and through {@link Overview#findings()} what is wrong with it. It reads no payload, and
+     * estimates large counts so that it stays quick with millions of tasks.
+     */
+    Overview overview();
+
     /** The latest 1,000 deaths of workers, newest first. */
     List<Death> deaths();
 

@@ -84,6 +84,7 @@ CREATE TABLE cordon.waiting (
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at) WHERE NOT parked;
+CREATE INDEX waiting_aside ON cordon.waiting (run_at) WHERE reason = 'quarantine' OR parked;
 
 -- It has no index by worker, which every task would pay for and only a death needs.
 CREATE TABLE cordon.running (
@@ -113,11 +114,20 @@ CREATE TABLE cordon.ended (
     interruptions   integer     NOT NULL,
     outcome_unknown boolean     NOT NULL DEFAULT false,
     state           text        NOT NULL,
+    queue           text        COLLATE "C" NOT NULL,
     kind            text        COLLATE "C" NOT NULL,
     trouble         jsonb
 );
 CREATE INDEX ended_by_age ON cordon.ended (cordon.digest('', kind), aged_from, (task_id + 0)) WHERE state <> 'failed';
 CREATE INDEX ended_in_failure ON cordon.ended (ended_at) WHERE state = 'failed';
+
+-- When each kind last succeeded in each queue. Rows are added and never updated, so no worker waits for another.
+CREATE TABLE cordon.success (
+    at    timestamptz NOT NULL DEFAULT statement_timestamp(),
+    queue text        COLLATE "C" NOT NULL,
+    kind  text        COLLATE "C" NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX success_by_time ON cordon.success (queue, kind, at);
 
 -- The last task to take each key, under each name of its kind. Whether it still holds the key is read from
 -- `ended`, so ending a task never touches this table, and never waits for a publisher's transaction.
@@ -566,9 +576,9 @@ CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ 
 END $$;
 
 -- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence.
--- The kinds returned are those with deaths to their name.
+-- It returns each pair of queue and kind that had a success.
 -- A task with a key always goes through `ended`, which says when the key is free.
-CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT kinds text[])
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], OUT passed integer, OUT queues text[], OUT kinds text[])
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     done_ids bigint[];
@@ -580,17 +590,19 @@ BEGIN
         DELETE FROM cordon.running
         WHERE task_id = ANY (ids) AND worker_id = worker
           AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
-        RETURNING task_id, run_at, payload_bytes, attempts, kind,
+        RETURNING task_id, run_at, payload_bytes, attempts, queue, kind,
             CASE WHEN kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE retained_for = '0'))
                  THEN (SELECT unique_key IS NULL FROM cordon.task WHERE id = task_id) END AS gone
     ), kept AS (
-        INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, kind)
-        SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', kind FROM done
+        INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, queue, kind)
+        SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', queue, kind FROM done
         WHERE gone IS NOT TRUE
+    ), pair AS (
+        SELECT queue, kind FROM done GROUP BY queue, kind
     )
-    SELECT count(*), array_agg(DISTINCT kind) FILTER (WHERE kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE deaths > 0))),
+    SELECT count(*), ARRAY(SELECT queue FROM pair), ARRAY(SELECT kind FROM pair),
            array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
-    INTO passed, kinds, done_ids, gone_ids, first_id, last_id FROM done;
+    INTO passed, queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
 
     -- One look at a range usually spares a look for each task.
     IF EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) THEN
@@ -602,6 +614,22 @@ BEGIN
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
     END IF;
+END $$;
+
+-- Writes at most once a second for each pair of queue and kind. Only workers' own connections call it.
+-- The delete begins just before the newest row, and so never walks the dead ones that an old snapshot keeps.
+CREATE FUNCTION cordon.note_success(queues text[], kinds text[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    newest timestamptz;
+BEGIN
+    FOR i IN 1 .. cardinality(kinds) LOOP
+        SELECT at INTO newest FROM cordon.success WHERE queue = queues[i] AND kind = kinds[i] ORDER BY at DESC LIMIT 1;
+        CONTINUE WHEN abs(extract(epoch FROM statement_timestamp() - newest)) < 1;
+        DELETE FROM cordon.success WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM cordon.success WHERE queue = queues[i] AND kind = kinds[i] AND at >= newest - interval '1 minute'
+            FOR UPDATE SKIP LOCKED));
+        INSERT INTO cordon.success (queue, kind) VALUES (queues[i], kinds[i]);
+    END LOOP;
 END $$;
 
 -- Keeps a task with its worker until this transaction ends, or spoils the transaction if the worker has lost it.

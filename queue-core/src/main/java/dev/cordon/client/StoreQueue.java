@@ -3,6 +3,7 @@ package dev.cordon.client;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.KindStatus;
+import dev.cordon.Overview;
 import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
@@ -95,6 +96,11 @@ public final class StoreQueue implements WorkQueue {
     @Override
     public TaskSelection tasks() {
         return new Selection(store, TaskFilter.ALL);
+    }
+
+    @Override
+    public Overview overview() {
+        return store.ledger().overview();
     }
 
     @Override

@@ -32,8 +32,8 @@ public interface Dispatch {
      */
     int succeed(long worker, Collection<Long> taskIds);
 
-    /** Gives a kind a {@linkplain KindStanding#CLEAN clean} standing. */
-    void acquit(String kind);
+    /** Gives a kind a {@linkplain KindStanding#CLEAN clean} standing, and notes that it has just succeeded in the queue. */
+    void acquit(String queue, String kind);
 
     /** Ends runs in any other way, and returns the moves of those that passed the fence. */
     List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule);

@@ -2,6 +2,7 @@ package dev.cordon.spi;
 
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
+import dev.cordon.Overview;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkerStatus;
@@ -20,4 +21,6 @@ public interface Ledger {
     List<WorkerStatus> workers();
 
     List<KindStatus> kinds();
+
+    Overview overview();
 }

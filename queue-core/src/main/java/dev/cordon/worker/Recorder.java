@@ -115,7 +115,7 @@ final class Recorder implements Step {
             case LOCKED -> waiting = true;
             case LOST -> free(List.of(run));
             case SUCCEEDED -> {
-                dispatch.acquit(run.task().kind());
+                dispatch.acquit(run.task().queue(), run.task().kind());
                 count(1);
                 free(List.of(run));
             }

@@ -28,8 +28,8 @@ record Mover(boolean notifications) {
             """;
 
     private static final String TO_ENDED = """
-            INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, kind, trouble)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, kind, :trouble::jsonb
+            INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, queue, kind, trouble)
+            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, queue, kind, :trouble::jsonb
             FROM cordon.task WHERE id = :id
             """;
 

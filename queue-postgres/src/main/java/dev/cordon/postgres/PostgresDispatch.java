@@ -26,6 +26,9 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
                 ELSE 'succeeded' END AS hold
             """;
 
+    private static final String ACQUIT = "WITH acquitted AS (" + Kinds.ACQUIT.formatted("ARRAY[?::text]")
+            + ") SELECT cordon.note_success(ARRAY[?::text], ARRAY[?::text])";
+
     @Override
     public List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands) {
         return claims.claim(worker, kinds, quickKinds, demands);
@@ -55,8 +58,8 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public void acquit(String kind) {
-        line.statement(handle -> handle.execute(Kinds.ACQUIT.formatted("ARRAY[?::text]"), kind));
+    public void acquit(String queue, String kind) {
+        line.statement(handle -> handle.execute(ACQUIT, kind, queue, kind));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
+import dev.cordon.Overview;
 import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
@@ -51,6 +52,11 @@ record PostgresLedger(Database database) implements Ledger {
     @Override
     public List<KindStatus> kinds() {
         return database.call(Kinds::list);
+    }
+
+    @Override
+    public Overview overview() {
+        return database.call(Overviews::read);
     }
 
     private static TaskStatus task(ResultSet row, StatementContext context) throws SQLException {

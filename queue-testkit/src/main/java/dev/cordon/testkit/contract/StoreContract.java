@@ -76,6 +76,13 @@ public abstract class StoreContract {
     }
 
     @Nested
+    class Overseeing extends OverviewContract {
+        Overseeing() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
     class Trimming extends RetentionContract {
         Trimming() {
             super(StoreContract.this);

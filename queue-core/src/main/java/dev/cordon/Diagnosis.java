@@ -1,0 +1,255 @@
+package dev.cordon;
+
+import static dev.cordon.Finding.Severity.NOTICE;
+import static dev.cordon.Finding.Severity.TROUBLE;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.cordon.Finding.Severity;
+import dev.cordon.text.Printable;
+import dev.cordon.text.Units;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an overview as an operator would. */
+final class Diagnosis {
+    private static final int CRASH_LOOP = 3;
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    /** Well under the patience, so that the run which follows a success is long before that success is old. */
+    private static final Duration LONG_RUN = PATIENCE.dividedBy(2);
+
+    private static final Duration BACKLOG = Duration.ofMinutes(15);
+    private static final Duration OLD_SNAPSHOT = Duration.ofHours(1);
+
+    private final Overview overview;
+    private final List<Finding> findings = new ArrayList<>();
+
+    Diagnosis(Overview overview) {
+        this.overview = overview;
+    }
+
+    List<Finding> findings() {
+        deaths();
+        workers();
+        overview.troubledKinds().forEach(this::kind);
+        overview.workloads().stream()
+                .collect(groupingBy(Workload::queue, TreeMap::new, toList()))
+                .forEach(this::queue);
+        overview.oldestSnapshot().ifPresent(this::snapshot);
+        return findings.stream()
+                .sorted(Comparator.comparing(Finding::severity).thenComparing(Finding::type))
+                .toList();
+    }
+
+    private void deaths() {
+        int deaths = overview.recentDeaths();
+        String ago = Units.time(overview.sinceLastDeath().orElse(Duration.ZERO));
+        String message =
+                "Workers have had %s in the last hour, the latest %s ago.".formatted(count(deaths, "death"), ago);
+        if (deaths >= CRASH_LOOP) {
+            add(
+                    Finding.Type.CRASH_LOOP,
+                    TROUBLE,
+                    null,
+                    null,
+                    message,
+                    "Look for a task that all the deaths share, and compare their heap use with the limit.");
+        } else if (deaths > 0) {
+            add(
+                    Finding.Type.DEATH,
+                    NOTICE,
+                    null,
+                    null,
+                    message,
+                    "Interrupted tasks run again. If a deploy did this, give workers time to drain.");
+        }
+    }
+
+    private void workers() {
+        if (overview.silentWorkers() > 0) {
+            add(
+                    Finding.Type.SILENT_WORKER,
+                    TROUBLE,
+                    null,
+                    null,
+                    "Heartbeats have stopped from %s, and no other has recorded the death."
+                            .formatted(count(overview.silentWorkers(), "worker")),
+                    "Start a worker: it recovers the tasks that were held.");
+        }
+        if (overview.stuckRuns() > 0) {
+            add(
+                    Finding.Type.STUCK_RUN,
+                    TROUBLE,
+                    null,
+                    null,
+                    "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run")),
+                    "Each keeps its task and slot. Take a thread dump of its worker, then restart that.");
+        }
+    }
+
+    private void kind(KindStatus kind) {
+        boolean held = kind.state() == KindStatus.State.HELD;
+        add(
+                held ? Finding.Type.KIND_HELD : Finding.Type.KIND_ON_TRIAL,
+                TROUBLE,
+                null,
+                kind.name(),
+                "Kind \"%s\" is %s after %s with no success: its tasks %s."
+                        .formatted(
+                                kind.name(),
+                                held ? "held" : "on trial",
+                                count(kind.deaths(), "death"),
+                                held ? "wait, but for single probes" : "run only alone"),
+                "Deploy a fix, then release the kind.");
+    }
+
+    /** Slots belong to a queue, so one kind may rightly wait while another runs or succeeds. */
+    private void queue(String queue, List<Workload> workloads) {
+        workloads.forEach(this::workload);
+        List<Workload> served = workloads.stream()
+                .filter(work -> isFree(work) && work.workers() > 0)
+                .toList();
+        Duration waited = longest(served, Workload::oldestDue);
+        Optional<Duration> sinceSuccess = workloads.stream()
+                .flatMap(work -> work.sinceLastSuccess().stream())
+                .min(Comparator.naturalOrder());
+        boolean working =
+                sinceSuccess.filter(since -> !reaches(since, PATIENCE)).isPresent()
+                        || reaches(longest(workloads, Workload::longestRun), LONG_RUN);
+        String backlog = "Queue \"%s\" has %s due, the oldest for %s"
+                .formatted(
+                        queue,
+                        tasks(served.stream().map(Workload::ready).reduce(Tally.NONE, Tally::plus)),
+                        Units.time(waited));
+        if (!working && reaches(waited, PATIENCE)) {
+            String success =
+                    sinceSuccess.map(since -> "for " + Units.time(since)).orElse("yet");
+            add(
+                    Finding.Type.STALLED,
+                    TROUBLE,
+                    queue,
+                    null,
+                    "%s, and nothing has succeeded %s.".formatted(backlog, success),
+                    "Look at its workers, at what they are running, and at the last errors of its tasks.");
+        } else if (reaches(waited, BACKLOG)) {
+            add(
+                    Finding.Type.BACKLOG,
+                    NOTICE,
+                    queue,
+                    null,
+                    backlog + ".",
+                    "Work is going on. If it should go faster, add workers or raise their concurrency.");
+        }
+    }
+
+    private void workload(Workload work) {
+        if (work.quarantined().tasks() > 0) {
+            add(
+                    Finding.Type.QUARANTINE,
+                    TROUBLE,
+                    work,
+                    "has %s in quarantine.".formatted(tasks(work.quarantined())),
+                    "A task's history says why. Fix the cause, then release the task, or cancel it.");
+        }
+        if (work.failed().tasks() > 0) {
+            add(
+                    Finding.Type.FAILED_TASKS,
+                    NOTICE,
+                    work,
+                    "has %s that failed for good.".formatted(tasks(work.failed())),
+                    "A failed task stays until it is retried or deleted.");
+        }
+        work.oldestDue().ifPresent(waited -> due(work, waited));
+        work.dueSchedules()
+                .filter(due -> isFree(work) && reaches(due.lateBy(), PATIENCE))
+                .ifPresent(due -> add(
+                        Finding.Type.SCHEDULE_OVERDUE,
+                        TROUBLE,
+                        work,
+                        "has %s due, and %s is %s late."
+                                .formatted(
+                                        count(due.count(), "schedule"),
+                                        Printable.quoted(due.latest()),
+                                        Units.time(due.lateBy())),
+                        work.workers() == 0
+                                ? "Start a worker that serves the queue and handles the kind, or remove the schedule."
+                                : "Its workers are not firing it. Look at their logs."));
+    }
+
+    private void due(Workload work, Duration waited) {
+        String due = "has %s due, the oldest for %s".formatted(tasks(work.ready()), Units.time(waited));
+        if (work.paused()) {
+            add(Finding.Type.PAUSED, NOTICE, work, due + ", and is paused.", "Resume it when the work may go on.");
+        } else if (work.workers() == 0) {
+            add(
+                    Finding.Type.UNHANDLED,
+                    reaches(waited, PATIENCE) ? TROUBLE : NOTICE,
+                    work,
+                    due + ", and no live worker handles it.",
+                    "Start a worker that serves the queue and handles the kind.");
+        }
+    }
+
+    private void snapshot(Overview.Snapshot snapshot) {
+        if (reaches(snapshot.age(), OLD_SNAPSHOT)) {
+            add(
+                    Finding.Type.OLD_SNAPSHOT,
+                    TROUBLE,
+                    null,
+                    null,
+                    "A transaction (%s) has been open for %s, and holds back vacuum."
+                            .formatted(Printable.line(snapshot.holder(), 100), Units.time(snapshot.age())),
+                    "The queue's tables grow until it ends. Commit it, or end its session.");
+        }
+    }
+
+    /** A pause and a hold are reasons enough for work to wait, and have findings of their own. */
+    private boolean isFree(Workload work) {
+        return !work.paused()
+                && overview.troubledKinds().stream()
+                        .noneMatch(kind -> kind.name().equals(work.kind()) && kind.state() == KindStatus.State.HELD);
+    }
+
+    private void add(Finding.Type type, Severity severity, Workload work, String predicate, String advice) {
+        String message = "Kind \"%s\" in queue \"%s\" %s".formatted(work.kind(), work.queue(), predicate);
+        add(type, severity, work.queue(), work.kind(), message, advice);
+    }
+
+    private void add(
+            Finding.Type type,
+            Severity severity,
+            @Nullable String queue,
+            @Nullable String kind,
+            String message,
+            String advice) {
+        findings.add(
+                new Finding(type, severity, Optional.ofNullable(queue), Optional.ofNullable(kind), message, advice));
+    }
+
+    private static Duration longest(List<Workload> workloads, Function<Workload, Optional<Duration>> age) {
+        return workloads.stream()
+                .flatMap(work -> age.apply(work).stream())
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    private static boolean reaches(Duration age, Duration limit) {
+        return age.compareTo(limit) >= 0;
+    }
+
+    private static String tasks(Tally tally) {
+        return (tally.estimated() ? "about " : "") + count(tally.tasks(), "task");
+    }
+
+    private static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.cordon;
+
+import java.util.Optional;
+
+/**
+ * Something that an {@link Overview} shows, in plain words. Both texts are printable and on one line.
+ *
+ * @param queue the queue that it is about, if it is about one
+ * @param kind the kind that it is about, if it is about one
+ * @param advice what to do next
+ */
+public record Finding(
+        Type type, Severity severity, Optional<String> queue, Optional<String> kind, String message, String advice) {
+
+    public boolean isTrouble() {
+        return severity == Severity.TROUBLE;
+    }
+
+    @Override
+    public String toString() {
+        return message + " " + advice;
+    }
+
+    /** Whether somebody has to act. */
+    public enum Severity {
+        TROUBLE,
+        /** It is worth knowing, and may well be intended. */
+        NOTICE
+    }
+
+    /** What was found, likely causes before their effects. */
+    public enum Type {
+        /** Three or more recent deaths. */
+        CRASH_LOOP,
+        /** One or two recent deaths: a notice. */
+        DEATH,
+        SILENT_WORKER,
+        KIND_HELD,
+        KIND_ON_TRIAL,
+        QUARANTINE,
+        STUCK_RUN,
+        /** Work is due, and no live worker handles it. It is a notice for the first 5 minutes. */
+        UNHANDLED,
+        /** For 5 minutes a queue has had due work, no success, and no long run to explain that. */
+        STALLED,
+        /** A schedule is 5 minutes late. */
+        SCHEDULE_OVERDUE,
+        /** A transaction has been open for an hour. */
+        OLD_SNAPSHOT,
+        /** A queue is working, but a task has waited for 15 minutes: a notice. */
+        BACKLOG,
+        /** Tasks have failed for good: a notice. */
+        FAILED_TASKS,
+        /** Work is due, and paused: a notice. */
+        PAUSED
+    }
+}

@@ -1,0 +1,57 @@
+package dev.cordon;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The state of a whole queue at one moment. It comes from the database alone, so no restart resets it.
+ *
+ * @param takenAt by the database's clock, from which every age here is counted
+ * @param recentDeaths deaths within {@link #DEATH_WINDOW}; the workers of one process die as one
+ * @param liveWorkers workers whose last heartbeat is within their lease
+ * @param silentWorkers workers that are past their lease, and whose death no other worker has been there to record
+ * @param stuckRuns runs on live workers that were told to stop, and have not
+ * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
+ * @param troubledKinds the kinds that are on trial or held, by name
+ * @param oldestSnapshot the oldest transaction in the database that holds back vacuum
+ */
+public record Overview(
+        Instant takenAt,
+        int recentDeaths,
+        Optional<Duration> sinceLastDeath,
+        int liveWorkers,
+        int silentWorkers,
+        int stuckRuns,
+        List<Workload> workloads,
+        List<KindStatus> troubledKinds,
+        Optional<Snapshot> oldestSnapshot) {
+
+    public static final Duration DEATH_WINDOW = Duration.ofHours(1);
+
+    public Overview {
+        workloads = workloads.stream()
+                .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
+                .toList();
+        troubledKinds = List.copyOf(troubledKinds);
+    }
+
+    /** What is wrong or worth knowing, trouble first. It depends on this overview alone. */
+    public List<Finding> findings() {
+        return new Diagnosis(this).findings();
+    }
+
+    /** Whether no finding is trouble. An idle queue is healthy, even with no worker. */
+    public boolean isHealthy() {
+        return findings().stream().noneMatch(Finding::isTrouble);
+    }
+
+    /**
+     * An open transaction.
+     *
+     * @param holder a session by its server process, as in {@code pid 4711}, or a prepared transaction by its name
+     */
+    public record Snapshot(Duration age, String holder) {}
+}

@@ -1,0 +1,186 @@
+package dev.cordon.postgres;
+
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.Tally;
+import dev.cordon.Workload;
+import dev.cordon.postgres.Census.Group;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/** Reads an overview from one snapshot, so that a task which moves is seen once. It locks no row. */
+final class Overviews {
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+    private static final String LIVE =
+            "(SELECT * FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now())";
+
+    /**
+     * The oldest due task is the first of some priority in ready_in_line, or near the start of a lane of waiting_by_time.
+     * One that was enqueued for a time in the past has waited only since it was enqueued.
+     */
+    private static final String WORKLOADS = Census.READY_LINES + """
+            , head AS (
+                SELECT line.digest, first.* FROM line, LATERAL (
+                    SELECT queue, kind, 0 - priority AS rank, task_id, run_at FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = line.digest ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) first
+                UNION ALL
+                SELECT head.digest, first.* FROM head, LATERAL (
+                    SELECT queue, kind, 0 - priority, task_id, run_at FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = head.digest AND 0 - priority > head.rank
+                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) first
+            ), due AS (
+                SELECT queue, kind, task_id, run_at FROM head
+                UNION ALL
+                SELECT first.* FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
+                    SELECT DISTINCT ON (queue, kind) * FROM (
+                        SELECT queue, kind, task_id, run_at FROM cordon.waiting
+                        WHERE lane = lanes.lane AND NOT parked AND run_at <= now() ORDER BY run_at LIMIT 10000) walked
+                    ORDER BY queue, kind, run_at) first
+            ), last_success AS (
+                (SELECT queue, kind, at FROM cordon.success ORDER BY queue DESC, kind DESC, at DESC LIMIT 1)
+                UNION ALL
+                SELECT next.* FROM last_success l, LATERAL (
+                    SELECT queue, kind, at FROM cordon.success WHERE (queue, kind) < (l.queue, l.kind)
+                    ORDER BY queue DESC, kind DESC, at DESC LIMIT 1) next
+            ), live AS MATERIALIZED %s, fact (queue, kind, due_at, succeeded_at, claimed_at, schedules, late_since) AS (
+                SELECT *, NULL::timestamptz, NULL::timestamptz, NULL::timestamptz, NULL::bigint, NULL::timestamptz
+                FROM unnest(:queues::text[], :kinds::text[])
+                UNION ALL
+                SELECT queue, kind, greatest(run_at, (SELECT created_at FROM cordon.task WHERE id = task_id)), NULL, NULL, NULL, NULL
+                FROM due
+                UNION ALL
+                SELECT queue, kind, NULL, at, NULL, NULL, NULL FROM last_success
+                UNION ALL
+                SELECT queue, kind, NULL, NULL, claimed_at, NULL, NULL FROM (SELECT * FROM cordon.running ORDER BY task_id) r
+                WHERE worker_id = ANY (ARRAY(SELECT id FROM live WHERE stuck_runs = 0))
+                UNION ALL
+                SELECT queue, kind, NULL, NULL, NULL, count(*), min(due_at) FROM cordon.schedule WHERE due_at <= now()
+                GROUP BY kind, queue
+            )
+            SELECT queue, kind, sum(schedules) AS schedules,
+                   extract(epoch FROM now() - min(due_at)) AS oldest_due,
+                   extract(epoch FROM now() - max(succeeded_at)) AS since_success,
+                   extract(epoch FROM now() - min(claimed_at)) AS longest_run,
+                   extract(epoch FROM now() - min(late_since)) AS late_by,
+                   (SELECT name FROM cordon.schedule s WHERE s.kind = f.kind AND s.queue = f.queue AND s.due_at <= now()
+                    ORDER BY s.due_at LIMIT 1) AS latest,
+                   EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = f.queue)
+                       OR EXISTS (SELECT FROM cordon.pause WHERE what = 'kind' AND name = ANY (
+                           f.kind || (SELECT names COLLATE "C" FROM cordon.kind k WHERE k.name = f.kind))) AS paused,
+                   (SELECT count(*) FROM live WHERE f.queue = ANY (queues) AND f.kind = ANY (kinds)) AS workers
+            FROM fact f GROUP BY queue, kind
+            """.formatted(LIVE);
+
+    /** The log of deaths is walked from its end. */
+    private static final String FLEET = """
+            WITH latest AS (SELECT era, noticed_at FROM cordon.death ORDER BY id DESC LIMIT 10000), live AS %s
+            SELECT now() AS taken_at,
+                   (SELECT count(DISTINCT era) FROM latest WHERE noticed_at > now() - :window::interval) AS recent_deaths,
+                   (SELECT extract(epoch FROM now() - max(noticed_at)) FROM latest) AS since_death,
+                   (SELECT count(*) FROM live) AS live,
+                   (SELECT count(*) FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease <= now()) AS silent,
+                   (SELECT coalesce(sum(stuck_runs), 0) FROM live) AS stuck_runs
+            """.formatted(LIVE);
+
+    /** The server shows when another role's transaction began only to members of pg_read_all_stats. */
+    private static final String SNAPSHOT = """
+            SELECT extract(epoch FROM now() - since) AS age, holder FROM (
+                SELECT xact_start AS since, 'pid ' || pid AS holder FROM pg_stat_activity
+                WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+                  AND (backend_xmin IS NOT NULL OR backend_xid IS NOT NULL)
+                  AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
+                UNION ALL
+                SELECT prepared, 'prepared as ' || gid FROM pg_prepared_xacts WHERE database = current_database()
+            ) open WHERE since <= now() ORDER BY since LIMIT 1
+            """;
+
+    /** Each statement is written for its indexes, as a worker's are. See {@link SessionSettings}. */
+    private static final Map<String, String> SETTINGS = Map.of(
+            "enable_seqscan", "off",
+            "enable_bitmapscan", "off",
+            "enable_sort", "off",
+            "jit", "off",
+            "max_parallel_workers_per_gather", "0",
+            "statement_timeout", Sql.millis(TIMEOUT),
+            "idle_in_transaction_session_timeout", Sql.millis(TIMEOUT));
+
+    private Overviews() {}
+
+    static Overview read(Handle connection) {
+        return connection.inTransaction(handle -> {
+            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+            SessionSettings.apply(handle, SETTINGS, true);
+            List<Workload> workloads = workloads(handle);
+            List<KindStatus> troubled = Kinds.list(handle).stream()
+                    .filter(kind -> kind.state() != KindStatus.State.OPEN)
+                    .toList();
+            Optional<Overview.Snapshot> snapshot = handle.createQuery(SNAPSHOT)
+                    .map((row, context) -> new Overview.Snapshot(Sql.seconds(row, "age"), row.getString("holder")))
+                    .findOne();
+            return handle.createQuery(FLEET)
+                    .bind("window", Overview.DEATH_WINDOW)
+                    .map((row, context) -> new Overview(
+                            Sql.instant(row, "taken_at"),
+                            row.getInt("recent_deaths"),
+                            age(row, "since_death"),
+                            row.getInt("live"),
+                            row.getInt("silent"),
+                            row.getInt("stuck_runs"),
+                            workloads,
+                            troubled,
+                            snapshot))
+                    .one();
+        });
+    }
+
+    private static List<Workload> workloads(Handle handle) {
+        Map<Group, Tally> census = Census.take(handle);
+        List<Group> groups = List.copyOf(census.keySet());
+        return handle.createQuery(WORKLOADS)
+                .bindArray(
+                        "queues",
+                        String.class,
+                        groups.stream().map(Group::queue).toList())
+                .bindArray(
+                        "kinds", String.class, groups.stream().map(Group::kind).toList())
+                .map((row, context) -> workload(row, census))
+                .list();
+    }
+
+    private static Workload workload(ResultSet row, Map<Group, Tally> census) throws SQLException {
+        String queue = row.getString("queue");
+        String kind = row.getString("kind");
+        Function<String, Tally> tally = state -> census.getOrDefault(new Group(queue, kind, state), Tally.NONE);
+        Optional<Workload.DueSchedules> schedules = row.getString("latest") == null
+                ? Optional.empty()
+                : Optional.of(new Workload.DueSchedules(
+                        row.getLong("schedules"), row.getString("latest"), Sql.seconds(row, "late_by")));
+        return new Workload(
+                queue,
+                kind,
+                tally.apply("ready"),
+                tally.apply("delayed"),
+                tally.apply("running"),
+                tally.apply("quarantined"),
+                tally.apply("failed"),
+                tally.apply("history"),
+                age(row, "oldest_due"),
+                age(row, "since_success"),
+                age(row, "longest_run"),
+                schedules,
+                row.getBoolean("paused"),
+                row.getInt("workers"));
+    }
+
+    /** The snapshot is taken a moment after the transaction's own time, and so may show something later than that. */
+    private static Optional<Duration> age(ResultSet row, String column) throws SQLException {
+        return Sql.optionalSeconds(row, column).map(age -> age.isNegative() ? Duration.ZERO : age);
+    }
+}

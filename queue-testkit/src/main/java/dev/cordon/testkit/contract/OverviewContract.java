@@ -1,0 +1,237 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.Schedule;
+import dev.cordon.Tally;
+import dev.cordon.TaskKind;
+import dev.cordon.Workload;
+import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Registration;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class OverviewContract extends ContractBase {
+    OverviewContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void anEmptyQueueHasNothingToShow() {
+        Overview overview = queue.overview();
+
+        assertThat(overview.workloads()).isEmpty();
+        assertThat(overview.sinceLastDeath()).isEmpty();
+        assertThat(overview.findings()).isEmpty();
+    }
+
+    @Test
+    void tasksAndBytesAreCountedByQueueKindAndState() {
+        TaskKind<String> fragile = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        Puppet worker = worker(fragile);
+        List<Long> ids = enqueue(6, MAIL.task("12345678"));
+        worker.claim(6);
+        worker.succeed(ids.get(0));
+        worker.failForGood(ids.get(1));
+        worker.fail(ids.get(2), fragile);
+        worker.handBack(ids.get(3));
+        enqueue(3, MAIL.task("12345678"));
+        enqueue(3, MAIL.task("12345678").delayedBy(HOUR));
+        queue.tasks().withId(enqueue(MAIL.task("12345678"))).cancel();
+        enqueue(MAIL.queue("bulk").task("12345678"));
+        enqueue(FETCH.task("12345678").delayedBy(HOUR));
+
+        assertThat(queue.overview().workloads())
+                .extracting(Workload::queue, Workload::kind, Workload::stored)
+                .containsExactly(
+                        tuple("bulk", "mail", tasks(1)),
+                        tuple("default", "fetch", tasks(1)),
+                        tuple("default", "mail", tasks(13)));
+        assertThat(of(MAIL))
+                .extracting(
+                        Workload::ready,
+                        Workload::delayed,
+                        Workload::running,
+                        Workload::quarantined,
+                        Workload::failed,
+                        Workload::history)
+                .containsExactly(tasks(4), tasks(3), tasks(2), tasks(1), tasks(1), tasks(2));
+        assertThat(of(FETCH).oldestDue()).isEmpty();
+    }
+
+    @Test
+    void theOldestDueTaskIsFoundBehindHigherPriorities() {
+        enqueue(MAIL.task("old").priority(-5));
+        letPass(MOMENT.multipliedBy(5));
+        enqueue(MAIL.task("new").priority(5));
+        enqueue(MAIL.task("new"));
+
+        assertThat(of(MAIL).oldestDue().orElseThrow()).isBetween(MOMENT.multipliedBy(5), HOUR);
+    }
+
+    @Test
+    void aDelayThatHasRunOutIsDueThoughNoWorkerHasSeenIt() {
+        enqueue(MAIL.task("12345678").delayedBy(MOMENT));
+        letPass(MOMENT.multipliedBy(2));
+
+        assertThat(of(MAIL).ready()).isEqualTo(tasks(1));
+        assertThat(of(MAIL).oldestDue().orElseThrow()).isBetween(MOMENT, HOUR);
+    }
+
+    @Test
+    void aTaskForATimeLongPastHasWaitedOnlySinceItWasEnqueued() {
+        enqueue(MAIL.task("hi").runAt(Instant.EPOCH));
+
+        assertThat(of(MAIL).oldestDue().orElseThrow()).isLessThan(HOUR);
+    }
+
+    @Test
+    void theLastSuccessIsKnownWithNoHistoryAndMovesWithEachSuccess() {
+        Puppet worker = worker(MAIL.retention(Retention.none()), FETCH);
+        List<Long> ids = enqueue(2, MAIL.task("hi"));
+        long fetch = enqueue(FETCH.task("hi"));
+        worker.claim(3);
+        worker.succeed(ids.get(0));
+        worker.failForGood(fetch);
+        letPass(Duration.ofSeconds(1));
+        Instant first = lastSuccess(MAIL);
+        worker.succeed(ids.get(1));
+
+        assertThat(lastSuccess(MAIL)).isAfterOrEqualTo(first.plusSeconds(1));
+        assertThat(of(MAIL).stored()).isEqualTo(Tally.NONE);
+        assertThat(of(FETCH).sinceLastSuccess()).isEmpty();
+    }
+
+    @Test
+    void aSuccessInAHandlersTransactionCountsOnceItsKindIsAcquitted() {
+        worker().dispatch.acquit(TaskKind.DEFAULT_QUEUE, MAIL.name());
+
+        assertThat(of(MAIL).sinceLastSuccess()).isPresent();
+    }
+
+    @Test
+    void theWorkersOfOneProcessDieAsOne() {
+        workerInEra(1).die();
+        workerInEra(1).die();
+        workerInEra(2).die();
+        worker();
+        letPass(MOMENT);
+
+        Overview overview = queue.overview();
+        assertThat(overview.recentDeaths()).isEqualTo(2);
+        assertThat(overview.sinceLastDeath().orElseThrow()).isBetween(MOMENT, HOUR);
+        assertThat(overview.liveWorkers()).isEqualTo(1);
+    }
+
+    @Test
+    void onlyLiveWorkersThatServeTheQueueAndHandleTheKindCount() {
+        Puppet worker = worker(MAIL);
+        Registration brief = worker(FETCH).registration;
+        worker.session
+                .roster()
+                .join(new Registration(
+                        7,
+                        "brief",
+                        7,
+                        "host",
+                        7,
+                        Puppet.HEARTBEAT,
+                        MOMENT,
+                        List.of("bulk"),
+                        brief.kinds(),
+                        Puppet.VITALS));
+        enqueue(MAIL.task("hi"));
+        enqueue(MAIL.queue("bulk").task("hi"));
+        enqueue(FETCH.queue("bulk").task("hi"));
+        letPass(MOMENT.multipliedBy(2));
+
+        Overview overview = queue.overview();
+        assertThat(overview.workloads()).extracting(Workload::workers).containsExactly(0, 0, 1);
+        assertThat(overview.liveWorkers()).isEqualTo(2);
+        assertThat(overview.silentWorkers()).isEqualTo(1);
+    }
+
+    @Test
+    void aRunIsNoSignOfHealthOnAWorkerThatHasAStuckOne() {
+        Puppet worker = worker();
+        enqueue(MAIL.task("hi"));
+        worker.claim(1);
+        letPass(MOMENT);
+        assertThat(of(MAIL).longestRun().orElseThrow()).isBetween(MOMENT, HOUR);
+
+        worker.session.presence().beat(worker.id, new Vitals(1, 2, 1));
+
+        assertThat(of(MAIL).longestRun()).isEmpty();
+        assertThat(queue.overview().stuckRuns()).isEqualTo(1);
+    }
+
+    @Test
+    void aPauseOfItsQueueOrItsKindShowsOnAWorkload() {
+        enqueue(MAIL.queue("bulk").task("hi"));
+        enqueue(FETCH.task("hi"));
+        enqueue(MAIL.task("hi"));
+        queue.pauses().pauseQueue("bulk");
+        queue.pauses().pauseKind("fetch");
+
+        assertThat(queue.overview().workloads()).extracting(Workload::paused).containsExactly(true, true, false);
+    }
+
+    @Test
+    void schedulesAreDueUntilTheyFireUnlessTheyArePaused() {
+        for (String name : List.of("paused", "first", "second")) {
+            queue.schedule(name, Schedule.every(HOUR), MAIL.task("hi"));
+            letPass(MOMENT);
+        }
+        queue.schedules().pause("paused");
+
+        Workload.DueSchedules due = of(MAIL).dueSchedules().orElseThrow();
+        assertThat(due.count()).isEqualTo(2);
+        assertThat(due.latest()).isEqualTo("first");
+        assertThat(due.lateBy()).isBetween(MOMENT.multipliedBy(2), HOUR);
+
+        worker().fire();
+        assertThat(of(MAIL).dueSchedules()).isEmpty();
+    }
+
+    @Test
+    void aKindOnTrialIsListed() {
+        enqueue(MAIL.task("hi"));
+        crashWithEverything();
+        crashWithEverything();
+        enqueue(MAIL.task("another"));
+        crashWithEverything();
+
+        assertThat(queue.overview().troubledKinds())
+                .extracting(KindStatus::name, KindStatus::state)
+                .containsExactly(tuple("mail", KindStatus.State.ON_TRIAL));
+    }
+
+    private Workload of(TaskKind<?> kind) {
+        return of(queue.overview(), kind);
+    }
+
+    private static Workload of(Overview overview, TaskKind<?> kind) {
+        return overview.workloads().stream()
+                .filter(work -> work.queue().equals(TaskKind.DEFAULT_QUEUE)
+                        && work.kind().equals(kind.name()))
+                .findAny()
+                .orElseThrow();
+    }
+
+    private Instant lastSuccess(TaskKind<?> kind) {
+        Overview overview = queue.overview();
+        return overview.takenAt().minus(of(overview, kind).sinceLastSuccess().orElseThrow());
+    }
+
+    /** Of 10 bytes each. */
+    private static Tally tasks(int count) {
+        return new Tally(count, count * 10L, false);
+    }
+}
