@@ -1,13 +1,25 @@
 package dev.cordon.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.testkit.contract.StoreContract;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class PostgresStoreContractTest extends StoreContract {
     private final TestDatabase database = TestDatabase.shared();
+
+    @Test
+    @EnabledIfSystemProperty(named = "postgres-binaries.version", matches = ".+")
+    void theServerIsOfTheVersionThatWasAskedFor() {
+        String version = new Psql(database.dataSource(), "public").value("SHOW server_version");
+
+        assertThat(System.getProperty("postgres-binaries.version")).startsWith(version + ".");
+    }
 
     @Override
     protected TaskStore newStore() {

@@ -1,9 +1,12 @@
 package dev.cordon.it;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -15,32 +18,57 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Stands between a client and an embedded server, on loopback, and misbehaves as networks and poolers do. */
 @SuppressWarnings("JdkObsolete") // Many threads append to what was sent.
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Pair> pairs = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> rowToLose = new AtomicReference<>();
     private final StringBuffer sent = new StringBuffer();
     private final URI server;
+    private final List<Socket> unanswered = new CopyOnWriteArrayList<>();
+    private volatile boolean cutOff;
     private volatile boolean posesAsPooler;
     private volatile boolean onlyListeners;
 
-    Relay(String jdbcUrl) throws IOException {
+    public Relay(String jdbcUrl) throws IOException {
         server = URI.create(jdbcUrl.substring("jdbc:".length()));
         background(() -> {
             while (!listener.isClosed()) {
-                pairs.add(new Pair(listener.accept(), new Socket(server.getHost(), server.getPort())));
+                admit(listener.accept());
             }
         });
     }
 
-    String jdbcUrl() {
+    private synchronized void admit(Socket client) throws IOException {
+        if (cutOff) {
+            unanswered.add(client);
+            return;
+        }
+        try {
+            pairs.add(new Pair(client, new Socket(server.getHost(), server.getPort())));
+        } catch (ConnectException down) {
+            client.close();
+        }
+    }
+
+    public String jdbcUrl() {
         return "jdbc:postgresql://127.0.0.1:%d%s?%s&sslmode=disable&gssEncMode=disable"
                 .formatted(listener.getLocalPort(), server.getPath(), server.getQuery());
     }
 
     /** From now on nothing passes on the connections that are open, and neither end is told. */
-    void dropSilently() {
+    public void dropSilently() {
         pairs.forEach(pair -> pair.silent = true);
+    }
+
+    /** Like {@link #dropSilently}, and connections made before {@link #restore} are never answered either. */
+    public synchronized void cutOff() {
+        cutOff = true;
+        dropSilently();
+    }
+
+    /** Lets new connections through again. */
+    public void restore() {
+        cutOff = false;
     }
 
     /** Cuts the connection on which the server next sends this text, once it has committed. */
@@ -71,6 +99,9 @@ final class Relay implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
+        for (Socket client : unanswered) {
+            client.close();
+        }
         for (Pair pair : pairs) {
             pair.client.close();
             pair.server.close();
@@ -135,8 +166,8 @@ final class Relay implements AutoCloseable {
         }
 
         void replies() throws IOException {
-            DataInputStream in = new DataInputStream(server.getInputStream());
-            DataOutputStream out = new DataOutputStream(client.getOutputStream());
+            DataInputStream in = new DataInputStream(new BufferedInputStream(server.getInputStream()));
+            DataOutputStream out = new DataOutputStream(new BufferedOutputStream(client.getOutputStream()));
             boolean losing = false;
             for (int type = in.read(); type > 0 && !(losing && type == 'Z'); type = in.read()) {
                 byte[] body = in.readNBytes(in.readInt() - 4);
@@ -152,6 +183,7 @@ final class Relay implements AutoCloseable {
                     out.write(type);
                     out.writeInt(body.length + 4);
                     out.write(body);
+                    out.flush();
                 }
             }
         }

@@ -46,6 +46,23 @@ public final class EmbeddedDatabase implements TestDatabase {
         cluster.stop("immediate");
     }
 
+    /**
+     * Starts a synchronous standby on a port of its own, for a test of failover. This server is restarted to be copied,
+     * and from then on its commits wait for a standby. The caller closes both.
+     */
+    public synchronized EmbeddedDatabase standby() {
+        start();
+        stop();
+        Cluster copy = cluster.standby();
+        start();
+        return new EmbeddedDatabase(copy);
+    }
+
+    /** Makes this standby a primary, and returns when it accepts writes. Stop or crash the old primary first. */
+    public synchronized void promote() {
+        cluster.promote();
+    }
+
     @Override
     public synchronized void close() {
         if (closed) {

@@ -151,6 +151,15 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
+    /** Waits for the current life to end, and tells whether it has. */
+    boolean awaitEnd(Duration limit) throws InterruptedException {
+        Process current;
+        synchronized (this) {
+            current = life;
+        }
+        return current.waitFor(limit.toNanos(), NANOSECONDS);
+    }
+
     private void requireRunning() {
         if (!running) {
             throw new IllegalStateException(

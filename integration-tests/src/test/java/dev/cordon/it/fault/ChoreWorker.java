@@ -1,0 +1,100 @@
+package dev.cordon.it.fault;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Run;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.postgres.PostgresQueue;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+
+/**
+ * The process that the drills strike. Its handler is as stubborn as a handler can be: it sleeps through interrupts and
+ * goes on writing after a refusal, so that only the fence stands between a stale run and the database.
+ */
+public final class ChoreWorker {
+    private final DataSource pool;
+
+    private ChoreWorker(DataSource pool) {
+        this.pool = pool;
+    }
+
+    /** Takes the JDBC URL. Settings that no system property names keep their defaults. */
+    public static void main(String[] arguments) {
+        String url =
+                arguments[0] + "&ApplicationName=" + ProcessHandle.current().pid();
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url + "&prepareThreshold=0&socketTimeout=5");
+        pool.setMaximumPoolSize(3);
+        pool.setConnectionTimeout(5000);
+        pool.setValidationTimeout(1000);
+        ChoreWorker chores = new ChoreWorker(pool);
+
+        PoisonPolicy poison = PoisonPolicy.defaults();
+        poison = poison.quarantineAfterFailures(Integer.getInteger("failures", poison.quarantineAfterFailures()));
+        WorkerBuilder worker = PostgresQueue.builder(url)
+                .build()
+                .worker()
+                .handle(Chore.SLOW.poison(poison), chores::perform)
+                .handle(Chore.QUICK, chores::perform);
+        Optional.ofNullable(Long.getLong("heartbeat")).map(Duration::ofMillis).ifPresent(worker::heartbeat);
+        Optional.ofNullable(Long.getLong("lease")).map(Duration::ofMillis).ifPresent(worker::lease);
+        worker.start();
+    }
+
+    private void perform(Chore chore, Run run) throws IOException, SQLException {
+        Remark.Type.STARTED.print(run, chore);
+        sleepThroughInterrupts(chore.millis());
+        switch (chore.act()) {
+            case RETURN -> {}
+            case COMMIT -> commit(chore, run);
+            case FAIL_ONCE -> {
+                if (run.attempt() == 1) {
+                    throw new IOException("Not this time");
+                }
+            }
+            case FAIL_ALWAYS -> throw new IOException("Never");
+            case HALT -> {
+                Remark.Type.HALTING.print(run, chore);
+                Runtime.getRuntime().halt(137);
+            }
+        }
+        Remark.Type.WORKED.print(run, chore);
+    }
+
+    private void commit(Chore chore, Run run) throws SQLException {
+        String name = Entry.nameOf(run);
+        tryFenced(chore, run, () -> run.checkpoint(name));
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            Ledger.writeEffect(connection, run.taskId(), name);
+            Remark.Type.WORKED.print(run, chore);
+            tryFenced(chore, run, run.within(connection)::complete);
+            sleepThroughInterrupts(20); // So that faults also meet transactions that have passed the fence.
+            connection.commit();
+        }
+    }
+
+    private static void tryFenced(Chore chore, Run run, Runnable write) {
+        try {
+            write.run();
+        } catch (CancellationException refused) {
+            Remark.Type.REFUSED.print(run, chore);
+        }
+    }
+
+    private static void sleepThroughInterrupts(int millis) {
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        while (end - System.nanoTime() > 0) {
+            LockSupport.parkNanos(end - System.nanoTime());
+            Thread.interrupted();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.cordon.it.fault;
+
+import dev.cordon.text.Printable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What {@code ./drills} runs. No class here is named as a test, so {@code mvn verify} only compiles and lints them. */
+public final class Drills {
+    private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.of(
+            "crash", new CrashDrill(),
+            "failover", new FailoverDrill(),
+            "freeze", new FreezeDrill(),
+            "kill", new KillDrill(),
+            "pgbouncer", new PgBouncerDrill(),
+            "sabotage", new SabotageDrill(),
+            "silence", new SilenceDrill()));
+
+    private Drills() {}
+
+    /** Takes the directory for logs, the seed, and the names of the drills, or none for all. */
+    public static void main(String[] arguments) {
+        Path logs = Path.of(arguments[0]);
+        long seed = Long.parseLong(arguments[1]);
+        List<String> names =
+                arguments.length > 2 ? List.of(arguments).subList(2, arguments.length) : List.copyOf(ALL.keySet());
+        for (String name : names) {
+            if (!ALL.containsKey(name)) {
+                System.err.printf(
+                        "drills: there is no drill %s. Choose from %s or contract.%n",
+                        Printable.quoted(name), String.join(", ", ALL.keySet()));
+                System.exit(2);
+            }
+        }
+        boolean passed = true;
+        for (String name : names) {
+            passed &= passes(name, logs.resolve(name), seed);
+        }
+        System.exit(passed ? 0 : 1);
+    }
+
+    private static boolean passes(String name, Path logs, long seed) {
+        System.out.printf("%s, seed %d%n", name, seed);
+        long start = System.nanoTime();
+        try (Rig rig = new Rig(logs, seed)) {
+            ALL.get(name).run(rig);
+        } catch (Exception | AssertionError e) {
+            e.printStackTrace(System.out);
+            System.out.printf("  FAILED. Logs are in %s. Repeat with: ./drills --seed %d %s%n", logs, seed, name);
+            return false;
+        }
+        System.out.printf(
+                "  passed in %d s%n",
+                Duration.ofNanos(System.nanoTime() - start).toSeconds());
+        return true;
+    }
+}

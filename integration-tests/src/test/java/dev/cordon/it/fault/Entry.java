@@ -1,0 +1,27 @@
+package dev.cordon.it.fault;
+
+import dev.cordon.Run;
+
+/**
+ * One committed write about a task.
+ *
+ * @param process the id of the process whose connection wrote it
+ * @param run the run that it names, if it is a claim, a checkpoint or an effect
+ * @param alone for an interruption, whether the task was isolated and the dead worker held no other
+ */
+record Entry(long task, Type type, String process, String run, boolean alone) {
+    enum Type {
+        CLAIMED,
+        CHECKPOINT,
+        /** The row that a handler wrote in the transaction that completes its task. */
+        EFFECT,
+        SUCCEEDED,
+        FAILED,
+        INTERRUPTED
+    }
+
+    /** A process can hold a task again while a stale run of it lingers there. The counters tell the two apart. */
+    static String nameOf(Run run) {
+        return (run.attempt() - 1) + "/" + run.interruptions();
+    }
+}

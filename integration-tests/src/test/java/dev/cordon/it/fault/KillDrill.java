@@ -1,0 +1,60 @@
+package dev.cordon.it.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.testkit.Supervisor;
+import dev.cordon.testkit.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** 200 {@code kill -9} at random moments, start-up included, with two real killers among the load. */
+final class KillDrill implements FaultDrill {
+    private static final int KILLS = 200;
+
+    @Override
+    public void run(Rig rig) throws Exception {
+        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
+        rig.open(url);
+        List<Supervisor> workers = rig.startWorkers(url, quickToStart(rig, url));
+
+        List<Long> killers = new ArrayList<>();
+        for (int kill = 0; kill < KILLS; kill++) {
+            if (kill % 100 == 50) {
+                killers.add(rig.load().enqueue(Chore.Act.HALT, Duration.ZERO));
+            }
+            // Mostly in turn, so that each has had time to get busy.
+            boolean blind = rig.random.nextInt(10) == 0;
+            Supervisor victim = blind ? rig.anyOf(workers) : workers.get(kill % workers.size());
+            if (!blind) {
+                rig.awaitJoined(victim);
+            }
+            rig.pause(1800);
+            rig.kill(victim);
+        }
+
+        Evidence evidence = rig.audit();
+        long busy = evidence.deaths().stream()
+                .filter(death -> !death.tasks().isEmpty())
+                .count();
+        rig.report("%d kills; %d of the dead workers held tasks".formatted(KILLS, busy));
+        assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
+        assertThat(killers)
+                .allSatisfy(killer -> assertThat(evidence.remarks(killer, Remark.Type.HALTING))
+                        .hasSizeLessThanOrEqualTo(5));
+    }
+
+    /** Has one worker archive the classes that it loaded, or starting JVMs would be most of the machine's work. */
+    private static List<String> quickToStart(Rig rig, String url) {
+        Path archive = rig.directory.resolve("classes.jsa");
+        Supervisor first = rig.startWorker(url, List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds=off"));
+        rig.awaitAllWorking();
+        first.terminate();
+        rig.closing(() -> Files.deleteIfExists(archive));
+        return Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-XX:SharedArchiveFile=" + archive))
+                .toList();
+    }
+}

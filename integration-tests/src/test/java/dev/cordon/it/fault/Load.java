@@ -1,0 +1,90 @@
+package dev.cordon.it.fault;
+
+import dev.cordon.Enqueued;
+import dev.cordon.StoreException;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Keeps every slot busy with a seeded mix of tasks, and keeps a receipt for each enqueue that was acknowledged. */
+final class Load implements AutoCloseable {
+    private static final int BACKLOG = 30;
+    private static final int BATCH = 12;
+
+    private final WorkQueue queue;
+    private final Random random;
+    private final List<Receipt> receipts = new ArrayList<>();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledFuture<?> toppingUp;
+    private long serial;
+
+    record Receipt(long id, Chore chore) {}
+
+    Load(WorkQueue queue, Random random) {
+        this.queue = queue;
+        this.random = random;
+        this.toppingUp = thread.scheduleWithFixedDelay(this::topUp, 0, 200, TimeUnit.MILLISECONDS);
+    }
+
+    synchronized long enqueue(Chore.Act act, Duration delay) {
+        Chore chore = new Chore(++serial, act, 50);
+        long id = queue.enqueue(chore.task().delayedBy(delay)).id();
+        receipts.add(new Receipt(id, chore));
+        return id;
+    }
+
+    synchronized List<Receipt> receipts() {
+        return List.copyOf(receipts);
+    }
+
+    private synchronized void topUp() {
+        try {
+            if (queue.tasks().inState(TaskState.READY).count() < BACKLOG) {
+                List<Chore> chores = Stream.generate(this::next).limit(BATCH).toList();
+                List<Enqueued> stored =
+                        queue.enqueueAll(chores.stream().map(Chore::task).toList());
+                for (int i = 0; i < BATCH; i++) {
+                    receipts.add(new Receipt(stored.get(i).id(), chores.get(i)));
+                }
+            }
+        } catch (StoreException outage) {
+            // These tasks may exist or not, and nothing was promised.
+        }
+    }
+
+    private Chore next() {
+        int draw = random.nextInt(200);
+        int millis = random.nextInt(10) == 0 ? random.nextInt(1000, 3000) : random.nextInt(20, 600);
+        serial++;
+        if (draw == 0) {
+            return new Chore(serial, Chore.Act.FAIL_ALWAYS, 20);
+        } else if (draw < 20) {
+            return new Chore(serial, Chore.Act.FAIL_ONCE, millis);
+        } else if (draw < 70) {
+            return new Chore(serial, Chore.Act.RETURN, 0);
+        }
+        return new Chore(serial, draw < 120 ? Chore.Act.RETURN : Chore.Act.COMMIT, millis);
+    }
+
+    /** Stops enqueueing, and throws whatever stopped it sooner. */
+    void stop() throws ExecutionException, InterruptedException {
+        if (!toppingUp.cancel(false)) {
+            toppingUp.get();
+        }
+        thread.submit(() -> {}).get();
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

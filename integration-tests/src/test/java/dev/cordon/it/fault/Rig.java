@@ -1,0 +1,234 @@
+package dev.cordon.it.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cordon.StoreException;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.Supervisor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One drill's queue, load, ledger and worker processes. Closing it ends all that it was given to close. */
+final class Rig implements AutoCloseable {
+    /** For drills that would otherwise spend most of their time waiting. */
+    static final Duration SHORT_LEASE = Duration.ofSeconds(5);
+
+    static final List<String> SHORT_WAITS = List.of("-Dheartbeat=250", "-Dlease=" + SHORT_LEASE.toMillis());
+
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    final Random random;
+    final Path directory;
+
+    private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+    private final List<Supervisor> workers = new ArrayList<>();
+    private final List<Evidence.Strike> strikes = new ArrayList<>();
+    private WorkQueue queue;
+    private Ledger ledger;
+    private Load load;
+
+    Rig(Path directory, long seed) {
+        this.directory = directory;
+        this.random = new Random(seed);
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        toClose.push(resource);
+        return resource;
+    }
+
+    /** Installs the queue and the ledger, and starts the load. The drill itself keeps to this address. */
+    void open(String url) {
+        queue = closing(PostgresQueue.builder(url).build());
+        ledger = Ledger.install(url);
+        load = closing(new Load(queue, new Random(random.nextLong())));
+    }
+
+    WorkQueue queue() {
+        return queue;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Load load() {
+        return load;
+    }
+
+    Supervisor startWorker(String url, List<String> options) {
+        Supervisor worker = closing(Supervisor.of(ChoreWorker.class)
+                .heap("64m")
+                .jvmOptions("-XX:+ExitOnOutOfMemoryError")
+                .jvmOptions(options.toArray(String[]::new))
+                .arguments(url)
+                .maxRestarts(1000)
+                .log(directory.resolve("worker-" + workers.size() + ".log"))
+                .start());
+        workers.add(worker);
+        return worker;
+    }
+
+    /** Starts three workers, and returns when all are at work. */
+    List<Supervisor> startWorkers(String url, List<String> options) {
+        List<Supervisor> started =
+                Stream.generate(() -> startWorker(url, options)).limit(3).toList();
+        awaitAllWorking();
+        return started;
+    }
+
+    <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    /** Lets a seeded time pass, which is what makes a fault's moment random. */
+    void pause(Duration least, int spreadMillis) throws InterruptedException {
+        Thread.sleep(least.toMillis() + random.nextInt(spreadMillis));
+    }
+
+    void pause(int spreadMillis) throws InterruptedException {
+        pause(Duration.ZERO, spreadMillis);
+    }
+
+    /** Sends SIGKILL. A worker that has not joined yet may leave no death. */
+    void kill(Supervisor worker) {
+        // The supervisor's lock keeps a life that has just halted from being replaced in between.
+        synchronized (worker) {
+            strikes.add(new Evidence.Strike(worker.pid(), hasJoined(worker)));
+            worker.kill();
+        }
+    }
+
+    /** Does something to a worker that only its lease can reveal, and returns when it has been declared dead. */
+    void silence(Supervisor worker, Runnable fault) {
+        long pid = worker.pid();
+        long before = deathsOf(pid);
+        strikes.add(new Evidence.Strike(pid, true));
+        fault.run();
+        waitUntil("process " + pid + " is declared dead", () -> deathsOf(pid) > before);
+    }
+
+    /** Notes a fault that the worker may or may not outlast. */
+    void endanger(Supervisor worker) {
+        strikes.add(new Evidence.Strike(worker.pid(), false));
+    }
+
+    void awaitJoined(Supervisor worker) {
+        waitUntil("a worker joins", () -> hasJoined(worker));
+    }
+
+    /** Returns how long it took until every worker had started a task, from now on. */
+    Duration awaitAllWorking() {
+        long start = System.nanoTime();
+        List<Integer> logged =
+                workers.stream().map(worker -> worker.output().length()).toList();
+        for (int i = 0; i < workers.size(); i++) {
+            Supervisor worker = workers.get(i);
+            int from = logged.get(i);
+            waitUntil(
+                    "worker " + i + " starts a task",
+                    () -> !worker.isRunning()
+                            || Remark.in(worker.output().substring(from))
+                                    .anyMatch(remark -> remark.type() == Remark.Type.STARTED));
+        }
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    /** The last phase, with no faults: the load stops, and all work must end unaided. */
+    Evidence settle() throws ExecutionException, InterruptedException {
+        load.stop();
+        waitUntil(
+                "all work has ended",
+                () -> queue.tasks()
+                                .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
+                                .count()
+                        == 0);
+        waitUntil(
+                "every death has been noticed",
+                () -> queue.workers().stream()
+                        .allMatch(worker -> ProcessHandle.of(worker.pid()).isPresent()));
+        List<Remark> remarks =
+                workers.stream().flatMap(worker -> Remark.in(worker.output())).toList();
+        Evidence evidence = new Evidence(
+                load.receipts(),
+                states(),
+                ledger.byTask(),
+                remarks.stream().collect(Collectors.groupingBy(Remark::task)),
+                queue.deaths(),
+                Stream.concat(
+                                strikes.stream(),
+                                remarks.stream()
+                                        .filter(remark -> remark.type() == Remark.Type.HALTING)
+                                        .map(remark -> new Evidence.Strike(remark.pid(), false)))
+                        .toList());
+        report(evidence.summary());
+        return evidence;
+    }
+
+    /** Settles, and holds the evidence to every check. */
+    Evidence audit() throws ExecutionException, InterruptedException {
+        Evidence evidence = settle();
+        assertThat(Stream.of(Check.values())
+                        .flatMap(check -> check.violations(evidence).limit(5).map(text -> check + ": " + text)))
+                .as("violations")
+                .isEmpty();
+        return evidence;
+    }
+
+    void report(String line) {
+        System.out.println("  " + line);
+    }
+
+    /** The drill's own calls may meet the fault too. */
+    void waitUntil(String what, Callable<Boolean> condition) {
+        await(what)
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .pollInSameThread()
+                .ignoreException(StoreException.class)
+                .until(condition);
+    }
+
+    private boolean hasJoined(Supervisor worker) {
+        return queue.workers().stream().anyMatch(joined -> joined.pid() == worker.pid());
+    }
+
+    private long deathsOf(long pid) {
+        return queue.deaths().stream().filter(death -> death.pid() == pid).count();
+    }
+
+    private Map<Long, TaskState> states() {
+        TreeMap<Long, TaskState> states = new TreeMap<>();
+        for (List<TaskStatus> page = queue.tasks().list(10_000);
+                !page.isEmpty();
+                page = queue.tasks().after(states.lastKey()).list(10_000)) {
+            page.forEach(task -> states.put(task.id(), task.state()));
+        }
+        return states;
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (!toClose.isEmpty()) {
+            try (AutoCloseable first = toClose.removeLast()) {
+                close();
+            }
+        }
+    }
+}
