@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what handlers throw, which may be huge, circular or unprintable. */
-final class Throwables {
+public final class Throwables {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_CAUSES_SHOWN = 4;
     private static final int MAX_FRAMES = 12;
@@ -22,7 +22,7 @@ final class Throwables {
 
     private Throwables() {}
 
-    static boolean isOutOfMemory(Throwable thrown) {
+    public static boolean isOutOfMemory(Throwable thrown) {
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
@@ -38,7 +38,7 @@ final class Throwables {
     }
 
     /** The first in the chain of causes that asks for something other than a retry. */
-    static @Nullable Throwable deciding(Throwable thrown) {
+    public static @Nullable Throwable deciding(Throwable thrown) {
         return chain(thrown).stream()
                 .filter(cause -> cause instanceof PermanentFailure
                         || cause instanceof SizeCapExceededException
@@ -48,7 +48,7 @@ final class Throwables {
     }
 
     /** Describes a failure by one of its causes. Of a long chain the trace keeps the first causes and the root. */
-    static Note describe(String prefix, Throwable headline, Throwable thrown) {
+    public static Note describe(String prefix, Throwable headline, Throwable thrown) {
         List<Throwable> chain = chain(thrown);
         if (chain.size() > MAX_CAUSES_SHOWN) {
             chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();

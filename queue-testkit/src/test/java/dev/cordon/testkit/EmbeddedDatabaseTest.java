@@ -54,6 +54,21 @@ class EmbeddedDatabaseTest {
     }
 
     @Test
+    void aPromotedStandbyHasEveryCommitAndTakesWrites() throws Exception {
+        try (EmbeddedDatabase standby = database.standby()) {
+            Sql.execute(database, "CREATE TABLE logged AS SELECT 1 AS n");
+            assertThat(Sql.value(database, "SELECT sync_state FROM pg_stat_replication"))
+                    .isEqualTo("sync");
+
+            database.crash();
+            standby.promote();
+            Sql.execute(standby, "INSERT INTO logged VALUES (2)");
+
+            assertThat(Sql.value(standby, "SELECT sum(n) FROM logged")).isEqualTo("3");
+        }
+    }
+
+    @Test
     void aSettingCanBeChangedAndStartingOrStoppingTwiceIsHarmless() throws Exception {
         Sql.execute(database, "ALTER SYSTEM SET fsync = on");
 
