@@ -45,6 +45,12 @@ public final class Task<T> {
         return kind;
     }
 
+    /** The same task under other settings of its kind. It moves to their queue, unless it was put in one of its own. */
+    public Task<T> kind(TaskKind<T> kind) {
+        String moved = queue.equals(this.kind.queue()) ? kind.queue() : queue;
+        return new Task<>(kind, payload, moved, priority, delay, runAt, uniqueKey);
+    }
+
     public T payload() {
         return payload;
     }
