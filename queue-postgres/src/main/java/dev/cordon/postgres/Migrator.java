@@ -7,15 +7,13 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 
 /**
  * Installs, upgrades or checks the schema. The scripts record their own versions, so a schema that was installed by
- * hand counts as much as one that Flyway made, and a current one costs two reads and no lock.
+ * hand counts as much as one that was installed here, and a current one costs two reads and no lock.
  */
-record Migrator(Database database, Source source, Schema schema) {
+record Migrator(Database database, Schema schema) {
     private static final int OLDEST_SERVER = 14;
     private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
 
@@ -42,15 +40,19 @@ record Migrator(Database database, Source source, Schema schema) {
                             Migration.latestVersion(),
                             String.join(", ", files)));
         }
-        if (source.direct()) {
-            migrateFrom(installed);
-        } else {
-            database.transaction(this::migrateInOneTransaction);
+        try {
+            database.transaction(this::migrate);
+        } catch (StoreException e) {
+            throw new StoreException(
+                    ("Schema \"%s\" could not be brought up to date. %s If this user has no DDL rights, have "
+                                    + "PostgresQueue.installSql(schema) run by one who has, and use migrate(false).")
+                            .formatted(schema.name(), e.getMessage()),
+                    e);
         }
     }
 
-    /** Flyway sets the session's search path, which behind a pooler would pass to the application's own queries. */
-    private boolean migrateInOneTransaction(Handle handle) {
+    /** Nodes that start together take turns, and all but the first find nothing left to run. */
+    private boolean migrate(Handle handle) {
         handle.execute("SELECT pg_advisory_xact_lock(hashtext('Cordon'), hashtext(?))", schema.name());
         try (Statement statement = handle.getConnection().createStatement()) {
             return statement.execute(script(schema, installedVersion(handle)));
@@ -99,31 +101,6 @@ record Migrator(Database database, Source source, Schema schema) {
                             .formatted(schema.name(), version, Migration.latestVersion()));
         }
         return version;
-    }
-
-    /** Flyway is shown only the pending scripts, since its history lacks any that were run by hand. */
-    private void migrateFrom(int installed) {
-        try {
-            Flyway.configure(Migrator.class.getClassLoader())
-                    .dataSource(source.dataSource())
-                    .schemas(schema.name())
-                    .table("cordon_migrations")
-                    .resourceProvider(new Scripts(pending(installed), schema))
-                    .javaMigrationClassProvider(List::of)
-                    .skipDefaultCallbacks(true)
-                    .placeholderReplacement(false)
-                    .validateOnMigrate(false)
-                    .baselineOnMigrate(true)
-                    .baselineVersion("0")
-                    .load()
-                    .migrate();
-        } catch (FlywayException e) {
-            throw new StoreException(
-                    ("Schema \"%s\" could not be brought up to date: %s If this user has no DDL rights, have "
-                                    + "PostgresQueue.installSql(schema) run by one who has, and use migrate(false).")
-                            .formatted(schema.name(), SqlErrors.translate(e).getMessage()),
-                    e);
-        }
     }
 
     private static List<Migration> pending(int installed) {

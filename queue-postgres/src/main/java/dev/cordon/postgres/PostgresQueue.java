@@ -97,7 +97,7 @@ public final class PostgresQueue {
             Sources opened = sources.get();
             try {
                 Database database = new Database(opened.shared(), schema);
-                new Migrator(database, opened.forWorkers(), schema).prepare(migrate);
+                new Migrator(database, schema).prepare(migrate);
                 return new PostgresStore(opened.withWorkersOn(workerConnections), database, schema, notifications);
             } catch (RuntimeException e) {
                 opened.close();
