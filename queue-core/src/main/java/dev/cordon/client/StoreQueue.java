@@ -22,7 +22,9 @@ import dev.cordon.policy.Interventions;
 import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
-import dev.cordon.worker.Workers;
+import dev.cordon.worker.Blueprint;
+import dev.cordon.worker.Driver;
+import dev.cordon.worker.ThreadDriver;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Objects;
@@ -35,13 +37,17 @@ public final class StoreQueue implements WorkQueue {
     private final TaskStore store;
     private final Encoder encoder;
     private final Publisher publisher;
-    private final Workers workers;
+    private final Driver driver;
 
     public StoreQueue(TaskStore store, PayloadCodec codec) {
+        this(store, codec, new ThreadDriver(store));
+    }
+
+    public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver) {
         this.store = store;
         this.encoder = new Encoder(codec);
         this.publisher = new EncodingPublisher(store.intake(), encoder);
-        this.workers = new Workers(store, encoder);
+        this.driver = driver;
     }
 
     @Override
@@ -80,7 +86,7 @@ public final class StoreQueue implements WorkQueue {
 
     @Override
     public WorkerBuilder worker() {
-        return workers.builder();
+        return Blueprint.builder(driver, encoder);
     }
 
     @Override
@@ -126,7 +132,7 @@ public final class StoreQueue implements WorkQueue {
     @Override
     public void close() {
         try (store) {
-            workers.close();
+            driver.close();
         }
     }
 }

@@ -19,6 +19,10 @@ public record Standing(
         strikes = List.copyOf(strikes);
     }
 
+    public Standing withAttempts(int attempts) {
+        return new Standing(attempts, failures, quarantines, interruptions, convicted, strikes);
+    }
+
     /**
      * One interruption.
      *

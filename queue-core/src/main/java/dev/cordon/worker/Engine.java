@@ -4,7 +4,7 @@ import dev.cordon.WorkReport;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.spi.Upkeep;
 import java.time.Duration;
-import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
 
 /**
  * A worker's steps, wired into three loops that cannot hold each other up. It owns no thread.
@@ -24,10 +24,10 @@ final class Engine {
     private final Loop heartbeatLoop;
     private final Loop watchLoop;
 
-    Engine(WorkerContext context, Executor handlers, boolean untilIdle) {
+    Engine(WorkerContext context, IntFunction<Runner> newRunner, boolean untilIdle) {
         this.context = context;
         Signals signals = context.signals();
-        Launcher launcher = new Launcher(context, handlers);
+        Launcher launcher = new Launcher(context, newRunner);
         workLoop = new Loop(context, "claim and record");
         sideline = new Sideline(context);
         recorder = new Recorder(context, sideline);
@@ -95,6 +95,12 @@ final class Engine {
             claimer.hurry();
         }
         return true;
+    }
+
+    /** Takes a leap of a fake clock for a time in which all was well. */
+    void catchUp() {
+        workLoop.markHealthy();
+        heartbeat.catchUp();
     }
 
     WorkReport report() {

@@ -48,11 +48,8 @@ final class Execution {
         this.claimedAt = context.ticker().nanos();
     }
 
-    /** Does the work on this thread. It always leaves an outcome, even with a full heap. */
-    void run(Supplier<Result> work) {
-        if (!begin()) {
-            return;
-        }
+    /** Does the work of a run that has begun. It always leaves an outcome, even with a full heap. */
+    Result finish(Supplier<Result> work) {
         Result result = BROKEN;
         try {
             result = work.get();
@@ -62,16 +59,18 @@ final class Execution {
         } finally {
             end(result);
         }
+        return result;
     }
 
-    private synchronized boolean begin() {
+    /** Starts it on the thread that a stop is to interrupt, and tells whether it may go on. */
+    synchronized boolean begin(@Nullable Thread on) {
         if (owner.isDead() || context.shutdown().hasBegun()) {
             stop(owner.isDead() ? Outcome.INTERRUPTED : Outcome.DRAINED);
         }
         if (outcome != null) {
             return false;
         }
-        thread = Thread.currentThread();
+        thread = on;
         startedAt = context.ticker().nanos();
         started = true;
         return true;

@@ -46,6 +46,12 @@ final class Heartbeat implements Step {
         return context.settings().heartbeat();
     }
 
+    /** Beats as if it had not missed one. */
+    void catchUp() {
+        beatAt = ticker.nanos();
+        step();
+    }
+
     /** Waits for a hint of new work instead of sleeping. It is for the thread that runs this step. */
     boolean awaitWork(Duration timeout) {
         try {
@@ -90,14 +96,14 @@ final class Heartbeat implements Step {
     }
 
     private boolean isOutOfTouch() {
-        return failing || ticker.hasPassed(beatAt + context.settings().lease().toNanos());
+        return failing || ticker.hasLasted(beatAt, context.settings().lease());
     }
 
     /** Whether work has been impossible for long, and no outage that heartbeats also met explains it. */
     private boolean isStalled() {
-        long limit = stallLimit().toNanos();
-        return ticker.hasPassed(workedAt.getAsLong() + limit)
-                && (withdrawn || (!isOutOfTouch() && ticker.hasPassed(inTouchSince + limit)));
+        Duration limit = stallLimit();
+        return ticker.hasLasted(workedAt.getAsLong(), limit)
+                && (withdrawn || (!isOutOfTouch() && ticker.hasLasted(inTouchSince, limit)));
     }
 
     private Duration stallLimit() {

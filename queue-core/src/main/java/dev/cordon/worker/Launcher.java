@@ -8,19 +8,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/** Loads the payloads of claimed tasks and passes their runs to each queue's threads. */
+/** Loads the payloads of claimed tasks and passes their runs to each queue's runner. */
 final class Launcher {
     private final WorkerContext context;
     private final Dispatch dispatch;
-    private final Map<String, Runners> runners = new HashMap<>();
+    private final Map<String, Runner> runners = new HashMap<>();
 
-    Launcher(WorkerContext context, Executor executor) {
+    Launcher(WorkerContext context, IntFunction<Runner> newRunner) {
         this.context = context;
         this.dispatch = context.store().dispatch();
-        context.settings().queues().forEach((queue, slots) -> runners.put(queue, new Runners(executor, slots)));
+        context.settings().queues().forEach((queue, slots) -> runners.put(queue, newRunner.apply(slots)));
     }
 
     /** If this throws, the {@link Surveyor} or the {@link Watchdog} hands back the tasks that did not start. */
@@ -28,7 +28,7 @@ final class Launcher {
         Map<Long, String> unloadable = new HashMap<>();
         Map<Long, Load> loads = load(tasks, unloadable);
         List<Execution> runs = new ArrayList<>(tasks.size());
-        Map<String, List<Runnable>> byQueue = new HashMap<>();
+        Map<String, List<Runner.Job>> byQueue = new HashMap<>();
         for (Claim task : tasks) {
             Load load = loads.get(task.id());
             Execution run = new Execution(context, owner, task, load == null ? null : load.fireTime());
@@ -38,9 +38,9 @@ final class Launcher {
                     : new Attempt<>(run.binding(), context.encoder().codec(), run.handle(), load.payload());
             runs.add(run);
             context.slots().add(run);
-            byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(() -> run.run(work));
+            byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(new Runner.Job(run, work));
         }
-        runners.forEach((queue, threads) -> threads.submit(byQueue.getOrDefault(queue, List.of())));
+        runners.forEach((queue, runner) -> runner.submit(byQueue.getOrDefault(queue, List.of())));
         return runs;
     }
 

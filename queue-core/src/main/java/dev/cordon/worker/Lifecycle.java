@@ -77,16 +77,17 @@ final class Lifecycle implements Step {
 
     private Identity newIdentity() {
         WorkerProcess process = context.process();
+        Platform platform = process.platform();
         WorkerSettings settings = context.settings();
         Era era = process.liveEra();
         long id = process.newId();
         return new Identity(
                 new Registration(
                         id,
-                        "%s:%d:%06x".formatted(process.host(), process.pid(), id & 0xffffff),
+                        "%s:%d:%06x".formatted(platform.host(), platform.pid(), id & 0xffffff),
                         era.id(),
-                        process.host(),
-                        process.pid(),
+                        platform.host(),
+                        platform.pid(),
                         settings.heartbeat(),
                         settings.lease(),
                         settings.scope().queues(),

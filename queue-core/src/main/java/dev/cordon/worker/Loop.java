@@ -42,6 +42,14 @@ final class Loop {
         return healthyAt;
     }
 
+    void markHealthy() {
+        healthyAt = ticker.nanos();
+    }
+
+    boolean isFailing() {
+        return parts.stream().anyMatch(part -> part.failures > 0);
+    }
+
     /** Runs the steps that are due, and returns the time until one is due again. */
     Duration turn() {
         boolean failing = false;
@@ -57,7 +65,7 @@ final class Loop {
             trouble.passed();
         }
         if (!stalled) {
-            healthyAt = ticker.nanos();
+            markHealthy();
         }
         long wait = Long.MAX_VALUE;
         for (Part part : parts) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a worker's settings, and fills in the defaults. */
@@ -26,7 +27,8 @@ final class SettingsBuilder implements WorkerBuilder {
     /** Loading and decoding a payload take several times its encoded size. */
     private static final int HEAP_PER_HELD_BYTE = 16;
 
-    private final Workers workers;
+    private final Driver driver;
+    private final Function<WorkerSettings, Blueprint> blueprint;
     private final Map<String, Binding<?>> bindings = new TreeMap<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
     private @Nullable Integer concurrency;
@@ -39,8 +41,9 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(Workers workers) {
-        this.workers = workers;
+    SettingsBuilder(Driver driver, Function<WorkerSettings, Blueprint> blueprint) {
+        this.driver = driver;
+        this.blueprint = blueprint;
     }
 
     @Override
@@ -120,14 +123,12 @@ final class SettingsBuilder implements WorkerBuilder {
 
     @Override
     public Worker start() {
-        return workers.start(settings(), false);
+        return driver.start(blueprint.apply(settings()));
     }
 
     @Override
     public WorkReport runUntilIdle() throws InterruptedException {
-        try (ThreadedWorker worker = workers.start(settings(), true)) {
-            return worker.awaitEnd();
-        }
+        return driver.runUntilIdle(blueprint.apply(settings()));
     }
 
     private WorkerSettings settings() {

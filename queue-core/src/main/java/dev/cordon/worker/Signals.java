@@ -1,5 +1,7 @@
 package dev.cordon.worker;
 
+import java.util.List;
+
 /** One signal for each step of a worker. */
 final class Signals {
     final Signal lifecycle = new Signal();
@@ -15,4 +17,9 @@ final class Signals {
     final Signal heartbeat = new Signal();
     final Signal sideline = new Signal();
     final Signal watch = new Signal();
+
+    /** The steps that come round by themselves, and look for what no signal has told them. */
+    List<Signal> polled() {
+        return List.of(heartbeat, lifecycle, survey, isolate, claim, batch, watch);
+    }
 }

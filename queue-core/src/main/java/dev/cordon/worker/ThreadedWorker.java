@@ -29,7 +29,7 @@ final class ThreadedWorker implements Worker {
     ThreadedWorker(WorkerContext context, boolean untilIdle) {
         this.context = context;
         this.handlers = HandlerThreads.create(context.settings().virtualThreads());
-        this.engine = new Engine(context, handlers, untilIdle);
+        this.engine = new Engine(context, slots -> new ThreadRunner(handlers, slots), untilIdle);
         this.work = thread("cordon-work", engine.workLoop(), ThreadedWorker::park, () -> {});
         this.heartbeat = thread("cordon-heartbeat", engine.heartbeatLoop(), this::listen, () -> {});
         this.watch = thread("cordon-watch", engine.watchLoop(), ThreadedWorker::park, this::tearDown);

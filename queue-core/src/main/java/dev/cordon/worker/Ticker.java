@@ -4,8 +4,7 @@ import java.time.Duration;
 
 /** A clock for measuring waits within one process. Stored times never come from it. */
 @FunctionalInterface
-interface Ticker {
-    Ticker SYSTEM = System::nanoTime;
+public interface Ticker {
 
     long nanos();
 
@@ -21,6 +20,12 @@ interface Ticker {
         return Duration.ofNanos(nanos() - start);
     }
 
+    /** For routine: whether this much time has gone by since the start. */
+    default boolean hasLasted(long start, Duration time) {
+        return nanos() - start >= time.toNanos();
+    }
+
+    /** For a time at which something must happen. A fake clock does not leap over one that it was asked about. */
     default boolean hasPassed(long deadline) {
         return nanos() - deadline >= 0;
     }

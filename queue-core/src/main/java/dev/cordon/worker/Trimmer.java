@@ -17,12 +17,13 @@ final class Trimmer implements Step {
     private final WorkerContext context;
     private final Upkeep upkeep;
     private final Queue<Excess> backlog = new ArrayDeque<>();
-    private long nextLookAt;
+    private long lookedAt;
+    private Duration rest = Duration.ZERO;
 
     Trimmer(WorkerContext context) {
         this.context = context;
         this.upkeep = context.store().upkeep();
-        this.nextLookAt = context.ticker().nanos();
+        this.lookedAt = context.ticker().nanos();
     }
 
     @Override
@@ -34,15 +35,16 @@ final class Trimmer implements Step {
         Excess excess = backlog.poll();
         if (excess != null && upkeep.trim(excess)) {
             backlog.add(excess);
-        } else if (backlog.isEmpty() && ticker.hasPassed(nextLookAt)) {
+        } else if (backlog.isEmpty() && ticker.hasLasted(lookedAt, rest)) {
             long began = ticker.nanos();
             backlog.addAll(upkeep.excess(Retention.defaults()));
-            nextLookAt = ticker.after(context.settings()
+            lookedAt = ticker.nanos();
+            rest = context.settings()
                     .heartbeat()
                     .multipliedBy(HEARTBEATS_BETWEEN_LOOKS)
-                    .plus(ticker.since(began).multipliedBy(REST_PER_LOOK)));
+                    .plus(ticker.since(began).multipliedBy(REST_PER_LOOK));
         }
-        return backlog.isEmpty() ? ticker.until(nextLookAt) : Duration.ZERO;
+        return backlog.isEmpty() ? ticker.until(lookedAt + rest.toNanos()) : Duration.ZERO;
     }
 
     /** Whether it has removed all that it last found. */

@@ -16,7 +16,7 @@ final class WorkerContext {
     private final WorkerSession store;
     private final WorkerProcess process;
     private final Ticker ticker;
-    private final RandomGenerator random;
+
     private final Signals signals = new Signals();
     private final Encoder encoder;
     private final Breakers breakers;
@@ -25,20 +25,13 @@ final class WorkerContext {
     private final Shutdown shutdown;
     private volatile @Nullable Identity identity;
 
-    WorkerContext(
-            WorkerSettings settings,
-            WorkerSession store,
-            Encoder encoder,
-            WorkerProcess process,
-            Ticker ticker,
-            RandomGenerator random) {
+    WorkerContext(WorkerSettings settings, WorkerSession store, Encoder encoder, WorkerProcess process) {
         this.settings = settings;
         this.store = store;
         this.encoder = encoder;
-        this.breakers = new Breakers(settings, ticker);
         this.process = process;
-        this.ticker = ticker;
-        this.random = random;
+        this.ticker = process.platform();
+        this.breakers = new Breakers(settings, ticker);
         this.pace = new Pace(settings);
         this.slots = new Slots(settings.queues(), settings.maxHeldBytes(), pace);
         this.shutdown = new Shutdown(settings.drainTimeout(), ticker, signals);
@@ -69,7 +62,7 @@ final class WorkerContext {
     }
 
     RandomGenerator random() {
-        return random;
+        return process.platform().random();
     }
 
     Signals signals() {
@@ -109,7 +102,7 @@ final class WorkerContext {
         long stuck = slots.all().stream()
                 .filter(run -> run.isStuck(settings.heartbeat()))
                 .count();
-        return new Vitals(process.heapUsed(), process.heapMax(), (int) stuck);
+        return new Vitals(process.platform().heapUsed(), process.platform().heapMax(), (int) stuck);
     }
 
     /** Allocates nothing. */

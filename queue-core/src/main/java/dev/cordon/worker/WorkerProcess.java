@@ -1,23 +1,21 @@
 package dev.cordon.worker;
 
-import dev.cordon.text.Printable;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.security.SecureRandom;
-import java.util.random.RandomGenerator;
+/** What the workers of one process share, because they live and die together. */
+public final class WorkerProcess {
+    static final WorkerProcess CURRENT = new WorkerProcess(new Jvm());
 
-/** What the workers of one JVM share, because they live and die together. */
-final class WorkerProcess {
-    static final WorkerProcess CURRENT = new WorkerProcess(new SecureRandom());
-
-    private final RandomGenerator ids;
-    private final IsolationGate gate = new IsolationGate(Ticker.SYSTEM);
-    private final String host = hostName();
+    private final Platform platform;
+    private final IsolationGate gate;
     private volatile Era era;
 
-    WorkerProcess(RandomGenerator ids) {
-        this.ids = ids;
+    public WorkerProcess(Platform platform) {
+        this.platform = platform;
+        this.gate = new IsolationGate(platform);
         this.era = new Era(newId());
+    }
+
+    Platform platform() {
+        return platform;
     }
 
     IsolationGate gate() {
@@ -44,39 +42,15 @@ final class WorkerProcess {
     }
 
     long newId() {
-        return ids.nextLong(1, Long.MAX_VALUE);
-    }
-
-    String host() {
-        return host;
-    }
-
-    long pid() {
-        return ProcessHandle.current().pid();
-    }
-
-    long heapUsed() {
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-    }
-
-    long heapMax() {
-        return Runtime.getRuntime().maxMemory();
+        return platform.random().nextLong(1, Long.MAX_VALUE);
     }
 
     /** Whether the heap is still nearly full after a collection, as it is when a killer has leaked. */
     boolean isHeapExhausted() {
-        long threshold = heapMax() - heapMax() / 10;
-        if (heapUsed() > threshold) {
-            System.gc();
+        long threshold = platform.heapMax() - platform.heapMax() / 10;
+        if (platform.heapUsed() > threshold) {
+            platform.collectGarbage();
         }
-        return heapUsed() > threshold;
-    }
-
-    private static String hostName() {
-        try {
-            return Printable.line(InetAddress.getLocalHost().getHostName(), 255);
-        } catch (UnknownHostException e) {
-            return "unknown";
-        }
+        return platform.heapUsed() > threshold;
     }
 }

@@ -1,41 +1,39 @@
 package dev.cordon.worker;
 
-import dev.cordon.WorkerBuilder;
-import dev.cordon.encoding.Encoder;
+import dev.cordon.WorkReport;
+import dev.cordon.Worker;
 import dev.cordon.spi.TaskStore;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Starts the workers of one queue, and closes those that still run when the queue closes. */
-public final class Workers implements AutoCloseable {
+/** Runs workers on real threads. */
+public final class ThreadDriver implements Driver {
     private final TaskStore store;
-    private final Encoder encoder;
     private final Set<ThreadedWorker> running = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    public Workers(TaskStore store, Encoder encoder) {
+    public ThreadDriver(TaskStore store) {
         this.store = store;
-        this.encoder = encoder;
     }
 
-    public WorkerBuilder builder() {
-        return new SettingsBuilder(this);
+    @Override
+    public Worker start(Blueprint worker) {
+        return start(worker, false);
     }
 
-    synchronized ThreadedWorker start(WorkerSettings settings, boolean untilIdle) {
+    @Override
+    public WorkReport runUntilIdle(Blueprint worker) throws InterruptedException {
+        try (ThreadedWorker started = start(worker, true)) {
+            return started.awaitEnd();
+        }
+    }
+
+    private synchronized ThreadedWorker start(Blueprint blueprint, boolean untilIdle) {
         if (closed) {
             throw new IllegalStateException("The queue is closed.");
         }
-        WorkerContext context = new WorkerContext(
-                settings,
-                store.openSession(settings.lease()),
-                encoder,
-                WorkerProcess.CURRENT,
-                Ticker.SYSTEM,
-                new Random());
-        ThreadedWorker worker = new ThreadedWorker(context, untilIdle);
+        ThreadedWorker worker = new ThreadedWorker(blueprint.connect(store, WorkerProcess.CURRENT), untilIdle);
         worker.start();
         running.add(worker);
         worker.whenEnded(() -> running.remove(worker));

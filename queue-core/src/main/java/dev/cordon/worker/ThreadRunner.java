@@ -6,22 +6,23 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one queue's tasks in order, on at most so many threads. A thread goes from one task to the next by itself. */
-final class Runners {
+/** Runs tasks on at most so many threads. A thread goes from one task to the next by itself. */
+final class ThreadRunner implements Runner {
     private final Executor executor;
     private final int concurrency;
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Queue<Job> waiting = new ArrayDeque<>();
     private int threads;
 
-    Runners(Executor executor, int concurrency) {
+    ThreadRunner(Executor executor, int concurrency) {
         this.executor = executor;
         this.concurrency = concurrency;
     }
 
-    void submit(List<Runnable> runs) {
+    @Override
+    public void submit(List<Job> jobs) {
         int wanted;
         synchronized (this) {
-            waiting.addAll(runs);
+            waiting.addAll(jobs);
             wanted = Math.min(waiting.size(), concurrency - threads);
             threads += wanted;
         }
@@ -37,8 +38,10 @@ final class Runners {
     private void work() {
         boolean ranOut = false;
         try {
-            for (Runnable run = next(); run != null; run = next()) {
-                run.run();
+            for (Job job = next(); job != null; job = next()) {
+                if (job.run().begin(Thread.currentThread())) {
+                    job.run().finish(job.work());
+                }
             }
             ranOut = true;
         } finally {
@@ -47,12 +50,12 @@ final class Runners {
     }
 
     /** A thread that finds nothing retires under the same lock, or a task submitted just then would have none. */
-    private synchronized @Nullable Runnable next() {
-        Runnable run = waiting.poll();
-        if (run == null) {
+    private synchronized @Nullable Job next() {
+        Job job = waiting.poll();
+        if (job == null) {
             threads--;
         }
-        return run;
+        return job;
     }
 
     private synchronized void retire(int count) {

@@ -1,0 +1,56 @@
+package dev.cordon.worker;
+
+import dev.cordon.text.Printable;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
+
+/** This JVM. */
+final class Jvm implements Platform {
+    private final RandomGenerator random = new SecureRandom();
+    private final String host = hostName();
+
+    @Override
+    public long nanos() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public String host() {
+        return host;
+    }
+
+    @Override
+    public long pid() {
+        return ProcessHandle.current().pid();
+    }
+
+    @Override
+    public long heapUsed() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    @Override
+    public long heapMax() {
+        return Runtime.getRuntime().maxMemory();
+    }
+
+    @Override
+    public void collectGarbage() {
+        System.gc();
+    }
+
+    private static String hostName() {
+        try {
+            return Printable.line(InetAddress.getLocalHost().getHostName(), 255);
+        } catch (UnknownHostException e) {
+            return "unknown";
+        }
+    }
+}

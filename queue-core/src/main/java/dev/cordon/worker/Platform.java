@@ -1,0 +1,18 @@
+package dev.cordon.worker;
+
+import java.util.random.RandomGenerator;
+
+/** What a worker asks of the process that it runs in: this JVM, or a simulated one. */
+public interface Platform extends Ticker {
+    RandomGenerator random();
+
+    String host();
+
+    long pid();
+
+    long heapUsed();
+
+    long heapMax();
+
+    void collectGarbage();
+}

@@ -1,0 +1,47 @@
+package dev.cordon.worker;
+
+import dev.cordon.Run;
+import dev.cordon.TaskKind;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A run that has started and has no thread. Its driver says when and how it ends, once. */
+public final class SteppedRun {
+    private final Runner.Job job;
+    private final Runnable onEnd;
+
+    SteppedRun(Runner.Job job, Runnable onEnd) {
+        this.job = job;
+        this.onEnd = onEnd;
+    }
+
+    public Run run() {
+        return job.run().handle();
+    }
+
+    public TaskKind<?> kind() {
+        return job.run().binding().kind();
+    }
+
+    /** Whether its thread, if it had one, would have been interrupted. */
+    public boolean isStopping() {
+        return job.run().isStopping();
+    }
+
+    /** Calls the handler on this thread, and returns what it threw, if that is a failure to be retried. */
+    public Optional<Throwable> handle() {
+        return Optional.ofNullable(end(job.work()).fault());
+    }
+
+    /** Ends it as if the handler had thrown. */
+    public void fail(Throwable thrown) {
+        job.run().handle().close();
+        end(() -> Result.ofHandler(thrown));
+    }
+
+    private Result end(Supplier<Result> work) {
+        Result result = job.run().finish(work);
+        onEnd.run();
+        return result;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Comparator.comparingInt;
+
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Lane;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+
+/** Ordinary claims. */
+record MemoryClaims(Tables tables) {
+    private static final Comparator<TaskRow> IN_TURN = comparingInt(MemoryClaims::rank)
+            .thenComparingLong(task -> task.lane == Lane.AHEAD ? 0 : task.turn)
+            .thenComparing(task -> task.lane == Lane.AHEAD ? task.runAt : Instant.EPOCH)
+            .thenComparingLong(task -> task.id);
+
+    List<Claim> claim(long worker, List<String> kinds, List<String> quick, List<Demand> demands) {
+        List<String> open = kinds.stream()
+                .filter(name ->
+                        tables.freeKind(name).filter(kind -> !kind.isOnTrial()).isPresent())
+                .toList();
+        List<Claim> claims = new ArrayList<>();
+        for (Demand demand : demands) {
+            if (tables.workers.containsKey(worker) && !tables.pausedQueues.contains(demand.queue())) {
+                for (TaskRow task : pick(line(open, demand), quick, demand)) {
+                    tables.tasks.move(task, () -> task.running(worker, tables.now()));
+                    claims.add(tables.entry(task).claim());
+                }
+            }
+        }
+        return claims;
+    }
+
+    private List<TaskRow> line(List<String> kinds, Demand demand) {
+        List<TaskRow> line = tables.tasks.due(Lane.AHEAD, tables.now());
+        line.removeIf(task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind));
+        for (String kind : kinds) {
+            Iterator<TaskRow> backlog = tables.tasks.ready(demand.queue(), kind).iterator();
+            for (long left = (long) demand.slots() + demand.prefetch(); left > 0 && backlog.hasNext(); left--) {
+                line.add(backlog.next());
+            }
+        }
+        line.sort(IN_TURN);
+        return line;
+    }
+
+    private static List<TaskRow> pick(List<TaskRow> line, List<String> quick, Demand demand) {
+        int count = 0;
+        long bytes = 0;
+        boolean allQuick = true;
+        for (TaskRow task : line) {
+            bytes += task.payload.length;
+            allQuick &= task.lane == Lane.BACKLOG && quick.contains(task.kind);
+            long room = demand.slots() + (allQuick ? (long) demand.prefetch() : 0);
+            if (count >= room || (count > 0 && bytes > demand.bytes())) {
+                break;
+            }
+            count++;
+        }
+        return line.subList(0, count);
+    }
+
+    private static int rank(TaskRow task) {
+        return task.lane == Lane.AHEAD && task.standing.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Changes;
+import dev.cordon.spi.Controls;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.TaskFilter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+record MemoryControls(Tables tables) implements Controls {
+    @Override
+    public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
+        long moved = 0;
+        List<Long> conflicts = new ArrayList<>();
+        for (TaskRow task : tables.tasks.matching(filter, tables.now()).toList()) {
+            if (rule.apply(tables.entry(task)).isEmpty()) {
+                continue;
+            }
+            if (task.place != Place.ENDED || (retakeKey(task) && retakeSchedule(task))) {
+                apply(task, rule);
+                moved++;
+            } else {
+                conflicts.add(task.id);
+            }
+        }
+        return new Changes(moved, conflicts);
+    }
+
+    @Override
+    public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
+        List<TaskRow> doomed = tables.tasks
+                .matching(filter, tables.now())
+                .filter(task -> task.place != Place.RUNNING)
+                .toList();
+        for (TaskRow task : doomed) {
+            if (tables.entry(task).recurring()) {
+                apply(task, endTick);
+            }
+            new Mover(tables).delete(task);
+        }
+        return doomed.size();
+    }
+
+    @Override
+    public boolean reopen(String kind) {
+        Optional<KindRow> onTrial = tables.kind(kind).filter(KindRow::isOnTrial);
+        onTrial.ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
+        tables.version++;
+        return onTrial.isPresent();
+    }
+
+    @Override
+    public boolean setPaused(Pausable what, String name, boolean paused) {
+        tables.version++;
+        if (paused) {
+            return pauses(what).add(name);
+        }
+        tables.hints++;
+        Set<String> names = new HashSet<>(Set.of(name));
+        tables.kind(name)
+                .filter(unused -> what == Pausable.KIND)
+                .ifPresent(kind -> names.addAll(kind.settings.names()));
+        return pauses(what).removeAll(names);
+    }
+
+    @Override
+    public List<String> paused(Pausable what) {
+        return List.copyOf(pauses(what));
+    }
+
+    private Set<String> pauses(Pausable what) {
+        return what == Pausable.QUEUE ? tables.pausedQueues : tables.pausedKinds;
+    }
+
+    private void apply(TaskRow task, Function<Entry, Optional<Move>> rule) {
+        new Mover(tables).apply(rule.apply(tables.entry(task)).stream().toList(), null);
+    }
+
+    private boolean retakeKey(TaskRow task) {
+        return task.key == null || tables.keys.take(task, task.key, List.of()).isEmpty();
+    }
+
+    private boolean retakeSchedule(TaskRow task) {
+        if (task.schedule == null) {
+            return true;
+        }
+        ScheduleRow schedule = tables.schedules.get(task.schedule);
+        if (schedule == null || schedule.removed || schedule.tick != ScheduleRow.NO_TICK) {
+            return false;
+        }
+        schedule.tick = task.id;
+        return true;
+    }
+}

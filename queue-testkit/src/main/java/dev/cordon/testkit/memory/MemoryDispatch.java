@@ -1,0 +1,116 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.cordon.Progress;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Note;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+record MemoryDispatch(Tables tables) implements Dispatch {
+    @Override
+    public List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands) {
+        return new MemoryClaims(tables).claim(worker, kinds, quickKinds, demands);
+    }
+
+    @Override
+    public Map<Long, Load> load(Collection<Long> taskIds) {
+        return taskIds.stream()
+                .flatMap(id -> tables.tasks.find(id).stream())
+                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.fireTime)));
+    }
+
+    @Override
+    public int succeed(long worker, Collection<Long> taskIds) {
+        List<TaskRow> passed = held(worker, taskIds);
+        for (TaskRow task : passed) {
+            new Mover(tables).succeed(task);
+            acquit(task.kind);
+        }
+        return passed.size();
+    }
+
+    @Override
+    public void acquit(String kind) {
+        tables.kind(kind).ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
+        tables.version++;
+    }
+
+    @Override
+    public List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule) {
+        List<Move> moves =
+                held(worker, taskIds).stream().map(tables::entry).map(rule).toList();
+        new Mover(tables).apply(moves, name(worker));
+        return moves;
+    }
+
+    @Override
+    public Hold hold(long worker, long taskId) {
+        if (!tables.workers.containsKey(worker)) {
+            return Hold.LOST;
+        }
+        return tables.held(worker, taskId).isPresent() ? Hold.HELD : Hold.SUCCEEDED;
+    }
+
+    @Override
+    public boolean note(long worker, long taskId, Note note) {
+        Optional<TaskRow> held = tables.held(worker, taskId);
+        held.ifPresent(task -> {
+            task.note(note, tables.now(), name(worker));
+            tables.touch(taskId);
+        });
+        return held.isPresent();
+    }
+
+    @Override
+    public void report(long worker, Map<Long, Progress> progress) {
+        progress.forEach((id, report) -> tables.held(worker, id).ifPresent(task -> task.progress = report));
+    }
+
+    @Override
+    public Survey survey(long worker, Scope scope, Collection<Long> taskIds) {
+        return new Surveys(tables).survey(worker, scope, taskIds);
+    }
+
+    @Override
+    public Set<Long> held(long worker) {
+        return tables.tasks
+                .running()
+                .filter(task -> task.worker == worker)
+                .map(task -> task.id)
+                .collect(toSet());
+    }
+
+    @Override
+    public boolean hasWork(Scope scope, Duration horizon) {
+        return new Surveys(tables).hasWork(scope, horizon);
+    }
+
+    @Override
+    public Leftovers leftovers(Scope scope, Duration failedWithin) {
+        return new Surveys(tables).leftovers(scope, failedWithin);
+    }
+
+    private List<TaskRow> held(long worker, Collection<Long> taskIds) {
+        return new TreeSet<>(taskIds)
+                .stream().flatMap(id -> tables.held(worker, id).stream()).toList();
+    }
+
+    private @Nullable String name(long worker) {
+        WorkerRow row = tables.workers.get(worker);
+        return row == null ? null : row.registration.name();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Enqueued;
+import dev.cordon.UniqueKey;
+import dev.cordon.spi.Intake;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.NewTask;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+record MemoryIntake(Tables tables) implements Intake {
+    @Override
+    public List<Enqueued> enqueue(List<NewTask> tasks) {
+        tables.hints++;
+        return tasks.stream().map(this::put).toList();
+    }
+
+    private Enqueued put(NewTask task) {
+        TaskRow row = new TaskRow(tables.tasks.nextId(), tables.now(), task);
+        Instant runAt = Objects.requireNonNullElse(task.runAt(), tables.now().plus(task.delay()));
+        UniqueKey key = task.uniqueKey();
+        TaskRow holder =
+                key == null ? null : tables.keys.take(row, key, task.aliases()).orElse(null);
+        if (key != null && holder != null) {
+            if (key.onDuplicate() == UniqueKey.OnDuplicate.KEEP || holder.place == Place.ENDED) {
+                return new Enqueued(holder.id, Enqueued.Outcome.TURNED_AWAY);
+            }
+            if (holder.place != Place.RUNNING) {
+                Instant time = key.onDuplicate() == UniqueKey.OnDuplicate.DEBOUNCE ? runAt : null;
+                tables.tasks.move(holder, () -> replace(holder, task, time));
+                return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
+            }
+            tables.keys.pass(holder, row, key);
+        }
+        tables.tasks.move(row, () -> place(row, runAt));
+        return new Enqueued(row.id, Enqueued.Outcome.ADDED);
+    }
+
+    private void replace(TaskRow holder, NewTask task, @Nullable Instant runAt) {
+        holder.rewrite(task);
+        if (holder.place == Place.READY) {
+            place(holder, Objects.requireNonNullElse(runAt, holder.runAt));
+        } else if (runAt != null && holder.reason != Reason.QUARANTINE) {
+            holder.runAt = runAt;
+            holder.reason = Reason.DELAY;
+        } else if (runAt != null && runAt.isAfter(holder.runAt)) {
+            holder.runAt = runAt;
+        }
+    }
+
+    private void place(TaskRow task, Instant runAt) {
+        if (runAt.isAfter(tables.now())) {
+            task.waiting(runAt, Lane.BACKLOG, Reason.DELAY);
+        } else {
+            task.ready(runAt, tables.transaction());
+        }
+    }
+}

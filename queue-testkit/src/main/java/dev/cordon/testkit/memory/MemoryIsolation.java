@@ -1,0 +1,95 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Isolation;
+import dev.cordon.spi.Lane;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record MemoryIsolation(Tables tables) implements Isolation {
+    private static final Comparator<TaskRow> LIKELIEST_FIRST = Comparator.<TaskRow, Lane>comparing(task -> task.lane)
+            .thenComparingDouble(task -> -task.suspicion)
+            .thenComparingLong(task -> task.id);
+
+    @Override
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+        List<WorkerRow> fleet = tables.workers.values().stream()
+                .filter(row -> row.kinds().contains(kind))
+                .toList();
+        List<String> reservations = fleet.stream()
+                .filter(row -> row.id() != worker)
+                .flatMap(row -> Stream.ofNullable(row.isolating))
+                .toList();
+        long suspects = due(Lane.ALONE, kind, queues).count()
+                + tables.tasks
+                        .running()
+                        .filter(task -> task.lane == Lane.ALONE && task.kind.equals(kind))
+                        .count();
+        return rule.test(new Fleet(
+                        fleet.size(),
+                        reservations.size(),
+                        Collections.frequency(reservations, kind),
+                        (int) suspects,
+                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent()))
+                && setReservation(worker, kind);
+    }
+
+    @Override
+    public Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone) {
+        List<Long> reservers = tables.workers.values().stream()
+                .filter(row -> kind.equals(row.isolating))
+                .map(WorkerRow::id)
+                .toList();
+        List<String> free = tables.free(new Scope(queues, List.of())).queues();
+        Optional<TaskRow> next = tables.freeKind(kind)
+                .filter(row -> row.isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
+                .flatMap(row -> row.isOnTrial()
+                        ? nextOnTrial(kind, free)
+                        : due(Lane.ALONE, kind, free).min(LIKELIEST_FIRST));
+        next.ifPresent(task -> tables.tasks.move(task, () -> {
+            task.running(worker, tables.now());
+            task.alone = alone;
+        }));
+        return next.map(tables::entry);
+    }
+
+    @Override
+    public boolean accompany(long worker, long taskId) {
+        Optional<TaskRow> held = tables.held(worker, taskId);
+        held.ifPresent(task -> tables.tasks.move(task, () -> task.alone = false));
+        return held.isPresent();
+    }
+
+    @Override
+    public void release(long worker) {
+        setReservation(worker, null);
+    }
+
+    private Optional<TaskRow> nextOnTrial(String kind, List<String> queues) {
+        return queues.stream()
+                .flatMap(queue -> tables.tasks.ready(queue, kind).stream().limit(1))
+                .min(TaskTable.IN_LINE)
+                .or(() -> Stream.concat(due(Lane.AHEAD, kind, queues), due(Lane.ALONE, kind, queues))
+                        .min(LIKELIEST_FIRST));
+    }
+
+    private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
+        return tables.tasks.due(lane, tables.now()).stream()
+                .filter(task -> task.kind.equals(kind) && queues.contains(task.queue));
+    }
+
+    private boolean setReservation(long worker, @Nullable String kind) {
+        WorkerRow row = tables.workers.get(worker);
+        if (row != null) {
+            row.isolating = kind;
+            tables.version++;
+        }
+        return row != null;
+    }
+}

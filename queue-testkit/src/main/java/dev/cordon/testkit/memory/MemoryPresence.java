@@ -1,0 +1,58 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Presence;
+import java.time.Duration;
+import java.util.Collection;
+
+final class MemoryPresence implements Presence {
+    private static final long NOBODY = 0;
+
+    private final Tables tables;
+    private final Dispatch dispatch;
+    private long lockedFor = NOBODY;
+    private long hintsHeard;
+
+    MemoryPresence(Tables tables, Dispatch dispatch) {
+        this.tables = tables;
+        this.dispatch = dispatch;
+    }
+
+    @Override
+    public boolean beat(long worker, Vitals vitals) {
+        unlock();
+        lockedFor = worker;
+        tables.locks.add(worker);
+        WorkerRow row = tables.workers.get(worker);
+        if (row != null) {
+            row.heartbeatAt = tables.now();
+            row.locked = true;
+            row.vitals = vitals;
+        }
+        return row != null;
+    }
+
+    /** It never waits, since the clock may be one that stands still meanwhile. */
+    @Override
+    public boolean awaitWork(Duration timeout) {
+        boolean news = hintsHeard != tables.hints;
+        hintsHeard = tables.hints;
+        return news;
+    }
+
+    @Override
+    public boolean withdraw(long worker) {
+        unlock();
+        return tables.workers.containsKey(worker);
+    }
+
+    @Override
+    public int succeed(long worker, Collection<Long> taskIds) {
+        return dispatch.succeed(worker, taskIds);
+    }
+
+    void unlock() {
+        tables.locks.remove(lockedFor);
+        lockedFor = NOBODY;
+    }
+}

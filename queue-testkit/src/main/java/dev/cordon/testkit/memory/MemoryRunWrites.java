@@ -1,0 +1,27 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.spi.RunWrites;
+import java.sql.Connection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+record MemoryRunWrites(Tables tables) implements RunWrites {
+    @Override
+    public Optional<byte[]> checkpoint(long taskId) {
+        return tables.tasks.find(taskId).map(task -> task.checkpoint);
+    }
+
+    @Override
+    public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
+        Optional<TaskRow> held = tables.held(worker, taskId);
+        held.ifPresent(task -> task.checkpoint = state);
+        return held.isPresent();
+    }
+
+    @Override
+    public boolean complete(long worker, long taskId, Connection transaction) {
+        Optional<TaskRow> held = tables.held(worker, taskId);
+        held.ifPresent(new Mover(tables)::succeed);
+        return held.isPresent();
+    }
+}

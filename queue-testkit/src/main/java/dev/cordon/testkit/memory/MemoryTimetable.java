@@ -1,0 +1,115 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.NewTask;
+import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Timetable;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+record MemoryTimetable(Tables tables) implements Timetable {
+    @Override
+    public boolean declare(
+            String name,
+            Schedule schedule,
+            NewTask task,
+            Function<ScheduleEntry, Optional<Instant>> next,
+            Function<Entry, Move> replace) {
+        Optional<Schedule> before = live(name).map(row -> row.schedule);
+        ScheduleRow row = tables.schedules.computeIfAbsent(name, unused -> new ScheduleRow(name, schedule, task));
+        boolean sameTask = isSame(row.task, task);
+        if (sameTask && before.equals(Optional.of(schedule))) {
+            return false;
+        }
+        row.schedule = schedule;
+        row.task = task;
+        row.revised |= !sameTask;
+        row.removed = false;
+        if (before.filter(old ->
+                        old.timing().equals(schedule.timing()) && old.spread().equals(schedule.spread()))
+                .isEmpty()) {
+            row.nextAt = next.apply(row.entry(tables.now())).orElse(null);
+        }
+        moveTick(row, replace);
+        tables.version++;
+        return true;
+    }
+
+    @Override
+    public boolean setPaused(String name, boolean paused, Function<Entry, Move> replace) {
+        return change(name, row -> {
+            row.paused = paused;
+            moveTick(row, replace);
+        });
+    }
+
+    @Override
+    public boolean trigger(String name) {
+        return change(name, row -> row.triggeredAt = Objects.requireNonNullElse(row.triggeredAt, tables.now()));
+    }
+
+    @Override
+    public boolean remove(String name) {
+        boolean existed = change(name, row -> {
+            row.removed = true;
+            row.paused = false;
+            row.triggeredAt = null;
+            row.lastFireTime = null;
+            row.lastEndedAt = null;
+        });
+        tables.schedules.computeIfPresent(name, (unused, row) -> row.tick == ScheduleRow.NO_TICK ? null : row);
+        return existed;
+    }
+
+    @Override
+    public Optional<ScheduleStatus> find(String name) {
+        return live(name).map(ScheduleRow::status);
+    }
+
+    @Override
+    public List<ScheduleStatus> list(String afterName, int limit) {
+        return tables.schedules.tailMap(afterName, false).values().stream()
+                .filter(row -> !row.removed)
+                .limit(limit)
+                .map(ScheduleRow::status)
+                .toList();
+    }
+
+    private Optional<ScheduleRow> live(String name) {
+        return Optional.ofNullable(tables.schedules.get(name)).filter(row -> !row.removed);
+    }
+
+    private boolean change(String name, Consumer<ScheduleRow> change) {
+        Optional<ScheduleRow> row = live(name);
+        row.ifPresent(change);
+        tables.version++;
+        return row.isPresent();
+    }
+
+    private void moveTick(ScheduleRow row, Function<Entry, Move> replace) {
+        List<Move> moves = tables
+                .tasks
+                .find(row.tick)
+                .filter(tick -> tick.place != Place.RUNNING)
+                .map(tables::entry)
+                .map(replace)
+                .stream()
+                .toList();
+        new Mover(tables).apply(moves, null);
+    }
+
+    private static boolean isSame(NewTask a, NewTask b) {
+        return a.queue().equals(b.queue())
+                && a.kind().equals(b.kind())
+                && a.priority() == b.priority()
+                && Arrays.equals(a.payload(), b.payload());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Comparator.comparing;
+
+import dev.cordon.Retention;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Upkeep;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.function.Function;
+
+record MemoryUpkeep(Tables tables) implements Upkeep {
+    @Override
+    public Batch promote() {
+        List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
+        due.forEach(task -> tables.tasks.move(task, () -> task.ready(task.runAt, tables.transaction())));
+        tables.hints += due.size();
+        return new Batch(
+                due.size(),
+                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
+    }
+
+    @Override
+    public Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+        Scope free = tables.free(scope);
+        List<ScheduleRow> due = tables.schedules.values().stream()
+                .filter(row -> row.isIn(free)
+                        && row.dueAt()
+                                .filter(time -> !time.isAfter(tables.now()))
+                                .isPresent())
+                .sorted(comparing(row -> row.dueAt().orElseThrow()))
+                .toList();
+        int fired = 0;
+        for (ScheduleRow schedule : due) {
+            Firing firing = rule.apply(schedule.entry(tables.now()));
+            schedule.nextAt = firing.next().orElse(null);
+            tables.version++;
+            if (firing.fireTime().isPresent()) {
+                tick(schedule, firing.fireTime().get());
+                fired++;
+            }
+        }
+        return new Batch(fired, tables.nextFiring(free));
+    }
+
+    @Override
+    public List<Excess> excess(Retention fallback) {
+        tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
+        List<Excess> found = new ArrayList<>();
+        tables.tasks.history().forEach((kind, history) -> {
+            Excess edge = edge(
+                    kind,
+                    history,
+                    tables.kind(kind).map(row -> row.settings.retention()).orElse(fallback));
+            if (!history.isEmpty() && !history.first().agedFrom.isAfter(edge.endedAt())) {
+                found.add(edge);
+            }
+        });
+        return found;
+    }
+
+    @Override
+    public boolean trim(Excess excess) {
+        List<TaskRow> oldest =
+                tables.tasks.history().getOrDefault(excess.kind(), Collections.emptyNavigableSet()).stream()
+                        .takeWhile(task -> task.agedFrom.isBefore(excess.endedAt())
+                                || (task.agedFrom.equals(excess.endedAt()) && task.id <= excess.taskId()))
+                        .toList();
+        for (TaskRow task : oldest) {
+            Instant freeAt = tables.keys.freeAt(task);
+            if (freeAt.isAfter(tables.now())) {
+                tables.tasks.move(task, () -> task.agedFrom = freeAt);
+            } else {
+                new Mover(tables).delete(task);
+            }
+        }
+        return !oldest.isEmpty();
+    }
+
+    private void tick(ScheduleRow schedule, Instant fireTime) {
+        Instant now = tables.now();
+        ScheduleRow.Legacy legacy = schedule.legacy;
+        TaskRow tick = new TaskRow(tables.tasks.nextId(), now, schedule.task);
+        tick.schedule = schedule.name;
+        tick.fireTime = fireTime;
+        tick.standing = legacy.standing();
+        boolean cooling = legacy.coolsUntil().isAfter(now);
+        tables.tasks.move(
+                tick,
+                () -> tick.waiting(
+                        cooling ? legacy.coolsUntil() : now,
+                        legacy.lane(),
+                        cooling ? Reason.QUARANTINE : Reason.DELAY));
+        tick.suspicion = legacy.suspicion();
+        schedule.tick = tick.id;
+        schedule.triggeredAt = null;
+        schedule.lastFireTime = fireTime;
+        schedule.revised = false;
+    }
+
+    /** The newest place in a kind's history that is past a bound. */
+    private Excess edge(String kind, NavigableSet<TaskRow> history, Retention retention) {
+        Instant tooOld = tables.now().minus(retention.maxAge());
+        if (Math.min(retention.maxCount(), retention.maxBytes()) < Long.MAX_VALUE) {
+            long count = 0;
+            long bytes = 0;
+            for (TaskRow task : history.descendingSet()) {
+                if (task.agedFrom.isAfter(tooOld) && !task.agedFrom.isAfter(tables.now())) {
+                    count++;
+                    bytes += task.payload.length;
+                    if (count > retention.maxCount() || bytes > retention.maxBytes()) {
+                        return new Excess(kind, task.agedFrom, task.id);
+                    }
+                }
+            }
+        }
+        return new Excess(kind, tooOld, Long.MAX_VALUE);
+    }
+}

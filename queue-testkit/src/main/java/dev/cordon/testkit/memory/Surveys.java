@@ -1,0 +1,121 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cordon.TaskState;
+import dev.cordon.spi.Dispatch.Leftovers;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.Lane;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What a worker reads about the work in its scope. */
+record Surveys(Tables tables) {
+    Survey survey(long worker, Scope scope, Collection<Long> taskIds) {
+        WorkerRow row = tables.workers.get(worker);
+        if (row == null) {
+            return Survey.DEAD;
+        }
+        Set<Long> cancelled = new HashSet<>();
+        for (long id : taskIds) {
+            tables.tasks.find(id).filter(task -> task.cancelled).ifPresent(task -> cancelled.add(id));
+        }
+        Scope free = tables.free(scope);
+        return new Survey(
+                true,
+                cancelled,
+                row.isolating != null,
+                toIsolate(free),
+                tables.workers.values().stream().anyMatch(this::isSilent),
+                nextDue().map(tables::until),
+                tables.nextFiring(free));
+    }
+
+    boolean hasWork(Scope scope, Duration horizon) {
+        Scope free = tables.free(scope);
+        Instant now = tables.now();
+        return tables.tasks.running().anyMatch(task -> task.isIn(scope))
+                || free.kinds().stream().anyMatch(kind -> anyReady(free, kind))
+                || tables.nextFiring(free)
+                        .filter(due -> due.compareTo(Duration.ZERO) <= 0)
+                        .isPresent()
+                || Stream.of(Lane.values())
+                        .flatMap(lane -> tables.tasks.waiting(lane).stream())
+                        .filter(task -> task.isIn(free))
+                        .anyMatch(task -> task.isDue(
+                                switch (task.reason) {
+                                    case RETRY -> Instant.MAX;
+                                    case DELAY -> now.plus(horizon);
+                                    case QUARANTINE -> now;
+                                }));
+    }
+
+    Leftovers leftovers(Scope scope, Duration failedWithin) {
+        Scope free = tables.free(scope);
+        Instant since = tables.now().minus(failedWithin);
+        long failed = 0;
+        long quarantined = 0;
+        long held = 0;
+        long delayed = 0;
+        for (TaskRow task : tables.tasks.all().filter(task -> task.isIn(scope)).toList()) {
+            TaskState state = task.state(tables.now());
+            boolean waits = state == TaskState.READY || state == TaskState.DELAYED;
+            failed += state == TaskState.FAILED && !task.endedAt.isBefore(since) ? 1 : 0;
+            quarantined += state == TaskState.QUARANTINED ? 1 : 0;
+            held += waits && !task.isIn(free) ? 1 : 0;
+            delayed += state == TaskState.DELAYED && task.isIn(free) ? 1 : 0;
+        }
+        return new Leftovers(failed, quarantined, held, delayed);
+    }
+
+    private Optional<Instant> nextDue() {
+        return Stream.concat(
+                        tables.tasks.nextWaiting(Set.of(Lane.BACKLOG), Instant.MIN).stream(),
+                        tables.tasks.nextWaiting(Set.of(Lane.AHEAD), tables.now()).stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private List<String> toIsolate(Scope free) {
+        Map<String, Double> suspicions = new TreeMap<>();
+        for (String kind : free.kinds()) {
+            if (tables.kind(kind).orElseThrow().isOnTrial()
+                    && (anyReady(free, kind)
+                            || tables.tasks.due(Lane.AHEAD, tables.now()).stream()
+                                    .anyMatch(task -> task.kind.equals(kind) && task.isIn(free)))) {
+                suspicions.put(kind, Double.NEGATIVE_INFINITY);
+            }
+        }
+        for (TaskRow task : tables.tasks.due(Lane.ALONE, tables.now())) {
+            if (task.isIn(free)) {
+                suspicions.merge(task.kind, task.suspicion, Math::max);
+            }
+        }
+        List<String> kinds = new ArrayList<>(suspicions.keySet());
+        kinds.sort(Comparator.<String, Double>comparing(kind -> requireNonNull(suspicions.get(kind)))
+                .reversed());
+        return kinds;
+    }
+
+    private boolean anyReady(Scope scope, String kind) {
+        return scope.queues().stream()
+                .anyMatch(queue -> !tables.tasks.ready(queue, kind).isEmpty());
+    }
+
+    /** A fifth of a heartbeat is allowed for the heartbeat's own delay. */
+    private boolean isSilent(WorkerRow worker) {
+        return worker.heartbeatAt
+                .plusNanos(worker.registration.heartbeat().toNanos() / 5 * 6)
+                .isBefore(tables.now());
+    }
+}

@@ -1,0 +1,158 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Progress;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Note;
+import dev.cordon.spi.Standing;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A task. What says where it is may change only through {@link TaskTable#move}. */
+final class TaskRow {
+    final long id;
+    final Instant createdAt;
+    final Deque<TaskEvent> history = new ArrayDeque<>(0);
+
+    String queue;
+    String kind;
+    int priority;
+    byte[] payload;
+
+    @Nullable
+    UniqueKey key;
+
+    @Nullable
+    String schedule;
+
+    @Nullable
+    Instant fireTime;
+
+    byte @Nullable [] checkpoint;
+
+    @Nullable
+    Progress progress;
+
+    Place place = Place.WAITING;
+    Standing standing = Standing.CLEAN;
+    Instant runAt;
+    Lane lane = Lane.BACKLOG;
+    Reason reason = Reason.DELAY;
+    double suspicion;
+    boolean parked;
+
+    /** The transaction that made it ready. */
+    long turn;
+
+    long worker;
+    Instant claimedAt;
+    boolean alone;
+    boolean cancelled;
+
+    TaskState ending = TaskState.SUCCEEDED;
+    Instant endedAt;
+    Instant agedFrom;
+    boolean outcomeUnknown;
+
+    TaskRow(long id, Instant now, NewTask task) {
+        this.id = id;
+        this.createdAt = now;
+        this.queue = task.queue();
+        this.kind = task.kind();
+        this.priority = task.priority();
+        this.payload = task.payload();
+        this.key = task.uniqueKey();
+        this.runAt = now;
+        this.claimedAt = now;
+        this.endedAt = now;
+        this.agedFrom = now;
+    }
+
+    TaskState state(Instant now) {
+        return switch (place) {
+            case READY -> TaskState.READY;
+            case RUNNING -> TaskState.RUNNING;
+            case ENDED -> ending;
+            case WAITING -> {
+                if (runAt.isAfter(now) && reason == Reason.QUARANTINE) {
+                    yield TaskState.QUARANTINED;
+                }
+                yield isDue(now) ? TaskState.READY : TaskState.DELAYED;
+            }
+        };
+    }
+
+    boolean isDue(Instant now) {
+        return !parked && !runAt.isAfter(now);
+    }
+
+    boolean isIn(Scope scope) {
+        return scope.queues().contains(queue) && scope.kinds().contains(kind);
+    }
+
+    /** What was done of the old payload says nothing about the new. */
+    void rewrite(NewTask task) {
+        if (!Arrays.equals(payload, task.payload())) {
+            checkpoint = null;
+            progress = null;
+        }
+        queue = task.queue();
+        kind = task.kind();
+        priority = task.priority();
+        payload = task.payload();
+    }
+
+    void ready(Instant at, long transaction) {
+        enter(Place.READY, Lane.BACKLOG);
+        runAt = at;
+        turn = transaction;
+    }
+
+    void waiting(Instant at, Lane in, Reason why) {
+        enter(Place.WAITING, in);
+        runAt = at;
+        reason = why;
+    }
+
+    void running(long on, Instant now) {
+        enter(Place.RUNNING, lane);
+        worker = on;
+        claimedAt = now;
+    }
+
+    void ended(TaskState state, Instant now) {
+        enter(Place.ENDED, Lane.BACKLOG);
+        ending = state;
+        endedAt = now;
+        agedFrom = now;
+    }
+
+    void note(Note note, Instant now, @Nullable String by) {
+        if (history.size() == TaskEvent.KEPT) {
+            history.removeFirst();
+        }
+        history.add(new TaskEvent(
+                now, note.type(), note.message(), Optional.ofNullable(note.stackTrace()), Optional.ofNullable(by)));
+    }
+
+    private void enter(Place next, Lane in) {
+        place = next;
+        lane = in;
+        reason = Reason.RETRY;
+        suspicion = 0;
+        parked = false;
+        worker = 0;
+        alone = false;
+        cancelled = false;
+        outcomeUnknown = false;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.cordon.TaskState;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.TaskFilter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/** The tasks, with an index for each place, so that a large backlog does not slow a test down. */
+final class TaskTable {
+    static final Comparator<TaskRow> IN_LINE = Comparator.<TaskRow>comparingInt(task -> -task.priority)
+            .thenComparingLong(task -> task.turn)
+            .thenComparingLong(task -> task.id);
+    private static final Comparator<TaskRow> BY_TIME =
+            Comparator.<TaskRow, Instant>comparing(task -> task.runAt).thenComparingLong(task -> task.id);
+    private static final Comparator<TaskRow> BY_AGE =
+            Comparator.<TaskRow, Instant>comparing(task -> task.agedFrom).thenComparingLong(task -> task.id);
+
+    private final NavigableMap<Long, TaskRow> byId = new TreeMap<>();
+    private final Map<List<String>, NavigableSet<TaskRow>> ready = new HashMap<>();
+    private final Map<Lane, NavigableSet<TaskRow>> waiting = new EnumMap<>(Lane.class);
+    private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
+    private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
+    private final LongConsumer onChange;
+    private long lastId;
+
+    TaskTable(LongConsumer onChange) {
+        this.onChange = onChange;
+    }
+
+    long nextId() {
+        return ++lastId;
+    }
+
+    Optional<TaskRow> find(long id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** By id. */
+    Stream<TaskRow> all() {
+        return byId.values().stream();
+    }
+
+    /** By id. */
+    Stream<TaskRow> matching(TaskFilter filter, Instant now) {
+        Set<Long> ids = filter.ids();
+        Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
+        return candidates.filter(task -> task.id > filter.afterId()
+                && filter.states().contains(task.state(now))
+                && (filter.kind() == null || task.kind.equals(filter.kind()))
+                && (filter.queue() == null || task.queue.equals(filter.queue()))
+                && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule())));
+    }
+
+    /** In line. */
+    NavigableSet<TaskRow> ready(String queue, String kind) {
+        return ready.computeIfAbsent(List.of(queue, kind), unused -> new TreeSet<>(IN_LINE));
+    }
+
+    /** By time. */
+    NavigableSet<TaskRow> waiting(Lane lane) {
+        return waiting.computeIfAbsent(lane, unused -> new TreeSet<>(BY_TIME));
+    }
+
+    /** The tasks of a lane that are due and not parked, by time. */
+    List<TaskRow> due(Lane lane, Instant now) {
+        List<TaskRow> due = new ArrayList<>();
+        for (TaskRow task : waiting(lane)) {
+            if (task.runAt.isAfter(now)) {
+                break;
+            }
+            if (!task.parked) {
+                due.add(task);
+            }
+        }
+        return due;
+    }
+
+    /** When the next task of these lanes falls due. */
+    Optional<Instant> nextWaiting(Set<Lane> lanes, Instant after) {
+        Instant next = null;
+        for (Lane lane : lanes) {
+            for (TaskRow task : waiting(lane)) {
+                if (!task.parked && task.runAt.isAfter(after)) {
+                    next = next == null || task.runAt.isBefore(next) ? task.runAt : next;
+                    break;
+                }
+            }
+        }
+        return Optional.ofNullable(next);
+    }
+
+    /** By id. */
+    Stream<TaskRow> running() {
+        return running.stream();
+    }
+
+    /** The succeeded and cancelled tasks of each kind, oldest first. */
+    Map<String, NavigableSet<TaskRow>> history() {
+        return history;
+    }
+
+    /** Adds a task or changes it, and keeps the indexes true. */
+    void move(TaskRow task, Runnable change) {
+        if (byId.put(task.id, task) != null) {
+            index(task).remove(task);
+        }
+        change.run();
+        index(task).add(task);
+        onChange.accept(task.id);
+    }
+
+    void remove(TaskRow task) {
+        byId.remove(task.id);
+        index(task).remove(task);
+        onChange.accept(task.id);
+    }
+
+    private Set<TaskRow> index(TaskRow task) {
+        return switch (task.place) {
+            case READY -> ready(task.queue, task.kind);
+            case WAITING -> waiting(task.lane);
+            case RUNNING -> running;
+            case ENDED ->
+                task.ending == TaskState.FAILED
+                        ? new HashSet<>()
+                        : history.computeIfAbsent(task.kind, unused -> new TreeSet<>(BY_AGE));
+        };
+    }
+}
