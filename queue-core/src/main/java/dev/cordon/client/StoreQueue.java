@@ -31,7 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** A {@link WorkQueue} on a store, which it owns. */
-public final class StoreQueue implements WorkQueue {
+public class StoreQueue implements WorkQueue {
     private static final int DEATHS_LISTED = 1000;
 
     private final TaskStore store;

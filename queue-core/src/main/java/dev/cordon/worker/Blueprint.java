@@ -2,7 +2,9 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkerBuilder;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.WorkerSession;
+import java.time.Duration;
+import java.util.function.Function;
 
 /** A worker that has been described, and that a {@link Driver} can start any number of times. */
 public final class Blueprint {
@@ -18,7 +20,7 @@ public final class Blueprint {
         return new SettingsBuilder(driver, settings -> new Blueprint(settings, encoder));
     }
 
-    WorkerContext connect(TaskStore store, WorkerProcess process) {
-        return new WorkerContext(settings, store.openSession(settings.lease()), encoder, process);
+    WorkerContext connect(Function<Duration, WorkerSession> sessions, WorkerProcess process) {
+        return new WorkerContext(settings, sessions.apply(settings.lease()), encoder, process);
     }
 }

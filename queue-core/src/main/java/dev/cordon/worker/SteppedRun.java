@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 public final class SteppedRun {
     private final Runner.Job job;
     private final Runnable onEnd;
+    private boolean ended;
 
     SteppedRun(Runner.Job job, Runnable onEnd) {
         this.job = job;
@@ -28,6 +29,10 @@ public final class SteppedRun {
         return job.run().isStopping();
     }
 
+    public boolean hasEnded() {
+        return ended;
+    }
+
     /** Calls the handler on this thread, and returns what it threw, if that is a failure to be retried. */
     public Optional<Throwable> handle() {
         return Optional.ofNullable(end(job.work()).fault());
@@ -41,6 +46,7 @@ public final class SteppedRun {
 
     private Result end(Supplier<Result> work) {
         Result result = job.run().finish(work);
+        ended = true;
         onEnd.run();
         return result;
     }

@@ -1,13 +1,14 @@
 package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
-import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An {@link Engine} that is turned by hand, on one thread: the same steps as in production, with no real time. */
@@ -22,11 +23,11 @@ public final class SteppedWorker {
     /** Joins. Each run is passed to the consumer as it starts, during a {@link #turn}. */
     public SteppedWorker(
             Blueprint blueprint,
-            TaskStore store,
+            Function<Duration, WorkerSession> sessions,
             WorkerProcess process,
             boolean untilIdle,
             Consumer<SteppedRun> onStart) {
-        this.context = blueprint.connect(store, process);
+        this.context = blueprint.connect(sessions, process);
         this.onStart = onStart;
         this.engine = new Engine(context, Starter::new, untilIdle);
         this.cranks = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())

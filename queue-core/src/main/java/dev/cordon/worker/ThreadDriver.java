@@ -33,7 +33,8 @@ public final class ThreadDriver implements Driver {
         if (closed) {
             throw new IllegalStateException("The queue is closed.");
         }
-        ThreadedWorker worker = new ThreadedWorker(blueprint.connect(store, WorkerProcess.CURRENT), untilIdle);
+        ThreadedWorker worker =
+                new ThreadedWorker(blueprint.connect(store::openSession, WorkerProcess.CURRENT), untilIdle);
         worker.start();
         running.add(worker);
         worker.whenEnded(() -> running.remove(worker));

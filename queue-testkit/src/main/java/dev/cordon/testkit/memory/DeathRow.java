@@ -12,11 +12,11 @@ import java.util.OptionalLong;
 /** A death, with the worker as it last was. */
 final class DeathRow {
     final WorkerRow worker;
+    final Instant noticedAt;
     final List<Death.HeldTask> tasks;
     OptionalLong culprit = OptionalLong.empty();
     private final long id;
     private final Death.Cause cause;
-    private final Instant noticedAt;
 
     DeathRow(long id, WorkerRow worker, Verdict verdict, Instant now) {
         this.id = id;

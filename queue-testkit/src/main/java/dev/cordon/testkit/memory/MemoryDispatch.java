@@ -38,13 +38,14 @@ record MemoryDispatch(Tables tables) implements Dispatch {
         List<TaskRow> passed = held(worker, taskIds);
         for (TaskRow task : passed) {
             new Mover(tables).succeed(task);
-            acquit(task.kind);
+            acquit(task.queue, task.kind);
         }
         return passed.size();
     }
 
     @Override
-    public void acquit(String kind) {
+    public void acquit(String queue, String kind) {
+        tables.lastSuccesses.put(new Line(queue, kind), tables.now());
         tables.kind(kind).ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
         tables.version++;
     }

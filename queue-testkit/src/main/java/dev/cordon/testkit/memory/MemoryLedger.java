@@ -2,6 +2,7 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
+import dev.cordon.Overview;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -50,6 +51,11 @@ record MemoryLedger(Tables tables) implements Ledger {
     @Override
     public List<KindStatus> kinds() {
         return tables.kinds.values().stream().map(KindRow::status).toList();
+    }
+
+    @Override
+    public Overview overview() {
+        return new Overviews(tables).read();
     }
 
     private TaskStatus status(TaskRow task) {

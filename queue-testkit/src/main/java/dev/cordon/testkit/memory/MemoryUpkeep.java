@@ -31,10 +31,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
     public Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
         Scope free = tables.free(scope);
         List<ScheduleRow> due = tables.schedules.values().stream()
-                .filter(row -> row.isIn(free)
-                        && row.dueAt()
-                                .filter(time -> !time.isAfter(tables.now()))
-                                .isPresent())
+                .filter(row -> row.isIn(free) && row.isDue(tables.now()))
                 .sorted(comparing(row -> row.dueAt().orElseThrow()))
                 .toList();
         int fired = 0;

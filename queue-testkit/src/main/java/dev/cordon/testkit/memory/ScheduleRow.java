@@ -63,6 +63,10 @@ final class ScheduleRow {
                         .min(Comparator.naturalOrder());
     }
 
+    boolean isDue(Instant now) {
+        return dueAt().filter(time -> !time.isAfter(now)).isPresent();
+    }
+
     boolean isIn(Scope scope) {
         return scope.queues().contains(task.queue()) && scope.kinds().contains(task.kind());
     }

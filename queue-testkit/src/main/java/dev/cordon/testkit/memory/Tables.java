@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +37,7 @@ final class Tables {
     final Map<String, KindRow> kinds = new TreeMap<>();
     final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
     final List<DeathRow> deaths = new ArrayList<>();
+    final Map<Line, Instant> lastSuccesses = new HashMap<>();
     final Set<String> pausedQueues = new TreeSet<>();
     final Set<String> pausedKinds = new TreeSet<>();
 

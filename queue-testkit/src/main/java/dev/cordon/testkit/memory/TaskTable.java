@@ -34,7 +34,7 @@ final class TaskTable {
             Comparator.<TaskRow, Instant>comparing(task -> task.agedFrom).thenComparingLong(task -> task.id);
 
     private final NavigableMap<Long, TaskRow> byId = new TreeMap<>();
-    private final Map<List<String>, NavigableSet<TaskRow>> ready = new HashMap<>();
+    private final Map<Line, NavigableSet<TaskRow>> ready = new HashMap<>();
     private final Map<Lane, NavigableSet<TaskRow>> waiting = new EnumMap<>(Lane.class);
     private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
     private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
@@ -71,7 +71,7 @@ final class TaskTable {
 
     /** In line. */
     NavigableSet<TaskRow> ready(String queue, String kind) {
-        return ready.computeIfAbsent(List.of(queue, kind), unused -> new TreeSet<>(IN_LINE));
+        return ready.computeIfAbsent(new Line(queue, kind), unused -> new TreeSet<>(IN_LINE));
     }
 
     /** By time. */

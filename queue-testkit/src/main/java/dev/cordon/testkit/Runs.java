@@ -1,0 +1,98 @@
+package dev.cordon.testkit;
+
+import dev.cordon.TaskKind;
+import dev.cordon.text.Require;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some of the runs of a kind, from now on, and what is to become of them. It is immutable: narrow it, then end with a
+ * duration or a fault. A run can have one of each, and the script that was given last wins.
+ *
+ * <pre>{@code
+ * test.runsOf(FETCH).take(ofSeconds(10));
+ * test.runsOf(FETCH).matching(fetch -> fetch.url().endsWith("/huge")).crash();
+ * }</pre>
+ */
+public final class Runs<T> {
+    private final Scripts scripts;
+    private final TaskKind<T> kind;
+    private final @Nullable Predicate<T> payloads;
+    private final long first;
+    private final long last;
+
+    Runs(Scripts scripts, TaskKind<T> kind) {
+        this(scripts, kind, null, 1, Long.MAX_VALUE);
+    }
+
+    private Runs(Scripts scripts, TaskKind<T> kind, @Nullable Predicate<T> payloads, long first, long last) {
+        this.scripts = scripts;
+        this.kind = kind;
+        this.payloads = payloads;
+        this.first = first;
+        this.last = last;
+    }
+
+    public Runs<T> matching(Predicate<? super T> payload) {
+        Predicate<T> narrowed = payloads == null ? payload::test : payloads.and(payload);
+        return new Runs<>(scripts, kind, narrowed, first, last);
+    }
+
+    /** Only the nth of those that match, counted from 1. */
+    public Runs<T> nth(int n) {
+        return new Runs<>(scripts, kind, payloads, Require.between("n", n, 1, Integer.MAX_VALUE), n);
+    }
+
+    /** Only the first few of those that match. */
+    public Runs<T> first(int count) {
+        return new Runs<>(scripts, kind, payloads, 1, Require.between("count", count, 1, Integer.MAX_VALUE));
+    }
+
+    /**
+     * Has each hold its slot for this long, so that runs overlap. The handler is called, or the fault strikes, at the end.
+     * A run that is cut off or told to stop before then never reaches its handler.
+     */
+    public void take(Duration duration) {
+        scripts.add(this, Require.atLeast("The duration", duration, Duration.ZERO));
+    }
+
+    /** Kills the worker in place of calling the handler. */
+    public void crash() {
+        scripts.add(this, Fault.Simple.CRASH);
+    }
+
+    /** Calls the handler, and kills the worker before it can record the outcome. The handler must bear running again. */
+    public void crashAfterWork() {
+        scripts.add(this, Fault.Simple.CRASH_AFTER_WORK);
+    }
+
+    /** Throws this in place of calling the handler. */
+    public void fail(Exception thrown) {
+        scripts.add(this, new Fault.Fail(Objects.requireNonNull(thrown, "thrown")));
+    }
+
+    /** Blocks until it is told to stop, as by its kind's timeout. */
+    public void hang() {
+        scripts.add(this, Fault.Simple.HANG);
+    }
+
+    /** Lifts earlier faults, as a fix would. */
+    public void runNormally() {
+        scripts.add(this, Fault.Simple.NONE);
+    }
+
+    TaskKind<T> kind() {
+        return kind;
+    }
+
+    @Nullable
+    Predicate<T> payloads() {
+        return payloads;
+    }
+
+    boolean includes(long number) {
+        return number >= first && number <= last;
+    }
+}

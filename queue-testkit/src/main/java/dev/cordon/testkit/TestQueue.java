@@ -1,0 +1,143 @@
+package dev.cordon.testkit;
+
+import dev.cordon.Enqueued;
+import dev.cordon.JacksonCodec;
+import dev.cordon.PayloadCodec;
+import dev.cordon.Publisher;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.client.StoreQueue;
+import dev.cordon.testkit.stage.Stage;
+import dev.cordon.text.Require;
+import java.sql.Connection;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A queue for unit tests: the real workers and policies, on a store in memory and a fake clock.
+ *
+ * <p>Nothing runs until the test {@linkplain #advance moves the clock}. Handlers are then called one at a time, on the
+ * test's own thread. Each worker is a process of its own, and is started again a second after it dies. There are no JDBC
+ * transactions: what is written {@linkplain #within within} one takes effect at once.
+ */
+public final class TestQueue extends StoreQueue {
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+    private final Stage stage;
+    private final Scripts scripts;
+    private final TestDriver driver;
+    private final List<Added> added = Collections.synchronizedList(new ArrayList<>());
+
+    private record Added(long id, Task<?> task) {}
+
+    private TestQueue(Stage stage, PayloadCodec codec, Scripts scripts, TestDriver driver) {
+        super(stage.store(), codec, driver);
+        this.stage = stage;
+        this.scripts = scripts;
+        this.driver = driver;
+    }
+
+    /** An empty queue, at midnight UTC on 1 January 2030. */
+    public static TestQueue inMemory() {
+        return inMemory(START);
+    }
+
+    public static TestQueue inMemory(Instant start) {
+        return inMemory(start, new JacksonCodec());
+    }
+
+    public static TestQueue inMemory(Instant start, PayloadCodec codec) {
+        Stage stage = new Stage(Objects.requireNonNull(start, "start"), 0);
+        Scripts scripts = new Scripts(stage.store().backstage(), codec);
+        return new TestQueue(stage, codec, scripts, new TestDriver(stage, scripts));
+    }
+
+    /**
+     * Moves the clock on, and runs all that falls due until then.
+     *
+     * @throws AssertionError if a handler throws one, or if the work does not come to an end
+     */
+    public void advance(Duration time) {
+        driver.advance(Require.atLeast("The time to advance by", time, Duration.ZERO));
+    }
+
+    /** Runs what is due now, and what that makes due. The clock stands still. */
+    public void runDue() {
+        advance(Duration.ZERO);
+    }
+
+    public Instant now() {
+        return stage.now();
+    }
+
+    /** The fake clock, for the code under test. */
+    public Clock clock() {
+        InstantSource source = this::now;
+        return source.withZone(ZoneOffset.UTC);
+    }
+
+    /** Kills every worker from outside, as {@code kill -9} does. Each is started again a second later. */
+    public void killWorkers() {
+        driver.killAll();
+    }
+
+    /** Begins a script for the runs of a kind: how long they take, or what goes wrong around their handler. */
+    public <T> Runs<T> runsOf(TaskKind<T> kind) {
+        return new Runs<>(scripts, kind);
+    }
+
+    /** The payloads of a kind that were enqueued, in order, but for duplicates that were turned away. */
+    public <T> List<T> enqueued(TaskKind<T> kind) {
+        return added(kind)
+                .map(entry -> kind.payloadType().cast(entry.task().payload()))
+                .toList();
+    }
+
+    public TaskAssert assertThat(long taskId) {
+        return TaskAssert.assertThat(this, taskId);
+    }
+
+    /** Asserts that a task with this payload was enqueued, and goes on with the last that was. */
+    public <T> TaskAssert assertThat(TaskKind<T> kind, T payload) {
+        return added(kind)
+                .filter(entry -> Objects.deepEquals(entry.task().payload(), payload))
+                .reduce((earlier, later) -> later)
+                .map(entry -> assertThat(entry.id()))
+                .orElseThrow(
+                        () -> new AssertionError("Expected a task of \"%s\" with payload %s, but those enqueued are %s."
+                                .formatted(kind, payload, enqueued(kind))));
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+        Crash.throwIfCrashed();
+        List<Enqueued> results = super.enqueueAll(tasks);
+        Iterator<? extends Task<?>> each = tasks.iterator();
+        for (Enqueued result : results) {
+            Task<?> task = each.next();
+            if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
+                added.add(new Added(result.id(), task));
+            }
+        }
+        return results;
+    }
+
+    @Override
+    public Publisher within(Connection connection) {
+        return this;
+    }
+
+    private Stream<Added> added(TaskKind<?> kind) {
+        return List.copyOf(added).stream()
+                .filter(entry -> entry.task().kind().name().equals(kind.name()));
+    }
+}
