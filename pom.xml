@@ -44,6 +44,9 @@
     <jsoup.version>1.24.1</jsoup.version>
     <jspecify.version>1.0.1</jspecify.version>
     <junit.version>5.14.5</junit.version>
+    <!-- The oldest that is supported, which Spring Boot 3.5 brings. -->
+    <micrometer-api.version>1.15.12</micrometer-api.version>
+    <micrometer-tracing-api.version>1.5.12</micrometer-tracing-api.version>
     <nullaway.version>0.14.4</nullaway.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>

@@ -47,5 +47,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer-api.version}</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,8 @@ import static java.util.stream.Collectors.toList;
 import dev.cordon.Finding.Severity;
 import dev.cordon.text.Printable;
 import dev.cordon.text.Units;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -246,7 +248,8 @@ final class Diagnosis {
     }
 
     private static String tasks(Tally tally) {
-        return (tally.estimated() ? "about " : "") + count(tally.tasks(), "task");
+        long rounded = new BigDecimal(tally.tasks(), new MathContext(2)).longValue();
+        return tally.estimated() ? "about " + count(rounded, "task") : count(tally.tasks(), "task");
     }
 
     private static String count(long number, String noun) {

@@ -41,6 +41,7 @@ CREATE TABLE cordon.task (
     key_held_for  interval,
     schedule      text        COLLATE "C",
     fire_time     timestamptz,
+    trace         text,
     payload       bytea       NOT NULL
 );
 CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NULL;
@@ -393,7 +394,7 @@ END $$;
 -- away and 2 for replaced. The task's kind has the given aliases and any that a worker has stored.
 CREATE FUNCTION cordon.put_task(
     INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
-    key text, aliases text[], hold interval, on_duplicate text, OUT outcome integer
+    key text, aliases text[], hold interval, on_duplicate text, trace text DEFAULT NULL, OUT outcome integer
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     holder bigint;
@@ -419,8 +420,8 @@ BEGIN
         RETURN;
     END IF;
 
-    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, payload)
-    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, payload);
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, trace, payload)
+    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, trace, payload);
     IF run_at <= statement_timestamp() THEN
         INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
         VALUES (id, run_at, length(payload), priority, queue, kind);
@@ -433,7 +434,7 @@ END $$;
 -- The same for many. Aliases are separated by spaces.
 CREATE FUNCTION cordon.put_tasks(
     queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
-    keys text[], aliases text[], holds interval[], on_duplicates text[], wake boolean,
+    keys text[], aliases text[], holds interval[], on_duplicates text[], traces text[], wake boolean,
     OUT ids bigint[], OUT outcomes integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
@@ -444,12 +445,12 @@ BEGIN
     outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
 
     WITH new_task AS (
-        SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys)
-            AS t (id, queue, kind, priority, payload, run_at, key)
+        SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, traces)
+            AS t (id, queue, kind, priority, payload, run_at, key, trace)
         WHERE key IS NULL
     ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, payload FROM new_task
+        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload)
+        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, trace, payload FROM new_task
     ), due AS (
         INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
         SELECT id, run_at, length(payload), priority, queue, kind FROM new_task WHERE run_at <= statement_timestamp()
@@ -461,12 +462,12 @@ BEGIN
     -- Keys are taken in one order, so that two calls cannot deadlock.
     IF cardinality(keys) > 0 THEN
         FOR keyed IN
-            SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates)
-                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, place)
+            SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, traces)
+                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, trace, place)
             WHERE key IS NOT NULL ORDER BY key COLLATE "C", kind COLLATE "C", place
         LOOP
             put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
-                                   keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate);
+                                   keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate, keyed.trace);
             ids[keyed.place] := put.id;
             outcomes[keyed.place] := put.outcome;
         END LOOP;

@@ -6,25 +6,44 @@ import dev.cordon.Task;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Intake;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewTask;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes every task of a call before the store sees the first. */
-record EncodingPublisher(Intake intake, Encoder encoder) implements Publisher {
+record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implements Publisher {
     private static final int MAX_TASKS = 1_000_000;
     private static final long MAX_BYTES = 256L << 20;
 
     @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
         Require.between("The number of tasks in one call", tasks.size(), 0, MAX_TASKS);
+        if (tasks.isEmpty()) {
+            return List.of();
+        }
+        Task<?> first = tasks.get(0);
+        Monitor.Span span = monitor.enqueueing(first.queue(), first.kind().name(), tasks.size());
+        List<Enqueued> results;
+        try {
+            results = intake.enqueue(encode(tasks, span.trace()));
+        } catch (RuntimeException | Error e) {
+            span.end("failed", e);
+            throw e;
+        }
+        span.end("succeeded", null);
+        return results;
+    }
+
+    private List<NewTask> encode(List<? extends Task<?>> tasks, @Nullable String trace) {
         List<NewTask> encoded = new ArrayList<>(tasks.size());
         long bytes = 0;
         for (Task<?> task : tasks) {
-            NewTask next = encoder.task(task);
+            NewTask next = encoder.task(task, trace);
             UniqueKey key = next.uniqueKey();
             bytes += next.payload().length + (key == null ? 0 : key.value().getBytes(StandardCharsets.UTF_8).length);
             encoded.add(next);
@@ -34,6 +53,6 @@ record EncodingPublisher(Intake intake, Encoder encoder) implements Publisher {
                                 .formatted(encoded.size(), tasks.size(), Units.size(MAX_BYTES)));
             }
         }
-        return encoded.isEmpty() ? List.of() : intake.enqueue(encoded);
+        return encoded;
     }
 }

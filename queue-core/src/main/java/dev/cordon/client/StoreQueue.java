@@ -17,8 +17,10 @@ import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.monitor.Monitors;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Interventions;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
@@ -38,15 +40,22 @@ public class StoreQueue implements WorkQueue {
     private final Encoder encoder;
     private final Publisher publisher;
     private final Driver driver;
+    private final Monitor monitor;
 
     public StoreQueue(TaskStore store, PayloadCodec codec) {
         this(store, codec, new ThreadDriver(store));
     }
 
     public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver) {
+        this(store, codec, driver, Monitors.of(List.of()));
+    }
+
+    /** The monitor must not throw, and the caller tells it when the queue has been opened. */
+    public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver, Monitor monitor) {
+        this.monitor = monitor;
         this.store = store;
         this.encoder = new Encoder(codec);
-        this.publisher = new EncodingPublisher(store.intake(), encoder);
+        this.publisher = new EncodingPublisher(store.intake(), encoder, monitor);
         this.driver = driver;
     }
 
@@ -57,7 +66,8 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public Publisher within(Connection connection) {
-        return new EncodingPublisher(store.intakeWithin(Objects.requireNonNull(connection, "connection")), encoder);
+        return new EncodingPublisher(
+                store.intakeWithin(Objects.requireNonNull(connection, "connection")), encoder, monitor);
     }
 
     @Override
@@ -86,7 +96,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public WorkerBuilder worker() {
-        return Blueprint.builder(driver, encoder);
+        return Blueprint.builder(driver, encoder, monitor);
     }
 
     @Override
@@ -133,6 +143,7 @@ public class StoreQueue implements WorkQueue {
     public void close() {
         try (store) {
             driver.close();
+            monitor.closed();
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.spi.NewTask;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes through a codec, and refuses what passes its cap without ever holding more than that. */
 public record Encoder(PayloadCodec codec) {
@@ -23,7 +24,11 @@ public record Encoder(PayloadCodec codec) {
         }
     }
 
-    public <T> NewTask task(Task<T> task) {
+    public NewTask task(Task<?> task) {
+        return task(task, null);
+    }
+
+    public <T> NewTask task(Task<T> task, @Nullable String trace) {
         TaskKind<T> kind = task.kind();
         return new NewTask(
                 task.queue(),
@@ -33,7 +38,8 @@ public record Encoder(PayloadCodec codec) {
                 encode(Use.PAYLOAD, kind.name(), task.payload(), kind.payloadType(), kind.maxPayloadBytes()),
                 task.delay(),
                 task.runAt().orElse(null),
-                task.uniqueKey().orElse(null));
+                task.uniqueKey().orElse(null),
+                trace);
     }
 
     public byte[] checkpoint(String kind, Object state) {

@@ -69,7 +69,10 @@ public interface Dispatch {
 
     /** What a run starts from. */
     @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
-    record Load(byte[] payload, @Nullable Instant fireTime) {}
+    record Load(
+            byte[] payload,
+            @Nullable Instant fireTime,
+            @Nullable String trace) {}
 
     /** A worker's hold on a task. */
     enum Hold {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A checked and encoded task. It is due at {@code runAt} if that is given, and otherwise after {@code delay}.
  *
  * @param aliases other names of its kind, under which its key is taken too
+ * @param trace what each {@linkplain Dispatch.Load load} gives back; a task whose payload is replaced keeps its own
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the store.
 public record NewTask(
@@ -20,4 +21,5 @@ public record NewTask(
         byte[] payload,
         Duration delay,
         @Nullable Instant runAt,
-        @Nullable UniqueKey uniqueKey) {}
+        @Nullable UniqueKey uniqueKey,
+        @Nullable String trace) {}

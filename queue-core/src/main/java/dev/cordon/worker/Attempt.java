@@ -1,6 +1,8 @@
 package dev.cordon.worker;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.Monitor;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -10,30 +12,53 @@ import org.jspecify.annotations.Nullable;
 final class Attempt<T> implements Supplier<Result> {
     private final Binding<T> binding;
     private final PayloadCodec codec;
+    private final Monitor monitor;
     private final RunHandle run;
+    private final @Nullable String trace;
 
     /** Dropped once decoded, so that a long run does not hold its payload twice. */
     private byte @Nullable [] payload;
 
-    Attempt(Binding<T> binding, PayloadCodec codec, RunHandle run, byte[] payload) {
+    private @Nullable Throwable error;
+
+    Attempt(Binding<T> binding, PayloadCodec codec, Monitor monitor, RunHandle run, Load load) {
         this.binding = binding;
         this.codec = codec;
         this.run = run;
-        this.payload = payload;
+        this.monitor = monitor;
+        this.trace = load.trace();
+        this.payload = load.payload();
     }
 
     @Override
     public Result get() {
+        TaskMdc.enter(run.taskId(), run.kind());
+        Monitor.Span span = Monitor.Span.NONE;
+        Result result = Result.OUT_OF_MEMORY;
+        try {
+            span = monitor.running(run, trace);
+            result = decodeAndHandle();
+            return result;
+        } finally {
+            span.end(run.outcome(result.outcome()).word(), result.outcome() == Outcome.SNOOZED ? null : error);
+            error = null;
+            TaskMdc.leave();
+        }
+    }
+
+    private Result decodeAndHandle() {
         T decoded;
         try {
             decoded = decode();
         } catch (Throwable thrown) {
+            error = thrown;
             return Result.ofDecoder(thrown);
         }
         try {
             binding.handler().handle(decoded, run);
             return Result.SUCCESS;
         } catch (Throwable thrown) {
+            error = thrown;
             return Result.ofHandler(thrown);
         } finally {
             run.close();

@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkerBuilder;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.util.function.Function;
@@ -10,17 +11,19 @@ import java.util.function.Function;
 public final class Blueprint {
     private final WorkerSettings settings;
     private final Encoder encoder;
+    private final Monitor monitor;
 
-    private Blueprint(WorkerSettings settings, Encoder encoder) {
+    private Blueprint(WorkerSettings settings, Encoder encoder, Monitor monitor) {
         this.settings = settings;
         this.encoder = encoder;
+        this.monitor = monitor;
     }
 
-    public static WorkerBuilder builder(Driver driver, Encoder encoder) {
-        return new SettingsBuilder(driver, settings -> new Blueprint(settings, encoder));
+    public static WorkerBuilder builder(Driver driver, Encoder encoder, Monitor monitor) {
+        return new SettingsBuilder(driver, settings -> new Blueprint(settings, encoder, monitor));
     }
 
     WorkerContext connect(Function<Duration, WorkerSession> sessions, WorkerProcess process) {
-        return new WorkerContext(settings, sessions.apply(settings.lease()), encoder, process);
+        return new WorkerContext(settings, sessions.apply(settings.lease()), encoder, monitor, process);
     }
 }

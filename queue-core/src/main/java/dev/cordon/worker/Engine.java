@@ -72,6 +72,7 @@ final class Engine {
     void close() {
         context.process().gate().remove(claimer);
         context.store().close();
+        context.monitor().flush();
     }
 
     Loop workLoop() {

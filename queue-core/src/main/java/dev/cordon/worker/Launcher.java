@@ -35,7 +35,7 @@ final class Launcher {
             Supplier<Result> work = load == null
                     ? () -> Result.failure(
                             "The payload did not load. " + unloadable.getOrDefault(task.id(), "It is missing."))
-                    : new Attempt<>(run.binding(), context.encoder().codec(), run.handle(), load.payload());
+                    : new Attempt<>(run.binding(), context.encoder().codec(), context.monitor(), run.handle(), load);
             runs.add(run);
             context.slots().add(run);
             byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(new Runner.Job(run, work));

@@ -138,7 +138,7 @@ final class Lifecycle implements Step {
                     Execution run = unrecorded.get(task.id());
                     return run == null ? RunEndings.handBack(task) : recorder.move(task, run);
                 })
-                .forEach(Journal::move);
+                .forEach(context.journal()::move);
         log.info("Worker {} has stopped.", me.name());
         return forget();
     }
@@ -158,7 +158,7 @@ final class Lifecycle implements Step {
                 .collect(toSet());
         me.beginLeaving();
         roster.recover(me.id(), scene -> Optional.of(Inquest.of(scene, cause, accused)))
-                .ifPresent(Journal::verdict);
+                .ifPresent(context.journal()::verdict);
     }
 
     private Duration forget() {

@@ -1,5 +1,7 @@
 package dev.cordon.worker;
 
+import java.util.Locale;
+
 /** How a run ended. */
 enum Outcome {
     SUCCEEDED,
@@ -11,5 +13,12 @@ enum Outcome {
     /** Stopped at the end of a drain. */
     DRAINED,
     /** Cut off by the worker's death. The inquest deals with it, not the recorder. */
-    INTERRUPTED
+    INTERRUPTED;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+
+    /** What monitors call it. */
+    String word() {
+        return word;
+    }
 }

@@ -103,7 +103,7 @@ final class Recorder implements Step {
         }
         if (dispatch.note(run.owner().id(), run.taskId(), note)) {
             run.noted();
-            Journal.note(run.taskId(), run.task().kind(), note);
+            context.journal().note(run.taskId(), run.task().kind(), note);
         }
     }
 
@@ -147,7 +147,7 @@ final class Recorder implements Step {
                     me.id(), others.keySet(), task -> move(task, Objects.requireNonNull(others.get(task.id()))));
             free(List.copyOf(others.values()));
             context.signals().promote.raise();
-            moves.forEach(Journal::move);
+            moves.forEach(context.journal()::move);
         }
     }
 
@@ -182,6 +182,10 @@ final class Recorder implements Step {
         for (Execution run : runs) {
             context.slots().remove(run);
             context.pace().observe(run);
+            if (run.hasStarted()) {
+                context.monitor()
+                        .ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
+            }
             if (run.handle().fireTime().isPresent()) {
                 context.signals().fire.raise();
             }

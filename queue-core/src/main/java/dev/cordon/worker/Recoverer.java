@@ -69,7 +69,7 @@ final class Recoverer implements Step {
         context.signals().promote.raise();
         context.signals().survey.raise();
         context.signals().claim.raise();
-        Journal.verdict(verdict);
+        context.journal().verdict(verdict);
     }
 
     private void settle(Identity me, Set<Long> dying) {

@@ -156,6 +156,11 @@ final class RunHandle implements Run {
         over = true;
     }
 
+    /** The outcome of a run whose work has had the given one: a stop takes precedence. */
+    Outcome outcome(Outcome ofWork) {
+        return Objects.requireNonNullElse(stop.get(), ofWork);
+    }
+
     /** The latest progress, unless it was {@linkplain #reported reported} already. */
     @Nullable
     Progress newProgress() {

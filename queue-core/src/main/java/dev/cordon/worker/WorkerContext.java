@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.util.random.RandomGenerator;
@@ -19,16 +20,21 @@ final class WorkerContext {
 
     private final Signals signals = new Signals();
     private final Encoder encoder;
+    private final Monitor monitor;
+    private final Journal journal;
     private final Breakers breakers;
     private final Pace pace;
     private final Slots slots;
     private final Shutdown shutdown;
     private volatile @Nullable Identity identity;
 
-    WorkerContext(WorkerSettings settings, WorkerSession store, Encoder encoder, WorkerProcess process) {
+    WorkerContext(
+            WorkerSettings settings, WorkerSession store, Encoder encoder, Monitor monitor, WorkerProcess process) {
         this.settings = settings;
         this.store = store;
         this.encoder = encoder;
+        this.monitor = monitor;
+        this.journal = new Journal(monitor);
         this.process = process;
         this.ticker = process.platform();
         this.breakers = new Breakers(settings, ticker);
@@ -47,6 +53,14 @@ final class WorkerContext {
 
     Encoder encoder() {
         return encoder;
+    }
+
+    Monitor monitor() {
+        return monitor;
+    }
+
+    Journal journal() {
+        return journal;
     }
 
     Breakers breakers() {

@@ -9,6 +9,7 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +25,8 @@ class EncodingPublisherTest {
                 stored.addAll(tasks);
                 return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
             },
-            new Encoder(new JacksonCodec()));
+            new Encoder(new JacksonCodec()),
+            new Monitor() {});
 
     record Lines(List<String> lines) {}
 

@@ -110,7 +110,7 @@ final class Claims {
                   FROM picked WHERE EXISTS (TABLE alive)) taken
             """;
 
-    private static final String LOAD = "SELECT id, payload, fire_time FROM cordon.task WHERE id = ANY (:ids)";
+    private static final String LOAD = "SELECT id, payload, fire_time, trace FROM cordon.task WHERE id = ANY (:ids)";
 
     private final Line line;
     private final HotQuery claim;
@@ -131,7 +131,10 @@ final class Claims {
             while (rows.next()) {
                 loads.put(
                         rows.getLong(1),
-                        new Load(rows.getBytes(2), rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time")));
+                        new Load(
+                                rows.getBytes(2),
+                                rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time"),
+                                rows.getString(4)));
             }
             return loads;
         }));

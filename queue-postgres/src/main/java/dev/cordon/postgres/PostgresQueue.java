@@ -2,10 +2,17 @@ package dev.cordon.postgres;
 
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
+import dev.cordon.QueueListener;
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
+import dev.cordon.monitor.ListenerThread;
+import dev.cordon.monitor.Monitors;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.worker.ThreadDriver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -38,6 +45,7 @@ public final class PostgresQueue {
     /** The settings of a queue. */
     public static final class Builder {
         private final Supplier<Sources> sources;
+        private final List<Monitor> monitors = new ArrayList<>();
         private Schema schema = Schema.DEFAULT;
         private PayloadCodec codec = new JacksonCodec();
         private @Nullable DataSource workerConnections;
@@ -84,12 +92,32 @@ public final class PostgresQueue {
         }
 
         /**
+         * Adds a monitor, such as {@code new MicrometerMetrics(meterRegistry)} or {@code new MicrometerTracing(observationRegistry)}.
+         */
+        public Builder monitor(Monitor monitor) {
+            monitors.add(Objects.requireNonNull(monitor, "monitor"));
+            return this;
+        }
+
+        /**
+         * Adds a listener for deaths, quarantines and final failures. It is called on a thread of its own, where it may block
+         * or throw. If it falls 10,000 events behind, it misses some.
+         */
+        public Builder listener(QueueListener listener) {
+            return monitor(new ListenerThread(Objects.requireNonNull(listener, "listener")));
+        }
+
+        /**
          * Connects, and brings the schema up to date or checks it.
          *
          * @throws StoreException if the database cannot be reached or used
          */
         public WorkQueue build() {
-            return new StoreQueue(buildStore(), codec);
+            TaskStore store = buildStore();
+            Monitor monitor = Monitors.of(monitors);
+            WorkQueue queue = new StoreQueue(store, codec, new ThreadDriver(store), monitor);
+            monitor.opened(queue);
+            return queue;
         }
 
         /** Like {@link #build()}, but gives the bare store, for those who wrap or test it. */

@@ -23,7 +23,7 @@ final class TaskWriter {
     private static final String PUT = """
             SELECT * FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
                 SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?)
+                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?)
             """;
 
     /**
@@ -32,8 +32,8 @@ final class TaskWriter {
      */
     private static final String PUT_ALIKE = """
             WITH stored AS (
-                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, payload)
-                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, payload
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload)
+                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, ?, payload
                 FROM unnest((SELECT ?::bytea[])) AS payload
                 RETURNING id, created_at, payload_bytes, priority, queue, kind
             ), due AS (
@@ -45,8 +45,8 @@ final class TaskWriter {
     /** The same for one task, with less for the server to set up. */
     private static final String PUT_ONE = """
             WITH stored AS (
-                INSERT INTO cordon.task (id, created_at, priority, queue, kind, payload, payload_bytes)
-                VALUES (nextval('cordon.task_id'), statement_timestamp(), ?, ?, ?, ?, ?)
+                INSERT INTO cordon.task (id, created_at, priority, queue, kind, trace, payload, payload_bytes)
+                VALUES (nextval('cordon.task_id'), statement_timestamp(), ?, ?, ?, ?, ?, ?)
                 RETURNING id, created_at, payload_bytes, priority, queue, kind
             )
             INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored RETURNING task_id
@@ -93,7 +93,8 @@ final class TaskWriter {
                         && task.delay().isZero()
                         && task.priority() == first.priority()
                         && task.queue().equals(first.queue())
-                        && task.kind().equals(first.kind()));
+                        && task.kind().equals(first.kind())
+                        && Objects.equals(task.trace(), first.trace()));
     }
 
     private Enqueued writeOne(Connection connection, NewTask task) throws SQLException {
@@ -103,8 +104,8 @@ final class TaskWriter {
         }
         try (PreparedStatement statement = connection.prepareStatement(wake ? putOneAndWake : putOne)) {
             bindShared(statement, task);
-            statement.setBytes(4, task.payload());
-            statement.setInt(5, task.payload().length);
+            statement.setBytes(5, task.payload());
+            statement.setInt(6, task.payload().length);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return new Enqueued(row.getLong(1), Enqueued.Outcome.ADDED);
@@ -116,13 +117,14 @@ final class TaskWriter {
         statement.setShort(1, (short) task.priority());
         statement.setString(2, task.queue());
         statement.setString(3, task.kind());
+        statement.setString(4, task.trace());
     }
 
     private List<Enqueued> writeAlike(Connection connection, List<NewTask> tasks) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(putAlike)) {
             bindShared(statement, tasks.get(0));
-            statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
-            statement.setBoolean(5, notifications);
+            statement.setObject(5, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setBoolean(6, notifications);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return Sql.list(row, "ids", Long[].class).stream()
@@ -140,6 +142,7 @@ final class TaskWriter {
         // Arrays that would hold only nulls go empty, and unnest pads them.
         List<NewTask> timed = tasks.stream().anyMatch(task -> task.runAt() != null) ? tasks : List.of();
         List<NewTask> keyed = tasks.stream().anyMatch(task -> task.uniqueKey() != null) ? tasks : List.of();
+        List<NewTask> traced = tasks.stream().anyMatch(task -> task.trace() != null) ? tasks : List.of();
         try (PreparedStatement statement = connection.prepareStatement(put)) {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
@@ -155,7 +158,8 @@ final class TaskWriter {
             statement.setArray(8, ofKeys(connection, keyed, (task, key) -> String.join(" ", task.aliases())));
             statement.setArray(9, ofKeys(connection, keyed, (task, key) -> key.heldAfterEnd()));
             statement.setArray(10, ofKeys(connection, keyed, (task, key) -> Sql.word(key.onDuplicate())));
-            statement.setBoolean(11, notifications);
+            statement.setArray(11, texts(connection, traced, NewTask::trace));
+            statement.setBoolean(12, notifications);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 List<Long> ids = Sql.list(row, "ids", Long[].class);

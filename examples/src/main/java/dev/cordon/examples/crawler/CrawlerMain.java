@@ -3,7 +3,9 @@ package dev.cordon.examples.crawler;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.SizeCap;
 import dev.cordon.WorkQueue;
+import dev.cordon.micrometer.MicrometerMetrics;
 import dev.cordon.postgres.PostgresQueue;
+import java.io.IOException;
 import org.jdbi.v3.core.Jdbi;
 
 /** The worker process. Run it with {@code -XX:+ExitOnOutOfMemoryError}, under something that restarts it. */
@@ -12,14 +14,18 @@ public final class CrawlerMain {
 
     private CrawlerMain() {}
 
-    /** Takes a JDBC URL and the largest page to accept, in bytes. */
-    public static void main(String[] arguments) {
+    /** Takes a JDBC URL, the largest page to accept in bytes and, optionally, a port on which to serve metrics. */
+    public static void main(String[] arguments) throws IOException {
         var pool = new HikariDataSource();
         pool.setJdbcUrl(arguments[0]);
         // One for each handler, and two that the worker keeps.
         pool.setMaximumPoolSize(CONCURRENCY + 2);
 
-        WorkQueue queue = PostgresQueue.builder(pool).build();
+        PostgresQueue.Builder builder = PostgresQueue.builder(pool);
+        if (arguments.length > 2) {
+            builder.monitor(new MicrometerMetrics(MetricsServer.start(Integer.parseInt(arguments[2]))));
+        }
+        WorkQueue queue = builder.build();
         var pages = new Pages(Jdbi.create(pool), queue);
         var crawler = new Crawler(pages, SizeCap.of(Long.parseLong(arguments[1])));
 

@@ -5,16 +5,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.Enqueued;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.Presence;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class IntakeContract extends ContractBase {
     IntakeContract(StoreContract suite) {
         super(suite);
+    }
+
+    @Test
+    void eachTaskKeepsItsOwnTrace() {
+        List<String> traces = Arrays.asList("a", null, "b");
+        List<Long> ids = store
+                .intake()
+                .enqueue(traces.stream()
+                        .map(trace -> new NewTask(
+                                "default", "mail", List.of(), 0, new byte[1], Duration.ZERO, null, null, trace))
+                        .toList())
+                .stream()
+                .map(Enqueued::id)
+                .toList();
+
+        assertThat(ids)
+                .map(worker().dispatch.load(ids)::get)
+                .map(Dispatch.Load::trace)
+                .isEqualTo(traces);
     }
 
     @Test
@@ -71,7 +92,8 @@ abstract class IntakeContract extends ContractBase {
             payload[i] = (byte) i;
         }
         long id = store.intake()
-                .enqueue(List.of(new NewTask("default", "mail", List.of(), 0, payload, Duration.ZERO, null, null)))
+                .enqueue(
+                        List.of(new NewTask("default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null)))
                 .get(0)
                 .id();
 

@@ -30,7 +30,7 @@ record MemoryDispatch(Tables tables) implements Dispatch {
     public Map<Long, Load> load(Collection<Long> taskIds) {
         return taskIds.stream()
                 .flatMap(id -> tables.tasks.find(id).stream())
-                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.fireTime)));
+                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.fireTime, task.trace)));
     }
 
     @Override

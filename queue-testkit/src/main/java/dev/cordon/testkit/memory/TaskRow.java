@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskRow {
     final long id;
     final Instant createdAt;
+    final @Nullable String trace;
     final Deque<TaskEvent> history = new ArrayDeque<>(0);
 
     String queue;
@@ -66,6 +67,7 @@ final class TaskRow {
     TaskRow(long id, Instant now, NewTask task) {
         this.id = id;
         this.createdAt = now;
+        this.trace = task.trace();
         this.queue = task.queue();
         this.kind = task.kind();
         this.priority = task.priority();

@@ -1,0 +1,37 @@
+package dev.cordon;
+
+import java.util.List;
+
+/**
+ * Hears of trouble from the worker that has just recorded it, so each event reaches one process. An event is lost if that
+ * process dies first: alert on the {@link Overview}, and use a listener to add detail.
+ */
+public interface QueueListener {
+    /** A worker has died. The news comes from the worker that noticed, which is often its replacement. */
+    default void onDeath(WorkerDeath death) {}
+
+    /** A task or its schedule was quarantined, after failures or after interruptions. */
+    default void onQuarantine(TaskTrouble task) {}
+
+    /** A task has failed for good. */
+    default void onFailure(TaskTrouble task) {}
+
+    /**
+     * The gist of a {@link Death}.
+     *
+     * @param worker its name, which includes its host and pid
+     * @param taskIds the tasks that it held
+     */
+    record WorkerDeath(String worker, Death.Cause cause, List<Long> taskIds) {
+        public WorkerDeath {
+            taskIds = List.copyOf(taskIds);
+        }
+    }
+
+    /**
+     * What befell a task.
+     *
+     * @param reason what its history gained, printable and on one line
+     */
+    record TaskTrouble(long taskId, String queue, String kind, String reason) {}
+}

@@ -1,0 +1,119 @@
+package dev.cordon.micrometer;
+
+import dev.cordon.Overview;
+import dev.cordon.micrometer.Readings.Series;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gauges over an overview that a thread of their own keeps fresh, so a scrape never waits for the database. While that
+ * cannot be read they have no value, since an old one would pass for good news.
+ */
+final class OverviewGauges implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(OverviewGauges.class);
+
+    /** A read that has taken this long counts as failed until it returns. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Supplier<Overview> source;
+    private final MeterRegistry registry;
+    private final Tags tags;
+    private final long freshForNanos;
+    private final Gauge up;
+    private final Map<Series, Gauge> gauges = new HashMap<>();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(OverviewGauges::daemon);
+    private volatile Map<Series, Double> values = Map.of();
+    private volatile long readAt;
+    private boolean failing;
+
+    private OverviewGauges(Supplier<Overview> source, MeterRegistry registry, Duration refresh, Tags tags) {
+        this.source = source;
+        this.registry = registry;
+        this.tags = tags;
+        this.freshForNanos = refresh.plus(PATIENCE).toNanos();
+        this.up = Gauge.builder("cordon.overview.up", () -> fresh().isEmpty() ? 0 : 1)
+                .description("1 if the database could be read for the other gauges")
+                .tags(tags)
+                .register(registry);
+    }
+
+    static OverviewGauges start(Supplier<Overview> source, MeterRegistry registry, Duration refresh, Tags tags) {
+        OverviewGauges gauges = new OverviewGauges(source, registry, refresh, tags);
+        var unused = gauges.thread.scheduleWithFixedDelay(gauges::refresh, 0, refresh.toNanos(), TimeUnit.NANOSECONDS);
+        return gauges;
+    }
+
+    @Override
+    public synchronized void close() {
+        thread.shutdownNow();
+        retain(Set.of());
+        registry.remove(up);
+    }
+
+    /** Nothing may escape, not even an OutOfMemoryError that a task has caused, or it would never run again. */
+    private void refresh() {
+        try {
+            publish(Readings.of(source.get()));
+            failing = false;
+        } catch (Throwable thrown) {
+            values = Map.of();
+            if (!failing && !thread.isShutdown()) {
+                failing = true;
+                warn(thrown);
+            }
+        }
+    }
+
+    private static void warn(Throwable thrown) {
+        if (!(thrown instanceof OutOfMemoryError)) {
+            log.warn("The queue's gauges have no values until its overview can be read again: {}", thrown.toString());
+        }
+    }
+
+    private synchronized void publish(Map<Series, Double> latest) {
+        if (!thread.isShutdown()) {
+            retain(latest.keySet());
+            latest.keySet().forEach(series -> gauges.computeIfAbsent(series, this::register));
+            readAt = registry.config().clock().monotonicTime();
+            values = latest;
+        }
+    }
+
+    private void retain(Set<Series> wanted) {
+        gauges.forEach((series, gauge) -> {
+            if (!wanted.contains(series)) {
+                registry.remove(gauge);
+            }
+        });
+        gauges.keySet().retainAll(wanted);
+    }
+
+    private Gauge register(Series series) {
+        return Gauge.builder(series.figure().meterName, () -> fresh().getOrDefault(series, Double.NaN))
+                .description(series.figure().description)
+                .baseUnit(series.figure().unit)
+                .tags(tags.and(series.tags()))
+                .register(registry);
+    }
+
+    private Map<Series, Double> fresh() {
+        return registry.config().clock().monotonicTime() - readAt > freshForNanos ? Map.of() : values;
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "cordon-gauges");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

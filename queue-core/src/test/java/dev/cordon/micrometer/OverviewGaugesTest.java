@@ -1,0 +1,44 @@
+package dev.cordon.micrometer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Overview;
+import io.micrometer.core.instrument.MockClock;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.simple.SimpleConfig;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class OverviewGaugesTest {
+    @Test
+    @Timeout(30)
+    void aReadThatHangsHoldsUpNoScrapeAndSoonCountsAsFailed() throws InterruptedException {
+        MockClock clock = new MockClock();
+        SimpleMeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, clock);
+        Semaphore begun = new Semaphore(0);
+        Semaphore answers = new Semaphore(1);
+        Supplier<Overview> source = () -> {
+            begun.release();
+            answers.acquireUninterruptibly();
+            return new Overview(Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), Optional.empty());
+        };
+
+        try (var gauges = OverviewGauges.start(source, registry, Duration.ofMillis(1), Tags.empty())) {
+            begun.acquire(2);
+            assertThat(registry.get("cordon.recent.deaths").gauge().value()).isEqualTo(3);
+
+            clock.add(Duration.ofMinutes(1));
+            assertThat(registry.get("cordon.recent.deaths").gauge().value()).isNaN();
+            assertThat(registry.get("cordon.overview.up").gauge().value()).isZero();
+        } finally {
+            answers.release();
+        }
+    }
+}
