@@ -10,22 +10,27 @@ import dev.cordon.Enqueued;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.StoreException;
 import dev.cordon.Task;
+import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -104,6 +109,36 @@ class EnqueueTest extends OnPostgres {
     }
 
     @Test
+    void underRepeatableReadAKeyTakenSinceTheSnapshotIsASerializationFailure() throws SQLException {
+        Connection connection = transaction();
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        sql.run(connection, "SELECT 1");
+        long first = enqueue(TEXT.task("first").uniqueBy("k"));
+        Task<String> second = TEXT.task("second").uniqueBy("k");
+
+        assertThatThrownBy(() -> queue.within(connection).enqueue(second)).hasMessageContaining("40001");
+        connection.rollback();
+
+        assertThat(queue.within(connection).enqueue(second).id()).isEqualTo(first);
+    }
+
+    @Test
+    void aPayloadWithNulOddNumbersAndUnsortedKeysReachesItsHandlerExactly() throws InterruptedException {
+        record Exact(Map<String, BigDecimal> amounts) {}
+        TaskKind<Exact> kind = TaskKind.of("exact", Exact.class);
+        Map<String, BigDecimal> amounts = new LinkedHashMap<>();
+        amounts.put("long key with nul\0", new BigDecimal("1E+2"));
+        amounts.put("a", new BigDecimal("0.10"));
+        List<Exact> seen = new CopyOnWriteArrayList<>();
+        enqueue(kind.task(new Exact(amounts)));
+
+        worker().handle(kind, (exact, run) -> seen.add(exact)).runUntilIdle();
+
+        assertThat(seen).hasSize(1);
+        assertThat(seen.get(0).amounts()).containsExactlyEntriesOf(amounts);
+    }
+
+    @Test
     void anOpenTransactionThatMetADuplicateDoesNotHoldUpTheWorker() throws Exception {
         enqueue(TEXT.task("first").uniqueBy("k"));
         queue.within(transaction()).enqueue(TEXT.task("second").uniqueBy("k"));
@@ -144,7 +179,8 @@ class EnqueueTest extends OnPostgres {
     }
 
     @Test
-    void aDatabaseErrorDoesNotShowThePayload() {
+    void aDatabaseErrorShowsThePayloadNeitherInItsMessageNorInTheLog() {
+        Log log = closing(new Log());
         sql.run("ALTER TABLE cordon.task ADD CONSTRAINT refuses CHECK (false)");
         String secret = "hunter2";
 
@@ -153,7 +189,7 @@ class EnqueueTest extends OnPostgres {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         assertThat(thrown).isInstanceOf(StoreException.class).hasMessageContaining("refuses");
-        assertThat(trace.toString())
+        assertThat(trace + log.text())
                 .doesNotContain(secret, HexFormat.of().formatHex(secret.getBytes(StandardCharsets.UTF_8)));
     }
 

@@ -4,6 +4,7 @@ import static dev.cordon.TaskState.RUNNING;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cordon.Backoff;
 import dev.cordon.StoreException;
@@ -15,15 +16,20 @@ import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class OutageTest extends OnPostgres {
     private static final EmbeddedDatabase server = TestDatabase.embedded();
@@ -98,6 +104,39 @@ class OutageTest extends OnPostgres {
         relay.dropSilently();
 
         awaitState(enqueue(TEXT.task("after")), SUCCEEDED);
+    }
+
+    @Test
+    void aCheckpointOnAConnectionThatWentSilentFailsWithinTheLease() throws IOException {
+        Relay relay = closing(new Relay(server.jdbcUrl()));
+        CompletableFuture<Throwable> thrown = new CompletableFuture<>();
+        enqueue(TEXT.task("hi"));
+
+        through(relay)
+                .lease(Duration.ofSeconds(3))
+                .handle(TEXT, (text, run) -> {
+                    if (!thrown.isDone()) {
+                        run.checkpoint(1);
+                        relay.dropSilently();
+                        thrown.complete(catchThrowable(() -> run.checkpoint(2)));
+                    }
+                })
+                .start();
+
+        waitUntil(thrown::isDone);
+        assertThat(thrown.join()).isInstanceOf(StoreException.class);
+    }
+
+    @Test
+    void aHostThatAcceptsConnectionsAndNeverAnswersIsPassedOverForTheNext() throws IOException {
+        Relay silent = closing(new Relay(server.jdbcUrl()));
+        silent.cutOff();
+        String next = URI.create(server.jdbcUrl().substring("jdbc:".length())).getAuthority();
+
+        WorkQueue both = open(PostgresQueue.builder(
+                silent.jdbcUrl().replace("/postgres?", "," + next + "/postgres?loginTimeout=4&")));
+
+        assertThat(queue.find(both.enqueue(TEXT.task("hi")).id())).isPresent();
     }
 
     @Test
@@ -192,6 +231,49 @@ class OutageTest extends OnPostgres {
         assertThatThrownBy(() -> onPool.enqueue(TEXT.task("hi"))).hasMessageContaining("25006");
 
         assertThat(queue.find(onPool.enqueue(TEXT.task("hi")).id())).isPresent();
+    }
+
+    @Test
+    void aWorkerWhoseServerTurnsReadOnlyBacksOffSaysSoOnceAndResumesUnaided() throws Exception {
+        AtomicInteger connections = new AtomicInteger();
+        PGSimpleDataSource counting = new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                connections.incrementAndGet();
+                return super.getConnection();
+            }
+        };
+        counting.setUrl(server.jdbcUrl());
+        long id = enqueue(TEXT.task("hi"));
+        open(PostgresQueue.builder(counting))
+                .worker()
+                .heartbeat(BEAT)
+                .handle(TEXT, (text, run) -> proceed.await())
+                .start();
+        awaitState(id, RUNNING);
+        Log log = closing(new Log());
+        int before = connections.get();
+
+        setReadOnly(true);
+        try {
+            waitUntil(() -> log.text().contains("25006"));
+            proceed.countDown();
+            Instant end = Instant.now().plusSeconds(1);
+            waitUntil(() -> Instant.now().isAfter(end) && connections.get() >= before + 5);
+        } finally {
+            setReadOnly(false);
+        }
+
+        assertThat(awaitState(id, SUCCEEDED).attempts()).isEqualTo(1);
+        assertThat(history(id)).isEmpty();
+        assertThat(connections.get() - before).isLessThan(60);
+        assertThat(log.text().lines().filter(line -> line.contains("25006"))).hasSizeBetween(1, 3);
+    }
+
+    /** It reaches sessions that are open, as a demotion does. */
+    private void setReadOnly(boolean on) {
+        sql.run("ALTER SYSTEM SET default_transaction_read_only = " + on);
+        sql.run("SELECT pg_reload_conf()");
     }
 
     @Test

@@ -3,7 +3,9 @@ package dev.cordon.it;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Retention;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.Worker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.io.IOException;
@@ -18,6 +20,27 @@ class PlanTest extends OnPostgres {
     private static final int BACKLOG = 30_000;
     private static final List<String> TABLES =
             List.of("task", "ready", "waiting", "running", "ended", "task_key", "event");
+
+    @Test
+    void aBacklogOfAKindThatNoWorkerHandlesIsNeitherReadNorTrimmed() {
+        sql.run("ALTER TABLE cordon.ready SET (autovacuum_enabled = false)");
+        enqueue(
+                5000,
+                TaskKind.of("from-the-next-version", String.class).task("hi").priority(1));
+        sql.run("UPDATE cordon.task SET created_at = created_at - interval '1 year'");
+        enqueue(20, TEXT.task("hi"));
+
+        Worker worker = worker().concurrency(1)
+                .handle(NEVER_PREFETCHED.retention(Retention.none()), (text, run) -> {})
+                .start();
+        waitUntil(() -> sql.number("SELECT count(*) FROM cordon.task") == 5000);
+        worker.close();
+
+        waitUntil(() ->
+                sql.number("SELECT n_tup_del FROM pg_stat_user_tables WHERE relid = 'cordon.ready'::regclass") == 20);
+        assertThat(rowsRead("ready")).isLessThan(1000);
+        assertThat(count(TaskState.READY)).isEqualTo(5000);
+    }
 
     @Test
     void plansMadeForAnEmptyQueueDoNotScanItOnceItIsFull() {

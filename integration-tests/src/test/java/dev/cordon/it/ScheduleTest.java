@@ -70,6 +70,22 @@ class ScheduleTest extends OnPostgres {
     }
 
     @Test
+    void aWeeklyScheduleFiresOnceAWeekThoughItIsDeclaredAgainEveryDay() throws InterruptedException {
+        List<Integer> firedOn = new CopyOnWriteArrayList<>();
+        for (int day = 0; day < 8; day++) {
+            int today = day;
+            queue.schedule("s", Schedule.every(Duration.ofDays(7)), TEXT.task("from deploy " + day));
+            worker().handle(TEXT, (text, run) -> firedOn.add(today)).runUntilIdle();
+            sql.run("""
+                    UPDATE cordon.schedule
+                    SET next_at = next_at - interval '24 hours', last_fire_time = last_fire_time - interval '24 hours'
+                    """);
+        }
+
+        assertThat(firedOn).containsExactly(0, 7);
+    }
+
+    @Test
     void aHundredThousandSchedulesCostAnIdleWorkerNothing() {
         queue.schedule("site:0", Schedule.cron("@yearly", ZoneOffset.UTC), TEXT.task("hi"));
         Worker worker = worker().handle(TEXT, (text, run) -> {}).start();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cordon.StoreException;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
+import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
@@ -63,6 +64,21 @@ class SchemaTest {
             }
 
             assertWorks(builder(database.dataSource()));
+        }
+    }
+
+    @Test
+    void everyMigrationLimitsHowLongItWaitsForALock() throws Exception {
+        try (Connection owner = database.dataSource().getConnection()) {
+            owner.setAutoCommit(false);
+            for (Migration migration : Migration.ALL) {
+                sql.run(owner, "SET LOCAL lock_timeout = 0");
+                sql.run(owner, migration.sql());
+
+                assertThat(sql.run(owner, "SHOW lock_timeout"))
+                        .as(migration.fileName())
+                        .doesNotContain("0");
+            }
         }
     }
 

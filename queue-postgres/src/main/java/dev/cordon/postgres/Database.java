@@ -17,12 +17,25 @@ final class Database {
 
     private static final int TRIES = 3;
 
+    private final Source source;
+    private final Schema schema;
     private final Borrower borrower;
     private final Jdbi jdbi;
 
     Database(Source source, Schema schema) {
-        this.borrower = new Borrower(source, NETWORK_TIMEOUT);
+        this(source, schema, NETWORK_TIMEOUT);
+    }
+
+    private Database(Source source, Schema schema, Duration timeout) {
+        this.source = source;
+        this.schema = schema;
+        this.borrower = new Borrower(source, timeout);
         this.jdbi = Sql.jdbi(borrower, schema);
+    }
+
+    /** The same connections, for calls that wait no longer than this for an answer. */
+    Database waitingAtMost(Duration timeout) {
+        return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new Database(source, schema, timeout) : this;
     }
 
     /** For work in plain JDBC, which is spared the cost of a handle. */

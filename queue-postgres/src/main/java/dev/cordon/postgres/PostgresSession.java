@@ -35,7 +35,7 @@ record PostgresSession(
                 new PostgresDispatch(work, new Claims(work, schema), successes, mover),
                 new PostgresIsolation(work),
                 new PostgresUpkeep(work, notifications, new Firings(work)),
-                new PostgresRunWrites(shared, schema),
+                new PostgresRunWrites(shared.waitingAtMost(atLeastShortest(lease)), schema),
                 work);
         try {
             pulse.use(Line.Link::direct);

@@ -28,8 +28,10 @@ public final class ChoreWorker {
 
     /** Takes the JDBC URL. Settings that no system property names keep their defaults. */
     public static void main(String[] arguments) {
-        String url =
-                arguments[0] + "&ApplicationName=" + ProcessHandle.current().pid();
+        // PgBouncer tracks a client's name reliably only if it comes with the login, which takes a known server
+        // version.
+        String url = arguments[0] + "&assumeMinServerVersion=14&ApplicationName="
+                + ProcessHandle.current().pid();
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(url + "&prepareThreshold=0&socketTimeout=5");
         pool.setMaximumPoolSize(3);

@@ -14,7 +14,7 @@ final class CrashDrill implements FaultDrill {
     public void run(Rig rig) throws Exception {
         EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
         rig.open(server.jdbcUrl());
-        rig.startWorkers(server.jdbcUrl(), Rig.SHORT_WAITS);
+        rig.startWorkers(3, server.jdbcUrl(), Rig.SHORT_WAITS);
 
         List<Duration> recoveries = new ArrayList<>();
         for (int round = 0; round < 6; round++) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What {@code ./drills} runs. No class here is named as a test, so {@code mvn verify} only compiles and lints them. */
+/** What {@code ./drills} runs. No drill is named as a test, so {@code mvn verify} only compiles and lints them. */
 public final class Drills {
     private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.of(
             "crash", new CrashDrill(),

@@ -22,7 +22,7 @@ final class FailoverDrill implements FaultDrill {
         EmbeddedDatabase third = rig.closing(second.standby());
         Relay toSecond = rig.closing(new Relay(second.jdbcUrl()));
         rig.open(primaryOf(first.jdbcUrl(), second.jdbcUrl(), third.jdbcUrl()));
-        rig.startWorkers(primaryOf(first.jdbcUrl(), toSecond.jdbcUrl(), third.jdbcUrl()), List.of());
+        rig.startWorkers(3, primaryOf(first.jdbcUrl(), toSecond.jdbcUrl(), third.jdbcUrl()), List.of());
 
         rig.pause(Duration.ofSeconds(2), 2000);
         first.crash();

@@ -12,7 +12,7 @@ final class FreezeDrill implements FaultDrill {
     public void run(Rig rig) throws Exception {
         String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
         rig.open(url);
-        List<Supervisor> workers = rig.startWorkers(url, Rig.SHORT_WAITS);
+        List<Supervisor> workers = rig.startWorkers(3, url, Rig.SHORT_WAITS);
 
         for (int round = 0; round < 6; round++) {
             freeze(rig, rig.anyOf(workers));

@@ -19,7 +19,7 @@ final class KillDrill implements FaultDrill {
     public void run(Rig rig) throws Exception {
         String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
         rig.open(url);
-        List<Supervisor> workers = rig.startWorkers(url, quickToStart(rig, url));
+        List<Supervisor> workers = rig.startWorkers(5, url, quickToStart(rig, url));
 
         List<Long> killers = new ArrayList<>();
         for (int kill = 0; kill < KILLS; kill++) {
@@ -32,7 +32,7 @@ final class KillDrill implements FaultDrill {
             if (!blind) {
                 rig.awaitJoined(victim);
             }
-            rig.pause(1800);
+            rig.pause(2000);
             rig.kill(victim);
         }
 

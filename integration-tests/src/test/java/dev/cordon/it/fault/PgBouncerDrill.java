@@ -18,7 +18,7 @@ final class PgBouncerDrill implements FaultDrill {
         EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
         PgBouncer pooler = rig.closing(new PgBouncer(server.jdbcUrl(), rig.directory));
         rig.open(pooler.jdbcUrl());
-        List<Supervisor> workers = rig.startWorkers(pooler.jdbcUrl(), Rig.SHORT_WAITS);
+        List<Supervisor> workers = rig.startWorkers(3, pooler.jdbcUrl(), Rig.SHORT_WAITS);
 
         rig.pause(2000);
         pooler.kill();

@@ -84,10 +84,10 @@ final class Rig implements AutoCloseable {
         return worker;
     }
 
-    /** Starts three workers, and returns when all are at work. */
-    List<Supervisor> startWorkers(String url, List<String> options) {
+    /** Returns when all are at work. */
+    List<Supervisor> startWorkers(int count, String url, List<String> options) {
         List<Supervisor> started =
-                Stream.generate(() -> startWorker(url, options)).limit(3).toList();
+                Stream.generate(() -> startWorker(url, options)).limit(count).toList();
         awaitAllWorking();
         return started;
     }

@@ -21,7 +21,7 @@ final class SabotageDrill implements FaultDrill {
                 """);
         List<String> hasty = Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-Dfailures=9"))
                 .toList();
-        List<Supervisor> workers = rig.startWorkers(url, hasty);
+        List<Supervisor> workers = rig.startWorkers(3, url, hasty);
 
         rig.load().enqueue(Chore.Act.FAIL_ALWAYS, Duration.ZERO);
         rig.queue()

@@ -43,7 +43,7 @@ final class SilenceDrill implements FaultDrill {
         rig.pause(Duration.ofSeconds(1), 2000);
         workers.forEach(rig::endanger);
         relays.forEach(Relay::dropSilently);
-        rig.pause(Duration.ofSeconds(1), 1);
+        rig.pause(Rig.SHORT_LEASE, 1000);
         rig.awaitAllWorking();
 
         rig.audit();
