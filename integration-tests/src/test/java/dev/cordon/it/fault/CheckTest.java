@@ -1,12 +1,12 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.TaskState;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import dev.cordon.TaskState;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The edges of the rules. {@link SabotageDrill} shows that each check also fails on a real run. */
@@ -33,7 +33,8 @@ class CheckTest {
         "INTERRUPTED FAILED INTERRUPTED INTERRUPTED/alone, 1"
     })
     void aQuarantineTakesThreeInterruptionsInARowEndingAloneOrFive(String story, int violations) {
-        assertThat(Check.NO_UNJUST_QUARANTINE.violations(quarantinedAfter(story))).hasSize(violations);
+        assertThat(Check.NO_UNJUST_QUARANTINE.violations(quarantinedAfter(story)))
+                .hasSize(violations);
     }
 
     /** Each word is type/process/run. */
@@ -42,6 +43,7 @@ class CheckTest {
                 .map(word -> (word + "//").split("/", -1))
                 .map(parts -> new Entry(1, Entry.Type.valueOf(parts[0]), parts[1], parts[2], parts[1].equals("alone")))
                 .toList();
-        return new Evidence(List.of(), Map.of(1L, TaskState.QUARANTINED), Map.of(1L, entries), Map.of(), List.of(), List.of());
+        return new Evidence(
+                List.of(), Map.of(1L, TaskState.QUARANTINED), Map.of(1L, entries), Map.of(), List.of(), List.of());
     }
 }
