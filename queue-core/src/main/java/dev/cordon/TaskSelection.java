@@ -2,6 +2,7 @@ package dev.cordon;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /**
  * An immutable choice of tasks, to look at or to change. Each narrowing method replaces an earlier call of itself.
@@ -10,6 +11,9 @@ import java.util.List;
  * one that fails part of the way can simply be repeated.
  */
 public interface TaskSelection {
+    /** How much of a payload {@link #containing} looks at. */
+    int SEARCHED_BYTES = 2048;
+
     TaskSelection withId(long... ids);
 
     TaskSelection ofKind(String kind);
@@ -24,8 +28,32 @@ public interface TaskSelection {
     /** Only tasks with a greater id: pass the last id of one page to get the next. */
     TaskSelection after(long id);
 
+    /** Only tasks with a smaller id, to page through the {@linkplain Order#NEWEST newest} first. */
+    TaskSelection before(long id);
+
+    /** Only tasks that run alone because of their interruptions. */
+    TaskSelection suspects();
+
+    /**
+     * Only tasks that have this text in their unique key, their schedule's name, a message of their history, or the first
+     * {@value #SEARCHED_BYTES} bytes of their payload. The case of ASCII letters is ignored. No index helps, so narrow a
+     * large selection in other ways too.
+     */
+    TaskSelection containing(String text);
+
     /** The first tasks by id, 10,000 at most. Payloads are not read. */
-    List<TaskStatus> list(int limit);
+    default List<TaskStatus> list(int limit) {
+        return list(Order.OLDEST, limit);
+    }
+
+    List<TaskStatus> list(Order order, int limit);
+
+    /**
+     * The payloads of the first tasks by id, each cut off after {@code maxBytes}. The rest is never loaded.
+     *
+     * @throws IllegalArgumentException if that could come to more than 256 MiB
+     */
+    Map<Long, RawPayload> payloads(int limit, int maxBytes);
 
     long count();
 
@@ -46,4 +74,14 @@ public interface TaskSelection {
 
     /** Removes tasks, with their payloads and history. */
     Changes delete();
+
+    /** What a list begins with. Ties go by id. */
+    enum Order {
+        OLDEST,
+        NEWEST,
+        /** By the size of the payload. No index helps. */
+        LARGEST,
+        /** By {@link TaskStatus#runningSince}. Tasks that do not run come last. */
+        LONGEST_RUNNING
+    }
 }

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param suspect whether it runs only alone, because of its interruptions
  * @param runAt when it is or was due; for a quarantined task, the end of the cool-down
  * @param worker the worker that holds it, while it runs
+ * @param runningSince when that worker claimed it
  * @param lastError the latest failure or timeout in its history, on one line
  * @param outcomeUnknown whether it is of an at-most-once kind, and its run was cut off, so its work may have been done
  * @param schedule the schedule that it is a tick of
@@ -30,6 +31,7 @@ public record TaskStatus(
         int payloadBytes,
         Optional<String> uniqueKey,
         Optional<String> worker,
+        Optional<Instant> runningSince,
         Optional<String> lastError,
         boolean outcomeUnknown,
         Optional<String> schedule,

@@ -1,6 +1,8 @@
 package dev.cordon;
 
 import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,6 +50,12 @@ public interface WorkQueue extends Publisher, AutoCloseable {
      * estimates large counts so that it stays quick with millions of tasks.
      */
     Overview overview();
+
+    /**
+     * How many tasks ended in each of up to 1,000 steps of time, oldest first. It counts the history that is still
+     * {@linkplain Retention kept}, at a cost that grows with the tasks in that time and with no others.
+     */
+    List<Throughput> throughput(Instant from, Duration step, int steps);
 
     /** The latest 1,000 deaths of workers, newest first. */
     List<Death> deaths();

@@ -3,6 +3,7 @@ package dev.cordon.client;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.cordon.Changes;
+import dev.cordon.RawPayload;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -15,12 +16,15 @@ import dev.cordon.text.Require;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
     static final int MAX_LISTED = 10_000;
+    private static final int MAX_BYTES_READ = 256 << 20;
 
     @Override
     public TaskSelection withId(long... ids) {
@@ -53,8 +57,30 @@ record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
     }
 
     @Override
-    public List<TaskStatus> list(int limit) {
-        return store.ledger().list(filter, Require.between("limit", limit, 1, MAX_LISTED));
+    public TaskSelection before(long id) {
+        return new Selection(store, filter.before(id));
+    }
+
+    @Override
+    public TaskSelection suspects() {
+        return new Selection(store, filter.onlySuspects());
+    }
+
+    @Override
+    public TaskSelection containing(String text) {
+        return new Selection(store, filter.withText(Require.key("The text to look for", text)));
+    }
+
+    @Override
+    public List<TaskStatus> list(Order order, int limit) {
+        return store.ledger()
+                .list(filter, Objects.requireNonNull(order, "order"), Require.between("limit", limit, 1, MAX_LISTED));
+    }
+
+    @Override
+    public Map<Long, RawPayload> payloads(int limit, int maxBytes) {
+        Require.between("limit", limit, 1, MAX_LISTED);
+        return store.ledger().payloads(filter, limit, Require.between("maxBytes", maxBytes, 1, MAX_BYTES_READ / limit));
     }
 
     @Override

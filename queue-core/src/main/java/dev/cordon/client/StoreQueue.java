@@ -13,6 +13,7 @@ import dev.cordon.Task;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -28,6 +29,8 @@ import dev.cordon.worker.Blueprint;
 import dev.cordon.worker.Driver;
 import dev.cordon.worker.ThreadDriver;
 import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -117,6 +120,15 @@ public class StoreQueue implements WorkQueue {
     @Override
     public Overview overview() {
         return store.ledger().overview();
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        return store.ledger()
+                .throughput(
+                        Objects.requireNonNull(from, "from"),
+                        Require.positive("step", step),
+                        Require.between("steps", steps, 1, 1000));
     }
 
     @Override

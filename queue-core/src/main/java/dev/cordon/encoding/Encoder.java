@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes through a codec, and refuses what passes its cap without ever holding more than that. */
 public record Encoder(PayloadCodec codec) {
+    public Encoder {
+        codec = new RawPassage(codec);
+    }
+
     private enum Use {
         PAYLOAD("Payload", "Enqueue a reference or a diff, or raise maxPayloadBytes on the kind."),
         CHECKPOINT("Checkpoint", "Save a position, such as the last id that is done, and not the data.");

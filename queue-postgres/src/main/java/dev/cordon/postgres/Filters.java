@@ -1,7 +1,9 @@
 package dev.cordon.postgres;
 
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.spi.TaskFilter;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -11,7 +13,7 @@ import org.jdbi.v3.core.statement.Query;
 final class Filters {
     private static final String FROM = """
              FROM cordon.tasks
-            WHERE id > :after AND state = ANY (:states::text[])
+            WHERE id > :after AND id < :before AND state = ANY (:states::text[])
               AND (:anyFinished OR NOT finished) AND (:anyUnfinished OR finished)
               AND (:anyId OR id = ANY (:ids))
               AND (:kind::text IS NULL OR kind = :kind)
@@ -19,12 +21,40 @@ final class Filters {
               AND (:schedule::text IS NULL OR schedule = :schedule)
             """;
 
+    /** Repeats the conditions of the partial indexes, through which a few such tasks are found among millions. */
+    private static final Map<Set<TaskState>, String> SHORT_CUTS = Map.of(
+            Set.of(TaskState.FAILED), "AND state = 'failed' ",
+            Set.of(TaskState.QUARANTINED),
+                    "AND id IN (SELECT task_id FROM cordon.waiting WHERE reason = 'quarantine') ");
+
+    private static final String SUSPECTS = """
+            AND suspect AND id = ANY (ARRAY(
+                SELECT task_id FROM cordon.waiting WHERE lane = 'alone' AND NOT parked
+                UNION ALL SELECT task_id FROM cordon.waiting WHERE parked
+                UNION ALL SELECT task_id FROM cordon.running))
+            """;
+
+    /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
+    private static final String TEXT = """
+            AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
+                 OR EXISTS (SELECT FROM cordon.event e WHERE e.task_id = tasks.id
+                            AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0)
+                 OR (SELECT position(convert_to(lower(:text COLLATE "C"), 'UTF8')
+                                     IN decode(lower(encode(substring(payload FOR %d), 'escape') COLLATE "C"), 'escape')) > 0
+                     FROM cordon.task t WHERE t.id = tasks.id))
+            """.formatted(TaskSelection.SEARCHED_BYTES);
+
     private static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
 
     private Filters() {}
 
     static Query select(Handle handle, String columns, TaskFilter filter, String rest) {
-        return handle.createQuery("SELECT " + columns + FROM + rest)
+        String conditions = SHORT_CUTS.getOrDefault(filter.states(), "")
+                + (filter.suspects() ? SUSPECTS : "")
+                + (filter.text() == null ? "" : TEXT);
+        return handle.createQuery("SELECT " + columns + FROM + conditions + rest)
+                .bind("before", filter.beforeId())
+                .bind("text", filter.text())
                 .bind("after", filter.afterId())
                 .bindArray(
                         "states",

@@ -4,25 +4,64 @@ import dev.cordon.Death;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Progress;
+import dev.cordon.RawPayload;
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
 import dev.cordon.WorkerStatus;
 import dev.cordon.spi.Ledger;
 import dev.cordon.spi.TaskFilter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresLedger(Database database) implements Ledger {
+    private static final String COLUMNS =
+            "*, (SELECT claimed_at FROM cordon.running WHERE task_id = id) AS running_since";
+
+    /** Reads the sizes alone, and leaves the join with each task's state to the few that are listed. */
+    private static final String LARGEST = """
+            AND id = ANY (ARRAY(
+                SELECT id FROM cordon.task WHERE (:kind::text IS NULL OR kind = :kind) AND (:queue::text IS NULL OR queue = :queue)
+                ORDER BY payload_bytes DESC, id LIMIT :limit))
+            """;
+
     @Override
-    public List<TaskStatus> list(TaskFilter filter, int limit) {
-        return database.call(handle -> Filters.select(handle, "*", filter, "ORDER BY id LIMIT :limit")
+    public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
+        String sorting = switch (order) {
+            case OLDEST -> "ORDER BY id";
+            case NEWEST -> "ORDER BY id DESC";
+            case LARGEST -> (filter.isByNamesAlone() ? LARGEST : "") + "ORDER BY payload_bytes DESC, id";
+            case LONGEST_RUNNING -> "ORDER BY running_since, id";
+        };
+        return database.call(handle -> Filters.select(handle, COLUMNS, filter, sorting + " LIMIT :limit")
                 .bind("limit", limit)
                 .map(PostgresLedger::task)
                 .list());
+    }
+
+    /** The server fetches and decompresses only as much of a large value as the substring needs. */
+    @Override
+    public Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes) {
+        String columns = "id, (SELECT substring(payload FOR :bytes) FROM cordon.task t WHERE t.id = tasks.id) AS start";
+        return database.call(handle -> Filters.select(handle, columns, filter, "ORDER BY id LIMIT :limit")
+                .bind("limit", limit)
+                .bind("bytes", maxBytes)
+                .map((row, context) -> Map.entry(row.getLong("id"), RawPayload.of(row.getBytes("start"))))
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        return database.call(handle -> Endings.count(handle, from, step, steps));
     }
 
     @Override
@@ -75,6 +114,7 @@ record PostgresLedger(Database database) implements Ledger {
                 row.getInt("payload_bytes"),
                 Sql.optionalText(row, "unique_key"),
                 Sql.optionalText(row, "worker"),
+                Sql.optionalInstant(row, "running_since"),
                 Sql.optionalText(row, "last_error"),
                 row.getBoolean("outcome_unknown"),
                 Sql.optionalText(row, "schedule"),

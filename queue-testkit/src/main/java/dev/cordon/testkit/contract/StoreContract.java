@@ -55,6 +55,13 @@ public abstract class StoreContract {
     }
 
     @Nested
+    class Browsing extends BrowsingContract {
+        Browsing() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
     class Keys extends KeyContract {
         Keys() {
             super(StoreContract.this);

@@ -3,25 +3,69 @@ package dev.cordon.testkit.memory;
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
+import dev.cordon.RawPayload;
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkerStatus;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Ledger;
 import dev.cordon.spi.TaskFilter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 record MemoryLedger(Tables tables) implements Ledger {
     @Override
-    public List<TaskStatus> list(TaskFilter filter, int limit) {
+    public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
+        Stream<TaskRow> byId = tables.tasks.matching(filter, tables.now());
+        Stream<TaskRow> sorted = switch (order) {
+            case OLDEST -> byId;
+            case NEWEST -> byId.sorted(Comparator.comparingLong(task -> -task.id));
+            case LARGEST -> byId.sorted(Comparator.comparingInt(task -> -task.payload.length));
+            case LONGEST_RUNNING ->
+                byId.sorted(Comparator.comparing(task -> runningSince(task).orElse(Instant.MAX)));
+        };
+        return sorted.limit(limit).map(this::status).toList();
+    }
+
+    @Override
+    public Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes) {
         return tables.tasks
                 .matching(filter, tables.now())
                 .limit(limit)
-                .map(this::status)
+                .collect(Collectors.toUnmodifiableMap(
+                        task -> task.id,
+                        task -> RawPayload.of(Arrays.copyOf(task.payload, Math.min(task.payload.length, maxBytes)))));
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        long[] succeeded = new long[steps];
+        long[] failed = new long[steps];
+        Instant until = from.plus(step.multipliedBy(steps));
+        tables.tasks
+                .all()
+                .filter(task -> task.place == Place.ENDED && task.ending != TaskState.CANCELLED)
+                .filter(task -> task.agedFrom.equals(task.endedAt)
+                        && !task.endedAt.isBefore(from)
+                        && task.endedAt.isBefore(until))
+                .forEach(task -> {
+                    long[] counts = task.ending == TaskState.FAILED ? failed : succeeded;
+                    counts[(int) Duration.between(from, task.endedAt).dividedBy(step)]++;
+                });
+        return IntStream.range(0, steps)
+                .mapToObj(n -> new Throughput(from.plus(step.multipliedBy(n)), succeeded[n], failed[n]))
                 .toList();
     }
 
@@ -58,6 +102,10 @@ record MemoryLedger(Tables tables) implements Ledger {
         return new Overviews(tables).read();
     }
 
+    private static Optional<Instant> runningSince(TaskRow task) {
+        return task.place == Place.RUNNING ? Optional.of(task.claimedAt) : Optional.empty();
+    }
+
     private TaskStatus status(TaskRow task) {
         TaskState state = task.state(tables.now());
         return new TaskStatus(
@@ -75,6 +123,7 @@ record MemoryLedger(Tables tables) implements Ledger {
                 task.payload.length,
                 Optional.ofNullable(task.key).map(UniqueKey::value),
                 Optional.ofNullable(tables.workers.get(task.worker)).map(worker -> worker.registration.name()),
+                runningSince(task),
                 task.history.stream()
                         .filter(event ->
                                 event.type() == TaskEvent.Type.FAILED || event.type() == TaskEvent.Type.TIMED_OUT)

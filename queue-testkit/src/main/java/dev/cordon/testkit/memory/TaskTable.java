@@ -2,9 +2,12 @@ package dev.cordon.testkit.memory;
 
 import static java.util.Comparator.comparingLong;
 
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.TaskFilter;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The tasks, with an index for each place, so that a large backlog does not slow a test down. */
@@ -63,10 +67,26 @@ final class TaskTable {
         Set<Long> ids = filter.ids();
         Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
         return candidates.filter(task -> task.id > filter.afterId()
+                && task.id < filter.beforeId()
+                && (!filter.suspects() || task.lane == Lane.ALONE)
+                && (filter.text() == null || contains(task, filter.text()))
                 && filter.states().contains(task.state(now))
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
                 && (filter.queue() == null || task.queue.equals(filter.queue()))
                 && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule())));
+    }
+
+    private static boolean contains(TaskRow task, String text) {
+        Pattern wanted = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE);
+        String start = new String(
+                task.payload, 0, Math.min(task.payload.length, TaskSelection.SEARCHED_BYTES), StandardCharsets.UTF_8);
+        return Stream.concat(
+                        Stream.of(
+                                start,
+                                task.key == null ? "" : task.key.value(),
+                                Objects.requireNonNullElse(task.schedule, "")),
+                        task.history.stream().map(TaskEvent::message))
+                .anyMatch(wanted.asPredicate());
     }
 
     /** In line. */
