@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
+import java.time.Duration;
 import java.util.List;
 
 /** {@code SIGSTOP} past the lease. Each worker wakes while others run its tasks, and its handlers go on to write. */
@@ -28,7 +29,7 @@ final class FreezeDrill implements FaultDrill {
         rig.silence(victim, victim::freeze);
         rig.pause(2000);
         victim.thaw();
-        rig.awaitJoined(victim);
+        rig.awaitJoined(victim, Duration.ZERO);
         rig.awaitAllWorking();
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** 200 {@code kill -9} at random moments, start-up included, with two real killers among the load. */
 final class KillDrill implements FaultDrill {
     private static final int KILLS = 200;
+    private static final Duration TIME_TO_GET_BUSY = Duration.ofSeconds(2);
 
     @Override
     public void run(Rig rig) throws Exception {
@@ -26,11 +27,11 @@ final class KillDrill implements FaultDrill {
             if (kill % 100 == 50) {
                 killers.add(rig.load().enqueue(Chore.Act.HALT, Duration.ZERO));
             }
-            // Mostly in turn, so that each has had time to get busy.
+            // Mostly in turn, so that no kill has to wait for a restart.
             boolean blind = rig.random.nextInt(10) == 0;
             Supervisor victim = blind ? rig.anyOf(workers) : workers.get(kill % workers.size());
             if (!blind) {
-                rig.awaitJoined(victim);
+                rig.awaitJoined(victim, TIME_TO_GET_BUSY);
             }
             rig.pause(2000);
             rig.kill(victim);

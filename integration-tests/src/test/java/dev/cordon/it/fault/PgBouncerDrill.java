@@ -40,7 +40,7 @@ final class PgBouncerDrill implements FaultDrill {
         assertThat(evidence.remarks(killer, Remark.Type.HALTING)).hasSize(3);
         assertThat(evidence.deaths()).extracting(Death::cause).containsOnly(Death.Cause.LEASE_EXPIRED);
         workers.forEach(Supervisor::terminate);
-        assertThat(stateOfEachSession(rig)).hasSize(PgBouncer.SESSIONS).containsOnly("0 0 0 0");
+        assertThat(stateOfEachSession(rig)).hasSize(PgBouncer.SESSIONS).containsOnly("{} 0 0 0");
     }
 
     /** Settings, channels, named statements and locks. Each open transaction keeps one of the pooler's sessions. */
@@ -52,8 +52,8 @@ final class PgBouncerDrill implements FaultDrill {
                     rig.closing(handle::rollback);
                     return handle.select("""
                             SELECT concat_ws(' ',
-                                (SELECT count(*) FROM pg_settings WHERE source = 'session'
-                                 AND name NOT IN ('application_name', 'client_encoding', 'DateStyle', 'TimeZone', 'extra_float_digits')),
+                                ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND setting <> reset_val
+                                      AND name NOT IN ('application_name', 'TimeZone', 'extra_float_digits')),
                                 (SELECT count(*) FROM pg_listening_channels()),
                                 (SELECT count(*) FROM pg_prepared_statements),
                                 (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'))

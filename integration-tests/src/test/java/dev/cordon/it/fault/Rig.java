@@ -109,7 +109,7 @@ final class Rig implements AutoCloseable {
     void kill(Supervisor worker) {
         // The supervisor's lock keeps a life that has just halted from being replaced in between.
         synchronized (worker) {
-            strikes.add(new Evidence.Strike(worker.pid(), hasJoined(worker)));
+            strikes.add(new Evidence.Strike(worker.pid(), hasJoined(worker, Duration.ZERO)));
             worker.kill();
         }
     }
@@ -128,8 +128,8 @@ final class Rig implements AutoCloseable {
         strikes.add(new Evidence.Strike(worker.pid(), false));
     }
 
-    void awaitJoined(Supervisor worker) {
-        waitUntil("a worker joins", () -> hasJoined(worker));
+    void awaitJoined(Supervisor worker, Duration forAtLeast) {
+        waitUntil("a worker joins", () -> hasJoined(worker, forAtLeast));
     }
 
     /** Returns how long it took until every worker had started a task, from now on. */
@@ -205,8 +205,10 @@ final class Rig implements AutoCloseable {
                 .until(condition);
     }
 
-    private boolean hasJoined(Supervisor worker) {
-        return queue.workers().stream().anyMatch(joined -> joined.pid() == worker.pid());
+    private boolean hasJoined(Supervisor worker, Duration forAtLeast) {
+        return queue.workers().stream()
+                .anyMatch(joined -> joined.pid() == worker.pid()
+                        && !joined.startedAt().plus(forAtLeast).isAfter(joined.lastHeartbeat()));
     }
 
     private long deathsOf(long pid) {
