@@ -41,6 +41,9 @@ public interface Dispatch {
     /** Tells, without waiting, what a handler's transaction has made of its task. */
     Hold hold(long worker, long taskId);
 
+    /** Rolls back the handler's transaction that keeps a task {@link Hold#LOCKED}. A store with none has nothing to do. */
+    default void endTransaction(long worker, long taskId) {}
+
     /** Adds to the history of a task that goes on running. It does not wait for a handler's transaction. */
     boolean note(long worker, long taskId, Note note);
 

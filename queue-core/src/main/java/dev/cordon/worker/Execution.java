@@ -177,6 +177,10 @@ final class Execution {
                 : handle.hasOpenTransaction();
     }
 
+    synchronized boolean hasBeenOverFor(Duration time) {
+        return outcome != null && context.ticker().hasPassed(endedAt + time.toNanos());
+    }
+
     boolean isAccused() {
         return accused;
     }

@@ -112,7 +112,7 @@ final class Recorder implements Step {
         Hold hold = dispatch.hold(run.owner().id(), run.taskId());
         run.handle().openTransaction(hold == Hold.LOCKED);
         switch (hold) {
-            case LOCKED -> waiting = true;
+            case LOCKED -> awaitTransaction(run);
             case LOST -> free(List.of(run));
             case SUCCEEDED -> {
                 dispatch.acquit(run.task().queue(), run.task().kind());
@@ -126,6 +126,14 @@ final class Recorder implements Step {
             }
         }
         return hold == Hold.HELD;
+    }
+
+    /** If the network lost its connection, the server keeps the transaction open for hours, and nobody else can end it. */
+    private void awaitTransaction(Execution run) {
+        waiting = true;
+        if (run.hasBeenOverFor(context.settings().lease())) {
+            dispatch.endTransaction(run.owner().id(), run.taskId());
+        }
     }
 
     private void record(Identity me, List<Execution> ended) {

@@ -72,6 +72,11 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
+    public void endTransaction(long worker, long taskId) {
+        line.statement(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, taskId));
+    }
+
+    @Override
     public boolean note(long worker, long taskId, Note note) {
         return line.transaction(handle -> {
             Optional<String> owner = handle.createQuery("""
