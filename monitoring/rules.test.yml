@@ -65,6 +65,21 @@ tests:
           - {labels: '{job="app", queue="a", severity="critical"}', value: 1}
           - {labels: '{job="app", queue="b", severity="critical"}', value: 1}
 
+  - name: failures fire only where nothing succeeds beside them
+    interval: 1m
+    input_series:
+      - series: 'cordon_runs_seconds_count{job="app", queue="q", kind="k", outcome="failed"}'
+        values: 0+5x20
+      - series: 'cordon_runs_seconds_count{job="app", queue="q", kind="mixed", outcome="failed"}'
+        values: 0+5x20
+      - series: 'cordon_last_success_age_seconds{job="app", queue="q", kind="mixed"}'
+        values: 30x20
+    promql_expr_test:
+      - eval_time: 10m
+        expr: count without (alertname, alertstate) (ALERTS{alertname="CordonOnlyFailures", alertstate="firing"})
+        exp_samples:
+          - {labels: '{job="app", queue="q", kind="k", severity="warning"}', value: 1}
+
   - name: a held kind fires
     interval: 1m
     input_series:

@@ -21,6 +21,18 @@ groups:
           summary: Queue {{ $labels.queue }} has due work that is not getting done.
           description: Either no live worker handles it, or nothing succeeds and no long run explains that.
 
+      # Tasks that fail at once wait for their retries, and so are never due for long enough to count as stalled.
+      - alert: CordonOnlyFailures
+        expr: |
+          sum by (job, queue, kind) (increase(cordon_runs_seconds_count{outcome=~"failed|failed_for_good|timed_out"}[15m])) >= 10
+          unless min by (job, queue, kind) (cordon_last_success_age_seconds) < 900
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Kind {{ $labels.kind }} in queue {{ $labels.queue }} keeps failing, with no success for 15 minutes.
+          description: Look at the last errors of its tasks.
+
       - alert: CordonKindHeld
         expr: max by (job, kind) (max_over_time(cordon_findings{type="kind_held"}[5m])) > 0
         labels:

@@ -89,12 +89,12 @@ class MetricsTest extends OnPostgres {
 
     @Test
     void madeUpNamesShareOneSeriesAndGoWithTheirTasks() {
-        queue.enqueueAll(IntStream.range(0, 600)
+        queue.enqueueAll(IntStream.range(0, 300)
                 .mapToObj(number -> TEXT.task("hi").queue("customer-" + number))
                 .toList());
 
         waitUntil(() -> gauge("cordon.tasks", "queue", "(other)", "state", "ready") == 100);
-        assertThat(registry.get("cordon.oldest.due").gauges()).hasSize(501);
+        assertThat(registry.get("cordon.oldest.due").gauges()).hasSize(201);
 
         queue.tasks().delete();
         waitUntil(() -> registry.find("cordon.tasks").gauges().isEmpty());

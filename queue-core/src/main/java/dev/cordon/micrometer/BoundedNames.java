@@ -5,7 +5,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps an application that makes up names from flooding its metrics. */
 final class BoundedNames {
-    static final int LIMIT = 500;
+    private static final int LIMIT = 200;
 
     /** No queue or kind can have this name. */
     private static final Names OTHER = new Names("(other)", "(other)");

@@ -37,7 +37,7 @@ public final class MicrometerMetrics implements Monitor {
     /**
      * With other settings.
      *
-     * @param refresh the pause between two reads of the overview
+     * @param refresh the pause between two reads of the overview, which grows while they are slow
      * @param tags for every meter, to tell apart several queues that share a registry
      */
     public MicrometerMetrics(MeterRegistry registry, Duration refresh, Iterable<Tag> tags) {

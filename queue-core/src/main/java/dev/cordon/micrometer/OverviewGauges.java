@@ -26,22 +26,28 @@ final class OverviewGauges implements AutoCloseable {
     /** A read that has taken this long counts as failed until it returns. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** The pause after a read is at least this many times as long as the read, which spares a struggling database. */
+    private static final int REST = 10;
+
+    private static final Duration MAX_REST = Duration.ofMinutes(1);
+
     private final Supplier<Overview> source;
     private final MeterRegistry registry;
     private final Tags tags;
-    private final long freshForNanos;
+    private final long refreshNanos;
     private final Gauge up;
     private final Map<Series, Gauge> gauges = new HashMap<>();
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(OverviewGauges::daemon);
     private volatile Map<Series, Double> values = Map.of();
-    private volatile long readAt;
+    private volatile long nextReadAt;
     private boolean failing;
 
     private OverviewGauges(Supplier<Overview> source, MeterRegistry registry, Duration refresh, Tags tags) {
         this.source = source;
         this.registry = registry;
         this.tags = tags;
-        this.freshForNanos = refresh.plus(PATIENCE).toNanos();
+        this.refreshNanos = refresh.toNanos();
+        this.nextReadAt = nanos();
         this.up = Gauge.builder("cordon.overview.up", () -> fresh().isEmpty() ? 0 : 1)
                 .description("1 if the database could be read for the other gauges")
                 .tags(tags)
@@ -64,14 +70,26 @@ final class OverviewGauges implements AutoCloseable {
     /** Nothing may escape, not even an OutOfMemoryError that a task has caused, or it would never run again. */
     private void refresh() {
         try {
-            publish(Readings.of(source.get()));
-            failing = false;
+            long began = nanos();
+            if (began - nextReadAt >= 0) {
+                publish(read(began));
+                failing = false;
+            }
         } catch (Throwable thrown) {
             values = Map.of();
             if (!failing && !thread.isShutdown()) {
                 failing = true;
                 warn(thrown);
             }
+        }
+    }
+
+    private Map<Series, Double> read(long began) {
+        try {
+            return Readings.of(source.get());
+        } finally {
+            long ended = nanos();
+            nextReadAt = ended + Math.min(REST * (ended - began), MAX_REST.toNanos());
         }
     }
 
@@ -85,7 +103,6 @@ final class OverviewGauges implements AutoCloseable {
         if (!thread.isShutdown()) {
             retain(latest.keySet());
             latest.keySet().forEach(series -> gauges.computeIfAbsent(series, this::register));
-            readAt = registry.config().clock().monotonicTime();
             values = latest;
         }
     }
@@ -108,7 +125,11 @@ final class OverviewGauges implements AutoCloseable {
     }
 
     private Map<Series, Double> fresh() {
-        return registry.config().clock().monotonicTime() - readAt > freshForNanos ? Map.of() : values;
+        return nanos() - nextReadAt > refreshNanos + PATIENCE.toNanos() ? Map.of() : values;
+    }
+
+    private long nanos() {
+        return registry.config().clock().monotonicTime();
     }
 
     private static Thread daemon(Runnable work) {

@@ -3,6 +3,7 @@ package dev.cordon.micrometer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Overview;
+import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.simple.SimpleConfig;
@@ -17,6 +18,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class OverviewGaugesTest {
+    private static final Overview OVERVIEW =
+            new Overview(Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), Optional.empty());
+
     @Test
     @Timeout(30)
     void aReadThatHangsHoldsUpNoScrapeAndSoonCountsAsFailed() throws InterruptedException {
@@ -27,7 +31,7 @@ class OverviewGaugesTest {
         Supplier<Overview> source = () -> {
             begun.release();
             answers.acquireUninterruptibly();
-            return new Overview(Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), Optional.empty());
+            return OVERVIEW;
         };
 
         try (var gauges = OverviewGauges.start(source, registry, Duration.ofMillis(1), Tags.empty())) {
@@ -39,6 +43,39 @@ class OverviewGaugesTest {
             assertThat(registry.get("cordon.overview.up").gauge().value()).isZero();
         } finally {
             answers.release();
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void aSlowReadIsFollowedByALongerRest() throws InterruptedException {
+        MockClock clock = new MockClock();
+        Semaphore looked = new Semaphore(0);
+        SimpleMeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, new Clock() {
+            @Override
+            public long wallTime() {
+                return clock.wallTime();
+            }
+
+            @Override
+            public long monotonicTime() {
+                looked.release();
+                return clock.monotonicTime();
+            }
+        });
+        Semaphore reads = new Semaphore(0);
+        Supplier<Overview> source = () -> {
+            clock.add(Duration.ofSeconds(5));
+            reads.release();
+            return OVERVIEW;
+        };
+
+        try (var gauges = OverviewGauges.start(source, registry, Duration.ofMillis(1), Tags.empty())) {
+            looked.acquire(20);
+            assertThat(reads.drainPermits()).isEqualTo(1);
+
+            clock.add(Duration.ofSeconds(50));
+            reads.acquire();
         }
     }
 }

@@ -1,9 +1,12 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Tally;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatements;
@@ -19,53 +22,72 @@ final class Census {
     private static final int WALKED_AT_LEAST = 200;
     private static final int SAMPLED_PAGES = 2000;
 
-    /** Skips through ready_in_line from one queue and kind to the next. */
-    static final String READY_LINES = """
+    private static final String SHARE =
+            ", share AS (SELECT greatest(:walked / greatest(count(*), 1), :least) FROM line) ";
+
+    /** A task that was enqueued for a time in the past has waited only since it was enqueued. */
+    private static final String DUE_SINCE = "greatest(%s, (SELECT created_at FROM cordon.task WHERE id = %s))";
+
+    /**
+     * Skips through ready_in_line from the first task of one queue, kind and priority to the next, and counts from each.
+     * The dead entries that an old snapshot keeps before them are passed only once.
+     */
+    private static final Part READY =
+            new Part("ready", "'ready'", """
             WITH RECURSIVE line AS (
-                (SELECT cordon.digest(queue, kind) AS digest, queue, kind FROM cordon.ready ORDER BY 1 LIMIT 1)
+                (SELECT cordon.digest(queue, kind) AS digest, 0 - priority AS rank, xid, task_id, queue, kind, run_at
+                 FROM cordon.ready ORDER BY 1, 2, 3, task_id + 0 LIMIT 1)
                 UNION ALL
                 SELECT next.* FROM line, LATERAL (
-                    SELECT cordon.digest(queue, kind), queue, kind FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) > line.digest ORDER BY 1 LIMIT 1) next
+                    (SELECT cordon.digest(queue, kind), 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) = line.digest AND 0 - priority > line.rank
+                     ORDER BY 2, 3, task_id + 0 LIMIT 1)
+                    UNION ALL
+                    (SELECT cordon.digest(queue, kind), 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) > line.digest ORDER BY 1, 2, 3, task_id + 0 LIMIT 1)
+                    LIMIT 1) next
             )
-            """;
-
-    private static final String SHARE =
-            ", share AS (SELECT greatest(:walked / greatest(count(*), 1), :least) AS rows FROM line) ";
-
-    private static final Part READY = new Part("ready", "'ready'", READY_LINES + SHARE + """
-            SELECT line.queue, line.kind, 'ready' AS state, tasks, bytes, tasks >= (TABLE share) AS cut FROM line, LATERAL (
+            """ + SHARE + """
+            SELECT queue, kind, 'ready' AS state, sum(tasks) AS tasks, sum(bytes) AS bytes,
+                   max(tasks) >= (TABLE share) AS cut, min(%s) AS due_since
+            FROM line, LATERAL (
                 SELECT count(*) AS tasks, sum(payload_bytes) AS bytes FROM (
-                    SELECT payload_bytes FROM cordon.ready WHERE cordon.digest(queue, kind) = line.digest
-                    ORDER BY 0 - priority, xid LIMIT (TABLE share)) walked) counted
-            """);
+                    SELECT payload_bytes FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = line.digest AND 0 - priority = line.rank
+                      AND (xid, task_id + 0) >= (line.xid, line.task_id)
+                    ORDER BY xid, task_id + 0 LIMIT (TABLE share)) walked) counted
+            GROUP BY 1, 2
+            """.formatted(DUE_SINCE.formatted("run_at", "task_id")));
 
     private static final String WAITING_STATE = """
             CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
                  WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END""";
 
     /** Walks waiting_by_time from its start, so what is due comes first, and waiting_aside. */
-    private static final Part WAITING = new Part("waiting", WAITING_STATE, """
+    private static final Part WAITING = new Part(
+            "waiting", WAITING_STATE, """
             WITH in_turn AS MATERIALIZED (
                 SELECT walked.* FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
-                    SELECT queue, kind, payload_bytes, run_at, reason, parked FROM cordon.waiting
+                    SELECT task_id, queue, kind, payload_bytes, run_at, reason, parked FROM cordon.waiting
                     WHERE lane = lanes.lane AND NOT parked ORDER BY run_at LIMIT :walked) walked
             ), aside AS MATERIALIZED (
-                SELECT queue, kind, payload_bytes, run_at, reason, parked FROM cordon.waiting
+                SELECT task_id, queue, kind, payload_bytes, run_at, reason, parked FROM cordon.waiting
                 WHERE reason = 'quarantine' OR parked ORDER BY run_at DESC LIMIT :walked
             ), counted AS (
-                SELECT queue, kind, %s AS state, count(*) AS tasks, sum(payload_bytes) AS bytes
+                SELECT queue, kind, %s AS state, count(*) AS tasks, sum(payload_bytes) AS bytes, min(run_at) AS run_at,
+                       (array_agg(task_id ORDER BY run_at) FILTER (WHERE run_at <= now()))[1] AS first_due
                 FROM (SELECT * FROM in_turn WHERE reason <> 'quarantine' UNION ALL TABLE aside) walked GROUP BY 1, 2, 3
             )
             SELECT *, (SELECT count(*) >= :walked FROM aside) OR CASE state
                 WHEN 'ready' THEN (SELECT count(*) >= :walked FROM in_turn WHERE run_at <= now())
-                WHEN 'delayed' THEN (SELECT count(*) >= :walked FROM in_turn) ELSE false END AS cut
+                WHEN 'delayed' THEN (SELECT count(*) >= :walked FROM in_turn) ELSE false END AS cut,
+                CASE state WHEN 'ready' THEN %s END AS due_since
             FROM counted
-            """.formatted(WAITING_STATE));
+            """.formatted(WAITING_STATE, DUE_SINCE.formatted("run_at", "first_due")));
 
     /** It is never larger than what the workers hold. */
     private static final Part RUNNING = new Part("running", "'running'", """
-            SELECT queue, kind, 'running' AS state, count(*) AS tasks, sum(payload_bytes) AS bytes, false AS cut
+            SELECT queue, kind, 'running' AS state, count(*) AS tasks, sum(payload_bytes) AS bytes, false AS cut, NULL::timestamptz AS due_since
             FROM (SELECT * FROM cordon.running ORDER BY task_id) walked GROUP BY 1, 2
             """);
 
@@ -80,14 +102,14 @@ final class Census {
                     WHERE state <> 'failed' AND cordon.digest('', kind) < line.digest ORDER BY 1 DESC LIMIT 1) next
             )
             """ + SHARE + """
-            SELECT counted.* FROM line, LATERAL (
+            SELECT counted.*, NULL::timestamptz AS due_since FROM line, LATERAL (
                 SELECT queue, kind, 'history' AS state, count(*) AS tasks, sum(payload_bytes) AS bytes,
                        sum(count(*)) OVER () >= (TABLE share) AS cut
                 FROM (SELECT queue, kind, payload_bytes FROM cordon.ended
                       WHERE state <> 'failed' AND cordon.digest('', kind) = line.digest
                       ORDER BY aged_from DESC LIMIT (TABLE share)) walked GROUP BY 1, 2) counted
             UNION ALL
-            SELECT queue, kind, 'failed', count(*), sum(payload_bytes), sum(count(*)) OVER () >= :walked
+            SELECT queue, kind, 'failed', count(*), sum(payload_bytes), sum(count(*)) OVER () >= :walked, NULL
             FROM (SELECT queue, kind, payload_bytes FROM cordon.ended WHERE state = 'failed'
                   ORDER BY ended_at DESC LIMIT :walked) walked GROUP BY 1, 2
             """);
@@ -98,53 +120,67 @@ final class Census {
                 SELECT least(1, :pages * current_setting('block_size')::float8 / greatest(1, pg_relation_size('cordon.%1$s')))
             )
             SELECT queue, kind, %2$s AS state, round(count(*) / (TABLE share))::bigint AS tasks,
-                   round(sum(payload_bytes) / (TABLE share))::bigint AS bytes, (TABLE share) < 1 AS cut
+                   round(sum(payload_bytes) / (TABLE share))::bigint AS bytes, (TABLE share) < 1 AS cut,
+                   NULL::timestamptz AS due_since
             FROM cordon.%1$s TABLESAMPLE SYSTEM (100 * (TABLE share)) REPEATABLE (0) GROUP BY 1, 2, 3
             """;
 
     /** The tasks of a queue and kind that a {@link dev.cordon.Workload} counts under the given name. */
     record Group(String queue, String kind, String state) {}
 
+    /** What was found of a group, and for one that is ready, since when its oldest task has been. */
+    record Count(Tally tally, Optional<Instant> dueSince) {
+        static final Count NONE = new Count(Tally.NONE, Optional.empty());
+
+        Count plus(Count other) {
+            return new Count(
+                    tally.plus(other.tally),
+                    Stream.concat(dueSince.stream(), other.dueSince.stream()).min(Instant::compareTo));
+        }
+
+        /** A walk that was cut short still gives a floor. */
+        Count refinedBy(Count sample) {
+            Tally sampled = sample.tally;
+            Tally refined = new Tally(
+                    Math.max(tally.tasks(), sampled.tasks()),
+                    Math.max(tally.bytes(), sampled.bytes()),
+                    sampled.estimated());
+            return tally.estimated() ? new Count(refined, dueSince) : this;
+        }
+    }
+
     private record Part(String table, String state, String walk) {}
 
     private Census() {}
 
-    static Map<Group, Tally> take(Handle handle) {
-        Map<Group, Tally> all = new HashMap<>();
+    static Map<Group, Count> take(Handle handle) {
+        Map<Group, Count> all = new HashMap<>();
         for (Part part : List.of(READY, WAITING, RUNNING, ENDED)) {
-            count(handle, part).forEach((group, tally) -> all.merge(group, tally, Tally::plus));
+            count(handle, part).forEach((group, count) -> all.merge(group, count, Count::plus));
         }
         return all;
     }
 
-    private static Map<Group, Tally> count(Handle handle, Part part) {
-        Map<Group, Tally> tallies =
+    private static Map<Group, Count> count(Handle handle, Part part) {
+        Map<Group, Count> counts =
                 read(handle.createQuery(part.walk()).bindMap(Map.of("walked", WALKED, "least", WALKED_AT_LEAST)));
-        if (tallies.values().stream().anyMatch(Tally::estimated)) {
+        if (counts.values().stream().anyMatch(count -> count.tally().estimated())) {
             read(handle.createQuery(SAMPLE.formatted(part.table(), part.state()))
                             .bind("pages", SAMPLED_PAGES))
-                    .forEach((group, sampled) -> tallies.merge(group, sampled, Census::better));
+                    .forEach((group, sampled) -> counts.merge(group, sampled, Count::refinedBy));
         }
-        return tallies;
+        return counts;
     }
 
-    /** A walk that was cut short still gives a floor. */
-    private static Tally better(Tally walked, Tally sampled) {
-        return walked.estimated()
-                ? new Tally(
-                        Math.max(walked.tasks(), sampled.tasks()),
-                        Math.max(walked.bytes(), sampled.bytes()),
-                        sampled.estimated())
-                : walked;
-    }
-
-    private static Map<Group, Tally> read(Query query) {
+    private static Map<Group, Count> read(Query query) {
         query.getConfig(SqlStatements.class).setUnusedBindingAllowed(true);
-        return query.reduceResultSet(new HashMap<>(), (tallies, row, context) -> {
-            tallies.put(
+        return query.reduceResultSet(new HashMap<>(), (counts, row, context) -> {
+            counts.put(
                     new Group(row.getString("queue"), row.getString("kind"), row.getString("state")),
-                    new Tally(row.getLong("tasks"), row.getLong("bytes"), row.getBoolean("cut")));
-            return tallies;
+                    new Count(
+                            new Tally(row.getLong("tasks"), row.getLong("bytes"), row.getBoolean("cut")),
+                            Sql.optionalInstant(row, "due_since")));
+            return counts;
         });
     }
 }

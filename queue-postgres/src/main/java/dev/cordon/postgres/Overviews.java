@@ -4,10 +4,12 @@ import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Tally;
 import dev.cordon.Workload;
+import dev.cordon.postgres.Census.Count;
 import dev.cordon.postgres.Census.Group;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,51 +23,27 @@ final class Overviews {
     private static final String LIVE =
             "(SELECT * FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now())";
 
-    /**
-     * The oldest due task is the first of some priority in ready_in_line, or near the start of a lane of waiting_by_time.
-     * One that was enqueued for a time in the past has waited only since it was enqueued.
-     */
-    private static final String WORKLOADS = Census.READY_LINES + """
-            , head AS (
-                SELECT line.digest, first.* FROM line, LATERAL (
-                    SELECT queue, kind, 0 - priority AS rank, task_id, run_at FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) = line.digest ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) first
-                UNION ALL
-                SELECT head.digest, first.* FROM head, LATERAL (
-                    SELECT queue, kind, 0 - priority, task_id, run_at FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) = head.digest AND 0 - priority > head.rank
-                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) first
-            ), due AS (
-                SELECT queue, kind, task_id, run_at FROM head
-                UNION ALL
-                SELECT first.* FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
-                    SELECT DISTINCT ON (queue, kind) * FROM (
-                        SELECT queue, kind, task_id, run_at FROM cordon.waiting
-                        WHERE lane = lanes.lane AND NOT parked AND run_at <= now() ORDER BY run_at LIMIT 10000) walked
-                    ORDER BY queue, kind, run_at) first
-            ), last_success AS (
+    /** What is known of each queue and kind besides its counts. It skips through success_by_time from the newest row of each. */
+    private static final String WORKLOADS = """
+            WITH RECURSIVE last_success AS (
                 (SELECT queue, kind, at FROM cordon.success ORDER BY queue DESC, kind DESC, at DESC LIMIT 1)
                 UNION ALL
                 SELECT next.* FROM last_success l, LATERAL (
                     SELECT queue, kind, at FROM cordon.success WHERE (queue, kind) < (l.queue, l.kind)
                     ORDER BY queue DESC, kind DESC, at DESC LIMIT 1) next
-            ), live AS MATERIALIZED %s, fact (queue, kind, due_at, succeeded_at, claimed_at, schedules, late_since) AS (
-                SELECT *, NULL::timestamptz, NULL::timestamptz, NULL::timestamptz, NULL::bigint, NULL::timestamptz
+            ), live AS MATERIALIZED %s, fact (queue, kind, succeeded_at, claimed_at, schedules, late_since) AS (
+                SELECT *, NULL::timestamptz, NULL::timestamptz, NULL::bigint, NULL::timestamptz
                 FROM unnest(:queues::text[], :kinds::text[])
                 UNION ALL
-                SELECT queue, kind, greatest(run_at, (SELECT created_at FROM cordon.task WHERE id = task_id)), NULL, NULL, NULL, NULL
-                FROM due
+                SELECT queue, kind, at, NULL, NULL, NULL FROM last_success
                 UNION ALL
-                SELECT queue, kind, NULL, at, NULL, NULL, NULL FROM last_success
-                UNION ALL
-                SELECT queue, kind, NULL, NULL, claimed_at, NULL, NULL FROM (SELECT * FROM cordon.running ORDER BY task_id) r
+                SELECT queue, kind, NULL, claimed_at, NULL, NULL FROM (SELECT * FROM cordon.running ORDER BY task_id) r
                 WHERE worker_id = ANY (ARRAY(SELECT id FROM live WHERE stuck_runs = 0))
                 UNION ALL
-                SELECT queue, kind, NULL, NULL, NULL, count(*), min(due_at) FROM cordon.schedule WHERE due_at <= now()
+                SELECT queue, kind, NULL, NULL, count(*), min(due_at) FROM cordon.schedule WHERE due_at <= now()
                 GROUP BY kind, queue
             )
-            SELECT queue, kind, sum(schedules) AS schedules,
-                   extract(epoch FROM now() - min(due_at)) AS oldest_due,
+            SELECT queue, kind, sum(schedules) AS schedules, now() AS taken_at,
                    extract(epoch FROM now() - max(succeeded_at)) AS since_success,
                    extract(epoch FROM now() - min(claimed_at)) AS longest_run,
                    extract(epoch FROM now() - min(late_since)) AS late_by,
@@ -141,7 +119,7 @@ final class Overviews {
     }
 
     private static List<Workload> workloads(Handle handle) {
-        Map<Group, Tally> census = Census.take(handle);
+        Map<Group, Count> census = Census.take(handle);
         List<Group> groups = List.copyOf(census.keySet());
         return handle.createQuery(WORKLOADS)
                 .bindArray(
@@ -154,10 +132,12 @@ final class Overviews {
                 .list();
     }
 
-    private static Workload workload(ResultSet row, Map<Group, Tally> census) throws SQLException {
+    private static Workload workload(ResultSet row, Map<Group, Count> census) throws SQLException {
         String queue = row.getString("queue");
         String kind = row.getString("kind");
-        Function<String, Tally> tally = state -> census.getOrDefault(new Group(queue, kind, state), Tally.NONE);
+        Function<String, Count> count = state -> census.getOrDefault(new Group(queue, kind, state), Count.NONE);
+        Function<String, Tally> tally = count.andThen(Count::tally);
+        Instant now = Sql.instant(row, "taken_at");
         Optional<Workload.DueSchedules> schedules = row.getString("latest") == null
                 ? Optional.empty()
                 : Optional.of(new Workload.DueSchedules(
@@ -171,7 +151,7 @@ final class Overviews {
                 tally.apply("quarantined"),
                 tally.apply("failed"),
                 tally.apply("history"),
-                age(row, "oldest_due"),
+                count.apply("ready").dueSince().map(since -> notNegative(Duration.between(since, now))),
                 age(row, "since_success"),
                 age(row, "longest_run"),
                 schedules,
@@ -179,8 +159,12 @@ final class Overviews {
                 row.getInt("workers"));
     }
 
-    /** The snapshot is taken a moment after the transaction's own time, and so may show something later than that. */
     private static Optional<Duration> age(ResultSet row, String column) throws SQLException {
-        return Sql.optionalSeconds(row, column).map(age -> age.isNegative() ? Duration.ZERO : age);
+        return Sql.optionalSeconds(row, column).map(Overviews::notNegative);
+    }
+
+    /** The snapshot is taken a moment after the transaction's own time, and so may show something later than that. */
+    private static Duration notNegative(Duration age) {
+        return age.isNegative() ? Duration.ZERO : age;
     }
 }

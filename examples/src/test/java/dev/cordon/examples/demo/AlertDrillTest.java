@@ -1,8 +1,10 @@
 package dev.cordon.examples.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.examples.crawler.Crawl;
 import dev.cordon.examples.crawler.CrawlerMain;
@@ -14,10 +16,10 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -33,7 +35,7 @@ class AlertDrillTest {
     Path folder;
 
     @Test
-    void theCrashingCrawlerRaisesAlerts() throws Exception {
+    void theCrashingCrawlerRaisesAlertsAndFillsTheDashboard() throws Exception {
         int metrics = freePort();
         int web = freePort();
         Site site = GeneratedSite.of(100);
@@ -57,6 +59,15 @@ class AlertDrillTest {
                         .untilAsserted(() -> assertThat(firing(web))
                                 .containsExactlyInAnyOrder("CordonCrashLoop", "CordonQuarantine"));
                 assertThat(crawler.exitCodes()).hasSizeGreaterThanOrEqualTo(3);
+                await().atMost(Duration.ofMinutes(1))
+                        .pollInterval(Duration.ofSeconds(1))
+                        .untilAsserted(() -> assertThat(dashboardQueries())
+                                .isNotEmpty()
+                                .allSatisfy(query -> assertThat(
+                                                get(web, "query?query=" + URLEncoder.encode(query, UTF_8))
+                                                        .at("/data/result"))
+                                        .as(query)
+                                        .isNotEmpty()));
             }
         } finally {
             prometheus.destroyForcibly().waitFor();
@@ -82,17 +93,25 @@ class AlertDrillTest {
     }
 
     private static List<String> firing(int port) throws IOException {
-        List<String> names = new ArrayList<>();
-        try (InputStream answer = URI.create("http://127.0.0.1:" + port + "/api/v1/alerts")
+        return get(port, "query?query=" + URLEncoder.encode("ALERTS{alertstate='firing'}", UTF_8))
+                .findValuesAsText("alertname");
+    }
+
+    private static List<String> dashboardQueries() throws IOException {
+        return new ObjectMapper()
+                .readTree(Path.of("../monitoring/dashboard.json").toFile()).findValuesAsText("expr").stream()
+                        .map(query -> query.replace("$job", "crawler")
+                                .replace("$__rate_interval", "1m")
+                                .replaceAll("\\$(queue|kind)", ".*"))
+                        .toList();
+    }
+
+    private static JsonNode get(int port, String path) throws IOException {
+        try (InputStream answer = URI.create("http://127.0.0.1:" + port + "/api/v1/" + path)
                 .toURL()
                 .openStream()) {
-            new ObjectMapper().readTree(answer).at("/data/alerts").forEach(alert -> {
-                if (alert.path("state").asText().equals("firing")) {
-                    names.add(alert.at("/labels/alertname").asText());
-                }
-            });
+            return new ObjectMapper().readTree(answer);
         }
-        return names;
     }
 
     private static int freePort() throws IOException {
