@@ -47,7 +47,8 @@ class AlertDrillTest {
                     .ignoreExceptions()
                     .until(() -> firing(web).isEmpty());
             new Pages(stage.jdbi, stage.queue).createTables();
-            stage.queue.schedules().trigger(Crawl.schedule(stage.queue, server.url(site.start())));
+            String schedule = Crawl.schedule(stage.queue, server.url(site.start()));
+            stage.queue.schedules().trigger(schedule);
 
             try (Supervisor crawler = Supervisor.of(CrawlerMain.class)
                     .heap("128m")
@@ -59,6 +60,9 @@ class AlertDrillTest {
                         .untilAsserted(() -> assertThat(firing(web))
                                 .containsExactlyInAnyOrder("CordonCrashLoop", "CordonQuarantine"));
                 assertThat(crawler.exitCodes()).hasSizeGreaterThanOrEqualTo(3);
+
+                // The process that survives has no timers until it has run something.
+                stage.queue.schedules().trigger(schedule);
                 await().atMost(Duration.ofMinutes(1))
                         .pollInterval(Duration.ofSeconds(1))
                         .untilAsserted(() -> assertThat(dashboardQueries())
