@@ -6,6 +6,7 @@ import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
+import dev.cordon.UniqueKey;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.testkit.stage.Stage;
 import dev.cordon.text.Require;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +39,11 @@ public final class TestQueue extends StoreQueue {
     private final TestDriver driver;
     private final List<Added> added = Collections.synchronizedList(new ArrayList<>());
 
-    private record Added(long id, Task<?> task) {}
+    private record Added(Enqueued result, Task<?> task) {
+        long id() {
+            return result.id();
+        }
+    }
 
     private TestQueue(Stage stage, PayloadCodec codec, Scripts scripts, TestDriver driver) {
         super(stage.store(), codec, driver);
@@ -125,7 +131,7 @@ public final class TestQueue extends StoreQueue {
         for (Enqueued result : results) {
             Task<?> task = each.next();
             if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
-                added.add(new Added(result.id(), task));
+                added.add(new Added(result, task));
             }
         }
         return results;
@@ -134,6 +140,31 @@ public final class TestQueue extends StoreQueue {
     @Override
     public Publisher within(Connection connection) {
         return this;
+    }
+
+    /** Takes back an enqueue, as a rollback would: its tasks are gone, and those that it replaced have their old payloads. */
+    public void rollBack(List<Enqueued> results) {
+        for (Enqueued result : results) {
+            if (result.outcome() == Enqueued.Outcome.ADDED) {
+                added.removeIf(entry -> entry.id() == result.id());
+                tasks().withId(result.id()).delete();
+            } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
+                lastAdded(result.id()).ifPresent(this::restoreWhatItReplaced);
+            }
+        }
+    }
+
+    private void restoreWhatItReplaced(Added replacement) {
+        synchronized (added) {
+            added.remove(added.lastIndexOf(replacement));
+        }
+        UniqueKey replacing = replacement.task().uniqueKey().orElseThrow();
+        lastAdded(replacement.id())
+                .ifPresent(old -> super.enqueueAll(List.of(old.task().uniqueBy(replacing))));
+    }
+
+    private Optional<Added> lastAdded(long id) {
+        return List.copyOf(added).stream().filter(entry -> entry.id() == id).reduce((earlier, later) -> later);
     }
 
     private Stream<Added> added(TaskKind<?> kind) {
