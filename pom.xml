@@ -23,8 +23,12 @@
     <module>migrations</module>
     <module>queue-postgres</module>
     <module>queue-testkit</module>
+    <module>queue-spring-starter</module>
     <module>integration-tests</module>
+    <module>integration-tests/spring/boot-3</module>
+    <module>integration-tests/spring/boot-4</module>
     <module>examples</module>
+    <module>examples/spring-boot</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,134 @@
+package dev.cordon.it.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
+import dev.cordon.QueueListener;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.spring.TaskHandler;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.WebApplicationType;
+
+class SpringMonitoringTest extends OnBoot {
+    private static final String WEB =
+            "DispatcherServlet|WebMvc|HttpMessageConverters|(Tomcat)?ServletWebServer(Factory)?";
+    private static final String ACTUATOR =
+            "(Web|Jackson)?Endpoint|(WebMvc)?Health.*|(Servlet)?ManagementContext|.*Availability.*";
+    private static final String MICROMETER = "Metrics|SimpleMetricsExport|CompositeMeterRegistry|Observation";
+
+    private String actuator;
+
+    @Test
+    void troubleShowsInHealthTheEndpointMetersAndListenersAndFailsNoProbe() throws Exception {
+        autoConfigure(String.join("|", WEB, ACTUATOR, MICROMETER));
+        set(
+                "server.address=127.0.0.1",
+                "server.port=0",
+                "management.endpoints.web.exposure.include=health,cordon",
+                "management.endpoint.health.show-details=always",
+                "management.endpoint.health.probes.enabled=true",
+                "cordon.metrics.refresh=50ms",
+                "cordon.kinds.letter.poison.quarantine-after-failures=1");
+        var context = start(application(Failing.class, Pager.class).web(WebApplicationType.SERVLET));
+        actuator = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + "/actuator/";
+        WorkQueue queue = context.getBean(WorkQueue.class);
+        assertThat(get("health").<String>read("components.cordon.status")).isEqualTo("UP");
+
+        column("SELECT cordon.enqueue('unhandled', '{}')");
+        column("UPDATE cordon.ready SET run_at = now() - interval '1 hour' RETURNING 1");
+        column("UPDATE cordon.task SET created_at = now() - interval '1 hour' RETURNING 1");
+        long id = queue.enqueue(letter("private")).id();
+        awaitState(queue, id, TaskState.QUARANTINED);
+
+        DocumentContext health = get("health");
+        assertThat(health.<String>read("components.cordon.status")).isEqualTo("TROUBLE");
+        assertThat(health.<List<String>>read("components.cordon.details.findings"))
+                .anyMatch(text -> text.contains("1 task in quarantine"));
+        assertThat(health.<String>read("status")).isEqualTo("UP");
+        assertThat(get("health/liveness").<String>read("status")).isEqualTo("UP");
+        assertThat(get("health/readiness").<String>read("status")).isEqualTo("UP");
+
+        DocumentContext report = get("cordon");
+        assertThat(report.<List<String>>read("findings[*].type")).contains("QUARANTINE", "UNHANDLED");
+        assertThat(report.<List<String>>read("findings[*].kind")).contains("letter");
+        assertThat(report.<List<String>>read("overview.workloads[*].oldestDue"))
+                .anyMatch(age -> age != null && age.startsWith("PT1H"));
+        assertThat(report.<List<String>>read("workers[*].kinds[*]")).containsExactly("letter");
+        assertThat(report.jsonString()).doesNotContain("private");
+
+        MeterRegistry meters = context.getBean(MeterRegistry.class);
+        eventually(() -> {
+            assertThat(meters.find("cordon.runs")
+                            .tags("kind", "letter", "outcome", "failed")
+                            .timers())
+                    .anyMatch(timer -> timer.count() == 1);
+            assertThat(meters.find("cordon.overview.up").gauges()).anyMatch(gauge -> gauge.value() == 1);
+        });
+        assertThat(next(context.getBean(Failing.class).observations)).isEqualTo("cordon.task");
+        assertThat(next(context.getBean(Pager.class).paged).id()).isEqualTo(id);
+
+        sql.execute("ALTER SCHEMA %1$s RENAME TO %1$s_away".formatted(schema));
+        try {
+            assertThat(request("health").statusCode()).isEqualTo(503);
+            assertThat(get("health/liveness").<String>read("status")).isEqualTo("UP");
+        } finally {
+            sql.execute("ALTER SCHEMA %1$s_away RENAME TO %1$s".formatted(schema));
+        }
+    }
+
+    private DocumentContext get(String path) throws Exception {
+        HttpResponse<String> response = request(path);
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return JsonPath.parse(response.body());
+    }
+
+    private HttpResponse<String> request(String path) throws Exception {
+        return HttpClient.newHttpClient()
+                .send(
+                        HttpRequest.newBuilder(URI.create(actuator + path))
+                                .timeout(PATIENCE)
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString());
+    }
+
+    static class Failing {
+        final BlockingQueue<String> observations = new LinkedBlockingQueue<>();
+
+        @Autowired
+        ObservationRegistry registry;
+
+        @TaskHandler("letter")
+        void handle() {
+            observations.add(registry.getCurrentObservation().getContext().getName());
+            throw new IllegalStateException("failed");
+        }
+    }
+
+    /** A listener that needs the queue which it listens to. */
+    static class Pager implements QueueListener {
+        final BlockingQueue<TaskStatus> paged = new LinkedBlockingQueue<>();
+        private final WorkQueue queue;
+
+        Pager(WorkQueue queue) {
+            this.queue = queue;
+        }
+
+        @Override
+        public void onQuarantine(TaskTrouble task) {
+            paged.add(queue.find(task.taskId()).orElseThrow());
+        }
+    }
+}

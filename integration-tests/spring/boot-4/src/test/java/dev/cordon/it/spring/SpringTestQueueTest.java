@@ -1,0 +1,151 @@
+package dev.cordon.it.spring;
+
+import static dev.cordon.it.spring.OnBoot.LETTER;
+import static dev.cordon.it.spring.OnBoot.letter;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Run;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.WorkQueue;
+import dev.cordon.it.spring.OnBoot.Letter;
+import dev.cordon.spring.AutoConfigureTestQueue;
+import dev.cordon.spring.Recurring;
+import dev.cordon.spring.TaskHandler;
+import dev.cordon.testkit.TestDatabase;
+import dev.cordon.testkit.TestQueue;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** With no auto-configuration but what the annotation brings, as in a slice. Only the transaction manager has a database. */
+@SpringBootTest(
+        classes = {SpringTestQueueTest.Post.class, SpringTestQueueTest.Managed.class},
+        properties = {"spring.config.name=none", "cordon.kinds.letter.queue=post"})
+@AutoConfigureTestQueue
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class SpringTestQueueTest {
+    @Autowired
+    TestQueue test;
+
+    @Autowired
+    WorkQueue queue;
+
+    @Autowired
+    Post post;
+
+    @Autowired
+    PlatformTransactionManager manager;
+
+    @BeforeEach
+    void forgetEarlierTests() {
+        post.seen().clear();
+    }
+
+    @RepeatedTest(2)
+    void eachTestHasAnEmptyQueueWithTheApplicationsHandlersPropertiesAndSchedules() {
+        assertThat(test.tasks().count()).isZero();
+        long id =
+                queue.enqueue(letter("later").delayedBy(Duration.ofMinutes(90))).id();
+
+        test.advance(Duration.ofHours(2));
+
+        assertThat(post.seen()).containsExactly("01:00", "later", "02:00");
+        assertThat(test.find(id).orElseThrow().queue()).isEqualTo("post");
+    }
+
+    @Test
+    void aRollbackLeavesNoTaskAndUndoesAReplacement() {
+        UniqueKey key = UniqueKey.of("key").replacing();
+        TransactionTemplate transaction = new TransactionTemplate(manager);
+        TransactionTemplate nested = new TransactionTemplate(manager);
+        nested.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
+
+        transaction.executeWithoutResult(status -> {
+            queue.enqueue(letter("kept").uniqueBy(key));
+            nested.executeWithoutResult(savepoint -> {
+                queue.enqueue(letter("nested"));
+                savepoint.setRollbackOnly();
+            });
+        });
+        transaction.executeWithoutResult(status -> {
+            queue.enqueueAll(
+                    List.of(letter("rolled back"), letter("replacement").uniqueBy(key)));
+            status.setRollbackOnly();
+        });
+        test.runDue();
+
+        assertThat(test.enqueued(LETTER)).containsExactly(new Letter("kept"));
+        assertThat(post.seen()).containsExactly("kept");
+    }
+
+    @Test
+    void aCompletionThatRollsBackIsRetried() {
+        long id = queue.enqueue(letter("fails once")).id();
+        test.advance(Duration.ofMinutes(1));
+
+        assertThat(post.seen()).containsExactly("fails once", "fails once");
+        assertThat(test.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
+    }
+
+    @Test
+    @Transactional
+    void aTransactionalTestRunsWhatItEnqueued() {
+        long id = queue.enqueue(letter("uncommitted")).id();
+        test.runDue();
+
+        assertThat(test.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
+    }
+
+    static class Post {
+        private final List<String> seen = new ArrayList<>();
+
+        @Transactional
+        @TaskHandler("letter")
+        void deliver(Letter letter, Run run, Run.InTransaction transaction) {
+            seen.add(letter.text());
+            transaction.complete();
+            if (letter.text().equals("fails once") && run.attempt() == 1) {
+                throw new IllegalStateException("once");
+            }
+        }
+
+        @Recurring(cron = "@hourly")
+        @TaskHandler("chime")
+        void chime(Run run) {
+            seen.add(run.fireTime()
+                    .orElseThrow()
+                    .atZone(ZoneOffset.UTC)
+                    .toLocalTime()
+                    .toString());
+        }
+
+        List<String> seen() {
+            return seen;
+        }
+    }
+
+    @EnableTransactionManagement
+    @SpringBootConfiguration
+    static class Managed {
+        @Bean
+        PlatformTransactionManager transactionManager() {
+            return new DataSourceTransactionManager(TestDatabase.shared().dataSource());
+        }
+    }
+}

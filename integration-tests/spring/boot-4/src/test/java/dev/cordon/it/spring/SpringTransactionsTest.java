@@ -1,0 +1,258 @@
+package dev.cordon.it.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_SUPPORTS;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.PayloadTooLargeException;
+import dev.cordon.Run;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.spring.TaskHandler;
+import java.util.List;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.event.TransactionPhase;
+import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class SpringTransactionsTest extends OnBoot {
+    private ConfigurableApplicationContext context;
+    private WorkQueue queue;
+    private JdbcTemplate jdbc;
+
+    @ParameterizedTest
+    @CsvSource({"jdbc,true", "jdbc,false", "jpa,true", "jpa,false"})
+    void aTaskSharesTheFateOfTheTransactionThatIsCurrent(String manager, boolean autoCommit) {
+        if (manager.equals("jpa")) {
+            autoConfigure(JPA);
+        }
+        set("spring.datasource.hikari.auto-commit=" + autoCommit);
+        open(Listener.class);
+        assertThat(context.getBean(PlatformTransactionManager.class).getClass().getSimpleName())
+                .startsWithIgnoringCase(manager);
+
+        enqueue("no transaction");
+        transaction().executeWithoutResult(status -> {
+            save("committed");
+            enqueue("committed");
+            assertThat(keys()).doesNotContain("committed");
+        });
+        assertThatThrownBy(() -> transaction().executeWithoutResult(status -> {
+                    save("thrown");
+                    enqueue("thrown");
+                    throw new ArithmeticException();
+                }))
+                .isInstanceOf(ArithmeticException.class);
+        transaction().executeWithoutResult(status -> {
+            enqueue("outer");
+            transaction(PROPAGATION_REQUIRES_NEW).executeWithoutResult(inner -> enqueue("requires new"));
+            transaction(PROPAGATION_NOT_SUPPORTED).executeWithoutResult(inner -> enqueue("not supported"));
+            enqueue("outer again");
+            status.setRollbackOnly();
+        });
+        transaction(PROPAGATION_SUPPORTS).executeWithoutResult(status -> {
+            jdbc.execute("SELECT 1");
+            enqueue("supports");
+        });
+        transaction().executeWithoutResult(status -> {
+            enqueue("before commit");
+            context.publishEvent(new Letter("event after commit"));
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    enqueue("callback after commit");
+                }
+            });
+        });
+        transaction().executeWithoutResult(status -> {
+            context.publishEvent(new Letter("event after rollback"));
+            status.setRollbackOnly();
+        });
+
+        assertThat(keys())
+                .containsExactly(
+                        "no transaction",
+                        "committed",
+                        "requires new",
+                        "not supported",
+                        "supports",
+                        "before commit",
+                        "callback after commit",
+                        "event after commit",
+                        "event after rollback");
+        assertThat(column("SELECT text FROM note")).containsExactly("committed");
+        assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
+                .isZero();
+    }
+
+    @Test
+    void aSavepointTakesItsTasksWithItAndBadInputLeavesTheTransactionUsable() {
+        open();
+        transaction().executeWithoutResult(status -> {
+            transaction(PROPAGATION_NESTED).executeWithoutResult(nested -> {
+                enqueue("nested");
+                nested.setRollbackOnly();
+            });
+            assertThatThrownBy(() -> queue.enqueue(letter("x".repeat(2 << 20))))
+                    .isInstanceOf(PayloadTooLargeException.class);
+            enqueue("kept");
+        });
+        assertThat(keys()).containsExactly("kept");
+    }
+
+    @Test
+    void aTransactionThatCannotHoldTheTaskIsRefusedWithTheCure() {
+        open();
+        TransactionTemplate readOnly = transaction();
+        readOnly.setReadOnly(true);
+        readOnly.executeWithoutResult(status -> {
+            assertThatThrownBy(() -> enqueue("read only")).hasMessageContainingAll("read-only", "REQUIRES_NEW");
+            jdbc.execute("SELECT 1");
+        });
+        new TransactionTemplate(new DataSourceTransactionManager(database.dataSource()))
+                .executeWithoutResult(status -> {
+                    assertThatThrownBy(() -> enqueue("foreign")).hasMessageContaining("cordon.data-source");
+                    jdbc.execute("SELECT 1");
+                    assertThatThrownBy(() -> enqueue("foreign")).hasMessageContaining("cordon.data-source");
+                });
+        assertThat(keys()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Aware.class, Deferring.class})
+    void aProxiedDataSourceJoinsTooAndTheQueuesOwnCallsCommitNothingOfTheCallers(Class<?> proxy) {
+        open(proxy);
+        transaction().executeWithoutResult(status -> {
+            save("rolled back");
+            enqueue("rolled back");
+            assertThat(queue.tasks().count()).isZero();
+            status.setRollbackOnly();
+        });
+        transaction().executeWithoutResult(status -> enqueue("committed"));
+        assertThat(keys()).containsExactly("committed");
+        assertThat(column("SELECT text FROM note")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Jdbc", JPA})
+    void aTransactionalHandlerCommitsItsWritesWithItsSuccessOrNeither(String manager) {
+        autoConfigure(manager);
+        set("cordon.kinds.letter.backoff.first=1ms");
+        open(Filer.class);
+
+        long retried = queue.enqueue(letter("fails once")).id();
+        long completed = queue.enqueue(letter("throws after its commit")).id();
+
+        assertThat(awaitState(queue, retried, TaskState.SUCCEEDED).attempts()).isEqualTo(2);
+        assertThat(awaitState(queue, completed, TaskState.SUCCEEDED).attempts()).isEqualTo(1);
+        assertThat(column("SELECT text FROM note")).containsExactlyInAnyOrder("fails once", "throws after its commit");
+
+        long careless =
+                queue.enqueue(TaskKind.of("careless", String.class).task("")).id();
+        eventually(
+                () -> assertThat(queue.find(careless).orElseThrow().lastError().orElse(""))
+                        .contains("Make the handler @Transactional"));
+    }
+
+    static class Filer {
+        @Autowired
+        JdbcTemplate jdbc;
+
+        @Transactional
+        @TaskHandler("letter")
+        void file(Letter letter, Run run, Run.InTransaction transaction) {
+            jdbc.update("INSERT INTO note VALUES (?)", letter.text());
+            transaction.complete();
+            if (letter.text().equals("fails once") && run.attempt() == 1) {
+                throw new IllegalStateException("once");
+            }
+            if (letter.text().equals("throws after its commit")) {
+                TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCommit() {
+                        throw new IllegalStateException("too late");
+                    }
+                });
+            }
+        }
+
+        @TaskHandler("careless")
+        void careless(Run.InTransaction transaction) {
+            transaction.complete();
+        }
+    }
+
+    static class Listener {
+        @Autowired
+        WorkQueue queue;
+
+        @TransactionalEventListener(phase = TransactionPhase.AFTER_COMPLETION)
+        void on(Letter event) {
+            queue.enqueue(letter("").uniqueBy(event.text()));
+        }
+    }
+
+    static class Aware implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof DataSource pool ? new TransactionAwareDataSourceProxy(pool) : bean;
+        }
+    }
+
+    static class Deferring implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof DataSource pool ? new LazyConnectionDataSourceProxy(pool) : bean;
+        }
+    }
+
+    private void open(Class<?>... beans) {
+        sql.execute("CREATE TABLE note (text text)");
+        context = start(beans);
+        queue = context.getBean(WorkQueue.class);
+        jdbc = context.getBean(JdbcTemplate.class);
+    }
+
+    private TransactionTemplate transaction() {
+        return transaction(TransactionDefinition.PROPAGATION_REQUIRED);
+    }
+
+    private TransactionTemplate transaction(int propagation) {
+        TransactionTemplate template = new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
+        template.setPropagationBehavior(propagation);
+        return template;
+    }
+
+    private void save(String text) {
+        jdbc.update("INSERT INTO note VALUES (?)", text);
+    }
+
+    private void enqueue(String key) {
+        queue.enqueue(letter("").uniqueBy(key));
+    }
+
+    private List<String> keys() {
+        return column("SELECT unique_key FROM cordon.tasks ORDER BY id");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.cordon.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.StoreException;
+import dev.cordon.postgres.PostgresQueue;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.jdbc.DataSourceUnwrapper;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The application's {@code DataSource}, and where the worker gets the two connections that it keeps. */
+final class Connections implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Connections.class);
+    private static final int KEPT_BY_WORKER = 2;
+
+    private final BeanFactory beans;
+    private final CordonProperties properties;
+    private final Supplier<DataSource> application = SingletonSupplier.of(this::findApplication);
+    private @Nullable WorkerPool workerPool;
+
+    Connections(BeanFactory beans, CordonProperties properties) {
+        this.beans = beans;
+        this.properties = properties;
+    }
+
+    /** The one that transaction managers bind connections to. Its own connections are in no transaction. */
+    DataSource application() {
+        return application.get();
+    }
+
+    /** A builder whose workers never wait for the application's pool, where that can be arranged. */
+    PostgresQueue.Builder builder() {
+        requirePostgres();
+        PostgresQueue.Builder builder = PostgresQueue.builder(application());
+        WorkerProperties worker = properties.worker();
+        if (!worker.enabled()) {
+            return builder;
+        }
+        HikariDataSource hikari = hikari();
+        if (hikari != null || worker.url() != null) {
+            workerPool = new WorkerPool(hikari == null ? new HikariDataSource() : hikari, worker);
+            builder.workerConnections(workerPool);
+        } else if (poolSize().isPresent()) {
+            log.warn(
+                    "The worker takes its two connections from the application's pool, which is not HikariCP. "
+                            + "Set cordon.worker.url, so that handlers which hold the whole pool cannot get it taken for dead.");
+        }
+        return builder;
+    }
+
+    Optional<Integer> forHandlers() {
+        boolean findable = properties.dataSource() != null
+                || beans.getBeanProvider(DataSource.class).getIfUnique() != null;
+        return findable
+                ? poolSize().map(size -> size / 2 - (workerPool == null ? KEPT_BY_WORKER : 0))
+                : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        if (workerPool != null) {
+            workerPool.close();
+        }
+    }
+
+    private Optional<Integer> poolSize() {
+        HikariDataSource hikari = hikari();
+        Stream<Integer> sizes = hikari != null
+                ? Stream.of(hikari.getMaximumPoolSize())
+                : beans.getBeanProvider(DataSourcePoolMetadataProvider.class).stream()
+                        .flatMap(provider -> Stream.ofNullable(provider.getDataSourcePoolMetadata(application())))
+                        .flatMap(pool -> Stream.ofNullable(pool.getMax()));
+        return sizes.filter(size -> size > 0).findFirst();
+    }
+
+    private @Nullable HikariDataSource hikari() {
+        return DataSourceUnwrapper.unwrap(application(), HikariDataSource.class);
+    }
+
+    private DataSource findApplication() {
+        String name = properties.dataSource();
+        if (name != null && !(beans.containsBean(name) && beans.isTypeMatch(name, DataSource.class))) {
+            throw new SetupException(
+                    "No DataSource bean is named \"%s\".".formatted(name), "Correct cordon.data-source.");
+        }
+        DataSource bean = name == null
+                ? beans.getBeanProvider(DataSource.class).getIfUnique()
+                : beans.getBean(name, DataSource.class);
+        if (bean == null) {
+            throw new SetupException(
+                    "Cordon needs a DataSource, and there is none, or several with no primary one.",
+                    "Set spring.datasource.url, or name the bean in cordon.data-source. "
+                            + "In a test, @AutoConfigureTestQueue needs none.");
+        }
+        return bean instanceof TransactionAwareDataSourceProxy proxy
+                ? Objects.requireNonNull(proxy.getTargetDataSource())
+                : bean;
+    }
+
+    private void requirePostgres() {
+        try (Connection connection = application().getConnection()) {
+            String product = connection.getMetaData().getDatabaseProductName();
+            if (!product.equals("PostgreSQL")) {
+                throw new SetupException(
+                        "Cordon needs PostgreSQL, and the DataSource leads to %s.".formatted(product),
+                        "Name another DataSource bean in cordon.data-source. In a test, use @AutoConfigureTestQueue.");
+            }
+        } catch (SQLException e) {
+            throw new StoreException("The database cannot be reached: " + e.getMessage(), e);
+        }
+    }
+}

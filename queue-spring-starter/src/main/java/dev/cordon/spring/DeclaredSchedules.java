@@ -1,0 +1,79 @@
+package dev.cordon.spring;
+
+import dev.cordon.PayloadCodec;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.springframework.core.env.Environment;
+
+/** The schedules of {@link Recurring} annotations and of properties, checked before any is stored. */
+final class DeclaredSchedules {
+    private final Map<String, Declared> declared = new TreeMap<>();
+    private final List<String> disabled = new ArrayList<>();
+
+    private record Declared(Schedule schedule, Task<?> task) {}
+
+    DeclaredSchedules(
+            Kinds kinds, Map<String, ScheduleProperties> properties, PayloadCodec codec, Environment environment) {
+        Map<String, ScheduleProperties> annotated = annotated(kinds, environment);
+        for (String name : Keys.names(annotated.keySet(), properties)) {
+            List<String> keys = Keys.of(name, properties);
+            String origin = keys.isEmpty() ? "@Recurring \"" + name + "\"" : Keys.path("cordon.schedules", keys.get(0));
+            ScheduleProperties settings = SetupException.checking(
+                    origin,
+                    () -> Stream.concat(
+                                    Stream.ofNullable(annotated.get(name)),
+                                    keys.stream().map(properties::get))
+                            .reduce((under, over) -> over.over(under))
+                            .orElseThrow());
+            if (Boolean.FALSE.equals(settings.enabled())) {
+                disabled.add(name);
+            } else {
+                declared.put(name, SetupException.checking(origin, () -> resolve(name, settings, kinds, codec)));
+            }
+        }
+    }
+
+    void storeIn(WorkQueue queue) {
+        declared.forEach((name, it) -> queue.schedule(name, it.schedule(), it.task()));
+        disabled.forEach(name -> queue.schedules().remove(name));
+    }
+
+    private static Declared resolve(String name, ScheduleProperties settings, Kinds kinds, PayloadCodec codec) {
+        String kindName = Objects.requireNonNullElse(settings.kind(), name);
+        TaskKind<?> kind = kinds.named(kindName)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "its kind, \"%s\", has no @TaskHandler and no TaskKind bean.".formatted(kindName)));
+        return new Declared(settings.schedule(), settings.task(kind, codec));
+    }
+
+    private static Map<String, ScheduleProperties> annotated(Kinds kinds, Environment environment) {
+        Map<String, ScheduleProperties> annotated = new TreeMap<>();
+        for (HandlerMethod handler : kinds.handlers()) {
+            String origin = "@Recurring on " + handler;
+            for (Recurring recurring : handler.schedules()) {
+                String name = recurring.name().isEmpty()
+                        ? handler.kind()
+                        : SetupException.checking(
+                                origin, () -> environment.resolveRequiredPlaceholders(recurring.name()));
+                ScheduleProperties settings = SetupException.checking(
+                        origin,
+                        () -> ScheduleProperties.of(
+                                recurring, handler.kind(), environment::resolveRequiredPlaceholders));
+                if (annotated.put(name, settings) != null) {
+                    throw new SetupException(
+                            "Two @Recurring schedules are named \"%s\".".formatted(name),
+                            "Give each a name of its own.");
+                }
+            }
+        }
+        return annotated;
+    }
+}

@@ -1,0 +1,207 @@
+package dev.cordon.spring;
+
+import dev.cordon.Handler;
+import dev.cordon.Run;
+import dev.cordon.text.Require;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.MethodIntrospector;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** A {@link TaskHandler} method whose signature has been checked. */
+final class HandlerMethod {
+    /** What JSON decodes to when nothing says which type is wanted. */
+    private static final Set<Class<?>> UNTYPED = Set.of(Object.class, String.class, Boolean.class);
+
+    private final String beanName;
+    private final Class<?> beanType;
+    private final Method method;
+    private final String kind;
+    private final Class<?> payloadType;
+
+    private HandlerMethod(String beanName, Class<?> beanType, Method method, String kind) {
+        this.beanName = beanName;
+        this.beanType = beanType;
+        this.method = method;
+        this.kind = SetupException.checking(toString(), () -> Require.name("Kind", kind));
+        checkModifiers();
+        this.payloadType = findPayloadType();
+    }
+
+    /** Goes by the beans' types, so that lazy beans are found too, and only those with handlers need be made. */
+    static List<HandlerMethod> findAll(ConfigurableListableBeanFactory beans) {
+        List<HandlerMethod> found = new ArrayList<>();
+        for (String name : beans.getBeanNamesForType(Object.class)) {
+            Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : typeOf(name, beans);
+            if (type != null && !type.getName().startsWith("org.springframework.")) {
+                annotatedIn(type).forEach(method -> found.add(of(name, type, method)));
+            }
+        }
+        return found;
+    }
+
+    private static Set<Method> annotatedIn(Class<?> type) {
+        try {
+            return MethodIntrospector.selectMethods(type, HandlerMethod::isAnnotated);
+        } catch (IllegalStateException e) {
+            // A library's bean may have methods that name classes which this application lacks.
+            if (e.getCause() instanceof LinkageError) {
+                return Set.of();
+            }
+            throw e;
+        }
+    }
+
+    private static @Nullable Class<?> typeOf(String name, ConfigurableListableBeanFactory beans) {
+        String target = ScopedProxyUtils.getTargetBeanName(name);
+        Class<?> type = AutoProxyUtils.determineTargetClass(beans, beans.containsBean(target) ? target : name);
+        return type == null ? null : ClassUtils.getUserClass(type);
+    }
+
+    private static boolean isAnnotated(Method method) {
+        return AnnotatedElementUtils.hasAnnotation(method, TaskHandler.class)
+                || !schedulesOf(method).isEmpty();
+    }
+
+    private static HandlerMethod of(String beanName, Class<?> beanType, Method method) {
+        TaskHandler handler = AnnotatedElementUtils.findMergedAnnotation(method, TaskHandler.class);
+        if (handler == null) {
+            throw new SetupException(
+                    "@Recurring %s.%s has no kind.".formatted(beanType.getSimpleName(), method.getName()),
+                    "Add @TaskHandler(\"name\") to it.");
+        }
+        return new HandlerMethod(beanName, beanType, method, handler.value());
+    }
+
+    private static Set<Recurring> schedulesOf(Method method) {
+        return AnnotatedElementUtils.findMergedRepeatableAnnotations(method, Recurring.class);
+    }
+
+    String kind() {
+        return kind;
+    }
+
+    String beanName() {
+        return beanName;
+    }
+
+    Class<?> beanType() {
+        return beanType;
+    }
+
+    /** {@code Object} if it takes no payload. */
+    Class<?> payloadType() {
+        return payloadType;
+    }
+
+    Set<Recurring> schedules() {
+        return schedulesOf(method);
+    }
+
+    /** Makes the bean, if it is lazy, so that one which cannot be made stops start-up. */
+    Handler<Object> bind(BeanFactory beans, Transactions transactions) {
+        Object bean = beans.getBean(beanName);
+        Method invocable = invocableOn(bean);
+        Class<?>[] parameters = method.getParameterTypes();
+        return (payload, run) -> {
+            Object[] arguments = new Object[parameters.length];
+            for (int i = 0; i < arguments.length; i++) {
+                Class<?> type = parameters[i];
+                arguments[i] =
+                        type == Run.class ? run : type == Run.InTransaction.class ? transactions.of(run) : payload;
+            }
+            try {
+                invocable.invoke(bean, arguments);
+            } catch (InvocationTargetException e) {
+                ReflectionUtils.rethrowException(e.getTargetException());
+            }
+        };
+    }
+
+    private Method invocableOn(Object bean) {
+        if (AopUtils.isCglibProxy(bean) && Modifier.isFinal(method.getModifiers())) {
+            throw refusal("is final, so its bean's proxy cannot pass calls on.", "Remove final.");
+        }
+        try {
+            Method invocable = AopUtils.selectInvocableMethod(method, bean.getClass());
+            ReflectionUtils.makeAccessible(invocable);
+            return invocable;
+        } catch (IllegalStateException e) {
+            throw new SetupException(
+                    this + " is in no interface of its bean's proxy.",
+                    "Declare it in one, or set spring.aop.proxy-target-class=true.",
+                    e);
+        }
+    }
+
+    private void checkModifiers() {
+        if (Modifier.isPrivate(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
+            throw refusal(
+                    "is private or static, so no proxy can intercept it.",
+                    "Make it an instance method that is not private.");
+        }
+        if (method.getReturnType() != void.class) {
+            throw refusal(
+                    "returns %s, but a task succeeds as soon as its handler returns."
+                            .formatted(method.getReturnType().getSimpleName()),
+                    "Make it void, and finish the work before returning.");
+        }
+        if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(beanType, Async.class)) {
+            throw refusal("is @Async, so its tasks would succeed before the work is done.", "Remove @Async.");
+        }
+    }
+
+    private Class<?> findPayloadType() {
+        List<ResolvableType> payloads = IntStream.range(0, method.getParameterCount())
+                .filter(i -> !List.of(Run.class, Run.InTransaction.class).contains(method.getParameterTypes()[i]))
+                .mapToObj(i -> ResolvableType.forMethodParameter(method, i, beanType))
+                .toList();
+        if (payloads.isEmpty()) {
+            return Object.class;
+        }
+        if (payloads.size() > 1) {
+            throw refusal(
+                    "takes %d payloads.".formatted(payloads.size()),
+                    "Put them in one record. Beside it a handler may take a Run and a Run.InTransaction.");
+        }
+        ResolvableType payload = payloads.get(0);
+        if (payload.resolve() == null || losesTypes(payload)) {
+            throw refusal(
+                    "takes a %s, whose type arguments a kind cannot carry.".formatted(payload),
+                    "Take a record that has a field of that type.");
+        }
+        return ClassUtils.resolvePrimitiveIfNecessary(payload.toClass());
+    }
+
+    private static boolean losesTypes(ResolvableType type) {
+        return type.isArray()
+                ? losesTypes(type.getComponentType())
+                : !Arrays.stream(type.getGenerics()).allMatch(argument -> UNTYPED.contains(argument.toClass()));
+    }
+
+    private SetupException refusal(String problem, String cure) {
+        return new SetupException(this + " " + problem, cure);
+    }
+
+    @Override
+    public String toString() {
+        return "@TaskHandler %s.%s".formatted(beanType.getSimpleName(), method.getName());
+    }
+}

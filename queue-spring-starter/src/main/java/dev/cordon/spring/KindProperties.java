@@ -1,0 +1,154 @@
+package dev.cordon.spring;
+
+import dev.cordon.Backoff;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.TaskKind;
+import dev.cordon.text.Require;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * {@code cordon.kinds.<name>}. Each that is set overrides the setting of the same name in the {@link TaskKind}.
+ *
+ * @param queue The queue that its tasks go to.
+ * @param timeout How long a run may take.
+ * @param maxPayloadBytes The largest encoded payload.
+ * @param atMostOnce Whether a run that does not succeed ends its task.
+ * @param aliases Its former names.
+ * @param backoff How long a task waits after a failure.
+ * @param poison When a task is quarantined.
+ * @param retention How much history is kept.
+ * @param circuitBreaker Setting any of these gives the kind a breaker.
+ */
+public record KindProperties(
+        @Nullable String queue,
+        @Nullable Duration timeout,
+        @Nullable DataSize maxPayloadBytes,
+        @Nullable Boolean atMostOnce,
+        @Nullable List<String> aliases,
+        @Nullable Waits backoff,
+        @DefaultValue Poison poison,
+        @DefaultValue History retention,
+        @Nullable Breaker circuitBreaker) {
+
+    <T> TaskKind<T> applyTo(TaskKind<T> declared, String prefix) {
+        return new Overrides<>(prefix, declared)
+                .with("queue", queue, TaskKind::queue)
+                .with("timeout", timeout, TaskKind::timeout)
+                .with("max-payload-bytes", maxPayloadBytes, KindProperties::capped)
+                .with("at-most-once", atMostOnce, KindProperties::atMostOnce)
+                .with("aliases", aliases, KindProperties::aliased)
+                .with("backoff", backoff, (kind, waits) -> kind.backoff(waits.applyTo(kind.backoff())))
+                .within("poison", TaskKind::poison, TaskKind::poison, poison::applyTo)
+                .within("retention", TaskKind::retention, TaskKind::retention, retention::applyTo)
+                .with("circuit-breaker", circuitBreaker, (kind, breaker) -> breaker.applyTo(kind, prefix))
+                .value();
+    }
+
+    private static <T> TaskKind<T> capped(TaskKind<T> kind, DataSize size) {
+        return kind.maxPayloadBytes((int) Require.between("The size", size.toBytes(), 1, Integer.MAX_VALUE - 1));
+    }
+
+    private static <T> TaskKind<T> atMostOnce(TaskKind<T> kind, boolean enabled) {
+        if (kind.isAtMostOnce() && !enabled) {
+            throw new IllegalArgumentException(
+                    "the code declares that this work must not be repeated, which only the code can take back.");
+        }
+        return enabled ? kind.atMostOnce() : kind;
+    }
+
+    private static <T> TaskKind<T> aliased(TaskKind<T> kind, List<String> names) {
+        // A kind's own name is no alias, so this also serves for an empty list.
+        return kind.aliases(kind.name(), names.toArray(String[]::new));
+    }
+
+    /**
+     * See {@link Backoff}.
+     *
+     * @param first The wait after the first failure, which then doubles.
+     * @param max The longest wait.
+     * @param jitter The share of each wait, from 0 to 1, that may be taken off at random.
+     */
+    public record Waits(
+            @Nullable Duration first,
+            @Nullable Duration max,
+            @Nullable Double jitter) {
+        private Backoff applyTo(Backoff backoff) {
+            return new Backoff(
+                    Objects.requireNonNullElse(first, backoff.first()),
+                    Objects.requireNonNullElse(max, backoff.max()),
+                    Objects.requireNonNullElse(jitter, backoff.jitter()));
+        }
+    }
+
+    /** See {@link PoisonPolicy}. */
+    public record Poison(
+            @Nullable Integer quarantineAfterFailures,
+            @Nullable Duration failureCoolDown,
+            @Nullable Integer quarantineAfterInterruptions,
+            @Nullable Duration interruptionCoolDown,
+            @Nullable Integer giveUpAfterQuarantines) {
+        private Overrides<PoisonPolicy> applyTo(Overrides<PoisonPolicy> policy) {
+            return policy.with(
+                            "quarantine-after-failures", quarantineAfterFailures, PoisonPolicy::quarantineAfterFailures)
+                    .with("failure-cool-down", failureCoolDown, PoisonPolicy::failureCoolDown)
+                    .with(
+                            "quarantine-after-interruptions",
+                            quarantineAfterInterruptions,
+                            PoisonPolicy::quarantineAfterInterruptions)
+                    .with("interruption-cool-down", interruptionCoolDown, PoisonPolicy::interruptionCoolDown)
+                    .with("give-up-after-quarantines", giveUpAfterQuarantines, PoisonPolicy::giveUpAfterQuarantines);
+        }
+    }
+
+    /** See {@link Retention}. */
+    public record History(
+            @Nullable Duration maxAge,
+            @Nullable Long maxCount,
+            @Nullable DataSize maxBytes) {
+        private Overrides<Retention> applyTo(Overrides<Retention> retention) {
+            return retention
+                    .with("max-age", maxAge, Retention::maxAge)
+                    .with("max-count", maxCount, Retention::maxCount)
+                    .with("max-bytes", maxBytes, (kept, size) -> kept.maxBytes(size.toBytes()));
+        }
+    }
+
+    /** See Resilience4j's {@link CircuitBreakerConfig}. */
+    public record Breaker(
+            @Nullable Float failureRateThreshold,
+            @Nullable Integer slidingWindowSize,
+            @Nullable Integer minimumNumberOfCalls,
+            @Nullable Duration waitDurationInOpenState,
+            @Nullable Integer permittedNumberOfCallsInHalfOpenState) {
+        private <T> TaskKind<T> applyTo(TaskKind<T> kind, String prefix) {
+            var declared = CircuitBreakerConfig.from(kind.circuitBreaker().orElseGet(CircuitBreakerConfig::ofDefaults));
+            return kind.circuitBreaker(new Overrides<>(prefix + ".circuit-breaker", declared)
+                    .with(
+                            "failure-rate-threshold",
+                            failureRateThreshold,
+                            CircuitBreakerConfig.Builder::failureRateThreshold)
+                    .with("sliding-window-size", slidingWindowSize, CircuitBreakerConfig.Builder::slidingWindowSize)
+                    .with(
+                            "minimum-number-of-calls",
+                            minimumNumberOfCalls,
+                            CircuitBreakerConfig.Builder::minimumNumberOfCalls)
+                    .with(
+                            "wait-duration-in-open-state",
+                            waitDurationInOpenState,
+                            CircuitBreakerConfig.Builder::waitDurationInOpenState)
+                    .with(
+                            "permitted-number-of-calls-in-half-open-state",
+                            permittedNumberOfCallsInHalfOpenState,
+                            CircuitBreakerConfig.Builder::permittedNumberOfCallsInHalfOpenState)
+                    .value()
+                    .build());
+        }
+    }
+}

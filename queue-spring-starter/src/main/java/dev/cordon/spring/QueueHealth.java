@@ -1,0 +1,34 @@
+package dev.cordon.spring;
+
+import dev.cordon.Finding;
+import dev.cordon.Overview;
+import dev.cordon.StoreException;
+import dev.cordon.WorkQueue;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The queue's health, for either Boot's indicator. Trouble has a status of its own, which Boot leaves out of the
+ * application's: no restart cures a stalled queue, so it must fail no probe.
+ */
+record QueueHealth(String status, Map<String, Object> details) {
+    static QueueHealth of(WorkQueue queue) {
+        try {
+            return of(queue.overview());
+        } catch (StoreException e) {
+            return new QueueHealth("DOWN", Map.of("error", e.toString()));
+        }
+    }
+
+    private static QueueHealth of(Overview overview) {
+        List<String> findings =
+                overview.findings().stream().map(Finding::toString).toList();
+        return new QueueHealth(
+                overview.isHealthy() ? "UP" : "TROUBLE",
+                new TreeMap<>(Map.of(
+                        "findings", findings,
+                        "liveWorkers", overview.liveWorkers(),
+                        "recentDeaths", overview.recentDeaths())));
+    }
+}

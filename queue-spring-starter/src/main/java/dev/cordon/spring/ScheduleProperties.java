@@ -1,0 +1,129 @@
+package dev.cordon.spring;
+
+import dev.cordon.PayloadCodec;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.convert.DurationStyle;
+
+/**
+ * {@code cordon.schedules.<name>}. Give one of {@code cron}, {@code every} and {@code after-each-run}.
+ *
+ * @param enabled Set it to false to remove the schedule from the database.
+ * @param kind The kind of its tasks. By default the schedule's name.
+ * @param cron A cron expression.
+ * @param zone The time zone of the cron expression. UTC by default.
+ * @param every A fixed interval.
+ * @param afterEachRun A fixed delay after each run has ended.
+ * @param spread A window over which schedules that are alike are spread.
+ * @param catchUp How many missed times are served after downtime. 1 by default; 0 skips them.
+ * @param payload The payload as JSON.
+ * @param queue The queue of its tasks. By default that of the kind.
+ * @param priority The priority of its tasks.
+ */
+public record ScheduleProperties(
+        @Nullable Boolean enabled,
+        @Nullable String kind,
+        @Nullable String cron,
+        @Nullable ZoneId zone,
+        @Nullable Duration every,
+        @Nullable Duration afterEachRun,
+        @Nullable Duration spread,
+        @Nullable Integer catchUp,
+        @Nullable String payload,
+        @Nullable String queue,
+        @Nullable Integer priority) {
+
+    static ScheduleProperties of(Recurring recurring, String kind, UnaryOperator<String> placeholders) {
+        Function<String, Optional<String>> text =
+                written -> Optional.of(placeholders.apply(written).strip()).filter(value -> !value.isEmpty());
+        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationStyle::detectAndParse));
+        return new ScheduleProperties(
+                null,
+                kind,
+                text.apply(recurring.cron()).orElse(null),
+                text.apply(recurring.zone()).map(ZoneId::of).orElse(null),
+                duration.apply(recurring.every()).orElse(null),
+                duration.apply(recurring.afterEachRun()).orElse(null),
+                duration.apply(recurring.spread()).orElse(null),
+                recurring.catchUp(),
+                text.apply(recurring.payload()).orElse(null),
+                null,
+                null);
+    }
+
+    /** A timing replaces the other's, of whichever sort that is. */
+    ScheduleProperties over(ScheduleProperties other) {
+        ScheduleProperties timed = timings().isEmpty() ? other : this;
+        return new ScheduleProperties(
+                either(enabled, other.enabled),
+                either(kind, other.kind),
+                timed.cron,
+                either(zone, other.zone),
+                timed.every,
+                timed.afterEachRun,
+                either(spread, other.spread),
+                either(catchUp, other.catchUp),
+                either(payload, other.payload),
+                either(queue, other.queue),
+                either(priority, other.priority));
+    }
+
+    Schedule schedule() {
+        List<Schedule> timings = timings();
+        if (timings.size() != 1) {
+            throw new IllegalArgumentException(
+                    "it has %d of cron, every and after-each-run, and needs exactly one.".formatted(timings.size()));
+        }
+        Schedule timed = timings.get(0);
+        return new Schedule(
+                timed.timing(),
+                Objects.requireNonNullElse(spread, timed.spread()),
+                Objects.requireNonNullElse(catchUp, timed.catchUp()));
+    }
+
+    <T> Task<T> task(TaskKind<T> kind, PayloadCodec codec) {
+        Task<T> task = kind.task(decode(kind.payloadType(), codec));
+        return task.queue(Objects.requireNonNullElse(queue, task.queue()))
+                .priority(Objects.requireNonNullElse(priority, task.priority()));
+    }
+
+    private List<Schedule> timings() {
+        return Stream.of(
+                        Optional.ofNullable(cron)
+                                .map(it -> Schedule.cron(it, Objects.requireNonNullElse(zone, ZoneId.of("UTC")))),
+                        Optional.ofNullable(every).map(Schedule::every),
+                        Optional.ofNullable(afterEachRun).map(Schedule::afterEachRun))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private <T> T decode(Class<T> type, PayloadCodec codec) {
+        boolean empty = type == Object.class || (type.isRecord() && type.getRecordComponents().length == 0);
+        if (payload == null && !empty) {
+            throw new IllegalArgumentException("it needs a payload: a %s, as JSON.".formatted(type.getSimpleName()));
+        }
+        try {
+            byte[] json = Objects.requireNonNullElse(payload, "{}").getBytes(StandardCharsets.UTF_8);
+            return Objects.requireNonNull(codec.decode(json, type), "it is null");
+        } catch (IOException | RuntimeException e) {
+            throw new IllegalArgumentException(
+                    "its payload is not a %s as JSON: %s".formatted(type.getSimpleName(), e.getMessage()), e);
+        }
+    }
+
+    private static <V> @Nullable V either(@Nullable V first, @Nullable V second) {
+        return first == null ? second : first;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.cordon.spring;
+
+import dev.cordon.Death;
+import dev.cordon.Enqueued;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.Pauses;
+import dev.cordon.Publisher;
+import dev.cordon.Schedule;
+import dev.cordon.Schedules;
+import dev.cordon.Task;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.WorkerStatus;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The queue that the application injects: it applies {@code cordon.kinds.*}, and enqueues in the current transaction. */
+final class SpringQueue implements WorkQueue {
+    private final Supplier<? extends WorkQueue> queue;
+    private final Kinds kinds;
+    private final Transactions transactions;
+
+    SpringQueue(Supplier<? extends WorkQueue> queue, Kinds kinds, Transactions transactions) {
+        this.queue = queue;
+        this.kinds = kinds;
+        this.transactions = transactions;
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+        return transactions.enqueue(queue.get(), kinds.configure(tasks));
+    }
+
+    @Override
+    public Publisher within(Connection connection) {
+        Publisher publisher = queue.get().within(connection);
+        return tasks -> publisher.enqueueAll(kinds.configure(tasks));
+    }
+
+    @Override
+    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+        return queue.get().schedule(name, schedule, kinds.configure(task));
+    }
+
+    @Override
+    public Schedules schedules() {
+        return queue.get().schedules();
+    }
+
+    @Override
+    public Pauses pauses() {
+        return queue.get().pauses();
+    }
+
+    @Override
+    public WorkerBuilder worker() {
+        return queue.get().worker();
+    }
+
+    @Override
+    public Optional<TaskStatus> find(long taskId) {
+        return queue.get().find(taskId);
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return queue.get().history(taskId);
+    }
+
+    @Override
+    public TaskSelection tasks() {
+        return queue.get().tasks();
+    }
+
+    @Override
+    public Overview overview() {
+        return queue.get().overview();
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        return queue.get().throughput(from, step, steps);
+    }
+
+    @Override
+    public List<Death> deaths() {
+        return queue.get().deaths();
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return queue.get().workers();
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return queue.get().kinds();
+    }
+
+    @Override
+    public boolean releaseKind(String kind) {
+        return queue.get().releaseKind(kind);
+    }
+
+    @Override
+    public void close() {
+        queue.get().close();
+    }
+}

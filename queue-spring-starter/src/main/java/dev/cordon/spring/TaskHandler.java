@@ -1,0 +1,28 @@
+package dev.cordon.spring;
+
+import dev.cordon.Handler;
+import dev.cordon.Run;
+import dev.cordon.TaskKind;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes a bean's method the {@link Handler} of a kind. It is called through the bean's proxy, so {@code @Transactional}
+ * applies.
+ *
+ * <p>The method returns {@code void}, and takes any of these, in any order: the payload, the {@link Run}, and a
+ * {@link Run.InTransaction}, which writes in the Spring transaction that is current when it is called.
+ *
+ * <p>The kind's settings come from the {@link TaskKind} of that name: a bean, or else a constant of the handler's or the
+ * payload's class. {@code cordon.kinds.<name>.*} overrides them.
+ */
+@Documented
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface TaskHandler {
+    /** The name of the kind. */
+    String value();
+}

@@ -1,0 +1,43 @@
+package dev.cordon.spring;
+
+import dev.cordon.PayloadCodec;
+import dev.cordon.testkit.TestQueue;
+import java.time.Instant;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.ApplicationListener;
+import org.springframework.test.context.event.AfterTestMethodEvent;
+import org.springframework.test.context.support.DependencyInjectionTestExecutionListener;
+
+/** Gives each test method an empty queue, since Spring keeps a context for many. */
+final class TestQueues implements ApplicationListener<AfterTestMethodEvent> {
+    private static final Instant START = TestQueue.inMemory().now();
+
+    private final PayloadCodec codec;
+    private final ObjectProvider<WorkerLifecycle> worker;
+    private volatile TestQueue current;
+
+    TestQueues(PayloadCodec codec, ObjectProvider<WorkerLifecycle> worker) {
+        this.codec = codec;
+        this.worker = worker;
+        this.current = TestQueue.inMemory(START, codec);
+    }
+
+    TestQueue current() {
+        return current;
+    }
+
+    @Override
+    public void onApplicationEvent(AfterTestMethodEvent event) {
+        worker.ifAvailable(WorkerLifecycle::stop);
+        current = TestQueue.inMemory(START, codec);
+        worker.ifAvailable(WorkerLifecycle::start);
+        // For a test class that keeps one instance for all of its methods.
+        event.getTestContext()
+                .setAttribute(DependencyInjectionTestExecutionListener.REINJECT_DEPENDENCIES_ATTRIBUTE, true);
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+}

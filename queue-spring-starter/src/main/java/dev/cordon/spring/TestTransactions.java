@@ -1,0 +1,110 @@
+package dev.cordon.spring;
+
+import dev.cordon.Enqueued;
+import dev.cordon.Run;
+import dev.cordon.Task;
+import dev.cordon.WorkQueue;
+import dev.cordon.testkit.TestQueue;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Transactions for a queue in memory. A task is added at once, so that it has an id and a {@code @Transactional} test can
+ * run it, and is taken back on a rollback. What a run writes waits for the commit.
+ *
+ * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
+ */
+record TestTransactions(TestQueues queues, boolean managed) implements Transactions {
+    /** A store in memory never looks at it. */
+    private static final Connection NO_CONNECTION = (Connection) Proxy.newProxyInstance(
+            TestTransactions.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                throw new UnsupportedOperationException(method.getName());
+            });
+
+    @Override
+    public List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks) {
+        if (tasks.isEmpty() || !Transactions.isOpen()) {
+            return queue.enqueueAll(tasks);
+        }
+        Transactions.requireWritable();
+        TestQueue target = queues.current();
+        List<Enqueued> enqueued = target.enqueueAll(tasks);
+        TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, () -> target.rollBack(enqueued)));
+        return enqueued;
+    }
+
+    @Override
+    public Run.InTransaction of(Run run) {
+        Run.InTransaction writes = run.within(NO_CONNECTION);
+        return new Run.InTransaction() {
+            @Override
+            public void checkpoint(Object state) {
+                onCommit(() -> writes.checkpoint(state));
+            }
+
+            @Override
+            public void complete() {
+                run.throwIfStopping();
+                onCommit(writes::complete);
+            }
+        };
+    }
+
+    @Override
+    public Optional<Integer> connectionsForHandlers() {
+        return Optional.empty();
+    }
+
+    private void onCommit(Runnable write) {
+        if (!managed) {
+            write.run();
+            return;
+        }
+        Transactions.requireOpen();
+        Transactions.requireWritable();
+        TransactionSynchronizationManager.registerSynchronization(new Fate(write, () -> {}));
+    }
+
+    /** Runs one of two actions, as soon as it is known what becomes of a write that is made now. */
+    private static final class Fate implements TransactionSynchronization {
+        private final Runnable ifKept;
+        private final Runnable ifUndone;
+        private final Set<Object> laterSavepoints = new HashSet<>();
+        private boolean decided;
+
+        Fate(Runnable ifKept, Runnable ifUndone) {
+            this.ifKept = ifKept;
+            this.ifUndone = ifUndone;
+        }
+
+        @Override
+        public void savepoint(Object savepoint) {
+            laterSavepoints.add(savepoint);
+        }
+
+        @Override
+        public void savepointRollback(Object savepoint) {
+            if (!laterSavepoints.contains(savepoint)) {
+                decide(ifUndone);
+            }
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            decide(status == STATUS_COMMITTED ? ifKept : ifUndone);
+        }
+
+        private void decide(Runnable action) {
+            if (!decided) {
+                decided = true;
+                action.run();
+            }
+        }
+    }
+}

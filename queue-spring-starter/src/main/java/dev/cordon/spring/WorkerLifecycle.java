@@ -1,0 +1,124 @@
+package dev.cordon.spring;
+
+import dev.cordon.WorkQueue;
+import dev.cordon.Worker;
+import dev.cordon.WorkerBuilder;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.core.Ordered;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Runs this node's worker from when the application is ready until it begins to close.
+ *
+ * <p>The drain comes first of all that happens on closing, and blocks. Spring would give an asynchronous stop only 30
+ * seconds, and by then has stopped executors and clients that handlers may still need.
+ */
+final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycle, SmartApplicationListener {
+    private static final Logger log = LoggerFactory.getLogger(WorkerLifecycle.class);
+
+    private final ApplicationContext context;
+    private final WorkQueue queue;
+    private final WorkerPlan plan;
+    private final Supplier<DeclaredSchedules> schedules;
+
+    private @Nullable Worker worker;
+    private boolean ready;
+    private volatile boolean running;
+
+    WorkerLifecycle(
+            ApplicationContext context, WorkQueue queue, WorkerPlan plan, Supplier<DeclaredSchedules> schedules) {
+        this.context = context;
+        this.queue = queue;
+        this.plan = plan;
+        this.schedules = SingletonSupplier.of(schedules);
+        // Only SpringApplication, which registers its arguments, ever says that a context is ready.
+        this.ready = !context.containsLocalBean("springApplicationArguments");
+    }
+
+    /** Finds every mistake before anything is stored or started. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        var unusedWorker = plan.describe(queue);
+        var unusedSchedules = schedules.get();
+    }
+
+    @Override
+    public synchronized void start() {
+        running = true;
+        schedules.get().storeIn(queue);
+        startWorkerIfDue();
+    }
+
+    @Override
+    public void stop() {
+        Worker stopping;
+        synchronized (this) {
+            running = false;
+            stopping = worker;
+        }
+        // Outside the lock, since a handler may itself be stopping the application.
+        if (stopping != null) {
+            log.info("The worker is draining.");
+            stopping.close();
+        }
+        synchronized (this) {
+            if (Objects.equals(worker, stopping)) {
+                worker = null;
+            }
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        // The events of child contexts, such as that of a management port, come here too.
+        if (event instanceof ApplicationReadyEvent it
+                && it.getApplicationContext().equals(context)) {
+            becomeReady();
+        } else if (event instanceof ContextClosedEvent it
+                && it.getApplicationContext().equals(context)) {
+            stop();
+        }
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return ApplicationReadyEvent.class.isAssignableFrom(type) || ContextClosedEvent.class.isAssignableFrom(type);
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    @Override
+    public int getOrder() {
+        return Ordered.HIGHEST_PRECEDENCE;
+    }
+
+    private synchronized void becomeReady() {
+        ready = true;
+        startWorkerIfDue();
+    }
+
+    private void startWorkerIfDue() {
+        if (ready && running && worker == null) {
+            worker = plan.describe(queue).map(WorkerBuilder::start).orElse(null);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.cordon.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.Credentials;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connections for workers alone, made as the application's pool makes its own: with its driver properties, its initial
+ * SQL and its credentials of the moment. It is no bean, since a second {@code DataSource} would turn Boot's own off.
+ */
+final class WorkerPool extends HikariDataSource {
+    /** A worker takes two, and the application may start more workers. None is opened until it is asked for. */
+    private static final int MAX_SIZE = 100;
+
+    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(10);
+
+    /** The pool whose credentials apply, which the application may rotate. Null if the worker has its own. */
+    private final @Nullable HikariDataSource credentialsFrom;
+
+    WorkerPool(HikariDataSource application, WorkerProperties worker) {
+        application.copyStateTo(this);
+        setPoolName("cordon-worker");
+        setMaximumPoolSize(MAX_SIZE);
+        setMinimumIdle(0);
+        setIdleTimeout(IDLE_TIMEOUT.toMillis());
+        setLeakDetectionThreshold(0);
+        setRegisterMbeans(false);
+        setAllowPoolSuspension(false);
+        if (getMetricsTrackerFactory() != null) {
+            setMetricsTrackerFactory(null);
+        }
+        String url = worker.url();
+        if (url != null) {
+            if (!url.strip().startsWith("jdbc:")) {
+                // The URL is left out, since it may hold a password.
+                throw new SetupException(
+                        "cordon.worker.url is not a JDBC URL.", "Write it as jdbc:postgresql://host:5432/database");
+            }
+            setDataSource(null);
+            setDataSourceClassName(null);
+            setJdbcUrl(url.strip());
+        }
+        boolean ownCredentials = worker.username() != null || worker.password() != null;
+        if (ownCredentials) {
+            setCredentials(Credentials.of(
+                    Optional.ofNullable(worker.username()).orElseGet(application::getUsername),
+                    Optional.ofNullable(worker.password()).orElseGet(application::getPassword)));
+        }
+        credentialsFrom = ownCredentials ? null : application;
+    }
+
+    @Override
+    public Credentials getCredentials() {
+        return credentialsFrom == null ? super.getCredentials() : credentialsFrom.getCredentials();
+    }
+
+    @Override
+    public @Nullable String getUsername() {
+        return credentialsFrom == null ? super.getUsername() : credentialsFrom.getUsername();
+    }
+
+    @Override
+    public @Nullable String getPassword() {
+        return credentialsFrom == null ? super.getPassword() : credentialsFrom.getPassword();
+    }
+}
