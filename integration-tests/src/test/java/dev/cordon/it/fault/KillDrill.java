@@ -43,9 +43,14 @@ final class KillDrill implements FaultDrill {
                 .count();
         rig.report("%d kills; %d of the dead workers held tasks".formatted(KILLS, busy));
         assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
-        assertThat(killers)
-                .allSatisfy(killer -> assertThat(evidence.remarks(killer, Remark.Type.HALTING))
-                        .hasSizeLessThanOrEqualTo(5));
+        for (long killer : killers) {
+            // A neighbour that is convicted by a kill takes the blame for the deaths that they shared.
+            assertThat(evidence.deaths())
+                    .filteredOn(death -> death.culprit().orElse(killer) == killer
+                            && death.tasks().stream().anyMatch(task -> task.id() == killer))
+                    .as("deaths charged to killer %d", killer)
+                    .hasSizeBetween(1, 5);
+        }
     }
 
     /** Has one worker archive the classes that it loaded, or starting JVMs would be most of the machine's work. */
