@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.spring.CordonAutoConfiguration;
 import dev.cordon.spring.TaskHandler;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -13,14 +14,18 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.annotation.Transactional;
 
 class SpringLifecycleTest extends OnBoot {
@@ -122,6 +127,23 @@ class SpringLifecycleTest extends OnBoot {
         eventually(
                 () -> assertThat(column("SELECT pid FROM pg_stat_activity WHERE application_name = '" + schema + "'"))
                         .hasSize(2));
+    }
+
+    @Test
+    void aContextThatNoSpringApplicationRunsWorksOnTheDataSourceThatIsNamed() {
+        ApplicationContextRunner runner = new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(CordonAutoConfiguration.class))
+                .withBean("other", DataSource.class, () -> new DriverManagerDataSource("jdbc:none"))
+                .withBean("jobs", DataSource.class, database::dataSource)
+                .withBean(Inbox.class)
+                .withPropertyValues("cordon.schema=" + schema);
+
+        runner.run(context ->
+                assertThat(context).getFailure().hasMessageContaining("name the bean in cordon.data-source"));
+        runner.withPropertyValues("cordon.data-source=jobs").run(context -> {
+            context.getBean(WorkQueue.class).enqueue(letter("hello"));
+            assertThat(next(context.getBean(Inbox.class).letters)).isEqualTo(new Letter("hello"));
+        });
     }
 
     static class Warmer implements ApplicationRunner {
