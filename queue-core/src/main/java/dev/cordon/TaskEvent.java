@@ -23,7 +23,7 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         INTERRUPTED,
         /** It became a suspect, and runs alone. */
         SUSPECTED,
-        /** Another task explained a death, which was struck from this one's count. */
+        /** A death was struck from its count: another task explained it, or its suspects kept surviving alone. */
         CLEARED,
         QUARANTINED,
         /** It will not run again unasked: it has served all of its quarantines, or may run at most once. */

@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param name what tasks and deaths call it; a worker that rejoins after a death has a new one
  * @param stuckRuns runs that were told to stop, as by a timeout, and whose threads have not returned
+ * @param withheldSlots slots that it leaves empty, because workers have died of running too much at once
  * @param isolating whether it is draining for, or running, a task that must run alone
  */
 public record WorkerStatus(
@@ -21,6 +22,7 @@ public record WorkerStatus(
         long heapUsed,
         long heapMax,
         int stuckRuns,
+        int withheldSlots,
         boolean isolating) {
 
     public WorkerStatus {

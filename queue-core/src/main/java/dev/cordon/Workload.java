@@ -7,7 +7,7 @@ import java.util.Optional;
  * The tasks of one kind in one queue, as part of an {@link Overview}.
  *
  * @param history the succeeded and cancelled tasks that are still kept
- * @param oldestDue how long the ready task that has waited longest has been ready
+ * @param oldestDue the longest that a task which is first in line at its priority has been ready
  * @param sinceLastSuccess to within a second, whether or not history is kept
  * @param longestRun the age of the oldest run on a live worker that has no stuck run
  * @param paused whether the queue or the kind is

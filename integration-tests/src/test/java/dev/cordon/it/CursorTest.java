@@ -142,7 +142,7 @@ class CursorTest extends OnPostgres {
                 List.of(KindSettings.of(TEXT).get(0), KindSettings.of(OTHER).get(0));
         session.roster()
                 .join(new Registration(
-                        id, "w" + id, id, "host", 1, BEAT, LEASE, List.of("default"), kinds, new Vitals(0, 0, 0)));
+                        id, "w" + id, id, "host", 1, BEAT, LEASE, List.of("default"), kinds, new Vitals(0, 0, 0, 0)));
         return session;
     }
 

@@ -105,6 +105,7 @@ CREATE TABLE cordon.running (
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 
 -- Retention counts from aged_from: the end of the task, or of its hold on its key.
+-- A task that did not succeed keeps its lane, for a retry.
 CREATE TABLE cordon.ended (
     task_id         bigint      PRIMARY KEY,
     run_at          timestamptz NOT NULL,
@@ -115,6 +116,7 @@ CREATE TABLE cordon.ended (
     interruptions   integer     NOT NULL,
     outcome_unknown boolean     NOT NULL DEFAULT false,
     state           text        NOT NULL,
+    lane            text        COLLATE "C",
     queue           text        COLLATE "C" NOT NULL,
     kind            text        COLLATE "C" NOT NULL,
     trouble         jsonb
@@ -143,8 +145,9 @@ CREATE INDEX task_key_by_task ON cordon.task_key (task_id);
 
 -- Two tables, since handlers' transactions write the one and workers the other.
 CREATE TABLE cordon.checkpoint (
-    task_id bigint PRIMARY KEY,
-    state   bytea  NOT NULL
+    task_id    bigint      PRIMARY KEY,
+    changed_at timestamptz NOT NULL,
+    state      bytea       NOT NULL
 );
 CREATE TABLE cordon.progress (
     task_id bigint PRIMARY KEY,
@@ -252,10 +255,12 @@ CREATE TABLE cordon.worker (
     heap_used    bigint      NOT NULL,
     heap_max     bigint      NOT NULL,
     stuck_runs   integer     NOT NULL,
+    withheld     integer     NOT NULL DEFAULT 0,
     isolating    text,
     death_id     bigint      UNIQUE
 ) WITH (fillfactor = 50, vacuum_truncate = false);
 
+-- `survived` is how long the suspects of its era have run alone without a death, once any has.
 CREATE TABLE cordon.death (
     id             bigint      GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     era            bigint      NOT NULL,
@@ -263,15 +268,18 @@ CREATE TABLE cordon.death (
     host           text        NOT NULL,
     pid            bigint      NOT NULL,
     cause          text        NOT NULL,
+    started_at     timestamptz NOT NULL,
     last_heartbeat timestamptz NOT NULL,
     noticed_at     timestamptz NOT NULL DEFAULT now(),
     heap_used      bigint      NOT NULL,
     heap_max       bigint      NOT NULL,
-    culprit        bigint
+    culprit        bigint,
+    survived       interval
 );
 CREATE INDEX death_by_era ON cordon.death (era);
 
 -- A copy of what each task was, so that the log stays whole when tasks are deleted.
+-- It names the schedule that the death counts against, if any.
 CREATE TABLE cordon.death_task (
     death_id      bigint   NOT NULL REFERENCES cordon.death ON DELETE CASCADE,
     task_id       bigint   NOT NULL,
@@ -280,8 +288,18 @@ CREATE TABLE cordon.death_task (
     payload_bytes integer  NOT NULL,
     age           interval NOT NULL,
     alone         boolean  NOT NULL,
+    schedule      text     COLLATE "C",
     PRIMARY KEY (death_id, task_id)
 );
+CREATE INDEX death_task_by_schedule ON cordon.death_task (schedule, death_id) WHERE schedule IS NOT NULL;
+
+-- The deaths since a time that count against a schedule. No policy needs to know of more than a hundred.
+CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz) RETURNS integer LANGUAGE plpgsql STABLE STRICT AS $$ BEGIN
+    RETURN (
+        SELECT count(*) FROM (
+            SELECT death_id FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 100) latest
+        WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id));
+END $$;
 
 -- Crash recovery and failover empty an unlogged table, though neither changes pg_postmaster_start_time().
 -- The first worker to connect afterwards writes its one row again.
@@ -459,12 +477,13 @@ BEGIN
     SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind FROM new_task
     WHERE run_at > statement_timestamp();
 
-    -- Keys are taken in one order, so that two calls cannot deadlock.
+    -- Keys are taken in one order, so that two calls cannot deadlock. A kind's aliases sort as the kind.
     IF cardinality(keys) > 0 THEN
         FOR keyed IN
             SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, traces)
                 WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, trace, place)
-            WHERE key IS NOT NULL ORDER BY key COLLATE "C", kind COLLATE "C", place
+            WHERE key IS NOT NULL
+            ORDER BY key COLLATE "C", coalesce((SELECT names[1] FROM cordon.kind k WHERE k.name = t.kind), kind) COLLATE "C", place
         LOOP
             put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
                                    keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate, keyed.trace);
@@ -687,7 +706,7 @@ SELECT task_id, 'running'::text, run_at, attempts, interruptions, trouble, lane,
        worker_id, cancelled, NULL::timestamptz, false, false
 FROM cordon.running
 UNION ALL
-SELECT task_id, state, run_at, attempts, interruptions, trouble, 'backlog'::text COLLATE "C", 'retry'::text,
+SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 'backlog'), 'retry'::text,
        NULL::bigint, false, ended_at, outcome_unknown, true
 FROM cordon.ended;
 

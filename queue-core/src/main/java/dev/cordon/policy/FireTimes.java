@@ -1,5 +1,6 @@
 package dev.cordon.policy;
 
+import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.ScheduleEntry;
@@ -37,8 +38,8 @@ public final class FireTimes {
     }
 
     /** What becomes of a schedule that is due or triggered. */
-    public static Firing firing(ScheduleEntry entry) {
-        return new FireTimes(entry).firing();
+    public static Firing firing(ScheduleEntry entry, PoisonPolicy policy) {
+        return new FireTimes(entry).firing(Suspects.isHabitual(entry.recentDeaths(), policy));
     }
 
     private Optional<Instant> declared() {
@@ -55,14 +56,15 @@ public final class FireTimes {
                 last.map(schedule::nextAfter).filter(now::isBefore).orElse(now).plus(shift));
     }
 
-    private Firing firing() {
+    private Firing firing(boolean suspect) {
         Optional<Instant> due = status.nextFireTime().filter(time -> !status.paused() && !time.isAfter(now));
         Optional<Instant> served = due.map(this::oldestToServe);
         Optional<Instant> fireTime = served.filter(this::isWanted).or(entry::triggeredAt);
         if (schedule.timing() instanceof Schedule.Delay) {
-            return new Firing(fireTime, fireTime.isPresent() ? Optional.empty() : Optional.of(schedule.nextAfter(now)));
+            return new Firing(
+                    fireTime, fireTime.isPresent() ? Optional.empty() : Optional.of(schedule.nextAfter(now)), suspect);
         }
-        return new Firing(fireTime, served.map(this::after).or(status::nextFireTime));
+        return new Firing(fireTime, served.map(this::after).or(status::nextFireTime), suspect);
     }
 
     private boolean isWanted(Instant time) {

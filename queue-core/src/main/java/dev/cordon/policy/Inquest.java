@@ -1,5 +1,7 @@
 package dev.cordon.policy;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
@@ -10,6 +12,7 @@ import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.Scene.Held;
+import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Standing.Strike;
 import dev.cordon.spi.Verdict;
@@ -52,19 +55,19 @@ public final class Inquest {
         List<Move> moves = new ArrayList<>();
         List<Held> others = new ArrayList<>();
         for (Held held : scene.held()) {
-            if (Suspects.isGuilty(charged(held), wasAlone(held), policy(held.task()))) {
+            if (Suspects.isGuilty(charged(held), earlierDeaths(held), wasAlone(held), policy(held.task()))) {
                 moves.add(convict(held));
             } else {
                 others.add(held);
             }
         }
-        Duration gap = gapBetweenReturns(others.size());
+        Duration gap = gapBetweenReturns(scene.pulse().heartbeat(), others.size());
         for (int place = 0; place < others.size(); place++) {
             moves.add(sendBack(others.get(place), gap.multipliedBy(place)));
         }
         for (Entry bystander : scene.bystanders()) {
             Standing cleared = Standings.cleared(bystander.standing(), culprits.keySet());
-            if (cleared.interruptions() < bystander.standing().interruptions()) {
+            if (cleared.strikes().size() < bystander.standing().strikes().size()) {
                 moves.add(noteClearing(Moves.of(bystander, cleared), bystander.standing())
                         .unmoved(Suspects.lane(cleared, policy(bystander))));
             }
@@ -78,19 +81,21 @@ public final class Inquest {
                 .forEach(
                         strike -> culprits.putIfAbsent(strike.era(), held.task().id()));
         PoisonPolicy policy = policy(held.task());
-        return noteInterruption(held, standing)
-                .quarantined(
-                        standing.interruptions() + " interruptions in a row", policy.interruptionCoolDown(), policy);
+        String why = Suspects.isHabitual(earlierDeaths(held), policy)
+                ? "%d interruptions in %s".formatted(earlierDeaths(held) + 1, Units.time(ScheduleEntry.RECENTLY))
+                : standing.interruptions() + " interruptions in a row";
+        return noteInterruption(held, standing).quarantined(why, policy.interruptionCoolDown(), policy);
     }
 
     private Move sendBack(Held held, Duration turn) {
         Standing charged = charged(held);
         Standing standing = Standings.cleared(charged, culprits.keySet());
         Moves move = noteInterruption(held, standing);
-        if (standing.interruptions() < charged.interruptions()) {
+        if (standing.strikes().size() < charged.strikes().size()) {
             move = noteClearing(move, charged);
         }
-        if (Suspects.lane(standing, policy(held.task())) == Lane.AHEAD) {
+        PoisonPolicy policy = policy(held.task());
+        if (Suspects.lane(standing, policy) == Lane.AHEAD && !Suspects.isHabitual(earlierDeaths(held) + 1, policy)) {
             return move.waiting(Lane.AHEAD, turn, Reason.RETRY);
         }
         if (move.goesOn()) {
@@ -120,24 +125,28 @@ public final class Inquest {
     private Map<String, KindStanding> kinds() {
         Map<String, KindStanding> kinds = new TreeMap<>();
         if (!scene.pulse().dead()) {
+            Set<String> advancing = scene.held().stream()
+                    .map(Held::task)
+                    .filter(Entry::advanced)
+                    .map(Entry::kind)
+                    .collect(toSet());
             // An isolated task was claimed after any other of its kind, so it is the first that is met here.
             for (Held held : scene.held()) {
                 Entry task = held.task();
                 boolean isolated = task.kind().equals(scene.isolating());
+                KindStanding before = advancing.contains(task.kind())
+                        ? KindStanding.CLEAN
+                        : kind(task).standing();
                 kinds.putIfAbsent(
-                        task.kind(),
-                        Trials.afterDeath(kind(task).standing(), scene.era(), isolated, task.lane() == Lane.BACKLOG));
+                        task.kind(), Trials.afterDeath(before, scene.era(), isolated, task.lane() == Lane.BACKLOG));
             }
         }
         return kinds;
     }
 
     /** Ages are known only to a heartbeat, so that is the gap which makes them differ. */
-    private Duration gapBetweenReturns(int tasks) {
-        return scene.pulse()
-                .heartbeat()
-                .multipliedBy(RETURN_WINDOW_HEARTBEATS)
-                .dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
+    static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
+        return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
     }
 
     private Standing charged(Held held) {
@@ -145,8 +154,13 @@ public final class Inquest {
                 scene.era(),
                 held.age(),
                 wasAlone(held),
-                accused.contains(held.task().id()));
-        return Standings.interrupted(held.task().standing(), strike);
+                accused.contains(held.task().id()),
+                false);
+        return Standings.interrupted(Standings.of(held.task()), strike);
+    }
+
+    private static int earlierDeaths(Held held) {
+        return held.task().advanced() ? 0 : held.task().recentDeaths();
     }
 
     /** A claim whose reply was lost can leave a second task with the worker, and then neither is proven guilty. */

@@ -37,7 +37,7 @@ public final class Interventions {
         if (task.state() == TaskState.FAILED) {
             return Optional.of(Moves.of(task, Standings.withFreshBudgets(standing))
                     .noting(TaskEvent.Type.RETRIED, "Retried with fresh budgets.")
-                    .waiting(laneOnRevival(standing), Duration.ZERO, Reason.RETRY));
+                    .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
         }
         boolean hasRun = standing.attempts() > 0 || task.lane() != Lane.BACKLOG;
         if (!hasRun) {
@@ -74,12 +74,5 @@ public final class Interventions {
     /** Leaves a tick as it is, but for what its schedule passes on to it. */
     public static Move refresh(Entry task) {
         return Moves.of(task, task.standing()).back();
-    }
-
-    private static Lane laneOnRevival(Standing standing) {
-        if (standing.convicted()) {
-            return Lane.ALONE;
-        }
-        return standing.interruptions() > 0 ? Lane.AHEAD : Lane.BACKLOG;
     }
 }

@@ -22,18 +22,24 @@ public record RunEndings(TaskKind<?> kind, RandomGenerator random) {
     }
 
     public static Move snooze(Entry task, Duration duration) {
-        Lane lane = task.standing().interruptions() == 0 ? Lane.BACKLOG : task.lane();
-        return Moves.of(task, task.standing()).waiting(lane, duration, Reason.DELAY);
+        Standing standing = Standings.of(task);
+        Lane lane = lane(task) == Lane.AHEAD && standing.interruptions() == 0 ? Lane.BACKLOG : lane(task);
+        return Moves.of(task, standing).waiting(lane, duration, Reason.DELAY);
     }
 
     /** A run that was cancelled, or stopped at the end of a drain. Neither counter is charged. */
     public Move stopped(Entry task) {
-        return ahead(cutOff(Moves.of(task, task.standing())), task);
+        return ahead(cutOff(Moves.of(task, Standings.of(task))), task);
     }
 
     /** It has had its turn, and does not queue for another. */
     private static Move ahead(Moves move, Entry task) {
-        return move.waiting(task.lane() == Lane.ALONE ? Lane.ALONE : Lane.AHEAD, task.dueIn(), Reason.RETRY);
+        return move.waiting(lane(task) == Lane.ALONE ? Lane.ALONE : Lane.AHEAD, task.dueIn(), Reason.RETRY);
+    }
+
+    /** A suspect that has advanced is one no longer. */
+    private static Lane lane(Entry task) {
+        return task.advanced() ? Lane.AHEAD : task.lane();
     }
 
     public Move failure(Entry task, List<Note> notes) {
@@ -58,9 +64,13 @@ public record RunEndings(TaskKind<?> kind, RandomGenerator random) {
         if (standing.failures() >= policy.quarantineAfterFailures()) {
             return ending.apply(Moves.of(task, Standings.withFreshFailures(standing))
                             .noting(notes))
-                    .quarantined(standing.failures() + " failures", policy.failureCoolDown(), policy);
+                    .quarantined(
+                            standing.failures() + (standing.failures() == 1 ? " failure" : " failures"),
+                            policy.failureCoolDown(),
+                            policy);
         }
+        Lane lane = Suspects.isHabitual(task.recentDeaths(), policy) ? Lane.ALONE : Lane.BACKLOG;
         return ending.apply(Moves.of(task, standing).noting(notes))
-                .waiting(Lane.BACKLOG, kind.backoff().after(standing.failures(), random), Reason.RETRY);
+                .waiting(lane, kind.backoff().after(standing.failures(), random), Reason.RETRY);
     }
 }

@@ -1,8 +1,10 @@
 package dev.cordon.policy;
 
 import dev.cordon.PoisonPolicy;
+import dev.cordon.spi.Entry;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Standing.Strike;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -15,6 +17,12 @@ final class Standings {
 
     static Standing failed(Standing s) {
         return new Standing(next(s.attempts()), next(s.failures()), s.quarantines(), 0, false, List.of());
+    }
+
+    /** A task's standing as its run ends. Work that gets somewhere is in no loop, however often it is cut off. */
+    static Standing of(Entry task) {
+        Standing s = task.standing();
+        return task.advanced() ? new Standing(s.attempts(), s.failures(), s.quarantines(), 0, false, List.of()) : s;
     }
 
     static Standing interrupted(Standing s, Strike strike) {
@@ -33,7 +41,21 @@ final class Standings {
         List<Strike> left = s.strikes().stream()
                 .filter(strike -> !eras.contains(strike.era()))
                 .toList();
-        return new Standing(s.attempts(), s.failures(), s.quarantines(), left.size(), false, left);
+        return withStrikes(s, left);
+    }
+
+    /** Stops counting the oldest strike. */
+    static Standing pardoned(Standing s) {
+        List<Strike> strikes = new ArrayList<>(s.strikes());
+        Strike oldest = strikes.get(0);
+        strikes.set(0, new Strike(oldest.era(), oldest.age(), oldest.alone(), oldest.accused(), true));
+        return withStrikes(s, strikes);
+    }
+
+    private static Standing withStrikes(Standing s, List<Strike> strikes) {
+        int counted =
+                (int) strikes.stream().filter(strike -> !strike.pardoned()).count();
+        return new Standing(s.attempts(), s.failures(), s.quarantines(), counted, false, strikes);
     }
 
     static Standing convicted(Standing s) {

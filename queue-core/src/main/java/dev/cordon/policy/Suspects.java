@@ -27,10 +27,21 @@ public final class Suspects {
         return suspect ? Lane.ALONE : Lane.AHEAD;
     }
 
-    /** Whether the interruption just counted ends in quarantine. */
-    static boolean isGuilty(Standing standing, boolean alone, PoisonPolicy policy) {
-        int budget = policy.quarantineAfterInterruptions() + (alone ? 0 : INTERRUPTIONS_IN_COMPANY);
-        return standing.convicted() || standing.interruptions() >= budget;
+    /**
+     * Whether a schedule has been in so many recent deaths that its ticks are suspects, whatever succeeded between. Successes
+     * reset the count of one that kills only sometimes, or only in company.
+     */
+    public static boolean isHabitual(int recentDeaths, PoisonPolicy policy) {
+        return recentDeaths >= policy.quarantineAfterInterruptions() + INTERRUPTIONS_IN_COMPANY;
+    }
+
+    /** Whether the interruption just counted ends in quarantine. A pardon does not raise the most that a killer costs. */
+    static boolean isGuilty(Standing standing, int earlierDeaths, boolean alone, PoisonPolicy policy) {
+        int budget = policy.quarantineAfterInterruptions();
+        return standing.convicted()
+                || (alone && standing.interruptions() >= budget)
+                || standing.strikes().size() >= budget + INTERRUPTIONS_IN_COMPANY
+                || isHabitual(earlierDeaths - (alone ? 0 : INTERRUPTIONS_IN_COMPANY), policy);
     }
 
     /**

@@ -12,6 +12,8 @@ import java.time.Duration;
  * @param recurring whether it is the current tick of a schedule
  * @param cancelled whether it was cancelled while it ran
  * @param superseded whether a replacement took its key while it ran
+ * @param advanced whether it runs, and has saved a new checkpoint at least {@link #HEADWAY} after its claim
+ * @param recentDeaths for a tick, {@linkplain ScheduleEntry#recentDeaths() those of its schedule}
  */
 public record Entry(
         long id,
@@ -25,7 +27,11 @@ public record Entry(
         Standing standing,
         boolean recurring,
         boolean cancelled,
-        boolean superseded) {
+        boolean superseded,
+        boolean advanced,
+        int recentDeaths) {
+
+    public static final Duration HEADWAY = Duration.ofMinutes(10);
 
     public Claim claim() {
         return new Claim(id, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());

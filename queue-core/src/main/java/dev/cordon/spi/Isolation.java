@@ -1,7 +1,10 @@
 package dev.cordon.spi;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Hands out the tasks that must run alone. A worker reserves before it drains, so that the others need not. */
@@ -19,6 +22,12 @@ public interface Isolation {
 
     /** Notes that other work is about to join a task that ran alone, unless its handler's transaction has locked it. */
     boolean accompany(long worker, long taskId);
+
+    /**
+     * Notes that a suspect from the deaths of these eras has survived alone for so long. Then, of those deaths whose
+     * suspects have survived for long enough in all, it moves the tasks that still wait as the rule says.
+     */
+    List<Move> survived(Set<Long> eras, Duration time, Duration enough, Function<List<Entry>, List<Move>> rule);
 
     /** Ends the worker's reservation. */
     void release(long worker);

@@ -27,7 +27,7 @@ public record Move(Entry task, Standing standing, Destination to, List<Note> not
      * It ends without success.
      *
      * @param successor where the next tick of its schedule, if it has one, will wait; that inherits the standing too,
-     *     but for the attempts
+     *     but for the attempts. The task keeps that lane, in case it is retried.
      */
     public record Ended(TaskState state, boolean outcomeUnknown, Waiting successor) implements Destination {}
 

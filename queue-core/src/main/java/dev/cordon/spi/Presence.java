@@ -26,5 +26,5 @@ public interface Presence {
     int succeed(long worker, Collection<Long> taskIds);
 
     /** What a heartbeat reports. */
-    record Vitals(long heapUsed, long heapMax, int stuckRuns) {}
+    record Vitals(long heapUsed, long heapMax, int stuckRuns, int withheldSlots) {}
 }

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.Dispatch.Scope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,9 @@ public interface Roster {
 
     /** The workers that have been silent for at least this long, and dead ones that still hold tasks. */
     List<Pulse> pulses(Duration minSilence);
+
+    /** The deaths noticed within this time that have no culprit, and held tasks in scope that were not alone. Oldest first. */
+    List<Crowd> crowds(Scope scope, Duration within);
 
     /**
      * Shows a worker to the judge while nothing about it can change, and applies the verdict if there is one. The first

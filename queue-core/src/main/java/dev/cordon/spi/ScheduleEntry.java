@@ -1,6 +1,7 @@
 package dev.cordon.spi;
 
 import dev.cordon.ScheduleStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -9,7 +10,16 @@ import java.util.Optional;
  *
  * @param triggeredAt when a run was asked for that has not been made yet
  * @param lastEndedAt when its last tick ended
+ * @param recentDeaths the deaths {@linkplain #RECENTLY recently} noticed that have no culprit, and that held one of its ticks
+ *     which had not {@linkplain Entry#advanced() advanced}
  * @param now the store's time
  */
 public record ScheduleEntry(
-        ScheduleStatus status, Optional<Instant> triggeredAt, Optional<Instant> lastEndedAt, Instant now) {}
+        ScheduleStatus status,
+        Optional<Instant> triggeredAt,
+        Optional<Instant> lastEndedAt,
+        int recentDeaths,
+        Instant now) {
+
+    public static final Duration RECENTLY = Duration.ofHours(24);
+}

@@ -28,6 +28,7 @@ public record Standing(
      *
      * @param era the {@linkplain Registration#era() era} of the worker that died
      * @param accused whether this task's own thread ran out of memory or called exit
+     * @param pardoned whether it is kept only as evidence, and no longer counts
      */
-    public record Strike(long era, Duration age, boolean alone, boolean accused) {}
+    public record Strike(long era, Duration age, boolean alone, boolean accused, boolean pardoned) {}
 }

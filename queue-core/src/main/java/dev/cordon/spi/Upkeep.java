@@ -38,6 +38,7 @@ public interface Upkeep {
      *
      * @param fireTime the time that a new tick serves; empty to make none
      * @param next its next time; empty for a fixed delay after the end of this tick
+     * @param suspect whether the tick runs alone, whatever it inherits
      */
-    record Firing(Optional<Instant> fireTime, Optional<Instant> next) {}
+    record Firing(Optional<Instant> fireTime, Optional<Instant> next, boolean suspect) {}
 }

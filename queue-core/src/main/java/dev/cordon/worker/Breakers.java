@@ -46,10 +46,12 @@ final class Breakers {
 
     /** The kinds whose breakers are not closed. */
     List<String> tripped() {
-        return breakers.keySet().stream()
-                .filter(kind -> !isClosed(kind))
-                .sorted()
-                .toList();
+        return breakers.isEmpty()
+                ? List.of()
+                : breakers.keySet().stream()
+                        .filter(kind -> !isClosed(kind))
+                        .sorted()
+                        .toList();
     }
 
     /** Whether one more task of the kind may start now. */

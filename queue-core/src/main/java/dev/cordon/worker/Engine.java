@@ -2,7 +2,9 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.policy.FireTimes;
+import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.Upkeep.Firing;
 import java.time.Duration;
 import java.util.function.IntFunction;
 
@@ -45,9 +47,7 @@ final class Engine {
                 .add(
                         signals.fire,
                         new DueWork(
-                                context,
-                                () -> upkeep.fire(context.settings().scope(), FireTimes::firing),
-                                signals.promote))
+                                context, () -> upkeep.fire(context.settings().scope(), this::firing), signals.promote))
                 .add(signals.promote, new DueWork(context, upkeep::promote, signals.claim))
                 .add(signals.survey, new Surveyor(context, isolator))
                 .add(signals.isolate, isolator)
@@ -106,5 +106,11 @@ final class Engine {
 
     WorkReport report() {
         return batchEnd.report(recorder.succeeded());
+    }
+
+    private Firing firing(ScheduleEntry schedule) {
+        return FireTimes.firing(
+                schedule,
+                context.settings().binding(schedule.status().kind()).kind().poison());
     }
 }

@@ -1,10 +1,14 @@
 package dev.cordon.worker;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.cordon.policy.Pardons;
 import dev.cordon.policy.Suspects;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.Dispatch.Survey;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.Standing.Strike;
 import dev.cordon.text.Units;
 import java.time.Duration;
 import java.util.Comparator;
@@ -125,6 +129,9 @@ final class Isolator implements Step {
                 alone ? "alone" : "beside tasks that did not drain in time",
                 Units.time(timeAlone));
         current.deadline = ticker.after(timeAlone);
+        current.launchedAt = ticker.nanos();
+        current.strikes =
+                alone && !task.standing().convicted() ? task.standing().strikes() : List.of();
         current.run = launcher.launch(current.owner, List.of(task.claim())).get(0);
         current.owner.endClaim();
         lastTurns.put(current.kind, ++turns);
@@ -132,10 +139,17 @@ final class Isolator implements Step {
     }
 
     private Duration watch(Spell current, Execution run) {
-        if (!context.slots().contains(run) || !current.owner.equals(context.identity())) {
+        if (!current.owner.equals(context.identity())) {
+            return end(current);
+        }
+        if (!context.slots().contains(run)) {
+            if (run.outcome() != Outcome.DRAINED && run.outcome() != Outcome.CANCELLED) {
+                noteSurvival(current);
+            }
             return end(current);
         }
         if (!current.accompanied && ticker.hasPassed(current.deadline)) {
+            noteSurvival(current);
             // The store hears first, or a death caused by the newcomers would convict the suspect.
             if (!store.accompany(current.owner.id(), run.taskId())) {
                 return context.settings().heartbeat();
@@ -144,6 +158,19 @@ final class Isolator implements Step {
             gate.open();
         }
         return current.accompanied ? UNTIL_SIGNALLED : ticker.until(current.deadline);
+    }
+
+    private void noteSurvival(Spell current) {
+        if (!current.strikes.isEmpty() && !current.owner.isDead()) {
+            WorkerSettings settings = context.settings();
+            store.survived(
+                            current.strikes.stream().map(Strike::era).collect(toSet()),
+                            ticker.since(current.launchedAt),
+                            settings.isolationLimit(),
+                            suspects -> Pardons.of(suspects, settings.kinds(), settings.heartbeat()))
+                    .forEach(context.journal()::move);
+            current.strikes = List.of();
+        }
     }
 
     /** The next survey ends the reservation. */
@@ -164,6 +191,11 @@ final class Isolator implements Step {
         private final long startedAt = ticker.nanos();
         private long deadline = ticker.after(context.settings().isolationLimit());
         private @Nullable Execution run;
+        private long launchedAt;
+
+        /** The deaths that its survival speaks for, until the store has heard of that. */
+        private List<Strike> strikes = List.of();
+
         private boolean accompanied;
 
         Spell(Identity owner, String kind) {

@@ -4,6 +4,7 @@ import dev.cordon.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Steps that share a thread, run in order as each falls due or is signalled. A step that throws backs off. */
 final class Loop {
@@ -46,8 +47,12 @@ final class Loop {
         healthyAt = ticker.nanos();
     }
 
+    Optional<Throwable> bug() {
+        return trouble.bug();
+    }
+
     boolean isFailing() {
-        return parts.stream().anyMatch(part -> part.failures > 0);
+        return trouble.isOngoing();
     }
 
     /** Runs the steps that are due, and returns the time until one is due again. */

@@ -29,7 +29,8 @@ final class Slots {
     synchronized List<Demand> demands() {
         List<Demand> demands = new ArrayList<>();
         rooms.forEach((queue, room) -> {
-            int allowed = pace.prefetch(queue, room.concurrency);
+            // A prefetched task would start on the thread of a slot that is withheld.
+            int allowed = room.withheld > 0 ? 0 : pace.prefetch(queue, room.concurrency);
             // A third at a time, so that one batch is claimed while one runs and one is recorded; and never a trickle.
             int prefetch = Math.max(0, Math.min(allowed / 3, allowed + Math.min(0, room.slots)));
             if (!recording && room.bytes > 0 && (room.slots > 0 || prefetch > allowed / 6)) {
@@ -37,6 +38,19 @@ final class Slots {
             }
         });
         return demands;
+    }
+
+    /** Leaves so many of a queue's slots empty from now on, and returns how many it did before. */
+    synchronized int withhold(String queue, int slots) {
+        Room room = Objects.requireNonNull(rooms.get(queue));
+        int before = room.withheld;
+        room.slots += before - slots;
+        room.withheld = slots;
+        return before;
+    }
+
+    synchronized int withheld() {
+        return rooms.values().stream().mapToInt(room -> room.withheld).sum();
     }
 
     /** Returns whether the last recording never ended. */
@@ -96,6 +110,7 @@ final class Slots {
         /** Negative while it holds prefetched tasks. */
         private int slots;
 
+        private int withheld;
         private long bytes;
 
         Room(int slots, long bytes) {

@@ -126,6 +126,10 @@ public final class SteppedWorker {
                 dueAt = context.ticker().after(loop.turn());
                 signalled = false;
                 turning = false;
+                // A real worker would log it and go on, which in a test would hide it.
+                loop.bug().ifPresent(bug -> {
+                    throw new IllegalStateException("A step of the worker has failed.", bug);
+                });
             }
         }
     }

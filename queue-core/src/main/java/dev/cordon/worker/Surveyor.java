@@ -19,12 +19,14 @@ final class Surveyor implements Step {
     private final WorkerContext context;
     private final Dispatch dispatch;
     private final Isolator isolator;
+    private final Throttle throttle;
     private long surveys;
 
     Surveyor(WorkerContext context, Isolator isolator) {
         this.context = context;
         this.dispatch = context.store().dispatch();
         this.isolator = isolator;
+        this.throttle = new Throttle(context);
     }
 
     @Override
@@ -53,6 +55,7 @@ final class Surveyor implements Step {
             me.settleClaims();
         }
         ProgressReports.send(dispatch, me, runs);
+        throttle.review(me);
         isolator.consider(me, survey);
         if (me.reach(Identity.Stage.WORKING)) {
             context.signals().claim.raise();

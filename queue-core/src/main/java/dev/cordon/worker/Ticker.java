@@ -12,6 +12,11 @@ public interface Ticker {
         return nanos() + wait.toNanos();
     }
 
+    /** Keeps a fake clock from leaping further than this. */
+    default void expect(Duration wait) {
+        hasPassed(after(wait));
+    }
+
     default Duration until(long deadline) {
         return Duration.ofNanos(Math.max(0, deadline - nanos()));
     }

@@ -3,6 +3,8 @@ package dev.cordon.worker;
 import dev.cordon.StoreException;
 import dev.cordon.text.Units;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +18,7 @@ final class TroubleLog {
     private boolean inTrouble;
     private long since;
     private long quietUntil;
+    private @Nullable Throwable bug;
 
     TroubleLog(String activity, Ticker ticker) {
         this.activity = activity;
@@ -23,6 +26,9 @@ final class TroubleLog {
     }
 
     void failed(Throwable cause) {
+        if (!(cause instanceof StoreException)) {
+            bug = cause;
+        }
         if (!inTrouble) {
             inTrouble = true;
             since = ticker.nanos();
@@ -35,6 +41,15 @@ final class TroubleLog {
         } else {
             log.error("The worker cannot {}, and keeps trying.", activity, cause);
         }
+    }
+
+    /** The last failure that was not the store's. */
+    Optional<Throwable> bug() {
+        return Optional.ofNullable(bug);
+    }
+
+    boolean isOngoing() {
+        return inTrouble;
     }
 
     void passed() {

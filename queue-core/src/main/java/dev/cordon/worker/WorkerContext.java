@@ -116,7 +116,7 @@ final class WorkerContext {
         long stuck = slots.all().stream()
                 .filter(run -> run.isStuck(settings.heartbeat()))
                 .count();
-        return new Vitals(process.platform().heapUsed(), process.platform().heapMax(), (int) stuck);
+        return new Vitals(process.platform().heapUsed(), process.platform().heapMax(), (int) stuck, slots.withheld());
     }
 
     /** Allocates nothing. */

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.ScheduleEntry;
@@ -73,7 +74,9 @@ class FireTimesTest {
         assertThat(byTenMinutes)
                 .hasSize(6)
                 .allSatisfy((slot, count) -> assertThat(count).isBetween(900L, 1100L));
-        assertThat(FireTimes.firing(entry("s", spread, first, first)).next()).hasValue(first.plus(ofHours(1)));
+        assertThat(FireTimes.firing(entry("s", spread, first, first), PoisonPolicy.defaults())
+                        .next())
+                .hasValue(first.plus(ofHours(1)));
     }
 
     @Test
@@ -92,7 +95,7 @@ class FireTimesTest {
     private static List<Instant> serve(Schedule schedule, Instant due, Instant now) {
         List<Instant> served = new ArrayList<>();
         for (Instant next = due; !next.isAfter(now); ) {
-            Firing firing = FireTimes.firing(entry("s", schedule, next, now));
+            Firing firing = FireTimes.firing(entry("s", schedule, next, now), PoisonPolicy.defaults());
             firing.fireTime().ifPresent(served::add);
             assertThat(firing.next().orElseThrow()).isAfter(next);
             next = firing.next().orElseThrow();
@@ -110,6 +113,6 @@ class FireTimesTest {
                 Optional.empty(),
                 Optional.ofNullable(next),
                 OptionalLong.empty());
-        return new ScheduleEntry(status, Optional.empty(), Optional.empty(), now);
+        return new ScheduleEntry(status, Optional.empty(), Optional.empty(), 0, now);
     }
 }

@@ -184,12 +184,14 @@ class InquestTest {
                 standing,
                 false,
                 false,
-                false);
+                false,
+                false,
+                0);
     }
 
     private static Standing struckAt(int... ages) {
         List<Strike> strikes = IntStream.range(0, ages.length)
-                .mapToObj(i -> new Strike(i, ofSeconds(ages[i]), false, false))
+                .mapToObj(i -> new Strike(i, ofSeconds(ages[i]), false, false, false))
                 .toList();
         return new Standing(0, 0, 0, ages.length, false, strikes);
     }

@@ -84,7 +84,7 @@ final class Claims {
                             FOR UPDATE SKIP LOCKED
                         ) backlog WHERE head.queue = demand.queue AND head.task_id IS NOT NULL
                     ) heads
-                    WINDOW line AS (ORDER BY rank, xid, task_id ROWS UNBOUNDED PRECEDING)
+                    WINDOW line AS (ORDER BY rank, xid, CASE lane WHEN 'ahead' THEN run_at END, task_id ROWS UNBOUNDED PRECEDING)
                 ) candidate
                 WHERE (place <= demand.slots OR place <= demand.most AND all_quick) AND (place = 1 OR total <= demand.bytes)
             ), alive AS MATERIALIZED (

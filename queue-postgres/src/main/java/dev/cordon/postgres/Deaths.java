@@ -1,10 +1,13 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Death;
+import dev.cordon.spi.Crowd;
+import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -21,8 +24,8 @@ final class Deaths {
         long worker = verdict.scene().pulse().worker();
         handle.createUpdate("""
                         WITH logged AS (
-                            INSERT INTO cordon.death (era, worker, host, pid, cause, last_heartbeat, heap_used, heap_max)
-                            SELECT era, name, host, pid, :cause, heartbeat_at, heap_used, heap_max
+                            INSERT INTO cordon.death (era, worker, host, pid, cause, started_at, last_heartbeat, heap_used, heap_max)
+                            SELECT era, name, host, pid, :cause, started_at, heartbeat_at, heap_used, heap_max
                             FROM cordon.worker WHERE id = :worker AND death_id IS NULL
                             RETURNING id
                         )
@@ -32,8 +35,10 @@ final class Deaths {
                 .bind("cause", Sql.word(verdict.cause()))
                 .execute();
         try (PreparedBatch batch = handle.prepareBatch("""
-                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone)
-                SELECT death_id, :task, :queue, :kind, :bytes, :age::interval, :alone FROM cordon.worker WHERE id = :worker
+                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone, schedule)
+                SELECT death_id, :task, :queue, :kind, :bytes, :age::interval, :alone,
+                       (SELECT schedule FROM cordon.task WHERE id = :task AND NOT :advanced)
+                FROM cordon.worker WHERE id = :worker
                 """)) {
             for (Scene.Held held : verdict.scene().held()) {
                 batch.bind("worker", worker)
@@ -43,6 +48,7 @@ final class Deaths {
                         .bind("bytes", held.task().payloadBytes())
                         .bind("age", held.age())
                         .bind("alone", held.alone())
+                        .bind("advanced", held.task().advanced())
                         .add();
             }
             batch.execute();
@@ -53,6 +59,28 @@ final class Deaths {
                         .bind("era", era)
                         .bind("culprit", culprit)
                         .execute());
+    }
+
+    /** Walks the log from its end, then death_task's primary key. */
+    static List<Crowd> crowds(Handle handle, Scope scope, Duration within) {
+        return Surveys.query(handle, """
+                        SELECT held.*, survived IS NOT NULL AS survived,
+                               extract(epoch FROM now() - started_at) AS joined_ago, extract(epoch FROM now() - last_heartbeat) AS died_ago
+                        FROM (SELECT * FROM cordon.death ORDER BY id DESC LIMIT 1000) d, LATERAL (
+                            SELECT queue, count(*) AS tasks FROM cordon.death_task
+                            WHERE death_id = d.id AND NOT alone AND queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
+                            GROUP BY queue) held
+                        WHERE culprit IS NULL AND noticed_at > now() - :within::interval
+                        ORDER BY last_heartbeat, d.id, queue
+                        """, scope)
+                .bind("within", within)
+                .map((row, context) -> new Crowd(
+                        row.getString("queue"),
+                        row.getInt("tasks"),
+                        Sql.seconds(row, "joined_ago"),
+                        Sql.seconds(row, "died_ago"),
+                        row.getBoolean("survived")))
+                .list();
     }
 
     /** A death's tasks commit with it, so reading them second misses none. */

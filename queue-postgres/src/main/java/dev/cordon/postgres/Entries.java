@@ -7,6 +7,7 @@ import dev.cordon.TaskState;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
+import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Standing;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
@@ -30,7 +31,7 @@ final class Entries {
     /** The stored form: its names are part of the schema. */
     record Trouble(int failures, int quarantines, boolean convicted, List<StoredStrike> strikes) {}
 
-    record StoredStrike(long era, long ageMillis, boolean alone, boolean accused) {}
+    record StoredStrike(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
 
     /** The tables that say where a task is. */
     enum Table {
@@ -71,13 +72,18 @@ final class Entries {
                         SELECT p.*, t.*, extract(epoch FROM p.run_at - now()) AS due_in,
                                EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
                                p.state = 'running' AND t.keyed
-                                   AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = p.task_id OFFSET 0) AS superseded
+                                   AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = p.task_id OFFSET 0) AS superseded,
+                               coalesce((SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
+                                   >= (SELECT claimed_at FROM cordon.running WHERE task_id = p.task_id) + :headway::interval, false) AS advanced,
+                               cordon.recent_deaths(t.schedule, now() - :recently::interval) AS recent_deaths
                         FROM cordon.place p, LATERAL (
-                            SELECT queue, kind, payload_bytes, unique_key IS NOT NULL AS keyed
+                            SELECT queue, kind, payload_bytes, schedule, unique_key IS NOT NULL AS keyed
                             FROM cordon.task WHERE id = p.task_id OFFSET 0) t
                         WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
                         """)
                 .bindArray("ids", Long.class, ids)
+                .bind("headway", Entry.HEADWAY)
+                .bind("recently", ScheduleEntry.RECENTLY)
                 .map(Entries::entry)
                 .list();
     }
@@ -85,7 +91,8 @@ final class Entries {
     private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
         Trouble trouble = parse(row.getString("trouble"));
         List<Standing.Strike> strikes = trouble.strikes().stream()
-                .map(s -> new Standing.Strike(s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused()))
+                .map(s -> new Standing.Strike(
+                        s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
                 .toList();
         return new Entry(
                 row.getLong("task_id"),
@@ -105,12 +112,14 @@ final class Entries {
                         strikes),
                 row.getBoolean("recurring"),
                 row.getBoolean("cancelled"),
-                row.getBoolean("superseded"));
+                row.getBoolean("superseded"),
+                row.getBoolean("advanced"),
+                row.getInt("recent_deaths"));
     }
 
     static @Nullable String trouble(Standing standing) {
         List<StoredStrike> strikes = standing.strikes().stream()
-                .map(s -> new StoredStrike(s.era(), s.age().toMillis(), s.alone(), s.accused()))
+                .map(s -> new StoredStrike(s.era(), s.age().toMillis(), s.alone(), s.accused(), s.pardoned()))
                 .toList();
         Trouble trouble = new Trouble(standing.failures(), standing.quarantines(), standing.convicted(), strikes);
         try {

@@ -61,7 +61,8 @@ final class Firings {
             )
             INSERT INTO cordon.waiting
                 (task_id, run_at, suspicion, payload_bytes, interruptions, priority, lane, reason, queue, kind, trouble)
-            SELECT task_id, greatest(now(), cools_until), suspicion, length(payload), interruptions, priority, lane,
+            SELECT task_id, greatest(now(), cools_until), suspicion, length(payload), interruptions, priority,
+                   CASE WHEN :suspect THEN 'alone' ELSE lane END,
                    CASE WHEN cools_until > now() THEN 'quarantine' ELSE 'delay' END, queue, kind, trouble
             FROM fired
             """;
@@ -102,6 +103,7 @@ final class Firings {
                 (firing.fireTime().isPresent() ? fired : skipped)
                         .bind("name", schedule.status().name())
                         .bindByType("fireTime", firing.fireTime().orElse(null), Instant.class)
+                        .bind("suspect", firing.suspect())
                         .bindByType("next", firing.next().orElse(null), Instant.class)
                         .add();
             }

@@ -28,8 +28,10 @@ record Mover(boolean notifications) {
             """;
 
     private static final String TO_ENDED = """
-            INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, queue, kind, trouble)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, queue, kind, :trouble::jsonb
+            INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, lane,
+                                      queue, kind, trouble)
+            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, :lane,
+                   queue, kind, :trouble::jsonb
             FROM cordon.task WHERE id = :id
             """;
 
@@ -79,6 +81,7 @@ record Mover(boolean notifications) {
                             .bind("dueIn", move.task().dueIn())
                             .bind("state", Sql.word(to.state()))
                             .bind("unknown", to.outcomeUnknown())
+                            .bind("lane", Sql.word(to.successor().lane()))
                             .add();
                     Ticks.bequeath(handle, move, to.successor());
                 } else if (move.to() instanceof Move.Unmoved to) {

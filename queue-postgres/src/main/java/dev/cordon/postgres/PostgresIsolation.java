@@ -2,8 +2,12 @@ package dev.cordon.postgres;
 
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.Move;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +56,19 @@ record PostgresIsolation(Line line) implements Isolation {
             RETURNING task_id
             """;
 
+    /** Walks death_by_era, then primary keys. It waits for no lock: to lose a survival only delays a pardon. */
+    private static final String SURVIVED = """
+            WITH noted AS (
+                UPDATE cordon.death SET survived = coalesce(survived, '0') + :time::interval
+                WHERE id = ANY (ARRAY(SELECT id FROM cordon.death WHERE era = ANY (:eras) FOR NO KEY UPDATE SKIP LOCKED))
+                RETURNING id, survived
+            )
+            SELECT task_id FROM cordon.waiting WHERE task_id = ANY (ARRAY(
+                SELECT task_id FROM cordon.death_task
+                WHERE death_id = ANY (ARRAY(SELECT id FROM noted WHERE survived >= :enough::interval))))
+            FOR UPDATE SKIP LOCKED
+            """;
+
     @Override
     public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
         return line.transaction(handle -> {
@@ -97,6 +114,22 @@ record PostgresIsolation(Line line) implements Isolation {
                         .bind("worker", worker)
                         .execute())
                 > 0;
+    }
+
+    @Override
+    public List<Move> survived(Set<Long> eras, Duration time, Duration enough, Function<List<Entry>, List<Move>> rule) {
+        return line.transaction(handle -> {
+            List<Long> waiting = handle.createQuery(SURVIVED)
+                    .bindArray("eras", Long.class, eras)
+                    .bind("time", time)
+                    .bind("enough", enough)
+                    .mapTo(Long.class)
+                    .list();
+            List<Move> moves = rule.apply(Entries.read(handle, waiting));
+            // They fall due one by one, and the next survey finds them, so there is nobody to wake.
+            new Mover(false).apply(handle, moves, null);
+            return moves;
+        });
     }
 
     @Override

@@ -135,6 +135,7 @@ record PostgresLedger(Database database) implements Ledger {
                 row.getLong("heap_used"),
                 row.getLong("heap_max"),
                 row.getInt("stuck_runs"),
+                row.getInt("withheld"),
                 row.getString("isolating") != null);
     }
 }

@@ -45,7 +45,7 @@ final class PostgresPresence implements Presence {
         return line.statement(handle -> handle.createUpdate("""
                                 UPDATE cordon.worker
                                 SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
-                                    stuck_runs = :stuckRuns
+                                    stuck_runs = :stuckRuns, withheld = :withheld
                                 WHERE id = :worker AND death_id IS NULL
                                 """)
                         .bind("worker", worker)
@@ -53,6 +53,7 @@ final class PostgresPresence implements Presence {
                         .bind("heapUsed", vitals.heapUsed())
                         .bind("heapMax", vitals.heapMax())
                         .bind("stuckRuns", vitals.stuckRuns())
+                        .bind("withheld", vitals.withheldSlots())
                         .execute())
                 > 0;
     }

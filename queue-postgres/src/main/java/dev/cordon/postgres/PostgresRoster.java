@@ -1,5 +1,7 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.Crowd;
+import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
@@ -101,6 +103,11 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 .bind("silence", minSilence)
                 .map((row, context) -> pulse(row))
                 .list());
+    }
+
+    @Override
+    public List<Crowd> crowds(Scope scope, Duration within) {
+        return line.statement(handle -> Deaths.crowds(handle, scope, within));
     }
 
     @Override

@@ -16,8 +16,9 @@ final class ScheduleRows {
     /** All that {@link #read} needs, which is all but the payload. */
     static final String COLUMNS = """
             name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
-            queue, kind, paused, task_id, next_at, triggered_at, last_fire_time, last_ended_at, now() AS now
-            """;
+            queue, kind, paused, task_id, next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
+            cordon.recent_deaths(name, now() - interval '%d seconds') AS recent_deaths
+            """.formatted(ScheduleEntry.RECENTLY.toSeconds());
 
     private ScheduleRows() {}
 
@@ -40,6 +41,7 @@ final class ScheduleRows {
                         tick == null ? OptionalLong.empty() : OptionalLong.of(tick)),
                 Sql.optionalInstant(row, "triggered_at"),
                 Sql.optionalInstant(row, "last_ended_at"),
+                row.getInt("recent_deaths"),
                 Sql.instant(row, "now"));
     }
 

@@ -29,9 +29,10 @@ final class Surveys {
                           AND run_at > CASE lanes.lane WHEN 'backlog' THEN '-infinity' ELSE now() END
                         ORDER BY run_at LIMIT 1) next) AS next_due,
                    (SELECT extract(epoch FROM min(due_at) - now())
-                    FROM unnest(:kinds::text[]) AS k (kind), unnest(:queues::text[]) AS q (queue), LATERAL (
-                        SELECT due_at FROM cordon.schedule WHERE kind = k.kind AND queue = q.queue AND due_at IS NOT NULL
-                        ORDER BY due_at LIMIT 1) next) AS next_firing,
+                    FROM cordon.free_kind k, unnest((TABLE free)::text[]) AS q (queue), LATERAL (
+                        SELECT due_at FROM cordon.schedule WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL
+                        ORDER BY due_at LIMIT 1) next
+                    WHERE k.name = ANY (:kinds::text[])) AS next_firing,
                    ARRAY(
                        SELECT k.name FROM cordon.free_kind k LEFT JOIN interrupted i ON i.kind = k.name
                        WHERE k.name = ANY (:kinds::text[]) AND CASE

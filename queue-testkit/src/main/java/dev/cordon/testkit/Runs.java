@@ -4,8 +4,8 @@ import dev.cordon.TaskKind;
 import dev.cordon.text.Require;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some of the runs of a kind, from now on, and what is to become of them. It is immutable: narrow it, then end with a
@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Runs<T> {
     private final Scripts scripts;
     private final TaskKind<T> kind;
-    private final @Nullable Predicate<T> payloads;
+    private final Predicate<T> payloads;
     private final long first;
     private final long last;
 
     Runs(Scripts scripts, TaskKind<T> kind) {
-        this(scripts, kind, null, 1, Long.MAX_VALUE);
+        this(scripts, kind, payload -> true, 1, Long.MAX_VALUE);
     }
 
-    private Runs(Scripts scripts, TaskKind<T> kind, @Nullable Predicate<T> payloads, long first, long last) {
+    private Runs(Scripts scripts, TaskKind<T> kind, Predicate<T> payloads, long first, long last) {
         this.scripts = scripts;
         this.kind = kind;
         this.payloads = payloads;
@@ -36,8 +36,7 @@ public final class Runs<T> {
     }
 
     public Runs<T> matching(Predicate<? super T> payload) {
-        Predicate<T> narrowed = payloads == null ? payload::test : payloads.and(payload);
-        return new Runs<>(scripts, kind, narrowed, first, last);
+        return new Runs<>(scripts, kind, payloads.and(payload), first, last);
     }
 
     /** Only the nth of those that match, counted from 1. */
@@ -55,41 +54,46 @@ public final class Runs<T> {
      * A run that is cut off or told to stop before then never reaches its handler.
      */
     public void take(Duration duration) {
-        scripts.add(this, Require.atLeast("The duration", duration, Duration.ZERO));
+        Require.atLeast("The duration", duration, Duration.ZERO);
+        take(payload -> duration);
+    }
+
+    /** The same, for as long as each one's payload says. */
+    public void take(Function<? super T, Duration> duration) {
+        scripts.addDuration(this, payload -> Require.atLeast("The duration", duration.apply(payload), Duration.ZERO));
     }
 
     /** Kills the worker in place of calling the handler. */
     public void crash() {
-        scripts.add(this, Fault.Simple.CRASH);
+        scripts.addFault(this, Fault.Simple.CRASH);
     }
 
     /** Calls the handler, and kills the worker before it can record the outcome. The handler must bear running again. */
     public void crashAfterWork() {
-        scripts.add(this, Fault.Simple.CRASH_AFTER_WORK);
+        scripts.addFault(this, Fault.Simple.CRASH_AFTER_WORK);
     }
 
     /** Throws this in place of calling the handler. */
     public void fail(Exception thrown) {
-        scripts.add(this, new Fault.Fail(Objects.requireNonNull(thrown, "thrown")));
+        scripts.addFault(this, new Fault.Fail(Objects.requireNonNull(thrown, "thrown")));
     }
 
     /** Blocks until it is told to stop, as by its kind's timeout. */
     public void hang() {
-        scripts.add(this, Fault.Simple.HANG);
+        scripts.addFault(this, Fault.Simple.HANG);
     }
 
     /** Lifts earlier faults, as a fix would. */
     public void runNormally() {
-        scripts.add(this, Fault.Simple.NONE);
+        scripts.addFault(this, Fault.Simple.NONE);
     }
 
     TaskKind<T> kind() {
         return kind;
     }
 
-    @Nullable
-    Predicate<T> payloads() {
-        return payloads;
+    boolean matches(T payload) {
+        return payloads.test(payload);
     }
 
     boolean includes(long number) {

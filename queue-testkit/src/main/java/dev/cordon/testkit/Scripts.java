@@ -7,7 +7,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The scripts of a {@link TestQueue}. Of those that apply to a run, the last given wins. */
 final class Scripts {
@@ -24,12 +25,12 @@ final class Scripts {
         this.codec = codec;
     }
 
-    <T> void add(Runs<T> runs, Duration duration) {
+    <T> void addDuration(Runs<T> runs, Function<? super T, Duration> duration) {
         durations.add(new Script<>(runs, duration));
     }
 
-    <T> void add(Runs<T> runs, Fault fault) {
-        faults.add(new Script<>(runs, fault));
+    <T> void addFault(Runs<T> runs, Fault fault) {
+        faults.add(new Script<>(runs, payload -> fault));
     }
 
     Part partFor(SteppedRun run) {
@@ -39,36 +40,38 @@ final class Scripts {
     private <V> V last(List<Script<?, V>> scripts, SteppedRun run, V otherwise) {
         V value = otherwise;
         for (Script<?, V> script : scripts) {
-            value = script.appliesTo(run) ? script.value : value;
+            value = script.valueFor(run).orElse(value);
         }
         return value;
     }
 
     private final class Script<T, V> {
         private final Runs<T> runs;
-        private final V value;
+        private final Function<? super T, V> value;
         private long seen;
 
-        Script(Runs<T> runs, V value) {
+        Script(Runs<T> runs, Function<? super T, V> value) {
             this.runs = runs;
             this.value = value;
         }
 
-        boolean appliesTo(SteppedRun run) {
-            return runs.kind().name().equals(run.kind().name()) && matches(run) && runs.includes(++seen);
+        Optional<V> valueFor(SteppedRun run) {
+            return payloadOf(run)
+                    .filter(payload -> runs.matches(payload) && runs.includes(++seen))
+                    .map(value);
         }
 
-        /** A payload that does not decode matches nothing, and goes on to fail as it would in production. */
-        private boolean matches(SteppedRun run) {
-            Predicate<T> wanted = runs.payloads();
-            if (wanted == null) {
-                return true;
+        /** A payload that does not decode is left to fail as it would in production. */
+        private Optional<T> payloadOf(SteppedRun run) {
+            Optional<byte[]> stored = store.payload(run.run().taskId());
+            if (stored.isEmpty() || !runs.kind().name().equals(run.kind().name())) {
+                return Optional.empty();
             }
             try {
-                byte[] payload = store.payload(run.run().taskId()).orElseThrow();
-                return wanted.test(codec.decode(payload, runs.kind().payloadType()));
+                return Optional.ofNullable(
+                        codec.decode(stored.get(), runs.kind().payloadType()));
             } catch (IOException e) {
-                return false;
+                return Optional.empty();
             }
         }
     }

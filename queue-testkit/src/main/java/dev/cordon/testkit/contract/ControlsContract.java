@@ -118,4 +118,19 @@ abstract class ControlsContract extends ContractBase {
     private static List<Long> ids(TaskSelection selection) {
         return selection.list(100).stream().map(TaskStatus::id).toList();
     }
+
+    @Test
+    void aSuspectThatFailedForGoodIsStillOneWhenItIsRetried() {
+        TaskKind<String> once = MAIL.atMostOnce();
+        long id = enqueue(once.task("hi"));
+        for (int deaths = 0; deaths < 2; deaths++) {
+            Puppet worker = worker(once);
+            assertThat(ids(worker.claim(1))).containsExactly(id);
+            worker.die();
+            queue.tasks().retry();
+        }
+
+        assertThat(worker(once).claim(1)).isEmpty();
+        assertThat(worker(once).isolate(once)).isPresent();
+    }
 }

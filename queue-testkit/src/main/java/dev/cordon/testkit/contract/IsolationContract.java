@@ -1,12 +1,23 @@
 package dev.cordon.testkit.contract;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.KindStatus;
+import dev.cordon.Schedule;
 import dev.cordon.TaskState;
+import dev.cordon.policy.Pardons;
+import dev.cordon.spi.Crowd;
+import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Standing.Strike;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 abstract class IsolationContract extends ContractBase {
@@ -132,5 +143,75 @@ abstract class IsolationContract extends ContractBase {
     private void makeSuspects() {
         crashWithEverything();
         crashWithEverything();
+    }
+
+    @Test
+    void suspectsAreShownToTheRuleOnceOthersOfTheirDeathsHaveSurvivedForLongEnough() {
+        List<Long> ids = enqueue(3, MAIL.task("hi"));
+        crashWithEverything();
+        crashWithEverything();
+        Puppet worker = worker();
+        Entry survivor = worker.isolate(MAIL).orElseThrow();
+        Set<Long> eras = survivor.standing().strikes().stream().map(Strike::era).collect(toSet());
+        Supplier<List<Move>> survive = () -> worker.session
+                .isolation()
+                .survived(
+                        eras,
+                        HOUR,
+                        HOUR.multipliedBy(2),
+                        suspects -> Pardons.of(suspects, KindSettings.of(MAIL), Puppet.HEARTBEAT));
+
+        assertThat(survive.get()).isEmpty();
+        assertThat(survive.get()).hasSize(2);
+        assertThat(ids).filteredOn(id -> id != survivor.id()).allSatisfy(id -> {
+            assertThat(status(id).suspect()).isFalse();
+            assertThat(status(id).interruptions()).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void crowdsAreTheDeathsInCompanyThatHaveNoCulprit() {
+        enqueue(3, MAIL.task("hi"));
+        crashWithEverything();
+        crashWithEverything();
+        Puppet worker = worker();
+        Supplier<List<Crowd>> crowds = () -> worker.session.roster().crowds(worker.scope, HOUR);
+        Entry survivor = worker.isolate(MAIL).orElseThrow();
+        worker.session
+                .isolation()
+                .survived(Set.of(survivor.standing().strikes().get(1).era()), MOMENT, HOUR, suspects -> List.of());
+        worker.succeed(survivor.id());
+        worker.session.isolation().release(worker.id);
+
+        assertThat(crowds.get())
+                .extracting(Crowd::tasks, Crowd::survived)
+                .containsExactly(tuple(3, false), tuple(3, true));
+        assertThat(crowds.get().get(1).joinedAgo())
+                .isLessThan(crowds.get().get(0).diedAgo());
+        assertThat(worker.session.roster().crowds(new Scope(Puppet.QUEUES, List.of("fetch")), HOUR))
+                .isEmpty();
+
+        crashAlone(MAIL);
+        assertThat(crowds.get()).isEmpty();
+    }
+
+    @Test
+    void aScheduleIsASuspectAfterFiveRecentDeathsWhateverSucceededBetween() {
+        queue.schedule("site", Schedule.every(HOUR), FETCH.task("hi"));
+        Puppet worker = worker();
+        for (int deaths = 1; deaths <= 5; deaths++) {
+            worker.fire();
+            crashWithEverything();
+            long tick = deaths < 5
+                    ? worker.claim(1).get(0).id()
+                    : worker.isolate(FETCH).orElseThrow().id();
+            worker.succeed(tick);
+            queue.schedules().trigger("site");
+        }
+        worker.session.isolation().release(worker.id);
+        worker.fire();
+
+        assertThat(worker.claim(1)).isEmpty();
+        assertThat(status(crashAlone(FETCH)).state()).isEqualTo(TaskState.QUARANTINED);
     }
 }

@@ -166,7 +166,7 @@ abstract class OverviewContract extends ContractBase {
         letPass(MOMENT);
         assertThat(of(MAIL).longestRun().orElseThrow()).isBetween(MOMENT, HOUR);
 
-        worker.session.presence().beat(worker.id, new Vitals(1, 2, 1));
+        worker.session.presence().beat(worker.id, new Vitals(1, 2, 1, 0));
 
         assertThat(of(MAIL).longestRun()).isEmpty();
         assertThat(queue.overview().stuckRuns()).isEqualTo(1);

@@ -1,6 +1,7 @@
 package dev.cordon.testkit.contract;
 
 import dev.cordon.Death;
+import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.policy.FireTimes;
@@ -34,7 +35,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** A worker with no threads, whose every call a test makes. */
 final class Puppet {
     static final Duration HEARTBEAT = Duration.ofMillis(10);
-    static final Vitals VITALS = new Vitals(10_000, 50_000, 0);
+    static final Vitals VITALS = new Vitals(10_000, 50_000, 0, 0);
     static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
     static final List<String> QUEUES = List.of(TaskKind.DEFAULT_QUEUE);
 
@@ -116,7 +117,9 @@ final class Puppet {
 
     /** Fires the due schedules, and makes all that is due claimable. */
     int fire() {
-        int fired = session.upkeep().fire(scope, FireTimes::firing).count();
+        int fired = session.upkeep()
+                .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()))
+                .count();
         session.upkeep().promote();
         return fired;
     }

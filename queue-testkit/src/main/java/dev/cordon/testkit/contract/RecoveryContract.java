@@ -53,7 +53,7 @@ abstract class RecoveryContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
         letPass(MOMENT);
-        worker.session.presence().beat(worker.id, new Vitals(49_000, 50_000, 0));
+        worker.session.presence().beat(worker.id, new Vitals(49_000, 50_000, 0, 0));
 
         assertThat(worker.die()).isPresent();
         assertThat(worker.die()).isEmpty();

@@ -4,10 +4,15 @@ import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +69,26 @@ record MemoryIsolation(Tables tables) implements Isolation {
         Optional<TaskRow> held = tables.held(worker, taskId);
         held.ifPresent(task -> tables.tasks.move(task, () -> task.alone = false));
         return held.isPresent();
+    }
+
+    @Override
+    public List<Move> survived(Set<Long> eras, Duration time, Duration enough, Function<List<Entry>, List<Move>> rule) {
+        Set<Long> served = new HashSet<>();
+        for (DeathRow death : tables.deaths) {
+            if (eras.contains(death.era())) {
+                death.survived = death.survived == null ? time : death.survived.plus(time);
+                if (death.survived.compareTo(enough) >= 0) {
+                    served.add(death.era());
+                }
+            }
+        }
+        List<Move> moves = rule.apply(tables.presentIn(served)
+                .filter(task -> task.place == Place.WAITING)
+                .map(tables::entry)
+                .toList());
+        new Mover(tables).apply(moves, null);
+        tables.version++;
+        return moves;
     }
 
     @Override

@@ -1,7 +1,10 @@
 package dev.cordon.testkit.memory;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.spi.Crowd;
+import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
@@ -58,6 +61,14 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     @Override
+    public List<Crowd> crowds(Scope scope, Duration within) {
+        return tables.unexplained(within)
+                .sorted(comparing(death -> death.worker.heartbeatAt))
+                .flatMap(death -> death.crowds(scope, tables.now()))
+                .toList();
+    }
+
+    @Override
     public Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
@@ -69,7 +80,12 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     private void apply(WorkerRow worker, Verdict verdict) {
-        tables.deaths.add(new DeathRow(tables.deaths.size() + 1L, worker, verdict, tables.now()));
+        DeathRow logged = new DeathRow(tables.deaths.size() + 1L, worker, verdict, tables.now());
+        heldBy(worker)
+                .filter(task -> !task.hasAdvanced())
+                .flatMap(task -> Stream.ofNullable(task.schedule))
+                .forEach(logged.schedules::add);
+        tables.deaths.add(logged);
         for (DeathRow death : tables.deaths) {
             Long culprit = verdict.culprits().get(death.era());
             if (culprit != null && death.culprit.isEmpty()) {

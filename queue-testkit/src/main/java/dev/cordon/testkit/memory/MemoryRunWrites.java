@@ -2,6 +2,7 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.spi.RunWrites;
 import java.sql.Connection;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,10 @@ record MemoryRunWrites(Tables tables) implements RunWrites {
     @Override
     public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
         Optional<TaskRow> held = tables.held(worker, taskId);
-        held.ifPresent(task -> task.checkpoint = state);
+        held.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
+            task.checkpoint = state;
+            task.checkpointChangedAt = tables.now();
+        });
         return held.isPresent();
     }
 

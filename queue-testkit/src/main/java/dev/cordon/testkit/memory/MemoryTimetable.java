@@ -36,7 +36,7 @@ record MemoryTimetable(Tables tables) implements Timetable {
         if (before.filter(old ->
                         old.timing().equals(schedule.timing()) && old.spread().equals(schedule.spread()))
                 .isEmpty()) {
-            row.nextAt = next.apply(row.entry(tables.now())).orElse(null);
+            row.nextAt = next.apply(tables.entry(row)).orElse(null);
         }
         moveTick(row, replace);
         tables.version++;

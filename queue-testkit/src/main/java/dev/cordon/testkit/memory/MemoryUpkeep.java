@@ -36,11 +36,11 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
                 .toList();
         int fired = 0;
         for (ScheduleRow schedule : due) {
-            Firing firing = rule.apply(schedule.entry(tables.now()));
+            Firing firing = rule.apply(tables.entry(schedule));
             schedule.nextAt = firing.next().orElse(null);
             tables.version++;
             if (firing.fireTime().isPresent()) {
-                tick(schedule, firing.fireTime().get());
+                tick(schedule, firing.fireTime().get(), firing.suspect());
                 fired++;
             }
         }
@@ -81,7 +81,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
         return !oldest.isEmpty();
     }
 
-    private void tick(ScheduleRow schedule, Instant fireTime) {
+    private void tick(ScheduleRow schedule, Instant fireTime, boolean suspect) {
         Instant now = tables.now();
         ScheduleRow.Legacy legacy = schedule.legacy;
         TaskRow tick = new TaskRow(tables.tasks.nextId(), now, schedule.task);
@@ -93,7 +93,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
                 tick,
                 () -> tick.waiting(
                         cooling ? legacy.coolsUntil() : now,
-                        legacy.lane(),
+                        suspect ? Lane.ALONE : legacy.lane(),
                         cooling ? Reason.QUARANTINE : Reason.DELAY));
         tick.suspicion = legacy.suspicion();
         schedule.tick = tick.id;

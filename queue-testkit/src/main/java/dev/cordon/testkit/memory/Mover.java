@@ -60,6 +60,7 @@ record Mover(Tables tables) {
             endTick(task);
             task.ended(to.state(), now);
             task.outcomeUnknown = to.outcomeUnknown();
+            task.lane = to.successor().lane();
             Move.Waiting next = to.successor();
             schedule.ifPresent(row -> row.legacy = new ScheduleRow.Legacy(
                     move.standing().withAttempts(0), next.lane(), next.suspicion(), now.plus(next.dueIn())));

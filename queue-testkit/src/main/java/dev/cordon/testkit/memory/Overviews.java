@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +77,7 @@ record Overviews(Tables tables) {
                 tally(in(tasks, TaskState.QUARANTINED)),
                 tally(in(tasks, TaskState.FAILED)),
                 tally(Stream.concat(in(tasks, TaskState.SUCCEEDED), in(tasks, TaskState.CANCELLED))),
-                oldest(in(tasks, TaskState.READY)
+                oldest(firstInLine(tasks)
                         .map(task -> task.runAt.isAfter(task.createdAt) ? task.runAt : task.createdAt)),
                 oldest(Stream.ofNullable(tables.lastSuccesses.get(line))),
                 oldest(in(tasks, TaskState.RUNNING)
@@ -91,6 +92,13 @@ record Overviews(Tables tables) {
                         .filter(worker -> worker.registration.queues().contains(line.queue())
                                 && worker.kinds().contains(line.kind()))
                         .count());
+    }
+
+    private Stream<TaskRow> firstInLine(List<TaskRow> tasks) {
+        Set<Integer> priorities = new HashSet<>();
+        return in(tasks, TaskState.READY)
+                .sorted(TaskTable.IN_LINE)
+                .filter(task -> task.place == Place.WAITING || priorities.add(task.priority));
     }
 
     private Stream<ScheduleRow> dueSchedules() {

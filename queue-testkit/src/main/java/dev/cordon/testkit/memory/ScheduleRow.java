@@ -5,7 +5,6 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Standing;
 import java.time.Instant;
 import java.util.Comparator;
@@ -92,9 +91,5 @@ final class ScheduleRow {
                 Optional.ofNullable(lastFireTime),
                 Optional.ofNullable(nextAt),
                 tick == NO_TICK ? OptionalLong.empty() : OptionalLong.of(tick));
-    }
-
-    ScheduleEntry entry(Instant now) {
-        return new ScheduleEntry(status(), Optional.ofNullable(triggeredAt), Optional.ofNullable(lastEndedAt), now);
     }
 }

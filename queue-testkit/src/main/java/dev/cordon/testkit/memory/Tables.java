@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cordon.Death;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.ScheduleEntry;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -159,6 +160,29 @@ final class Tables {
                 task.standing,
                 scheduleOf(task).filter(schedule -> !schedule.removed).isPresent(),
                 task.cancelled,
-                task.place == Place.RUNNING && task.key != null && !keys.anyTakenBy(task));
+                task.place == Place.RUNNING && task.key != null && !keys.anyTakenBy(task),
+                task.hasAdvanced(),
+                task.schedule == null ? 0 : recentDeaths(task.schedule));
+    }
+
+    ScheduleEntry entry(ScheduleRow schedule) {
+        return new ScheduleEntry(
+                schedule.status(),
+                Optional.ofNullable(schedule.triggeredAt),
+                Optional.ofNullable(schedule.lastEndedAt),
+                recentDeaths(schedule.name),
+                now);
+    }
+
+    /** The deaths noticed within this time that have no culprit. */
+    Stream<DeathRow> unexplained(Duration within) {
+        Instant since = now.minus(within);
+        return deaths.stream().filter(death -> death.culprit.isEmpty() && death.noticedAt.isAfter(since));
+    }
+
+    private int recentDeaths(String schedule) {
+        return (int) unexplained(ScheduleEntry.RECENTLY)
+                .filter(death -> death.schedules.contains(schedule))
+                .count();
     }
 }

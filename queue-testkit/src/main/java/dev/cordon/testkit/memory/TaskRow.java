@@ -5,6 +5,7 @@ import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.NewTask;
@@ -39,6 +40,8 @@ final class TaskRow {
     Instant fireTime;
 
     byte @Nullable [] checkpoint;
+
+    Instant checkpointChangedAt = Instant.MIN;
 
     @Nullable
     Progress progress;
@@ -95,6 +98,12 @@ final class TaskRow {
 
     boolean isDue(Instant now) {
         return !parked && !runAt.isAfter(now);
+    }
+
+    boolean hasAdvanced() {
+        return place == Place.RUNNING
+                && checkpoint != null
+                && !checkpointChangedAt.isBefore(claimedAt.plus(Entry.HEADWAY));
     }
 
     boolean isIn(Scope scope) {

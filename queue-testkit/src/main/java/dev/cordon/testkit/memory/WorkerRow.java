@@ -48,6 +48,7 @@ final class WorkerRow {
                 vitals.heapUsed(),
                 vitals.heapMax(),
                 vitals.stuckRuns(),
+                vitals.withheldSlots(),
                 isolating != null);
     }
 }

@@ -1,0 +1,68 @@
+package dev.cordon.worker;
+
+import dev.cordon.policy.Overload;
+import dev.cordon.spi.Crowd;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Withholds slots from a worker that has joined after an {@link Overload}. Deaths since it joined do not count: it has
+ * lived through those. So nearly every worker looks at the log only once.
+ */
+final class Throttle {
+    private static final Logger log = LoggerFactory.getLogger(Throttle.class);
+
+    private final WorkerContext context;
+    private @Nullable Identity subject;
+    private long joinedAt;
+    private boolean watching;
+
+    Throttle(WorkerContext context) {
+        this.context = context;
+    }
+
+    /** The first call for an identity comes before its first claim. */
+    void review(Identity me) {
+        if (!me.equals(subject)) {
+            subject = me;
+            joinedAt = context.ticker().nanos();
+            watching = true;
+        }
+        if (!watching) {
+            return;
+        }
+        Duration age = context.ticker().since(joinedAt);
+        List<Crowd> crowds = context.store().roster().crowds(context.settings().scope(), Overload.MEMORY);
+        watching = false;
+        context.settings().queues().forEach((queue, concurrency) -> {
+            List<Crowd> earlier = crowds.stream()
+                    .filter(crowd ->
+                            crowd.queue().equals(queue) && crowd.diedAgo().compareTo(age) >= 0)
+                    .toList();
+            Optional<Overload> overload = Overload.of(earlier, concurrency);
+            overload.ifPresent(found -> context.ticker().expect(found.growsIn()));
+            limit(me, queue, overload.map(Overload::limit).orElse(concurrency), concurrency);
+            watching |= Overload.isPossible(earlier, concurrency);
+        });
+    }
+
+    private void limit(Identity me, String queue, int limit, int concurrency) {
+        int before = concurrency - context.slots().withhold(queue, concurrency - limit);
+        if (limit < before) {
+            log.warn(
+                    "Workers keep dying, and their tasks survive alone: together they seem to need too much memory. "
+                            + "Worker {} runs {} of \"{}\" at once in place of {}, and regains the rest gradually.",
+                    me.name(),
+                    limit,
+                    queue,
+                    concurrency);
+        } else if (limit > before) {
+            log.info("Worker {} now runs {} of \"{}\" at once, out of {}.", me.name(), limit, queue, concurrency);
+            context.signals().claim.raise();
+        }
+    }
+}

@@ -1,0 +1,277 @@
+package dev.cordon.testkit;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Handler;
+import dev.cordon.Retention;
+import dev.cordon.Run;
+import dev.cordon.Schedule;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.WorkerStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What containment costs, in deaths and in simulated time. Each test prints its figures; {@code -Dseeds=30} gives those in
+ * the docs.
+ */
+class HarderCasesTest {
+    static final int SEEDS = Integer.getInteger("seeds", 3);
+    static final int KILLER = -1;
+    static final TaskKind<Integer> WORK = TaskKind.of("work", Integer.class)
+            .timeout(ofHours(5))
+            .retention(Retention.defaults().maxAge(ofDays(30)));
+    static final TaskKind<Integer> TICK = TaskKind.of("tick", Integer.class);
+
+    /** A queue whose runs take from half of the mean to one and a half times it. */
+    static final class World {
+        final TestQueue test = TestQueue.inMemory();
+        final Instant start = test.now();
+        final Random random;
+        Handler<Integer> handler = (payload, run) -> {};
+
+        World(long seed, int workers, int slots, Duration mean) {
+            random = new Random(seed * 7919);
+            test.runsOf(WORK)
+                    .take(payload -> ofMillis((long)
+                            (mean.toMillis() * (0.5 + new SplittableRandom(seed << 32 | payload).nextDouble()))));
+            Handler<Integer> current = (payload, run) -> handler.handle(payload, run);
+            IntStream.range(0, workers)
+                    .forEach(n -> test.worker()
+                            .concurrency(slots)
+                            .handle(WORK, current)
+                            .handle(TICK, current)
+                            .start());
+        }
+
+        World enqueue(IntStream payloads) {
+            test.enqueueAll(payloads.mapToObj(WORK::task).toList());
+            return this;
+        }
+
+        /** Returns the seconds until the last success. */
+        double finish() {
+            test.advance(ofHours(23));
+            assertThat(test.tasks()
+                            .inState(TaskState.READY, TaskState.RUNNING, TaskState.DELAYED)
+                            .count())
+                    .isZero();
+            Instant last = test.tasks().inState(TaskState.SUCCEEDED).list(10_000).stream()
+                    .map(task -> task.endedAt().orElseThrow())
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+            return Duration.between(start, last).toMillis() / 1000.0;
+        }
+
+        long quarantined() {
+            return test.tasks().inState(TaskState.QUARANTINED).count();
+        }
+
+        long company(Run run) {
+            Optional<String> worker = test.find(run.taskId()).orElseThrow().worker();
+            return test.tasks().inState(TaskState.RUNNING).list(1000).stream()
+                            .filter(task -> task.worker().equals(worker))
+                            .count()
+                    - 1;
+        }
+
+        int withheldSlots() {
+            return test.workers().stream().mapToInt(WorkerStatus::withheldSlots).sum();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"32, 10, 1, 2.2", "32, 10, 8, 2.2", "100, 300, 1, 1.5", "100, 300, 240, 1.5"})
+    void oneKillerAmongTenRoundsOfWorkCostsLittleTime(int slots, int seconds, int killsAfter, double bound) {
+        double ratio =
+                median("%d slots, %d s tasks, a killer at %d s: time".formatted(slots, seconds, killsAfter), seed -> {
+                    double clean = new World(seed, 1, slots, ofSeconds(seconds))
+                            .enqueue(IntStream.range(0, 10 * slots))
+                            .finish();
+                    World world = new World(seed, 1, slots, ofSeconds(seconds));
+                    int place = slots + world.random.nextInt(4 * slots);
+                    world.enqueue(IntStream.range(0, place))
+                            .enqueue(IntStream.of(KILLER))
+                            .enqueue(IntStream.range(place, 10 * slots));
+                    world.test
+                            .runsOf(WORK)
+                            .matching(payload -> payload == KILLER)
+                            .take(ofSeconds(killsAfter));
+                    world.test
+                            .runsOf(WORK)
+                            .matching(payload -> payload == KILLER)
+                            .crash();
+                    double time = world.finish();
+                    assertThat(world.quarantined()).isEqualTo(1);
+                    world.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED);
+                    assertThat(world.test.deaths()).hasSizeBetween(3, 4);
+                    return time / clean;
+                });
+        assertThat(ratio).isLessThan(bound);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"in company", "sometimes"})
+    void aScheduleThatKillsBetweenSuccessesCostsAboutSixDeathsADay(String when) {
+        double deaths = median("A schedule that kills %s: deaths a day".formatted(when), seed -> {
+            World world = new World(seed, 1, 2, ofMinutes(4));
+            world.handler = (payload, run) -> {
+                if (payload == KILLER
+                        && (when.equals("sometimes") ? world.random.nextInt(3) == 0 : world.company(run) > 0)) {
+                    Crash.now();
+                }
+            };
+            world.enqueue(IntStream.range(0, 2200));
+            world.test.schedule(
+                    "site", Schedule.every(ofMinutes(5)), TICK.task(KILLER).priority(1));
+            world.test.advance(ofDays(3).minusMinutes(1));
+            assertThat(world.test
+                            .tasks()
+                            .ofKind("work")
+                            .inState(TaskState.QUARANTINED, TaskState.FAILED)
+                            .count())
+                    .isZero();
+            return world.test.deaths().size() / 3.0;
+        });
+        assertThat(deaths).isBetween(3.0, 6.5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 20, 4", "1, 6, 6", "3, 20, 15"})
+    void tasksThatOnlyExceedTheHeapTogetherCostAFewDeaths(int workers, int fit, int bound) {
+        double deaths =
+                median("%d workers of 32 slots where %d fit: deaths in 1,000 tasks".formatted(workers, fit), seed -> {
+                    World world = overloaded(seed, workers, fit).enqueue(IntStream.range(0, 1000));
+                    world.finish();
+                    assertThat(world.quarantined()).isZero();
+                    return world.test.deaths().size();
+                });
+        assertThat(deaths).isBetween(3.0, (double) bound);
+    }
+
+    @Test
+    void anOverloadedWorkerSaysSoAndRegainsItsSlotsGradually() {
+        World world = overloaded(1, 1, 20).enqueue(IntStream.range(0, 200));
+        world.test.advance(ofMinutes(5));
+        assertThat(world.withheldSlots()).isBetween(14, 16);
+        world.test.advance(ofMinutes(15));
+        assertThat(world.withheldSlots()).isBetween(5, 10);
+        world.test.advance(ofMinutes(20));
+        assertThat(world.withheldSlots()).isZero();
+    }
+
+    @Test
+    void aLastingOverloadIsProbedEverMoreRarely() {
+        World world = new World(1, 1, 8, ofMinutes(5));
+        world.handler = (payload, run) -> {
+            if (world.company(run) >= 5) {
+                Crash.now();
+            }
+        };
+        world.enqueue(IntStream.range(0, 4000)).test.advance(ofDays(3));
+        System.out.printf(
+                "A lasting overload: %d deaths in three days%n",
+                world.test.deaths().size());
+
+        assertThat(world.test.tasks().inState(TaskState.READY).count()).isPositive();
+        assertThat(world.test.deaths()).hasSizeBetween(5, 24);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void twoUnrelatedKillsCostLongTasksLittleTimeAndLowerNoConcurrency(int workers) {
+        double ratio = median("Two kills of %d workers with 32 tasks of 30 min each: time".formatted(workers), seed -> {
+            double clean = new World(seed, workers, 32, ofMinutes(30))
+                    .enqueue(IntStream.range(0, 32 * workers))
+                    .finish();
+            World world = new World(seed, workers, 32, ofMinutes(30)).enqueue(IntStream.range(0, 32 * workers));
+            world.handler = (payload, run) -> assertThat(world.withheldSlots()).isZero();
+            for (int kills = 0; kills < 2; kills++) {
+                world.test.advance(ofSeconds(60 + world.random.nextInt(600)));
+                world.test.killWorkers();
+            }
+            double time = world.finish();
+            assertThat(world.quarantined()).isZero();
+            return time / clean;
+        });
+        assertThat(ratio).isLessThan(5);
+    }
+
+    @Test
+    void aKillerThatIsPardonedWithItsNeighboursCostsOneDeathMore() {
+        World world = new World(1, 1, 4, ofMinutes(30)).enqueue(IntStream.of(1, 2, 3, KILLER));
+        world.test.runsOf(WORK).matching(payload -> payload == KILLER).crash();
+        // It dies at another age each time, and so looks the least likely.
+        world.test.runsOf(WORK).matching(payload -> payload == KILLER).take(ofMinutes(5));
+        world.test
+                .runsOf(WORK)
+                .matching(payload -> payload == KILLER)
+                .nth(2)
+                .take(ofMinutes(5).plusSeconds(30));
+        world.test
+                .runsOf(WORK)
+                .matching(payload -> payload == KILLER)
+                .nth(1)
+                .take(ofMinutes(5).minusSeconds(30));
+        world.finish();
+
+        assertThat(world.test.deaths())
+                .hasSize(4)
+                .allMatch(death -> death.culprit().isPresent());
+        world.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED).hasInterruptions(3);
+        assertThat(world.quarantined()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20, true, SUCCEEDED", "20, false, QUARANTINED", "9, true, QUARANTINED"})
+    void onlyANewCheckpointTenMinutesIntoARunRestartsTheCount(int minutes, boolean isNew, TaskState expected) {
+        World world = new World(1, 1, 1, Duration.ZERO).enqueue(IntStream.of(1));
+        world.test.runsOf(WORK).take(ofMinutes(minutes));
+        world.handler = (payload, run) -> {
+            int done = run.lastCheckpoint(Integer.class).orElse(0) + (isNew ? minutes : 0);
+            run.checkpoint(done);
+            if (done < 180) {
+                Crash.now();
+            }
+        };
+        world.test.advance(ofHours(4));
+
+        world.test.assertThat(WORK, 1).is(expected);
+    }
+
+    private static World overloaded(long seed, int workers, int fit) {
+        World world = new World(seed, workers, 32, ofSeconds(10));
+        world.handler = (payload, run) -> {
+            if (world.company(run) >= fit) {
+                Crash.now();
+            }
+        };
+        return world;
+    }
+
+    private static double median(String what, Function<Long, Number> measure) {
+        double[] figures = LongStream.range(0, SEEDS)
+                .mapToDouble(seed -> measure.apply(seed).doubleValue())
+                .sorted()
+                .toArray();
+        System.out.printf("%s %.1f (%.1f to %.1f)%n", what, figures[SEEDS / 2], figures[0], figures[SEEDS - 1]);
+        return figures[SEEDS / 2];
+    }
+}

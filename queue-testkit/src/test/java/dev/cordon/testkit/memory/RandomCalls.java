@@ -1,0 +1,337 @@
+package dev.cordon.testkit.memory;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.cordon.Death;
+import dev.cordon.JacksonCodec;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Progress;
+import dev.cordon.Retention;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import dev.cordon.WorkQueue;
+import dev.cordon.client.StoreQueue;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.policy.Inquest;
+import dev.cordon.policy.Pardons;
+import dev.cordon.policy.RunEndings;
+import dev.cordon.policy.Suspects;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Isolation;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Note;
+import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Registration;
+import dev.cordon.spi.Standing.Strike;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.Upkeep.Excess;
+import dev.cordon.spi.WorkerSession;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A seeded sequence of everything that publishers, workers and operators can do to a store. */
+final class RandomCalls implements AutoCloseable {
+    private static final PoisonPolicy POISON = PoisonPolicy.defaults()
+            .quarantineAfterFailures(2)
+            .failureCoolDown(ofMinutes(20))
+            .interruptionCoolDown(ofMinutes(30))
+            .giveUpAfterQuarantines(1);
+    private static final TaskKind<String> MAIL = TaskKind.of("mail", String.class)
+            .aliases("post")
+            .poison(POISON)
+            .retention(Retention.defaults().maxCount(3));
+    private static final TaskKind<String> FETCH = TaskKind.of("fetch", String.class)
+            .poison(POISON)
+            .retention(Retention.defaults().maxAge(ofMinutes(30)));
+    private static final TaskKind<String> CHARGE =
+            TaskKind.of("charge", String.class).atMostOnce().retention(Retention.none());
+    private static final List<TaskKind<String>> HANDLED = List.of(MAIL, FETCH, CHARGE);
+    private static final List<TaskKind<String>> ENQUEUED = List.of(
+            MAIL, MAIL, FETCH, FETCH, CHARGE, TaskKind.of("post", String.class), TaskKind.of("unknown", String.class));
+    private static final List<KindSettings> SETTINGS =
+            HANDLED.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
+    private static final Scope SCOPE = new Scope(
+            List.of("default", "slow"),
+            SETTINGS.stream().map(KindSettings::name).toList());
+    private static final Vitals VITALS = new Vitals(1, 2, 0, 0);
+    private static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "at here");
+
+    private final Random random;
+    private final WorkQueue queue;
+    private final WorkerSession session;
+    private final Dispatch dispatch;
+    private final List<Supplier<Object>> calls = new ArrayList<>();
+    private final long[] workers = new long[2];
+    private long lastWorker;
+
+    RandomCalls(TaskStore store, long seed) {
+        random = new Random(seed * 7919);
+        queue = new StoreQueue(store, new JacksonCodec());
+        session = store.openSession(ofSeconds(30));
+        dispatch = session.dispatch();
+        Arrays.setAll(workers, place -> join());
+        add(
+                4,
+                "enqueue",
+                () -> queue.enqueueAll(
+                        Stream.generate(this::task).limit(1 + random.nextInt(3)).toList()));
+        add(6, "claim", this::claim);
+        add(2, "succeed", () -> withTasks((worker, ids) -> dispatch.succeed(worker, ids)));
+        add(3, "finish", () -> withTasks((worker, ids) -> dispatch.finish(worker, ids, this::ending)));
+        add(2, "write", () -> withTasks(this::write));
+        add(3, "die", this::die);
+        add(3, "isolate", this::isolate);
+        add(3, "upkeep", this::upkeep);
+        add(2, "look", this::look);
+        add(2, "operate", this::operate);
+        add(1, "pause", this::pause);
+        add(2, "schedule", this::schedule);
+    }
+
+    Object next() {
+        return pick(calls).get();
+    }
+
+    List<Object> dump() {
+        List<Object> all = new ArrayList<>();
+        for (TaskStatus task : queue.tasks().list(10_000)) {
+            all.add(task);
+            all.addAll(queue.history(task.id()));
+        }
+        all.addAll(queue.deaths());
+        all.addAll(queue.workers());
+        all.addAll(queue.kinds());
+        all.addAll(queue.schedules().list("", 100));
+        all.addAll(queue.overview().workloads());
+        all.add(List.of(queue.pauses().kinds(), queue.pauses().queues()));
+        return all;
+    }
+
+    @Override
+    public void close() {
+        session.close();
+        queue.close();
+    }
+
+    private void add(int weight, String name, Supplier<Object> call) {
+        calls.addAll(Collections.nCopies(weight, () -> List.of(name, call.get())));
+    }
+
+    private Task<String> task() {
+        Task<String> task = pick(ENQUEUED).task("x".repeat(random.nextInt(20))).priority(random.nextInt(5) / 3);
+        task = random.nextInt(5) == 0 ? task.queue("slow") : task;
+        task = random.nextInt(4) == 0 ? task.delayedBy(ofSeconds(random.nextInt(300))) : task;
+        UniqueKey key = new UniqueKey(
+                "key" + random.nextInt(2),
+                ofMinutes(15L * random.nextInt(2)),
+                pick(List.of(UniqueKey.OnDuplicate.values())));
+        return random.nextInt(3) == 0 ? task.uniqueBy(key) : task;
+    }
+
+    private Object claim() {
+        List<Demand> demands = SCOPE.queues().stream()
+                .map(name -> new Demand(name, random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60)))
+                .toList();
+        return dispatch.claim(worker(), SCOPE.kinds(), List.of("mail"), demands);
+    }
+
+    /** Mostly on some of the tasks that a worker holds, and sometimes in another's name. */
+    private Object withTasks(BiFunction<Long, List<Long>, Object> call) {
+        long holder = worker();
+        List<Long> ids = dispatch.held(holder).stream()
+                .sorted()
+                .filter(id -> random.nextBoolean())
+                .toList();
+        return call.apply(random.nextInt(8) == 0 ? 1 + random.nextLong(lastWorker) : holder, ids);
+    }
+
+    private Move ending(Entry task) {
+        RunEndings endings = new RunEndings(
+                HANDLED.stream()
+                        .filter(kind -> kind.name().equals(task.kind()))
+                        .findAny()
+                        .orElse(MAIL),
+                random);
+        return switch (random.nextInt(7)) {
+            case 0 -> RunEndings.handBack(task);
+            case 1 -> RunEndings.snooze(task, ofSeconds(random.nextInt(3)));
+            case 2 -> endings.stopped(task);
+            case 3 -> endings.permanentFailure(task, List.of(FAILURE));
+            default -> endings.failure(task, List.of(FAILURE));
+        };
+    }
+
+    private Object write(long worker, List<Long> ids) {
+        List<Object> results = new ArrayList<>();
+        for (long id : ids) {
+            dispatch.report(worker, Map.of(id, new Progress(random.nextInt(9), 9)));
+            results.add(session.runWrites().checkpoint(id).map(Arrays::toString));
+            results.add(session.runWrites().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
+            results.add(dispatch.note(worker, id, FAILURE));
+            results.add(dispatch.hold(worker, id));
+        }
+        return results;
+    }
+
+    private Object die() {
+        int place = random.nextInt(workers.length);
+        long worker = workers[place];
+        session.presence().beat(worker, VITALS);
+        Object result = random.nextInt(6) == 0
+                ? session.roster().leave(worker, RunEndings::handBack)
+                : session.roster()
+                        .recover(worker, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())))
+                        .map(verdict -> List.of(verdict.moves(), verdict.kinds(), verdict.culprits()));
+        workers[place] = join();
+        return result;
+    }
+
+    private Object isolate() {
+        long worker = worker();
+        Isolation isolation = session.isolation();
+        List<Object> results = new ArrayList<>();
+        for (String kind : dispatch.survey(worker, SCOPE, List.of()).toIsolate().stream()
+                .limit(1)
+                .toList()) {
+            results.add(isolation.reserve(
+                    worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && Suspects.mayIsolate(fleet)));
+            isolation.claim(worker, kind, SCOPE.queues(), true).ifPresent(task -> {
+                results.add(task);
+                if (random.nextInt(3) == 0) {
+                    Set<Long> eras =
+                            task.standing().strikes().stream().map(Strike::era).collect(toSet());
+                    results.add(isolation.survived(
+                            eras,
+                            ofMinutes(6),
+                            ofMinutes(10),
+                            suspects -> Pardons.of(suspects, SETTINGS, ofSeconds(1))));
+                    results.add(isolation.accompany(worker, task.id()));
+                    isolation.release(worker);
+                }
+            });
+        }
+        return results;
+    }
+
+    private Object upkeep() {
+        Upkeep upkeep = session.upkeep();
+        List<Object> results = new ArrayList<>();
+        results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON)));
+        results.add(upkeep.promote());
+        upkeep.excess(Retention.defaults()).stream()
+                .sorted(comparing(Excess::kind))
+                .forEach(excess -> results.add(List.of(excess, upkeep.trim(excess))));
+        return results;
+    }
+
+    private Object look() {
+        long worker = worker();
+        return List.of(
+                dispatch.survey(worker, SCOPE, dispatch.held(worker)),
+                dispatch.hasWork(SCOPE, ofMinutes(1)),
+                dispatch.leftovers(SCOPE, ofMinutes(30)),
+                session.roster().crowds(SCOPE, ofHours(1)));
+    }
+
+    private Object operate() {
+        TaskSelection some = queue.tasks()
+                .withId(random.longs(
+                                6,
+                                1,
+                                2
+                                        + queue.tasks().list(10_000).stream()
+                                                .mapToLong(TaskStatus::id)
+                                                .max()
+                                                .orElse(0))
+                        .toArray());
+        return switch (random.nextInt(7)) {
+            case 0 -> some.cancel();
+            case 1 -> some.delete();
+            case 2 -> some.postpone(ofMinutes(2));
+            case 3 -> queue.tasks().release();
+            case 4 -> queue.releaseKind(pick(SCOPE.kinds()));
+            default -> queue.tasks().ofKind(pick(SCOPE.kinds())).retry();
+        };
+    }
+
+    private Object pause() {
+        return switch (random.nextInt(6)) {
+            case 0 -> queue.pauses().pauseKind(pick(SCOPE.kinds()));
+            case 1 -> queue.pauses().pauseQueue("slow");
+            default ->
+                List.of(
+                        queue.pauses().resumeQueue("slow"),
+                        queue.pauses().resumeKind("mail"),
+                        queue.pauses().resumeKind("fetch"));
+        };
+    }
+
+    /** All are of one kind and queue, since no order is promised among those of several. */
+    private Object schedule() {
+        String name = "schedule" + random.nextInt(2);
+        Duration period = ofMinutes(1 + random.nextInt(2));
+        return switch (random.nextInt(9)) {
+            case 0 -> queue.schedules().pause(name);
+            case 1, 2 -> queue.schedules().resume(name);
+            case 3 -> queue.schedules().trigger(name);
+            case 4 -> queue.schedules().remove(name);
+            default ->
+                queue.schedule(
+                        name,
+                        pick(List.of(
+                                Schedule.every(period),
+                                Schedule.every(period).catchingUp(3),
+                                Schedule.afterEachRun(period))),
+                        FETCH.task("tick" + random.nextInt(2)));
+        };
+    }
+
+    private long join() {
+        long id = ++lastWorker;
+        session.roster()
+                .join(new Registration(
+                        id,
+                        "worker" + id,
+                        id,
+                        "host",
+                        id,
+                        ofSeconds(1),
+                        ofSeconds(30),
+                        SCOPE.queues(),
+                        SETTINGS,
+                        VITALS));
+        return id;
+    }
+
+    private long worker() {
+        return workers[random.nextInt(workers.length)];
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

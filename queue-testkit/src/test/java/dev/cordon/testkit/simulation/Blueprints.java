@@ -1,0 +1,44 @@
+package dev.cordon.testkit.simulation;
+
+import dev.cordon.JacksonCodec;
+import dev.cordon.PayloadCodec;
+import dev.cordon.WorkReport;
+import dev.cordon.Worker;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.client.StoreQueue;
+import dev.cordon.testkit.memory.MemoryStore;
+import dev.cordon.worker.Blueprint;
+import dev.cordon.worker.Driver;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.function.Consumer;
+
+/** Describes a worker without starting it. */
+final class Blueprints implements Driver {
+    static final PayloadCodec CODEC = new JacksonCodec();
+
+    private Blueprint described;
+
+    static Blueprint of(Consumer<WorkerBuilder> description) {
+        Blueprints driver = new Blueprints();
+        WorkerBuilder worker =
+                new StoreQueue(new MemoryStore(InstantSource.fixed(Instant.EPOCH)), CODEC, driver).worker();
+        description.accept(worker);
+        worker.start();
+        return driver.described;
+    }
+
+    @Override
+    public Worker start(Blueprint worker) {
+        described = worker;
+        return () -> {};
+    }
+
+    @Override
+    public WorkReport runUntilIdle(Blueprint worker) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,89 @@
+package dev.cordon.testkit.simulation;
+
+import dev.cordon.StoreException;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Registration;
+import dev.cordon.testkit.simulation.Facts.Life;
+import dev.cordon.testkit.stage.Wire;
+import dev.cordon.testkit.stage.Wire.Call;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Carries workers' calls to the store, or fails to, and notes what they show. */
+final class Network {
+    /** Something that befalls the next call of a method, before it takes effect or after. */
+    record Trap(String method, boolean after, Runnable spring) {}
+
+    private final Facts facts;
+    private final Inspector inspector;
+    private final Wire store;
+    private int outages;
+
+    Network(Facts facts, Inspector inspector, Wire store) {
+        this.facts = facts;
+        this.inspector = inspector;
+        this.store = store;
+    }
+
+    void outage(Duration time) {
+        outages++;
+        facts.stage.after(time, () -> {
+            outages--;
+            facts.stage.store().backstage().restart();
+        });
+    }
+
+    Wire wire(Machine machine, Machine.Settings settings) {
+        return call -> {
+            spring(machine, call, false);
+            if (outages > 0 || machine.cutOff || machine.process.isDead()) {
+                throw new StoreException("The store cannot be reached.");
+            }
+            Object result = store.pass(call);
+            note(machine, settings, call, result);
+            spring(machine, call, true);
+            return result;
+        };
+    }
+
+    private void spring(Machine machine, Call call, boolean after) {
+        Trap trap = machine.trap;
+        if (trap != null
+                && trap.after() == after
+                && trap.method().equals(call.method().getName())) {
+            machine.trap = null;
+            facts.log("%s is struck %s %s", machine, after ? "after" : "before", trap.method());
+            trap.spring().run();
+        }
+    }
+
+    private void note(Machine machine, Machine.Settings settings, Call call, Object result) {
+        String method = call.method().getName();
+        Object first = call.arguments() == null ? null : call.arguments()[0];
+        if (first instanceof Registration joined) {
+            facts.workers.putIfAbsent(joined.id(), new Life(joined, machine, settings));
+        }
+        Life caller = first instanceof Long id && !method.equals("recover") ? facts.workers.get(id) : null;
+        inspector.look(caller, method);
+        if (caller == null) {
+            return;
+        }
+        if (method.equals("leave")) {
+            caller.left = true;
+        } else if (method.equals("beat") && result.equals(false) && caller.heardOfDeathAt == null) {
+            caller.heardOfDeathAt = facts.now();
+        } else if (method.equals("reserve")) {
+            machine.reservedAt = result.equals(true) ? facts.now() : machine.reservedAt;
+        } else if (method.equals("claim")) {
+            Stream<Claim> claims = result instanceof Optional<?> isolated
+                    ? isolated.stream().map(entry -> ((Entry) entry).claim())
+                    : ((List<?>) result).stream().map(Claim.class::cast);
+            claims.forEach(claim -> machine.grants.put(
+                    claim.id(),
+                    new Machine.Grant(caller, facts.tasks.get(claim.id()).status.suspect())));
+        }
+    }
+}

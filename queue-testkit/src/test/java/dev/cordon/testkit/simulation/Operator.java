@@ -1,0 +1,72 @@
+package dev.cordon.testkit.simulation;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Changes tasks, kinds, queues and schedules at random, through the public API. */
+record Operator(Facts facts, WorkQueue queue, Dice dice) {
+    enum Action {
+        CANCEL,
+        RETRY,
+        RELEASE,
+        POSTPONE,
+        DELETE,
+        PAUSE_KIND,
+        PAUSE_QUEUE,
+        RELEASE_KIND,
+        PAUSE_SCHEDULE,
+        TRIGGER_SCHEDULE
+    }
+
+    void act() {
+        List<Facts.Subject> troubled = facts.tasks.values().stream()
+                .filter(task -> task.status != null && task.status.state() != TaskState.SUCCEEDED)
+                .toList();
+        if (troubled.isEmpty()) {
+            return;
+        }
+        Facts.Subject task = dice.pick(troubled);
+        Action action = dice.pick(List.of(Action.values()));
+        Duration time = dice.upTo(ofMinutes(3));
+        facts.log("The operator: %s (%s) for %s", action, time, task);
+        TaskStatus status = task.status;
+        TaskSelection one = queue.tasks().withId(task.id);
+        task.actions.merge(action, 1, Integer::sum);
+        switch (action) {
+            case CANCEL -> one.cancel();
+            case RETRY -> one.retry();
+            case RELEASE -> one.release();
+            case POSTPONE -> one.postpone(time.plusMillis(1));
+            case DELETE -> one.delete();
+            case PAUSE_KIND -> pause(status.kind(), queue.pauses()::pauseKind, queue.pauses()::resumeKind, time);
+            case PAUSE_QUEUE -> pause(status.queue(), queue.pauses()::pauseQueue, queue.pauses()::resumeQueue, time);
+            case RELEASE_KIND -> queue.releaseKind(status.kind());
+            case PAUSE_SCHEDULE ->
+                status.schedule()
+                        .ifPresent(name -> pause(name, queue.schedules()::pause, queue.schedules()::resume, time));
+            case TRIGGER_SCHEDULE -> status.schedule().ifPresent(queue.schedules()::trigger);
+        }
+    }
+
+    /** So that the work can end. */
+    void removeSchedules() {
+        facts.tasks.values().stream()
+                .filter(task -> task.status != null
+                        && task.status.schedule().isPresent()
+                        && task.status.endedAt().isEmpty())
+                .forEach(tick -> tick.actions.merge(Action.CANCEL, 1, Integer::sum));
+        queue.schedules().list("", 100).forEach(schedule -> queue.schedules().remove(schedule.name()));
+    }
+
+    private void pause(String name, Consumer<String> pause, Consumer<String> resume, Duration time) {
+        pause.accept(name);
+        facts.stage.after(time, () -> resume.accept(name));
+    }
+}

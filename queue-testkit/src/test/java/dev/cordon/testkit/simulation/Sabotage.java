@@ -1,0 +1,105 @@
+package dev.cordon.testkit.simulation;
+
+import dev.cordon.TaskStatus;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.Scene;
+import dev.cordon.spi.Standing;
+import dev.cordon.spi.Verdict;
+import dev.cordon.testkit.stage.Wire;
+import dev.cordon.testkit.stage.Wire.Call;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Ways to break the queue on purpose, to show that the checkers bite. */
+enum Sabotage {
+    NONE,
+
+    /** A success is written in the name of whoever holds the task. */
+    NO_FENCE,
+
+    /** Suspects go back among other work. */
+    NO_ISOLATION,
+
+    /** A failure leaves the count of interruptions as it was. */
+    NO_RESET;
+
+    Wire wire(Facts facts) {
+        return switch (this) {
+            case NONE -> Wire.DIRECT;
+            case NO_FENCE ->
+                tampering("succeed", 0, (call, worker) -> holder(facts, call).orElse((Long) worker));
+            case NO_ISOLATION ->
+                tampering(
+                        "recover",
+                        1,
+                        (call, judge) -> Sabotage.<Scene, Optional<Verdict>>rule(judge)
+                                .andThen(verdict -> verdict.map(Sabotage::inCompany)));
+            case NO_RESET ->
+                tampering(
+                        "finish",
+                        2,
+                        (call, rule) -> Sabotage.<Entry, Move>rule(rule).andThen(Sabotage::unreset));
+        };
+    }
+
+    private static Wire tampering(String method, int argument, BiFunction<Call, Object, Object> change) {
+        return call -> {
+            if (!call.method().getName().equals(method)) {
+                return call.make();
+            }
+            Object[] arguments = call.arguments().clone();
+            arguments[argument] = change.apply(call, arguments[argument]);
+            return new Call(call.role(), call.method(), arguments).make();
+        };
+    }
+
+    private static Optional<Long> holder(Facts facts, Call call) {
+        long task = (Long) ((Collection<?>) call.arguments()[1]).iterator().next();
+        return Optional.ofNullable(facts.tasks.get(task).status)
+                .flatMap(TaskStatus::worker)
+                .map(name -> facts.worker(name).registration.id());
+    }
+
+    private static Verdict inCompany(Verdict verdict) {
+        List<Move> moves = verdict.moves().stream()
+                .map(move ->
+                        move.to() instanceof Move.Waiting to && to.lane() == Lane.ALONE && to.reason() == Reason.RETRY
+                                ? new Move(
+                                        move.task(),
+                                        move.standing(),
+                                        new Move.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
+                                        move.notes())
+                                : move)
+                .toList();
+        return new Verdict(verdict.scene(), verdict.cause(), moves, verdict.kinds(), verdict.culprits());
+    }
+
+    private static Move unreset(Move move) {
+        Standing before = move.task().standing();
+        Standing after = move.standing();
+        return new Move(
+                move.task(),
+                new Standing(
+                        after.attempts(),
+                        after.failures(),
+                        after.quarantines(),
+                        before.interruptions(),
+                        false,
+                        before.strikes()),
+                move.to() instanceof Move.Waiting to
+                        ? new Move.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
+                        : move.to(),
+                move.notes());
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T, R> Function<T, R> rule(Object argument) {
+        return (Function<T, R>) argument;
+    }
+}

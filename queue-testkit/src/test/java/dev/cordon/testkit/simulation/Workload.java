@@ -1,0 +1,113 @@
+package dev.cordon.testkit.simulation;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.cordon.Enqueued;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.testkit.simulation.Job.Nature;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Enqueues a seed's tasks and declares its schedules. */
+record Workload(Facts facts, WorkQueue queue, Dice dice) {
+    static final Duration COOL_DOWN = ofHours(2);
+    static final int MAX_PADDING = 400;
+
+    /** Nothing is trimmed, so a task that goes missing was lost. */
+    private static final Retention ALL = Retention.defaults().maxAge(ofDays(3650));
+
+    private static final PoisonPolicy POISON = PoisonPolicy.defaults()
+            .quarantineAfterFailures(3)
+            .failureCoolDown(ofHours(1))
+            .interruptionCoolDown(COOL_DOWN)
+            .giveUpAfterQuarantines(1);
+    static final TaskKind<String> FETCH =
+            TaskKind.of("fetch", String.class).poison(POISON).retention(ALL);
+    static final TaskKind<String> MAIL =
+            TaskKind.of("mail", String.class).poison(POISON).retention(ALL);
+    static final TaskKind<String> REPORT =
+            TaskKind.of("report", String.class).queue("slow").poison(POISON).retention(ALL);
+    static final TaskKind<String> CHARGE =
+            TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL);
+    static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE);
+
+    /** Spreads it over the given time. */
+    void plan(Duration span) {
+        boolean lethal = !dice.oneIn(4);
+        for (int bursts = dice.between(1, 4); bursts > 0; bursts--) {
+            facts.stage.after(bursts == 1 ? Duration.ZERO : dice.upTo(span), () -> burst(lethal));
+        }
+        for (int schedules = dice.between(-2, 2); schedules > 0; schedules--) {
+            Duration period = span.dividedBy(dice.between(2, 8));
+            queue.schedule(
+                    "schedule-" + schedules,
+                    dice.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
+                    job(dice.pick(KINDS), nature(lethal), duration()).task());
+        }
+    }
+
+    private void burst(boolean lethal) {
+        List<Task<String>> tasks = new ArrayList<>();
+        if (dice.oneIn(5)) {
+            // Enough quick tasks for a worker to start prefetching.
+            IntStream.range(0, 30)
+                    .forEach(n -> tasks.add(
+                            job(MAIL, Nature.HEALTHY, dice.upTo(ofMillis(2))).task()));
+        }
+        boolean badDeploy = lethal && dice.oneIn(25);
+        for (int count = dice.between(1, 10); count > 0; count--) {
+            Job job = badDeploy
+                    ? job(MAIL, Nature.KILLER, duration())
+                    : job(dice.pick(KINDS), nature(lethal), duration());
+            Task<String> task = job.task().priority(dice.oneIn(5) ? dice.between(-1, 1) : 0);
+            task = dice.oneIn(6) ? task.delayedBy(dice.upTo(ofMinutes(2))) : task;
+            tasks.add(dice.oneIn(6) ? task.uniqueBy("key-" + dice.between(1, 3)) : task);
+        }
+        for (Enqueued result : queue.enqueueAll(tasks)) {
+            if (queue.find(result.id()).isEmpty()) {
+                throw new Violation("Nothing is lost", "Task %d was enqueued, and is not there.", result.id());
+            }
+        }
+    }
+
+    private Nature nature(boolean lethal) {
+        if (lethal && dice.oneIn(10)) {
+            return dice.oneIn(4) ? Nature.GLUTTON : Nature.KILLER;
+        }
+        return dice.oneIn(4)
+                ? dice.pick(List.of(
+                        Nature.CHECKPOINTING,
+                        Nature.FLAKY,
+                        Nature.HOPELESS,
+                        Nature.REFUSED,
+                        Nature.SNOOZING,
+                        Nature.HANGING))
+                : Nature.HEALTHY;
+    }
+
+    private Duration duration() {
+        return dice.upToOneOf(ofMillis(5), ofSeconds(2), ofSeconds(20), ofMinutes(5), ofMinutes(45));
+    }
+
+    private Job job(TaskKind<String> kind, Nature nature, Duration duration) {
+        Job job = new Job(
+                facts.jobs.size(),
+                nature,
+                nature == Nature.CHECKPOINTING ? ofMinutes(30) : duration,
+                kind,
+                dice.oneIn(4) ? dice.between(0, MAX_PADDING) : 0);
+        facts.jobs.add(job);
+        return job;
+    }
+}
