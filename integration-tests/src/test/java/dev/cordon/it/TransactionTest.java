@@ -80,6 +80,29 @@ class TransactionTest extends OnPostgres {
     }
 
     @Test
+    void aTransactionThatOutlivesItsHandlerByALeaseIsEndedAndNoOtherIs() throws Exception {
+        long patient = enqueue(TEXT.task("patient"));
+        long orphaned = enqueue(TEXT.task("orphaned"));
+        worker().lease(Duration.ofSeconds(1))
+                .handle(TEXT, (text, run) -> {
+                    Connection connection = charge(run);
+                    if (text.equals("patient")) {
+                        proceed.await();
+                    } else if (run.attempt() == 1) {
+                        throw new IOException("The commit never reached the server");
+                    }
+                    connection.commit();
+                })
+                .start();
+
+        assertThat(awaitState(orphaned, SUCCEEDED).attempts()).isEqualTo(2);
+        proceed.countDown();
+
+        assertThat(awaitState(patient, SUCCEEDED).attempts()).isEqualTo(1);
+        assertThat(charges()).containsExactlyInAnyOrder("1", "2");
+    }
+
+    @Test
     void aWorkerThatStopsEndsItsHandlersOpenTransactions() {
         CompletableFuture<Connection> leaked = new CompletableFuture<>();
         long id = enqueue(TEXT.task("hi"));

@@ -653,10 +653,11 @@ BEGIN
 END $$;
 
 -- Keeps a task with its worker until this transaction ends, or spoils the transaction if the worker has lost it.
--- The advisory lock marks the transaction as the worker's, for end_transactions to find.
+-- The advisory locks mark the transaction as the worker's and as this run's, for end_transactions to find.
 CREATE FUNCTION cordon.fence(worker bigint, task bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
-    PERFORM pg_advisory_xact_lock_shared((worker >> 32)::integer, (worker & 2147483647)::integer);
+    PERFORM pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::integer)
+    FROM unnest(ARRAY[worker, worker # task]) mark;
     PERFORM FROM cordon.running
     WHERE task_id = fence.task AND worker_id = fence.worker
       AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
@@ -666,15 +667,15 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     END IF;
 END $$;
 
--- Ends the open transactions of a worker's handlers, and tells whether there were any. A frozen worker would
+-- Ends the open transactions that bear one of fence's marks, and tells whether there were any. A frozen worker would
 -- otherwise keep its tasks, and could still commit when it wakes. Those of another role have to end by themselves.
-CREATE FUNCTION cordon.end_transactions(worker bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION cordon.end_transactions(mark bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     backend integer;
 BEGIN
     FOR backend IN
         SELECT pid FROM pg_locks
-        WHERE locktype = 'advisory' AND objsubid = 2 AND classid = (worker >> 32)::oid AND objid = (worker & 2147483647)::oid
+        WHERE locktype = 'advisory' AND objsubid = 2 AND classid = (mark >> 32)::oid AND objid = (mark & 2147483647)::oid
     LOOP
         BEGIN
             PERFORM pg_terminate_backend(backend, 500);
