@@ -23,6 +23,7 @@
     <module>migrations</module>
     <module>queue-postgres</module>
     <module>queue-testkit</module>
+    <module>queue-console</module>
     <module>queue-spring-starter</module>
     <module>integration-tests</module>
     <module>integration-tests/spring/boot-3</module>
@@ -80,6 +81,16 @@
         <groupId>dev.cordon</groupId>
         <artifactId>queue-testkit</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cordon</groupId>
+        <artifactId>queue-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>jakarta.servlet</groupId>
+        <artifactId>jakarta.servlet-api</artifactId>
+        <version>6.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
@@ -312,7 +323,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

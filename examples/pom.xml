@@ -55,7 +55,11 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer-api.version}</version>
     </dependency>
-    <!-- The rest is for the demo alone: its database and its supervisor. -->
+    <!-- The rest is for the demo alone: its database, its supervisor and its dashboard. -->
+    <dependency>
+      <groupId>dev.cordon</groupId>
+      <artifactId>queue-console</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.cordon</groupId>
       <artifactId>queue-testkit</artifactId>

@@ -73,6 +73,16 @@
       <artifactId>queue-testkit</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cordon</groupId>
+      <artifactId>queue-console</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- javac warns unless it can read the annotations on Spring's classes. -->
     <dependency>
       <groupId>com.google.code.findbugs</groupId>

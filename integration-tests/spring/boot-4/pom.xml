@@ -100,6 +100,23 @@
       <artifactId>spring-boot-starter-webmvc</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cordon</groupId>
+      <artifactId>queue-console</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -17,6 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param notifications Whether LISTEN and NOTIFY hurry idle workers. Without them workers poll.
  * @param worker Settings of this node's worker.
  * @param metrics Settings of the meters.
+ * @param dashboard Settings of the dashboard.
  * @param queues Settings of each queue, by name. A queue that is named here is served too.
  * @param kinds Settings of each kind, by name. They override those of its TaskKind.
  * @param schedules Recurring tasks, by name. They override a Recurring annotation of that name.
@@ -30,6 +31,7 @@ public record CordonProperties(
         @DefaultValue("true") boolean notifications,
         @DefaultValue @NestedConfigurationProperty WorkerProperties worker,
         @DefaultValue Metrics metrics,
+        @DefaultValue @NestedConfigurationProperty DashboardProperties dashboard,
         @DefaultValue Map<String, Queue> queues,
         @DefaultValue Map<String, KindProperties> kinds,
         @DefaultValue Map<String, ScheduleProperties> schedules) {

@@ -9,6 +9,7 @@ import dev.cordon.examples.crawler.Fetch;
 import dev.cordon.examples.crawler.Pages;
 import dev.cordon.testkit.Supervisor;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A crawl that meets a page too large for its worker's heap: first with no cap on a fetch, then with one. */
 final class CrawlStory {
@@ -34,6 +35,12 @@ final class CrawlStory {
     }
 
     static void tell(Site site, Stage stage, Screen screen) throws IOException, InterruptedException {
+        tell(site, stage, screen, null);
+    }
+
+    /** With a dashboard showing, the release is left to whoever watches. */
+    static void tell(Site site, Stage stage, Screen screen, @Nullable Showing showing)
+            throws IOException, InterruptedException {
         try (var server = new SiteServer(site)) {
             screen.say("Serving %s at %s".formatted(site.description(), server.url("/")));
             new Pages(stage.jdbi, stage.queue).createTables();
@@ -44,7 +51,11 @@ final class CrawlStory {
 
             var story = new CrawlStory(site, schedule, stage, screen);
             story.crawlWithoutACap();
-            story.crawlWithACap();
+            if (showing == null) {
+                story.crawlWithACap();
+            } else {
+                story.handOver(showing);
+            }
         }
     }
 
@@ -78,6 +89,16 @@ final class CrawlStory {
             claims.everyPageIsAccountedFor();
             claims.theSiteWillBeCrawledAgain(schedule);
             worker.terminate();
+        }
+    }
+
+    private void handOver(Showing showing) throws InterruptedException {
+        long cap = cap();
+        screen.heading("2. Deploy a cap of %s on a fetch".formatted(mebibytes(cap)));
+        try (Supervisor worker = startWorker(cap)) {
+            screen.say(
+                    "Your turn: find the page under Deaths, release it, and watch it be refused without another death.");
+            showing.stayOpen();
         }
     }
 

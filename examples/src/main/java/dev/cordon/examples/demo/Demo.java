@@ -6,6 +6,7 @@ import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code ./demo} runs, once it has checked the options. */
 public final class Demo {
@@ -16,7 +17,7 @@ public final class Demo {
     private Demo() {}
 
     private interface Story {
-        void tell(Stage stage) throws IOException, InterruptedException;
+        void tell(Stage stage, @Nullable Showing showing) throws IOException, InterruptedException;
     }
 
     /** Takes {@code audit}, {@code crawl}, or {@code crawl} and a folder. */
@@ -35,18 +36,24 @@ public final class Demo {
 
     private static Story story(String[] arguments, Screen screen) throws IOException {
         if (arguments[0].equals("audit")) {
-            return stage -> new AuditStory(stage, screen).tell();
+            return (stage, showing) -> {
+                new AuditStory(stage, screen).tell();
+                if (showing != null) {
+                    showing.stayOpen();
+                }
+            };
         }
         Site site = arguments.length > 1 ? FolderSite.of(Path.of(arguments[1])) : GeneratedSite.of(GENERATED_PAGES);
-        return stage -> CrawlStory.tell(site, stage, screen);
+        return (stage, showing) -> CrawlStory.tell(site, stage, screen, showing);
     }
 
     private static int tell(Story story, Screen screen) {
         var stop = new OrderlyStop();
         screen.say("Starting an embedded PostgreSQL.");
         try (TestDatabase database = stop.deferredDuring(TestDatabase::embedded);
-                var stage = new Stage(database.jdbcUrl())) {
-            story.tell(stage);
+                var stage = new Stage(database.jdbcUrl());
+                Showing showing = Boolean.getBoolean("demo.dashboard") ? new Showing(stage, screen) : null) {
+            story.tell(stage, showing);
             return 0;
         } catch (IOException | InterruptedException | RuntimeException e) {
             screen.clearProgress();

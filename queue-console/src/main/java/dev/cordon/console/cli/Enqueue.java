@@ -1,0 +1,136 @@
+package dev.cordon.console.cli;
+
+import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cordon.Enqueued;
+import dev.cordon.RawPayload;
+import dev.cordon.Task;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.desk.PayloadReader;
+import dev.cordon.console.desk.Submission;
+import dev.cordon.console.desk.Words;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "enqueue", description = "Enqueue from JSON or JSON Lines: all of it, or nothing.")
+final class Enqueue extends QueueCommand {
+    @Parameters(index = "0", paramLabel = "KIND")
+    private String kind = "";
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "JSON",
+            description = "The payload. Without it or --file, standard input is read.")
+    private @Nullable String inline;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "One payload, an array of objects, or one payload a line.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--arrays",
+            paramLabel = "each|whole",
+            description = "Whether an array is a list of payloads, or one.")
+    private PayloadReader.@Nullable Arrays arrays;
+
+    @Option(
+            names = {"-q", "--queue"},
+            paramLabel = "NAME",
+            description = "Default: the kind's own")
+    private @Nullable String queueName;
+
+    @Option(names = "--priority", paramLabel = "N", description = "Higher starts first. Default: 0")
+    private int priority;
+
+    @Option(names = "--delay", paramLabel = "TIME", description = "Such as 10m.")
+    private @Nullable Duration delay;
+
+    @Option(names = "--at", paramLabel = "TIME", description = "Such as 2030-01-31T08:00Z.")
+    private @Nullable Instant runAt;
+
+    @Option(
+            names = "--unique-key",
+            paramLabel = "KEY",
+            description = "Add the task only if no unfinished one of its kind has this key.")
+    private @Nullable String key;
+
+    @Option(names = "--dry-run", description = "Check the input, and enqueue nothing.")
+    private boolean dryRun;
+
+    Enqueue(Cordon cordon) {
+        super(cordon);
+    }
+
+    @Override
+    int run(WorkQueue queue) throws IOException {
+        Submission submission = Submission.of(queue, kind);
+        List<RawPayload> payloads;
+        try (InputStream input = open()) {
+            payloads = PayloadReader.read(
+                    input,
+                    submission.kind(),
+                    arrays(),
+                    read -> terminal.progress(() -> "Read " + Words.count(read, "payload")));
+        }
+        List<Task<RawPayload>> checked =
+                submission.tasks(payloads, new Submission.Options(queueName, priority, delay, runAt, key));
+        String tasks = Words.count(checked.size(), "task");
+        if (dryRun) {
+            cordon.report(
+                    Map.of("payloads", payloads.size()),
+                    () -> terminal.say("Would enqueue %s. Nothing changed.".formatted(tasks)));
+            return Cordon.OK;
+        }
+        if (payloads.size() >= 100_000) {
+            terminal.warn("Storing %s in one transaction".formatted(tasks));
+        }
+        List<Enqueued> results = queue.enqueueAll(checked);
+        cordon.report(results, () -> terminal.say(submission.summary(results)));
+        return Cordon.OK;
+    }
+
+    /** A file that is named as JSON Lines has one payload a line, arrays too. */
+    private PayloadReader.Arrays arrays() {
+        boolean lines = String.valueOf(file).matches("(?is).*\\.(jsonl|ndjson)");
+        return Objects.requireNonNullElse(arrays, lines ? PayloadReader.Arrays.WHOLE : PayloadReader.Arrays.GUESS);
+    }
+
+    private InputStream open() throws IOException {
+        if (inline != null && file != null) {
+            throw new IllegalArgumentException("Give the payload or --file, not both.");
+        }
+        if (inline != null && !inline.equals("-")) {
+            if (inline.matches("(?is)[^\\s\"\\[{].*\\.(json|jsonl|ndjson|txt)")) {
+                throw new IllegalArgumentException("To read a file, write: --file " + inline);
+            }
+            return new ByteArrayInputStream(inline.getBytes(UTF_8));
+        }
+        if (file == null || file.toString().equals("-")) {
+            if (terminal.isInteractive()) {
+                terminal.warn("Reading payloads from standard input. End with Ctrl-D.");
+            }
+            return terminal.in();
+        }
+        if (Files.isDirectory(file) || !Files.isReadable(file)) {
+            throw new IllegalArgumentException(
+                    "%s is not a file that can be read.".formatted(Words.quoted(file.toString())));
+        }
+        return Files.newInputStream(file);
+    }
+}

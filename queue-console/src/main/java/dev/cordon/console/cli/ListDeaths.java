@@ -1,0 +1,35 @@
+package dev.cordon.console.cli;
+
+import dev.cordon.Death;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.desk.Lineup;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "deaths", description = "List the deaths of workers, and the task that they share.")
+final class ListDeaths extends QueueCommand {
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "Default: ${DEFAULT-VALUE}")
+    private int limit = 20;
+
+    ListDeaths(Cordon cordon) {
+        super(cordon);
+    }
+
+    @Override
+    int run(WorkQueue queue) {
+        List<Death> deaths = queue.deaths().stream().limit(limit(limit, 1000)).toList();
+        cordon.report(deaths, () -> {
+            if (deaths.isEmpty()) {
+                terminal.say("No worker has died.");
+            } else {
+                Tables.deaths(deaths, queue.overview().takenAt()).print(terminal, 0);
+                terminal.heading(Lineup.of(deaths).verdict());
+            }
+        });
+        return Cordon.OK;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.cordon.console.cli;
+
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.desk.Search;
+import dev.cordon.console.desk.TaskQuery;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "tasks", description = "List tasks, newest first.")
+final class ListTasks extends QueueCommand {
+    private static final int MAX_LIMIT = 5000;
+
+    @Mixin
+    private Filter filter = new Filter();
+
+    @Option(names = "--order", paramLabel = "ORDER", description = "newest, oldest, largest or longest-running")
+    private TaskSelection.Order order = TaskSelection.Order.NEWEST;
+
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "Default: ${DEFAULT-VALUE}")
+    private int limit = 20;
+
+    @Option(names = "--before", paramLabel = "ID", description = "The next page of the newest.")
+    private long before = Long.MAX_VALUE;
+
+    @Option(names = "--after", paramLabel = "ID", description = "The next page of the oldest.")
+    private long after;
+
+    ListTasks(Cordon cordon) {
+        super(cordon);
+    }
+
+    @Override
+    int run(WorkQueue queue) {
+        TaskQuery query = filter.query(List.of());
+        List<TaskStatus> tasks = order == TaskSelection.Order.NEWEST && after == 0
+                ? Search.of(queue, query, before, limit(limit, MAX_LIMIT), this::searching)
+                        .tasks()
+                : query.select(queue).after(after).before(before).list(order, limit(limit, MAX_LIMIT));
+        list(
+                tasks,
+                "No task matches.",
+                rows -> Tables.tasks(queue, rows, queue.overview().takenAt()));
+        if (tasks.size() == limit && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {
+            terminal.warn("For more, add %s %d"
+                    .formatted(
+                            order == TaskSelection.Order.NEWEST ? "--before" : "--after",
+                            tasks.get(limit - 1).id()));
+        }
+        return Cordon.OK;
+    }
+
+    private boolean searching(long reached) {
+        terminal.progress(() -> "Searching: down to task " + reached);
+        return true;
+    }
+}

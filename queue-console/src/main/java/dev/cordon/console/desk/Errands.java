@@ -1,0 +1,29 @@
+package dev.cordon.console.desk;
+
+import dev.cordon.WorkQueue;
+
+/** The changes to a single kind or schedule. Each says what came of it, or throws {@link NotFound}. */
+public record Errands(WorkQueue queue) {
+    public String releaseKind(String name) {
+        if (queue.releaseKind(name)) {
+            return "Released kind %s. Its quarantined tasks stay quarantined.".formatted(Words.quoted(name));
+        }
+        throw new NotFound("No kind %s is on trial or held.".formatted(Words.quoted(name)));
+    }
+
+    public String trigger(String name) {
+        if (queue.schedules().trigger(name)) {
+            return "Triggered schedule %s. It runs now, or once its unfinished tick has ended."
+                    .formatted(Words.quoted(name));
+        }
+        throw NotFound.schedule(name);
+    }
+
+    public String unschedule(String name) {
+        if (queue.schedules().remove(name)) {
+            return "Removed schedule %s. An application that declares it will bring it back."
+                    .formatted(Words.quoted(name));
+        }
+        throw NotFound.schedule(name);
+    }
+}

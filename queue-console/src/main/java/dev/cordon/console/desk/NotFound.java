@@ -1,0 +1,17 @@
+package dev.cordon.console.desk;
+
+/** The operator named something that is not there. */
+public final class NotFound extends RuntimeException {
+    public NotFound(String message) {
+        super(message);
+    }
+
+    public static NotFound task(long id) {
+        return new NotFound(
+                "There is no task %d. It may have been deleted, or have outlived its retention.".formatted(id));
+    }
+
+    public static NotFound schedule(String name) {
+        return new NotFound("There is no schedule %s.".formatted(Words.quoted(name)));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.cordon.console.desk;
+
+import dev.cordon.Enqueued;
+import dev.cordon.RawPayload;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes tasks of a kind that is known only by name.
+ *
+ * @param kind with the queue and the cap that its workers have stored
+ * @param known whether any worker has
+ */
+public record Submission(TaskKind<RawPayload> kind, boolean known) {
+    /** A null part is left as the kind has it. */
+    public record Options(
+            @Nullable String queue,
+            int priority,
+            @Nullable Duration delay,
+            @Nullable Instant runAt,
+            @Nullable String key) {}
+
+    public static Submission of(WorkQueue queue, String name) {
+        TaskKind<RawPayload> kind = TaskKind.of(name, RawPayload.class);
+        return queue.kinds().stream()
+                .filter(stored -> stored.name().equals(name))
+                .findAny()
+                .map(stored ->
+                        new Submission(kind.queue(stored.queue()).maxPayloadBytes(stored.maxPayloadBytes()), true))
+                .orElseGet(() -> new Submission(kind, false));
+    }
+
+    public List<Task<RawPayload>> tasks(List<RawPayload> payloads, Options options) {
+        if (options.delay() != null && options.runAt() != null) {
+            throw new IllegalArgumentException("Give a delay or a time, not both.");
+        }
+        if (options.key() != null && payloads.size() > 1) {
+            throw new IllegalArgumentException(
+                    "A unique key is for one task, and the input holds %s.".formatted(Words.number(payloads.size())));
+        }
+        return payloads.stream().map(payload -> task(payload, options)).toList();
+    }
+
+    private Task<RawPayload> task(RawPayload payload, Options options) {
+        Task<RawPayload> task = kind.task(payload).priority(options.priority());
+        task = options.queue() == null ? task : task.queue(options.queue());
+        task = options.delay() == null ? task : task.delayedBy(options.delay());
+        task = options.runAt() == null ? task : task.runAt(options.runAt());
+        return options.key() == null ? task : task.uniqueBy(options.key());
+    }
+
+    public String summary(List<Enqueued> results) {
+        Enqueued first = results.get(0);
+        if (first.duplicate()) {
+            return "Nothing was enqueued: task %d holds that key.".formatted(first.id());
+        }
+        String done = results.size() == 1
+                ? "Enqueued task %d.".formatted(first.id())
+                : "Enqueued %s, from %d to %d."
+                        .formatted(
+                                Words.count(results.size(), "task"),
+                                first.id(),
+                                results.get(results.size() - 1).id());
+        return known
+                ? done
+                : done + " No worker has ever handled kind \"%s\": check its spelling.".formatted(kind.name());
+    }
+}

@@ -1,0 +1,2 @@
+@param String word
+<span class="badge ${Looks.tone(word)}">${word}</span>

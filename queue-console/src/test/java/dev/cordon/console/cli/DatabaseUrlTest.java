@@ -1,0 +1,45 @@
+package dev.cordon.console.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.Driver;
+
+class DatabaseUrlTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "postgres://app:secret@db:5433/shop                           | secret",
+                "postgresql://app:p%40ss+w%2Frd@db:5433/shop?sslmode=require  | p@ss+w/rd",
+                "postgres://app:p@s:s/w#r?d%@db:5433/shop                     | p@s:s/w#r?d%",
+                "'postgres://db:5433/shop?user=app&password=a+b@c'            | a+b@c",
+                "jdbc:postgresql://db:5433/shop?user=app&password=a%26b@c     | a&b@c",
+                "jdbc:postgresql://app:secret@db:5433/shop                    | secret",
+                "postgres://app@db:5433/shop                                  | from the environment"
+            })
+    void theDriverGetsWhatWasMeant(String typed, String password) {
+        DatabaseUrl url = DatabaseUrl.parse(typed, "from the environment");
+
+        assertThat(Driver.parseURL(url.jdbc(), null))
+                .contains(
+                        entry("PGHOST", "db"),
+                        entry("PGPORT", "5433"),
+                        entry("PGDBNAME", "shop"),
+                        entry("user", "app"),
+                        entry("password", password));
+        assertThat(url).hasToString("db:5433/shop");
+    }
+
+    @Test
+    void shortFormsAndListsOfHostsAreRead() {
+        assertThat(DatabaseUrl.parse("postgres:///shop", null).place()).isEqualTo("localhost/shop");
+        assertThat(DatabaseUrl.parse("jdbc:postgresql:shop", null).place()).isEqualTo("localhost/shop");
+        assertThat(DatabaseUrl.parse("postgres://u@[::1]:5432,b/shop", null).place())
+                .isEqualTo("[::1]:5432,b/shop");
+    }
+}

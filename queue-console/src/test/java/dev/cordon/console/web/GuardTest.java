@@ -1,0 +1,147 @@
+package dev.cordon.console.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.TaskState;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.jsoup.Connection;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GuardTest {
+    private final Incident incident = new Incident();
+
+    @AfterEach
+    void close() {
+        incident.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0.0.0.0", "::", "192.0.2.1"})
+    void anAddressOtherThanLoopbackNeedsAPassword(String literal) {
+        InetSocketAddress address = new InetSocketAddress(literal, 0);
+
+        assertThatThrownBy(() -> DashboardServer.check(address, DashboardOptions.defaults()))
+                .hasMessageContaining("PASSWORD");
+        DashboardServer.check(address, DashboardOptions.defaults().password("secret"));
+    }
+
+    @Test
+    void aServletNeedsARoleOrAPasswordAndNeitherMayBeEmpty() {
+        DashboardOptions open = DashboardOptions.defaults();
+
+        assertThatThrownBy(() -> new DashboardServlet(incident.queue, open, null, request -> Map.of()))
+                .hasMessageContaining("a role or a password");
+        assertThatThrownBy(() -> new DashboardServlet(incident.queue, open, " ", request -> Map.of()))
+                .hasMessageContaining("a role or a password");
+        assertThatThrownBy(() -> open.password("")).hasMessageContaining("is empty");
+        assertThat(open.password("hunter2").toString()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void withAPasswordNothingIsServedWithoutIt() throws IOException {
+        Visitor visitor = new Visitor(incident.serve(DashboardOptions.defaults().password("sé:cret")));
+
+        for (String path : List.of("/", "/metrics", "/tasks/1", "/nowhere")) {
+            assertThat(status(visitor.request(path))).isEqualTo(401);
+        }
+        assertThat(status(visitor.request("/").header("Authorization", basic("me:cret"))))
+                .isEqualTo(401);
+        assertThat(status(visitor.request("/").header("Authorization", "Basic ???")))
+                .isEqualTo(401);
+        assertThat(status(visitor.request("/").header("Authorization", basic("me:sé:cret"))))
+                .isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "localhost:1, 200",
+        "[::1]:80, 200",
+        "Queue.Example, 200",
+        "other.example, 403",
+        "localhost.example, 403",
+        "192.0.2.1, 403",
+        "'', 403"
+    })
+    void onlyItsOwnHostNamesAreServed(String host, int status) throws IOException {
+        URI site = incident.serve(DashboardOptions.defaults().hosts(List.of("https://queue.example/")));
+
+        try (Socket socket = new Socket(site.getHost(), site.getPort())) {
+            socket.getOutputStream()
+                    .write(("GET /deaths HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
+            assertThat(socket.getInputStream()).asString(UTF_8).startsWith("HTTP/1.1 " + status);
+        }
+    }
+
+    @Test
+    void aChangeNeedsAPostWithThisBrowsersTokenFromThisOrigin() throws IOException {
+        URI site = incident.serve(DashboardOptions.defaults());
+        Document page = new Visitor(site).open("/quarantine");
+        Connection forged = Visitor.form(page, "Release");
+        forged.data(Guard.TOKEN).value(Guard.newToken());
+        Connection cookieless = new Visitor(site)
+                .request("/tasks/change")
+                .data(Visitor.form(page, "Release").request().data())
+                .method(Connection.Method.POST);
+
+        assertThat(status(forged)).isEqualTo(403);
+        assertThat(status(cookieless)).isEqualTo(403);
+        assertThat(status(Visitor.form(page, "Release").method(Connection.Method.GET)))
+                .isEqualTo(405);
+        assertThat(status(Visitor.form(page, "Release").header("Sec-Fetch-Site", "same-site")))
+                .isEqualTo(403);
+        assertThat(status(Visitor.form(page, "Release").header("Origin", "http://127.0.0.1:1")))
+                .isEqualTo(403);
+        assertThat(incident.state(incident.killer)).isEqualTo(TaskState.QUARANTINED);
+
+        assertThat(status(Visitor.form(page, "Release").header("Origin", "http://" + site.getAuthority())))
+                .isEqualTo(200);
+        assertThat(incident.state(incident.killer)).isEqualTo(TaskState.READY);
+    }
+
+    @Test
+    void aFormLeadsBackToTheDashboardAlone() throws IOException {
+        Connection form =
+                Visitor.form(new Visitor(incident.serve(DashboardOptions.defaults())).open("/quarantine"), "Release");
+        form.data("back").value("//other.example/");
+
+        assertThat(form.followRedirects(false).execute().header("Location")).isEqualTo("/");
+    }
+
+    @Test
+    void readOnlyShowsNoButtonsAndRefusesAValidForm() throws IOException {
+        URI readOnly = incident.serve(DashboardOptions.defaults().readOnly(true));
+        Document open = new Visitor(incident.serve(DashboardOptions.defaults())).open("/quarantine");
+
+        Connection.Response response =
+                Visitor.form(open, "Release").url(readOnly + "tasks/change").execute();
+
+        assertThat(response.body()).contains("read-only");
+        assertThat(incident.state(incident.killer)).isEqualTo(TaskState.QUARANTINED);
+        for (String path : incident.pages()) {
+            assertThat(new Visitor(readOnly).open(path).select("form[method=post] button"))
+                    .as(path)
+                    .isEmpty();
+        }
+    }
+
+    private static int status(Connection request) throws IOException {
+        return request.execute().statusCode();
+    }
+
+    private static String basic(String pair) {
+        return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.cordon.spring;
+
+import dev.cordon.WorkQueue;
+import dev.cordon.console.web.DashboardOptions;
+import dev.cordon.console.web.DashboardServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.PropertyAccessorFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Mounts the dashboard in a servlet application that asks for it. */
+@AutoConfiguration(after = CordonAutoConfiguration.class)
+@ConditionalOnBean(CordonProperties.class)
+@ConditionalOnBooleanProperty("cordon.dashboard.enabled")
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+public final class CordonDashboardAutoConfiguration {
+    private static final String CONSOLE = "dev.cordon.console.web.DashboardServlet";
+
+    private CordonDashboardAutoConfiguration() {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnMissingClass(CONSOLE)
+    static class Missing {
+        @Bean
+        Object cordonDashboard() {
+            throw new SetupException(
+                    "cordon.dashboard.enabled is true, but the dashboard is not on the class path.",
+                    "Add the dependency dev.cordon:queue-console.");
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = CONSOLE)
+    static class Mount {
+        private static final Pattern PATH = Pattern.compile("/?([\\w.-]+(?:/[\\w.-]+)*)/?");
+
+        @Bean(destroyMethod = "destroy")
+        DashboardServlet cordonDashboard(WorkQueue queue, CordonProperties properties) {
+            DashboardProperties settings = properties.dashboard();
+            return SetupException.checking("cordon.dashboard", () -> {
+                DashboardOptions options = DashboardOptions.defaults()
+                        .label("Schema " + properties.schema())
+                        .readOnly(settings.readOnly())
+                        .password(settings.password())
+                        .hosts(settings.allowedHosts());
+                return new DashboardServlet(queue, options, settings.role(), Mount::csrfField);
+            });
+        }
+
+        @Bean
+        ServletRegistrationBean<DashboardServlet> cordonDashboardRegistration(
+                DashboardServlet servlet, CordonProperties properties) {
+            Matcher path = PATH.matcher(properties.dashboard().path().strip());
+            if (!path.matches()) {
+                throw new SetupException(
+                        "cordon.dashboard.path is not a path of its own.", "Write it as /cordon or /admin/queue.");
+            }
+            return new ServletRegistrationBean<>(servlet, "/" + path.group(1) + "/*");
+        }
+
+        /** Spring Security, where an application has it, refuses a form that lacks its token. */
+        private static Map<String, String> csrfField(HttpServletRequest request) {
+            Object token = request.getAttribute("org.springframework.security.web.csrf.CsrfToken");
+            if (token == null) {
+                return Map.of();
+            }
+            BeanWrapper csrf = PropertyAccessorFactory.forBeanPropertyAccess(token);
+            return Map.of(
+                    String.valueOf(csrf.getPropertyValue("parameterName")),
+                    String.valueOf(csrf.getPropertyValue("token")));
+        }
+    }
+}
