@@ -105,7 +105,7 @@ final class Cordon {
         convertChoice(line, TaskState.class);
         convertChoice(line, TaskSelection.Order.class);
         convertChoice(line, Pausable.class);
-        convertChoice(line, PayloadReader.Arrays.class);
+        convertChoice(line, PayloadReader.ArrayMode.class);
         try {
             return line.setOut(terminal.out())
                     .setErr(terminal.err())

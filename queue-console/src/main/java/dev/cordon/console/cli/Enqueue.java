@@ -1,6 +1,5 @@
 package dev.cordon.console.cli;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Enqueued;
@@ -47,7 +46,7 @@ final class Enqueue extends QueueCommand {
             names = "--arrays",
             paramLabel = "each|whole",
             description = "Whether an array is a list of payloads, or one.")
-    private PayloadReader.@Nullable Arrays arrays;
+    private PayloadReader.@Nullable ArrayMode arrays;
 
     @Option(
             names = {"-q", "--queue"},
@@ -106,9 +105,10 @@ final class Enqueue extends QueueCommand {
     }
 
     /** A file that is named as JSON Lines has one payload a line, arrays too. */
-    private PayloadReader.Arrays arrays() {
+    private PayloadReader.ArrayMode arrays() {
         boolean lines = String.valueOf(file).matches("(?is).*\\.(jsonl|ndjson)");
-        return Objects.requireNonNullElse(arrays, lines ? PayloadReader.Arrays.WHOLE : PayloadReader.Arrays.GUESS);
+        return Objects.requireNonNullElse(
+                arrays, lines ? PayloadReader.ArrayMode.WHOLE : PayloadReader.ArrayMode.GUESS);
     }
 
     private InputStream open() throws IOException {

@@ -28,7 +28,7 @@ public final class PayloadReader {
             "(?s)(\\s*\\((start marker|for \\w+ starting|not recognized as one since|consider enabling)|: enable `|, from `|\\s+at \\[Source).*");
 
     /** What an array stands for, at the top of the input. */
-    public enum Arrays {
+    public enum ArrayMode {
         /** A list of tasks, if it is all that there is and holds objects. Anything else could be meant either way. */
         GUESS,
         EACH,
@@ -52,7 +52,7 @@ public final class PayloadReader {
      * @param progress told how many have been read
      * @throws IllegalArgumentException if the input is malformed, empty or too large
      */
-    public static List<RawPayload> read(InputStream input, TaskKind<?> kind, Arrays arrays, LongConsumer progress)
+    public static List<RawPayload> read(InputStream input, TaskKind<?> kind, ArrayMode arrays, LongConsumer progress)
             throws IOException {
         PayloadReader reader = new PayloadReader(kind, progress);
         JsonFactory factory = JsonText.FACTORY
@@ -71,7 +71,7 @@ public final class PayloadReader {
         return reader.payloads;
     }
 
-    private void readAll(JsonParser in, Arrays arrays) throws IOException {
+    private void readAll(JsonParser in, ArrayMode arrays) throws IOException {
         try {
             int lastLine = 0;
             while (in.nextToken() != null) {
@@ -79,8 +79,8 @@ public final class PayloadReader {
                 if (valueLine == lastLine) {
                     throw refusal(valueLine, "holds a second value. Put each payload on a line of its own");
                 }
-                if (in.currentToken() == JsonToken.START_ARRAY && arrays != Arrays.WHOLE) {
-                    readElements(in, arrays == Arrays.GUESS);
+                if (in.currentToken() == JsonToken.START_ARRAY && arrays != ArrayMode.WHOLE) {
+                    readElements(in, arrays == ArrayMode.GUESS);
                 } else {
                     readOne(in);
                 }

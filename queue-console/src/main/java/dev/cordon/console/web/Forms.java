@@ -82,8 +82,8 @@ record Forms(WorkQueue queue) {
                 new ByteArrayInputStream(request.required("payloads").getBytes(UTF_8))) {
             Submission submission =
                     Submission.of(queue, request.required("kind").strip());
-            PayloadReader.Arrays arrays = Typed.choice(
-                    PayloadReader.Arrays.class, request.field("arrays").orElse("guess"));
+            PayloadReader.ArrayMode arrays = Typed.choice(
+                    PayloadReader.ArrayMode.class, request.field("arrays").orElse("guess"));
             Submission.Options options = new Submission.Options(
                     request.field("queue").orElse(null),
                     request.field("priority").map(Forms::priority).orElse(0),

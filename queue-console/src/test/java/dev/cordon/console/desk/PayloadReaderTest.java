@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.RawPayload;
 import dev.cordon.TaskKind;
-import dev.cordon.console.desk.PayloadReader.Arrays;
+import dev.cordon.console.desk.PayloadReader.ArrayMode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -30,8 +30,8 @@ class PayloadReaderTest {
                 "[\n  {\"a\": \"é\"},\n  {\"a\": 2}\n]\n"
             })
     void inputReadsTheSameHoweverItWasSaved(String text) throws IOException {
-        assertThat(read(text.getBytes(UTF_8), Arrays.GUESS)).containsExactly("{\"a\":\"é\"}", "{\"a\":2}");
-        assertThat(read(text.getBytes(StandardCharsets.UTF_16LE), Arrays.GUESS))
+        assertThat(read(text.getBytes(UTF_8), ArrayMode.GUESS)).containsExactly("{\"a\":\"é\"}", "{\"a\":2}");
+        assertThat(read(text.getBytes(StandardCharsets.UTF_16LE), ArrayMode.GUESS))
                 .containsExactly("{\"a\":\"é\"}", "{\"a\":2}");
     }
 
@@ -39,7 +39,7 @@ class PayloadReaderTest {
     void numbersKeysAndOddCharactersAreKept() throws IOException {
         String text = "{\"z\":1.10,\"a\":12345678901234567890123,\"z\":-0e400,\"s\":\"😀\\u0000\\uD800x\"}";
 
-        assertThat(read(text.getBytes(UTF_8), Arrays.GUESS)).containsExactly(text);
+        assertThat(read(text.getBytes(UTF_8), ArrayMode.GUESS)).containsExactly(text);
     }
 
     @ParameterizedTest
@@ -62,7 +62,7 @@ class PayloadReaderTest {
                 "~~                    | holds no payload"
             })
     void aFaultIsNamedWithItsLine(String text, String message) {
-        assertThatThrownBy(() -> read(text.replace('~', '\n').getBytes(UTF_8), Arrays.GUESS))
+        assertThatThrownBy(() -> read(text.replace('~', '\n').getBytes(UTF_8), ArrayMode.GUESS))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContainingAny("Source", "Feature");
@@ -70,7 +70,7 @@ class PayloadReaderTest {
 
     @Test
     void anotherEncodingIsRefusedAndNotMisread() {
-        assertThatThrownBy(() -> read("{}\n{\"a\":\"Zoë\"}".getBytes(StandardCharsets.ISO_8859_1), Arrays.GUESS))
+        assertThatThrownBy(() -> read("{}\n{\"a\":\"Zoë\"}".getBytes(StandardCharsets.ISO_8859_1), ArrayMode.GUESS))
                 .hasMessageContaining("Line 2 is not valid UTF-8");
     }
 
@@ -78,8 +78,8 @@ class PayloadReaderTest {
     void anArrayIsWhatItIsSaidToBe() throws IOException {
         byte[] lines = "[1, 2]\n[3]".getBytes(UTF_8);
 
-        assertThat(read(lines, Arrays.WHOLE)).containsExactly("[1,2]", "[3]");
-        assertThat(read(lines, Arrays.EACH)).containsExactly("1", "2", "3");
+        assertThat(read(lines, ArrayMode.WHOLE)).containsExactly("[1,2]", "[3]");
+        assertThat(read(lines, ArrayMode.EACH)).containsExactly("1", "2", "3");
     }
 
     @ParameterizedTest
@@ -88,12 +88,12 @@ class PayloadReaderTest {
         ByteArrayInputStream input =
                 new ByteArrayInputStream(("{}\n" + start + filler.repeat(1_000_000)).getBytes(UTF_8));
 
-        assertThatThrownBy(() -> PayloadReader.read(input, KIND, Arrays.GUESS, read -> {}))
+        assertThatThrownBy(() -> PayloadReader.read(input, KIND, ArrayMode.GUESS, read -> {}))
                 .hasMessageContaining("Line 2 holds a payload over 100 B");
         assertThat(input.available()).isGreaterThan(800_000);
     }
 
-    private static List<String> read(byte[] bytes, Arrays arrays) throws IOException {
+    private static List<String> read(byte[] bytes, ArrayMode arrays) throws IOException {
         return PayloadReader.read(new ByteArrayInputStream(bytes), KIND, arrays, read -> {}).stream()
                 .map(RawPayload::text)
                 .toList();
