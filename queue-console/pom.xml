@@ -136,6 +136,13 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <!-- The same two files are in resilience4j-core. -->
+                <filter>
+                  <artifact>io.github.resilience4j:resilience4j-circuitbreaker</artifact>
+                  <excludes>
+                    <exclude>*.txt</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -25,6 +25,7 @@
               <td class="lead whole">
                 ${Words.line(worker.name())}
                 @if(worker.isolating())<span class="badge wary">isolating</span>@endif
+                @if(worker.withheldSlots() > 0)<span class="badge wary" title="Workers have died of running too much at once">${Words.count(worker.withheldSlots(), "slot")} withheld</span>@endif
                 @if(worker.stuckRuns() > 0)<span class="badge bad">${Words.count(worker.stuckRuns(), "stuck run")}</span>@endif
                 <small>${Words.line(worker.host())}, pid ${worker.pid()}</small>
               </td>

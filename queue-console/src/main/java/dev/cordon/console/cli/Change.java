@@ -23,7 +23,7 @@ abstract class Change extends QueueCommand {
     private final Action action;
 
     @Parameters(
-            paramLabel = "ID",
+            paramLabel = "[ID...]",
             split = "\\s*,\\s*",
             hideParamSyntax = true,
             description = "The tasks, unless a filter chooses them.")

@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,7 +45,7 @@ final class Enqueue extends QueueCommand {
             names = "--arrays",
             paramLabel = "each|whole",
             description = "Whether an array is a list of payloads, or one.")
-    private PayloadReader.@Nullable ArrayMode arrays;
+    private PayloadReader.ArrayMode arrays = PayloadReader.ArrayMode.GUESS;
 
     @Option(
             names = {"-q", "--queue"},
@@ -84,7 +83,7 @@ final class Enqueue extends QueueCommand {
             payloads = PayloadReader.read(
                     input,
                     submission.kind(),
-                    arrays(),
+                    arrays,
                     read -> terminal.progress(() -> "Read " + Words.count(read, "payload")));
         }
         List<Task<RawPayload>> checked =
@@ -102,13 +101,6 @@ final class Enqueue extends QueueCommand {
         List<Enqueued> results = queue.enqueueAll(checked);
         cordon.report(results, () -> terminal.say(submission.summary(results)));
         return Cordon.OK;
-    }
-
-    /** A file that is named as JSON Lines has one payload a line, arrays too. */
-    private PayloadReader.ArrayMode arrays() {
-        boolean lines = String.valueOf(file).matches("(?is).*\\.(jsonl|ndjson)");
-        return Objects.requireNonNullElse(
-                arrays, lines ? PayloadReader.ArrayMode.WHOLE : PayloadReader.ArrayMode.GUESS);
     }
 
     private InputStream open() throws IOException {

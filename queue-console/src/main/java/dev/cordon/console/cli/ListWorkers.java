@@ -26,6 +26,9 @@ final class ListWorkers extends QueueCommand {
                     .text("QUEUES", worker -> String.join(",", worker.queues()))
                     .text("KINDS", worker -> String.join(",", worker.kinds()))
                     .text("STUCK RUNS", worker -> worker.stuckRuns() > 0 ? Words.number(worker.stuckRuns()) : "")
+                    .text(
+                            "WITHHELD SLOTS",
+                            worker -> worker.withheldSlots() > 0 ? Words.number(worker.withheldSlots()) : "")
                     .text("NOTE", worker -> worker.isolating() ? "isolating a suspect" : "");
         });
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -19,7 +20,7 @@ final class Terminal {
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean interactive;
-    private long progressAt = System.nanoTime();
+    private OptionalLong progressAt = OptionalLong.empty();
     private boolean progressShown;
 
     Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
@@ -74,12 +75,14 @@ final class Terminal {
         return answer != null && answer.strip().matches("(?i)y|yes");
     }
 
-    /** Shown at most once a second, so that quick work shows none. */
+    /** Shown a second after the first call, and then once a second, so that quick work shows none. */
     void progress(Supplier<String> text) {
-        if (System.nanoTime() - progressAt < PROGRESS_NANOS) {
+        long now = System.nanoTime();
+        progressAt = OptionalLong.of(progressAt.orElse(now));
+        if (now - progressAt.getAsLong() < PROGRESS_NANOS) {
             return;
         }
-        progressAt = System.nanoTime();
+        progressAt = OptionalLong.of(now);
         err().print(Words.line(text.get()) + (interactive ? "" : System.lineSeparator()));
         err.flush();
         progressShown = interactive;

@@ -68,7 +68,9 @@ public record Dossier(TaskStatus task, List<TaskEvent> history, List<Death> deat
         facts.put("Attempts", Words.number(task.attempts()));
         facts.put("Interruptions", task.interruptions() + (task.suspect() ? ", so it runs alone" : ""));
         facts.put("Enqueued", time.apply(task.createdAt()));
-        facts.put(task.state() == TaskState.QUARANTINED ? "Cool-down ends" : "Due", time.apply(task.runAt()));
+        if (task.endedAt().isEmpty()) {
+            facts.put(task.state() == TaskState.QUARANTINED ? "Cool-down ends" : "Due", time.apply(task.runAt()));
+        }
         task.runningSince().ifPresent(since -> facts.put("Claimed", time.apply(since)));
         task.worker().ifPresent(worker -> facts.put("Worker", worker));
         task.progress().ifPresent(progress -> facts.put("Progress", Words.progress(progress)));

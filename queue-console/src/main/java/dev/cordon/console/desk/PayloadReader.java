@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.cordon.RawPayload;
 import dev.cordon.TaskKind;
 import java.io.ByteArrayOutputStream;
@@ -57,6 +58,7 @@ public final class PayloadReader {
         PayloadReader reader = new PayloadReader(kind, progress);
         JsonFactory factory = JsonText.FACTORY
                 .rebuild()
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxStringLength(kind.maxPayloadBytes())
                         .build())

@@ -25,8 +25,10 @@ import java.util.stream.Stream;
 
 /** Everything that changes the queue. */
 record Forms(WorkQueue queue) {
-    /** A longer change answers with its progress, and a form that goes on from there. */
+    /** A longer or larger change answers with its progress, and a form that goes on from there. */
     private static final Duration BUDGET = Duration.ofSeconds(2);
+
+    private static final int MAX_CHANGED = 10_000;
 
     Response changeTasks(Page page) {
         Request request = page.request;
@@ -37,9 +39,10 @@ record Forms(WorkQueue queue) {
         BulkChange.Result result = new BulkChange.Result(
                 request.number("last", 0), request.number("changed", 0), request.number("conflicts", 0), false);
         long deadline = System.nanoTime() + BUDGET.toNanos();
+        long enough = result.changed() + MAX_CHANGED;
         do {
             result = change.step(result, delay);
-        } while (!result.finished() && System.nanoTime() - deadline < 0);
+        } while (!result.finished() && result.changed() < enough && System.nanoTime() - deadline < 0);
         if (result.finished()) {
             return page.done(change.summary(result));
         }

@@ -146,6 +146,22 @@ class CommandLineTest {
     }
 
     @Test
+    void lookingWritesNothing() {
+        install();
+        queue.enqueue(MAIL.task("a"));
+        String readOnly = database.jdbcUrl() + (database.jdbcUrl().contains("?") ? "&" : "?")
+                + "options=-c%20default_transaction_read_only=on";
+
+        for (String command : List.of(
+                "doctor", "status", "tasks", "task 1", "deaths", "workers", "schedules", "cancel 1 --dry-run")) {
+            assertThat(cordon((command + " --url " + readOnly).split(" ", -1)).status())
+                    .as(command)
+                    .isZero();
+        }
+        assertThat(cordon("cancel", "1", "--url", readOnly).err()).contains("read-only");
+    }
+
+    @Test
     void aBulkChangeIsCountedAndConfirmedFirst() throws IOException {
         install();
         queue.enqueueAll(Collections.nCopies(1500, MAIL.task("a")));

@@ -24,6 +24,7 @@ class PayloadReaderTest {
     @ValueSource(
             strings = {
                 "{\"a\":\"é\"}\n{\"a\":2}",
+                "// two mails\n[{\"a\": \"é\",}, {\"a\": 2},]",
                 "\uFEFF{\"a\": \"é\"}\r\n\r\n  {\"a\": 2}  \r\n",
                 "{\"a\":\"\\u00e9\"}\r{\"a\":2}\r",
                 "{\n  \"a\": \"é\"\n}\n{\n  \"a\": 2\n}\n",

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -123,6 +124,16 @@ class BrowserTest {
         incident.close();
 
         waitUntil(() -> find("#live").getText().equals("Stale"));
+    }
+
+    @Test
+    void aLongChangeGoesOnByItself() {
+        incident.queue.enqueueAll(Collections.nCopies(10_500, Incident.MAIL.task(Map.of())));
+        open("/tasks/confirm?action=cancel&kind=mail");
+
+        find("button.danger").click();
+
+        waitUntil(() -> find(".news").getText().equals("Cancelled 10,500 tasks."));
     }
 
     @Test

@@ -90,6 +90,32 @@ class PagesTest {
     }
 
     @Test
+    void aLongChangeShowsItsProgressAndGoesOnWhereItStopped() throws IOException {
+        queue.enqueueAll(Collections.nCopies(10_500, Incident.MAIL.task(Map.of())));
+
+        Document page = press(visitor().open("/tasks/confirm?action=postpone&kind=mail&back=/tasks"), "Postpone");
+        assertThat(page.select("h2").text()).matches("Postponed [\\d,]+ tasks so far");
+        for (int presses = 0; presses < 20 && page.selectFirst("#go-on") != null; presses++) {
+            page = press(page, "Go on");
+        }
+
+        assertThat(page.select(".news").text()).isEqualTo("Postponed 10,500 tasks.");
+        assertThat(queue.tasks().inState(TaskState.DELAYED).count()).isEqualTo(10_500);
+    }
+
+    @Test
+    void aHeldKindIsShownAndReleased() throws IOException {
+        queue.enqueueAll(Collections.nCopies(20, Incident.FETCH.task(Map.of("url", "everything.html"))));
+        queue.advance(Duration.ofMinutes(5));
+
+        Document page = visitor().open("/quarantine");
+        assertThat(page.expectFirst(".case h2").text()).isEqualTo("Kind fetch held");
+        press(page, "Release the kind");
+
+        assertThat(queue.overview().troubledKinds()).isEmpty();
+    }
+
+    @Test
     void aLargePayloadIsCutOff() throws IOException {
         long id = queue.enqueue(Incident.FETCH.maxPayloadBytes(4 << 20).task(Map.of("url", "x".repeat(3_450_000))))
                 .id();
