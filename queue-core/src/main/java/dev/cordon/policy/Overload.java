@@ -11,9 +11,10 @@ import java.util.function.Predicate;
  * How many tasks of a queue a worker may run at once, when workers die and no single task is to blame. It is worked out
  * from the log of deaths alone, so it outlives the crashes that it is about, and lifts itself when a culprit is found.
  *
- * <p>Overload is three deaths in succession, each with more than one task, of which a suspect has survived alone. In succession means that each worker
- * joined after the last had died, so that one or two kills of a whole fleet do not count. The limit is then half of what
- * the last held. It doubles in half an hour, and each further death halves both the limit and that pace.
+ * <p>Overload is three deaths in succession that {@link Preemption} does not explain, of which a suspect has survived
+ * alone. In succession means that each worker joined after the last had died, so that one or two kills of a whole fleet do
+ * not count. The limit is then half of what the last held. It doubles in half an hour, and each further death halves both
+ * the limit and that pace.
  *
  * @param slots the limit at the last death that lowered it
  * @param diedAgo when that was
@@ -51,7 +52,7 @@ public record Overload(double slots, Duration diedAgo, Duration doubling) {
     private static Optional<Overload> of(List<Crowd> crowds, int concurrency, Predicate<Crowd> survived) {
         Overload overload = null;
         List<Succession> successions = new ArrayList<>();
-        for (Crowd crowd : crowds.stream().filter(death -> death.tasks() > 1).toList()) {
+        for (Crowd crowd : Preemption.sift(crowds, concurrency)) {
             Succession succession = Succession.endingWith(crowd, survived.test(crowd), successions);
             successions.add(succession);
             int held = Math.min(crowd.tasks(), concurrency);

@@ -17,6 +17,7 @@ import dev.cordon.WorkerStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -192,6 +193,40 @@ class HarderCasesTest {
 
         assertThat(world.test.tasks().inState(TaskState.READY).count()).isPositive();
         assertThat(world.test.deaths()).hasSizeBetween(5, 24);
+    }
+
+    @Test
+    void anOverloadOfLongTasksIsContainedToo() {
+        World world = new World(1, 1, 16, ofMinutes(30));
+        world.handler = (payload, run) -> {
+            if (world.company(run) >= 6) {
+                Crash.now();
+            }
+        };
+
+        world.enqueue(IntStream.range(0, 600)).test.advance(ofDays(1));
+
+        assertThat(world.test.deaths()).hasSizeBetween(3, 12);
+    }
+
+    @Test
+    void aWorkerThatIsOftenPreemptedKeepsItsSlots() {
+        double slots = median("Preempted hourly, with tasks of 10 min: slots of 16 on the second day", seed -> {
+            World world = new World(seed, 1, 16, ofMinutes(10)).enqueue(IntStream.range(0, 4600));
+            IntSummaryStatistics kept = new IntSummaryStatistics();
+            for (int step = 0; step < 2 * 144; step++) {
+                world.test.advance(ofMinutes(10));
+                if (step >= 144) {
+                    kept.accept(16 - world.withheldSlots());
+                }
+                if (world.random.nextInt(6) == 0) {
+                    world.test.killWorkers();
+                }
+            }
+            return kept.getAverage();
+        });
+
+        assertThat(slots).isGreaterThan(15);
     }
 
     @ParameterizedTest
