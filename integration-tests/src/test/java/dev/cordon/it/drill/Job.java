@@ -3,6 +3,7 @@ package dev.cordon.it.drill;
 import dev.cordon.Run;
 import dev.cordon.TaskKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
 
     enum Act {
         RETURN,
+        HOLD_16_MIB,
         FILL_HEAP,
         KILL_9,
         CALL_EXIT,
@@ -32,6 +34,11 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
         return new Job(act, 50, "", List.of());
     }
 
+    /** Harmless alone. */
+    static Job hungry(int millis) {
+        return new Job(Act.HOLD_16_MIB, millis, "", List.of());
+    }
+
     static Job large(int bytes, int millis) {
         return new Job(Act.RETURN, millis, "x".repeat(bytes), List.of());
     }
@@ -43,9 +50,14 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
 
     void perform(Run run) throws Exception {
         System.out.printf("started %d at %d%n", run.taskId(), System.currentTimeMillis());
+        byte[][] held = new byte[act == Act.HOLD_16_MIB ? 256 : 0][64 * 1024];
         Thread.sleep(millis);
         switch (act) {
             case RETURN -> System.out.printf("finished %d with %d characters%n", run.taskId(), text.length());
+            case HOLD_16_MIB ->
+                System.out.printf(
+                        "finished %d with %d blocks%n",
+                        run.taskId(), Arrays.stream(held).distinct().count());
             case FILL_HEAP -> fill(new ArrayList<>());
             case LEAK -> fill(leaked);
             case CALL_EXIT -> System.exit(7);
