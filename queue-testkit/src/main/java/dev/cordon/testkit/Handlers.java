@@ -22,6 +22,7 @@ final class Handlers implements Director {
     private final Runnable onCrash;
     private final Map<String, Long> runsByKind = new HashMap<>();
     private long runsLeft;
+    private boolean over;
 
     Handlers(Scripts scripts, Runnable onCrash) {
         this.scripts = scripts;
@@ -34,12 +35,17 @@ final class Handlers implements Director {
         runsLeft = RUNS_ALLOWED + RUNS_ALLOWED_PER_TASK * tasks;
     }
 
+    /** The test is over, and its mocks may be gone. What still runs is left to be handed back. */
+    void callNoMore() {
+        over = true;
+    }
+
     @Override
     public void started(StageProcess process, SteppedRun run) {
         // In a cue, so that what a script throws reaches the test and leaves the worker's turn whole.
         process.after(Duration.ZERO, () -> {
             Scripts.Part part = scripts.partFor(run);
-            process.after(part.duration(), () -> end(process, run, part.fault()));
+            process.after(part.duration(), () -> end(process, run, over ? Fault.Simple.HANG : part.fault()));
         });
     }
 

@@ -44,10 +44,12 @@ final class TestDriver implements Driver {
     @Override
     public void close() {
         closed = true;
+        handlers.callNoMore();
         close(List.copyOf(workers));
     }
 
     void advance(Duration time) {
+        requireOpen();
         run(() -> {
             stage.runFor(time);
             // A task that falls due in the last second would wait for the next poll.
@@ -62,12 +64,16 @@ final class TestDriver implements Driver {
     }
 
     private Supervised supervise(Blueprint blueprint, boolean untilIdle) {
-        if (closed) {
-            throw new IllegalStateException("The queue is closed.");
-        }
+        requireOpen();
         Supervised worker = new Supervised(blueprint, untilIdle);
         workers.add(worker);
         return worker;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The queue is closed.");
+        }
     }
 
     private void restartTheDead() {

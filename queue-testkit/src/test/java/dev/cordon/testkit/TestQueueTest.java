@@ -274,6 +274,20 @@ class TestQueueTest {
     }
 
     @Test
+    void closingTheQueueCallsNoMoreHandlersAndStopsItsClock() {
+        long id = enqueue("a");
+        test.runsOf(FETCH).take(ofSeconds(10));
+        startCrawler();
+        test.advance(ofSeconds(5));
+
+        test.close();
+
+        assertThat(visited).isEmpty();
+        test.assertThat(id).is(READY).hasAttempts(0).hasInterruptions(0);
+        assertThatThrownBy(test::runDue).hasMessage("The queue is closed.");
+    }
+
+    @Test
     void aBatchJobIsRestartedUntilItIsIdle() throws InterruptedException {
         enqueue("huge");
         test.enqueue(FETCH.task(new Fetch("a")).delayedBy(ofSeconds(50)));
