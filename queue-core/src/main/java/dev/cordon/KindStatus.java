@@ -14,6 +14,7 @@ public record KindStatus(
         String queue,
         int maxPayloadBytes,
         PoisonPolicy poison,
+        Limits limits,
         State state,
         int deaths,
         Optional<Instant> nextProbe) {

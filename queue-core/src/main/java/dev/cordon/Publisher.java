@@ -20,4 +20,10 @@ public interface Publisher {
      * @throws PayloadTooLargeException if an encoded payload is over its kind's cap
      */
     List<Enqueued> enqueueAll(List<? extends Task<?>> tasks);
+
+    /**
+     * Creates a batch with its first tasks, all or nothing. If there is one of that name it adds nothing, so a job can call
+     * this at every start. More can be {@linkplain Task#inBatch added} until the batch ends.
+     */
+    EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks);
 }

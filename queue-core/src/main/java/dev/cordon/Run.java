@@ -33,6 +33,9 @@ public interface Run {
     /** For a tick of a schedule, the time that it serves. It stays the same through retries. */
     Optional<Instant> fireTime();
 
+    /** The batch that this task belongs to or follows up, as it is now. Each call reads the database. */
+    Optional<BatchStatus> batch();
+
     /** Reports how far the work is. It costs nothing to call often: the latest value is stored once a heartbeat. */
     void progress(long done, long total);
 

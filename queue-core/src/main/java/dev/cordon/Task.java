@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A task to be enqueued: an immutable value, made by {@link TaskKind#task}. */
@@ -13,32 +14,17 @@ public final class Task<T> {
 
     private final TaskKind<T> kind;
     private final T payload;
-    private final String queue;
-    private final int priority;
-    private final Duration delay;
-    private final @Nullable Instant runAt;
-    private final @Nullable UniqueKey uniqueKey;
+    private final Options options;
 
-    private Task(
-            TaskKind<T> kind,
-            T payload,
-            String queue,
-            int priority,
-            Duration delay,
-            @Nullable Instant runAt,
-            @Nullable UniqueKey uniqueKey) {
+    private Task(TaskKind<T> kind, T payload, Options options) {
         this.kind = kind;
         this.payload = payload;
-        this.queue = queue;
-        this.priority = priority;
-        this.delay = delay;
-        this.runAt = runAt;
-        this.uniqueKey = uniqueKey;
+        this.options = options;
     }
 
     static <T> Task<T> of(TaskKind<T> kind, T payload) {
         Objects.requireNonNull(payload, () -> "Payload of \"" + kind + "\" is null");
-        return new Task<>(kind, payload, kind.queue(), 0, Duration.ZERO, null, null);
+        return new Task<>(kind, payload, Options.NONE);
     }
 
     public TaskKind<T> kind() {
@@ -47,8 +33,7 @@ public final class Task<T> {
 
     /** The same task under other settings of its kind. It moves to their queue, unless it was put in one of its own. */
     public Task<T> kind(TaskKind<T> kind) {
-        String moved = queue.equals(this.kind.queue()) ? kind.queue() : queue;
-        return new Task<>(kind, payload, moved, priority, delay, runAt, uniqueKey);
+        return new Task<>(kind, payload, options);
     }
 
     public T payload() {
@@ -56,36 +41,37 @@ public final class Task<T> {
     }
 
     public String queue() {
-        return queue;
+        return Objects.requireNonNullElse(options.queue, kind.queue());
     }
 
     /** Puts it in a queue other than its kind's. */
     public Task<T> queue(String queue) {
-        return new Task<>(kind, payload, Require.name("Queue", queue), priority, delay, runAt, uniqueKey);
+        return with(copy -> copy.queue = Require.name("Queue", queue));
     }
 
     public int priority() {
-        return priority;
+        return options.priority;
     }
 
     /** Within a queue, higher priorities start first: from -32,768 to 32,767, and 0 by default. */
     public Task<T> priority(int priority) {
-        Require.between("priority", priority, Short.MIN_VALUE, Short.MAX_VALUE);
-        return new Task<>(kind, payload, queue, priority, delay, runAt, uniqueKey);
+        return with(copy -> copy.priority = Require.between("priority", priority, Short.MIN_VALUE, Short.MAX_VALUE));
     }
 
     public Duration delay() {
-        return delay;
+        return options.delay;
     }
 
     /** Makes it due this long after it is enqueued, by the database's clock. A negative delay is none. */
     public Task<T> delayedBy(Duration delay) {
-        Duration checked = delay.isNegative() ? Duration.ZERO : Require.atLeast("delay", delay, Duration.ZERO);
-        return new Task<>(kind, payload, queue, priority, checked, null, uniqueKey);
+        return with(copy -> {
+            copy.delay = delay.isNegative() ? Duration.ZERO : Require.atLeast("delay", delay, Duration.ZERO);
+            copy.runAt = null;
+        });
     }
 
     public Optional<Instant> runAt() {
-        return Optional.ofNullable(runAt);
+        return Optional.ofNullable(options.runAt);
     }
 
     /** Makes it due at a fixed time, instead of after a delay. A time in the past is due at once. */
@@ -93,11 +79,14 @@ public final class Task<T> {
         if (runAt.isBefore(Instant.EPOCH) || runAt.isAfter(END_OF_TIME)) {
             throw new IllegalArgumentException("runAt is " + runAt + "; it must be in the years 1970 to 9999.");
         }
-        return new Task<>(kind, payload, queue, priority, Duration.ZERO, runAt, uniqueKey);
+        return with(copy -> {
+            copy.delay = Duration.ZERO;
+            copy.runAt = runAt;
+        });
     }
 
     public Optional<UniqueKey> uniqueKey() {
-        return Optional.ofNullable(uniqueKey);
+        return Optional.ofNullable(options.uniqueKey);
     }
 
     /** Adds it only if no unfinished task of its kind has this key: short for {@code uniqueBy(UniqueKey.of(key))}. */
@@ -106,12 +95,82 @@ public final class Task<T> {
     }
 
     public Task<T> uniqueBy(UniqueKey key) {
-        return new Task<>(kind, payload, queue, priority, delay, runAt, Objects.requireNonNull(key, "key"));
+        return with(copy -> copy.uniqueKey = Objects.requireNonNull(key, "key"));
+    }
+
+    public Optional<String> flowKey() {
+        return Optional.ofNullable(options.flowKey);
+    }
+
+    /**
+     * Says whose it is, such as a host's or a tenant's. The keys of a kind take turns, so that one with a large backlog does
+     * not starve the others, and the kind's {@linkplain Limits limits per key} apply to each.
+     *
+     * @param key 1 to 2,048 bytes of UTF-8
+     */
+    public Task<T> flowKey(String key) {
+        return with(copy -> copy.flowKey = Require.key("Flow key", key));
+    }
+
+    public Optional<String> batch() {
+        return Optional.ofNullable(options.batch);
+    }
+
+    /** Adds it to a batch that has neither ended nor been cancelled. A batch does not end while one of its tasks runs. */
+    public Task<T> inBatch(String name) {
+        return with(copy -> copy.batch = Require.key("Batch name", name));
     }
 
     /** Leaves the payload out, since it may be large or private. */
     @Override
     public String toString() {
-        return "Task[kind=%s, queue=%s, priority=%d]".formatted(kind, queue, priority);
+        return "Task[kind=%s, queue=%s, priority=%d]".formatted(kind, queue(), priority());
+    }
+
+    void requireBare(String what) {
+        if (!options.delay.isZero() || options.runAt != null || options.uniqueKey != null || options.batch != null) {
+            throw new IllegalArgumentException(what + " can have no delay, time, unique key or batch.");
+        }
+    }
+
+    private Task<T> with(Consumer<Options> change) {
+        Options copy = options.copy();
+        change.accept(copy);
+        return new Task<>(kind, payload, copy);
+    }
+
+    /** Never changed once a task holds it. */
+    private static final class Options {
+        static final Options NONE = new Options();
+
+        @Nullable
+        String queue;
+
+        int priority;
+        Duration delay = Duration.ZERO;
+
+        @Nullable
+        Instant runAt;
+
+        @Nullable
+        UniqueKey uniqueKey;
+
+        @Nullable
+        String flowKey;
+
+        @Nullable
+        String batch;
+
+        Options copy() {
+            Options copy = new Options();
+            copy.queue = queue;
+            copy.priority = priority;
+            copy.delay = delay;
+            copy.runAt = runAt;
+            copy.uniqueKey = uniqueKey;
+            copy.flowKey = flowKey;
+            copy.batch = batch;
+            return copy;
+        }
     }
 }

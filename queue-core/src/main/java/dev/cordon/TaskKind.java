@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +133,45 @@ public final class TaskKind<T> {
         return with(copy -> copy.circuitBreaker = Objects.requireNonNull(config, "config"));
     }
 
+    public Limits limits() {
+        return new Limits(
+                options.maxRunning, options.maxRunningPerKey, options.rate, options.ratePerKey, options.order);
+    }
+
+    /** How many of its tasks may run at once, on all workers together. */
+    public TaskKind<T> maxRunning(int tasks) {
+        return with(copy -> copy.maxRunning = limit("maxRunning", tasks));
+    }
+
+    /** How many tasks with one {@linkplain Task#flowKey(String) flow key} may run at once, on all workers together. */
+    public TaskKind<T> maxRunningPerKey(int tasks) {
+        return with(copy -> copy.maxRunningPerKey = limit("maxRunningPerKey", tasks));
+    }
+
+    public OptionalInt maxRunningPerWorker() {
+        return options.maxRunningPerWorker;
+    }
+
+    /** How many of its tasks one worker may hold at once, as for a kind that needs much memory. */
+    public TaskKind<T> maxRunningPerWorker(int tasks) {
+        return with(copy -> copy.maxRunningPerWorker = limit("maxRunningPerWorker", tasks));
+    }
+
+    /** How many runs may start in any stretch of time this long, on all workers together. The rest wait, and spend nothing. */
+    public TaskKind<T> rateLimit(int starts, Duration period) {
+        return with(copy -> copy.rate = Optional.of(new Limits.Rate(starts, period)));
+    }
+
+    /** The same, for each {@linkplain Task#flowKey(String) flow key}. */
+    public TaskKind<T> rateLimitPerKey(int starts, Duration period) {
+        return with(copy -> copy.ratePerKey = Optional.of(new Limits.Rate(starts, period)));
+    }
+
+    /** The order among tasks with one {@linkplain Task#flowKey(String) flow key}: any, by default. */
+    public TaskKind<T> order(KeyOrder order) {
+        return with(copy -> copy.order = Objects.requireNonNull(order, "order"));
+    }
+
     public List<String> aliases() {
         return options.aliases;
     }
@@ -164,6 +204,10 @@ public final class TaskKind<T> {
         return name;
     }
 
+    private static OptionalInt limit(String name, int tasks) {
+        return OptionalInt.of(Require.between(name, tasks, 1, Integer.MAX_VALUE));
+    }
+
     private TaskKind<T> with(Consumer<Options> change) {
         Options copy = options.copy();
         change.accept(copy);
@@ -184,6 +228,12 @@ public final class TaskKind<T> {
         CircuitBreakerConfig circuitBreaker;
 
         List<String> aliases = List.of();
+        OptionalInt maxRunning = OptionalInt.empty();
+        OptionalInt maxRunningPerKey = OptionalInt.empty();
+        OptionalInt maxRunningPerWorker = OptionalInt.empty();
+        Optional<Limits.Rate> rate = Optional.empty();
+        Optional<Limits.Rate> ratePerKey = Optional.empty();
+        KeyOrder order = KeyOrder.ANY;
 
         Options copy() {
             Options copy = new Options();
@@ -196,6 +246,12 @@ public final class TaskKind<T> {
             copy.atMostOnce = atMostOnce;
             copy.circuitBreaker = circuitBreaker;
             copy.aliases = aliases;
+            copy.maxRunning = maxRunning;
+            copy.maxRunningPerKey = maxRunningPerKey;
+            copy.maxRunningPerWorker = maxRunningPerWorker;
+            copy.rate = rate;
+            copy.ratePerKey = ratePerKey;
+            copy.order = order;
             return copy;
         }
 
@@ -209,7 +265,13 @@ public final class TaskKind<T> {
                     retention,
                     atMostOnce,
                     Optional.ofNullable(circuitBreaker),
-                    aliases);
+                    aliases,
+                    maxRunning,
+                    maxRunningPerKey,
+                    maxRunningPerWorker,
+                    rate,
+                    ratePerKey,
+                    order);
         }
     }
 }

@@ -23,6 +23,11 @@ public interface TaskSelection {
     /** Only the ticks of this schedule. */
     TaskSelection ofSchedule(String name);
 
+    TaskSelection inBatch(String name);
+
+    /** No index helps, so narrow a large selection in other ways too. */
+    TaskSelection withFlowKey(String key);
+
     TaskSelection inState(TaskState... states);
 
     /** Only tasks with a greater id: pass the last id of one page to get the next. */

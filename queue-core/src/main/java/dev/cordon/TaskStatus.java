@@ -35,4 +35,6 @@ public record TaskStatus(
         Optional<String> lastError,
         boolean outcomeUnknown,
         Optional<String> schedule,
+        Optional<String> flowKey,
+        Optional<String> batch,
         Optional<Progress> progress) {}

@@ -23,13 +23,16 @@ public interface WorkQueue extends Publisher, AutoCloseable {
      * no declaration lifts a pause or a quarantine, so call it at every start.
      *
      * @param name 1 to 2,048 bytes of UTF-8, such as {@code "site:" + host}
-     * @param task what each tick runs; it may have a queue and a priority, but no delay and no key
+     * @param task what each tick runs; it may have a queue, a priority and a flow key, but no delay, unique key or batch
      * @return whether anything changed
      */
     boolean schedule(String name, Schedule schedule, Task<?> task);
 
     /** Looks at, pauses, triggers and removes schedules. */
     Schedules schedules();
+
+    /** Looks at, cancels and deletes batches. */
+    Batches batches();
 
     /** Pauses and resumes queues and kinds, on every worker. */
     Pauses pauses();

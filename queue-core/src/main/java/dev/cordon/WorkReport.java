@@ -6,7 +6,7 @@ package dev.cordon;
  * @param succeeded tasks that this worker completed
  * @param failed tasks that failed for good while it ran, on any worker
  * @param quarantined tasks left in quarantine
- * @param held tasks left because their kind is held, or their kind or queue is paused
+ * @param held tasks left because their kind is held, their kind or queue is paused, or an earlier task holds up their key
  * @param delayed tasks left because they are not due yet
  * @param complete false if the worker was closed before the work ran out; only {@code succeeded} is counted then
  */

@@ -57,9 +57,18 @@ public interface WorkerBuilder {
 
     /**
      * Runs a worker until no work is left, then closes it. It waits for retries, for tasks that other workers hold, and
-     * for tasks due within a minute. It does not wait for quarantined tasks, held kinds or longer delays.
+     * for tasks due within a minute. It does not wait for quarantined tasks, held kinds, blocked keys or longer delays.
      *
      * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
      */
     WorkReport runUntilIdle() throws InterruptedException;
+
+    /**
+     * Runs a worker until a batch has ended, and its follow-up too if this worker can run it, then closes it. It also
+     * returns if all that is left is in quarantine, or the worker is closed. It runs any other task that it can meanwhile.
+     *
+     * @throws IllegalArgumentException if there is no such batch
+     * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
+     */
+    BatchStatus runUntilEnded(String batch) throws InterruptedException;
 }

@@ -71,7 +71,14 @@ class DiagnosisTest {
     @Test
     void aHeldKindIsNamedAsTheCauseOfItsOwnBacklog() {
         kinds = List.of(new KindStatus(
-                "mail", "default", 1, PoisonPolicy.defaults(), KindStatus.State.HELD, 6, Optional.empty()));
+                "mail",
+                "default",
+                1,
+                PoisonPolicy.defaults(),
+                Limits.NONE,
+                KindStatus.State.HELD,
+                6,
+                Optional.empty()));
 
         assertThat(types(new Work().due(600).late(600))).containsExactly(Finding.Type.KIND_HELD);
     }

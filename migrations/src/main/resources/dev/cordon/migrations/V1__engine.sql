@@ -1,7 +1,7 @@
 -- Cordon's schema. Run it in one transaction: psql --single-transaction --file V1__engine.sql
 -- For another schema, replace the schema's name wherever it stands as a word in lower case.
 --
--- Public: the function enqueue, and the views tasks, schedules and deaths. Everything else is private.
+-- Public: the function enqueue, and the views tasks, schedules, batches and deaths. Everything else is private.
 
 SET LOCAL lock_timeout = '10s';
 
@@ -28,6 +28,14 @@ CREATE SEQUENCE cordon.task_id AS bigint;
 CREATE FUNCTION cordon.digest(queue text, kind text) RETURNS bigint LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(kind COLLATE "C", hashtextextended(queue COLLATE "C", 0));
 
+-- Stands for a flow key in indexes: 0 for none, and otherwise one more than 60 bits of its hash.
+CREATE FUNCTION cordon.flow(key text) RETURNS bigint LANGUAGE sql STABLE
+RETURN coalesce(('x' || left(encode(sha256(convert_to(key, 'UTF8')), 'hex'), 15))::bit(60)::bigint + 1, 0);
+
+-- What orders a task that becomes ready now. Those with a key go by id alone, so that a retry keeps its place.
+CREATE FUNCTION cordon.turn(flow bigint) RETURNS xid8 LANGUAGE sql STABLE
+RETURN CASE flow WHEN 0 THEN pg_current_xact_id() ELSE '0' END;
+
 -- Written once, unless its payload is replaced while it waits.
 -- The payload is bytes, since jsonb refuses U+0000 and rewrites numbers.
 CREATE TABLE cordon.task (
@@ -41,6 +49,7 @@ CREATE TABLE cordon.task (
     key_held_for  interval,
     schedule      text        COLLATE "C",
     fire_time     timestamptz,
+    flow_key      text,
     trace         text,
     payload       bytea       NOT NULL
 );
@@ -56,6 +65,7 @@ CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NU
 CREATE TABLE cordon.ready (
     task_id       bigint      PRIMARY KEY,
     xid           xid8        NOT NULL DEFAULT pg_current_xact_id(),
+    flow          bigint      NOT NULL DEFAULT 0,
     run_at        timestamptz NOT NULL,
     payload_bytes integer     NOT NULL,
     attempts      integer     NOT NULL DEFAULT 0,
@@ -65,13 +75,14 @@ CREATE TABLE cordon.ready (
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- The sum hides task_id: a plan made for an empty table would otherwise look ids up by reading all of this index.
-CREATE INDEX ready_in_line ON cordon.ready (cordon.digest(queue, kind), (0 - priority), xid, (task_id + 0));
+CREATE INDEX ready_in_line ON cordon.ready (cordon.digest(queue, kind), flow, (0 - priority), xid, (task_id + 0));
 
 -- Not due yet, interrupted or handed back. The backlog lane is promoted to ready; the other two are claimed
 -- from here. The tick of a paused schedule is parked.
 CREATE TABLE cordon.waiting (
     task_id       bigint           PRIMARY KEY,
     run_at        timestamptz      NOT NULL,
+    flow          bigint           NOT NULL DEFAULT 0,
     suspicion     double precision NOT NULL DEFAULT 0,
     payload_bytes integer          NOT NULL,
     attempts      integer          NOT NULL DEFAULT 0,
@@ -86,13 +97,16 @@ CREATE TABLE cordon.waiting (
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at) WHERE NOT parked;
 CREATE INDEX waiting_aside ON cordon.waiting (run_at) WHERE reason = 'quarantine' OR parked;
+CREATE INDEX waiting_by_flow ON cordon.waiting (flow, kind, (task_id + 0)) WHERE flow > 0;
 
 -- It has no index by worker, which every task would pay for and only a death needs.
+-- Only a task that was taken at its kind's gate has a flow, and so counts against the kind's limits.
 CREATE TABLE cordon.running (
     task_id       bigint      PRIMARY KEY,
     worker_id     bigint      NOT NULL,
     run_at        timestamptz NOT NULL,
     claimed_at    timestamptz NOT NULL DEFAULT now(),
+    flow          bigint,
     payload_bytes integer     NOT NULL,
     attempts      integer     NOT NULL,
     interruptions integer     NOT NULL,
@@ -103,14 +117,16 @@ CREATE TABLE cordon.running (
     kind          text        COLLATE "C" NOT NULL,
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX running_by_flow ON cordon.running (kind, flow) WHERE flow IS NOT NULL;
 
 -- Retention counts from aged_from: the end of the task, or of its hold on its key.
--- A task that did not succeed keeps its lane, for a retry.
+-- A task that did not succeed keeps its lane, for a retry, and its flow, which it may hold up.
 CREATE TABLE cordon.ended (
     task_id         bigint      PRIMARY KEY,
     run_at          timestamptz NOT NULL,
     ended_at        timestamptz NOT NULL DEFAULT statement_timestamp(),
     aged_from       timestamptz NOT NULL DEFAULT statement_timestamp(),
+    flow            bigint,
     payload_bytes   integer     NOT NULL,
     attempts        integer     NOT NULL,
     interruptions   integer     NOT NULL,
@@ -123,6 +139,7 @@ CREATE TABLE cordon.ended (
 );
 CREATE INDEX ended_by_age ON cordon.ended (cordon.digest('', kind), aged_from, (task_id + 0)) WHERE state <> 'failed';
 CREATE INDEX ended_in_failure ON cordon.ended (ended_at) WHERE state = 'failed';
+CREATE INDEX ended_by_flow ON cordon.ended (flow, kind, (task_id + 0)) WHERE flow > 0 AND state = 'failed';
 
 -- When each kind last succeeded in each queue. Rows are added and never updated, so no worker waits for another.
 CREATE TABLE cordon.success (
@@ -181,6 +198,7 @@ CREATE TABLE cordon.schedule (
     queue          text        COLLATE "C" NOT NULL,
     kind           text        COLLATE "C" NOT NULL,
     priority       smallint    NOT NULL,
+    flow_key       text,
     paused         boolean     NOT NULL DEFAULT false,
     removed        boolean     NOT NULL DEFAULT false,
     revised        boolean     NOT NULL DEFAULT false,
@@ -211,6 +229,62 @@ CREATE TABLE cordon.pause (
 );
 
 
+-- Flow control ------------------------------------------------------------------------------------
+
+-- The starts that count against the rate of a flow, or as flow -1 of a whole kind: so many until each time.
+CREATE TABLE cordon.rate (
+    flow       bigint,
+    kind       text          COLLATE "C",
+    expires_at timestamptz   NOT NULL,
+    counts     integer[]     NOT NULL,
+    untils     timestamptz[] NOT NULL,
+    PRIMARY KEY (kind, flow)
+) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX rate_by_expiry ON cordon.rate (expires_at);
+
+-- Whoever adds tasks share-locks the row. Being unique makes the two times key columns, so setting either waits for them.
+-- The last five columns are the task to enqueue at its end, and follow_up is that task's id.
+CREATE TABLE cordon.batch (
+    id           bigint      GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name         text        COLLATE "C" NOT NULL UNIQUE,
+    created_at   timestamptz NOT NULL DEFAULT statement_timestamp(),
+    cancelled_at timestamptz,
+    ended_at     timestamptz,
+    expires_at   timestamptz,
+    retained_for interval    NOT NULL,
+    total        bigint      NOT NULL DEFAULT 0,
+    succeeded    bigint      NOT NULL DEFAULT 0,
+    failed       bigint      NOT NULL DEFAULT 0,
+    cancelled    bigint      NOT NULL DEFAULT 0,
+    follow_up    bigint,
+    queue        text,
+    kind         text,
+    priority     smallint,
+    flow_key     text,
+    payload      bytea,
+    UNIQUE (id, cancelled_at, ended_at)
+);
+CREATE INDEX batch_spent ON cordon.batch (id) WHERE ended_at IS NULL AND total = succeeded + failed + cancelled;
+CREATE INDEX batch_by_expiry ON cordon.batch (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX batch_by_follow_up ON cordon.batch (follow_up) WHERE follow_up IS NOT NULL;
+
+CREATE TABLE cordon.member (
+    task_id  bigint PRIMARY KEY,
+    batch_id bigint NOT NULL
+);
+CREATE INDEX member_by_batch ON cordon.member (batch_id, task_id);
+
+-- Changes to a batch's counts. They are only added, so that its tasks never wait for each other, and workers fold them in.
+CREATE TABLE cordon.tally (
+    batch_id  bigint NOT NULL,
+    total     bigint NOT NULL,
+    succeeded bigint NOT NULL,
+    failed    bigint NOT NULL,
+    cancelled bigint NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX tally_by_batch ON cordon.tally (batch_id);
+
+
 -- Kinds, workers and deaths -----------------------------------------------------------------------
 
 -- The settings that workers store for a kind, then what it has been involved in since its last success.
@@ -227,6 +301,13 @@ CREATE TABLE cordon.kind (
     quarantine_after_interruptions integer  NOT NULL,
     interruption_cool_down         interval NOT NULL,
     give_up_after_quarantines      integer  NOT NULL,
+    max_running                    integer,
+    max_running_per_key            integer,
+    rate_starts                    integer,
+    rate_period                    interval,
+    key_rate_starts                integer,
+    key_rate_period                interval,
+    key_order                      text     NOT NULL CHECK (key_order IN ('any', 'strict', 'skip_stuck')),
     deaths                         integer  NOT NULL DEFAULT 0,
     fresh_deaths                   integer  NOT NULL DEFAULT 0,
     holds                          integer  NOT NULL DEFAULT 0,
@@ -368,13 +449,15 @@ END $$;
 -- Gives a task that waits a new payload and, if one is given, a new time. Returns false if it does not wait.
 -- Waiting comes first, so that a task which is promoted meanwhile is found in ready.
 CREATE FUNCTION cordon.replace_task(
-    holder bigint, new_queue text, new_kind text, new_priority smallint, new_payload bytea, new_run_at timestamptz
+    holder bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea,
+    new_run_at timestamptz
 ) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    old cordon.ready;
+    old      cordon.ready;
+    new_flow bigint := cordon.flow(new_flow_key);
 BEGIN
     UPDATE cordon.waiting
-    SET queue = new_queue, kind = new_kind, priority = new_priority, payload_bytes = length(new_payload),
+    SET queue = new_queue, kind = new_kind, priority = new_priority, flow = new_flow, payload_bytes = length(new_payload),
         run_at = CASE WHEN reason = 'quarantine' THEN greatest(run_at, new_run_at) ELSE coalesce(new_run_at, run_at) END,
         reason = CASE WHEN reason = 'retry' AND new_run_at IS NOT NULL THEN 'delay' ELSE reason END
     WHERE task_id = holder;
@@ -383,39 +466,65 @@ BEGIN
         IF NOT FOUND THEN
             RETURN false;
         ELSIF new_run_at > statement_timestamp() THEN
-            INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, attempts, priority, lane, reason, queue, kind, trouble)
+            INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, attempts, priority, lane, reason, queue, kind, trouble, flow)
             VALUES (holder, new_run_at, length(new_payload), old.attempts, new_priority, 'backlog', 'delay',
-                    new_queue, new_kind, old.trouble);
+                    new_queue, new_kind, old.trouble, new_flow);
         ELSE
-            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble)
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
             VALUES (holder, coalesce(new_run_at, old.run_at), length(new_payload), old.attempts, new_priority,
-                    new_queue, new_kind, old.trouble);
+                    new_queue, new_kind, old.trouble, new_flow, cordon.turn(new_flow));
         END IF;
     END IF;
-    PERFORM cordon.rewrite_task(holder, new_queue, new_kind, new_priority, new_payload);
+    PERFORM cordon.rewrite_task(holder, new_queue, new_kind, new_priority, new_flow_key, new_payload);
     RETURN true;
 END $$;
 
 -- What was done of the old payload says nothing about the new.
-CREATE FUNCTION cordon.rewrite_task(target bigint, new_queue text, new_kind text, new_priority smallint, new_payload bytea)
-RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+CREATE FUNCTION cordon.rewrite_task(
+    target bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
+) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     IF new_payload <> (SELECT payload FROM cordon.task WHERE id = target) THEN
         DELETE FROM cordon.checkpoint WHERE task_id = target;
         DELETE FROM cordon.progress WHERE task_id = target;
     END IF;
     UPDATE cordon.task
-    SET queue = new_queue, kind = new_kind, priority = new_priority, payload_bytes = length(new_payload), payload = new_payload
+    SET queue = new_queue, kind = new_kind, priority = new_priority, flow_key = new_flow_key,
+        payload_bytes = length(new_payload), payload = new_payload
     WHERE id = target;
+END $$;
+
+-- The id of a batch that tasks may be added to, or null. It cannot end or be cancelled until this transaction has ended.
+CREATE FUNCTION cordon.open_batch(wanted text) RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    open_id bigint;
+BEGIN
+    SELECT id INTO open_id FROM cordon.batch WHERE name = wanted AND ended_at IS NULL AND cancelled_at IS NULL FOR KEY SHARE;
+    RETURN open_id;
+END $$;
+
+CREATE FUNCTION cordon.join_batch(batch bigint, ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.member SELECT unnest(ids), batch;
+    INSERT INTO cordon.tally VALUES (batch, cardinality(ids), 0, 0, 0);
+END $$;
+
+-- Tells whether it is new.
+CREATE FUNCTION cordon.create_batch(
+    new_name text, retention interval, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
+) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.batch (name, retained_for, queue, kind, priority, flow_key, payload)
+    VALUES (new_name, retention, new_queue, new_kind, new_priority, new_flow_key, new_payload) ON CONFLICT (name) DO NOTHING;
+    RETURN FOUND;
 END $$;
 
 -- Stores one checked task under the given id, unless its key is taken. The outcome is 0 for added, 1 for turned
 -- away and 2 for replaced. The task's kind has the given aliases and any that a worker has stored.
 CREATE FUNCTION cordon.put_task(
     INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
-    key text, aliases text[], hold interval, on_duplicate text, trace text DEFAULT NULL, OUT outcome integer
+    key text, aliases text[], hold interval, on_duplicate text, flow_key text, trace text, OUT outcome integer
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     holder bigint;
+    flow   bigint := cordon.flow(flow_key);
 BEGIN
     IF key IS NOT NULL THEN
         holder := cordon.take_key(
@@ -425,7 +534,8 @@ BEGIN
     outcome := CASE
         WHEN holder IS NULL THEN 0
         WHEN on_duplicate = 'keep' THEN 1
-        WHEN cordon.replace_task(holder, queue, kind, priority, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
+        WHEN cordon.replace_task(
+            holder, queue, kind, priority, flow_key, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
         ELSE 0 END;
     IF holder IS NOT NULL AND outcome = 0 THEN
         -- Too late to replace: the key passes to a new task, unless the holder has ended and keeps it for longer.
@@ -438,60 +548,76 @@ BEGIN
         RETURN;
     END IF;
 
-    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, trace, payload)
-    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, trace, payload);
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
+    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload);
     IF run_at <= statement_timestamp() THEN
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
-        VALUES (id, run_at, length(payload), priority, queue, kind);
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        VALUES (id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow));
     ELSE
-        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind)
-        VALUES (id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind);
+        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind, flow)
+        VALUES (id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow);
     END IF;
 END $$;
 
--- The same for many. Aliases are separated by spaces.
+-- The same for many, if they are wanted. Aliases are separated by spaces. If a task's batch is not open it stores
+-- nothing and returns that batch's name, since an error would spoil the caller's transaction.
 CREATE FUNCTION cordon.put_tasks(
     queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
-    keys text[], aliases text[], holds interval[], on_duplicates text[], traces text[], wake boolean,
-    OUT ids bigint[], OUT outcomes integer[]
+    keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
+    wake boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
 ) LANGUAGE plpgsql AS $$
 DECLARE
     keyed record;
     put   record;
 BEGIN
+    IF NOT wanted THEN
+        RETURN;
+    END IF;
+    SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
+    WHERE name IS NOT NULL AND cordon.open_batch(name) IS NULL LIMIT 1;
+    IF FOUND THEN
+        RETURN;
+    END IF;
+
     ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
     outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
 
     WITH new_task AS (
-        SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, traces)
-            AS t (id, queue, kind, priority, payload, run_at, key, trace)
+        SELECT *, cordon.flow(flow_key) AS flow FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, flow_keys, traces)
+            AS t (id, queue, kind, priority, payload, run_at, key, flow_key, trace)
         WHERE key IS NULL
     ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, trace, payload FROM new_task
+        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, flow_key, trace, payload)
+        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, flow_key, trace, payload FROM new_task
     ), due AS (
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
-        SELECT id, run_at, length(payload), priority, queue, kind FROM new_task WHERE run_at <= statement_timestamp()
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        SELECT id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow) FROM new_task
+        WHERE run_at <= statement_timestamp()
     )
-    INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind)
-    SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind FROM new_task
+    INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind, flow)
+    SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow FROM new_task
     WHERE run_at > statement_timestamp();
 
     -- Keys are taken in one order, so that two calls cannot deadlock. A kind's aliases sort as the kind.
     IF cardinality(keys) > 0 THEN
         FOR keyed IN
-            SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, traces)
-                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, trace, place)
+            SELECT * FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, flow_keys, traces)
+                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, flow_key, trace, place)
             WHERE key IS NOT NULL
             ORDER BY key COLLATE "C", coalesce((SELECT names[1] FROM cordon.kind k WHERE k.name = t.kind), kind) COLLATE "C", place
         LOOP
             put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
-                                   keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate, keyed.trace);
+                                   keyed.key, string_to_array(keyed.alias, ' '), keyed.hold, keyed.on_duplicate,
+                                   keyed.flow_key, keyed.trace);
             ids[keyed.place] := put.id;
             outcomes[keyed.place] := put.outcome;
         END LOOP;
     END IF;
 
+    IF cardinality(batches) > 0 THEN
+        PERFORM cordon.join_batch(cordon.open_batch(batch), array_agg(id))
+        FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
+    END IF;
     IF wake AND statement_timestamp() >= ANY (run_ats) THEN
         PERFORM cordon.wake();
     END IF;
@@ -507,10 +633,12 @@ CREATE FUNCTION cordon.enqueue(
     run_at     timestamptz DEFAULT NULL,
     unique_key text        DEFAULT NULL,
     held_after_end interval DEFAULT '0',
-    on_duplicate   text     DEFAULT 'keep'
+    on_duplicate   text     DEFAULT 'keep',
+    flow_key       text     DEFAULT NULL,
+    batch          text     DEFAULT NULL
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    id      bigint;
+    put     record;
     stored  cordon.kind;
     cap     integer;
     problem text;
@@ -545,33 +673,44 @@ BEGIN
             'held_after_end is %s; it must be from 0 to 100 years.', coalesce(held_after_end::text, 'null'))
         WHEN on_duplicate IS NULL OR on_duplicate NOT IN ('keep', 'replace', 'debounce') THEN format(
             'on_duplicate is %s; it must be keep, replace or debounce.', coalesce(to_json(left(on_duplicate, 60)), 'null'))
+        WHEN octet_length(flow_key) NOT BETWEEN 1 AND 2048 THEN format(
+            'Flow key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(flow_key))
+        WHEN flow_key IS NULL AND (coalesce(stored.max_running_per_key, stored.key_rate_starts) > 0 OR stored.key_order <> 'any')
+            THEN format('Kind "%s" has limits or an order per key, and this task has no key. Give it one with flow_key.', kind)
+        WHEN stored.key_order <> 'any' AND (priority <> 0 OR queue <> stored.queue) THEN format(
+            'Tasks of "%s" run in the order of their keys, so one cannot have a priority or a queue of its own.', kind)
+        WHEN batch IS NOT NULL AND cordon.open_batch(batch) IS NULL THEN format(
+            'Batch %s does not exist, has ended or was cancelled, so nothing was enqueued.', to_json(left(batch, 60)))
     END;
     IF problem IS NOT NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = problem;
     END IF;
 
-    id := (cordon.put_task(
+    put := cordon.put_task(
         nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
-        unique_key, '{}', extract(epoch FROM held_after_end) * interval '1 second', on_duplicate)).id;
+        unique_key, '{}', extract(epoch FROM held_after_end) * interval '1 second', on_duplicate, flow_key, NULL);
+    IF batch IS NOT NULL AND put.outcome = 0 THEN
+        PERFORM cordon.join_batch(cordon.open_batch(batch), ARRAY[put.id]);
+    END IF;
     IF run_at <= statement_timestamp() THEN
         PERFORM cordon.wake();
     END IF;
-    RETURN id;
+    RETURN put.id;
 END $$;
 
 CREATE FUNCTION cordon.enqueue(
     kind text, payload json,
     queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
-    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep'
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep', flow_key text DEFAULT NULL, batch text DEFAULT NULL
 ) RETURNS bigint LANGUAGE sql
-RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate);
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate, flow_key, batch);
 
 CREATE FUNCTION cordon.enqueue(
     kind text, payload jsonb,
     queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
-    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep'
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep', flow_key text DEFAULT NULL, batch text DEFAULT NULL
 ) RETURNS bigint LANGUAGE sql
-RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate);
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate, flow_key, batch);
 
 
 -- Ending tasks ------------------------------------------------------------------------------------
@@ -586,12 +725,59 @@ CREATE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS 
     WHERE task_id = ANY (ids);
 END $$;
 
+-- Adds to the counts of the tasks' batches, so much for each task.
+CREATE FUNCTION cordon.count_in_batches(ids bigint[], succeeded integer, failed integer, cancelled integer)
+RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.tally
+    SELECT batch_id, 0, count(*) * succeeded, count(*) * failed, count(*) * cancelled
+    FROM cordon.member WHERE task_id = ANY (ids) GROUP BY batch_id;
+END $$;
+
+-- Folds the tallies in, ends the batches that have no unfinished task, and returns how many. It waits for nobody.
+CREATE FUNCTION cordon.settle_batches() RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    changed bigint;
+    spent   cordon.batch;
+    ended   integer := 0;
+BEGIN
+    FOR changed IN SELECT DISTINCT batch_id FROM cordon.tally ORDER BY 1 LIMIT 1000 LOOP
+        PERFORM FROM cordon.batch WHERE id = changed FOR NO KEY UPDATE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.batch WHERE id = changed);
+        WITH folded AS (
+            DELETE FROM cordon.tally WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.tally WHERE batch_id = changed FOR UPDATE SKIP LOCKED))
+            RETURNING *
+        )
+        UPDATE cordon.batch b SET (total, succeeded, failed, cancelled) = (
+            SELECT b.total + sum(total), b.succeeded + sum(succeeded), b.failed + sum(failed), b.cancelled + sum(cancelled) FROM folded)
+        WHERE id = changed AND ended_at IS NULL AND EXISTS (TABLE folded);
+    END LOOP;
+
+    FOR spent IN
+        SELECT * FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
+        ORDER BY id LIMIT 1000 FOR UPDATE SKIP LOCKED
+    LOOP
+        -- With the lock taken, this sees all that was ever added.
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.tally WHERE batch_id = spent.id);
+        UPDATE cordon.batch
+        SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, payload = NULL,
+            follow_up = CASE WHEN spent.kind IS NOT NULL THEN (cordon.put_task(
+                nextval('cordon.task_id'), spent.queue, spent.kind, spent.priority, spent.payload, statement_timestamp(),
+                NULL, NULL, NULL, NULL, spent.flow_key, NULL)).id END
+        WHERE id = spent.id;
+        ended := ended + 1;
+    END LOOP;
+    RETURN ended;
+END $$;
+
 -- Removes tasks that have no row of their state any more, with everything that refers to them.
 CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     DELETE FROM cordon.task_key WHERE task_id = ANY (ids);
     DELETE FROM cordon.event WHERE task_id = ANY (ids);
     DELETE FROM cordon.checkpoint WHERE task_id = ANY (ids);
     DELETE FROM cordon.progress WHERE task_id = ANY (ids);
+    IF (SELECT max(task_id) FROM cordon.member) >= ANY (ids) THEN
+        DELETE FROM cordon.member WHERE task_id = ANY (ids);
+    END IF;
     DELETE FROM cordon.task WHERE id = ANY (ids);
 END $$;
 
@@ -630,6 +816,9 @@ BEGIN
     END IF;
     IF EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) THEN
         PERFORM cordon.end_ticks(done_ids);
+    END IF;
+    IF EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) THEN
+        PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
     END IF;
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
@@ -713,7 +902,7 @@ FROM cordon.ended;
 
 -- The kinds whose tasks may start: neither held nor paused.
 CREATE VIEW cordon.free_kind AS
-SELECT name, on_trial FROM cordon.kind k
+SELECT name, names, on_trial, key_order, coalesce(max_running, rate_starts) IS NOT NULL AS limited FROM cordon.kind k
 WHERE coalesce(held_until <= now(), true) AND NOT names && ARRAY(SELECT name COLLATE "default" FROM cordon.pause WHERE what = 'kind');
 
 CREATE FUNCTION cordon.free_queues(queues text[]) RETURNS text[] LANGUAGE plpgsql STABLE AS $$ BEGIN
@@ -721,13 +910,50 @@ CREATE FUNCTION cordon.free_queues(queues text[]) RETURNS text[] LANGUAGE plpgsq
                  WHERE NOT EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = queue));
 END $$;
 
+-- Waits briefly for a kind's gate, and tells whether this transaction has it now. A frozen worker may have it for a lease.
+CREATE FUNCTION cordon.enter_gate(names text[]) RETURNS boolean LANGUAGE plpgsql SET lock_timeout = '200ms' AS $$ BEGIN
+    PERFORM pg_advisory_xact_lock('cordon.rate'::regclass::oid::integer, (SELECT hashtext(min(name COLLATE "C")) FROM unnest(names) name));
+    RETURN true;
+EXCEPTION WHEN lock_not_available THEN
+    RETURN false;
+END $$;
+
+-- Whether an earlier task of a flow stands in the way of one that is first in its line. Walks the indexes by flow.
+CREATE FUNCTION cordon.is_behind(head cordon.ready, names text[], key_order text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN EXISTS (
+            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id
+            AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
+        OR key_order = 'strict' AND EXISTS (
+            SELECT FROM cordon.ended WHERE flow > 0 AND state = 'failed'
+            AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id)
+        OR cardinality(names) > 1 AND EXISTS (
+            SELECT FROM unnest(names) name WHERE head.task_id > (
+                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, name) AND flow = head.flow
+                ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1));
+END $$;
+
+-- The first in line of each flow after the given one. It skips through ready_in_line, only as far as it is read.
+CREATE FUNCTION cordon.heads(line bigint, after_flow bigint, names text[], key_order text)
+RETURNS TABLE (head cordon.ready, behind boolean) LANGUAGE sql STABLE AS $$
+    WITH RECURSIVE found (head) AS (
+        (SELECT r FROM cordon.ready r WHERE cordon.digest(queue, kind) = line AND flow > after_flow
+         ORDER BY flow, 0 - priority, xid, task_id + 0 LIMIT 1)
+        UNION ALL
+        SELECT next.r FROM found, LATERAL (
+            SELECT r FROM cordon.ready r WHERE cordon.digest(queue, kind) = line AND flow > (found.head).flow
+            ORDER BY flow, 0 - priority, xid, task_id + 0 LIMIT 1) next
+    )
+    SELECT head, CASE WHEN key_order = 'any' OR (head).flow = 0 THEN false ELSE cordon.is_behind(head, names, key_order) END FROM found
+$$;
+
 CREATE VIEW cordon.tasks AS
 SELECT p.task_id AS id, t.queue, t.kind, p.state, p.finished, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
        t.created_at, p.run_at, p.ended_at, t.payload_bytes, t.unique_key,
        (SELECT name FROM cordon.worker WHERE id = p.worker_id) AS worker,
        (SELECT message FROM cordon.event e WHERE e.task_id = t.id AND e.type IN ('failed', 'timed_out')
         ORDER BY e.id DESC LIMIT 1) AS last_error,
-       p.outcome_unknown, t.schedule, t.fire_time,
+       p.outcome_unknown, t.schedule, t.fire_time, t.flow_key,
+       (SELECT name FROM cordon.batch WHERE id = (SELECT batch_id FROM cordon.member WHERE task_id = t.id)) AS batch,
        (SELECT done FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_done,
        (SELECT total FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_total
 FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id;
@@ -735,6 +961,17 @@ FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id;
 CREATE VIEW cordon.schedules AS
 SELECT name, kind, queue, timing, period, cron, zone, paused, last_fire_time, next_at AS next_fire_time, task_id AS tick
 FROM cordon.schedule WHERE NOT removed;
+
+CREATE VIEW cordon.batches AS
+SELECT id, name, created_at, cancelled_at, ended_at, b.total + t.total AS total, b.succeeded + t.succeeded AS succeeded,
+       b.failed + t.failed AS failed, b.cancelled + t.cancelled AS cancelled,
+       (SELECT count(*) FROM cordon.waiting w WHERE ended_at IS NULL AND reason = 'quarantine' AND run_at > now()
+        AND b.id = (SELECT batch_id FROM cordon.member WHERE task_id = w.task_id)) AS quarantined,
+       follow_up
+FROM cordon.batch b, LATERAL (
+    SELECT coalesce(sum(total), 0)::bigint AS total, coalesce(sum(succeeded), 0)::bigint AS succeeded,
+           coalesce(sum(failed), 0)::bigint AS failed, coalesce(sum(cancelled), 0)::bigint AS cancelled
+    FROM cordon.tally WHERE batch_id = b.id AND b.ended_at IS NULL) t;
 
 CREATE VIEW cordon.deaths AS
 SELECT id, worker, host, pid, cause, last_heartbeat, noticed_at, heap_used, heap_max,

@@ -1,18 +1,22 @@
 package dev.cordon.client;
 
+import dev.cordon.Batch;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
 import dev.cordon.Task;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
+import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewTask;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes every task of a call before the store sees the first. */
@@ -22,21 +26,40 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
 
     @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
-        Require.between("The number of tasks in one call", tasks.size(), 0, MAX_TASKS);
+        return tasks.isEmpty() ? List.of() : traced(tasks, trace -> intake.enqueue(encode(tasks, trace)));
+    }
+
+    @Override
+    public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+        NewBatch checked =
+                new NewBatch(batch.name(), batch.followUp().map(encoder::task).orElse(null), batch.retention());
         if (tasks.isEmpty()) {
-            return List.of();
+            return intake.enqueue(checked, List.of());
         }
+        return traced(
+                tasks,
+                trace -> intake.enqueue(
+                        checked,
+                        encode(
+                                tasks.stream()
+                                        .map(task -> task.inBatch(batch.name()))
+                                        .toList(),
+                                trace)));
+    }
+
+    private <T> T traced(List<? extends Task<?>> tasks, Function<@Nullable String, T> enqueue) {
+        Require.between("The number of tasks in one call", tasks.size(), 0, MAX_TASKS);
         Task<?> first = tasks.get(0);
         Monitor.Span span = monitor.enqueueing(first.queue(), first.kind().name(), tasks.size());
-        List<Enqueued> results;
+        T result;
         try {
-            results = intake.enqueue(encode(tasks, span.trace()));
+            result = enqueue.apply(span.trace());
         } catch (RuntimeException | Error e) {
             span.end("failed", e);
             throw e;
         }
         span.end("succeeded", null);
-        return results;
+        return result;
     }
 
     private List<NewTask> encode(List<? extends Task<?>> tasks, @Nullable String trace) {
@@ -45,7 +68,10 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
         for (Task<?> task : tasks) {
             NewTask next = encoder.task(task, trace);
             UniqueKey key = next.uniqueKey();
-            bytes += next.payload().length + (key == null ? 0 : key.value().getBytes(StandardCharsets.UTF_8).length);
+            bytes += next.payload().length
+                    + size(key == null ? null : key.value())
+                    + size(next.flowKey())
+                    + size(next.batch());
             encoded.add(next);
             if (bytes > MAX_BYTES) {
                 throw new IllegalArgumentException(
@@ -54,5 +80,9 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
             }
         }
         return encoded;
+    }
+
+    private static long size(@Nullable String text) {
+        return text == null ? 0 : text.getBytes(StandardCharsets.UTF_8).length;
     }
 }

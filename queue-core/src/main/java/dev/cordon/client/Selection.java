@@ -47,6 +47,16 @@ record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
     }
 
     @Override
+    public TaskSelection inBatch(String name) {
+        return new Selection(store, filter.withBatch(StoredBatches.checked(name)));
+    }
+
+    @Override
+    public TaskSelection withFlowKey(String key) {
+        return new Selection(store, filter.withFlowKey(Require.key("Flow key", key)));
+    }
+
+    @Override
     public TaskSelection inState(TaskState... states) {
         return new Selection(store, filter.withStates(Set.copyOf(Arrays.asList(states))));
     }

@@ -1,7 +1,10 @@
 package dev.cordon.client;
 
+import dev.cordon.Batch;
+import dev.cordon.Batches;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
@@ -68,6 +71,11 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
+    public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+        return publisher.enqueueBatch(batch, tasks);
+    }
+
+    @Override
     public Publisher within(Connection connection) {
         return new EncodingPublisher(
                 store.intakeWithin(Objects.requireNonNull(connection, "connection")), encoder, monitor);
@@ -79,8 +87,9 @@ public class StoreQueue implements WorkQueue {
         Objects.requireNonNull(schedule, "schedule");
         if (!task.delay().isZero()
                 || task.runAt().isPresent()
-                || task.uniqueKey().isPresent()) {
-            throw new IllegalArgumentException("The task of a schedule can have no delay, time or unique key: "
+                || task.uniqueKey().isPresent()
+                || task.batch().isPresent()) {
+            throw new IllegalArgumentException("The task of a schedule can have no delay, time, unique key or batch: "
                     + "the schedule decides when it runs, and its runs never overlap.");
         }
         return store.timetable()
@@ -93,13 +102,18 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
+    public Batches batches() {
+        return new StoredBatches(store.batches(), tasks());
+    }
+
+    @Override
     public Pauses pauses() {
         return new StoredPauses(store.controls());
     }
 
     @Override
     public WorkerBuilder worker() {
-        return Blueprint.builder(driver, encoder, monitor);
+        return Blueprint.builder(driver, encoder, monitor, batches());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cordon.encoding;
 
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
 import dev.cordon.PayloadCodec;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Run;
@@ -34,6 +36,7 @@ public record Encoder(PayloadCodec codec) {
 
     public <T> NewTask task(Task<T> task, @Nullable String trace) {
         TaskKind<T> kind = task.kind();
+        requireFitFor(kind.limits(), task);
         return new NewTask(
                 task.queue(),
                 kind.name(),
@@ -43,7 +46,23 @@ public record Encoder(PayloadCodec codec) {
                 task.delay(),
                 task.runAt().orElse(null),
                 task.uniqueKey().orElse(null),
+                task.flowKey().orElse(null),
+                task.batch().orElse(null),
                 trace);
+    }
+
+    private static void requireFitFor(Limits limits, Task<?> task) {
+        if (limits.arePerKey() && task.flowKey().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Kind \"%s\" has limits or an order per key, and this task has no key. Give it one with flowKey(key)."
+                            .formatted(task.kind()));
+        }
+        if (limits.order() != KeyOrder.ANY
+                && (task.priority() != 0 || !task.queue().equals(task.kind().queue()))) {
+            throw new IllegalArgumentException(
+                    "Tasks of \"%s\" run in the order of their keys, so one cannot have a priority or a queue of its own."
+                            .formatted(task.kind()));
+        }
     }
 
     public byte[] checkpoint(String kind, Object state) {

@@ -14,12 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** Hands tasks to a worker and takes them back. A write for a worker is fenced: it must live, and hold the task. */
 public interface Dispatch {
     /**
-     * Claims due tasks of the given kinds, except what is paused or on trial. Each queue gives its interrupted
+     * Claims due tasks of the given kinds, except what is paused, on trial, has a flow key, or has limits as a whole kind. Each queue gives its interrupted
      * tasks first. The rest go by priority: {@link Lane#AHEAD} first, then the backlog in the order in which it became ready. It stops at the demand's slots,
      * or before the task that would pass its bytes, but gives at least one. It goes on into the demand's prefetch for as
      * long as every task so far is from the backlog and of a quick kind.
      */
     List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands);
+
+    /** Where in scope a task that is no suspect is due, of a kind that is not on trial, held or paused. By queue and kind. */
+    List<Backlog> backlogs(Scope scope);
+
+    /** Applies a rule at a kind's gate, unless the worker is dead, the kind is held or paused, or the gate stays taken. */
+    <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule);
 
     /** Separate from the claim, so that a payload which kills its reader is counted like any other killer. */
     Map<Long, Load> load(Collection<Long> taskIds);
@@ -57,12 +63,15 @@ public interface Dispatch {
 
     /**
      * Whether any schedule in scope is due, or any task runs, waits for a retry or is due within the horizon. What is
-     * held or paused does not count.
+     * held or paused does not count, and neither does a backlog whose head is {@linkplain Gate.Candidate#behind() behind}.
      */
     boolean hasWork(Scope scope, Duration horizon);
 
     /** Counts what is left in scope, and what failed for good within the given time before now. */
     Leftovers leftovers(Scope scope, Duration failedWithin);
+
+    /** The due tasks of one kind in one queue. */
+    record Backlog(String queue, String kind) {}
 
     /** The room that a worker has in one queue. */
     record Demand(String queue, int slots, int prefetch, long bytes) {}
@@ -94,6 +103,8 @@ public interface Dispatch {
      * @param cancelled the given tasks that are to stop
      * @param reserved whether it has a {@linkplain Isolation#reserve reservation}
      * @param toIsolate kinds with a task for {@link Isolation#claim}, the one with the likeliest suspect first
+     * @param gated kinds that have limits as a whole, or due tasks with flow keys, by name
+     * @param batchesToSettle whether {@link Upkeep#settleBatches} may have something to do
      * @param anySilent whether a worker has missed a heartbeat, or is dead and still holds tasks
      * @param nextDue how long until there is a task to promote, or an interrupted one falls due
      * @param nextFiring how long until a schedule in scope is due
@@ -103,11 +114,13 @@ public interface Dispatch {
             Set<Long> cancelled,
             boolean reserved,
             List<String> toIsolate,
+            List<String> gated,
+            boolean batchesToSettle,
             boolean anySilent,
             Optional<Duration> nextDue,
             Optional<Duration> nextFiring) {
-        public static final Survey DEAD =
-                new Survey(false, Set.of(), false, List.of(), false, Optional.empty(), Optional.empty());
+        public static final Survey DEAD = new Survey(
+                false, Set.of(), false, List.of(), List.of(), false, false, Optional.empty(), Optional.empty());
     }
 
     /** The counts of a {@link dev.cordon.WorkReport} that only the store knows. */

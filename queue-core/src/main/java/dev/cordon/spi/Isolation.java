@@ -13,12 +13,10 @@ public interface Isolation {
     boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
 
     /**
-     * Claims the likeliest due suspect of the kind. Of a kind on trial it claims any due task, never-interrupted ones
-     * first, unless another worker has reserved it too. It claims nothing that is held or paused.
-     *
-     * @param alone whether nothing else runs in the process
+     * Lets a rule take one task at the gate of the kind that the worker has reserved, unless that is on trial and another
+     * worker has reserved it too.
      */
-    Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone);
+    Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule);
 
     /** Notes that other work is about to join a task that ran alone, unless its handler's transaction has locked it. */
     boolean accompany(long worker, long taskId);

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
@@ -19,6 +20,7 @@ public record KindSettings(
         int maxPayloadBytes,
         PoisonPolicy poison,
         Retention retention,
+        Limits limits,
         boolean atMostOnce) {
 
     /** One for the kind's name, and one for each alias. */
@@ -33,6 +35,7 @@ public record KindSettings(
                         kind.maxPayloadBytes(),
                         kind.poison(),
                         kind.retention(),
+                        kind.limits(),
                         kind.isAtMostOnce()))
                 .toList();
     }

@@ -22,4 +22,6 @@ public record NewTask(
         Duration delay,
         @Nullable Instant runAt,
         @Nullable UniqueKey uniqueKey,
+        @Nullable String flowKey,
+        @Nullable String batch,
         @Nullable String trace) {}

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.BatchStatus;
 import java.sql.Connection;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RunWrites {
     Optional<byte[]> checkpoint(long taskId);
+
+    /** The batch that a task belongs to or follows up. */
+    Optional<BatchStatus> batchOf(long taskId);
 
     /** Saves in the given transaction or, without one, at once. */
     boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction);

@@ -14,14 +14,16 @@ public record TaskFilter(
         @Nullable String kind,
         @Nullable String queue,
         @Nullable String schedule,
+        @Nullable String batch,
+        @Nullable String flowKey,
         @Nullable String text,
         Set<TaskState> states,
         boolean suspects,
         long afterId,
         long beforeId) {
 
-    public static final TaskFilter ALL =
-            new TaskFilter(null, null, null, null, null, Set.of(TaskState.values()), false, 0, Long.MAX_VALUE);
+    public static final TaskFilter ALL = new TaskFilter(
+            null, null, null, null, null, null, null, Set.of(TaskState.values()), false, 0, Long.MAX_VALUE);
 
     /** Whether it asks for nothing but a kind or a queue, if that. */
     public boolean isByNamesAlone() {
@@ -30,38 +32,46 @@ public record TaskFilter(
     }
 
     public TaskFilter withIds(Set<Long> ids) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withKind(String kind) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withQueue(String queue) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withSchedule(String schedule) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+    }
+
+    public TaskFilter withBatch(String batch) {
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+    }
+
+    public TaskFilter withFlowKey(String flowKey) {
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withText(String text) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withStates(Set<TaskState> states) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter onlySuspects() {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, true, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, true, afterId, beforeId);
     }
 
     public TaskFilter after(long afterId) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter before(long beforeId) {
-        return new TaskFilter(ids, kind, queue, schedule, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
     }
 }

@@ -19,6 +19,8 @@ public interface TaskStore extends AutoCloseable {
 
     Timetable timetable();
 
+    BatchBook batches();
+
     /** Connects for one worker. No call on it may hang for much longer than the lease. */
     WorkerSession openSession(Duration lease);
 

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
 import dev.cordon.spi.Dispatch.Scope;
 import java.time.Duration;
@@ -11,12 +12,17 @@ import java.util.function.Function;
 /** Work that any worker does for all, a small batch at a time, passing over what another has locked. */
 public interface Upkeep {
     /** Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. */
-    Batch promote();
+    Round promote();
 
     /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
-    Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule);
+    Round fire(Scope scope, Function<ScheduleEntry, Firing> rule);
 
-    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. */
+    /** Ends the batches that have no unfinished task, enqueues their follow-ups in the same step, and returns how many. */
+    int settleBatches();
+
+    Optional<BatchStatus> batch(String name);
+
+    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them. */
     List<Excess> excess(Retention fallback);
 
     /**
@@ -28,7 +34,7 @@ public interface Upkeep {
     boolean trim(Excess excess);
 
     /** How many were dealt with, and how long until the next falls due. */
-    record Batch(int count, Optional<Duration> nextDue) {}
+    record Round(int count, Optional<Duration> nextDue) {}
 
     /** The history of a kind up to and including a task. */
     record Excess(String kind, Instant endedAt, long taskId) {}

@@ -1,13 +1,16 @@
 package dev.cordon.worker;
 
+import dev.cordon.BatchStatus;
+import dev.cordon.TaskState;
 import dev.cordon.WorkReport;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Dispatch.Scope;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a batch job's worker when no work is left. */
+/** Stops a batch job's worker when no work is left, or when its batch has ended. */
 final class BatchEnd implements Step {
     /** A short delay, as for politeness, is part of the job; a long one is another job's. */
     private static final Duration HORIZON = Duration.ofMinutes(1);
@@ -28,15 +31,36 @@ final class BatchEnd implements Step {
         Identity me = context.active(Identity.Stage.WORKING);
         Dispatch dispatch = context.store().dispatch();
         Scope scope = context.settings().scope();
+        String batch = context.settings().batch();
         // A job that only ever runs briefly must still keep its history within bounds.
-        if (me != null
-                && context.slots().ownedBy(me).isEmpty()
-                && trimmer.isDone()
-                && !dispatch.hasWork(scope, HORIZON)) {
+        if (me != null && trimmer.isDone() && (batch == null ? isIdle(me, scope) : isOver(batch, scope))) {
             leftovers = dispatch.leftovers(scope, context.ticker().since(startedAt));
             context.shutdown().begin(Outcome.DRAINED);
         }
         return context.settings().heartbeat();
+    }
+
+    private boolean isIdle(Identity me, Scope scope) {
+        return context.slots().ownedBy(me).isEmpty()
+                && !context.store().dispatch().hasWork(scope, HORIZON);
+    }
+
+    private boolean isOver(String name, Scope scope) {
+        return context.store()
+                .upkeep()
+                .batch(name)
+                .map(batch -> batch.isStuck()
+                        || (batch.endedAt().isPresent()
+                                && batch.followUp()
+                                        .filter(task -> isToRun(task, scope))
+                                        .isEmpty()))
+                .orElse(true);
+    }
+
+    private static boolean isToRun(BatchStatus.FollowUp task, Scope scope) {
+        return scope.queues().contains(task.queue())
+                && scope.kinds().contains(task.kind())
+                && Set.of(TaskState.READY, TaskState.RUNNING, TaskState.DELAYED).contains(task.state());
     }
 
     WorkReport report(long succeeded) {

@@ -1,49 +1,50 @@
 package dev.cordon.worker;
 
+import static java.util.Comparator.comparingLong;
+
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Fills free slots with ordinary work. */
+/**
+ * Fills free slots with ordinary work. The tasks without limits or keys come in one claim, and each line of {@link Gates}
+ * in another. Whichever of them has waited longest for a turn goes first.
+ */
 final class Claimer implements Step, IsolationGate.Member {
     /** A store drops the hints that closely follow another, so the claim after one is repeated this soon. */
     private static final Duration FOLLOW_UP = Duration.ofMillis(10);
 
     private final WorkerContext context;
     private final Launcher launcher;
-
+    private final Gates gates;
+    private long turns;
+    private long servedAt;
+    private boolean more;
     private volatile long activeAt;
     private volatile boolean idle;
 
-    Claimer(WorkerContext context, Launcher launcher) {
+    Claimer(WorkerContext context, Launcher launcher, Gates gates) {
         this.context = context;
         this.launcher = launcher;
-
+        this.gates = gates;
         this.activeAt = context.ticker().nanos();
     }
 
     @Override
     public Duration step() {
         Identity me = context.active(Identity.Stage.WORKING);
-
         IsolationGate gate = context.process().gate();
         if (me == null || context.slots().demands().isEmpty() || !gate.beginClaim()) {
             return context.settings().pollInterval();
         }
         try {
-            // Prefetching never leaves a slot free, so it pauses until a probe that is due has had one.
-            boolean probeWaits = context.slots().demands().stream().anyMatch(demand -> demand.slots() == 0)
-                    && context.breakers().tripped().stream().anyMatch(context.breakers()::admits);
-            boolean probed = probe(me);
-            List<Demand> demands = context.slots().demands().stream()
-                    .filter(demand -> demand.slots() > 0 || !probeWaits)
-                    .toList();
-            int found = claim(me, context.breakers().closed(), demands);
-            idle = !probed && found == 0 && context.slots().isEmpty();
-            if (found > demands.stream().mapToInt(Demand::slots).sum()) {
-                return Duration.ZERO; // It is prefetching, and there may be room for the next batch already.
-            }
+            long before = turns;
+            more = false;
+            claimInTurn(me);
+            idle = turns == before && context.slots().isEmpty();
         } finally {
             gate.endClaim();
         }
@@ -51,37 +52,104 @@ final class Claimer implements Step, IsolationGate.Member {
             context.signals().batch.raise();
         }
         // Waiting for as long as it has been quiet doubles the pause each time.
-        return Step.sooner(
+        Duration pause = Step.sooner(
                 context.ticker().since(activeAt).plus(FOLLOW_UP),
                 context.settings().pollInterval());
+        return gates.takePause(more ? Duration.ZERO : pause);
+    }
+
+    private void claimInTurn(Identity me) {
+        List<Gates.Line> lines = new ArrayList<>(gates.due());
+        lines.sort(comparingLong(line -> line.servedAt));
+        long ungatedAt = servedAt;
+        probe(me);
+        lines.stream().takeWhile(line -> line.servedAt < ungatedAt).toList().forEach(line -> {
+            lines.remove(line);
+            claimGated(me, line);
+        });
+        List<Demand> demands = demands();
+        int found = claimUngated(me, context.breakers().closed(), demands);
+        servedAt = found > 0 ? turns : servedAt;
+        // If it is prefetching, there may be room for the next batch already.
+        more |= found > demands.stream().mapToInt(Demand::slots).sum();
+        lines.forEach(line -> claimGated(me, line));
+    }
+
+    /** Prefetching never leaves a slot free, so it pauses until a task that cannot be prefetched has had one. */
+    private List<Demand> demands() {
+        List<Demand> demands = new ArrayList<>();
+        for (Demand demand : context.slots().demands()) {
+            boolean pauses = demand.prefetch() > 0
+                    && (gates.needsSlot(demand.queue())
+                            || (demand.slots() == 0
+                                    && context.breakers().tripped().stream().anyMatch(context.breakers()::admits)));
+            if (demand.slots() > 0 || !pauses) {
+                demands.add(pauses ? new Demand(demand.queue(), demand.slots(), 0, demand.bytes()) : demand);
+            }
+        }
+        return demands;
     }
 
     /** Starts single tasks of kinds whose breakers let a few through. */
-    private boolean probe(Identity me) {
-        boolean found = false;
+    private void probe(Identity me) {
         for (String kind : context.breakers().tripped()) {
             for (Demand demand : context.slots().demands()) {
                 if (demand.slots() > 0 && context.breakers().admits(kind)) {
-                    found |= claim(me, List.of(kind), List.of(new Demand(demand.queue(), 1, 0, demand.bytes()))) > 0;
+                    claimUngated(me, List.of(kind), List.of(single(demand)));
                 }
             }
         }
-        return found;
     }
 
-    private int claim(Identity me, List<String> kinds, List<Demand> demands) {
-        if (kinds.isEmpty() || demands.isEmpty()) {
-            return 0;
+    private int claimUngated(Identity me, List<String> kinds, List<Demand> demands) {
+        // The store keeps back what has limits of its own, but does not know those of one worker.
+        List<String> free = kinds.stream()
+                .filter(kind -> context.settings()
+                        .binding(kind)
+                        .kind()
+                        .maxRunningPerWorker()
+                        .isEmpty())
+                .toList();
+        return free.isEmpty() || demands.isEmpty()
+                ? 0
+                : launch(
+                        me,
+                        () -> context.store()
+                                .dispatch()
+                                .claim(me.id(), free, context.pace().quickKinds(), demands));
+    }
+
+    private void claimGated(Identity me, Gates.Line line) {
+        String kind = line.backlog().kind();
+        if (!context.breakers().admits(kind)) {
+            line.passOver();
+            return;
         }
+        for (Demand demand : demands()) {
+            if (demand.queue().equals(line.backlog().queue()) && line.isWorthAsking(demand)) {
+                Demand offered = context.breakers().tripped().contains(kind) ? single(demand) : demand;
+                if (launch(me, () -> line.claim(me, offered)) > 0) {
+                    line.servedAt = turns;
+                    more = true;
+                }
+            }
+        }
+    }
+
+    private int launch(Identity me, Supplier<List<Claim>> claim) {
         me.beginClaim();
-        List<Claim> claimed =
-                context.store().dispatch().claim(me.id(), kinds, context.pace().quickKinds(), demands);
+        List<Claim> claimed = claim.get();
         if (!claimed.isEmpty()) {
             activeAt = context.ticker().nanos();
+            turns++;
             launcher.launch(me, claimed);
         }
         me.endClaim();
         return claimed.size();
+    }
+
+    private static Demand single(Demand demand) {
+        return new Demand(demand.queue(), Math.min(1, demand.slots()), 0, demand.bytes());
     }
 
     /** Takes a hint that there is new work. */

@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.spi.Upkeep.Batch;
+import dev.cordon.spi.Upkeep.Round;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -13,11 +13,11 @@ final class DueWork implements Step {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
 
     private final WorkerContext context;
-    private final Supplier<Batch> work;
+    private final Supplier<Round> work;
     private final Signal next;
     private boolean expecting;
 
-    DueWork(WorkerContext context, Supplier<Batch> work, Signal next) {
+    DueWork(WorkerContext context, Supplier<Round> work, Signal next) {
         this.context = context;
         this.work = work;
         this.next = next;
@@ -29,12 +29,12 @@ final class DueWork implements Step {
         if (context.active(Identity.Stage.SETTLED) == null) {
             return UNTIL_SIGNALLED;
         }
-        Batch batch = work.get();
+        Round round = work.get();
         // What was expected may have been dealt with by another worker, or need no dealing with.
-        if (batch.count() > 0 || expecting) {
+        if (round.count() > 0 || expecting) {
             next.raise();
         }
-        Duration due = batch.nextDue().orElse(longest);
+        Duration due = round.nextDue().orElse(longest);
         expecting = due.compareTo(longest) < 0;
         if (!expecting) {
             return UNTIL_SIGNALLED;

@@ -19,6 +19,7 @@ final class Engine {
     private final Lifecycle lifecycle;
     private final Sideline sideline;
     private final Recorder recorder;
+    private final Gates gates;
     private final Claimer claimer;
     private final Heartbeat heartbeat;
     private final BatchEnd batchEnd;
@@ -34,12 +35,13 @@ final class Engine {
         sideline = new Sideline(context);
         recorder = new Recorder(context, sideline);
         lifecycle = new Lifecycle(context, recorder);
-        claimer = new Claimer(context, launcher);
+        gates = new Gates(context);
+        claimer = new Claimer(context, launcher, gates);
         heartbeat = new Heartbeat(context, workLoop::healthyAt);
         Trimmer trimmer = new Trimmer(context);
         batchEnd = new BatchEnd(context, trimmer);
         Upkeep upkeep = context.store().upkeep();
-        Isolator isolator = new Isolator(context, claimer, launcher);
+        Isolator isolator = new Isolator(context, claimer, launcher, gates);
 
         workLoop.addVital(signals.record, recorder)
                 .addVital(signals.lifecycle, lifecycle)
@@ -49,7 +51,7 @@ final class Engine {
                         new DueWork(
                                 context, () -> upkeep.fire(context.settings().scope(), this::firing), signals.promote))
                 .add(signals.promote, new DueWork(context, upkeep::promote, signals.claim))
-                .add(signals.survey, new Surveyor(context, isolator))
+                .add(signals.survey, new Surveyor(context, isolator, gates))
                 .add(signals.isolate, isolator)
                 .addVital(signals.claim, claimer)
                 .add(signals.trim, trimmer);
@@ -96,6 +98,12 @@ final class Engine {
             claimer.hurry();
         }
         return true;
+    }
+
+    /** Makes every step that polls due now. */
+    void poll() {
+        gates.wake();
+        context.signals().polled().forEach(Signal::raise);
     }
 
     /** Takes a leap of a fake clock for a time in which all was well. */

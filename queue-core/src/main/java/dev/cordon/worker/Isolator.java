@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.policy.Admission;
 import dev.cordon.policy.Pardons;
 import dev.cordon.policy.Suspects;
 import dev.cordon.spi.Dispatch.Demand;
@@ -36,6 +37,7 @@ final class Isolator implements Step {
     private final IsolationGate gate;
     private final IsolationGate.Member member;
     private final Launcher launcher;
+    private final Gates gates;
 
     /** Kinds take turns, so that one whose tasks only ever fail cannot keep another on trial. */
     private final Map<String, Long> lastTurns = new HashMap<>();
@@ -44,7 +46,8 @@ final class Isolator implements Step {
     private List<String> candidates = List.of();
     private @Nullable Spell spell;
 
-    Isolator(WorkerContext context, IsolationGate.Member member, Launcher launcher) {
+    Isolator(WorkerContext context, IsolationGate.Member member, Launcher launcher, Gates gates) {
+        this.gates = gates;
         this.context = context;
         this.ticker = context.ticker();
         this.store = context.store().isolation();
@@ -59,9 +62,19 @@ final class Isolator implements Step {
         }
         candidates = survey.toIsolate().stream()
                 .filter(context.breakers()::admits)
+                .filter(kind -> !gates.guards(kind) || wouldPass(me, kind))
                 .sorted(Comparator.comparing(kind -> lastTurns.getOrDefault(kind, 0L)))
                 .toList();
         context.signals().isolate.raise();
+    }
+
+    /** A drain for a task that its limits will not let start would be for nothing. */
+    private boolean wouldPass(Identity me, String kind) {
+        List<String> queues = context.settings().scope().queues();
+        Optional<Admission.Result> preview =
+                context.store().dispatch().atGate(me.id(), kind, gate -> Admission.preview(gate, kind, queues));
+        preview.flatMap(Admission.Result::opensIn).ifPresent(ticker::expect);
+        return preview.filter(result -> !result.claims().isEmpty()).isPresent();
     }
 
     @Override
@@ -111,11 +124,14 @@ final class Isolator implements Step {
             return GLANCE;
         }
         List<String> queues = context.slots().demands().stream()
-                .filter(demand -> demand.slots() > 0)
+                .filter(demand -> demand.slots() > 0 && gates.room(current.kind) > 0)
                 .map(Demand::queue)
                 .toList();
         current.owner.beginClaim();
-        Optional<Entry> claimed = store.claim(current.owner.id(), current.kind, queues, alone);
+        Optional<Entry> claimed = store.claim(
+                current.owner.id(),
+                current.kind,
+                at -> Admission.isolate(at, current.kind, queues, alone).claims());
         if (claimed.isEmpty()) {
             current.owner.endClaim();
             return end(current);

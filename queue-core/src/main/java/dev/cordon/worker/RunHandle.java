@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Progress;
 import dev.cordon.Run;
 import dev.cordon.spi.Claim;
@@ -74,6 +75,11 @@ final class RunHandle implements Run {
     @Override
     public Optional<Instant> fireTime() {
         return Optional.ofNullable(fireTime);
+    }
+
+    @Override
+    public Optional<BatchStatus> batch() {
+        return store().batchOf(task.id());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cordon.worker;
 
+import dev.cordon.BatchStatus;
+import dev.cordon.Batches;
 import dev.cordon.Handler;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkReport;
@@ -7,6 +9,7 @@ import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.policy.Liveness;
 import dev.cordon.spi.KindSettings;
+import dev.cordon.text.Printable;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.lang.management.ManagementFactory;
@@ -28,6 +31,7 @@ final class SettingsBuilder implements WorkerBuilder {
     private static final int HEAP_PER_HELD_BYTE = 16;
 
     private final Driver driver;
+    private final Batches batches;
     private final Function<WorkerSettings, Blueprint> blueprint;
     private final Map<String, Binding<?>> bindings = new TreeMap<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
@@ -41,7 +45,8 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(Driver driver, Function<WorkerSettings, Blueprint> blueprint) {
+    SettingsBuilder(Driver driver, Batches batches, Function<WorkerSettings, Blueprint> blueprint) {
+        this.batches = batches;
         this.driver = driver;
         this.blueprint = blueprint;
     }
@@ -123,15 +128,28 @@ final class SettingsBuilder implements WorkerBuilder {
 
     @Override
     public Worker start() {
-        return driver.start(blueprint.apply(settings()));
+        return driver.start(blueprint.apply(settings(null)));
     }
 
     @Override
     public WorkReport runUntilIdle() throws InterruptedException {
-        return driver.runUntilIdle(blueprint.apply(settings()));
+        return driver.runUntilIdle(blueprint.apply(settings(null)));
     }
 
-    private WorkerSettings settings() {
+    @Override
+    public BatchStatus runUntilEnded(String batch) throws InterruptedException {
+        driver.runUntilIdle(blueprint.apply(settings(find(batch).name())));
+        return find(batch);
+    }
+
+    private BatchStatus find(String batch) {
+        return batches.find(batch)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "There is no batch %s. Create it with enqueueBatch first, and have it retained for longer than the worker takes to stop."
+                                .formatted(Printable.quoted(batch))));
+    }
+
+    private WorkerSettings settings(@Nullable String batch) {
         if (bindings.isEmpty()) {
             throw new IllegalStateException("The worker has no handlers. Call handle(kind, handler) first.");
         }
@@ -150,7 +168,8 @@ final class SettingsBuilder implements WorkerBuilder {
                 pollInterval,
                 heartbeat,
                 lease,
-                isolationLimit);
+                isolationLimit,
+                batch);
     }
 
     private Map<String, Integer> queues() {

@@ -1,7 +1,9 @@
 package dev.cordon.worker;
 
+import dev.cordon.TaskKind;
 import dev.cordon.spi.Dispatch.Demand;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +16,7 @@ final class Slots {
     private final Set<Execution> runs = new LinkedHashSet<>();
     private final Map<String, Room> rooms = new LinkedHashMap<>();
 
+    private final Map<String, int[]> heldByKind = new HashMap<>();
     private final Pace pace;
     private boolean recording;
 
@@ -65,6 +68,7 @@ final class Slots {
     }
 
     synchronized void add(Execution run) {
+        count(run.binding().kind()); // So that counting the run allocates nothing.
         try {
             runs.add(run);
         } finally {
@@ -85,6 +89,10 @@ final class Slots {
         return runs.contains(run);
     }
 
+    synchronized int held(TaskKind<?> kind) {
+        return count(kind)[0];
+    }
+
     synchronized boolean isEmpty() {
         return runs.isEmpty();
     }
@@ -102,6 +110,11 @@ final class Slots {
         Room room = Objects.requireNonNull(rooms.get(run.task().queue()));
         room.slots -= count;
         room.bytes -= (long) count * run.task().payloadBytes();
+        count(run.binding().kind())[0] += count;
+    }
+
+    private int[] count(TaskKind<?> kind) {
+        return heldByKind.computeIfAbsent(kind.name(), unused -> new int[1]);
     }
 
     private static final class Room {

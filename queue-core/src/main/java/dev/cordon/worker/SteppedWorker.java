@@ -72,7 +72,7 @@ public final class SteppedWorker {
 
     /** Makes every step that polls due now. */
     public void poll() {
-        context.signals().polled().forEach(Signal::raise);
+        engine.poll();
     }
 
     /**

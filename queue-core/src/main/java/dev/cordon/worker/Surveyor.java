@@ -19,10 +19,12 @@ final class Surveyor implements Step {
     private final WorkerContext context;
     private final Dispatch dispatch;
     private final Isolator isolator;
+    private final Gates gates;
     private final Throttle throttle;
     private long surveys;
 
-    Surveyor(WorkerContext context, Isolator isolator) {
+    Surveyor(WorkerContext context, Isolator isolator, Gates gates) {
+        this.gates = gates;
         this.context = context;
         this.dispatch = context.store().dispatch();
         this.isolator = isolator;
@@ -55,6 +57,10 @@ final class Surveyor implements Step {
             me.settleClaims();
         }
         ProgressReports.send(dispatch, me, runs);
+        if (survey.batchesToSettle() && context.store().upkeep().settleBatches() > 0) {
+            context.signals().claim.raise();
+            context.signals().batch.raise();
+        }
         throttle.review(me);
         isolator.consider(me, survey);
         if (me.reach(Identity.Stage.WORKING)) {
@@ -64,6 +70,9 @@ final class Surveyor implements Step {
     }
 
     private void wakeSteps(Survey survey, Duration within) {
+        if (gates.add(survey.gated())) {
+            context.signals().claim.raise();
+        }
         if (survey.anySilent()) {
             context.signals().recover.raise();
         }

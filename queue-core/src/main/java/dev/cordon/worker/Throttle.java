@@ -54,7 +54,7 @@ final class Throttle {
         int before = concurrency - context.slots().withhold(queue, concurrency - limit);
         if (limit < before) {
             log.warn(
-                    "Workers keep dying, and their tasks survive alone: together they seem to need too much memory. "
+                    "Workers keep dying, and their tasks survive alone: either they need too much memory together, or something else keeps killing workers. "
                             + "Worker {} runs {} of \"{}\" at once in place of {}, and regains the rest gradually.",
                     me.name(),
                     limit,

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's checked settings.
  *
  * @param bindings by each name of each kind
  * @param queues the concurrency of each queue that it serves
+ * @param batch the batch whose end a batch job waits for, in place of being idle
  */
 record WorkerSettings(
         Map<String, Binding<?>> bindings,
@@ -23,7 +25,8 @@ record WorkerSettings(
         Duration pollInterval,
         Duration heartbeat,
         Duration lease,
-        Duration isolationLimit) {
+        Duration isolationLimit,
+        @Nullable String batch) {
 
     /** The time between surveys, within which the steps that they wake keep their own time. */
     Duration surveyInterval() {

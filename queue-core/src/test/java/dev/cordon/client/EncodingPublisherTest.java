@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
+import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,9 +24,17 @@ class EncodingPublisherTest {
 
     private final List<NewTask> stored = new ArrayList<>();
     private final Publisher publisher = new EncodingPublisher(
-            tasks -> {
-                stored.addAll(tasks);
-                return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
+            new Intake() {
+                @Override
+                public List<Enqueued> enqueue(List<NewTask> tasks) {
+                    stored.addAll(tasks);
+                    return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
+                }
+
+                @Override
+                public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
+                    return new EnqueuedBatch(true, enqueue(tasks));
+                }
             },
             new Encoder(new JacksonCodec()),
             new Monitor() {});

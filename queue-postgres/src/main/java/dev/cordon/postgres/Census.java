@@ -30,34 +30,38 @@ final class Census {
 
     /**
      * Skips through ready_in_line from the first task of one queue, kind and priority to the next, and counts from each.
-     * The dead entries that an old snapshot keeps before them are passed only once.
+     * The dead entries that an old snapshot keeps before them are passed only once. Tasks with flow keys are counted as one line.
      */
     private static final Part READY =
             new Part("ready", "'ready'", """
             WITH RECURSIVE line AS (
-                (SELECT cordon.digest(queue, kind) AS digest, 0 - priority AS rank, xid, task_id, queue, kind, run_at
-                 FROM cordon.ready ORDER BY 1, 2, 3, task_id + 0 LIMIT 1)
+                (SELECT cordon.digest(queue, kind) AS digest, flow, 0 - priority AS rank, xid, task_id, queue, kind, run_at
+                 FROM cordon.ready ORDER BY 1, 2, 3, 4, task_id + 0 LIMIT 1)
                 UNION ALL
                 SELECT next.* FROM line, LATERAL (
-                    (SELECT cordon.digest(queue, kind), 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
-                     WHERE cordon.digest(queue, kind) = line.digest AND 0 - priority > line.rank
-                     ORDER BY 2, 3, task_id + 0 LIMIT 1)
+                    (SELECT cordon.digest(queue, kind), flow, 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) = line.digest AND (flow, 0 - priority) >= (0, line.rank + 1) AND line.flow = 0
+                     ORDER BY 2, 3, 4, task_id + 0 LIMIT 1)
                     UNION ALL
-                    (SELECT cordon.digest(queue, kind), 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
-                     WHERE cordon.digest(queue, kind) > line.digest ORDER BY 1, 2, 3, task_id + 0 LIMIT 1)
+                    (SELECT cordon.digest(queue, kind), flow, 0 - priority, xid, task_id, queue, kind, run_at FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) > line.digest ORDER BY 1, 2, 3, 4, task_id + 0 LIMIT 1)
                     LIMIT 1) next
             )
             """ + SHARE + """
             SELECT queue, kind, 'ready' AS state, sum(tasks) AS tasks, sum(bytes) AS bytes,
                    max(tasks) >= (TABLE share) AS cut, min(%s) AS due_since
             FROM line, LATERAL (
-                SELECT count(*) AS tasks, sum(payload_bytes) AS bytes FROM (
-                    SELECT payload_bytes FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) = line.digest AND 0 - priority = line.rank
-                      AND (xid, task_id + 0) >= (line.xid, line.task_id)
-                    ORDER BY xid, task_id + 0 LIMIT (TABLE share)) walked) counted
+                SELECT count(*) AS tasks, sum(payload_bytes) AS bytes, min(run_at) AS earliest, min(task_id) AS first_id FROM (
+                    (SELECT payload_bytes, line.run_at, line.task_id FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) = line.digest AND flow = 0 AND 0 - priority = line.rank
+                       AND (xid, task_id + 0) >= (line.xid, line.task_id) AND line.flow = 0
+                     ORDER BY xid, task_id + 0 LIMIT (TABLE share))
+                    UNION ALL
+                    (SELECT payload_bytes, run_at, task_id FROM cordon.ready
+                     WHERE cordon.digest(queue, kind) = line.digest AND flow >= line.flow AND line.flow > 0
+                     ORDER BY flow LIMIT (TABLE share))) walked) counted
             GROUP BY 1, 2
-            """.formatted(DUE_SINCE.formatted("run_at", "task_id")));
+            """.formatted(DUE_SINCE.formatted("earliest", "first_id")));
 
     private static final String WAITING_STATE = """
             CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'

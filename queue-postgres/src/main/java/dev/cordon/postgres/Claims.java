@@ -32,7 +32,7 @@ final class Claims {
      */
     private static final String CLAIM = """
             WITH open_kind AS MATERIALIZED (
-                SELECT ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial) AS names
+                SELECT ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[]) AND NOT on_trial AND NOT limited) AS names
             ), demand AS MATERIALIZED (
                 SELECT * FROM unnest(:queues::text[], :slots::integer[], :most::integer[], :bytes::bigint[])
                     AS demand (queue, slots, most, bytes)
@@ -45,12 +45,13 @@ final class Claims {
                 LEFT JOIN LATERAL (
                     (SELECT late.* FROM unnest(c.owed::xid8[]) AS owed (xid), LATERAL (
                         SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
-                        WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND 0 - priority = c.rank AND xid = owed.xid
+                        WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND flow = 0
+                          AND 0 - priority = c.rank AND xid = owed.xid
                         ORDER BY task_id + 0 LIMIT 1
                      ) late WHERE c.owed <> '{}' AND pg_visible_in_snapshot(owed.xid, pg_current_snapshot()))
                     UNION ALL
                     (SELECT 0 - priority, xid, task_id FROM cordon.ready
-                     WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind)
+                     WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND flow = 0
                        AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.id) AND 0 - priority <= c.last_rank
                      ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1)
                     LIMIT 1
@@ -66,7 +67,7 @@ final class Claims {
                                    '0'::xid8 AS xid, task_id, run_at, payload_bytes, attempts,
                                    interruptions, lane, queue, kind, trouble, false AS quick
                             FROM cordon.waiting
-                            WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
+                            WHERE lane = 'ahead' AND NOT parked AND run_at <= now() AND flow = 0
                               AND queue = demand.queue AND kind = ANY ((TABLE open_kind)::text[])
                             ORDER BY rank, run_at, task_id LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
                         ) ahead
@@ -75,7 +76,7 @@ final class Claims {
                             SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
                                    0, 'backlog' COLLATE "C", queue, kind, trouble
                             FROM cordon.ready
-                            WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, head.kind) AND kind = head.kind
+                            WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, head.kind) AND flow = 0 AND kind = head.kind
                               AND (0 - priority, xid, task_id + 0) >= (head.rank, head.xid, head.task_id)
                               AND 0 - priority <= head.last_rank
                             ORDER BY 0 - priority, xid, task_id + 0

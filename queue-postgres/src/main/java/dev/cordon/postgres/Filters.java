@@ -19,6 +19,7 @@ final class Filters {
               AND (:kind::text IS NULL OR kind = :kind)
               AND (:queue::text IS NULL OR queue = :queue)
               AND (:schedule::text IS NULL OR schedule = :schedule)
+              AND (:flowKey::text IS NULL OR flow_key = :flowKey)
             """;
 
     /** Repeats the conditions of the partial indexes, through which a few such tasks are found among millions. */
@@ -34,6 +35,9 @@ final class Filters {
                 UNION ALL SELECT task_id FROM cordon.running))
             """;
 
+    private static final String IN_BATCH =
+            "AND id IN (SELECT task_id FROM cordon.member WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :after) ";
+
     /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
     private static final String TEXT = """
             AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
@@ -44,17 +48,20 @@ final class Filters {
                      FROM cordon.task t WHERE t.id = tasks.id))
             """.formatted(TaskSelection.SEARCHED_BYTES);
 
-    private static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
+    static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
 
     private Filters() {}
 
     static Query select(Handle handle, String columns, TaskFilter filter, String rest) {
         String conditions = SHORT_CUTS.getOrDefault(filter.states(), "")
+                + (filter.batch() == null ? "" : IN_BATCH)
                 + (filter.suspects() ? SUSPECTS : "")
                 + (filter.text() == null ? "" : TEXT);
         return handle.createQuery("SELECT " + columns + FROM + conditions + rest)
                 .bind("before", filter.beforeId())
                 .bind("text", filter.text())
+                .bind("batch", filter.batch())
+                .bind("flowKey", filter.flowKey())
                 .bind("after", filter.afterId())
                 .bindArray(
                         "states",

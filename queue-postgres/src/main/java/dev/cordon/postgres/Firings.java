@@ -2,8 +2,8 @@ package dev.cordon.postgres;
 
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Upkeep.Batch;
 import dev.cordon.spi.Upkeep.Firing;
+import dev.cordon.spi.Upkeep.Round;
 import dev.cordon.text.Printable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,14 +56,14 @@ final class Firings {
                     revised = false
                 WHERE name = :name RETURNING *
             ), stored AS (
-                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, schedule, fire_time, payload)
-                SELECT task_id, now(), length(payload), priority, queue, kind, name, last_fire_time, payload FROM fired
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, schedule, fire_time, flow_key, payload)
+                SELECT task_id, now(), length(payload), priority, queue, kind, name, last_fire_time, flow_key, payload FROM fired
             )
             INSERT INTO cordon.waiting
-                (task_id, run_at, suspicion, payload_bytes, interruptions, priority, lane, reason, queue, kind, trouble)
+                (task_id, run_at, suspicion, payload_bytes, interruptions, priority, lane, reason, queue, kind, trouble, flow)
             SELECT task_id, greatest(now(), cools_until), suspicion, length(payload), interruptions, priority,
                    CASE WHEN :suspect THEN 'alone' ELSE lane END,
-                   CASE WHEN cools_until > now() THEN 'quarantine' ELSE 'delay' END, queue, kind, trouble
+                   CASE WHEN cools_until > now() THEN 'quarantine' ELSE 'delay' END, queue, kind, trouble, cordon.flow(flow_key)
             FROM fired
             """;
 
@@ -78,12 +78,12 @@ final class Firings {
         this.line = line;
     }
 
-    Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
         Optional<Duration> nextDue = line.statement(handle -> nextDue(handle, scope));
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
-            return new Batch(0, nextDue);
+            return new Round(0, nextDue);
         }
-        return line.transaction(handle -> new Batch(fireDue(handle, scope, rule), nextDue(handle, scope)));
+        return line.transaction(handle -> new Round(fireDue(handle, scope, rule), nextDue(handle, scope)));
     }
 
     private Optional<Duration> nextDue(Handle handle, Scope scope) {

@@ -1,28 +1,33 @@
 package dev.cordon.postgres;
 
+import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
+import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Scene;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** The table of kinds. Whoever locks several of its rows does so in the order of their names' bytes. */
 final class Kinds {
-    private static final String SELECT = """
+    static final String SELECT = """
             SELECT *, extract(epoch FROM failure_cool_down) AS failure_seconds,
                    extract(epoch FROM interruption_cool_down) AS interruption_seconds,
-                   extract(epoch FROM greatest(held_until, now()) - now()) AS held_for
+                   extract(epoch FROM greatest(held_until, now()) - now()) AS held_for,
+                   extract(epoch FROM rate_period) AS rate_seconds, extract(epoch FROM key_rate_period) AS key_rate_seconds
             FROM cordon.kind
             """;
 
@@ -38,9 +43,11 @@ final class Kinds {
         try (PreparedBatch batch = handle.prepareBatch("""
                 INSERT INTO cordon.kind (name, names, queue, max_payload_bytes, retained_for, retained_count, retained_bytes,
                                          quarantine_after_failures, failure_cool_down, quarantine_after_interruptions,
-                                         interruption_cool_down, give_up_after_quarantines)
+                                         interruption_cool_down, give_up_after_quarantines, max_running, max_running_per_key,
+                    rate_starts, rate_period, key_rate_starts, key_rate_period, key_order)
                 VALUES (:name, :names, :queue, :cap, :age, :count, :bytes,
-                        :failures, :failureCoolDown, :interruptions, :interruptionCoolDown, :quarantines)
+                        :failures, :failureCoolDown, :interruptions, :interruptionCoolDown, :quarantines, :maxRunning, :maxRunningPerKey,
+                    :rateStarts, :ratePeriod, :keyRateStarts, :keyRatePeriod, :keyOrder)
                 ON CONFLICT (name) DO UPDATE
                 SET names = excluded.names,
                     queue = excluded.queue,
@@ -52,11 +59,19 @@ final class Kinds {
                     failure_cool_down = excluded.failure_cool_down,
                     quarantine_after_interruptions = excluded.quarantine_after_interruptions,
                     interruption_cool_down = excluded.interruption_cool_down,
-                    give_up_after_quarantines = excluded.give_up_after_quarantines
+                    give_up_after_quarantines = excluded.give_up_after_quarantines,
+                    max_running = excluded.max_running,
+                    max_running_per_key = excluded.max_running_per_key,
+                    rate_starts = excluded.rate_starts,
+                    rate_period = excluded.rate_period,
+                    key_rate_starts = excluded.key_rate_starts,
+                    key_rate_period = excluded.key_rate_period,
+                    key_order = excluded.key_order
                 """)) {
             kinds.stream()
                     .sorted(Comparator.comparing(KindSettings::name))
-                    .forEach(kind -> batch.bind("name", kind.name())
+                    .forEach(kind -> bind(batch, kind.limits())
+                            .bind("name", kind.name())
                             .bind("queue", kind.queue())
                             .bindArray("names", String.class, kind.names())
                             .bind("cap", kind.maxPayloadBytes())
@@ -107,11 +122,48 @@ final class Kinds {
                             row.getString("queue"),
                             row.getInt("max_payload_bytes"),
                             poison(row),
+                            limits(row),
                             standing.state(),
                             standing.deaths(),
                             nextProbe);
                 })
                 .list();
+    }
+
+    /** From a row with the columns of {@link #SELECT}. */
+    static Limits limits(ResultSet row) throws SQLException {
+        return new Limits(
+                count(row, "max_running"),
+                count(row, "max_running_per_key"),
+                rate(row, "rate"),
+                rate(row, "key_rate"),
+                Sql.word(row, "key_order", KeyOrder.class));
+    }
+
+    private static OptionalInt count(ResultSet row, String column) throws SQLException {
+        int count = row.getInt(column);
+        return row.wasNull() ? OptionalInt.empty() : OptionalInt.of(count);
+    }
+
+    private static Optional<Limits.Rate> rate(ResultSet row, String prefix) throws SQLException {
+        int starts = row.getInt(prefix + "_starts");
+        return Sql.optionalSeconds(row, prefix + "_seconds").map(period -> new Limits.Rate(starts, period));
+    }
+
+    private static PreparedBatch bind(PreparedBatch batch, Limits limits) {
+        return batch.bindByType("maxRunning", limits.maxRunning(), OptionalInt.class)
+                .bindByType("maxRunningPerKey", limits.maxRunningPerKey(), OptionalInt.class)
+                .bindByType("rateStarts", limits.rate().map(Limits.Rate::starts).orElse(null), Integer.class)
+                .bindByType("ratePeriod", limits.rate().map(Limits.Rate::period).orElse(null), Duration.class)
+                .bindByType(
+                        "keyRateStarts",
+                        limits.ratePerKey().map(Limits.Rate::starts).orElse(null),
+                        Integer.class)
+                .bindByType(
+                        "keyRatePeriod",
+                        limits.ratePerKey().map(Limits.Rate::period).orElse(null),
+                        Duration.class)
+                .bind("keyOrder", Sql.word(limits.order()));
     }
 
     private static PoisonPolicy poison(ResultSet row) throws SQLException {

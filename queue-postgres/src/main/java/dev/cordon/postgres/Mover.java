@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.TaskState;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import java.time.Duration;
@@ -14,24 +15,25 @@ import org.jspecify.annotations.Nullable;
 /** Applies the moves that policies decide on. The caller's transaction has locked each task's row. */
 record Mover(boolean notifications) {
     private static final String TO_READY = """
-            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, priority, queue, kind, :trouble::jsonb
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
+            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, priority, queue, kind, :trouble::jsonb,
+                   cordon.flow(flow_key), cordon.turn(cordon.flow(flow_key))
             FROM cordon.task WHERE id = :id
             """;
 
     private static final String TO_WAITING = """
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
-                                        parked, lane, reason, queue, kind, trouble)
+                                        parked, lane, reason, queue, kind, trouble, flow)
             SELECT id, now() + :dueIn::interval, :suspicion, payload_bytes, :attempts, :interruptions, priority,
-                   :parked, :lane, :reason, queue, kind, :trouble::jsonb
+                   :parked, :lane, :reason, queue, kind, :trouble::jsonb, cordon.flow(flow_key)
             FROM cordon.task WHERE id = :id
             """;
 
     private static final String TO_ENDED = """
             INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, lane,
-                                      queue, kind, trouble)
+                                      queue, kind, trouble, flow)
             SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, :lane,
-                   queue, kind, :trouble::jsonb
+                   queue, kind, :trouble::jsonb, cordon.flow(flow_key)
             FROM cordon.task WHERE id = :id
             """;
 
@@ -96,6 +98,11 @@ record Mover(boolean notifications) {
             List.of(ready, waiting, ended, inPlace, stopping).forEach(PreparedBatch::execute);
         }
         History.append(handle, moves, worker);
+        Tallies.failed(
+                handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.FAILED));
+        Tallies.cancelled(
+                handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.CANCELLED));
+        Tallies.revived(handle, ids(moves, move -> move.task().state() == TaskState.FAILED));
         if (anyDue) {
             wake(handle);
         }

@@ -56,6 +56,12 @@ record PostgresControls(Database database, Mover mover) implements Controls {
         states.remove(TaskState.RUNNING);
         return forEachPage(filter.withStates(states), (handle, tasks) -> {
             mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
+            Tallies.cancelled(
+                    handle,
+                    tasks.stream()
+                            .filter(task -> !Filters.FINISHED.contains(task.state()))
+                            .map(Entry::id)
+                            .toList());
             Mover.delete(handle, tasks.stream().map(Entry::id).toList());
             return tasks.size();
         });

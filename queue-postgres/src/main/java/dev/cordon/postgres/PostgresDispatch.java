@@ -4,6 +4,7 @@ import dev.cordon.Progress;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
 import java.time.Duration;
@@ -32,6 +33,17 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     @Override
     public List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands) {
         return claims.claim(worker, kinds, quickKinds, demands);
+    }
+
+    @Override
+    public List<Backlog> backlogs(Scope scope) {
+        return line.statement(handle -> Surveys.backlogs(handle, scope));
+    }
+
+    @Override
+    public <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule) {
+        return line.transaction(
+                handle -> PostgresGate.enter(handle, worker, kind).map(rule));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Move;
 import java.time.Duration;
@@ -25,35 +27,9 @@ record PostgresIsolation(Line line) implements Isolation {
             FROM cordon.worker WHERE :kind = ANY (kinds) AND death_id IS NULL
             """;
 
-    /** Walks ready_in_line for a kind on trial, and otherwise waiting_by_time. It locks as an ordinary claim does. */
-    private static final String CLAIM = """
-            WITH allowed AS MATERIALIZED (
-                SELECT k.on_trial FROM cordon.free_kind k, cordon.worker w
-                WHERE k.name = :kind AND w.id = :worker AND w.death_id IS NULL AND w.isolating = :kind
-                  AND NOT (k.on_trial AND EXISTS (SELECT FROM cordon.worker WHERE isolating = :kind AND id <> :worker))
-                FOR KEY SHARE OF w
-            ), from_ready AS (
-                DELETE FROM cordon.ready WHERE task_id = (
-                    SELECT head.task_id FROM unnest(cordon.free_queues(:queues)) AS served (queue), LATERAL (
-                        SELECT task_id, priority, xid FROM cordon.ready
-                        WHERE cordon.digest(queue, kind) = cordon.digest(served.queue, :kind) AND kind = :kind
-                        ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED
-                    ) head
-                    WHERE (TABLE allowed) ORDER BY priority DESC, xid, task_id LIMIT 1)
-                RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble
-            ), from_waiting AS (
-                DELETE FROM cordon.waiting WHERE task_id = (
-                    SELECT task_id FROM cordon.waiting
-                    WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now()
-                      AND kind = :kind AND queue = ANY (cordon.free_queues(:queues))
-                      AND (lane = 'alone' OR (TABLE allowed)) AND EXISTS (TABLE allowed) AND NOT EXISTS (TABLE from_ready)
-                    ORDER BY lane = 'alone', suspicion DESC, task_id LIMIT 1 FOR UPDATE SKIP LOCKED)
-                RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
-            )
-            INSERT INTO cordon.running
-                (worker_id, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
-            SELECT :worker, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
-            RETURNING task_id
+    private static final String RESERVED = """
+            SELECT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND isolating = :kind)
+               AND NOT EXISTS (SELECT FROM cordon.worker, cordon.kind k WHERE isolating = :kind AND id <> :worker AND k.name = :kind AND on_trial)
             """;
 
     /** Walks death_by_era, then primary keys. It waits for no lock: to lose a survival only delays a pardon. */
@@ -90,17 +66,18 @@ record PostgresIsolation(Line line) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone) {
-        return line.transaction(handle -> {
-            List<Long> claimed = handle.createQuery(CLAIM)
-                    .bind("worker", worker)
-                    .bind("kind", kind)
-                    .bindArray("queues", String.class, queues)
-                    .bind("alone", alone)
-                    .mapTo(Long.class)
-                    .list();
-            return Entries.read(handle, claimed).stream().findAny();
-        });
+    public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
+        return line.transaction(handle -> PostgresGate.enter(handle, worker, kind)
+                .filter(gate -> handle.createQuery(RESERVED)
+                        .bind("worker", worker)
+                        .bind("kind", kind)
+                        .mapTo(boolean.class)
+                        .one())
+                .map(rule)
+                .flatMap(claims -> Entries.read(
+                                handle, claims.stream().map(Claim::id).toList())
+                        .stream()
+                        .findAny()));
     }
 
     @Override

@@ -118,6 +118,8 @@ record PostgresLedger(Database database) implements Ledger {
                 Sql.optionalText(row, "last_error"),
                 row.getBoolean("outcome_unknown"),
                 Sql.optionalText(row, "schedule"),
+                Sql.optionalText(row, "flow_key"),
+                Sql.optionalText(row, "batch"),
                 row.getObject("progress_done") == null
                         ? Optional.empty()
                         : Optional.of(new Progress(row.getLong("progress_done"), row.getLong("progress_total"))));

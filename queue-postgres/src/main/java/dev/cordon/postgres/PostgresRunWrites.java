@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.spi.RunWrites;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -34,6 +35,11 @@ final class PostgresRunWrites implements RunWrites {
         return database.call(handle -> handle.select("SELECT state FROM cordon.checkpoint WHERE task_id = ?", taskId)
                 .mapTo(byte[].class)
                 .findOne());
+    }
+
+    @Override
+    public Optional<BatchStatus> batchOf(long taskId) {
+        return database.call(handle -> PostgresBatches.of(handle, taskId));
     }
 
     @Override

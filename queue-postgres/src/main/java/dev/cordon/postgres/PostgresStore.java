@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.BatchBook;
 import dev.cordon.spi.Controls;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Ledger;
@@ -26,14 +27,14 @@ final class PostgresStore implements TaskStore {
 
     @Override
     public Intake intake() {
-        Intake direct = tasks -> database.borrow(connection -> writer.write(connection, tasks));
+        Intake direct = new PostgresIntake(writer, database, null);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         return sources.ownPool() ? new SharedCommits(direct) : direct;
     }
 
     @Override
     public Intake intakeWithin(Connection connection) {
-        return tasks -> writer.write(connection, tasks);
+        return new PostgresIntake(writer, database, connection);
     }
 
     @Override
@@ -49,6 +50,11 @@ final class PostgresStore implements TaskStore {
     @Override
     public Timetable timetable() {
         return new PostgresTimetable(database, new Mover(notifications));
+    }
+
+    @Override
+    public BatchBook batches() {
+        return new PostgresBatches(database, notifications);
     }
 
     @Override

@@ -20,18 +20,19 @@ record PostgresTimetable(Database database, Mover mover) implements Timetable {
 
     /** Writes, and returns a row, only if something differs. A removed schedule starts afresh but for its tick. */
     private static final String DECLARE = """
-            INSERT INTO cordon.schedule AS s (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, payload)
-            VALUES (:name, :timing, :period, :cron, :zone, :spread, :catchUp, :queue, :kind, :priority, :payload)
+            INSERT INTO cordon.schedule AS s (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload)
+            VALUES (:name, :timing, :period, :cron, :zone, :spread, :catchUp, :queue, :kind, :priority, :flowKey, :payload)
             ON CONFLICT (name) DO UPDATE
             SET timing = excluded.timing, period = excluded.period, cron = excluded.cron, zone = excluded.zone,
                 spread = excluded.spread, catch_up = excluded.catch_up,
-                queue = excluded.queue, kind = excluded.kind, priority = excluded.priority, payload = excluded.payload,
-                revised = s.revised OR (s.queue, s.kind, s.priority, s.payload)
-                    <> (excluded.queue, excluded.kind, excluded.priority, excluded.payload),
+                queue = excluded.queue, kind = excluded.kind, priority = excluded.priority,
+                flow_key = excluded.flow_key, payload = excluded.payload,
+                revised = s.revised OR (s.queue, s.kind, s.priority, s.flow_key, s.payload)
+                    IS DISTINCT FROM (excluded.queue, excluded.kind, excluded.priority, excluded.flow_key, excluded.payload),
                 removed = false
-            WHERE s.removed OR (s.timing, s.period, s.cron, s.zone, s.spread, s.catch_up, s.queue, s.kind, s.priority, s.payload)
+            WHERE s.removed OR (s.timing, s.period, s.cron, s.zone, s.spread, s.catch_up, s.queue, s.kind, s.priority, s.flow_key, s.payload)
                 IS DISTINCT FROM (excluded.timing, excluded.period, excluded.cron, excluded.zone, excluded.spread,
-                                  excluded.catch_up, excluded.queue, excluded.kind, excluded.priority, excluded.payload)
+                                  excluded.catch_up, excluded.queue, excluded.kind, excluded.priority, excluded.flow_key, excluded.payload)
             """;
 
     @Override
@@ -49,6 +50,7 @@ record PostgresTimetable(Database database, Mover mover) implements Timetable {
                     .bind("queue", task.queue())
                     .bind("kind", task.kind())
                     .bind("priority", task.priority())
+                    .bind("flowKey", task.flowKey())
                     .bind("payload", task.payload());
             if (declare.execute() == 0) {
                 return false;

@@ -1,10 +1,12 @@
 package dev.cordon.postgres;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 record PostgresUpkeep(Line line, boolean notifications, Firings firings) implements Upkeep {
@@ -16,9 +18,9 @@ record PostgresUpkeep(Line line, boolean notifications, Firings firings) impleme
                 DELETE FROM cordon.waiting WHERE task_id = ANY (ARRAY(
                     SELECT task_id FROM cordon.waiting WHERE lane = 'backlog' AND NOT parked AND run_at <= now()
                     ORDER BY run_at LIMIT :limit FOR UPDATE SKIP LOCKED))
-                RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble
+                RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
             ), promoted AS (
-                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble) TABLE due
+                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due
             )
             SELECT count(*), CASE WHEN count(*) > 0 AND :wake THEN cordon.wake() END,
                    CASE WHEN count(*) = :limit THEN 0 ELSE extract(epoch FROM (
@@ -30,17 +32,27 @@ record PostgresUpkeep(Line line, boolean notifications, Firings firings) impleme
             """;
 
     @Override
-    public Batch promote() {
+    public Round promote() {
         return line.statement(handle -> handle.createQuery(PROMOTE)
                 .bind("limit", PROMOTED_AT_ONCE)
                 .bind("wake", notifications)
-                .map((row, context) -> new Batch(row.getInt("count"), Sql.optionalSeconds(row, "next_due")))
+                .map((row, context) -> new Round(row.getInt("count"), Sql.optionalSeconds(row, "next_due")))
                 .one());
     }
 
     @Override
-    public Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    public Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
         return firings.fire(scope, rule);
+    }
+
+    @Override
+    public int settleBatches() {
+        return line.statement(handle -> PostgresBatches.settle(handle, notifications));
+    }
+
+    @Override
+    public Optional<BatchStatus> batch(String name) {
+        return line.statement(handle -> PostgresBatches.find(handle, name));
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.StoreException;
 import dev.cordon.spi.Intake;
+import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * those that come meanwhile are written together by the first of them. Each still returns only when its task has
  * committed.
  *
- * <p>Only small tasks without keys take part. They have been checked and wait for no lock, so none can fail or delay the
+ * <p>Only small tasks without unique keys or batches take part. They have been checked and wait for no lock, so none can fail or delay the
  * others.
  */
 final class SharedCommits implements Intake {
@@ -38,7 +40,10 @@ final class SharedCommits implements Intake {
     @Override
     public List<Enqueued> enqueue(List<NewTask> tasks) {
         NewTask task = tasks.get(0);
-        if (tasks.size() > 1 || task.uniqueKey() != null || task.payload().length > MAX_PAYLOAD_BYTES) {
+        if (tasks.size() > 1
+                || task.uniqueKey() != null
+                || task.batch() != null
+                || task.payload().length > MAX_PAYLOAD_BYTES) {
             return store.enqueue(tasks);
         }
         Call call = new Call(task);
@@ -54,6 +59,11 @@ final class SharedCommits implements Intake {
                     call.failure);
         }
         return List.of(call.result);
+    }
+
+    @Override
+    public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
+        return store.enqueue(batch, tasks);
     }
 
     /** Returns true when the caller is to write, and false when another has written for it. */

@@ -1,10 +1,12 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Dispatch.Survey;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
@@ -16,7 +18,7 @@ final class Surveys {
             WITH free AS MATERIALIZED (
                 SELECT cordon.free_queues(:queues) AS queues
             ), interrupted AS MATERIALIZED (
-                SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion FROM cordon.waiting
+                SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion, bool_or(flow > 0) AS keyed FROM cordon.waiting
                 WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = ANY ((TABLE free)::text[])
                 GROUP BY kind
             )
@@ -41,7 +43,15 @@ final class Surveys {
                                SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
                                    SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0)
                            END
-                       ORDER BY i.suspicion DESC NULLS LAST, k.name) AS to_isolate
+                       ORDER BY i.suspicion DESC NULLS LAST, k.name) AS to_isolate,
+                   ARRAY(
+                       SELECT k.name FROM cordon.free_kind k WHERE k.name = ANY (:kinds::text[]) AND (k.limited
+                           OR EXISTS (SELECT FROM interrupted i WHERE i.kind = k.name AND keyed)
+                           OR EXISTS (SELECT FROM cordon.ready WHERE flow > 0 AND cordon.digest(queue, kind) = ANY (ARRAY(
+                               SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0))
+                       ORDER BY k.name) AS gated,
+                   EXISTS (SELECT FROM cordon.tally WHERE batch_id > 0) OR EXISTS (
+                       SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled) AS batches
             FROM cordon.worker WHERE id = :worker AND death_id IS NULL
             """;
 
@@ -55,8 +65,8 @@ final class Surveys {
     /** The last test reads all that waits, and is reached only by a worker with nothing else to do. */
     private static final String HAS_WORK = FREE + """
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
-                OR EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
-                    SELECT cordon.digest(q, k) FROM unnest(free.queues) q, unnest(free.kinds) k)))
+                OR EXISTS (SELECT FROM unnest(free.queues) q, cordon.kind k, cordon.heads(cordon.digest(q, k.name), -1, k.names, k.key_order)
+                           WHERE k.name = ANY (free.kinds) AND NOT behind)
                 OR EXISTS (SELECT FROM cordon.schedule WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND due_at <= now())
                 OR EXISTS (
                     SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
@@ -67,13 +77,15 @@ final class Surveys {
 
     private static final String LEFTOVERS = FREE + """
             , left_over AS (
-                SELECT queue, kind, run_at > now() AND reason = 'quarantine' AS quarantined, run_at > now() OR parked AS delayed
+                SELECT queue, kind, run_at > now() AND reason = 'quarantine' AS quarantined, run_at > now() OR parked AS delayed,
+                       false AS ordered
                 FROM cordon.waiting WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                 UNION ALL
-                SELECT queue, kind, false, false FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
+                SELECT queue, kind, false, false, flow > 0 AND kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE key_order <> 'any'))
+                FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
                     SELECT cordon.digest(q, k) FROM unnest(:queues::text[]) q, unnest(:kinds::text[]) k))
             ), counted AS (
-                SELECT quarantined, delayed, queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS held FROM left_over, free
+                SELECT quarantined, delayed, ordered OR queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS held FROM left_over, free
             )
             SELECT count(*) FILTER (WHERE quarantined) AS quarantined,
                    count(*) FILTER (WHERE NOT quarantined AND held) AS held,
@@ -84,7 +96,25 @@ final class Surveys {
             FROM counted
             """;
 
+    /** One look at ready_in_line for each queue and kind, and a walk of the lane ahead. */
+    private static final String BACKLOGS = """
+            WITH ahead AS MATERIALIZED (
+                SELECT DISTINCT queue, kind FROM cordon.waiting WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
+            )
+            SELECT q.queue, k.name FROM unnest(cordon.free_queues(:queues)) AS q (queue), cordon.free_kind k
+            WHERE k.name = ANY (:kinds::text[]) AND NOT k.on_trial AND (
+                EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(q.queue, k.name) OFFSET 0)
+                OR EXISTS (SELECT FROM ahead WHERE queue = q.queue AND kind = k.name))
+            ORDER BY q.queue COLLATE "C", k.name
+            """;
+
     private Surveys() {}
+
+    static List<Dispatch.Backlog> backlogs(Handle handle, Scope scope) {
+        return query(handle, BACKLOGS, scope)
+                .map((row, context) -> new Dispatch.Backlog(row.getString("queue"), row.getString("name")))
+                .list();
+    }
 
     static Survey survey(Handle handle, long worker, Scope scope, Collection<Long> taskIds) {
         return query(handle, SURVEY, scope)
@@ -95,6 +125,8 @@ final class Surveys {
                         Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
                         row.getBoolean("reserved"),
                         Sql.list(row, "to_isolate", String[].class),
+                        Sql.list(row, "gated", String[].class),
+                        row.getBoolean("batches"),
                         row.getBoolean("any_silent"),
                         Sql.optionalSeconds(row, "next_due"),
                         Sql.optionalSeconds(row, "next_firing")))

@@ -1,15 +1,20 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.UniqueKey;
+import dev.cordon.spi.Intake;
+import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewTask;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -23,7 +28,7 @@ final class TaskWriter {
     private static final String PUT = """
             SELECT * FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
                 SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?)
+                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?, %s)
             """;
 
     /**
@@ -60,6 +65,7 @@ final class TaskWriter {
             List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
 
     private final String put;
+    private final String putBatch;
     private final String putAlike;
     private final String putOne;
     private final String putOneAndWake;
@@ -67,7 +73,8 @@ final class TaskWriter {
     private volatile long wokeAt = System.nanoTime() - WAKE_GAP_NANOS;
 
     TaskWriter(Schema schema, boolean notifications) {
-        this.put = schema.rewrite(PUT);
+        this.put = schema.rewrite(PUT.formatted("true"));
+        this.putBatch = schema.rewrite(PUT.formatted("cordon.create_batch(?, ?::text::interval, ?, ?, ?, ?, ?)"));
         this.putAlike = schema.rewrite(PUT_ALIKE);
         this.putOne = schema.rewrite(PUT_ONE);
         this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
@@ -77,9 +84,17 @@ final class TaskWriter {
     List<Enqueued> write(Connection connection, List<NewTask> tasks) {
         try {
             if (!areAlike(tasks)) {
-                return writeAny(connection, tasks);
+                return writeAny(connection, null, tasks).tasks();
             }
             return tasks.size() == 1 ? List.of(writeOne(connection, tasks.get(0))) : writeAlike(connection, tasks);
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    EnqueuedBatch write(Connection connection, NewBatch batch, List<NewTask> tasks) {
+        try {
+            return writeAny(connection, batch, tasks);
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
@@ -89,6 +104,8 @@ final class TaskWriter {
         NewTask first = tasks.get(0);
         return tasks.stream()
                 .allMatch(task -> task.uniqueKey() == null
+                        && task.flowKey() == null
+                        && task.batch() == null
                         && task.runAt() == null
                         && task.delay().isZero()
                         && task.priority() == first.priority()
@@ -134,41 +151,66 @@ final class TaskWriter {
         }
     }
 
-    private List<Enqueued> writeAny(Connection connection, List<NewTask> tasks) throws SQLException {
+    private EnqueuedBatch writeAny(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks)
+            throws SQLException {
         short[] priorities = new short[tasks.size()];
         for (int i = 0; i < priorities.length; i++) {
             priorities[i] = (short) tasks.get(i).priority();
         }
-        // Arrays that would hold only nulls go empty, and unnest pads them.
-        List<NewTask> timed = tasks.stream().anyMatch(task -> task.runAt() != null) ? tasks : List.of();
-        List<NewTask> keyed = tasks.stream().anyMatch(task -> task.uniqueKey() != null) ? tasks : List.of();
-        List<NewTask> traced = tasks.stream().anyMatch(task -> task.trace() != null) ? tasks : List.of();
-        try (PreparedStatement statement = connection.prepareStatement(put)) {
+        try (PreparedStatement statement = connection.prepareStatement(batch == null ? put : putBatch)) {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
             statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
-            statement.setArray(5, texts(connection, timed, NewTask::runAt));
+            statement.setArray(5, texts(connection, tasks, NewTask::runAt));
             statement.setObject(
                     6,
                     tasks.stream()
                             .mapToLong(task -> TimeUnit.MICROSECONDS.convert(task.delay()))
                             .toArray());
-            statement.setArray(7, ofKeys(connection, keyed, (task, key) -> key.value()));
-            statement.setArray(8, ofKeys(connection, keyed, (task, key) -> String.join(" ", task.aliases())));
-            statement.setArray(9, ofKeys(connection, keyed, (task, key) -> key.heldAfterEnd()));
-            statement.setArray(10, ofKeys(connection, keyed, (task, key) -> Sql.word(key.onDuplicate())));
-            statement.setArray(11, texts(connection, traced, NewTask::trace));
-            statement.setBoolean(12, notifications);
+            statement.setArray(7, ofKeys(connection, tasks, (task, key) -> key.value()));
+            statement.setArray(8, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
+            statement.setArray(9, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
+            statement.setArray(10, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
+            statement.setArray(11, texts(connection, tasks, NewTask::flowKey));
+            statement.setArray(12, texts(connection, tasks, NewTask::batch));
+            statement.setArray(13, texts(connection, tasks, NewTask::trace));
+            statement.setBoolean(14, notifications);
+            if (batch != null) {
+                bindBatch(statement, batch);
+            }
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                List<Long> ids = Sql.list(row, "ids", Long[].class);
-                List<Integer> outcomes = Sql.list(row, "outcomes", Integer[].class);
-                return IntStream.range(0, ids.size())
-                        .mapToObj(i -> new Enqueued(ids.get(i), OUTCOMES.get(outcomes.get(i))))
-                        .toList();
+                return results(row);
             }
         }
+    }
+
+    private static void bindBatch(PreparedStatement statement, NewBatch batch) throws SQLException {
+        Optional<NewTask> followUp = Optional.ofNullable(batch.followUp());
+        statement.setString(15, batch.name());
+        statement.setString(16, batch.retention().toString());
+        statement.setString(17, followUp.map(NewTask::queue).orElse(null));
+        statement.setString(18, followUp.map(NewTask::kind).orElse(null));
+        statement.setShort(19, followUp.map(NewTask::priority).orElse(0).shortValue());
+        statement.setString(20, followUp.map(NewTask::flowKey).orElse(null));
+        statement.setBytes(21, followUp.map(NewTask::payload).orElse(null));
+    }
+
+    private static EnqueuedBatch results(ResultSet row) throws SQLException {
+        if (row.getString("closed") != null) {
+            throw Intake.closed(row.getString("closed"));
+        }
+        if (row.getArray("ids") == null) {
+            return new EnqueuedBatch(false, List.of());
+        }
+        List<Long> ids = Sql.list(row, "ids", Long[].class);
+        List<Integer> outcomes = Sql.list(row, "outcomes", Integer[].class);
+        return new EnqueuedBatch(
+                true,
+                IntStream.range(0, ids.size())
+                        .mapToObj(i -> new Enqueued(ids.get(i), OUTCOMES.get(outcomes.get(i))))
+                        .toList());
     }
 
     private static Array ofKeys(
@@ -177,12 +219,13 @@ final class TaskWriter {
         return texts(connection, tasks, task -> task.uniqueKey() == null ? null : value.apply(task, task.uniqueKey()));
     }
 
+    /** An array that would hold only nulls goes empty, and unnest pads it. */
     private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
+        String[] texts = tasks.stream()
+                .map(task -> Objects.toString(column.of(task), null))
+                .toArray(String[]::new);
         return connection.createArrayOf(
-                "text",
-                tasks.stream()
-                        .map(task -> Objects.toString(column.of(task), null))
-                        .toArray(String[]::new));
+                "text", Arrays.stream(texts).anyMatch(Objects::nonNull) ? texts : new String[0]);
     }
 
     private interface Column {

@@ -24,7 +24,7 @@ final class Ticks {
                 .set();
         handle.createUpdate("""
                         UPDATE cordon.schedule SET revised = false WHERE task_id = ANY (:ids) AND revised
-                        RETURNING cordon.rewrite_task(task_id, queue, kind, priority, payload)
+                        RETURNING cordon.rewrite_task(task_id, queue, kind, priority, flow_key, payload)
                         """).bindArray("ids", Long.class, ids).execute();
         return paused;
     }

@@ -11,7 +11,7 @@ final class Trimming {
 
     /**
      * Hops from kind to kind. Only a bound by count or bytes makes it read what is kept, from the newest until the bound
-     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended.
+     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended, and of rates and batches that have expired.
      */
     private static final String EXCESS = """
             WITH RECURSIVE oldest AS (
@@ -25,6 +25,14 @@ final class Trimming {
             ), dropped AS (
                 DELETE FROM cordon.schedule WHERE name = ANY (ARRAY(
                     SELECT name FROM cordon.schedule WHERE removed AND task_id IS NULL FOR UPDATE SKIP LOCKED))
+            ), rested AS (
+                DELETE FROM cordon.rate WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.rate WHERE expires_at < now() ORDER BY expires_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
+            ), forgotten AS (
+                DELETE FROM cordon.batch WHERE id = ANY (ARRAY(
+                    SELECT id FROM cordon.batch WHERE expires_at < now() AND NOT EXISTS (
+                        SELECT FROM cordon.place WHERE task_id = follow_up AND state NOT IN ('succeeded', 'cancelled') OFFSET 0)
+                    ORDER BY expires_at LIMIT 10000 FOR UPDATE SKIP LOCKED))
             )
             SELECT oldest.kind, edge.aged_from, edge.task_id
             FROM oldest LEFT JOIN cordon.kind k ON k.name = oldest.kind, LATERAL (

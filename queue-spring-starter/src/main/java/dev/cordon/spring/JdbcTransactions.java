@@ -1,6 +1,9 @@
 package dev.cordon.spring;
 
+import dev.cordon.Batch;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.Publisher;
 import dev.cordon.Run;
 import dev.cordon.StoreException;
 import dev.cordon.Task;
@@ -9,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.IllegalTransactionStateException;
@@ -19,13 +23,12 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 record JdbcTransactions(Connections connections) implements Transactions {
     @Override
     public List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks) {
-        if (tasks.isEmpty() || !Transactions.isOpen()) {
-            return queue.enqueueAll(tasks);
-        }
-        Connection connection = current();
-        List<Enqueued> enqueued = queue.within(connection).enqueueAll(tasks);
-        TransactionSynchronizationManager.registerSynchronization(new LateWrites(connection));
-        return enqueued;
+        return tasks.isEmpty() ? List.of() : publish(queue, publisher -> publisher.enqueueAll(tasks));
+    }
+
+    @Override
+    public EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks) {
+        return publish(queue, publisher -> publisher.enqueueBatch(batch, tasks));
     }
 
     @Override
@@ -46,6 +49,16 @@ record JdbcTransactions(Connections connections) implements Transactions {
     @Override
     public Optional<Integer> connectionsForHandlers() {
         return connections.forHandlers();
+    }
+
+    private <T> T publish(WorkQueue queue, Function<Publisher, T> call) {
+        if (!Transactions.isOpen()) {
+            return call.apply(queue);
+        }
+        Connection connection = current();
+        T result = call.apply(queue.within(connection));
+        TransactionSynchronizationManager.registerSynchronization(new LateWrites(connection));
+        return result;
     }
 
     private Connection current() {

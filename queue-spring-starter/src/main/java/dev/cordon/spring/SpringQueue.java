@@ -1,7 +1,10 @@
 package dev.cordon.spring;
 
+import dev.cordon.Batch;
+import dev.cordon.Batches;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
@@ -41,9 +44,24 @@ final class SpringQueue implements WorkQueue {
     }
 
     @Override
+    public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+        return transactions.enqueue(queue.get(), configure(batch), kinds.configure(tasks));
+    }
+
+    @Override
     public Publisher within(Connection connection) {
         Publisher publisher = queue.get().within(connection);
-        return tasks -> publisher.enqueueAll(kinds.configure(tasks));
+        return new Publisher() {
+            @Override
+            public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+                return publisher.enqueueAll(kinds.configure(tasks));
+            }
+
+            @Override
+            public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+                return publisher.enqueueBatch(configure(batch), kinds.configure(tasks));
+            }
+        };
     }
 
     @Override
@@ -54,6 +72,11 @@ final class SpringQueue implements WorkQueue {
     @Override
     public Schedules schedules() {
         return queue.get().schedules();
+    }
+
+    @Override
+    public Batches batches() {
+        return queue.get().batches();
     }
 
     @Override
@@ -114,5 +137,9 @@ final class SpringQueue implements WorkQueue {
     @Override
     public void close() {
         queue.get().close();
+    }
+
+    private Batch configure(Batch batch) {
+        return batch.followUp().map(task -> batch.then(kinds.configure(task))).orElse(batch);
     }
 }

@@ -1,6 +1,8 @@
 package dev.cordon.spring;
 
+import dev.cordon.Batch;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.Run;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
@@ -36,6 +38,23 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
         TestQueue target = queues.current();
         List<Enqueued> enqueued = target.enqueueAll(tasks);
         TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, () -> target.rollBack(enqueued)));
+        return enqueued;
+    }
+
+    @Override
+    public EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks) {
+        if (!Transactions.isOpen()) {
+            return queue.enqueueBatch(batch, tasks);
+        }
+        Transactions.requireWritable();
+        TestQueue target = queues.current();
+        EnqueuedBatch enqueued = target.enqueueBatch(batch, tasks);
+        if (enqueued.created()) {
+            TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, () -> {
+                target.batches().delete(batch.name());
+                target.rollBack(enqueued.tasks());
+            }));
+        }
         return enqueued;
     }
 

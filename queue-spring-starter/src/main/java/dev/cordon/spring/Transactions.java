@@ -1,6 +1,8 @@
 package dev.cordon.spring;
 
+import dev.cordon.Batch;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.Run;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
@@ -13,6 +15,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 interface Transactions {
     /** In the current transaction or, without one, at once. */
     List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks);
+
+    EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks);
 
     /** Writes in the transaction that is current at each call, which need not have begun yet. */
     Run.InTransaction of(Run run);

@@ -1,5 +1,6 @@
 package dev.cordon.testkit;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Run;
 import dev.cordon.encoding.Encoder;
 import java.io.IOException;
@@ -52,6 +53,11 @@ final class ForkedRun implements Run, Run.InTransaction {
 
     @Override
     public Optional<Instant> fireTime() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<BatchStatus> batch() {
         return Optional.empty();
     }
 

@@ -1,6 +1,8 @@
 package dev.cordon.testkit;
 
+import dev.cordon.Batch;
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
@@ -126,7 +128,18 @@ public final class TestQueue extends StoreQueue {
     @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
         Crash.throwIfCrashed();
-        List<Enqueued> results = super.enqueueAll(tasks);
+        return remember(tasks, super.enqueueAll(tasks));
+    }
+
+    @Override
+    public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+        Crash.throwIfCrashed();
+        EnqueuedBatch result = super.enqueueBatch(batch, tasks);
+        remember(tasks, result.tasks());
+        return result;
+    }
+
+    private List<Enqueued> remember(List<? extends Task<?>> tasks, List<Enqueued> results) {
         Iterator<? extends Task<?>> each = tasks.iterator();
         for (Enqueued result : results) {
             Task<?> task = each.next();

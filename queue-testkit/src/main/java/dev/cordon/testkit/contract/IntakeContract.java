@@ -26,7 +26,17 @@ abstract class IntakeContract extends ContractBase {
                 .intake()
                 .enqueue(traces.stream()
                         .map(trace -> new NewTask(
-                                "default", "mail", List.of(), 0, new byte[1], Duration.ZERO, null, null, trace))
+                                "default",
+                                "mail",
+                                List.of(),
+                                0,
+                                new byte[1],
+                                Duration.ZERO,
+                                null,
+                                null,
+                                null,
+                                null,
+                                trace))
                         .toList())
                 .stream()
                 .map(Enqueued::id)
@@ -92,8 +102,8 @@ abstract class IntakeContract extends ContractBase {
             payload[i] = (byte) i;
         }
         long id = store.intake()
-                .enqueue(
-                        List.of(new NewTask("default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null)))
+                .enqueue(List.of(new NewTask(
+                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, null, null)))
                 .get(0)
                 .id();
 

@@ -4,6 +4,7 @@ import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.policy.Admission;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.RunEndings;
@@ -13,6 +14,7 @@ import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
@@ -45,6 +47,7 @@ final class Puppet {
     final Dispatch dispatch;
     final Scope scope;
     final Registration registration;
+    private long lastFlow = Gate.KIND;
 
     Puppet(TaskStore store, List<TaskKind<?>> kinds, OptionalLong era) {
         Duration lease = Duration.ofSeconds(30);
@@ -98,7 +101,25 @@ final class Puppet {
     }
 
     Optional<Entry> isolate(TaskKind<?> kind) {
-        return reserve(kind) ? session.isolation().claim(id, kind.name(), QUEUES, true) : Optional.empty();
+        return reserve(kind) ? claimReserved(kind, true) : Optional.empty();
+    }
+
+    Optional<Entry> claimReserved(TaskKind<?> kind, boolean alone) {
+        return session.isolation()
+                .claim(
+                        id,
+                        kind.name(),
+                        gate -> Admission.isolate(gate, kind.name(), QUEUES, alone)
+                                .claims());
+    }
+
+    /** Claims at the kind's gate, going on from the flow where it last left off. */
+    List<Claim> admit(TaskKind<?> kind, int slots) {
+        Demand demand = new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE);
+        Optional<Admission.Result> result =
+                dispatch.atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), demand, lastFlow));
+        result.ifPresent(found -> lastFlow = found.lastFlow());
+        return result.map(Admission.Result::claims).orElse(List.of());
     }
 
     Dispatch.Survey survey() {

@@ -76,6 +76,20 @@ public abstract class StoreContract {
     }
 
     @Nested
+    class FlowControl extends FlowContract {
+        FlowControl() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
+    class Batching extends BatchContract {
+        Batching() {
+            super(StoreContract.this);
+        }
+    }
+
+    @Nested
     class Scheduling extends ScheduleContract {
         Scheduling() {
             super(StoreContract.this);

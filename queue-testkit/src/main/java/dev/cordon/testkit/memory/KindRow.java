@@ -21,6 +21,12 @@ final class KindRow {
         this.settings = settings;
     }
 
+    /** Whether it has limits as a whole. */
+    boolean isLimited() {
+        return settings.limits().maxRunning().isPresent()
+                || settings.limits().rate().isPresent();
+    }
+
     boolean isOnTrial() {
         return standing.onTrial();
     }
@@ -48,6 +54,7 @@ final class KindRow {
                 settings.queue(),
                 settings.maxPayloadBytes(),
                 settings.poison(),
+                settings.limits(),
                 standing.state(),
                 standing.deaths(),
                 Optional.ofNullable(heldUntil));

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Lane;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,22 +14,23 @@ import java.util.List;
 
 /** Ordinary claims. */
 record MemoryClaims(Tables tables) {
-    private static final Comparator<TaskRow> IN_TURN = comparingInt(MemoryClaims::rank)
-            .thenComparingLong(task -> task.lane == Lane.AHEAD ? 0 : task.turn)
-            .thenComparing(task -> task.lane == Lane.AHEAD ? task.runAt : Instant.EPOCH)
+    static final Comparator<TaskRow> IN_TURN = comparingInt(MemoryClaims::rank)
+            .thenComparingLong(task -> task.lane != Lane.BACKLOG ? 0 : task.turn)
+            .thenComparing(task -> task.lane != Lane.BACKLOG ? task.runAt : Instant.EPOCH)
             .thenComparingLong(task -> task.id);
 
     List<Claim> claim(long worker, List<String> kinds, List<String> quick, List<Demand> demands) {
         List<String> open = kinds.stream()
-                .filter(name ->
-                        tables.freeKind(name).filter(kind -> !kind.isOnTrial()).isPresent())
+                .filter(name -> tables.freeKind(name)
+                        .filter(kind -> !kind.isOnTrial() && !kind.isLimited())
+                        .isPresent())
                 .toList();
         List<Claim> claims = new ArrayList<>();
         for (Demand demand : demands) {
             if (tables.workers.containsKey(worker) && !tables.pausedQueues.contains(demand.queue())) {
                 for (TaskRow task : pick(line(open, demand), quick, demand)) {
                     tables.tasks.move(task, () -> task.running(worker, tables.now()));
-                    claims.add(tables.entry(task).claim());
+                    claims.add(task.claim());
                 }
             }
         }
@@ -37,9 +39,11 @@ record MemoryClaims(Tables tables) {
 
     private List<TaskRow> line(List<String> kinds, Demand demand) {
         List<TaskRow> line = tables.tasks.due(Lane.AHEAD, tables.now());
-        line.removeIf(task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind));
+        line.removeIf(
+                task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind) || task.flow != Gate.NO_KEY);
         for (String kind : kinds) {
-            Iterator<TaskRow> backlog = tables.tasks.ready(demand.queue(), kind).iterator();
+            Iterator<TaskRow> backlog =
+                    tables.tasks.ready(demand.queue(), kind, Gate.NO_KEY).iterator();
             for (long left = (long) demand.slots() + demand.prefetch(); left > 0 && backlog.hasNext(); left--) {
                 line.add(backlog.next());
             }
@@ -65,6 +69,6 @@ record MemoryClaims(Tables tables) {
     }
 
     private static int rank(TaskRow task) {
-        return task.lane == Lane.AHEAD && task.standing.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
+        return task.lane != Lane.BACKLOG && task.standing.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
     }
 }

@@ -7,6 +7,7 @@ import dev.cordon.Progress;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
@@ -24,6 +25,16 @@ record MemoryDispatch(Tables tables) implements Dispatch {
     @Override
     public List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands) {
         return new MemoryClaims(tables).claim(worker, kinds, quickKinds, demands);
+    }
+
+    @Override
+    public List<Backlog> backlogs(Scope scope) {
+        return new Surveys(tables).backlogs(scope);
+    }
+
+    @Override
+    public <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule) {
+        return MemoryGate.enter(tables, worker, kind).map(rule);
     }
 
     @Override

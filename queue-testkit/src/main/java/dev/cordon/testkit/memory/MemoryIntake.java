@@ -1,10 +1,12 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
 import dev.cordon.UniqueKey;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewTask;
 import java.time.Instant;
 import java.util.List;
@@ -14,8 +16,21 @@ import org.jspecify.annotations.Nullable;
 record MemoryIntake(Tables tables) implements Intake {
     @Override
     public List<Enqueued> enqueue(List<NewTask> tasks) {
+        for (NewTask task : tasks) {
+            BatchRow batch = tables.batches.get(task.batch());
+            if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
+                throw Intake.closed(task.batch());
+            }
+        }
         tables.hints++;
         return tasks.stream().map(this::put).toList();
+    }
+
+    @Override
+    public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
+        boolean created = tables.batches.putIfAbsent(batch.name(), new BatchRow(batch, tables.now())) == null;
+        tables.version++;
+        return new EnqueuedBatch(created, created ? enqueue(tasks) : List.of());
     }
 
     private Enqueued put(NewTask task) {
@@ -36,6 +51,10 @@ record MemoryIntake(Tables tables) implements Intake {
             tables.keys.pass(holder, row, key);
         }
         tables.tasks.move(row, () -> place(row, runAt));
+        row.batch = tables.batches.get(task.batch());
+        if (row.batch != null) {
+            row.batch.total++;
+        }
         return new Enqueued(row.id, Enqueued.Outcome.ADDED);
     }
 

@@ -1,13 +1,13 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +18,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record MemoryIsolation(Tables tables) implements Isolation {
-    private static final Comparator<TaskRow> LIKELIEST_FIRST = Comparator.<TaskRow, Lane>comparing(task -> task.lane)
-            .thenComparingDouble(task -> -task.suspicion)
-            .thenComparingLong(task -> task.id);
-
     @Override
     public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
         List<WorkerRow> fleet = tables.workers.values().stream()
@@ -46,22 +42,16 @@ record MemoryIsolation(Tables tables) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, List<String> queues, boolean alone) {
+    public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
         List<Long> reservers = tables.workers.values().stream()
                 .filter(row -> kind.equals(row.isolating))
                 .map(WorkerRow::id)
                 .toList();
-        List<String> free = tables.free(new Scope(queues, List.of())).queues();
-        Optional<TaskRow> next = tables.freeKind(kind)
-                .filter(row -> row.isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
-                .flatMap(row -> row.isOnTrial()
-                        ? nextOnTrial(kind, free)
-                        : due(Lane.ALONE, kind, free).min(LIKELIEST_FIRST));
-        next.ifPresent(task -> tables.tasks.move(task, () -> {
-            task.running(worker, tables.now());
-            task.alone = alone;
-        }));
-        return next.map(tables::entry);
+        return MemoryGate.enter(tables, worker, kind)
+                .filter(gate -> gate.isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
+                .flatMap(gate -> rule.apply(gate).stream().findAny())
+                .flatMap(claim -> tables.tasks.find(claim.id()))
+                .map(tables::entry);
     }
 
     @Override
@@ -94,14 +84,6 @@ record MemoryIsolation(Tables tables) implements Isolation {
     @Override
     public void release(long worker) {
         setReservation(worker, null);
-    }
-
-    private Optional<TaskRow> nextOnTrial(String kind, List<String> queues) {
-        return queues.stream()
-                .flatMap(queue -> tables.tasks.ready(queue, kind).stream().limit(1))
-                .min(TaskTable.IN_LINE)
-                .or(() -> Stream.concat(due(Lane.AHEAD, kind, queues), due(Lane.ALONE, kind, queues))
-                        .min(LIKELIEST_FIRST));
     }
 
     private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {

@@ -131,6 +131,8 @@ record MemoryLedger(Tables tables) implements Ledger {
                         .reduce((earlier, later) -> later),
                 task.outcomeUnknown,
                 Optional.ofNullable(task.schedule),
+                Optional.ofNullable(task.flowKey),
+                task.batchName(),
                 Optional.ofNullable(task.progress).filter(unused -> state != TaskState.SUCCEEDED));
     }
 }

@@ -1,5 +1,6 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.spi.RunWrites;
 import java.sql.Connection;
 import java.util.Arrays;
@@ -10,6 +11,11 @@ record MemoryRunWrites(Tables tables) implements RunWrites {
     @Override
     public Optional<byte[]> checkpoint(long taskId) {
         return tables.tasks.find(taskId).map(task -> task.checkpoint);
+    }
+
+    @Override
+    public Optional<BatchStatus> batchOf(long taskId) {
+        return new MemoryBatches(tables).of(taskId);
     }
 
     @Override

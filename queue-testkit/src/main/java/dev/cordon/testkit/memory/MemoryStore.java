@@ -1,5 +1,6 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.spi.BatchBook;
 import dev.cordon.spi.Controls;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Ledger;
@@ -46,6 +47,11 @@ public final class MemoryStore implements TaskStore {
     @Override
     public Timetable timetable() {
         return tables.atomic(Timetable.class, new MemoryTimetable(tables));
+    }
+
+    @Override
+    public BatchBook batches() {
+        return tables.atomic(BatchBook.class, new MemoryBatches(tables));
     }
 
     @Override

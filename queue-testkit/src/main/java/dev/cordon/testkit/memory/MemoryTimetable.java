@@ -110,6 +110,7 @@ record MemoryTimetable(Tables tables) implements Timetable {
         return a.queue().equals(b.queue())
                 && a.kind().equals(b.kind())
                 && a.priority() == b.priority()
+                && Objects.equals(a.flowKey(), b.flowKey())
                 && Arrays.equals(a.payload(), b.payload());
     }
 }

@@ -2,6 +2,7 @@ package dev.cordon.testkit.memory;
 
 import static java.util.Comparator.comparing;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Lane;
@@ -13,22 +14,23 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 record MemoryUpkeep(Tables tables) implements Upkeep {
     @Override
-    public Batch promote() {
+    public Round promote() {
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.move(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.hints += due.size();
-        return new Batch(
+        return new Round(
                 due.size(),
                 tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
     }
 
     @Override
-    public Batch fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    public Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
         Scope free = tables.free(scope);
         List<ScheduleRow> due = tables.schedules.values().stream()
                 .filter(row -> row.isIn(free) && row.isDue(tables.now()))
@@ -44,11 +46,22 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
                 fired++;
             }
         }
-        return new Batch(fired, tables.nextFiring(free));
+        return new Round(fired, tables.nextFiring(free));
+    }
+
+    @Override
+    public int settleBatches() {
+        return new MemoryBatches(tables).settle();
+    }
+
+    @Override
+    public Optional<BatchStatus> batch(String name) {
+        return new MemoryBatches(tables).find(name);
     }
 
     @Override
     public List<Excess> excess(Retention fallback) {
+        new MemoryBatches(tables).forgetExpired();
         tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
         List<Excess> found = new ArrayList<>();
         tables.tasks.history().forEach((kind, history) -> {

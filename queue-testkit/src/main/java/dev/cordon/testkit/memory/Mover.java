@@ -25,6 +25,7 @@ record Mover(Tables tables) {
         tables.tasks.move(task, () -> task.ended(TaskState.SUCCEEDED, tables.now()));
         task.standing = Standing.CLEAN.withAttempts(attempts);
         task.checkpoint = null;
+        BatchRow.count(task, TaskState.SUCCEEDED, 1);
         endTick(task);
         if (task.key == null
                 && tables.kind(task.kind)
@@ -35,6 +36,9 @@ record Mover(Tables tables) {
     }
 
     void delete(TaskRow task) {
+        if (task.place != Place.ENDED) {
+            BatchRow.count(task, TaskState.CANCELLED, 1);
+        }
         endTick(task);
         tables.keys.forget(task);
         tables.tasks.remove(task);
@@ -43,6 +47,9 @@ record Mover(Tables tables) {
     private void apply(TaskRow task, Move move) {
         Instant now = tables.now();
         task.standing = move.standing();
+        if (task.place == Place.ENDED) {
+            BatchRow.count(task, task.ending, -1);
+        }
         if (move.to() instanceof Move.Waiting to) {
             boolean parked = move.task().recurring() && refresh(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
@@ -59,6 +66,7 @@ record Mover(Tables tables) {
                     tables.scheduleOf(task).filter(unused -> move.task().recurring());
             endTick(task);
             task.ended(to.state(), now);
+            BatchRow.count(task, to.state(), 1);
             task.outcomeUnknown = to.outcomeUnknown();
             task.lane = to.successor().lane();
             Move.Waiting next = to.successor();

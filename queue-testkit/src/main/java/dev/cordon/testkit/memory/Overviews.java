@@ -8,6 +8,7 @@ import dev.cordon.Overview;
 import dev.cordon.Tally;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
+import dev.cordon.spi.Gate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,7 +99,8 @@ record Overviews(Tables tables) {
         Set<Integer> priorities = new HashSet<>();
         return in(tasks, TaskState.READY)
                 .sorted(TaskTable.IN_LINE)
-                .filter(task -> task.place == Place.WAITING || priorities.add(task.priority));
+                .filter(task ->
+                        task.place == Place.WAITING || task.flow != Gate.NO_KEY || priorities.add(task.priority));
     }
 
     private Stream<ScheduleRow> dueSchedules() {

@@ -2,10 +2,14 @@ package dev.cordon.testkit.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
+import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.Gate;
+import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Lane;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** What a worker reads about the work in its scope. */
@@ -37,6 +42,11 @@ record Surveys(Tables tables) {
                 cancelled,
                 row.isolating != null,
                 toIsolate(free),
+                free.kinds().stream()
+                        .filter(kind -> isGated(free, kind))
+                        .sorted()
+                        .toList(),
+                tables.batches.values().stream().anyMatch(BatchRow::isSpent),
                 tables.workers.values().stream().anyMatch(this::isSilent),
                 nextDue().map(tables::until),
                 tables.nextFiring(free));
@@ -46,7 +56,7 @@ record Surveys(Tables tables) {
         Scope free = tables.free(scope);
         Instant now = tables.now();
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
-                || free.kinds().stream().anyMatch(kind -> anyReady(free, kind))
+                || free.kinds().stream().anyMatch(kind -> anyFirstInOrder(free, kind))
                 || tables.nextFiring(free)
                         .filter(due -> due.compareTo(Duration.ZERO) <= 0)
                         .isPresent()
@@ -73,7 +83,7 @@ record Surveys(Tables tables) {
             boolean waits = state == TaskState.READY || state == TaskState.DELAYED;
             failed += state == TaskState.FAILED && !task.endedAt.isBefore(since) ? 1 : 0;
             quarantined += state == TaskState.QUARANTINED ? 1 : 0;
-            held += waits && !task.isIn(free) ? 1 : 0;
+            held += waits && (!task.isIn(free) || isOrdered(task)) ? 1 : 0;
             delayed += state == TaskState.DELAYED && task.isIn(free) ? 1 : 0;
         }
         return new Leftovers(failed, quarantined, held, delayed);
@@ -105,6 +115,57 @@ record Surveys(Tables tables) {
         kinds.sort(Comparator.<String, Double>comparing(kind -> requireNonNull(suspicions.get(kind)))
                 .reversed());
         return kinds;
+    }
+
+    List<Dispatch.Backlog> backlogs(Scope scope) {
+        Scope free = tables.free(scope);
+        List<TaskRow> ahead = tables.tasks.due(Lane.AHEAD, tables.now());
+        List<Dispatch.Backlog> backlogs = new ArrayList<>();
+        for (String queue : new TreeSet<>(free.queues())) {
+            for (String kind : new TreeSet<>(free.kinds())) {
+                if (!tables.kind(kind).orElseThrow().isOnTrial()
+                        && (!tables.tasks.ready(queue, kind).isEmpty()
+                                || ahead.stream()
+                                        .anyMatch(task -> task.queue.equals(queue) && task.kind.equals(kind)))) {
+                    backlogs.add(new Dispatch.Backlog(queue, kind));
+                }
+            }
+        }
+        return backlogs;
+    }
+
+    private boolean isGated(Scope free, String kind) {
+        if (tables.kind(kind).orElseThrow().isLimited()) {
+            return true;
+        }
+        for (String queue : free.queues()) {
+            if (tables.tasks.ready(queue, kind).higherKey(Gate.NO_KEY) != null) {
+                return true;
+            }
+        }
+        for (Lane lane : List.of(Lane.AHEAD, Lane.ALONE)) {
+            for (TaskRow task : tables.tasks.due(lane, tables.now())) {
+                if (task.flow != Gate.NO_KEY && task.kind.equals(kind) && task.isIn(free)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean anyFirstInOrder(Scope scope, String kind) {
+        KindSettings settings = tables.kind(kind).orElseThrow().settings;
+        return scope.queues().stream()
+                .flatMap(queue -> tables.tasks.ready(queue, kind).values().stream())
+                .anyMatch(line -> !MemoryGate.isBehind(tables, line.first(), settings));
+    }
+
+    private boolean isOrdered(TaskRow task) {
+        return task.place == Place.READY
+                && task.flow != Gate.NO_KEY
+                && tables.kind(task.kind)
+                        .filter(kind -> kind.settings.limits().order() != KeyOrder.ANY)
+                        .isPresent();
     }
 
     private boolean anyReady(Scope scope, String kind) {

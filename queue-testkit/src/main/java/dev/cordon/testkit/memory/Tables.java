@@ -7,6 +7,7 @@ import dev.cordon.Death;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Starts;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -39,6 +40,11 @@ final class Tables {
     final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
     final List<DeathRow> deaths = new ArrayList<>();
     final Map<Line, Instant> lastSuccesses = new HashMap<>();
+    final Map<String, BatchRow> batches = new LinkedHashMap<>();
+
+    /** By the first name of each kind, and by flow. */
+    final Map<String, Map<Long, Starts>> starts = new HashMap<>();
+
     final Set<String> pausedQueues = new TreeSet<>();
     final Set<String> pausedKinds = new TreeSet<>();
 

@@ -4,8 +4,10 @@ import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.NewTask;
@@ -29,6 +31,14 @@ final class TaskRow {
     String kind;
     int priority;
     byte[] payload;
+
+    long flow;
+
+    @Nullable
+    String flowKey;
+
+    @Nullable
+    BatchRow batch;
 
     @Nullable
     UniqueKey key;
@@ -54,11 +64,12 @@ final class TaskRow {
     double suspicion;
     boolean parked;
 
-    /** The transaction that made it ready. */
+    /** The transaction that made it ready, unless it has a key. */
     long turn;
 
     long worker;
     Instant claimedAt;
+    boolean gated;
     boolean alone;
     boolean cancelled;
 
@@ -76,6 +87,8 @@ final class TaskRow {
         this.priority = task.priority();
         this.payload = task.payload();
         this.key = task.uniqueKey();
+        this.flowKey = task.flowKey();
+        this.flow = Gate.flow(flowKey);
         this.runAt = now;
         this.claimedAt = now;
         this.endedAt = now;
@@ -106,6 +119,14 @@ final class TaskRow {
                 && !checkpointChangedAt.isBefore(claimedAt.plus(Entry.HEADWAY));
     }
 
+    Optional<String> batchName() {
+        return Optional.ofNullable(batch).filter(row -> !row.deleted).map(row -> row.settings.name());
+    }
+
+    Claim claim() {
+        return new Claim(id, queue, kind, payload.length, standing.attempts(), standing.interruptions());
+    }
+
     boolean isIn(Scope scope) {
         return scope.queues().contains(queue) && scope.kinds().contains(kind);
     }
@@ -119,13 +140,15 @@ final class TaskRow {
         queue = task.queue();
         kind = task.kind();
         priority = task.priority();
+        flowKey = task.flowKey();
+        flow = Gate.flow(flowKey);
         payload = task.payload();
     }
 
     void ready(Instant at, long transaction) {
         enter(Place.READY, Lane.BACKLOG);
         runAt = at;
-        turn = transaction;
+        turn = flow == Gate.NO_KEY ? transaction : 0;
     }
 
     void waiting(Instant at, Lane in, Reason why) {
@@ -162,6 +185,7 @@ final class TaskRow {
         suspicion = 0;
         parked = false;
         worker = 0;
+        gated = false;
         alone = false;
         cancelled = false;
         outcomeUnknown = false;

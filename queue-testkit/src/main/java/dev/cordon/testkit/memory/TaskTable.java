@@ -10,10 +10,10 @@ import dev.cordon.spi.TaskFilter;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -38,10 +38,11 @@ final class TaskTable {
             Comparator.<TaskRow, Instant>comparing(task -> task.agedFrom).thenComparingLong(task -> task.id);
 
     private final NavigableMap<Long, TaskRow> byId = new TreeMap<>();
-    private final Map<Line, NavigableSet<TaskRow>> ready = new HashMap<>();
+    private final Map<Line, NavigableMap<Long, NavigableSet<TaskRow>>> ready = new HashMap<>();
     private final Map<Lane, NavigableSet<TaskRow>> waiting = new EnumMap<>(Lane.class);
     private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
     private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
+    private final NavigableSet<TaskRow> failed = new TreeSet<>(comparingLong(task -> task.id));
     private final LongConsumer onChange;
     private long lastId;
 
@@ -72,6 +73,8 @@ final class TaskTable {
                 && (filter.text() == null || contains(task, filter.text()))
                 && filter.states().contains(task.state(now))
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
+                && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
+                && (filter.batch() == null || task.batchName().equals(Optional.of(filter.batch())))
                 && (filter.queue() == null || task.queue.equals(filter.queue()))
                 && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule())));
     }
@@ -89,9 +92,19 @@ final class TaskTable {
                 .anyMatch(wanted.asPredicate());
     }
 
+    /** The line of each flow that has a ready task. */
+    NavigableMap<Long, NavigableSet<TaskRow>> ready(String queue, String kind) {
+        return ready.computeIfAbsent(new Line(queue, kind), unused -> new TreeMap<>());
+    }
+
     /** In line. */
-    NavigableSet<TaskRow> ready(String queue, String kind) {
-        return ready.computeIfAbsent(new Line(queue, kind), unused -> new TreeSet<>(IN_LINE));
+    NavigableSet<TaskRow> ready(String queue, String kind, long flow) {
+        return ready(queue, kind).getOrDefault(flow, Collections.emptyNavigableSet());
+    }
+
+    /** Those that wait or have failed, and so may hold up their keys. */
+    Stream<TaskRow> aside() {
+        return Stream.concat(waiting.values().stream().flatMap(Set::stream), failed.stream());
     }
 
     /** By time. */
@@ -140,7 +153,7 @@ final class TaskTable {
     /** Adds a task or changes it, and keeps the indexes true. */
     void move(TaskRow task, Runnable change) {
         if (byId.put(task.id, task) != null) {
-            index(task).remove(task);
+            unindex(task);
         }
         change.run();
         index(task).add(task);
@@ -149,18 +162,25 @@ final class TaskTable {
 
     void remove(TaskRow task) {
         byId.remove(task.id);
-        index(task).remove(task);
+        unindex(task);
         onChange.accept(task.id);
+    }
+
+    private void unindex(TaskRow task) {
+        index(task).remove(task);
+        if (task.place == Place.READY && index(task).isEmpty()) {
+            ready(task.queue, task.kind).remove(task.flow);
+        }
     }
 
     private Set<TaskRow> index(TaskRow task) {
         return switch (task.place) {
-            case READY -> ready(task.queue, task.kind);
+            case READY -> ready(task.queue, task.kind).computeIfAbsent(task.flow, unused -> new TreeSet<>(IN_LINE));
             case WAITING -> waiting(task.lane);
             case RUNNING -> running;
             case ENDED ->
                 task.ending == TaskState.FAILED
-                        ? new HashSet<>()
+                        ? failed
                         : history.computeIfAbsent(task.kind, unused -> new TreeSet<>(BY_AGE));
         };
     }

@@ -6,8 +6,10 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.Batch;
 import dev.cordon.Death;
 import dev.cordon.JacksonCodec;
+import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Progress;
 import dev.cordon.Retention;
@@ -20,6 +22,7 @@ import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
+import dev.cordon.policy.Admission;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.Pardons;
@@ -29,6 +32,7 @@ import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
@@ -69,9 +73,31 @@ final class RandomCalls implements AutoCloseable {
             .retention(Retention.defaults().maxAge(ofMinutes(30)));
     private static final TaskKind<String> CHARGE =
             TaskKind.of("charge", String.class).atMostOnce().retention(Retention.none());
-    private static final List<TaskKind<String>> HANDLED = List.of(MAIL, FETCH, CHARGE);
+    private static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
+            .poison(POISON)
+            .maxRunning(3)
+            .maxRunningPerKey(2)
+            .rateLimit(5, ofMinutes(10))
+            .rateLimitPerKey(3, ofMinutes(10));
+    private static final TaskKind<String> STRICT =
+            TaskKind.of("strict", String.class).aliases("stern").poison(POISON).order(KeyOrder.STRICT);
+    private static final TaskKind<String> LENIENT =
+            TaskKind.of("lenient", String.class).poison(POISON).order(KeyOrder.SKIP_STUCK);
+    private static final List<TaskKind<String>> HANDLED = List.of(MAIL, FETCH, CHARGE, POLITE, STRICT, LENIENT);
     private static final List<TaskKind<String>> ENQUEUED = List.of(
-            MAIL, MAIL, FETCH, FETCH, CHARGE, TaskKind.of("post", String.class), TaskKind.of("unknown", String.class));
+            MAIL,
+            MAIL,
+            FETCH,
+            FETCH,
+            CHARGE,
+            POLITE,
+            POLITE,
+            STRICT,
+            STRICT,
+            LENIENT,
+            TaskKind.of("stern", String.class).order(KeyOrder.STRICT),
+            TaskKind.of("post", String.class),
+            TaskKind.of("unknown", String.class));
     private static final List<KindSettings> SETTINGS =
             HANDLED.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
     private static final Scope SCOPE = new Scope(
@@ -94,11 +120,9 @@ final class RandomCalls implements AutoCloseable {
         session = store.openSession(ofSeconds(30));
         dispatch = session.dispatch();
         Arrays.setAll(workers, place -> join());
-        add(
-                4,
-                "enqueue",
-                () -> queue.enqueueAll(
-                        Stream.generate(this::task).limit(1 + random.nextInt(3)).toList()));
+        add(4, "enqueue", () -> queue.enqueueAll(tasks()));
+        add(2, "batch", this::batch);
+        add(6, "admit", this::admit);
         add(6, "claim", this::claim);
         add(2, "succeed", () -> withTasks((worker, ids) -> dispatch.succeed(worker, ids)));
         add(3, "finish", () -> withTasks((worker, ids) -> dispatch.finish(worker, ids, this::ending)));
@@ -125,6 +149,7 @@ final class RandomCalls implements AutoCloseable {
         all.addAll(queue.deaths());
         all.addAll(queue.workers());
         all.addAll(queue.kinds());
+        all.addAll(queue.batches().list(100));
         all.addAll(queue.schedules().list("", 100));
         all.addAll(queue.overview().workloads());
         all.add(List.of(queue.pauses().kinds(), queue.pauses().queues()));
@@ -141,9 +166,17 @@ final class RandomCalls implements AutoCloseable {
         calls.addAll(Collections.nCopies(weight, () -> List.of(name, call.get())));
     }
 
+    private List<Task<String>> tasks() {
+        return Stream.generate(this::task).limit(1 + random.nextInt(4)).toList();
+    }
+
     private Task<String> task() {
-        Task<String> task = pick(ENQUEUED).task("x".repeat(random.nextInt(20))).priority(random.nextInt(5) / 3);
-        task = random.nextInt(5) == 0 ? task.queue("slow") : task;
+        TaskKind<String> kind = pick(ENQUEUED);
+        Task<String> task = kind.task("x".repeat(random.nextInt(20)));
+        task = kind.limits().arePerKey() || random.nextInt(6) == 0 ? task.flowKey("höst" + random.nextInt(2)) : task;
+        if (kind.limits().order() == KeyOrder.ANY) {
+            task = task.priority(random.nextInt(5) / 3).queue(random.nextInt(5) == 0 ? "slow" : "default");
+        }
         task = random.nextInt(4) == 0 ? task.delayedBy(ofSeconds(random.nextInt(300))) : task;
         UniqueKey key = new UniqueKey(
                 "key" + random.nextInt(2),
@@ -157,6 +190,38 @@ final class RandomCalls implements AutoCloseable {
                 .map(name -> new Demand(name, random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60)))
                 .toList();
         return dispatch.claim(worker(), SCOPE.kinds(), List.of("mail"), demands);
+    }
+
+    private Object admit() {
+        List<Object> results = new ArrayList<>();
+        for (Dispatch.Backlog backlog : dispatch.backlogs(SCOPE)) {
+            Demand demand = new Demand(backlog.queue(), random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60));
+            long after = random.nextBoolean() ? Gate.KIND : Gate.flow("höst" + random.nextInt(2));
+            results.add(
+                    random.nextBoolean()
+                            ? backlog
+                            : dispatch.atGate(
+                                    worker(),
+                                    backlog.kind(),
+                                    gate -> Admission.claim(gate, backlog.kind(), demand, after)));
+        }
+        return results;
+    }
+
+    private Object batch() {
+        String name = "batch" + random.nextInt(2);
+        try {
+            return switch (random.nextInt(8)) {
+                case 0 -> queue.batches().cancel(name);
+                case 1 -> queue.batches().delete(name);
+                case 2, 3 -> queue.enqueue(task().inBatch(name));
+                default ->
+                    queue.enqueueBatch(
+                            Batch.named(name).then(FETCH.task("after")).retainedFor(ofMinutes(20)), tasks());
+            };
+        } catch (IllegalStateException closed) {
+            return closed.getMessage();
+        }
     }
 
     /** Mostly on some of the tasks that a worker holds, and sometimes in another's name. */
@@ -193,6 +258,7 @@ final class RandomCalls implements AutoCloseable {
             results.add(session.runWrites().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
             results.add(dispatch.note(worker, id, FAILURE));
             results.add(dispatch.hold(worker, id));
+            results.add(session.runWrites().batchOf(id));
         }
         return results;
     }
@@ -219,20 +285,27 @@ final class RandomCalls implements AutoCloseable {
                 .toList()) {
             results.add(isolation.reserve(
                     worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && Suspects.mayIsolate(fleet)));
-            isolation.claim(worker, kind, SCOPE.queues(), true).ifPresent(task -> {
-                results.add(task);
-                if (random.nextInt(3) == 0) {
-                    Set<Long> eras =
-                            task.standing().strikes().stream().map(Strike::era).collect(toSet());
-                    results.add(isolation.survived(
-                            eras,
-                            ofMinutes(6),
-                            ofMinutes(10),
-                            suspects -> Pardons.of(suspects, SETTINGS, ofSeconds(1))));
-                    results.add(isolation.accompany(worker, task.id()));
-                    isolation.release(worker);
-                }
-            });
+            isolation
+                    .claim(
+                            worker,
+                            kind,
+                            gate -> Admission.isolate(gate, kind, SCOPE.queues(), true)
+                                    .claims())
+                    .ifPresent(task -> {
+                        results.add(task);
+                        if (random.nextInt(3) == 0) {
+                            Set<Long> eras = task.standing().strikes().stream()
+                                    .map(Strike::era)
+                                    .collect(toSet());
+                            results.add(isolation.survived(
+                                    eras,
+                                    ofMinutes(6),
+                                    ofMinutes(10),
+                                    suspects -> Pardons.of(suspects, SETTINGS, ofSeconds(1))));
+                            results.add(isolation.accompany(worker, task.id()));
+                            isolation.release(worker);
+                        }
+                    });
         }
         return results;
     }
@@ -242,6 +315,7 @@ final class RandomCalls implements AutoCloseable {
         List<Object> results = new ArrayList<>();
         results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON)));
         results.add(upkeep.promote());
+        results.add(upkeep.settleBatches());
         upkeep.excess(Retention.defaults()).stream()
                 .sorted(comparing(Excess::kind))
                 .forEach(excess -> results.add(List.of(excess, upkeep.trim(excess))));
@@ -251,6 +325,7 @@ final class RandomCalls implements AutoCloseable {
     private Object look() {
         long worker = worker();
         return List.of(
+                session.upkeep().settleBatches(),
                 dispatch.survey(worker, SCOPE, dispatch.held(worker)),
                 dispatch.hasWork(SCOPE, ofMinutes(1)),
                 dispatch.leftovers(SCOPE, ofMinutes(30)),
@@ -306,7 +381,7 @@ final class RandomCalls implements AutoCloseable {
                                 Schedule.every(period),
                                 Schedule.every(period).catchingUp(3),
                                 Schedule.afterEachRun(period))),
-                        FETCH.task("tick" + random.nextInt(2)));
+                        FETCH.task("tick" + random.nextInt(2)).flowKey("höst" + random.nextInt(2)));
         };
     }
 

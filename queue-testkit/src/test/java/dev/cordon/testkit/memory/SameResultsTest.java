@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * clock by functions that come before its own in the search path. {@code -Dseeds=200} runs more.
  */
 class SameResultsTest {
-    private static final int CALLS = 250;
+    private static final int CALLS = 300;
     private static final int CALLS_BETWEEN_DUMPS = 25;
     private static final List<Duration> STEPS =
             List.of(ofSeconds(1), ofSeconds(1), ofSeconds(1), ofSeconds(2), ofSeconds(3), ofSeconds(40), ofMinutes(11));

@@ -19,7 +19,8 @@ final class Facts {
     final Map<Long, Subject> tasks = new TreeMap<>();
     final Map<Long, Life> workers = new LinkedHashMap<>();
     final List<Machine> machines = new ArrayList<>();
-    Duration clockSteppedAt;
+    /** Of the batch, if there is one. */
+    Job followUp;
 
     private final List<Line> transcript = new ArrayList<>();
 

@@ -13,6 +13,9 @@ record Faults(Facts facts, Dice dice, Supervisors supervisors, Network network) 
             "claim",
             "claim",
             "claim",
+            "atGate",
+            "atGate",
+            "settleBatches",
             "load",
             "succeed",
             "succeed",
@@ -45,6 +48,7 @@ record Faults(Facts facts, Dice dice, Supervisors supervisors, Network network) 
 
     void strike() {
         List<Machine> calm = supervisors.running().stream()
+                .filter(machine -> machine.callsHeld == 0)
                 .filter(machine -> machine.disturbedUntil == null || machine.disturbedUntil.compareTo(facts.now()) < 0)
                 .toList();
         if (calm.isEmpty()) {
@@ -74,15 +78,11 @@ record Faults(Facts facts, Dice dice, Supervisors supervisors, Network network) 
                 trap(machine, () -> {
                     throw new StoreException("The connection broke.");
                 });
-            case SLOW_CALL ->
-                trap(machine, () -> {
-                    machine.disturb(facts.now().plus(time));
-                    facts.stage.runFor(time);
-                });
+            case SLOW_CALL -> trap(machine, () -> holdCall(machine, time));
             case FREEZE_IN_CALL ->
                 trap(machine, () -> {
                     freeze(machine, time);
-                    facts.stage.runFor(time);
+                    holdCall(machine, time);
                     thaw(machine);
                 });
             case KILL_IN_CALL -> trap(machine, () -> supervisors.kill(machine));
@@ -95,6 +95,14 @@ record Faults(Facts facts, Dice dice, Supervisors supervisors, Network network) 
 
     private void trap(Machine machine, Runnable spring) {
         machine.trap = new Network.Trap(dice.pick(METHODS), !dice.oneIn(3), spring);
+    }
+
+    /** It lasts longer than was meant if another call is held meanwhile, since that has to return first. */
+    private void holdCall(Machine machine, Duration time) {
+        machine.callsHeld++;
+        facts.stage.runFor(time);
+        machine.callsHeld--;
+        machine.disturb(facts.now());
     }
 
     private void freeze(Machine machine, Duration time) {

@@ -1,6 +1,7 @@
 package dev.cordon.testkit.simulation;
 
 import dev.cordon.Death;
+import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.memory.Backstage;
@@ -47,6 +48,9 @@ final class Inspector {
             Checker.Change change =
                     new Checker.Change(task, task.status, queue.find(id).orElse(null), caller, death);
             task.status = change.after();
+            if (change.enters(TaskState.RUNNING)) {
+                caller.machine.grants.put(id, new Machine.Grant(caller, task.status.suspect()));
+            }
             unfinished += count(change.after()) - count(change.before());
             facts.log("  %s", change);
             tell(checker -> checker.changed(change));

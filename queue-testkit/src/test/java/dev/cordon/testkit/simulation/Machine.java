@@ -27,6 +27,7 @@ final class Machine {
 
     Duration thawedAt = Duration.ZERO;
     Duration reservedAt = Duration.ZERO;
+    int callsHeld;
     boolean cutOff;
     boolean stopping;
     Network.Trap trap;

@@ -1,16 +1,11 @@
 package dev.cordon.testkit.simulation;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Registration;
 import dev.cordon.testkit.simulation.Facts.Life;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Carries workers' calls to the store, or fails to, and notes what they show. */
 final class Network {
@@ -77,13 +72,6 @@ final class Network {
             caller.heardOfDeathAt = facts.now();
         } else if (method.equals("reserve")) {
             machine.reservedAt = result.equals(true) ? facts.now() : machine.reservedAt;
-        } else if (method.equals("claim")) {
-            Stream<Claim> claims = result instanceof Optional<?> isolated
-                    ? isolated.stream().map(entry -> ((Entry) entry).claim())
-                    : ((List<?>) result).stream().map(Claim.class::cast);
-            claims.forEach(claim -> machine.grants.put(
-                    claim.id(),
-                    new Machine.Grant(caller, facts.tasks.get(claim.id()).status.suspect())));
         }
     }
 }

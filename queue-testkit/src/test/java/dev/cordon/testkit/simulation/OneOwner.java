@@ -57,6 +57,7 @@ final class OneOwner extends Checker {
         require(
                 machine.process.isDead()
                         || machine.stopping
+                        || machine.callsHeld > 0
                         || worker.death.cause() == Death.Cause.OUT_OF_MEMORY
                         || (machine.disturbedUntil != null
                                 && facts.since(machine.disturbedUntil).compareTo(silence) <= 0),

@@ -22,7 +22,8 @@ record Operator(Facts facts, WorkQueue queue, Dice dice) {
         PAUSE_QUEUE,
         RELEASE_KIND,
         PAUSE_SCHEDULE,
-        TRIGGER_SCHEDULE
+        TRIGGER_SCHEDULE,
+        CANCEL_BATCH
     }
 
     void act() {
@@ -51,6 +52,14 @@ record Operator(Facts facts, WorkQueue queue, Dice dice) {
             case PAUSE_SCHEDULE ->
                 status.schedule()
                         .ifPresent(name -> pause(name, queue.schedules()::pause, queue.schedules()::resume, time));
+            case CANCEL_BATCH ->
+                status.batch().ifPresent(batch -> {
+                    facts.tasks.values().stream()
+                            .filter(member -> member.status != null
+                                    && member.status.batch().isPresent())
+                            .forEach(member -> member.actions.merge(Action.CANCEL, 1, Integer::sum));
+                    queue.batches().cancel(batch);
+                });
             case TRIGGER_SCHEDULE -> status.schedule().ifPresent(queue.schedules()::trigger);
         }
     }
@@ -63,6 +72,18 @@ record Operator(Facts facts, WorkQueue queue, Dice dice) {
                         && task.status.endedAt().isEmpty())
                 .forEach(tick -> tick.actions.merge(Action.CANCEL, 1, Integer::sum));
         queue.schedules().list("", 100).forEach(schedule -> queue.schedules().remove(schedule.name()));
+    }
+
+    /** A task that has failed for good holds up its key for ever, as it should, until somebody sees to it. */
+    void unblockKeys() {
+        for (Facts.Subject task : List.copyOf(facts.tasks.values())) {
+            if (task.status != null
+                    && task.status.state() == TaskState.FAILED
+                    && task.job.kind().equals(Workload.STRICT)) {
+                task.actions.merge(Action.DELETE, 1, Integer::sum);
+                queue.tasks().withId(task.id).delete();
+            }
+        }
     }
 
     private void pause(String name, Consumer<String> pause, Consumer<String> resume, Duration time) {

@@ -2,6 +2,7 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
@@ -10,11 +11,14 @@ import dev.cordon.spi.Standing;
 import dev.cordon.spi.Verdict;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
+import java.lang.reflect.Proxy;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Ways to break the queue on purpose, to show that the checkers bite. */
 enum Sabotage {
@@ -27,7 +31,16 @@ enum Sabotage {
     NO_ISOLATION,
 
     /** A failure leaves the count of interruptions as it was. */
-    NO_RESET;
+    NO_RESET,
+
+    /** A gate shows no running task. */
+    NO_COUNT,
+
+    /** A gate shows no task as behind another. */
+    NO_ORDER,
+
+    /** A gate forgets the starts. */
+    NO_RATE;
 
     Wire wire(Facts facts) {
         return switch (this) {
@@ -40,6 +53,17 @@ enum Sabotage {
                         1,
                         (call, judge) -> Sabotage.<Scene, Optional<Verdict>>rule(judge)
                                 .andThen(verdict -> verdict.map(Sabotage::inCompany)));
+            case NO_COUNT -> atGate("running", found -> Map.of());
+            case NO_ORDER ->
+                atGate(
+                        "heads",
+                        found -> ((List<?>) found)
+                                .stream()
+                                        .map(Gate.Candidate.class::cast)
+                                        .map(head ->
+                                                new Gate.Candidate(head.claim(), head.flow(), head.lane(), 0, false))
+                                        .toList());
+            case NO_RATE -> atGate("starts", found -> Map.of());
             case NO_RESET ->
                 tampering(
                         "finish",
@@ -57,6 +81,16 @@ enum Sabotage {
             arguments[argument] = change.apply(call, arguments[argument]);
             return new Call(call.role(), call.method(), arguments).make();
         };
+    }
+
+    private static Wire atGate(String method, UnaryOperator<Object> change) {
+        UnaryOperator<Gate> lying = gate -> (Gate) Proxy.newProxyInstance(
+                Gate.class.getClassLoader(), new Class<?>[] {Gate.class}, (proxy, called, arguments) -> {
+                    Object found = new Call(gate, called, arguments).make();
+                    return called.getName().equals(method) ? change.apply(found) : found;
+                });
+        return tampering(
+                "atGate", 2, (call, rule) -> Sabotage.<Gate, Object>rule(rule).compose(lying));
     }
 
     private static Optional<Long> holder(Facts facts, Call call) {

@@ -17,7 +17,7 @@ import java.util.Optional;
  * with neither until all work has ended. Every call to the store is followed by the checkers.
  */
 final class Simulation {
-    private static final Duration TO_END = ofDays(60);
+    private static final int DAYS_TO_END = 60;
 
     private final long seed;
     private final Stage stage;
@@ -45,7 +45,10 @@ final class Simulation {
                         new NoCollateral(facts),
                         new BoundedMemory(facts),
                         new NeverSilent(facts),
-                        new OneTickAtATime(facts)));
+                        new OneTickAtATime(facts),
+                        new WithinLimits(facts),
+                        new InOrder(facts),
+                        new BatchesAddUp(facts)));
         network = new Network(facts, inspector, sabotage.wire(facts));
         supervisors = new Supervisors(facts, dice, network, them -> new Actors(facts, dice, inspector, them));
         stage.observe(() -> inspector.look(null, ""));
@@ -98,8 +101,13 @@ final class Simulation {
 
     private void withoutFaults() {
         facts.log("No more faults");
-        stage.runUntil(inspector::hasAllWorkEnded, TO_END);
+        for (int days = 0; days < DAYS_TO_END && !stage.runUntil(inspector::hasAllWorkEnded, ofDays(1)); days++) {
+            new Operator(facts, queue, dice).unblockKeys();
+            inspector.look(null, "");
+        }
         stage.runFor(ofMinutes(5));
+        // The end of the batch may have brought its follow-up.
+        stage.runUntil(inspector::hasAllWorkEnded, ofDays(1));
         inspector.tell(Checker::atRest);
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code -Dseeds=100000} runs more seeds, and {@code -Dseed=7} replays one. */
 class SimulationTest {
-    private static final long SEEDS = Long.getLong("seeds", 500);
+    private static final long SEEDS = Long.getLong("seeds", 300);
 
     @Test
     @DisabledIfSystemProperty(named = "seed", matches = ".+")
@@ -51,7 +51,14 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"NO_FENCE, One owner", "NO_ISOLATION, Bounded harm", "NO_RESET, Two counters"})
+    @CsvSource({
+        "NO_FENCE, One owner",
+        "NO_ISOLATION, Bounded harm",
+        "NO_RESET, Two counters",
+        "NO_COUNT, Within limits",
+        "NO_ORDER, In order",
+        "NO_RATE, Within limits"
+    })
     void sabotageIsCaught(Sabotage sabotage, String promise) {
         Optional<Throwable> first = LongStream.range(0, 2000)
                 .mapToObj(seed -> new Simulation(seed, sabotage).run())

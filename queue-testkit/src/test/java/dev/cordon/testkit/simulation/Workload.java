@@ -6,7 +6,10 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
 import dev.cordon.Enqueued;
+import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.Schedule;
@@ -17,6 +20,7 @@ import dev.cordon.testkit.simulation.Job.Nature;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Enqueues a seed's tasks and declares its schedules. */
@@ -40,7 +44,27 @@ record Workload(Facts facts, WorkQueue queue, Dice dice) {
             TaskKind.of("report", String.class).queue("slow").poison(POISON).retention(ALL);
     static final TaskKind<String> CHARGE =
             TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL);
-    static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE);
+    static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .maxRunning(3)
+            .maxRunningPerKey(2)
+            .maxRunningPerWorker(2);
+    static final TaskKind<String> METERED = TaskKind.of("metered", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .rateLimit(3, ofSeconds(20))
+            .rateLimitPerKey(2, ofMinutes(1));
+    static final TaskKind<String> STRICT =
+            TaskKind.of("strict", String.class).poison(POISON).retention(ALL).order(KeyOrder.STRICT);
+    static final TaskKind<String> LENIENT = TaskKind.of("lenient", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .order(KeyOrder.SKIP_STUCK)
+            .maxRunning(1);
+    static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
+    static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE, POLITE, METERED, STRICT, LENIENT);
+    static final String BATCH = "batch";
 
     /** Spreads it over the given time. */
     void plan(Duration span) {
@@ -53,7 +77,7 @@ record Workload(Facts facts, WorkQueue queue, Dice dice) {
             queue.schedule(
                     "schedule-" + schedules,
                     dice.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
-                    job(dice.pick(KINDS), nature(lethal), duration()).task());
+                    keyed(job(dice.pick(KINDS), nature(lethal), duration())));
         }
     }
 
@@ -65,20 +89,44 @@ record Workload(Facts facts, WorkQueue queue, Dice dice) {
                     .forEach(n -> tasks.add(
                             job(MAIL, Nature.HEALTHY, dice.upTo(ofMillis(2))).task()));
         }
+        List<TaskKind<String>> kinds = dice.oneIn(2) ? PLAIN : List.of(dice.pick(KINDS), dice.pick(KINDS));
         boolean badDeploy = lethal && dice.oneIn(25);
         for (int count = dice.between(1, 10); count > 0; count--) {
             Job job = badDeploy
-                    ? job(MAIL, Nature.KILLER, duration())
-                    : job(dice.pick(KINDS), nature(lethal), duration());
-            Task<String> task = job.task().priority(dice.oneIn(5) ? dice.between(-1, 1) : 0);
+                    ? job(kinds.get(0), Nature.KILLER, duration())
+                    : job(dice.pick(kinds), nature(lethal), duration());
+            Task<String> task = keyed(job)
+                    .priority(job.kind().limits().order() == KeyOrder.ANY && dice.oneIn(5) ? dice.between(-1, 1) : 0);
             task = dice.oneIn(6) ? task.delayedBy(dice.upTo(ofMinutes(2))) : task;
             tasks.add(dice.oneIn(6) ? task.uniqueBy("key-" + dice.between(1, 3)) : task);
         }
-        for (Enqueued result : queue.enqueueAll(tasks)) {
+        for (Enqueued result : enqueue(tasks)) {
             if (queue.find(result.id()).isEmpty()) {
                 throw new Violation("Nothing is lost", "Task %d was enqueued, and is not there.", result.id());
             }
         }
+    }
+
+    private List<Enqueued> enqueue(List<Task<String>> tasks) {
+        Optional<BatchStatus> batch = queue.batches().find(BATCH);
+        if (dice.oneIn(2)
+                || batch.filter(found -> found.endedAt().or(found::cancelledAt).isPresent())
+                        .isPresent()) {
+            return queue.enqueueAll(tasks);
+        }
+        if (batch.isPresent()) {
+            return queue.enqueueAll(
+                    tasks.stream().map(task -> task.inBatch(BATCH)).toList());
+        }
+        facts.followUp = job(FETCH, Nature.HEALTHY, duration());
+        return queue.enqueueBatch(Batch.named(BATCH).retainedFor(ofDays(3650)).then(facts.followUp.task()), tasks)
+                .tasks();
+    }
+
+    private Task<String> keyed(Job job) {
+        return job.kind().limits().arePerKey() || dice.oneIn(10)
+                ? job.task().flowKey("host-" + dice.between(1, 2))
+                : job.task();
     }
 
     private Nature nature(boolean lethal) {

@@ -1,0 +1,67 @@
+package dev.cordon;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A batch as it was at one moment. Its counts do not depend on the history that is kept, and stay as they are once it ends.
+ *
+ * @param cancelled tasks that were cancelled, or deleted before they ended
+ * @param quarantined those of the unfinished tasks that are cooling down
+ * @param followUp its follow-up task, from the batch's end for as long as that task is stored
+ */
+public record BatchStatus(
+        String name,
+        Instant createdAt,
+        Optional<Instant> cancelledAt,
+        Optional<Instant> endedAt,
+        long total,
+        long succeeded,
+        long failed,
+        long cancelled,
+        long quarantined,
+        Optional<FollowUp> followUp) {
+
+    public long unfinished() {
+        return total - succeeded - failed - cancelled;
+    }
+
+    public State state() {
+        if (endedAt.isEmpty()) {
+            return State.OPEN;
+        }
+        if (cancelledAt.isPresent()) {
+            return State.CANCELLED;
+        }
+        return failed > 0 ? State.FAILED : State.SUCCEEDED;
+    }
+
+    /** Whether all that is left of it is in quarantine. */
+    public boolean isStuck() {
+        return endedAt.isEmpty() && quarantined > 0 && quarantined >= unfinished();
+    }
+
+    /** 0 if it has succeeded; 1 if it has failed, was cancelled or is stuck, or its follow-up is; 2 if it is under way. */
+    public int exitCode() {
+        if (state() == State.OPEN) {
+            return isStuck() ? 1 : 2;
+        }
+        boolean followUpFailed = followUp.filter(
+                        task -> task.state() == TaskState.FAILED || task.state() == TaskState.QUARANTINED)
+                .isPresent();
+        return state() == State.SUCCEEDED && !followUpFailed ? 0 : 1;
+    }
+
+    /** Whether it has ended, and how. */
+    public enum State {
+        OPEN,
+        /** None of its tasks failed for good. */
+        SUCCEEDED,
+        FAILED,
+        /** The batch as a whole was cancelled. */
+        CANCELLED
+    }
+
+    /** The task that was enqueued at its end. */
+    public record FollowUp(long id, String queue, String kind, TaskState state) {}
+}

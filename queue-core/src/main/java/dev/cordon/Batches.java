@@ -1,0 +1,23 @@
+package dev.cordon;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The batches that were {@linkplain Publisher#enqueueBatch enqueued}. Select their tasks with {@link TaskSelection#inBatch}. */
+public interface Batches {
+    Optional<BatchStatus> find(String name);
+
+    /** The newest, up to 10,000. */
+    List<BatchStatus> list(int limit);
+
+    /**
+     * Closes it to new tasks and cancels its unfinished ones. It ends when those that run have stopped, and its follow-up is
+     * enqueued as ever. If this fails part of the way, repeat it.
+     *
+     * @return whether it exists and had not ended
+     */
+    boolean cancel(String name);
+
+    /** Forgets it, which frees its name, and tells whether it existed. Its tasks go on, and no follow-up is enqueued. */
+    boolean delete(String name);
+}

@@ -1,0 +1,16 @@
+package dev.cordon;
+
+/** The order in which tasks that share a {@linkplain Task#flowKey(String) flow key} run. */
+public enum KeyOrder {
+    /** By priority and then as enqueued, but side by side, and a task that waits for a retry is overtaken. */
+    ANY,
+
+    /**
+     * One at a time, as enqueued, through delays and retries. A task that is quarantined or has failed for good holds up its
+     * key until it succeeds, or is cancelled or deleted.
+     */
+    STRICT,
+
+    /** The same, but the rest pass a task that is quarantined or has failed for good. */
+    SKIP_STUCK
+}

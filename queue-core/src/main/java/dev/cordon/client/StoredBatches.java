@@ -1,0 +1,40 @@
+package dev.cordon.client;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.Batches;
+import dev.cordon.TaskSelection;
+import dev.cordon.spi.BatchBook;
+import dev.cordon.text.Require;
+import java.util.List;
+import java.util.Optional;
+
+record StoredBatches(BatchBook book, TaskSelection tasks) implements Batches {
+    static String checked(String name) {
+        return Require.key("Batch name", name);
+    }
+
+    @Override
+    public Optional<BatchStatus> find(String name) {
+        return book.find(checked(name));
+    }
+
+    @Override
+    public List<BatchStatus> list(int limit) {
+        return book.list(Require.between("limit", limit, 1, Selection.MAX_LISTED));
+    }
+
+    @Override
+    public boolean cancel(String name) {
+        boolean open = book.markCancelled(checked(name));
+        if (open) {
+            tasks.inBatch(name).cancel();
+            book.settle();
+        }
+        return open;
+    }
+
+    @Override
+    public boolean delete(String name) {
+        return book.delete(checked(name));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.cordon.postgres;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.TaskState;
+import dev.cordon.spi.BatchBook;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
+
+record PostgresBatches(Database database, boolean notifications) implements BatchBook {
+    private static final String SELECT = """
+            SELECT b.*, t.queue, t.kind, t.state FROM cordon.batches b
+            LEFT JOIN LATERAL (SELECT queue, kind, state FROM cordon.tasks WHERE id = b.follow_up OFFSET 0) t ON true
+            """;
+
+    @Override
+    public Optional<BatchStatus> find(String name) {
+        return database.call(handle -> find(handle, name));
+    }
+
+    @Override
+    public List<BatchStatus> list(int limit) {
+        return database.call(handle -> handle.select(SELECT + "ORDER BY b.id DESC LIMIT ?", limit)
+                .map(PostgresBatches::read)
+                .list());
+    }
+
+    @Override
+    public boolean markCancelled(String name) {
+        return database.transaction(handle -> handle.execute(
+                        "UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()) WHERE name = ? AND ended_at IS NULL",
+                        name)
+                > 0);
+    }
+
+    @Override
+    public boolean delete(String name) {
+        return database.transaction(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
+    }
+
+    @Override
+    public int settle() {
+        return database.transaction(handle -> settle(handle, notifications));
+    }
+
+    static int settle(Handle handle, boolean wake) {
+        return handle.select(
+                        "SELECT ended, CASE WHEN ended > 0 AND ? THEN cordon.wake() END FROM cordon.settle_batches() AS ended",
+                        wake)
+                .mapTo(int.class)
+                .one();
+    }
+
+    static Optional<BatchStatus> find(Handle handle, String name) {
+        return handle.select(SELECT + "WHERE name = ?", name)
+                .map(PostgresBatches::read)
+                .findOne();
+    }
+
+    static Optional<BatchStatus> of(Handle handle, long taskId) {
+        return handle.createQuery(SELECT + """
+                        WHERE b.id = coalesce(
+                            (SELECT batch_id FROM cordon.member WHERE task_id = :task), (SELECT id FROM cordon.batch WHERE follow_up = :task))
+                        """)
+                .bind("task", taskId)
+                .map(PostgresBatches::read)
+                .findOne();
+    }
+
+    private static BatchStatus read(ResultSet row, StatementContext context) throws SQLException {
+        return new BatchStatus(
+                row.getString("name"),
+                Sql.instant(row, "created_at"),
+                Sql.optionalInstant(row, "cancelled_at"),
+                Sql.optionalInstant(row, "ended_at"),
+                row.getLong("total"),
+                row.getLong("succeeded"),
+                row.getLong("failed"),
+                row.getLong("cancelled"),
+                row.getLong("quarantined"),
+                row.getString("state") == null
+                        ? Optional.empty()
+                        : Optional.of(new BatchStatus.FollowUp(
+                                row.getLong("follow_up"),
+                                row.getString("queue"),
+                                row.getString("kind"),
+                                Sql.word(row, "state", TaskState.class))));
+    }
+}

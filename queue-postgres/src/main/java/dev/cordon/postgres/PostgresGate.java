@@ -1,0 +1,212 @@
+package dev.cordon.postgres;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.cordon.Limits;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Gate;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Starts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/**
+ * A gate is an advisory lock that lasts for one transaction. Every statement after the lock sees all earlier claims, and
+ * meanwhile the kind's runs can only become fewer. Candidates are read without locks, and looked for again as they are taken.
+ *
+ * @param names all names of the kind
+ */
+record PostgresGate(
+        Handle handle, long worker, String kind, List<String> names, Limits limits, boolean isOnTrial, Instant now)
+        implements Gate {
+
+    private static final String ENTER = "SELECT *, clock_timestamp() AS now FROM (" + Kinds.SELECT + """
+                WHERE name = (SELECT name FROM cordon.free_kind WHERE name = :kind)
+                  AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) OFFSET 0
+            ) k WHERE cordon.enter_gate(names)
+            """;
+
+    /** Walks waiting_by_time. */
+    private static final String RETURNED = """
+            SELECT task_id, queue, kind, payload_bytes, attempts, interruptions, flow, lane, suspicion, false FROM cordon.waiting
+            WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now()
+              AND kind = ANY (:names::text[]) AND queue = ANY ((SELECT cordon.free_queues(:queues))::text[])
+            ORDER BY CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END, run_at, task_id
+            """;
+
+    private static final String HEADS = """
+            SELECT (head).task_id, (head).queue, (head).kind, (head).payload_bytes, (head).attempts, 0, (head).flow, 'backlog', 0, behind
+            FROM cordon.heads(cordon.digest(:queue, :kind), :after, :names::text[], :order)
+            WHERE NOT EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = :queue) LIMIT :limit
+            """;
+
+    /** Walks ready_in_line. */
+    private static final String BACKLOG = """
+            SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
+            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, place), LATERAL (
+                SELECT *, row_number() OVER () AS depth FROM (
+                    SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
+                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each) line) first
+            ORDER BY depth, place
+            """;
+
+    /**
+     * By primary key, skipping locked rows. A task whose payload was replaced meanwhile has another queue, flow or size, or
+     * is as good as the one that was chosen. The share lock on the worker keeps an inquest out until the claim has committed.
+     */
+    private static final String TAKE = """
+            WITH alive AS MATERIALIZED (
+                SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL FOR KEY SHARE
+            ), chosen AS MATERIALIZED (
+                SELECT * FROM unnest(:ids::bigint[], :flows::bigint[], :sizes::integer[], :queues::text[], :lanes::text[])
+                    AS chosen (id, flow, size, queue, lane) WHERE EXISTS (TABLE alive)
+            ), from_ready AS (
+                DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(
+                    SELECT found.row FROM chosen c, LATERAL (
+                        SELECT ctid AS row FROM cordon.ready
+                        WHERE task_id = c.id AND (flow + 0, payload_bytes, queue, kind) = (c.flow, c.size, c.queue, :kind)
+                        FOR UPDATE SKIP LOCKED) found
+                    WHERE c.lane = 'backlog'))
+                RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble, flow
+            ), from_waiting AS (
+                DELETE FROM cordon.waiting WHERE task_id = ANY (ARRAY(
+                    SELECT found.task_id FROM chosen c, LATERAL (
+                        SELECT task_id FROM cordon.waiting
+                        WHERE task_id = c.id AND (flow + 0, payload_bytes, queue, kind, lane || '') = (c.flow, c.size, c.queue, :kind, c.lane)
+                          AND NOT parked AND run_at <= now()
+                        FOR UPDATE SKIP LOCKED) found
+                    WHERE c.lane <> 'backlog'))
+                RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow
+            ), held AS (
+                INSERT INTO cordon.running
+                    (worker_id, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
+                SELECT :worker, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
+                RETURNING task_id
+            )
+            SELECT ARRAY(TABLE held) AS ids
+            """;
+
+    static Optional<Gate> enter(Handle handle, long worker, String kind) {
+        return handle.createQuery(ENTER)
+                .bind("worker", worker)
+                .bind("kind", kind)
+                .<Gate>map((row, context) -> new PostgresGate(
+                        handle,
+                        worker,
+                        kind,
+                        Sql.list(row, "names", String[].class),
+                        Kinds.limits(row),
+                        row.getBoolean("on_trial"),
+                        Sql.instant(row, "now")))
+                .findOne();
+    }
+
+    @Override
+    public Map<Long, Integer> running() {
+        return query(
+                        "SELECT flow, count(*) FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (:names::text[]) GROUP BY flow")
+                .map((row, context) -> Map.entry(row.getLong(1), row.getInt(2)))
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    @Override
+    public List<Candidate> returned(List<String> queues) {
+        return query(RETURNED)
+                .bindArray("queues", String.class, queues)
+                .map(PostgresGate::candidate)
+                .list();
+    }
+
+    @Override
+    public List<Candidate> heads(String queue, long afterFlow, int limit) {
+        return query(HEADS)
+                .bind("queue", queue)
+                .bind("after", afterFlow)
+                .bind("order", Sql.word(limits.order()))
+                .bind("limit", limit)
+                .map(PostgresGate::candidate)
+                .list();
+    }
+
+    @Override
+    public List<Candidate> backlog(String queue, List<Long> flows, int each) {
+        return query(BACKLOG)
+                .bind("queue", queue)
+                .bindArray("flows", Long.class, flows)
+                .bind("each", each)
+                .map(PostgresGate::candidate)
+                .list();
+    }
+
+    @Override
+    public Map<Long, Starts> starts(Collection<Long> flows) {
+        return Rates.read(handle, Collections.min(names), flows);
+    }
+
+    @Override
+    public void store(Map<Long, Starts> starts) {
+        Rates.write(handle, Collections.min(names), starts);
+    }
+
+    @Override
+    public List<Candidate> take(List<Candidate> chosen, boolean alone) {
+        Set<Long> taken = query(TAKE)
+                .bind("worker", worker)
+                .bind("alone", alone)
+                .bindArray(
+                        "ids",
+                        Long.class,
+                        chosen.stream().map(task -> task.claim().id()).toList())
+                .bindArray(
+                        "flows",
+                        Long.class,
+                        chosen.stream().map(Candidate::flow).toList())
+                .bindArray(
+                        "sizes",
+                        Integer.class,
+                        chosen.stream().map(task -> task.claim().payloadBytes()).toList())
+                .bindArray(
+                        "queues",
+                        String.class,
+                        chosen.stream().map(task -> task.claim().queue()).toList())
+                .bindArray(
+                        "lanes",
+                        String.class,
+                        chosen.stream().map(task -> Sql.word(task.lane())).toList())
+                .map((row, context) -> Set.copyOf(Sql.list(row, "ids", Long[].class)))
+                .one();
+        return chosen.stream().filter(task -> taken.contains(task.claim().id())).toList();
+    }
+
+    private Query query(String sql) {
+        return handle.createQuery(sql).bind("kind", kind).bindArray("names", String.class, names);
+    }
+
+    /** By position, since a claim reads thousands. */
+    private static Candidate candidate(ResultSet row, StatementContext context) throws SQLException {
+        return new Candidate(
+                new Claim(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getInt(4),
+                        row.getInt(5),
+                        row.getInt(6)),
+                row.getLong(7),
+                Lane.valueOf(row.getString(8).toUpperCase(Locale.ROOT)),
+                row.getDouble(9),
+                row.getBoolean(10));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.cordon.postgres;
+
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Counts tasks into their batches, in the transaction that moves them. Successes are counted by cordon.succeed. */
+final class Tallies {
+    private Tallies() {}
+
+    static void failed(Handle handle, List<Long> ids) {
+        count(handle, ids, 1, 0);
+    }
+
+    static void cancelled(Handle handle, List<Long> ids) {
+        count(handle, ids, 0, 1);
+    }
+
+    /** The share lock keeps a batch from ending just as one of its failed tasks becomes unfinished again. */
+    static void revived(Handle handle, List<Long> ids) {
+        if (!ids.isEmpty()) {
+            handle.createUpdate("""
+                            SELECT FROM cordon.batch WHERE id = ANY (ARRAY(SELECT batch_id FROM cordon.member WHERE task_id = ANY (:ids)))
+                            FOR KEY SHARE
+                            """).bindArray("ids", Long.class, ids).execute();
+            count(handle, ids, -1, 0);
+        }
+    }
+
+    private static void count(Handle handle, List<Long> ids, int failed, int cancelled) {
+        if (!ids.isEmpty()) {
+            handle.createUpdate("SELECT cordon.count_in_batches(:ids, 0, :failed, :cancelled)")
+                    .bindArray("ids", Long.class, ids)
+                    .bind("failed", failed)
+                    .bind("cancelled", cancelled)
+                    .execute();
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
+import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+abstract class BatchContract extends ContractBase {
+    private static final Batch IMPORT = Batch.named("import").then(FETCH.task("report"));
+
+    BatchContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void creatingItAgainAddsNothingEvenAfterItsEnd() {
+        Puppet worker = worker();
+        long id = create(1).get(0);
+        assertThat(queue.enqueueBatch(IMPORT, List.of(MAIL.task("again"))))
+                .isEqualTo(new EnqueuedBatch(false, List.of()));
+        worker.claim(1);
+        worker.succeed(id);
+        settle(worker);
+
+        assertThat(queue.enqueueBatch(IMPORT, List.of(MAIL.task("again"))).created())
+                .isFalse();
+        assertThat(queue.tasks().ofKind("mail").list(10))
+                .extracting(TaskStatus::batch)
+                .containsExactly(Optional.of("import"));
+    }
+
+    @Test
+    void itsProgressCountsEveryWayOfEndingWithNoHistory() {
+        TaskKind<String> kind =
+                MAIL.retention(Retention.none()).poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        Puppet worker = worker(kind);
+        List<Long> ids = create(7);
+        worker.claim(4);
+        worker.succeed(ids.get(0));
+        worker.failForGood(ids.get(1));
+        worker.fail(ids.get(2), kind);
+        queue.tasks().withId(ids.get(4)).cancel();
+        queue.tasks().withId(ids.get(5)).delete();
+
+        BatchStatus before = batch();
+        assertThat(before)
+                .extracting(
+                        BatchStatus::total,
+                        BatchStatus::succeeded,
+                        BatchStatus::failed,
+                        BatchStatus::cancelled,
+                        BatchStatus::quarantined,
+                        BatchStatus::unfinished)
+                .containsExactly(7L, 1L, 1L, 2L, 1L, 3L);
+        assertThat(settle(worker)).isZero();
+        assertThat(queue.batches().list(10)).containsExactly(before);
+    }
+
+    @Test
+    void itsFollowUpIsEnqueuedOnceAndKnowsHowItEnded() {
+        Puppet worker = worker();
+        List<Long> ids = create(2);
+        worker.claim(2);
+        worker.succeed(ids.get(0));
+        assertThat(settle(worker)).isZero();
+        worker.failForGood(ids.get(1));
+
+        assertThat(worker.survey().batchesToSettle()).isTrue();
+        assertThat(settle(worker)).isEqualTo(1);
+        assertThat(settle(worker())).isZero();
+        assertThat(worker.survey().batchesToSettle()).isFalse();
+        long followUp = worker.claim(10).get(0).id();
+        assertThat(queue.tasks().ofKind("fetch").count()).isEqualTo(1);
+        assertThat(worker.payload(followUp)).isEqualTo("\"report\"");
+
+        BatchStatus ended = batch();
+        queue.tasks().retry();
+        settle(worker);
+        assertThat(worker.session.runWrites().batchOf(followUp)).hasValue(ended);
+        assertThat(ended.state()).isEqualTo(BatchStatus.State.FAILED);
+    }
+
+    @Test
+    void tasksThatAreAddedOrRetriedKeepItOpenAndDuplicatesDoNot() {
+        Puppet worker = worker();
+        long parent = create(1).get(0);
+        worker.claim(1);
+        assertThat(worker.session.runWrites().batchOf(parent).map(BatchStatus::name))
+                .hasValue("import");
+        long child = enqueue(2, MAIL.task("child").uniqueBy("child").inBatch("import"))
+                .get(0);
+        worker.succeed(parent);
+        assertThat(settle(worker)).isZero();
+        worker.claim(1);
+        worker.failForGood(child);
+        queue.tasks().retry();
+        assertThat(settle(worker)).isZero();
+        worker.claim(1);
+        worker.succeed(child);
+
+        assertThat(settle(worker)).isEqualTo(1);
+        assertThat(batch())
+                .extracting(BatchStatus::state, BatchStatus::total)
+                .containsExactly(BatchStatus.State.SUCCEEDED, 2L);
+    }
+
+    @Test
+    void nothingIsEnqueuedWithATaskForABatchThatIsNotOpen() {
+        create(0);
+        settle(worker());
+
+        for (String name : List.of("import", "unknown")) {
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> queue.enqueueAll(
+                            List.of(MAIL.task("free"), MAIL.task("late").inBatch(name))))
+                    .withMessageContaining(name);
+        }
+        assertThat(queue.tasks().ofKind("mail").count()).isZero();
+    }
+
+    @Test
+    void aCancelledBatchEndsWhenItsRunningTasksHaveStopped() {
+        Puppet worker = worker();
+        List<Long> ids = create(3);
+        long outsider = enqueue(MAIL.task("hi"));
+        worker.claim(1);
+
+        assertThat(queue.batches().cancel("import")).isTrue();
+        assertThat(worker.survey().cancelled()).containsExactly(ids.get(0));
+        assertThat(batch().state()).isEqualTo(BatchStatus.State.OPEN);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> enqueue(MAIL.task("late").inBatch("import")));
+        worker.handBack(ids.get(0));
+        settle(worker);
+
+        assertThat(batch())
+                .extracting(BatchStatus::state, BatchStatus::cancelled)
+                .containsExactly(BatchStatus.State.CANCELLED, 3L);
+        assertThat(batch().followUp()).isPresent();
+        assertThat(status(outsider).state()).isEqualTo(TaskState.READY);
+        assertThat(queue.batches().cancel("import")).isFalse();
+    }
+
+    @Test
+    void itIsForgottenAfterItsRetentionButNotBeforeItsFollowUpHasRun() {
+        Puppet worker = worker();
+        queue.enqueueBatch(IMPORT.retainedFor(Duration.ZERO), List.of());
+        settle(worker);
+        letPass(MOMENT);
+        worker.session.upkeep().excess(Retention.defaults());
+        worker.succeed(worker.claim(1).get(0).id());
+        assertThat(queue.batches().find("import")).isPresent();
+
+        worker.session.upkeep().excess(Retention.defaults());
+        assertThat(queue.batches().find("import")).isEmpty();
+    }
+
+    @Test
+    void aDeletedBatchLeavesItsTasksAndDoesNotCountThemIntoItsSuccessor() {
+        Puppet worker = worker();
+        long old = create(1).get(0);
+        assertThat(queue.batches().delete("import")).isTrue();
+        create(1);
+        worker.claim(1);
+        worker.succeed(old);
+
+        assertThat(settle(worker)).isZero();
+        assertThat(batch().unfinished()).isEqualTo(1);
+        assertThat(worker.survey().batchesToSettle()).isFalse();
+    }
+
+    private List<Long> create(int tasks) {
+        return queue.enqueueBatch(IMPORT, Collections.nCopies(tasks, MAIL.task("hi"))).tasks().stream()
+                .map(Enqueued::id)
+                .toList();
+    }
+
+    private BatchStatus batch() {
+        return queue.batches().find("import").orElseThrow();
+    }
+
+    private static int settle(Puppet worker) {
+        return worker.session.upkeep().settleBatches();
+    }
+}

@@ -1,0 +1,223 @@
+package dev.cordon.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Backoff;
+import dev.cordon.KeyOrder;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Schedule;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import dev.cordon.policy.Admission;
+import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.Gate;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+abstract class FlowContract extends ContractBase {
+    private static final PoisonPolicy FRAGILE = PoisonPolicy.defaults().quarantineAfterFailures(1);
+
+    FlowContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void aKindsLimitHoldsAcrossWorkersQueuesAndNames() {
+        TaskKind<String> kind = FETCH.aliases("get").maxRunning(3);
+        Puppet first = worker(kind);
+        Puppet second = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi"));
+        TaskKind<String> old = TaskKind.of("get", String.class);
+        enqueue(3, old.task("hi"));
+        enqueue(kind.task("hi").queue("other"));
+
+        assertThat(first.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(ids(first.admit(kind, 10))).isEqualTo(ids);
+        assertThat(second.admit(old, 10)).hasSize(1);
+        assertThat(second.dispatch.atGate(
+                        second.id,
+                        "fetch",
+                        gate -> Admission.claim(gate, "fetch", new Demand("other", 1, 0, 100), Gate.KIND)
+                                .claims()))
+                .hasValue(List.of());
+        first.succeed(ids.get(0));
+        assertThat(second.admit(old, 10)).hasSize(1);
+    }
+
+    @Test
+    void eachKeyHasItsOwnLimitAndAFullKeyHoldsUpNoOther() {
+        TaskKind<String> kind = FETCH.maxRunningPerKey(2);
+        Puppet worker = worker(kind);
+        List<Long> busy = enqueue(50, kind.task("hi").flowKey("busy"));
+        assertThat(ids(worker.admit(kind, 10))).isEqualTo(busy.subList(0, 2));
+
+        List<Long> quiet = enqueue(3, kind.task("hi").flowKey("quiet"));
+        assertThat(worker.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(ids(worker(kind).admit(kind, 10))).isEqualTo(quiet.subList(0, 2));
+    }
+
+    @Test
+    void keysTakeTurnsThoughTheKindHasNoLimits() {
+        Puppet worker = worker();
+        enqueue(100, FETCH.task("hi").flowKey("large"));
+        enqueue(3, FETCH.task("hi").flowKey("small"));
+        assertThat(worker.survey().gated()).containsExactly("fetch");
+
+        IntStream.range(0, 6).forEach(turn -> worker.admit(FETCH, 1));
+
+        assertThat(queue.tasks().withFlowKey("small").inState(TaskState.RUNNING).count())
+                .isEqualTo(3);
+        assertThat(worker.admit(FETCH, 20)).hasSize(20);
+    }
+
+    @Test
+    void aDeadWorkersPermitsComeBackWithItsTasks() {
+        TaskKind<String> kind = FETCH.maxRunning(1).maxRunningPerKey(1);
+        Puppet doomed = worker(kind);
+        Puppet other = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
+        doomed.admit(kind, 5);
+        assertThat(other.admit(kind, 5)).isEmpty();
+
+        doomed.die();
+        assertThat(doomed.admit(kind, 5)).isEmpty();
+        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(0));
+    }
+
+    @Test
+    void aSuspectKeepsAPermitAndObeysTheLimit() {
+        TaskKind<String> kind = FETCH.maxRunning(2);
+        List<Long> ids = enqueue(4, kind.task("hi"));
+        for (int deaths = 0; deaths < 2; deaths++) {
+            Puppet doomed = worker(kind);
+            doomed.admit(kind, 1);
+            doomed.die();
+        }
+        Puppet other = worker(kind);
+        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(1));
+
+        Puppet isolating = worker(kind.maxRunning(1));
+        assertThat(isolating.isolate(kind)).isEmpty();
+        other.succeed(ids.get(1));
+        assertThat(other.admit(kind, 5)).isEmpty();
+        assertThat(isolating.claimReserved(kind, true).map(Entry::id)).hasValue(ids.get(0));
+    }
+
+    @Test
+    void aRateAllowsSoManyStartsInAPeriodAndSpendsNoAttempts() {
+        TaskKind<String> kind = FETCH.rateLimit(3, HOUR).rateLimitPerKey(2, HOUR);
+        Puppet worker = worker(kind);
+        List<Long> a = enqueue(5, kind.task("hi").flowKey("a"));
+        assertThat(worker.admit(kind, 10)).hasSize(2).allMatch(claim -> worker.succeed(claim.id()) == 1);
+        assertThat(worker(kind).admit(kind, 10)).isEmpty();
+
+        enqueue(5, kind.task("hi").flowKey("b"));
+        assertThat(worker(kind).admit(kind, 10)).hasSize(1);
+        assertThat(status(a.get(2)))
+                .extracting(TaskStatus::state, TaskStatus::attempts)
+                .containsExactly(TaskState.READY, 0);
+    }
+
+    @Test
+    void aRateAllowsMoreOnceItsPeriodHasPassed() {
+        TaskKind<String> kind = FETCH.rateLimit(2, MOMENT);
+        Puppet worker = worker(kind);
+        enqueue(9, kind.task("hi"));
+        assertThat(worker.admit(kind, 10)).hasSize(2);
+        letPass(MOMENT);
+        assertThat(worker.admit(kind, 10)).hasSize(2);
+    }
+
+    @Test
+    void anOrderedKeyRunsOneAtATimeThroughDelaysAndRetries() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).backoff(Backoff.fixed(HOUR));
+        Puppet worker = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
+        long delayed = enqueue(kind.task("hi").flowKey("a").delayedBy(HOUR));
+        long last = enqueue(kind.task("hi").flowKey("a"));
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(ids.get(0));
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        worker.fail(ids.get(0), kind);
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        queue.tasks().withId(ids.get(0)).retry();
+        for (long id : ids) {
+            assertThat(ids(worker.admit(kind, 10))).containsExactly(id);
+            worker.succeed(id);
+        }
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        queue.tasks().withId(delayed).cancel();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(last);
+    }
+
+    @Test
+    void aQuarantinedOrFailedHeadHoldsItsKeyAndNoOther() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).poison(FRAGILE);
+        Puppet worker = worker(kind);
+        List<Long> behind = stickTwoKeys(worker, kind);
+        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isFalse();
+        assertThat(worker.dispatch.leftovers(worker.scope, HOUR).held()).isEqualTo(2);
+
+        long other = enqueue(kind.task("hi").flowKey("other"));
+        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(other);
+
+        queue.tasks().inState(TaskState.FAILED, TaskState.QUARANTINED).delete();
+        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+    }
+
+    @Test
+    void theRestCanBeLetPastAQuarantinedOrFailedHead() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.SKIP_STUCK).poison(FRAGILE);
+        Puppet worker = worker(kind);
+        List<Long> behind = stickTwoKeys(worker, kind);
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+        queue.tasks().release();
+        assertThat(worker.admit(kind, 10)).as("beside a later task of its key").isEmpty();
+    }
+
+    @Test
+    void ticksAndReplacementsCarryTheirKeys() {
+        TaskKind<String> kind = FETCH.maxRunningPerKey(1);
+        Puppet worker = worker(kind);
+        queue.schedule("site", Schedule.every(HOUR), kind.task("tick").flowKey("a"));
+        worker.fire();
+        UniqueKey page = UniqueKey.of("page").replacing();
+        enqueue(kind.task("old").flowKey("b").uniqueBy(page));
+        long replaced = enqueue(kind.task("new").flowKey("a").uniqueBy(page));
+
+        assertThat(status(replaced).flowKey()).hasValue("a");
+        assertThat(worker.admit(kind, 10)).hasSize(1);
+    }
+
+    @Test
+    void nothingPassesAGateWhileItsKindOrQueueIsPaused() {
+        TaskKind<String> kind = FETCH.maxRunning(5);
+        Puppet worker = worker(kind);
+        enqueue(kind.task("hi"));
+        assertThat(worker.dispatch.backlogs(worker.scope)).containsExactly(new Dispatch.Backlog("default", "fetch"));
+
+        queue.pauses().pauseQueue("default");
+        assertThat(worker.admit(kind, 1)).isEmpty();
+        queue.pauses().resumeQueue("default");
+        queue.pauses().pauseKind("fetch");
+        assertThat(worker.admit(kind, 1)).isEmpty();
+        assertThat(worker.dispatch.backlogs(worker.scope)).isEmpty();
+    }
+
+    /** Returns the task behind each stuck head. */
+    private List<Long> stickTwoKeys(Puppet worker, TaskKind<String> kind) {
+        List<Long> failed = enqueue(2, kind.task("hi").flowKey("failed"));
+        List<Long> quarantined = enqueue(2, kind.task("hi").flowKey("quarantined"));
+        worker.admit(kind, 10);
+        worker.failForGood(failed.get(0));
+        worker.fail(quarantined.get(0), kind);
+        return List.of(failed.get(1), quarantined.get(1));
+    }
+}

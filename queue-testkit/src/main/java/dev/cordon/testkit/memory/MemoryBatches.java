@@ -1,0 +1,107 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.TaskState;
+import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.NewTask;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+record MemoryBatches(Tables tables) implements BatchBook {
+    @Override
+    public Optional<BatchStatus> find(String name) {
+        return Optional.ofNullable(tables.batches.get(name)).map(this::status);
+    }
+
+    @Override
+    public List<BatchStatus> list(int limit) {
+        List<BatchRow> all = new ArrayList<>(tables.batches.values());
+        Collections.reverse(all);
+        return all.stream().limit(limit).map(this::status).toList();
+    }
+
+    @Override
+    public boolean markCancelled(String name) {
+        BatchRow batch = tables.batches.get(name);
+        if (batch == null || batch.endedAt != null) {
+            return false;
+        }
+        batch.cancelledAt = Objects.requireNonNullElse(batch.cancelledAt, tables.now());
+        return true;
+    }
+
+    @Override
+    public boolean delete(String name) {
+        BatchRow batch = tables.batches.remove(name);
+        if (batch != null) {
+            batch.deleted = true;
+        }
+        return batch != null;
+    }
+
+    @Override
+    public int settle() {
+        List<BatchRow> spent =
+                tables.batches.values().stream().filter(BatchRow::isSpent).toList();
+        for (BatchRow batch : spent) {
+            batch.endedAt = tables.now();
+            tables.version++;
+            NewTask followUp = batch.settings.followUp();
+            if (followUp != null) {
+                batch.followUp = new MemoryIntake(tables)
+                        .enqueue(List.of(followUp))
+                        .get(0)
+                        .id();
+            }
+        }
+        return spent.size();
+    }
+
+    Optional<BatchStatus> of(long taskId) {
+        return tables.tasks
+                .find(taskId)
+                .flatMap(TaskRow::batchName)
+                .flatMap(this::find)
+                .or(() -> tables.batches.values().stream()
+                        .filter(batch -> batch.followUp == taskId)
+                        .findAny()
+                        .map(this::status));
+    }
+
+    void forgetExpired() {
+        tables.batches.values().stream()
+                .filter(batch -> batch.endedAt != null
+                        && batch.endedAt.plus(batch.settings.retention()).isBefore(tables.now()))
+                .filter(batch -> tables.tasks
+                        .find(batch.followUp)
+                        .filter(task -> task.place != Place.ENDED || task.ending == TaskState.FAILED)
+                        .isEmpty())
+                .toList()
+                .forEach(batch -> delete(batch.settings.name()));
+    }
+
+    private BatchStatus status(BatchRow batch) {
+        return new BatchStatus(
+                batch.settings.name(),
+                batch.createdAt,
+                Optional.ofNullable(batch.cancelledAt),
+                Optional.ofNullable(batch.endedAt),
+                batch.total,
+                batch.count(TaskState.SUCCEEDED),
+                batch.count(TaskState.FAILED),
+                batch.count(TaskState.CANCELLED),
+                tables.tasks
+                        .aside()
+                        .filter(task -> batch.equals(task.batch)
+                                && batch.endedAt == null
+                                && task.state(tables.now()) == TaskState.QUARANTINED)
+                        .count(),
+                tables.tasks
+                        .find(batch.followUp)
+                        .map(task ->
+                                new BatchStatus.FollowUp(task.id, task.queue, task.kind, task.state(tables.now()))));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
+import dev.cordon.TaskState;
+import dev.cordon.spi.Gate;
+import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Lane;
+import dev.cordon.spi.Starts;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Each call to the store is alone in it already, so a gate needs no lock. */
+record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
+    static Optional<Gate> enter(Tables tables, long worker, String kind) {
+        return tables.freeKind(kind)
+                .filter(row -> tables.workers.containsKey(worker))
+                .map(row -> new MemoryGate(tables, worker, row));
+    }
+
+    static boolean isBehind(Tables tables, TaskRow head, KindSettings kind) {
+        KeyOrder order = kind.limits().order();
+        if (order == KeyOrder.ANY || head.flow == NO_KEY) {
+            return false;
+        }
+        Stream<TaskRow> otherHeads = kind.names().stream()
+                .flatMap(name ->
+                        tables.tasks.ready(head.queue, name, head.flow).stream().limit(1));
+        return Stream.concat(otherHeads, tables.tasks.aside())
+                .filter(task -> task.flow == head.flow
+                        && task.id < head.id
+                        && kind.names().contains(task.kind))
+                .map(task -> task.state(tables.now()))
+                .anyMatch(state ->
+                        order == KeyOrder.STRICT || (state != TaskState.QUARANTINED && state != TaskState.FAILED));
+    }
+
+    @Override
+    public Instant now() {
+        return tables.now();
+    }
+
+    @Override
+    public Limits limits() {
+        return kind.settings.limits();
+    }
+
+    @Override
+    public boolean isOnTrial() {
+        return kind.isOnTrial();
+    }
+
+    @Override
+    public Map<Long, Integer> running() {
+        return tables.tasks
+                .running()
+                .filter(task -> task.gated && kind.settings.names().contains(task.kind))
+                .collect(toMap(task -> task.flow, task -> 1, Integer::sum));
+    }
+
+    @Override
+    public List<Candidate> returned(List<String> queues) {
+        List<TaskRow> due = tables.tasks.due(Lane.AHEAD, now());
+        due.addAll(tables.tasks.due(Lane.ALONE, now()));
+        return due.stream()
+                .filter(task -> kind.settings.names().contains(task.kind)
+                        && queues.contains(task.queue)
+                        && !tables.pausedQueues.contains(task.queue))
+                .sorted(MemoryClaims.IN_TURN)
+                .map(task -> candidate(task, false))
+                .toList();
+    }
+
+    @Override
+    public List<Candidate> heads(String queue, long afterFlow, int limit) {
+        List<Candidate> heads = new ArrayList<>();
+        Iterator<NavigableSet<TaskRow>> lines = tables.tasks
+                .ready(queue, kind.settings.name())
+                .tailMap(afterFlow, false)
+                .values()
+                .iterator();
+        while (heads.size() < limit && lines.hasNext() && !tables.pausedQueues.contains(queue)) {
+            TaskRow head = lines.next().first();
+            heads.add(candidate(head, isBehind(tables, head, kind.settings)));
+        }
+        return heads;
+    }
+
+    @Override
+    public List<Candidate> backlog(String queue, List<Long> flows, int each) {
+        List<Iterator<TaskRow>> lines = flows.stream()
+                .map(flow ->
+                        tables.tasks.ready(queue, kind.settings.name(), flow).iterator())
+                .toList();
+        List<Candidate> backlog = new ArrayList<>();
+        for (int depth = 0; depth < each; depth++) {
+            lines.stream().filter(Iterator::hasNext).forEach(line -> backlog.add(candidate(line.next(), false)));
+        }
+        return backlog;
+    }
+
+    @Override
+    public Map<Long, Starts> starts(Collection<Long> flows) {
+        return flows.stream().distinct().collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, Starts.NONE)));
+    }
+
+    @Override
+    public void store(Map<Long, Starts> starts) {
+        stored().putAll(starts);
+    }
+
+    @Override
+    public List<Candidate> take(List<Candidate> chosen, boolean alone) {
+        for (Candidate candidate : chosen) {
+            TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
+            tables.tasks.move(task, () -> task.running(worker, now()));
+            task.gated = true;
+            task.alone = alone;
+        }
+        return chosen;
+    }
+
+    private Map<Long, Starts> stored() {
+        return tables.starts.computeIfAbsent(Collections.min(kind.settings.names()), unused -> new HashMap<>());
+    }
+
+    private static Candidate candidate(TaskRow task, boolean behind) {
+        return new Candidate(task.claim(), task.flow, task.lane, task.suspicion, behind);
+    }
+}
