@@ -81,7 +81,7 @@ public final class SteppedWorker {
      */
     public boolean isCalm() {
         return cranks.stream().allMatch(crank -> !crank.turning && !crank.loop.isFailing())
-                && context.breakers().tripped().isEmpty();
+                && context.breakers().tripped().stream().allMatch(context.breakers()::admits);
     }
 
     /** After the clock has leapt over a calm time: sends the heartbeat that would have been the last of it. */

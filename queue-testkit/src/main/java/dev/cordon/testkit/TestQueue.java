@@ -6,10 +6,13 @@ import dev.cordon.EnqueuedBatch;
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
+import dev.cordon.QueueListener;
+import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
-import dev.cordon.UniqueKey;
+import dev.cordon.TaskSelection;
 import dev.cordon.client.StoreQueue;
+import dev.cordon.encoding.Encoder;
 import dev.cordon.testkit.stage.Stage;
 import dev.cordon.text.Require;
 import java.sql.Connection;
@@ -18,13 +21,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A queue for unit tests: the real workers and policies, on a store in memory and a fake clock.
@@ -39,19 +38,16 @@ public final class TestQueue extends StoreQueue {
     private final Stage stage;
     private final Scripts scripts;
     private final TestDriver driver;
-    private final List<Added> added = Collections.synchronizedList(new ArrayList<>());
+    private final Listeners listeners;
+    private final Enqueues enqueues;
 
-    private record Added(Enqueued result, Task<?> task) {
-        long id() {
-            return result.id();
-        }
-    }
-
-    private TestQueue(Stage stage, PayloadCodec codec, Scripts scripts, TestDriver driver) {
-        super(stage.store(), codec, driver);
+    private TestQueue(Stage stage, PayloadCodec codec, Scripts scripts, TestDriver driver, Listeners listeners) {
+        super(stage.store(), codec, driver, listeners);
         this.stage = stage;
         this.scripts = scripts;
         this.driver = driver;
+        this.listeners = listeners;
+        this.enqueues = new Enqueues(new Encoder(codec));
     }
 
     /** An empty queue, at midnight UTC on 1 January 2030. */
@@ -65,8 +61,8 @@ public final class TestQueue extends StoreQueue {
 
     public static TestQueue inMemory(Instant start, PayloadCodec codec) {
         Stage stage = new Stage(Objects.requireNonNull(start, "start"), 0);
-        Scripts scripts = new Scripts(stage.store().backstage(), codec);
-        return new TestQueue(stage, codec, scripts, new TestDriver(stage, scripts));
+        Scripts scripts = new Scripts(stage.store().backstage(), new Encoder(codec).codec());
+        return new TestQueue(stage, codec, scripts, new TestDriver(stage, scripts), new Listeners(stage));
     }
 
     /**
@@ -103,11 +99,14 @@ public final class TestQueue extends StoreQueue {
         return new Runs<>(scripts, kind);
     }
 
-    /** The payloads of a kind that were enqueued, in order, but for duplicates that were turned away. */
+    /** Adds a listener. It is called on the test's thread as the clock moves, and what it throws reaches the test. */
+    public void listen(QueueListener listener) {
+        listeners.add(Objects.requireNonNull(listener, "listener"));
+    }
+
+    /** The payloads of a kind that were enqueued and not turned away, in order, as a handler would decode them. */
     public <T> List<T> enqueued(TaskKind<T> kind) {
-        return added(kind)
-                .map(entry -> kind.payloadType().cast(entry.task().payload()))
-                .toList();
+        return enqueues.payloads(kind);
     }
 
     public TaskAssert assertThat(long taskId) {
@@ -116,13 +115,23 @@ public final class TestQueue extends StoreQueue {
 
     /** Asserts that a task with this payload was enqueued, and goes on with the last that was. */
     public <T> TaskAssert assertThat(TaskKind<T> kind, T payload) {
-        return added(kind)
-                .filter(entry -> Objects.deepEquals(entry.task().payload(), payload))
-                .reduce((earlier, later) -> later)
-                .map(entry -> assertThat(entry.id()))
-                .orElseThrow(
-                        () -> new AssertionError("Expected a task of \"%s\" with payload %s, but those enqueued are %s."
-                                .formatted(kind, payload, enqueued(kind))));
+        return assertThat(enqueues.lastId(kind, payload));
+    }
+
+    /** Asserts that a schedule has a tick, and goes on with its newest. */
+    public TaskAssert assertThatLastTick(String schedule) {
+        return tasks().ofSchedule(schedule).list(TaskSelection.Order.NEWEST, 1).stream()
+                .findFirst()
+                .map(tick -> assertThat(tick.id()))
+                .orElseThrow(() -> new AssertionError(
+                        "Schedule \"%s\" has no tick. It fires only for a worker that handles its kind."
+                                .formatted(schedule)));
+    }
+
+    @Override
+    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+        Crash.throwIfCrashed();
+        return super.schedule(name, schedule, task);
     }
 
     @Override
@@ -144,7 +153,7 @@ public final class TestQueue extends StoreQueue {
         for (Enqueued result : results) {
             Task<?> task = each.next();
             if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
-                added.add(new Added(result, task));
+                enqueues.add(result.id(), task);
             }
         }
         return results;
@@ -159,29 +168,11 @@ public final class TestQueue extends StoreQueue {
     public void rollBack(List<Enqueued> results) {
         for (Enqueued result : results) {
             if (result.outcome() == Enqueued.Outcome.ADDED) {
-                added.removeIf(entry -> entry.id() == result.id());
+                enqueues.forget(result.id());
                 tasks().withId(result.id()).delete();
             } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
-                lastAdded(result.id()).ifPresent(this::restoreWhatItReplaced);
+                enqueues.undoReplacement(result.id()).ifPresent(old -> super.enqueueAll(List.of(old)));
             }
         }
-    }
-
-    private void restoreWhatItReplaced(Added replacement) {
-        synchronized (added) {
-            added.remove(added.lastIndexOf(replacement));
-        }
-        UniqueKey replacing = replacement.task().uniqueKey().orElseThrow();
-        lastAdded(replacement.id())
-                .ifPresent(old -> super.enqueueAll(List.of(old.task().uniqueBy(replacing))));
-    }
-
-    private Optional<Added> lastAdded(long id) {
-        return List.copyOf(added).stream().filter(entry -> entry.id() == id).reduce((earlier, later) -> later);
-    }
-
-    private Stream<Added> added(TaskKind<?> kind) {
-        return List.copyOf(added).stream()
-                .filter(entry -> entry.task().kind().name().equals(kind.name()));
     }
 }

@@ -19,6 +19,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.Death;
 import dev.cordon.PermanentFailure;
+import dev.cordon.QueueListener;
+import dev.cordon.RawPayload;
 import dev.cordon.Schedule;
 import dev.cordon.Snooze;
 import dev.cordon.StoreException;
@@ -32,7 +34,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -88,6 +92,8 @@ class TestQueueTest {
                     } catch (Throwable swallowed) {
                         assertThatThrownBy(() -> run.checkpoint("from beyond")).isInstanceOf(StoreException.class);
                         assertThatThrownBy(() -> enqueue("from beyond")).isInstanceOf(Crash.class);
+                        assertThatThrownBy(() -> test.schedule("beyond", Schedule.every(ofHours(1)), FETCH.task(fetch)))
+                                .isInstanceOf(Crash.class);
                     }
                 })
                 .start();
@@ -246,6 +252,19 @@ class TestQueueTest {
     }
 
     @Test
+    void theClockLeapsWhileABreakerWaitsForATaskToProbeWith() {
+        TaskKind<Fetch> guarded = FETCH.circuitBreaker(
+                CircuitBreakerConfig.custom().minimumNumberOfCalls(2).build());
+        long id = enqueue("a");
+        test.runsOf(guarded).fail(new IOException());
+        test.worker().handle(guarded, (fetch, run) -> {}).start();
+
+        test.advance(ofDays(365));
+
+        test.assertThat(id).is(FAILED).hasAttempts(40);
+    }
+
+    @Test
     void aKillFromOutsideInterruptsAndIsolatesNobody() {
         long id = enqueue("a");
         test.runsOf(FETCH).take(ofMinutes(1));
@@ -342,6 +361,90 @@ class TestQueueTest {
         assertThatThrownBy(() -> test.assertThat(FETCH, new Fetch("b")))
                 .hasMessage(
                         "Expected a task of \"fetch\" with payload Fetch[url=b], but those enqueued are [Fetch[url=a]].");
+    }
+
+    @Test
+    void aPayloadIsRememberedAsItWasEnqueuedAndNeedsNoEquals() {
+        TaskKind<StringBuilder> kind = TaskKind.of("text", StringBuilder.class);
+        StringBuilder reused = new StringBuilder("a");
+        long first = test.enqueue(kind.task(reused)).id();
+        test.enqueue(kind.task(reused.append("b")));
+
+        assertThat(test.enqueued(kind)).map(String::valueOf).containsExactly("a", "ab");
+        assertThat(test.assertThat(kind, new StringBuilder("a")).status().id()).isEqualTo(first);
+    }
+
+    @Test
+    void anEqualPayloadMatchesThoughItsBytesDiffer() {
+        record Headers(Map<String, String> values) {}
+        TaskKind<Headers> kind = TaskKind.of("headers", Headers.class);
+        Map<String, String> values = new LinkedHashMap<>(Map.of("a", "1"));
+        values.put("b", "2");
+        test.enqueue(kind.task(new Headers(values)));
+        values.put("a", values.remove("a"));
+
+        test.assertThat(kind, new Headers(values)).is(READY);
+    }
+
+    @Test
+    void aMissingPayloadAmongManyIsReportedBriefly() {
+        TaskKind<Integer> kind = TaskKind.of("number", int.class);
+        test.enqueueAll(IntStream.range(0, 500).mapToObj(kind::task).toList());
+
+        assertThatThrownBy(() -> test.assertThat(kind, -1)).hasMessageEndingWith("8, 9] and 490 more.");
+    }
+
+    @Test
+    void scriptsApplyToRawPayloadsToo() {
+        TaskKind<RawPayload> raw = TaskKind.of("fetch", RawPayload.class);
+        long id = enqueue("huge");
+        test.runsOf(raw).crash();
+        test.worker().handle(raw, (payload, run) -> {}).start();
+
+        test.advance(ofHours(1));
+
+        test.assertThat(id).is(QUARANTINED);
+    }
+
+    @Test
+    void aSchedulesLastTickCanBeAsserted() {
+        test.schedule("site", Schedule.every(ofHours(1)), FETCH.task(new Fetch("a")));
+        assertThatThrownBy(() -> test.assertThatLastTick("site")).hasMessageContaining("has no tick");
+        test.runsOf(FETCH).crash();
+        test.runsOf(FETCH).first(2).runNormally();
+        startCrawler();
+
+        test.advance(ofHours(3));
+
+        test.assertThatLastTick("site").is(QUARANTINED);
+    }
+
+    @Test
+    void aListenerHearsInOrderAndWhatItThrowsReachesTheTest() {
+        List<String> heard = new ArrayList<>();
+        test.listen(new QueueListener() {
+            @Override
+            public void onDeath(WorkerDeath death) {
+                heard.add("death");
+            }
+
+            @Override
+            public void onQuarantine(TaskTrouble task) {
+                heard.add("quarantine");
+            }
+
+            @Override
+            public void onFailure(TaskTrouble task) {
+                throw new AssertionError("gave up " + task.taskId());
+            }
+        });
+        long id = enqueue("huge");
+        test.worker().handle(FETCH, (fetch, run) -> Crash.now()).start();
+
+        test.advance(ofHours(1));
+
+        assertThat(heard).containsExactly("death", "death", "death", "quarantine");
+        assertThatThrownBy(() -> test.advance(ofDays(7))).hasMessage("gave up " + id);
     }
 
     @Test
