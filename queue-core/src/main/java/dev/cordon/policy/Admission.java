@@ -39,12 +39,13 @@ public final class Admission {
     private long lastFlow = Gate.KIND;
     private boolean full;
     private boolean needsSlot;
+    private boolean mayPrefetch;
 
     /**
      * What came of a visit to a gate.
      *
      * @param lastFlow where to go on from
-     * @param needsSlot whether a task could have passed if a slot had been free
+     * @param needsSlot whether a task that could never be prefetched would have passed if a slot had been free
      * @param opensIn how long until a rate that held something back allows more
      */
     public record Result(List<Claim> claims, long lastFlow, boolean needsSlot, Optional<Duration> opensIn) {}
@@ -55,15 +56,17 @@ public final class Admission {
         this.permits = new Permits(gate);
     }
 
-    /** Claims ordinary work, beginning after the given flow. */
-    public static Result claim(Gate gate, String kind, Demand demand, long afterFlow) {
+    /** Claims ordinary work, beginning after the given flow. Only a quick kind goes on into the demand's prefetch. */
+    public static Result claim(Gate gate, String kind, boolean quick, Demand demand, long afterFlow) {
         Admission admission = new Admission(gate, kind);
         admission.lastFlow = afterFlow;
         if (!gate.isOnTrial()) {
             // Prefetched tasks start late and together, which a rate must not allow.
-            boolean paced = gate.limits().rate().isPresent()
-                    || gate.limits().ratePerKey().isPresent();
-            admission.fill(paced ? new Demand(demand.queue(), demand.slots(), 0, demand.bytes()) : demand);
+            admission.mayPrefetch = quick
+                    && gate.limits().rate().isEmpty()
+                    && gate.limits().ratePerKey().isEmpty();
+            admission.fill(
+                    admission.mayPrefetch ? demand : new Demand(demand.queue(), demand.slots(), 0, demand.bytes()));
         }
         return admission.take(false);
     }
@@ -168,7 +171,7 @@ public final class Admission {
         if (!permits.allow(task.flow())) {
             return false;
         }
-        boolean prefetchable = task.lane() == Lane.BACKLOG && demand.prefetch() > 0;
+        boolean prefetchable = task.lane() == Lane.BACKLOG && mayPrefetch;
         boolean noSlot = prefetchable ? room(demand) <= 0 : chosen.size() >= demand.slots();
         full = noSlot || (!chosen.isEmpty() && bytes + task.claim().payloadBytes() > demand.bytes());
         needsSlot = noSlot && !prefetchable;

@@ -141,14 +141,14 @@ final class Gates {
         List<Claim> claim(Identity me, Demand offered) {
             String kind = backlog.kind();
             int slots = Math.min(offered.slots(), room(kind));
-            int prefetch =
-                    context.pace().quickKinds().contains(kind) ? Math.min(offered.prefetch(), room(kind) - slots) : 0;
+            int prefetch = Math.min(offered.prefetch(), room(kind) - slots);
+            boolean quick = context.pace().quickKinds().contains(kind);
             Demand demand = new Demand(offered.queue(), slots, prefetch, offered.bytes());
             long began = ticker.nanos();
             needsSlot = false;
             Admission.Result result = context.store()
                     .dispatch()
-                    .atGate(me.id(), kind, gate -> Admission.claim(gate, kind, demand, lastFlow))
+                    .atGate(me.id(), kind, gate -> Admission.claim(gate, kind, quick, demand, lastFlow))
                     .orElse(new Admission.Result(List.of(), lastFlow, false, Optional.empty()));
             lastFlow = result.lastFlow();
             needsSlot = result.needsSlot() && slots == offered.slots();

@@ -15,6 +15,7 @@ import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkReport;
 import java.time.Duration;
@@ -94,6 +95,24 @@ class FlowControlTest {
 
         assertThat(done).filteredOn("limited"::equals).hasSize(5);
         assertThat(done.size()).isBetween(10_000, 15_000);
+    }
+
+    @Test
+    void quickTasksWithKeysArePrefetchedWithinTheirLimits() {
+        TaskKind<String> kind = FETCH.maxRunningPerKey(1);
+        test.runsOf(kind).take(ofMillis(1));
+        IntStream.range(0, 20).forEach(key -> enqueue(50, kind.task("hi").flowKey("key" + key)));
+        List<Long> held = new ArrayList<>();
+        test.worker()
+                .concurrency(2)
+                .handle(
+                        kind,
+                        (payload, run) ->
+                                held.add(test.tasks().inState(TaskState.RUNNING).count()))
+                .start();
+        test.advance(ofSeconds(1));
+
+        assertThat(held).hasSize(1000).contains(20L).allMatch(count -> count <= 20);
     }
 
     @Test

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * load-slow COUNT MILLIS, load-delayed COUNT, load-unhandled COUNT
+ * load-keyed COUNT KEYS MILLIS, start-limited   flow keys, and a limit for each
  * hold, commit              a stamped task in a transaction; commit answers its age in microseconds
  * start-wide KINDS QUEUES   a worker of many kinds
  * heap                      answers the bytes in use after a collection
@@ -98,11 +99,17 @@ public final class Agent {
                 Producers.load(library()::enqueueAll, number(words, 1), Payload.sleeping(number(words, 2)));
             case "load-delayed" -> Producers.load(cordon()::enqueueDelayed, number(words, 1), Payload.EMPTY);
             case "load-unhandled" -> Producers.load(cordon()::enqueueUnhandled, number(words, 1), Payload.EMPTY);
+            case "load-keyed" ->
+                Producers.load(cordon().keyed(number(words, 2)), number(words, 1), Payload.sleeping(number(words, 3)));
             case "pace" -> Producers.pace(library(), number(words, 1), number(words, 2), number(words, 3));
             case "hold" -> commit = cordon().enqueueUncommitted();
             case "start" -> {
                 tally = new Tally();
                 stop = library().start(tally);
+            }
+            case "start-limited" -> {
+                tally = new Tally();
+                stop = cordon().startLimited(tally);
             }
             case "start-wide" -> stop = cordon().start(tally, kinds(number(words, 1), number(words, 2)));
             case "stop" -> requireNonNull(stop, "No worker was started.").run();

@@ -11,6 +11,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Cordon, with nothing set but its concurrency. */
 final class CordonLibrary implements Library {
@@ -47,6 +49,18 @@ final class CordonLibrary implements Library {
 
     void enqueueUnhandled(List<Payload> payloads) {
         queue.enqueueAll(payloads.stream().map(UNHANDLED::task).toList());
+    }
+
+    /** Deals what it is given out over so many keys, which are not those of any other number of keys. */
+    Consumer<List<Payload>> keyed(int keys) {
+        AtomicLong dealt = new AtomicLong();
+        return payloads -> queue.enqueueAll(payloads.stream()
+                .map(payload -> kind.task(payload).flowKey(dealt.getAndIncrement() % keys + "-of-" + keys))
+                .toList());
+    }
+
+    Runnable startLimited(Tally handler) {
+        return start(handler, List.of(kind.maxRunningPerKey(2)));
     }
 
     /** Enqueues a stamped task in an open transaction. The result commits it, and gives its age then in microseconds. */

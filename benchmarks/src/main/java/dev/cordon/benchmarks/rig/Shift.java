@@ -16,8 +16,17 @@ public final class Shift implements AutoCloseable {
     }
 
     public Shift(List<Child> workers) {
+        this(workers, "start");
+    }
+
+    private Shift(List<Child> workers, String command) {
         this.workers = workers;
-        tellAll("start");
+        tellAll(command);
+    }
+
+    /** Of a worker that runs at most two tasks of a key at once. */
+    public static Shift limited(Child worker) {
+        return new Shift(List.of(worker), "start-limited");
     }
 
     public double seconds() {

@@ -63,6 +63,12 @@ public final class Team implements AutoCloseable {
         server.settle(schema());
     }
 
+    /** The same, with the tasks dealt out over so many flow keys. */
+    public void preloadKeyed(int tasks, int keys) {
+        producer.call("load-keyed", tasks, keys, 0);
+        server.settle(schema());
+    }
+
     /** The bytes of the schema's tables and indexes. */
     public long size() {
         return server.size(schema());

@@ -36,6 +36,10 @@ record Drain(Bench bench) {
         }
     }
 
+    double rate(Contender contender) throws Exception {
+        return measure(contender).rate;
+    }
+
     private Result measure(Contender contender) throws Exception {
         return measure(contender, contender.label(), Retention.defaults());
     }

@@ -9,6 +9,7 @@ public enum Scenario {
     LATENCY,
     SNAPSHOT,
     DEPTH,
+    FLOW,
     FLEET,
     IDLE,
     STEADY;
@@ -25,6 +26,7 @@ public enum Scenario {
             case LATENCY -> new Latency(bench).run();
             case SNAPSHOT -> new Snapshot(bench).run();
             case DEPTH -> new Depth(bench).run();
+            case FLOW -> new Flow(bench).run();
             case FLEET -> new Fleet(bench).run();
             case IDLE -> new Idle(bench).run();
             case STEADY -> new Steady(bench).run();

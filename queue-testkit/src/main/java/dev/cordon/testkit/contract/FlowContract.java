@@ -42,7 +42,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(second.dispatch.atGate(
                         second.id,
                         "fetch",
-                        gate -> Admission.claim(gate, "fetch", new Demand("other", 1, 0, 100), Gate.KIND)
+                        gate -> Admission.claim(gate, "fetch", false, new Demand("other", 1, 0, 100), Gate.KIND)
                                 .claims()))
                 .hasValue(List.of());
         first.succeed(ids.get(0));

@@ -117,7 +117,7 @@ final class Puppet {
     List<Claim> admit(TaskKind<?> kind, int slots) {
         Demand demand = new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE);
         Optional<Admission.Result> result =
-                dispatch.atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), demand, lastFlow));
+                dispatch.atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), false, demand, lastFlow));
         result.ifPresent(found -> lastFlow = found.lastFlow());
         return result.map(Admission.Result::claims).orElse(List.of());
     }

@@ -203,7 +203,7 @@ final class RandomCalls implements AutoCloseable {
                             : dispatch.atGate(
                                     worker(),
                                     backlog.kind(),
-                                    gate -> Admission.claim(gate, backlog.kind(), demand, after)));
+                                    gate -> Admission.claim(gate, backlog.kind(), true, demand, after)));
         }
         return results;
     }
