@@ -37,7 +37,7 @@
             <p class="row">${Words.line(death.host())}, pid ${death.pid()} @template.heap(used = death.heapUsed(), max = death.heapMax())</p>
             <p class="row chips">
               @for(Death.HeldTask task : held)
-                <a class="chip ${death.culprit().orElse(0) == task.id() ? "bad" : "plain"}" href="${page.task(task.id())}">#${task.id()} ${task.kind()}${task.alone() ? ", alone" : ""}</a>
+                <a class="chip ${death.culprit().orElse(lineup.prime().map(Lineup.Row::id).orElse(0L)) == task.id() ? "bad" : "plain"}" href="${page.task(task.id())}">#${task.id()} ${task.kind()}${task.alone() ? ", alone" : ""}</a>
               @else
                 It held no task.
               @endfor

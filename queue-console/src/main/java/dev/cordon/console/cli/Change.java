@@ -129,8 +129,10 @@ abstract class Change extends QueueCommand {
             }
             return result;
         } catch (StoreException e) {
-            terminal.warn("Stopped after %s. The same command goes on with the rest."
-                    .formatted(Words.count(result.changed(), "task")));
+            if (result.changed() > 0) {
+                terminal.warn("Stopped after %s. The same command goes on with the rest."
+                        .formatted(Words.count(result.changed(), "task")));
+            }
             throw e;
         }
     }

@@ -23,6 +23,7 @@ import java.util.Optional;
  * What the doctor looks at. Each list is cut to a few entries; the findings count them all.
  *
  * @param deaths the latest of the last day
+ * @param verdict what those deaths have in common
  * @param likelyKiller the task that those deaths single out
  * @param suspects those that are not quarantined yet
  * @param heaviestQueue the queue that holds the most bytes
@@ -33,6 +34,7 @@ record Checkup(
         Instant takenAt,
         List<Diagnosis> findings,
         List<Death> deaths,
+        Optional<String> verdict,
         Optional<Lineup.Row> likelyKiller,
         List<TaskStatus> suspects,
         List<TaskStatus> quarantined,
@@ -89,18 +91,20 @@ record Checkup(
     static Checkup of(WorkQueue queue) {
         Overview overview = queue.overview();
         Instant yesterday = overview.takenAt().minus(Duration.ofDays(1));
-        List<Death> deaths = queue.deaths().stream()
-                .filter(death -> death.noticedAt().isAfter(yesterday))
-                .limit(DEATHS)
-                .toList();
+        Lineup lineup = Lineup.of(
+                queue.deaths().stream()
+                        .filter(death -> death.noticedAt().isAfter(yesterday))
+                        .toList(),
+                DEATHS);
         Optional<Weight> heaviest = heaviest(overview);
         TaskSelection tasks = queue.tasks();
         return new Checkup(
                 overview.isHealthy(),
                 overview.takenAt(),
                 overview.findings().stream().map(Diagnosis::of).toList(),
-                deaths,
-                Lineup.of(deaths).prime(),
+                lineup.deaths(),
+                lineup.deaths().isEmpty() ? Optional.empty() : Optional.of(lineup.verdict()),
+                lineup.prime(),
                 tasks.suspects()
                         .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
                         .list(TASKS),

@@ -3,7 +3,6 @@ package dev.cordon.console.cli;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
-import dev.cordon.console.desk.Lineup;
 import dev.cordon.console.desk.Words;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -60,7 +59,7 @@ final class Doctor extends QueueCommand {
         terminal.heading("Recent deaths");
         Tables.deaths(checkup.deaths(), checkup.takenAt()).print(terminal, 2);
         terminal.say("");
-        terminal.indented(2, Lineup.of(checkup.deaths()).verdict());
+        terminal.indented(2, checkup.verdict().orElseThrow());
         checkup.likelyKiller().flatMap(killer -> queue.find(killer.id())).ifPresent(task -> {
             terminal.indented(2, "Its state is now: " + Words.word(task.state()) + ".");
             terminal.indented(2, "$ cordon task " + task.id());

@@ -21,13 +21,14 @@ final class ListDeaths extends QueueCommand {
 
     @Override
     int run(WorkQueue queue) {
-        List<Death> deaths = queue.deaths().stream().limit(limit(limit, 1000)).toList();
+        Lineup lineup = Lineup.of(queue.deaths(), limit(limit, 1000));
+        List<Death> deaths = lineup.deaths();
         cordon.report(deaths, () -> {
             if (deaths.isEmpty()) {
                 terminal.say("No worker has died.");
             } else {
                 Tables.deaths(deaths, queue.overview().takenAt()).print(terminal, 0);
-                terminal.heading(Lineup.of(deaths).verdict());
+                terminal.heading(lineup.verdict());
             }
         });
         return Cordon.OK;

@@ -83,7 +83,7 @@ final class ShowTask extends QueueCommand {
         }
         if (!dossier.deaths().isEmpty()) {
             terminal.heading("Deaths that held it");
-            Tables.deaths(dossier.deaths(), now).print(terminal, 2);
+            Tables.deaths(dossier.deaths().stream().limit(10).toList(), now).print(terminal, 2);
         }
         terminal.heading("Payload, " + Words.size(task.payloadBytes()));
         terminal.indented(2, dossier.payloadText());

@@ -41,7 +41,7 @@ final class Tables {
     }
 
     static Table<Death> deaths(List<Death> deaths, Instant now) {
-        Lineup lineup = Lineup.of(deaths);
+        Lineup lineup = Lineup.of(deaths, deaths.size());
         return new Table<>(deaths)
                 .text("NOTICED", death -> Words.relative(death.noticedAt(), now))
                 .text("HOST", Death::host)

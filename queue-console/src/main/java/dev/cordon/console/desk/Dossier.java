@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * All that is known of one task.
@@ -22,19 +23,24 @@ import java.util.function.Function;
 public record Dossier(TaskStatus task, List<TaskEvent> history, List<Death> deaths, RawPayload payload) {
     public static Dossier of(WorkQueue queue, long id, int payloadBytes) {
         TaskStatus task = queue.find(id).orElseThrow(() -> NotFound.task(id));
-        return of(queue, task, queue.deaths(), payloadBytes).orElseThrow(() -> NotFound.task(id));
+        return of(queue, task, queue::deaths, payloadBytes).orElseThrow(() -> NotFound.task(id));
     }
 
-    /** Empty if the task has gone meanwhile. */
-    public static Optional<Dossier> of(WorkQueue queue, TaskStatus task, List<Death> deaths, int payloadBytes) {
-        List<Death> its = deaths.stream()
-                .filter(death -> Lineup.held(death, task.id()).isPresent())
-                .toList();
+    /** Empty if the task has gone meanwhile. The log of deaths can be long, and is asked for only if the task is in it. */
+    public static Optional<Dossier> of(
+            WorkQueue queue, TaskStatus task, Supplier<List<Death>> deaths, int payloadBytes) {
+        List<TaskEvent> history = queue.history(task.id());
+        boolean interrupted = task.interruptions() > 0
+                || history.stream().anyMatch(event -> event.type() == TaskEvent.Type.INTERRUPTED);
+        List<Death> its = (interrupted ? deaths.get() : List.<Death>of())
+                .stream()
+                        .filter(death -> Lineup.held(death, task.id()).isPresent())
+                        .toList();
         return Optional.ofNullable(queue.tasks()
                         .withId(task.id())
                         .payloads(1, payloadBytes)
                         .get(task.id()))
-                .map(payload -> new Dossier(task, queue.history(task.id()), its, payload));
+                .map(payload -> new Dossier(task, history, its, payload));
     }
 
     /** Oldest first. */

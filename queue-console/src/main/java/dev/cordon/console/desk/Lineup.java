@@ -19,8 +19,9 @@ import java.util.stream.Stream;
  *
  * @param deaths newest first
  * @param rows every task that one of them held, the likeliest killer first
+ * @param hasOlder whether older deaths were left out
  */
-public record Lineup(List<Death> deaths, List<Row> rows) {
+public record Lineup(List<Death> deaths, List<Row> rows, boolean hasOlder) {
     private static final int NAMED = 5;
 
     /**
@@ -33,7 +34,8 @@ public record Lineup(List<Death> deaths, List<Row> rows) {
     public record Row(long id, String kind, int payloadBytes, int deaths, int alone, boolean culprit) {}
 
     /** The tasks of the latest death that is no one-off come first, so that an old crash loop does not hide a new one. */
-    public static Lineup of(List<Death> deaths) {
+    public static Lineup of(List<Death> newestFirst, int limit) {
+        List<Death> deaths = newestFirst.stream().limit(limit).toList();
         List<Row> rows = deaths.stream()
                 .flatMap(death -> death.tasks().stream())
                 .collect(groupingBy(Death.HeldTask::id))
@@ -60,7 +62,8 @@ public record Lineup(List<Death> deaths, List<Row> rows) {
                 deaths,
                 rows.stream()
                         .sorted(likelihood.reversed().thenComparing(Row::id))
-                        .toList());
+                        .toList(),
+                newestFirst.size() > limit);
     }
 
     private static Row row(List<Death.HeldTask> held, List<Death> deaths) {
@@ -123,12 +126,12 @@ public record Lineup(List<Death> deaths, List<Row> rows) {
 
     private String share(Row row) {
         if (row.deaths() < deaths.size()) {
-            return "%d of these %d deaths".formatted(row.deaths(), deaths.size());
+            return "%d of %s %d deaths".formatted(row.deaths(), hasOlder ? "the latest" : "these", deaths.size());
         }
         return switch (deaths.size()) {
             case 1 -> "this death";
             case 2 -> "both deaths";
-            default -> "all %d deaths".formatted(deaths.size());
+            default -> (hasOlder ? "all of the latest %d deaths" : "all %d deaths").formatted(deaths.size());
         };
     }
 

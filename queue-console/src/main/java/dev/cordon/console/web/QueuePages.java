@@ -60,7 +60,7 @@ final class QueuePages {
                                 deaths.stream()
                                         .filter(death -> death.lastHeartbeat().isAfter(from))
                                         .toList(),
-                        "lineup", Lineup.of(deaths.stream().limit(DEATHS).toList()),
+                        "lineup", Lineup.of(deaths, DEATHS),
                         "pausedQueues", queue.pauses().queues(),
                         "pausedKinds", queue.pauses().kinds()));
     }
@@ -69,7 +69,8 @@ final class QueuePages {
         long before = page.request.number("before", Long.MAX_VALUE);
         List<Death> older =
                 queue.deaths().stream().filter(death -> death.id() < before).toList();
-        Lineup lineup = Lineup.of(older.stream().limit(DEATHS).toList());
+        Lineup lineup = Lineup.of(
+                before == Long.MAX_VALUE ? older : older.stream().limit(DEATHS).toList(), DEATHS);
         return page.render(
                 "deaths",
                 Map.of(

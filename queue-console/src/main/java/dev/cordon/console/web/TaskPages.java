@@ -94,7 +94,7 @@ record TaskPages(WorkQueue queue) {
                         "cases",
                         quarantined.stream()
                                 .limit(CASES)
-                                .flatMap(task -> Dossier.of(queue, task, deaths, 300).stream())
+                                .flatMap(task -> Dossier.of(queue, task, () -> deaths, 300).stream())
                                 .toList(),
                         "more",
                         quarantined.size() > CASES,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.Death;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
@@ -33,13 +34,19 @@ class LineupTest {
     }
 
     @Test
+    void itSaysWhenItHasComparedOnlyTheLatest() {
+        assertThat(Lineup.of(Collections.nCopies(600, death(7)), 10).verdict())
+                .endsWith("was in all of the latest 10 deaths.");
+    }
+
+    @Test
     void unrelatedDeathsAccuseNobody() {
         assertThat(lineup(death(1), death(2), death()).verdict()).startsWith("No task was in more than one");
         assertThat(lineup(death(1)).prime()).isEmpty();
     }
 
     private static Lineup lineup(Death... newestFirst) {
-        return Lineup.of(List.of(newestFirst));
+        return Lineup.of(List.of(newestFirst), 10);
     }
 
     private static Death death(long... tasks) {
