@@ -36,7 +36,7 @@ public interface TaskSelection {
     /** Only tasks with a smaller id, to page through the {@linkplain Order#NEWEST newest} first. */
     TaskSelection before(long id);
 
-    /** Only tasks that run alone because of their interruptions. */
+    /** Only unfinished tasks that run alone because of their interruptions. */
     TaskSelection suspects();
 
     /**

@@ -9,55 +9,70 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
-/** Selects from the view of tasks by a filter. The planner drops the conditions that are not given. */
+/**
+ * Selects tasks by a filter. The planner drops the conditions that are not given. It does not carry a range of ids across
+ * a join, so the range is stated for both sides: through the view of tasks, a page would be reached by walking all before it.
+ */
 final class Filters {
     private static final String FROM = """
-             FROM cordon.tasks
-            WHERE id > :after AND id < :before AND state = ANY (:states::text[])
+             FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id
+            WHERE task_id > :after AND task_id < :before AND id > :after AND id < :before AND state = ANY (:states::text[])
               AND (:anyFinished OR NOT finished) AND (:anyUnfinished OR finished)
-              AND (:anyId OR id = ANY (:ids))
+              AND (:anyId OR task_id = ANY (:ids))
               AND (:kind::text IS NULL OR kind = :kind)
               AND (:queue::text IS NULL OR queue = :queue)
               AND (:schedule::text IS NULL OR schedule = :schedule)
               AND (:flowKey::text IS NULL OR flow_key = :flowKey)
             """;
 
-    /** Repeats the conditions of the partial indexes, through which a few such tasks are found among millions. */
+    /** Conditions that lead to one table or one partial index, where a few such tasks are found among millions. */
     private static final Map<Set<TaskState>, String> SHORT_CUTS = Map.of(
             Set.of(TaskState.FAILED), "AND state = 'failed' ",
-            Set.of(TaskState.QUARANTINED),
-                    "AND id IN (SELECT task_id FROM cordon.waiting WHERE reason = 'quarantine') ");
+            Set.of(TaskState.QUARANTINED), "AND reason = 'quarantine' ",
+            Set.of(TaskState.RUNNING), "AND worker_id IS NOT NULL ");
 
     private static final String SUSPECTS = """
-            AND suspect AND id = ANY (ARRAY(
+            AND lane = 'alone' AND task_id = ANY (ARRAY(
                 SELECT task_id FROM cordon.waiting WHERE lane = 'alone' AND NOT parked
                 UNION ALL SELECT task_id FROM cordon.waiting WHERE parked
                 UNION ALL SELECT task_id FROM cordon.running))
             """;
 
-    private static final String IN_BATCH =
-            "AND id IN (SELECT task_id FROM cordon.member WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :after) ";
+    private static final String IN_BATCH = """
+            AND id IN (SELECT task_id FROM cordon.member
+                       WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :after AND task_id < :before)
+            """;
 
     /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
     private static final String TEXT = """
             AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
-                 OR EXISTS (SELECT FROM cordon.event e WHERE e.task_id = tasks.id
-                            AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0)
-                 OR (SELECT position(convert_to(lower(:text COLLATE "C"), 'UTF8')
-                                     IN decode(lower(encode(substring(payload FOR %d), 'escape') COLLATE "C"), 'escape')) > 0
-                     FROM cordon.task t WHERE t.id = tasks.id))
+                 OR position(convert_to(lower(:text COLLATE "C"), 'UTF8')
+                             IN decode(lower(encode(substring(payload FOR %d), 'escape') COLLATE "C"), 'escape')) > 0
+                 OR id IN (SELECT task_id FROM cordon.event
+                           WHERE task_id > :after AND task_id < :before AND (:anyId OR task_id = ANY (:ids))
+                             AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0))
             """.formatted(TaskSelection.SEARCHED_BYTES);
 
     static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
 
     private Filters() {}
 
+    /** The columns are those of {@code place} and {@code task}. */
     static Query select(Handle handle, String columns, TaskFilter filter, String rest) {
+        return query(handle, sql(columns, filter, rest), filter);
+    }
+
+    static String sql(String columns, TaskFilter filter, String rest) {
         String conditions = SHORT_CUTS.getOrDefault(filter.states(), "")
                 + (filter.batch() == null ? "" : IN_BATCH)
                 + (filter.suspects() ? SUSPECTS : "")
                 + (filter.text() == null ? "" : TEXT);
-        return handle.createQuery("SELECT " + columns + FROM + conditions + rest)
+        return "SELECT " + columns + FROM + conditions + rest;
+    }
+
+    /** Binds the filter in a statement that holds its {@link #sql}. */
+    static Query query(Handle handle, String sql, TaskFilter filter) {
+        return handle.createQuery(sql)
                 .bind("before", filter.beforeId())
                 .bind("text", filter.text())
                 .bind("batch", filter.batch())

@@ -24,8 +24,15 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresLedger(Database database) implements Ledger {
-    private static final String COLUMNS =
-            "*, (SELECT claimed_at FROM cordon.running WHERE task_id = id) AS running_since";
+    private static final String RUNNING_SINCE = "(SELECT claimed_at FROM cordon.running WHERE task_id = id)";
+
+    /** Completed by a query for ids, whose order it keeps. */
+    private static final String LISTED = "SELECT *, " + RUNNING_SINCE + """
+             AS running_since
+            FROM unnest(ARRAY(%s)) WITH ORDINALITY AS listed (listed_id, rank),
+                 LATERAL (SELECT * FROM cordon.tasks WHERE id = listed_id OFFSET 0) task
+            ORDER BY rank
+            """;
 
     /** Reads the sizes alone, and leaves the join with each task's state to the few that are listed. */
     private static final String LARGEST = """
@@ -40,9 +47,10 @@ record PostgresLedger(Database database) implements Ledger {
             case OLDEST -> "ORDER BY id";
             case NEWEST -> "ORDER BY id DESC";
             case LARGEST -> (filter.isByNamesAlone() ? LARGEST : "") + "ORDER BY payload_bytes DESC, id";
-            case LONGEST_RUNNING -> "ORDER BY running_since, id";
+            case LONGEST_RUNNING -> "ORDER BY " + RUNNING_SINCE + ", id";
         };
-        return database.call(handle -> Filters.select(handle, COLUMNS, filter, sorting + " LIMIT :limit")
+        String sql = LISTED.formatted(Filters.sql("id", filter, sorting + " LIMIT :limit"));
+        return database.call(handle -> Filters.query(handle, sql, filter)
                 .bind("limit", limit)
                 .map(PostgresLedger::task)
                 .list());
@@ -51,7 +59,7 @@ record PostgresLedger(Database database) implements Ledger {
     /** The server fetches and decompresses only as much of a large value as the substring needs. */
     @Override
     public Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes) {
-        String columns = "id, (SELECT substring(payload FOR :bytes) FROM cordon.task t WHERE t.id = tasks.id) AS start";
+        String columns = "id, substring(payload FOR :bytes) AS start";
         return database.call(handle -> Filters.select(handle, columns, filter, "ORDER BY id LIMIT :limit")
                 .bind("limit", limit)
                 .bind("bytes", maxBytes)

@@ -76,6 +76,8 @@ abstract class BrowsingContract extends ContractBase {
         worker.die();
         assertThat(listed(suspects.inState(TaskState.QUARANTINED), Order.OLDEST, 5))
                 .containsExactly(suspect);
+        suspects.cancel();
+        assertThat(suspects.count()).isZero();
     }
 
     @Test

@@ -69,7 +69,7 @@ final class TaskTable {
         Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
         return candidates.filter(task -> task.id > filter.afterId()
                 && task.id < filter.beforeId()
-                && (!filter.suspects() || task.lane == Lane.ALONE)
+                && (!filter.suspects() || (task.lane == Lane.ALONE && task.place != Place.ENDED))
                 && (filter.text() == null || contains(task, filter.text()))
                 && filter.states().contains(task.state(now))
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
