@@ -19,6 +19,8 @@
     </label>
     <label>Delay <input name="delay" value="${typed.get("delay")}" placeholder="None, or such as 10m"></label>
     <label>Unique key <input name="key" value="${typed.get("key")}" placeholder="None"></label>
+    <label>Flow key <input name="flowKey" value="${typed.get("flowKey")}" placeholder="None"></label>
+    <label>Open batch <input name="batch" value="${typed.get("batch")}" placeholder="None"></label>
     <label>Arrays
       <select name="arrays">
         <option value="">A list, if it holds objects</option>

@@ -8,6 +8,7 @@
 @param List<Dossier> cases
 @param boolean more
 @param List<TaskStatus> suspects
+@param List<TaskStatus> blockers
 @param Previews previews
 @template.layout(page = page, title = "Quarantine", section = "/quarantine", live = true, tools = @`
   @if(page.canChange() && cases.size() > 1)
@@ -55,6 +56,24 @@
   @endfor
   @if(more)
     <p><a class="button" rel="next" href="${page.link("/quarantine", Map.of("after", Long.toString(cases.get(cases.size() - 1).task().id())))}">More</a></p>
+  @endif
+  @if(!blockers.isEmpty())
+    <section class="card">
+      <header><h2>Blocked keys</h2><span class="muted">Their kinds keep a strict order, so later tasks wait</span></header>
+      <table class="rows">
+        <thead><tr><th>Flow key</th><th>Held up by</th><th><span class="unseen">Actions</span></th></tr></thead>
+        <tbody>
+          @for(TaskStatus task : blockers)
+            !{String key = task.flowKey().orElseThrow();}
+            <tr>
+              <td class="lead whole"><a href="${page.link("/tasks", Map.of("kind", task.kind(), "key", key))}">${Words.line(key, 120)}</a></td>
+              <td class="whole"><a href="${page.task(task.id())}">#${task.id()} ${task.kind()}</a> @template.badge(word = Words.word(task.state()))</td>
+              <td><div class="row">@template.taskActions(page = page, task = task)</div></td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </section>
   @endif
   @if(!suspects.isEmpty())
     <section class="card">

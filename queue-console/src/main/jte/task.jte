@@ -1,13 +1,19 @@
 @import dev.cordon.TaskStatus
+@import dev.cordon.console.desk.Blockers
 @import dev.cordon.console.desk.Dossier
 @import dev.cordon.console.desk.Moment
 @import dev.cordon.console.desk.Words
+@import java.util.Map
 @param Page page
 @param Dossier dossier
+@param boolean blocks
 !{TaskStatus task = dossier.task();}
 @template.layout(page = page, title = "Task " + task.id(), section = "/tasks", live = true, heading = @`
   <span class="id">#${task.id()}</span> ${task.kind()} @template.badge(word = Words.word(task.state()))
 `, tools = @`@template.taskActions(page = page, task = task)`, content = @`
+  <p class="news bad" hidden="${!blocks}">
+    @if(blocks)${Blockers.explain(task)} <a href="${page.link("/tasks", Map.of("kind", task.kind(), "key", task.flowKey().orElseThrow()))}">Show them</a>@endif
+  </p>
   <div class="split">
     <div class="stack">
       <section class="card">

@@ -16,6 +16,7 @@
         <td class="lead">
           <a class="cover" href="${page.task(task.id())}"><span class="id">#${task.id()}</span> ${task.kind()}</a>
           @if(!task.queue().equals(TaskKind.DEFAULT_QUEUE))<span class="muted">in ${task.queue()}</span>@endif
+          @if(task.flowKey().isPresent())<small>key ${Words.line(task.flowKey().get(), 28)}</small>@endif
         </td>
         <td class="tight">
           @template.badge(word = Words.word(task.state()))

@@ -65,8 +65,10 @@ abstract class Change extends QueueCommand {
         if (dryRun) {
             return show(queue, change, preview);
         }
-        if (ids.isEmpty() && matched > 0 && !yes && !confirmed(change.describe(preview))) {
-            terminal.warn("Nothing changed.");
+        if (ids.isEmpty()
+                && matched > 0
+                && !yes
+                && !confirmed(Words.word(action) + " " + change.describe(preview), action.effect())) {
             return Cordon.TROUBLE;
         }
         boolean allApply = explainPassedOver(queue, query.ids());
@@ -93,15 +95,6 @@ abstract class Change extends QueueCommand {
             }
         });
         return matched > 0 ? Cordon.OK : Cordon.TROUBLE;
-    }
-
-    private boolean confirmed(String tasks) throws IOException {
-        if (!terminal.isInteractive()) {
-            throw new IllegalArgumentException("This would %s %s. Pass --yes to go ahead, or --dry-run to see them."
-                    .formatted(Words.word(action), tasks));
-        }
-        terminal.warn(action.effect());
-        return terminal.confirm("%s %s?".formatted(Words.capital(Words.word(action)), tasks));
     }
 
     /** Tells whether there were none. */

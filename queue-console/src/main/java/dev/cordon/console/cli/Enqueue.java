@@ -68,6 +68,15 @@ final class Enqueue extends QueueCommand {
             description = "Add the task only if no unfinished one of its kind has this key.")
     private @Nullable String key;
 
+    @Option(
+            names = "--flow-key",
+            paramLabel = "KEY",
+            description = "Whose tasks they are, for the kind's limits and order.")
+    private @Nullable String flowKey;
+
+    @Option(names = "--batch", paramLabel = "NAME", description = "Add them to this open batch.")
+    private @Nullable String batch;
+
     @Option(names = "--dry-run", description = "Check the input, and enqueue nothing.")
     private boolean dryRun;
 
@@ -86,8 +95,8 @@ final class Enqueue extends QueueCommand {
                     arrays,
                     read -> terminal.progress(() -> "Read " + Words.count(read, "payload")));
         }
-        List<Task<RawPayload>> checked =
-                submission.tasks(payloads, new Submission.Options(queueName, priority, delay, runAt, key));
+        List<Task<RawPayload>> checked = submission.tasks(
+                payloads, new Submission.Options(queueName, priority, delay, runAt, key, flowKey, batch));
         String tasks = Words.count(checked.size(), "task");
         if (dryRun) {
             cordon.report(

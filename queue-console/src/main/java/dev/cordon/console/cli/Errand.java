@@ -3,12 +3,11 @@ package dev.cordon.console.cli;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.desk.Errands;
 import dev.cordon.console.desk.Pausable;
-import java.util.Map;
 import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** A change to one queue, kind or schedule. */
+/** A change to one queue, kind, schedule or batch. */
 abstract class Errand extends QueueCommand {
     Errand(Cordon cordon) {
         super(cordon);
@@ -19,9 +18,7 @@ abstract class Errand extends QueueCommand {
 
     @Override
     final int run(WorkQueue queue) {
-        String outcome = perform(queue);
-        cordon.report(Map.of("message", outcome), () -> terminal.say(outcome));
-        return Cordon.OK;
+        return tell(perform(queue));
     }
 
     abstract static class Toggle extends Errand {
@@ -79,6 +76,15 @@ abstract class Errand extends QueueCommand {
     static final class ReleaseKind extends Named {
         ReleaseKind(Cordon cordon) {
             super(cordon, Errands::releaseKind);
+        }
+    }
+
+    @Command(
+            name = "forget-batch",
+            description = "Free the name of a batch. Its tasks go on, and no follow-up is enqueued.")
+    static final class ForgetBatch extends Named {
+        ForgetBatch(Cordon cordon) {
+            super(cordon, Errands::forgetBatch);
         }
     }
 

@@ -33,6 +33,12 @@ final class Filter {
     @Option(names = "--schedule", paramLabel = "NAME", description = "Only the ticks of this schedule.")
     private @Nullable String schedule;
 
+    @Option(names = "--batch", paramLabel = "NAME", description = "Only the tasks of this batch.")
+    private @Nullable String batch;
+
+    @Option(names = "--flow-key", paramLabel = "KEY", description = "Only tasks with this flow key.")
+    private @Nullable String flowKey;
+
     @Option(
             names = "--search",
             paramLabel = "TEXT",
@@ -43,6 +49,6 @@ final class Filter {
     private boolean suspects;
 
     TaskQuery query(List<Long> ids) {
-        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, text, suspects);
+        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, batch, flowKey, text, suspects);
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cordon.RawPayload;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.desk.Blockers;
 import dev.cordon.console.desk.Dossier;
 import dev.cordon.console.desk.Moment;
 import dev.cordon.console.desk.Words;
@@ -49,7 +50,7 @@ final class ShowTask extends QueueCommand {
                 "deaths", dossier.deaths(),
                 "payload", dossier.payload().text(),
                 "payloadCutOff", dossier.isCutOff());
-        cordon.report(data, () -> print(dossier, queue.overview().takenAt()));
+        cordon.report(data, () -> print(queue, dossier));
         return Cordon.OK;
     }
 
@@ -64,11 +65,15 @@ final class ShowTask extends QueueCommand {
         }
     }
 
-    private void print(Dossier dossier, Instant now) {
+    private void print(WorkQueue queue, Dossier dossier) {
+        Instant now = queue.overview().takenAt();
         TaskStatus task = dossier.task();
         terminal.say("Task %d: %s".formatted(task.id(), Words.word(task.state())));
         dossier.facts(time -> "%s (%s)".formatted(Words.stamp(time), Words.relative(time, now)))
                 .forEach((name, value) -> terminal.say("  %-15s %s".formatted(name, value)));
+        if (Blockers.blocks(queue, task)) {
+            terminal.heading(Blockers.explain(task));
+        }
 
         terminal.heading("Timeline");
         List<Moment> timeline = dossier.timeline();

@@ -31,6 +31,8 @@ final class Tables {
                 .text("WHEN", task -> Words.moment(task, now))
                 .figure("ATTEMPTS", TaskStatus::attempts)
                 .figure("INTERRUPTIONS", TaskStatus::interruptions)
+                .optional("FLOW KEY", task -> task.flowKey().map(key -> Words.line(key, PREVIEW)))
+                .optional("BATCH", task -> task.batch().map(name -> Words.line(name, PREVIEW)))
                 .optional("WORKER", TaskStatus::worker)
                 .figure("SIZE", task -> Words.size(task.payloadBytes()))
                 .optional(

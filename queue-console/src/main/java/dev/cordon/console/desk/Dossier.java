@@ -82,6 +82,8 @@ public record Dossier(TaskStatus task, List<TaskEvent> history, List<Death> deat
         task.progress().ifPresent(progress -> facts.put("Progress", Words.progress(progress)));
         task.endedAt().ifPresent(end -> facts.put("Ended", time.apply(end)));
         task.uniqueKey().ifPresent(key -> facts.put("Unique key", key));
+        task.flowKey().ifPresent(key -> facts.put("Flow key", key));
+        task.batch().ifPresent(name -> facts.put("Batch", name));
         task.schedule().ifPresent(name -> facts.put("Schedule", name));
         if (task.outcomeUnknown()) {
             facts.put("Outcome", "Unknown: its one run was cut off, and may have done its work");

@@ -2,7 +2,7 @@ package dev.cordon.console.desk;
 
 import dev.cordon.WorkQueue;
 
-/** The changes to a single kind or schedule. Each says what came of it, or throws {@link NotFound}. */
+/** The changes to a single kind, schedule or batch. Each says what came of it, or throws {@link NotFound}. */
 public record Errands(WorkQueue queue) {
     public String releaseKind(String name) {
         if (queue.releaseKind(name)) {
@@ -17,6 +17,20 @@ public record Errands(WorkQueue queue) {
                     .formatted(Words.quoted(name));
         }
         throw NotFound.schedule(name);
+    }
+
+    public String cancelBatch(String name) {
+        if (queue.batches().cancel(name)) {
+            return "Cancelled batch %s. It ends once its running tasks have stopped.".formatted(Words.quoted(name));
+        }
+        throw new NotFound("No batch %s is open.".formatted(Words.quoted(name)));
+    }
+
+    public String forgetBatch(String name) {
+        if (queue.batches().delete(name)) {
+            return "Forgot batch %s. Its name is free again.".formatted(Words.quoted(name));
+        }
+        throw NotFound.batch(name);
     }
 
     public String unschedule(String name) {

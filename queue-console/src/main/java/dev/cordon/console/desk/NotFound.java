@@ -11,6 +11,10 @@ public final class NotFound extends RuntimeException {
                 "There is no task %d. It may have been deleted, or have outlived its retention.".formatted(id));
     }
 
+    public static NotFound batch(String name) {
+        return new NotFound("There is no batch %s.".formatted(Words.quoted(name)));
+    }
+
     public static NotFound schedule(String name) {
         return new NotFound("There is no schedule %s.".formatted(Words.quoted(name)));
     }

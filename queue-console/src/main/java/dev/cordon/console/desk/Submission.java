@@ -16,28 +16,36 @@ import org.jspecify.annotations.Nullable;
  * @param kind with the queue and the cap that its workers have stored
  * @param known whether any worker has
  */
-public record Submission(TaskKind<RawPayload> kind, boolean known) {
+public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needsFlowKey) {
     /** A null part is left as the kind has it. */
     public record Options(
             @Nullable String queue,
             int priority,
             @Nullable Duration delay,
             @Nullable Instant runAt,
-            @Nullable String key) {}
+            @Nullable String key,
+            @Nullable String flowKey,
+            @Nullable String batch) {}
 
     public static Submission of(WorkQueue queue, String name) {
         TaskKind<RawPayload> kind = TaskKind.of(name, RawPayload.class);
         return queue.kinds().stream()
                 .filter(stored -> stored.name().equals(name))
                 .findAny()
-                .map(stored ->
-                        new Submission(kind.queue(stored.queue()).maxPayloadBytes(stored.maxPayloadBytes()), true))
-                .orElseGet(() -> new Submission(kind, false));
+                .map(stored -> new Submission(
+                        kind.queue(stored.queue()).maxPayloadBytes(stored.maxPayloadBytes()),
+                        true,
+                        stored.limits().arePerKey()))
+                .orElseGet(() -> new Submission(kind, false, false));
     }
 
     public List<Task<RawPayload>> tasks(List<RawPayload> payloads, Options options) {
         if (options.delay() != null && options.runAt() != null) {
             throw new IllegalArgumentException("Give a delay or a time, not both.");
+        }
+        if (needsFlowKey && options.flowKey() == null) {
+            throw new IllegalArgumentException(
+                    "Kind \"%s\" has limits or an order per key, so its tasks need a flow key.".formatted(kind.name()));
         }
         if (options.key() != null && payloads.size() > 1) {
             throw new IllegalArgumentException(
@@ -51,6 +59,8 @@ public record Submission(TaskKind<RawPayload> kind, boolean known) {
         task = options.queue() == null ? task : task.queue(options.queue());
         task = options.delay() == null ? task : task.delayedBy(options.delay());
         task = options.runAt() == null ? task : task.runAt(options.runAt());
+        task = options.flowKey() == null ? task : task.flowKey(options.flowKey());
+        task = options.batch() == null ? task : task.inBatch(options.batch());
         return options.key() == null ? task : task.uniqueBy(options.key());
     }
 

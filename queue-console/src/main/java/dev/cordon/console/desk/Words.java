@@ -2,6 +2,7 @@ package dev.cordon.console.desk;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Death;
 import dev.cordon.Progress;
 import dev.cordon.Schedule;
@@ -152,6 +153,11 @@ public final class Words {
 
     public static String progress(Progress progress) {
         return number(progress.done()) + (progress.total() == 0 ? "" : " of " + number(progress.total()));
+    }
+
+    /** An open batch is stuck if all that is left of it is in quarantine. */
+    public static String state(BatchStatus batch) {
+        return batch.isStuck() ? "stuck" : batch.state() == BatchStatus.State.OPEN ? "running" : word(batch.state());
     }
 
     public static String cause(Death.Cause cause) {

@@ -40,19 +40,44 @@ final class Dashboard implements AutoCloseable {
                 "/quarantine", tasks::quarantine,
                 "/deaths", views::deaths,
                 "/schedules", views::schedules,
-                "/schedules/confirm", views::confirmRemoval,
+                "/batches", views::batches,
                 "/workers", views::workers,
                 "/enqueue", forms::enqueueForm));
+        pages.put(
+                "/schedules/remove",
+                Forms.asking("/schedules", "Remove", "schedule", "Its unfinished tick is cancelled."));
+        pages.put(
+                "/batches/cancel",
+                Forms.asking(
+                        "/batches",
+                        "Cancel",
+                        "batch",
+                        "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
+        pages.put(
+                "/batches/forget",
+                Forms.asking(
+                        "/batches", "Forget", "batch", "Its name is freed, so a job that creates it will run again."));
         more.forEach((path, response) -> pages.put(path, page -> response.get()));
         Assets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
         this.changes = Map.of(
-                "/tasks/change", forms::changeTasks,
-                "/pause", page -> forms.setPaused(page, true),
-                "/resume", page -> forms.setPaused(page, false),
-                "/kinds/release", page -> forms.errand(page, Errands::releaseKind),
-                "/schedules/trigger", page -> forms.errand(page, Errands::trigger),
-                "/schedules/remove", page -> forms.errand(page, Errands::unschedule),
-                "/enqueue", forms::enqueue);
+                "/tasks/change",
+                forms::changeTasks,
+                "/pause",
+                page -> forms.setPaused(page, true),
+                "/resume",
+                page -> forms.setPaused(page, false),
+                "/kinds/release",
+                page -> forms.errand(page, Errands::releaseKind),
+                "/schedules/trigger",
+                page -> forms.errand(page, Errands::trigger),
+                "/schedules/remove",
+                page -> forms.errand(page, Errands::unschedule),
+                "/batches/cancel",
+                page -> forms.errand(page, Errands::cancelBatch),
+                "/batches/forget",
+                page -> forms.errand(page, Errands::forgetBatch),
+                "/enqueue",
+                forms::enqueue);
     }
 
     Response handle(Request request) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Everything that changes the queue. */
@@ -74,6 +75,12 @@ record Forms(WorkQueue queue) {
         return page.done(errand.apply(new Errands(queue), page.request.required("name")));
     }
 
+    /** The question before an errand that cannot be undone. Its form is posted to the same address. */
+    static Function<Page, Response> asking(String section, String verb, String subject, String effect) {
+        return page ->
+                page.render("ask", Map.of("section", section, "verb", verb, "subject", subject, "effect", effect));
+    }
+
     Response enqueueForm(Page page) {
         return enqueueForm(page, 200, "");
     }
@@ -92,7 +99,9 @@ record Forms(WorkQueue queue) {
                     request.field("priority").map(Forms::priority).orElse(0),
                     request.field("delay").map(Typed::duration).orElse(null),
                     null,
-                    request.field("key").orElse(null));
+                    request.field("key").orElse(null),
+                    request.field("flowKey").orElse(null),
+                    request.field("batch").orElse(null));
             List<RawPayload> payloads = PayloadReader.read(input, submission.kind(), arrays, read -> {});
             return page.done(submission.summary(queue.enqueueAll(submission.tasks(payloads, options))));
         } catch (IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package dev.cordon.console.web;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Finding;
 import dev.cordon.Overview;
 import dev.cordon.Tally;
@@ -7,6 +8,7 @@ import dev.cordon.TaskState;
 import dev.cordon.Workload;
 import dev.cordon.console.desk.TaskQuery;
 import dev.cordon.console.desk.Totals;
+import dev.cordon.console.desk.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,10 @@ final class Looks {
                     "M12 3l7.5 3v5.5c0 4.5-3 8-7.5 9.5-4.5-1.5-7.5-5-7.5-9.5V6zM12 8v4.5M12 16h.01"),
             new Section("/deaths", "Deaths", "M13.5 3L5 13.5h6L10.5 21 19 10.5h-6z"),
             new Section("/schedules", "Schedules", "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5V12l3 2"),
+            new Section(
+                    "/batches",
+                    "Batches",
+                    "M12 3.5l8.5 4.5-8.5 4.5L3.5 8zM3.5 12l8.5 4.5 8.5-4.5M3.5 16l8.5 4.5 8.5-4.5"),
             new Section("/workers", "Workers", "M4 4.5h16v6H4zM4 13.5h16v6H4zM7.5 7.5h.01M7.5 16.5h.01"));
 
     private Looks() {}
@@ -47,7 +53,8 @@ final class Looks {
             case "succeeded", "cleared", "open", "released" -> "good";
             case "running", "retried" -> "busy";
             case "ready", "enqueued" -> "due";
-            case "quarantined", "suspected", "suspect", "on trial", "paused", "no worker", "Quarantine" -> "wary";
+            case "quarantined", "suspected", "suspect", "on trial", "paused", "no worker", "stuck", "Quarantine" ->
+                "wary";
             case "failed", "timed out", "interrupted", "gave up", "held", "culprit", "Deaths" -> "bad";
             default -> "plain";
         };
@@ -84,15 +91,20 @@ final class Looks {
 
     /** How many tasks of a query are in a state, where the overview tells. */
     static Optional<Tally> tally(Overview overview, TaskQuery query, TaskState state) {
-        boolean byNames =
-                query.ids().isEmpty() && query.schedule() == null && query.text() == null && !query.suspects();
         return part(state)
-                .filter(part -> byNames)
+                .filter(part -> query.isByNamesAlone())
                 .map(part -> overview.workloads().stream()
                         .filter(work -> query.kind() == null || work.kind().equals(query.kind()))
                         .filter(work -> query.queue() == null || work.queue().equals(query.queue()))
                         .map(part)
                         .reduce(Tally.NONE, Tally::plus));
+    }
+
+    static String counts(BatchStatus batch) {
+        return "%s of %s succeeded".formatted(Words.number(batch.succeeded()), Words.number(batch.total()))
+                + (batch.failed() == 0 ? "" : ", " + Words.number(batch.failed()) + " failed")
+                + (batch.cancelled() == 0 ? "" : ", " + Words.number(batch.cancelled()) + " cancelled")
+                + (batch.quarantined() == 0 ? "" : ", " + Words.number(batch.quarantined()) + " quarantined");
     }
 
     /** The names to choose from, with the chosen one even if it has no tasks. */

@@ -2,6 +2,7 @@ package dev.cordon.console.web;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.cordon.BatchStatus;
 import dev.cordon.Death;
 import dev.cordon.Overview;
 import dev.cordon.ScheduleStatus;
@@ -12,7 +13,6 @@ import dev.cordon.WorkQueue;
 import dev.cordon.WorkerStatus;
 import dev.cordon.console.desk.CronPreview;
 import dev.cordon.console.desk.Lineup;
-import dev.cordon.console.desk.NotFound;
 import dev.cordon.console.desk.Typed;
 import dev.cordon.console.desk.Words;
 import java.time.Duration;
@@ -29,6 +29,7 @@ import java.util.TreeSet;
 final class QueuePages {
     private static final int DEATHS = 12;
     private static final int SCHEDULES = 100;
+    private static final int BATCHES = 50;
 
     private final WorkQueue queue;
     private final Watch watch;
@@ -122,11 +123,14 @@ final class QueuePages {
                         refusal));
     }
 
-    Response confirmRemoval(Page page) {
-        String name = page.request.required("name");
+    Response batches(Page page) {
+        List<BatchStatus> batches = page.request
+                .exact("name")
+                .map(name -> queue.batches().find(name).stream().toList())
+                .orElseGet(() -> queue.batches().list(BATCHES + 1));
         return page.render(
-                "unschedule",
-                Map.of("schedule", queue.schedules().find(name).orElseThrow(() -> NotFound.schedule(name))));
+                "batches",
+                Map.of("batches", batches.stream().limit(BATCHES).toList(), "more", batches.size() > BATCHES));
     }
 
     Response workers(Page page) {

@@ -34,13 +34,14 @@ record Request(
         return Optional.ofNullable(fields.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    /** Exactly as it was sent. */
+    /** With any space around it, which is part of a name or a key. */
+    Optional<String> exact(String name) {
+        return Optional.ofNullable(fields.get(name)).filter(value -> !value.isEmpty());
+    }
+
     String required(String name) {
-        String value = fields.get(name);
-        if (value == null || value.isEmpty()) {
-            throw new IllegalArgumentException("The field \"%s\" is missing.".formatted(name));
-        }
-        return value;
+        return exact(name)
+                .orElseThrow(() -> new IllegalArgumentException("The field \"%s\" is missing.".formatted(name)));
     }
 
     long number(String name, long fallback) {

@@ -8,6 +8,7 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.desk.Action;
+import dev.cordon.console.desk.Blockers;
 import dev.cordon.console.desk.BulkChange;
 import dev.cordon.console.desk.Dossier;
 import dev.cordon.console.desk.Search;
@@ -26,7 +27,8 @@ record TaskPages(WorkQueue queue) {
     private static final int CASES = 20;
     private static final int PAYLOAD_BYTES = 16 << 10;
     private static final Duration BUDGET = Duration.ofMillis(400);
-    private static final List<String> FILTERS = List.of("id", "state", "kind", "queue", "schedule", "q", "suspects");
+    private static final List<String> FILTERS =
+            List.of("id", "state", "kind", "queue", "schedule", "batch", "key", "q", "suspects");
 
     static TaskQuery query(Request request) {
         return new TaskQuery(
@@ -36,9 +38,9 @@ record TaskPages(WorkQueue queue) {
                         .orElse(Set.of()),
                 request.field("kind").orElse(null),
                 request.field("queue").orElse(null),
-                request.field("schedule")
-                        .map(present -> request.required("schedule"))
-                        .orElse(null),
+                request.exact("schedule").orElse(null),
+                request.exact("batch").orElse(null),
+                request.exact("key").orElse(null),
                 request.field("q").orElse(null),
                 request.field("suspects").isPresent());
     }
@@ -46,7 +48,7 @@ record TaskPages(WorkQueue queue) {
     /** The fields that {@link #query} reads, to be passed on. */
     static Map<String, String> filters(Request request) {
         return FILTERS.stream()
-                .filter(name -> request.field(name).isPresent())
+                .filter(name -> request.exact(name).isPresent())
                 .collect(toMap(name -> name, request::required));
     }
 
@@ -76,7 +78,8 @@ record TaskPages(WorkQueue queue) {
     }
 
     Response show(Page page, long id) {
-        return page.render("task", Map.of("dossier", Dossier.of(queue, id, PAYLOAD_BYTES)));
+        Dossier dossier = Dossier.of(queue, id, PAYLOAD_BYTES);
+        return page.render("task", Map.of("dossier", dossier, "blocks", Blockers.blocks(queue, dossier.task())));
     }
 
     Response quarantine(Page page) {
@@ -100,6 +103,8 @@ record TaskPages(WorkQueue queue) {
                         quarantined.size() > CASES,
                         "suspects",
                         suspects,
+                        "blockers",
+                        Blockers.find(queue, CASES),
                         "previews",
                         Previews.ofTasks(queue, suspects)));
     }

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cordon.Batch;
+import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
@@ -256,6 +258,36 @@ class CommandLineTest {
         assertThat(cordon("unschedule", "digest").status()).isZero();
         assertThat(cordon("trigger", "digest").status()).isEqualTo(1);
         assertThat(queue.pauses().queues()).isEmpty();
+    }
+
+    @Test
+    void batchesAndBlockedKeysAreShownAndChanged() throws Exception {
+        install();
+        TaskKind<String> book = TaskKind.of("book", String.class).order(KeyOrder.STRICT);
+        queue.enqueueBatch(
+                Batch.named("ledger"), Collections.nCopies(2, book.task("a").flowKey("account-7")));
+        queue.worker()
+                .handle(book, (entry, run) -> {
+                    throw new PermanentFailure("No such account");
+                })
+                .runUntilIdle();
+
+        assertThat(cordon("doctor").out()).containsSubsequence("Holding up", "failed", "account-7", "ledger");
+        assertThat(cordon("task", "1").out()).contains("It holds up key \"account-7\"");
+        assertThat(cordon("enqueue", "book", "1").err()).contains("need a flow key");
+        assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-8", "--batch", "ledger")
+                        .status())
+                .isZero();
+        assertThat(cordon("tasks", "--batch", "ledger", "--flow-key", "account-7", "--json")
+                        .json())
+                .hasSize(2);
+        assertThat(cordon("batches", "ledger", "--json").json().at("/0/total").asLong())
+                .isEqualTo(3);
+        assertThat(cordon("cancel-batch", "ledger").err()).contains("with 2 unfinished tasks. Pass --yes");
+        assertThat(cordon("cancel-batch", "ledger", "--yes").status()).isZero();
+        assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(2);
+        assertThat(cordon("forget-batch", "ledger").status()).isZero();
+        assertThat(cordon("batches").out()).contains("No batches.");
     }
 
     @Test

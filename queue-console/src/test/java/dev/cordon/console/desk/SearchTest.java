@@ -21,7 +21,7 @@ class SearchTest {
             queue.enqueueAll(LongStream.rangeClosed(1, 25_000)
                     .mapToObj(id -> kind.task(needles.contains(id) ? "needle" : "hay"))
                     .toList());
-            TaskQuery query = new TaskQuery(List.of(), Set.of(), null, null, null, "needle", false);
+            TaskQuery query = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, "needle", false);
 
             List<List<Long>> pages = new ArrayList<>();
             for (OptionalLong next = OptionalLong.of(Long.MAX_VALUE); next.isPresent() && pages.size() < 10; ) {

@@ -66,6 +66,7 @@ class BrowserTest {
     @ParameterizedTest
     @CsvSource({"light, 1280, light", "dark, 1280, dark", "phone, 360, light"})
     void everyPageFitsRunsNoPayloadAndLogsNoError(String name, int width, String scheme) throws IOException {
+        incident.blockAKey();
         emulate(width, scheme);
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
         for (String path : incident.pages()) {

@@ -130,6 +130,7 @@ class GuardTest {
 
         assertThat(response.body()).contains("read-only");
         assertThat(incident.state(incident.killer)).isEqualTo(TaskState.QUARANTINED);
+        incident.blockAKey();
         for (String path : incident.pages()) {
             assertThat(new Visitor(readOnly).open(path).select("form[method=post] button"))
                     .as(path)

@@ -2,6 +2,9 @@ package dev.cordon.console.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cordon.Batch;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
@@ -17,6 +20,7 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -25,6 +29,7 @@ import java.util.stream.IntStream;
 final class Incident implements AutoCloseable {
     static final TaskKind<Map<String, String>> FETCH = kind("fetch");
     static final TaskKind<Map<String, String>> MAIL = kind("mail").queue("post");
+    static final TaskKind<Map<String, String>> BOOK = kind("book").order(KeyOrder.STRICT);
     static final String HOSTILE =
             "\"'><img src=x onerror=\"document.title='struck'\"></textarea><script>document.title='struck'</script>\u202e";
 
@@ -56,6 +61,19 @@ final class Incident implements AutoCloseable {
         queue.schedule(HOSTILE, Schedule.cron("0 6 * * *", ZoneOffset.UTC), MAIL.task(Map.of()));
     }
 
+    /** Adds a batch of three under one hostile key, whose first task fails and so holds up the rest. Returns that task. */
+    long blockAKey() {
+        queue.worker()
+                .handle(BOOK, (entry, run) -> {
+                    throw new PermanentFailure("No such account");
+                })
+                .start();
+        EnqueuedBatch batch = queue.enqueueBatch(
+                Batch.named(HOSTILE), Collections.nCopies(3, BOOK.task(Map.of()).flowKey(HOSTILE)));
+        queue.advance(Duration.ofSeconds(5));
+        return batch.tasks().get(0).id();
+    }
+
     /** Every page that there is. */
     List<String> pages() {
         String hostile = URLEncoder.encode(HOSTILE, UTF_8);
@@ -70,7 +88,9 @@ final class Incident implements AutoCloseable {
                 "/quarantine",
                 "/deaths",
                 "/schedules?cron=" + hostile,
-                "/schedules/confirm?name=" + hostile,
+                "/schedules/remove?name=" + hostile,
+                "/batches",
+                "/batches/cancel?name=" + hostile,
                 "/workers",
                 "/enqueue?payloads=" + hostile);
     }

@@ -116,6 +116,35 @@ class PagesTest {
     }
 
     @Test
+    void aBlockedKeyLeadsToItsHeadAndToTheTasksThatWait() throws IOException {
+        long head = incident.blockAKey();
+        Visitor visitor = visitor();
+
+        Document task = visitor.follow(visitor.open("/quarantine"), "#" + head + " book");
+
+        assertThat(task.text()).contains("It holds up key", "Flow key", "Batch");
+        assertThat(visitor.follow(task, "Show them").select(".tasks .badge").eachText())
+                .containsExactly("ready", "ready", "failed");
+        assertThat(visitor.open("/tasks/" + incident.failed).text()).doesNotContain("holds up");
+    }
+
+    @Test
+    void aBatchShowsItsProgressAndIsCancelledAndForgotten() throws IOException {
+        incident.blockAKey();
+        Visitor visitor = visitor();
+        Document batches = visitor.open("/batches");
+        assertThat(batches.text()).contains("0 of 3 succeeded, 1 failed");
+
+        press(visitor.follow(batches, "Cancel"), "Cancel");
+        queue.advance(Duration.ofSeconds(5));
+
+        assertThat(visitor.open("/batches").text()).contains("1 failed, 2 cancelled");
+        assertThat(press(visitor.follow(visitor.open("/batches"), "Forget"), "Forget")
+                        .text())
+                .contains("No batches");
+    }
+
+    @Test
     void aLargePayloadIsCutOff() throws IOException {
         long id = queue.enqueue(Incident.FETCH.maxPayloadBytes(4 << 20).task(Map.of("url", "x".repeat(3_450_000))))
                 .id();
@@ -127,6 +156,7 @@ class PagesTest {
 
     @Test
     void hostileTextStaysTextOnEveryPage() throws IOException {
+        incident.blockAKey();
         Visitor visitor = visitor();
         for (String path : incident.pages()) {
             Document page = visitor.open(path);

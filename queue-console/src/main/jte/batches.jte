@@ -1,0 +1,61 @@
+@import dev.cordon.BatchStatus
+@import dev.cordon.console.desk.Words
+@import java.util.List
+@import java.util.Map
+@param Page page
+@param List<BatchStatus> batches
+@param boolean more
+@template.layout(page = page, title = "Batches", section = "/batches", live = true, content = @`
+  <form class="row filters" action="${page.link("/batches")}">
+    <input type="search" name="name" value="${page.request.exact("name").orElse("")}" placeholder="The exact name of a batch" aria-label="The exact name of a batch">
+    <button>Find</button>
+  </form>
+  <section class="card">
+    @if(batches.isEmpty())
+      @template.empty(title = page.request.exact("name").isPresent() ? "No batch has that name" : "No batches", text = "An application makes one with queue.enqueueBatch(batch, tasks).")
+    @else
+      <table class="rows">
+        <thead><tr><th>Batch</th><th>State</th><th>Progress</th><th>Follow-up</th><th><span class="unseen">Actions</span></th></tr></thead>
+        <tbody>
+          @for(BatchStatus batch : batches)
+            !{String name = Words.line(batch.name(), 120);}
+            !{boolean open = batch.endedAt().isEmpty();}
+            !{long total = Math.max(1, batch.total());}
+            <tr>
+              <td class="lead">
+                <a href="${page.link("/tasks", Map.of("batch", batch.name()))}">${name}</a>
+                <small>${open ? "Created" : "Ended"} @template.time(page = page, at = batch.endedAt().orElse(batch.createdAt()))</small>
+              </td>
+              <td class="tight">@template.badge(word = Words.state(batch))</td>
+              <td class="whole gauge">
+                <svg viewBox="0 0 ${total} 1" preserveAspectRatio="none" aria-hidden="true">
+                  <rect class="bar wary" height="1" width="${batch.total() - batch.unfinished() + batch.quarantined()}"/>
+                  <rect class="bar plain" height="1" width="${batch.total() - batch.unfinished()}"/>
+                  <rect class="bar bad" height="1" width="${batch.succeeded() + batch.failed()}"/>
+                  <rect class="bar good" height="1" width="${batch.succeeded()}"/>
+                </svg>
+                <small>${Looks.counts(batch)}</small>
+              </td>
+              <td class="tight${batch.followUp().isEmpty() ? " zero" : ""}" data-label="Follow-up">
+                @for(var task : batch.followUp().stream().toList())
+                  <a href="${page.task(task.id())}">#${task.id()}</a> @template.badge(word = Words.word(task.state()))
+                @else
+                  –
+                @endfor
+              </td>
+              <td>
+                @if(page.canChange())
+                  <div class="row end">
+                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/forget", Map.of("name", batch.name()))}"
+                       aria-label="${open ? "Cancel" : "Forget"}: ${name}">${open ? "Cancel…" : "Forget…"}</a>
+                  </div>
+                @endif
+              </td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    @endif
+    @if(more)<footer>These are the newest ${batches.size()}. Find an older one by its name.</footer>@endif
+  </section>
+`)
