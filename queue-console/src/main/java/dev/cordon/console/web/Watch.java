@@ -83,7 +83,7 @@ final class Watch implements AutoCloseable {
     private void sample() {
         try {
             reading();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             log.debug("The backlog chart will have a gap: {}", e.toString());
         }
     }
