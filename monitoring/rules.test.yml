@@ -12,7 +12,7 @@ tests:
         values: 2x60
       - series: 'cordon_tasks{job="app", queue="q", kind="k", state="quarantined"}'
         values: 0x60
-      - series: 'cordon_oldest_due_seconds{job="app", queue="q", kind="k"}'
+      - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="k"}'
         values: 0x60
       - series: 'cordon_last_success_age_seconds{job="app", queue="q", kind="k"}'
         values: 0+60x60
@@ -113,14 +113,34 @@ tests:
         expr: count without (alertname, alertstate) (ALERTS{alertname="CordonQuarantine", alertstate="firing"})
         exp_samples: []
 
+  - name: a blocked key fires as that, and not as a backlog
+    interval: 1m
+    input_series:
+      - series: 'cordon_overview_up{job="app"}'
+        values: 1x30
+      - series: 'cordon_blocked_keys{job="app", queue="q", kind="k"}'
+        values: 0 1x29
+      - series: 'cordon_oldest_due_seconds{job="app", queue="q", kind="k"}'
+        values: 0+60x30
+      - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="k"}'
+        values: 0x30
+    promql_expr_test:
+      - eval_time: 0m
+        expr: ALERTS
+        exp_samples: []
+      - eval_time: 30m
+        expr: count by (alertname, kind) (ALERTS)
+        exp_samples:
+          - {labels: '{alertname="CordonKeyBlocked", kind="k"}', value: 1}
+
   - name: a backlog fires unless it is paused
     interval: 1m
     input_series:
-      - series: 'cordon_oldest_due_seconds{job="app", queue="q", kind="k"}'
+      - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="k"}'
         values: 0+60x30
       - series: 'cordon_paused{job="app", queue="q", kind="k"}'
         values: 0x30
-      - series: 'cordon_oldest_due_seconds{job="app", queue="paused", kind="k"}'
+      - series: 'cordon_oldest_runnable_seconds{job="app", queue="paused", kind="k"}'
         values: 0+60x30
       - series: 'cordon_paused{job="app", queue="paused", kind="k"}'
         values: 1x30

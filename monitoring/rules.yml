@@ -49,16 +49,25 @@ groups:
           summary: Kind {{ $labels.kind }} in queue {{ $labels.queue }} has {{ $value }} in quarantine.
           description: A task's history says why. Fix the cause, then release the task, or cancel it.
 
+      - alert: CordonKeyBlocked
+        expr: max by (job, queue, kind) (max_over_time(cordon_blocked_keys[5m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: Kind {{ $labels.kind }} in queue {{ $labels.queue }} has {{ $value }} of its keys blocked.
+          description: Retry or release the failed or quarantined task at the head of each, or cancel or delete it.
+
+      # Tasks that wait for a rate, or behind the head of their key, are not runnable: no worker would help them.
       - alert: CordonBacklog
         expr: |
-          max by (job, queue, kind) (cordon_oldest_due_seconds) > 900
+          max by (job, queue, kind) (cordon_oldest_runnable_seconds) > 900
           unless max by (job, queue, kind) (cordon_paused) == 1
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: Kind {{ $labels.kind }} in queue {{ $labels.queue }} has waited for {{ $value | humanizeDuration }}.
-          description: Add workers or raise their concurrency, or raise this rule's limit if such waits are expected.
+          description: Add workers, raise their concurrency or the kind's maxRunning, or raise this rule's limit if such waits are expected.
 
       - alert: CordonScheduleOverdue
         expr: max by (job, queue, kind) (cordon_findings{type="schedule_overdue"}) > 0

@@ -117,9 +117,11 @@ final class Diagnosis {
     private void queue(String queue, List<Workload> workloads) {
         workloads.forEach(this::workload);
         List<Workload> served = workloads.stream()
-                .filter(work -> isFree(work) && work.workers() > 0)
+                .filter(work -> isFree(work)
+                        && work.workers() > 0
+                        && work.oldestRunnable().isPresent())
                 .toList();
-        Duration waited = longest(served, Workload::oldestDue);
+        Duration waited = longest(served, Workload::oldestRunnable);
         Optional<Duration> sinceSuccess = workloads.stream()
                 .flatMap(work -> work.sinceLastSuccess().stream())
                 .min(Comparator.naturalOrder());
@@ -148,7 +150,7 @@ final class Diagnosis {
                     queue,
                     null,
                     backlog + ".",
-                    "Work is going on. If it should go faster, add workers or raise their concurrency.");
+                    "Work is going on. If it should go faster, add workers, or raise their concurrency or a kind's maxRunning.");
         }
     }
 
@@ -160,6 +162,9 @@ final class Diagnosis {
                     work,
                     "has %s in quarantine.".formatted(tasks(work.quarantined())),
                     "A task's history says why. Fix the cause, then release the task, or cancel it.");
+        }
+        if (work.blockedKeys() > 0) {
+            blocked(work);
         }
         if (work.failed().tasks() > 0) {
             add(
@@ -197,7 +202,35 @@ final class Diagnosis {
                     work,
                     due + ", and no live worker handles it.",
                     "Start a worker that serves the queue and handles the kind.");
+        } else if (isFree(work)
+                && work.blockedKeys() == 0
+                && reaches(waited, BACKLOG)
+                && !reaches(work.oldestRunnable().orElse(Duration.ZERO), BACKLOG)) {
+            add(
+                    Finding.Type.LIMITED,
+                    NOTICE,
+                    work,
+                    due + ", held back by a rate or by the order of their keys.",
+                    "If it should go faster, raise the rate, or see to the delayed task at the head of the key.");
         }
+    }
+
+    private void blocked(Workload work) {
+        String first = overview.blockedKeys().stream()
+                .filter(key -> key.queue().equals(work.queue()) && key.kind().equals(work.kind()))
+                .findFirst()
+                .map(key -> ": %s waits for task %s, which %s"
+                        .formatted(
+                                Printable.quoted(key.flowKey()),
+                                key.taskId(),
+                                key.state() == TaskState.FAILED ? "has failed" : "is quarantined"))
+                .orElse("");
+        add(
+                Finding.Type.BLOCKED_KEY,
+                TROUBLE,
+                work,
+                "has %s%s.".formatted(count(work.blockedKeys(), "blocked key"), first),
+                "Retry or release the task in the way, or cancel or delete it. KeyOrder.SKIP_STUCK lets the rest pass.");
     }
 
     private void snapshot(Overview.Snapshot snapshot) {

@@ -38,17 +38,21 @@ public record Finding(
         KIND_HELD,
         KIND_ON_TRIAL,
         QUARANTINE,
+        /** Ready tasks wait behind a {@link BlockedKey}. */
+        BLOCKED_KEY,
         STUCK_RUN,
         /** Work is due, and no live worker handles it. It is a notice for the first 5 minutes. */
         UNHANDLED,
-        /** For 5 minutes a queue has had due work, no success, and no long run to explain that. */
+        /** For 5 minutes a queue has had runnable work, no success, and no long run to explain that. */
         STALLED,
         /** A schedule is 5 minutes late. */
         SCHEDULE_OVERDUE,
         /** A transaction has been open for an hour. */
         OLD_SNAPSHOT,
-        /** A queue is working, but a task has waited for 15 minutes: a notice. */
+        /** A queue is working, but a runnable task has waited for 15 minutes: a notice. */
         BACKLOG,
+        /** A task has waited for 15 minutes, because of a rate or its key's order: a notice. */
+        LIMITED,
         /** Tasks have failed for good: a notice. */
         FAILED_TASKS,
         /** Work is due, and paused: a notice. */

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param stuckRuns runs on live workers that were told to stop, and have not
  * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
  * @param troubledKinds the kinds that are on trial or held, by name
+ * @param blockedKeys the first {@value #LISTED_KEYS} by the task in their way; each workload counts all of its own
  * @param oldestSnapshot the oldest transaction in the database that holds back vacuum
  */
 public record Overview(
@@ -27,15 +28,23 @@ public record Overview(
         int stuckRuns,
         List<Workload> workloads,
         List<KindStatus> troubledKinds,
+        List<BlockedKey> blockedKeys,
         Optional<Snapshot> oldestSnapshot) {
 
     public static final Duration DEATH_WINDOW = Duration.ofHours(1);
+    public static final int LISTED_KEYS = 100;
 
     public Overview {
         workloads = workloads.stream()
                 .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
                 .toList();
         troubledKinds = List.copyOf(troubledKinds);
+        blockedKeys = blockedKeys.stream()
+                .sorted(Comparator.comparingLong(BlockedKey::taskId)
+                        .thenComparing(BlockedKey::queue)
+                        .thenComparing(BlockedKey::kind))
+                .limit(LISTED_KEYS)
+                .toList();
     }
 
     /** What is wrong or worth knowing, trouble first. It depends on this overview alone. */

@@ -8,8 +8,10 @@ import java.util.Optional;
  *
  * @param history the succeeded and cancelled tasks that are still kept
  * @param oldestDue the longest that a task which is first in line at its priority has been ready
+ * @param oldestRunnable the same, of the tasks that neither a rate nor their key's order holds back
  * @param sinceLastSuccess to within a second, whether or not history is kept
  * @param longestRun the age of the oldest run on a live worker that has no stuck run
+ * @param blockedKeys how many keys are {@linkplain BlockedKey blocked}
  * @param paused whether the queue or the kind is
  * @param workers the live workers that serve the queue and handle the kind
  */
@@ -23,9 +25,11 @@ public record Workload(
         Tally failed,
         Tally history,
         Optional<Duration> oldestDue,
+        Optional<Duration> oldestRunnable,
         Optional<Duration> sinceLastSuccess,
         Optional<Duration> longestRun,
         Optional<DueSchedules> dueSchedules,
+        int blockedKeys,
         boolean paused,
         int workers) {
 

@@ -15,6 +15,7 @@ class DiagnosisTest {
     private int silent;
     private int stuck;
     private List<KindStatus> kinds = List.of();
+    private List<BlockedKey> blockedKeys = List.of();
     private Overview.Snapshot snapshot;
 
     @Test
@@ -66,6 +67,28 @@ class DiagnosisTest {
 
         assertThat(overview.isHealthy()).isTrue();
         assertThat(overview.findings()).extracting(Finding::type).containsExactly(Finding.Type.PAUSED);
+    }
+
+    @Test
+    void aBlockedKeyIsNamedWithItsCureAndIsNoStall() {
+        blockedKeys = List.of(new BlockedKey("default", "mail", "a\nb", 4711, TaskState.FAILED));
+        Overview overview = overview(new Work().due(600).heldBack(2));
+
+        assertThat(overview.isHealthy()).isFalse();
+        assertThat(overview.findings())
+                .singleElement()
+                .asString()
+                .contains("has 2 blocked keys: \"a\\nb\" waits for task 4711, which has failed. Retry or release");
+    }
+
+    @Test
+    void waitingForARateIsNoStallAndExcusesNoOtherKind() {
+        Work paced = new Work().due(600).heldBack(0);
+
+        assertThat(overview(paced).isHealthy()).isTrue();
+        assertThat(types(paced)).containsExactly(Finding.Type.LIMITED);
+        assertThat(types(paced, new Work().kind("ping").due(6)))
+                .containsExactly(Finding.Type.STALLED, Finding.Type.LIMITED);
     }
 
     @Test
@@ -136,6 +159,7 @@ class DiagnosisTest {
                 stuck,
                 Stream.of(work).map(Work::build).toList(),
                 kinds,
+                blockedKeys,
                 Optional.ofNullable(snapshot));
     }
 
@@ -148,6 +172,8 @@ class DiagnosisTest {
         private Duration running;
         private Duration late;
         private Tally quarantined = Tally.NONE;
+        private boolean heldBack;
+        private int blockedKeys;
         private boolean paused;
         private int workers = 1;
 
@@ -186,6 +212,12 @@ class DiagnosisTest {
             return this;
         }
 
+        Work heldBack(int blocked) {
+            heldBack = true;
+            blockedKeys = blocked;
+            return this;
+        }
+
         Work paused() {
             paused = true;
             return this;
@@ -207,9 +239,11 @@ class DiagnosisTest {
                     Tally.NONE,
                     Tally.NONE,
                     Optional.ofNullable(due),
+                    Optional.ofNullable(heldBack ? null : due),
                     Optional.ofNullable(succeeded),
                     Optional.ofNullable(running),
                     Optional.ofNullable(late).map(by -> new Workload.DueSchedules(1, "a\nb", by)),
+                    blockedKeys,
                     paused,
                     workers);
         }

@@ -139,7 +139,7 @@ CREATE TABLE cordon.ended (
 );
 CREATE INDEX ended_by_age ON cordon.ended (cordon.digest('', kind), aged_from, (task_id + 0)) WHERE state <> 'failed';
 CREATE INDEX ended_in_failure ON cordon.ended (ended_at) WHERE state = 'failed';
-CREATE INDEX ended_by_flow ON cordon.ended (flow, kind, (task_id + 0)) WHERE flow > 0 AND state = 'failed';
+CREATE INDEX ended_by_flow ON cordon.ended (kind, flow, (task_id + 0)) WHERE flow > 0 AND state = 'failed';
 
 -- When each kind last succeeded in each queue. Rows are added and never updated, so no worker waits for another.
 CREATE TABLE cordon.success (

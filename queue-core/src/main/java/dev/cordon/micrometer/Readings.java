@@ -23,6 +23,8 @@ final class Readings {
         PAYLOAD("payload", "bytes", Double::sum, "The size of their payloads"),
         ESTIMATED("tasks.estimated", null, Math::max, "1 if some count of tasks comes from a sample"),
         OLDEST_DUE("oldest.due", "seconds", Math::max, "How long the oldest ready task has waited"),
+        OLDEST_RUNNABLE("oldest.runnable", "seconds", Math::max, "The longest wait that no rate or key order explains"),
+        BLOCKED_KEYS("blocked.keys", null, Double::sum, "Flow keys that wait behind a failed or quarantined task"),
         LAST_SUCCESS("last.success.age", "seconds", Math::min, "The time since the last success"),
         SCHEDULE_LATENESS("schedule.lateness", "seconds", Math::max, "How late the latest due schedule is"),
         PAUSED("paused", null, Math::min, "1 if the queue or the kind is paused"),
@@ -91,6 +93,8 @@ final class Readings {
         put(Figure.ESTIMATED, tags, work.stored().estimated() ? 1 : 0);
         put(Figure.PAUSED, tags, work.paused() ? 1 : 0);
         put(Figure.OLDEST_DUE, tags, seconds(work.oldestDue()));
+        put(Figure.OLDEST_RUNNABLE, tags, seconds(work.oldestRunnable()));
+        put(Figure.BLOCKED_KEYS, tags, work.blockedKeys());
         put(Figure.SCHEDULE_LATENESS, tags, seconds(work.dueSchedules().map(Workload.DueSchedules::lateBy)));
         if (work.sinceLastSuccess().isPresent()) {
             put(Figure.LAST_SUCCESS, tags, seconds(work.sinceLastSuccess()));

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class OverviewGaugesTest {
-    private static final Overview OVERVIEW =
-            new Overview(Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), Optional.empty());
+    private static final Overview OVERVIEW = new Overview(
+            Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), List.of(), Optional.empty());
 
     @Test
     @Timeout(30)

@@ -95,7 +95,8 @@ final class Overviews {
         return connection.inTransaction(handle -> {
             handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
             SessionSettings.apply(handle, SETTINGS, true);
-            List<Workload> workloads = workloads(handle);
+            Holdups holdups = new Holdups(handle);
+            List<Workload> workloads = workloads(handle, holdups);
             List<KindStatus> troubled = Kinds.list(handle).stream()
                     .filter(kind -> kind.state() != KindStatus.State.OPEN)
                     .toList();
@@ -113,12 +114,13 @@ final class Overviews {
                             row.getInt("stuck_runs"),
                             workloads,
                             troubled,
+                            holdups.blockedKeys(),
                             snapshot))
                     .one();
         });
     }
 
-    private static List<Workload> workloads(Handle handle) {
+    private static List<Workload> workloads(Handle handle, Holdups holdups) {
         Map<Group, Count> census = Census.take(handle);
         List<Group> groups = List.copyOf(census.keySet());
         return handle.createQuery(WORKLOADS)
@@ -128,11 +130,11 @@ final class Overviews {
                         groups.stream().map(Group::queue).toList())
                 .bindArray(
                         "kinds", String.class, groups.stream().map(Group::kind).toList())
-                .map((row, context) -> workload(row, census))
+                .map((row, context) -> workload(row, census, holdups))
                 .list();
     }
 
-    private static Workload workload(ResultSet row, Map<Group, Count> census) throws SQLException {
+    private static Workload workload(ResultSet row, Map<Group, Count> census, Holdups holdups) throws SQLException {
         String queue = row.getString("queue");
         String kind = row.getString("kind");
         Function<String, Count> count = state -> census.getOrDefault(new Group(queue, kind, state), Count.NONE);
@@ -142,6 +144,9 @@ final class Overviews {
                 ? Optional.empty()
                 : Optional.of(new Workload.DueSchedules(
                         row.getLong("schedules"), row.getString("latest"), Sql.seconds(row, "late_by")));
+        Optional<Instant> dueSince = count.apply("ready").dueSince();
+        Holdups.Found held = holdups.look(queue, kind, dueSince);
+        Function<Instant, Duration> untilNow = since -> notNegative(Duration.between(since, now));
         return new Workload(
                 queue,
                 kind,
@@ -151,10 +156,12 @@ final class Overviews {
                 tally.apply("quarantined"),
                 tally.apply("failed"),
                 tally.apply("history"),
-                count.apply("ready").dueSince().map(since -> notNegative(Duration.between(since, now))),
+                dueSince.map(untilNow),
+                held.runnableSince().map(untilNow),
                 age(row, "since_success"),
                 age(row, "longest_run"),
                 schedules,
+                held.blockedKeys(),
                 row.getBoolean("paused"),
                 row.getInt("workers"));
     }

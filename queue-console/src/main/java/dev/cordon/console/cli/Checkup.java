@@ -81,7 +81,8 @@ record Checkup(
                 case STALLED -> "tasks --state running,delayed" + scope;
                 case FAILED_TASKS -> "tasks --state failed" + scope;
                 case SCHEDULE_OVERDUE -> "schedules";
-                case PAUSED -> "status";
+                case PAUSED, LIMITED -> "status";
+                case BLOCKED_KEY -> "tasks --state failed,quarantined" + scope;
                 case OLD_SNAPSHOT -> "";
             };
             return arguments.isEmpty() ? Optional.empty() : Optional.of("cordon " + arguments);

@@ -71,7 +71,8 @@ final class Looks {
                     case SILENT_WORKER, STUCK_RUN, UNHANDLED, STALLED -> page.link("/workers");
                     case SCHEDULE_OVERDUE -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", Page.with(scope, "state", "failed"));
-                    case BACKLOG, PAUSED -> page.link("/tasks", Page.with(scope, "state", "ready"));
+                    case BACKLOG, PAUSED, LIMITED, BLOCKED_KEY ->
+                        page.link("/tasks", Page.with(scope, "state", "ready"));
                     case OLD_SNAPSHOT -> null;
                 });
     }

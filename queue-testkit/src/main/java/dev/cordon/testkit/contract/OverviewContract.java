@@ -3,6 +3,8 @@ package dev.cordon.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.cordon.BlockedKey;
+import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.PoisonPolicy;
@@ -10,6 +12,7 @@ import dev.cordon.Retention;
 import dev.cordon.Schedule;
 import dev.cordon.Tally;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.Workload;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
@@ -211,6 +214,67 @@ abstract class OverviewContract extends ContractBase {
         assertThat(queue.overview().troubledKinds())
                 .extracting(KindStatus::name, KindStatus::state)
                 .containsExactly(tuple("mail", KindStatus.State.ON_TRIAL));
+    }
+
+    @Test
+    void aFailedOrQuarantinedHeadShowsForAsLongAsTasksWaitBehindIt() {
+        TaskKind<String> kind =
+                MAIL.order(KeyOrder.STRICT).poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        Puppet worker = worker(kind);
+        long failed = enqueue(3, kind.task("hi").flowKey("a")).get(0);
+        long quarantined = enqueue(2, kind.task("hi").flowKey("b")).get(0);
+        long last = enqueue(kind.task("hi").flowKey("nothing behind"));
+        worker.admit(kind, 3);
+        worker.failForGood(failed);
+        worker.fail(quarantined, kind);
+        worker.failForGood(last);
+
+        assertThat(queue.overview().blockedKeys())
+                .containsExactly(
+                        new BlockedKey("default", "mail", "a", failed, TaskState.FAILED),
+                        new BlockedKey("default", "mail", "b", quarantined, TaskState.QUARANTINED));
+        assertThat(of(kind).blockedKeys()).isEqualTo(2);
+        assertThat(of(kind).oldestDue()).isPresent();
+        assertThat(of(kind).oldestRunnable()).isEmpty();
+
+        queue.tasks().withId(failed).delete();
+        assertThat(queue.overview().blockedKeys())
+                .extracting(BlockedKey::flowKey)
+                .containsExactly("b");
+        assertThat(of(kind).oldestRunnable()).isPresent();
+    }
+
+    @Test
+    void noKeyIsBlockedWhereTheRestMayPass() {
+        TaskKind<String> kind = MAIL.order(KeyOrder.SKIP_STUCK);
+        Puppet worker = worker(kind);
+        long head = enqueue(2, kind.task("hi").flowKey("a")).get(0);
+        worker.admit(kind, 1);
+        worker.failForGood(head);
+
+        assertThat(queue.overview().blockedKeys()).isEmpty();
+        assertThat(of(kind).oldestRunnable()).isPresent();
+    }
+
+    @Test
+    void tasksThatWaitForARateAreDueButNotRunnable() {
+        TaskKind<String> whole = MAIL.rateLimit(1, HOUR);
+        TaskKind<String> perKey = FETCH.rateLimitPerKey(1, HOUR);
+        Puppet worker = worker(whole, perKey);
+        enqueue(2, whole.task("hi"));
+        enqueue(2, perKey.task("hi").flowKey("a"));
+        assertThat(queue.overview().workloads())
+                .allMatch(work -> work.oldestRunnable().isPresent());
+
+        worker.admit(whole, 2);
+        worker.admit(perKey, 2);
+        assertThat(queue.overview().workloads())
+                .allMatch(work ->
+                        work.oldestDue().isPresent() && work.oldestRunnable().isEmpty());
+
+        enqueue(perKey.task("hi").flowKey("b").delayedBy(MOMENT));
+        letPass(MOMENT.multipliedBy(2));
+        assertThat(of(perKey).oldestRunnable()).isPresent();
     }
 
     private Workload of(TaskKind<?> kind) {

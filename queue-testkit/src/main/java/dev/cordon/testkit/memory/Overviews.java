@@ -3,12 +3,16 @@ package dev.cordon.testkit.memory;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.BlockedKey;
+import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Tally;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
+import dev.cordon.policy.Runnables;
 import dev.cordon.spi.Gate;
+import dev.cordon.spi.Lane;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -55,6 +60,7 @@ record Overviews(Tables tables) {
                         .map(KindRow::status)
                         .filter(kind -> kind.state() != KindStatus.State.OPEN)
                         .toList(),
+                lines.keySet().stream().flatMap(this::blockedKeys).toList(),
                 Optional.empty());
     }
 
@@ -78,8 +84,8 @@ record Overviews(Tables tables) {
                 tally(in(tasks, TaskState.QUARANTINED)),
                 tally(in(tasks, TaskState.FAILED)),
                 tally(Stream.concat(in(tasks, TaskState.SUCCEEDED), in(tasks, TaskState.CANCELLED))),
-                oldest(firstInLine(tasks)
-                        .map(task -> task.runAt.isAfter(task.createdAt) ? task.runAt : task.createdAt)),
+                longestWait(firstInLine(tasks)),
+                longestWait(runnable(line, tasks)),
                 oldest(Stream.ofNullable(tables.lastSuccesses.get(line))),
                 oldest(in(tasks, TaskState.RUNNING)
                         .filter(task -> sound.contains(task.worker))
@@ -88,6 +94,7 @@ record Overviews(Tables tables) {
                         .findFirst()
                         .map(row -> new Workload.DueSchedules(
                                 due.size(), row.name, age(row.dueAt().orElseThrow()))),
+                (int) blockedKeys(line).count(),
                 tables.pausedQueues.contains(line.queue()) || !Collections.disjoint(names, tables.pausedKinds),
                 (int) live.stream()
                         .filter(worker -> worker.registration.queues().contains(line.queue())
@@ -101,6 +108,44 @@ record Overviews(Tables tables) {
                 .sorted(TaskTable.IN_LINE)
                 .filter(task ->
                         task.place == Place.WAITING || task.flow != Gate.NO_KEY || priorities.add(task.priority));
+    }
+
+    private Stream<TaskRow> runnable(Line line, List<TaskRow> tasks) {
+        return tables.kind(line.kind())
+                .filter(kind -> Runnables.canHoldBack(kind.settings.limits()))
+                .flatMap(kind -> Runnables.find(new MemoryGate(tables, 0, kind), line.queue(), line.kind()))
+                .map(Set::copyOf)
+                .map(ids -> in(tasks, TaskState.READY)
+                        .filter(task ->
+                                ids.contains(task.id) || (task.place == Place.WAITING && task.lane == Lane.BACKLOG)))
+                .orElseGet(() -> firstInLine(tasks));
+    }
+
+    private Stream<BlockedKey> blockedKeys(Line line) {
+        List<String> names = tables.kind(line.kind())
+                .filter(kind -> kind.settings.limits().order() == KeyOrder.STRICT)
+                .map(kind -> kind.settings.names())
+                .orElse(List.of());
+        Set<Long> flows = new HashSet<>();
+        return tables.tasks
+                .aside()
+                .filter(task -> task.flow != Gate.NO_KEY && names.contains(task.kind))
+                .filter(task -> Set.of(TaskState.FAILED, TaskState.QUARANTINED).contains(task.state(tables.now())))
+                .sorted(comparing(task -> task.id))
+                .filter(task -> flows.add(task.flow))
+                .filter(task -> tables.tasks.ready(line.queue(), line.kind(), task.flow).stream()
+                        .limit(1)
+                        .anyMatch(next -> next.id > task.id))
+                .map(task -> new BlockedKey(
+                        line.queue(),
+                        line.kind(),
+                        Objects.requireNonNull(task.flowKey),
+                        task.id,
+                        task.state(tables.now())));
+    }
+
+    private Optional<Duration> longestWait(Stream<TaskRow> tasks) {
+        return oldest(tasks.map(task -> task.runAt.isAfter(task.createdAt) ? task.runAt : task.createdAt));
     }
 
     private Stream<ScheduleRow> dueSchedules() {

@@ -152,6 +152,7 @@ final class RandomCalls implements AutoCloseable {
         all.addAll(queue.batches().list(100));
         all.addAll(queue.schedules().list("", 100));
         all.addAll(queue.overview().workloads());
+        all.addAll(queue.overview().blockedKeys());
         all.add(List.of(queue.pauses().kinds(), queue.pauses().queues()));
         return all;
     }

@@ -1,0 +1,11 @@
+package dev.cordon;
+
+/**
+ * A flow key in {@linkplain KeyOrder#STRICT strict order} whose ready tasks wait behind one that is quarantined or has failed.
+ *
+ * @param queue where the tasks behind it wait
+ * @param kind the kind of those tasks
+ * @param taskId the earliest such task in their way
+ * @param state {@link TaskState#QUARANTINED} or {@link TaskState#FAILED}
+ */
+public record BlockedKey(String queue, String kind, String flowKey, long taskId, TaskState state) {}

@@ -1,0 +1,76 @@
+package dev.cordon.policy;
+
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
+import dev.cordon.spi.Gate;
+import dev.cordon.spi.Gate.Candidate;
+import dev.cordon.spi.Starts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds due tasks that neither a rate nor their key's order holds back, so that an overview can tell waiting from a stall.
+ * It only reads a {@link Gate}. A limit on running tasks is no excuse: like a lack of slots, it ends when runs succeed.
+ */
+public final class Runnables {
+    private static final int PAGE = 1000;
+    private static final int MAX_PAGES = 10;
+
+    /** How long a worker may take to use a rate that has opened again. */
+    private static final Duration GRACE = Duration.ofMinutes(1);
+
+    /** A high rate opens a little at a time, and so is in full use while up to this part of it is free. */
+    private static final int SLACK = 16;
+
+    private Runnables() {}
+
+    /** Whether a kind with these limits can have due tasks that are not runnable. */
+    public static boolean canHoldBack(Limits limits) {
+        return limits.rate().isPresent() || limits.ratePerKey().isPresent() || limits.order() != KeyOrder.ANY;
+    }
+
+    /** The ids of some that are first in line, which are none only if there are none. Empty if there are too many keys to tell. */
+    public static Optional<List<Long>> find(Gate gate, String queue, String kind) {
+        if (gate.limits()
+                .rate()
+                .filter(rate -> isSpent(gate, rate, gate.starts(List.of(Gate.KIND)), Gate.KIND))
+                .isPresent()) {
+            return Optional.of(List.of());
+        }
+        List<Candidate> returned = gate.returned(List.of(queue)).stream()
+                .filter(task -> task.claim().kind().equals(kind))
+                .toList();
+        List<Long> found = new ArrayList<>(unheld(gate, returned));
+        long after = Gate.KIND;
+        for (int page = 0; page < MAX_PAGES; page++) {
+            List<Candidate> heads = gate.heads(queue, after, PAGE);
+            found.addAll(unheld(gate, heads));
+            if (heads.size() < PAGE || !found.isEmpty()) {
+                return Optional.of(found);
+            }
+            after = heads.get(PAGE - 1).flow();
+        }
+        return Optional.empty();
+    }
+
+    private static List<Long> unheld(Gate gate, List<Candidate> tasks) {
+        Optional<Limits.Rate> perKey = gate.limits().ratePerKey();
+        Map<Long, Starts> starts = perKey.isEmpty() || tasks.isEmpty()
+                ? Map.of()
+                : gate.starts(tasks.stream().map(Candidate::flow).toList());
+        return tasks.stream()
+                .filter(task -> !task.behind())
+                .filter(task -> perKey.filter(rate -> isSpent(gate, rate, starts, task.flow()))
+                        .isEmpty())
+                .map(task -> task.claim().id())
+                .toList();
+    }
+
+    private static boolean isSpent(Gate gate, Limits.Rate rate, Map<Long, Starts> starts, long flow) {
+        int lately = starts.getOrDefault(flow, Starts.NONE).countAt(gate.now().minus(GRACE));
+        return lately >= rate.starts() - rate.starts() / SLACK;
+    }
+}
