@@ -1,5 +1,6 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.KeyOrder;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Gate;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Ways to break the queue on purpose, to show that the checkers bite. */
@@ -33,7 +35,7 @@ enum Sabotage {
     /** A failure leaves the count of interruptions as it was. */
     NO_RESET,
 
-    /** A gate shows no running task. */
+    /** The gate of a kind with no order shows no running task. */
     NO_COUNT,
 
     /** A gate shows no task as behind another. */
@@ -53,7 +55,8 @@ enum Sabotage {
                         1,
                         (call, judge) -> Sabotage.<Scene, Optional<Verdict>>rule(judge)
                                 .andThen(verdict -> verdict.map(Sabotage::inCompany)));
-            case NO_COUNT -> atGate("running", found -> Map.of());
+            case NO_COUNT ->
+                atGate("running", found -> Map.of(), gate -> gate.limits().order() == KeyOrder.ANY);
             case NO_ORDER ->
                 atGate(
                         "heads",
@@ -62,8 +65,9 @@ enum Sabotage {
                                         .map(Gate.Candidate.class::cast)
                                         .map(head ->
                                                 new Gate.Candidate(head.claim(), head.flow(), head.lane(), 0, false))
-                                        .toList());
-            case NO_RATE -> atGate("starts", found -> Map.of());
+                                        .toList(),
+                        gate -> true);
+            case NO_RATE -> atGate("starts", found -> Map.of(), gate -> true);
             case NO_RESET ->
                 tampering(
                         "finish",
@@ -83,11 +87,11 @@ enum Sabotage {
         };
     }
 
-    private static Wire atGate(String method, UnaryOperator<Object> change) {
+    private static Wire atGate(String method, UnaryOperator<Object> change, Predicate<Gate> where) {
         UnaryOperator<Gate> lying = gate -> (Gate) Proxy.newProxyInstance(
                 Gate.class.getClassLoader(), new Class<?>[] {Gate.class}, (proxy, called, arguments) -> {
                     Object found = new Call(gate, called, arguments).make();
-                    return called.getName().equals(method) ? change.apply(found) : found;
+                    return called.getName().equals(method) && where.test(gate) ? change.apply(found) : found;
                 });
         return tampering(
                 "atGate", 2, (call, rule) -> Sabotage.<Gate, Object>rule(rule).compose(lying));
