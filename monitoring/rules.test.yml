@@ -133,7 +133,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="CordonKeyBlocked", kind="k"}', value: 1}
 
-  - name: a backlog fires unless it is paused
+  - name: a backlog fires unless it is paused or held
     interval: 1m
     input_series:
       - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="k"}'
@@ -143,6 +143,10 @@ tests:
       - series: 'cordon_oldest_runnable_seconds{job="app", queue="paused", kind="k"}'
         values: 0+60x30
       - series: 'cordon_paused{job="app", queue="paused", kind="k"}'
+        values: 1x30
+      - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="held"}'
+        values: 0+60x30
+      - series: 'cordon_findings{job="app", queue="(all)", kind="held", type="kind_held"}'
         values: 1x30
     promql_expr_test:
       - eval_time: 20m

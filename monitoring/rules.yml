@@ -62,6 +62,7 @@ groups:
         expr: |
           max by (job, queue, kind) (cordon_oldest_runnable_seconds) > 900
           unless max by (job, queue, kind) (cordon_paused) == 1
+          unless on (job, kind) cordon_findings{type="kind_held"} > 0
         for: 5m
         labels:
           severity: warning

@@ -5,6 +5,7 @@ import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
+import dev.cordon.encoding.Encoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,11 @@ final class DeclaredSchedules {
         TaskKind<?> kind = kinds.named(kindName)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "its kind, \"%s\", has no @TaskHandler and no TaskKind bean.".formatted(kindName)));
-        return new Declared(settings.schedule(), settings.task(kind, codec));
+        Schedule schedule = settings.schedule();
+        Task<?> task = settings.task(kind, codec);
+        // Storing it would refuse the same, but only after other schedules were stored, and without naming this one.
+        var unused = new Encoder(codec).task(task);
+        return new Declared(schedule, task);
     }
 
     private static Map<String, ScheduleProperties> annotated(Kinds kinds, Environment environment) {

@@ -1,6 +1,8 @@
 package dev.cordon.spring;
 
 import dev.cordon.Backoff;
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
@@ -9,6 +11,9 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -21,6 +26,12 @@ import org.springframework.util.unit.DataSize;
  * @param maxPayloadBytes The largest encoded payload.
  * @param atMostOnce Whether a run that does not succeed ends its task.
  * @param aliases Its former names.
+ * @param maxRunning How many of its tasks may run at once, on all workers together.
+ * @param maxRunningPerKey How many tasks with one flow key may run at once, on all workers together.
+ * @param maxRunningPerWorker How many of its tasks one worker may hold at once.
+ * @param rateLimit How many runs may start in a period, on all workers together.
+ * @param rateLimitPerKey The same, for each flow key.
+ * @param order The order among tasks with one flow key.
  * @param backoff How long a task waits after a failure.
  * @param poison When a task is quarantined.
  * @param retention How much history is kept.
@@ -32,6 +43,12 @@ public record KindProperties(
         @Nullable DataSize maxPayloadBytes,
         @Nullable Boolean atMostOnce,
         @Nullable List<String> aliases,
+        @Nullable Integer maxRunning,
+        @Nullable Integer maxRunningPerKey,
+        @Nullable Integer maxRunningPerWorker,
+        @Nullable Rate rateLimit,
+        @Nullable Rate rateLimitPerKey,
+        @Nullable KeyOrder order,
         @Nullable Waits backoff,
         @DefaultValue Poison poison,
         @DefaultValue History retention,
@@ -44,6 +61,18 @@ public record KindProperties(
                 .with("max-payload-bytes", maxPayloadBytes, KindProperties::capped)
                 .with("at-most-once", atMostOnce, KindProperties::atMostOnce)
                 .with("aliases", aliases, KindProperties::aliased)
+                .with("max-running", maxRunning, TaskKind::maxRunning)
+                .with("max-running-per-key", maxRunningPerKey, TaskKind::maxRunningPerKey)
+                .with("max-running-per-worker", maxRunningPerWorker, TaskKind::maxRunningPerWorker)
+                .with(
+                        "rate-limit",
+                        rateLimit,
+                        (kind, rate) -> rate.over(kind.limits().rate(), kind::rateLimit))
+                .with(
+                        "rate-limit-per-key",
+                        rateLimitPerKey,
+                        (kind, rate) -> rate.over(kind.limits().ratePerKey(), kind::rateLimitPerKey))
+                .with("order", order, TaskKind::order)
                 .with("backoff", backoff, (kind, waits) -> kind.backoff(waits.applyTo(kind.backoff())))
                 .within("poison", TaskKind::poison, TaskKind::poison, poison::applyTo)
                 .within("retention", TaskKind::retention, TaskKind::retention, retention::applyTo)
@@ -66,6 +95,22 @@ public record KindProperties(
     private static <T> TaskKind<T> aliased(TaskKind<T> kind, List<String> names) {
         // A kind's own name is no alias, so this also serves for an empty list.
         return kind.aliases(kind.name(), names.toArray(String[]::new));
+    }
+
+    /**
+     * See {@link Limits.Rate}. Give both, unless the kind has a rate already.
+     *
+     * @param starts How many runs may start in any stretch of time as long as the period.
+     * @param period The length of that stretch.
+     */
+    public record Rate(@Nullable Integer starts, @Nullable Duration period) {
+        private <K> K over(Optional<Limits.Rate> declared, BiFunction<Integer, Duration, K> limit) {
+            Supplier<Limits.Rate> rest = () -> declared.orElseThrow(() ->
+                    new IllegalArgumentException("it needs both starts and period, as in starts=10 and period=1s."));
+            return limit.apply(
+                    starts == null ? rest.get().starts() : starts,
+                    period == null ? rest.get().period() : period);
+        }
     }
 
     /**

@@ -84,6 +84,9 @@ final class Kinds implements SmartInitializingSingleton {
         if (known == null || ours == null) {
             return override(given);
         }
+        if (given.equals(ours)) {
+            return ours;
+        }
         if (known.undeclared().contains(given.name()) && hasSettingsForWorkers(given)) {
             throw new SetupException(
                     "Kind \"%s\" has settings that %s would not apply."

@@ -42,6 +42,9 @@ public @interface Recurring {
     /** The payload as JSON, if the handler takes one. */
     String payload() default "";
 
+    /** The {@linkplain dev.cordon.Task#flowKey(String) flow key}, which a kind with limits or an order per key needs. */
+    String flowKey() default "";
+
     /** Holds the schedules of a method that has more than one. */
     @Documented
     @Target(ElementType.METHOD)

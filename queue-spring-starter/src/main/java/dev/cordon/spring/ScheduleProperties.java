@@ -31,6 +31,7 @@ import org.springframework.boot.convert.DurationStyle;
  * @param payload The payload as JSON.
  * @param queue The queue of its tasks. By default that of the kind.
  * @param priority The priority of its tasks.
+ * @param flowKey The flow key of its tasks, which a kind with limits or an order per key needs.
  */
 public record ScheduleProperties(
         @Nullable Boolean enabled,
@@ -43,7 +44,8 @@ public record ScheduleProperties(
         @Nullable Integer catchUp,
         @Nullable String payload,
         @Nullable String queue,
-        @Nullable Integer priority) {
+        @Nullable Integer priority,
+        @Nullable String flowKey) {
 
     static ScheduleProperties of(Recurring recurring, String kind, UnaryOperator<String> placeholders) {
         Function<String, Optional<String>> text =
@@ -60,7 +62,8 @@ public record ScheduleProperties(
                 recurring.catchUp(),
                 text.apply(recurring.payload()).orElse(null),
                 null,
-                null);
+                null,
+                text.apply(recurring.flowKey()).orElse(null));
     }
 
     /** A timing replaces the other's, of whichever sort that is. */
@@ -77,7 +80,8 @@ public record ScheduleProperties(
                 either(catchUp, other.catchUp),
                 either(payload, other.payload),
                 either(queue, other.queue),
-                either(priority, other.priority));
+                either(priority, other.priority),
+                either(flowKey, other.flowKey));
     }
 
     Schedule schedule() {
@@ -94,7 +98,13 @@ public record ScheduleProperties(
     }
 
     <T> Task<T> task(TaskKind<T> kind, PayloadCodec codec) {
-        Task<T> task = kind.task(decode(kind.payloadType(), codec));
+        if (flowKey == null && kind.limits().arePerKey()) {
+            throw new IllegalArgumentException(
+                    "kind \"%s\" has limits or an order per key, so it needs a flow key: flow-key as a property, flowKey in @Recurring."
+                            .formatted(kind));
+        }
+        Task<T> bare = kind.task(decode(kind.payloadType(), codec));
+        Task<T> task = flowKey == null ? bare : bare.flowKey(flowKey);
         return task.queue(Objects.requireNonNullElse(queue, task.queue()))
                 .priority(Objects.requireNonNullElse(priority, task.priority()));
     }

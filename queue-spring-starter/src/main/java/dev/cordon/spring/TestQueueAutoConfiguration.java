@@ -1,6 +1,7 @@
 package dev.cordon.spring;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.QueueListener;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.TestQueue;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -18,8 +19,9 @@ final class TestQueueAutoConfiguration {
     private TestQueueAutoConfiguration() {}
 
     @Bean
-    TestQueues cordonTestQueues(PayloadCodec codec, ObjectProvider<WorkerLifecycle> worker) {
-        return new TestQueues(codec, worker);
+    TestQueues cordonTestQueues(
+            PayloadCodec codec, ObjectProvider<WorkerLifecycle> worker, ObjectProvider<QueueListener> listeners) {
+        return new TestQueues(codec, worker, listeners);
     }
 
     @Bean

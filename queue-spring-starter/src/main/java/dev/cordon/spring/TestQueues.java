@@ -1,24 +1,29 @@
 package dev.cordon.spring;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.QueueListener;
+import dev.cordon.spi.Monitor;
 import dev.cordon.testkit.TestQueue;
 import java.time.Instant;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationListener;
 import org.springframework.test.context.event.AfterTestMethodEvent;
 import org.springframework.test.context.support.DependencyInjectionTestExecutionListener;
 
 /** Gives each test method an empty queue, since Spring keeps a context for many. */
-final class TestQueues implements ApplicationListener<AfterTestMethodEvent> {
+final class TestQueues implements SmartInitializingSingleton, ApplicationListener<AfterTestMethodEvent> {
     private static final Instant START = TestQueue.inMemory().now();
 
     private final PayloadCodec codec;
     private final ObjectProvider<WorkerLifecycle> worker;
+    private final ObjectProvider<QueueListener> listeners;
     private volatile TestQueue current;
 
-    TestQueues(PayloadCodec codec, ObjectProvider<WorkerLifecycle> worker) {
+    TestQueues(PayloadCodec codec, ObjectProvider<WorkerLifecycle> worker, ObjectProvider<QueueListener> listeners) {
         this.codec = codec;
         this.worker = worker;
+        this.listeners = listeners;
         this.current = TestQueue.inMemory(START, codec);
     }
 
@@ -26,10 +31,17 @@ final class TestQueues implements ApplicationListener<AfterTestMethodEvent> {
         return current;
     }
 
+    /** Not sooner, since a listener may itself need the queue. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        connectListeners();
+    }
+
     @Override
     public void onApplicationEvent(AfterTestMethodEvent event) {
         worker.ifAvailable(WorkerLifecycle::stop);
         current = TestQueue.inMemory(START, codec);
+        connectListeners();
         worker.ifAvailable(WorkerLifecycle::start);
         // For a test class that keeps one instance for all of its methods.
         event.getTestContext()
@@ -39,5 +51,12 @@ final class TestQueues implements ApplicationListener<AfterTestMethodEvent> {
     @Override
     public boolean supportsAsyncExecution() {
         return false;
+    }
+
+    private void connectListeners() {
+        listeners
+                .orderedStream()
+                .filter(listener -> !(listener instanceof Monitor))
+                .forEach(current::listen);
     }
 }

@@ -169,6 +169,7 @@ public final class TestQueue extends StoreQueue {
         for (Enqueued result : results) {
             if (result.outcome() == Enqueued.Outcome.ADDED) {
                 enqueues.forget(result.id());
+                stage.store().backstage().leaveBatch(result.id());
                 tasks().withId(result.id()).delete();
             } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
                 enqueues.undoReplacement(result.id()).ifPresent(old -> super.enqueueAll(List.of(old)));

@@ -14,11 +14,14 @@ import dev.cordon.Tally;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
+import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 abstract class OverviewContract extends ContractBase {
@@ -242,6 +245,26 @@ abstract class OverviewContract extends ContractBase {
                 .extracting(BlockedKey::flowKey)
                 .containsExactly("b");
         assertThat(of(kind).oldestRunnable()).isPresent();
+    }
+
+    @Test
+    void allBlockedKeysAreCountedAndOnlyTheFirstAreListed() {
+        TaskKind<String> kind = MAIL.order(KeyOrder.STRICT);
+        Puppet worker = worker(kind);
+        int keys = Overview.LISTED_KEYS + 1;
+        queue.enqueueAll(IntStream.range(0, 2 * keys)
+                .mapToObj(n -> kind.task("hi").flowKey("key " + n % keys))
+                .toList());
+        List<Long> heads = ids(worker.admit(kind, keys)).stream().sorted().toList();
+        worker.dispatch.finish(
+                worker.id,
+                heads,
+                entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(Puppet.FAILURE)));
+
+        assertThat(of(kind).blockedKeys()).isEqualTo(keys);
+        assertThat(queue.overview().blockedKeys())
+                .extracting(BlockedKey::taskId)
+                .isEqualTo(heads.subList(0, Overview.LISTED_KEYS));
     }
 
     @Test

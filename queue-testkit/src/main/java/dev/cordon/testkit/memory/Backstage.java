@@ -20,6 +20,9 @@ public interface Backstage {
 
     Optional<byte[]> payload(long taskId);
 
+    /** Takes an unfinished task out of its batch, as if it had never been counted. */
+    void leaveBatch(long taskId);
+
     /** As when a server restarts: every lock is freed, and its uptime begins again. */
     void restart();
 }

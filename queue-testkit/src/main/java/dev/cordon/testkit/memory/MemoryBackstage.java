@@ -43,6 +43,16 @@ record MemoryBackstage(Tables tables) implements Backstage {
     }
 
     @Override
+    public void leaveBatch(long taskId) {
+        tables.tasks.find(taskId).filter(task -> task.place != Place.ENDED).ifPresent(task -> {
+            if (task.batch != null) {
+                task.batch.total--;
+                task.batch = null;
+            }
+        });
+    }
+
+    @Override
     public void restart() {
         tables.locks.clear();
         tables.upSince = tables.now();

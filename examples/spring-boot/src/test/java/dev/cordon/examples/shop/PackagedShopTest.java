@@ -20,7 +20,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Runs the jar, as it would be deployed. */
 class PackagedShopTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Pattern STARTED = Pattern.compile("started on port (\\d+).*Started Shop", Pattern.DOTALL);
 
     private final TestDatabase database = TestDatabase.shared();

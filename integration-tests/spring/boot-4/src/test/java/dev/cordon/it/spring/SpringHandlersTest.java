@@ -170,6 +170,7 @@ class SpringHandlersTest extends OnBoot {
 
     static class Hidden {
         @TaskHandler("a")
+        @SuppressWarnings("UnusedMethod")
         private void handle() {}
     }
 

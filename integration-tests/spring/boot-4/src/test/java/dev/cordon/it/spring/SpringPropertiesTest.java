@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.cordon.Backoff;
+import dev.cordon.KeyOrder;
 import dev.cordon.PayloadCodec;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.PoisonPolicy;
@@ -79,6 +80,13 @@ class SpringPropertiesTest extends OnBoot {
                         "max-payload-bytes=2KB",
                         "at-most-once=true",
                         "aliases=note,memo",
+                        "max-running=13",
+                        "max-running-per-key=14",
+                        "max-running-per-worker=15",
+                        "rate-limit.starts=16",
+                        "rate-limit.period=17s",
+                        "rate-limit-per-key.starts=18",
+                        "order=skip-stuck",
                         "backoff.first=3s",
                         "backoff.max=4m",
                         "backoff.jitter=0.25",
@@ -92,15 +100,22 @@ class SpringPropertiesTest extends OnBoot {
                         "retention.max-bytes=12B")
                 .map(setting -> "cordon.kinds.letter." + setting)
                 .toArray(String[]::new));
-        Object properties = start().getBean(CordonProperties.class).kinds().get("letter");
+        Object properties = start(Paced.class).getBean(CordonProperties.class).kinds().get("letter");
 
-        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(properties, "applyTo", LETTER, "");
+        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(
+                properties, "applyTo", Paced.KIND, "");
         assertThat(applied)
                 .isEqualTo(LETTER.queue("post")
                         .timeout(Duration.ofMinutes(2))
                         .maxPayloadBytes(2048)
                         .atMostOnce()
                         .aliases("note", "memo")
+                        .maxRunning(13)
+                        .maxRunningPerKey(14)
+                        .maxRunningPerWorker(15)
+                        .rateLimit(16, Duration.ofSeconds(17))
+                        .rateLimitPerKey(18, Duration.ofSeconds(19))
+                        .order(KeyOrder.SKIP_STUCK)
                         .backoff(new Backoff(Duration.ofSeconds(3), Duration.ofMinutes(4), 0.25))
                         .poison(new PoisonPolicy(5, Duration.ofMinutes(6), 7, Duration.ofMinutes(8), 9))
                         .retention(new Retention(Duration.ofMinutes(10), 11, 12)));
@@ -157,6 +172,7 @@ class SpringPropertiesTest extends OnBoot {
             cordon.kinds.letter.timeout=0s                               | cordon.kinds.letter.timeout | from 1 ms
             cordon.kinds.other.poison.quarantine-after-interruptions=1   | cordon.kinds.other.poison.quarantine-after-interruptions | from 2 to 30
             cordon.kinds.letter.timout=1s                                | cordon.kinds.letter.timout  | unbound
+            cordon.kinds.letter.rate-limit.starts=5                      | cordon.kinds.letter.rate-limit | both starts and period
             cordon.worker.concurrency=0                                  | cordon.worker.concurrency   | from 1 to
             cordon.worker.lease=2s                                       | lease                       | at least 3 s
             cordon.worker.url=app                                        | cordon.worker.url           | jdbc:postgresql://
@@ -194,6 +210,23 @@ class SpringPropertiesTest extends OnBoot {
         assertThat(schedules.find("rome").orElseThrow().schedule())
                 .isEqualTo(Schedule.every(Duration.ofHours(2)).skippingMissed());
         assertThat(schedules.find("sweep")).isEmpty();
+    }
+
+    @Test
+    void aRecurringKindTakesItsLimitsFromPropertiesAndThenNeedsAFlowKey() throws Exception {
+        set("sweep.interval=6h", "cordon.kinds.sweep.order=strict");
+        assertRefused(Chores.class, "@Recurring \"sweep\"", "needs a flow key");
+
+        set("cordon.schedules.sweep.flow-key=yard");
+        var context = start(Chores.class);
+        WorkQueue queue = context.getBean(WorkQueue.class);
+
+        assertThat(next(context.getBean(Chores.class).fired)).isPresent();
+        assertThat(queue.kinds().get(0).limits().order()).isEqualTo(KeyOrder.STRICT);
+        assertThat(column("SELECT flow_key FROM cordon.schedule ORDER BY name")).containsExactly("forum", "yard");
+        assertThatThrownBy(
+                        () -> queue.enqueue(TaskKind.of("sweep", Object.class).task("")))
+                .hasMessageContaining("flowKey(key)");
     }
 
     @Test
@@ -267,6 +300,15 @@ class SpringPropertiesTest extends OnBoot {
         }
     }
 
+    static class Paced {
+        static final TaskKind<Letter> KIND = LETTER.rateLimitPerKey(1, Duration.ofSeconds(19));
+
+        @Bean
+        TaskKind<Letter> kind() {
+            return KIND;
+        }
+    }
+
     static class Sleeper {
         @TaskHandler("letter")
         void block() throws InterruptedException {
@@ -297,7 +339,7 @@ class SpringPropertiesTest extends OnBoot {
 
         @TaskHandler("sweep")
         @Recurring(every = "${sweep.interval}")
-        @Recurring(name = "rome", cron = "30 2 * * *", zone = "Europe/Rome", catchUp = 0)
+        @Recurring(name = "rome", cron = "30 2 * * *", zone = "Europe/Rome", catchUp = 0, flowKey = "forum")
         void sweep(Run run) {
             fired.add(run.fireTime());
         }

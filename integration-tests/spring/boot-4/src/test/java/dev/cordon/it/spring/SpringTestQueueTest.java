@@ -4,6 +4,10 @@ import static dev.cordon.it.spring.OnBoot.LETTER;
 import static dev.cordon.it.spring.OnBoot.letter;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
+import dev.cordon.PermanentFailure;
+import dev.cordon.QueueListener;
 import dev.cordon.Run;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
@@ -95,6 +99,41 @@ class SpringTestQueueTest {
     }
 
     @Test
+    void aRollbackTakesBackABatchAndWhatWasAddedToOne() {
+        Batch batch = Batch.named("import").then(letter("done"));
+        TransactionTemplate transaction = new TransactionTemplate(manager);
+
+        transaction.executeWithoutResult(status -> {
+            queue.enqueueBatch(batch, List.of(letter("rolled back")));
+            status.setRollbackOnly();
+        });
+        assertThat(queue.batches().find("import")).isEmpty();
+        transaction.executeWithoutResult(status -> queue.enqueueBatch(batch, List.of(letter("kept"))));
+        transaction.executeWithoutResult(status -> {
+            queue.enqueueBatch(batch, List.of(letter("again")));
+            queue.enqueue(letter("added").inBatch("import"));
+            status.setRollbackOnly();
+        });
+        assertThat(test.enqueued(LETTER)).containsExactly(new Letter("kept"));
+        test.runDue();
+
+        assertThat(post.seen()).containsExactly("kept", "done");
+        assertThat(test.tasks().inQueue("post").count()).isEqualTo(2);
+        assertThat(queue.batches().find("import").orElseThrow())
+                .extracting(BatchStatus::total, BatchStatus::succeeded, BatchStatus::cancelled)
+                .containsExactly(1L, 1L, 0L);
+    }
+
+    @RepeatedTest(2)
+    void theApplicationsListenersHearOfAFinalFailure() {
+        queue.enqueue(letter("refused"));
+
+        test.runDue();
+
+        assertThat(post.seen()).containsExactly("refused", "heard of letter");
+    }
+
+    @Test
     void aCompletionThatRollsBackIsRetried() {
         long id = queue.enqueue(letter("fails once")).id();
         test.advance(Duration.ofMinutes(1));
@@ -119,6 +158,9 @@ class SpringTestQueueTest {
         @TaskHandler("letter")
         void deliver(Letter letter, Run run, Run.InTransaction transaction) {
             seen.add(letter.text());
+            if (letter.text().equals("refused")) {
+                throw new PermanentFailure("No such address");
+            }
             transaction.complete();
             if (letter.text().equals("fails once") && run.attempt() == 1) {
                 throw new IllegalStateException("once");
@@ -143,6 +185,16 @@ class SpringTestQueueTest {
     @EnableTransactionManagement
     @SpringBootConfiguration
     static class Managed {
+        @Bean
+        QueueListener pager(Post post, WorkQueue needed) {
+            return new QueueListener() {
+                @Override
+                public void onFailure(TaskTrouble task) {
+                    post.seen().add("heard of " + task.kind());
+                }
+            };
+        }
+
         @Bean
         PlatformTransactionManager transactionManager() {
             return new DataSourceTransactionManager(TestDatabase.shared().dataSource());

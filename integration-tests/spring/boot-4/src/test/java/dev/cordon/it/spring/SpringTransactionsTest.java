@@ -8,6 +8,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_SUPPORTS;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.Batch;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Run;
 import dev.cordon.TaskKind;
@@ -102,6 +103,7 @@ class SpringTransactionsTest extends OnBoot {
                         "event after commit",
                         "event after rollback");
         assertThat(column("SELECT text FROM note")).containsExactly("committed");
+        assertThatBatchesShareItToo();
         assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
                 .isZero();
     }
@@ -173,6 +175,22 @@ class SpringTransactionsTest extends OnBoot {
         eventually(
                 () -> assertThat(queue.find(careless).orElseThrow().lastError().orElse(""))
                         .contains("Make the handler @Transactional"));
+    }
+
+    private void assertThatBatchesShareItToo() {
+        Batch batch = Batch.named("import").then(letter("done"));
+        transaction().executeWithoutResult(status -> {
+            queue.enqueueBatch(batch, List.of(letter("rolled back")));
+            status.setRollbackOnly();
+        });
+        transaction().executeWithoutResult(status -> {
+            assertThat(queue.enqueueBatch(batch, List.of(letter("first"))).created())
+                    .isTrue();
+            queue.enqueue(letter("second").inBatch("import"));
+            assertThat(column("SELECT name FROM cordon.batches")).isEmpty();
+        });
+        assertThat(queue.batches().find("import").orElseThrow().total()).isEqualTo(2);
+        assertThat(queue.tasks().containing("rolled back").count()).isZero();
     }
 
     static class Filer {
