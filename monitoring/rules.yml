@@ -68,7 +68,7 @@ groups:
           severity: warning
         annotations:
           summary: Kind {{ $labels.kind }} in queue {{ $labels.queue }} has waited for {{ $value | humanizeDuration }}.
-          description: Add workers, raise their concurrency or the kind's maxRunning, or raise this rule's limit if such waits are expected.
+          description: Add workers, raise their concurrency or the kind's limits, or raise this rule's limit if such waits are expected.
 
       - alert: CordonScheduleOverdue
         expr: max by (job, queue, kind) (cordon_findings{type="schedule_overdue"}) > 0

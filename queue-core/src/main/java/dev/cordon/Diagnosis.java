@@ -150,7 +150,7 @@ final class Diagnosis {
                     queue,
                     null,
                     backlog + ".",
-                    "Work is going on. If it should go faster, add workers, or raise their concurrency or a kind's maxRunning.");
+                    "Work is going on. If it should go faster, add workers, or raise their concurrency or its kinds' limits.");
         }
     }
 

@@ -38,8 +38,9 @@ public final class CordonActuatorAutoConfiguration {
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @ConditionalOnEnabledHealthIndicator("cordon")
         HealthIndicator cordonHealthIndicator(WorkQueue queue) {
+            HealthWatch watch = new HealthWatch(queue);
             return () -> {
-                QueueHealth health = QueueHealth.of(queue);
+                QueueHealth health = watch.current();
                 return Health.status(health.status())
                         .withDetails(health.details())
                         .build();
@@ -54,8 +55,9 @@ public final class CordonActuatorAutoConfiguration {
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("cordon")
         org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(WorkQueue queue) {
+            HealthWatch watch = new HealthWatch(queue);
             return () -> {
-                QueueHealth health = QueueHealth.of(queue);
+                QueueHealth health = watch.current();
                 return org.springframework.boot.actuate.health.Health.status(health.status())
                         .withDetails(health.details())
                         .build();

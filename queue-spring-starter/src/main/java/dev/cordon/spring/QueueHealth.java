@@ -13,12 +13,18 @@ import java.util.TreeMap;
  * application's: no restart cures a stalled queue, so it must fail no probe.
  */
 record QueueHealth(String status, Map<String, Object> details) {
+    private static final String DOWN = "DOWN";
+
     static QueueHealth of(WorkQueue queue) {
         try {
             return of(queue.overview());
         } catch (StoreException e) {
-            return new QueueHealth("DOWN", Map.of("error", e.toString()));
+            return new QueueHealth(DOWN, Map.of("error", e.toString()));
         }
+    }
+
+    boolean isDown() {
+        return status.equals(DOWN);
     }
 
     private static QueueHealth of(Overview overview) {

@@ -15,6 +15,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -53,10 +55,10 @@ class SpringMonitoringTest extends OnBoot {
         long id = queue.enqueue(letter("private")).id();
         awaitState(queue, id, TaskState.QUARANTINED);
 
+        eventually(() -> assertThat(get("health").<List<String>>read("components.cordon.details.findings"))
+                .anyMatch(text -> text.contains("1 task in quarantine")));
         DocumentContext health = get("health");
         assertThat(health.<String>read("components.cordon.status")).isEqualTo("TROUBLE");
-        assertThat(health.<List<String>>read("components.cordon.details.findings"))
-                .anyMatch(text -> text.contains("1 task in quarantine"));
         assertThat(health.<String>read("status")).isEqualTo("UP");
         assertThat(get("health/liveness").<String>read("status")).isEqualTo("UP");
         assertThat(get("health/readiness").<String>read("status")).isEqualTo("UP");
@@ -82,10 +84,20 @@ class SpringMonitoringTest extends OnBoot {
 
         sql.execute("ALTER SCHEMA %1$s RENAME TO %1$s_away".formatted(schema));
         try {
-            assertThat(request("health").statusCode()).isEqualTo(503);
+            eventually(() -> assertThat(request("health").statusCode()).isEqualTo(503));
             assertThat(get("health/liveness").<String>read("status")).isEqualTo("UP");
         } finally {
             sql.execute("ALTER SCHEMA %1$s_away RENAME TO %1$s".formatted(schema));
+        }
+
+        eventually(() -> assertThat(request("health").statusCode()).isEqualTo(200));
+        try (Connection blocker = database.dataSource().getConnection();
+                Statement lock = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            lock.execute("LOCK " + schema + ".death");
+            assertThat(get("health").<String>read("components.cordon.status"))
+                    .as("while the overview hangs")
+                    .isEqualTo("TROUBLE");
         }
     }
 

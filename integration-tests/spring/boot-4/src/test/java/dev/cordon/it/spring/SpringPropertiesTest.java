@@ -100,10 +100,10 @@ class SpringPropertiesTest extends OnBoot {
                         "retention.max-bytes=12B")
                 .map(setting -> "cordon.kinds.letter." + setting)
                 .toArray(String[]::new));
-        Object properties = start(Paced.class).getBean(CordonProperties.class).kinds().get("letter");
+        Object properties =
+                start(Paced.class).getBean(CordonProperties.class).kinds().get("letter");
 
-        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(
-                properties, "applyTo", Paced.KIND, "");
+        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(properties, "applyTo", Paced.KIND, "");
         assertThat(applied)
                 .isEqualTo(LETTER.queue("post")
                         .timeout(Duration.ofMinutes(2))
