@@ -6,7 +6,9 @@ import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -20,6 +22,10 @@ final class Claimer implements Step, IsolationGate.Member {
     private final WorkerContext context;
     private final Launcher launcher;
     private final Gates gates;
+
+    /** By queue: until when its gated lines may prefetch. */
+    private final Map<String, Long> prefetchUntil = new HashMap<>();
+
     private long turns;
     private long servedAt;
     private boolean more;
@@ -61,6 +67,7 @@ final class Claimer implements Step, IsolationGate.Member {
     private void claimInTurn(Identity me) {
         List<Gates.Line> lines = new ArrayList<>(gates.due());
         lines.sort(comparingLong(line -> line.servedAt));
+        boolean anyGated = !lines.isEmpty();
         long ungatedAt = servedAt;
         probe(me);
         lines.stream().takeWhile(line -> line.servedAt < ungatedAt).toList().forEach(line -> {
@@ -68,7 +75,11 @@ final class Claimer implements Step, IsolationGate.Member {
             claimGated(me, line);
         });
         List<Demand> demands = demands();
-        int found = claimUngated(me, context.breakers().closed(), demands);
+        List<Claim> claims = claimUngated(me, context.breakers().closed(), demands);
+        if (anyGated) {
+            demands.forEach(demand -> noteUngated(demand, claims));
+        }
+        int found = claims.size();
         servedAt = found > 0 ? turns : servedAt;
         // If it is prefetching, there may be room for the next batch already.
         more |= found > demands.stream().mapToInt(Demand::slots).sum();
@@ -84,10 +95,37 @@ final class Claimer implements Step, IsolationGate.Member {
                             || (demand.slots() == 0
                                     && context.breakers().tripped().stream().anyMatch(context.breakers()::admits)));
             if (demand.slots() > 0 || !pauses) {
-                demands.add(pauses ? new Demand(demand.queue(), demand.slots(), 0, demand.bytes()) : demand);
+                demands.add(pauses ? withoutPrefetch(demand) : demand);
             }
         }
         return demands;
+    }
+
+    /**
+     * Ungated tasks may need a free slot too. So gated lines prefetch only for a moment after those were found to have run
+     * out, or were prefetched themselves.
+     */
+    private void noteUngated(Demand demand, List<Claim> claims) {
+        long found = claims.stream()
+                .filter(claim -> claim.queue().equals(demand.queue()))
+                .count();
+        if (found != demand.slots()) {
+            prefetchUntil.put(demand.queue(), context.ticker().after(Pace.PATIENCE));
+        } else if (found > 0) {
+            prefetchUntil.remove(demand.queue());
+        }
+    }
+
+    private List<Demand> gatedDemands() {
+        return demands().stream()
+                .map(demand -> gatedMayPrefetch(demand.queue()) ? demand : withoutPrefetch(demand))
+                .filter(demand -> demand.slots() + demand.prefetch() > 0)
+                .toList();
+    }
+
+    private boolean gatedMayPrefetch(String queue) {
+        Long until = prefetchUntil.get(queue);
+        return until != null && !context.ticker().hasLasted(until, Duration.ZERO);
     }
 
     /** Starts single tasks of kinds whose breakers let a few through. */
@@ -101,7 +139,7 @@ final class Claimer implements Step, IsolationGate.Member {
         }
     }
 
-    private int claimUngated(Identity me, List<String> kinds, List<Demand> demands) {
+    private List<Claim> claimUngated(Identity me, List<String> kinds, List<Demand> demands) {
         // The store keeps back what has limits of its own, but does not know those of one worker.
         List<String> free = kinds.stream()
                 .filter(kind -> context.settings()
@@ -111,7 +149,7 @@ final class Claimer implements Step, IsolationGate.Member {
                         .isEmpty())
                 .toList();
         return free.isEmpty() || demands.isEmpty()
-                ? 0
+                ? List.of()
                 : launch(
                         me,
                         () -> context.store()
@@ -125,10 +163,10 @@ final class Claimer implements Step, IsolationGate.Member {
             line.passOver();
             return;
         }
-        for (Demand demand : demands()) {
+        for (Demand demand : gatedDemands()) {
             if (demand.queue().equals(line.backlog().queue()) && line.isWorthAsking(demand)) {
                 Demand offered = context.breakers().tripped().contains(kind) ? single(demand) : demand;
-                if (launch(me, () -> line.claim(me, offered)) > 0) {
+                if (!launch(me, () -> line.claim(me, offered)).isEmpty()) {
                     line.servedAt = turns;
                     more = true;
                 }
@@ -136,7 +174,7 @@ final class Claimer implements Step, IsolationGate.Member {
         }
     }
 
-    private int launch(Identity me, Supplier<List<Claim>> claim) {
+    private List<Claim> launch(Identity me, Supplier<List<Claim>> claim) {
         me.beginClaim();
         List<Claim> claimed = claim.get();
         if (!claimed.isEmpty()) {
@@ -145,7 +183,11 @@ final class Claimer implements Step, IsolationGate.Member {
             launcher.launch(me, claimed);
         }
         me.endClaim();
-        return claimed.size();
+        return claimed;
+    }
+
+    private static Demand withoutPrefetch(Demand demand) {
+        return new Demand(demand.queue(), demand.slots(), 0, demand.bytes());
     }
 
     private static Demand single(Demand demand) {
