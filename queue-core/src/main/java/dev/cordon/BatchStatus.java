@@ -8,6 +8,8 @@ import java.util.Optional;
  *
  * @param cancelled tasks that were cancelled, or deleted before they ended
  * @param quarantined those of the unfinished tasks that are cooling down
+ * @param isStuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT held up} by a task that is
+ *     quarantined or has failed
  * @param followUp its follow-up task, from the batch's end for as long as that task is stored
  */
 public record BatchStatus(
@@ -20,6 +22,7 @@ public record BatchStatus(
         long failed,
         long cancelled,
         long quarantined,
+        boolean isStuck,
         Optional<FollowUp> followUp) {
 
     public long unfinished() {
@@ -34,11 +37,6 @@ public record BatchStatus(
             return State.CANCELLED;
         }
         return failed > 0 ? State.FAILED : State.SUCCEEDED;
-    }
-
-    /** Whether all that is left of it is in quarantine. */
-    public boolean isStuck() {
-        return endedAt.isEmpty() && quarantined > 0 && quarantined >= unfinished();
     }
 
     /** 0 if it has succeeded; 1 if it has failed, was cancelled or is stuck, or its follow-up is; 2 if it is under way. */

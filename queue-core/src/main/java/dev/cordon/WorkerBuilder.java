@@ -65,7 +65,8 @@ public interface WorkerBuilder {
 
     /**
      * Runs a worker until a batch has ended, and its follow-up too if this worker can run it, then closes it. It also
-     * returns if all that is left is in quarantine, or the worker is closed. It runs any other task that it can meanwhile.
+     * returns if the batch {@linkplain BatchStatus#isStuck is stuck}, or the worker is closed. It runs any other task
+     * that it can meanwhile.
      *
      * @throws IllegalArgumentException if there is no such batch
      * @throws InterruptedException if the calling thread is interrupted; the worker is closed first

@@ -243,11 +243,13 @@ CREATE TABLE cordon.rate (
 CREATE INDEX rate_by_expiry ON cordon.rate (expires_at);
 
 -- Whoever adds tasks share-locks the row. Being unique makes the two times key columns, so setting either waits for them.
+-- A share lock never queues, so whoever means to wait first sets `closing`, which keeps newcomers out.
 -- The last five columns are the task to enqueue at its end, and follow_up is that task's id.
 CREATE TABLE cordon.batch (
     id           bigint      GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name         text        COLLATE "C" NOT NULL UNIQUE,
     created_at   timestamptz NOT NULL DEFAULT statement_timestamp(),
+    closing      boolean     NOT NULL DEFAULT false,
     cancelled_at timestamptz,
     ended_at     timestamptz,
     expires_at   timestamptz,
@@ -493,26 +495,27 @@ CREATE FUNCTION cordon.rewrite_task(
     WHERE id = target;
 END $$;
 
--- The id of a batch that tasks may be added to, or null. It cannot end or be cancelled until this transaction has ended.
-CREATE FUNCTION cordon.open_batch(wanted text) RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-    open_id bigint;
-BEGIN
-    SELECT id INTO open_id FROM cordon.batch WHERE name = wanted AND ended_at IS NULL AND cancelled_at IS NULL FOR KEY SHARE;
-    RETURN open_id;
+-- Whether tasks may be added to a batch. If so, it cannot end or be cancelled until this transaction has ended.
+CREATE FUNCTION cordon.hold_batch(wanted text) RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    PERFORM FROM cordon.batch WHERE name = wanted AND ended_at IS NULL AND cancelled_at IS NULL AND NOT closing FOR KEY SHARE;
+    RETURN FOUND;
 END $$;
 
-CREATE FUNCTION cordon.join_batch(batch bigint, ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+CREATE FUNCTION cordon.join_batch(held text, ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    batch bigint := (SELECT id FROM cordon.batch WHERE name = held);
+BEGIN
     INSERT INTO cordon.member SELECT unnest(ids), batch;
     INSERT INTO cordon.tally VALUES (batch, cardinality(ids), 0, 0, 0);
 END $$;
 
--- Tells whether it is new.
+-- Tells whether it is new. It looks first, since under REPEATABLE READ a conflict with a row that was just updated is an error.
 CREATE FUNCTION cordon.create_batch(
     new_name text, retention interval, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
 ) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
     INSERT INTO cordon.batch (name, retained_for, queue, kind, priority, flow_key, payload)
-    VALUES (new_name, retention, new_queue, new_kind, new_priority, new_flow_key, new_payload) ON CONFLICT (name) DO NOTHING;
+    SELECT new_name, retention, new_queue, new_kind, new_priority, new_flow_key, new_payload
+    WHERE NOT EXISTS (SELECT FROM cordon.batch WHERE name = new_name) ON CONFLICT (name) DO NOTHING;
     RETURN FOUND;
 END $$;
 
@@ -574,7 +577,7 @@ BEGIN
         RETURN;
     END IF;
     SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
-    WHERE name IS NOT NULL AND cordon.open_batch(name) IS NULL LIMIT 1;
+    WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
     IF FOUND THEN
         RETURN;
     END IF;
@@ -615,7 +618,7 @@ BEGIN
     END IF;
 
     IF cardinality(batches) > 0 THEN
-        PERFORM cordon.join_batch(cordon.open_batch(batch), array_agg(id))
+        PERFORM cordon.join_batch(batch, array_agg(id))
         FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
     END IF;
     IF wake AND statement_timestamp() >= ANY (run_ats) THEN
@@ -679,7 +682,7 @@ BEGIN
             THEN format('Kind "%s" has limits or an order per key, and this task has no key. Give it one with flow_key.', kind)
         WHEN stored.key_order <> 'any' AND (priority <> 0 OR queue <> stored.queue) THEN format(
             'Tasks of "%s" run in the order of their keys, so one cannot have a priority or a queue of its own.', kind)
-        WHEN batch IS NOT NULL AND cordon.open_batch(batch) IS NULL THEN format(
+        WHEN batch IS NOT NULL AND NOT cordon.hold_batch(batch) THEN format(
             'Batch %s does not exist, has ended or was cancelled, so nothing was enqueued.', to_json(left(batch, 60)))
     END;
     IF problem IS NOT NULL THEN
@@ -690,7 +693,7 @@ BEGIN
         nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
         unique_key, '{}', extract(epoch FROM held_after_end) * interval '1 second', on_duplicate, flow_key, NULL);
     IF batch IS NOT NULL AND put.outcome = 0 THEN
-        PERFORM cordon.join_batch(cordon.open_batch(batch), ARRAY[put.id]);
+        PERFORM cordon.join_batch(batch, ARRAY[put.id]);
     END IF;
     IF run_at <= statement_timestamp() THEN
         PERFORM cordon.wake();
@@ -946,6 +949,29 @@ RETURNS TABLE (head cordon.ready, behind boolean) LANGUAGE sql STABLE AS $$
     SELECT head, CASE WHEN key_order = 'any' OR (head).flow = 0 THEN false ELSE cordon.is_behind(head, names, key_order) END FROM found
 $$;
 
+-- Whether at least so many of a batch's ready tasks wait behind one that is quarantined or has failed. It reads the
+-- backlogs of such keys, and so first rules out a batch that is at work.
+CREATE FUNCTION cordon.are_held_up(batch bigint, tasks bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    IF NOT EXISTS (SELECT FROM cordon.kind WHERE key_order = 'strict') OR EXISTS (
+        SELECT FROM cordon.running r WHERE batch = (SELECT batch_id FROM cordon.member WHERE task_id = r.task_id))
+    THEN
+        RETURN false;
+    END IF;
+    RETURN tasks <= (
+        SELECT count(*) FROM (
+            SELECT k.queue, k.names, flow, min(task_id) AS first_id FROM (
+                SELECT kind, flow, task_id FROM cordon.waiting WHERE reason = 'quarantine' AND run_at > now() AND flow + 0 > 0
+                UNION ALL
+                SELECT kind, flow, task_id FROM cordon.ended WHERE flow > 0 AND state = 'failed'
+            ) aside JOIN cordon.kind k ON k.name = aside.kind AND k.key_order = 'strict' GROUP BY k.queue, k.names, flow
+        ) stuck, unnest(stuck.names) name, LATERAL (
+            SELECT task_id FROM cordon.ready
+            WHERE cordon.digest(queue, kind) = cordon.digest(stuck.queue, name) AND flow = stuck.flow OFFSET 0
+        ) behind
+        WHERE behind.task_id > stuck.first_id AND batch = (SELECT batch_id FROM cordon.member WHERE task_id = behind.task_id));
+END $$;
+
 CREATE VIEW cordon.tasks AS
 SELECT p.task_id AS id, t.queue, t.kind, p.state, p.finished, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
        t.created_at, p.run_at, p.ended_at, t.payload_bytes, t.unique_key,
@@ -963,15 +989,19 @@ SELECT name, kind, queue, timing, period, cron, zone, paused, last_fire_time, ne
 FROM cordon.schedule WHERE NOT removed;
 
 CREATE VIEW cordon.batches AS
-SELECT id, name, created_at, cancelled_at, ended_at, b.total + t.total AS total, b.succeeded + t.succeeded AS succeeded,
-       b.failed + t.failed AS failed, b.cancelled + t.cancelled AS cancelled,
-       (SELECT count(*) FROM cordon.waiting w WHERE ended_at IS NULL AND reason = 'quarantine' AND run_at > now()
-        AND b.id = (SELECT batch_id FROM cordon.member WHERE task_id = w.task_id)) AS quarantined,
+SELECT id, name, created_at, cancelled_at, ended_at, t.total, t.succeeded, t.failed, t.cancelled, quarantined,
+       CASE WHEN ended_at IS NOT NULL OR unfinished = 0 THEN false
+            ELSE unfinished = quarantined OR cordon.are_held_up(id, unfinished - quarantined) END AS stuck,
        follow_up
 FROM cordon.batch b, LATERAL (
-    SELECT coalesce(sum(total), 0)::bigint AS total, coalesce(sum(succeeded), 0)::bigint AS succeeded,
-           coalesce(sum(failed), 0)::bigint AS failed, coalesce(sum(cancelled), 0)::bigint AS cancelled
-    FROM cordon.tally WHERE batch_id = b.id AND b.ended_at IS NULL) t;
+    SELECT b.total + coalesce(sum(total), 0)::bigint AS total, b.succeeded + coalesce(sum(succeeded), 0)::bigint AS succeeded,
+           b.failed + coalesce(sum(failed), 0)::bigint AS failed, b.cancelled + coalesce(sum(cancelled), 0)::bigint AS cancelled
+    FROM cordon.tally WHERE batch_id = b.id AND b.ended_at IS NULL
+) t, LATERAL (
+    SELECT t.total - t.succeeded - t.failed - t.cancelled AS unfinished, count(*) AS quarantined
+    FROM cordon.waiting w WHERE b.ended_at IS NULL AND reason = 'quarantine' AND run_at > now()
+    AND b.id = (SELECT batch_id FROM cordon.member WHERE task_id = w.task_id)
+) rest;
 
 CREATE VIEW cordon.deaths AS
 SELECT id, worker, host, pid, cause, last_heartbeat, noticed_at, heap_used, heap_max,

@@ -30,6 +30,7 @@ record PostgresBatches(Database database, boolean notifications) implements Batc
 
     @Override
     public boolean markCancelled(String name) {
+        close(name);
         return database.transaction(handle -> handle.execute(
                         "UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()) WHERE name = ? AND ended_at IS NULL",
                         name)
@@ -38,12 +39,18 @@ record PostgresBatches(Database database, boolean notifications) implements Batc
 
     @Override
     public boolean delete(String name) {
+        close(name);
         return database.transaction(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
     }
 
     @Override
     public int settle() {
         return database.transaction(handle -> settle(handle, notifications));
+    }
+
+    /** Waits for none of the transactions that are adding tasks, and lets no more begin to. */
+    private void close(String name) {
+        database.transaction(handle -> handle.execute("UPDATE cordon.batch SET closing = true WHERE name = ?", name));
     }
 
     static int settle(Handle handle, boolean wake) {
@@ -81,6 +88,7 @@ record PostgresBatches(Database database, boolean notifications) implements Batc
                 row.getLong("failed"),
                 row.getLong("cancelled"),
                 row.getLong("quarantined"),
+                row.getBoolean("stuck"),
                 row.getString("state") == null
                         ? Optional.empty()
                         : Optional.of(new BatchStatus.FollowUp(

@@ -63,7 +63,8 @@ record PostgresGate(
             """;
 
     /**
-     * By primary key, skipping locked rows. A task whose payload was replaced meanwhile has another queue, flow or size, or
+     * By primary key, with the other conditions written so that no index serves them, skipping locked rows.
+     * A task whose payload was replaced meanwhile has another queue, flow or size, or
      * is as good as the one that was chosen. The share lock on the worker keeps an inquest out until the claim has committed.
      */
     private static final String TAKE = """
@@ -85,7 +86,7 @@ record PostgresGate(
                     SELECT found.task_id FROM chosen c, LATERAL (
                         SELECT task_id FROM cordon.waiting
                         WHERE task_id = c.id AND (flow + 0, payload_bytes, queue, kind, lane || '') = (c.flow, c.size, c.queue, :kind, c.lane)
-                          AND NOT parked AND run_at <= now()
+                          AND (parked OR run_at > now()) IS FALSE
                         FOR UPDATE SKIP LOCKED) found
                     WHERE c.lane <> 'backlog'))
                 RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow

@@ -62,12 +62,17 @@ final class Surveys {
             )
             """;
 
-    /** The last test reads all that waits, and is reached only by a worker with nothing else to do. */
+    /** A batch that is due to end is work too. The last test reads all that waits, and is reached only by an idle worker. */
     private static final String HAS_WORK = FREE + """
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
                 OR EXISTS (SELECT FROM unnest(free.queues) q, cordon.kind k, cordon.heads(cordon.digest(q, k.name), -1, k.names, k.key_order)
                            WHERE k.name = ANY (free.kinds) AND NOT behind)
                 OR EXISTS (SELECT FROM cordon.schedule WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND due_at <= now())
+                OR EXISTS (SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
+                           AND NOT EXISTS (SELECT FROM cordon.tally WHERE batch_id = id))
+                OR EXISTS (
+                    SELECT FROM cordon.tally GROUP BY batch_id HAVING -sum(total - succeeded - failed - cancelled) = (
+                        SELECT b.total - b.succeeded - b.failed - b.cancelled FROM cordon.batch b WHERE id = batch_id AND ended_at IS NULL))
                 OR EXISTS (
                     SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
                     AND run_at <= CASE reason

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Limits and batches as whole workers apply them. */
 class FlowControlTest {
@@ -115,6 +116,24 @@ class FlowControlTest {
         assertThat(held).hasSize(1000).contains(20L).allMatch(count -> count <= 20);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1000})
+    void quickTasksWithKeysArePrefetchedAndStillLeaveSlotsForSlowWorkWithout(int keys) {
+        test.runsOf(FETCH).take(ofMillis(1));
+        test.runsOf(REPORT).take(ofMillis(100));
+        test.enqueueAll(IntStream.range(0, 12_000)
+                .mapToObj(n -> FETCH.task("quick").flowKey("key " + n % keys))
+                .toList());
+        test.worker().concurrency(4).handle(FETCH, note).handle(REPORT, note).start();
+        test.advance(ofMillis(1100));
+        assertThat(test.tasks().inState(TaskState.RUNNING).count()).isGreaterThan(4);
+
+        enqueue(10, REPORT.task("slow"));
+        test.advance(ofSeconds(1));
+        assertThat(done).filteredOn("slow"::equals).hasSize(10);
+        assertThat(done.size()).isBetween(5000, 12_000);
+    }
+
     @Test
     void aKillerAtTheHeadOfAKeyHoldsUpOnlyThatKeyUntilItIsCancelled() throws InterruptedException {
         TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
@@ -197,6 +216,22 @@ class FlowControlTest {
                 test.worker().handle(FETCH, note).handle(REPORT, note).runUntilEnded("crawl");
 
         assertThat(result).extracting(BatchStatus::state, BatchStatus::exitCode).containsExactly(state, 1);
+    }
+
+    @Test
+    void aJobIsStuckBehindAFailedTaskOfAnOrderedKeyAndEndsOnceThatIsDeleted() throws InterruptedException {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
+        long head = test.enqueue(kind.task("bad").flowKey("a")).id();
+        test.enqueueBatch(
+                Batch.named("job").then(REPORT.task("report")),
+                List.of(kind.task("held up").flowKey("a")));
+        test.runsOf(kind).nth(1).fail(new PermanentFailure("no"));
+
+        assertThat(test.worker().handle(kind, note).runUntilEnded("job").isStuck())
+                .isTrue();
+        test.tasks().withId(head).delete();
+        test.worker().handle(kind, note).handle(REPORT, note).runUntilIdle();
+        assertThat(done).containsExactly("held up", "report");
     }
 
     @Test

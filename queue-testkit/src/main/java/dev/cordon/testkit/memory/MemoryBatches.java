@@ -1,14 +1,17 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
 import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.Gate;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 record MemoryBatches(Tables tables) implements BatchBook {
     @Override
@@ -83,6 +86,32 @@ record MemoryBatches(Tables tables) implements BatchBook {
                 .forEach(batch -> delete(batch.settings.name()));
     }
 
+    private boolean isHeldUp(TaskRow task) {
+        return task.place == Place.READY
+                && task.flow != Gate.NO_KEY
+                && tables.kind(task.kind)
+                        .map(kind -> kind.settings)
+                        .filter(kind -> kind.limits().order() == KeyOrder.STRICT
+                                && kind.queue().equals(task.queue))
+                        .filter(kind -> tables.tasks
+                                .aside()
+                                .anyMatch(other -> other.flow == task.flow
+                                        && other.id < task.id
+                                        && kind.names().contains(other.kind)
+                                        && Set.of(TaskState.QUARANTINED, TaskState.FAILED)
+                                                .contains(other.state(tables.now()))))
+                        .isPresent();
+    }
+
+    private boolean isStuck(BatchRow batch) {
+        return batch.endedAt == null
+                && !batch.isSpent()
+                && tables.tasks
+                        .all()
+                        .filter(task -> batch.equals(task.batch) && task.place != Place.ENDED)
+                        .allMatch(task -> task.state(tables.now()) == TaskState.QUARANTINED || isHeldUp(task));
+    }
+
     private BatchStatus status(BatchRow batch) {
         return new BatchStatus(
                 batch.settings.name(),
@@ -99,6 +128,7 @@ record MemoryBatches(Tables tables) implements BatchBook {
                                 && batch.endedAt == null
                                 && task.state(tables.now()) == TaskState.QUARANTINED)
                         .count(),
+                isStuck(batch),
                 tables.tasks
                         .find(batch.followUp)
                         .map(task ->

@@ -57,6 +57,7 @@ record Surveys(Tables tables) {
         Instant now = tables.now();
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
                 || free.kinds().stream().anyMatch(kind -> anyFirstInOrder(free, kind))
+                || tables.batches.values().stream().anyMatch(BatchRow::isSpent)
                 || tables.nextFiring(free)
                         .filter(due -> due.compareTo(Duration.ZERO) <= 0)
                         .isPresent()
