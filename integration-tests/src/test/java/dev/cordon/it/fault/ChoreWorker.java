@@ -3,6 +3,7 @@ package dev.cordon.it.fault;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Run;
+import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.postgres.PostgresQueue;
 import java.io.IOException;
@@ -41,13 +42,14 @@ public final class ChoreWorker {
 
         PoisonPolicy poison = PoisonPolicy.defaults();
         poison = poison.quarantineAfterFailures(Integer.getInteger("failures", poison.quarantineAfterFailures()));
-        WorkerBuilder worker = PostgresQueue.builder(url)
-                .build()
-                .worker()
+        WorkQueue queue = PostgresQueue.builder(url).build();
+        WorkerBuilder worker = queue.worker()
                 .handle(Chore.SLOW.poison(poison), chores::perform)
                 .handle(Chore.QUICK, chores::perform);
         Optional.ofNullable(Long.getLong("heartbeat")).map(Duration::ofMillis).ifPresent(worker::heartbeat);
         Optional.ofNullable(Long.getLong("lease")).map(Duration::ofMillis).ifPresent(worker::lease);
+        Optional.ofNullable(Integer.getInteger("slack"))
+                .ifPresent(slack -> Errand.handleOn(worker, slack, queue, pool));
         worker.start();
     }
 

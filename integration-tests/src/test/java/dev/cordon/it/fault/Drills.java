@@ -10,13 +10,24 @@ import java.util.TreeMap;
 /** What {@code ./drills} runs. No drill is named as a test, so {@code mvn verify} only compiles and lints them. */
 public final class Drills {
     private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.of(
-            "crash", new CrashDrill(),
-            "failover", new FailoverDrill(),
-            "freeze", new FreezeDrill(),
-            "kill", new KillDrill(),
-            "pgbouncer", new PgBouncerDrill(),
-            "sabotage", new SabotageDrill(),
-            "silence", new SilenceDrill()));
+            "crash",
+            new CrashDrill(),
+            "failover",
+            new FailoverDrill(),
+            "flow",
+            new FlowDrill(),
+            "flow-sabotage",
+            FlowDrill::sabotage,
+            "freeze",
+            new FreezeDrill(),
+            "kill",
+            new KillDrill(),
+            "pgbouncer",
+            new PgBouncerDrill(),
+            "sabotage",
+            new SabotageDrill(),
+            "silence",
+            new SilenceDrill()));
 
     private Drills() {}
 
