@@ -928,7 +928,9 @@ CREATE FUNCTION cordon.is_behind(head cordon.ready, names text[], key_order text
             AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
         OR key_order = 'strict' AND EXISTS (
             SELECT FROM cordon.ended WHERE flow > 0 AND state = 'failed'
-            AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id)
+            AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id
+            -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
+            ORDER BY kind, task_id + 0 OFFSET 0)
         OR cardinality(names) > 1 AND EXISTS (
             SELECT FROM unnest(names) name WHERE head.task_id > (
                 SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, name) AND flow = head.flow
