@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A crawl that meets a page too large for its worker's heap: first with no cap on a fetch, then with one. */
 final class CrawlStory {
+    /** The site is ours, and at a polite rate the crawl would take minutes. */
+    static final String OWN_SITE = "-Dcrawler.rate=1000";
+
     private static final int HEAP_MIB = 128;
     private static final long NO_CAP = Long.MAX_VALUE;
 
@@ -120,7 +123,7 @@ final class CrawlStory {
     private Supervisor startWorker(long cap) {
         return Supervisor.of(CrawlerMain.class)
                 .heap(HEAP_MIB + "m")
-                .jvmOptions("-XX:+ExitOnOutOfMemoryError")
+                .jvmOptions("-XX:+ExitOnOutOfMemoryError", OWN_SITE)
                 .arguments(stage.jdbcUrl, Long.toString(cap))
                 .maxRestarts(200)
                 .start();

@@ -20,6 +20,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -176,7 +177,9 @@ class FolderCrawlTest {
         stage.queue
                 .worker()
                 .handle(Crawl.KIND, (crawl, run) -> pages.beginCrawl(crawl.start(), run))
-                .handle(kind, (fetch, run) -> crawler.visit(fetch.url(), run))
+                .handle(
+                        kind.rateLimitPerKey(1000, Duration.ofSeconds(1)),
+                        (fetch, run) -> crawler.visit(fetch.url(), run))
                 .runUntilIdle();
     }
 
