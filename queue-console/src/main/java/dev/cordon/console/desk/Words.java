@@ -155,7 +155,6 @@ public final class Words {
         return number(progress.done()) + (progress.total() == 0 ? "" : " of " + number(progress.total()));
     }
 
-    /** An open batch is stuck if all that is left of it is in quarantine. */
     public static String state(BatchStatus batch) {
         return batch.isStuck() ? "stuck" : batch.state() == BatchStatus.State.OPEN ? "running" : word(batch.state());
     }
