@@ -921,19 +921,19 @@ EXCEPTION WHEN lock_not_available THEN
     RETURN false;
 END $$;
 
--- Whether an earlier task of a flow stands in the way of one that is first in its line. Walks the indexes by flow.
-CREATE FUNCTION cordon.is_behind(head cordon.ready, names text[], key_order text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
+-- Whether an earlier task of its flow stands in a task's way. Walks the indexes by flow, and the lines of the given names.
+CREATE FUNCTION cordon.is_behind(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
     RETURN EXISTS (
-            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id
+            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
             AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
         OR key_order = 'strict' AND EXISTS (
-            SELECT FROM cordon.ended WHERE flow > 0 AND state = 'failed'
-            AND flow = head.flow AND kind = ANY (names) AND task_id + 0 < head.task_id
+            SELECT FROM cordon.ended WHERE flow > 0 AND state = 'failed' AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
             -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
             ORDER BY kind, task_id + 0 OFFSET 0)
-        OR cardinality(names) > 1 AND EXISTS (
-            SELECT FROM unnest(names) name WHERE head.task_id > (
-                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, name) AND flow = head.flow
+        OR EXISTS (
+            SELECT FROM unnest(lines) name WHERE task > (
+                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
                 ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1));
 END $$;
 
@@ -948,7 +948,9 @@ RETURNS TABLE (head cordon.ready, behind boolean) LANGUAGE sql STABLE AS $$
             SELECT r FROM cordon.ready r WHERE cordon.digest(queue, kind) = line AND flow > (found.head).flow
             ORDER BY flow, 0 - priority, xid, task_id + 0 LIMIT 1) next
     )
-    SELECT head, CASE WHEN key_order = 'any' OR (head).flow = 0 THEN false ELSE cordon.is_behind(head, names, key_order) END FROM found
+    SELECT head, CASE WHEN key_order = 'any' OR (head).flow = 0 THEN false ELSE cordon.is_behind(
+        (head).task_id, (head).flow, (head).queue, names, array_remove(names, (head).kind), key_order) END
+    FROM found
 $$;
 
 -- Whether at least so many of a batch's ready tasks wait behind one that is quarantined or has failed. It reads the

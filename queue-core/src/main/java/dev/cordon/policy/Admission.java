@@ -188,7 +188,9 @@ public final class Admission {
     }
 
     private List<Candidate> returned(List<String> queues) {
-        List<Candidate> returned = gate.returned(queues);
+        // A tick can inherit a lane and never have had its turn.
+        List<Candidate> returned =
+                gate.returned(queues).stream().filter(task -> !task.behind()).toList();
         permits.load(returned.stream().map(Candidate::flow).distinct().toList());
         return returned;
     }

@@ -63,7 +63,7 @@ public interface Dispatch {
 
     /**
      * Whether any schedule in scope is due, or any task runs, waits for a retry or is due within the horizon. What is
-     * held or paused does not count, and neither does a backlog whose head is {@linkplain Gate.Candidate#behind() behind}.
+     * held or paused does not count, and neither does what is {@linkplain Gate.Candidate#behind() behind}.
      */
     boolean hasWork(Scope scope, Duration horizon);
 

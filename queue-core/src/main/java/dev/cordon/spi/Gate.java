@@ -68,7 +68,7 @@ public interface Gate {
     /**
      * A task that is due.
      *
-     * @param behind for a head, whether the kind's order makes it wait for an earlier task of its flow that does not run
+     * @param behind for a head or a task outside the backlog, whether the kind's order makes it wait for an earlier task of its flow that does not run
      */
     record Candidate(Claim claim, long flow, Lane lane, double suspicion, boolean behind) {}
 }

@@ -39,7 +39,10 @@ record PostgresGate(
 
     /** Walks waiting_by_time. */
     private static final String RETURNED = """
-            SELECT task_id, queue, kind, payload_bytes, attempts, interruptions, flow, lane, suspicion, false FROM cordon.waiting
+            SELECT task_id, queue, kind, payload_bytes, attempts, interruptions, flow, lane, suspicion,
+                   CASE WHEN :order = 'any' OR flow = 0 THEN false
+                        ELSE cordon.is_behind(task_id, flow, queue, :names::text[], :names::text[], :order) END
+            FROM cordon.waiting
             WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now()
               AND kind = ANY (:names::text[]) AND queue = ANY ((SELECT cordon.free_queues(:queues))::text[])
             ORDER BY CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END, run_at, task_id
@@ -135,7 +138,6 @@ record PostgresGate(
         return query(HEADS)
                 .bind("queue", queue)
                 .bind("after", afterFlow)
-                .bind("order", Sql.word(limits.order()))
                 .bind("limit", limit)
                 .map(PostgresGate::candidate)
                 .list();
@@ -192,7 +194,10 @@ record PostgresGate(
     }
 
     private Query query(String sql) {
-        return handle.createQuery(sql).bind("kind", kind).bindArray("names", String.class, names);
+        return handle.createQuery(sql)
+                .bind("kind", kind)
+                .bind("order", Sql.word(limits.order()))
+                .bindArray("names", String.class, names);
     }
 
     /** By position, since a claim reads thousands. */

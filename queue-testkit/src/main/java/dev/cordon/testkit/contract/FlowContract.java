@@ -183,6 +183,27 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
+    void aTickThatInheritsALaneStillWaitsForEarlierTasksOfItsKey() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
+        Puppet worker = worker(kind);
+        queue.schedule("site", Schedule.every(HOUR), kind.task("tick").flowKey("a"));
+        worker.fire();
+        long cancelled = worker.admit(kind, 1).get(0).id();
+        queue.tasks().cancel();
+        worker.handBack(cancelled);
+        long earlier = enqueue(kind.task("hi").flowKey("a"));
+        queue.schedules().trigger("site");
+        worker.fire();
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(earlier);
+        worker.failForGood(earlier);
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isFalse();
+        queue.tasks().withId(earlier).delete();
+        assertThat(worker.admit(kind, 10)).hasSize(1);
+    }
+
+    @Test
     void ticksAndReplacementsCarryTheirKeys() {
         TaskKind<String> kind = FETCH.maxRunningPerKey(1);
         Puppet worker = worker(kind);

@@ -78,7 +78,7 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
                         && queues.contains(task.queue)
                         && !tables.pausedQueues.contains(task.queue))
                 .sorted(MemoryClaims.IN_TURN)
-                .map(task -> candidate(task, false))
+                .map(task -> candidate(task, isBehind(tables, task, kind.settings)))
                 .toList();
     }
 

@@ -64,6 +64,9 @@ record Surveys(Tables tables) {
                 || Stream.of(Lane.values())
                         .flatMap(lane -> tables.tasks.waiting(lane).stream())
                         .filter(task -> task.isIn(free))
+                        .filter(task -> task.lane == Lane.BACKLOG
+                                || !MemoryGate.isBehind(
+                                        tables, task, tables.kind(task.kind).orElseThrow().settings))
                         .anyMatch(task -> task.isDue(
                                 switch (task.reason) {
                                     case RETRY -> Instant.MAX;
