@@ -3,10 +3,13 @@ package dev.cordon.it;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
+import dev.cordon.postgres.PostgresQueue;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.io.IOException;
 import java.time.Duration;
@@ -81,5 +84,25 @@ class PlanTest extends OnPostgres {
                 >= 230);
         assertThat(TABLES)
                 .allSatisfy(table -> assertThat(rowsRead(table)).as(table).isLessThan(BACKLOG / 10));
+    }
+
+    @Test
+    void lookUpsThatBeganOnAnEmptyQueueDoNotScanItOnceItIsFull() {
+        TABLES.forEach(table -> sql.run("ALTER TABLE cordon." + table + " SET (autovacuum_enabled = false)"));
+        long id = enqueue(TEXT.task("hi"));
+        TABLES.forEach(table -> sql.run("VACUUM ANALYZE cordon." + table));
+        HikariDataSource oneConnection = pool(1);
+        WorkQueue reader = open(PostgresQueue.builder(oneConnection));
+        for (int i = 0; i < 30; i++) {
+            reader.find(id).orElseThrow();
+        }
+
+        sql.run("SELECT count(cordon.enqueue('text', '\"hi\"')) FROM generate_series(1, %d)".formatted(BACKLOG));
+        reader.find(reader.enqueue(TEXT.task("hi")).id()).orElseThrow();
+        oneConnection.close();
+
+        waitUntil(() -> sql.number("SELECT n_tup_ins FROM pg_stat_user_tables WHERE relid = 'cordon.task'::regclass")
+                == BACKLOG + 2);
+        assertThat(rowsRead("task") + rowsRead("ready")).isLessThan(BACKLOG / 10);
     }
 }

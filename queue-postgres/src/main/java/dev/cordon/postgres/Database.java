@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
@@ -9,6 +10,9 @@ import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.postgresql.PGStatement;
 
 /** Calls that borrow a connection for their duration. */
 final class Database {
@@ -30,7 +34,7 @@ final class Database {
         this.source = source;
         this.schema = schema;
         this.borrower = new Borrower(source, timeout);
-        this.jdbi = Sql.jdbi(borrower, schema);
+        this.jdbi = Sql.jdbi(borrower, schema).addCustomizer(new PlannedAfresh());
     }
 
     /** The same connections, for calls that wait no longer than this for an answer. */
@@ -82,6 +86,17 @@ final class Database {
                 Borrower.discard(connection);
             }
             throw e;
+        }
+    }
+
+    /**
+     * These connections have none of a worker's planner settings. A plan that was cached while the tables were nearly empty
+     * would scan one of them for each row of another once they are full.
+     */
+    private static final class PlannedAfresh implements StatementCustomizer {
+        @Override
+        public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
+            statement.unwrap(PGStatement.class).setPrepareThreshold(0);
         }
     }
 }

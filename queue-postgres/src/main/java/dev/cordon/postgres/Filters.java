@@ -10,15 +10,15 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
 /**
- * Selects tasks by a filter. The planner drops the conditions that are not given. It does not carry a range of ids across
- * a join, so the range is stated for both sides: through the view of tasks, a page would be reached by walking all before it.
+ * Selects tasks by a filter. The planner drops the conditions that are not given. It does not carry a range or a list of ids across
+ * a join, so each is stated for both sides: through the view of tasks, a page would be reached by walking all before it.
  */
 final class Filters {
     private static final String FROM = """
              FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id
             WHERE task_id > :after AND task_id < :before AND id > :after AND id < :before AND state = ANY (:states::text[])
               AND (:anyFinished OR NOT finished) AND (:anyUnfinished OR finished)
-              AND (:anyId OR task_id = ANY (:ids))
+              AND (:anyId OR task_id = ANY (:ids) AND id = ANY (:ids))
               AND (:kind::text IS NULL OR kind = :kind)
               AND (:queue::text IS NULL OR queue = :queue)
               AND (:schedule::text IS NULL OR schedule = :schedule)
