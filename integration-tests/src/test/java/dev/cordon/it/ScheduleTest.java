@@ -122,7 +122,7 @@ class ScheduleTest extends OnPostgres {
     @Test
     void aTaskWithItsOwnTimeOrKeyCannotBeScheduled() {
         assertThatThrownBy(() -> queue.schedule("s", HOURLY, TEXT.task("hi").uniqueBy("k")))
-                .hasMessageContaining("no delay, time or unique key");
+                .hasMessageContaining("no delay, time, unique key or batch");
         assertThatThrownBy(() -> queue.schedule("", HOURLY, TEXT.task("hi"))).hasMessageStartingWith("Schedule name");
     }
 }

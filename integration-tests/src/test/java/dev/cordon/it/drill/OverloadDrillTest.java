@@ -22,6 +22,6 @@ class OverloadDrillTest extends Drill {
                 .hasSize(exits())
                 .allMatch(death -> death.culprit().isEmpty());
         assertThat(queue.workers()).singleElement().matches(status -> status.withheldSlots() > 0);
-        assertThat(worker.output()).contains("together they seem to need too much memory");
+        assertThat(worker.output()).contains("they need too much memory together");
     }
 }
