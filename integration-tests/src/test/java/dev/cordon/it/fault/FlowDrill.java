@@ -53,7 +53,8 @@ final class FlowDrill implements FaultDrill {
     static void sabotage(Rig rig) throws Exception {
         String url = open(rig);
         rig.ledger().execute("""
-                CREATE OR REPLACE FUNCTION cordon.is_behind(head cordon.ready, names text[], key_order text) RETURNS boolean
+                CREATE OR REPLACE FUNCTION cordon.is_behind(
+                    task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text) RETURNS boolean
                 LANGUAGE plpgsql STABLE AS 'BEGIN RETURN false; END';
                 SELECT cordon.enqueue('follow-up', '{"batch": "batch 0", "millis": 0, "failsOnce": false, "spawns": false}',
                                       flow_key => 'batch 0');
