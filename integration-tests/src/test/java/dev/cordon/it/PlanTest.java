@@ -94,11 +94,11 @@ class PlanTest extends OnPostgres {
         HikariDataSource oneConnection = pool(1);
         WorkQueue reader = open(PostgresQueue.builder(oneConnection));
         for (int i = 0; i < 30; i++) {
-            reader.find(id).orElseThrow();
+            assertThat(reader.find(id)).isPresent();
         }
 
         sql.run("SELECT count(cordon.enqueue('text', '\"hi\"')) FROM generate_series(1, %d)".formatted(BACKLOG));
-        reader.find(reader.enqueue(TEXT.task("hi")).id()).orElseThrow();
+        assertThat(reader.find(reader.enqueue(TEXT.task("hi")).id())).isPresent();
         oneConnection.close();
 
         waitUntil(() -> sql.number("SELECT n_tup_ins FROM pg_stat_user_tables WHERE relid = 'cordon.task'::regclass")
