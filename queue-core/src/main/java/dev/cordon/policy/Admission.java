@@ -65,8 +65,7 @@ public final class Admission {
             admission.mayPrefetch = quick
                     && gate.limits().rate().isEmpty()
                     && gate.limits().ratePerKey().isEmpty();
-            admission.fill(
-                    admission.mayPrefetch ? demand : new Demand(demand.queue(), demand.slots(), 0, demand.bytes()));
+            admission.fill(admission.mayPrefetch ? demand : demand.withoutPrefetch());
         }
         return admission.take(false);
     }

@@ -74,7 +74,11 @@ public interface Dispatch {
     record Backlog(String queue, String kind) {}
 
     /** The room that a worker has in one queue. */
-    record Demand(String queue, int slots, int prefetch, long bytes) {}
+    record Demand(String queue, int slots, int prefetch, long bytes) {
+        public Demand withoutPrefetch() {
+            return new Demand(queue, slots, 0, bytes);
+        }
+    }
 
     /** The tasks that a worker can run: those of any of the kinds in any of the queues. */
     record Scope(List<String> queues, List<String> kinds) {}

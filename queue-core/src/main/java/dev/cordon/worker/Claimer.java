@@ -95,7 +95,7 @@ final class Claimer implements Step, IsolationGate.Member {
                             || (demand.slots() == 0
                                     && context.breakers().tripped().stream().anyMatch(context.breakers()::admits)));
             if (demand.slots() > 0 || !pauses) {
-                demands.add(pauses ? withoutPrefetch(demand) : demand);
+                demands.add(pauses ? demand.withoutPrefetch() : demand);
             }
         }
         return demands;
@@ -118,7 +118,7 @@ final class Claimer implements Step, IsolationGate.Member {
 
     private List<Demand> gatedDemands() {
         return demands().stream()
-                .map(demand -> gatedMayPrefetch(demand.queue()) ? demand : withoutPrefetch(demand))
+                .map(demand -> gatedMayPrefetch(demand.queue()) ? demand : demand.withoutPrefetch())
                 .filter(demand -> demand.slots() + demand.prefetch() > 0)
                 .toList();
     }
@@ -184,10 +184,6 @@ final class Claimer implements Step, IsolationGate.Member {
         }
         me.endClaim();
         return claimed;
-    }
-
-    private static Demand withoutPrefetch(Demand demand) {
-        return new Demand(demand.queue(), demand.slots(), 0, demand.bytes());
     }
 
     private static Demand single(Demand demand) {
