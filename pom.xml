@@ -3,22 +3,21 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.cordon</groupId>
+  <parent>
+    <groupId>dev.cordon</groupId>
+    <artifactId>cordon-bom</artifactId>
+    <version>0.1.0</version>
+    <relativePath>cordon-bom</relativePath>
+  </parent>
+
   <artifactId>cordon-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Cordon</name>
   <description>A durable work queue on PostgreSQL that survives a task which kills its worker.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>cordon-bom</module>
     <module>queue-core</module>
     <module>migrations</module>
     <module>queue-postgres</module>
@@ -62,31 +61,6 @@
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>dev.cordon</groupId>
-        <artifactId>queue-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cordon</groupId>
-        <artifactId>migrations</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cordon</groupId>
-        <artifactId>queue-postgres</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cordon</groupId>
-        <artifactId>queue-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cordon</groupId>
-        <artifactId>queue-console</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>jakarta.servlet</groupId>
         <artifactId>jakarta.servlet-api</artifactId>
@@ -225,20 +199,12 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -260,7 +226,6 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
           <configuration>
             <java>
               <palantirJavaFormat>

@@ -13,7 +13,7 @@
 
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-example</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <description>A shop on Spring Boot 4 that confirms its orders in the background.</description>
 
   <properties>
