@@ -15,6 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <commonmark.version>0.33.0</commonmark.version>
     <zjsonpatch.version>7.9.0</zjsonpatch.version>
   </properties>
 
@@ -82,6 +83,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>${commonmark.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
