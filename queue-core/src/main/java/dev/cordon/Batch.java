@@ -12,7 +12,7 @@ import java.util.Optional;
 public record Batch(String name, Optional<Task<?>> followUp, Duration retention) {
     public Batch {
         Require.key("Batch name", name);
-        followUp.ifPresent(task -> task.requireBare("The follow-up of a batch"));
+
         Require.atLeast("retention", retention, Duration.ZERO);
     }
 
@@ -20,7 +20,11 @@ public record Batch(String name, Optional<Task<?>> followUp, Duration retention)
         return new Batch(name, Optional.empty(), Duration.ofDays(30));
     }
 
-    /** Has this enqueued exactly once, when the batch ends, however it ends. {@link Run#batch()} tells it how. */
+    /**
+     * Has this enqueued exactly once, when the batch ends, however it ends. {@link Run#batch()} tells it how.
+     *
+     * @param followUp it may have a queue, a priority and a flow key, but no delay, unique key or batch
+     */
     public Batch then(Task<?> followUp) {
         return new Batch(name, Optional.of(followUp), retention);
     }

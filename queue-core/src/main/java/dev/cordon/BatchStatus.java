@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param cancelled tasks that were cancelled, or deleted before they ended
  * @param quarantined those of the unfinished tasks that are cooling down
- * @param isStuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT held up} by a task that is
+ * @param stuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT held up} by a task that is
  *     quarantined or has failed
  * @param followUp its follow-up task, from the batch's end for as long as that task is stored
  */
@@ -22,7 +22,7 @@ public record BatchStatus(
         long failed,
         long cancelled,
         long quarantined,
-        boolean isStuck,
+        boolean stuck,
         Optional<FollowUp> followUp) {
 
     public long unfinished() {
@@ -42,7 +42,7 @@ public record BatchStatus(
     /** 0 if it has succeeded; 1 if it has failed, was cancelled or is stuck, or its follow-up is; 2 if it is under way. */
     public int exitCode() {
         if (state() == State.OPEN) {
-            return isStuck() ? 1 : 2;
+            return stuck ? 1 : 2;
         }
         boolean followUpFailed = followUp.filter(
                         task -> task.state() == TaskState.FAILED || task.state() == TaskState.QUARANTINED)

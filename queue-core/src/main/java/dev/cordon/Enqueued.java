@@ -7,7 +7,7 @@ package dev.cordon;
  */
 public record Enqueued(long id, Outcome outcome) {
     /** Whether no task was added. */
-    public boolean duplicate() {
+    public boolean isDuplicate() {
         return outcome != Outcome.ADDED;
     }
 

@@ -13,8 +13,8 @@ import java.util.OptionalInt;
 public record Limits(
         OptionalInt maxRunning,
         OptionalInt maxRunningPerKey,
-        Optional<Rate> rate,
-        Optional<Rate> ratePerKey,
+        Optional<Rate> rateLimit,
+        Optional<Rate> rateLimitPerKey,
         KeyOrder order) {
 
     public static final Limits NONE =
@@ -22,7 +22,7 @@ public record Limits(
 
     /** Whether its tasks need a flow key. */
     public boolean arePerKey() {
-        return maxRunningPerKey.isPresent() || ratePerKey.isPresent() || order != KeyOrder.ANY;
+        return maxRunningPerKey.isPresent() || rateLimitPerKey.isPresent() || order != KeyOrder.ANY;
     }
 
     /** At most so many starts in any stretch of time as long as the period. */

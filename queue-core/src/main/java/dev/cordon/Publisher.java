@@ -2,7 +2,7 @@ package dev.cordon;
 
 import java.util.List;
 
-/** Adds tasks to a queue. Input is checked and encoded before the database sees any of it. */
+/** Adds tasks and schedules to a queue. Input is checked and encoded before the database sees any of it. */
 public interface Publisher {
     /**
      * Enqueues one task.
@@ -26,4 +26,14 @@ public interface Publisher {
      * this at every start. More can be {@linkplain Task#inBatch added} until the batch ends.
      */
     EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks);
+
+    /**
+     * Declares a recurring task: it creates the schedule, or changes it. Declaring the same again changes nothing, and
+     * no declaration lifts a pause or a quarantine, so call it at every start.
+     *
+     * @param name 1 to 2,048 bytes of UTF-8, such as {@code "site:" + host}
+     * @param task what each tick runs; it may have a queue, a priority and a flow key, but no delay, unique key or batch
+     * @return whether anything changed
+     */
+    boolean schedule(String name, Schedule schedule, Task<?> task);
 }

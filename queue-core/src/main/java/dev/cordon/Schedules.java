@@ -3,7 +3,7 @@ package dev.cordon;
 import java.util.List;
 import java.util.Optional;
 
-/** The schedules that were {@linkplain WorkQueue#schedule declared}. Each change tells whether the schedule exists. */
+/** The schedules that were {@linkplain Publisher#schedule declared}. Each change tells whether the schedule exists. */
 public interface Schedules {
     Optional<ScheduleStatus> find(String name);
 
@@ -19,6 +19,6 @@ public interface Schedules {
     /** Adds one run now, or as soon as its unfinished tick ends, even if it is paused. */
     boolean trigger(String name);
 
-    /** Removes it, and cancels its unfinished tick. */
-    boolean remove(String name);
+    /** Forgets it, and cancels its unfinished tick. */
+    boolean delete(String name);
 }

@@ -127,12 +127,6 @@ public final class Task<T> {
         return "Task[kind=%s, queue=%s, priority=%d]".formatted(kind, queue(), priority());
     }
 
-    void requireBare(String what) {
-        if (!options.delay.isZero() || options.runAt != null || options.uniqueKey != null || options.batch != null) {
-            throw new IllegalArgumentException(what + " can have no delay, time, unique key or batch.");
-        }
-    }
-
     private Task<T> with(Consumer<Options> change) {
         Options copy = options.copy();
         change.accept(copy);

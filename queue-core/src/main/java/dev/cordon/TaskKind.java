@@ -135,7 +135,11 @@ public final class TaskKind<T> {
 
     public Limits limits() {
         return new Limits(
-                options.maxRunning, options.maxRunningPerKey, options.rate, options.ratePerKey, options.order);
+                options.maxRunning,
+                options.maxRunningPerKey,
+                options.rateLimit,
+                options.rateLimitPerKey,
+                options.order);
     }
 
     /** How many of its tasks may run at once, on all workers together. */
@@ -159,12 +163,12 @@ public final class TaskKind<T> {
 
     /** How many runs may start in any stretch of time this long, on all workers together. The rest wait, and spend nothing. */
     public TaskKind<T> rateLimit(int starts, Duration period) {
-        return with(copy -> copy.rate = Optional.of(new Limits.Rate(starts, period)));
+        return with(copy -> copy.rateLimit = Optional.of(new Limits.Rate(starts, period)));
     }
 
     /** The same, for each {@linkplain Task#flowKey(String) flow key}. */
     public TaskKind<T> rateLimitPerKey(int starts, Duration period) {
-        return with(copy -> copy.ratePerKey = Optional.of(new Limits.Rate(starts, period)));
+        return with(copy -> copy.rateLimitPerKey = Optional.of(new Limits.Rate(starts, period)));
     }
 
     /** The order among tasks with one {@linkplain Task#flowKey(String) flow key}: any, by default. */
@@ -231,8 +235,8 @@ public final class TaskKind<T> {
         OptionalInt maxRunning = OptionalInt.empty();
         OptionalInt maxRunningPerKey = OptionalInt.empty();
         OptionalInt maxRunningPerWorker = OptionalInt.empty();
-        Optional<Limits.Rate> rate = Optional.empty();
-        Optional<Limits.Rate> ratePerKey = Optional.empty();
+        Optional<Limits.Rate> rateLimit = Optional.empty();
+        Optional<Limits.Rate> rateLimitPerKey = Optional.empty();
         KeyOrder order = KeyOrder.ANY;
 
         Options copy() {
@@ -249,8 +253,8 @@ public final class TaskKind<T> {
             copy.maxRunning = maxRunning;
             copy.maxRunningPerKey = maxRunningPerKey;
             copy.maxRunningPerWorker = maxRunningPerWorker;
-            copy.rate = rate;
-            copy.ratePerKey = ratePerKey;
+            copy.rateLimit = rateLimit;
+            copy.rateLimitPerKey = rateLimitPerKey;
             copy.order = order;
             return copy;
         }
@@ -269,8 +273,8 @@ public final class TaskKind<T> {
                     maxRunning,
                     maxRunningPerKey,
                     maxRunningPerWorker,
-                    rate,
-                    ratePerKey,
+                    rateLimit,
+                    rateLimitPerKey,
                     order);
         }
     }

@@ -13,22 +13,12 @@ import java.util.Optional;
  */
 public interface WorkQueue extends Publisher, AutoCloseable {
     /**
-     * Enqueues in the caller's transaction, so that the tasks commit or roll back with it. The connection is never
-     * committed, closed or reconfigured.
+     * Publishes in the caller's transaction, so that tasks and schedules commit or roll back with it. The connection is
+     * never committed, closed or reconfigured.
      */
     Publisher within(Connection connection);
 
-    /**
-     * Declares a recurring task: it creates the schedule, or changes it. Declaring the same again changes nothing, and
-     * no declaration lifts a pause or a quarantine, so call it at every start.
-     *
-     * @param name 1 to 2,048 bytes of UTF-8, such as {@code "site:" + host}
-     * @param task what each tick runs; it may have a queue, a priority and a flow key, but no delay, unique key or batch
-     * @return whether anything changed
-     */
-    boolean schedule(String name, Schedule schedule, Task<?> task);
-
-    /** Looks at, pauses, triggers and removes schedules. */
+    /** Looks at, pauses, triggers and deletes schedules. */
     Schedules schedules();
 
     /** Looks at, cancels and deletes batches. */

@@ -65,7 +65,7 @@ public interface WorkerBuilder {
 
     /**
      * Runs a worker until a batch has ended, and its follow-up too if this worker can run it, then closes it. It also
-     * returns if the batch {@linkplain BatchStatus#isStuck is stuck}, or the worker is closed. It runs any other task
+     * returns if the batch {@linkplain BatchStatus#stuck() is stuck}, or the worker is closed. It runs any other task
      * that it can meanwhile.
      *
      * @throws IllegalArgumentException if there is no such batch

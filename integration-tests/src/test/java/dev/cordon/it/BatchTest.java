@@ -231,7 +231,7 @@ class BatchTest extends OnPostgres {
                 })
                 .runUntilEnded("job");
 
-        assertThat(result.isStuck()).isTrue();
+        assertThat(result.stuck()).isTrue();
         assertThat(result.succeeded()).isOne();
         assertThat(result.exitCode()).isOne();
     }

@@ -93,7 +93,7 @@ class EnqueueTest extends OnPostgres {
                 enqueueBehindALock(TEXT.task("second").uniqueBy("k"));
         first.rollback();
 
-        assertThat(second.join().duplicate()).isFalse();
+        assertThat(second.join().isDuplicate()).isFalse();
         assertThat(queue.find(second.join().id())).isPresent();
     }
 

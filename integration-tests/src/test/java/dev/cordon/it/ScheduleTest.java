@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cordon.Schedule;
 import dev.cordon.TaskState;
 import dev.cordon.Worker;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -18,6 +20,59 @@ class ScheduleTest extends OnPostgres {
     private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
 
     private final List<Instant> served = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aDeclarationCommitsAndRollsBackWithTheCallersTransaction() throws SQLException {
+        Connection connection = transaction();
+        String settings = "SELECT string_agg(name || setting, ',') FROM pg_settings WHERE name !~ '^plpgsql'";
+        List<String> before = sql.run(connection, settings);
+
+        queue.within(connection).schedule("rolled back", HOURLY, TEXT.task("hi"));
+        connection.rollback();
+        assertThat(queue.within(connection).schedule("kept", HOURLY, TEXT.task("hi")))
+                .isTrue();
+        assertThat(queue.within(connection).schedule("kept", HOURLY, TEXT.task("hi")))
+                .isFalse();
+        assertThat(sql.run(connection, settings)).isEqualTo(before);
+        assertThat(queue.schedules().list("", 10)).isEmpty();
+        connection.commit();
+
+        assertThat(queue.schedules().list("", 10)).singleElement().satisfies(schedule -> {
+            assertThat(schedule.name()).isEqualTo("kept");
+            assertThat(schedule.nextFireTime()).isPresent();
+        });
+    }
+
+    @Test
+    void onAConnectionWithNoTransactionADeclarationCommitsAtOnce() throws SQLException {
+        Connection connection = closing(database.dataSource().getConnection());
+
+        queue.within(connection).schedule("s", HOURLY, TEXT.task("hi"));
+
+        assertThat(queue.schedules().find("s").orElseThrow().nextFireTime()).isPresent();
+        assertThat(connection.getAutoCommit()).isTrue();
+    }
+
+    @Test
+    void anOpenTransactionHoldsUpOnlyTheTickOfTheScheduleThatItHasChanged() throws SQLException {
+        queue.schedule("changed", HOURLY, TEXT.task("old"));
+        queue.schedule("same", HOURLY, TEXT.task("same"));
+        worker().handle(TEXT, (text, run) -> proceed.await()).start();
+        waitUntil(() -> count(TaskState.RUNNING) == 2);
+        long changed = queue.schedules().find("changed").orElseThrow().tick().orElseThrow();
+        long same = queue.schedules().find("same").orElseThrow().tick().orElseThrow();
+
+        Connection connection = transaction();
+        queue.within(connection).schedule("changed", HOURLY, TEXT.task("new"));
+        queue.within(connection).schedule("same", HOURLY, TEXT.task("same"));
+        proceed.countDown();
+
+        awaitState(same, TaskState.SUCCEEDED);
+        awaitState(enqueue(TEXT.task("other work")), TaskState.SUCCEEDED);
+        assertThat(status(changed).state()).isEqualTo(TaskState.RUNNING);
+        connection.commit();
+        assertThat(awaitState(changed, TaskState.SUCCEEDED).attempts()).isEqualTo(1);
+    }
 
     @Test
     void twoWorkersServeEachTimeOnceAndNeverAtOnce() {

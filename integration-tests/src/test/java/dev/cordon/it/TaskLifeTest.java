@@ -251,7 +251,7 @@ class TaskLifeTest extends OnPostgres {
                         throw new IOException();
                     }
                     if (run.fireTime().isPresent()) {
-                        queue.schedules().remove("s");
+                        queue.schedules().delete("s");
                     }
                 })
                 .start();

@@ -147,6 +147,6 @@ class WorkerTest extends OnPostgres {
         assertThatThrownBy(() -> worker().heartbeat(Duration.ofMinutes(30))
                         .handle(TEXT, (text, run) -> {})
                         .start())
-                .hasMessageContaining("must be at least 1.5 h");
+                .hasMessageContaining("must be at least 1 h 30 min");
     }
 }

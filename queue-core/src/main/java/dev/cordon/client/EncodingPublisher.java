@@ -4,18 +4,23 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
+import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewBatch;
+import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +36,12 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
 
     @Override
     public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
-        NewBatch checked =
-                new NewBatch(batch.name(), batch.followUp().map(encoder::task).orElse(null), batch.retention());
+        NewBatch checked = new NewBatch(
+                batch.name(),
+                batch.followUp()
+                        .map(task -> template("The follow-up of a batch", task))
+                        .orElse(null),
+                batch.retention());
         if (tasks.isEmpty()) {
             return intake.enqueue(checked, List.of());
         }
@@ -45,6 +54,29 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
                                         .map(task -> task.inBatch(batch.name()))
                                         .toList(),
                                 trace)));
+    }
+
+    @Override
+    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+        return intake.declare(
+                new NewSchedule(
+                        StoredSchedules.checked(name),
+                        Objects.requireNonNull(schedule, "schedule"),
+                        template("The task of a schedule", task)),
+                FireTimes::declared,
+                Interventions::refresh);
+    }
+
+    /** Encodes a task that the store will enqueue by itself, when its time has come. */
+    private NewTask template(String what, Task<?> task) {
+        if (!task.delay().isZero()
+                || task.runAt().isPresent()
+                || task.uniqueKey().isPresent()
+                || task.batch().isPresent()) {
+            throw new IllegalArgumentException(
+                    what + " can have no delay, time, unique key or batch: Cordon enqueues it when its time has come.");
+        }
+        return encoder.task(task);
     }
 
     private <T> T traced(List<? extends Task<?>> tasks, Function<@Nullable String, T> enqueue) {

@@ -22,8 +22,6 @@ import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.monitor.Monitors;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
@@ -83,17 +81,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        StoredSchedules.checked(name);
-        Objects.requireNonNull(schedule, "schedule");
-        if (!task.delay().isZero()
-                || task.runAt().isPresent()
-                || task.uniqueKey().isPresent()
-                || task.batch().isPresent()) {
-            throw new IllegalArgumentException("The task of a schedule can have no delay, time, unique key or batch: "
-                    + "the schedule decides when it runs, and its runs never overlap.");
-        }
-        return store.timetable()
-                .declare(name, schedule, encoder.task(task), FireTimes::declared, Interventions::refresh);
+        return publisher.schedule(name, schedule, task);
     }
 
     @Override

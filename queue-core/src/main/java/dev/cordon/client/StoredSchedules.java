@@ -41,10 +41,10 @@ record StoredSchedules(Timetable timetable, TaskSelection tasks) implements Sche
         return timetable.trigger(checked(name));
     }
 
-    /** The tick is cancelled even if the schedule has gone, so that a removal which failed half-way can be repeated. */
+    /** The tick is cancelled even if the schedule has gone, so that a deletion which failed half-way can be repeated. */
     @Override
-    public boolean remove(String name) {
-        boolean existed = timetable.remove(checked(name));
+    public boolean delete(String name) {
+        boolean existed = timetable.delete(checked(name));
         tasks.ofSchedule(name).cancel();
         return existed;
     }

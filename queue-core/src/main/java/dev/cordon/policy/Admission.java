@@ -62,9 +62,7 @@ public final class Admission {
         admission.lastFlow = afterFlow;
         if (!gate.isOnTrial()) {
             // Prefetched tasks start late and together, which a rate must not allow.
-            admission.mayPrefetch = quick
-                    && gate.limits().rate().isEmpty()
-                    && gate.limits().ratePerKey().isEmpty();
+            admission.mayPrefetch = quick && !Permits.haveRate(gate.limits());
             admission.fill(admission.mayPrefetch ? demand : demand.withoutPrefetch());
         }
         return admission.take(false);

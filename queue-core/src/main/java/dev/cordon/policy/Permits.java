@@ -38,6 +38,10 @@ final class Permits {
         load(List.of(Gate.KIND));
     }
 
+    static boolean haveRate(Limits limits) {
+        return limits.rateLimit().isPresent() || limits.rateLimitPerKey().isPresent();
+    }
+
     /** Must come before any question about these flows. */
     void load(List<Long> flows) {
         List<Long> missing = flows.stream()
@@ -111,8 +115,8 @@ final class Permits {
 
     private Optional<Rate> rate(long flow) {
         if (flow == Gate.KIND) {
-            return limits.rate();
+            return limits.rateLimit();
         }
-        return flow == Gate.NO_KEY ? Optional.empty() : limits.ratePerKey();
+        return flow == Gate.NO_KEY ? Optional.empty() : limits.rateLimitPerKey();
     }
 }

@@ -29,13 +29,13 @@ public final class Runnables {
 
     /** Whether a kind with these limits can have due tasks that are not runnable. */
     public static boolean canHoldBack(Limits limits) {
-        return limits.rate().isPresent() || limits.ratePerKey().isPresent() || limits.order() != KeyOrder.ANY;
+        return Permits.haveRate(limits) || limits.order() != KeyOrder.ANY;
     }
 
     /** The ids of some that are first in line, which are none only if there are none. Empty if there are too many keys to tell. */
     public static Optional<List<Long>> find(Gate gate, String queue, String kind) {
         if (gate.limits()
-                .rate()
+                .rateLimit()
                 .filter(rate -> isSpent(gate, rate, gate.starts(List.of(Gate.KIND)), Gate.KIND))
                 .isPresent()) {
             return Optional.of(List.of());
@@ -57,7 +57,7 @@ public final class Runnables {
     }
 
     private static List<Long> unheld(Gate gate, List<Candidate> tasks) {
-        Optional<Limits.Rate> perKey = gate.limits().ratePerKey();
+        Optional<Limits.Rate> perKey = gate.limits().rateLimitPerKey();
         Map<Long, Starts> starts = perKey.isEmpty() || tasks.isEmpty()
                 ? Map.of()
                 : gate.starts(tasks.stream().map(Candidate::flow).toList());

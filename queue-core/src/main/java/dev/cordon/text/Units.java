@@ -38,7 +38,13 @@ public final class Units {
         if (millis < 60_000) {
             return rounded(millis / 1e3) + " s";
         }
-        return millis < 3_600_000 ? rounded(millis / 6e4) + " min" : rounded(millis / 3.6e6) + " h";
+        return millis < 3_600_000
+                ? inTwoUnits(duration.toMinutes(), " min", duration.toSecondsPart(), " s")
+                : inTwoUnits(duration.toHours(), " h", duration.toMinutesPart(), " min");
+    }
+
+    private static String inTwoUnits(long whole, String unit, int rest, String smallerUnit) {
+        return whole + unit + (rest == 0 ? "" : " " + rest + smallerUnit);
     }
 
     private static String rounded(double value) {

@@ -49,7 +49,7 @@ final class BatchEnd implements Step {
         return context.store()
                 .upkeep()
                 .batch(name)
-                .map(batch -> batch.isStuck()
+                .map(batch -> batch.stuck()
                         || (batch.endedAt().isPresent()
                                 && batch.followUp()
                                         .filter(task -> isToRun(task, scope))

@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +25,9 @@ final class Claimer implements Step, IsolationGate.Member {
     private final Launcher launcher;
     private final Gates gates;
 
+    /** The store keeps back the kinds that have limits of their own, but does not know those of one worker. */
+    private final Set<String> limitedPerWorker;
+
     /** By queue: until when its gated lines may prefetch. */
     private final Map<String, Long> prefetchUntil = new HashMap<>();
 
@@ -36,6 +41,13 @@ final class Claimer implements Step, IsolationGate.Member {
         this.context = context;
         this.launcher = launcher;
         this.gates = gates;
+        this.limitedPerWorker = context.settings().scope().kinds().stream()
+                .filter(kind -> context.settings()
+                        .binding(kind)
+                        .kind()
+                        .maxRunningPerWorker()
+                        .isPresent())
+                .collect(toSet());
         this.activeAt = context.ticker().nanos();
     }
 
@@ -140,14 +152,8 @@ final class Claimer implements Step, IsolationGate.Member {
     }
 
     private List<Claim> claimUngated(Identity me, List<String> kinds, List<Demand> demands) {
-        // The store keeps back what has limits of its own, but does not know those of one worker.
-        List<String> free = kinds.stream()
-                .filter(kind -> context.settings()
-                        .binding(kind)
-                        .kind()
-                        .maxRunningPerWorker()
-                        .isEmpty())
-                .toList();
+        List<String> free =
+                kinds.stream().filter(kind -> !limitedPerWorker.contains(kind)).toList();
         return free.isEmpty() || demands.isEmpty()
                 ? List.of()
                 : launch(

@@ -181,6 +181,10 @@ final class Execution {
         return outcome != null && context.ticker().hasPassed(endedAt + time.toNanos());
     }
 
+    boolean isTick() {
+        return handle.fireTime().isPresent();
+    }
+
     boolean isAccused() {
         return accused;
     }

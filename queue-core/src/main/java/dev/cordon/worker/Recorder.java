@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,7 @@ final class Recorder implements Step {
                 ended.add(run);
             }
         }
+        leaveOutLockedTicks(ended);
         if (me != null && !ended.isEmpty()) {
             record(me, ended);
         }
@@ -115,8 +117,11 @@ final class Recorder implements Step {
             case LOCKED -> awaitTransaction(run);
             case LOST -> free(List.of(run));
             case SUCCEEDED -> {
-                dispatch.acquit(run.task().queue(), run.task().kind());
-                count(1);
+                // Or a write whose reply was lost has ended it, and then only its own outcome counts.
+                if (run.handle().completedInTransaction() || run.outcome() == Outcome.SUCCEEDED) {
+                    dispatch.acquit(run.task().queue(), run.task().kind());
+                    count(1);
+                }
                 free(List.of(run));
             }
             case HELD -> {
@@ -133,6 +138,16 @@ final class Recorder implements Step {
         waiting = true;
         if (run.hasBeenOverFor(context.settings().lease())) {
             dispatch.endTransaction(run.owner().id(), run.taskId());
+        }
+    }
+
+    /** So that an application's open transaction holds up only the schedules that it has changed. */
+    private void leaveOutLockedTicks(List<Execution> ended) {
+        List<Long> ticks =
+                ended.stream().filter(Execution::isTick).map(Execution::taskId).toList();
+        if (!ticks.isEmpty()) {
+            Set<Long> locked = dispatch.lockedTicks(ticks);
+            waiting |= ended.removeIf(run -> locked.contains(run.taskId()));
         }
     }
 
@@ -194,7 +209,7 @@ final class Recorder implements Step {
                 context.monitor()
                         .ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
             }
-            if (run.handle().fireTime().isPresent()) {
+            if (run.isTick()) {
                 context.signals().fire.raise();
             }
         }

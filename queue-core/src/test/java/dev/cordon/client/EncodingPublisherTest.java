@@ -10,13 +10,20 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.Entry;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
+import dev.cordon.spi.Move;
 import dev.cordon.spi.NewBatch;
+import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
+import dev.cordon.spi.ScheduleEntry;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class EncodingPublisherTest {
@@ -34,6 +41,14 @@ class EncodingPublisherTest {
                 @Override
                 public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
                     return new EnqueuedBatch(true, enqueue(tasks));
+                }
+
+                @Override
+                public boolean declare(
+                        NewSchedule declared,
+                        Function<ScheduleEntry, Optional<Instant>> next,
+                        Function<Entry, Move> replace) {
+                    return stored.add(declared.task());
                 }
             },
             new Encoder(new JacksonCodec()),

@@ -153,15 +153,21 @@ final class Kinds {
     private static PreparedBatch bind(PreparedBatch batch, Limits limits) {
         return batch.bindByType("maxRunning", limits.maxRunning(), OptionalInt.class)
                 .bindByType("maxRunningPerKey", limits.maxRunningPerKey(), OptionalInt.class)
-                .bindByType("rateStarts", limits.rate().map(Limits.Rate::starts).orElse(null), Integer.class)
-                .bindByType("ratePeriod", limits.rate().map(Limits.Rate::period).orElse(null), Duration.class)
+                .bindByType(
+                        "rateStarts",
+                        limits.rateLimit().map(Limits.Rate::starts).orElse(null),
+                        Integer.class)
+                .bindByType(
+                        "ratePeriod",
+                        limits.rateLimit().map(Limits.Rate::period).orElse(null),
+                        Duration.class)
                 .bindByType(
                         "keyRateStarts",
-                        limits.ratePerKey().map(Limits.Rate::starts).orElse(null),
+                        limits.rateLimitPerKey().map(Limits.Rate::starts).orElse(null),
                         Integer.class)
                 .bindByType(
                         "keyRatePeriod",
-                        limits.ratePerKey().map(Limits.Rate::period).orElse(null),
+                        limits.rateLimitPerKey().map(Limits.Rate::period).orElse(null),
                         Duration.class)
                 .bind("keyOrder", Sql.word(limits.order()));
     }

@@ -16,6 +16,7 @@ final class PostgresStore implements TaskStore {
     private final Schema schema;
     private final boolean notifications;
     private final TaskWriter writer;
+    private final ScheduleWriter schedules;
 
     PostgresStore(Sources sources, Database database, Schema schema, boolean notifications) {
         this.sources = sources;
@@ -23,18 +24,19 @@ final class PostgresStore implements TaskStore {
         this.schema = schema;
         this.notifications = notifications;
         this.writer = new TaskWriter(schema, notifications);
+        this.schedules = new ScheduleWriter(new Mover(notifications));
     }
 
     @Override
     public Intake intake() {
-        Intake direct = new PostgresIntake(writer, database, null);
+        Intake direct = new PostgresIntake(writer, schedules, database, null);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         return sources.ownPool() ? new SharedCommits(direct) : direct;
     }
 
     @Override
     public Intake intakeWithin(Connection connection) {
-        return new PostgresIntake(writer, database, connection);
+        return new PostgresIntake(writer, schedules, database, connection);
     }
 
     @Override

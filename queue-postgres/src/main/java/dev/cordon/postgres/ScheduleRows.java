@@ -7,9 +7,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.OptionalLong;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.StatementContext;
-import org.jdbi.v3.core.statement.Update;
 
 /** The stored form of a schedule. */
 final class ScheduleRows {
@@ -20,7 +22,16 @@ final class ScheduleRows {
             cordon.recent_deaths(name, now() - interval '%d seconds') AS recent_deaths
             """.formatted(ScheduleEntry.RECENTLY.toSeconds());
 
+    static final String SELECT = "SELECT " + COLUMNS + " FROM cordon.schedule ";
+
     private ScheduleRows() {}
+
+    static Optional<ScheduleEntry> lock(Handle handle, String name) {
+        return handle.createQuery(SELECT + "WHERE name = :name AND NOT removed FOR UPDATE")
+                .bind("name", name)
+                .map(ScheduleRows::read)
+                .findOne();
+    }
 
     static ScheduleEntry read(ResultSet row, StatementContext context) throws SQLException {
         Schedule.Timing timing = switch (row.getString("timing")) {
@@ -46,7 +57,7 @@ final class ScheduleRows {
     }
 
     /** Binds timing, period, cron, zone, spread and catchUp. */
-    static Update bind(Update statement, Schedule schedule) {
+    static <S extends SqlStatement<S>> S bind(S statement, Schedule schedule) {
         Duration period = null;
         String timing = "calendar";
         if (schedule.timing() instanceof Schedule.Interval interval) {

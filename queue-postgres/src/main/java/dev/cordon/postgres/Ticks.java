@@ -1,8 +1,12 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
+import dev.cordon.spi.ScheduleEntry;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Keeps a schedule and its tick in step when the tick moves. Each statement finds the schedule by a unique key. */
@@ -27,6 +31,27 @@ final class Ticks {
                         RETURNING cordon.rewrite_task(task_id, queue, kind, priority, flow_key, payload)
                         """).bindArray("ids", Long.class, ids).execute();
         return paused;
+    }
+
+    /** Has the tick of a locked schedule take on a change. A running one is left, since its worker locks the other way. */
+    static void moveIfWaiting(Handle handle, Mover mover, ScheduleEntry schedule, Function<Entry, Move> replace) {
+        schedule.status().tick().ifPresent(tick -> {
+            List<Long> waiting = Entries.lock(handle, List.of(tick), Entries.Table.WAITING, Entries.Table.READY);
+            mover.apply(
+                    handle, Entries.read(handle, waiting).stream().map(replace).toList(), null);
+        });
+    }
+
+    /** Those whose schedules another transaction has locked. It waits for nobody. */
+    static Set<Long> locked(Handle handle, Collection<Long> ids) {
+        return handle.createQuery("""
+                        SELECT task_id FROM cordon.schedule
+                        WHERE task_id = ANY (:ids) AND task_id <> ALL (ARRAY(
+                            SELECT task_id FROM cordon.schedule WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED))
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .mapTo(Long.class)
+                .set();
     }
 
     static void end(Handle handle, List<Long> ids) {

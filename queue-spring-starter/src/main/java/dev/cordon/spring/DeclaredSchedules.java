@@ -44,7 +44,7 @@ final class DeclaredSchedules {
 
     void storeIn(WorkQueue queue) {
         declared.forEach((name, it) -> queue.schedule(name, it.schedule(), it.task()));
-        disabled.forEach(name -> queue.schedules().remove(name));
+        disabled.forEach(name -> queue.schedules().delete(name));
     }
 
     private static Declared resolve(String name, ScheduleProperties settings, Kinds kinds, PayloadCodec codec) {

@@ -67,11 +67,11 @@ public record KindProperties(
                 .with(
                         "rate-limit",
                         rateLimit,
-                        (kind, rate) -> rate.over(kind.limits().rate(), kind::rateLimit))
+                        (kind, rate) -> rate.over(kind.limits().rateLimit(), kind::rateLimit))
                 .with(
                         "rate-limit-per-key",
                         rateLimitPerKey,
-                        (kind, rate) -> rate.over(kind.limits().ratePerKey(), kind::rateLimitPerKey))
+                        (kind, rate) -> rate.over(kind.limits().rateLimitPerKey(), kind::rateLimitPerKey))
                 .with("order", order, TaskKind::order)
                 .with("backoff", backoff, (kind, waits) -> kind.backoff(waits.applyTo(kind.backoff())))
                 .within("poison", TaskKind::poison, TaskKind::poison, poison::applyTo)

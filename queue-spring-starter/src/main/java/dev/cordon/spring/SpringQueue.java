@@ -61,6 +61,11 @@ final class SpringQueue implements WorkQueue {
             public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
                 return publisher.enqueueBatch(configure(batch), kinds.configure(tasks));
             }
+
+            @Override
+            public boolean schedule(String name, Schedule schedule, Task<?> task) {
+                return publisher.schedule(name, schedule, kinds.configure(task));
+            }
         };
     }
 

@@ -227,7 +227,7 @@ class FlowControlTest {
                 List.of(kind.task("held up").flowKey("a")));
         test.runsOf(kind).nth(1).fail(new PermanentFailure("no"));
 
-        assertThat(test.worker().handle(kind, note).runUntilEnded("job").isStuck())
+        assertThat(test.worker().handle(kind, note).runUntilEnded("job").stuck())
                 .isTrue();
         test.tasks().withId(head).delete();
         test.worker().handle(kind, note).handle(REPORT, note).runUntilIdle();

@@ -34,7 +34,7 @@ public record Errands(WorkQueue queue) {
     }
 
     public String unschedule(String name) {
-        if (queue.schedules().remove(name)) {
+        if (queue.schedules().delete(name)) {
             return "Removed schedule %s. An application that declares it will bring it back."
                     .formatted(Words.quoted(name));
         }

@@ -66,7 +66,7 @@ public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needs
 
     public String summary(List<Enqueued> results) {
         Enqueued first = results.get(0);
-        if (first.duplicate()) {
+        if (first.isDuplicate()) {
             return "Nothing was enqueued: task %d holds that key.".formatted(first.id());
         }
         String done = results.size() == 1

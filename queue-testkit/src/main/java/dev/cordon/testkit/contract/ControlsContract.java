@@ -103,7 +103,7 @@ abstract class ControlsContract extends ContractBase {
         assertThat(ids(queue.tasks())).containsExactly(running);
         assertThat(history(failing)).isEmpty();
         assertThat(worker.dispatch.load(List.of(failing))).isEmpty();
-        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 
     @Test

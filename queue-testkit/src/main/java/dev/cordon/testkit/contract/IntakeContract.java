@@ -122,7 +122,7 @@ abstract class IntakeContract extends ContractBase {
                 MAIL.task("5").uniqueBy("b"),
                 MAIL.task("6").uniqueBy("A")));
 
-        assertThat(results).extracting(Enqueued::duplicate).containsExactly(false, true, false, true, false);
+        assertThat(results).extracting(Enqueued::isDuplicate).containsExactly(false, true, false, true, false);
         assertThat(results.get(1).id()).isEqualTo(first);
         assertThat(results.get(3).id()).isEqualTo(results.get(0).id());
         assertThat(queue.tasks().count()).isEqualTo(4);
@@ -141,7 +141,7 @@ abstract class IntakeContract extends ContractBase {
         worker.claim(1);
         worker.failForGood(second.id());
 
-        assertThat(second.duplicate()).isFalse();
-        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+        assertThat(second.isDuplicate()).isFalse();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 }

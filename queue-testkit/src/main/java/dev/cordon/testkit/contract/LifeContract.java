@@ -27,7 +27,7 @@ abstract class LifeContract extends ContractBase {
 
         assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(2);
         assertThat(history(ready)).containsExactly(TaskEvent.Type.CANCELLED);
-        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 
     @Test

@@ -79,7 +79,7 @@ abstract class RetentionContract extends ContractBase {
         assertThat(left()).isEmpty();
         assertThat(ids).allMatch(id -> history(id).isEmpty());
         assertThat(worker.dispatch.load(ids)).isEmpty();
-        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).duplicate()).isFalse();
+        assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 
     @Test

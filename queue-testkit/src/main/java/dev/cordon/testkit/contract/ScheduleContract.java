@@ -105,7 +105,7 @@ abstract class ScheduleContract extends ContractBase {
 
         queue.schedules().trigger("s");
         assertThat(worker.fire()).isZero();
-        queue.schedules().remove("s");
+        queue.schedules().delete("s");
         queue.schedule("s", ALWAYS_DUE, MAIL.task("hi"));
         assertThat(worker.fire()).isZero();
 
@@ -201,9 +201,9 @@ abstract class ScheduleContract extends ContractBase {
         Puppet worker = worker();
         worker.fire();
 
-        assertThat(queue.schedules().remove("s")).isTrue();
+        assertThat(queue.schedules().delete("s")).isTrue();
 
-        assertThat(queue.schedules().remove("s")).isFalse();
+        assertThat(queue.schedules().delete("s")).isFalse();
         assertThat(queue.schedules().trigger("s")).isFalse();
         assertThat(queue.schedules().list("", 10)).isEmpty();
         assertThat(worker.fire()).isZero();
@@ -317,7 +317,7 @@ abstract class ScheduleContract extends ContractBase {
         Puppet worker = worker();
         long tick = claimTick(worker);
         worker.failForGood(tick);
-        queue.schedules().remove("s");
+        queue.schedules().delete("s");
 
         assertThat(queue.tasks().retry()).isEqualTo(new Changes(0, List.of(tick)));
     }

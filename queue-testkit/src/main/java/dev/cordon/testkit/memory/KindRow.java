@@ -24,7 +24,7 @@ final class KindRow {
     /** Whether it has limits as a whole. */
     boolean isLimited() {
         return settings.limits().maxRunning().isPresent()
-                || settings.limits().rate().isPresent();
+                || settings.limits().rateLimit().isPresent();
     }
 
     boolean isOnTrial() {

@@ -4,6 +4,7 @@ import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
+import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Timetable;
@@ -16,13 +17,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 record MemoryTimetable(Tables tables) implements Timetable {
-    @Override
-    public boolean declare(
-            String name,
-            Schedule schedule,
-            NewTask task,
-            Function<ScheduleEntry, Optional<Instant>> next,
-            Function<Entry, Move> replace) {
+    /** See {@link dev.cordon.spi.Intake#declare}. */
+    boolean declare(
+            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace) {
+        String name = declared.name();
+        Schedule schedule = declared.schedule();
+        NewTask task = declared.task();
         Optional<Schedule> before = live(name).map(row -> row.schedule);
         ScheduleRow row = tables.schedules.computeIfAbsent(name, unused -> new ScheduleRow(name, schedule, task));
         boolean sameTask = isSame(row.task, task);
@@ -33,9 +33,7 @@ record MemoryTimetable(Tables tables) implements Timetable {
         row.task = task;
         row.revised |= !sameTask;
         row.removed = false;
-        if (before.filter(old ->
-                        old.timing().equals(schedule.timing()) && old.spread().equals(schedule.spread()))
-                .isEmpty()) {
+        if (before.filter(declared::keepsTimesOf).isEmpty()) {
             row.nextAt = next.apply(tables.entry(row)).orElse(null);
         }
         moveTick(row, replace);
@@ -57,7 +55,7 @@ record MemoryTimetable(Tables tables) implements Timetable {
     }
 
     @Override
-    public boolean remove(String name) {
+    public boolean delete(String name) {
         boolean existed = change(name, row -> {
             row.removed = true;
             row.paused = false;

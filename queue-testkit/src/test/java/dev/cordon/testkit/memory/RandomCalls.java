@@ -374,7 +374,7 @@ final class RandomCalls implements AutoCloseable {
             case 0 -> queue.schedules().pause(name);
             case 1, 2 -> queue.schedules().resume(name);
             case 3 -> queue.schedules().trigger(name);
-            case 4 -> queue.schedules().remove(name);
+            case 4 -> queue.schedules().delete(name);
             default ->
                 queue.schedule(
                         name,

@@ -71,7 +71,7 @@ record Operator(Facts facts, WorkQueue queue, Dice dice) {
                         && task.status.schedule().isPresent()
                         && task.status.endedAt().isEmpty())
                 .forEach(tick -> tick.actions.merge(Action.CANCEL, 1, Integer::sum));
-        queue.schedules().list("", 100).forEach(schedule -> queue.schedules().remove(schedule.name()));
+        queue.schedules().list("", 100).forEach(schedule -> queue.schedules().delete(schedule.name()));
     }
 
     /** A task that has failed for good holds up its key for ever, as it should, until somebody sees to it. */

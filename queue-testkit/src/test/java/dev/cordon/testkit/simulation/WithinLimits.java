@@ -56,8 +56,8 @@ final class WithinLimits extends Checker {
         if (change.enters(TaskState.RUNNING)) {
             Limits limits = change.task().job.kind().limits();
             Start start = new Start(change.after().kind(), change.after().flowKey(), facts.stage.now());
-            limits.rate().ifPresent(rate -> below(rate, start, other -> true, change.task()));
-            limits.ratePerKey()
+            limits.rateLimit().ifPresent(rate -> below(rate, start, other -> true, change.task()));
+            limits.rateLimitPerKey()
                     .ifPresent(rate -> below(rate, start, other -> other.key.equals(start.key), change.task()));
             starts.add(start);
         }
