@@ -38,7 +38,7 @@ class EnqueueingTest extends Snippets {
     void aDuplicateIsAnsweredWithTheTaskThatHoldsItsKey() {
         Enqueued first = queue.enqueue(MAIL.task(mail).uniqueBy("welcome:ada"));
         Enqueued second = queue.enqueue(MAIL.task(mail).uniqueBy("welcome:ada"));
-        boolean nothingAdded = second.duplicate(); // true, and second.id() is first.id()
+        boolean nothingAdded = second.isDuplicate(); // true, and second.id() is first.id()
 
         assertThat(nothingAdded).isTrue();
         assertThat(second.id()).isEqualTo(first.id());
