@@ -1,8 +1,10 @@
 package dev.cordon;
 
+import dev.cordon.cap.CappedBody;
+import dev.cordon.cap.CappedStream;
+import dev.cordon.cap.RefusedBody;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
-import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.ResponseInfo;
@@ -54,7 +56,7 @@ public final class SizeCap {
      * {@link java.io.BufferedInputStream} for that.
      */
     public InputStream stream(InputStream in) {
-        return new SizeCapInputStream(this, Objects.requireNonNull(in, "Stream is null"));
+        return new CappedStream(Objects.requireNonNull(in, "Stream is null"), bytes, this::foundTooLarge);
     }
 
     /**
@@ -67,7 +69,7 @@ public final class SizeCap {
     public InputStream stream(InputStream in, long declaredLength) throws SizeCapExceededException {
         InputStream capped = stream(in);
         if (declaredLength > bytes) {
-            throw closing(in, declaredTooLarge(declaredLength));
+            throw CappedStream.closing(in, declaredTooLarge(declaredLength));
         }
         return capped;
     }
@@ -85,8 +87,8 @@ public final class SizeCap {
         return response -> {
             long declaredLength = declaredLength(response);
             return declaredLength > bytes
-                    ? new SizeCapRefusal<>(declaredTooLarge(declaredLength))
-                    : new SizeCapSubscriber<>(this, delegate.apply(response));
+                    ? new RefusedBody<>(declaredTooLarge(declaredLength))
+                    : new CappedBody<>(delegate.apply(response), bytes, this::foundTooLarge);
         };
     }
 
@@ -101,7 +103,7 @@ public final class SizeCap {
         }
     }
 
-    SizeCapExceededException foundTooLarge() {
+    private SizeCapExceededException foundTooLarge() {
         return tooLarge("more than " + Units.size(bytes));
     }
 
@@ -113,16 +115,6 @@ public final class SizeCap {
         return new SizeCapExceededException(
                 "Content is %s; the limit is %s. Fetch less of it, or raise the limit with SizeCap.of(bytes)."
                         .formatted(size, Units.size(bytes)));
-    }
-
-    /** Closes a refused source, without letting a failure to close hide the refusal. */
-    static SizeCapExceededException closing(InputStream source, SizeCapExceededException refusal) {
-        try {
-            source.close();
-        } catch (IOException | RuntimeException e) {
-            refusal.addSuppressed(e);
-        }
-        return refusal;
     }
 
     @Override

@@ -1,26 +1,30 @@
-package dev.cordon;
+package dev.cordon.cap;
 
+import java.io.IOException;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow.Subscription;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts a response body on its way to another subscriber. Flow signals come one at a time, so it needs no lock. */
-final class SizeCapSubscriber<T> implements BodySubscriber<T> {
-    private final SizeCap cap;
+public final class CappedBody<T> implements BodySubscriber<T> {
+    private final long cap;
+    private final Supplier<IOException> refusal;
     private final BodySubscriber<T> delegate;
 
     /** Apart from the delegate's own, which may ignore an error or turn it into a partial result. */
-    private final SizeCapOutcome<T> body = new SizeCapOutcome<>();
+    private final Download<T> body = new Download<>();
 
     private @Nullable Subscription subscription;
     private long received;
 
-    SizeCapSubscriber(SizeCap cap, BodySubscriber<T> delegate) {
+    public CappedBody(BodySubscriber<T> delegate, long cap, Supplier<IOException> refusal) {
         this.cap = cap;
+        this.refusal = refusal;
         this.delegate = delegate;
     }
 
@@ -72,14 +76,14 @@ final class SizeCapSubscriber<T> implements BodySubscriber<T> {
     }
 
     private boolean exceeded() {
-        return received > cap.bytes();
+        return received > cap;
     }
 
     private void refuse() {
-        SizeCapExceededException refusal = cap.foundTooLarge();
+        IOException tooLarge = refusal.get();
         try {
-            body.completeExceptionally(refusal);
-            delegate.onError(refusal);
+            body.completeExceptionally(tooLarge);
+            delegate.onError(tooLarge);
         } finally {
             body.cancelOnceHeard(Objects.requireNonNull(subscription));
         }

@@ -1,5 +1,6 @@
-package dev.cordon;
+package dev.cordon.cap;
 
+import java.io.IOException;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -7,10 +8,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow.Subscription;
 
 /** Fails a response without asking for any of its body. The outcome is settled, so later signals are ignored. */
-final class SizeCapRefusal<T> implements BodySubscriber<T> {
-    private final SizeCapOutcome<T> body = new SizeCapOutcome<>();
+public final class RefusedBody<T> implements BodySubscriber<T> {
+    private final Download<T> body = new Download<>();
 
-    SizeCapRefusal(SizeCapExceededException refusal) {
+    public RefusedBody(IOException refusal) {
         body.completeExceptionally(refusal);
     }
 

@@ -1,23 +1,34 @@
-package dev.cordon;
+package dev.cordon.cap;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * Counts what is read from a stream. It is not a {@code FilterInputStream}, whose skip and reset would go round the
  * count: every method inherited from {@code InputStream} ends in one of the two reads here.
  */
-final class SizeCapInputStream extends InputStream {
-    private final SizeCap cap;
+public final class CappedStream extends InputStream {
+    private final Supplier<IOException> refusal;
     private final InputStream source;
     private long remaining;
     private boolean exceeded;
 
-    SizeCapInputStream(SizeCap cap, InputStream source) {
-        this.cap = cap;
+    public CappedStream(InputStream source, long cap, Supplier<IOException> refusal) {
+        this.refusal = refusal;
         this.source = source;
-        this.remaining = cap.bytes();
+        this.remaining = cap;
+    }
+
+    /** Closes a refused source, without letting a failure to close hide the refusal. */
+    public static <E extends IOException> E closing(InputStream source, E refusal) {
+        try {
+            source.close();
+        } catch (IOException | RuntimeException e) {
+            refusal.addSuppressed(e);
+        }
+        return refusal;
     }
 
     @Override
@@ -51,19 +62,19 @@ final class SizeCapInputStream extends InputStream {
     /** At the cap, only one more read can tell content that fits exactly from content that does not. */
     private int requireEnd() throws IOException {
         if (exceeded) {
-            throw cap.foundTooLarge();
+            throw refusal.get();
         }
         if (source.read() < 0) {
             return -1;
         }
         exceeded = true;
-        throw SizeCap.closing(source, cap.foundTooLarge());
+        throw closing(source, refusal.get());
     }
 
     @Override
     public int available() throws IOException {
         if (exceeded) {
-            throw cap.foundTooLarge();
+            throw refusal.get();
         }
         // One past the cap, or a caller that reads while bytes are available would stop short, unaware.
         int available = source.available();

@@ -1,4 +1,4 @@
-package dev.cordon;
+package dev.cordon.cap;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
  * error wins. It starts listening for the result on another thread, possibly after the body has begun to arrive. So a
  * refusal is certain to reach the caller only if the cancellation waits until the client listens.
  */
-final class SizeCapOutcome<T> extends CompletableFuture<T> {
+final class Download<T> extends CompletableFuture<T> {
     private final CompletableFuture<Boolean> listenedTo = new CompletableFuture<>();
 
     @Override
