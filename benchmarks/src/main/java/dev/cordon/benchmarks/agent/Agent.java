@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * load-keyed COUNT KEYS MILLIS, start-limited   flow keys, and a limit for each
  * hold, commit              a stamped task in a transaction; commit answers its age in microseconds
  * start-wide KINDS QUEUES   a worker of many kinds
+ * overview                  reads the overview; answers how long that took, in microseconds
  * heap                      answers the bytes in use after a collection
  * </pre>
  */
@@ -81,6 +82,7 @@ public final class Agent {
             case "unfinished" -> LongStream.of(library().hasUnfinished() ? 1 : 0);
             case "commit" ->
                 LongStream.of(requireNonNull(commit, "No task is held.").call());
+            case "overview" -> LongStream.of(cordon().timeOverview());
             case "heap" -> LongStream.of(liveHeap());
             default -> {
                 obey(words);

@@ -59,6 +59,13 @@ final class CordonLibrary implements Library {
                 .toList());
     }
 
+    /** In microseconds. */
+    long timeOverview() {
+        long began = Payload.micros();
+        queue.overview();
+        return Payload.micros() - began;
+    }
+
     Runnable startLimited(Tally handler) {
         return start(handler, List.of(kind.maxRunningPerKey(2)));
     }

@@ -69,6 +69,11 @@ record Depth(Bench bench) {
         List<Round> rounds = bench.rounds(1, () -> round(team));
         bench.report().figure("Drained, tasks/s", condition, Sample.of(rounds, Round::rate));
         bench.report().figure("Heap after GC, MiB", condition, Sample.of(rounds, Round::heapMib));
+        bench.report()
+                .figure(
+                        "Overview, ms",
+                        condition,
+                        new Sample(bench.rounds(3, () -> team.producer().number("overview") / 1e3)));
         return rounds;
     }
 

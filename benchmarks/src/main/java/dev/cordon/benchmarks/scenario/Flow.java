@@ -5,6 +5,7 @@ import dev.cordon.benchmarks.report.Target;
 import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
+import java.sql.Connection;
 import java.util.List;
 
 /** What limits per key cost, and whether a key that is at its limit slows the others. */
@@ -25,6 +26,11 @@ record Flow(Bench bench) {
         try (Team team = bench.team(Contender.CORDON, 1)) {
             team.renew();
             double free = figure("over %,d keys".formatted(OTHER_KEYS), bench.warmRounds(() -> otherWork(team)));
+
+            team.renew();
+            try (Connection snapshot = bench.server().holdSnapshot()) {
+                figure("the same, under an old snapshot", bench.rounds(3, () -> otherWork(team)));
+            }
 
             team.renew();
             team.producer().call("load-keyed", tasks, 1, SLOW_MILLIS);
