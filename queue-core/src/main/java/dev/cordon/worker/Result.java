@@ -9,17 +9,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a handler's return or exception means, before any stop is taken into account.
  *
- * @param fault the exception, if it may be the fault of something downstream and not of this task
+ * @param thrown what the handler threw, if it failed or snoozed
  */
 record Result(
         Outcome outcome,
         @Nullable Note note,
         Duration snooze,
-        @Nullable Throwable fault) {
+        @Nullable Throwable thrown) {
     static final Result SUCCESS = of(Outcome.SUCCEEDED);
 
     /** Made ahead of time, since there may be no memory when it is needed. */
     static final Result OUT_OF_MEMORY = of(Outcome.INTERRUPTED);
+
+    /** The exception, if it may be the fault of something downstream and not of this task. */
+    @Nullable
+    Throwable fault() {
+        return outcome == Outcome.FAILED ? thrown : null;
+    }
 
     static Result of(Outcome outcome) {
         return new Result(outcome, null, Duration.ZERO, null);
@@ -36,12 +42,12 @@ record Result(
             }
             Throwable deciding = Throwables.deciding(thrown);
             if (deciding instanceof Snooze snooze) {
-                return new Result(Outcome.SNOOZED, null, snooze.duration(), null);
+                return new Result(Outcome.SNOOZED, null, snooze.duration(), thrown);
             }
             return deciding == null
                     ? new Result(Outcome.FAILED, Throwables.describe("", thrown, thrown), Duration.ZERO, thrown)
                     : new Result(
-                            Outcome.FAILED_FOR_GOOD, Throwables.describe("", deciding, thrown), Duration.ZERO, null);
+                            Outcome.FAILED_FOR_GOOD, Throwables.describe("", deciding, thrown), Duration.ZERO, thrown);
         } catch (RuntimeException | StackOverflowError unreadable) {
             return failure(thrown.getClass().getName());
         }

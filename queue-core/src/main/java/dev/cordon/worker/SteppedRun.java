@@ -33,9 +33,9 @@ public final class SteppedRun {
         return ended;
     }
 
-    /** Calls the handler on this thread, and returns what it threw, if that is a failure to be retried. */
+    /** Calls the handler on this thread, and returns what it threw. */
     public Optional<Throwable> handle() {
-        return Optional.ofNullable(end(job.work()).fault());
+        return Optional.ofNullable(end(job.work()).thrown());
     }
 
     /** Ends it as if the handler had thrown. */

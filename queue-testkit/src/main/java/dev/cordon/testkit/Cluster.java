@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,16 +36,16 @@ final class Cluster {
             synchronous_commit = on
             """;
 
-    private final Path directory;
+    private final ClusterDirectory directory;
     private final Path data;
     private final Path toolLog;
     private final Path serverLog;
     private final int port;
     private final Path pgCtl;
 
-    private Cluster(Path directory, @Nullable Cluster primary) throws IOException {
+    private Cluster(ClusterDirectory directory, @Nullable Cluster primary) throws IOException {
         this.directory = directory;
-        data = directory.resolve("data");
+        data = directory.data();
         toolLog = directory.resolve("tool.log");
         serverLog = directory.resolve("server.log");
         try {
@@ -78,7 +77,7 @@ final class Cluster {
 
     private static Cluster create(@Nullable Cluster primary) {
         try {
-            return new Cluster(Files.createTempDirectory("cordon-postgres-"), primary);
+            return new Cluster(new ClusterDirectory(), primary);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -105,13 +104,7 @@ final class Cluster {
     }
 
     void delete() {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        directory.delete();
     }
 
     private boolean isRunning() {
@@ -119,11 +112,13 @@ final class Cluster {
     }
 
     private int initialise() throws IOException {
+        directory.keepBinariesPrivate();
         try (EmbeddedPostgres server = EmbeddedPostgres.builder()
                 .setDataDirectory(data)
                 .setCleanDataDirectory(false)
                 .setRegisterShutdownHook(false)
                 .setLocaleConfig("locale", "C")
+                .setServerConfig("unix_socket_directories", "")
                 .setPGStartupWait(Duration.ofMinutes(1))
                 .setOutputRedirector(Redirect.appendTo(toolLog.toFile()))
                 .start()) {

@@ -4,8 +4,9 @@ package dev.cordon.testkit;
  * A private PostgreSQL server that a test can take down and bring back, on the same port and with the same data.
  *
  * <p>It listens on loopback only and takes 300 connections. Commits survive {@link #crash()}, but {@code fsync} is off;
- * {@code ALTER SYSTEM} and a restart change that or any other setting. Closing it, or an orderly exit of the JVM, ends
- * its processes and deletes its data. Only the unpacked binaries stay in the temporary directory, for the next server.
+ * {@code ALTER SYSTEM} and a restart change that or any other setting. Closing it, or the end of the JVM, ends its
+ * processes and deletes its data; on Windows, a JVM that is killed leaves both. Only the unpacked binaries stay, for the
+ * next server, in a temporary directory that is private to the user.
  */
 public final class EmbeddedDatabase implements TestDatabase {
     private final Cluster cluster;

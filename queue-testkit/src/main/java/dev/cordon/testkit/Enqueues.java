@@ -1,5 +1,6 @@
 package dev.cordon.testkit;
 
+import dev.cordon.Enqueued;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.UniqueKey;
@@ -7,6 +8,7 @@ import dev.cordon.encoding.Encoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,8 +31,15 @@ final class Enqueues {
         this.encoder = encoder;
     }
 
-    synchronized void add(long id, Task<?> task) {
-        added.add(new Added(id, task, encode(task)));
+    /** Keeps those that were not turned away. */
+    synchronized void add(List<? extends Task<?>> tasks, List<Enqueued> results) {
+        Iterator<? extends Task<?>> each = tasks.iterator();
+        for (Enqueued result : results) {
+            Task<?> task = each.next();
+            if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
+                added.add(new Added(result.id(), task, encode(task)));
+            }
+        }
     }
 
     synchronized void forget(long id) {

@@ -67,7 +67,7 @@ public final class Fork<T> {
 
     /** The heap limit as {@code -Xmx} takes it: {@code "64m"} by default. */
     public Fork<T> heap(String size) {
-        this.heap = size;
+        this.heap = JavaCommand.checkedHeap(size);
         return this;
     }
 

@@ -38,7 +38,7 @@ public final class Supervisor implements AutoCloseable {
     /** The current life, or the last one. */
     private Process life;
 
-    private @Nullable Freeze freeze;
+    private @Nullable Deputy freeze;
     private boolean stopping;
     private boolean running = true;
 
@@ -100,14 +100,15 @@ public final class Supervisor implements AutoCloseable {
     public synchronized void freeze() {
         requireRunning();
         if (freeze == null) {
-            freeze = new Freeze(life.pid());
+            // A stopped JVM cannot notice that this one has died. Once it is continued, it does, and halts.
+            freeze = new Deputy("kill -s STOP $1", "kill -s CONT $1", Long.toString(life.pid()));
         }
     }
 
     /** Sends SIGCONT, if the life is frozen. */
     public synchronized void thaw() {
         if (freeze != null) {
-            freeze.end();
+            freeze.finish();
             freeze = null;
         }
     }
@@ -217,11 +218,7 @@ public final class Supervisor implements AutoCloseable {
 
         /** The heap limit as {@code -Xmx} takes it, such as {@code "128m"}. */
         public Builder heap(String size) {
-            if (!size.matches("[0-9]+[kKmMgG]?")) {
-                throw new IllegalArgumentException(
-                        "Heap size \"%s\" is not valid. Write it like 128m.".formatted(size));
-            }
-            return jvmOptions("-Xmx" + size);
+            return jvmOptions("-Xmx" + JavaCommand.checkedHeap(size));
         }
 
         /** Adds JVM options. They override the defaults, which favour a quick start: C1 only and the serial collector. */
@@ -250,26 +247,9 @@ public final class Supervisor implements AutoCloseable {
 
         /** Launches the first life, without waiting for its main method to begin. */
         public Supervisor start() {
-            var supervisor = new Supervisor(command(), logFile(), maxRestarts);
+            var supervisor = new Supervisor(JavaCommand.of(mainClass, jvmOptions, arguments), logFile(), maxRestarts);
             supervisor.watchLife();
             return supervisor;
-        }
-
-        private List<String> command() {
-            List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            // A killed JVM would leave its performance-data file behind.
-            command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
-            command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
-            // The JVM refuses to start with two collectors.
-            if (jvmOptions.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
-                command.add("-XX:+UseSerialGC");
-            }
-            command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-            command.addAll(jvmOptions);
-            command.addAll(List.of(Launcher.class.getName(), mainClass.getName()));
-            command.addAll(arguments);
-            return command;
         }
 
         private Path logFile() {

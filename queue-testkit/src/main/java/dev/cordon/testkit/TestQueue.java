@@ -1,16 +1,28 @@
 package dev.cordon.testkit;
 
 import dev.cordon.Batch;
+import dev.cordon.Batches;
+import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.JacksonCodec;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
 import dev.cordon.QueueListener;
 import dev.cordon.Schedule;
+import dev.cordon.Schedules;
 import dev.cordon.Task;
+import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.WorkerStatus;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.testkit.stage.Stage;
@@ -21,9 +33,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * A queue for unit tests: the real workers and policies, on a store in memory and a fake clock.
@@ -32,7 +44,7 @@ import java.util.Objects;
  * test's own thread. Each worker is a process of its own, and is started again a second after it dies. There are no JDBC
  * transactions: what is written {@linkplain #within within} one takes effect at once.
  */
-public final class TestQueue extends StoreQueue {
+public final class TestQueue implements WorkQueue {
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private final Stage stage;
@@ -40,14 +52,16 @@ public final class TestQueue extends StoreQueue {
     private final TestDriver driver;
     private final Listeners listeners;
     private final Enqueues enqueues;
+    private final WorkQueue queue;
 
-    private TestQueue(Stage stage, PayloadCodec codec, Scripts scripts, TestDriver driver, Listeners listeners) {
-        super(stage.store(), codec, driver, listeners);
-        this.stage = stage;
-        this.scripts = scripts;
-        this.driver = driver;
-        this.listeners = listeners;
-        this.enqueues = new Enqueues(new Encoder(codec));
+    private TestQueue(Instant start, PayloadCodec codec) {
+        Encoder encoder = new Encoder(codec);
+        stage = new Stage(start, 0);
+        scripts = new Scripts(stage.store().backstage(), encoder.codec());
+        driver = new TestDriver(stage, scripts);
+        listeners = new Listeners(stage);
+        enqueues = new Enqueues(encoder);
+        queue = new StoreQueue(stage.store(), codec, driver, listeners);
     }
 
     /** An empty queue, at midnight UTC on 1 January 2030. */
@@ -55,14 +69,14 @@ public final class TestQueue extends StoreQueue {
         return inMemory(START);
     }
 
+    /** An empty queue whose clock stands at this time. */
     public static TestQueue inMemory(Instant start) {
         return inMemory(start, new JacksonCodec());
     }
 
+    /** The same, for an application that has a codec of its own. */
     public static TestQueue inMemory(Instant start, PayloadCodec codec) {
-        Stage stage = new Stage(Objects.requireNonNull(start, "start"), 0);
-        Scripts scripts = new Scripts(stage.store().backstage(), new Encoder(codec).codec());
-        return new TestQueue(stage, codec, scripts, new TestDriver(stage, scripts), new Listeners(stage));
+        return new TestQueue(Objects.requireNonNull(start, "start"), Objects.requireNonNull(codec, "codec"));
     }
 
     /**
@@ -79,6 +93,7 @@ public final class TestQueue extends StoreQueue {
         advance(Duration.ZERO);
     }
 
+    /** The time on the fake clock. */
     public Instant now() {
         return stage.now();
     }
@@ -109,6 +124,23 @@ public final class TestQueue extends StoreQueue {
         return enqueues.payloads(kind);
     }
 
+    /**
+     * Takes back an enqueue, for a test's stand-in for a transaction manager. The tasks that it added are gone, and those
+     * that it replaced have their old payloads.
+     */
+    public void rollBack(List<Enqueued> results) {
+        for (Enqueued result : results) {
+            if (result.outcome() == Enqueued.Outcome.ADDED) {
+                enqueues.forget(result.id());
+                stage.store().backstage().leaveBatch(result.id());
+                tasks().withId(result.id()).delete();
+            } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
+                enqueues.undoReplacement(result.id()).ifPresent(old -> queue.enqueueAll(List.of(old)));
+            }
+        }
+    }
+
+    /** Begins assertions on a task as it is now. */
     public TaskAssert assertThat(long taskId) {
         return TaskAssert.assertThat(this, taskId);
     }
@@ -131,32 +163,23 @@ public final class TestQueue extends StoreQueue {
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
         Crash.throwIfCrashed();
-        return super.schedule(name, schedule, task);
+        return queue.schedule(name, schedule, task);
     }
 
     @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
         Crash.throwIfCrashed();
-        return remember(tasks, super.enqueueAll(tasks));
+        List<Enqueued> results = queue.enqueueAll(tasks);
+        enqueues.add(tasks, results);
+        return results;
     }
 
     @Override
     public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
         Crash.throwIfCrashed();
-        EnqueuedBatch result = super.enqueueBatch(batch, tasks);
-        remember(tasks, result.tasks());
+        EnqueuedBatch result = queue.enqueueBatch(batch, tasks);
+        enqueues.add(tasks, result.tasks());
         return result;
-    }
-
-    private List<Enqueued> remember(List<? extends Task<?>> tasks, List<Enqueued> results) {
-        Iterator<? extends Task<?>> each = tasks.iterator();
-        for (Enqueued result : results) {
-            Task<?> task = each.next();
-            if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
-                enqueues.add(result.id(), task);
-            }
-        }
-        return results;
     }
 
     @Override
@@ -164,16 +187,74 @@ public final class TestQueue extends StoreQueue {
         return this;
     }
 
-    /** Takes back an enqueue, as a rollback would: its tasks are gone, and those that it replaced have their old payloads. */
-    public void rollBack(List<Enqueued> results) {
-        for (Enqueued result : results) {
-            if (result.outcome() == Enqueued.Outcome.ADDED) {
-                enqueues.forget(result.id());
-                stage.store().backstage().leaveBatch(result.id());
-                tasks().withId(result.id()).delete();
-            } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
-                enqueues.undoReplacement(result.id()).ifPresent(old -> super.enqueueAll(List.of(old)));
-            }
-        }
+    @Override
+    public Schedules schedules() {
+        return queue.schedules();
+    }
+
+    @Override
+    public Batches batches() {
+        return queue.batches();
+    }
+
+    @Override
+    public Pauses pauses() {
+        return queue.pauses();
+    }
+
+    @Override
+    public WorkerBuilder worker() {
+        return queue.worker();
+    }
+
+    @Override
+    public Optional<TaskStatus> find(long taskId) {
+        return queue.find(taskId);
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return queue.history(taskId);
+    }
+
+    @Override
+    public TaskSelection tasks() {
+        return queue.tasks();
+    }
+
+    @Override
+    public Overview overview() {
+        return queue.overview();
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        return queue.throughput(from, step, steps);
+    }
+
+    @Override
+    public List<Death> deaths() {
+        return queue.deaths();
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return queue.workers();
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return queue.kinds();
+    }
+
+    @Override
+    public boolean releaseKind(String kind) {
+        return queue.releaseKind(kind);
+    }
+
+    /** Calls no more handlers, and hands back what its workers hold. Its tasks can still be read. */
+    @Override
+    public void close() {
+        queue.close();
     }
 }

@@ -1,4 +1,8 @@
-/** Help for tests: {@link dev.cordon.testkit.TestDatabase databases} and {@link dev.cordon.testkit.Supervisor real worker processes}. */
+/**
+ * Help for tests: {@link dev.cordon.testkit.TestQueue a queue on a fake clock}, {@link dev.cordon.testkit.TestDatabase real
+ * databases}, and real processes for {@link dev.cordon.testkit.Fork one handler} or {@link dev.cordon.testkit.Supervisor a
+ * whole worker}.
+ */
 @NullMarked
 package dev.cordon.testkit;
 

@@ -123,6 +123,7 @@ class ForkTest {
 
     @Test
     void mistakesOfTheTestAreNotBlamedOnTheInput() {
+        assertThatThrownBy(() -> Fork.of(ANY, (size, run) -> {}).heap("64 MB")).hasMessageContaining("like 128m");
         assertThatThrownBy(() -> Fork.of(ANY, (size, run) -> {}).heap("1k").run())
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContainingAll("never got as far as the payload", "Too small maximum heap");

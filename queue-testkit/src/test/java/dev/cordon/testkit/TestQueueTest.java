@@ -329,6 +329,19 @@ class TestQueueTest {
     }
 
     @Test
+    void soDoesOneThatFailsItsTaskForGood() {
+        enqueue("a");
+        AssertionError failure = new AssertionError("wrong page");
+        test.worker()
+                .handle(FETCH, (fetch, run) -> {
+                    throw new PermanentFailure("gone", failure);
+                })
+                .start();
+
+        assertThatThrownBy(test::runDue).isSameAs(failure);
+    }
+
+    @Test
     void workThatNeverEndsFailsClearly() {
         enqueue("a");
         test.worker()

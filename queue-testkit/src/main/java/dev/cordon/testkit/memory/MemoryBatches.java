@@ -1,17 +1,14 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.BatchStatus;
-import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
 import dev.cordon.spi.BatchBook;
-import dev.cordon.spi.Gate;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 record MemoryBatches(Tables tables) implements BatchBook {
     @Override
@@ -88,18 +85,10 @@ record MemoryBatches(Tables tables) implements BatchBook {
 
     private boolean isHeldUp(TaskRow task) {
         return task.place == Place.READY
-                && task.flow != Gate.NO_KEY
                 && tables.kind(task.kind)
                         .map(kind -> kind.settings)
-                        .filter(kind -> kind.limits().order() == KeyOrder.STRICT
-                                && kind.queue().equals(task.queue))
-                        .filter(kind -> tables.tasks
-                                .aside()
-                                .anyMatch(other -> other.flow == task.flow
-                                        && other.id < task.id
-                                        && kind.names().contains(other.kind)
-                                        && Set.of(TaskState.QUARANTINED, TaskState.FAILED)
-                                                .contains(other.state(tables.now()))))
+                        .filter(kind ->
+                                kind.queue().equals(task.queue) && new KeyLines(tables, kind).isBehindStuck(task))
                         .isPresent();
     }
 

@@ -2,11 +2,8 @@ package dev.cordon.testkit.memory;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
-import dev.cordon.TaskState;
 import dev.cordon.spi.Gate;
-import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Starts;
 import java.time.Instant;
@@ -19,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Each call to the store is alone in it already, so a gate needs no lock. */
 record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
@@ -27,23 +23,6 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
         return tables.freeKind(kind)
                 .filter(row -> tables.workers.containsKey(worker))
                 .map(row -> new MemoryGate(tables, worker, row));
-    }
-
-    static boolean isBehind(Tables tables, TaskRow head, KindSettings kind) {
-        KeyOrder order = kind.limits().order();
-        if (order == KeyOrder.ANY || head.flow == NO_KEY) {
-            return false;
-        }
-        Stream<TaskRow> otherHeads = kind.names().stream()
-                .flatMap(name ->
-                        tables.tasks.ready(head.queue, name, head.flow).stream().limit(1));
-        return Stream.concat(otherHeads, tables.tasks.aside())
-                .filter(task -> task.flow == head.flow
-                        && task.id < head.id
-                        && kind.names().contains(task.kind))
-                .map(task -> task.state(tables.now()))
-                .anyMatch(state ->
-                        order == KeyOrder.STRICT || (state != TaskState.QUARANTINED && state != TaskState.FAILED));
     }
 
     @Override
@@ -78,7 +57,7 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
                         && queues.contains(task.queue)
                         && !tables.pausedQueues.contains(task.queue))
                 .sorted(MemoryClaims.IN_TURN)
-                .map(task -> candidate(task, isBehind(tables, task, kind.settings)))
+                .map(task -> candidate(task, new KeyLines(tables, kind.settings).isBehind(task)))
                 .toList();
     }
 
@@ -92,7 +71,7 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
                 .iterator();
         while (heads.size() < limit && lines.hasNext() && !tables.pausedQueues.contains(queue)) {
             TaskRow head = lines.next().first();
-            heads.add(candidate(head, isBehind(tables, head, kind.settings)));
+            heads.add(candidate(head, new KeyLines(tables, kind.settings).isBehind(head)));
         }
         return heads;
     }

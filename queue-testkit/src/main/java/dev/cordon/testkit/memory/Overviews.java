@@ -130,7 +130,7 @@ record Overviews(Tables tables) {
         return tables.tasks
                 .aside()
                 .filter(task -> task.flow != Gate.NO_KEY && names.contains(task.kind))
-                .filter(task -> Set.of(TaskState.FAILED, TaskState.QUARANTINED).contains(task.state(tables.now())))
+                .filter(task -> task.isStuck(tables.now()))
                 .sorted(comparing(task -> task.id))
                 .filter(task -> flows.add(task.flow))
                 .filter(task -> tables.tasks.ready(line.queue(), line.kind(), task.flow).stream()

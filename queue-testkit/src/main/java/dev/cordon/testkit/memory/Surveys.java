@@ -65,8 +65,7 @@ record Surveys(Tables tables) {
                         .flatMap(lane -> tables.tasks.waiting(lane).stream())
                         .filter(task -> task.isIn(free))
                         .filter(task -> task.lane == Lane.BACKLOG
-                                || !MemoryGate.isBehind(
-                                        tables, task, tables.kind(task.kind).orElseThrow().settings))
+                                || !new KeyLines(tables, tables.kind(task.kind).orElseThrow().settings).isBehind(task))
                         .anyMatch(task -> task.isDue(
                                 switch (task.reason) {
                                     case RETRY -> Instant.MAX;
@@ -161,7 +160,7 @@ record Surveys(Tables tables) {
         KindSettings settings = tables.kind(kind).orElseThrow().settings;
         return scope.queues().stream()
                 .flatMap(queue -> tables.tasks.ready(queue, kind).values().stream())
-                .anyMatch(line -> !MemoryGate.isBehind(tables, line.first(), settings));
+                .anyMatch(line -> !new KeyLines(tables, settings).isBehind(line.first()));
     }
 
     private boolean isOrdered(TaskRow task) {

@@ -109,6 +109,11 @@ final class TaskRow {
         };
     }
 
+    /** Whether it is quarantined or has failed, and so holds up its key for long. */
+    boolean isStuck(Instant now) {
+        return state(now) == TaskState.QUARANTINED || state(now) == TaskState.FAILED;
+    }
+
     boolean isDue(Instant now) {
         return !parked && !runAt.isAfter(now);
     }

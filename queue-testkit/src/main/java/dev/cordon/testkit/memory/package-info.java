@@ -1,4 +1,4 @@
-/** A store in memory, which follows the one on PostgreSQL table for table. */
+/** A store in memory, which follows the one on PostgreSQL table for table. It is not for users. */
 @NullMarked
 package dev.cordon.testkit.memory;
 
