@@ -46,8 +46,8 @@
               <td>
                 @if(page.canChange())
                   <div class="row end">
-                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/forget", Map.of("name", batch.name()))}"
-                       aria-label="${open ? "Cancel" : "Forget"}: ${name}">${open ? "Cancel…" : "Forget…"}</a>
+                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/delete", Map.of("name", batch.name()))}"
+                       aria-label="${open ? "Cancel" : "Delete"}: ${name}">${open ? "Cancel…" : "Delete…"}</a>
                   </div>
                 @endif
               </td>

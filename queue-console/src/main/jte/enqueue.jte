@@ -18,7 +18,7 @@
       <textarea name="payloads" rows="10" required spellcheck="false">${"\n" + typed.getOrDefault("payloads", "")}</textarea>
     </label>
     <label>Delay <input name="delay" value="${typed.get("delay")}" placeholder="None, or such as 10m"></label>
-    <label>Unique key <input name="key" value="${typed.get("key")}" placeholder="None"></label>
+    <label>Unique key <input name="uniqueKey" value="${typed.get("uniqueKey")}" placeholder="None"></label>
     <label>Flow key <input name="flowKey" value="${typed.get("flowKey")}" placeholder="None"></label>
     <label>Open batch <input name="batch" value="${typed.get("batch")}" placeholder="None"></label>
     <label>Arrays

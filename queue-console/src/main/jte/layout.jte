@@ -33,7 +33,7 @@
     @endfor
   </nav>
   <div class="foot">
-    <p class="label" title="${page.options.label()}">${page.options.label()}</p>
+    <p class="label" title="${page.settings.label()}">${page.settings.label()}</p>
     @if(!page.canChange())<span class="badge plain">read-only</span>@endif
     <button type="button" id="theme" class="quiet" aria-label="Switch between light and dark" title="Light or dark" hidden>
       @template.icon(path = "M12 3.5a8.5 8.5 0 100 17 8.5 8.5 0 000-17zM12 3.5v17M12 8.5l4-3.5M12 13.5l7-6M12 18.5l8.3-7")

@@ -66,7 +66,7 @@
           @for(TaskStatus task : blockers)
             !{String key = task.flowKey().orElseThrow();}
             <tr>
-              <td class="lead whole"><a href="${page.link("/tasks", Map.of("kind", task.kind(), "key", key))}">${Words.line(key, 120)}</a></td>
+              <td class="lead whole"><a href="${page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))}">${Words.line(key, 120)}</a></td>
               <td class="whole"><a href="${page.task(task.id())}">#${task.id()} ${task.kind()}</a> @template.badge(word = Words.word(task.state()))</td>
               <td><div class="row">@template.taskActions(page = page, task = task)</div></td>
             </tr>

@@ -38,7 +38,7 @@
                   @template.post(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", about = name)
                   @template.pauseButton(page = page, what = "schedule", name = schedule.name(), paused = schedule.paused())
                   @if(page.canChange())
-                    <a class="button small" href="${page.link("/schedules/remove", Map.of("name", schedule.name()))}" aria-label="Remove: ${name}">Remove…</a>
+                    <a class="button small" href="${page.link("/schedules/delete", Map.of("name", schedule.name()))}" aria-label="Delete: ${name}">Delete…</a>
                   @endif
                 </div>
               </td>

@@ -6,13 +6,13 @@
 @import java.util.Map
 @param Page page
 @param Dossier dossier
-@param boolean blocks
 !{TaskStatus task = dossier.task();}
+!{var holdUp = Blockers.explain(page.overview(), task);}
 @template.layout(page = page, title = "Task " + task.id(), section = "/tasks", live = true, heading = @`
   <span class="id">#${task.id()}</span> ${task.kind()} @template.badge(word = Words.word(task.state()))
 `, tools = @`@template.taskActions(page = page, task = task)`, content = @`
-  <p class="news bad" hidden="${!blocks}">
-    @if(blocks)${Blockers.explain(task)} <a href="${page.link("/tasks", Map.of("kind", task.kind(), "key", task.flowKey().orElseThrow()))}">Show them</a>@endif
+  <p class="news bad" hidden="${holdUp.isEmpty()}">
+    @if(holdUp.isPresent())${holdUp.get()} <a href="${page.link("/tasks", Map.of("kind", task.kind(), "flowKey", task.flowKey().orElseThrow()))}">Show them</a>@endif
   </p>
   <div class="split">
     <div class="stack">

@@ -29,7 +29,7 @@
     @endfor
   </nav>
   <form class="row filters" action="${page.link("/tasks")}">
-    @for(String kept : List.of("state", "schedule", "batch", "key", "suspects"))
+    @for(String kept : List.of("state", "schedule", "batch", "flowKey", "suspects"))
       @if(filters.containsKey(kept))<input type="hidden" name="${kept}" value="${filters.get(kept)}">@endif
     @endfor
     <input type="search" name="q" value="${query.text()}" placeholder="Search payloads, keys and errors" aria-label="Search payloads, keys and errors">

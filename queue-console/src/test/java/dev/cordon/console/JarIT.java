@@ -59,6 +59,14 @@ class JarIT {
     }
 
     @Test
+    void itKnowsItsVersion() throws Exception {
+        Process version = cordon("--version").start();
+
+        assertThat(version.getInputStream()).asString(UTF_8).containsPattern("^cordon \\d+\\.\\d+\\.\\d+");
+        assertThat(version.waitFor()).isZero();
+    }
+
+    @Test
     void aUrlThatTheDriverRefusesIsNotLogged() throws Exception {
         Process doctor = cordon("doctor", "--url", "jdbc:postgresql://127.0.0.1/app?password=hunter2%zz")
                 .start();

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class PublicApiTest {
     private static final Pattern INTERNAL = Pattern.compile(
-            "dev\\.cordon\\.(?!console\\.|postgres\\.PostgresQueue|micrometer\\.MicrometerMetrics)[a-z]|\\$unsafe");
+            "dev\\.cordon\\.(?!console\\b|postgres\\.PostgresQueue|micrometer\\.MicrometerMetrics)[a-z]|\\$unsafe");
 
     @Test
     void theConsoleUsesThePublicApiAloneAndNoTemplateTurnsEscapingOff() throws IOException {

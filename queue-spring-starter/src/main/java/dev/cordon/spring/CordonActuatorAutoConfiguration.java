@@ -24,7 +24,6 @@ public final class CordonActuatorAutoConfiguration {
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
     static class Endpoints {
         @Bean
-        @ConditionalOnMissingBean
         @ConditionalOnAvailableEndpoint
         CordonEndpoint cordonEndpoint(WorkQueue queue) {
             return new CordonEndpoint(queue);

@@ -1,8 +1,8 @@
 package dev.cordon.spring;
 
 import dev.cordon.WorkQueue;
-import dev.cordon.console.web.DashboardOptions;
-import dev.cordon.console.web.DashboardServlet;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -25,7 +25,7 @@ import org.springframework.context.annotation.Configuration;
 @ConditionalOnBooleanProperty("cordon.dashboard.enabled")
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 public final class CordonDashboardAutoConfiguration {
-    private static final String CONSOLE = "dev.cordon.console.web.DashboardServlet";
+    private static final String CONSOLE = "dev.cordon.console.DashboardServlet";
 
     private CordonDashboardAutoConfiguration() {}
 
@@ -53,7 +53,7 @@ public final class CordonDashboardAutoConfiguration {
                         .label("Schema " + properties.schema())
                         .readOnly(settings.readOnly())
                         .password(settings.password())
-                        .hosts(settings.allowedHosts());
+                        .allowedHosts(settings.allowedHosts());
                 return new DashboardServlet(queue, options, settings.role(), Mount::csrfField);
             });
         }

@@ -11,10 +11,10 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
 /** {@code /actuator/cordon}: the state of the whole queue. It shows no payload, and changes nothing. */
 @Endpoint(id = "cordon")
-public class CordonEndpoint {
+final class CordonEndpoint {
     private final WorkQueue queue;
 
-    public CordonEndpoint(WorkQueue queue) {
+    CordonEndpoint(WorkQueue queue) {
         this.queue = queue;
     }
 
@@ -25,6 +25,6 @@ public class CordonEndpoint {
     }
 
     /** What the endpoint shows. */
-    public record Report(List<Finding> findings, Overview overview, List<WorkerStatus> workers)
+    record Report(List<Finding> findings, Overview overview, List<WorkerStatus> workers)
             implements OperationResponseBody {}
 }

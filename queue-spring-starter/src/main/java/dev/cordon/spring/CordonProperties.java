@@ -23,7 +23,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param schedules Recurring tasks, by name. They override a Recurring annotation of that name.
  */
 @ConfigurationProperties(prefix = "cordon", ignoreUnknownFields = false)
-public record CordonProperties(
+record CordonProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String dataSource,
         @DefaultValue("cordon") String schema,
@@ -42,7 +42,7 @@ public record CordonProperties(
      * @param enabled Whether to register meters, if the application has a MeterRegistry.
      * @param refresh The pause between two reads of the database for the gauges. 15s by default.
      */
-    public record Metrics(
+    record Metrics(
             @DefaultValue("true") boolean enabled, @Nullable Duration refresh) {}
 
     /**
@@ -51,5 +51,5 @@ public record CordonProperties(
      * @param enabled Whether this node serves it.
      * @param concurrency Tasks at once on this node.
      */
-    public record Queue(@Nullable Boolean enabled, @Nullable Integer concurrency) {}
+    record Queue(@Nullable Boolean enabled, @Nullable Integer concurrency) {}
 }

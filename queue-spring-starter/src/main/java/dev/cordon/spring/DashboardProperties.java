@@ -14,7 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param allowedHosts Host names under which browsers reach it, beside localhost.
  * @param readOnly Whether to refuse every change.
  */
-public record DashboardProperties(
+record DashboardProperties(
         @DefaultValue("false") boolean enabled,
         @DefaultValue("/cordon") String path,
         @Nullable String role,

@@ -37,7 +37,7 @@ import org.springframework.util.unit.DataSize;
  * @param retention How much history is kept.
  * @param circuitBreaker Setting any of these gives the kind a breaker.
  */
-public record KindProperties(
+record KindProperties(
         @Nullable String queue,
         @Nullable Duration timeout,
         @Nullable DataSize maxPayloadBytes,
@@ -103,7 +103,7 @@ public record KindProperties(
      * @param starts How many runs may start in any stretch of time as long as the period.
      * @param period The length of that stretch.
      */
-    public record Rate(@Nullable Integer starts, @Nullable Duration period) {
+    record Rate(@Nullable Integer starts, @Nullable Duration period) {
         private <K> K over(Optional<Limits.Rate> declared, BiFunction<Integer, Duration, K> limit) {
             Supplier<Limits.Rate> rest = () -> declared.orElseThrow(() ->
                     new IllegalArgumentException("it needs both starts and period, as in starts=10 and period=1s."));
@@ -120,7 +120,7 @@ public record KindProperties(
      * @param max The longest wait.
      * @param jitter The share of each wait, from 0 to 1, that may be taken off at random.
      */
-    public record Waits(
+    record Waits(
             @Nullable Duration first,
             @Nullable Duration max,
             @Nullable Double jitter) {
@@ -133,7 +133,7 @@ public record KindProperties(
     }
 
     /** See {@link PoisonPolicy}. */
-    public record Poison(
+    record Poison(
             @Nullable Integer quarantineAfterFailures,
             @Nullable Duration failureCoolDown,
             @Nullable Integer quarantineAfterInterruptions,
@@ -153,7 +153,7 @@ public record KindProperties(
     }
 
     /** See {@link Retention}. */
-    public record History(
+    record History(
             @Nullable Duration maxAge,
             @Nullable Long maxCount,
             @Nullable DataSize maxBytes) {
@@ -166,7 +166,7 @@ public record KindProperties(
     }
 
     /** See Resilience4j's {@link CircuitBreakerConfig}. */
-    public record Breaker(
+    record Breaker(
             @Nullable Float failureRateThreshold,
             @Nullable Integer slidingWindowSize,
             @Nullable Integer minimumNumberOfCalls,

@@ -20,7 +20,7 @@ import org.springframework.boot.convert.DurationStyle;
 /**
  * {@code cordon.schedules.<name>}. Give one of {@code cron}, {@code every} and {@code after-each-run}.
  *
- * @param enabled Set it to false to remove the schedule from the database.
+ * @param enabled Set it to false to delete the schedule from the database.
  * @param kind The kind of its tasks. By default the schedule's name.
  * @param cron A cron expression.
  * @param zone The time zone of the cron expression. UTC by default.
@@ -33,7 +33,7 @@ import org.springframework.boot.convert.DurationStyle;
  * @param priority The priority of its tasks.
  * @param flowKey The flow key of its tasks, which a kind with limits or an order per key needs.
  */
-public record ScheduleProperties(
+record ScheduleProperties(
         @Nullable Boolean enabled,
         @Nullable String kind,
         @Nullable String cron,

@@ -22,7 +22,7 @@ import org.springframework.util.unit.DataSize;
  * @param username User for the worker's own connections. By default that of the application's pool.
  * @param password Password for the worker's own connections. By default that of the application's pool.
  */
-public record WorkerProperties(
+record WorkerProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable Integer concurrency,
         @Nullable Boolean virtualThreads,

@@ -1,7 +1,7 @@
 package dev.cordon.examples.demo;
 
-import dev.cordon.console.web.DashboardOptions;
-import dev.cordon.console.web.DashboardServer;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

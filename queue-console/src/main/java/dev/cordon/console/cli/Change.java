@@ -87,7 +87,7 @@ abstract class Change extends QueueCommand {
     private int show(WorkQueue queue, BulkChange change, BulkChange.Preview preview) {
         long matched = preview.count();
         List<TaskStatus> sample = preview.first();
-        cordon.report(Map.of("matched", matched, "changed", 0, "first", sample), () -> {
+        cordon.report(Map.of("matched", matched, "changed", 0, "conflicts", 0, "first", sample), () -> {
             terminal.say("Would %s %s. Nothing changed.".formatted(Words.word(action), change.describe(preview)));
             if (!sample.isEmpty()) {
                 terminal.heading(matched > sample.size() ? "The first " + sample.size() : "They are");
@@ -147,7 +147,7 @@ abstract class Change extends QueueCommand {
     @Command(name = "postpone", description = "Keep tasks from starting for a while.")
     static final class Postpone extends Change {
         @Option(
-                names = {"--for", "--by"},
+                names = "--for",
                 required = true,
                 paramLabel = "TIME",
                 description = "Such as 10m, 1h30m or 2d, from now.")
@@ -170,7 +170,7 @@ abstract class Change extends QueueCommand {
         }
     }
 
-    @Command(name = "delete", description = "Remove tasks, with their payloads and history.")
+    @Command(name = "delete", description = "Delete tasks, with their payloads and history.")
     static final class Delete extends Change {
         Delete(Cordon cordon) {
             super(cordon, Action.DELETE);

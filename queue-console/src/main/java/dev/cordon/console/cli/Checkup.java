@@ -27,7 +27,7 @@ import java.util.Optional;
  * @param verdict what those deaths have in common
  * @param likelyKiller the task that those deaths single out
  * @param suspects those that are not quarantined yet
- * @param blockingKeys the tasks that hold up their flow keys
+ * @param blockers the tasks that hold up their flow keys
  * @param heaviestQueue the queue that holds the most bytes
  * @param largest the largest payloads in that queue
  */
@@ -40,7 +40,7 @@ record Checkup(
         Optional<Lineup.Row> likelyKiller,
         List<TaskStatus> suspects,
         List<TaskStatus> quarantined,
-        List<TaskStatus> blockingKeys,
+        List<TaskStatus> blockers,
         List<TaskStatus> longestRunning,
         Optional<Weight> heaviestQueue,
         List<TaskStatus> largest) {
@@ -113,7 +113,7 @@ record Checkup(
                         .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
                         .list(TASKS),
                 tasks.inState(TaskState.QUARANTINED).list(TASKS),
-                Blockers.find(queue, TASKS),
+                Blockers.find(queue, overview, TASKS),
                 tasks.inState(TaskState.RUNNING).list(TaskSelection.Order.LONGEST_RUNNING, TASKS),
                 heaviest,
                 heaviest.map(weight -> tasks.inQueue(weight.queue()).list(TaskSelection.Order.LARGEST, 3))

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "cordon",
         description = "Looks into a Cordon queue, and changes it. Begin with: cordon doctor",
         synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Version.class,
         footer =
                 "%nExits with 0 if all is well, 1 if it finds trouble or nothing to act on, and 2 if it cannot look or the input is bad.")
 final class Cordon {
@@ -63,6 +64,9 @@ final class Cordon {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Cordon(Terminal terminal, Map<String, String> environment) {
         this.terminal = terminal;
         this.environment = environment;
@@ -92,10 +96,10 @@ final class Cordon {
                         new Errand.Pause(cordon),
                         new Errand.Resume(cordon),
                         new Errand.ReleaseKind(cordon),
-                        new Errand.Trigger(cordon),
-                        new Errand.Unschedule(cordon),
+                        new Errand.TriggerSchedule(cordon),
+                        new Errand.DeleteSchedule(cordon),
                         new CancelBatch(cordon),
-                        new Errand.ForgetBatch(cordon),
+                        new Errand.DeleteBatch(cordon),
                         new Enqueue(cordon),
                         new Cron(cordon),
                         new Migrate(cordon),
@@ -116,10 +120,17 @@ final class Cordon {
                     .setUsageHelpWidth(100)
                     .setParameterExceptionHandler((failure, unused) -> cordon.misused(failure))
                     .setExecutionExceptionHandler((failure, command, parsed) -> cordon.failed(failure))
-                    .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+                    .execute(withHelp(List.of(arguments)));
         } finally {
             terminal.flush();
         }
+    }
+
+    /** Reads an empty line, and {@code help [COMMAND]}, as {@code --help}. */
+    private static String[] withHelp(List<String> arguments) {
+        boolean asks = arguments.isEmpty() || arguments.get(0).equals("help");
+        return (asks ? Stream.concat(arguments.stream().skip(1), Stream.of("--help")) : arguments.stream())
+                .toArray(String[]::new);
     }
 
     private static <E extends Enum<E>> void convertChoice(CommandLine line, Class<E> type) {

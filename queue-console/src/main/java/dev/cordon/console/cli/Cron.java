@@ -8,6 +8,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -21,17 +22,14 @@ final class Cron implements Callable<Integer> {
     @Option(
             names = {"-z", "--zone"},
             paramLabel = "ZONE",
-            description = "Default: this machine's")
-    private ZoneId zone = ZoneId.systemDefault();
+            description = "Default: UTC")
+    private ZoneId zone = ZoneId.of("UTC");
 
     @Option(names = "--after", paramLabel = "TIME", description = "Default: now")
     private Instant after = Instant.now();
 
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: ${DEFAULT-VALUE}")
-    private int limit = 5;
+    @Mixin
+    private Limit limit = new Limit(5, 1000);
 
     Cron(Cordon cordon) {
         this.cordon = cordon;
@@ -39,7 +37,7 @@ final class Cron implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<ZonedDateTime> times = CronPreview.times(expression, zone, after, QueueCommand.limit(limit, 1000));
+        List<ZonedDateTime> times = CronPreview.times(expression, zone, after, limit.rows());
         cordon.report(
                 times,
                 () -> new Table<>(times)

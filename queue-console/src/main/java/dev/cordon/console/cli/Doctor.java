@@ -26,7 +26,7 @@ final class Doctor extends QueueCommand {
             deaths(queue, checkup);
             tasks(queue, checkup, "Suspects, which run alone", checkup.suspects());
             tasks(queue, checkup, "In quarantine", checkup.quarantined());
-            tasks(queue, checkup, "Holding up the later tasks of their flow keys", checkup.blockingKeys());
+            tasks(queue, checkup, "Holding up the later tasks of their flow keys", checkup.blockers());
             tasks(queue, checkup, "Running longest", checkup.longestRunning());
             checkup.heaviestQueue()
                     .ifPresent(weight -> tasks(

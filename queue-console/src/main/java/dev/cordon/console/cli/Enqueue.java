@@ -66,7 +66,7 @@ final class Enqueue extends QueueCommand {
             names = "--unique-key",
             paramLabel = "KEY",
             description = "Add the task only if no unfinished one of its kind has this key.")
-    private @Nullable String key;
+    private @Nullable String uniqueKey;
 
     @Option(
             names = "--flow-key",
@@ -96,11 +96,11 @@ final class Enqueue extends QueueCommand {
                     read -> terminal.progress(() -> "Read " + Words.count(read, "payload")));
         }
         List<Task<RawPayload>> checked = submission.tasks(
-                payloads, new Submission.Options(queueName, priority, delay, runAt, key, flowKey, batch));
+                payloads, new Submission.Options(queueName, priority, delay, runAt, uniqueKey, flowKey, batch));
         String tasks = Words.count(checked.size(), "task");
         if (dryRun) {
             cordon.report(
-                    Map.of("payloads", payloads.size()),
+                    Map.of("payloads", payloads.size(), "tasks", List.of()),
                     () -> terminal.say("Would enqueue %s. Nothing changed.".formatted(tasks)));
             return Cordon.OK;
         }
@@ -108,7 +108,8 @@ final class Enqueue extends QueueCommand {
             terminal.warn("Storing %s in one transaction".formatted(tasks));
         }
         List<Enqueued> results = queue.enqueueAll(checked);
-        cordon.report(results, () -> terminal.say(submission.summary(results)));
+        cordon.report(
+                Map.of("payloads", payloads.size(), "tasks", results), () -> terminal.say(submission.summary(results)));
         return Cordon.OK;
     }
 

@@ -80,25 +80,25 @@ abstract class Errand extends QueueCommand {
     }
 
     @Command(
-            name = "forget-batch",
+            name = "delete-batch",
             description = "Free the name of a batch. Its tasks go on, and no follow-up is enqueued.")
-    static final class ForgetBatch extends Named {
-        ForgetBatch(Cordon cordon) {
-            super(cordon, Errands::forgetBatch);
+    static final class DeleteBatch extends Named {
+        DeleteBatch(Cordon cordon) {
+            super(cordon, Errands::deleteBatch);
         }
     }
 
-    @Command(name = "trigger", description = "Run a schedule now.")
-    static final class Trigger extends Named {
-        Trigger(Cordon cordon) {
-            super(cordon, Errands::trigger);
+    @Command(name = "trigger-schedule", description = "Run a schedule now.")
+    static final class TriggerSchedule extends Named {
+        TriggerSchedule(Cordon cordon) {
+            super(cordon, Errands::triggerSchedule);
         }
     }
 
-    @Command(name = "unschedule", description = "Remove a schedule, and cancel its unfinished tick.")
-    static final class Unschedule extends Named {
-        Unschedule(Cordon cordon) {
-            super(cordon, Errands::unschedule);
+    @Command(name = "delete-schedule", description = "Delete a schedule, and cancel its unfinished tick.")
+    static final class DeleteSchedule extends Named {
+        DeleteSchedule(Cordon cordon) {
+            super(cordon, Errands::deleteSchedule);
         }
     }
 }

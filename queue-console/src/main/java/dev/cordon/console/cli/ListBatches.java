@@ -8,7 +8,7 @@ import dev.cordon.console.desk.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "batches", description = "List the newest batches, or show one.")
@@ -16,11 +16,8 @@ final class ListBatches extends QueueCommand {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "Only this batch.")
     private @Nullable String name;
 
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: ${DEFAULT-VALUE}")
-    private int limit = 20;
+    @Mixin
+    private Limit limit = new Limit(20, 10_000);
 
     /** With what a status only computes. */
     record Row(String state, long unfinished, @JsonUnwrapped BatchStatus batch) {}
@@ -33,7 +30,7 @@ final class ListBatches extends QueueCommand {
     int run(WorkQueue queue) {
         String wanted = name;
         List<BatchStatus> batches = wanted == null
-                ? queue.batches().list(limit(limit, 10_000))
+                ? queue.batches().list(limit.rows())
                 : List.of(queue.batches().find(wanted).orElseThrow(() -> NotFound.batch(wanted)));
         List<Row> rows = batches.stream()
                 .map(batch -> new Row(Words.word(batch.state()), batch.unfinished(), batch))

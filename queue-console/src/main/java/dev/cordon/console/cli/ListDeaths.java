@@ -5,15 +5,12 @@ import dev.cordon.WorkQueue;
 import dev.cordon.console.desk.Lineup;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "deaths", description = "List the deaths of workers, and the task that they share.")
 final class ListDeaths extends QueueCommand {
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: ${DEFAULT-VALUE}")
-    private int limit = 20;
+    @Mixin
+    private Limit limit = new Limit(20, 1000);
 
     ListDeaths(Cordon cordon) {
         super(cordon);
@@ -21,7 +18,7 @@ final class ListDeaths extends QueueCommand {
 
     @Override
     int run(WorkQueue queue) {
-        Lineup lineup = Lineup.of(queue.deaths(), limit(limit, 1000));
+        Lineup lineup = Lineup.of(queue.deaths(), limit.rows());
         List<Death> deaths = lineup.deaths();
         cordon.report(deaths, () -> {
             if (deaths.isEmpty()) {

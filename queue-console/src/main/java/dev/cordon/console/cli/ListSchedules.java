@@ -8,15 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "schedules", description = "List the schedules, by name.")
 final class ListSchedules extends QueueCommand {
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: ${DEFAULT-VALUE}")
-    private int limit = 100;
+    @Mixin
+    private Limit limit = new Limit(100, 10_000);
 
     @Option(names = "--after", paramLabel = "NAME", description = "The next page.")
     private String after = "";
@@ -51,7 +49,7 @@ final class ListSchedules extends QueueCommand {
 
     @Override
     int run(WorkQueue queue) {
-        List<Row> rows = queue.schedules().list(after, limit(limit, 10_000)).stream()
+        List<Row> rows = queue.schedules().list(after, limit.rows()).stream()
                 .map(Row::of)
                 .toList();
         list(
@@ -73,7 +71,7 @@ final class ListSchedules extends QueueCommand {
                                 row -> row.tick().isPresent()
                                         ? Long.toString(row.tick().getAsLong())
                                         : ""));
-        if (rows.size() == limit) {
+        if (rows.size() == limit.rows()) {
             terminal.warn("For more, add --after with the last name.");
         }
         return Cordon.OK;

@@ -12,7 +12,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "tasks", description = "List tasks, newest first.")
 final class ListTasks extends QueueCommand {
-    private static final int MAX_LIMIT = 5000;
 
     @Mixin
     private Filter filter = new Filter();
@@ -20,11 +19,8 @@ final class ListTasks extends QueueCommand {
     @Option(names = "--order", paramLabel = "ORDER", description = "newest, oldest, largest or longest-running")
     private TaskSelection.Order order = TaskSelection.Order.NEWEST;
 
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: ${DEFAULT-VALUE}")
-    private int limit = 20;
+    @Mixin
+    private Limit limit = new Limit(20, 5000);
 
     @Option(names = "--before", paramLabel = "ID", description = "The next page of the newest.")
     private long before = Long.MAX_VALUE;
@@ -40,18 +36,18 @@ final class ListTasks extends QueueCommand {
     int run(WorkQueue queue) {
         TaskQuery query = filter.query(List.of());
         List<TaskStatus> tasks = order == TaskSelection.Order.NEWEST && after == 0
-                ? Search.of(queue, query, before, limit(limit, MAX_LIMIT), this::searching)
-                        .tasks()
-                : query.select(queue).after(after).before(before).list(order, limit(limit, MAX_LIMIT));
+                ? Search.of(queue, query, before, limit.rows(), this::searching).tasks()
+                : query.select(queue).after(after).before(before).list(order, limit.rows());
         list(
                 tasks,
                 "No task matches.",
                 rows -> Tables.tasks(queue, rows, queue.overview().takenAt()));
-        if (tasks.size() == limit && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {
+        if (tasks.size() == limit.rows()
+                && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {
             terminal.warn("For more, add %s %d"
                     .formatted(
                             order == TaskSelection.Order.NEWEST ? "--before" : "--after",
-                            tasks.get(limit - 1).id()));
+                            tasks.get(tasks.size() - 1).id()));
         }
         return Cordon.OK;
     }

@@ -57,11 +57,4 @@ abstract class QueueCommand implements Callable<Integer> {
         }
         return agreed;
     }
-
-    static int limit(int limit, int max) {
-        if (limit < 1 || limit > max) {
-            throw new IllegalArgumentException("--limit is %d; it must be from 1 to %d.".formatted(limit, max));
-        }
-        return limit;
-    }
 }

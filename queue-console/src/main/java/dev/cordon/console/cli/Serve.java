@@ -1,8 +1,8 @@
 package dev.cordon.console.cli;
 
 import dev.cordon.WorkQueue;
-import dev.cordon.console.web.DashboardOptions;
-import dev.cordon.console.web.DashboardServer;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServer;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -40,10 +40,10 @@ final class Serve implements Callable<Integer> {
     private @Nullable Path passwordFile;
 
     @Option(
-            names = "--allow-host",
+            names = "--allowed-hosts",
             split = ",",
             paramLabel = "NAME",
-            description = "A name under which browsers reach it, beside localhost and its address.")
+            description = "The names under which browsers reach it, beside localhost and its address.")
     private List<String> hosts = new ArrayList<>();
 
     @Option(names = "--read-only", description = "Refuse every change.")
@@ -58,10 +58,10 @@ final class Serve implements Callable<Integer> {
         DashboardOptions options = DashboardOptions.defaults()
                 .label(cordon.url().place() + " · " + cordon.schema())
                 .readOnly(readOnly)
-                .hosts(hosts)
+                .allowedHosts(hosts)
                 .password(password());
         InetSocketAddress address = new InetSocketAddress(bind, port);
-        DashboardServer.check(address, options);
+
         try (WorkQueue queue = cordon.builder().build();
                 DashboardServer server = DashboardServer.start(queue, address, options)) {
             cordon.report(

@@ -2,6 +2,7 @@ package dev.cordon.console.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cordon.Overview;
 import dev.cordon.RawPayload;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "task", aliases = "show", description = "Show a task, with its timeline and payload.")
+@Command(name = "task", description = "Show a task, with its timeline and payload.")
 final class ShowTask extends QueueCommand {
     private static final int SHOWN_BYTES = 8 << 10;
     private static final int ALL_BYTES = 256 << 20;
@@ -66,14 +67,13 @@ final class ShowTask extends QueueCommand {
     }
 
     private void print(WorkQueue queue, Dossier dossier) {
-        Instant now = queue.overview().takenAt();
+        Overview overview = queue.overview();
+        Instant now = overview.takenAt();
         TaskStatus task = dossier.task();
         terminal.say("Task %d: %s".formatted(task.id(), Words.word(task.state())));
         dossier.facts(time -> "%s (%s)".formatted(Words.stamp(time), Words.relative(time, now)))
                 .forEach((name, value) -> terminal.say("  %-15s %s".formatted(name, value)));
-        if (Blockers.blocks(queue, task)) {
-            terminal.heading(Blockers.explain(task));
-        }
+        Blockers.explain(overview, task).ifPresent(terminal::heading);
 
         terminal.heading("Timeline");
         List<Moment> timeline = dossier.timeline();

@@ -1,4 +1,4 @@
-/** The command line. */
+/** The command line. Its commands are API, and its classes are not. */
 @NullMarked
 package dev.cordon.console.cli;
 

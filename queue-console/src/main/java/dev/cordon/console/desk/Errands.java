@@ -11,7 +11,7 @@ public record Errands(WorkQueue queue) {
         throw new NotFound("No kind %s is on trial or held.".formatted(Words.quoted(name)));
     }
 
-    public String trigger(String name) {
+    public String triggerSchedule(String name) {
         if (queue.schedules().trigger(name)) {
             return "Triggered schedule %s. It runs now, or once its unfinished tick has ended."
                     .formatted(Words.quoted(name));
@@ -26,16 +26,17 @@ public record Errands(WorkQueue queue) {
         throw new NotFound("No batch %s is open.".formatted(Words.quoted(name)));
     }
 
-    public String forgetBatch(String name) {
+    public String deleteBatch(String name) {
         if (queue.batches().delete(name)) {
-            return "Forgot batch %s. Its name is free again.".formatted(Words.quoted(name));
+            return "Deleted batch %s. Its name is free again, and its tasks are untouched."
+                    .formatted(Words.quoted(name));
         }
         throw NotFound.batch(name);
     }
 
-    public String unschedule(String name) {
+    public String deleteSchedule(String name) {
         if (queue.schedules().delete(name)) {
-            return "Removed schedule %s. An application that declares it will bring it back."
+            return "Deleted schedule %s. An application that declares it will bring it back."
                     .formatted(Words.quoted(name));
         }
         throw NotFound.schedule(name);

@@ -23,7 +23,7 @@ public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needs
             int priority,
             @Nullable Duration delay,
             @Nullable Instant runAt,
-            @Nullable String key,
+            @Nullable String uniqueKey,
             @Nullable String flowKey,
             @Nullable String batch) {}
 
@@ -47,7 +47,7 @@ public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needs
             throw new IllegalArgumentException(
                     "Kind \"%s\" has limits or an order per key, so its tasks need a flow key.".formatted(kind.name()));
         }
-        if (options.key() != null && payloads.size() > 1) {
+        if (options.uniqueKey() != null && payloads.size() > 1) {
             throw new IllegalArgumentException(
                     "A unique key is for one task, and the input holds %s.".formatted(Words.number(payloads.size())));
         }
@@ -61,7 +61,7 @@ public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needs
         task = options.runAt() == null ? task : task.runAt(options.runAt());
         task = options.flowKey() == null ? task : task.flowKey(options.flowKey());
         task = options.batch() == null ? task : task.inBatch(options.batch());
-        return options.key() == null ? task : task.uniqueBy(options.key());
+        return options.uniqueKey() == null ? task : task.uniqueBy(options.uniqueKey());
     }
 
     public String summary(List<Enqueued> results) {

@@ -156,7 +156,7 @@ public final class Words {
     }
 
     public static String state(BatchStatus batch) {
-        return batch.stuck() ? "stuck" : batch.state() == BatchStatus.State.OPEN ? "running" : word(batch.state());
+        return batch.stuck() ? "stuck" : word(batch.state());
     }
 
     public static String cause(Death.Cause cause) {

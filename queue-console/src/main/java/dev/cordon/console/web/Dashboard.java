@@ -15,20 +15,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Routes the requests that the guard lets through. */
-final class Dashboard implements AutoCloseable {
+public final class Dashboard implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Dashboard.class);
     private static final Pattern TASK = Pattern.compile("/tasks/(\\d{1,18})");
 
-    private final DashboardOptions options;
+    private final Settings settings;
     private final Guard guard;
     private final Watch watch;
     private final TaskPages tasks;
     private final Map<String, Function<Page, Response>> pages;
     private final Map<String, Function<Page, Response>> changes;
 
-    Dashboard(WorkQueue queue, DashboardOptions options, Map<String, Supplier<Response>> more) {
-        this.options = options;
-        this.guard = new Guard(options);
+    public Dashboard(WorkQueue queue, Settings settings, Map<String, Supplier<Response>> more) {
+        this.settings = settings;
+        this.guard = new Guard(settings);
         this.watch = new Watch(queue);
         this.tasks = new TaskPages(queue);
         QueuePages views = new QueuePages(queue, watch);
@@ -44,8 +44,8 @@ final class Dashboard implements AutoCloseable {
                 "/workers", views::workers,
                 "/enqueue", forms::enqueueForm));
         pages.put(
-                "/schedules/remove",
-                Forms.asking("/schedules", "Remove", "schedule", "Its unfinished tick is cancelled."));
+                "/schedules/delete",
+                Forms.asking("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
         pages.put(
                 "/batches/cancel",
                 Forms.asking(
@@ -54,9 +54,12 @@ final class Dashboard implements AutoCloseable {
                         "batch",
                         "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
         pages.put(
-                "/batches/forget",
+                "/batches/delete",
                 Forms.asking(
-                        "/batches", "Forget", "batch", "Its name is freed, so a job that creates it will run again."));
+                        "/batches",
+                        "Delete",
+                        "batch",
+                        "Its tasks stay. Its name is freed, so a job that creates it will run again."));
         more.forEach((path, response) -> pages.put(path, page -> response.get()));
         Assets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
         this.changes = Map.of(
@@ -69,19 +72,19 @@ final class Dashboard implements AutoCloseable {
                 "/kinds/release",
                 page -> forms.errand(page, Errands::releaseKind),
                 "/schedules/trigger",
-                page -> forms.errand(page, Errands::trigger),
-                "/schedules/remove",
-                page -> forms.errand(page, Errands::unschedule),
+                page -> forms.errand(page, Errands::triggerSchedule),
+                "/schedules/delete",
+                page -> forms.errand(page, Errands::deleteSchedule),
                 "/batches/cancel",
                 page -> forms.errand(page, Errands::cancelBatch),
-                "/batches/forget",
-                page -> forms.errand(page, Errands::forgetBatch),
+                "/batches/delete",
+                page -> forms.errand(page, Errands::deleteBatch),
                 "/enqueue",
                 forms::enqueue);
     }
 
-    Response handle(Request request) {
-        return guard.refusal(request).orElseGet(() -> serve(new Page(request, options, watch)));
+    public Response handle(Request request) {
+        return guard.refusal(request).orElseGet(() -> serve(new Page(request, settings, watch)));
     }
 
     private Response serve(Page page) {

@@ -99,7 +99,7 @@ record Forms(WorkQueue queue) {
                     request.field("priority").map(Forms::priority).orElse(0),
                     request.field("delay").map(Typed::duration).orElse(null),
                     null,
-                    request.field("key").orElse(null),
+                    request.field("uniqueKey").orElse(null),
                     request.field("flowKey").orElse(null),
                     request.field("batch").orElse(null));
             List<RawPayload> payloads = PayloadReader.read(input, submission.kind(), arrays, read -> {});

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Decides whether a request may be served at all. */
-record Guard(DashboardOptions options) {
+record Guard(Settings settings) {
     static final String TOKEN = "cordon-token";
 
     private static final Set<String> LOCAL = Set.of("localhost", "127.0.0.1", "[::1]");
@@ -45,7 +45,7 @@ record Guard(DashboardOptions options) {
         if (!isOwnHost(request)) {
             return refuse(
                     403,
-                    "This host name is not allowed. Add it with --allow-host, or to cordon.dashboard.allowed-hosts.");
+                    "This host name is not allowed. Add it to --allowed-hosts, or to cordon.dashboard.allowed-hosts.");
         }
         if (!isSignedIn(request)) {
             return refuse(401, "Sign in with the dashboard's password, under any user name.")
@@ -58,7 +58,7 @@ record Guard(DashboardOptions options) {
             return refuse(405, "Only GET and POST are served.")
                     .map(response -> response.with("Allow", "GET, HEAD, POST"));
         }
-        if (options.readOnly()) {
+        if (settings.readOnly()) {
             return refuse(403, "This dashboard is read-only.");
         }
         return isOwnForm(request)
@@ -71,7 +71,9 @@ record Guard(DashboardOptions options) {
     /** A page elsewhere can point a name of its own at this address, and would then be let in as the same origin. */
     private boolean isOwnHost(Request request) {
         String host = hostName(request.header("Host").orElse(""));
-        return LOCAL.contains(host) || options.hosts().contains(host) || isAddress(host, request.localAddress());
+        return LOCAL.contains(host)
+                || settings.allowedHosts().contains(host)
+                || isAddress(host, request.localAddress());
     }
 
     private static boolean isAddress(String host, String address) {
@@ -86,7 +88,7 @@ record Guard(DashboardOptions options) {
     }
 
     private boolean isSignedIn(Request request) {
-        String password = options.password();
+        String password = settings.password();
         return password == null
                 || request.header("Authorization")
                         .flatMap(Guard::basicPassword)

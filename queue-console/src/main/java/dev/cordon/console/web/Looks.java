@@ -50,8 +50,8 @@ final class Looks {
     /** The class that colours a state, an event or a section. */
     static String tone(String word) {
         return switch (word) {
-            case "succeeded", "cleared", "open", "released" -> "good";
-            case "running", "retried" -> "busy";
+            case "succeeded", "cleared", "released" -> "good";
+            case "running", "open", "retried" -> "busy";
             case "ready", "enqueued" -> "due";
             case "quarantined", "suspected", "suspect", "on trial", "paused", "no worker", "stuck", "Quarantine" ->
                 "wary";

@@ -28,14 +28,14 @@ final class Page {
             null, ContentType.Html, Page.class.getClassLoader(), Page.class.getPackageName());
 
     final Request request;
-    final DashboardOptions options;
+    final Settings settings;
     private final Watch watch;
     private final String token;
     private Watch.@Nullable Reading reading;
 
-    Page(Request request, DashboardOptions options, Watch watch) {
+    Page(Request request, Settings settings, Watch watch) {
         this.request = request;
-        this.options = options;
+        this.settings = settings;
         this.watch = watch;
         this.token = Guard.token(request).orElseGet(Guard::newToken);
     }
@@ -114,7 +114,7 @@ final class Page {
     }
 
     boolean canChange() {
-        return !options.readOnly();
+        return !settings.readOnly();
     }
 
     Map<String, String> hiddenFields() {

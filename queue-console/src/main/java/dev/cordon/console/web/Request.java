@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param localAddress where the connection arrived
  * @param hiddenFields what the application around the dashboard wants in every form
  */
-record Request(
+public record Request(
         String method,
         String base,
         String path,

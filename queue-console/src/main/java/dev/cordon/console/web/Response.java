@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-record Response(int status, List<Map.Entry<String, String>> headers, String body) {
+/** An answer, whichever server sends it. */
+public record Response(int status, List<Map.Entry<String, String>> headers, String body) {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
             + "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    static Response of(int status, String type, String body) {
+    public static Response of(int status, String type, String body) {
         return new Response(status, List.of(), body)
                 .with("Content-Type", type + "; charset=utf-8")
                 .with("Content-Security-Policy", POLICY)
@@ -16,11 +17,11 @@ record Response(int status, List<Map.Entry<String, String>> headers, String body
                 .with("Referrer-Policy", "same-origin");
     }
 
-    static Response text(int status, String body) {
+    public static Response text(int status, String body) {
         return of(status, "text/plain", body + "\n").uncached();
     }
 
-    Response uncached() {
+    public Response uncached() {
         return with("Cache-Control", "no-store");
     }
 

@@ -28,7 +28,7 @@ record TaskPages(WorkQueue queue) {
     private static final int PAYLOAD_BYTES = 16 << 10;
     private static final Duration BUDGET = Duration.ofMillis(400);
     private static final List<String> FILTERS =
-            List.of("id", "state", "kind", "queue", "schedule", "batch", "key", "q", "suspects");
+            List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "q", "suspects");
 
     static TaskQuery query(Request request) {
         return new TaskQuery(
@@ -40,7 +40,7 @@ record TaskPages(WorkQueue queue) {
                 request.field("queue").orElse(null),
                 request.exact("schedule").orElse(null),
                 request.exact("batch").orElse(null),
-                request.exact("key").orElse(null),
+                request.exact("flowKey").orElse(null),
                 request.field("q").orElse(null),
                 request.field("suspects").isPresent());
     }
@@ -79,7 +79,7 @@ record TaskPages(WorkQueue queue) {
 
     Response show(Page page, long id) {
         Dossier dossier = Dossier.of(queue, id, PAYLOAD_BYTES);
-        return page.render("task", Map.of("dossier", dossier, "blocks", Blockers.blocks(queue, dossier.task())));
+        return page.render("task", Map.of("dossier", dossier));
     }
 
     Response quarantine(Page page) {
@@ -104,7 +104,7 @@ record TaskPages(WorkQueue queue) {
                         "suspects",
                         suspects,
                         "blockers",
-                        Blockers.find(queue, CASES),
+                        Blockers.find(queue, page.overview(), CASES),
                         "previews",
                         Previews.ofTasks(queue, suspects)));
     }

@@ -1,4 +1,4 @@
-/** The dashboard, on a server of its own or as a servlet. */
+/** The dashboard's pages and guards, whichever server it is on. It is not API. */
 @NullMarked
 package dev.cordon.console.web;
 

@@ -254,9 +254,9 @@ class CommandLineTest {
         assertThat(cordon("pause", "schedule", "digest").status()).isZero();
         assertThat(cordon("schedules", "--json").json().at("/0/paused").asBoolean())
                 .isTrue();
-        assertThat(cordon("trigger", "digest").status()).isZero();
-        assertThat(cordon("unschedule", "digest").status()).isZero();
-        assertThat(cordon("trigger", "digest").status()).isEqualTo(1);
+        assertThat(cordon("trigger-schedule", "digest").status()).isZero();
+        assertThat(cordon("delete-schedule", "digest").status()).isZero();
+        assertThat(cordon("trigger-schedule", "digest").status()).isEqualTo(1);
         assertThat(queue.pauses().queues()).isEmpty();
     }
 
@@ -286,7 +286,7 @@ class CommandLineTest {
         assertThat(cordon("cancel-batch", "ledger").err()).contains("with 2 unfinished tasks. Pass --yes");
         assertThat(cordon("cancel-batch", "ledger", "--yes").status()).isZero();
         assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(2);
-        assertThat(cordon("forget-batch", "ledger").status()).isZero();
+        assertThat(cordon("delete-batch", "ledger").status()).isZero();
         assertThat(cordon("batches").out()).contains("No batches.");
     }
 
@@ -296,6 +296,15 @@ class CommandLineTest {
                         .out())
                 .containsSubsequence("Sat 2030-03-30 09:00:00 +01:00", "Sun 2030-03-31 09:00:00 +02:00");
         assertThat(cordon("cron", "61 * * * *").status()).isEqualTo(2);
+    }
+
+    @Test
+    void helpIsGivenHoweverItIsAskedFor() {
+        assertThat(cordon("help"))
+                .isEqualTo(cordon())
+                .isEqualTo(cordon("--help"))
+                .returns(0, Result::status);
+        assertThat(cordon("help", "tasks").out()).startsWith("Usage: cordon tasks");
     }
 
     @Test

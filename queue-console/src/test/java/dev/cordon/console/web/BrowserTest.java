@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.cordon.TaskState;
+import dev.cordon.console.DashboardOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

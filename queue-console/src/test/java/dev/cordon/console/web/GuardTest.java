@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.TaskState;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServlet;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -33,16 +35,16 @@ class GuardTest {
     void anAddressOtherThanLoopbackNeedsAPassword(String literal) {
         InetSocketAddress address = new InetSocketAddress(literal, 0);
 
-        assertThatThrownBy(() -> DashboardServer.check(address, DashboardOptions.defaults()))
+        assertThatThrownBy(() -> new Settings("", false, null, List.of()).requireSafeOn(address))
                 .hasMessageContaining("PASSWORD");
-        DashboardServer.check(address, DashboardOptions.defaults().password("secret"));
+        new Settings("", false, "secret", List.of()).requireSafeOn(address);
     }
 
     @Test
     void aServletNeedsARoleOrAPasswordAndNeitherMayBeEmpty() {
         DashboardOptions open = DashboardOptions.defaults();
 
-        assertThatThrownBy(() -> new DashboardServlet(incident.queue, open, null, request -> Map.of()))
+        assertThatThrownBy(() -> new DashboardServlet(incident.queue, open))
                 .hasMessageContaining("a role or a password");
         assertThatThrownBy(() -> new DashboardServlet(incident.queue, open, " ", request -> Map.of()))
                 .hasMessageContaining("a role or a password");
@@ -76,7 +78,7 @@ class GuardTest {
         "'', 403"
     })
     void onlyItsOwnHostNamesAreServed(String host, int status) throws IOException {
-        URI site = incident.serve(DashboardOptions.defaults().hosts(List.of("https://queue.example/")));
+        URI site = incident.serve(DashboardOptions.defaults().allowedHosts(List.of("https://queue.example/")));
 
         try (Socket socket = new Socket(site.getHost(), site.getPort())) {
             socket.getOutputStream()

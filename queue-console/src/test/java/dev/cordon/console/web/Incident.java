@@ -9,6 +9,8 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServer;
 import dev.cordon.testkit.Crash;
 import dev.cordon.testkit.TestQueue;
 import java.io.IOException;
@@ -88,7 +90,7 @@ final class Incident implements AutoCloseable {
                 "/quarantine",
                 "/deaths",
                 "/schedules?cron=" + hostile,
-                "/schedules/remove?name=" + hostile,
+                "/schedules/delete?name=" + hostile,
                 "/batches",
                 "/batches/cancel?name=" + hostile,
                 "/workers",

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.cordon.TaskState;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServer;
 import dev.cordon.testkit.TestQueue;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -129,7 +131,7 @@ class PagesTest {
     }
 
     @Test
-    void aBatchShowsItsProgressAndIsCancelledAndForgotten() throws IOException {
+    void aBatchShowsItsProgressAndIsCancelledAndDeleted() throws IOException {
         incident.blockAKey();
         Visitor visitor = visitor();
         Document batches = visitor.open("/batches");
@@ -139,7 +141,7 @@ class PagesTest {
         queue.advance(Duration.ofSeconds(5));
 
         assertThat(visitor.open("/batches").text()).contains("1 failed, 2 cancelled");
-        assertThat(press(visitor.follow(visitor.open("/batches"), "Forget"), "Forget")
+        assertThat(press(visitor.follow(visitor.open("/batches"), "Delete"), "Delete")
                         .text())
                 .contains("No batches");
     }
@@ -181,7 +183,7 @@ class PagesTest {
         press(visitor.open("/schedules"), "Run now");
         queue.advance(Duration.ofSeconds(5));
         assertThat(queue.tasks().ofSchedule(Incident.HOSTILE).count()).isEqualTo(1);
-        assertThat(press(visitor.follow(visitor.open("/schedules"), "Remove"), "Remove")
+        assertThat(press(visitor.follow(visitor.open("/schedules"), "Delete"), "Delete")
                         .text())
                 .contains("No schedules");
         press(visitor.open("/workers"), "Pause");

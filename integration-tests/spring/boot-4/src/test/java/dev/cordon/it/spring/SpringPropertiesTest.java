@@ -19,7 +19,6 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
-import dev.cordon.spring.CordonProperties;
 import dev.cordon.spring.PostgresQueueCustomizer;
 import dev.cordon.spring.Recurring;
 import dev.cordon.spring.TaskHandler;
@@ -100,8 +99,9 @@ class SpringPropertiesTest extends OnBoot {
                         "retention.max-bytes=12B")
                 .map(setting -> "cordon.kinds.letter." + setting)
                 .toArray(String[]::new));
+        Object bound = start(Paced.class).getBean("cordon-dev.cordon.spring.CordonProperties");
         Object properties =
-                start(Paced.class).getBean(CordonProperties.class).kinds().get("letter");
+                ReflectionTestUtils.<Map<String, ?>>invokeMethod(bound, "kinds").get("letter");
 
         TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(properties, "applyTo", Paced.KIND, "");
         assertThat(applied)

@@ -1,9 +1,12 @@
-package dev.cordon.console.web;
+package dev.cordon.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.WorkQueue;
+import dev.cordon.console.web.Dashboard;
+import dev.cordon.console.web.Request;
+import dev.cordon.console.web.Response;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -21,6 +24,15 @@ public final class DashboardServlet extends HttpServlet {
     private final transient Function<HttpServletRequest, Map<String, String>> hiddenFields;
 
     /**
+     * A caller needs the password of the options.
+     *
+     * @throws IllegalArgumentException if they have none
+     */
+    public DashboardServlet(WorkQueue queue, DashboardOptions options) {
+        this(queue, options, null, request -> Map.of());
+    }
+
+    /**
      * A caller needs the role, if one is given, and the password, if the options have one.
      *
      * @param hiddenFields what every form must carry to pass the application's own filters, such as its CSRF token
@@ -31,13 +43,13 @@ public final class DashboardServlet extends HttpServlet {
             DashboardOptions options,
             @Nullable String role,
             Function<HttpServletRequest, Map<String, String>> hiddenFields) {
-        if (role == null ? options.password() == null : role.isBlank()) {
+        if (role == null ? options.settings.password() == null : role.isBlank()) {
             throw new IllegalArgumentException(
                     "The dashboard needs a role or a password, or anyone could read and change every task.");
         }
         this.role = role;
         this.hiddenFields = hiddenFields;
-        this.dashboard = new Dashboard(queue, options, Map.of());
+        this.dashboard = new Dashboard(queue, options.settings, Map.of());
     }
 
     @Override

@@ -1,0 +1,78 @@
+package dev.cordon.console;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.web.Dashboard;
+import dev.cordon.console.web.Response;
+import dev.cordon.micrometer.MicrometerMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * The dashboard on a server of its own, with the queue's gauges at {@code /metrics}. It needs
+ * {@code micrometer-registry-prometheus}. Closing it leaves the queue open.
+ */
+public final class DashboardServer implements AutoCloseable {
+    private static final int THREADS = 8;
+
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    private final MicrometerMetrics metrics;
+    private final Dashboard dashboard;
+
+    private DashboardServer(HttpServer server, WorkQueue queue, DashboardOptions options) {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        this.server = server;
+        this.metrics = new MicrometerMetrics(registry);
+        metrics.opened(queue);
+        this.dashboard = new Dashboard(
+                queue,
+                options.settings,
+                Map.of(
+                        "/metrics",
+                        () -> Response.of(200, "text/plain; version=0.0.4", registry.scrape())
+                                .uncached()));
+    }
+
+    /**
+     * Starts to listen.
+     *
+     * @throws IllegalArgumentException if the address is not loopback and the options have no password
+     */
+    public static DashboardServer start(WorkQueue queue, InetSocketAddress address, DashboardOptions options)
+            throws IOException {
+        options.settings.requireSafeOn(address);
+        DashboardServer started = new DashboardServer(HttpServer.create(address, 0), queue, options);
+        started.server.setExecutor(started.threads);
+        started.server.createContext("/", new ExchangeHandler(started.dashboard));
+        started.server.start();
+        return started;
+    }
+
+    /** Where a browser on this machine finds it. */
+    public URI uri() {
+        InetAddress address = server.getAddress().getAddress();
+        String literal =
+                address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
+        return URI.create("http://%s:%s/"
+                .formatted(
+                        address.isAnyLocalAddress() ? "localhost" : literal,
+                        server.getAddress().getPort()));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+        dashboard.close();
+        metrics.closed();
+    }
+}
