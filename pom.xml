@@ -35,6 +35,13 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The date of every file in a jar, so that the same source and JDK give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- A published module sets its own. -->
+    <module.name>dev.cordon.unpublished</module.name>
+    <!-- Only "mvn install" waits for Javadoc. -->
+    <javadoc.phase>install</javadoc.phase>
+    <maven.install.skip>false</maven.install.skip>
 
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.4.0</awaitility.version>
@@ -164,6 +171,12 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>${pgjdbc.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.checkerframework</groupId>
+            <artifactId>checker-qual</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -196,6 +209,14 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.build.directory}/license</directory>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -207,8 +228,22 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -236,6 +271,122 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>license</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/license/META-INF</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>LICENSE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>javadoc-license</id>
+            <phase>${javadoc.phase}</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/reports/apidocs/META-INF</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>LICENSE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>${javadoc.phase}</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <!-- The API. ArchitectureTest keeps every other package out of its signatures. -->
+              <sourceFileIncludes>
+                <include>dev/cordon/*.java</include>
+                <include>dev/cordon/spi/*.java</include>
+                <include>dev/cordon/micrometer/*.java</include>
+                <include>dev/cordon/migrations/*.java</include>
+                <include>dev/cordon/postgres/*.java</include>
+                <include>dev/cordon/testkit/*.java</include>
+                <include>dev/cordon/testkit/contract/*.java</include>
+                <include>dev/cordon/console/*.java</include>
+                <include>dev/cordon/spring/*.java</include>
+              </sourceFileIncludes>
+              <legacyMode>true</legacyMode>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <nohelp>true</nohelp>
+              <locale>en</locale>
+              <notimestamp>true</notimestamp>
+              <bottom>Licensed under Apache-2.0.</bottom>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <additionalOptions>
+                <option>--no-platform-links</option>
+                <option>--source-path "${project.build.sourceDirectory}"</option>
+              </additionalOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The default execution would come first in its phase, before the two jars above are made. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

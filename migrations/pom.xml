@@ -11,4 +11,8 @@
 
   <artifactId>migrations</artifactId>
   <description>The PostgreSQL schema, as numbered SQL files.</description>
+
+  <properties>
+    <module.name>dev.cordon.migrations</module.name>
+  </properties>
 </project>

@@ -13,8 +13,11 @@
   <description>The command line and the dashboard.</description>
 
   <properties>
+    <module.name>dev.cordon.console</module.name>
     <jte.version>3.2.5</jte.version>
     <picocli.version>4.7.7</picocli.version>
+    <!-- The one that Micrometer brings. -->
+    <prometheus.version>1.3.10</prometheus.version>
     <selenium.version>4.53.0</selenium.version>
     <!-- -Dbrowser adds the tests that need Chromium and its driver. -->
     <excludedGroups>browser</excludedGroups>
@@ -47,6 +50,20 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer-api.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <!-- The Protobuf format. The dashboard serves text. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
+      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -12,6 +12,10 @@
   <artifactId>queue-core</artifactId>
   <description>The API, the policies, the worker and the store seam.</description>
 
+  <properties>
+    <module.name>dev.cordon</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

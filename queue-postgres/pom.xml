@@ -12,6 +12,10 @@
   <artifactId>queue-postgres</artifactId>
   <description>The store on PostgreSQL.</description>
 
+  <properties>
+    <module.name>dev.cordon.postgres</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cordon</groupId>
@@ -44,4 +48,48 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>A plain worker's class path is the list in queue-postgres/pom.xml, and no more.</message>
+                  <excludes>
+                    <exclude>*:*:*:*:compile</exclude>
+                    <exclude>*:*:*:*:runtime</exclude>
+                  </excludes>
+                  <includes>
+                    <include>dev.cordon:queue-core</include>
+                    <include>dev.cordon:migrations</include>
+                    <include>com.fasterxml.jackson.core:jackson-annotations</include>
+                    <include>com.fasterxml.jackson.core:jackson-core</include>
+                    <include>com.fasterxml.jackson.core:jackson-databind</include>
+                    <include>com.fasterxml.jackson.datatype:jackson-datatype-jdk8</include>
+                    <include>com.fasterxml.jackson.datatype:jackson-datatype-jsr310</include>
+                    <include>com.zaxxer:HikariCP</include>
+                    <include>io.github.resilience4j:resilience4j-circuitbreaker</include>
+                    <include>io.github.resilience4j:resilience4j-core</include>
+                    <include>io.leangen.geantyref:geantyref</include>
+                    <include>org.jdbi:jdbi3-core</include>
+                    <include>org.jspecify:jspecify</include>
+                    <include>org.postgresql:postgresql</include>
+                    <include>org.slf4j:slf4j-api</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

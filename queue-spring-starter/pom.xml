@@ -15,6 +15,7 @@
   <!-- It is compiled against the older Boot. An application's BOM then picks the versions, so the tests are in
        integration-tests/spring, under each Boot's own BOM. -->
   <properties>
+    <module.name>dev.cordon.spring</module.name>
     <boot-3.version>3.5.16</boot-3.version>
     <boot-4.version>4.2.0</boot-4.version>
     <jackson-3.version>3.1.8</jackson-3.version>
@@ -106,6 +107,33 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>The starter uses these where an application has them, and must not bring them.</message>
+                  <excludes>
+                    <exclude>dev.cordon:queue-console</exclude>
+                    <exclude>dev.cordon:queue-testkit</exclude>
+                    <exclude>jakarta.servlet:*</exclude>
+                    <exclude>io.zonky.*:*</exclude>
+                  </excludes>
+                  <includes>
+                    <include>*:*:*:*:provided</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

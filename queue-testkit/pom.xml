@@ -12,6 +12,10 @@
   <artifactId>queue-testkit</artifactId>
   <description>Test databases, the store contract suite and a harness that kills real worker processes.</description>
 
+  <properties>
+    <module.name>dev.cordon.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cordon</groupId>
