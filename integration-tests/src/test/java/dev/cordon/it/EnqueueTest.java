@@ -231,7 +231,9 @@ class EnqueueTest extends OnPostgres {
         Connection blocker = transaction();
         sql.run(blocker, "ALTER TABLE cordon.task ADD CONSTRAINT refuses CHECK (false)");
         CompletableFuture<Void> unblock = CompletableFuture.runAsync(() -> {
-            waitUntil(() -> sql.number("SELECT count(*) FROM pg_locks WHERE NOT granted") >= 2);
+            waitUntil(() ->
+                    sql.number("SELECT count(*) FROM pg_locks WHERE relation = 'cordon.task'::regclass AND NOT granted")
+                            >= 2);
             assertThatCode(blocker::commit).doesNotThrowAnyException();
         });
 

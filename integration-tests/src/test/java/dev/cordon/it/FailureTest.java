@@ -126,8 +126,10 @@ class FailureTest extends OnPostgres {
 
     @Test
     void aRunThatAnswersItsTimeoutByReturningIsNoSuccess() {
-        long id = enqueue(HASTY.task("hi"));
-        worker().handle(HASTY, (text, run) -> {
+        // Long enough for the handler to get to where its stack is taken, on a busy machine too.
+        TaskKind<String> kind = HASTY.timeout(Duration.ofMillis(1500));
+        long id = enqueue(kind.task("hi"));
+        worker().handle(kind, (text, run) -> {
                     try {
                         proceed.await();
                     } catch (InterruptedException e) {
@@ -138,7 +140,7 @@ class FailureTest extends OnPostgres {
 
         assertThat(awaitState(id, DELAYED).attempts()).isEqualTo(1);
         assertThat(queue.history(id)).singleElement().satisfies(event -> {
-            assertThat(event.message()).isEqualTo("Timed out after 200 ms.");
+            assertThat(event.message()).isEqualTo("Timed out after 1.5 s.");
             assertThat(event.stackTrace().orElseThrow()).contains("CountDownLatch.await");
         });
     }
@@ -161,13 +163,11 @@ class FailureTest extends OnPostgres {
     void aStuckRunIsRecordedAndCountedAndKeepsItsTaskAndSlot() {
         Semaphore stuck = new Semaphore(0);
         long id = enqueue(HASTY.task("stuck"));
-        long next = enqueue(HASTY.task("next"));
+        TaskKind<String> unhurried = TaskKind.of("unhurried", String.class);
+        long next = enqueue(unhurried.task("next"));
         worker().concurrency(1)
-                .handle(HASTY, (text, run) -> {
-                    if (text.equals("stuck")) {
-                        stuck.acquireUninterruptibly();
-                    }
-                })
+                .handle(HASTY, (text, run) -> stuck.acquireUninterruptibly())
+                .handle(unhurried, (text, run) -> {})
                 .start();
 
         waitUntil(() -> queue.workers().get(0).stuckRuns() == 1 && !history(id).isEmpty());

@@ -54,10 +54,11 @@ class IsolationTest extends OnPostgres {
                     proceed.await();
                 })
                 .start();
-        awaitState(first, RUNNING);
+        waitUntil(() -> others.get() == 1);
         worker().handle(TEXT, (text, run) -> suspectMayEnd.await()).start();
         waitUntil(() -> queue.workers().get(1).isolating());
         long second = enqueue(OTHER.task("hi"));
+        awaitHeartbeats(2);
         assertThat(status(suspect).state()).isNotEqualTo(RUNNING);
 
         proceed.countDown();

@@ -28,8 +28,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MetricsTest extends OnPostgres {
+    /** The timeout is for the run that hangs. The others must stay within it on a busy machine. */
     private static final TaskKind<String> FRAGILE =
-            TEXT.timeout(Duration.ofMillis(500)).poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+            TEXT.timeout(Duration.ofSeconds(2)).poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final WorkQueue measured = open(PostgresQueue.builder(database.jdbcUrl())
@@ -54,7 +55,7 @@ class MetricsTest extends OnPostgres {
                         .tag("outcome", "timed_out")
                         .timer()
                         .totalTime(TimeUnit.MILLISECONDS))
-                .isGreaterThanOrEqualTo(500);
+                .isGreaterThanOrEqualTo(2000);
         waitUntil(() -> registry.get("cordon.quarantines").counter().count() == 2);
         assertThat(registry.get("cordon.final.failures").counter().count()).isEqualTo(1);
         String scrape = registry.scrape();

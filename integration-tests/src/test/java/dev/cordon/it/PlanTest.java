@@ -89,7 +89,8 @@ class PlanTest extends OnPostgres {
     @Test
     void lookUpsThatBeganOnAnEmptyQueueDoNotScanItOnceItIsFull() {
         TABLES.forEach(table -> sql.run("ALTER TABLE cordon." + table + " SET (autovacuum_enabled = false)"));
-        long id = enqueue(TEXT.task("hi"));
+        // Not through the queue, whose idle connection would keep its statistics to itself for ten seconds.
+        long id = sql.number("SELECT cordon.enqueue('text', '\"hi\"')");
         TABLES.forEach(table -> sql.run("VACUUM ANALYZE cordon." + table));
         HikariDataSource oneConnection = pool(1);
         WorkQueue reader = open(PostgresQueue.builder(oneConnection));

@@ -10,6 +10,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -142,7 +144,8 @@ class ScheduleTest extends OnPostgres {
 
     @Test
     void aHundredThousandSchedulesCostAnIdleWorkerNothing() {
-        queue.schedule("site:0", Schedule.cron("@yearly", ZoneOffset.UTC), TEXT.task("hi"));
+        Month farOff = LocalDate.now(ZoneOffset.UTC).getMonth().plus(6);
+        queue.schedule("site:0", Schedule.cron("0 0 1 " + farOff.getValue() + " *", ZoneOffset.UTC), TEXT.task("hi"));
         Worker worker = worker().handle(TEXT, (text, run) -> {}).start();
         sql.run("""
                 DO $$ BEGIN

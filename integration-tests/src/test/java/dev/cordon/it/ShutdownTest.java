@@ -23,8 +23,14 @@ class ShutdownTest extends OnPostgres {
     @Test
     void closingLetsRunningTasksFinishUnderAHeartbeatAndClaimsNoMore() {
         long running = enqueue(TEXT.task("hi"));
-        Worker worker = worker().handle(TEXT, (text, run) -> proceed.await()).start();
-        awaitState(running, RUNNING);
+        // A task shows as running from its claim, and until its handler starts it would be handed back.
+        Semaphore started = new Semaphore(0);
+        Worker worker = worker().handle(TEXT, (text, run) -> {
+                    started.release();
+                    proceed.await();
+                })
+                .start();
+        waitUntil(started::tryAcquire);
 
         Thread closer = new Thread(worker::close);
         closer.start();

@@ -171,7 +171,8 @@ class TaskLifeTest extends OnPostgres {
         AtomicInteger running = new AtomicInteger();
         List<Integer> probesAtOnce = new CopyOnWriteArrayList<>();
         CountDownLatch firstFour = new CountDownLatch(4);
-        TaskKind<String> kind = TEXT.backoff(Backoff.fixed(BEAT))
+        // No retry may fall due before all of the first four have failed.
+        TaskKind<String> kind = TEXT.backoff(Backoff.fixed(Duration.ofSeconds(1)))
                 .poison(PoisonPolicy.defaults().quarantineAfterFailures(100))
                 .circuitBreaker(CircuitBreakerConfig.from(AFTER_FOUR)
                         .waitDurationInOpenState(BEAT)

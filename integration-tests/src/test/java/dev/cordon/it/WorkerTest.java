@@ -65,6 +65,7 @@ class WorkerTest extends OnPostgres {
                 .start();
 
         awaitState(small, RUNNING);
+        waitUntil(() -> count(RUNNING) >= 4);
         assertThat(queue.tasks().inQueue("large").inState(RUNNING).count()).isEqualTo(3);
     }
 

@@ -53,7 +53,7 @@ class ExactlyOnceDrillTest extends Drill {
                         .count()
                 == 2);
         awaitNoWorkLeft();
-        int deaths = queue.deaths().size();
+        String owner;
         Supervisor victim;
         try (Connection blocker = TestDatabase.shared().dataSource().getConnection();
                 Statement sql = blocker.createStatement()) {
@@ -67,7 +67,7 @@ class ExactlyOnceDrillTest extends Drill {
                     .mapToObj(i -> Increment.KIND.task(new Increment(i % COUNTERS)))
                     .toList());
             waitUntil(() -> count(SUCCEEDED) >= done + 50);
-            String owner = status(blocked).worker().orElseThrow();
+            owner = status(blocked).worker().orElseThrow();
             victim = workers.stream()
                     .filter(worker -> owner.contains(":" + worker.pid() + ":"))
                     .findAny()
@@ -79,7 +79,7 @@ class ExactlyOnceDrillTest extends Drill {
             }
             blocker.rollback();
         }
-        waitUntil(() -> queue.deaths().size() > deaths);
+        waitUntil(() -> queue.deaths().stream().anyMatch(death -> death.worker().equals(owner)));
         victim.thaw();
     }
 
