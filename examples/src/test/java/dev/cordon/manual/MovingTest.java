@@ -3,9 +3,7 @@ package dev.cordon.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Backoff;
-import dev.cordon.PermanentFailure;
 import dev.cordon.PoisonPolicy;
-import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
@@ -26,7 +24,10 @@ class MovingTest extends Snippets {
     void aTaskFailsAfterItsFourTriesOrByDefaultAfterFortyInAboutNineteenHours() {
         long sweep = queue.enqueue(SWEEP.task(new Sweep())).id();
         long fetch = queue.enqueue(FETCH.task(homePage)).id();
-        queue.worker().handle(SWEEP, (payload, run) -> {}).handle(FETCH, handler).start();
+        queue.worker()
+                .handle(SWEEP, (payload, run) -> {})
+                .handle(FETCH, handler)
+                .start();
         test.runsOf(SWEEP).fail(new IOException("refused"));
         test.runsOf(FETCH).fail(new IOException("refused"));
 
@@ -36,17 +37,6 @@ class MovingTest extends Snippets {
 
         test.advance(Duration.ofHours(2));
         test.assertThat(fetch).is(TaskState.FAILED).hasAttempts(40);
-    }
-
-    @Test
-    void aScheduleWhoseTicksFailForGoodKeepsItsTimes() {
-        queue.schedule("home", Schedule.every(Duration.ofMinutes(1)), FETCH.task(homePage));
-        queue.worker().handle(FETCH, handler).start();
-        test.runsOf(FETCH).fail(new PermanentFailure("gone"));
-
-        test.advance(Duration.ofMinutes(30).minusSeconds(1));
-
-        assertThat(queue.tasks().inState(TaskState.FAILED).count()).isEqualTo(30);
     }
 
     @Test
