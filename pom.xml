@@ -25,6 +25,7 @@
     <module>queue-console</module>
     <module>queue-spring-starter</module>
     <module>integration-tests</module>
+    <module>integration-tests/architecture</module>
     <module>integration-tests/spring/boot-3</module>
     <module>integration-tests/spring/boot-4</module>
     <module>examples</module>

@@ -1,0 +1,288 @@
+package dev.cordon.it.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaModifier.PROTECTED;
+import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
+import static com.tngtech.archunit.core.domain.JavaModifier.SYNTHETIC;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The directions in which the published modules and their packages may depend on each other. */
+class ArchitectureTest {
+    /** The root pom has the same list, for Javadoc. Every other package is internal. */
+    private static final Set<String> API = Set.of(
+            "dev.cordon",
+            "dev.cordon.spi",
+            "dev.cordon.micrometer",
+            "dev.cordon.migrations",
+            "dev.cordon.postgres",
+            "dev.cordon.testkit",
+            "dev.cordon.testkit.contract",
+            "dev.cordon.console",
+            "dev.cordon.spring");
+
+    private static final JavaClasses CORDON = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/dev/cordon/it/"))
+            .importPackages("dev.cordon");
+
+    private static final DescribedPredicate<JavaClass> CORE = describe(
+            "are in queue-core",
+            type -> type.getName().matches("dev\\.cordon\\.(?!(migrations|postgres|testkit|console|spring)\\.).*"));
+
+    private static final DescribedPredicate<JavaClass> INTERNAL = describe(
+            "are internal",
+            type -> type.getPackageName().startsWith("dev.cordon") && !API.contains(type.getPackageName()));
+
+    /** The clock, chance, threads and the process, as far as java.lang, java.time and java.util offer them. */
+    private static final Pattern IMPURE = Pattern.compile("""
+            java\\.lang\\.(System|Thread|Runtime|Process).*
+            | java\\.lang\\.(Strict)?Math\\.random\\(.*
+            | java\\.time\\.(Clock|InstantSource)\\..*
+            | java\\.time\\..*\\.(now|systemDefault)\\(.*
+            | java\\.util\\.(Date|Timer|Random|SplittableRandom)\\.<init>\\(\\)
+            | java\\.util\\.UUID\\.randomUUID\\(\\)
+            """, Pattern.COMMENTS);
+
+    @Test
+    void aModuleUsesOnlyThoseBelowIt() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("core")
+                .definedBy(CORE)
+                .layer("migrations")
+                .definedBy("dev.cordon.migrations..")
+                .layer("postgres")
+                .definedBy("dev.cordon.postgres..")
+                .layer("testkit")
+                .definedBy("dev.cordon.testkit..")
+                .layer("console")
+                .definedBy("dev.cordon.console..")
+                .layer("spring")
+                .definedBy("dev.cordon.spring..")
+                .whereLayer("core")
+                .mayNotAccessAnyLayer()
+                .whereLayer("migrations")
+                .mayNotAccessAnyLayer()
+                .whereLayer("postgres")
+                .mayOnlyAccessLayers("core", "migrations")
+                .whereLayer("testkit")
+                .mayOnlyAccessLayers("core", "postgres")
+                .whereLayer("console")
+                .mayOnlyAccessLayers("core", "postgres")
+                .check(CORDON);
+    }
+
+    @ParameterizedTest(name = "{0} in {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            org.jdbi..            | dev.cordon.postgres..
+            org.postgresql..      | dev.cordon.postgres.. dev.cordon.testkit
+            com.zaxxer..          | dev.cordon.postgres.. dev.cordon.spring..
+            org.springframework.. | dev.cordon.spring..
+            io.micrometer..       | dev.cordon.micrometer.. dev.cordon.spring.. dev.cordon.console
+            jakarta.servlet..     | dev.cordon.console dev.cordon.spring..
+            picocli..             | dev.cordon.console.cli..
+            gg.jte..              | dev.cordon.console.web..
+            """)
+    void aLibraryIsUsedOnlyWhereItBelongs(String library, String homes) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(homes.split(" ", -1))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CORDON);
+    }
+
+    @Test
+    void theCoreRunsWithoutItsMicrometerPackage() {
+        noClasses()
+                .that(CORE)
+                .and()
+                .resideOutsideOfPackage("dev.cordon.micrometer..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.cordon.micrometer..")
+                .check(CORDON);
+    }
+
+    @Test
+    void theCoreRunsNoSql() {
+        noClasses()
+                .that(CORE)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.sql\\.(\\w*Statement|ResultSet|DriverManager)|javax\\.sql\\..*")
+                .check(CORDON);
+    }
+
+    @Test
+    void policiesKnowOnlyValues() {
+        classes()
+                .that()
+                .resideInAPackage("dev.cordon.policy..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.cordon",
+                        "dev.cordon.policy..",
+                        "dev.cordon.spi",
+                        "dev.cordon.text",
+                        "java.lang..",
+                        "java.math",
+                        "java.nio.charset",
+                        "java.time..",
+                        "java.util",
+                        "java.util.function",
+                        "java.util.random",
+                        "java.util.stream",
+                        "org.jspecify..")
+                .check(CORDON);
+    }
+
+    @Test
+    void policiesAreHandedTimeAndChanceAndStartNoThread() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.cordon.policy..")
+                .should()
+                .accessTargetWhere(describe(
+                        "the target is impure",
+                        (JavaAccess<?> access) ->
+                                IMPURE.matcher(access.getTarget().getFullName()).matches()))
+                .check(CORDON);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(CORDON);
+    }
+
+    @Test
+    void noPackageIsSplitBetweenModules() {
+        Map<String, Set<String>> homes = CORDON.stream()
+                .collect(groupingBy(JavaClass::getPackageName, mapping(ArchitectureTest::home, toSet())));
+
+        assertThat(homes).containsKeys(API.toArray(String[]::new));
+        assertThat(homes).allSatisfy((name, jars) -> assertThat(jars).as(name).hasSize(1));
+    }
+
+    @Test
+    void theApiMentionsNoInternalType() {
+        Stream<String> leaks = CORDON.stream()
+                .filter(ArchitectureTest::isApi)
+                .flatMap(type -> Stream.concat(leaksOfHeader(type), leaksOfMembers(type)));
+
+        assertThat(leaks).isEmpty();
+    }
+
+    @Test
+    void theConsoleKnowsNoInternalsButItsOwn() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.cordon.console..")
+                .should()
+                .dependOnClassesThat(INTERNAL.and(JavaClass.Predicates.resideOutsideOfPackage("dev.cordon.console..")))
+                .check(CORDON);
+    }
+
+    @Test
+    void theCommandLineAndThePagesStandOnTheDesk() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("cli")
+                .definedBy("dev.cordon.console.cli..")
+                .layer("servers")
+                .definedBy("dev.cordon.console")
+                .layer("web")
+                .definedBy("dev.cordon.console.web..")
+                .layer("desk")
+                .definedBy("dev.cordon.console.desk..")
+                .whereLayer("cli")
+                .mayOnlyAccessLayers("servers", "desk")
+                .whereLayer("servers")
+                .mayOnlyAccessLayers("web", "desk")
+                .whereLayer("web")
+                .mayOnlyAccessLayers("desk")
+                .whereLayer("desk")
+                .mayNotAccessAnyLayer()
+                .check(CORDON);
+    }
+
+    /** It reads the sources, and so also covers the manual's snippets and the example that has Boot as its parent. */
+    @Test
+    void theExamplesUseOnlyTheApi() throws IOException {
+        String[] internal = CORDON.that(INTERNAL).stream()
+                .map(type -> type.getPackageName() + ".")
+                .distinct()
+                .toArray(String[]::new);
+        try (Stream<Path> files = Files.walk(Path.of("../../examples"))) {
+            List<Path> sources =
+                    files.filter(file -> file.toString().endsWith(".java")).toList();
+
+            assertThat(sources)
+                    .isNotEmpty()
+                    .allSatisfy(source -> assertThat(Stream.of(internal).filter(Files.readString(source)::contains))
+                            .isEmpty());
+        }
+    }
+
+    private static Stream<String> leaksOfHeader(JavaClass type) {
+        return Stream.<JavaType>concat(
+                        Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream()),
+                        type.getTypeParameters().stream())
+                .flatMap(mentioned -> mentioned.getAllInvolvedRawTypes().stream())
+                .filter(INTERNAL)
+                .map(leak -> type.getName() + " mentions " + leak.getName());
+    }
+
+    private static Stream<String> leaksOfMembers(JavaClass type) {
+        return type.getMembers().stream()
+                .filter(ArchitectureTest::isVisible)
+                .flatMap(member -> member.getAllInvolvedRawTypes().stream()
+                        .filter(mentioned -> mentioned.getName().startsWith("dev.cordon.") && !isApi(mentioned))
+                        .map(leak -> member.getFullName() + " mentions " + leak.getName()));
+    }
+
+    private static boolean isApi(JavaClass type) {
+        return API.contains(type.getPackageName())
+                && (type.getModifiers().contains(PUBLIC) || type.getModifiers().contains(PROTECTED))
+                && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+    }
+
+    private static boolean isVisible(JavaMember member) {
+        return !member.getModifiers().contains(SYNTHETIC)
+                && (member.getModifiers().contains(PUBLIC)
+                        || member.getModifiers().contains(PROTECTED));
+    }
+
+    /** The jar or the folder that a class came from. */
+    private static String home(JavaClass type) {
+        String uri = type.getSource().orElseThrow().getUri().toString();
+        return uri.substring(0, uri.lastIndexOf("/dev/cordon/"));
+    }
+}
