@@ -39,15 +39,15 @@ public record BatchStatus(
         return failed > 0 ? State.FAILED : State.SUCCEEDED;
     }
 
-    /** 0 if it has succeeded; 1 if it has failed, was cancelled or is stuck, or its follow-up is; 2 if it is under way. */
+    /** 0 if it has succeeded; 65 if it has failed, was cancelled or is stuck, or its follow-up is; 75 if it is under way. */
     public int exitCode() {
         if (state() == State.OPEN) {
-            return stuck ? 1 : 2;
+            return stuck ? ExitCodes.NEEDS_ATTENTION : ExitCodes.UNFINISHED;
         }
         boolean followUpFailed = followUp.filter(
                         task -> task.state() == TaskState.FAILED || task.state() == TaskState.QUARANTINED)
                 .isPresent();
-        return state() == State.SUCCEEDED && !followUpFailed ? 0 : 1;
+        return state() == State.SUCCEEDED && !followUpFailed ? ExitCodes.DONE : ExitCodes.NEEDS_ATTENTION;
     }
 
     /** Whether it has ended, and how. */

@@ -63,7 +63,7 @@ final class Diagnosis {
                     null,
                     null,
                     message,
-                    "Look for a task that all the deaths share, and compare their heap use with the limit.");
+                    "Look for a task that all the deaths share, and at why their processes ended.");
         } else if (deaths > 0) {
             add(
                     Finding.Type.DEATH,

@@ -1,5 +1,7 @@
 package dev.cordon;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,10 +23,14 @@ public final class JacksonCodec implements PayloadCodec {
     private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
     private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
 
-    /** Handles {@code java.time} and {@code Optional}, and still decodes after fields were added or removed. */
+    /**
+     * Handles {@code java.time} and {@code Optional}, keeps every field that is not transient whether or not it has a
+     * getter, and still decodes after fields were added or removed.
+     */
     public JacksonCodec() {
         this(JsonMapper.builder(readingWhatItWrites())
                 .addModules(new JavaTimeModule(), new Jdk8Module())
+                .visibility(PropertyAccessor.FIELD, Visibility.ANY)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)

@@ -14,7 +14,7 @@ public interface QueueListener {
     default void onQuarantine(TaskTrouble task) {}
 
     /** A task has failed for good. */
-    default void onFailure(TaskTrouble task) {}
+    default void onFinalFailure(TaskTrouble task) {}
 
     /**
      * The gist of a {@link Death}.

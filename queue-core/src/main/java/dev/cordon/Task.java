@@ -23,7 +23,10 @@ public final class Task<T> {
     }
 
     static <T> Task<T> of(TaskKind<T> kind, T payload) {
-        Objects.requireNonNull(payload, () -> "Payload of \"" + kind + "\" is null");
+        Objects.requireNonNull(
+                payload,
+                () -> "Payload of \"" + kind
+                        + "\" is null. For a task that needs none, use a record with no components.");
         return new Task<>(kind, payload, Options.NONE);
     }
 

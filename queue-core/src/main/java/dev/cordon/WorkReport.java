@@ -8,14 +8,14 @@ package dev.cordon;
  * @param quarantined tasks left in quarantine
  * @param held tasks left because their kind is held, their kind or queue is paused, or an earlier task holds up their key
  * @param delayed tasks left because they are not due yet
- * @param complete false if the worker was closed before the work ran out; only {@code succeeded} is counted then
+ * @param stoppedEarly whether the worker was closed before the work ran out; only {@code succeeded} is counted then
  */
-public record WorkReport(long succeeded, long failed, long quarantined, long held, long delayed, boolean complete) {
-    /** 0 if all due work succeeded, 1 if any failed, is quarantined or is held, and 2 if it was stopped early. */
+public record WorkReport(long succeeded, long failed, long quarantined, long held, long delayed, boolean stoppedEarly) {
+    /** 0 if all due work succeeded, 65 if any failed, is quarantined or is held, and 75 if it was stopped early. */
     public int exitCode() {
-        if (!complete) {
-            return 2;
+        if (stoppedEarly) {
+            return ExitCodes.UNFINISHED;
         }
-        return failed + quarantined + held > 0 ? 1 : 0;
+        return failed + quarantined + held > 0 ? ExitCodes.NEEDS_ATTENTION : ExitCodes.DONE;
     }
 }

@@ -23,6 +23,22 @@ class JacksonCodecTest {
 
     record Tick() {}
 
+    static final class Plain {
+        private String name;
+
+        String name() {
+            return name;
+        }
+    }
+
+    @Test
+    void aFieldWithNoGetterIsKept() throws IOException {
+        Plain plain = new Plain();
+        plain.name = "kept";
+
+        assertThat(roundTrip(plain, Plain.class).name()).isEqualTo("kept");
+    }
+
     @Test
     void everydayValuesComeBackEqual() throws IOException {
         Order order = new Order(

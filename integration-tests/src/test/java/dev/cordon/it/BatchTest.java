@@ -233,7 +233,7 @@ class BatchTest extends OnPostgres {
 
         assertThat(result.stuck()).isTrue();
         assertThat(result.succeeded()).isOne();
-        assertThat(result.exitCode()).isOne();
+        assertThat(result.exitCode()).isEqualTo(65);
     }
 
     private BatchStatus job() {

@@ -39,7 +39,7 @@ class ListenerTest extends OnPostgres {
         }
 
         @Override
-        public void onFailure(TaskTrouble task) {
+        public void onFinalFailure(TaskTrouble task) {
             heard.add("Failed: " + task.reason());
         }
     };
@@ -94,7 +94,7 @@ class ListenerTest extends OnPostgres {
         Semaphore gate = new Semaphore(0);
         QueueListener blocking = new QueueListener() {
             @Override
-            public void onFailure(TaskTrouble task) {
+            public void onFinalFailure(TaskTrouble task) {
                 gate.acquireUninterruptibly();
             }
         };

@@ -97,7 +97,7 @@ class ShutdownTest extends OnPostgres {
 
         queue.close();
 
-        assertThat(batch.get().exitCode()).isEqualTo(2);
+        assertThat(batch.get().exitCode()).isEqualTo(75);
         assertThat(sql.run("SELECT state FROM cordon.tasks")).containsExactly("ready");
         assertThatThrownBy(() -> worker().handle(TEXT, (text, run) -> {}).start())
                 .hasMessage("The queue is closed.");

@@ -50,7 +50,7 @@ class WorkerTest extends OnPostgres {
                 .handle(TEXT, (text, run) -> {})
                 .runUntilIdle();
 
-        assertThat(report).isEqualTo(new WorkReport(2, 0, 0, 0, 0, true));
+        assertThat(report).isEqualTo(new WorkReport(2, 0, 0, 0, 0, false));
         assertThat(report.exitCode()).isZero();
     }
 
@@ -120,8 +120,8 @@ class WorkerTest extends OnPostgres {
                 })
                 .runUntilIdle();
 
-        assertThat(report).isEqualTo(new WorkReport(2, 1, 1, 0, 1, true));
-        assertThat(report.exitCode()).isEqualTo(1);
+        assertThat(report).isEqualTo(new WorkReport(2, 1, 1, 0, 1, false));
+        assertThat(report.exitCode()).isEqualTo(65);
         assertThat(queue.workers()).isEmpty();
     }
 

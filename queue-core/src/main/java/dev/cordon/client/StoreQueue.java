@@ -101,7 +101,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public WorkerBuilder worker() {
-        return Blueprint.builder(driver, encoder, monitor, batches());
+        return Blueprint.builder(driver, encoder, monitor, this);
     }
 
     @Override

@@ -63,7 +63,7 @@ public final class MicrometerMetrics implements Monitor {
     }
 
     @Override
-    public void onFailure(TaskTrouble task) {
+    public void onFinalFailure(TaskTrouble task) {
         meters(task.queue(), task.kind()).failures.increment();
     }
 

@@ -38,8 +38,8 @@ public final class ListenerThread implements Monitor {
     }
 
     @Override
-    public void onFailure(TaskTrouble task) {
-        send(() -> listener.onFailure(task));
+    public void onFinalFailure(TaskTrouble task) {
+        send(() -> listener.onFinalFailure(task));
     }
 
     @Override

@@ -58,8 +58,8 @@ public final class Monitors implements Monitor {
     }
 
     @Override
-    public void onFailure(TaskTrouble task) {
-        tell(monitor -> monitor.onFailure(task));
+    public void onFinalFailure(TaskTrouble task) {
+        tell(monitor -> monitor.onFinalFailure(task));
     }
 
     @Override

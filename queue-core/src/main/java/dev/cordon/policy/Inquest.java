@@ -106,10 +106,11 @@ public final class Inquest {
 
     private Moves noteInterruption(Held held, Standing standing) {
         String company = wasAlone(held) ? ", which ran alone" : "";
+        // An age ends at the last heartbeat.
+        String when =
+                held.age().isZero() ? "within a heartbeat of starting" : "about " + Units.time(held.age()) + " into";
         Moves move = Moves.of(held.task(), standing)
-                .noting(
-                        TaskEvent.Type.INTERRUPTED,
-                        "Its worker died %s into the run%s.".formatted(Units.time(held.age()), company));
+                .noting(TaskEvent.Type.INTERRUPTED, "Its worker died %s the run%s.".formatted(when, company));
         return scene.atMostOnce().contains(held.task().kind()) ? move.endingUnknown() : move;
     }
 

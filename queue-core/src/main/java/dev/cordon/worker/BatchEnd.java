@@ -66,7 +66,7 @@ final class BatchEnd implements Step {
     WorkReport report(long succeeded) {
         Leftovers left = leftovers;
         return left == null
-                ? new WorkReport(succeeded, 0, 0, 0, 0, false)
-                : new WorkReport(succeeded, left.failed(), left.quarantined(), left.held(), left.delayed(), true);
+                ? new WorkReport(succeeded, 0, 0, 0, 0, true)
+                : new WorkReport(succeeded, left.failed(), left.quarantined(), left.held(), left.delayed(), false);
     }
 }

@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.Batches;
+import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Monitor;
@@ -20,8 +20,8 @@ public final class Blueprint {
         this.monitor = monitor;
     }
 
-    public static WorkerBuilder builder(Driver driver, Encoder encoder, Monitor monitor, Batches batches) {
-        return new SettingsBuilder(driver, batches, settings -> new Blueprint(settings, encoder, monitor));
+    public static WorkerBuilder builder(Driver driver, Encoder encoder, Monitor monitor, WorkQueue queue) {
+        return new SettingsBuilder(driver, queue, settings -> new Blueprint(settings, encoder, monitor));
     }
 
     WorkerContext connect(Function<Duration, WorkerSession> sessions, WorkerProcess process) {

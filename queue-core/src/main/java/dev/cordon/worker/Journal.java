@@ -1,18 +1,22 @@
 package dev.cordon.worker;
 
+import dev.cordon.Death;
 import dev.cordon.QueueListener;
 import dev.cordon.QueueListener.TaskTrouble;
 import dev.cordon.QueueListener.WorkerDeath;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.Verdict;
 import dev.cordon.text.Units;
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -33,19 +37,41 @@ final class Journal {
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
             case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
         };
-        String text = Objects.requireNonNullElse(note.stackTrace(), note.message());
-        log(level, taskId, kind, ": " + text);
+        log(level, taskId, kind, ": " + text(note));
     }
 
     void move(Move move) {
-        move.notes().forEach(note -> note(move.task().id(), move.task().kind(), note));
-        if (move.notes().stream().anyMatch(note -> note.type() == TaskEvent.Type.QUARANTINED)) {
+        Entry task = move.task();
+        boolean failedForGood = move.to() instanceof Move.Ended ended && ended.state() == TaskState.FAILED;
+        List<Note> notes = move.notes();
+        if (failedForGood) {
+            log(Level.ERROR, task.id(), task.kind(), " has failed for good. " + lastFirst(notes, Journal::text));
+        } else if (notes.size() == 1
+                && notes.get(0).type() == TaskEvent.Type.FAILED
+                && move.to() instanceof Move.Waiting retry) {
+            log(
+                    Level.WARN,
+                    task.id(),
+                    task.kind(),
+                    " failed in attempt %d, and is due again in %s. %s"
+                            .formatted(move.standing().attempts(), Units.time(retry.dueIn()), text(notes.get(0))));
+        } else {
+            notes.forEach(note -> note(task.id(), task.kind(), note));
+        }
+        if (notes.stream().anyMatch(note -> note.type() == TaskEvent.Type.QUARANTINED)) {
             listener.onQuarantine(trouble(move));
         }
-        if (move.to() instanceof Move.Ended ended && ended.state() == TaskState.FAILED) {
-            log(Level.ERROR, move.task().id(), move.task().kind(), " has failed for good.");
-            listener.onFailure(trouble(move));
+        if (failedForGood) {
+            listener.onFinalFailure(trouble(move));
         }
+    }
+
+    void outlastedDrain(Claim task, Duration drainTimeout) {
+        log(
+                Level.WARN,
+                task.id(),
+                task.kind(),
+                " is told to stop, since it has outlasted the drain of %s.".formatted(Units.time(drainTimeout)));
     }
 
     void verdict(Verdict verdict) {
@@ -53,21 +79,46 @@ final class Journal {
         if (!scene.pulse().dead()) {
             List<Long> held =
                     scene.held().stream().map(task -> task.task().id()).toList();
-            log.error("Worker {} died ({}), holding tasks {}.", scene.worker(), verdict.cause(), held);
+            log.error(
+                    "Worker {} died holding tasks {}: {} ({}).",
+                    scene.worker(),
+                    held,
+                    how(verdict.cause()),
+                    verdict.cause());
             listener.onDeath(new WorkerDeath(scene.worker(), verdict.cause(), held));
         }
         verdict.moves().forEach(this::move);
         verdict.kinds().forEach(Journal::kind);
     }
 
-    /** The notes go last first, since only the first may be a handler's own text, with no full stop. */
     private static TaskTrouble trouble(Move move) {
-        String reason = move.notes().stream()
-                .map(Note::message)
+        return new TaskTrouble(
+                move.task().id(), move.task().queue(), move.task().kind(), lastFirst(move.notes(), Note::message));
+    }
+
+    /** In this order, since only the first may be a handler's own text, with no full stop. */
+    private static String lastFirst(List<Note> notes, Function<Note, String> text) {
+        return notes.stream()
+                .map(text)
                 .reduce((earlier, later) -> later + " " + earlier)
                 .orElse("");
-        return new TaskTrouble(
-                move.task().id(), move.task().queue(), move.task().kind(), reason);
+    }
+
+    private static String text(Note note) {
+        String trace = note.stackTrace();
+        if (trace == null) {
+            return note.message();
+        }
+        return trace.startsWith(note.message()) ? trace : note.message() + "\n" + trace;
+    }
+
+    private static String how(Death.Cause cause) {
+        return switch (cause) {
+            case LOCK_FREED -> "its process exited or was killed";
+            case LEASE_EXPIRED -> "it was silent for its whole lease";
+            case OUT_OF_MEMORY -> "it ran out of memory";
+            case EXIT_CALLED -> "a handler called System.exit";
+        };
     }
 
     private static void log(Level level, long taskId, String kind, String text) {

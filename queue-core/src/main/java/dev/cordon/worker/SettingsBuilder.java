@@ -1,15 +1,14 @@
 package dev.cordon.worker;
 
 import dev.cordon.BatchStatus;
-import dev.cordon.Batches;
 import dev.cordon.Handler;
 import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.policy.Liveness;
 import dev.cordon.spi.KindSettings;
-import dev.cordon.text.Printable;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.lang.management.ManagementFactory;
@@ -31,7 +30,7 @@ final class SettingsBuilder implements WorkerBuilder {
     private static final int HEAP_PER_HELD_BYTE = 16;
 
     private final Driver driver;
-    private final Batches batches;
+    private final WorkQueue queue;
     private final Function<WorkerSettings, Blueprint> blueprint;
     private final Map<String, Binding<?>> bindings = new TreeMap<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
@@ -45,8 +44,8 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(Driver driver, Batches batches, Function<WorkerSettings, Blueprint> blueprint) {
-        this.batches = batches;
+    SettingsBuilder(Driver driver, WorkQueue queue, Function<WorkerSettings, Blueprint> blueprint) {
+        this.queue = queue;
         this.driver = driver;
         this.blueprint = blueprint;
     }
@@ -133,20 +132,17 @@ final class SettingsBuilder implements WorkerBuilder {
 
     @Override
     public WorkReport runUntilIdle() throws InterruptedException {
-        return driver.runUntilIdle(blueprint.apply(settings(null)));
+        return job(null).runUntilIdle();
     }
 
     @Override
     public BatchStatus runUntilEnded(String batch) throws InterruptedException {
-        driver.runUntilIdle(blueprint.apply(settings(find(batch).name())));
-        return find(batch);
+        return job(Objects.requireNonNull(batch, "batch")).runUntilEnded(batch);
     }
 
-    private BatchStatus find(String batch) {
-        return batches.find(batch)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "There is no batch %s. Create it with enqueueBatch first, and have it retained for longer than the worker takes to stop."
-                                .formatted(Printable.quoted(batch))));
+    private BatchJob job(@Nullable String batch) {
+        WorkerSettings settings = settings(batch);
+        return new BatchJob(queue, driver, blueprint.apply(settings), settings.scope());
     }
 
     private WorkerSettings settings(@Nullable String batch) {

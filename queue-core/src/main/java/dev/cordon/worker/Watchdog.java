@@ -35,7 +35,7 @@ final class Watchdog implements Step {
             } else if (context.ticker().hasPassed(run.timesOutAt())) {
                 run.stop(Outcome.TIMED_OUT);
             } else if (context.shutdown().isDrainOver()) {
-                run.stop(context.shutdown().afterDrain());
+                cutOff(run);
             } else {
                 next = Step.sooner(next, context.ticker().until(run.timesOutAt()));
             }
@@ -45,6 +45,13 @@ final class Watchdog implements Step {
             context.signals().lifecycle.raise();
         }
         return context.shutdown().hasBegun() ? watchShutdown(context.shutdown()) : next;
+    }
+
+    private void cutOff(Execution run) {
+        if (!run.isStopping() && run.outcome() == null) {
+            run.stop(context.shutdown().afterDrain());
+            context.journal().outlastedDrain(run.task(), context.settings().drainTimeout());
+        }
     }
 
     private Duration watchShutdown(Shutdown shutdown) {

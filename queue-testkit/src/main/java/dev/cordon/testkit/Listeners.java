@@ -32,8 +32,8 @@ final class Listeners implements Monitor {
     }
 
     @Override
-    public void onFailure(TaskTrouble task) {
-        tell(listener -> listener.onFailure(task));
+    public void onFinalFailure(TaskTrouble task) {
+        tell(listener -> listener.onFinalFailure(task));
     }
 
     private void tell(Consumer<QueueListener> event) {

@@ -167,7 +167,8 @@ class FlowControlTest {
                 .isThrownBy(() -> FETCH.maxRunning(0))
                 .withMessageContaining("maxRunning");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Batch.named("b").then(FETCH.task("hi").uniqueBy("k")))
+                .isThrownBy(() ->
+                        test.enqueueBatch(Batch.named("b").then(FETCH.task("hi").uniqueBy("k")), List.of()))
                 .withMessageContaining("follow-up");
     }
 
@@ -202,7 +203,7 @@ class FlowControlTest {
 
     @ParameterizedTest
     @CsvSource({"fetch, true, OPEN", "fetch, false, FAILED", "report, false, SUCCEEDED"})
-    void aJobExitsWithOneIfATaskOrTheFollowUpGoesWrong(String kind, boolean kills, BatchStatus.State state)
+    void aJobAsksForAttentionIfATaskOrTheFollowUpGoesWrong(String kind, boolean kills, BatchStatus.State state)
             throws InterruptedException {
         test.enqueueBatch(Batch.named("crawl").then(REPORT.task("report")), List.of(FETCH.task("/")));
         Runs<String> runs = test.runsOf(TaskKind.of(kind, String.class));
@@ -215,7 +216,7 @@ class FlowControlTest {
         BatchStatus result =
                 test.worker().handle(FETCH, note).handle(REPORT, note).runUntilEnded("crawl");
 
-        assertThat(result).extracting(BatchStatus::state, BatchStatus::exitCode).containsExactly(state, 1);
+        assertThat(result).extracting(BatchStatus::state, BatchStatus::exitCode).containsExactly(state, 65);
     }
 
     @Test

@@ -312,7 +312,7 @@ class TestQueueTest {
         test.enqueue(FETCH.task(new Fetch("a")).delayedBy(ofSeconds(50)));
         test.runsOf(FETCH).matching(fetch -> fetch.url().equals("huge")).crash();
 
-        assertThat(crawler().runUntilIdle()).isEqualTo(new WorkReport(1, 0, 1, 0, 0, true));
+        assertThat(crawler().runUntilIdle()).isEqualTo(new WorkReport(1, 0, 1, 0, 0, false));
     }
 
     @Test
@@ -447,7 +447,7 @@ class TestQueueTest {
             }
 
             @Override
-            public void onFailure(TaskTrouble task) {
+            public void onFinalFailure(TaskTrouble task) {
                 throw new AssertionError("gave up " + task.taskId());
             }
         });

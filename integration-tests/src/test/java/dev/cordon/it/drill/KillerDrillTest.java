@@ -170,7 +170,7 @@ class KillerDrillTest extends Drill {
         Supervisor job = startWorker(EXIT_ON_OOM, SHORT_WAITS, "-Dbatch=true");
         waitUntil(() -> job.exitCodes().size() >= 4);
 
-        assertThat(job.exitCodes()).startsWith(3, 3, 3, 1);
+        assertThat(job.exitCodes()).startsWith(3, 3, 3, 65);
         assertThat(status(killer).state()).isEqualTo(QUARANTINED);
         assertThat(count(SUCCEEDED)).isEqualTo(20);
     }

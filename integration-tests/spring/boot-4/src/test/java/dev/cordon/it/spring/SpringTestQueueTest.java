@@ -189,7 +189,7 @@ class SpringTestQueueTest {
         QueueListener pager(Post post, WorkQueue needed) {
             return new QueueListener() {
                 @Override
-                public void onFailure(TaskTrouble task) {
+                public void onFinalFailure(TaskTrouble task) {
                     post.seen().add("heard of " + task.kind());
                 }
             };
