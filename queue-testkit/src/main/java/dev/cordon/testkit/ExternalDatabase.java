@@ -19,6 +19,11 @@ final class ExternalDatabase implements TestDatabase {
                     + "Use jdbc:postgresql://host:port/database?user=name&password=secret");
         }
         this.jdbcUrl = jdbcUrl;
+        try {
+            dataSource().getConnection().close();
+        } catch (SQLException e) {
+            throw new IllegalStateException("Could not connect to the test database: " + e.getMessage(), e);
+        }
     }
 
     @Override

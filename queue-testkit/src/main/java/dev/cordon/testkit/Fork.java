@@ -39,10 +39,10 @@ public final class Fork<T> {
 
     private final Task<T> task;
     private final PortableHandler<? super T> handler;
-    private final List<String> jvmOptions = new ArrayList<>(List.of("-XX:+ExitOnOutOfMemoryError"));
+    private final List<String> jvmOptions = new ArrayList<>();
     private String heap = "64m";
     private CodecFactory codec = JacksonCodec::new;
-    private Duration timeLimit;
+    private Duration timeout;
 
     /**
      * A handler that can be sent to another JVM: a lambda or method reference that captures only serializable values.
@@ -58,7 +58,7 @@ public final class Fork<T> {
     private Fork(Task<T> task, PortableHandler<? super T> handler) {
         this.task = task;
         this.handler = Objects.requireNonNull(handler, "handler");
-        this.timeLimit = Collections.min(List.of(task.kind().timeout(), DEFAULT_LIMIT));
+        this.timeout = Collections.min(List.of(task.kind().timeout(), DEFAULT_LIMIT));
     }
 
     public static <T> Fork<T> of(Task<T> task, PortableHandler<? super T> handler) {
@@ -78,8 +78,8 @@ public final class Fork<T> {
     }
 
     /** How long the decoder and the handler may take: by default a minute, or the kind's timeout if that is shorter. */
-    public Fork<T> timeLimit(Duration limit) {
-        this.timeLimit = Require.positive("timeLimit", limit);
+    public Fork<T> timeout(Duration limit) {
+        this.timeout = Require.positive("timeout", limit);
         return this;
     }
 
@@ -111,7 +111,7 @@ public final class Fork<T> {
                     .start();
             try (child) {
                 awaitStart(child, files);
-                ended = child.awaitEnd(timeLimit);
+                ended = child.awaitEnd(timeout);
             }
             return result(files, ended, child.exitCodes().get(0));
         } catch (IOException e) {
@@ -138,7 +138,7 @@ public final class Fork<T> {
                 .orElseGet(() -> ended
                         ? ForkedJvm.Report.ofDeath(exitCode, output)
                         : new ForkedJvm.Report(
-                                ForkResult.Outcome.TIMED_OUT, "It was killed after " + Units.time(timeLimit) + "."));
+                                ForkResult.Outcome.TIMED_OUT, "It was killed after " + Units.time(timeout) + "."));
         return new ForkResult(report.outcome(), report.detail(), output);
     }
 }

@@ -18,7 +18,7 @@ public record ForkResult(Outcome outcome, String detail, String output) {
         /** It threw a {@link dev.cordon.PermanentFailure} or a {@link dev.cordon.SizeCapExceededException}. */
         FAILED_FOR_GOOD,
         SNOOZED,
-        /** It outlasted the time limit. */
+        /** It outlasted its timeout. */
         TIMED_OUT,
         /** A death: the JVM ran out of memory, or an {@link OutOfMemoryError} was thrown, even wrapped. */
         OUT_OF_MEMORY,

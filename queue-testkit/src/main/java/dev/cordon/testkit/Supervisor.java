@@ -221,7 +221,10 @@ public final class Supervisor implements AutoCloseable {
             return jvmOptions("-Xmx" + JavaCommand.checkedHeap(size));
         }
 
-        /** Adds JVM options. They override the defaults, which favour a quick start: C1 only and the serial collector. */
+        /**
+         * Adds JVM options. They override the defaults: {@code -XX:+ExitOnOutOfMemoryError}, which a worker should have, and
+         * for a quick start, C1 only and the serial collector.
+         */
         public Builder jvmOptions(String... options) {
             jvmOptions.addAll(List.of(options));
             return this;

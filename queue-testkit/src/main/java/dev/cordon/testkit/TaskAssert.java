@@ -7,16 +7,19 @@ import dev.cordon.WorkQueue;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Assertions on a task of any queue, as it is now. One that fails throws an {@link AssertionError} with its timeline. */
 public final class TaskAssert {
+    private final WorkQueue queue;
     private final TaskStatus task;
     private final List<TaskEvent> history;
 
-    private TaskAssert(TaskStatus task, List<TaskEvent> history) {
+    private TaskAssert(WorkQueue queue, TaskStatus task) {
+        this.queue = queue;
         this.task = task;
-        this.history = history;
+        this.history = queue.history(task.id());
     }
 
     public static TaskAssert assertThat(WorkQueue queue, long taskId) {
@@ -24,7 +27,7 @@ public final class TaskAssert {
                 .orElseThrow(() -> new AssertionError(
                         "There is no task %d. A task is removed when its kind's retention ends: by default 24 hours after it succeeds."
                                 .formatted(taskId)));
-        return new TaskAssert(task, queue.history(taskId));
+        return new TaskAssert(queue, task);
     }
 
     public TaskAssert is(TaskState state) {
@@ -88,7 +91,22 @@ public final class TaskAssert {
                         task.attempts(),
                         task.interruptions(),
                         task.endedAt().isPresent() ? "" : ", due at " + task.runAt()));
+        if (task.state() == TaskState.READY) {
+            whyItWaits().ifPresent(text::add);
+        }
         return new AssertionError(text.toString());
+    }
+
+    private Optional<String> whyItWaits() {
+        if (queue.workers().stream()
+                .noneMatch(worker ->
+                        worker.kinds().contains(task.kind()) && worker.queues().contains(task.queue()))) {
+            return Optional.of("No running worker handles \"%s\" in the queue \"%s\". Did you call start()?"
+                    .formatted(task.kind(), task.queue()));
+        }
+        return queue instanceof TestQueue
+                ? Optional.of("A TestQueue runs tasks only during runDue() and advance().")
+                : Optional.empty();
     }
 
     private static String line(Instant at, String type, String message) {

@@ -42,7 +42,11 @@ public sealed interface TestDatabase extends AutoCloseable
         return new ContainerDatabase();
     }
 
-    /** A database that is already running. Closing drops the schemas that {@link #newSchema()} named, and no others. */
+    /**
+     * A database that is already running. Closing drops the schemas that {@link #newSchema()} named, and no others.
+     *
+     * @throws IllegalStateException if it refuses a connection or cannot be reached
+     */
     static TestDatabase at(String jdbcUrl) {
         return new ExternalDatabase(jdbcUrl);
     }

@@ -26,6 +26,16 @@ class EmbeddedDatabaseTest {
     }
 
     @Test
+    void aUrlWithWrongCredentialsIsRefusedAtOnceWithTheCause() {
+        String url = database.jdbcUrl().replace("user=postgres", "user=stranger&password=hunter2");
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> TestDatabase.at(url))
+                .withMessageContainingAll("Could not connect", "stranger")
+                .withMessageNotContaining("hunter2");
+    }
+
+    @Test
     void aStopEndsSessionsAndTheServerReturnsAtTheSameAddressWithItsData() throws Exception {
         String url = database.jdbcUrl();
         Sql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1");

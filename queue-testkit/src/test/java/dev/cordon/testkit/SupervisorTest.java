@@ -68,11 +68,8 @@ class SupervisorTest {
 
     @Test
     void aLifeThatFillsItsHeapDiesAndIsRestarted() {
-        try (var child = Supervisor.of(FillsHeap.class)
-                .heap("16m")
-                .jvmOptions("-XX:+ExitOnOutOfMemoryError")
-                .maxRestarts(1)
-                .start()) {
+        try (var child =
+                Supervisor.of(FillsHeap.class).heap("16m").maxRestarts(1).start()) {
             awaitEnd(child);
 
             assertThat(child.exitCodes()).containsExactly(3, 3);
@@ -275,6 +272,7 @@ class SupervisorTest {
             Class<?> program = arguments[0].equals("out of memory") ? FillsHeap.class : Idles.class;
             Supervisor child = ready(Supervisor.of(program)
                     .heap("16m")
+                    .jvmOptions("-XX:-ExitOnOutOfMemoryError")
                     .log(Path.of(arguments[1]))
                     .start());
             if (arguments[0].equals("frozen")) {

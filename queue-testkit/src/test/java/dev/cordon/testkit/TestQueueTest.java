@@ -486,6 +486,19 @@ class TestQueueTest {
         assertThatThrownBy(() -> test.assertThat(99)).hasMessageStartingWith("There is no task 99.");
     }
 
+    @Test
+    void anAssertionOnATaskThatNeverRanSaysWhatIsMissing() {
+        long id = enqueue("a");
+        long elsewhere = test.enqueue(FETCH.task(new Fetch("b")).queue("bulk")).id();
+        assertThatThrownBy(() -> test.assertThat(id).is(SUCCEEDED)).hasMessageEndingWith("Did you call start()?");
+
+        startCrawler();
+
+        assertThatThrownBy(() -> test.assertThat(id).is(SUCCEEDED)).hasMessageEndingWith("runDue() and advance().");
+        assertThatThrownBy(() -> test.assertThat(elsewhere).is(SUCCEEDED))
+                .hasMessageContaining("No running worker handles \"fetch\" in the queue \"bulk\"");
+    }
+
     private long enqueue(String url) {
         return test.enqueue(FETCH.task(new Fetch(url))).id();
     }

@@ -123,7 +123,7 @@ final class CrawlStory {
     private Supervisor startWorker(long cap) {
         return Supervisor.of(CrawlerMain.class)
                 .heap(HEAP_MIB + "m")
-                .jvmOptions("-XX:+ExitOnOutOfMemoryError", OWN_SITE)
+                .jvmOptions(OWN_SITE)
                 .arguments(stage.jdbcUrl, Long.toString(cap))
                 .maxRestarts(200)
                 .start();

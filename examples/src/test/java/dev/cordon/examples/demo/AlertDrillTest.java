@@ -52,7 +52,7 @@ class AlertDrillTest {
 
             try (Supervisor crawler = Supervisor.of(CrawlerMain.class)
                     .heap("128m")
-                    .jvmOptions("-XX:+ExitOnOutOfMemoryError", CrawlStory.OWN_SITE)
+                    .jvmOptions(CrawlStory.OWN_SITE)
                     .arguments(stage.jdbcUrl, Long.toString(Long.MAX_VALUE), Integer.toString(metrics))
                     .start()) {
                 await().atMost(Duration.ofMinutes(4))

@@ -18,7 +18,7 @@ class ByteBudgetDrillTest extends Drill {
 
     @Test
     void largePayloadsPassThroughManySlotsAndASmallHeap() {
-        startWorker(EXIT_ON_OOM, "-Xmx256m", "-Dslots=100");
+        startWorker("-Xmx256m", "-Dslots=100");
         waitUntil(() -> count(SUCCEEDED) == 200 || exits() > 0);
 
         assertThat(exits()).isZero();
@@ -27,7 +27,7 @@ class ByteBudgetDrillTest extends Drill {
 
     @Test
     void withoutTheByteBudgetTheSameWorkerDies() {
-        Supervisor worker = startWorker(EXIT_ON_OOM, "-Xmx256m", "-Dslots=100", "-Dbytes=" + Long.MAX_VALUE);
+        Supervisor worker = startWorker("-Xmx256m", "-Dslots=100", "-Dbytes=" + Long.MAX_VALUE);
         waitUntil(() -> count(SUCCEEDED) == 200 || exits() > 0);
 
         assertThat(worker.exitCodes()).startsWith(3);

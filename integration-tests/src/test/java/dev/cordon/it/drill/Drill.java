@@ -25,7 +25,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** A queue of its own, and real worker JVMs under supervisors. Their logs are kept in target/drills. */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class Drill {
-    static final String EXIT_ON_OOM = "-XX:+ExitOnOutOfMemoryError";
+    static final String SURVIVE_OOM = "-XX:-ExitOnOutOfMemoryError";
     static final String SHORT_WAITS = "-Dheartbeat=200";
 
     private final String url = TestDatabase.shared().jdbcUrl();

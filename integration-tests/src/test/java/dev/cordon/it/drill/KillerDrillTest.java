@@ -22,7 +22,7 @@ class KillerDrillTest extends Drill {
     @Test
     void aTaskThatExhaustsTheHeapCostsThreeDeathsAtDefaultSettings() {
         long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
-        Supervisor worker = startWorker(EXIT_ON_OOM);
+        Supervisor worker = startWorker();
 
         assertContained(killer, Death.Cause.LOCK_FREED);
         assertThat(worker.exitCodes()).containsExactly(3, 3, 3);
@@ -36,7 +36,7 @@ class KillerDrillTest extends Drill {
     @Test
     void anOutOfMemoryErrorThatTheJvmSurvivesIsCountedTheSame() {
         long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
-        startWorker(SHORT_WAITS);
+        startWorker(SURVIVE_OOM, SHORT_WAITS);
 
         assertContained(killer, Death.Cause.OUT_OF_MEMORY);
         assertThat(exits()).isZero();
@@ -55,7 +55,7 @@ class KillerDrillTest extends Drill {
     @Test
     void threeWorkersLoseThreeLivesBetweenThem() {
         for (int i = 0; i < 3; i++) {
-            startWorker(EXIT_ON_OOM, SHORT_WAITS);
+            startWorker(SHORT_WAITS);
         }
         waitUntil(() -> queue.workers().size() == 3);
         long killer = aheadOfHealthyWork(Job.killer(Act.FILL_HEAP));
@@ -67,7 +67,7 @@ class KillerDrillTest extends Drill {
     @Test
     void aPayloadThatKillsTheDecoderIsCountedTheSame() {
         long killer = aheadOfHealthyWork(Job.lethalToDecode());
-        Supervisor worker = startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        Supervisor worker = startWorker(SHORT_WAITS);
 
         assertContained(killer, Death.Cause.LOCK_FREED);
         assertThat(exits()).isEqualTo(3);
@@ -101,7 +101,7 @@ class KillerDrillTest extends Drill {
         Schedule often = Schedule.every(Duration.ofMillis(100));
         queue.schedule("lethal", often, Job.WORK.task(Job.killer(Act.FILL_HEAP)));
         queue.schedule("healthy", often, Job.WORK.task(Job.healthy(0)));
-        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        startWorker(SHORT_WAITS);
 
         for (int deaths = 3; deaths <= 7; deaths++) {
             waitUntil(() -> count(QUARANTINED) == 1);
@@ -123,7 +123,7 @@ class KillerDrillTest extends Drill {
             enqueue(Job.WORK, apart, Job.healthy(100));
         }
         enqueue(Job.WORK, 400 - 5 * apart, Job.healthy(100));
-        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        startWorker(SHORT_WAITS);
         awaitNoWorkLeft();
 
         assertThat(queue.tasks().inState(QUARANTINED).list(500))
@@ -140,7 +140,7 @@ class KillerDrillTest extends Drill {
             enqueue(Job.WORK, 10, Job.killer(Act.FILL_HEAP));
             enqueue(Job.OTHER, 1, Job.healthy(100));
         }
-        startWorker(EXIT_ON_OOM, SHORT_WAITS);
+        startWorker(SHORT_WAITS);
 
         waitUntil(() -> stateOf(Job.WORK) == KindStatus.State.HELD);
         assertThat(queue.deaths()).hasSizeLessThanOrEqualTo(12);
@@ -155,7 +155,7 @@ class KillerDrillTest extends Drill {
     void aWorkerWhoseHeapStaysFullTakesNoMoreWorkAndBlamesNobodyElse() {
         enqueue(Job.killer(Act.LEAK));
         enqueue(Job.WORK, 20, Job.healthy(500));
-        Supervisor worker = startWorker(SHORT_WAITS, "-Dlease=2000");
+        Supervisor worker = startWorker(SURVIVE_OOM, SHORT_WAITS, "-Dlease=2000");
         waitUntil(() -> worker.output().contains("The heap is still full"));
 
         assertThat(queue.deaths()).hasSize(1);
@@ -167,7 +167,7 @@ class KillerDrillTest extends Drill {
     void aBatchJobUnderASupervisorEndsWithAnExitCodeThatTellsOfTheQuarantine() {
         long killer = enqueue(Job.killer(Act.FILL_HEAP));
         enqueue(Job.WORK, 20, Job.healthy(100));
-        Supervisor job = startWorker(EXIT_ON_OOM, SHORT_WAITS, "-Dbatch=true");
+        Supervisor job = startWorker(SHORT_WAITS, "-Dbatch=true");
         waitUntil(() -> job.exitCodes().size() >= 4);
 
         assertThat(job.exitCodes()).startsWith(3, 3, 3, 65);

@@ -12,7 +12,7 @@ class OverloadDrillTest extends Drill {
     void tasksThatOnlyExceedTheHeapTogetherCostAFewDeathsAndAllSucceed() {
         enqueue(Job.WORK, 40, Job.hungry(600));
 
-        Supervisor worker = startWorker(EXIT_ON_OOM, SHORT_WAITS, "-Dslots=10");
+        Supervisor worker = startWorker(SHORT_WAITS, "-Dslots=10");
         awaitNoWorkLeft();
 
         System.out.printf("The overload cost %d deaths%n", exits());

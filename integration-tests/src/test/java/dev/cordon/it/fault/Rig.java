@@ -74,7 +74,6 @@ final class Rig implements AutoCloseable {
     Supervisor startWorker(String url, List<String> options) {
         Supervisor worker = closing(Supervisor.of(ChoreWorker.class)
                 .heap("64m")
-                .jvmOptions("-XX:+ExitOnOutOfMemoryError")
                 .jvmOptions(options.toArray(String[]::new))
                 .arguments(url)
                 .maxRestarts(1000)
