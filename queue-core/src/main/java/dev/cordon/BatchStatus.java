@@ -9,7 +9,7 @@ import java.util.Optional;
  * @param cancelled tasks that were cancelled, or deleted before they ended
  * @param quarantined those of the unfinished tasks that are cooling down
  * @param stuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT held up} by a task that is
- *     quarantined or has failed
+ *     quarantined or has failed. Once it has ended, all that is left of it is its follow-up, and only being held up counts.
  * @param followUp its follow-up task, from the batch's end for as long as that task is stored
  */
 public record BatchStatus(
@@ -47,7 +47,7 @@ public record BatchStatus(
         boolean followUpFailed = followUp.filter(
                         task -> task.state() == TaskState.FAILED || task.state() == TaskState.QUARANTINED)
                 .isPresent();
-        return state() == State.SUCCEEDED && !followUpFailed ? ExitCodes.DONE : ExitCodes.NEEDS_ATTENTION;
+        return state() == State.SUCCEEDED && !followUpFailed && !stuck ? ExitCodes.DONE : ExitCodes.NEEDS_ATTENTION;
     }
 
     /** Whether it has ended, and how. */

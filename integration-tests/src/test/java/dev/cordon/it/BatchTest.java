@@ -12,6 +12,7 @@ import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -234,6 +235,23 @@ class BatchTest extends OnPostgres {
         assertThat(result.stuck()).isTrue();
         assertThat(result.succeeded()).isOne();
         assertThat(result.exitCode()).isEqualTo(65);
+    }
+
+    @Test
+    @Timeout(20)
+    void aJobReturnsWhenItsFollowUpWaitsBehindAFailedTask() throws InterruptedException {
+        TaskKind<String> ordered = TEXT.order(KeyOrder.STRICT);
+        queue.enqueueBatch(
+                Batch.named("job").then(ordered.task("report").flowKey("a")),
+                List.of(ordered.task("bad").flowKey("a")));
+
+        BatchStatus result = worker().handle(ordered, (text, run) -> {
+                    throw new PermanentFailure("no");
+                })
+                .runUntilEnded("job");
+
+        assertThat(result.stuck()).isTrue();
+        assertThat(result.followUp().map(BatchStatus.FollowUp::state)).hasValue(TaskState.READY);
     }
 
     private BatchStatus job() {

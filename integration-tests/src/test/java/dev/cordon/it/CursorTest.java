@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Worker;
-import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.BareStore;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.KindSettings;
@@ -61,16 +61,27 @@ class CursorTest extends OnPostgres {
     }
 
     @Test
-    void tasksRestoredFromAnotherServerDoNotHideNewOnes() {
-        enqueue(3, TEXT.task("restored"));
+    void tasksRestoredFromAnOlderServerKeepTheirPlacesAheadOfNewOnes() {
+        List<Long> ordinary = enqueue(10_050, TEXT.task("restored"));
+        long urgent = enqueue(TEXT.task("restored").priority(5));
+        long last = enqueue(TEXT.task("restored").priority(-5));
+        long other = enqueue(OTHER.task("restored"));
         sql.run("UPDATE cordon.ready SET xid = '999999999999'");
+        enqueue(TEXT.task("not claimed here").flowKey("a"));
+        long fresh = enqueue(TEXT.task("new"));
+        long freshAndLast = enqueue(TEXT.task("new").priority(-5));
         WorkerSession worker = join(1);
-        claim(worker, 1, 1);
-        claim(worker, 1, 1);
 
-        long fresh = enqueue(TEXT.task("hi"));
+        // They are moved 10,000 at a time, before each claim, whatever it takes.
+        claim(worker, 1, 0);
+        List<Long> claimed = new ArrayList<>();
+        for (int i = 0; i < 41; i++) {
+            claimed.addAll(claim(worker, 1, 249));
+        }
 
-        assertThat(claim(worker, 1, 5)).hasSize(2).contains(fresh);
+        assertThat(claimed.get(0)).isEqualTo(urgent);
+        assertThat(claimed.subList(1, 10_051)).isEqualTo(ordinary);
+        assertThat(claimed.subList(10_051, claimed.size())).containsExactly(other, fresh, last, freshAndLast);
     }
 
     /** The model is a sorted list of what has committed. */
@@ -135,9 +146,8 @@ class CursorTest extends OnPostgres {
     }
 
     private WorkerSession join(long id) {
-        WorkerSession session = closing(
-                closing(PostgresQueue.builder(database.jdbcUrl()).schema(schema).buildStore())
-                        .openSession(LEASE));
+        WorkerSession session =
+                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(LEASE));
         List<KindSettings> kinds =
                 List.of(KindSettings.of(TEXT).get(0), KindSettings.of(OTHER).get(0));
         session.roster()
@@ -149,7 +159,7 @@ class CursorTest extends OnPostgres {
     private static List<Long> claim(WorkerSession session, long worker, int slots) {
         return session
                 .dispatch()
-                .claim(worker, List.of("text", "other"), List.of(), List.of(new Demand("default", slots, 0, 1000)))
+                .claim(worker, List.of("text", "other"), List.of(), List.of(new Demand("default", slots, 0, 10_000)))
                 .stream()
                 .map(Claim::id)
                 .toList();

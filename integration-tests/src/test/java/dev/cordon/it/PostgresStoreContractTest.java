@@ -2,7 +2,7 @@ package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.BareStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.testkit.contract.StoreContract;
@@ -23,9 +23,7 @@ class PostgresStoreContractTest extends StoreContract {
 
     @Override
     protected TaskStore newStore() {
-        return PostgresQueue.builder(database.jdbcUrl())
-                .schema(database.newSchema())
-                .buildStore();
+        return BareStore.open(database.jdbcUrl(), database.newSchema());
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class ScheduleTest extends OnPostgres {
     private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
@@ -166,15 +167,16 @@ class ScheduleTest extends OnPostgres {
     }
 
     @Test
-    void aScheduleThatThisJvmCannotReadHoldsUpNoOther() {
+    @Timeout(30)
+    void aScheduleThatThisJvmCannotReadHoldsUpNeitherAnotherNorTheEndOfAJob() throws InterruptedException {
         queue.schedule("bad", Schedule.cron("* * * * * *", ZoneOffset.UTC), TEXT.task("hi"));
         sql.run("UPDATE cordon.schedule SET zone = 'Mars/Olympus', next_at = now()");
         queue.schedule("good", HOURLY, TEXT.task("hi"));
 
-        worker().handle(TEXT, (text, run) -> {}).start();
+        worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
 
-        waitUntil(() ->
-                queue.tasks().ofSchedule("good").inState(TaskState.SUCCEEDED).count() == 1);
+        assertThat(queue.tasks().ofSchedule("good").inState(TaskState.SUCCEEDED).count())
+                .isOne();
     }
 
     @Test

@@ -87,7 +87,7 @@ class SchemaTest {
         DataSource application = newUser();
         assertThatThrownBy(() -> builder(application).migrate(false).build())
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("is not installed", "V1__engine.sql");
+                .hasMessageContainingAll("is not installed", "V1__initial_schema.sql");
         assertThatThrownBy(() -> builder(application).build())
                 .isInstanceOf(StoreException.class)
                 .hasMessageContainingAll("permission denied", "installSql");
@@ -130,13 +130,35 @@ class SchemaTest {
     }
 
     @Test
-    void aNewerSchemaIsUsedIfItOnlyAddedAndRefusedOtherwise() throws Exception {
-        builder(database.dataSource()).build().close();
-        sql.run("INSERT INTO cordon.schema_version VALUES (998, 1)");
-        assertWorks(builder(database.dataSource()));
+    void aPublicationOfAllTablesForbidsNoUpdateOrDelete() {
+        sql.run("CREATE DATABASE cordon");
+        PGSimpleDataSource published = (PGSimpleDataSource) database.dataSource();
+        published.setDatabaseName(schema);
+        Psql there = new Psql(published, schema);
+        there.run("CREATE PUBLICATION everything FOR ALL TABLES");
+        builder(published).build().close();
 
-        sql.run("INSERT INTO cordon.schema_version VALUES (999, 999)");
-        assertThatThrownBy(() -> builder(database.dataSource()).build()).hasMessageContaining("Upgrade Cordon");
+        assertThat(there.run("SELECT tablename FROM pg_publication_tables"))
+                .contains("success", "tally")
+                .allSatisfy(table -> there.run("DELETE FROM cordon." + table));
+    }
+
+    @Test
+    void recoveryInARestoredCopyEndsNoTransactionOfTheOriginal() throws Exception {
+        sql.run("CREATE DATABASE cordon");
+        PGSimpleDataSource copy = (PGSimpleDataSource) database.dataSource();
+        copy.setDatabaseName(schema);
+        builder(copy).build().close();
+        builder(database.dataSource()).build().close();
+
+        try (Connection handler = database.dataSource().getConnection()) {
+            handler.setAutoCommit(false);
+            sql.run(handler, "SELECT pg_advisory_xact_lock_shared(0, 7)"); // As the fence marks a run of worker 7.
+
+            assertThat(new Psql(copy, schema).value("SELECT cordon.end_transactions(7)"))
+                    .isEqualTo("f");
+            assertThat(sql.value("SELECT cordon.end_transactions(7)")).isEqualTo("t");
+        }
     }
 
     @Test

@@ -92,12 +92,11 @@ final class Census {
     /** It is never larger than what the workers hold. */
     private static final Part RUNNING = new Part("running", "'running'", """
             SELECT queue, kind, 'running' AS state, count(*) AS tasks, sum(payload_bytes) AS bytes, false AS cut, NULL::timestamptz AS due_since
-            FROM (SELECT * FROM cordon.running ORDER BY task_id) walked GROUP BY 1, 2
+            FROM (SELECT queue, kind, payload_bytes FROM cordon.running ORDER BY task_id) walked GROUP BY 1, 2
             """);
 
-    /** Skips through ended_by_age from one kind to the next, and walks ended_in_failure. Both go newest first. */
-    private static final Part ENDED =
-            new Part("ended", "CASE state WHEN 'failed' THEN 'failed' ELSE 'history' END", """
+    /** Skips through ended_by_age from one kind to the next. */
+    static final String KINDS_IN_HISTORY = """
             WITH RECURSIVE line AS (
                 (SELECT cordon.digest('', kind) AS digest FROM cordon.ended WHERE state <> 'failed' ORDER BY 1 DESC LIMIT 1)
                 UNION ALL
@@ -105,7 +104,11 @@ final class Census {
                     SELECT cordon.digest('', kind) FROM cordon.ended
                     WHERE state <> 'failed' AND cordon.digest('', kind) < line.digest ORDER BY 1 DESC LIMIT 1) next
             )
-            """ + SHARE + """
+            """;
+
+    /** Walks ended_by_age for each kind, and ended_in_failure. Both go newest first. */
+    private static final Part ENDED = new Part(
+            "ended", "CASE state WHEN 'failed' THEN 'failed' ELSE 'history' END", KINDS_IN_HISTORY + SHARE + """
             SELECT counted.*, NULL::timestamptz AS due_since FROM line, LATERAL (
                 SELECT queue, kind, 'history' AS state, count(*) AS tasks, sum(payload_bytes) AS bytes,
                        sum(count(*)) OVER () >= (TABLE share) AS cut

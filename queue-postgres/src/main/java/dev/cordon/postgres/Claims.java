@@ -120,6 +120,9 @@ final class Claims {
     private Line.@Nullable Link link;
     private long sweptAt;
 
+    /** Whether the server may be another than before, and its restored tasks have yet to be dealt with. */
+    private boolean newServer;
+
     Claims(Line line, Schema schema) {
         this.line = line;
         this.claim = new HotQuery(schema, CLAIM);
@@ -142,15 +145,25 @@ final class Claims {
     }
 
     List<Claim> claim(long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
-        return line.statement(handle -> {
-            // A server that has failed over may give out the same transaction ids again.
-            if (link == null || !link.equals(line.link()) || System.nanoTime() - sweptAt > SWEEP.toNanos()) {
-                cursors.reset();
-                link = line.link();
-                sweptAt = System.nanoTime();
-            }
-            return claim(handle, worker, kinds, quick, demands);
-        });
+        meetServer();
+        if (System.nanoTime() - sweptAt > SWEEP.toNanos()) {
+            sweep();
+        }
+        return line.statement(handle -> claim(handle, worker, kinds, quick, demands));
+    }
+
+    /** A new connection may reach another server, which has failed over or been restored, and so has other transaction ids. */
+    void meetServer() {
+        if (newServer || link == null || !link.equals(line.link())) {
+            newServer = line.statement(RestoredTasks::moveToFront);
+            link = line.link();
+            sweep();
+        }
+    }
+
+    private void sweep() {
+        cursors.reset();
+        sweptAt = System.nanoTime();
     }
 
     private List<Claim> claim(
@@ -189,6 +202,7 @@ final class Claims {
         Long[] xids = Sql.array(row, "head_xids", Long[].class);
         Long[] ids = Sql.array(row, "head_ids", Long[].class);
         if (!cursors.follow(snapshot)) {
+            newServer = true;
             return;
         }
         for (int i = 0; i < numbers.length; i++) {

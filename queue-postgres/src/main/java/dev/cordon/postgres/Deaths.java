@@ -63,10 +63,11 @@ final class Deaths {
 
     /** Walks the log from its end, then death_task's primary key. */
     static List<Crowd> crowds(Handle handle, Scope scope, Duration within) {
-        return Surveys.query(handle, """
-                        SELECT held.*, survived IS NOT NULL AS survived,
+        return Sql.query(handle, """
+                        SELECT held.queue, held.tasks, survived IS NOT NULL AS survived,
                                extract(epoch FROM now() - started_at) AS joined_ago, extract(epoch FROM now() - last_heartbeat) AS died_ago
-                        FROM (SELECT * FROM cordon.death ORDER BY id DESC LIMIT 1000) d, LATERAL (
+                        FROM (SELECT id, started_at, last_heartbeat, noticed_at, culprit, survived FROM cordon.death
+                              ORDER BY id DESC LIMIT 1000) d, LATERAL (
                             SELECT queue, count(*) AS tasks FROM cordon.death_task
                             WHERE death_id = d.id AND NOT alone AND queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                             GROUP BY queue) held
@@ -90,14 +91,17 @@ final class Deaths {
                 .mapTo(long.class)
                 .list();
         Map<Long, List<Death.HeldTask>> tasks = handle.createQuery("""
-                        SELECT *, extract(epoch FROM age) AS age_seconds FROM cordon.death_task
-                        WHERE death_id = ANY (:ids) ORDER BY death_id, task_id
+                        SELECT death_id, task_id, queue, kind, payload_bytes, alone, extract(epoch FROM age) AS age_seconds
+                        FROM cordon.death_task WHERE death_id = ANY (:ids) ORDER BY death_id, task_id
                         """)
                 .bindArray("ids", Long.class, ids)
                 .map((row, context) -> Map.entry(row.getLong("death_id"), heldTask(row)))
                 .collect(Collectors.groupingBy(
                         Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
-        return handle.createQuery("SELECT * FROM cordon.death WHERE id = ANY (:ids) ORDER BY id DESC")
+        return handle.createQuery("""
+                        SELECT id, worker, host, pid, cause, last_heartbeat, noticed_at, heap_used, heap_max, culprit
+                        FROM cordon.death WHERE id = ANY (:ids) ORDER BY id DESC
+                        """)
                 .bindArray("ids", Long.class, ids)
                 .map((row, context) -> death(row, tasks.getOrDefault(row.getLong("id"), List.of())))
                 .list();

@@ -10,17 +10,10 @@ import org.jdbi.v3.core.Handle;
 /** Counts the tasks that ended in each step of time. It reads those rows alone, and locks nothing. */
 final class Endings {
     /**
-     * Skips through ended_by_age from one kind to the next, and walks ended_in_failure. A task that ages from later than
+     * Walks ended_by_age for each kind, and ended_in_failure. A task that ages from later than
      * its end, because it holds a key, has outlived its retention and is left out as if it were gone.
      */
-    private static final String COUNT = """
-            WITH RECURSIVE line AS (
-                (SELECT cordon.digest('', kind) AS digest FROM cordon.ended WHERE state <> 'failed' ORDER BY 1 DESC LIMIT 1)
-                UNION ALL
-                SELECT next.* FROM line, LATERAL (
-                    SELECT cordon.digest('', kind) FROM cordon.ended
-                    WHERE state <> 'failed' AND cordon.digest('', kind) < line.digest ORDER BY 1 DESC LIMIT 1) next
-            )
+    private static final String COUNT = Census.KINDS_IN_HISTORY + """
             SELECT start,
                    (SELECT coalesce(sum((
                         SELECT count(*) FILTER (WHERE state = 'succeeded' AND ended_at = aged_from) FROM cordon.ended

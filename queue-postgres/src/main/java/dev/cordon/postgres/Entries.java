@@ -1,37 +1,21 @@
 package dev.cordon.postgres;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.TaskState;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Standing;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
-import org.jspecify.annotations.Nullable;
 
-/** Locks tasks and reads them as policies see them, and writes the column {@code trouble}. */
+/** Locks tasks and reads them as policies see them. */
 final class Entries {
-    private static final ObjectMapper JSON =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-    private static final Trouble NONE = new Trouble(0, 0, false, List.of());
-
     private Entries() {}
-
-    /** The stored form: its names are part of the schema. */
-    record Trouble(int failures, int quarantines, boolean convicted, List<StoredStrike> strikes) {}
-
-    record StoredStrike(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
 
     /** The tables that say where a task is. */
     enum Table {
@@ -69,7 +53,8 @@ final class Entries {
     /** By id, and by primary key throughout. */
     static List<Entry> read(Handle handle, Collection<Long> ids) {
         return handle.createQuery("""
-                        SELECT p.*, t.*, extract(epoch FROM p.run_at - now()) AS due_in,
+                        SELECT p.task_id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
+                               t.queue, t.kind, t.payload_bytes, extract(epoch FROM p.run_at - now()) AS due_in,
                                EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
                                p.state = 'running' AND t.keyed
                                    AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = p.task_id OFFSET 0) AS superseded,
@@ -89,11 +74,6 @@ final class Entries {
     }
 
     private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
-        Trouble trouble = parse(row.getString("trouble"));
-        List<Standing.Strike> strikes = trouble.strikes().stream()
-                .map(s -> new Standing.Strike(
-                        s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
-                .toList();
         return new Entry(
                 row.getLong("task_id"),
                 row.getString("queue"),
@@ -103,37 +83,11 @@ final class Entries {
                 Sql.word(row, "lane", Lane.class),
                 Sql.seconds(row, "due_in"),
                 Sql.word(row, "reason", Move.Reason.class),
-                new Standing(
-                        row.getInt("attempts"),
-                        trouble.failures(),
-                        trouble.quarantines(),
-                        row.getInt("interruptions"),
-                        trouble.convicted(),
-                        strikes),
+                Trouble.standing(row),
                 row.getBoolean("recurring"),
                 row.getBoolean("cancelled"),
                 row.getBoolean("superseded"),
                 row.getBoolean("advanced"),
                 row.getInt("recent_deaths"));
-    }
-
-    static @Nullable String trouble(Standing standing) {
-        List<StoredStrike> strikes = standing.strikes().stream()
-                .map(s -> new StoredStrike(s.era(), s.age().toMillis(), s.alone(), s.accused(), s.pardoned()))
-                .toList();
-        Trouble trouble = new Trouble(standing.failures(), standing.quarantines(), standing.convicted(), strikes);
-        try {
-            return trouble.equals(NONE) ? null : JSON.writeValueAsString(trouble);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static Trouble parse(@Nullable String json) {
-        try {
-            return json == null ? NONE : JSON.readValue(json, Trouble.class);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

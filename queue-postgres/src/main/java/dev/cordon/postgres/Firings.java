@@ -27,8 +27,11 @@ final class Firings {
     private static final Logger log = LoggerFactory.getLogger(Firings.class);
     private static final int FIRED_AT_ONCE = 200;
 
-    /** Reads one entry of schedule_by_time for each kind and queue, however many schedules there are. */
-    private static final String NEXT_DUE = """
+    /**
+     * The seconds until this worker can fire a schedule. It reads one entry of schedule_by_time for each kind and queue, however
+     * many schedules there are.
+     */
+    static final String NEXT_DUE = """
             SELECT extract(epoch FROM min(due_at) - now()) AS next_due
             FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                 SELECT due_at FROM cordon.schedule
@@ -54,7 +57,9 @@ final class Firings {
                 UPDATE cordon.schedule
                 SET task_id = nextval('cordon.task_id'), next_at = :next, triggered_at = NULL, last_fire_time = :fireTime,
                     revised = false
-                WHERE name = :name RETURNING *
+                WHERE name = :name
+                RETURNING name, task_id, last_fire_time, queue, kind, priority, flow_key, payload,
+                          lane, suspicion, interruptions, cools_until, trouble
             ), stored AS (
                 INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, schedule, fire_time, flow_key, payload)
                 SELECT task_id, now(), length(payload), priority, queue, kind, name, last_fire_time, flow_key, payload FROM fired
@@ -123,7 +128,8 @@ final class Firings {
         }
     }
 
-    private Query query(Handle handle, String sql, Scope scope) {
-        return Surveys.query(handle, sql, scope).bindArray("unreadable", String.class, unreadable);
+    /** For a statement that holds {@link #NEXT_DUE}, or otherwise leaves the unreadable schedules out. */
+    Query query(Handle handle, String sql, Scope scope) {
+        return Sql.query(handle, sql, scope).bindArray("unreadable", String.class, unreadable);
     }
 }

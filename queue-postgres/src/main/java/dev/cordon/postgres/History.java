@@ -40,7 +40,8 @@ final class History {
     }
 
     static List<TaskEvent> read(Handle handle, long taskId) {
-        return handle.createQuery("SELECT * FROM cordon.event WHERE task_id = :task ORDER BY id")
+        return handle.createQuery(
+                        "SELECT at, type, message, stack_trace, worker FROM cordon.event WHERE task_id = :task ORDER BY id")
                 .bind("task", taskId)
                 .map((row, context) -> new TaskEvent(
                         Sql.instant(row, "at"),

@@ -62,14 +62,7 @@ final class Holdups {
     Holdups(Handle handle) {
         this.handle = handle;
         this.gates = handle.createQuery("SELECT *, now() FROM (" + Kinds.SELECT + ") k")
-                .map((row, context) -> new PostgresGate(
-                        handle,
-                        0,
-                        row.getString("name"),
-                        Sql.list(row, "names", String[].class),
-                        Kinds.limits(row),
-                        row.getBoolean("on_trial"),
-                        Sql.instant(row, "now")))
+                .map((row, context) -> PostgresGate.of(handle, 0, row))
                 .filter(gate -> Runnables.canHoldBack(gate.limits()))
                 .collect(Collectors.toMap(PostgresGate::kind, gate -> gate));
     }

@@ -24,7 +24,10 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 /** The table of kinds. Whoever locks several of its rows does so in the order of their names' bytes. */
 final class Kinds {
     static final String SELECT = """
-            SELECT *, extract(epoch FROM failure_cool_down) AS failure_seconds,
+            SELECT name, names, queue, max_payload_bytes, max_running, max_running_per_key, rate_starts, key_rate_starts, key_order,
+                   quarantine_after_failures, quarantine_after_interruptions, give_up_after_quarantines,
+                   deaths, fresh_deaths, holds, on_trial, last_era, held_until,
+                   extract(epoch FROM failure_cool_down) AS failure_seconds,
                    extract(epoch FROM interruption_cool_down) AS interruption_seconds,
                    extract(epoch FROM greatest(held_until, now()) - now()) AS held_for,
                    extract(epoch FROM rate_period) AS rate_seconds, extract(epoch FROM key_rate_period) AS key_rate_seconds

@@ -130,8 +130,11 @@ final class Line {
         try {
             boolean direct = Source.isDirect(handle.getConnection());
             Link open = new Link(handle, direct, direct ? SessionSettings.apply(handle, settings, false) : Map.of());
-            // This also fails on a server that is read-only now.
-            inTransaction(open, h -> h.execute("INSERT INTO cordon.uptime DEFAULT VALUES ON CONFLICT DO NOTHING"));
+            inTransaction(open, opened -> {
+                Versions.requireUsable(opened);
+                // This also fails on a server that is read-only now.
+                return opened.execute("INSERT INTO cordon.uptime DEFAULT VALUES ON CONFLICT DO NOTHING");
+            });
             link = open;
             return open;
         } catch (SQLException | RuntimeException | Error e) {

@@ -5,18 +5,14 @@ import dev.cordon.migrations.Migration;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Installs, upgrades or checks the schema. The scripts record their own versions, so a schema that was installed by
- * hand counts as much as one that was installed here, and a current one costs two reads and no lock.
+ * Installs or upgrades the schema. The scripts record their own versions, so a schema that was installed by
+ * hand counts as much as one that was installed here. One that is current, or newer, is only read.
  */
 record Migrator(Database database, Schema schema) {
-    private static final int OLDEST_SERVER = 14;
-    private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
-
     /** The scripts after the given version, as one. */
     static String script(Schema schema, int installed) {
         return pending(installed).stream()
@@ -25,7 +21,7 @@ record Migrator(Database database, Schema schema) {
     }
 
     void prepare(boolean migrate) {
-        int installed = database.call(this::installedVersion);
+        int installed = database.call(handle -> Versions.installed(handle, schema));
         if (installed >= Migration.latestVersion()) {
             return;
         }
@@ -55,52 +51,10 @@ record Migrator(Database database, Schema schema) {
     private boolean migrate(Handle handle) {
         handle.execute("SELECT pg_advisory_xact_lock(hashtext('Cordon'), hashtext(?))", schema.name());
         try (Statement statement = handle.getConnection().createStatement()) {
-            return statement.execute(script(schema, installedVersion(handle)));
+            return statement.execute(script(schema, Versions.installed(handle, schema)));
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
-    }
-
-    private int installedVersion(Handle handle) {
-        boolean present = handle.createQuery("""
-                        SELECT current_setting('server_version_num')::int / 10000 AS server,
-                               current_setting('server_encoding') AS encoding,
-                               EXISTS (SELECT FROM pg_tables WHERE schemaname = :schema AND tablename = 'schema_version') AS present
-                        """)
-                .bind("schema", schema.name())
-                .map((row, context) -> {
-                    checkServer(row.getInt("server"), row.getString("encoding"));
-                    return row.getBoolean("present");
-                })
-                .one();
-        if (!present) {
-            return 0;
-        }
-        return handle.createQuery(
-                        "SELECT version, oldest_user FROM cordon.schema_version ORDER BY version DESC LIMIT 1")
-                .map((row, context) -> usable(row.getInt("version"), row.getInt("oldest_user")))
-                .one();
-    }
-
-    private static void checkServer(int version, String encoding) {
-        if (version < OLDEST_SERVER) {
-            throw new StoreException(
-                    "The server is PostgreSQL %d; Cordon needs %d or later.".formatted(version, OLDEST_SERVER));
-        }
-        if (!ENCODINGS.contains(encoding)) {
-            throw new StoreException(
-                    "The database's encoding is %s, which cannot store every key and error. Use a UTF8 database."
-                            .formatted(encoding));
-        }
-    }
-
-    private int usable(int version, int oldestUser) {
-        if (oldestUser > Migration.latestVersion()) {
-            throw new StoreException(
-                    "Schema \"%s\" is at version %d, which this library (version %d) cannot use. Upgrade Cordon."
-                            .formatted(schema.name(), version, Migration.latestVersion()));
-        }
-        return version;
     }
 
     private static List<Migration> pending(int installed) {

@@ -140,6 +140,6 @@ record Mover(boolean notifications) {
         return batch.bind("id", move.task().id())
                 .bind("attempts", move.standing().attempts())
                 .bind("interruptions", move.standing().interruptions())
-                .bind("trouble", Entries.trouble(move.standing()));
+                .bind("trouble", Trouble.json(move.standing()));
     }
 }

@@ -21,7 +21,7 @@ final class Overviews {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     private static final String LIVE =
-            "(SELECT * FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now())";
+            "(SELECT id, queues, kinds, stuck_runs FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now())";
 
     /** What is known of each queue and kind besides its counts. It skips through success_by_time from the newest row of each. */
     private static final String WORKLOADS = """
@@ -37,7 +37,8 @@ final class Overviews {
                 UNION ALL
                 SELECT queue, kind, at, NULL, NULL, NULL FROM last_success
                 UNION ALL
-                SELECT queue, kind, NULL, claimed_at, NULL, NULL FROM (SELECT * FROM cordon.running ORDER BY task_id) r
+                SELECT queue, kind, NULL, claimed_at, NULL, NULL
+                FROM (SELECT queue, kind, claimed_at, worker_id FROM cordon.running ORDER BY task_id) r
                 WHERE worker_id = ANY (ARRAY(SELECT id FROM live WHERE stuck_runs = 0))
                 UNION ALL
                 SELECT queue, kind, NULL, NULL, count(*), min(due_at) FROM cordon.schedule WHERE due_at <= now()

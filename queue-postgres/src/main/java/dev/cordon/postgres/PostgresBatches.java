@@ -12,7 +12,9 @@ import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresBatches(Database database, boolean notifications) implements BatchBook {
     private static final String SELECT = """
-            SELECT b.*, t.queue, t.kind, t.state FROM cordon.batches b
+            SELECT b.name, b.created_at, b.cancelled_at, b.ended_at, b.total, b.succeeded, b.failed, b.cancelled, b.quarantined,
+                   b.stuck, b.follow_up, t.queue, t.kind, t.state
+            FROM cordon.batches b
             LEFT JOIN LATERAL (SELECT queue, kind, state FROM cordon.tasks WHERE id = b.follow_up OFFSET 0) t ON true
             """;
 

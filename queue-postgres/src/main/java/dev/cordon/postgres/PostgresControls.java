@@ -72,7 +72,9 @@ record PostgresControls(Database database, Mover mover) implements Controls {
         return database.transaction(handle -> {
             if (paused) {
                 return handle.execute(
-                                "INSERT INTO cordon.pause VALUES (?, ?) ON CONFLICT DO NOTHING", Sql.word(what), name)
+                                "INSERT INTO cordon.pause (what, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                                Sql.word(what),
+                                name)
                         > 0;
             }
             mover.wake(handle);

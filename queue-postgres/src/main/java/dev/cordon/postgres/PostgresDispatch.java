@@ -17,7 +17,8 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mover) implements Dispatch {
+record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mover, Firings firings)
+        implements Dispatch {
     private static final String HOLD = """
             SELECT CASE
                 WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
@@ -42,6 +43,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
 
     @Override
     public <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule) {
+        claims.meetServer();
         return line.transaction(
                 handle -> PostgresGate.enter(handle, worker, kind).map(rule));
     }
@@ -115,7 +117,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     public void report(long worker, Map<Long, Progress> progress) {
         line.transaction(handle -> {
             try (PreparedBatch batch = handle.prepareBatch("""
-                    INSERT INTO cordon.progress
+                    INSERT INTO cordon.progress (task_id, done, total)
                     SELECT task_id, :done, :total FROM cordon.running
                     WHERE task_id = :task AND worker_id = :worker
                       AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
@@ -134,7 +136,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
 
     @Override
     public Survey survey(long worker, Scope scope, Collection<Long> taskIds) {
-        return line.statement(handle -> Surveys.survey(handle, worker, scope, taskIds));
+        return line.statement(handle -> Surveys.survey(handle, worker, scope, taskIds, firings));
     }
 
     @Override
@@ -146,7 +148,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
 
     @Override
     public boolean hasWork(Scope scope, Duration horizon) {
-        return line.statement(handle -> Surveys.hasWork(handle, scope, horizon));
+        return line.statement(handle -> Surveys.hasWork(handle, scope, horizon, firings));
     }
 
     @Override

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -106,15 +105,20 @@ record PostgresGate(
         return handle.createQuery(ENTER)
                 .bind("worker", worker)
                 .bind("kind", kind)
-                .<Gate>map((row, context) -> new PostgresGate(
-                        handle,
-                        worker,
-                        kind,
-                        Sql.list(row, "names", String[].class),
-                        Kinds.limits(row),
-                        row.getBoolean("on_trial"),
-                        Sql.instant(row, "now")))
+                .<Gate>map((row, context) -> of(handle, worker, row))
                 .findOne();
+    }
+
+    /** From a row with the columns of {@link Kinds#SELECT}, and {@code now}. */
+    static PostgresGate of(Handle handle, long worker, ResultSet row) throws SQLException {
+        return new PostgresGate(
+                handle,
+                worker,
+                row.getString("name"),
+                Sql.list(row, "names", String[].class),
+                Kinds.limits(row),
+                row.getBoolean("on_trial"),
+                Sql.instant(row, "now"));
     }
 
     @Override
@@ -211,7 +215,7 @@ record PostgresGate(
                         row.getInt(5),
                         row.getInt(6)),
                 row.getLong(7),
-                Lane.valueOf(row.getString(8).toUpperCase(Locale.ROOT)),
+                Sql.word(row.getString(8), Lane.class),
                 row.getDouble(9),
                 row.getBoolean(10));
     }

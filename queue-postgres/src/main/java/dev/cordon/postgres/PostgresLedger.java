@@ -24,14 +24,14 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresLedger(Database database) implements Ledger {
-    private static final String RUNNING_SINCE = "(SELECT claimed_at FROM cordon.running WHERE task_id = id)";
-
     /** Completed by a query for ids, whose order it keeps. */
-    private static final String LISTED = "SELECT *, " + RUNNING_SINCE + """
-             AS running_since
-            FROM unnest(ARRAY(%s)) WITH ORDINALITY AS listed (listed_id, rank),
-                 LATERAL (SELECT * FROM cordon.tasks WHERE id = listed_id OFFSET 0) task
-            ORDER BY rank
+    private static final String LISTED = """
+            SELECT task.* FROM unnest(ARRAY(%s)) WITH ORDINALITY AS listed (listed_id, listed_at), LATERAL (
+                SELECT id, queue, kind, state, priority, attempts, interruptions, suspect, created_at, run_at, ended_at,
+                       payload_bytes, unique_key, worker, running_since, last_error, outcome_unknown, schedule, flow_key, batch,
+                       progress_done, progress_total
+                FROM cordon.tasks WHERE id = listed_id OFFSET 0) task
+            ORDER BY listed_at
             """;
 
     /** Reads the sizes alone, and leaves the join with each task's state to the few that are listed. */
@@ -47,7 +47,7 @@ record PostgresLedger(Database database) implements Ledger {
             case OLDEST -> "ORDER BY id";
             case NEWEST -> "ORDER BY id DESC";
             case LARGEST -> (filter.isByNamesAlone() ? LARGEST : "") + "ORDER BY payload_bytes DESC, id";
-            case LONGEST_RUNNING -> "ORDER BY " + RUNNING_SINCE + ", id";
+            case LONGEST_RUNNING -> "ORDER BY (SELECT claimed_at FROM cordon.running WHERE task_id = id), id";
         };
         String sql = LISTED.formatted(Filters.sql("id", filter, sorting + " LIMIT :limit"));
         return database.call(handle -> Filters.query(handle, sql, filter)
@@ -90,10 +90,11 @@ record PostgresLedger(Database database) implements Ledger {
 
     @Override
     public List<WorkerStatus> workers() {
-        return database.call(handle -> handle.createQuery(
-                        "SELECT * FROM cordon.worker WHERE death_id IS NULL ORDER BY started_at, id")
-                .map(PostgresLedger::worker)
-                .list());
+        return database.call(
+                handle -> handle.createQuery("""
+                        SELECT name, host, pid, queues, kinds, started_at, heartbeat_at, heap_used, heap_max, stuck_runs, withheld, isolating
+                        FROM cordon.worker WHERE death_id IS NULL ORDER BY started_at, id
+                        """).map(PostgresLedger::worker).list());
     }
 
     @Override

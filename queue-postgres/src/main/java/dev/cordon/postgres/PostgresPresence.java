@@ -18,6 +18,13 @@ final class PostgresPresence implements Presence {
     private static final long NOBODY = 0;
     private static final int BATCHES_BETWEEN_DISCARDS = 500;
 
+    private static final String BEAT = """
+            UPDATE cordon.worker
+            SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
+                stuck_runs = :stuckRuns, withheld = :withheld
+            WHERE id = :worker AND death_id IS NULL RETURNING %s
+            """.formatted(Versions.USABLE_FROM);
+
     private final Line line;
     private final Successes successes;
     private final boolean notifications;
@@ -42,20 +49,19 @@ final class PostgresPresence implements Presence {
             }
             return link;
         });
-        return line.statement(handle -> handle.createUpdate("""
-                                UPDATE cordon.worker
-                                SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
-                                    stuck_runs = :stuckRuns, withheld = :withheld
-                                WHERE id = :worker AND death_id IS NULL
-                                """)
-                        .bind("worker", worker)
-                        .bind("locked", isPrepared() && lockedFor == worker)
-                        .bind("heapUsed", vitals.heapUsed())
-                        .bind("heapMax", vitals.heapMax())
-                        .bind("stuckRuns", vitals.stuckRuns())
-                        .bind("withheld", vitals.withheldSlots())
-                        .execute())
-                > 0;
+        return line.statement(handle -> handle.createQuery(BEAT)
+                .bind("worker", worker)
+                .bind("locked", isPrepared() && lockedFor == worker)
+                .bind("heapUsed", vitals.heapUsed())
+                .bind("heapMax", vitals.heapMax())
+                .bind("stuckRuns", vitals.stuckRuns())
+                .bind("withheld", vitals.withheldSlots())
+                .map((row, context) -> {
+                    Versions.requireUsable(row);
+                    return true;
+                })
+                .findOne()
+                .orElse(false));
     }
 
     /** An old session that the server has not yet missed may hold the lock; then the next beat tries again. */

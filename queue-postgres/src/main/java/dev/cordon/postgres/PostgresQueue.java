@@ -120,8 +120,7 @@ public final class PostgresQueue {
             return queue;
         }
 
-        /** Like {@link #build()}, but gives the bare store, for those who wrap or test it. */
-        public TaskStore buildStore() {
+        TaskStore buildStore() {
             Sources opened = sources.get();
             try {
                 Database database = new Database(opened.shared(), schema);

@@ -13,7 +13,8 @@ final class PostgresRunWrites implements RunWrites {
     private static final String FENCED_OUT = "P0C01";
 
     private static final String CHECKPOINT = """
-            INSERT INTO cordon.checkpoint AS old SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?)
+            INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
+            SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?)
             ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state
             WHERE old.state <> excluded.state
             """;

@@ -29,12 +29,13 @@ record PostgresSession(
         Line work = new Line(source, schema, atLeastShortest(lease));
         Mover mover = new Mover(notifications);
         Successes successes = new Successes(schema);
+        Firings firings = new Firings(work);
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, successes, notifications),
                 new PostgresRoster(work, mover),
-                new PostgresDispatch(work, new Claims(work, schema), successes, mover),
+                new PostgresDispatch(work, new Claims(work, schema), successes, mover, firings),
                 new PostgresIsolation(work),
-                new PostgresUpkeep(work, notifications, new Firings(work)),
+                new PostgresUpkeep(work, notifications, firings),
                 new PostgresRunWrites(shared.waitingAtMost(atLeastShortest(lease)), schema),
                 work);
         try {

@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.Dispatch.Scope;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.argument.AbstractArgumentFactory;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.config.ConfigRegistry;
+import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.statement.TemplateEngine;
@@ -53,6 +55,13 @@ final class Sql {
         });
     }
 
+    /** For a statement about the {@code :queues} and {@code :kinds} of one worker. */
+    static Query query(Handle handle, String sql, Scope scope) {
+        return handle.createQuery(sql)
+                .bindArray("queues", String.class, scope.queues())
+                .bindArray("kinds", String.class, scope.kinds());
+    }
+
     /** As the value of a server's timeout setting. */
     static String millis(Duration duration) {
         return Long.toString(Math.min(Integer.MAX_VALUE, duration.toMillis()));
@@ -63,7 +72,11 @@ final class Sql {
     }
 
     static <E extends Enum<E>> E word(ResultSet row, String column, Class<E> type) throws SQLException {
-        return Enum.valueOf(type, row.getString(column).toUpperCase(Locale.ROOT));
+        return word(row.getString(column), type);
+    }
+
+    static <E extends Enum<E>> E word(String word, Class<E> type) {
+        return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
     }
 
     /** From a column of the form {@code extract(epoch FROM some_interval)}. */

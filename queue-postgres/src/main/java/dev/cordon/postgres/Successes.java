@@ -5,9 +5,10 @@ import java.util.Map;
 
 /** Records successes, on either of a worker's lines. */
 final class Successes {
-    private static final String SUCCEED = "WITH done AS (SELECT * FROM cordon.succeed(:worker, :ids)), acquitted AS ("
-            + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]")
-            + ") SELECT passed, cordon.note_success(queues, kinds) FROM done";
+    private static final String SUCCEED =
+            "WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids)), acquitted AS ("
+                    + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]")
+                    + ") SELECT passed, cordon.note_success(queues, kinds) FROM done";
 
     private final HotQuery succeed;
 

@@ -4,12 +4,14 @@ import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Dispatch.Survey;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /** What a worker reads about the work in its scope. Each is one statement, so a task that moves is seen once. */
 final class Surveys {
@@ -30,11 +32,7 @@ final class Surveys {
                         WHERE lane = lanes.lane AND NOT parked
                           AND run_at > CASE lanes.lane WHEN 'backlog' THEN '-infinity' ELSE now() END
                         ORDER BY run_at LIMIT 1) next) AS next_due,
-                   (SELECT extract(epoch FROM min(due_at) - now())
-                    FROM cordon.free_kind k, unnest((TABLE free)::text[]) AS q (queue), LATERAL (
-                        SELECT due_at FROM cordon.schedule WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL
-                        ORDER BY due_at LIMIT 1) next
-                    WHERE k.name = ANY (:kinds::text[])) AS next_firing,
+                   (%s) AS next_firing,
                    ARRAY(
                        SELECT k.name FROM cordon.free_kind k LEFT JOIN interrupted i ON i.kind = k.name
                        WHERE k.name = ANY (:kinds::text[]) AND CASE
@@ -51,9 +49,10 @@ final class Surveys {
                                SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0))
                        ORDER BY k.name) AS gated,
                    EXISTS (SELECT FROM cordon.tally WHERE batch_id > 0) OR EXISTS (
-                       SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled) AS batches
+                       SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled) AS batches,
+                %s
             FROM cordon.worker WHERE id = :worker AND death_id IS NULL
-            """;
+            """.formatted(Firings.NEXT_DUE, Versions.USABLE_FROM);
 
     private static final String FREE = """
             WITH free AS MATERIALIZED (
@@ -67,7 +66,7 @@ final class Surveys {
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
                 OR EXISTS (SELECT FROM unnest(free.queues) q, cordon.kind k, cordon.heads(cordon.digest(q, k.name), -1, k.names, k.key_order)
                            WHERE k.name = ANY (free.kinds) AND NOT behind)
-                OR EXISTS (SELECT FROM cordon.schedule WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND due_at <= now())
+                OR coalesce((%s) <= 0, false)
                 OR EXISTS (SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
                            AND NOT EXISTS (SELECT FROM cordon.tally WHERE batch_id = id))
                 OR EXISTS (
@@ -81,7 +80,7 @@ final class Surveys {
                         SELECT FROM cordon.kind k WHERE k.name = kind AND key_order <> 'any'
                         AND cordon.is_behind(task_id, flow, waiting.queue, names, names, key_order)) END)
             FROM free
-            """;
+            """.formatted(Firings.NEXT_DUE);
 
     private static final String LEFTOVERS = FREE + """
             , left_over AS (
@@ -119,47 +118,46 @@ final class Surveys {
     private Surveys() {}
 
     static List<Dispatch.Backlog> backlogs(Handle handle, Scope scope) {
-        return query(handle, BACKLOGS, scope)
+        return Sql.query(handle, BACKLOGS, scope)
                 .map((row, context) -> new Dispatch.Backlog(row.getString("queue"), row.getString("name")))
                 .list();
     }
 
-    static Survey survey(Handle handle, long worker, Scope scope, Collection<Long> taskIds) {
-        return query(handle, SURVEY, scope)
+    static Survey survey(Handle handle, long worker, Scope scope, Collection<Long> taskIds, Firings firings) {
+        return firings.query(handle, SURVEY, scope)
                 .bind("worker", worker)
                 .bindArray("ids", Long.class, taskIds)
-                .map((row, context) -> new Survey(
-                        true,
-                        Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
-                        row.getBoolean("reserved"),
-                        Sql.list(row, "to_isolate", String[].class),
-                        Sql.list(row, "gated", String[].class),
-                        row.getBoolean("batches"),
-                        row.getBoolean("any_silent"),
-                        Sql.optionalSeconds(row, "next_due"),
-                        Sql.optionalSeconds(row, "next_firing")))
+                .map(Surveys::survey)
                 .findOne()
                 .orElse(Survey.DEAD);
     }
 
-    static boolean hasWork(Handle handle, Scope scope, Duration horizon) {
-        return query(handle, HAS_WORK, scope)
+    private static Survey survey(ResultSet row, StatementContext context) throws SQLException {
+        Versions.requireUsable(row);
+        return new Survey(
+                true,
+                Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
+                row.getBoolean("reserved"),
+                Sql.list(row, "to_isolate", String[].class),
+                Sql.list(row, "gated", String[].class),
+                row.getBoolean("batches"),
+                row.getBoolean("any_silent"),
+                Sql.optionalSeconds(row, "next_due"),
+                Sql.optionalSeconds(row, "next_firing"));
+    }
+
+    static boolean hasWork(Handle handle, Scope scope, Duration horizon, Firings firings) {
+        return firings.query(handle, HAS_WORK, scope)
                 .bind("horizon", horizon)
                 .mapTo(boolean.class)
                 .one();
     }
 
     static Leftovers leftovers(Handle handle, Scope scope, Duration failedWithin) {
-        return query(handle, LEFTOVERS, scope)
+        return Sql.query(handle, LEFTOVERS, scope)
                 .bind("within", failedWithin)
                 .map((row, context) -> new Leftovers(
                         row.getLong("failed"), row.getLong("quarantined"), row.getLong("held"), row.getLong("delayed")))
                 .one();
-    }
-
-    static Query query(Handle handle, String sql, Scope scope) {
-        return handle.createQuery(sql)
-                .bindArray("queues", String.class, scope.queues())
-                .bindArray("kinds", String.class, scope.kinds());
     }
 }

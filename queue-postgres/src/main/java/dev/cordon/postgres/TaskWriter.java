@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskWriter {
     private static final String PUT = """
-            SELECT * FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
+            SELECT ids, outcomes, closed FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
                 SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
                 FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?, %s)
             """;

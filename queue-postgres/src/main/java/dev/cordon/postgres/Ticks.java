@@ -76,7 +76,7 @@ final class Ticks {
                     .bind("suspicion", successor.suspicion())
                     .bind("coolDown", successor.dueIn())
                     .bind("interruptions", move.standing().interruptions())
-                    .bind("trouble", Entries.trouble(move.standing()))
+                    .bind("trouble", Trouble.json(move.standing()))
                     .execute();
         }
     }

@@ -40,7 +40,7 @@ final class UrlSource extends PGSimpleDataSource {
         // The driver loads the class by name, which it cannot from a container's shared class loader.
         if (!PGProperty.SOCKET_FACTORY.isPresent(given)
                 && Objects.equals(Driver.class.getClassLoader(), PromptSockets.class.getClassLoader())) {
-            setSocketFactory(PromptSockets.class.getName());
+            setSocketFactory(PromptSockets.Factory.class.getName());
         }
     }
 

@@ -7,6 +7,7 @@ import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
@@ -180,6 +181,25 @@ abstract class BatchContract extends ContractBase {
         assertThat(settle(worker)).isZero();
         assertThat(batch().unfinished()).isEqualTo(1);
         assertThat(worker.survey().batchesToSettle()).isFalse();
+    }
+
+    @Test
+    void itIsStuckWhileItsFollowUpWaitsBehindAFailedTask() {
+        TaskKind<String> ordered = FETCH.order(KeyOrder.STRICT);
+        Puppet worker = worker(ordered);
+        long blocker = enqueue(ordered.task("bad").flowKey("a"));
+        queue.enqueueBatch(Batch.named("import").then(ordered.task("report").flowKey("a")), List.of());
+        settle(worker);
+        worker.admit(ordered, 1);
+        assertThat(batch().stuck()).isFalse();
+
+        worker.failForGood(blocker);
+
+        assertThat(batch())
+                .extracting(BatchStatus::stuck, BatchStatus::exitCode)
+                .containsExactly(true, 65);
+        queue.tasks().withId(blocker).delete();
+        assertThat(batch().stuck()).isFalse();
     }
 
     private List<Long> create(int tasks) {

@@ -93,8 +93,10 @@ record MemoryBatches(Tables tables) implements BatchBook {
     }
 
     private boolean isStuck(BatchRow batch) {
-        return batch.endedAt == null
-                && !batch.isSpent()
+        if (batch.endedAt != null) {
+            return tables.tasks.find(batch.followUp).filter(this::isHeldUp).isPresent();
+        }
+        return !batch.isSpent()
                 && tables.tasks
                         .all()
                         .filter(task -> batch.equals(task.batch) && task.place != Place.ENDED)

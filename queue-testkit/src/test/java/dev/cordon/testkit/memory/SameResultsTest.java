@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.BareStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import java.sql.Connection;
@@ -71,8 +71,7 @@ class SameResultsTest {
 
     private TaskStore onPostgres() {
         String url = database.jdbcUrl();
-        return PostgresQueue.builder(url + (url.contains("?") ? "&" : "?") + "currentSchema=" + clock + ",pg_catalog")
-                .schema(database.newSchema())
-                .buildStore();
+        return BareStore.open(
+                url + (url.contains("?") ? "&" : "?") + "currentSchema=" + clock + ",pg_catalog", database.newSchema());
     }
 }

@@ -41,7 +41,7 @@ class SpringSchemaTest extends OnBoot {
     void theApplicationsFlywayCanInstallCordonAndBuildAnIndexConcurrently() throws Exception {
         useFlyway();
         set("cordon.migrate=false", "spring.flyway.postgresql.transactional-lock=false");
-        assertRefused(Inbox.class, "is not installed", "V1__engine.sql");
+        assertRefused(Inbox.class, "is not installed", "V1__initial_schema.sql");
 
         Files.writeString(scripts.resolve("V1__cordon.sql"), PostgresQueue.installSql(schema));
         Files.writeString(scripts.resolve("V2__notes.sql"), "CREATE TABLE note (text text)");
