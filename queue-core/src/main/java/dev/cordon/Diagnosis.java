@@ -99,9 +99,14 @@ final class Diagnosis {
 
     private void kind(KindStatus kind) {
         boolean held = kind.state() == KindStatus.State.HELD;
+        // One lethal task puts its kind on trial too, which costs nothing until more of that kind are due.
+        boolean trouble = held
+                || overview.workloads().stream()
+                        .anyMatch(work -> work.kind().equals(kind.name())
+                                && work.ready().plus(work.running()).tasks() > 0);
         add(
                 held ? Finding.Type.KIND_HELD : Finding.Type.KIND_ON_TRIAL,
-                TROUBLE,
+                trouble ? TROUBLE : NOTICE,
                 null,
                 kind.name(),
                 "Kind \"%s\" is %s after %s with no success: its tasks %s."
@@ -110,7 +115,9 @@ final class Diagnosis {
                                 held ? "held" : "on trial",
                                 count(kind.deaths(), "death"),
                                 held ? "wait, but for single probes" : "run only alone"),
-                "Deploy a fix, then release the kind.");
+                held
+                        ? "Deploy a fix, then release the kind."
+                        : "One success ends the trial. If all of its tasks kill, deploy a fix.");
     }
 
     /** Slots belong to a queue, so one kind may rightly wait while another runs or succeeds. */

@@ -36,6 +36,7 @@ public record Finding(
         DEATH,
         SILENT_WORKER,
         KIND_HELD,
+        /** It is a notice while none of its tasks is ready or running. */
         KIND_ON_TRIAL,
         QUARANTINE,
         /** Ready tasks wait behind a {@link BlockedKey}. */

@@ -93,17 +93,18 @@ class DiagnosisTest {
 
     @Test
     void aHeldKindIsNamedAsTheCauseOfItsOwnBacklog() {
-        kinds = List.of(new KindStatus(
-                "mail",
-                "default",
-                1,
-                PoisonPolicy.defaults(),
-                Limits.NONE,
-                KindStatus.State.HELD,
-                6,
-                Optional.empty()));
+        kinds = mail(KindStatus.State.HELD);
 
         assertThat(types(new Work().due(600).late(600))).containsExactly(Finding.Type.KIND_HELD);
+    }
+
+    @Test
+    void aTrialIsTroubleOnlyWhileItsKindHasWork() {
+        kinds = mail(KindStatus.State.ON_TRIAL);
+
+        assertThat(types(new Work().kind("ping").due(1))).containsExactly(Finding.Type.KIND_ON_TRIAL);
+        assertThat(overview(new Work().kind("ping").due(1)).isHealthy()).isTrue();
+        assertThat(overview(new Work().due(1)).isHealthy()).isFalse();
     }
 
     @Test
@@ -161,6 +162,11 @@ class DiagnosisTest {
                 kinds,
                 blockedKeys,
                 Optional.ofNullable(snapshot));
+    }
+
+    private static List<KindStatus> mail(KindStatus.State state) {
+        return List.of(
+                new KindStatus("mail", "default", 1, PoisonPolicy.defaults(), Limits.NONE, state, 6, Optional.empty()));
     }
 
     /** Times are in minutes. */
