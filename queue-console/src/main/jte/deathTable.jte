@@ -7,7 +7,7 @@
 @param List<Death> deaths
 @param long task
 <table class="rows">
-  <thead><tr><th>Death</th><th>Worker</th><th>Last heap</th><th>This task</th></tr></thead>
+  <thead><tr><th>Death</th><th>Worker</th><th>Heap at last heartbeat</th><th>This task</th></tr></thead>
   <tbody>
     @for(Death death : deaths.subList(0, Math.min(10, deaths.size())))
       !{var held = Lineup.held(death, task).orElseThrow();}

@@ -34,7 +34,7 @@
           !{var held = lineup.byLikelihood(death).stream().limit(12).toList();}
           <li class="bad" id="death-${death.id()}">
             <div class="row spread"><strong>Death ${death.id()}: the worker ${Words.cause(death.cause())}</strong> @template.time(page = page, at = death.noticedAt())</div>
-            <p class="row">${Words.line(death.host())}, pid ${death.pid()} @template.heap(used = death.heapUsed(), max = death.heapMax())</p>
+            <p class="row">${Words.line(death.host())}, pid ${death.pid()} @template.heap(used = death.heapUsed(), max = death.heapMax()) <span class="muted">at its last heartbeat</span></p>
             <p class="row chips">
               @for(Death.HeldTask task : held)
                 <a class="chip ${death.culprit().orElse(lineup.prime().map(Lineup.Row::id).orElse(0L)) == task.id() ? "bad" : "plain"}" href="${page.task(task.id())}">#${task.id()} ${task.kind()}${task.alone() ? ", alone" : ""}</a>

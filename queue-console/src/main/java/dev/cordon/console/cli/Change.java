@@ -5,6 +5,7 @@ import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.desk.Action;
 import dev.cordon.console.desk.BulkChange;
+import dev.cordon.console.desk.Spelling;
 import dev.cordon.console.desk.TaskQuery;
 import dev.cordon.console.desk.Words;
 import java.io.IOException;
@@ -88,7 +89,8 @@ abstract class Change extends QueueCommand {
         long matched = preview.count();
         List<TaskStatus> sample = preview.first();
         cordon.report(Map.of("matched", matched, "changed", 0, "conflicts", 0, "first", sample), () -> {
-            terminal.say("Would %s %s. Nothing changed.".formatted(Words.word(action), change.describe(preview)));
+            terminal.say("Would %s %s. Nothing changed.".formatted(Words.word(action), change.describe(preview))
+                    + Spelling.doubt(queue, change.query()));
             if (!sample.isEmpty()) {
                 terminal.heading(matched > sample.size() ? "The first " + sample.size() : "They are");
                 Tables.tasks(queue, sample, queue.overview().takenAt()).print(terminal, 2);

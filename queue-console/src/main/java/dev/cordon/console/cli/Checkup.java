@@ -58,15 +58,19 @@ record Checkup(
             String advice,
             Optional<String> command) {
 
-        static Diagnosis of(Finding finding) {
+        /** Where the deaths single out a task, it says so in place of how to look for one. */
+        static Diagnosis of(Finding finding, Lineup lineup) {
+            Optional<Lineup.Row> killer = lineup.prime()
+                    .filter(row -> finding.type() == Finding.Type.CRASH_LOOP)
+                    .filter(row -> Lineup.held(lineup.deaths().get(0), row.id()).isPresent());
             return new Diagnosis(
                     finding.type(),
                     finding.severity(),
                     finding.queue(),
                     finding.kind(),
                     finding.message(),
-                    finding.advice(),
-                    next(finding));
+                    killer.isPresent() ? lineup.verdict() : finding.advice(),
+                    killer.map(row -> "cordon task " + row.id()).or(() -> next(finding)));
         }
 
         private static Optional<String> next(Finding finding) {
@@ -105,7 +109,9 @@ record Checkup(
         return new Checkup(
                 overview.isHealthy(),
                 overview.takenAt(),
-                overview.findings().stream().map(Diagnosis::of).toList(),
+                overview.findings().stream()
+                        .map(finding -> Diagnosis.of(finding, lineup))
+                        .toList(),
                 lineup.deaths(),
                 lineup.deaths().isEmpty() ? Optional.empty() : Optional.of(lineup.verdict()),
                 lineup.prime(),

@@ -4,6 +4,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.desk.Search;
+import dev.cordon.console.desk.Spelling;
 import dev.cordon.console.desk.TaskQuery;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -40,7 +41,7 @@ final class ListTasks extends QueueCommand {
                 : query.select(queue).after(after).before(before).list(order, limit.rows());
         list(
                 tasks,
-                "No task matches.",
+                "No task matches." + Spelling.doubt(queue, query),
                 rows -> Tables.tasks(queue, rows, queue.overview().takenAt()));
         if (tasks.size() == limit.rows()
                 && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {

@@ -49,7 +49,7 @@ final class Tables {
                 .text("HOST", Death::host)
                 .figure("PID", Death::pid)
                 .text("THE WORKER", death -> Words.cause(death.cause()))
-                .figure("LAST HEAP", death -> Words.heap(death.heapUsed(), death.heapMax()))
+                .figure("HEAP AT LAST HEARTBEAT", death -> Words.heap(death.heapUsed(), death.heapMax()))
                 .text(
                         "CULPRIT",
                         death -> death.culprit().isPresent()

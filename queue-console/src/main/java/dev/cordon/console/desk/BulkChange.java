@@ -90,7 +90,7 @@ public record BulkChange(WorkQueue queue, Action action, TaskQuery query, long n
             return "%s %s stayed failed: another task has taken the key or the schedule, or the schedule is gone."
                     .formatted(done, Words.count(result.conflicts(), "task"));
         }
-        return result.changed() == 0 ? "Nothing changed. " + action.scope() : done;
+        return result.changed() == 0 ? "Nothing changed. " + action.scope() + Spelling.doubt(queue, query) : done;
     }
 
     private TaskQuery reached() {

@@ -35,12 +35,11 @@ public enum Pausable {
         return (paused ? schedules.pause(name) : schedules.resume(name)) && was != paused;
     }
 
-    /** A name can be paused ahead of its first use, so a slip of the finger would otherwise look like a success. */
     private String doubt(WorkQueue queue, String name) {
-        boolean known = this == SCHEDULE
-                || queue.kinds().stream().anyMatch(kind -> name.equals(this == KIND ? kind.name() : kind.queue()))
-                || queue.overview().workloads().stream()
-                        .anyMatch(work -> name.equals(this == KIND ? work.kind() : work.queue()));
-        return known ? "" : " No task or worker has used that name: check its spelling.";
+        return switch (this) {
+            case QUEUE -> Spelling.doubtQueue(queue, name);
+            case KIND -> Spelling.doubtKind(queue, name);
+            case SCHEDULE -> "";
+        };
     }
 }

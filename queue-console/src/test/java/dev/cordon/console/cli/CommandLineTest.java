@@ -91,6 +91,9 @@ class CommandLineTest {
         assertThat(doctor.out())
                 .containsSubsequence(
                         "TROUBLE  Workers have had 3 deaths",
+                        "named it the culprit",
+                        "$ cordon task 1",
+                        "Recent deaths",
                         "ran out of memory",
                         "Task 1 (mail) was in all 3 deaths",
                         "$ cordon release 1",
@@ -170,6 +173,13 @@ class CommandLineTest {
         long other = queue.enqueue(TaskKind.of("other", String.class).task("b")).id();
 
         assertThat(cordon("cancel").err()).contains("--all");
+        for (String command :
+                List.of("cancel --kind mial --yes", "cancel --kind mial --dry-run", "tasks --queue psot")) {
+            assertThat(cordon(command.split(" ", -1)).out()).as(command).contains("check its spelling");
+        }
+        assertThat(cordon("retry", "--kind", "mail").out())
+                .startsWith("Nothing changed")
+                .doesNotContain("spelling");
         assertThat(cordon("cancel", "--kind", "mail").err())
                 .contains("would cancel 1,500 tasks of kind \"mail\". Pass --yes");
         assertThat(cordon("cancel", "--kind", "mail", "--dry-run", "--yes").out())
