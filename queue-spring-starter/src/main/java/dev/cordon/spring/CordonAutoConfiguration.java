@@ -5,14 +5,17 @@ import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
 /** Makes a {@link WorkQueue} on the application's {@code DataSource}, and a worker for its {@link TaskHandler} methods. */
@@ -21,6 +24,12 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(CordonProperties.class)
 public final class CordonAutoConfiguration {
     private CordonAutoConfiguration() {}
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ConfigurationPropertiesBindHandlerAdvisor cordonDurationUnits(Environment environment) {
+        return parent -> new DurationUnits(parent, environment);
+    }
 
     @Bean
     @ConditionalOnMissingBean

@@ -3,21 +3,32 @@ package dev.cordon.spring;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.DashboardOptions;
 import dev.cordon.console.DashboardServlet;
+import jakarta.servlet.GenericServlet;
+import jakarta.servlet.Servlet;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.PropertyAccessorFactory;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 
 /** Mounts the dashboard in a servlet application that asks for it. */
 @AutoConfiguration(after = CordonAutoConfiguration.class)
@@ -45,8 +56,9 @@ public final class CordonDashboardAutoConfiguration {
     static class Mount {
         private static final Pattern PATH = Pattern.compile("/?([\\w.-]+(?:/[\\w.-]+)*)/?");
 
-        @Bean(destroyMethod = "destroy")
-        DashboardServlet cordonDashboard(WorkQueue queue, CordonProperties properties) {
+        @Bean
+        @Lazy(false)
+        Mounted cordonDashboard(WorkQueue queue, CordonProperties properties) {
             DashboardProperties settings = properties.dashboard();
             return SetupException.checking("cordon.dashboard", () -> {
                 DashboardOptions options = DashboardOptions.defaults()
@@ -54,19 +66,37 @@ public final class CordonDashboardAutoConfiguration {
                         .readOnly(settings.readOnly())
                         .password(settings.password())
                         .allowedHosts(settings.allowedHosts());
-                return new DashboardServlet(queue, options, settings.role(), Mount::csrfField);
+                return new Mounted(new DashboardServlet(queue, options, settings.role(), Mount::csrfField));
             });
         }
 
+        /** The web server asks for this as it starts. Were the queue made then, its every mistake would be the server's. */
         @Bean
-        ServletRegistrationBean<DashboardServlet> cordonDashboardRegistration(
-                DashboardServlet servlet, CordonProperties properties) {
-            Matcher path = PATH.matcher(properties.dashboard().path().strip());
+        ServletRegistrationBean<Servlet> cordonDashboardRegistration(
+                ObjectProvider<Mounted> dashboard, Environment environment) {
+            DashboardProperties settings =
+                    Binder.get(environment).bindOrCreate("cordon.dashboard", DashboardProperties.class);
+            Matcher path = PATH.matcher(settings.path().strip());
             if (!path.matches()) {
                 throw new SetupException(
                         "cordon.dashboard.path is not a path of its own.", "Write it as /cordon or /admin/queue.");
             }
-            return new ServletRegistrationBean<>(servlet, "/" + path.group(1) + "/*");
+            Servlet deferred = new GenericServlet() {
+                @Override
+                public void service(ServletRequest request, ServletResponse response)
+                        throws ServletException, IOException {
+                    dashboard.getObject().servlet().service(request, response);
+                }
+            };
+            return new ServletRegistrationBean<>(deferred, "/" + path.group(1) + "/*");
+        }
+
+        /** Not a servlet itself, since the web server would ask for that bean too. */
+        record Mounted(DashboardServlet servlet) implements DisposableBean {
+            @Override
+            public void destroy() {
+                servlet.destroy();
+            }
         }
 
         /** Spring Security, where an application has it, refuses a form that lacks its token. */

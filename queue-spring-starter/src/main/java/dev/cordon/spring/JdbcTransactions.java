@@ -5,6 +5,7 @@ import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
 import dev.cordon.StoreException;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
@@ -29,6 +30,11 @@ record JdbcTransactions(Connections connections) implements Transactions {
     @Override
     public EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks) {
         return publish(queue, publisher -> publisher.enqueueBatch(batch, tasks));
+    }
+
+    @Override
+    public boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task) {
+        return publish(queue, publisher -> publisher.schedule(name, schedule, task));
     }
 
     @Override
@@ -72,7 +78,7 @@ record JdbcTransactions(Connections connections) implements Transactions {
             }
         }
         throw new IllegalTransactionStateException("The current transaction is not on the queue's DataSource, so a "
-                + "rollback would leave the task behind. Name its DataSource bean in cordon.data-source, or call "
+                + "rollback would not take this back. Name its DataSource bean in cordon.data-source, or call "
                 + "the queue from a method with @Transactional(propagation = NOT_SUPPORTED).");
     }
 
@@ -114,7 +120,7 @@ record JdbcTransactions(Connections connections) implements Transactions {
                     connection.commit();
                 }
             } catch (SQLException e) {
-                throw new StoreException("A task that was enqueued in afterCommit could not be committed.", e);
+                throw new StoreException("What the queue was given in afterCommit could not be committed.", e);
             }
         }
 

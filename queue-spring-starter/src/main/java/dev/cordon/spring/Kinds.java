@@ -1,9 +1,8 @@
 package dev.cordon.spring;
 
+import dev.cordon.RawPayload;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -11,17 +10,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
-/** The kinds that the application declares or handles, and the properties that override any kind. */
+/** Applies {@code cordon.kinds.*} to the application's kinds, and to the tasks that it enqueues. */
 final class Kinds implements SmartInitializingSingleton {
     private static final Logger log = LoggerFactory.getLogger(Kinds.class);
 
@@ -29,15 +24,7 @@ final class Kinds implements SmartInitializingSingleton {
     private final Map<String, KindProperties> properties;
 
     /** Null while the beans are being made, since those that declare kinds may themselves need the queue. */
-    private volatile @Nullable Found found;
-
-    /**
-     * All by the name of the kind.
-     *
-     * @param kinds with their properties applied
-     * @param undeclared the handlers for which no {@link TaskKind} was found
-     */
-    private record Found(Map<String, TaskKind<?>> kinds, Map<String, HandlerMethod> handlers, Set<String> undeclared) {}
+    private volatile @Nullable DeclaredKinds found;
 
     Kinds(ConfigurableListableBeanFactory beans, Map<String, KindProperties> properties) {
         this.beans = beans;
@@ -79,13 +66,22 @@ final class Kinds implements SmartInitializingSingleton {
     }
 
     private TaskKind<?> configure(TaskKind<?> given) {
-        Found known = found;
+        DeclaredKinds known = found;
         TaskKind<?> ours = known == null ? null : known.kinds().get(given.name());
         if (known == null || ours == null) {
             return override(given);
         }
         if (given.equals(ours)) {
             return ours;
+        }
+        if (!mayCarry(given.payloadType(), ours.payloadType())) {
+            throw new SetupException(
+                    "The payload of kind \"%s\" is a %s here, so a %s would arrive with its fields lost."
+                            .formatted(
+                                    given,
+                                    ours.payloadType().getName(),
+                                    given.payloadType().getName()),
+                    "Enqueue the kind's own class, or correct the kind's name.");
         }
         if (known.undeclared().contains(given.name()) && hasSettingsForWorkers(given)) {
             throw new SetupException(
@@ -95,6 +91,17 @@ final class Kinds implements SmartInitializingSingleton {
         }
         boolean onlyNamed = given.equals(TaskKind.of(given.name(), given.payloadType()));
         return onlyNamed && ours.payloadType() == given.payloadType() ? ours : override(given);
+    }
+
+    private static boolean mayCarry(Class<?> sent, Class<?> read) {
+        return read.isAssignableFrom(sent) || sent.isAssignableFrom(read) || holdsAnyJson(sent) || holdsAnyJson(read);
+    }
+
+    /** The trees of either Jackson are told by name, since an application may have only one. */
+    private static boolean holdsAnyJson(Class<?> type) {
+        return type == RawPayload.class
+                || Map.class.isAssignableFrom(type)
+                || type.getName().contains(".jackson.databind.");
     }
 
     private static boolean hasSettingsForWorkers(TaskKind<?> kind) {
@@ -109,8 +116,8 @@ final class Kinds implements SmartInitializingSingleton {
         return kind;
     }
 
-    private Found found() {
-        Found known = found;
+    private DeclaredKinds found() {
+        DeclaredKinds known = found;
         if (known == null) {
             known = find();
             found = known;
@@ -118,69 +125,10 @@ final class Kinds implements SmartInitializingSingleton {
         return known;
     }
 
-    private Found find() {
-        Map<String, TaskKind<?>> kinds = new TreeMap<>();
-        beans.getBeansOfType(TaskKind.class).values().forEach(kind -> declare(kinds, kind));
-        Map<String, HandlerMethod> handlers = new TreeMap<>();
-        Set<String> undeclared = new TreeSet<>();
-        for (HandlerMethod handler : HandlerMethod.findAll(beans)) {
-            HandlerMethod other = handlers.put(handler.kind(), handler);
-            if (other != null) {
-                throw new SetupException(
-                        "Kind \"%s\" has two handlers: %s in bean \"%s\", and %s in bean \"%s\"."
-                                .formatted(handler.kind(), other, other.beanName(), handler, handler.beanName()),
-                        "Remove one, or give it a kind of its own.");
-            }
-            if (!kinds.containsKey(handler.kind())) {
-                constantsFor(handler).forEach(kind -> declare(kinds, kind));
-            }
-            if (kinds.putIfAbsent(handler.kind(), TaskKind.of(handler.kind(), handler.payloadType())) == null) {
-                undeclared.add(handler.kind());
-            }
-            checkPayload(handler, Objects.requireNonNull(kinds.get(handler.kind())));
-        }
-        kinds.replaceAll((name, kind) -> override(kind));
-        checkOtherProperties(kinds.keySet());
-        return new Found(kinds, handlers, undeclared);
-    }
-
-    private static void declare(Map<String, TaskKind<?>> kinds, TaskKind<?> kind) {
-        TaskKind<?> other = kinds.put(kind.name(), kind);
-        if (other != null && !other.equals(kind)) {
-            throw new SetupException(
-                    "Kind \"%s\" is declared twice, with different settings.".formatted(kind),
-                    "Keep one TaskKind of that name.");
-        }
-    }
-
-    private static List<TaskKind<?>> constantsFor(HandlerMethod handler) {
-        List<TaskKind<?>> constants = new ArrayList<>();
-        for (Class<?> owner : List.of(handler.beanType(), handler.payloadType())) {
-            ReflectionUtils.doWithFields(
-                    owner,
-                    field -> {
-                        ReflectionUtils.makeAccessible(field);
-                        if (field.get(null) instanceof TaskKind<?> kind
-                                && kind.name().equals(handler.kind())) {
-                            constants.add(kind);
-                        }
-                    },
-                    field -> field.getType() == TaskKind.class && Modifier.isStatic(field.getModifiers()));
-        }
-        return constants;
-    }
-
-    private static void checkPayload(HandlerMethod handler, TaskKind<?> kind) {
-        if (!ClassUtils.isAssignable(handler.payloadType(), kind.payloadType())) {
-            throw new SetupException(
-                    "%s takes a %s, but the payload of kind \"%s\" is a %s."
-                            .formatted(
-                                    handler,
-                                    handler.payloadType().getName(),
-                                    kind,
-                                    kind.payloadType().getName()),
-                    "Give both the same type.");
-        }
+    private DeclaredKinds find() {
+        DeclaredKinds declared = DeclaredKinds.in(beans, this::override);
+        checkOtherProperties(declared.kinds().keySet());
+        return declared;
     }
 
     /** These may be meant for a kind that is only enqueued here, so only a bad value is an error. */

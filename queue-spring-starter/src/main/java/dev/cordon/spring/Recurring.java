@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
 
 /**
  * Declares a {@link Schedule} for the kind of a {@link TaskHandler} method, at every start. Give one of {@link #cron},
- * {@link #every} and {@link #afterEachRun}. Texts may hold <code>${placeholders}</code>, durations are written as in
+ * {@link #every} and {@link #afterEachRun}. Texts may hold <code>${placeholders}</code>, durations need a unit, as in
  * properties ({@code 90s}, {@code 6h}), and {@code cordon.schedules.<name>.*} overrides each attribute.
  */
 @Documented

@@ -15,7 +15,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.convert.DurationStyle;
 
 /**
  * {@code cordon.schedules.<name>}. Give one of {@code cron}, {@code every} and {@code after-each-run}.
@@ -50,7 +49,7 @@ record ScheduleProperties(
     static ScheduleProperties of(Recurring recurring, String kind, UnaryOperator<String> placeholders) {
         Function<String, Optional<String>> text =
                 written -> Optional.of(placeholders.apply(written).strip()).filter(value -> !value.isEmpty());
-        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationStyle::detectAndParse));
+        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationUnits::parse));
         return new ScheduleProperties(
                 null,
                 kind,

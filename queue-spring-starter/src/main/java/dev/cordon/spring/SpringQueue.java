@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The queue that the application injects: it applies {@code cordon.kinds.*}, and enqueues in the current transaction. */
+/** The queue that the application injects: it applies {@code cordon.kinds.*}, and publishes in the current transaction. */
 final class SpringQueue implements WorkQueue {
     private final Supplier<? extends WorkQueue> queue;
     private final Kinds kinds;
@@ -71,12 +71,16 @@ final class SpringQueue implements WorkQueue {
 
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return queue.get().schedule(name, schedule, kinds.configure(task));
+        boolean changed = transactions.schedule(queue.get(), name, schedule, kinds.configure(task));
+        if (changed) {
+            CommittedSchedules.excludeUntilCommit(name);
+        }
+        return changed;
     }
 
     @Override
     public Schedules schedules() {
-        return queue.get().schedules();
+        return new CommittedSchedules(queue.get().schedules());
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationListener;
 import org.springframework.test.context.event.AfterTestMethodEvent;
 import org.springframework.test.context.support.DependencyInjectionTestExecutionListener;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Gives each test method an empty queue, since Spring keeps a context for many. */
 final class TestQueues implements SmartInitializingSingleton, ApplicationListener<AfterTestMethodEvent> {
@@ -42,7 +43,7 @@ final class TestQueues implements SmartInitializingSingleton, ApplicationListene
         worker.ifAvailable(WorkerLifecycle::stop);
         current = TestQueue.inMemory(START, codec);
         connectListeners();
-        worker.ifAvailable(WorkerLifecycle::start);
+        worker.ifAvailable(TestQueues::startOutsideTransaction);
         // For a test class that keeps one instance for all of its methods.
         event.getTestContext()
                 .setAttribute(DependencyInjectionTestExecutionListener.REINJECT_DEPENDENCIES_ATTRIBUTE, true);
@@ -51,6 +52,17 @@ final class TestQueues implements SmartInitializingSingleton, ApplicationListene
     @Override
     public boolean supportsAsyncExecution() {
         return false;
+    }
+
+    /** A {@code @Transactional} test has yet to roll back, and must not take the next test's schedules with it. */
+    private static void startOutsideTransaction(WorkerLifecycle lifecycle) {
+        boolean active = TransactionSynchronizationManager.isActualTransactionActive();
+        TransactionSynchronizationManager.setActualTransactionActive(false);
+        try {
+            lifecycle.start();
+        } finally {
+            TransactionSynchronizationManager.setActualTransactionActive(active);
+        }
     }
 
     private void connectListeners() {

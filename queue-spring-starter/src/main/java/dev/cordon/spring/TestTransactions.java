@@ -4,6 +4,7 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.TestQueue;
@@ -17,7 +18,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Transactions for a queue in memory. A task is added at once, so that it has an id and a {@code @Transactional} test can
+ * Transactions for a queue in memory. A task or schedule is added at once, so that a {@code @Transactional} test can
  * run it, and is taken back on a rollback. What a run writes waits for the commit.
  *
  * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
@@ -37,7 +38,7 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
         Transactions.requireWritable();
         TestQueue target = queues.current();
         List<Enqueued> enqueued = target.enqueueAll(tasks);
-        TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, () -> target.rollBack(enqueued)));
+        onRollback(() -> target.rollBack(enqueued));
         return enqueued;
     }
 
@@ -50,12 +51,26 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
         TestQueue target = queues.current();
         EnqueuedBatch enqueued = target.enqueueBatch(batch, tasks);
         if (enqueued.created()) {
-            TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, () -> {
+            onRollback(() -> {
                 target.batches().delete(batch.name());
                 target.rollBack(enqueued.tasks());
-            }));
+            });
         }
         return enqueued;
+    }
+
+    @Override
+    public boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task) {
+        if (!Transactions.isOpen()) {
+            return queue.schedule(name, schedule, task);
+        }
+        Transactions.requireWritable();
+        TestQueue target = queues.current();
+        boolean changed = target.schedule(name, schedule, task);
+        if (changed) {
+            onRollback(() -> target.rollBackSchedule(name));
+        }
+        return changed;
     }
 
     @Override
@@ -78,6 +93,10 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
     @Override
     public Optional<Integer> connectionsForHandlers() {
         return Optional.empty();
+    }
+
+    private static void onRollback(Runnable undo) {
+        TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, undo));
     }
 
     private void onCommit(Runnable write) {

@@ -4,6 +4,7 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import java.util.List;
@@ -17,6 +18,8 @@ interface Transactions {
     List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks);
 
     EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks);
+
+    boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task);
 
     /** Writes in the transaction that is current at each call, which need not have begun yet. */
     Run.InTransaction of(Run run);

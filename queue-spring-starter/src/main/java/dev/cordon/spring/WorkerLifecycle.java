@@ -51,6 +51,7 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
     public void afterSingletonsInstantiated() {
         var unusedWorker = plan.describe(queue);
         var unusedSchedules = schedules.get();
+        plan.warnOfOtherQueues();
     }
 
     @Override

@@ -9,10 +9,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
 
 /** Which handlers this node runs, in which queues, and how many at once. */
 final class WorkerPlan {
+    private static final Logger log = LoggerFactory.getLogger(WorkerPlan.class);
     private static final int MOST_BY_DEFAULT = 8;
 
     private final CordonProperties properties;
@@ -49,11 +52,28 @@ final class WorkerPlan {
         return Optional.of(builder);
     }
 
-    private List<String> servedQueues() {
-        List<String> own = kinds.handlers().stream()
+    /** Such a queue may be misspelt, and takes its share of the pool all the same. */
+    void warnOfOtherQueues() {
+        List<String> own = ownQueues();
+        for (String key : properties.queues().keySet()) {
+            if (!own.isEmpty() && own.stream().noneMatch(name -> Keys.matches(key, name))) {
+                log.warn(
+                        "{} is the queue of no handler's kind, so it applies only to tasks that name it. The kinds' queues are {}.",
+                        Keys.path("cordon.queues", key),
+                        own);
+            }
+        }
+    }
+
+    private List<String> ownQueues() {
+        return kinds.handlers().stream()
                 .map(handler -> kinds.of(handler).queue())
+                .distinct()
                 .toList();
-        return Keys.names(own, properties.queues()).stream()
+    }
+
+    private List<String> servedQueues() {
+        return Keys.names(ownQueues(), properties.queues()).stream()
                 .filter(name -> setting(name, CordonProperties.Queue::enabled).orElse(true))
                 .toList();
     }

@@ -53,6 +53,7 @@ public final class TestQueue implements WorkQueue {
     private final Listeners listeners;
     private final Enqueues enqueues;
     private final WorkQueue queue;
+    private final Declarations declarations;
 
     private TestQueue(Instant start, PayloadCodec codec) {
         Encoder encoder = new Encoder(codec);
@@ -62,6 +63,7 @@ public final class TestQueue implements WorkQueue {
         listeners = new Listeners(stage);
         enqueues = new Enqueues(encoder);
         queue = new StoreQueue(stage.store(), codec, driver, listeners);
+        declarations = new Declarations(queue);
     }
 
     /** An empty queue, at midnight UTC on 1 January 2030. */
@@ -140,6 +142,11 @@ public final class TestQueue implements WorkQueue {
         }
     }
 
+    /** The same for the last declaration that changed a schedule: it is as it was declared before, or gone. */
+    public void rollBackSchedule(String name) {
+        declarations.undo(name);
+    }
+
     /** Begins assertions on a task as it is now. */
     public TaskAssert assertThat(long taskId) {
         return TaskAssert.assertThat(this, taskId);
@@ -163,7 +170,7 @@ public final class TestQueue implements WorkQueue {
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
         Crash.throwIfCrashed();
-        return queue.schedule(name, schedule, task);
+        return declarations.declare(name, schedule, task);
     }
 
     @Override

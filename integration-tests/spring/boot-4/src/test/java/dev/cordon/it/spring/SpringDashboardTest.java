@@ -68,6 +68,15 @@ class SpringDashboardTest extends OnBoot {
     }
 
     @Test
+    void aMistakeInCordonsSettingsIsNotBlamedOnTheWebServer() {
+        set("cordon.dashboard.enabled=true", "cordon.dashboard.password=secret", "cordon.data-source=jobs");
+
+        assertThatThrownBy(this::serve)
+                .hasMessageContaining("No DataSource bean is named")
+                .hasMessageNotContaining("web server");
+    }
+
+    @Test
     void aPasswordGuardsItUnderAnyPath() throws IOException {
         set(
                 "cordon.dashboard.enabled=true",

@@ -39,8 +39,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -131,6 +134,35 @@ class SpringPropertiesTest extends OnBoot {
     }
 
     @Test
+    void aPayloadOfAnotherClassThanTheHandlersIsRefusedButPlainJsonIsNot() throws Exception {
+        var context = start(Inbox.class);
+        WorkQueue queue = context.getBean(WorkQueue.class);
+
+        assertThatThrownBy(
+                        () -> queue.enqueue(TaskKind.of("letter", Parcel.class).task(new Parcel("Rome", null, 1))))
+                .hasMessageContainingAll("Letter", "Parcel", "the kind's own class");
+        queue.enqueue(TaskKind.of("letter", Map.class).task(Map.of("text", "hi")));
+        assertThat(next(context.getBean(Inbox.class).letters)).isEqualTo(new Letter("hi"));
+    }
+
+    @Test
+    void anAnnotationsDurationNeedsAUnitToo() {
+        set("cordon.schema=" + MISTAKES, "sweep.interval=6");
+        assertRefused(Chores.class, "@Recurring", "6 has no unit");
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aQueueThatMayBeMisspeltIsPointedOut(CapturedOutput log) {
+        set("cordon.queues.defualt.concurrency=2", "cordon.queues.default.concurrency=2");
+        start(Inbox.class);
+
+        assertThat(log.getAll())
+                .contains("cordon.queues.defualt is the queue of no")
+                .doesNotContain("cordon.queues.default");
+    }
+
+    @Test
     void namesWithPunctuationAreReachedByBracketsAndByEnvironmentVariablesWhichWin() {
         StandardEnvironment environment = new StandardEnvironment();
         environment
@@ -171,6 +203,8 @@ class SpringPropertiesTest extends OnBoot {
     @CsvSource(delimiter = '|', textBlock = """
             cordon.kinds.letter.timeout=0s                               | cordon.kinds.letter.timeout | from 1 ms
             cordon.kinds.other.poison.quarantine-after-interruptions=1   | cordon.kinds.other.poison.quarantine-after-interruptions | from 2 to 30
+            cordon.kinds.letter.timeout=30                               | cordon.kinds.letter.timeout | 30 has no unit
+            cordon.worker.drain-timeout=${unset:20}                      | cordon.worker.drain-timeout | 20 has no unit
             cordon.kinds.letter.timout=1s                                | cordon.kinds.letter.timout  | unbound
             cordon.kinds.letter.rate-limit.starts=5                      | cordon.kinds.letter.rate-limit | both starts and period
             cordon.worker.concurrency=0                                  | cordon.worker.concurrency   | from 1 to

@@ -9,6 +9,7 @@ import dev.cordon.BatchStatus;
 import dev.cordon.PermanentFailure;
 import dev.cordon.QueueListener;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
@@ -122,6 +123,30 @@ class SpringTestQueueTest {
         assertThat(queue.batches().find("import").orElseThrow())
                 .extracting(BatchStatus::total, BatchStatus::succeeded, BatchStatus::cancelled)
                 .containsExactly(1L, 1L, 0L);
+    }
+
+    @Test
+    void aRollbackTakesBackANewScheduleAndAChangeToOne() {
+        Schedule daily = Schedule.every(Duration.ofDays(1));
+        test.schedule("kept", daily, letter("as before").queue("post"));
+
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            queue.schedule("new", daily, letter("rolled back"));
+            queue.schedule("kept", daily, letter("changed"));
+            queue.schedule("kept", Schedule.every(Duration.ofMinutes(1)), letter("changed again"));
+            status.setRollbackOnly();
+        });
+
+        assertThat(test.schedules().find("new")).isEmpty();
+        assertThat(test.schedules().find("kept").orElseThrow().schedule()).isEqualTo(daily);
+        test.advance(Duration.ofMinutes(5));
+        assertThat(post.seen()).containsExactly("as before");
+    }
+
+    @RepeatedTest(2)
+    @Transactional
+    void aTransactionalTestLeavesTheNextItsSchedules() {
+        assertThat(test.schedules().find("chime")).isPresent();
     }
 
     @RepeatedTest(2)

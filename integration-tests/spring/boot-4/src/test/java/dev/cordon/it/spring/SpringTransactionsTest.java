@@ -2,6 +2,7 @@ package dev.cordon.it.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
@@ -11,10 +12,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.Batch;
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.TaskHandler;
+import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -38,6 +42,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionTemplate;
 
 class SpringTransactionsTest extends OnBoot {
+    private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
+
     private ConfigurableApplicationContext context;
     private WorkQueue queue;
     private JdbcTemplate jdbc;
@@ -104,6 +110,7 @@ class SpringTransactionsTest extends OnBoot {
                         "event after rollback");
         assertThat(column("SELECT text FROM note")).containsExactly("committed");
         assertThatBatchesShareItToo();
+        assertThatSchedulesShareItToo();
         assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
                 .isZero();
     }
@@ -130,6 +137,8 @@ class SpringTransactionsTest extends OnBoot {
         readOnly.setReadOnly(true);
         readOnly.executeWithoutResult(status -> {
             assertThatThrownBy(() -> enqueue("read only")).hasMessageContainingAll("read-only", "REQUIRES_NEW");
+            assertThatThrownBy(() -> queue.schedule("read only", HOURLY, letter("")))
+                    .hasMessageContaining("read-only");
             jdbc.execute("SELECT 1");
         });
         new TransactionTemplate(new DataSourceTransactionManager(database.dataSource()))
@@ -191,6 +200,33 @@ class SpringTransactionsTest extends OnBoot {
         });
         assertThat(queue.batches().find("import").orElseThrow().total()).isEqualTo(2);
         assertThat(queue.tasks().containing("rolled back").count()).isZero();
+    }
+
+    private void assertThatSchedulesShareItToo() {
+        transaction().executeWithoutResult(status -> {
+            queue.schedule("rolled back", HOURLY, letter(""));
+            status.setRollbackOnly();
+        });
+        transaction().executeWithoutResult(status -> {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    queue.schedules().pause("kept");
+                    queue.schedule("late", HOURLY, letter(""));
+                }
+            });
+            assertThat(queue.schedule("kept", HOURLY, letter(""))).isTrue();
+            assertThat(queue.schedules().find("kept")).isEmpty();
+            assertThatThrownBy(() -> queue.schedules().pause("kept")).hasMessageContaining("after the commit");
+        });
+        transaction().executeWithoutResult(status -> {
+            queue.schedule("kept", Schedule.every(Duration.ofDays(1)), letter(""));
+            status.setRollbackOnly();
+        });
+
+        assertThat(queue.schedules().list("", 10))
+                .extracting(ScheduleStatus::name, ScheduleStatus::schedule, ScheduleStatus::paused)
+                .containsExactly(tuple("kept", HOURLY, true), tuple("late", HOURLY, false));
     }
 
     static class Filer {
