@@ -40,9 +40,11 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- A published module sets its own. -->
     <module.name>dev.cordon.unpublished</module.name>
-    <!-- Only "mvn install" waits for Javadoc. -->
+    <!-- Only "mvn install" waits for the Javadoc and source jars. -->
     <javadoc.phase>install</javadoc.phase>
     <maven.install.skip>false</maven.install.skip>
+    <!-- Tests end before the optimising compiler pays for itself. -DargLine= brings it back, as for a long simulation. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
 
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.4.0</awaitility.version>
@@ -320,7 +322,7 @@
         <version>3.4.0</version>
         <executions>
           <execution>
-            <phase>install</phase>
+            <phase>${javadoc.phase}</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>
@@ -353,6 +355,9 @@
                 <include>dev/cordon/console/*.java</include>
                 <include>dev/cordon/spring/*.java</include>
               </sourceFileIncludes>
+              <sourceFileExcludes>
+                <exclude>**/PromptSockets.java</exclude>
+              </sourceFileExcludes>
               <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -19,6 +19,9 @@
     <!-- The one that Micrometer brings. -->
     <prometheus.version>1.3.10</prometheus.version>
     <selenium.version>4.53.0</selenium.version>
+    <!-- Failsafe itself ignores -DskipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <!-- -Dbrowser adds the tests that need Chromium and its driver. -->
     <excludedGroups>browser</excludedGroups>
   </properties>
