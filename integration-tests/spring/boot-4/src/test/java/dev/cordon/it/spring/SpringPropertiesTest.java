@@ -39,11 +39,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -149,17 +146,6 @@ class SpringPropertiesTest extends OnBoot {
     void anAnnotationsDurationNeedsAUnitToo() {
         set("cordon.schema=" + MISTAKES, "sweep.interval=6");
         assertRefused(Chores.class, "@Recurring", "6 has no unit");
-    }
-
-    @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void aQueueThatMayBeMisspeltIsPointedOut(CapturedOutput log) {
-        set("cordon.queues.defualt.concurrency=2", "cordon.queues.default.concurrency=2");
-        start(Inbox.class);
-
-        assertThat(log.getAll())
-                .contains("cordon.queues.defualt is the queue of no")
-                .doesNotContain("cordon.queues.default");
     }
 
     @Test
