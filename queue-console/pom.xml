@@ -137,6 +137,7 @@
           </execution>
         </executions>
       </plugin>
+      <!-- It converts the dates in other jars by the JVM's time zone, which is why .mvn/jvm.config fixes that. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
