@@ -108,7 +108,11 @@ class JsonFieldsTest {
     private JsonNode json(String command) throws IOException {
         StringWriter out = new StringWriter();
         Cordon.run(
-                new Terminal(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(System.err), false),
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        new PrintWriter(out),
+                        new PrintWriter(System.err, true, UTF_8),
+                        false),
                 Map.of("CORDON_URL", database.jdbcUrl(), "CORDON_SCHEMA", schema),
                 (command + " --json").split(" ", -1));
         return new ObjectMapper().readTree(out.toString());
