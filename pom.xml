@@ -369,7 +369,9 @@
               <detectJavaApiLink>false</detectJavaApiLink>
               <additionalOptions>
                 <option>--no-platform-links</option>
-                <option>--source-path "${project.build.sourceDirectory}"</option>
+                <!-- Only in this spelling does the plugin notice that a source has changed. -->
+                <option>-sourcepath</option>
+                <option>'${project.build.sourceDirectory}'</option>
               </additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>

@@ -17,7 +17,6 @@
   <description>The starter's tests, on Spring Boot 4.</description>
 
   <properties>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The last line of Liquibase under an open-source licence. -->
