@@ -75,6 +75,18 @@ class EnqueueTest extends OnPostgres {
     }
 
     @Test
+    void aClosedQueueSaysSo() {
+        queue.close();
+
+        assertThatThrownBy(() -> queue.enqueue(TEXT.task("hi")))
+                .isInstanceOf(StoreException.class)
+                .hasMessageStartingWith("The queue is closed");
+        assertThatThrownBy(queue::overview)
+                .isInstanceOf(StoreException.class)
+                .hasMessageStartingWith("The queue is closed");
+    }
+
+    @Test
     void oneOversizePayloadEnqueuesNothingAndLeavesTheTransactionUsable() throws SQLException {
         Connection connection = transaction();
         List<Task<String>> tasks = List.of(TEXT.task("small"), TEXT.task("x".repeat(2 << 20)));

@@ -1,5 +1,7 @@
 package dev.cordon.postgres;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.cordon.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,6 +33,9 @@ final class Borrower implements ConnectionFactory {
 
     @Override
     public Connection openConnection() throws SQLException {
+        if (source.dataSource() instanceof HikariDataSource pool && pool.isClosed()) {
+            throw new StoreException("The queue is closed, or its connection pool is.");
+        }
         Connection connection = source.dataSource().getConnection();
         try {
             PGConnection driver = connection.unwrap(PGConnection.class);
