@@ -12,6 +12,7 @@ import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -65,6 +66,9 @@ class DumpMaker {
                     TaskStore store = BareStore.open(database.jdbcUrl(), "cordon");
                     WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
                 Specimens.fill(queue, session);
+                try (Connection connection = database.dataSource().getConnection()) {
+                    queue.within(connection).schedule("unadopted", Specimens.HOURLY, Specimens.TICK.task("declared"));
+                }
             }
             sql.run(BACKDATE);
             sql.run("CREATE SCHEMA expected");

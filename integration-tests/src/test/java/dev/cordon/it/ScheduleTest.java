@@ -2,8 +2,10 @@ package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
 import dev.cordon.Worker;
 import java.sql.Connection;
@@ -57,24 +59,73 @@ class ScheduleTest extends OnPostgres {
     }
 
     @Test
-    void anOpenTransactionHoldsUpOnlyTheTickOfTheScheduleThatItHasChanged() throws SQLException {
-        queue.schedule("changed", HOURLY, TEXT.task("old"));
-        queue.schedule("same", HOURLY, TEXT.task("same"));
-        worker().handle(TEXT, (text, run) -> proceed.await()).start();
-        waitUntil(() -> count(TaskState.RUNNING) == 2);
-        long changed = queue.schedules().find("changed").orElseThrow().tick().orElseThrow();
-        long same = queue.schedules().find("same").orElseThrow().tick().orElseThrow();
+    void anOpenTransactionThatHasChangedAScheduleHoldsUpNobody() throws SQLException {
+        queue.schedule("s", HOURLY, TEXT.task("old"));
+        List<String> seen = new CopyOnWriteArrayList<>();
+        worker().handle(TEXT, (text, run) -> {
+                    proceed.await();
+                    seen.add(text);
+                })
+                .start();
+        waitUntil(() -> count(TaskState.RUNNING) == 1);
 
         Connection connection = transaction();
-        queue.within(connection).schedule("changed", HOURLY, TEXT.task("new"));
-        queue.within(connection).schedule("same", HOURLY, TEXT.task("same"));
+        queue.within(connection).schedule("s", HOURLY, TEXT.task("new"));
         proceed.countDown();
-
-        awaitState(same, TaskState.SUCCEEDED);
-        awaitState(enqueue(TEXT.task("other work")), TaskState.SUCCEEDED);
-        assertThat(status(changed).state()).isEqualTo(TaskState.RUNNING);
+        waitUntil(() -> count(TaskState.SUCCEEDED) == 1);
+        queue.schedules().trigger("s");
+        waitUntil(() -> count(TaskState.SUCCEEDED) == 2);
         connection.commit();
-        assertThat(awaitState(changed, TaskState.SUCCEEDED).attempts()).isEqualTo(1);
+        queue.schedules().trigger("s");
+        waitUntil(() -> count(TaskState.SUCCEEDED) == 3);
+
+        assertThat(seen).containsExactly("old", "old", "new");
+    }
+
+    @Test
+    void aBatchJobRunsAllThatATransactionHasDeclaredAsItWasDeclaredLast() throws Exception {
+        Connection connection = transaction();
+        for (int i = 0; i < 120; i++) {
+            queue.within(connection).schedule("s" + i, HOURLY, TEXT.task("first"));
+            queue.within(connection).schedule("s" + i, HOURLY, TEXT.task("last"));
+        }
+        connection.commit();
+        List<String> seen = new CopyOnWriteArrayList<>();
+
+        worker().handle(TEXT, (text, run) -> seen.add(text)).runUntilIdle();
+
+        assertThat(seen).hasSize(120).containsOnly("last");
+    }
+
+    @Test
+    void whatComesAfterADeclarationsCommitIsNotUndoneByIt() throws SQLException {
+        Connection connection = transaction();
+        for (String name : List.of("deleted", "paused", "declared again")) {
+            queue.within(connection).schedule(name, HOURLY, TEXT.task("hi"));
+        }
+        connection.commit();
+        Schedule daily = Schedule.every(Duration.ofDays(1));
+
+        assertThat(queue.schedules().delete("deleted")).isTrue();
+        assertThat(queue.schedules().pause("paused")).isTrue();
+        assertThat(queue.schedule("declared again", daily, TEXT.task("hi"))).isTrue();
+
+        assertThat(queue.schedules().list("", 10))
+                .extracting(ScheduleStatus::name, ScheduleStatus::schedule, ScheduleStatus::paused)
+                .containsExactly(tuple("declared again", daily, false), tuple("paused", HOURLY, true));
+    }
+
+    @Test
+    void aDeclarationThatThisJvmCannotReadHoldsUpNoOther() throws Exception {
+        Connection connection = transaction();
+        queue.within(connection).schedule("a", Schedule.cron("@daily", ZoneOffset.UTC), TEXT.task("hi"));
+        queue.within(connection).schedule("b", HOURLY, TEXT.task("hi"));
+        connection.commit();
+        sql.run("UPDATE cordon.declaration SET zone = 'Mars/Olympus' WHERE name = 'a'");
+
+        assertThat(worker().handle(TEXT, (text, run) -> {}).runUntilIdle().succeeded())
+                .isEqualTo(1);
+        assertThat(sql.run("SELECT name FROM cordon.declaration")).containsExactly("a");
     }
 
     @Test

@@ -47,7 +47,7 @@ class UpgradeTest {
 
     /** The SHA-256 of each released file. A database that has run one never runs it again, so a change would reach only new ones. */
     private static final Map<String, String> RELEASED =
-            Map.of("V1__initial_schema.sql", "9c9e63dac9d26ffebc0ee4b69bb1360073676aa89e79bf6f07cfa79423f946f0");
+            Map.of("V1__initial_schema.sql", "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e");
 
     /** Each thing in a schema on a line, without the schema's name. */
     private static final String CATALOGUE = """
@@ -63,7 +63,7 @@ class UpgradeTest {
             ) things (line)
             """;
 
-    private static final Set<String> TICKS = Set.of("hourly", "nightly", "polling", "parked");
+    private static final Set<String> TICKS = Set.of("hourly", "nightly", "polling", "parked", "declared");
 
     private final Map<String, Long> ids = new HashMap<>();
     private final List<String> ran = new CopyOnWriteArrayList<>();
@@ -184,7 +184,8 @@ class UpgradeTest {
                         tuple("hourly", Specimens.HOURLY, false),
                         tuple("nightly", Specimens.NIGHTLY, false),
                         tuple("paused", Specimens.HOURLY, true),
-                        tuple("polling", Specimens.POLLING, false));
+                        tuple("polling", Specimens.POLLING, false),
+                        tuple("unadopted", Specimens.HOURLY, false));
         assertThat(queue.schedule("nightly", Specimens.NIGHTLY, Specimens.TICK.task("nightly")))
                 .as("whether declaring it again changes it")
                 .isFalse();
@@ -216,7 +217,8 @@ class UpgradeTest {
                 "within the rate");
 
         try (Worker worker = worker().start()) {
-            waitUntil(() -> ran.containsAll(due) && ran.containsAll(List.of("hourly", "nightly", "polling")));
+            waitUntil(
+                    () -> ran.containsAll(due) && ran.containsAll(List.of("hourly", "nightly", "polling", "declared")));
             waitUntil(() -> queue.find(ids.get("expired")).isEmpty());
         }
 

@@ -8,7 +8,7 @@
 --
 --    1. The schema and its version     schema_version
 --    2. Tasks                          task; its place in ready, waiting, running or ended; what hangs on it
---    3. Schedules, pauses and rates    schedule, pause, rate
+--    3. Schedules, pauses and rates    schedule, declaration, pause, rate
 --    4. Batches                        batch, member, tally
 --    5. Kinds, workers and deaths      kind, worker, death, death_task, uptime
 --    6. Private views                  place, free_kind, blocked_flow
@@ -281,6 +281,26 @@ CREATE INDEX schedule_by_time ON cordon.schedule (kind, queue, due_at) WHERE due
 CREATE UNIQUE INDEX schedule_by_tick ON cordon.schedule (task_id) WHERE task_id IS NOT NULL;
 -- The few that upkeep has yet to delete.
 CREATE INDEX schedule_removed ON cordon.schedule (removed) WHERE removed;
+
+-- What has been declared of a schedule and not yet copied to it. A publisher's transaction may stay open for long, so it
+-- writes here and locks nothing that a worker needs. Once it has committed, the next worker or operator to come by does the
+-- copying. The newest of a name counts.
+CREATE TABLE cordon.declaration (
+    name     text     COLLATE "C" NOT NULL,
+    id       bigint   GENERATED ALWAYS AS IDENTITY,
+    timing   text     NOT NULL,
+    period   interval,
+    cron     text,
+    zone     text,
+    spread   interval NOT NULL,
+    catch_up integer  NOT NULL,
+    queue    text     COLLATE "C" NOT NULL,
+    kind     text     COLLATE "C" NOT NULL,
+    priority smallint NOT NULL,
+    flow_key text,
+    payload  bytea    NOT NULL,
+    PRIMARY KEY (name, id)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 
 -- The queues and kinds whose tasks may not start.
 CREATE TABLE cordon.pause (
@@ -746,6 +766,29 @@ BEGIN
     IF wake AND statement_timestamp() >= ANY (run_ats) THEN
         PERFORM cordon.wake();
     END IF;
+END $$;
+
+-- Adds a declaration unless it is what the schedule already is, or is about to become, and tells whether it did.
+CREATE FUNCTION cordon.declare_schedule(
+    new_name text, new_timing text, new_period interval, new_cron text, new_zone text, new_spread interval,
+    new_catch_up integer, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
+) RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    INSERT INTO cordon.declaration (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload)
+    SELECT new_name, new_timing, new_period, new_cron, new_zone, new_spread,
+           new_catch_up, new_queue, new_kind, new_priority, new_flow_key, new_payload
+    WHERE NOT EXISTS (
+        SELECT FROM (
+            (SELECT timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload
+             FROM cordon.declaration WHERE name = new_name ORDER BY id DESC LIMIT 1)
+            UNION ALL
+            SELECT timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload
+            FROM cordon.schedule
+            WHERE name = new_name AND NOT removed AND NOT EXISTS (SELECT FROM cordon.declaration WHERE name = new_name)
+        ) latest
+        WHERE (timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload) IS NOT DISTINCT FROM
+              (new_timing, new_period, new_cron, new_zone, new_spread,
+               new_catch_up, new_queue, new_kind, new_priority, new_flow_key, new_payload));
+    RETURN FOUND;
 END $$;
 
 

@@ -8,8 +8,6 @@ import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewBatch;
@@ -58,13 +56,10 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
 
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return intake.declare(
-                new NewSchedule(
-                        StoredSchedules.checked(name),
-                        Objects.requireNonNull(schedule, "schedule"),
-                        template("The task of a schedule", task)),
-                FireTimes::declared,
-                Interventions::refresh);
+        return intake.declare(new NewSchedule(
+                StoredSchedules.checked(name),
+                Objects.requireNonNull(schedule, "schedule"),
+                template("The task of a schedule", task)));
     }
 
     /** Encodes a task that the store will enqueue by itself, when its time has come. */

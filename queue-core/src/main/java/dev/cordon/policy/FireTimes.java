@@ -37,6 +37,11 @@ public final class FireTimes {
         return new FireTimes(entry).declared();
     }
 
+    /** Whether a next time that was worked out for one still stands for the other. */
+    public static boolean areAlike(Schedule one, Schedule other) {
+        return one.timing().equals(other.timing()) && one.spread().equals(other.spread());
+    }
+
     /** What becomes of a schedule that is due or triggered. */
     public static Firing firing(ScheduleEntry entry, PoisonPolicy policy) {
         return new FireTimes(entry).firing(Suspects.isHabitual(entry.recentDeaths(), policy));

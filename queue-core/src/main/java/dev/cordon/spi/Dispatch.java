@@ -47,11 +47,6 @@ public interface Dispatch {
     /** Tells, without waiting, what a handler's transaction has made of its task. */
     Hold hold(long worker, long taskId);
 
-    /** Tells, without waiting, which of these ticks cannot end yet, because an open transaction has changed their schedules. */
-    default Set<Long> lockedTicks(Collection<Long> taskIds) {
-        return Set.of();
-    }
-
     /** Rolls back the handler's transaction that keeps a task {@link Hold#LOCKED}. A store with none has nothing to do. */
     default void endTransaction(long worker, long taskId) {}
 

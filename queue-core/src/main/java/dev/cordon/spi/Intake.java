@@ -3,10 +3,7 @@ package dev.cordon.spi;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.text.Printable;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** Takes in new tasks and schedules. */
 public interface Intake {
@@ -22,14 +19,10 @@ public interface Intake {
     EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks);
 
     /**
-     * Creates or changes a schedule, and tells whether it did.
-     *
-     * @param next gives its next time if it is new or its times differ. It is shown the schedule with the new value and the
-     *     old times.
-     * @param replace moves its tick, as in {@link Timetable}
+     * Creates or changes a schedule, and tells whether it did. {@code FireTimes} gives its next time, and a tick that waits
+     * takes on the change. In a caller's transaction it must hold up no worker.
      */
-    boolean declare(
-            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace);
+    boolean declare(NewSchedule declared);
 
     static IllegalStateException closed(String batch) {
         return new IllegalStateException("Batch %s does not exist, has ended or was cancelled, so nothing was enqueued."

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,7 @@ final class Recorder implements Step {
                 ended.add(run);
             }
         }
-        leaveOutLockedTicks(ended);
+
         if (me != null && !ended.isEmpty()) {
             record(me, ended);
         }
@@ -138,16 +137,6 @@ final class Recorder implements Step {
         waiting = true;
         if (run.hasBeenOverFor(context.settings().lease())) {
             dispatch.endTransaction(run.owner().id(), run.taskId());
-        }
-    }
-
-    /** So that an application's open transaction holds up only the schedules that it has changed. */
-    private void leaveOutLockedTicks(List<Execution> ended) {
-        List<Long> ticks =
-                ended.stream().filter(Execution::isTick).map(Execution::taskId).toList();
-        if (!ticks.isEmpty()) {
-            Set<Long> locked = dispatch.lockedTicks(ticks);
-            waiting |= ended.removeIf(run -> locked.contains(run.taskId()));
         }
     }
 

@@ -10,20 +10,14 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.Move;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class EncodingPublisherTest {
@@ -44,10 +38,7 @@ class EncodingPublisherTest {
                 }
 
                 @Override
-                public boolean declare(
-                        NewSchedule declared,
-                        Function<ScheduleEntry, Optional<Instant>> next,
-                        Function<Entry, Move> replace) {
+                public boolean declare(NewSchedule declared) {
                     return stored.add(declared.task());
                 }
             },

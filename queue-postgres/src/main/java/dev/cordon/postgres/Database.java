@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -79,20 +78,6 @@ final class Database {
         }
     }
 
-    /** In the transaction of a connection that is not ours to commit, close or reconfigure. If it has none, in one of our own. */
-    <T> T within(Connection callers, Function<Handle, T> work) {
-        try {
-            if (callers.getAutoCommit()) {
-                return transaction(work);
-            }
-            return Sql.jdbi(new Lent(callers), schema)
-                    .addCustomizer(new PlannedAfresh())
-                    .withHandle(work::apply);
-        } catch (SQLException | JdbiException e) {
-            throw SqlErrors.translate(e);
-        }
-    }
-
     private static <T> T discardingIfReadOnly(Connection connection, Supplier<T> work) {
         try {
             return work.get();
@@ -112,18 +97,6 @@ final class Database {
         @Override
         public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-        }
-    }
-
-    private record Lent(Connection connection) implements ConnectionFactory {
-        @Override
-        public Connection openConnection() {
-            return connection;
-        }
-
-        @Override
-        public void closeConnection(Connection lent) {
-            // It is the caller's to close.
         }
     }
 }

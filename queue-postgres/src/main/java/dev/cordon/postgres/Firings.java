@@ -26,13 +26,15 @@ import org.slf4j.LoggerFactory;
 final class Firings {
     private static final Logger log = LoggerFactory.getLogger(Firings.class);
     private static final int FIRED_AT_ONCE = 200;
+    private static final int ADOPTED_AT_ONCE = 50;
 
     /**
-     * The seconds until this worker can fire a schedule. It reads one entry of schedule_by_time for each kind and queue, however
-     * many schedules there are.
+     * The seconds until this worker can adopt a declaration or fire a schedule. It reads one entry of schedule_by_time for
+     * each kind and queue, however many schedules there are.
      */
     static final String NEXT_DUE = """
-            SELECT extract(epoch FROM min(due_at) - now()) AS next_due
+            SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '' AND name <> ALL (:unreadable::text[])) THEN 0
+                        ELSE extract(epoch FROM min(due_at) - now()) END AS next_due
             FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                 SELECT due_at FROM cordon.schedule
                 WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL AND name <> ALL (:unreadable::text[])
@@ -75,12 +77,14 @@ final class Firings {
     private static final String SKIP = "UPDATE cordon.schedule SET next_at = :next WHERE name = :name";
 
     private final Line line;
+    private final Declarations declarations;
 
     /** Schedules that this JVM cannot read, as when its zone rules are older. They are left to other workers. */
     private final Set<String> unreadable = new HashSet<>();
 
-    Firings(Line line) {
+    Firings(Line line, Declarations declarations) {
         this.line = line;
+        this.declarations = declarations;
     }
 
     Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
@@ -88,7 +92,20 @@ final class Firings {
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
             return new Round(0, nextDue);
         }
-        return line.transaction(handle -> new Round(fireDue(handle, scope, rule), nextDue(handle, scope)));
+        int adopted = adoptDeclarations();
+        return line.transaction(handle -> new Round(adopted + fireDue(handle, scope, rule), nextDue(handle, scope)));
+    }
+
+    private int adoptDeclarations() {
+        List<String> names = line.statement(handle -> Declarations.pending(handle, "", unreadable, ADOPTED_AT_ONCE));
+        for (String name : names) {
+            try {
+                line.transaction(handle -> declarations.adopt(handle, name));
+            } catch (DateTimeException | IllegalArgumentException e) {
+                leaveToOthers(name, e);
+            }
+        }
+        return names.size();
     }
 
     private Optional<Duration> nextDue(Handle handle, Scope scope) {
@@ -121,11 +138,14 @@ final class Firings {
         try {
             return Optional.of(ScheduleRows.read(row, context));
         } catch (DateTimeException | IllegalArgumentException e) {
-            unreadable.add(row.getString("name"));
-            log.error(
-                    "This worker cannot fire schedule {}: {}", Printable.quoted(row.getString("name")), e.getMessage());
+            leaveToOthers(row.getString("name"), e);
             return Optional.empty();
         }
+    }
+
+    private void leaveToOthers(String name, RuntimeException cause) {
+        unreadable.add(name);
+        log.error("This worker cannot fire schedule {}: {}", Printable.quoted(name), cause.getMessage());
     }
 
     /** For a statement that holds {@link #NEXT_DUE}, or otherwise leaves the unreadable schedules out. */

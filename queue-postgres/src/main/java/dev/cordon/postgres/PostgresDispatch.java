@@ -86,11 +86,6 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public Set<Long> lockedTicks(Collection<Long> taskIds) {
-        return line.statement(handle -> Ticks.locked(handle, taskIds));
-    }
-
-    @Override
     public void endTransaction(long worker, long taskId) {
         line.statement(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, taskId));
     }

@@ -2,25 +2,19 @@ package dev.cordon.postgres;
 
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Intake;
-import dev.cordon.spi.Move;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
 import java.sql.Connection;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Writes on the caller's connection if there is one, and otherwise on one of the pool's. */
 record PostgresIntake(
         TaskWriter writer,
-        ScheduleWriter schedules,
+        Declarations declarations,
         Database database,
         @Nullable Connection callers) implements Intake {
     @Override
@@ -34,10 +28,15 @@ record PostgresIntake(
     }
 
     @Override
-    public boolean declare(
-            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace) {
-        Function<Handle, Boolean> write = handle -> schedules.write(handle, declared, next, replace);
-        return callers == null ? database.transaction(write) : database.within(callers, write);
+    public boolean declare(NewSchedule declared) {
+        if (callers != null) {
+            return declarations.add(callers, declared);
+        }
+        return database.transaction(handle -> {
+            boolean added = declarations.add(handle.getConnection(), declared);
+            boolean adopted = declarations.adopt(handle, declared.name());
+            return added && adopted;
+        });
     }
 
     private <T> T use(Function<Connection, T> work) {

@@ -29,7 +29,7 @@ record PostgresSession(
         Line work = new Line(source, schema, atLeastShortest(lease));
         Mover mover = new Mover(notifications);
         Successes successes = new Successes(schema);
-        Firings firings = new Firings(work);
+        Firings firings = new Firings(work, new Declarations(schema, mover));
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, successes, notifications),
                 new PostgresRoster(work, mover),

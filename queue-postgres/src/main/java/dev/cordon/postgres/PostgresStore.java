@@ -16,7 +16,7 @@ final class PostgresStore implements TaskStore {
     private final Schema schema;
     private final boolean notifications;
     private final TaskWriter writer;
-    private final ScheduleWriter schedules;
+    private final Declarations declarations;
 
     PostgresStore(Sources sources, Database database, Schema schema, boolean notifications) {
         this.sources = sources;
@@ -24,19 +24,19 @@ final class PostgresStore implements TaskStore {
         this.schema = schema;
         this.notifications = notifications;
         this.writer = new TaskWriter(schema, notifications);
-        this.schedules = new ScheduleWriter(new Mover(notifications));
+        this.declarations = new Declarations(schema, new Mover(notifications));
     }
 
     @Override
     public Intake intake() {
-        Intake direct = new PostgresIntake(writer, schedules, database, null);
+        Intake direct = new PostgresIntake(writer, declarations, database, null);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         return sources.ownPool() ? new SharedCommits(direct) : direct;
     }
 
     @Override
     public Intake intakeWithin(Connection connection) {
-        return new PostgresIntake(writer, schedules, database, connection);
+        return new PostgresIntake(writer, declarations, database, connection);
     }
 
     @Override
@@ -51,7 +51,7 @@ final class PostgresStore implements TaskStore {
 
     @Override
     public Timetable timetable() {
-        return new PostgresTimetable(database, new Mover(notifications));
+        return new PostgresTimetable(database, declarations, new Mover(notifications));
     }
 
     @Override

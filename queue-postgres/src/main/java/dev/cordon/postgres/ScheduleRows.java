@@ -10,8 +10,8 @@ import java.time.ZoneId;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 /** The stored form of a schedule. */
 final class ScheduleRows {
@@ -56,24 +56,20 @@ final class ScheduleRows {
                 Sql.instant(row, "now"));
     }
 
-    /** Binds timing, period, cron, zone, spread and catchUp. */
-    static <S extends SqlStatement<S>> S bind(S statement, Schedule schedule) {
-        Duration period = null;
-        String timing = "calendar";
-        if (schedule.timing() instanceof Schedule.Interval interval) {
-            timing = "interval";
-            period = interval.period();
-        } else if (schedule.timing() instanceof Schedule.Delay delay) {
-            timing = "delay";
-            period = delay.period();
+    /** The columns that say when it fires. */
+    record Timing(
+            String word,
+            @Nullable Duration period,
+            @Nullable String cron,
+            @Nullable String zone) {
+        static Timing of(Schedule.Timing timing) {
+            if (timing instanceof Schedule.Calendar calendar) {
+                return new Timing(
+                        "calendar", null, calendar.expression(), calendar.zone().getId());
+            }
+            return timing instanceof Schedule.Interval interval
+                    ? new Timing("interval", interval.period(), null, null)
+                    : new Timing("delay", ((Schedule.Delay) timing).period(), null, null);
         }
-        Schedule.Calendar calendar = schedule.timing() instanceof Schedule.Calendar cron ? cron : null;
-        return statement
-                .bind("timing", timing)
-                .bindByType("period", period, Duration.class)
-                .bind("cron", calendar == null ? null : calendar.expression())
-                .bind("zone", calendar == null ? null : calendar.zone().getId())
-                .bind("spread", schedule.spread())
-                .bind("catchUp", schedule.catchUp());
     }
 }

@@ -3,22 +3,16 @@ package dev.cordon.postgres;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.StoreException;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Intake;
-import dev.cordon.spi.Move;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +68,8 @@ final class SharedCommits implements Intake {
     }
 
     @Override
-    public boolean declare(
-            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace) {
-        return store.declare(declared, next, replace);
+    public boolean declare(NewSchedule declared) {
+        return store.declare(declared);
     }
 
     /** Returns true when the caller is to write, and false when another has written for it. */

@@ -3,7 +3,6 @@ package dev.cordon.postgres;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.ScheduleEntry;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,18 +39,6 @@ final class Ticks {
             mover.apply(
                     handle, Entries.read(handle, waiting).stream().map(replace).toList(), null);
         });
-    }
-
-    /** Those whose schedules another transaction has locked. It waits for nobody. */
-    static Set<Long> locked(Handle handle, Collection<Long> ids) {
-        return handle.createQuery("""
-                        SELECT task_id FROM cordon.schedule
-                        WHERE task_id = ANY (:ids) AND task_id <> ALL (ARRAY(
-                            SELECT task_id FROM cordon.schedule WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED))
-                        """)
-                .bindArray("ids", Long.class, ids)
-                .mapTo(Long.class)
-                .set();
     }
 
     static void end(Handle handle, List<Long> ids) {

@@ -10,7 +10,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Refuses to change a schedule that the current transaction has declared. The change would go over another connection,
- * which misses a new schedule, and waits for the caller's own lock on a changed one.
+ * and so would take effect before the declaration.
  */
 record CommittedSchedules(Schedules all) implements Schedules {
     static void excludeUntilCommit(String name) {

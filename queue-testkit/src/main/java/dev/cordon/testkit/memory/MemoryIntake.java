@@ -3,20 +3,15 @@ package dev.cordon.testkit.memory;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 record MemoryIntake(Tables tables) implements Intake {
@@ -40,9 +35,8 @@ record MemoryIntake(Tables tables) implements Intake {
     }
 
     @Override
-    public boolean declare(
-            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace) {
-        return new MemoryTimetable(tables).declare(declared, next, replace);
+    public boolean declare(NewSchedule declared) {
+        return new MemoryTimetable(tables).declare(declared);
     }
 
     private Enqueued put(NewTask task) {

@@ -2,13 +2,13 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Timetable;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -18,8 +18,7 @@ import java.util.function.Function;
 
 record MemoryTimetable(Tables tables) implements Timetable {
     /** See {@link dev.cordon.spi.Intake#declare}. */
-    boolean declare(
-            NewSchedule declared, Function<ScheduleEntry, Optional<Instant>> next, Function<Entry, Move> replace) {
+    boolean declare(NewSchedule declared) {
         String name = declared.name();
         Schedule schedule = declared.schedule();
         NewTask task = declared.task();
@@ -33,10 +32,10 @@ record MemoryTimetable(Tables tables) implements Timetable {
         row.task = task;
         row.revised |= !sameTask;
         row.removed = false;
-        if (before.filter(declared::keepsTimesOf).isEmpty()) {
-            row.nextAt = next.apply(tables.entry(row)).orElse(null);
+        if (before.filter(old -> FireTimes.areAlike(old, schedule)).isEmpty()) {
+            row.nextAt = FireTimes.declared(tables.entry(row)).orElse(null);
         }
-        moveTick(row, replace);
+        moveTick(row, Interventions::refresh);
         tables.version++;
         return true;
     }
