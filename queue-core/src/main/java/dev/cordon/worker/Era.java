@@ -1,5 +1,7 @@
 package dev.cordon.worker;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stretch of a process's life, which ends with the process or with an {@link OutOfMemoryError}. That may hit any
  * thread, so it is the death of every worker that joined in the era.
@@ -8,8 +10,13 @@ final class Era {
     private volatile long id;
     private volatile boolean over;
 
-    Era(long id) {
+    /** Let go at the end. A task that leaks leaves the heap full, and the death could then be neither stored nor logged. */
+    @SuppressWarnings("UnusedVariable")
+    private volatile byte @Nullable [] reserve;
+
+    Era(long id, int reserveBytes) {
         this.id = id;
+        this.reserve = new byte[reserveBytes];
     }
 
     long id() {
@@ -25,6 +32,7 @@ final class Era {
     }
 
     void end() {
+        reserve = null;
         over = true;
     }
 }

@@ -8,6 +8,9 @@ import java.util.random.RandomGenerator;
 
 /** This JVM. */
 final class Jvm implements Platform {
+    private static final int HEAP_PER_RESERVE = 64;
+    private static final int MAX_RESERVE = 8 << 20;
+
     private final RandomGenerator random = new SecureRandom();
     private final String host = hostName();
 
@@ -44,6 +47,11 @@ final class Jvm implements Platform {
     @Override
     public void collectGarbage() {
         System.gc();
+    }
+
+    @Override
+    public int reserveBytes() {
+        return (int) Math.min(heapMax() / HEAP_PER_RESERVE, MAX_RESERVE);
     }
 
     private static String hostName() {

@@ -15,4 +15,9 @@ public interface Platform extends Ticker {
     long heapMax();
 
     void collectGarbage();
+
+    /** How much of the heap to keep aside for reporting that the rest has run out. */
+    default int reserveBytes() {
+        return 0;
+    }
 }

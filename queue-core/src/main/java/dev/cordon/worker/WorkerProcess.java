@@ -11,7 +11,7 @@ public final class WorkerProcess {
     public WorkerProcess(Platform platform) {
         this.platform = platform;
         this.gate = new IsolationGate(platform);
-        this.era = new Era(newId());
+        this.era = new Era(newId(), platform.reserveBytes());
     }
 
     Platform platform() {
@@ -29,7 +29,7 @@ public final class WorkerProcess {
     /** The era in which a worker joins now. */
     synchronized Era liveEra() {
         if (era.isOver()) {
-            era = new Era(newId());
+            era = new Era(newId(), platform.reserveBytes());
         }
         return era;
     }
