@@ -28,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  * killed. Safe for use by many threads.
  */
 public final class Supervisor implements AutoCloseable {
+    /** Waits for the signal to take hold, since on a busy machine a process runs on for a moment after it was sent. */
+    private static final String STOP = """
+            kill -s STOP $1 && for try in $(seq 1000); do
+              case $(ps -o stat= -p $1) in '' | *[TtZ]*) break ;; esac
+            done""";
+
     private static final Duration DEFAULT_GRACE = Duration.ofSeconds(60);
 
     private final ProcessBuilder command;
@@ -101,7 +107,7 @@ public final class Supervisor implements AutoCloseable {
         requireRunning();
         if (freeze == null) {
             // A stopped JVM cannot notice that this one has died. Once it is continued, it does, and halts.
-            freeze = new Deputy("kill -s STOP $1", "kill -s CONT $1", Long.toString(life.pid()));
+            freeze = new Deputy(STOP, "kill -s CONT $1", Long.toString(life.pid()));
         }
     }
 
