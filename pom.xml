@@ -447,7 +447,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-sources/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -455,7 +455,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -127,7 +127,7 @@ public final class Task<T> {
     /** Leaves the payload out, since it may be large or private. */
     @Override
     public String toString() {
-        return "Task[kind=%s, queue=%s, priority=%d]".formatted(kind, queue(), priority());
+        return "Task[kind=%s, queue=%s, priority=%s]".formatted(kind, queue(), priority());
     }
 
     private Task<T> with(Consumer<Options> change) {

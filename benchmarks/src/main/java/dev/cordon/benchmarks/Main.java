@@ -40,7 +40,7 @@ public final class Main {
         Stopwatch clock = new Stopwatch();
         Report report = new Report(System.out);
         report.note(server.describe());
-        report.note("%s %s, %d cores, Java %s, scale %s"
+        report.note("%s %s, %s cores, Java %s, scale %s"
                 .formatted(
                         System.getProperty("os.name"),
                         System.getProperty("os.arch"),
@@ -58,7 +58,7 @@ public final class Main {
             report.write(TARGET); // So that a later failure loses nothing.
         }
         report.printTargets();
-        System.out.printf("%nTook %.0f s. The results are in %s.%n", clock.seconds(), TARGET);
+        System.out.printf(Locale.ROOT, "%nTook %.0f s. The results are in %s.%n", clock.seconds(), TARGET);
     }
 
     /** Without its children a scenario fails at its next step, and closes the server on its way out. */

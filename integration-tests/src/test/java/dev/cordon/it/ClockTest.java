@@ -87,7 +87,7 @@ class ClockTest extends OnPostgres {
     private WorkQueue withDatabaseClockAhead(Duration offset) {
         for (String clock : CLOCKS) {
             sql.run(
-                    "CREATE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$d seconds'"
+                    "CREATE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$s seconds'"
                             .formatted(
                                     clock,
                                     offset.toSeconds(),

@@ -146,9 +146,9 @@ class LimitsTest extends OnPostgres {
                     LOCK cordon.waiting;
                     PERFORM count(cordon.enqueue('text', '"hi"', flow_key => 'stuck')),
                             count(cordon.enqueue('text', '"hi"', flow_key => n::text, run_at => now() + interval '1 day'))
-                    FROM generate_series(1, %1$d) n;
+                    FROM generate_series(1, %1$s) n;
                     INSERT INTO cordon.ended (task_id, run_at, flow, payload_bytes, attempts, interruptions, state, queue, kind)
-                    SELECT -n, now(), n, 4, 1, 0, 'failed', 'default', 'text' FROM generate_series(1, %1$d) n;
+                    SELECT -n, now(), n, 4, 1, 0, 'failed', 'default', 'text' FROM generate_series(1, %1$s) n;
                 END $$
                 """.formatted(BACKLOG));
         enqueue(15, kind.task("hi").flowKey("free"));

@@ -27,9 +27,9 @@ class LoggingTest extends OnPostgres {
 
         assertThat(log.text())
                 .contains(
-                        "Task %d of \"text\" failed in attempt 1, and is due again in 10 ms. java.lang.IllegalStateException: Flaky"
+                        "Task %s of \"text\" failed in attempt 1, and is due again in 10 ms. java.lang.IllegalStateException: Flaky"
                                 .formatted(id),
-                        "Task %d of \"text\" has failed for good. dev.cordon.PermanentFailure: Gone".formatted(id));
+                        "Task %s of \"text\" has failed for good. dev.cordon.PermanentFailure: Gone".formatted(id));
     }
 
     @Test
@@ -48,7 +48,7 @@ class LoggingTest extends OnPostgres {
 
         waitUntil(() -> log.text().contains("outlasted"));
         assertThat(log.text())
-                .containsOnlyOnce("Task %d of \"text\" is told to stop, since it has outlasted the drain of 50 ms."
+                .containsOnlyOnce("Task %s of \"text\" is told to stop, since it has outlasted the drain of 50 ms."
                         .formatted(id));
     }
 

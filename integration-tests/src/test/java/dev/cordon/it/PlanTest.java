@@ -73,7 +73,7 @@ class PlanTest extends OnPostgres {
                 LOCK cordon.waiting;
                 PERFORM count(cordon.enqueue(CASE WHEN n %% 3 = 0 THEN 'unhandled' ELSE 'text' END, '"hi"',
                     run_at => CASE WHEN n %% 3 = 1 THEN now() + interval '1 day' END, unique_key => n::text))
-                FROM generate_series(1, %d) n;
+                FROM generate_series(1, %s) n;
                 END $$
                 """.formatted(BACKLOG));
         waitUntil(() -> wanted.get() <= -4);
@@ -98,7 +98,7 @@ class PlanTest extends OnPostgres {
             assertThat(reader.find(id)).isPresent();
         }
 
-        sql.run("SELECT count(cordon.enqueue('text', '\"hi\"')) FROM generate_series(1, %d)".formatted(BACKLOG));
+        sql.run("SELECT count(cordon.enqueue('text', '\"hi\"')) FROM generate_series(1, %s)".formatted(BACKLOG));
         assertThat(reader.find(reader.enqueue(TEXT.task("hi")).id())).isPresent();
         oneConnection.close();
 

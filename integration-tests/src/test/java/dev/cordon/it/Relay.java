@@ -51,7 +51,7 @@ public final class Relay implements AutoCloseable {
     }
 
     public String jdbcUrl() {
-        return "jdbc:postgresql://127.0.0.1:%d%s?%s&sslmode=disable&gssEncMode=disable"
+        return "jdbc:postgresql://127.0.0.1:%s%s?%s&sslmode=disable&gssEncMode=disable"
                 .formatted(listener.getLocalPort(), server.getPath(), server.getQuery());
     }
 

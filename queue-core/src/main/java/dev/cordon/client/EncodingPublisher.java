@@ -102,7 +102,7 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
             encoded.add(next);
             if (bytes > MAX_BYTES) {
                 throw new IllegalArgumentException(
-                        "The first %d of %d tasks come to over %s, the limit for one call. Enqueue them in parts."
+                        "The first %s of %s tasks come to over %s, the limit for one call. Enqueue them in parts."
                                 .formatted(encoded.size(), tasks.size(), Units.size(MAX_BYTES)));
             }
         }

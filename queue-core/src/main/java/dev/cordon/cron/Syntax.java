@@ -16,7 +16,7 @@ final class Syntax {
     static String tidy(String expression) {
         if (expression.length() > MAX_LENGTH) {
             throw new Refusal(
-                    "it has %d characters; the limit is %d".formatted(expression.length(), MAX_LENGTH),
+                    "it has %s characters; the limit is %s".formatted(expression.length(), MAX_LENGTH),
                     "Shorten it with ranges and steps");
         }
         StringBuilder tidy = new StringBuilder(expression.length());

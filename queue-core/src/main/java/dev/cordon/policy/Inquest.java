@@ -82,7 +82,7 @@ public final class Inquest {
                         strike -> culprits.putIfAbsent(strike.era(), held.task().id()));
         PoisonPolicy policy = policy(held.task());
         String why = Suspects.isHabitual(earlierDeaths(held), policy)
-                ? "%d interruptions in %s".formatted(earlierDeaths(held) + 1, Units.time(ScheduleEntry.RECENTLY))
+                ? "%s interruptions in %s".formatted(earlierDeaths(held) + 1, Units.time(ScheduleEntry.RECENTLY))
                 : standing.interruptions() + " interruptions in a row";
         return noteInterruption(held, standing).quarantined(why, policy.interruptionCoolDown(), policy);
     }
@@ -120,7 +120,7 @@ public final class Inquest {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElseThrow();
-        return move.noting(TaskEvent.Type.CLEARED, "Cleared of the deaths that task %d explains.".formatted(culprit));
+        return move.noting(TaskEvent.Type.CLEARED, "Cleared of the deaths that task %s explains.".formatted(culprit));
     }
 
     private Map<String, KindStanding> kinds() {

@@ -95,7 +95,7 @@ final class Moves {
             ending(TaskState.FAILED)
                     .noting(
                             TaskEvent.Type.GAVE_UP,
-                            "Given up after %s and %d quarantines.".formatted(why, standing.quarantines()));
+                            "Given up after %s and %s quarantines.".formatted(why, standing.quarantines()));
         }
         if (goesOn()) {
             standing = Standings.quarantined(standing);

@@ -1,5 +1,7 @@
 package dev.cordon.text;
 
+import java.util.Locale;
+
 /** Makes users' text safe to store, log and print: bounded, on one line, and free of control characters. */
 public final class Printable {
     private Printable() {}
@@ -27,7 +29,7 @@ public final class Printable {
                     Character.SURROGATE,
                     Character.LINE_SEPARATOR,
                     Character.PARAGRAPH_SEPARATOR ->
-                line.append(codePoint == '\n' ? "\\n" : "\\u%04X".formatted(codePoint));
+                line.append(codePoint == '\n' ? "\\n" : String.format(Locale.ROOT, "\\u%04X", codePoint));
             default -> line.appendCodePoint(codePoint);
         }
     }

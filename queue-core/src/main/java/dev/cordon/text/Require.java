@@ -22,7 +22,7 @@ public final class Require {
         Objects.requireNonNull(name, () -> what + " name is null");
         if (name.length() > MAX_NAME_LENGTH || !NAME.matcher(name).matches()) {
             throw new IllegalArgumentException(
-                    "%s name %s (%d characters) is not valid. Use 1 to %d ASCII letters, digits and _ . : / -"
+                    "%s name %s (%s characters) is not valid. Use 1 to %s ASCII letters, digits and _ . : / -"
                             .formatted(what, Printable.quoted(name), name.length(), MAX_NAME_LENGTH));
         }
         return name;
@@ -34,7 +34,7 @@ public final class Require {
         int bytes = key.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > MAX_KEY_BYTES) {
             throw new IllegalArgumentException(
-                    "%s %s is %d bytes of UTF-8; it must be 1 to %d. Use a hash of a longer one."
+                    "%s %s is %s bytes of UTF-8; it must be 1 to %s. Use a hash of a longer one."
                             .formatted(what, Printable.quoted(key), bytes, MAX_KEY_BYTES));
         }
         if (key.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
@@ -52,7 +52,7 @@ public final class Require {
     public static long between(String what, long value, long min, long max) {
         if (value < min || value > max) {
             String range = max >= Integer.MAX_VALUE ? "at least " + min : "from " + min + " to " + max;
-            throw new IllegalArgumentException("%s is %d; it must be %s.".formatted(what, value, range));
+            throw new IllegalArgumentException("%s is %s; it must be %s.".formatted(what, value, range));
         }
         return value;
     }

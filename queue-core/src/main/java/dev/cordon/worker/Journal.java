@@ -53,7 +53,7 @@ final class Journal {
                     Level.WARN,
                     task.id(),
                     task.kind(),
-                    " failed in attempt %d, and is due again in %s. %s"
+                    " failed in attempt %s, and is due again in %s. %s"
                             .formatted(move.standing().attempts(), Units.time(retry.dueIn()), text(notes.get(0))));
         } else {
             notes.forEach(note -> note(task.id(), task.kind(), note));

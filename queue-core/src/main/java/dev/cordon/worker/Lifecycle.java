@@ -10,6 +10,7 @@ import dev.cordon.spi.Roster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -84,7 +85,7 @@ final class Lifecycle implements Step {
         return new Identity(
                 new Registration(
                         id,
-                        "%s:%d:%06x".formatted(platform.host(), platform.pid(), id & 0xffffff),
+                        String.format(Locale.ROOT, "%s:%s:%06x", platform.host(), platform.pid(), id & 0xffffff),
                         era.id(),
                         platform.host(),
                         platform.pid(),

@@ -86,7 +86,7 @@ final class RunHandle implements Run {
     public void throwIfStopping() {
         Outcome reason = stop.get();
         if (reason != null) {
-            throw new CancellationException("The run of task %d was stopped: %s"
+            throw new CancellationException("The run of task %s was stopped: %s"
                     .formatted(task.id(), reason.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
         }
     }
@@ -149,7 +149,7 @@ final class RunHandle implements Run {
         if (!passed) {
             throwIfStopping();
             throw new CancellationException(
-                    "This run no longer holds task %d, so it can write nothing.".formatted(task.id()));
+                    "This run no longer holds task %s, so it can write nothing.".formatted(task.id()));
         }
     }
 

@@ -47,7 +47,7 @@ final class Filters {
     private static final String TEXT = """
             AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
                  OR position(convert_to(lower(:text COLLATE "C"), 'UTF8')
-                             IN decode(lower(encode(substring(payload FOR %d), 'escape') COLLATE "C"), 'escape')) > 0
+                             IN decode(lower(encode(substring(payload FOR %s), 'escape') COLLATE "C"), 'escape')) > 0
                  OR id IN (SELECT task_id FROM cordon.event
                            WHERE task_id > :after AND task_id < :before AND (:anyId OR task_id = ANY (:ids))
                              AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0))

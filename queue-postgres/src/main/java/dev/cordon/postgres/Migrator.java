@@ -28,7 +28,7 @@ record Migrator(Database database, Schema schema) {
         if (!migrate) {
             List<String> files =
                     pending(installed).stream().map(Migration::fileName).toList();
-            throw new StoreException(("Schema \"%s\" is %s, and this library needs version %d. Run %s from the "
+            throw new StoreException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
                             + "migrations jar, or build the queue once with migrate(true) as a user with DDL rights.")
                     .formatted(
                             schema.name(),

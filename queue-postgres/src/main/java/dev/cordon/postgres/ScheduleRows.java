@@ -19,7 +19,7 @@ final class ScheduleRows {
     static final String COLUMNS = """
             name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
             queue, kind, paused, task_id, next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
-            cordon.recent_deaths(name, now() - interval '%d seconds') AS recent_deaths
+            cordon.recent_deaths(name, now() - interval '%s seconds') AS recent_deaths
             """.formatted(ScheduleEntry.RECENTLY.toSeconds());
 
     static final String SELECT = "SELECT " + COLUMNS + " FROM cordon.schedule ";

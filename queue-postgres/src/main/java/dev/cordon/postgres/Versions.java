@@ -51,8 +51,8 @@ final class Versions {
         int needed = row.getInt("usable_from");
         if (needed > Migration.latestVersion()) {
             throw new StoreException(
-                    ("The schema was changed by a later release. It needs a library that knows schema version %d, "
-                                    + "and this one knows %d. Upgrade Cordon.")
+                    ("The schema was changed by a later release. It needs a library that knows schema version %s, "
+                                    + "and this one knows %s. Upgrade Cordon.")
                             .formatted(needed, Migration.latestVersion()));
         }
     }
@@ -60,7 +60,7 @@ final class Versions {
     private static void checkServer(int version, String encoding) {
         if (version < OLDEST_SERVER) {
             throw new StoreException(
-                    "The server is PostgreSQL %d; Cordon needs %d or later.".formatted(version, OLDEST_SERVER));
+                    "The server is PostgreSQL %s; Cordon needs %s or later.".formatted(version, OLDEST_SERVER));
         }
         if (!ENCODINGS.contains(encoding)) {
             throw new StoreException(

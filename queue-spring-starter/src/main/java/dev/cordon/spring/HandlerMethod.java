@@ -127,7 +127,7 @@ final class HandlerMethod {
         }
         if (payloads.size() > 1) {
             throw refusal(
-                    "takes %d payloads.".formatted(payloads.size()),
+                    "takes %s payloads.".formatted(payloads.size()),
                     "Put them in one record. Beside it a handler may take a Run and a Run.InTransaction.");
         }
         ResolvableType payload = payloads.get(0);

@@ -87,7 +87,7 @@ record ScheduleProperties(
         List<Schedule> timings = timings();
         if (timings.size() != 1) {
             throw new IllegalArgumentException(
-                    "it has %d of cron, every and after-each-run, and needs exactly one.".formatted(timings.size()));
+                    "it has %s of cron, every and after-each-run, and needs exactly one.".formatted(timings.size()));
         }
         Schedule timed = timings.get(0);
         return new Schedule(

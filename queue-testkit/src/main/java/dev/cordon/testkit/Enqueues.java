@@ -96,7 +96,7 @@ final class Enqueues {
             return encoder.codec().decode(entry.payload().array(), kind.payloadType());
         } catch (IOException e) {
             throw new AssertionError(
-                    "The payload of task %d of \"%s\" does not decode, so no handler would get it."
+                    "The payload of task %s of \"%s\" does not decode, so no handler would get it."
                             .formatted(entry.id(), kind),
                     e);
         }

@@ -25,7 +25,7 @@ public final class TaskAssert {
     public static TaskAssert assertThat(WorkQueue queue, long taskId) {
         TaskStatus task = queue.find(taskId)
                 .orElseThrow(() -> new AssertionError(
-                        "There is no task %d. A task is removed when its kind's retention ends: by default 24 hours after it succeeds."
+                        "There is no task %s. A task is removed when its kind's retention ends: by default 24 hours after it succeeds."
                                 .formatted(taskId)));
         return new TaskAssert(queue, task);
     }
@@ -81,11 +81,11 @@ public final class TaskAssert {
 
     private AssertionError failure(String expectation) {
         StringJoiner text = new StringJoiner("\n");
-        text.add("Task %d of \"%s\": expected %s.".formatted(task.id(), task.kind(), expectation));
+        text.add("Task %s of \"%s\": expected %s.".formatted(task.id(), task.kind(), expectation));
         text.add(line(task.createdAt(), "ENQUEUED", ""));
         history.forEach(event -> text.add(line(event.at(), event.type().name(), event.message())));
         task.endedAt().ifPresent(time -> text.add(line(time, "ENDED", "")));
-        text.add("It is %s, with %d attempts and %d interruptions%s."
+        text.add("It is %s, with %s attempts and %s interruptions%s."
                 .formatted(
                         task.state(),
                         task.attempts(),

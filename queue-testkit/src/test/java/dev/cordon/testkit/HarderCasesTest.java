@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -102,7 +103,7 @@ class HarderCasesTest {
     @CsvSource({"32, 10, 1, 2.2", "32, 10, 8, 2.2", "100, 300, 1, 1.5", "100, 300, 240, 1.5"})
     void oneKillerAmongTenRoundsOfWorkCostsLittleTime(int slots, int seconds, int killsAfter, double bound) {
         double ratio =
-                median("%d slots, %d s tasks, a killer at %d s: time".formatted(slots, seconds, killsAfter), seed -> {
+                median("%s slots, %s s tasks, a killer at %s s: time".formatted(slots, seconds, killsAfter), seed -> {
                     double clean = new World(seed, 1, slots, ofSeconds(seconds))
                             .enqueue(IntStream.range(0, 10 * slots))
                             .finish();
@@ -158,7 +159,7 @@ class HarderCasesTest {
     @CsvSource({"1, 20, 4", "1, 6, 6", "3, 20, 15"})
     void tasksThatOnlyExceedTheHeapTogetherCostAFewDeaths(int workers, int fit, int bound) {
         double deaths =
-                median("%d workers of 32 slots where %d fit: deaths in 1,000 tasks".formatted(workers, fit), seed -> {
+                median("%s workers of 32 slots where %s fit: deaths in 1,000 tasks".formatted(workers, fit), seed -> {
                     World world = overloaded(seed, workers, fit).enqueue(IntStream.range(0, 1000));
                     world.finish();
                     assertThat(world.quarantined()).isZero();
@@ -188,7 +189,7 @@ class HarderCasesTest {
         };
         world.enqueue(IntStream.range(0, 4000)).test.advance(ofDays(3));
         System.out.printf(
-                "A lasting overload: %d deaths in three days%n",
+                "A lasting overload: %s deaths in three days%n",
                 world.test.deaths().size());
 
         assertThat(world.test.tasks().inState(TaskState.READY).count()).isPositive();
@@ -232,7 +233,7 @@ class HarderCasesTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
     void twoUnrelatedKillsCostLongTasksLittleTimeAndLowerNoConcurrency(int workers) {
-        double ratio = median("Two kills of %d workers with 32 tasks of 30 min each: time".formatted(workers), seed -> {
+        double ratio = median("Two kills of %s workers with 32 tasks of 30 min each: time".formatted(workers), seed -> {
             double clean = new World(seed, workers, 32, ofMinutes(30))
                     .enqueue(IntStream.range(0, 32 * workers))
                     .finish();
@@ -306,7 +307,8 @@ class HarderCasesTest {
                 .mapToDouble(seed -> measure.apply(seed).doubleValue())
                 .sorted()
                 .toArray();
-        System.out.printf("%s %.1f (%.1f to %.1f)%n", what, figures[SEEDS / 2], figures[0], figures[SEEDS - 1]);
+        System.out.printf(
+                Locale.ROOT, "%s %.1f (%.1f to %.1f)%n", what, figures[SEEDS / 2], figures[0], figures[SEEDS - 1]);
         return figures[SEEDS / 2];
     }
 }

@@ -197,7 +197,7 @@ class SupervisorTest {
     static final class Echo {
         public static void main(String[] arguments) throws Exception {
             System.out.printf(
-                    "%s %s \u00e9 input %d%n", System.getProperty("greeting"), List.of(arguments), System.in.read());
+                    "%s %s \u00e9 input %s%n", System.getProperty("greeting"), List.of(arguments), System.in.read());
         }
     }
 

@@ -26,10 +26,10 @@ final class Chart {
                 .collect(groupingBy(Figure::measure, LinkedHashMap::new, toList()))
                 .forEach(chart::panel);
         return String.format(Locale.ROOT, """
-                <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img"
+                <svg xmlns="http://www.w3.org/2000/svg" width="%1$s" height="%2$s" viewBox="0 0 %1$s %2$s" role="img"
                      font-family="sans-serif" font-size="13" fill="#1f2328">
                 <title>Cordon beside other PostgreSQL queues</title>
-                <rect width="%1$d" height="%2$d" rx="8" fill="#f6f8fa"/>
+                <rect width="%1$s" height="%2$s" rx="8" fill="#f6f8fa"/>
                 %3$s</svg>
                 """, WIDTH, chart.y + MARGIN, chart.body);
     }

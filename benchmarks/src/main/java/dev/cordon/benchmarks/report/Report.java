@@ -53,7 +53,7 @@ public final class Report {
     public void printTargets() {
         if (!targets.isEmpty()) {
             out.printf(
-                    "%n== targets: %d of %d met%n",
+                    "%n== targets: %s of %s met%n",
                     targets.stream().filter(Target::isMet).count(), targets.size());
             targets.forEach(target -> out.println(target.line()));
         }

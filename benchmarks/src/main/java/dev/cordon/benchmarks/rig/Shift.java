@@ -90,7 +90,7 @@ public final class Shift implements AutoCloseable {
 
     private static void pause(Stopwatch stalled, String trouble) throws InterruptedException {
         if (stalled.seconds() > PATIENCE_SECONDS) {
-            throw new IllegalStateException("%s for %d seconds.".formatted(trouble, PATIENCE_SECONDS));
+            throw new IllegalStateException("%s for %s seconds.".formatted(trouble, PATIENCE_SECONDS));
         }
         Thread.sleep(POLL_MILLIS);
     }

@@ -7,6 +7,7 @@ import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Whether the rate and the heap depend on what else is in the queue. */
 record Depth(Bench bench) {
@@ -21,8 +22,11 @@ record Depth(Bench bench) {
         int deep = bench.scaled(DEEP);
         int unhandled = bench.scaled(UNHANDLED);
         bench.report()
-                .note("From starting a worker at -Xmx%dm until its handler has run %,d tasks."
-                        .formatted(HEAP_MIB, bench.scaled(TASKS)));
+                .note(String.format(
+                        Locale.ROOT,
+                        "From starting a worker at -Xmx%sm until its handler has run %,d tasks.",
+                        HEAP_MIB,
+                        bench.scaled(TASKS)));
         try (Team team = bench.team(Contender.CORDON, 1, "-Xmx" + HEAP_MIB + "m")) {
             team.renew();
             round(team);
@@ -33,7 +37,7 @@ record Depth(Bench bench) {
 
             team.renew();
             team.producer().call("load", deep);
-            List<Round> waiting = compare(team, "%,d waiting".formatted(deep), empty);
+            List<Round> waiting = compare(team, String.format(Locale.ROOT, "%,d waiting", deep), empty);
             all.addAll(waiting);
 
             // A worker runs on a little past the end of its round.
@@ -41,19 +45,19 @@ record Depth(Bench bench) {
                     .mapToLong(round -> round.handled - bench.scaled(TASKS))
                     .sum();
             all.add(drain(team, deep - overrun));
-            all.addAll(compare(team, "%,d in history".formatted(deep), empty));
+            all.addAll(compare(team, String.format(Locale.ROOT, "%,d in history", deep), empty));
 
             team.renew();
             team.producer().call("load-delayed", deep);
-            all.addAll(compare(team, "%,d delayed".formatted(deep), empty));
+            all.addAll(compare(team, String.format(Locale.ROOT, "%,d delayed", deep), empty));
 
             team.renew();
             team.producer().call("load-unhandled", unhandled);
-            all.addAll(compare(team, "%,d of another kind".formatted(unhandled), empty));
+            all.addAll(compare(team, String.format(Locale.ROOT, "%,d of another kind", unhandled), empty));
 
             double heap = Sample.of(all, Round::heapMib).max();
             bench.report()
-                    .target(Target.below(1, "Largest heap after GC / %d MiB".formatted(HEAP_MIB), heap / HEAP_MIB));
+                    .target(Target.below(1, "Largest heap after GC / %s MiB".formatted(HEAP_MIB), heap / HEAP_MIB));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.util.List;
+import java.util.Locale;
 
 /** How fast one worker process empties a full queue, and how much WAL that takes. */
 record Drain(Bench bench) {
@@ -18,9 +19,11 @@ record Drain(Bench bench) {
 
     void run() throws Exception {
         Report report = bench.report();
-        report.note(
-                "%,d tasks, from starting the worker until the database shows them done. JobRunr is cut off after %d s."
-                        .formatted(bench.scaled(TASKS), JOBRUNR_CAP_SECONDS));
+        report.note(String.format(
+                Locale.ROOT,
+                "%,d tasks, from starting the worker until the database shows them done. JobRunr is cut off after %s s.",
+                bench.scaled(TASKS),
+                JOBRUNR_CAP_SECONDS));
         Result cordon = measure(Contender.CORDON);
         Result bare = measure(Contender.CORDON, "Cordon, no history", Retention.none());
         if (bench.withPeers()) {

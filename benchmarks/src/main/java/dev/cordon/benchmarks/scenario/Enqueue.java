@@ -8,6 +8,7 @@ import dev.cordon.benchmarks.rig.Stopwatch;
 import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** How fast one producer process fills a queue, with no worker running. */
 record Enqueue(Bench bench) {
@@ -20,8 +21,11 @@ record Enqueue(Bench bench) {
 
     void run() throws Exception {
         Report report = bench.report();
-        report.note("Single: 8 threads for %,d ms. Bulk: %,d tasks in calls of 1,000, from one thread."
-                .formatted(singleMillis(), bench.scaled(BULK_TASKS)));
+        report.note(String.format(
+                Locale.ROOT,
+                "Single: 8 threads for %,d ms. Bulk: %,d tasks in calls of 1,000, from one thread.",
+                singleMillis(),
+                bench.scaled(BULK_TASKS)));
         Rates cordon = measure(Contender.CORDON);
         if (bench.withPeers()) {
             List<Rates> peers =

@@ -9,6 +9,7 @@ import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Whether several worker processes get in each other's way, and whether one of them hoards slow tasks. */
 record Fleet(Bench bench) {
@@ -24,9 +25,13 @@ record Fleet(Bench bench) {
 
     void run() throws Exception {
         Report report = bench.report();
-        report.note(
-                "%,d tasks, drained as in \"drain\"; each JVM first warms up alone. Then %,d tasks of %d ms, right after %,d empty ones."
-                        .formatted(bench.scaled(TASKS), slowTasks(), SLOW_MILLIS, bench.scaled(BURST)));
+        report.note(String.format(
+                Locale.ROOT,
+                "%,d tasks, drained as in \"drain\"; each JVM first warms up alone. Then %,d tasks of %s ms, right after %,d empty ones.",
+                bench.scaled(TASKS),
+                slowTasks(),
+                SLOW_MILLIS,
+                bench.scaled(BURST)));
         try (Team team = bench.team(Contender.CORDON, WORKERS)) {
             for (Child worker : team.workers()) {
                 drain(team, List.of(worker));

@@ -7,6 +7,7 @@ import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Locale;
 
 /** What limits per key cost, and whether a key that is at its limit slows the others. */
 record Flow(Bench bench) {
@@ -20,12 +21,13 @@ record Flow(Bench bench) {
         int tasks = bench.scaled(TASKS);
         int keys = bench.scaled(KEYS);
         bench.report()
-                .note("At most two tasks of a key run at once. The saturated key's tasks take %d ms each."
+                .note("At most two tasks of a key run at once. The saturated key's tasks take %s ms each."
                         .formatted(SLOW_MILLIS));
         double keyed;
         try (Team team = bench.team(Contender.CORDON, 1)) {
             team.renew();
-            double free = figure("over %,d keys".formatted(OTHER_KEYS), bench.warmRounds(() -> otherWork(team)));
+            double free = figure(
+                    String.format(Locale.ROOT, "over %,d keys", OTHER_KEYS), bench.warmRounds(() -> otherWork(team)));
 
             team.renew();
             try (Connection snapshot = bench.server().holdSnapshot()) {
@@ -34,11 +36,14 @@ record Flow(Bench bench) {
 
             team.renew();
             team.producer().call("load-keyed", tasks, 1, SLOW_MILLIS);
-            double behind =
-                    figure("the same, behind %,d of one key".formatted(tasks), bench.rounds(3, () -> otherWork(team)));
+            double behind = figure(
+                    String.format(Locale.ROOT, "the same, behind %,d of one key", tasks),
+                    bench.rounds(3, () -> otherWork(team)));
             bench.report().target(Target.atLeast(0.8, "Rate behind a saturated key / without it", behind / free));
 
-            keyed = figure("%,d over %,d keys".formatted(tasks, keys), bench.rounds(1, () -> drain(team, tasks, keys)));
+            keyed = figure(
+                    String.format(Locale.ROOT, "%,d over %,d keys", tasks, keys),
+                    bench.rounds(1, () -> drain(team, tasks, keys)));
         }
         if (bench.withPeers()) {
             double peer = new Drain(bench).rate(Contender.DB_SCHEDULER);

@@ -6,6 +6,7 @@ import dev.cordon.benchmarks.rig.Contender;
 import dev.cordon.benchmarks.rig.Stopwatch;
 import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
@@ -21,14 +22,16 @@ record Idle(Bench bench) {
             report.note("Not measured: add pg_stat_statements to the server's shared_preload_libraries.");
             return;
         }
-        report.note("Top-level calls in pg_stat_statements over %,d ms, from a second after the start."
-                .formatted(window().toMillis()));
+        report.note(String.format(
+                Locale.ROOT,
+                "Top-level calls in pg_stat_statements over %,d ms, from a second after the start.",
+                window().toMillis()));
         try (Team team = bench.team(Contender.CORDON, 1)) {
             double narrow = report.figure("Statements/s", "1 kind, 1 queue", measure(team, counter.get(), 1, 1));
             double wide = report.figure("Statements/s", "50 kinds, 20 queues", measure(team, counter.get(), 50, 20));
             report.target(Target.atMost(
                     1,
-                    "Idle statements, the larger rate / %d a second".formatted(A_FEW),
+                    "Idle statements, the larger rate / %s a second".formatted(A_FEW),
                     Math.max(narrow, wide) / A_FEW));
             report.target(Target.atMost(1.25, "Idle statements with 50 kinds in 20 queues / with one", wide / narrow));
         }

@@ -8,6 +8,7 @@ import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** How long an idle worker takes to start a task that another process enqueues. */
 record Latency(Bench bench) {
@@ -25,9 +26,12 @@ record Latency(Bench bench) {
 
     void run() throws Exception {
         Report report = bench.report();
-        report.note(
-                "%,d tasks 15 to 45 ms apart, in %d turns, from before the enqueue call to the handler. The warm-up is %,d, 2 ms apart."
-                        .formatted(TURNS * bench.scaled(TASKS / TURNS), TURNS, bench.scaled(WARM_UP_TASKS)));
+        report.note(String.format(
+                Locale.ROOT,
+                "%,d tasks 15 to 45 ms apart, in %s turns, from before the enqueue call to the handler. The warm-up is %,d, 2 ms apart.",
+                TURNS * bench.scaled(TASKS / TURNS),
+                TURNS,
+                bench.scaled(WARM_UP_TASKS)));
         List<Pickup> pickups =
                 measure(bench.withPeers() ? List.of(Contender.CORDON, Contender.GRAPHILE) : List.of(Contender.CORDON));
         if (bench.withPeers()) {

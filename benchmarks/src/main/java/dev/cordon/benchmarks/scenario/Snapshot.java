@@ -8,6 +8,7 @@ import dev.cordon.benchmarks.rig.Shift;
 import dev.cordon.benchmarks.rig.Team;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Locale;
 
 /** What an old snapshot costs, under which no dead row can be cleaned up, and whether a late commit is overlooked. */
 record Snapshot(Bench bench) {
@@ -22,9 +23,11 @@ record Snapshot(Bench bench) {
 
     void run() throws Exception {
         Report report = bench.report();
-        report.note(
-                "%,d tasks, with a producer topping the backlog up to %,d. The late task is enqueued before them all."
-                        .formatted(SLICES * slice(), BACKLOG_SLICES * slice()));
+        report.note(String.format(
+                Locale.ROOT,
+                "%,d tasks, with a producer topping the backlog up to %,d. The late task is enqueued before them all.",
+                SLICES * slice(),
+                BACKLOG_SLICES * slice()));
         try (Team team = bench.team(Contender.CORDON, 1)) {
             unpinned(team);
             double free =

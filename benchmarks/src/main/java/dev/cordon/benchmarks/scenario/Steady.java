@@ -9,6 +9,7 @@ import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** Whether size and latency level off under a steady load. */
@@ -25,12 +26,13 @@ record Steady(Bench bench) {
         double interval = calls * (GAP_MICROS / 1e6);
         Duration retention = bench.scaled(Duration.ofMinutes(1), Duration.ofMillis(1));
         bench.report()
-                .note("%,d tasks/s in calls of %d for %.0f s, with history kept for %.1f s."
-                        .formatted(
-                                CALL_SIZE * 1_000_000 / GAP_MICROS,
-                                CALL_SIZE,
-                                SAMPLES * interval,
-                                retention.toMillis() / 1e3));
+                .note(String.format(
+                        Locale.ROOT,
+                        "%,d tasks/s in calls of %s for %.0f s, with history kept for %.1f s.",
+                        CALL_SIZE * 1_000_000 / GAP_MICROS,
+                        CALL_SIZE,
+                        SAMPLES * interval,
+                        retention.toMillis() / 1e3));
         List<Reading> readings = new ArrayList<>();
         try (Team team = bench.team(Contender.CORDON, 1)) {
             team.renew(retention);
@@ -39,7 +41,7 @@ record Steady(Bench bench) {
                     team.producer().call("pace", calls, GAP_MICROS, CALL_SIZE);
                     // A reading needs one pickup. Waiting for them all would hide a worker that falls behind.
                     shift.awaitHandled((long) readings.size() * calls * CALL_SIZE + 1);
-                    readings.add(read(team, "at %.1f s".formatted(shift.seconds())));
+                    readings.add(read(team, String.format(Locale.ROOT, "at %.1f s", shift.seconds())));
                 }
             }
         }

@@ -60,7 +60,7 @@ final class CrawlClaims {
                         .formatted(count(deaths, "death"), exitCodes));
         BrokenClaim.unless(
                 !site.generated() || deaths == DEATHS_PER_KILLER,
-                "The worker died %s, not %d.".formatted(count(deaths, "time"), DEATHS_PER_KILLER));
+                "The worker died %s, not %s.".formatted(count(deaths, "time"), DEATHS_PER_KILLER));
         screen.confirm(
                 "The worker ran out of memory %s, and Cordon recorded each death.".formatted(count(deaths, "time")));
     }

@@ -49,7 +49,7 @@ final class CrawlStory {
             new Pages(stage.jdbi, stage.queue).createTables();
             String schedule = Crawl.schedule(stage.queue, server.url(site.start()));
             stage.queue.schedules().trigger(schedule);
-            screen.say("Schedule %s crawls it every %d hours. Triggering the first crawl now."
+            screen.say("Schedule %s crawls it every %s hours. Triggering the first crawl now."
                     .formatted(schedule, Crawl.INTERVAL.toHours()));
 
             var story = new CrawlStory(site, schedule, stage, screen);
@@ -64,7 +64,7 @@ final class CrawlStory {
 
     private void crawlWithoutACap() throws InterruptedException {
         screen.heading("1. Crawl with no cap on the size of a page");
-        screen.say("%s is %s. The worker has a heap of %d MiB, and is restarted whenever it dies."
+        screen.say("%s is %s. The worker has a heap of %s MiB, and is restarted whenever it dies."
                 .formatted(site.hugePage(), Screen.megabytes(site.sizeOf(site.hugePage())), HEAP_MIB));
         try (Supervisor worker = startWorker(NO_CAP)) {
             watch.follow(worker);

@@ -45,7 +45,7 @@ final class FolderSite extends SimpleFileVisitor<Path> {
         int added = site.addContents(pages) + 1;
         site.resources.put(HUGE_PAGE, Resource.hugePage(Site.HUGE_PAGE_BYTES));
         String description =
-                "%s (%s, and %d more added in memory)".formatted(folder, Screen.count(pages.size(), "page"), added);
+                "%s (%s, and %s more added in memory)".formatted(folder, Screen.count(pages.size(), "page"), added);
         return new Site(description, site.resources, contents(0), HUGE_PAGE, false);
     }
 

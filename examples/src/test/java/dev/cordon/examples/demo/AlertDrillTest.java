@@ -83,7 +83,7 @@ class AlertDrillTest {
                 global: {scrape_interval: 5s, evaluation_interval: 5s}
                 rule_files: ['%s']
                 scrape_configs:
-                  - {job_name: crawler, static_configs: [{targets: ['127.0.0.1:%d']}]}
+                  - {job_name: crawler, static_configs: [{targets: ['127.0.0.1:%s']}]}
                 """.formatted(
                         Path.of("../monitoring/rules.yml").toRealPath(), target));
         return new ProcessBuilder(

@@ -24,7 +24,7 @@ class ExactlyOnceDrillTest extends Drill {
     void tenThousandIncrementsUnderKillsAndFreezesTotalTenThousand() throws SQLException {
         try (Connection connection = TestDatabase.shared().dataSource().getConnection();
                 Statement sql = connection.createStatement()) {
-            sql.execute("CREATE TABLE %s.counter AS SELECT id, 0 AS total FROM generate_series(0, %d) id"
+            sql.execute("CREATE TABLE %s.counter AS SELECT id, 0 AS total FROM generate_series(0, %s) id"
                     .formatted(schema, COUNTERS + ROUNDS));
             List<Supervisor> workers =
                     List.of(startWorker(SHORT_WAITS, "-Dlease=2000"), startWorker(SHORT_WAITS, "-Dlease=2000"));
@@ -58,7 +58,7 @@ class ExactlyOnceDrillTest extends Drill {
         try (Connection blocker = TestDatabase.shared().dataSource().getConnection();
                 Statement sql = blocker.createStatement()) {
             blocker.setAutoCommit(false);
-            sql.execute("SELECT FROM %s.counter WHERE id = %d FOR UPDATE".formatted(schema, COUNTERS + round));
+            sql.execute("SELECT FROM %s.counter WHERE id = %s FOR UPDATE".formatted(schema, COUNTERS + round));
             long blocked = queue.enqueue(Increment.KIND.task(new Increment(COUNTERS + round)))
                     .id();
             waitUntil(() -> status(blocked).state() == TaskState.RUNNING);

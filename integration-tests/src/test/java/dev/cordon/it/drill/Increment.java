@@ -15,7 +15,7 @@ record Increment(int counter) {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             connection.setAutoCommit(false);
-            statement.execute("UPDATE %s.counter SET total = total + 1 WHERE id = %d".formatted(schema, counter));
+            statement.execute("UPDATE %s.counter SET total = total + 1 WHERE id = %s".formatted(schema, counter));
             run.within(connection).complete();
             connection.commit();
         }

@@ -49,14 +49,14 @@ record Job(Act act, int millis, String text, List<Map<String, String>> rows) {
     }
 
     void perform(Run run) throws Exception {
-        System.out.printf("started %d at %d%n", run.taskId(), System.currentTimeMillis());
+        System.out.printf("started %s at %s%n", run.taskId(), System.currentTimeMillis());
         byte[][] held = new byte[act == Act.HOLD_16_MIB ? 256 : 0][64 * 1024];
         Thread.sleep(millis);
         switch (act) {
-            case RETURN -> System.out.printf("finished %d with %d characters%n", run.taskId(), text.length());
+            case RETURN -> System.out.printf("finished %s with %s characters%n", run.taskId(), text.length());
             case HOLD_16_MIB ->
                 System.out.printf(
-                        "finished %d with %d blocks%n",
+                        "finished %s with %s blocks%n",
                         run.taskId(), Arrays.stream(held).distinct().count());
             case FILL_HEAP -> fill(new ArrayList<>());
             case LEAK -> fill(leaked);

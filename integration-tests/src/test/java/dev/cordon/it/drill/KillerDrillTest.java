@@ -148,7 +148,7 @@ class KillerDrillTest extends Drill {
         waitUntil(() -> queue.tasks().ofKind("other").inState(SUCCEEDED).count() == 100);
         assertThat(stateOf(Job.WORK)).isEqualTo(KindStatus.State.HELD);
         assertThat(stateOf(Job.OTHER)).isEqualTo(KindStatus.State.OPEN);
-        System.out.printf("The lethal kind was held after %d deaths%n", exits());
+        System.out.printf("The lethal kind was held after %s deaths%n", exits());
     }
 
     @Test

@@ -47,7 +47,7 @@ class OutsideKillDrillTest extends Drill {
                 .filter(at -> at > killedAt)
                 .min()
                 .orElseThrow();
-        System.out.printf("The first interrupted task ran again %d ms after kill -9%n", again - killedAt);
+        System.out.printf("The first interrupted task ran again %s ms after kill -9%n", again - killedAt);
     }
 
     @Test

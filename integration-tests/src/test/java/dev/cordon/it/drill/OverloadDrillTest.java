@@ -15,7 +15,7 @@ class OverloadDrillTest extends Drill {
         Supervisor worker = startWorker(SHORT_WAITS, "-Dslots=10");
         awaitNoWorkLeft();
 
-        System.out.printf("The overload cost %d deaths%n", exits());
+        System.out.printf("The overload cost %s deaths%n", exits());
         assertThat(count(SUCCEEDED)).isEqualTo(40);
         assertThat(worker.exitCodes()).containsOnly(3).hasSizeBetween(3, 6);
         assertThat(queue.deaths())

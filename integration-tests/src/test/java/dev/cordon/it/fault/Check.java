@@ -47,7 +47,7 @@ enum Check {
                     .map(Load.Receipt::id)
                     .filter(id -> evidence.count(id, Entry.Type.EFFECT)
                             != (evidence.states().get(id) == TaskState.SUCCEEDED ? 1 : 0))
-                    .map(id -> "Task %d: %s".formatted(id, evidence.entries().get(id)));
+                    .map(id -> "Task %s: %s".formatted(id, evidence.entries().get(id)));
         }
     },
 
@@ -72,7 +72,7 @@ enum Check {
             return evidence.states().keySet().stream()
                     .filter(id -> evidence.states().get(id) == TaskState.QUARANTINED)
                     .filter(id -> !earnsQuarantine(evidence.entries().getOrDefault(id, List.of())))
-                    .map(id -> "Task %d: %s".formatted(id, evidence.entries().get(id)));
+                    .map(id -> "Task %s: %s".formatted(id, evidence.entries().get(id)));
         }
     },
 
@@ -94,7 +94,7 @@ enum Check {
                         long fatal =
                                 strikes.stream().filter(Evidence.Strike::fatal).count();
                         return deaths < fatal || deaths > strikes.size()
-                                ? Stream.of("Process %d has %d deaths after %s".formatted(pid, deaths, strikes))
+                                ? Stream.of("Process %s has %s deaths after %s".formatted(pid, deaths, strikes))
                                 : Stream.empty();
                     });
         }

@@ -53,17 +53,17 @@ public final class Drills {
     }
 
     private static boolean passes(String name, Path logs, long seed) {
-        System.out.printf("%s, seed %d%n", name, seed);
+        System.out.printf("%s, seed %s%n", name, seed);
         long start = System.nanoTime();
         try (Rig rig = new Rig(logs, seed)) {
             ALL.get(name).run(rig);
         } catch (Exception | AssertionError e) {
             e.printStackTrace(System.out);
-            System.out.printf("  FAILED. Logs are in %s. Repeat with: ./drills --seed %d %s%n", logs, seed, name);
+            System.out.printf("  FAILED. Logs are in %s. Repeat with: ./drills --seed %s %s%n", logs, seed, name);
             return false;
         }
         System.out.printf(
-                "  passed in %d s%n",
+                "  passed in %s s%n",
                 Duration.ofNanos(System.nanoTime() - start).toSeconds());
         return true;
     }

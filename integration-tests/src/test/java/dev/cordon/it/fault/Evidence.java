@@ -47,7 +47,7 @@ record Evidence(
                 .filter(receipt -> states.get(receipt.id()) == TaskState.QUARANTINED)
                 .collect(Collectors.partitioningBy(
                         receipt -> receipt.chore().act().isHealthy(), Collectors.counting()));
-        return "%d tasks, %d runs, %d deaths, %d interruptions, %d writes refused; quarantined: %d bad tasks, %d healthy"
+        return "%s tasks, %s runs, %s deaths, %s interruptions, %s writes refused; quarantined: %s bad tasks, %s healthy"
                 .formatted(
                         receipts.size(),
                         remarks(Remark.Type.STARTED).count(),

@@ -79,7 +79,7 @@ enum FlowCheck {
         return """
                 SELECT to_jsonb(run) FROM (
                     SELECT *, sum(change) OVER (PARTITION BY %s ORDER BY place) AS running FROM ledger.permit WHERE kind = '%s') run
-                WHERE running > %d
+                WHERE running > %s
                 """.formatted(per, kind, limit);
     }
 
@@ -87,7 +87,7 @@ enum FlowCheck {
     private static String haste(String kind, String per, int limit) {
         return """
                 SELECT to_jsonb(run) FROM (
-                    SELECT *, latest - lag(earliest, %d) OVER (PARTITION BY %s ORDER BY place) AS span
+                    SELECT *, latest - lag(earliest, %s) OVER (PARTITION BY %s ORDER BY place) AS span
                     FROM ledger.permit WHERE kind = '%s' AND change = 1) run
                 WHERE span < interval '1 second'
                 """.formatted(limit, per, kind);

@@ -39,7 +39,7 @@ final class FlowDrill implements FaultDrill {
                 .flatMap(death -> death.tasks().stream())
                 .filter(task -> Errand.kinds(0).stream().map(TaskKind::name).anyMatch(task.kind()::equals))
                 .count();
-        rig.report("%d kills, which cut off %d runs that held permits".formatted(KILLS, permitsLost));
+        rig.report("%s kills, which cut off %s runs that held permits".formatted(KILLS, permitsLost));
         assertThat(permitsLost).as("runs with permits that were cut off").isGreaterThan(KILLS / 2);
         for (FlowCheck check : FlowCheck.values()) {
             assertThat(check.violations(rig.ledger())).as(check.name()).isEmpty();
@@ -67,7 +67,7 @@ final class FlowDrill implements FaultDrill {
 
         for (FlowCheck check : FlowCheck.values()) {
             int found = check.violations(rig.ledger()).size();
-            rig.report("%s found %d".formatted(check, found));
+            rig.report("%s found %s".formatted(check, found));
             assertThat(found).as(check.name()).isPositive();
         }
     }

@@ -41,14 +41,14 @@ final class KillDrill implements FaultDrill {
         long busy = evidence.deaths().stream()
                 .filter(death -> !death.tasks().isEmpty())
                 .count();
-        rig.report("%d kills; %d of the dead workers held tasks".formatted(KILLS, busy));
+        rig.report("%s kills; %s of the dead workers held tasks".formatted(KILLS, busy));
         assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
         for (long killer : killers) {
             // A neighbour that is convicted by a kill takes the blame for the deaths that they shared.
             assertThat(evidence.deaths())
                     .filteredOn(death -> death.culprit().orElse(killer) == killer
                             && death.tasks().stream().anyMatch(task -> task.id() == killer))
-                    .as("deaths charged to killer %d", killer)
+                    .as("deaths charged to killer %s", killer)
                     .hasSizeBetween(1, 5);
         }
     }

@@ -43,7 +43,7 @@ final class SabotageDrill implements FaultDrill {
         Evidence evidence = rig.settle();
         for (Check check : Check.values()) {
             long found = check.violations(evidence).count();
-            rig.report("%s found %d".formatted(check, found));
+            rig.report("%s found %s".formatted(check, found));
             assertThat(found).as(check.name()).isPositive();
         }
     }
@@ -53,7 +53,7 @@ final class SabotageDrill implements FaultDrill {
         rig.waitUntil(
                 "a task succeeds", () -> rig.queue().find(id).orElseThrow().state() == TaskState.SUCCEEDED);
         rig.ledger().execute("""
-                WITH undone AS (DELETE FROM cordon.ended WHERE task_id = %d RETURNING *)
+                WITH undone AS (DELETE FROM cordon.ended WHERE task_id = %s RETURNING *)
                 INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
                 SELECT task_id, run_at, payload_bytes, 0, 'default', kind FROM undone
                 """.formatted(id));

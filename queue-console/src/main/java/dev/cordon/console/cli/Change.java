@@ -105,9 +105,9 @@ abstract class Change extends QueueCommand {
                 .flatMap(id -> queue.find(id)
                         .map(task -> action.appliesTo(task)
                                 ? Stream.<String>empty()
-                                : Stream.of("Passing over task %d: its state is %s."
+                                : Stream.of("Passing over task %s: its state is %s."
                                         .formatted(id, Words.word(task.state()))))
-                        .orElseGet(() -> Stream.of("There is no task %d.".formatted(id))))
+                        .orElseGet(() -> Stream.of("There is no task %s.".formatted(id))))
                 .toList();
         reasons.forEach(terminal::warn);
         return reasons.isEmpty();

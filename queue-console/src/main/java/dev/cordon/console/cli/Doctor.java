@@ -32,7 +32,7 @@ final class Doctor extends QueueCommand {
                     .ifPresent(weight -> tasks(
                             queue,
                             checkup,
-                            "Queue \"%s\" holds %d%% of the payload bytes: %s. Its largest"
+                            "Queue \"%s\" holds %s%% of the payload bytes: %s. Its largest"
                                     .formatted(
                                             weight.queue(),
                                             Math.round(100 * weight.share()),
@@ -65,7 +65,7 @@ final class Doctor extends QueueCommand {
             terminal.indented(2, "Its state is now: " + Words.word(task.state()) + ".");
             terminal.indented(2, "$ cordon task " + task.id());
             if (task.state() == TaskState.QUARANTINED) {
-                terminal.indented(2, "$ cordon release %d    # once the cause is fixed".formatted(task.id()));
+                terminal.indented(2, "$ cordon release %s    # once the cause is fixed".formatted(task.id()));
             }
         });
     }

@@ -19,7 +19,7 @@ final class Limit {
 
     int rows() {
         if (rows < 1 || rows > max) {
-            throw new IllegalArgumentException("--limit is %d; it must be from 1 to %d.".formatted(rows, max));
+            throw new IllegalArgumentException("--limit is %s; it must be from 1 to %s.".formatted(rows, max));
         }
         return rows;
     }

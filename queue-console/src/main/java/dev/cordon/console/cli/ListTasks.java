@@ -45,7 +45,7 @@ final class ListTasks extends QueueCommand {
                 rows -> Tables.tasks(queue, rows, queue.overview().takenAt()));
         if (tasks.size() == limit.rows()
                 && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {
-            terminal.warn("For more, add %s %d"
+            terminal.warn("For more, add %s %s"
                     .formatted(
                             order == TaskSelection.Order.NEWEST ? "--before" : "--after",
                             tasks.get(tasks.size() - 1).id()));

@@ -71,7 +71,7 @@ final class Serve implements Callable<Integer> {
             new CountDownLatch(1).await();
         } catch (BindException e) {
             throw new IllegalArgumentException(
-                    "Cannot listen on %s port %d: %s. Choose another with --port or --bind."
+                    "Cannot listen on %s port %s: %s. Choose another with --port or --bind."
                             .formatted(bind, port, e.getMessage()),
                     e);
         } catch (InterruptedException e) {

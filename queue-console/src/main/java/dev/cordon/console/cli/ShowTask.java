@@ -70,7 +70,7 @@ final class ShowTask extends QueueCommand {
         Overview overview = queue.overview();
         Instant now = overview.takenAt();
         TaskStatus task = dossier.task();
-        terminal.say("Task %d: %s".formatted(task.id(), Words.word(task.state())));
+        terminal.say("Task %s: %s".formatted(task.id(), Words.word(task.state())));
         dossier.facts(time -> "%s (%s)".formatted(Words.stamp(time), Words.relative(time, now)))
                 .forEach((name, value) -> terminal.say("  %-15s %s".formatted(name, value)));
         Blockers.explain(overview, task).ifPresent(terminal::heading);
@@ -93,7 +93,7 @@ final class ShowTask extends QueueCommand {
         terminal.heading("Payload, " + Words.size(task.payloadBytes()));
         terminal.indented(2, dossier.payloadText());
         if (dossier.isCutOff()) {
-            terminal.say("  Cut off here. For all of it: cordon task %d --payload".formatted(task.id()));
+            terminal.say("  Cut off here. For all of it: cordon task %s --payload".formatted(task.id()));
         }
     }
 }

@@ -115,7 +115,7 @@ public record Lineup(List<Death> deaths, List<Row> rows, boolean hasOlder) {
                             ids,
                             leaders.size() > NAMED ? " and others" : "");
         }
-        return "Task %d (%s) was in %s%s.%s"
+        return "Task %s (%s) was in %s%s.%s"
                 .formatted(
                         first.id(),
                         first.kind(),
@@ -126,12 +126,12 @@ public record Lineup(List<Death> deaths, List<Row> rows, boolean hasOlder) {
 
     private String share(Row row) {
         if (row.deaths() < deaths.size()) {
-            return "%d of %s %d deaths".formatted(row.deaths(), hasOlder ? "the latest" : "these", deaths.size());
+            return "%s of %s %s deaths".formatted(row.deaths(), hasOlder ? "the latest" : "these", deaths.size());
         }
         return switch (deaths.size()) {
             case 1 -> "this death";
             case 2 -> "both deaths";
-            default -> (hasOlder ? "all of the latest %d deaths" : "all %d deaths").formatted(deaths.size());
+            default -> (hasOlder ? "all of the latest %s deaths" : "all %s deaths").formatted(deaths.size());
         };
     }
 

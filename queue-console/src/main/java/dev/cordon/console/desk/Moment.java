@@ -17,7 +17,7 @@ public record Moment(Instant at, String what, String message, Optional<String> s
     static List<Moment> timeline(TaskStatus task, List<TaskEvent> history) {
         List<Moment> moments = new ArrayList<>();
         String dropped = history.size() == TaskEvent.KEPT
-                ? " Only the latest %d events are kept.".formatted(TaskEvent.KEPT)
+                ? " Only the latest %s events are kept.".formatted(TaskEvent.KEPT)
                 : "";
         moments.add(plain(task.createdAt(), "enqueued", "In queue \"%s\".%s".formatted(task.queue(), dropped)));
         history.forEach(event -> moments.add(
@@ -26,7 +26,7 @@ public record Moment(Instant at, String what, String message, Optional<String> s
                 .ifPresent(since -> moments.add(
                         new Moment(since, "running", "Claimed, and not ended yet.", Optional.empty(), task.worker())));
         if (task.state() == TaskState.SUCCEEDED) {
-            moments.add(plain(task.endedAt().orElseThrow(), "succeeded", "On attempt %d.".formatted(task.attempts())));
+            moments.add(plain(task.endedAt().orElseThrow(), "succeeded", "On attempt %s.".formatted(task.attempts())));
         }
         return moments;
     }

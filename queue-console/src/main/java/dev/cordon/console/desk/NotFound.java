@@ -8,7 +8,7 @@ public final class NotFound extends RuntimeException {
 
     public static NotFound task(long id) {
         return new NotFound(
-                "There is no task %d. It may have been deleted, or have outlived its retention.".formatted(id));
+                "There is no task %s. It may have been deleted, or have outlived its retention.".formatted(id));
     }
 
     public static NotFound batch(String name) {

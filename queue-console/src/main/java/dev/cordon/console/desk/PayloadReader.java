@@ -166,6 +166,6 @@ public final class PayloadReader {
     }
 
     private static IllegalArgumentException refusal(int line, String fault) {
-        return new IllegalArgumentException("Line %d %s. Nothing was enqueued.".formatted(line, fault));
+        return new IllegalArgumentException("Line %s %s. Nothing was enqueued.".formatted(line, fault));
     }
 }

@@ -67,11 +67,11 @@ public record Submission(TaskKind<RawPayload> kind, boolean known, boolean needs
     public String summary(List<Enqueued> results) {
         Enqueued first = results.get(0);
         if (first.isDuplicate()) {
-            return "Nothing was enqueued: task %d holds that key.".formatted(first.id());
+            return "Nothing was enqueued: task %s holds that key.".formatted(first.id());
         }
         String done = results.size() == 1
-                ? "Enqueued task %d.".formatted(first.id())
-                : "Enqueued %s, from %d to %d."
+                ? "Enqueued task %s.".formatted(first.id())
+                : "Enqueued %s, from %s to %s."
                         .formatted(
                                 Words.count(results.size(), "task"),
                                 first.id(),

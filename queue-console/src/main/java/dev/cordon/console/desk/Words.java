@@ -148,7 +148,7 @@ public final class Words {
     }
 
     public static String heap(long used, long max) {
-        return "%d of %d MiB".formatted(used / MIB, max / MIB);
+        return "%s of %s MiB".formatted(used / MIB, max / MIB);
     }
 
     public static String progress(Progress progress) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
@@ -73,8 +74,8 @@ class BrowserTest {
         for (String path : incident.pages()) {
             open(path);
             Files.write(
-                    folder.resolve(
-                            "%s-%02d.png".formatted(name, incident.pages().indexOf(path))),
+                    folder.resolve(String.format(
+                            Locale.ROOT, "%s-%02d.png", name, incident.pages().indexOf(path))),
                     browser.getScreenshotAs(OutputType.BYTES));
 
             assertThat(browser.getTitle()).as(path).endsWith("· Cordon");

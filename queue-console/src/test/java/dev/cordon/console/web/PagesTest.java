@@ -36,7 +36,7 @@ class PagesTest {
         Document overview = visitor.open("/");
 
         assertThat(overview.select(".findings").text())
-                .contains("Task %d (fetch) was in all 3 deaths".formatted(incident.killer));
+                .contains("Task %s (fetch) was in all 3 deaths".formatted(incident.killer));
         assertThat(visitor.follow(overview, "Open task")
                         .select(".timeline strong")
                         .eachText())

@@ -48,7 +48,7 @@ class SameResultsTest {
                 for (int call = 1; call <= CALLS; call++) {
                     now = now.plus(STEPS.get(random.nextInt(STEPS.size()))).plusMillis(random.nextInt(100));
                     sql.execute("UPDATE %s.time SET now = '%s'".formatted(clock, now));
-                    assertThat(memory.next()).as("call %d", call).isEqualTo(postgres.next());
+                    assertThat(memory.next()).as("call %s", call).isEqualTo(postgres.next());
                     if (call % CALLS_BETWEEN_DUMPS == 0) {
                         assertThat(memory.dump())
                                 .zipSatisfy(

@@ -73,7 +73,7 @@ final class BoundedHarm extends Checker {
                 .anyMatch(earlier -> earlier.suspect && earlier.hadCompany);
         long own =
                 against.kills.stream().filter(kill -> !isPutDownToAnother(kill)).count();
-        require(own <= (against.capped ? 5 : 3) + against.convictions, "%s has killed %d times.", run.task, own);
+        require(own <= (against.capped ? 5 : 3) + against.convictions, "%s has killed %s times.", run.task, own);
     }
 
     /** Such a death is part of the other task's three. */

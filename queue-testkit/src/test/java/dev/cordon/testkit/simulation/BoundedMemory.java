@@ -26,12 +26,12 @@ final class BoundedMemory extends Checker {
                 .toList();
         require(
                 beside.size() < settings.concurrency(),
-                "%s runs more than %d tasks.",
+                "%s runs more than %s tasks.",
                 run.worker,
                 settings.concurrency());
         int bytes = Stream.concat(beside.stream(), Stream.of(run.task.job))
                 .mapToInt(Job::padding)
                 .sum();
-        require(bytes <= settings.maxHeldBytes() / 2 + Workload.MAX_PADDING, "%s holds %d bytes.", run.worker, bytes);
+        require(bytes <= settings.maxHeldBytes() / 2 + Workload.MAX_PADDING, "%s holds %s bytes.", run.worker, bytes);
     }
 }

@@ -39,7 +39,7 @@ abstract class Checker {
         public String toString() {
             return after == null
                     ? task + " is removed"
-                    : "%s is %s: %d attempts, %d interruptions%s"
+                    : "%s is %s: %s attempts, %s interruptions%s"
                             .formatted(
                                     task,
                                     after.state(),

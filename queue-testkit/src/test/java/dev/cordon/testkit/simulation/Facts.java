@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -49,7 +50,7 @@ final class Facts {
 
         @Override
         public String toString() {
-            return "task %d (%s)".formatted(id, job);
+            return "task %s (%s)".formatted(id, job);
         }
     }
 
@@ -131,8 +132,11 @@ final class Facts {
 
     List<String> transcript() {
         return transcript.stream()
-                .map(line -> "%12.3f  %s"
-                        .formatted(line.at.toMillis() / 1000.0, line.format.formatted(line.values.toArray())))
+                .map(line -> String.format(
+                        Locale.ROOT,
+                        "%12.3f  %s",
+                        line.at.toMillis() / 1000.0,
+                        line.format.formatted(line.values.toArray())))
                 .toList();
     }
 }

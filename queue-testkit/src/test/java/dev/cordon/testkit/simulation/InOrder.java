@@ -34,7 +34,7 @@ final class InOrder extends Checker {
         for (TaskStatus other : facts.stage.store().ledger().list(earlier, TaskSelection.Order.OLDEST, 1000)) {
             require(
                     passable.contains(other.state()),
-                    "%s passes task %d, which is %s.",
+                    "%s passes task %s, which is %s.",
                     task,
                     other.id(),
                     other.state());

@@ -60,7 +60,7 @@ final class Inspector {
     private Death newDeath() {
         Death death = facts.stage.store().ledger().deaths(1).get(0);
         if (death.id() != ++deaths) {
-            throw new Violation("Never silent", "Death %d is not in the log.", deaths);
+            throw new Violation("Never silent", "Death %s is not in the log.", deaths);
         }
         Life worker = facts.worker(death.worker());
         worker.death = death;

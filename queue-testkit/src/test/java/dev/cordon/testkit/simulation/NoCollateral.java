@@ -34,7 +34,7 @@ final class NoCollateral extends Checker {
             boolean convictedBefore = change.before().interruptions() >= 3;
             require(
                     deaths >= (company && !convictedBefore ? 5 : 3),
-                    "%s is quarantined after %d deaths.",
+                    "%s is quarantined after %s deaths.",
                     change.task(),
                     deaths);
         }

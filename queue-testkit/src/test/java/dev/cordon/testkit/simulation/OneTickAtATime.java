@@ -21,7 +21,7 @@ final class OneTickAtATime extends Checker {
                 ticks.remove(schedule, tick.id());
             } else {
                 long current = ticks.computeIfAbsent(schedule, unused -> tick.id());
-                require(current == tick.id(), "%s is a second tick beside task %d.", change.task(), current);
+                require(current == tick.id(), "%s is a second tick beside task %s.", change.task(), current);
             }
             if (change.enters(TaskState.FAILED)) {
                 Job job = change.task().job;

@@ -75,7 +75,7 @@ final class Simulation {
     }
 
     String report(Throwable failure) {
-        return "Seed %d: %s%nReplay it, with its transcript: mvn verify -Dtest=SimulationTest -Dseed=%d"
+        return "Seed %s: %s%nReplay it, with its transcript: mvn verify -Dtest=SimulationTest -Dseed=%s"
                 .formatted(seed, failure, seed);
     }
 

@@ -18,8 +18,8 @@ final class TwoCounters extends Checker {
         Subject task = change.task();
         int attempts = change.after().attempts() - change.before().attempts();
         int interruptions = change.after().interruptions() - change.before().interruptions();
-        require(attempts == 0 || (attempts == 1 && change.caller() != null), "%s gained %d attempts.", task, attempts);
-        require(interruptions <= (change.isInterruption() ? 1 : 0), "%s gained %d interruptions.", task, interruptions);
+        require(attempts == 0 || (attempts == 1 && change.caller() != null), "%s gained %s attempts.", task, attempts);
+        require(interruptions <= (change.isInterruption() ? 1 : 0), "%s gained %s interruptions.", task, interruptions);
         if (attempts == 1) {
             require(change.after().interruptions() == 0, "%s kept its interruptions through an attempt.", task);
             long ended = task.runs.stream()

@@ -64,7 +64,7 @@ final class WithinLimits extends Checker {
     }
 
     private void below(OptionalInt limit, long others, Subject task, String ofWhat) {
-        require(others < limit.orElse(Integer.MAX_VALUE), "%s starts beside %d of %s.", task, others, ofWhat);
+        require(others < limit.orElse(Integer.MAX_VALUE), "%s starts beside %s of %s.", task, others, ofWhat);
     }
 
     private void below(Limits.Rate rate, Start start, Predicate<Start> counts, Subject task) {
@@ -73,6 +73,6 @@ final class WithinLimits extends Checker {
                 .filter(other -> other.kind.equals(start.kind) && other.at.isAfter(since))
                 .filter(counts)
                 .count();
-        require(recent < rate.starts(), "%s starts after %d others within %s.", task, recent, rate.period());
+        require(recent < rate.starts(), "%s starts after %s others within %s.", task, recent, rate.period());
     }
 }

@@ -102,7 +102,7 @@ record Workload(Facts facts, WorkQueue queue, Dice dice) {
         }
         for (Enqueued result : enqueue(tasks)) {
             if (queue.find(result.id()).isEmpty()) {
-                throw new Violation("Nothing is lost", "Task %d was enqueued, and is not there.", result.id());
+                throw new Violation("Nothing is lost", "Task %s was enqueued, and is not there.", result.id());
             }
         }
     }
