@@ -3,7 +3,7 @@ package dev.cordon;
 import org.jspecify.annotations.Nullable;
 
 /** The database failed, refused, or cannot be used. Neither the message nor the cause holds a payload. */
-public final class StoreException extends RuntimeException {
+public class StoreException extends RuntimeException {
     public StoreException(String message) {
         super(message);
     }

@@ -13,7 +13,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection that a worker keeps, so that handlers cannot starve it. Any failure but a lock wait's discards it, since a timeout, a
+ * A connection that a worker keeps, so that handlers cannot starve it. Any failure but a busy server's answer discards it, since a timeout, a
  * failover or an {@link OutOfMemoryError} may have left it in any state, and the next call opens another.
  *
  * <p>Session state is used only on a connection shown to be direct. Behind a transaction pooler each call is a
@@ -66,7 +66,7 @@ final class Line {
             return result;
         } catch (JdbiException | SQLException | StoreException e) {
             // The server answered, and the session holds a lock that says that this worker lives.
-            sound = SqlErrors.isLockTimeout(e) || SqlErrors.isDeadlock(e);
+            sound = SqlErrors.isBusy(e);
             throw e instanceof StoreException translated ? translated : SqlErrors.translate(e);
         } finally {
             try {

@@ -1,8 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
+import dev.cordon.spi.StoreBusyException;
 import dev.cordon.text.Printable;
 import java.sql.SQLException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -11,7 +13,10 @@ import org.postgresql.util.ServerErrorMessage;
 final class SqlErrors {
     private static final String READ_ONLY = "25006";
     private static final String DEADLOCK = "40P01";
-    private static final String LOCK_TIMEOUT = "55P03";
+
+    /** A lock timeout, a deadlock, a statement timeout, a full disk, a server out of memory and an I/O error. */
+    private static final Set<String> BUSY = Set.of("55P03", DEADLOCK, "57014", "53100", "53200", "58030");
+
     private static final int MAX_MESSAGE = 500;
 
     private SqlErrors() {}
@@ -26,10 +31,9 @@ final class SqlErrors {
         ServerErrorMessage server = sql instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
         SQLException cause = server == null ? sql : new SQLException(server.getMessage(), sql.getSQLState());
         String state = cause.getSQLState() == null ? "" : " (SQLSTATE " + cause.getSQLState() + ")";
-        return new StoreException(
-                "The database call failed: %s%s."
-                        .formatted(Printable.line(String.valueOf(cause.getMessage()), MAX_MESSAGE), state),
-                cause);
+        String message = "The database call failed: %s%s."
+                .formatted(Printable.line(String.valueOf(cause.getMessage()), MAX_MESSAGE), state);
+        return isBusy(cause) ? new StoreBusyException(message, cause) : new StoreException(message, cause);
     }
 
     /** After a failover old connections reach a server that is now read-only, and pools do not evict them for that. */
@@ -37,8 +41,9 @@ final class SqlErrors {
         return hasState(failure, READ_ONLY);
     }
 
-    static boolean isLockTimeout(Exception failure) {
-        return hasState(failure, LOCK_TIMEOUT);
+    /** Whether the server has answered that it cannot do the work now. The session is unharmed. */
+    static boolean isBusy(Exception failure) {
+        return BUSY.stream().anyMatch(state -> hasState(failure, state));
     }
 
     static boolean isDeadlock(Exception failure) {
