@@ -9,8 +9,14 @@ import java.util.concurrent.CancellationException;
 public interface Run {
     /** The cap on an encoded checkpoint. */
     int MAX_CHECKPOINT_BYTES = 64 * 1024;
-    /** The same in every run of a task: use it as the idempotency key. */
+    /** The task's id in this database. A restored or another database gives the same ids to other tasks. */
     long taskId();
+
+    /**
+     * A UUID to pass to other systems, so that they can tell a repeated call from a new one. It is the same in every run of
+     * this task, and no other task has it, in any database. A task whose payload is replaced gets a new one.
+     */
+    String idempotencyKey();
 
     String kind();
 

@@ -18,6 +18,7 @@ import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.util.List;
@@ -69,15 +70,22 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
                 .isPresent();
     }
 
+    RunId run(long task) {
+        return session.dispatch().held(id).stream()
+                .filter(run -> run.task() == task)
+                .findAny()
+                .orElseThrow();
+    }
+
     void succeed(long task) {
-        session.dispatch().succeed(id, List.of(task));
+        session.dispatch().succeed(id, List.of(run(task)));
     }
 
     void fail(TaskKind<?> kind, long task) {
         session.dispatch()
                 .finish(
                         id,
-                        List.of(task),
+                        List.of(run(task)),
                         entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
     }
 
@@ -85,7 +93,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
         session.dispatch()
                 .finish(
                         id,
-                        List.of(task),
+                        List.of(run(task)),
                         entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(FAILURE)));
     }
 

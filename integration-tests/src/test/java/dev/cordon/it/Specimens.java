@@ -156,8 +156,9 @@ final class Specimens {
 
     private void running(PlayedWorker worker) {
         long task = start(worker, MAIL.task("running"));
-        session.runWrites().saveCheckpoint(worker.id(), task, ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
-        session.dispatch().report(worker.id(), Map.of(task, PROGRESS));
+        session.runWrites()
+                .saveCheckpoint(worker.id(), worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
+        session.dispatch().report(worker.id(), Map.of(worker.run(task), PROGRESS));
         queue.tasks().withId(start(worker, MAIL.task("being cancelled"))).cancel();
         start(worker, CHARGE.task("at most once"));
     }

@@ -10,7 +10,8 @@ import java.util.Objects;
 /** One of the SQL files in this package. Each is written for the schema {@code cordon}, and records its own version. */
 public record Migration(int version, String description) {
     /** Oldest first. */
-    public static final List<Migration> ALL = List.of(new Migration(1, "initial_schema"));
+    public static final List<Migration> ALL =
+            List.of(new Migration(1, "initial_schema"), new Migration(2, "runs_replacements_and_leases"));
 
     public static int latestVersion() {
         return ALL.get(ALL.size() - 1).version();

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Hands tasks to a worker and takes them back. A write for a worker is fenced: it must live, and hold the task. */
+/** Hands tasks to a worker and takes them back. A write for a worker is fenced: it must live, and the {@linkplain RunId run} must hold its task. */
 public interface Dispatch {
     /**
      * Claims due tasks of the given kinds, except what is paused, on trial, has a flow key, or has limits as a whole kind. Each queue gives its interrupted
@@ -36,30 +36,30 @@ public interface Dispatch {
      *
      * @return how many passed the fence
      */
-    int succeed(long worker, Collection<Long> taskIds);
+    int succeed(long worker, Collection<RunId> runs);
 
     /** Gives a kind a {@linkplain KindStanding#CLEAN clean} standing, and notes that it has just succeeded in the queue. */
     void acquit(String queue, String kind);
 
     /** Ends runs in any other way, and returns the moves of those that passed the fence. */
-    List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule);
+    List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule);
 
     /** Tells, without waiting, what a handler's transaction has made of its task. */
-    Hold hold(long worker, long taskId);
+    Hold hold(long worker, RunId run);
 
     /** Rolls back the handler's transaction that keeps a task {@link Hold#LOCKED}. A store with none has nothing to do. */
     default void endTransaction(long worker, long taskId) {}
 
     /** Adds to the history of a task that goes on running. It does not wait for a handler's transaction. */
-    boolean note(long worker, long taskId, Note note);
+    boolean note(long worker, RunId run, Note note);
 
-    void report(long worker, Map<Long, Progress> progress);
+    void report(long worker, Map<RunId, Progress> progress);
 
     /** Looks at the given tasks of a worker, and at whatever else may need one of its steps. */
     Survey survey(long worker, Scope scope, Collection<Long> taskIds);
 
-    /** All the tasks that a worker holds. It may be slow. */
-    Set<Long> held(long worker);
+    /** All the runs that a worker holds. It may be slow. */
+    Set<RunId> held(long worker);
 
     /**
      * Whether any schedule in scope is due, or any task runs, waits for a retry or is due within the horizon. What is
@@ -83,10 +83,15 @@ public interface Dispatch {
     /** The tasks that a worker can run: those of any of the kinds in any of the queues. */
     record Scope(List<String> queues, List<String> kinds) {}
 
-    /** What a run starts from. */
+    /**
+     * What a run starts from.
+     *
+     * @param salt a random number, chosen when the task got this payload
+     */
     @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
     record Load(
             byte[] payload,
+            long salt,
             @Nullable Instant fireTime,
             @Nullable String trace) {}
 

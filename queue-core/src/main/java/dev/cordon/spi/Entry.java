@@ -6,6 +6,7 @@ import java.time.Duration;
 /**
  * A task as policies see it.
  *
+ * @param claimNumber {@linkplain RunId#claim() that of its run}, or 0 if it does not run
  * @param lane the lane that it waits in or was claimed from
  * @param dueIn negative once it is due
  * @param reason why it waits, if it does
@@ -17,6 +18,7 @@ import java.time.Duration;
  */
 public record Entry(
         long id,
+        long claimNumber,
         String queue,
         String kind,
         int payloadBytes,
@@ -34,6 +36,10 @@ public record Entry(
     public static final Duration HEADWAY = Duration.ofMinutes(10);
 
     public Claim claim() {
-        return new Claim(id, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());
+        return new Claim(id, claimNumber, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());
+    }
+
+    public RunId run() {
+        return new RunId(id, claimNumber);
     }
 }

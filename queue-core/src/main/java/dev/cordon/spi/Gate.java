@@ -66,7 +66,7 @@ public interface Gate {
     List<Candidate> take(List<Candidate> chosen, boolean alone);
 
     /**
-     * A task that is due.
+     * A task that is due. Its claim has the number that it gets if it is taken at this gate.
      *
      * @param behind for a head or a task outside the backlog, whether the kind's order makes it wait for an earlier task of its flow that does not run
      */

@@ -23,7 +23,7 @@ public interface Presence {
     boolean withdraw(long worker);
 
     /** The same as {@link Dispatch#succeed}, so that a busy worker can record on this line while it claims on the other. */
-    int succeed(long worker, Collection<Long> taskIds);
+    int succeed(long worker, Collection<RunId> runs);
 
     /** What a heartbeat reports. */
     record Vitals(long heapUsed, long heapMax, int stuckRuns, int withheldSlots) {}

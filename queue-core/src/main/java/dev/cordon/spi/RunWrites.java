@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a handler reads and writes from its own thread, on none of its worker's connections. A write returns false if the
- * worker is dead or does not hold the task, and then spoils any transaction that it was made in.
+ * worker is dead or the run does not hold its task, and then spoils any transaction that it was made in.
  */
 public interface RunWrites {
     Optional<byte[]> checkpoint(long taskId);
@@ -16,8 +16,8 @@ public interface RunWrites {
     Optional<BatchStatus> batchOf(long taskId);
 
     /** Saves in the given transaction or, without one, at once. */
-    boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction);
+    boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction);
 
     /** Like {@link Dispatch#succeed}, but it leaves the kind's standing for {@link Dispatch#acquit}. */
-    boolean complete(long worker, long taskId, Connection transaction);
+    boolean complete(long worker, RunId run, Connection transaction);
 }

@@ -2,10 +2,11 @@ package dev.cordon.worker;
 
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.Claim;
+import dev.cordon.spi.Dispatch.Load;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.RunId;
 import dev.cordon.text.Units;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +39,13 @@ final class Execution {
     private volatile Duration snooze = Duration.ZERO;
     private volatile boolean accused;
 
-    Execution(WorkerContext context, Identity owner, Claim task, @Nullable Instant fireTime) {
+    Execution(WorkerContext context, Identity owner, Claim task, @Nullable Load load) {
         this.context = context;
         this.owner = owner;
         this.task = task;
         this.binding = context.settings().binding(task.kind());
         this.permit = context.breakers().permit(binding);
-        this.handle = new RunHandle(context, owner, task, fireTime, () -> stop);
+        this.handle = new RunHandle(context, owner, task, load, () -> stop);
         this.claimedAt = context.ticker().nanos();
     }
 
@@ -215,6 +216,10 @@ final class Execution {
 
     Claim task() {
         return task;
+    }
+
+    RunId id() {
+        return task.run();
     }
 
     long taskId() {

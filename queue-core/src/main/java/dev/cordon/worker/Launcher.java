@@ -31,7 +31,7 @@ final class Launcher {
         Map<String, List<Runner.Job>> byQueue = new HashMap<>();
         for (Claim task : tasks) {
             Load load = loads.get(task.id());
-            Execution run = new Execution(context, owner, task, load == null ? null : load.fireTime());
+            Execution run = new Execution(context, owner, task, load);
             Supplier<Result> work = load == null
                     ? () -> Result.failure(
                             "The payload did not load. " + unloadable.getOrDefault(task.id(), "It is missing."))

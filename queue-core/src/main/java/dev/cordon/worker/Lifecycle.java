@@ -7,6 +7,7 @@ import dev.cordon.policy.Inquest;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.Roster;
+import dev.cordon.spi.RunId;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -132,11 +133,11 @@ final class Lifecycle implements Step {
             report(me, Death.Cause.EXIT_CALLED, runs);
             return forget();
         }
-        Map<Long, Execution> unrecorded = new HashMap<>();
-        runs.forEach(run -> unrecorded.put(run.taskId(), run));
+        Map<RunId, Execution> unrecorded = new HashMap<>();
+        runs.forEach(run -> unrecorded.put(run.id(), run));
         me.beginLeaving();
         roster.leave(me.id(), task -> {
-                    Execution run = unrecorded.get(task.id());
+                    Execution run = unrecorded.get(task.run());
                     return run == null ? RunEndings.handBack(task) : recorder.move(task, run);
                 })
                 .forEach(context.journal()::move);

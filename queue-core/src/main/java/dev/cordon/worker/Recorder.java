@@ -6,6 +6,7 @@ import dev.cordon.spi.Dispatch.Hold;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.RunId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,10 +39,7 @@ final class Recorder implements Step {
         this.dispatch = context.store().dispatch();
     }
 
-    /**
-     * Nothing is claimed while a write is in doubt. If it had committed after all, this worker could claim the same task
-     * again, and the repeated write would end the wrong run.
-     */
+    /** Nothing is claimed while a write is in doubt, so that a store which fails is given no more to record. */
     @Override
     public Duration step() {
         retrying = context.slots().beginRecording();
@@ -102,7 +100,7 @@ final class Recorder implements Step {
         if (note == null) {
             return;
         }
-        if (dispatch.note(run.owner().id(), run.taskId(), note)) {
+        if (dispatch.note(run.owner().id(), run.id(), note)) {
             run.noted();
             context.journal().note(run.taskId(), run.task().kind(), note);
         }
@@ -110,7 +108,7 @@ final class Recorder implements Step {
 
     /** Finds out what the handler's transaction did, so that one which is still open holds up no other task. */
     private boolean isStillHeld(Execution run) {
-        Hold hold = dispatch.hold(run.owner().id(), run.taskId());
+        Hold hold = dispatch.hold(run.owner().id(), run.id());
         run.handle().openTransaction(hold == Hold.LOCKED);
         switch (hold) {
             case LOCKED -> awaitTransaction(run);
@@ -142,12 +140,12 @@ final class Recorder implements Step {
 
     private void record(Identity me, List<Execution> ended) {
         List<Execution> successes = new ArrayList<>();
-        Map<Long, Execution> others = new LinkedHashMap<>();
+        Map<RunId, Execution> others = new LinkedHashMap<>();
         for (Execution run : ended) {
             if (run.outcome() == Outcome.SUCCEEDED) {
                 successes.add(run);
             } else {
-                others.put(run.taskId(), run);
+                others.put(run.id(), run);
             }
         }
         if (!successes.isEmpty()) {
@@ -156,7 +154,7 @@ final class Recorder implements Step {
         if (!others.isEmpty()) {
             ProgressReports.send(dispatch, me, others.values());
             List<Move> moves = dispatch.finish(
-                    me.id(), others.keySet(), task -> move(task, Objects.requireNonNull(others.get(task.id()))));
+                    me.id(), others.keySet(), task -> move(task, Objects.requireNonNull(others.get(task.run()))));
             free(List.copyOf(others.values()));
             context.signals().promote.raise();
             moves.forEach(context.journal()::move);
@@ -166,8 +164,8 @@ final class Recorder implements Step {
     private void recordSuccesses(Identity me, List<Execution> runs) {
         aside = runs.size() < LARGE_BATCH || retrying ? null : sideline.offer(me, runs);
         if (aside == null) {
-            int passed = dispatch.succeed(
-                    me.id(), runs.stream().map(Execution::taskId).toList());
+            int passed =
+                    dispatch.succeed(me.id(), runs.stream().map(Execution::id).toList());
             count(retrying ? runs.size() : passed);
             free(runs);
         }

@@ -4,14 +4,17 @@ import dev.cordon.BatchStatus;
 import dev.cordon.Progress;
 import dev.cordon.Run;
 import dev.cordon.spi.Claim;
+import dev.cordon.spi.Dispatch.Load;
 import dev.cordon.spi.RunWrites;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,7 @@ final class RunHandle implements Run {
     private final WorkerContext context;
     private final Identity owner;
     private final Claim task;
+    private final long salt;
     private final @Nullable Instant fireTime;
     private final Supplier<@Nullable Outcome> stop;
 
@@ -35,21 +39,28 @@ final class RunHandle implements Run {
     private volatile boolean over;
 
     RunHandle(
-            WorkerContext context,
-            Identity owner,
-            Claim task,
-            @Nullable Instant fireTime,
-            Supplier<@Nullable Outcome> stop) {
+            WorkerContext context, Identity owner, Claim task, @Nullable Load load, Supplier<@Nullable Outcome> stop) {
         this.context = context;
         this.owner = owner;
         this.task = task;
-        this.fireTime = fireTime;
+        this.salt = load == null ? 0 : load.salt();
+        this.fireTime = load == null ? null : load.fireTime();
         this.stop = stop;
     }
 
     @Override
     public long taskId() {
         return task.id();
+    }
+
+    /** Other systems store it, so the way in which it is made must never change. */
+    @Override
+    public String idempotencyKey() {
+        return UUID.nameUUIDFromBytes(ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(salt)
+                        .putLong(task.id())
+                        .array())
+                .toString();
     }
 
     @Override
@@ -135,14 +146,14 @@ final class RunHandle implements Run {
             public void complete() {
                 usedTransaction = true;
                 completed = true;
-                fence(store().complete(over || stop.get() != null ? NOBODY : owner.id(), task.id(), connection));
+                fence(store().complete(over || stop.get() != null ? NOBODY : owner.id(), task.run(), connection));
             }
         };
     }
 
     private void save(Object state, @Nullable Connection transaction) {
         byte[] encoded = context.encoder().checkpoint(task.kind(), Objects.requireNonNull(state, "state"));
-        fence(store().saveCheckpoint(over ? NOBODY : owner.id(), task.id(), encoded, transaction));
+        fence(store().saveCheckpoint(over ? NOBODY : owner.id(), task.run(), encoded, transaction));
     }
 
     private void fence(boolean passed) {
@@ -157,7 +168,7 @@ final class RunHandle implements Run {
         return context.store().runWrites();
     }
 
-    /** The store fences by worker, so a thread that outlives its handler must not write into the task's next run. */
+    /** A thread that outlives its handler can write nothing, also before the run's outcome is recorded. */
     void close() {
         over = true;
     }

@@ -3,10 +3,11 @@ package dev.cordon.worker;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.RunId;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Squares the worker's view with the store's: what was cancelled, what a lost reply left behind, how far runs have got,
@@ -86,8 +87,8 @@ final class Surveyor implements Step {
 
     /** Claims run on this thread too, so a task that the slots lack is one that will never start here. */
     private void handBackStrays(Identity me, List<Execution> runs) {
-        Set<Long> strays = new TreeSet<>(dispatch.held(me.id()));
-        runs.forEach(run -> strays.remove(run.taskId()));
+        Set<RunId> strays = new HashSet<>(dispatch.held(me.id()));
+        runs.forEach(run -> strays.remove(run.id()));
         if (!strays.isEmpty()) {
             dispatch.finish(me.id(), strays, RunEndings::handBack);
             context.signals().claim.raise();

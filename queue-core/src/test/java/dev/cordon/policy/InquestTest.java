@@ -174,6 +174,7 @@ class InquestTest {
     private static Entry task(long id, Standing standing) {
         return new Entry(
                 id,
+                1,
                 "default",
                 "kind",
                 100,

@@ -98,8 +98,8 @@ final class Claims {
                 WHERE ctid = ANY (ARRAY(SELECT row FROM picked WHERE lane = 'backlog')) AND EXISTS (TABLE alive)
             ), held AS (
                 INSERT INTO cordon.running
-                    (worker_id, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
-                SELECT :worker, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
+                    (worker_id, claim, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
+                SELECT :worker, :claim, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
                 FROM picked WHERE EXISTS (TABLE alive)
             )
             SELECT pg_current_snapshot()::text AS snapshot, seen.*, taken.*
@@ -111,7 +111,8 @@ final class Claims {
                   FROM picked WHERE EXISTS (TABLE alive)) taken
             """;
 
-    private static final String LOAD = "SELECT id, payload, fire_time, trace FROM cordon.task WHERE id = ANY (:ids)";
+    private static final String LOAD =
+            "SELECT id, payload, fire_time, trace, salt FROM cordon.task WHERE id = ANY (:ids)";
 
     private final Line line;
     private final HotQuery claim;
@@ -119,6 +120,7 @@ final class Claims {
     private final Cursors cursors = new Cursors();
     private Line.@Nullable Link link;
     private long sweptAt;
+    private long lastNumber;
 
     /** Whether the server may be another than before, and its restored tasks have yet to be dealt with. */
     private boolean newServer;
@@ -137,6 +139,7 @@ final class Claims {
                         rows.getLong(1),
                         new Load(
                                 rows.getBytes(2),
+                                rows.getLong(5),
                                 rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time"),
                                 rows.getString(4)));
             }
@@ -150,6 +153,11 @@ final class Claims {
             sweep();
         }
         return line.statement(handle -> claim(handle, worker, kinds, quick, demands));
+    }
+
+    /** The {@linkplain dev.cordon.spi.RunId#claim() number} for a claim that is about to be made, here or at a gate. */
+    long nextNumber() {
+        return ++lastNumber;
     }
 
     /** A new connection may reach another server, which has failed over or been restored, and so has other transaction ids. */
@@ -170,7 +178,9 @@ final class Claims {
             Handle handle, long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
         List<String> queues = demands.stream().map(Demand::queue).toList();
         List<Cursor> at = cursors.covering(queues, kinds);
+        long number = nextNumber();
         Map<String, Object> arguments = new HashMap<>();
+        arguments.put("claim", number);
         arguments.put("worker", worker);
         arguments.put("kinds", kinds.toArray(String[]::new));
         arguments.put("quick", quick.toArray(String[]::new));
@@ -188,7 +198,7 @@ final class Claims {
         return claim.run(handle, arguments, row -> {
             row.next();
             advance(at, row);
-            return taken(row);
+            return taken(row, number);
         });
     }
 
@@ -211,7 +221,7 @@ final class Claims {
         }
     }
 
-    private static List<Claim> taken(ResultSet row) throws SQLException {
+    private static List<Claim> taken(ResultSet row, long number) throws SQLException {
         if (row.getArray("ids") == null) {
             return List.of();
         }
@@ -223,7 +233,7 @@ final class Claims {
         Integer[] interruptions = Sql.array(row, "interruptions", Integer[].class);
         List<Claim> claims = new ArrayList<>(ids.length);
         for (int i = 0; i < ids.length; i++) {
-            claims.add(new Claim(ids[i], queues[i], kinds[i], sizes[i], attempts[i], interruptions[i]));
+            claims.add(new Claim(ids[i], number, queues[i], kinds[i], sizes[i], attempts[i], interruptions[i]));
         }
         return claims;
     }

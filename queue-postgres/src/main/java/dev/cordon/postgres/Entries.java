@@ -54,6 +54,7 @@ final class Entries {
     static List<Entry> read(Handle handle, Collection<Long> ids) {
         return handle.createQuery("""
                         SELECT p.task_id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
+                               (SELECT claim FROM cordon.running WHERE task_id = p.task_id) AS claim,
                                t.queue, t.kind, t.payload_bytes, extract(epoch FROM p.run_at - now()) AS due_in,
                                EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
                                p.state = 'running' AND t.keyed
@@ -76,6 +77,7 @@ final class Entries {
     private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
         return new Entry(
                 row.getLong("task_id"),
+                row.getLong("claim"),
                 row.getString("queue"),
                 row.getString("kind"),
                 row.getInt("payload_bytes"),

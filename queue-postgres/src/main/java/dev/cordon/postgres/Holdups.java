@@ -62,7 +62,7 @@ final class Holdups {
     Holdups(Handle handle) {
         this.handle = handle;
         this.gates = handle.createQuery("SELECT *, now() FROM (" + Kinds.SELECT + ") k")
-                .map((row, context) -> PostgresGate.of(handle, 0, row))
+                .map((row, context) -> PostgresGate.of(handle, 0, 0, row))
                 .filter(gate -> Runnables.canHoldBack(gate.limits()))
                 .collect(Collectors.toMap(PostgresGate::kind, gate -> gate));
     }

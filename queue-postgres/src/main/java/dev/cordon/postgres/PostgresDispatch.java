@@ -7,6 +7,9 @@ import dev.cordon.spi.Entry;
 import dev.cordon.spi.Gate;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.RunId;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -16,15 +19,18 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.StatementContext;
 
 record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mover, Firings firings)
         implements Dispatch {
     private static final String HOLD = """
             SELECT CASE
                 WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker FOR UPDATE SKIP LOCKED)
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim
+                             FOR UPDATE SKIP LOCKED)
                     THEN 'held'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker) THEN 'locked'
+                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim)
+                    THEN 'locked'
                 ELSE 'succeeded' END AS hold
             """;
 
@@ -44,8 +50,8 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     @Override
     public <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule) {
         claims.meetServer();
-        return line.transaction(
-                handle -> PostgresGate.enter(handle, worker, kind).map(rule));
+        return line.transaction(handle ->
+                PostgresGate.enter(handle, worker, claims.nextNumber(), kind).map(rule));
     }
 
     @Override
@@ -54,15 +60,15 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public int succeed(long worker, Collection<Long> taskIds) {
-        return successes.record(line, worker, taskIds);
+    public int succeed(long worker, Collection<RunId> runs) {
+        return successes.record(line, worker, runs);
     }
 
     @Override
-    public List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule) {
+    public List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule) {
         return line.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    List<Move> moves = Entries.read(handle, lockOwn(handle, worker, taskIds)).stream()
+                    List<Move> moves = Entries.read(handle, lockOwn(handle, worker, runs)).stream()
                             .map(rule)
                             .toList();
                     mover.apply(handle, moves, name);
@@ -77,10 +83,10 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public Hold hold(long worker, long taskId) {
+    public Hold hold(long worker, RunId run) {
         return line.statement(handle -> handle.createQuery(HOLD)
                 .bind("worker", worker)
-                .bind("task", taskId)
+                .bindMethods(run)
                 .map((row, context) -> Sql.word(row, "hold", Hold.class))
                 .one());
     }
@@ -91,36 +97,37 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public boolean note(long worker, long taskId, Note note) {
+    public boolean note(long worker, RunId run, Note note) {
         return line.transaction(handle -> {
             Optional<String> owner = handle.createQuery("""
                             SELECT w.name FROM cordon.running r, cordon.worker w
-                            WHERE r.task_id = :task AND r.worker_id = :worker AND w.id = :worker AND w.death_id IS NULL
+                            WHERE r.task_id = :task AND r.worker_id = :worker AND r.claim = :claim
+                              AND w.id = :worker AND w.death_id IS NULL
                             FOR NO KEY UPDATE OF r SKIP LOCKED
                             """)
                     .bind("worker", worker)
-                    .bind("task", taskId)
+                    .bindMethods(run)
                     .mapTo(String.class)
                     .findOne();
-            owner.ifPresent(name -> History.append(handle, taskId, note, name));
+            owner.ifPresent(name -> History.append(handle, run.task(), note, name));
             return owner.isPresent();
         });
     }
 
     /** The share lock keeps a task from being removed before its progress is there to be removed with it. */
     @Override
-    public void report(long worker, Map<Long, Progress> progress) {
+    public void report(long worker, Map<RunId, Progress> progress) {
         line.transaction(handle -> {
             try (PreparedBatch batch = handle.prepareBatch("""
                     INSERT INTO cordon.progress (task_id, done, total)
                     SELECT task_id, :done, :total FROM cordon.running
-                    WHERE task_id = :task AND worker_id = :worker
+                    WHERE task_id = :task AND worker_id = :worker AND claim = :claim
                       AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
                     FOR KEY SHARE SKIP LOCKED
                     ON CONFLICT (task_id) DO UPDATE SET done = excluded.done, total = excluded.total
                     """)) {
-                progress.forEach((task, report) -> batch.bind("worker", worker)
-                        .bind("task", task)
+                progress.forEach((run, report) -> batch.bind("worker", worker)
+                        .bindMethods(run)
                         .bind("done", report.done())
                         .bind("total", report.total())
                         .add());
@@ -135,10 +142,11 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     }
 
     @Override
-    public Set<Long> held(long worker) {
-        return line.statement(handle -> handle.select("SELECT task_id FROM cordon.running WHERE worker_id = ?", worker)
-                .mapTo(Long.class)
-                .set());
+    public Set<RunId> held(long worker) {
+        return line.statement(
+                handle -> handle.select("SELECT task_id, claim FROM cordon.running WHERE worker_id = ?", worker)
+                        .map(PostgresDispatch::run)
+                        .set());
     }
 
     @Override
@@ -158,14 +166,20 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
                 .findOne();
     }
 
-    private static List<Long> lockOwn(Handle handle, long worker, Collection<Long> taskIds) {
+    private static List<Long> lockOwn(Handle handle, long worker, Collection<RunId> runs) {
         return handle.createQuery("""
-                        SELECT task_id FROM cordon.running
+                        SELECT task_id, claim FROM cordon.running
                         WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR UPDATE
                         """)
                 .bind("worker", worker)
-                .bindArray("ids", Long.class, taskIds)
-                .mapTo(Long.class)
+                .bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
+                .map(PostgresDispatch::run)
+                .filter(Set.copyOf(runs)::contains)
+                .map(RunId::task)
                 .list();
+    }
+
+    private static RunId run(ResultSet row, StatementContext context) throws SQLException {
+        return new RunId(row.getLong("task_id"), row.getLong("claim"));
     }
 }

@@ -24,10 +24,18 @@ import org.jdbi.v3.core.statement.StatementContext;
  * A gate is an advisory lock that lasts for one transaction. Every statement after the lock sees all earlier claims, and
  * meanwhile the kind's runs can only become fewer. Candidates are read without locks, and looked for again as they are taken.
  *
+ * @param claim the number of the runs that begin here
  * @param names all names of the kind
  */
 record PostgresGate(
-        Handle handle, long worker, String kind, List<String> names, Limits limits, boolean isOnTrial, Instant now)
+        Handle handle,
+        long worker,
+        long claim,
+        String kind,
+        List<String> names,
+        Limits limits,
+        boolean isOnTrial,
+        Instant now)
         implements Gate {
 
     private static final String ENTER = "SELECT *, clock_timestamp() AS now FROM (" + Kinds.SELECT + """
@@ -94,26 +102,27 @@ record PostgresGate(
                 RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow
             ), held AS (
                 INSERT INTO cordon.running
-                    (worker_id, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
-                SELECT :worker, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
+                    (worker_id, claim, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
+                SELECT :worker, :claim, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
                 RETURNING task_id
             )
             SELECT ARRAY(TABLE held) AS ids
             """;
 
-    static Optional<Gate> enter(Handle handle, long worker, String kind) {
+    static Optional<Gate> enter(Handle handle, long worker, long claim, String kind) {
         return handle.createQuery(ENTER)
                 .bind("worker", worker)
                 .bind("kind", kind)
-                .<Gate>map((row, context) -> of(handle, worker, row))
+                .<Gate>map((row, context) -> of(handle, worker, claim, row))
                 .findOne();
     }
 
     /** From a row with the columns of {@link Kinds#SELECT}, and {@code now}. */
-    static PostgresGate of(Handle handle, long worker, ResultSet row) throws SQLException {
+    static PostgresGate of(Handle handle, long worker, long claim, ResultSet row) throws SQLException {
         return new PostgresGate(
                 handle,
                 worker,
+                claim,
                 row.getString("name"),
                 Sql.list(row, "names", String[].class),
                 Kinds.limits(row),
@@ -133,7 +142,7 @@ record PostgresGate(
     public List<Candidate> returned(List<String> queues) {
         return query(RETURNED)
                 .bindArray("queues", String.class, queues)
-                .map(PostgresGate::candidate)
+                .map(this::candidate)
                 .list();
     }
 
@@ -143,7 +152,7 @@ record PostgresGate(
                 .bind("queue", queue)
                 .bind("after", afterFlow)
                 .bind("limit", limit)
-                .map(PostgresGate::candidate)
+                .map(this::candidate)
                 .list();
     }
 
@@ -153,7 +162,7 @@ record PostgresGate(
                 .bind("queue", queue)
                 .bindArray("flows", Long.class, flows)
                 .bind("each", each)
-                .map(PostgresGate::candidate)
+                .map(this::candidate)
                 .list();
     }
 
@@ -171,6 +180,7 @@ record PostgresGate(
     public List<Candidate> take(List<Candidate> chosen, boolean alone) {
         Set<Long> taken = query(TAKE)
                 .bind("worker", worker)
+                .bind("claim", claim)
                 .bind("alone", alone)
                 .bindArray(
                         "ids",
@@ -205,10 +215,11 @@ record PostgresGate(
     }
 
     /** By position, since a claim reads thousands. */
-    private static Candidate candidate(ResultSet row, StatementContext context) throws SQLException {
+    private Candidate candidate(ResultSet row, StatementContext context) throws SQLException {
         return new Candidate(
                 new Claim(
                         row.getLong(1),
+                        claim,
                         row.getString(2),
                         row.getString(3),
                         row.getInt(4),

@@ -15,7 +15,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** A reservation is a column of the worker's row, so it ends with the worker. */
-record PostgresIsolation(Line line) implements Isolation {
+record PostgresIsolation(Line line, Claims claims) implements Isolation {
     private static final String FLEET = """
             SELECT count(*) AS workers,
                    count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
@@ -67,15 +67,15 @@ record PostgresIsolation(Line line) implements Isolation {
 
     @Override
     public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
-        return line.transaction(handle -> PostgresGate.enter(handle, worker, kind)
+        return line.transaction(handle -> PostgresGate.enter(handle, worker, claims.nextNumber(), kind)
                 .filter(gate -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
                         .bind("kind", kind)
                         .mapTo(boolean.class)
                         .one())
                 .map(rule)
-                .flatMap(claims -> Entries.read(
-                                handle, claims.stream().map(Claim::id).toList())
+                .flatMap(taken -> Entries.read(
+                                handle, taken.stream().map(Claim::id).toList())
                         .stream()
                         .findAny()));
     }

@@ -1,6 +1,7 @@
 package dev.cordon.postgres;
 
 import dev.cordon.spi.Presence;
+import dev.cordon.spi.RunId;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -117,8 +118,8 @@ final class PostgresPresence implements Presence {
     }
 
     @Override
-    public int succeed(long worker, Collection<Long> taskIds) {
-        int passed = successes.record(line, worker, taskIds);
+    public int succeed(long worker, Collection<RunId> runs) {
+        int passed = successes.record(line, worker, runs);
         // The driver keeps the notifications that arrive meanwhile, and a busy worker has no use for them.
         if (++batches % BATCHES_BETWEEN_DISCARDS == 0) {
             awaitWork(Duration.ZERO);

@@ -1,6 +1,7 @@
 package dev.cordon.postgres;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.RunWrites;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,12 +15,12 @@ final class PostgresRunWrites implements RunWrites {
 
     private static final String CHECKPOINT = """
             INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
-            SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?)
+            SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?, ?)
             ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state
             WHERE old.state <> excluded.state
             """;
 
-    private static final String COMPLETE = "SELECT cordon.succeed(?, ARRAY[?]) FROM cordon.fence(?, ?)";
+    private static final String COMPLETE = "SELECT cordon.succeed(?, ARRAY[?], ARRAY[?]) FROM cordon.fence(?, ?, ?)";
 
     private final Database database;
     private final String checkpoint;
@@ -44,15 +45,17 @@ final class PostgresRunWrites implements RunWrites {
     }
 
     @Override
-    public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
+    public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
+        Object[] arguments = {run.task(), state, worker, run.task(), run.claim()};
         return transaction == null
-                ? database.borrow(connection -> fenced(connection, checkpoint, taskId, state, worker, taskId))
-                : fenced(inTransaction(transaction), checkpoint, taskId, state, worker, taskId);
+                ? database.borrow(connection -> fenced(connection, checkpoint, arguments))
+                : fenced(inTransaction(transaction), checkpoint, arguments);
     }
 
     @Override
-    public boolean complete(long worker, long taskId, Connection transaction) {
-        return fenced(inTransaction(transaction), complete, worker, taskId, worker, taskId);
+    public boolean complete(long worker, RunId run, Connection transaction) {
+        return fenced(
+                inTransaction(transaction), complete, worker, run.task(), run.claim(), worker, run.task(), run.claim());
     }
 
     private static Connection inTransaction(Connection connection) {

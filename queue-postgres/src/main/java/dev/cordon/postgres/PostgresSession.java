@@ -28,13 +28,14 @@ record PostgresSession(
         Line pulse = new Line(source, schema, atLeastShortest(lease.dividedBy(3)));
         Line work = new Line(source, schema, atLeastShortest(lease));
         Mover mover = new Mover(notifications);
+        Claims claims = new Claims(work, schema);
         Successes successes = new Successes(schema);
         Firings firings = new Firings(work, new Declarations(schema, mover));
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, successes, notifications),
                 new PostgresRoster(work, mover),
-                new PostgresDispatch(work, new Claims(work, schema), successes, mover, firings),
-                new PostgresIsolation(work),
+                new PostgresDispatch(work, claims, successes, mover, firings),
+                new PostgresIsolation(work, claims),
                 new PostgresUpkeep(work, notifications, firings),
                 new PostgresRunWrites(shared.waitingAtMost(atLeastShortest(lease)), schema),
                 work);

@@ -1,12 +1,13 @@
 package dev.cordon.postgres;
 
+import dev.cordon.spi.RunId;
 import java.util.Collection;
 import java.util.Map;
 
 /** Records successes, on either of a worker's lines. */
 final class Successes {
     private static final String SUCCEED =
-            "WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids)), acquitted AS ("
+            "WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids, :claims)), acquitted AS ("
                     + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]")
                     + ") SELECT passed, cordon.note_success(queues, kinds) FROM done";
 
@@ -16,11 +17,17 @@ final class Successes {
         this.succeed = new HotQuery(schema, SUCCEED);
     }
 
-    int record(Line line, long worker, Collection<Long> taskIds) {
-        return line.statement(
-                handle -> succeed.run(handle, Map.of("worker", worker, "ids", HotQuery.ids(taskIds)), row -> {
-                    row.next();
-                    return row.getInt(1);
-                }));
+    int record(Line line, long worker, Collection<RunId> runs) {
+        Map<String, Object> arguments = Map.of(
+                "worker",
+                worker,
+                "ids",
+                runs.stream().mapToLong(RunId::task).toArray(),
+                "claims",
+                runs.stream().mapToLong(RunId::claim).toArray());
+        return line.statement(handle -> succeed.run(handle, arguments, row -> {
+            row.next();
+            return row.getInt(1);
+        }));
     }
 }

@@ -8,10 +8,12 @@ import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A task's first run, with no queue behind it. It is never told to stop, and never loses its task. */
 final class ForkedRun implements Run, Run.InTransaction {
+    private final String idempotencyKey = UUID.randomUUID().toString();
     private final String kind;
     private final String queue;
     private final Encoder encoder;
@@ -26,6 +28,11 @@ final class ForkedRun implements Run, Run.InTransaction {
     @Override
     public long taskId() {
         return 1;
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return idempotencyKey;
     }
 
     @Override

@@ -17,6 +17,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cordon.Backoff;
 import dev.cordon.Death;
 import dev.cordon.PermanentFailure;
 import dev.cordon.QueueListener;
@@ -26,6 +27,7 @@ import dev.cordon.Snooze;
 import dev.cordon.StoreException;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.UniqueKey;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
@@ -188,6 +190,26 @@ class TestQueueTest {
                         .toList());
         assertThat(test.deaths()).isEmpty();
         assertThat(test.tasks().count()).as("history within its retention").isBetween(24L, 25L);
+    }
+
+    @Test
+    void theIdempotencyKeyLastsThroughRetriesAndChangesWithThePayload() {
+        TaskKind<String> kind = TaskKind.of("pay", String.class).backoff(Backoff.fixed(Duration.ofMinutes(1)));
+        List<String> keys = new ArrayList<>();
+        test.worker()
+                .handle(kind, (text, run) -> {
+                    keys.add(run.idempotencyKey());
+                    throw new IOException();
+                })
+                .start();
+
+        for (String payload : List.of("first", "first", "second")) {
+            test.enqueue(kind.task(payload).uniqueBy(UniqueKey.of("order").debouncing()));
+            test.runDue();
+        }
+
+        assertThat(keys).hasSize(3);
+        assertThat(keys.get(0)).isEqualTo(keys.get(1)).isNotEqualTo(keys.get(2));
     }
 
     @Test

@@ -21,7 +21,7 @@ public final class AuditLog implements Handler<AuditEntry> {
     public void createTable() {
         jdbi.useHandle(handle -> handle.execute("""
                 CREATE TABLE IF NOT EXISTS audit_log (
-                    task_id bigint PRIMARY KEY,
+                    idempotency_key uuid PRIMARY KEY,
                     subject text NOT NULL,
                     revision bigint NOT NULL,
                     part int NOT NULL,
@@ -35,11 +35,11 @@ public final class AuditLog implements Handler<AuditEntry> {
     public void handle(AuditEntry entry, Run run) throws IOException {
         String changes = JSON.writeValueAsString(entry.changes());
         jdbi.useHandle(handle -> handle.createUpdate("""
-                        INSERT INTO audit_log (task_id, subject, revision, part, actor, at, changes)
-                        VALUES (:taskId, :subject, :revision, :part, :actor, :at, CAST(:json AS json))
-                        ON CONFLICT (task_id) DO NOTHING""")
+                        INSERT INTO audit_log (idempotency_key, subject, revision, part, actor, at, changes)
+                        VALUES (CAST(:key AS uuid), :subject, :revision, :part, :actor, :at, CAST(:json AS json))
+                        ON CONFLICT (idempotency_key) DO NOTHING""")
                 .bindMethods(entry)
-                .bind("taskId", run.taskId())
+                .bind("key", run.idempotencyKey())
                 .bind("json", changes)
                 .execute());
     }

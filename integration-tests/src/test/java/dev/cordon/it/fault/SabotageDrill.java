@@ -16,7 +16,7 @@ final class SabotageDrill implements FaultDrill {
         String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
         rig.open(url);
         rig.ledger().execute("""
-                CREATE OR REPLACE FUNCTION cordon.fence(worker bigint, task bigint) RETURNS void
+                CREATE OR REPLACE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
                 LANGUAGE plpgsql AS 'BEGIN END'
                 """);
         List<String> hasty = Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-Dfailures=9"))

@@ -25,7 +25,7 @@ abstract class ClaimContract extends ContractBase {
         assertThat(ids(worker.claim(5))).containsExactly(id);
         assertThat(status(id).state()).isEqualTo(TaskState.RUNNING);
         assertThat(status(id).worker()).hasValue(worker.name);
-        assertThat(worker.dispatch.held(worker.id)).containsExactly(id);
+        assertThat(worker.dispatch.held(worker.id)).containsExactly(worker.run(id));
         assertThat(worker().claim(5)).isEmpty();
     }
 

@@ -10,6 +10,7 @@ import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.spi.Claim;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.TaskStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,6 +101,10 @@ abstract class ContractBase {
         long id = worker.isolate(kind).orElseThrow().id();
         worker.die();
         return id;
+    }
+
+    static List<RunId> runs(List<Claim> claims) {
+        return claims.stream().map(Claim::run).toList();
     }
 
     static List<Long> ids(List<Claim> entries) {

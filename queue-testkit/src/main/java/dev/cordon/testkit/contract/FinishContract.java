@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Backoff;
 import dev.cordon.PoisonPolicy;
+import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.Standing;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class FinishContract extends ContractBase {
@@ -79,15 +83,35 @@ abstract class FinishContract extends ContractBase {
     @Test
     void onlyTheOwnerCanEndARunOrWriteItsHistory() {
         long id = enqueue(MAIL.task("hi"));
-        worker().claim(1);
-        Puppet stranger = worker();
+        RunId run = worker().claim(1).get(0).run();
 
-        stranger.dispatch.note(stranger.id, id, Puppet.FAILURE);
+        assertWritesNothing(worker(), run);
+    }
 
-        assertThat(stranger.succeed(id)).isZero();
-        assertThat(stranger.fail(id, MAIL)).isEmpty();
-        assertThat(status(id).state()).isEqualTo(TaskState.RUNNING);
-        assertThat(history(id)).isEmpty();
+    @Test
+    void anEarlierRunOnTheSameWorkerWritesNothingIntoALaterOne() {
+        long id = enqueue(MAIL.task("hi"));
+        Puppet worker = worker();
+        RunId earlier = worker.claim(1).get(0).run();
+        worker.handBack(id);
+        worker.claim(1);
+
+        assertWritesNothing(worker, earlier);
+        assertThat(worker.succeed(id)).isEqualTo(1);
+    }
+
+    private void assertWritesNothing(Puppet worker, RunId run) {
+        worker.dispatch.report(worker.id, Map.of(run, new Progress(1, 2)));
+
+        assertThat(worker.dispatch.note(worker.id, run, Puppet.FAILURE)).isFalse();
+        assertThat(worker.session.runWrites().saveCheckpoint(worker.id, run, new byte[] {1}, null))
+                .isFalse();
+        assertThat(worker.dispatch.succeed(worker.id, List.of(run))).isZero();
+        assertThat(worker.dispatch.finish(worker.id, List.of(run), RunEndings::handBack))
+                .isEmpty();
+        assertThat(status(run.task()).state()).isEqualTo(TaskState.RUNNING);
+        assertThat(status(run.task()).progress()).isEmpty();
+        assertThat(history(run.task())).isEmpty();
     }
 
     @Test
@@ -96,7 +120,8 @@ abstract class FinishContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
 
-        assertThat(worker.dispatch.succeed(worker.id, List.of(id + 100, id))).isEqualTo(1);
+        assertThat(worker.dispatch.succeed(worker.id, List.of(worker.run(id + 100), worker.run(id))))
+                .isEqualTo(1);
     }
 
     @Test
@@ -147,7 +172,7 @@ abstract class FinishContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
         for (int i = 1; i <= TaskEvent.KEPT + 5; i++) {
-            worker.dispatch.note(worker.id, id, new Note(TaskEvent.Type.TIMED_OUT, "number " + i));
+            worker.dispatch.note(worker.id, worker.run(id), new Note(TaskEvent.Type.TIMED_OUT, "number " + i));
         }
 
         assertThat(queue.history(id))
@@ -164,7 +189,7 @@ abstract class FinishContract extends ContractBase {
         worker.claim(1);
         Standing worn = new Standing(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
         var due = new Move.Waiting(Lane.BACKLOG, Duration.ZERO, Move.Reason.RETRY, 0);
-        worker.dispatch.finish(worker.id, List.of(id), task -> new Move(task, worn, due, List.of()));
+        worker.dispatch.finish(worker.id, List.of(worker.run(id)), task -> new Move(task, worn, due, List.of()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

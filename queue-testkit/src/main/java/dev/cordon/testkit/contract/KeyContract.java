@@ -84,7 +84,7 @@ abstract class KeyContract extends ContractBase {
         long id = enqueue(touchy.task("old").uniqueBy(KEY));
         Puppet worker = worker(touchy);
         worker.claim(1);
-        worker.session.runWrites().saveCheckpoint(worker.id, id, new byte[] {1}, null);
+        worker.session.runWrites().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, null);
         worker.fail(id, touchy);
         TaskStatus before = status(id);
 

@@ -95,15 +95,18 @@ abstract class LifeContract extends ContractBase {
         Puppet dead = worker();
         RunWrites writes = dead.session.runWrites();
         dead.claim(1);
-        assertThat(writes.saveCheckpoint(dead.id, id, new byte[] {1}, null)).isTrue();
-        assertThat(writes.saveCheckpoint(dead.id, id, new byte[] {2}, null)).isTrue();
-        dead.dispatch.report(dead.id, Map.of(id, new Progress(2, 10)));
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {1}, null))
+                .isTrue();
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {2}, null))
+                .isTrue();
+        dead.dispatch.report(dead.id, Map.of(dead.run(id), new Progress(2, 10)));
         dead.die();
         Puppet next = worker();
         next.claim(1);
 
-        assertThat(writes.saveCheckpoint(dead.id, id, new byte[] {3}, null)).isFalse();
-        dead.dispatch.report(dead.id, Map.of(id, new Progress(3, 10)));
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {3}, null))
+                .isFalse();
+        dead.dispatch.report(dead.id, Map.of(dead.run(id), new Progress(3, 10)));
         assertThat(writes.checkpoint(id).orElseThrow()).containsExactly(2);
         assertThat(status(id).progress()).hasValue(new Progress(2, 10));
 

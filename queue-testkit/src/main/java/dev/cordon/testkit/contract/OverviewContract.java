@@ -258,7 +258,7 @@ abstract class OverviewContract extends ContractBase {
         List<Long> heads = ids(worker.admit(kind, keys)).stream().sorted().toList();
         worker.dispatch.finish(
                 worker.id,
-                heads,
+                heads.stream().map(worker::run).toList(),
                 entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(Puppet.FAILURE)));
 
         assertThat(of(kind).blockedKeys()).isEqualTo(keys);

@@ -21,12 +21,15 @@ import dev.cordon.spi.Note;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Pulse;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Verdict;
 import dev.cordon.spi.WorkerSession;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -47,6 +50,7 @@ final class Puppet {
     final Dispatch dispatch;
     final Scope scope;
     final Registration registration;
+    private final Map<Long, RunId> runs = new HashMap<>();
     private long lastFlow = Gate.KIND;
 
     Puppet(TaskStore store, List<TaskKind<?>> kinds, OptionalLong era) {
@@ -73,27 +77,37 @@ final class Puppet {
 
     /** Mail is the quick kind. */
     List<Claim> claim(Demand... demands) {
-        return dispatch.claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands));
+        return remember(dispatch.claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands)));
+    }
+
+    /** Its latest run of a task. */
+    RunId run(long task) {
+        return runs.getOrDefault(task, new RunId(task, 0));
+    }
+
+    private List<Claim> remember(List<Claim> claims) {
+        claims.forEach(claim -> runs.put(claim.id(), claim.run()));
+        return claims;
     }
 
     int succeed(long task) {
-        return dispatch.succeed(id, List.of(task));
+        return dispatch.succeed(id, List.of(run(task)));
     }
 
     List<Move> fail(long task, TaskKind<?> kind) {
         return dispatch.finish(
-                id, List.of(task), entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
+                id, List.of(run(task)), entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
     }
 
     void failForGood(long task) {
         dispatch.finish(
                 id,
-                List.of(task),
+                List.of(run(task)),
                 entry -> new RunEndings(ContractBase.MAIL, new Random(1)).permanentFailure(entry, List.of(FAILURE)));
     }
 
     List<Move> handBack(long task) {
-        return dispatch.finish(id, List.of(task), RunEndings::handBack);
+        return dispatch.finish(id, List.of(run(task)), RunEndings::handBack);
     }
 
     boolean reserve(TaskKind<?> kind) {
@@ -109,8 +123,8 @@ final class Puppet {
                 .claim(
                         id,
                         kind.name(),
-                        gate -> Admission.isolate(gate, kind.name(), QUEUES, alone)
-                                .claims());
+                        gate -> remember(Admission.isolate(gate, kind.name(), QUEUES, alone)
+                                .claims()));
     }
 
     /** Claims at the kind's gate, going on from the flow where it last left off. */
@@ -119,11 +133,11 @@ final class Puppet {
         Optional<Admission.Result> result =
                 dispatch.atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), false, demand, lastFlow));
         result.ifPresent(found -> lastFlow = found.lastFlow());
-        return result.map(Admission.Result::claims).orElse(List.of());
+        return remember(result.map(Admission.Result::claims).orElse(List.of()));
     }
 
     Dispatch.Survey survey() {
-        return dispatch.survey(id, scope, dispatch.held(id));
+        return dispatch.survey(id, scope, runs.keySet());
     }
 
     Optional<Pulse> pulseOf(Puppet other) {

@@ -44,7 +44,7 @@ abstract class RetentionContract extends ContractBase {
     void aBoundByCountKeepsExactlyTheNewestOverManyBatches() {
         Puppet worker = worker(MAIL.retention(Retention.defaults().maxCount(3)));
         List<Long> ids = enqueue(2500, MAIL.task("hi"));
-        worker.dispatch.succeed(worker.id, ids(worker.claim(2500)));
+        worker.dispatch.succeed(worker.id, runs(worker.claim(2500)));
 
         trim(worker);
 
@@ -69,8 +69,8 @@ abstract class RetentionContract extends ContractBase {
                 List.of(enqueue(MAIL.task("hi")), enqueue(MAIL.task("hi").uniqueBy("a")));
         worker.claim(2);
         for (long id : ids) {
-            worker.dispatch.note(worker.id, id, Puppet.FAILURE);
-            worker.dispatch.report(worker.id, Map.of(id, new Progress(1, 2)));
+            worker.dispatch.note(worker.id, worker.run(id), Puppet.FAILURE);
+            worker.dispatch.report(worker.id, Map.of(worker.run(id), new Progress(1, 2)));
             assertThat(worker.succeed(id)).isEqualTo(1);
         }
 
@@ -87,7 +87,7 @@ abstract class RetentionContract extends ContractBase {
         Puppet worker = worker(FORGETFUL);
         long holder = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
         enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("b").heldAfterEnd(MOMENT)));
-        worker.dispatch.succeed(worker.id, ids(worker.claim(2)));
+        worker.dispatch.succeed(worker.id, runs(worker.claim(2)));
         trim(worker);
         letPass(MOMENT);
 

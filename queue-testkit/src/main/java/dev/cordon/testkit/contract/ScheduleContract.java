@@ -301,7 +301,7 @@ abstract class ScheduleContract extends ContractBase {
         queue.schedule("s", HOURLY, MAIL.task("hi"));
         Puppet worker = worker();
         long tick = claimTick(worker);
-        worker.session.runWrites().saveCheckpoint(worker.id, tick, new byte[] {1}, null);
+        worker.session.runWrites().saveCheckpoint(worker.id, worker.run(tick), new byte[] {1}, null);
         worker.handBack(tick);
         var next = schedule().nextFireTime().orElseThrow();
 

@@ -26,11 +26,12 @@ record MemoryClaims(Tables tables) {
                         .isPresent())
                 .toList();
         List<Claim> claims = new ArrayList<>();
+        long number = ++tables.lastClaim;
         for (Demand demand : demands) {
             if (tables.workers.containsKey(worker) && !tables.pausedQueues.contains(demand.queue())) {
                 for (TaskRow task : pick(line(open, demand), quick, demand)) {
-                    tables.tasks.move(task, () -> task.running(worker, tables.now()));
-                    claims.add(task.claim());
+                    tables.tasks.move(task, () -> task.running(worker, number, tables.now()));
+                    claims.add(task.claim(number));
                 }
             }
         }

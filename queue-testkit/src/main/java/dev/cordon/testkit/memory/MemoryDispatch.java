@@ -11,13 +11,14 @@ import dev.cordon.spi.Gate;
 import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.RunId;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,12 @@ record MemoryDispatch(Tables tables) implements Dispatch {
     public Map<Long, Load> load(Collection<Long> taskIds) {
         return taskIds.stream()
                 .flatMap(id -> tables.tasks.find(id).stream())
-                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.fireTime, task.trace)));
+                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.salt, task.fireTime, task.trace)));
     }
 
     @Override
-    public int succeed(long worker, Collection<Long> taskIds) {
-        List<TaskRow> passed = held(worker, taskIds);
+    public int succeed(long worker, Collection<RunId> runs) {
+        List<TaskRow> passed = held(worker, runs);
         for (TaskRow task : passed) {
             new Mover(tables).succeed(task);
             acquit(task.queue, task.kind);
@@ -62,34 +63,34 @@ record MemoryDispatch(Tables tables) implements Dispatch {
     }
 
     @Override
-    public List<Move> finish(long worker, Collection<Long> taskIds, Function<Entry, Move> rule) {
+    public List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule) {
         List<Move> moves =
-                held(worker, taskIds).stream().map(tables::entry).map(rule).toList();
+                held(worker, runs).stream().map(tables::entry).map(rule).toList();
         new Mover(tables).apply(moves, name(worker));
         return moves;
     }
 
     @Override
-    public Hold hold(long worker, long taskId) {
+    public Hold hold(long worker, RunId run) {
         if (!tables.workers.containsKey(worker)) {
             return Hold.LOST;
         }
-        return tables.held(worker, taskId).isPresent() ? Hold.HELD : Hold.SUCCEEDED;
+        return tables.held(worker, run).isPresent() ? Hold.HELD : Hold.SUCCEEDED;
     }
 
     @Override
-    public boolean note(long worker, long taskId, Note note) {
-        Optional<TaskRow> held = tables.held(worker, taskId);
+    public boolean note(long worker, RunId run, Note note) {
+        Optional<TaskRow> held = tables.held(worker, run);
         held.ifPresent(task -> {
             task.note(note, tables.now(), name(worker));
-            tables.touch(taskId);
+            tables.touch(task.id);
         });
         return held.isPresent();
     }
 
     @Override
-    public void report(long worker, Map<Long, Progress> progress) {
-        progress.forEach((id, report) -> tables.held(worker, id).ifPresent(task -> task.progress = report));
+    public void report(long worker, Map<RunId, Progress> progress) {
+        progress.forEach((run, report) -> tables.held(worker, run).ifPresent(task -> task.progress = report));
     }
 
     @Override
@@ -98,11 +99,11 @@ record MemoryDispatch(Tables tables) implements Dispatch {
     }
 
     @Override
-    public Set<Long> held(long worker) {
+    public Set<RunId> held(long worker) {
         return tables.tasks
                 .running()
                 .filter(task -> task.worker == worker)
-                .map(task -> task.id)
+                .map(task -> new RunId(task.id, task.claim))
                 .collect(toSet());
     }
 
@@ -116,9 +117,12 @@ record MemoryDispatch(Tables tables) implements Dispatch {
         return new Surveys(tables).leftovers(scope, failedWithin);
     }
 
-    private List<TaskRow> held(long worker, Collection<Long> taskIds) {
-        return new TreeSet<>(taskIds)
-                .stream().flatMap(id -> tables.held(worker, id).stream()).toList();
+    private List<TaskRow> held(long worker, Collection<RunId> runs) {
+        return runs.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(RunId::task))
+                .flatMap(run -> tables.held(worker, run).stream())
+                .toList();
     }
 
     private @Nullable String name(long worker) {

@@ -18,11 +18,12 @@ import java.util.NavigableSet;
 import java.util.Optional;
 
 /** Each call to the store is alone in it already, so a gate needs no lock. */
-record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
+record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implements Gate {
     static Optional<Gate> enter(Tables tables, long worker, String kind) {
+        long claim = ++tables.lastClaim;
         return tables.freeKind(kind)
                 .filter(row -> tables.workers.containsKey(worker))
-                .map(row -> new MemoryGate(tables, worker, row));
+                .map(row -> new MemoryGate(tables, worker, claim, row));
     }
 
     @Override
@@ -103,7 +104,7 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
     public List<Candidate> take(List<Candidate> chosen, boolean alone) {
         for (Candidate candidate : chosen) {
             TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
-            tables.tasks.move(task, () -> task.running(worker, now()));
+            tables.tasks.move(task, () -> task.running(worker, claim, now()));
             task.gated = true;
             task.alone = alone;
         }
@@ -114,7 +115,7 @@ record MemoryGate(Tables tables, long worker, KindRow kind) implements Gate {
         return tables.starts.computeIfAbsent(Collections.min(kind.settings.names()), unused -> new HashMap<>());
     }
 
-    private static Candidate candidate(TaskRow task, boolean behind) {
-        return new Candidate(task.claim(), task.flow, task.lane, task.suspicion, behind);
+    private Candidate candidate(TaskRow task, boolean behind) {
+        return new Candidate(task.claim(claim), task.flow, task.lane, task.suspicion, behind);
     }
 }

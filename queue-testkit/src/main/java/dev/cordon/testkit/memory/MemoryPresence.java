@@ -2,6 +2,7 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Presence;
+import dev.cordon.spi.RunId;
 import java.time.Duration;
 import java.util.Collection;
 
@@ -47,8 +48,8 @@ final class MemoryPresence implements Presence {
     }
 
     @Override
-    public int succeed(long worker, Collection<Long> taskIds) {
-        return dispatch.succeed(worker, taskIds);
+    public int succeed(long worker, Collection<RunId> runs) {
+        return dispatch.succeed(worker, runs);
     }
 
     void unlock() {

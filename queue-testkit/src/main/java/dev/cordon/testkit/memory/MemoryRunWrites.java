@@ -1,6 +1,7 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.RunWrites;
 import java.sql.Connection;
 import java.util.Arrays;
@@ -19,8 +20,8 @@ record MemoryRunWrites(Tables tables) implements RunWrites {
     }
 
     @Override
-    public boolean saveCheckpoint(long worker, long taskId, byte[] state, @Nullable Connection transaction) {
-        Optional<TaskRow> held = tables.held(worker, taskId);
+    public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
+        Optional<TaskRow> held = tables.held(worker, run);
         held.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
             task.checkpoint = state;
             task.checkpointChangedAt = tables.now();
@@ -29,8 +30,8 @@ record MemoryRunWrites(Tables tables) implements RunWrites {
     }
 
     @Override
-    public boolean complete(long worker, long taskId, Connection transaction) {
-        Optional<TaskRow> held = tables.held(worker, taskId);
+    public boolean complete(long worker, RunId run, Connection transaction) {
+        Optional<TaskRow> held = tables.held(worker, run);
         held.ifPresent(new Mover(tables)::succeed);
         return held.isPresent();
     }

@@ -113,7 +113,7 @@ record Overviews(Tables tables) {
     private Stream<TaskRow> runnable(Line line, List<TaskRow> tasks) {
         return tables.kind(line.kind())
                 .filter(kind -> Runnables.canHoldBack(kind.settings.limits()))
-                .flatMap(kind -> Runnables.find(new MemoryGate(tables, 0, kind), line.queue(), line.kind()))
+                .flatMap(kind -> Runnables.find(new MemoryGate(tables, 0, 0, kind), line.queue(), line.kind()))
                 .map(Set::copyOf)
                 .map(ids -> in(tasks, TaskState.READY)
                         .filter(task ->

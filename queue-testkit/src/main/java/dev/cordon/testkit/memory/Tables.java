@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cordon.Death;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Starts;
 import java.lang.reflect.InvocationTargetException;
@@ -53,6 +54,7 @@ final class Tables {
 
     final Set<Long> changed = new HashSet<>();
     long version;
+    long lastClaim;
 
     /** How often workers have been told of new work. */
     long hints;
@@ -100,6 +102,11 @@ final class Tables {
     void touch(long taskId) {
         changed.add(taskId);
         version++;
+    }
+
+    /** The task, if the worker lives and the run holds it. */
+    Optional<TaskRow> held(long worker, RunId run) {
+        return held(worker, run.task()).filter(task -> task.claim == run.claim());
     }
 
     /** The task, if the worker lives and holds it. */
@@ -156,6 +163,7 @@ final class Tables {
     Entry entry(TaskRow task) {
         return new Entry(
                 task.id,
+                task.claim,
                 task.queue,
                 task.kind,
                 task.payload.length,

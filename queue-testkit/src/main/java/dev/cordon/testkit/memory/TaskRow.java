@@ -18,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A task. What says where it is may change only through {@link TaskTable#move}. */
@@ -32,6 +33,7 @@ final class TaskRow {
     int priority;
     byte[] payload;
 
+    long salt = ThreadLocalRandom.current().nextLong();
     long flow;
 
     @Nullable
@@ -68,6 +70,7 @@ final class TaskRow {
     long turn;
 
     long worker;
+    long claim;
     Instant claimedAt;
     boolean gated;
     boolean alone;
@@ -128,8 +131,8 @@ final class TaskRow {
         return Optional.ofNullable(batch).filter(row -> !row.deleted).map(row -> row.settings.name());
     }
 
-    Claim claim() {
-        return new Claim(id, queue, kind, payload.length, standing.attempts(), standing.interruptions());
+    Claim claim(long number) {
+        return new Claim(id, number, queue, kind, payload.length, standing.attempts(), standing.interruptions());
     }
 
     boolean isIn(Scope scope) {
@@ -141,6 +144,7 @@ final class TaskRow {
         if (!Arrays.equals(payload, task.payload())) {
             checkpoint = null;
             progress = null;
+            salt = ThreadLocalRandom.current().nextLong();
         }
         queue = task.queue();
         kind = task.kind();
@@ -162,9 +166,10 @@ final class TaskRow {
         reason = why;
     }
 
-    void running(long on, Instant now) {
+    void running(long on, long number, Instant now) {
         enter(Place.RUNNING, lane);
         worker = on;
+        claim = number;
         claimedAt = now;
     }
 
@@ -190,6 +195,7 @@ final class TaskRow {
         suspicion = 0;
         parked = false;
         worker = 0;
+        claim = 0;
         gated = false;
         alone = false;
         cancelled = false;

@@ -39,6 +39,7 @@ import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.Standing.Strike;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Upkeep;
@@ -225,11 +226,12 @@ final class RandomCalls implements AutoCloseable {
         }
     }
 
-    /** Mostly on some of the tasks that a worker holds, and sometimes in another's name. */
-    private Object withTasks(BiFunction<Long, List<Long>, Object> call) {
+    /** Mostly on some of the tasks that a worker holds, and sometimes in the name of another worker or run. */
+    private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
         long holder = worker();
-        List<Long> ids = dispatch.held(holder).stream()
-                .sorted()
+        List<RunId> ids = dispatch.held(holder).stream()
+                .sorted(comparing(RunId::task))
+                .map(run -> random.nextInt(10) == 0 ? new RunId(run.task(), run.claim() - 1) : run)
                 .filter(id -> random.nextBoolean())
                 .toList();
         return call.apply(random.nextInt(8) == 0 ? 1 + random.nextLong(lastWorker) : holder, ids);
@@ -251,15 +253,15 @@ final class RandomCalls implements AutoCloseable {
         };
     }
 
-    private Object write(long worker, List<Long> ids) {
+    private Object write(long worker, List<RunId> ids) {
         List<Object> results = new ArrayList<>();
-        for (long id : ids) {
+        for (RunId id : ids) {
             dispatch.report(worker, Map.of(id, new Progress(random.nextInt(9), 9)));
-            results.add(session.runWrites().checkpoint(id).map(Arrays::toString));
+            results.add(session.runWrites().checkpoint(id.task()).map(Arrays::toString));
             results.add(session.runWrites().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
             results.add(dispatch.note(worker, id, FAILURE));
             results.add(dispatch.hold(worker, id));
-            results.add(session.runWrites().batchOf(id));
+            results.add(session.runWrites().batchOf(id.task()));
         }
         return results;
     }
@@ -327,7 +329,10 @@ final class RandomCalls implements AutoCloseable {
         long worker = worker();
         return List.of(
                 session.upkeep().settleBatches(),
-                dispatch.survey(worker, SCOPE, dispatch.held(worker)),
+                dispatch.survey(
+                        worker,
+                        SCOPE,
+                        dispatch.held(worker).stream().map(RunId::task).toList()),
                 dispatch.hasWork(SCOPE, ofMinutes(1)),
                 dispatch.leftovers(SCOPE, ofMinutes(30)),
                 session.roster().crowds(SCOPE, ofHours(1)));

@@ -7,12 +7,14 @@ import dev.cordon.spi.Gate;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
+import dev.cordon.spi.RunId;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Verdict;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,9 @@ enum Sabotage {
         return switch (this) {
             case NONE -> Wire.DIRECT;
             case NO_FENCE ->
-                tampering("succeed", 0, (call, worker) -> holder(facts, call).orElse((Long) worker));
+                call -> call.method().getName().equals("succeed")
+                        ? asHolder(facts, call).make()
+                        : call.make();
             case NO_ISOLATION ->
                 tampering(
                         "recover",
@@ -97,11 +101,19 @@ enum Sabotage {
                 "atGate", 2, (call, rule) -> Sabotage.<Gate, Object>rule(rule).compose(lying));
     }
 
-    private static Optional<Long> holder(Facts facts, Call call) {
-        long task = (Long) ((Collection<?>) call.arguments()[1]).iterator().next();
+    private static Call asHolder(Facts facts, Call call) {
+        long task = ((RunId) ((Collection<?>) call.arguments()[1]).iterator().next()).task();
         return Optional.ofNullable(facts.tasks.get(task).status)
                 .flatMap(TaskStatus::worker)
-                .map(name -> facts.worker(name).registration.id());
+                .map(name -> facts.worker(name).registration.id())
+                .filter(holder -> !holder.equals(call.arguments()[0]))
+                .map(holder -> {
+                    List<RunId> runs = facts.stage.store().openSession(Duration.ZERO).dispatch().held(holder).stream()
+                            .filter(run -> run.task() == task)
+                            .toList();
+                    return new Call(call.role(), call.method(), new Object[] {holder, runs});
+                })
+                .orElse(call);
     }
 
     private static Verdict inCompany(Verdict verdict) {
