@@ -32,6 +32,7 @@ final class Attempt<T> implements Supplier<Result> {
 
     @Override
     public Result get() {
+        ThreadState before = ThreadState.clear();
         TaskMdc.enter(run.taskId(), run.kind());
         Monitor.Span span = Monitor.Span.NONE;
         Result result = Result.OUT_OF_MEMORY;
@@ -42,7 +43,7 @@ final class Attempt<T> implements Supplier<Result> {
         } finally {
             span.end(run.outcome(result.outcome()).word(), result.outcome() == Outcome.SNOOZED ? null : error);
             error = null;
-            TaskMdc.leave();
+            before.restore();
         }
     }
 

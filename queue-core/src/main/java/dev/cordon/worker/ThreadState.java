@@ -1,0 +1,37 @@
+package dev.cordon.worker;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+
+/** What a handler may change on its thread and forget to undo. It must not reach the thread's next task, or a test's own thread. */
+record ThreadState(
+        @Nullable Map<String, String> mdc,
+        String name,
+        int priority,
+        @Nullable ClassLoader classLoader) {
+    /** Empties the current thread's MDC, and returns how the thread was before. */
+    static ThreadState clear() {
+        Thread thread = Thread.currentThread();
+        ThreadState before = new ThreadState(
+                MDC.getCopyOfContextMap(), thread.getName(), thread.getPriority(), thread.getContextClassLoader());
+        MDC.clear();
+        return before;
+    }
+
+    void restore() {
+        MDC.clear();
+        if (mdc != null) {
+            mdc.forEach(MDC::put);
+        }
+        Thread thread = Thread.currentThread();
+        thread.setContextClassLoader(classLoader);
+        // Both setters call the operating system.
+        if (!thread.getName().equals(name)) {
+            thread.setName(name);
+        }
+        if (thread.getPriority() != priority) {
+            thread.setPriority(priority);
+        }
+    }
+}
