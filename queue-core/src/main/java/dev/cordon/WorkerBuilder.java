@@ -59,6 +59,7 @@ public interface WorkerBuilder {
      * Runs a worker until no work is left, then closes it. It waits for retries, for tasks that other workers hold, and
      * for tasks due within a minute. It does not wait for quarantined tasks, held kinds, blocked keys or longer delays.
      *
+     * @throws StoreException if the database cannot be reached at the start, or a later release changes the schema
      * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
      */
     WorkReport runUntilIdle() throws InterruptedException;
@@ -69,6 +70,7 @@ public interface WorkerBuilder {
      * that it can meanwhile.
      *
      * @throws IllegalArgumentException if there is no such batch
+     * @throws StoreException as for {@link #runUntilIdle}
      * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
      */
     BatchStatus runUntilEnded(String batch) throws InterruptedException;

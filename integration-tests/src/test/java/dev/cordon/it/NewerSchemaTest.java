@@ -14,6 +14,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
+import dev.cordon.WorkReport;
 import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.spi.WorkerSession;
@@ -28,6 +29,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -155,6 +158,22 @@ class NewerSchemaTest extends OnPostgres {
         awaitState(id, TaskState.SUCCEEDED);
     }
 
+    @Test
+    void aBatchJobThrowsOnSuchASchema() {
+        enqueue(TEXT.task("later").delayedBy(Duration.ofSeconds(50)));
+        FutureTask<WorkReport> job =
+                new FutureTask<>(() -> worker().handle(TEXT, (text, run) -> {}).runUntilIdle());
+        new Thread(job).start();
+        waitUntil(() -> !queue.workers().isEmpty());
+
+        sql.run(BREAK);
+
+        assertThatThrownBy(() -> job.get(40, TimeUnit.SECONDS))
+                .cause()
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("Upgrade Cordon");
+    }
+
     private void add() {
         try {
             sql.run(Files.readString(Path.of("src/test/resources/upgrade/additions.sql")));
@@ -179,7 +198,7 @@ class NewerSchemaTest extends OnPostgres {
         assertThat(session.dispatch().hasWork(worker.scope(), HOUR)).isTrue();
         assertThat(session.dispatch().leftovers(worker.scope(), HOUR).quarantined())
                 .isEqualTo(2);
-        assertThat(session.roster().pulses(Duration.ZERO)).hasSize(2);
+        assertThat(session.roster().pulses()).hasSize(2);
         assertThat(session.roster().crowds(worker.scope(), HOUR)).isNotEmpty();
         assertThat(session.upkeep().batch("stuck").map(BatchStatus::stuck)).hasValue(true);
         assertThat(session.upkeep().excess(Retention.defaults())).isEmpty();

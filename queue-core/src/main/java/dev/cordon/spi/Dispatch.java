@@ -114,7 +114,7 @@ public interface Dispatch {
      * @param toIsolate kinds with a task for {@link Isolation#claim}, the one with the likeliest suspect first
      * @param gated kinds that have limits as a whole, or due tasks with flow keys, by name
      * @param batchesToSettle whether {@link Upkeep#settleBatches} may have something to do
-     * @param anySilent whether a worker has missed a heartbeat, or is dead and still holds tasks
+     * @param anySilent whether a worker has missed a heartbeat, has one in the future, or is dead and still holds tasks
      * @param nextDue how long until there is a task to promote, or an interrupted one falls due
      * @param nextFiring how long until a schedule in scope is due
      */

@@ -1,17 +1,20 @@
 package dev.cordon.spi;
 
 import java.time.Duration;
+import java.time.Instant;
 
 /**
  * The evidence on whether a worker lives.
  *
- * @param silence the time since its last heartbeat
+ * @param heardAt when the store last heard from it: its last heartbeat, or a later one that could not be written
+ * @param silence the time since then by the store's clock, which is negative if that was set back
  * @param lockFreed whether it held a lock at that heartbeat which is free now
  * @param storeUptime the time since the store last restarted or failed over
  * @param dead whether its death is logged already
  */
 public record Pulse(
         long worker,
+        Instant heardAt,
         Duration silence,
         Duration heartbeat,
         Duration lease,

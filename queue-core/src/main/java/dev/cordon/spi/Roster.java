@@ -14,8 +14,8 @@ public interface Roster {
     /** Removes a live worker without a death, moving any task that it still holds as the rule says. */
     List<Move> leave(long worker, Function<Entry, Move> rule);
 
-    /** The workers that have been silent for at least this long, and dead ones that still hold tasks. */
-    List<Pulse> pulses(Duration minSilence);
+    /** The live workers, and dead ones that still hold tasks. */
+    List<Pulse> pulses();
 
     /** The deaths noticed within this time that have no culprit, and held tasks in scope that were not alone. Oldest first. */
     List<Crowd> crowds(Scope scope, Duration within);

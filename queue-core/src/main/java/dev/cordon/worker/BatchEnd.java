@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.WorkReport;
 import dev.cordon.spi.Dispatch;
@@ -19,6 +20,7 @@ final class BatchEnd implements Step {
     private final Trimmer trimmer;
     private final long startedAt;
     private volatile @Nullable Leftovers leftovers;
+    private volatile @Nullable StoreException failure;
 
     BatchEnd(WorkerContext context, Trimmer trimmer) {
         this.context = context;
@@ -63,7 +65,17 @@ final class BatchEnd implements Step {
                 && Set.of(TaskState.READY, TaskState.RUNNING, TaskState.DELAYED).contains(task.state());
     }
 
+    /** Ends the job because of a failure that no retry can cure. */
+    void fail(StoreException cause) {
+        failure = cause;
+        context.shutdown().begin(Outcome.DRAINED);
+    }
+
     WorkReport report(long succeeded) {
+        StoreException cause = failure;
+        if (cause != null) {
+            throw new StoreException(String.valueOf(cause.getMessage()), cause);
+        }
         Leftovers left = leftovers;
         return left == null
                 ? new WorkReport(succeeded, 0, 0, 0, 0, true)

@@ -56,7 +56,7 @@ final class Engine {
                 .addVital(signals.claim, claimer)
                 .add(signals.trim, trimmer);
         if (untilIdle) {
-            workLoop.add(signals.batch, batchEnd);
+            workLoop.add(signals.batch, batchEnd).onNewerSchema(batchEnd::fail);
         }
         heartbeatLoop = new Loop(context, "send heartbeats")
                 .add(signals.sideline, sideline)
@@ -112,6 +112,7 @@ final class Engine {
         heartbeat.catchUp();
     }
 
+    /** @throws StoreException if a batch job has ended because it cannot use the store */
     WorkReport report() {
         return batchEnd.report(recorder.succeeded());
     }

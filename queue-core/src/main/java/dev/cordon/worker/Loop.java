@@ -1,10 +1,13 @@
 package dev.cordon.worker;
 
 import dev.cordon.Backoff;
+import dev.cordon.spi.NewerSchemaException;
+import dev.cordon.spi.StoreBusyException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Steps that share a thread, run in order as each falls due or is signalled. A step that throws backs off. */
 final class Loop {
@@ -15,6 +18,7 @@ final class Loop {
     private final TroubleLog trouble;
     private final List<Part> parts = new ArrayList<>();
     private volatile long healthyAt;
+    private Consumer<NewerSchemaException> onNewerSchema = refusal -> {};
 
     Loop(WorkerContext context, String activity) {
         this.context = context;
@@ -34,11 +38,15 @@ final class Loop {
         return this;
     }
 
+    void onNewerSchema(Consumer<NewerSchemaException> listener) {
+        onNewerSchema = listener;
+    }
+
     void onSignal(Runnable listener) {
         parts.forEach(part -> part.signal.onRaise(listener));
     }
 
-    /** When a turn last ended with every vital step in order. */
+    /** When a turn last ended with every vital step in order, or the store last answered that it is busy. */
     long healthyAt() {
         return healthyAt;
     }
@@ -105,9 +113,19 @@ final class Loop {
             } catch (Throwable e) {
                 if (Throwables.isOutOfMemory(e)) {
                     context.ranOutOfMemory(era);
+                } else if (e instanceof StoreBusyException) {
+                    markHealthy();
+                } else if (e instanceof NewerSchemaException refusal) {
+                    onNewerSchema.accept(refusal);
                 }
                 failures = Math.min(failures, Integer.MAX_VALUE - 1) + 1;
-                dueAt = ticker.after(RETRY.after(failures, context.random()));
+                Duration wait = RETRY.after(failures, context.random());
+                // A busy store's answers are what shows that this worker lives and could work, so it asks as often as
+                // it beats.
+                dueAt = ticker.after(
+                        e instanceof StoreBusyException
+                                ? Step.sooner(wait, context.settings().heartbeat())
+                                : wait);
                 trouble.failed(e);
             }
         }

@@ -1,6 +1,5 @@
 package dev.cordon.worker;
 
-import dev.cordon.Death;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.Liveness;
 import dev.cordon.spi.Pulse;
@@ -9,6 +8,7 @@ import dev.cordon.spi.Scene;
 import dev.cordon.spi.Verdict;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -19,14 +19,16 @@ final class Recoverer implements Step {
     private final WorkerContext context;
     private final Roster roster;
     private final Supplier<Duration> inTouchFor;
+    private final Silences silences;
 
-    /** The workers whose freed locks the first claim waits for. Only the first look adds any, which bounds the wait. */
+    /** The workers whose likely deaths the first claim waits for. Only the first look adds any, which bounds the wait. */
     private @Nullable Set<Long> unsettled;
 
     Recoverer(WorkerContext context, Supplier<Duration> inTouchFor) {
         this.context = context;
         this.roster = context.store().roster();
         this.inTouchFor = inTouchFor;
+        this.silences = new Silences(context.ticker());
     }
 
     @Override
@@ -37,21 +39,22 @@ final class Recoverer implements Step {
             unsettled = null;
             return next;
         }
-        boolean settled = me.hasReached(Identity.Stage.SETTLED);
+        List<Pulse> pulses = roster.pulses();
+        silences.retain(pulses);
         Set<Long> dying = new HashSet<>();
-        for (Pulse pulse : roster.pulses(settled ? context.settings().heartbeat() : Duration.ZERO)) {
+        for (Pulse pulse : pulses) {
             if (pulse.worker() == me.id()) {
                 continue;
             }
-            Liveness liveness = Liveness.of(pulse, inTouchFor.get());
+            Liveness liveness = liveness(pulse);
             if (pulse.dead() || liveness.isDead()) {
                 roster.recover(pulse.worker(), this::judge).ifPresent(this::announce);
-            } else if (liveness.cause() == Death.Cause.LOCK_FREED) {
+            } else if (liveness.likely()) {
                 dying.add(pulse.worker());
                 next = Step.sooner(next, liveness.timeLeft());
             }
         }
-        if (!settled) {
+        if (!me.hasReached(Identity.Stage.SETTLED)) {
             settle(me, dying);
         }
         return next;
@@ -59,10 +62,14 @@ final class Recoverer implements Step {
 
     /** Looks again, since the worker may have come back. */
     private Optional<Verdict> judge(Scene scene) {
-        Liveness liveness = Liveness.of(scene.pulse(), inTouchFor.get());
+        Liveness liveness = liveness(scene.pulse());
         return scene.pulse().dead() || liveness.isDead()
                 ? Optional.of(Inquest.of(scene, liveness.cause(), Set.of()))
                 : Optional.empty();
+    }
+
+    private Liveness liveness(Pulse pulse) {
+        return Liveness.of(pulse, silences.of(pulse), inTouchFor.get());
     }
 
     private void announce(Verdict verdict) {

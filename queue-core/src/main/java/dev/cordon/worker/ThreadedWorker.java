@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Drives an {@link Engine} with real threads: one for each of its loops, and one for each running task. */
 final class ThreadedWorker implements Worker {
@@ -24,7 +25,7 @@ final class ThreadedWorker implements Worker {
     private final Thread heartbeat;
     private final Thread watch;
     private final Thread hook = new Thread(this::close, "cordon-shutdown");
-    private final CompletableFuture<WorkReport> ended = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
     ThreadedWorker(WorkerContext context, boolean untilIdle) {
         this.context = context;
@@ -60,7 +61,8 @@ final class ThreadedWorker implements Worker {
 
     WorkReport awaitEnd() throws InterruptedException {
         try {
-            return ended.get();
+            ended.get();
+            return engine.report();
         } catch (ExecutionException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -133,7 +135,7 @@ final class ThreadedWorker implements Worker {
         } catch (IllegalStateException exiting) {
             // The JVM is running its hooks already.
         } finally {
-            ended.complete(engine.report());
+            ended.complete(null);
         }
     }
 

@@ -17,6 +17,7 @@ import dev.cordon.spi.Scene.Held;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Standing.Strike;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -158,7 +159,7 @@ class InquestTest {
     }
 
     private List<Move> judge(List<Held> held, Set<Long> accused) {
-        Pulse pulse = new Pulse(1, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
+        Pulse pulse = new Pulse(1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
         Scene scene = new Scene(
                 "worker",
                 pulse,

@@ -27,16 +27,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Locks are taken in the order worker, tasks, kinds. Other workers' tasks are never waited for. */
 record PostgresRoster(Line line, Mover mover) implements Roster {
-    /** The shared lock is granted only if the worker's own is gone, and lasts no longer than the transaction. */
+    /**
+     * The shared lock is granted only if the worker's own is gone, and lasts no longer than the transaction. On a full disk
+     * one worker's heartbeat can fail while another's is written, so a statement from the session that holds the lock counts too.
+     */
     private static final String PULSE = """
             SELECT id, name, era, isolating, at_most_once, death_id IS NOT NULL AS dead,
-                   extract(epoch FROM now() - heartbeat_at) AS silence,
+                   heard_at, extract(epoch FROM now() - heard_at) AS silence,
                    extract(epoch FROM heartbeat) AS heartbeat,
                    extract(epoch FROM lease) AS lease,
                    CASE WHEN locked THEN pg_try_advisory_xact_lock_shared(id) ELSE false END AS lock_freed,
                    extract(epoch FROM now() - greatest(
                        pg_postmaster_start_time(), coalesce((SELECT since FROM cordon.uptime), now()))) AS uptime
-            FROM cordon.worker
+            FROM cordon.worker w, greatest(heartbeat_at, CASE WHEN locked AND heartbeat_at + lease / 2 < now() THEN (
+                SELECT max(query_start) FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid AND a.datname = current_database()
+                WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND granted AND objsubid = 1
+                  AND classid = (w.id >> 32)::oid AND objid = (w.id & 4294967295)::oid) END) AS heard_at
             """;
 
     private record Subject(String name, long era, @Nullable String isolating, Set<String> atMostOnce, Pulse pulse) {}
@@ -97,12 +103,9 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     }
 
     @Override
-    public List<Pulse> pulses(Duration minSilence) {
-        return line.statement(handle -> handle.createQuery(
-                        PULSE + "WHERE heartbeat_at <= clock_timestamp() - :silence::interval OR death_id IS NOT NULL")
-                .bind("silence", minSilence)
-                .map((row, context) -> pulse(row))
-                .list());
+    public List<Pulse> pulses() {
+        return line.statement(handle ->
+                handle.createQuery(PULSE).map((row, context) -> pulse(row)).list());
     }
 
     @Override
@@ -131,7 +134,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
 
     /** Waits for any claim or heartbeat of the worker that is under way, and for another worker's inquest. */
     private static Optional<Subject> lock(Handle handle, long worker) {
-        return handle.createQuery(PULSE + "WHERE id = :worker FOR UPDATE")
+        return handle.createQuery(PULSE + "WHERE id = :worker FOR UPDATE OF w")
                 .bind("worker", worker)
                 .map((row, context) -> new Subject(
                         row.getString("name"),
@@ -227,6 +230,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     private static Pulse pulse(ResultSet row) throws SQLException {
         return new Pulse(
                 row.getLong("id"),
+                Sql.instant(row, "heard_at"),
                 Sql.seconds(row, "silence"),
                 Sql.seconds(row, "heartbeat"),
                 Sql.seconds(row, "lease"),

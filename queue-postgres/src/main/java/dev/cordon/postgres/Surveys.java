@@ -26,7 +26,8 @@ final class Surveys {
             )
             SELECT isolating IS NOT NULL AS reserved,
                    ARRAY(SELECT task_id FROM cordon.running WHERE task_id = ANY (:ids) AND cancelled) AS cancelled,
-                   EXISTS (SELECT FROM cordon.worker WHERE heartbeat_at < now() - heartbeat * 1.2 OR death_id + 0 IS NOT NULL) AS any_silent,
+                   EXISTS (SELECT FROM cordon.worker
+                           WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_silent,
                    (SELECT extract(epoch FROM min(run_at) - now()) FROM unnest(ARRAY['backlog', 'ahead']) AS lanes (lane), LATERAL (
                         SELECT run_at FROM cordon.waiting
                         WHERE lane = lanes.lane AND NOT parked

@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
 import dev.cordon.migrations.Migration;
+import dev.cordon.spi.NewerSchemaException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
@@ -50,7 +51,7 @@ final class Versions {
     static void requireUsable(ResultSet row) throws SQLException {
         int needed = row.getInt("usable_from");
         if (needed > Migration.latestVersion()) {
-            throw new StoreException(
+            throw new NewerSchemaException(
                     ("The schema was changed by a later release. It needs a library that knows schema version %s, "
                                     + "and this one knows %s. Upgrade Cordon.")
                             .formatted(needed, Migration.latestVersion()));

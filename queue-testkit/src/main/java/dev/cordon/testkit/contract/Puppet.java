@@ -141,7 +141,7 @@ final class Puppet {
     }
 
     Optional<Pulse> pulseOf(Puppet other) {
-        return session.roster().pulses(Duration.ZERO).stream()
+        return session.roster().pulses().stream()
                 .filter(pulse -> pulse.worker() == other.id)
                 .findAny();
     }

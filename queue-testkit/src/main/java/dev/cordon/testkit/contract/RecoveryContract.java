@@ -9,6 +9,7 @@ import dev.cordon.TaskState;
 import dev.cordon.WorkerStatus;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Pulse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +39,9 @@ abstract class RecoveryContract extends ContractBase {
         letPass(MOMENT);
         assertThat(judge.pulseOf(worker).orElseThrow().silence()).isGreaterThanOrEqualTo(MOMENT);
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isFalse();
-        assertThat(judge.session.roster().pulses(HOUR)).isEmpty();
+        assertThat(judge.session.roster().pulses())
+                .extracting(Pulse::worker)
+                .containsExactlyInAnyOrder(judge.id, worker.id);
 
         worker.session.presence().withdraw(worker.id);
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isTrue();

@@ -53,11 +53,8 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     @Override
-    public List<Pulse> pulses(Duration minSilence) {
-        return tables.workers.values().stream()
-                .map(this::pulse)
-                .filter(pulse -> pulse.silence().compareTo(minSilence) >= 0)
-                .toList();
+    public List<Pulse> pulses() {
+        return tables.workers.values().stream().map(this::pulse).toList();
     }
 
     @Override
@@ -151,6 +148,7 @@ record MemoryRoster(Tables tables) implements Roster {
     private Pulse pulse(WorkerRow worker) {
         return new Pulse(
                 worker.id(),
+                worker.heartbeatAt,
                 Duration.between(worker.heartbeatAt, tables.now()),
                 worker.registration.heartbeat(),
                 worker.registration.lease(),

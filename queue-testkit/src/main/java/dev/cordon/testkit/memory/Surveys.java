@@ -179,7 +179,8 @@ record Surveys(Tables tables) {
     /** A fifth of a heartbeat is allowed for the heartbeat's own delay. */
     private boolean isSilent(WorkerRow worker) {
         return worker.heartbeatAt
-                .plusNanos(worker.registration.heartbeat().toNanos() / 5 * 6)
-                .isBefore(tables.now());
+                        .plusNanos(worker.registration.heartbeat().toNanos() / 5 * 6)
+                        .isBefore(tables.now())
+                || worker.heartbeatAt.isAfter(tables.now().plus(worker.registration.heartbeat()));
     }
 }
