@@ -31,6 +31,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The version that Spring Cloud's BOM gives an application. It is older than Cordon's own. -->
+      <dependency>
+        <groupId>io.github.resilience4j</groupId>
+        <artifactId>resilience4j-bom</artifactId>
+        <version>2.2.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -103,6 +111,12 @@
     <dependency>
       <groupId>org.springframework.security</groupId>
       <artifactId>spring-security-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>p6spy</groupId>
+      <artifactId>p6spy</artifactId>
+      <version>3.9.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import io.github.resilience4j.circuitbreaker.internal.CircuitBreakerStateMachine;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -79,15 +80,30 @@ final class Breakers {
     }
 
     private static CircuitBreaker create(String kind, CircuitBreakerConfig config, Ticker ticker) {
-        CircuitBreaker breaker = CircuitBreaker.of(
-                kind,
-                CircuitBreakerConfig.from(config).clock(new TickerClock(ticker)).build());
+        CircuitBreaker breaker = withClock(kind, config, new TickerClock(ticker));
         breaker.getEventPublisher()
                 .onStateTransition(event -> log.warn(
                         "The circuit breaker of \"{}\" is {}.",
                         kind,
                         event.getStateTransition().getToState()));
         return breaker;
+    }
+
+    /**
+     * An application's BOM chooses the version of Resilience4j, and Spring Cloud's has 2.2. That version takes the clock
+     * in a constructor. Later ones have removed the constructor, and take the clock in the configuration.
+     */
+    private static CircuitBreaker withClock(String kind, CircuitBreakerConfig config, Clock clock) {
+        try {
+            return CircuitBreakerStateMachine.class
+                    .getConstructor(String.class, CircuitBreakerConfig.class, Clock.class)
+                    .newInstance(kind, config, clock);
+        } catch (NoSuchMethodException laterVersion) {
+            return CircuitBreaker.of(
+                    kind, CircuitBreakerConfig.from(config).clock(clock).build());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Resilience4j could not create the circuit breaker of " + kind, e);
+        }
     }
 
     /** One run's report to its breaker, made once. Durations are left out, since a task may rightly take hours. */
