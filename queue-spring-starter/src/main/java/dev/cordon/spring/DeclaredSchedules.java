@@ -34,7 +34,7 @@ final class DeclaredSchedules {
                                     keys.stream().map(properties::get))
                             .reduce((under, over) -> over.over(under))
                             .orElseThrow());
-            if (Boolean.FALSE.equals(settings.enabled())) {
+            if (settings.isOff()) {
                 disabled.add(name);
             } else {
                 declared.put(name, SetupException.checking(origin, () -> resolve(name, settings, kinds, codec)));

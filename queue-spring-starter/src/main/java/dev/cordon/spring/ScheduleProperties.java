@@ -15,13 +15,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /**
  * {@code cordon.schedules.<name>}. Give one of {@code cron}, {@code every} and {@code after-each-run}.
  *
  * @param enabled Set it to false to delete the schedule from the database.
  * @param kind The kind of its tasks. By default the schedule's name.
- * @param cron A cron expression.
+ * @param cron A cron expression, or "-" to turn the schedule off.
  * @param zone The time zone of the cron expression. UTC by default.
  * @param every A fixed interval.
  * @param afterEachRun A fixed delay after each run has ended.
@@ -67,7 +68,7 @@ record ScheduleProperties(
 
     /** A timing replaces the other's, of whichever sort that is. */
     ScheduleProperties over(ScheduleProperties other) {
-        ScheduleProperties timed = timings().isEmpty() ? other : this;
+        ScheduleProperties timed = cron == null && every == null && afterEachRun == null ? other : this;
         return new ScheduleProperties(
                 either(enabled, other.enabled),
                 either(kind, other.kind),
@@ -81,6 +82,14 @@ record ScheduleProperties(
                 either(queue, other.queue),
                 either(priority, other.priority),
                 either(flowKey, other.flowKey));
+    }
+
+    boolean isOff() {
+        return Boolean.FALSE.equals(enabled) || (isCronDisabled() && every == null && afterEachRun == null);
+    }
+
+    private boolean isCronDisabled() {
+        return cron != null && cron.strip().equals(Scheduled.CRON_DISABLED);
     }
 
     Schedule schedule() {
@@ -110,7 +119,7 @@ record ScheduleProperties(
 
     private List<Schedule> timings() {
         return Stream.of(
-                        Optional.ofNullable(cron)
+                        Optional.ofNullable(isCronDisabled() ? null : cron)
                                 .map(it -> Schedule.cron(it, Objects.requireNonNullElse(zone, ZoneId.of("UTC")))),
                         Optional.ofNullable(every).map(Schedule::every),
                         Optional.ofNullable(afterEachRun).map(Schedule::afterEachRun))

@@ -233,6 +233,19 @@ class SpringPropertiesTest extends OnBoot {
     }
 
     @Test
+    void aCronOfADashTurnsAScheduleOffEvenIfAnEarlierDeployHadItOn() {
+        set("digest.cron=@yearly", "cordon.schedules.literal.cron=@yearly");
+        var before = start(Digests.class);
+        assertThat(column("SELECT name FROM cordon.schedules"))
+                .containsExactlyInAnyOrder("literal", "placeholder", "property");
+        before.close();
+
+        set("digest.cron=-", "cordon.schedules.literal.cron=-", "cordon.schedules.property.cron=-");
+        start(Digests.class);
+        assertThat(column("SELECT name FROM cordon.schedules")).isEmpty();
+    }
+
+    @Test
     void aRecurringKindTakesItsLimitsFromPropertiesAndThenNeedsAFlowKey() throws Exception {
         set("sweep.interval=6h", "cordon.kinds.sweep.order=strict");
         assertRefused(Chores.class, "@Recurring \"sweep\"", "needs a flow key");
@@ -363,6 +376,15 @@ class SpringPropertiesTest extends OnBoot {
         void sweep(Run run) {
             fired.add(run.fireTime());
         }
+    }
+
+    static class Digests {
+        @TaskHandler("digest")
+        @Recurring(name = "off", cron = "-")
+        @Recurring(name = "literal", cron = "-")
+        @Recurring(name = "placeholder", cron = "${digest.cron}")
+        @Recurring(name = "property", every = "1h")
+        void send() {}
     }
 
     record Parcel(String sentTo, LocalDate sentOn, int weight) {}
