@@ -34,6 +34,7 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
 
     private @Nullable Worker worker;
     private boolean ready;
+    private volatile boolean paused;
     private volatile boolean running;
 
     WorkerLifecycle(
@@ -57,6 +58,7 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
     @Override
     public synchronized void start() {
         running = true;
+        paused = false;
         schedules.get().storeIn(queue);
         startWorkerIfDue();
     }
@@ -77,6 +79,20 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
             if (Objects.equals(worker, stopping)) {
                 worker = null;
             }
+        }
+    }
+
+    /** Stops the worker until {@link #resume}, if it is running. */
+    void pause() {
+        if (running) {
+            paused = true;
+            stop();
+        }
+    }
+
+    void resume() {
+        if (paused) {
+            start();
         }
     }
 
