@@ -19,6 +19,7 @@
     <boot-3.version>3.5.16</boot-3.version>
     <boot-4.version>4.2.0</boot-4.version>
     <jackson-3.version>3.1.8</jackson-3.version>
+    <spring-security.version>6.5.11</spring-security.version>
   </properties>
 
   <dependencies>
@@ -56,6 +57,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-core</artifactId>
+      <version>${spring-security.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -1,10 +1,12 @@
 package dev.cordon.spring;
 
+import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.StoreException;
 import dev.cordon.postgres.PostgresQueue;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,6 +18,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -26,7 +29,7 @@ final class Connections implements AutoCloseable {
 
     private final BeanFactory beans;
     private final CordonProperties properties;
-    private final Supplier<DataSource> application = SingletonSupplier.of(this::findApplication);
+    private final Supplier<List<DataSource>> layers = SingletonSupplier.of(() -> layersOf(findBean()));
     private @Nullable WorkerPool workerPool;
 
     Connections(BeanFactory beans, CordonProperties properties) {
@@ -34,9 +37,24 @@ final class Connections implements AutoCloseable {
         this.properties = properties;
     }
 
-    /** The one that transaction managers bind connections to. Its own connections are in no transaction. */
+    boolean hasDataSource() {
+        String name = properties.dataSource();
+        return name == null ? beans.getBeanProvider(DataSource.class).getIfUnique() != null : beans.containsBean(name);
+    }
+
+    /** The {@code DataSource} bean, and then each one that it delegates to. */
+    List<DataSource> layers() {
+        return layers.get();
+    }
+
+    /** The outermost layer whose connections are in no transaction: it is below every transaction-aware proxy. */
     DataSource application() {
-        return application.get();
+        List<DataSource> all = layers();
+        int index = all.size() - 1;
+        while (index > 0 && !(all.get(index - 1) instanceof TransactionAwareDataSourceProxy)) {
+            index--;
+        }
+        return all.get(index);
     }
 
     /** A builder whose workers never wait for the application's pool, where that can be arranged. */
@@ -60,9 +78,7 @@ final class Connections implements AutoCloseable {
     }
 
     Optional<Integer> forHandlers() {
-        boolean findable = properties.dataSource() != null
-                || beans.getBeanProvider(DataSource.class).getIfUnique() != null;
-        return findable
+        return hasDataSource()
                 ? poolSize().map(size -> size / 2 - (workerPool == null ? KEPT_BY_WORKER : 0))
                 : Optional.empty();
     }
@@ -85,10 +101,10 @@ final class Connections implements AutoCloseable {
     }
 
     private @Nullable HikariDataSource hikari() {
-        return DataSourceUnwrapper.unwrap(application(), HikariDataSource.class);
+        return DataSourceUnwrapper.unwrap(application(), HikariConfigMXBean.class, HikariDataSource.class);
     }
 
-    private DataSource findApplication() {
+    private DataSource findBean() {
         String name = properties.dataSource();
         if (name != null && !(beans.containsBean(name) && beans.isTypeMatch(name, DataSource.class))) {
             throw new SetupException(
@@ -103,9 +119,25 @@ final class Connections implements AutoCloseable {
                     "Set spring.datasource.url, or name the bean in cordon.data-source. "
                             + "In a test, @AutoConfigureTestQueue needs none.");
         }
-        return bean instanceof TransactionAwareDataSourceProxy proxy
-                ? Objects.requireNonNull(proxy.getTargetDataSource())
-                : bean;
+        return bean;
+    }
+
+    private static List<DataSource> layersOf(DataSource bean) {
+        return Stream.iterate(bean, Objects::nonNull, Connections::targetOf).toList();
+    }
+
+    private static @Nullable DataSource targetOf(DataSource layer) {
+        if (layer instanceof DelegatingDataSource delegating) {
+            return delegating.getTargetDataSource();
+        }
+        try {
+            // Another library's wrapper, such as p6spy's, around a transaction-aware proxy.
+            return layer.isWrapperFor(TransactionAwareDataSourceProxy.class)
+                    ? layer.unwrap(TransactionAwareDataSourceProxy.class)
+                    : null;
+        } catch (SQLException | RuntimeException cannotUnwrap) {
+            return null;
+        }
     }
 
     private void requirePostgres() {

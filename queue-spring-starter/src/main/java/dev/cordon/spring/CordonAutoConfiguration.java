@@ -81,6 +81,16 @@ public final class CordonAutoConfiguration {
     }
 
     @Bean
+    static LateHandlerCheck cordonLateHandlerCheck(ConfigurableListableBeanFactory beans) {
+        return new LateHandlerCheck(beans);
+    }
+
+    @Bean
+    TransactionHooks cordonTransactionHooks(ConfigurableListableBeanFactory beans) {
+        return new TransactionHooks(beans);
+    }
+
+    @Bean
     Connections cordonConnections(BeanFactory beans, CordonProperties properties) {
         return new Connections(beans, properties);
     }

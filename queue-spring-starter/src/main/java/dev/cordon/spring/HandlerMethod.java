@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.ResolvableType;
@@ -63,24 +64,42 @@ final class HandlerMethod {
         return schedulesOf(method);
     }
 
+    boolean takesTransaction() {
+        return List.of(method.getParameterTypes()).contains(Run.InTransaction.class);
+    }
+
+    /** Whether a call that a proxy has intercepted is a call of this handler. */
+    boolean isInvokedAs(Method invoked, @Nullable Class<?> targetClass) {
+        return invoked.getName().equals(method.getName())
+                && (targetClass == null || beanType.isAssignableFrom(targetClass))
+                && AopUtils.getMostSpecificMethod(invoked, beanType).equals(method);
+    }
+
     /** Makes the bean, if it is lazy, so that one which cannot be made stops start-up. */
     Handler<Object> bind(BeanFactory beans, Transactions transactions) {
         Object bean = beans.getBean(beanName);
         Method invocable = invocableOn(bean);
-        Class<?>[] parameters = method.getParameterTypes();
+        ThreadContexts contexts = new ThreadContexts(beans);
         return (payload, run) -> {
-            Object[] arguments = new Object[parameters.length];
-            for (int i = 0; i < arguments.length; i++) {
-                Class<?> type = parameters[i];
-                arguments[i] =
-                        type == Run.class ? run : type == Run.InTransaction.class ? transactions.of(run) : payload;
-            }
-            try {
-                invocable.invoke(bean, arguments);
-            } catch (InvocationTargetException e) {
-                ReflectionUtils.rethrowException(e.getTargetException());
+            try (var unused = contexts.clear();
+                    var guard = HandlerTransactions.guard(this, run)) {
+                invoke(invocable, bean, arguments(payload, run, guard.observe(transactions.of(run))));
             }
         };
+    }
+
+    private Object[] arguments(Object payload, Run run, Run.InTransaction transaction) {
+        return Arrays.stream(method.getParameterTypes())
+                .map(type -> type == Run.class ? run : type == Run.InTransaction.class ? transaction : payload)
+                .toArray();
+    }
+
+    private static void invoke(Method invocable, Object bean, Object[] arguments) throws Exception {
+        try {
+            invocable.invoke(bean, arguments);
+        } catch (InvocationTargetException e) {
+            ReflectionUtils.rethrowException(e.getTargetException());
+        }
     }
 
     private Method invocableOn(Object bean) {

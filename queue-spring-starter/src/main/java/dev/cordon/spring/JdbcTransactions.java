@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.datasource.ConnectionHolder;
-import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -58,42 +56,46 @@ record JdbcTransactions(Connections connections) implements Transactions {
     }
 
     private <T> T publish(WorkQueue queue, Function<Publisher, T> call) {
-        if (!Transactions.isOpen()) {
+        BoundConnection bound = writable().orElse(null);
+        if (bound == null) {
             return call.apply(queue);
         }
-        Connection connection = current();
-        T result = call.apply(queue.within(connection));
-        TransactionSynchronizationManager.registerSynchronization(new LateWrites(connection));
+        T result = call.apply(queue.within(bound.connection()));
+        if (bound.committed()) {
+            commitLateWrites(bound.connection());
+        } else if (bound.innermost()) {
+            TransactionSynchronizationManager.registerSynchronization(new LateWrites(bound.connection()));
+        }
         return result;
     }
 
     private Connection current() {
-        Transactions.requireOpen();
-        Transactions.requireWritable();
-        if (TransactionSynchronizationManager.getResource(connections.application())
-                instanceof ConnectionHolder holder) {
-            Connection connection = holder.getConnection();
-            if (!isBystander(holder, connection)) {
-                return connection;
-            }
-        }
-        throw new IllegalTransactionStateException("The current transaction is not on the queue's DataSource, so a "
-                + "rollback would not take this back. Name its DataSource bean in cordon.data-source, or call "
-                + "the queue from a method with @Transactional(propagation = NOT_SUPPORTED).");
+        return writable().orElseThrow(Transactions::notOpen).connection();
     }
 
-    /** A {@code JdbcTemplate} binds a connection for the length of any transaction, also one that is not on it. */
-    private static boolean isBystander(ConnectionHolder holder, Connection connection) {
+    /** Empty outside a transaction. */
+    private Optional<BoundConnection> writable() {
+        if (!Transactions.isOpen()) {
+            return Optional.empty();
+        }
+        Transactions.requireWritable();
+        return BoundConnection.find(connections.layers());
+    }
+
+    /** An {@code afterCommit} callback runs while the transaction still seems open, and Spring commits nothing that it writes. */
+    private static void commitLateWrites(Connection connection) {
         try {
-            return holder.isSynchronizedWithTransaction() && connection.getAutoCommit();
+            if (!connection.getAutoCommit()) {
+                connection.commit();
+            }
         } catch (SQLException e) {
-            throw new StoreException("The transaction's connection cannot be used: " + e.getMessage(), e);
+            throw new StoreException("What the queue was given in afterCommit could not be committed.", e);
         }
     }
 
     /**
-     * An {@code afterCommit} callback runs while the transaction still seems open, and Spring commits nothing that it
-     * writes. A synchronization that was registered so late is told of the completion, but not of the commit.
+     * Detects writes in {@code afterCommit} when the transaction manager is not a bean, and so has no
+     * {@link OpenTransaction}. A synchronization that was registered so late is told of the completion, but not of the commit.
      */
     private static final class LateWrites implements TransactionSynchronization {
         private final Connection connection;
@@ -115,12 +117,8 @@ record JdbcTransactions(Connections connections) implements Transactions {
 
         @Override
         public void afterCompletion(int status) {
-            try {
-                if (status == STATUS_COMMITTED && !onTime && !connection.getAutoCommit()) {
-                    connection.commit();
-                }
-            } catch (SQLException e) {
-                throw new StoreException("What the queue was given in afterCommit could not be committed.", e);
+            if (status == STATUS_COMMITTED && !onTime) {
+                commitLateWrites(connection);
             }
         }
 

@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
 
 /**
  * Makes a bean's method the {@link Handler} of a kind. It is called through the bean's proxy, so {@code @Transactional}
- * applies.
+ * applies. Its transaction rolls back on any exception that {@code noRollbackFor} does not name, checked ones included,
+ * and when the run is told to stop before it has completed.
  *
  * <p>The method returns {@code void}, and takes any of these, in any order: the payload, the {@link Run}, and a
  * {@link Run.InTransaction}, which writes in the Spring transaction that is current when it is called.

@@ -37,7 +37,8 @@ final class TestQueueAutoConfiguration {
     }
 
     @Bean
-    Transactions cordonTestTransactions(TestQueues queues, ListableBeanFactory beans) {
-        return new TestTransactions(queues, beans.getBeanNamesForType(TransactionManager.class).length > 0);
+    Transactions cordonTestTransactions(TestQueues queues, Connections connections, ListableBeanFactory beans) {
+        return new TestTransactions(
+                queues, connections, beans.getBeanNamesForType(TransactionManager.class).length > 0);
     }
 }

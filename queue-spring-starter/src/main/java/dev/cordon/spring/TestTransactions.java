@@ -23,7 +23,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  *
  * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
  */
-record TestTransactions(TestQueues queues, boolean managed) implements Transactions {
+record TestTransactions(TestQueues queues, Connections connections, boolean managed) implements Transactions {
     /** A store in memory never looks at it. */
     private static final Connection NO_CONNECTION = (Connection) Proxy.newProxyInstance(
             TestTransactions.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
@@ -32,10 +32,9 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
 
     @Override
     public List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks) {
-        if (tasks.isEmpty() || !Transactions.isOpen()) {
+        if (tasks.isEmpty() || !joinsTransaction()) {
             return queue.enqueueAll(tasks);
         }
-        Transactions.requireWritable();
         TestQueue target = queues.current();
         List<Enqueued> enqueued = target.enqueueAll(tasks);
         onRollback(() -> target.rollBack(enqueued));
@@ -44,10 +43,9 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
 
     @Override
     public EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks) {
-        if (!Transactions.isOpen()) {
+        if (!joinsTransaction()) {
             return queue.enqueueBatch(batch, tasks);
         }
-        Transactions.requireWritable();
         TestQueue target = queues.current();
         EnqueuedBatch enqueued = target.enqueueBatch(batch, tasks);
         if (enqueued.created()) {
@@ -61,10 +59,9 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
 
     @Override
     public boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task) {
-        if (!Transactions.isOpen()) {
+        if (!joinsTransaction()) {
             return queue.schedule(name, schedule, task);
         }
-        Transactions.requireWritable();
         TestQueue target = queues.current();
         boolean changed = target.schedule(name, schedule, task);
         if (changed) {
@@ -95,6 +92,16 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
         return Optional.empty();
     }
 
+    /** Refuses the transactions that the queue on PostgreSQL would, as far as the context has the DataSource to tell. */
+    private boolean joinsTransaction() {
+        if (!Transactions.isOpen()) {
+            return false;
+        }
+        Transactions.requireWritable();
+        return !connections.hasDataSource()
+                || BoundConnection.find(connections.layers()).isPresent();
+    }
+
     private static void onRollback(Runnable undo) {
         TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, undo));
     }
@@ -104,8 +111,9 @@ record TestTransactions(TestQueues queues, boolean managed) implements Transacti
             write.run();
             return;
         }
-        Transactions.requireOpen();
-        Transactions.requireWritable();
+        if (!joinsTransaction()) {
+            throw Transactions.notOpen();
+        }
         TransactionSynchronizationManager.registerSynchronization(new Fate(write, () -> {}));
     }
 

@@ -44,10 +44,8 @@ interface Transactions {
         }
     }
 
-    static void requireOpen() {
-        if (!isOpen()) {
-            throw new IllegalTransactionStateException(
-                    "Run.InTransaction was used outside a transaction. Make the handler @Transactional.");
-        }
+    static IllegalTransactionStateException notOpen() {
+        return new IllegalTransactionStateException(
+                "Run.InTransaction was used outside a transaction. Make the handler @Transactional.");
     }
 }

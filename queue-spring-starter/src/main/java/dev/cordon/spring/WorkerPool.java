@@ -2,9 +2,14 @@ package dev.cordon.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
+import org.springframework.util.ClassUtils;
 
 /**
  * Connections for workers alone, made as the application's pool makes its own: with its driver properties, its initial
@@ -41,6 +46,7 @@ final class WorkerPool extends HikariDataSource {
             setDataSource(null);
             setDataSourceClassName(null);
             setJdbcUrl(url.strip());
+            useDriverFor(url.strip());
         }
         boolean ownCredentials = worker.username() != null || worker.password() != null;
         if (ownCredentials) {
@@ -49,6 +55,21 @@ final class WorkerPool extends HikariDataSource {
                     Optional.ofNullable(worker.password()).orElseGet(application::getPassword)));
         }
         credentialsFrom = ownCredentials ? null : application;
+    }
+
+    /** The application's driver may take only URLs of its own, as p6spy's does. */
+    private void useDriverFor(String url) {
+        String inherited = getDriverClassName();
+        try {
+            if (inherited != null
+                    && !BeanUtils.instantiateClass(ClassUtils.resolveClassName(inherited, null), Driver.class)
+                            .acceptsURL(url)) {
+                setDriverClassName(DriverManager.getDriver(url).getClass().getName());
+            }
+        } catch (SQLException e) {
+            throw new SetupException(
+                    "No JDBC driver accepts cordon.worker.url.", "Write it as jdbc:postgresql://host:5432/database", e);
+        }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.cordon.it.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.p6spy.engine.spy.P6DataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
@@ -18,6 +19,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -130,6 +132,28 @@ class SpringLifecycleTest extends OnBoot {
     }
 
     @Test
+    void theWorkersUrlNeedNotSuitTheApplicationsDriver() throws Exception {
+        set(
+                "spring.datasource.url=" + url().replace("jdbc:", "jdbc:p6spy:"),
+                "spring.datasource.driver-class-name=com.p6spy.engine.spy.P6SpyDriver",
+                "cordon.worker.url=" + url());
+        var context = start(Inbox.class);
+
+        context.getBean(WorkQueue.class).enqueue(letter("hello"));
+        assertThat(next(context.getBean(Inbox.class).letters)).isEqualTo(new Letter("hello"));
+    }
+
+    @Test
+    void theWorkerTakesNoneOfAPoolThatAnotherLibraryHasWrapped() throws Exception {
+        var context = start(Inbox.class, Spying.class);
+        HikariDataSource pool = context.getBean(DataSource.class).unwrap(HikariDataSource.class);
+
+        assertThat(context.getBean(WorkQueue.class).workers()).hasSize(1);
+        eventually(() ->
+                assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero());
+    }
+
+    @Test
     void aContextThatNoSpringApplicationRunsWorksOnTheDataSourceThatIsNamed() {
         ApplicationContextRunner runner = new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(CordonAutoConfiguration.class))
@@ -144,6 +168,13 @@ class SpringLifecycleTest extends OnBoot {
             context.getBean(WorkQueue.class).enqueue(letter("hello"));
             assertThat(next(context.getBean(Inbox.class).letters)).isEqualTo(new Letter("hello"));
         });
+    }
+
+    static class Spying implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof DataSource pool ? new P6DataSource(pool) : bean;
+        }
     }
 
     static class Warmer implements ApplicationRunner {

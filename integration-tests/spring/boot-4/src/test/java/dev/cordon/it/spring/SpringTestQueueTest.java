@@ -10,6 +10,7 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.QueueListener;
 import dev.cordon.Run;
 import dev.cordon.Schedule;
+import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
@@ -19,6 +20,8 @@ import dev.cordon.spring.Recurring;
 import dev.cordon.spring.TaskHandler;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.testkit.TestQueue;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -168,6 +171,25 @@ class SpringTestQueueTest {
     }
 
     @Test
+    void aCheckedExceptionRollsBackWhatTheHandlerEnqueued() {
+        queue.enqueue(TaskKind.of("forward", Object.class).task(""));
+        test.runDue();
+
+        assertThat(post.seen()).containsExactly("forward");
+        assertThat(test.enqueued(LETTER)).isEmpty();
+    }
+
+    @Test
+    void theTestsClockEndsTheWaitOfAnOpenBreaker() {
+        queue.enqueue(Post.FLAKY.task(""));
+
+        test.advance(Duration.ofMinutes(9));
+        assertThat(post.seen()).containsExactly("flaky");
+        test.advance(Duration.ofMinutes(2));
+        assertThat(post.seen()).containsExactly("flaky", "flaky");
+    }
+
+    @Test
     @Transactional
     void aTransactionalTestRunsWhatItEnqueued() {
         long id = queue.enqueue(letter("uncommitted")).id();
@@ -177,7 +199,32 @@ class SpringTestQueueTest {
     }
 
     static class Post {
+        static final TaskKind<String> FLAKY = TaskKind.of("flaky", String.class)
+                .circuitBreaker(CircuitBreakerConfig.custom()
+                        .minimumNumberOfCalls(1)
+                        .waitDurationInOpenState(Duration.ofMinutes(10))
+                        .build());
+
         private final List<String> seen = new ArrayList<>();
+
+        @Autowired
+        WorkQueue queue;
+
+        @TaskHandler("flaky")
+        void flaky(Run run) {
+            seen.add("flaky");
+            if (run.attempt() == 1) {
+                throw new IllegalStateException("once");
+            }
+        }
+
+        @Transactional
+        @TaskHandler("forward")
+        void forward() throws IOException {
+            seen.add("forward");
+            queue.enqueue(letter("forwarded"));
+            throw new IOException("forward");
+        }
 
         @Transactional
         @TaskHandler("letter")

@@ -89,6 +89,7 @@ class SpringTransactionsTest extends OnBoot {
                 @Override
                 public void afterCommit() {
                     enqueue("callback after commit");
+                    assertThat(keys()).contains("callback after commit");
                 }
             });
         });
