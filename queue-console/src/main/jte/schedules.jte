@@ -28,6 +28,8 @@
               <td class="tight" data-label="Next">
                 @if(schedule.paused())
                   @template.badge(word = "paused")
+                @elseif(schedule.orphaned())
+                  @template.badge(word = "orphaned")
                 @elseif(tick == null && schedule.nextFireTime().isPresent())
                   @template.time(page = page, at = schedule.nextFireTime().get())
                 @endif

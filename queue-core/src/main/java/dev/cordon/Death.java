@@ -25,6 +25,8 @@ public record Death(
         long heapMax,
         List<HeldTask> tasks,
         OptionalLong culprit) {
+    /** The log keeps the latest so many. */
+    public static final int KEPT = 10_000;
 
     public Death {
         tasks = List.copyOf(tasks);

@@ -46,6 +46,7 @@ final class Diagnosis {
                 .collect(groupingBy(Workload::queue, TreeMap::new, toList()))
                 .forEach(this::queue);
         overview.oldestSnapshot().ifPresent(this::snapshot);
+        orphans(overview.orphanedSchedules());
         return findings.stream()
                 .sorted(Comparator.comparing(Finding::severity).thenComparing(Finding::type))
                 .toList();
@@ -238,6 +239,25 @@ final class Diagnosis {
                 work,
                 "has %s%s.".formatted(count(work.blockedKeys(), "blocked key"), first),
                 "Retry or release the task in the way, or cancel or delete it. KeyOrder.SKIP_STUCK lets the rest pass.");
+    }
+
+    private void orphans(List<String> names) {
+        if (!names.isEmpty()) {
+            String others = names.size() == 1
+                    ? ""
+                    : " The same holds for %s%s."
+                            .formatted(
+                                    names.size() == Overview.LISTED_KEYS ? "at least " : "",
+                                    count(names.size() - 1, "other schedule"));
+            add(
+                    Finding.Type.SCHEDULE_ORPHANED,
+                    NOTICE,
+                    null,
+                    null,
+                    "Schedule %s does not fire, because no running node declares it.%s"
+                            .formatted(Printable.quoted(names.get(0)), others),
+                    "If a deploy renamed or removed it, delete it. Otherwise start a node that declares it.");
+        }
     }
 
     private void snapshot(Overview.Snapshot snapshot) {

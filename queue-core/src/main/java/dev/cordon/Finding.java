@@ -57,6 +57,8 @@ public record Finding(
         /** Tasks have failed for good: a notice. */
         FAILED_TASKS,
         /** Work is due, and paused: a notice. */
-        PAUSED
+        PAUSED,
+        /** A schedule is {@linkplain ScheduleStatus#orphaned() orphaned}: a notice. */
+        SCHEDULE_ORPHANED
     }
 }

@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
  * @param troubledKinds the kinds that are on trial or held, by name
  * @param blockedKeys the first {@value #LISTED_KEYS} by the task in their way; each workload counts all of its own
+ * @param orphanedSchedules the names of the first {@value #LISTED_KEYS} schedules that are {@linkplain ScheduleStatus#orphaned() orphaned}
  * @param oldestSnapshot the oldest transaction in the database that holds back vacuum
  */
 public record Overview(
@@ -29,6 +30,7 @@ public record Overview(
         List<Workload> workloads,
         List<KindStatus> troubledKinds,
         List<BlockedKey> blockedKeys,
+        List<String> orphanedSchedules,
         Optional<Snapshot> oldestSnapshot) {
 
     public static final Duration DEATH_WINDOW = Duration.ofHours(1);
@@ -39,6 +41,7 @@ public record Overview(
                 .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
                 .toList();
         troubledKinds = List.copyOf(troubledKinds);
+        orphanedSchedules = List.copyOf(orphanedSchedules);
         blockedKeys = blockedKeys.stream()
                 .sorted(Comparator.comparingLong(BlockedKey::taskId)
                         .thenComparing(BlockedKey::queue)

@@ -2,7 +2,7 @@ package dev.cordon;
 
 import java.util.List;
 
-/** Adds tasks and schedules to a queue. Input is checked and encoded before the database sees any of it. */
+/** Adds and changes the tasks, schedules and batches of a queue. Input is checked and encoded before the database sees any of it. */
 public interface Publisher {
     /**
      * Enqueues one task.
@@ -36,4 +36,13 @@ public interface Publisher {
      * @return whether anything changed
      */
     boolean schedule(String name, Schedule schedule, Task<?> task);
+
+    /** Selects every task, to be narrowed and then listed or changed. */
+    TaskSelection tasks();
+
+    /** Looks at, pauses, triggers and deletes schedules. */
+    Schedules schedules();
+
+    /** Looks at, cancels and deletes batches. */
+    Batches batches();
 }

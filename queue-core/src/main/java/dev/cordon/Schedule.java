@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import dev.cordon.cron.Cron;
+import dev.cordon.text.Printable;
 import dev.cordon.text.Require;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,6 +110,20 @@ public record Schedule(Timing timing, Duration spread, int catchUp) {
         @Override
         public Instant nextAfter(Instant time) {
             return Cron.parse(expression).nextAfter(time, zone);
+        }
+    }
+
+    /**
+     * A stored cron schedule that this JVM cannot read, usually because its time zone is newer than the JVM. Workers that can
+     * read it go on firing it. It can be paused, deleted, and declared again with another timing.
+     */
+    public record Unreadable(String expression, String zone) implements Timing {
+        /** Always throws. */
+        @Override
+        public Instant nextAfter(Instant time) {
+            throw new IllegalArgumentException(
+                    "This JVM cannot read the cron expression %s in the zone %s. Update the JVM, or declare the schedule with another zone."
+                            .formatted(Printable.quoted(expression), Printable.quoted(zone)));
         }
     }
 }

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 /**
  * A schedule as it was at one moment.
  *
+ * @param orphaned whether it does not fire, because it was {@linkplain WorkQueue#scheduleWhileOpen declared by queues} that are all closed
  * @param nextFireTime empty while a fixed delay waits for the current tick to end
  * @param tick its unfinished task, which carries its counters and any quarantine
  */
@@ -16,6 +17,7 @@ public record ScheduleStatus(
         String kind,
         String queue,
         boolean paused,
+        boolean orphaned,
         Optional<Instant> lastFireTime,
         Optional<Instant> nextFireTime,
         OptionalLong tick) {}

@@ -8,13 +8,17 @@ import java.util.Map;
  * An immutable choice of tasks, to look at or to change. Each narrowing method replaces an earlier call of itself.
  *
  * <p>A change passes over tasks that it does not apply to, and only {@link #cancel} applies to running ones. It commits in batches, so
- * one that fails part of the way can simply be repeated.
+ * one that fails part of the way can simply be repeated. {@linkplain WorkQueue#within Within a transaction} it commits or rolls
+ * back with that.
  */
 public interface TaskSelection {
     /** How much of a payload {@link #containing} looks at. */
     int SEARCHED_BYTES = 2048;
 
     TaskSelection withId(long... ids);
+
+    /** Only the last task that took this unique key of a kind, under any of the kind's names, and a run that it waits to replace. */
+    TaskSelection withUniqueKey(String kind, String key);
 
     TaskSelection ofKind(String kind);
 

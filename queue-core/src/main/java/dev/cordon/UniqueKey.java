@@ -39,7 +39,7 @@ public record UniqueKey(String value, Duration heldAfterEnd, OnDuplicate onDupli
 
     /**
      * Neither way of replacing ends a quarantine or resets a counter. If the holder is running already, it is too late
-     * to replace: the new task is added, and takes the key over. The old run goes on, but is not retried.
+     * to replace: the new task is added, takes the key over, and starts when the old run has ended. The old task is not retried.
      */
     public enum OnDuplicate {
         /** Nothing changes. */

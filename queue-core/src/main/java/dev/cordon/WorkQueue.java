@@ -13,15 +13,22 @@ import java.util.Optional;
  */
 public interface WorkQueue extends Publisher, AutoCloseable {
     /**
-     * Publishes in the caller's transaction, so that tasks and schedules commit or roll back with it. The connection is
+     * Works in the caller's transaction, so that what is added and changed commits or rolls back with it. The connection is
      * never committed, closed or reconfigured.
      */
     Publisher within(Connection connection);
 
-    /** Looks at, pauses, triggers and deletes schedules. */
+    /**
+     * Like {@link #schedule}, but the schedule fires only while some open queue, in any process, has declared it in this way.
+     * Use it for schedules that are part of the program, so that one which a deploy renames or removes stops by itself. It is
+     * then listed as {@linkplain ScheduleStatus#orphaned() orphaned}. This call never joins a transaction.
+     */
+    boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task);
+
+    @Override
     Schedules schedules();
 
-    /** Looks at, cancels and deletes batches. */
+    @Override
     Batches batches();
 
     /** Pauses and resumes queues and kinds, on every worker. */
@@ -35,7 +42,7 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** The latest {@value TaskEvent#KEPT} things that went wrong with a task or were done to it, oldest first. */
     List<TaskEvent> history(long taskId);
 
-    /** Selects every task, to be narrowed and then listed or changed. */
+    @Override
     TaskSelection tasks();
 
     /**

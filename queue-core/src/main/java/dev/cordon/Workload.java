@@ -39,7 +39,7 @@ public record Workload(
     }
 
     /**
-     * The schedules that are free to fire and have not yet.
+     * The schedules that are free to fire and have not yet. Orphaned ones count only while no worker at all is live.
      *
      * @param latest the name of the one that is furthest behind
      * @param lateBy how far that one is behind

@@ -161,6 +161,7 @@ class DiagnosisTest {
                 Stream.of(work).map(Work::build).toList(),
                 kinds,
                 blockedKeys,
+                List.of(),
                 Optional.ofNullable(snapshot));
     }
 

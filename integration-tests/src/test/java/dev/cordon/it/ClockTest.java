@@ -2,20 +2,29 @@ package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Death;
+import dev.cordon.Handler;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
+import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.spi.WorkerSession;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,6 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClockTest extends OnPostgres {
     private static final List<String> CLOCKS = List.of(
             "now", "clock_timestamp", "statement_timestamp", "transaction_timestamp", "pg_postmaster_start_time");
+
+    private final String steppedSchema = database.newSchema();
 
     @ParameterizedTest(name = "by {0} minutes")
     @ValueSource(ints = {-5, 5})
@@ -83,17 +94,73 @@ class ClockTest extends OnPostgres {
         assertThat(abroad.find(fixed).orElseThrow().runAt()).isEqualTo(eve.plus(day));
     }
 
+    @Test
+    void aStepForwardsTakesNoLiveWorkerForDead() {
+        WorkQueue stepped = withDatabaseClockAhead(Duration.ZERO);
+        for (int i = 0; i < 3; i++) {
+            stepped.worker()
+                    .pollInterval(Duration.ofMillis(10))
+                    .heartbeat(Duration.ofMillis(500))
+                    .handle(TEXT, (text, run) -> {})
+                    .start();
+        }
+        Instant step = Instant.now().plusSeconds(60);
+
+        setDatabaseClockAhead(Duration.ofSeconds(60));
+
+        waitUntil(() -> stepped.workers().stream()
+                .allMatch(worker -> worker.lastHeartbeat().isAfter(step.plusSeconds(1))));
+        assertThat(stepped.deaths()).isEmpty();
+    }
+
+    @Test
+    void aStepBackStopsNeitherSchedulesNorRatesNorTheNoticingOfDeaths() {
+        WorkQueue stepped = withDatabaseClockAhead(Duration.ZERO);
+        TaskKind<String> rated = TaskKind.of("rated", String.class).rateLimit(1, Duration.ofMillis(300));
+        Map<String, Schedule> schedules = Map.of(
+                "interval", Schedule.every(Duration.ofMillis(300)),
+                "delay", Schedule.afterEachRun(Duration.ofMillis(300)),
+                "cron", Schedule.cron("* * * * * *", ZoneOffset.UTC));
+        schedules.forEach((name, schedule) -> stepped.schedule(name, schedule, TEXT.task(name)));
+        stepped.enqueueAll(Collections.nCopies(1000, rated.task("rated")));
+        Map<String, Integer> runs = new ConcurrentHashMap<>();
+        Handler<String> counting = (text, run) -> runs.merge(text, 1, Integer::sum);
+        stepped.worker()
+                .heartbeat(BEAT)
+                .handle(TEXT, counting)
+                .handle(rated, counting)
+                .start();
+        waitUntil(() -> runs.size() == 4);
+        WorkerSession silent =
+                closing(closing(BareStore.open(steppedUrl(), steppedSchema)).openSession(Duration.ofSeconds(1)));
+        PlayedWorker.join(silent, 1, List.of("default"), List.of(TEXT));
+
+        setDatabaseClockAhead(Duration.ofHours(-1));
+        runs.clear();
+
+        waitUntil(() -> runs.size() == 4 && Collections.min(runs.values()) >= 2);
+        waitUntil(() -> !stepped.deaths().isEmpty());
+        assertThat(stepped.deaths()).extracting(Death::host).containsExactly(PlayedWorker.HOST);
+    }
+
     /** A queue of its own, since the schema's defaults and views are bound to their functions when it is installed. */
     private WorkQueue withDatabaseClockAhead(Duration offset) {
-        for (String clock : CLOCKS) {
-            sql.run(
-                    "CREATE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$s seconds'"
-                            .formatted(
-                                    clock,
-                                    offset.toSeconds(),
-                                    clock.equals("clock_timestamp") ? "VOLATILE" : "STABLE"));
-        }
-        String url = database.jdbcUrl() + "&currentSchema=" + schema + ",pg_catalog";
-        return closing(PostgresQueue.builder(url).schema(database.newSchema()).build());
+        setDatabaseClockAhead(offset);
+        return closing(PostgresQueue.builder(steppedUrl()).schema(steppedSchema).build());
+    }
+
+    private String steppedUrl() {
+        return database.jdbcUrl() + "&currentSchema=" + schema + ",pg_catalog";
+    }
+
+    private void setDatabaseClockAhead(Duration offset) {
+        sql.run(CLOCKS.stream()
+                .map(clock ->
+                        "CREATE OR REPLACE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$s seconds'"
+                                .formatted(
+                                        clock,
+                                        offset.toSeconds(),
+                                        clock.equals("clock_timestamp") ? "VOLATILE" : "STABLE"))
+                .collect(Collectors.joining(";")));
     }
 }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.cordon.Finding;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
+import dev.cordon.postgres.PostgresQueue;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -125,7 +128,79 @@ class ScheduleTest extends OnPostgres {
 
         assertThat(worker().handle(TEXT, (text, run) -> {}).runUntilIdle().succeeded())
                 .isEqualTo(1);
-        assertThat(sql.run("SELECT name FROM cordon.declaration")).containsExactly("a");
+        assertThat(queue.schedules().find("a").orElseThrow().nextFireTime()).isEmpty();
+    }
+
+    @Test
+    void aWorkerThatKnowsTheZoneWorksOutTheTimeThatAnotherCouldNot() throws Exception {
+        Connection connection = transaction();
+        queue.within(connection).schedule("a", Schedule.cron("@yearly", ZoneOffset.UTC), TEXT.task("hi"));
+        connection.commit();
+        sql.run("UPDATE cordon.declaration SET zone = 'Mars/Olympus'");
+        assertThat(queue.schedules().find("a")).isPresent();
+        sql.run("UPDATE cordon.schedule SET zone = 'Z'");
+
+        assertThat(worker().handle(TEXT, (text, run) -> {}).runUntilIdle().succeeded())
+                .isZero();
+
+        assertThat(queue.schedules().find("a").orElseThrow().nextFireTime().orElseThrow())
+                .isInTheFuture();
+    }
+
+    @Test
+    void aScheduleInAnUnknownZoneIsListedAndCanBeRepairedUnderARunningWorker() {
+        Log log = closing(new Log());
+        queue.schedule("a", Schedule.cron("0 0 * * *", ZoneOffset.UTC), TEXT.task("hi"));
+        sql.run("UPDATE cordon.schedule SET zone = 'Mars/Olympus', next_at = now()");
+        worker().handle(TEXT, (text, run) -> {}).start();
+        waitUntil(() -> log.text().contains("Mars/Olympus"));
+
+        assertThat(queue.schedules().list("", 10))
+                .extracting(status -> status.schedule().timing())
+                .containsExactly(new Schedule.Unreadable("0 0 * * *", "Mars/Olympus"));
+        assertThat(queue.schedules().pause("a")).isTrue();
+        assertThat(queue.schedules().resume("a")).isTrue();
+        assertThat(queue.schedule("a", Schedule.cron("* * * * * *", ZoneOffset.UTC), TEXT.task("hi")))
+                .isTrue();
+
+        waitUntil(() -> count(TaskState.SUCCEEDED) > 0);
+    }
+
+    @Test
+    void aScheduleThatOnlyClosedQueuesDeclaredDoesNotFireAndIsReported() throws Exception {
+        WorkQueue oldRelease = open(PostgresQueue.builder(database.jdbcUrl()));
+        oldRelease.scheduleWhileOpen("renamed", HOURLY, TEXT.task("hi"));
+        oldRelease.scheduleWhileOpen("kept", HOURLY, TEXT.task("hi"));
+        oldRelease.scheduleWhileOpen("now in code", HOURLY, TEXT.task("hi"));
+        queue.scheduleWhileOpen("kept", HOURLY, TEXT.task("hi"));
+        queue.schedule("now in code", HOURLY, TEXT.task("hi"));
+        oldRelease.close();
+
+        worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+
+        assertThat(queue.tasks().list(10))
+                .extracting(task -> task.schedule().orElseThrow())
+                .containsExactlyInAnyOrder("kept", "now in code");
+        assertThat(queue.schedules().list("", 10))
+                .filteredOn(ScheduleStatus::orphaned)
+                .extracting(ScheduleStatus::name)
+                .containsExactly("renamed");
+        assertThat(sql.run("SELECT name FROM cordon.schedules WHERE orphaned")).containsExactly("renamed");
+        assertThat(queue.overview().findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.type()).isEqualTo(Finding.Type.SCHEDULE_ORPHANED);
+            assertThat(finding.message()).contains("\"renamed\"");
+        });
+    }
+
+    @Test
+    void aScheduleWhoseNodeHasGoneSilentFiresAgainWhenThatRenewsItsLease() {
+        queue.scheduleWhileOpen("s", HOURLY, TEXT.task("hi"));
+        sql.run("UPDATE cordon.schedule_lease SET expires_at = now()");
+        assertThat(queue.schedules().find("s").orElseThrow().orphaned()).isTrue();
+
+        worker().handle(TEXT, (text, run) -> {}).start();
+
+        waitUntil(() -> count(TaskState.SUCCEEDED) == 1);
     }
 
     @Test

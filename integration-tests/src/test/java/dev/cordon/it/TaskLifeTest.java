@@ -8,6 +8,7 @@ import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Backoff;
+import dev.cordon.Death;
 import dev.cordon.Handler;
 import dev.cordon.PermanentFailure;
 import dev.cordon.PoisonPolicy;
@@ -235,6 +236,21 @@ class TaskLifeTest extends OnPostgres {
         queue.pauses().resumeKind("text");
 
         awaitState(id, SUCCEEDED);
+    }
+
+    @Test
+    void onlyTheLatestDeathsAreKept() throws InterruptedException {
+        sql.run("""
+                INSERT INTO cordon.death (era, worker, host, pid, cause, started_at, last_heartbeat, heap_used, heap_max)
+                SELECT n, 'w', 'h', 1, 'lock_freed', now(), now(), 0, 0 FROM generate_series(1, %s) n;
+                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone)
+                SELECT id, 1, 'q', 'k', 1, '0', false FROM cordon.death
+                """.formatted(Death.KEPT + 5));
+
+        worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+
+        assertThat(sql.number("SELECT min(id) FROM cordon.deaths")).isEqualTo(6);
+        assertThat(sql.number("SELECT count(*) FROM cordon.death_task")).isEqualTo(Death.KEPT);
     }
 
     @Test

@@ -1,10 +1,10 @@
 -- Cordon's schema, version 2. Run it in one transaction, after version 1, with the nodes of release 0.1.0 stopped.
--- It rewrites no table of tasks, so its time hardly depends on their number.
+-- It reads the table of tasks once, and does not rewrite it.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
 --    2. Replacing and cancelling       task.replaced, replacement, cancellation
---    3. Schedules                      declaration.action, schedule.timed_at, declarer
---    4. Kinds                          worker.kind_settings, misordered
+--    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
+--    4. Kinds                          worker_kind, misordered
 
 SET LOCAL lock_timeout = '10s';
 
@@ -120,4 +120,303 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     IF NOT FOUND THEN
         RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer holds task %s', task);
     END IF;
+END $$;
+
+
+-- 2. Replacing and cancelling ---------------------------------------------------------------------
+
+-- An application's transaction may stay open for long, so it never locks a running task, whose worker would have to wait.
+-- It writes to the next two tables instead. The task may have stopped running by the time that it commits; workers then
+-- finish the job.
+
+-- A later task has taken its unique key, to replace it. It never starts again once workers know that.
+ALTER TABLE cordon.task ADD replaced boolean NOT NULL DEFAULT false;
+
+-- A task that is parked in `waiting` until the task that it replaces has ended. So the old payload cannot run beside the new
+-- one or after it, whatever the order of the commits.
+CREATE TABLE cordon.replacement (
+    task_id     bigint NOT NULL,
+    replaced_id bigint NOT NULL,
+    kind        text   COLLATE "C" NOT NULL,
+    key         text   COLLATE "C" NOT NULL,
+    PRIMARY KEY (task_id, replaced_id)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+-- Finds what waits for a task that ends.
+CREATE INDEX replacement_by_replaced ON cordon.replacement (replaced_id);
+-- Finds the replaced run of a key, also when its replacement has been cancelled or deleted.
+CREATE INDEX replacement_by_key ON cordon.replacement (key);
+
+-- Tasks that were cancelled while they ran. Upkeep deletes the rows of those that have ended.
+CREATE TABLE cordon.cancellation (
+    task_id bigint PRIMARY KEY
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+INSERT INTO cordon.cancellation (task_id) SELECT task_id FROM cordon.running WHERE cancelled;
+
+-- As in version 1, but for the column `cancelled`.
+CREATE OR REPLACE VIEW cordon.place AS
+SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,
+       'backlog'::text COLLATE "C" AS lane, 'retry'::text AS reason, NULL::bigint AS worker_id,
+       EXISTS (SELECT FROM cordon.cancellation WHERE task_id = ready.task_id OFFSET 0) AS cancelled,
+       NULL::timestamptz AS ended_at, false AS outcome_unknown, false AS finished
+FROM cordon.ready
+UNION ALL
+SELECT task_id,
+       CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
+            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END,
+       run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint,
+       EXISTS (SELECT FROM cordon.cancellation WHERE task_id = waiting.task_id OFFSET 0), NULL::timestamptz, false, false
+FROM cordon.waiting
+UNION ALL
+SELECT task_id, 'running'::text, run_at, attempts, interruptions, trouble, lane, 'retry'::text, worker_id,
+       EXISTS (SELECT FROM cordon.cancellation WHERE task_id = running.task_id OFFSET 0), NULL::timestamptz, false, false
+FROM cordon.running
+UNION ALL
+SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 'backlog'), 'retry'::text,
+       NULL::bigint, false, ended_at, outcome_unknown, true
+FROM cordon.ended;
+ALTER TABLE cordon.running DROP cancelled;
+
+-- What those two tables leave for workers to do: a task that waits is to be cancelled, and the replacement of one that has
+-- ended is to be started.
+CREATE VIEW cordon.unsettled AS
+SELECT task_id, state.waits
+FROM (SELECT replaced_id, true FROM cordon.replacement UNION ALL SELECT task_id, false FROM cordon.cancellation) AS t (task_id, replaced),
+     LATERAL (SELECT (SELECT worker_id IS NULL FROM cordon.place WHERE task_id = t.task_id AND NOT finished) OFFSET 0) AS state (waits)
+WHERE coalesce(state.waits, replaced);
+
+-- Version 1 told a replaced task by its having no row in task_key, and let it go on if it had stopped running too soon.
+WITH keyless AS (
+    UPDATE cordon.task t SET replaced = true
+    WHERE unique_key IS NOT NULL AND id IN (SELECT task_id FROM cordon.place WHERE NOT finished)
+      AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = t.id)
+    RETURNING id
+)
+INSERT INTO cordon.cancellation (task_id) SELECT id FROM keyless ON CONFLICT DO NOTHING;
+
+-- Takes a key for a task and returns null, or returns the task that holds it. A holder is found without a lock, so that
+-- duplicates do not queue up, unless the caller means to replace it. A replacement also keeps a failed task from being retried.
+CREATE OR REPLACE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
+RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    taken  integer;
+    holder bigint;
+BEGIN
+    INSERT INTO cordon.task_key (task_id, held_for, kind, key)
+    SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+    ON CONFLICT (kind, key) DO NOTHING;
+    GET DIAGNOSTICS taken = ROW_COUNT;
+    IF taken = cardinality(names) THEN
+        RETURN NULL;
+    END IF;
+    holder := cordon.key_holder(names, wanted, taker);
+    IF holder IS NULL OR to_change THEN
+        INSERT INTO cordon.task_key AS k (task_id, held_for, kind, key)
+        SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+        ON CONFLICT (kind, key) DO UPDATE SET task_id = k.task_id;
+        holder := cordon.key_holder(names, wanted, taker);
+    END IF;
+    IF holder IS NOT NULL THEN
+        DELETE FROM cordon.task_key WHERE task_id = taker;
+        RETURN holder;
+    END IF;
+    IF to_change THEN
+        UPDATE cordon.task SET replaced = true WHERE id = ANY (ARRAY(
+            SELECT task_id FROM cordon.task_key k WHERE kind = ANY (names) AND key = wanted
+            AND (SELECT state = 'failed' FROM cordon.ended WHERE task_id = k.task_id)));
+    END IF;
+    UPDATE cordon.task_key SET task_id = taker, held_for = hold WHERE kind = ANY (names) AND key = wanted;
+    RETURN NULL;
+END $$;
+
+-- Stores one checked task under the given id, unless its key is taken. The outcome is 0 for added, 1 for turned
+-- away and 2 for replaced. The task's kind has the given aliases and any that a worker has stored.
+CREATE OR REPLACE FUNCTION cordon.put_task(
+    INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
+    key text, aliases text[], hold interval, on_duplicate text, flow_key text, trace text, OUT outcome integer
+) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    all_names text[];
+    holder    bigint;
+    behind    boolean := false;
+    flow      bigint := cordon.flow(flow_key);
+BEGIN
+    IF key IS NOT NULL THEN
+        all_names := ARRAY(SELECT DISTINCT unnest(aliases || kind || (SELECT names FROM cordon.kind k WHERE k.name = put_task.kind)));
+        holder := cordon.take_key(all_names, key, id, hold, on_duplicate <> 'keep');
+    END IF;
+    outcome := CASE
+        WHEN holder IS NULL THEN 0
+        WHEN on_duplicate = 'keep' THEN 1
+        WHEN EXISTS (SELECT FROM cordon.cancellation WHERE task_id = holder) THEN 0
+        WHEN cordon.replace_task(
+            holder, queue, kind, priority, flow_key, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
+        ELSE 0 END;
+    IF holder IS NOT NULL AND outcome = 0 THEN
+        -- Too late to replace: the key passes to a new task, unless the holder has ended and keeps it for longer.
+        UPDATE cordon.task_key k SET task_id = id, held_for = hold WHERE task_id = holder AND NOT EXISTS (
+            SELECT FROM cordon.ended WHERE task_id = holder AND ended_at + k.held_for > clock_timestamp());
+        IF FOUND THEN
+            UPDATE cordon.task t SET replaced = true WHERE t.id = holder;
+        ELSE
+            outcome := 1;
+        END IF;
+    END IF;
+    IF outcome > 0 THEN
+        id := holder;
+        RETURN;
+    END IF;
+
+    IF key IS NOT NULL AND on_duplicate <> 'keep' THEN
+        INSERT INTO cordon.replacement (task_id, replaced_id, kind, key)
+        SELECT id, holder, kind, key WHERE holder IS NOT NULL
+        UNION
+        SELECT id, replaced_id, put_task.kind, put_task.key FROM cordon.replacement r
+        WHERE r.key = put_task.key AND r.kind = ANY (all_names);
+        behind := FOUND;
+    END IF;
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
+    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload);
+    IF run_at <= statement_timestamp() AND NOT behind THEN
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        VALUES (id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow));
+    ELSE
+        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, parked, lane, reason, queue, kind, flow)
+        VALUES (id, run_at, length(payload), priority, behind, 'backlog', 'delay', queue, kind, flow);
+    END IF;
+END $$;
+
+-- Lets the replacements of the given tasks start, if those have ended, and returns how many may start now. It passes over one
+-- that another transaction has locked.
+CREATE FUNCTION cordon.start_replacements(ids bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    link    record;
+    started integer := 0;
+BEGIN
+    FOR link IN
+        SELECT task_id, replaced_id FROM cordon.replacement
+        WHERE replaced_id BETWEEN (SELECT min(id) FROM unnest(ids) id) AND (SELECT max(id) FROM unnest(ids) id)
+          AND array_position(ids, replaced_id) > 0
+        FOR UPDATE SKIP LOCKED
+    LOOP
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.place WHERE task_id = link.replaced_id AND NOT finished);
+        PERFORM FROM cordon.waiting WHERE task_id = link.task_id FOR UPDATE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.waiting WHERE task_id = link.task_id);
+        DELETE FROM cordon.replacement WHERE task_id = link.task_id AND replaced_id = link.replaced_id;
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = link.task_id);
+        WITH due AS (
+            DELETE FROM cordon.waiting WHERE task_id = link.task_id AND run_at <= now()
+            RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
+        )
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due;
+        IF FOUND THEN
+            started := started + 1;
+        ELSE
+            UPDATE cordon.waiting SET parked = false WHERE task_id = link.task_id;
+        END IF;
+    END LOOP;
+    RETURN started;
+END $$;
+
+
+-- 3. Schedules ------------------------------------------------------------------------------------
+
+-- Every change to a schedule is now a row here, so that any of them can be part of an application's transaction. They are
+-- applied in the order of their ids. Only a row that declares has the columns of a schedule.
+ALTER TABLE cordon.declaration
+    ADD action     text    NOT NULL DEFAULT 'declare',
+    ADD while_open boolean NOT NULL DEFAULT false,
+    ALTER timing DROP NOT NULL, ALTER spread DROP NOT NULL, ALTER catch_up DROP NOT NULL, ALTER queue DROP NOT NULL,
+    ALTER kind DROP NOT NULL, ALTER priority DROP NOT NULL, ALTER payload DROP NOT NULL,
+    ADD CONSTRAINT declaration_action_known CHECK (action IN ('declare', 'pause', 'resume', 'trigger', 'delete'));
+
+ALTER TABLE cordon.schedule
+    -- It fires only while it has a row in schedule_lease that has not expired.
+    ADD while_open boolean NOT NULL DEFAULT false,
+    -- When next_at was worked out. If this is in the future, the clock has been set back. It is null if a JVM that could not
+    -- read the timing has stored it; next_at is then due at once, for another to work out.
+    ADD timed_at timestamptz DEFAULT now();
+-- Finds out that the clock was set back.
+CREATE INDEX schedule_by_timing ON cordon.schedule (timed_at);
+-- Lists the orphans.
+CREATE INDEX schedule_leased ON cordon.schedule (name) WHERE while_open;
+
+-- Each open queue renews a row for every schedule that it has declared with while_open.
+CREATE TABLE cordon.schedule_lease (
+    name       text        COLLATE "C" NOT NULL,
+    holder     bigint      NOT NULL,
+    expires_at timestamptz NOT NULL,
+    PRIMARY KEY (name, holder)
+) WITH (fillfactor = 50, vacuum_truncate = false);
+
+CREATE FUNCTION cordon.is_leased(of_schedule text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN EXISTS (SELECT FROM cordon.schedule_lease WHERE name = of_schedule AND expires_at > now());
+END $$;
+
+CREATE OR REPLACE VIEW cordon.schedules AS
+SELECT name, kind, queue, timing, period, cron, zone, spread, catch_up, paused, last_fire_time,
+       CASE WHEN timed_at IS NOT NULL THEN next_at END AS next_fire_time, task_id AS tick,
+       while_open AND NOT cordon.is_leased(name) AS orphaned
+FROM cordon.schedule WHERE NOT removed;
+
+-- What each schedule will be once its pending changes have been applied.
+CREATE VIEW cordon.declared_schedule AS
+SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open
+FROM cordon.declaration d WHERE action = 'declare' AND NOT EXISTS (
+    SELECT FROM cordon.declaration WHERE name = d.name AND id > d.id AND action IN ('declare', 'delete'))
+UNION ALL
+SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open
+FROM cordon.schedule s WHERE NOT removed AND NOT EXISTS (
+    SELECT FROM cordon.declaration WHERE name = s.name AND action IN ('declare', 'delete'));
+
+-- Adds a declaration unless it is what the schedule already is, or is about to become, and tells whether it did.
+DROP FUNCTION cordon.declare_schedule;
+CREATE FUNCTION cordon.declare_schedule(
+    new_name text, new_timing text, new_period interval, new_cron text, new_zone text, new_spread interval, new_catch_up integer,
+    new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea, new_while_open boolean
+) RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    INSERT INTO cordon.declaration
+        (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open)
+    SELECT new_name, new_timing, new_period, new_cron, new_zone, new_spread,
+           new_catch_up, new_queue, new_kind, new_priority, new_flow_key, new_payload, new_while_open
+    WHERE NOT EXISTS (
+        SELECT FROM cordon.declared_schedule WHERE name = new_name
+        AND (timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open)
+            IS NOT DISTINCT FROM (new_timing, new_period, new_cron, new_zone, new_spread,
+                                  new_catch_up, new_queue, new_kind, new_priority, new_flow_key, new_payload, new_while_open));
+    RETURN FOUND;
+END $$;
+
+-- Lets the schedules of tasks that have ended fire again, with a clean standing.
+CREATE OR REPLACE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.schedule
+    SET task_id = NULL, revised = false, last_ended_at = statement_timestamp(),
+        next_at = CASE timing WHEN 'delay' THEN statement_timestamp() + period ELSE next_at END,
+        timed_at = CASE timing WHEN 'delay' THEN statement_timestamp() ELSE timed_at END,
+        lane = 'backlog', suspicion = 0, interruptions = 0, cools_until = NULL, trouble = NULL
+    WHERE task_id = ANY (ids);
+END $$;
+
+
+-- 4. Kinds ----------------------------------------------------------------------------------------
+
+-- The settings with which each worker handles its kinds. While live workers disagree, `kind` holds the safest of them.
+CREATE TABLE cordon.worker_kind (
+    worker_id bigint NOT NULL REFERENCES cordon.worker ON DELETE CASCADE,
+    kind      text   COLLATE "C" NOT NULL,
+    settings  jsonb  NOT NULL,
+    PRIMARY KEY (worker_id, kind)
+);
+
+-- The kind of the first given task that would run out of its flow key's order, because it has a priority or a queue of its own.
+CREATE FUNCTION cordon.misordered(queues text[], kinds text[], priorities smallint[], flow_keys text[]) RETURNS text
+LANGUAGE plpgsql STABLE AS $$ BEGIN
+    IF cardinality(array_remove(flow_keys, NULL)) = 0 THEN
+        RETURN NULL;
+    END IF;
+    RETURN (
+        SELECT t.kind FROM (
+            SELECT DISTINCT queue, kind, priority FROM unnest(queues, kinds, priorities, flow_keys) AS given (queue, kind, priority, flow_key)
+            WHERE flow_key IS NOT NULL
+        ) t JOIN cordon.kind k ON k.name = t.kind AND k.key_order <> 'any' AND (t.priority <> 0 OR t.queue <> k.queue)
+        LIMIT 1);
 END $$;

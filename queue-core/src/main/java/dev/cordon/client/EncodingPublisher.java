@@ -1,18 +1,22 @@
 package dev.cordon.client;
 
 import dev.cordon.Batch;
+import dev.cordon.Batches;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
 import dev.cordon.Schedule;
+import dev.cordon.Schedules;
 import dev.cordon.Task;
+import dev.cordon.TaskSelection;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Operations;
+import dev.cordon.spi.TaskFilter;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.nio.charset.StandardCharsets;
@@ -23,13 +27,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes every task of a call before the store sees the first. */
-record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implements Publisher {
+record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) implements Publisher {
     private static final int MAX_TASKS = 1_000_000;
     private static final long MAX_BYTES = 256L << 20;
 
     @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
-        return tasks.isEmpty() ? List.of() : traced(tasks, trace -> intake.enqueue(encode(tasks, trace)));
+        return tasks.isEmpty()
+                ? List.of()
+                : traced(tasks, trace -> store.intake().enqueue(encode(tasks, trace)));
     }
 
     @Override
@@ -41,25 +47,48 @@ record EncodingPublisher(Intake intake, Encoder encoder, Monitor monitor) implem
                         .orElse(null),
                 batch.retention());
         if (tasks.isEmpty()) {
-            return intake.enqueue(checked, List.of());
+            return store.intake().enqueue(checked, List.of());
         }
         return traced(
                 tasks,
-                trace -> intake.enqueue(
-                        checked,
-                        encode(
-                                tasks.stream()
-                                        .map(task -> task.inBatch(batch.name()))
-                                        .toList(),
-                                trace)));
+                trace -> store.intake()
+                        .enqueue(
+                                checked,
+                                encode(
+                                        tasks.stream()
+                                                .map(task -> task.inBatch(batch.name()))
+                                                .toList(),
+                                        trace)));
     }
 
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return intake.declare(new NewSchedule(
-                StoredSchedules.checked(name),
-                Objects.requireNonNull(schedule, "schedule"),
-                template("The task of a schedule", task)));
+        return declare(name, schedule, task, false);
+    }
+
+    boolean declare(String name, Schedule schedule, Task<?> task, boolean whileOpen) {
+        if (Objects.requireNonNull(schedule, "schedule").timing() instanceof Schedule.Unreadable) {
+            throw new IllegalArgumentException(
+                    "An unreadable timing cannot be declared. Make a new one with Schedule.cron.");
+        }
+        return store.intake()
+                .declare(new NewSchedule(
+                        StoredSchedules.checked(name), schedule, template("The task of a schedule", task), whileOpen));
+    }
+
+    @Override
+    public TaskSelection tasks() {
+        return new Selection(store, TaskFilter.ALL);
+    }
+
+    @Override
+    public Schedules schedules() {
+        return new StoredSchedules(store.timetable());
+    }
+
+    @Override
+    public Batches batches() {
+        return new StoredBatches(store.batches(), tasks());
     }
 
     /** Encodes a task that the store will enqueue by itself, when its time has come. */

@@ -10,8 +10,8 @@ import dev.cordon.TaskStatus;
 import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
+import dev.cordon.spi.Operations;
 import dev.cordon.spi.TaskFilter;
-import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
 import java.time.Duration;
 import java.util.Arrays;
@@ -22,13 +22,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-record Selection(TaskStore store, TaskFilter filter) implements TaskSelection {
+record Selection(Operations store, TaskFilter filter) implements TaskSelection {
     static final int MAX_LISTED = 10_000;
     private static final int MAX_BYTES_READ = 256 << 20;
 
     @Override
     public TaskSelection withId(long... ids) {
         return new Selection(store, filter.withIds(Arrays.stream(ids).boxed().collect(toUnmodifiableSet())));
+    }
+
+    @Override
+    public TaskSelection withUniqueKey(String kind, String key) {
+        return new Selection(
+                store,
+                filter.withUniqueKey(new TaskFilter.Key(Require.name("Kind", kind), Require.key("Unique key", key))));
     }
 
     @Override

@@ -23,7 +23,6 @@ import dev.cordon.WorkerStatus;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.monitor.Monitors;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.TaskFilter;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
 import dev.cordon.worker.Blueprint;
@@ -42,7 +41,7 @@ public class StoreQueue implements WorkQueue {
 
     private final TaskStore store;
     private final Encoder encoder;
-    private final Publisher publisher;
+    private final EncodingPublisher publisher;
     private final Driver driver;
     private final Monitor monitor;
 
@@ -59,7 +58,7 @@ public class StoreQueue implements WorkQueue {
         this.monitor = monitor;
         this.store = store;
         this.encoder = new Encoder(codec);
-        this.publisher = new EncodingPublisher(store.intake(), encoder, monitor);
+        this.publisher = new EncodingPublisher(store, encoder, monitor);
         this.driver = driver;
     }
 
@@ -75,8 +74,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public Publisher within(Connection connection) {
-        return new EncodingPublisher(
-                store.intakeWithin(Objects.requireNonNull(connection, "connection")), encoder, monitor);
+        return new EncodingPublisher(store.within(Objects.requireNonNull(connection, "connection")), encoder, monitor);
     }
 
     @Override
@@ -85,13 +83,18 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
+    public boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task) {
+        return publisher.declare(name, schedule, task, true);
+    }
+
+    @Override
     public Schedules schedules() {
-        return new StoredSchedules(store.timetable(), tasks());
+        return publisher.schedules();
     }
 
     @Override
     public Batches batches() {
-        return new StoredBatches(store.batches(), tasks());
+        return publisher.batches();
     }
 
     @Override
@@ -116,7 +119,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public TaskSelection tasks() {
-        return new Selection(store, TaskFilter.ALL);
+        return publisher.tasks();
     }
 
     @Override

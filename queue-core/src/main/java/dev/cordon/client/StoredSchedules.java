@@ -2,14 +2,12 @@ package dev.cordon.client;
 
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
-import dev.cordon.TaskSelection;
-import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Timetable;
 import dev.cordon.text.Require;
 import java.util.List;
 import java.util.Optional;
 
-record StoredSchedules(Timetable timetable, TaskSelection tasks) implements Schedules {
+record StoredSchedules(Timetable timetable) implements Schedules {
     static String checked(String name) {
         return Require.key("Schedule name", name);
     }
@@ -28,12 +26,12 @@ record StoredSchedules(Timetable timetable, TaskSelection tasks) implements Sche
 
     @Override
     public boolean pause(String name) {
-        return timetable.setPaused(checked(name), true, Interventions::refresh);
+        return timetable.setPaused(checked(name), true);
     }
 
     @Override
     public boolean resume(String name) {
-        return timetable.setPaused(checked(name), false, Interventions::refresh);
+        return timetable.setPaused(checked(name), false);
     }
 
     @Override
@@ -41,11 +39,8 @@ record StoredSchedules(Timetable timetable, TaskSelection tasks) implements Sche
         return timetable.trigger(checked(name));
     }
 
-    /** The tick is cancelled even if the schedule has gone, so that a deletion which failed half-way can be repeated. */
     @Override
     public boolean delete(String name) {
-        boolean existed = timetable.delete(checked(name));
-        tasks.ofSchedule(name).cancel();
-        return existed;
+        return timetable.delete(checked(name));
     }
 }

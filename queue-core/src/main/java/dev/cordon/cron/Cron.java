@@ -50,6 +50,11 @@ public final class Cron {
         return timetable.followsClock() ? nextOnTheClock(second, zone) : nextFixedTime(second, zone);
     }
 
+    /** Whether neither its minute nor its hour begins with {@code *}. */
+    public boolean hasFixedTimes() {
+        return !timetable.followsClock();
+    }
+
     /** The expression in upper case with single spaces. It parses to an equal value. */
     public String expression() {
         return expression;

@@ -3,6 +3,7 @@ package dev.cordon.policy;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.cron.Cron;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep.Firing;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +19,9 @@ public final class FireTimes {
     /** How late a time may be served by a schedule that skips what it missed. */
     private static final Duration ON_TIME = Duration.ofMinutes(1);
 
+    /** A clock that is set back by this much was wrong before, so the times that it showed do not count as served. */
+    private static final Duration CLOCK_CORRECTION = Duration.ofHours(3);
+
     private final ScheduleEntry entry;
     private final ScheduleStatus status;
     private final Schedule schedule;
@@ -32,7 +36,7 @@ public final class FireTimes {
         this.shift = shift(status.name(), schedule.spread());
     }
 
-    /** The next time of a schedule that is new, or whose times were changed. */
+    /** The next time of a schedule that is new, or whose times were changed. It must be readable. */
     public static Optional<Instant> declared(ScheduleEntry entry) {
         return new FireTimes(entry).declared();
     }
@@ -45,6 +49,19 @@ public final class FireTimes {
     /** What becomes of a schedule that is due or triggered. */
     public static Firing firing(ScheduleEntry entry, PoisonPolicy policy) {
         return new FireTimes(entry).firing(Suspects.isHabitual(entry.recentDeaths(), policy));
+    }
+
+    /**
+     * The next time of a schedule after the store's clock was set back. Intervals and delays keep their pace. A cron schedule
+     * does as it does at the end of daylight saving: a fixed time that was served is not served again.
+     */
+    public static Optional<Instant> afterStepBack(ScheduleEntry entry, Duration step) {
+        Optional<Instant> next = entry.status().nextFireTime();
+        if (entry.status().schedule().timing() instanceof Schedule.Calendar calendar) {
+            boolean fixed = Cron.parse(calendar.expression()).hasFixedTimes() && step.compareTo(CLOCK_CORRECTION) < 0;
+            return fixed && next.isPresent() ? next : declared(entry);
+        }
+        return next.map(time -> time.minus(step));
     }
 
     private Optional<Instant> declared() {
@@ -69,7 +86,9 @@ public final class FireTimes {
             return new Firing(
                     fireTime, fireTime.isPresent() ? Optional.empty() : Optional.of(schedule.nextAfter(now)), suspect);
         }
-        return new Firing(fireTime, served.map(this::after).or(status::nextFireTime), suspect);
+        // It has no next time yet if it was stored by a JVM that could not read it.
+        return new Firing(
+                fireTime, served.map(this::after).or(status::nextFireTime).or(this::declared), suspect);
     }
 
     private boolean isWanted(Instant time) {

@@ -71,7 +71,7 @@ public final class Interventions {
                         : move.ending(TaskState.CANCELLED).back());
     }
 
-    /** Leaves a tick as it is, but for what its schedule passes on to it. */
+    /** Leaves a task as it is, but for what its schedule passes on to it. One that was cancelled or replaced ends. */
     public static Move refresh(Entry task) {
         return Moves.of(task, task.standing()).back();
     }

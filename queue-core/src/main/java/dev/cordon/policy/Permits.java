@@ -49,7 +49,18 @@ final class Permits {
                 .toList();
         if (!missing.isEmpty()) {
             missing.forEach(flow -> starts.put(flow, Starts.NONE));
-            starts.putAll(gate.starts(missing));
+            Map<Long, Starts> shortened = new TreeMap<>();
+            gate.starts(missing).forEach((flow, stored) -> {
+                Starts current =
+                        stored.endingBy(gate.now().plus(rate(flow).orElseThrow().period()));
+                starts.put(flow, current);
+                if (!current.equals(stored)) {
+                    shortened.put(flow, current);
+                }
+            });
+            if (!shortened.isEmpty()) {
+                gate.store(shortened);
+            }
         }
     }
 

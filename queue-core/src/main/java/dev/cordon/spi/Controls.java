@@ -7,7 +7,7 @@ import java.util.function.Function;
 
 /** What an operator changes. Many tasks may be changed in several steps. */
 public interface Controls {
-    /** Moves each matching task as the rule says. A failed task stays if another has taken its key or its schedule, or that is gone. */
+    /** Moves each matching task as the rule says. A failed task stays if it was replaced, if another has taken its key or its schedule, or if that is gone. */
     Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule);
 
     /** Passes over running tasks. A tick is first ended by the rule, so that its schedule keeps its standing. */

@@ -32,7 +32,7 @@ public interface Dispatch {
 
     /**
      * Ends tasks as succeeded, with one more attempt and no interruptions. It drops their checkpoints, lets their
-     * schedules fire again, and {@linkplain #acquit acquits} their kinds. Tasks of a kind with no history may vanish.
+     * schedules fire again, starts their replacements, and {@linkplain #acquit acquits} their kinds. Tasks of a kind with no history may vanish.
      *
      * @return how many passed the fence
      */
@@ -44,7 +44,7 @@ public interface Dispatch {
     /** Ends runs in any other way, and returns the moves of those that passed the fence. */
     List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule);
 
-    /** Tells, without waiting, what a handler's transaction has made of its task. */
+    /** Tells, without waiting, what a handler's transaction has made of its task. If that has ended, its replacement starts. */
     Hold hold(long worker, RunId run);
 
     /** Rolls back the handler's transaction that keeps a task {@link Hold#LOCKED}. A store with none has nothing to do. */

@@ -11,8 +11,8 @@ import java.time.Duration;
  * @param dueIn negative once it is due
  * @param reason why it waits, if it does
  * @param recurring whether it is the current tick of a schedule
- * @param cancelled whether it was cancelled while it ran
- * @param superseded whether a replacement took its key while it ran
+ * @param cancelled whether it was cancelled while it ran, and has yet to end
+ * @param superseded whether a replacement has taken its key
  * @param advanced whether it runs, and has saved a new checkpoint at least {@link #HEADWAY} after its claim
  * @param recentDeaths for a tick, {@linkplain ScheduleEntry#recentDeaths() those of its schedule}
  */

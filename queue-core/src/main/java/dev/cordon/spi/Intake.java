@@ -9,9 +9,10 @@ import java.util.List;
 public interface Intake {
     /**
      * Stores all or none, with ids that rise in list order. Tasks that share a key count as enqueued one after another. Only
-     * those that are added join their batches.
+     * those that are added join their batches. One that replaces a running task is parked until that has ended.
      *
      * @throws IllegalStateException if a task's batch {@linkplain #closed is not open}. A caller's transaction stays sound.
+     * @throws IllegalArgumentException likewise, if a task {@linkplain #misordered would run out of order}
      */
     List<Enqueued> enqueue(List<NewTask> tasks);
 
@@ -23,6 +24,14 @@ public interface Intake {
      * takes on the change. In a caller's transaction it must hold up no worker.
      */
     boolean declare(NewSchedule declared);
+
+    /** For a task with a flow key and with a priority or a queue of its own, of a kind that workers have stored as ordered. */
+    static IllegalArgumentException misordered(String kind) {
+        return new IllegalArgumentException(
+                ("Tasks of \"%s\" run in the order of their keys, so one cannot have a priority or a queue of its own. "
+                                + "If the kind's settings have changed, start a worker with the new ones first.")
+                        .formatted(kind));
+    }
 
     static IllegalStateException closed(String batch) {
         return new IllegalStateException("Batch %s does not exist, has ended or was cancelled, so nothing was enqueued."

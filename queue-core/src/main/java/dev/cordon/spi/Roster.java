@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** How workers come and go. */
+/** How workers come and go. Each time, a store gives their kinds the {@code SafestSettings} of the live workers, if any handles them. */
 public interface Roster {
     /** Adds a worker and stores the settings of its kinds. Repeating it changes nothing. */
     void join(Registration registration);

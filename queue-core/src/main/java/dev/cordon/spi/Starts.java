@@ -29,6 +29,13 @@ public record Starts(List<Group> groups) {
         return live(now).map(Group::until).min(Comparator.naturalOrder());
     }
 
+    /** The same starts, counting until no later than the given time. Any later time is from before the clock was set back. */
+    public Starts endingBy(Instant latest) {
+        return new Starts(groups.stream()
+                .map(group -> group.until.isAfter(latest) ? new Group(group.count, latest) : group)
+                .toList());
+    }
+
     public Starts plus(int count, Instant now, Duration period) {
         List<Group> next = new ArrayList<>(live(now).toList());
         Instant until = now.plus(period);

@@ -16,6 +16,7 @@ public record TaskFilter(
         @Nullable String schedule,
         @Nullable String batch,
         @Nullable String flowKey,
+        @Nullable Key uniqueKey,
         @Nullable String text,
         Set<TaskState> states,
         boolean suspects,
@@ -23,7 +24,10 @@ public record TaskFilter(
         long beforeId) {
 
     public static final TaskFilter ALL = new TaskFilter(
-            null, null, null, null, null, null, null, Set.of(TaskState.values()), false, 0, Long.MAX_VALUE);
+            null, null, null, null, null, null, null, null, Set.of(TaskState.values()), false, 0, Long.MAX_VALUE);
+
+    /** See {@link dev.cordon.TaskSelection#withUniqueKey}. */
+    public record Key(String kind, String value) {}
 
     /** Whether it asks for nothing but a kind or a queue, if that. */
     public boolean isByNamesAlone() {
@@ -32,46 +36,62 @@ public record TaskFilter(
     }
 
     public TaskFilter withIds(Set<Long> ids) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withKind(String kind) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withQueue(String queue) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withSchedule(String schedule) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withBatch(String batch) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withFlowKey(String flowKey) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
+    }
+
+    public TaskFilter withUniqueKey(Key uniqueKey) {
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withText(String text) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter withStates(Set<TaskState> states) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter onlySuspects() {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, true, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, true, afterId, beforeId);
     }
 
     public TaskFilter after(long afterId) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 
     public TaskFilter before(long beforeId) {
-        return new TaskFilter(ids, kind, queue, schedule, batch, flowKey, text, states, suspects, afterId, beforeId);
+        return new TaskFilter(
+                ids, kind, queue, schedule, batch, flowKey, uniqueKey, text, states, suspects, afterId, beforeId);
     }
 }

@@ -3,18 +3,18 @@ package dev.cordon.spi;
 import dev.cordon.ScheduleStatus;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
- * The schedules. Whenever one changes, its tick is moved by {@code replace} unless it is running, so that it takes on the
- * change. The methods that are given a name tell whether it exists.
+ * The schedules. Whenever one changes, its tick is refreshed unless it is running, so that it takes on the
+ * change. The methods that are given a name tell whether it exists. In a caller's transaction, changes show
+ * only after the commit.
  */
 public interface Timetable {
-    boolean setPaused(String name, boolean paused, Function<Entry, Move> replace);
+    boolean setPaused(String name, boolean paused);
 
     boolean trigger(String name);
 
-    /** Its unfinished tick still keeps a schedule that is declared again under the name from firing. */
+    /** Cancels its unfinished tick. Until that has ended, it keeps a schedule that is declared again under the name from firing. */
     boolean delete(String name);
 
     Optional<ScheduleStatus> find(String name);

@@ -11,7 +11,10 @@ import java.util.function.Function;
 
 /** Work that any worker does for all, a small batch at a time, passing over what another has locked. */
 public interface Upkeep {
-    /** Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. */
+    /**
+     * Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
+     * that were replaced or cancelled while they ran, and starts the replacements of tasks that have ended.
+     */
     Round promote();
 
     /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
@@ -22,7 +25,7 @@ public interface Upkeep {
 
     Optional<BatchStatus> batch(String name);
 
-    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them. */
+    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them, and all but the latest {@value dev.cordon.Death#KEPT} deaths. */
     List<Excess> excess(Retention fallback);
 
     /**

@@ -19,6 +19,7 @@ record ThreadState(
         return before;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // It only undoes a change.
     void restore() {
         MDC.clear();
         if (mdc != null) {

@@ -15,6 +15,8 @@ import dev.cordon.spi.Monitor;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Operations;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,26 +26,26 @@ class EncodingPublisherTest {
     private static final TaskKind<String> AUDIT = TaskKind.of("audit", String.class);
 
     private final List<NewTask> stored = new ArrayList<>();
-    private final Publisher publisher = new EncodingPublisher(
-            new Intake() {
-                @Override
-                public List<Enqueued> enqueue(List<NewTask> tasks) {
-                    stored.addAll(tasks);
-                    return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
-                }
+    private final Intake intake = new Intake() {
+        @Override
+        public List<Enqueued> enqueue(List<NewTask> tasks) {
+            stored.addAll(tasks);
+            return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
+        }
 
-                @Override
-                public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
-                    return new EnqueuedBatch(true, enqueue(tasks));
-                }
+        @Override
+        public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
+            return new EnqueuedBatch(true, enqueue(tasks));
+        }
 
-                @Override
-                public boolean declare(NewSchedule declared) {
-                    return stored.add(declared.task());
-                }
-            },
-            new Encoder(new JacksonCodec()),
-            new Monitor() {});
+        @Override
+        public boolean declare(NewSchedule declared) {
+            return stored.add(declared.task());
+        }
+    };
+    private final Operations store = (Operations) Proxy.newProxyInstance(
+            Operations.class.getClassLoader(), new Class<?>[] {Operations.class}, (proxy, method, arguments) -> intake);
+    private final Publisher publisher = new EncodingPublisher(store, new Encoder(new JacksonCodec()), new Monitor() {});
 
     record Lines(List<String> lines) {}
 

@@ -27,6 +27,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FireTimesTest {
     private static final Instant NOON = Instant.parse("2027-03-01T12:00:00Z");
@@ -103,12 +105,28 @@ class FireTimesTest {
         return served;
     }
 
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(textBlock = """
+            a cron that follows the clock goes on by the new clock, */5 * * * *, 60,  2030-01-02T09:05:00Z
+            a fixed time is not served again,                       30 9 * * *,  60,  2030-01-03T09:30:00Z
+            unless the clock had been far off,                      30 9 * * *,  600, 2030-01-02T09:30:00Z
+            """)
+    void afterTheClockIsSetBack(String behaviour, String cron, int minutes, Instant expected) {
+        Schedule schedule = Schedule.cron(cron, ZoneOffset.UTC);
+        Instant now = Instant.parse("2030-01-02T09:00:00Z");
+        Duration step = Duration.ofMinutes(minutes);
+        ScheduleEntry entry = entry("s", schedule, schedule.nextAfter(now.plus(step)), now);
+
+        assertThat(FireTimes.afterStepBack(entry, step)).as(behaviour).hasValue(expected);
+    }
+
     private static ScheduleEntry entry(String name, Schedule schedule, Instant next, Instant now) {
         var status = new ScheduleStatus(
                 name,
                 schedule,
                 "kind",
                 "default",
+                false,
                 false,
                 Optional.empty(),
                 Optional.ofNullable(next),

@@ -15,7 +15,7 @@ import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.postgresql.PGStatement;
 
 /** Calls that borrow a connection for their duration. */
-final class Database {
+final class Database implements Calls {
     private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
 
@@ -42,8 +42,8 @@ final class Database {
         return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new Database(source, schema, timeout) : this;
     }
 
-    /** For work in plain JDBC, which is spared the cost of a handle. */
-    <T> T borrow(Function<Connection, T> work) {
+    @Override
+    public <T> T borrow(Function<Connection, T> work) {
         Connection connection;
         try {
             connection = borrower.openConnection();
@@ -57,7 +57,8 @@ final class Database {
         }
     }
 
-    <T> T call(Function<Handle, T> work) {
+    @Override
+    public <T> T call(Function<Handle, T> work) {
         try (Handle handle = jdbi.open()) {
             return discardingIfReadOnly(handle.getConnection(), () -> work.apply(handle));
         } catch (JdbiException e) {
@@ -66,7 +67,8 @@ final class Database {
     }
 
     /** Two operators can reach a schedule and its tick in opposite orders, so a deadlock is tried again. */
-    <T> T transaction(Function<Handle, T> work) {
+    @Override
+    public <T> T transaction(Function<Handle, T> work) {
         for (int tries = 1; ; tries++) {
             try {
                 return call(handle -> Sql.transaction(handle, IDLE_LIMIT, work));
@@ -93,7 +95,7 @@ final class Database {
      * These connections have none of a worker's planner settings. A plan that was cached while the tables were nearly empty
      * would scan one of them for each row of another once they are full.
      */
-    private static final class PlannedAfresh implements StatementCustomizer {
+    static final class PlannedAfresh implements StatementCustomizer {
         @Override
         public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);

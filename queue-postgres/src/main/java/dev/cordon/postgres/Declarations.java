@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Schedule;
 import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Interventions;
+import dev.cordon.spi.Intake;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.ScheduleEntry;
@@ -11,39 +11,44 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Schedules are declared in two steps. Adding a declaration locks nothing, so it can be part of a caller's transaction of any
+ * Schedules are declared and changed in two steps. Adding a declaration locks nothing, so it can be part of a caller's transaction of any
  * length. Adopting it locks the schedule, in a short transaction of Cordon's own.
  */
 final class Declarations {
-    private static final String ADD =
-            "SELECT cordon.declare_schedule(?, ?, ?::text::interval, ?, ?, ?::text::interval, ?, ?, ?, ?, ?, ?)";
+    private static final String ADD = """
+            SELECT misordered, CASE WHEN misordered IS NULL THEN cordon.declare_schedule(
+                name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open) END AS added
+            FROM (SELECT ?::text, ?::text, ?::text::interval, ?::text, ?::text, ?::text::interval, ?::integer,
+                         ?::text, ?::text, ?::smallint, ?::text, ?::bytea, ?::boolean)
+                 AS given (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open),
+                 cordon.misordered(ARRAY[queue], ARRAY[kind], ARRAY[priority], ARRAY[flow_key]) AS misordered
+            """;
+
+    private static final String ADD_ACTION = """
+            INSERT INTO cordon.declaration (name, action) SELECT name, :action FROM cordon.declared_schedule WHERE name = :name
+            """;
 
     /** Walks the primary key. */
     private static final String PENDING = """
-            SELECT DISTINCT name FROM cordon.declaration WHERE name > :after AND name <> ALL (:except::text[])
-            ORDER BY name LIMIT :limit
+            SELECT DISTINCT name FROM cordon.declaration WHERE name > :after ORDER BY name LIMIT :limit
             """;
 
     /** Whoever else is adopting the name holds the first of these rows. */
-    private static final String LOCK = "SELECT id FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE";
+    private static final String LOCK =
+            "SELECT id, action FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE";
 
     /** Writes only if something differs, and leaves the payload in the server. A removed schedule starts afresh but for its tick. */
     private static final String COPY = """
-            WITH adopted AS (
-                DELETE FROM cordon.declaration WHERE name = :name AND id = ANY (:ids)
-                RETURNING id, name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload
-            )
-            INSERT INTO cordon.schedule AS s (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload)
-            SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload
-            FROM adopted WHERE id = :newest
+            INSERT INTO cordon.schedule AS s
+                (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open)
+            SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open
+            FROM cordon.declaration WHERE name = :name AND id = :id
             ON CONFLICT (name) DO UPDATE
             SET timing = excluded.timing, period = excluded.period, cron = excluded.cron, zone = excluded.zone,
                 spread = excluded.spread, catch_up = excluded.catch_up,
@@ -51,11 +56,41 @@ final class Declarations {
                 flow_key = excluded.flow_key, payload = excluded.payload,
                 revised = s.revised OR (s.queue, s.kind, s.priority, s.flow_key, s.payload)
                     IS DISTINCT FROM (excluded.queue, excluded.kind, excluded.priority, excluded.flow_key, excluded.payload),
-                removed = false
-            WHERE s.removed OR (s.timing, s.period, s.cron, s.zone, s.spread, s.catch_up, s.queue, s.kind, s.priority, s.flow_key, s.payload)
+                removed = false, while_open = excluded.while_open
+            WHERE s.removed OR s.while_open <> excluded.while_open
+                OR (s.timing, s.period, s.cron, s.zone, s.spread, s.catch_up, s.queue, s.kind, s.priority, s.flow_key, s.payload)
                 IS DISTINCT FROM (excluded.timing, excluded.period, excluded.cron, excluded.zone, excluded.spread,
                     excluded.catch_up, excluded.queue, excluded.kind, excluded.priority, excluded.flow_key, excluded.payload)
             """;
+
+    /** A schedule that this JVM cannot read is left due and without a time, for a worker that can. */
+    private static final String TIME = """
+            UPDATE cordon.schedule SET next_at = CASE WHEN :readable THEN :next ELSE now() END, timed_at = CASE WHEN :readable THEN now() END
+            WHERE name = :name
+            """;
+
+    private static final String REMOVE = """
+            UPDATE cordon.schedule
+            SET removed = true, paused = false, triggered_at = NULL, last_fire_time = NULL, last_ended_at = NULL
+            WHERE name = ?
+            """;
+
+    /** A caller's transaction locks a schedule when it ends the schedule's tick. */
+    private static final String IS_FREE = """
+            SELECT NOT EXISTS (SELECT FROM cordon.schedule WHERE name = :name)
+                OR EXISTS (SELECT FROM cordon.schedule WHERE name = :name FOR UPDATE SKIP LOCKED)
+            """;
+
+    /** What a declaration does. */
+    enum Action {
+        DECLARE,
+        PAUSE,
+        RESUME,
+        TRIGGER,
+        DELETE
+    }
+
+    private record Pending(long id, Action action) {}
 
     private final String add;
     private final Mover mover;
@@ -83,20 +118,32 @@ final class Declarations {
             statement.setShort(10, (short) task.priority());
             statement.setString(11, task.flowKey());
             statement.setBytes(12, task.payload());
+            statement.setBoolean(13, declared.whileOpen());
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                return row.getBoolean(1);
+                if (row.getString("misordered") != null) {
+                    throw Intake.misordered(task.kind());
+                }
+                return row.getBoolean("added");
             }
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
     }
 
+    /** Tells whether the schedule exists, or is about to. */
+    static boolean add(Handle handle, String name, Action action) {
+        return handle.createUpdate(ADD_ACTION)
+                        .bind("name", name)
+                        .bind("action", Sql.word(action))
+                        .execute()
+                > 0;
+    }
+
     /** The first names after the given one that have a declaration to adopt. */
-    static List<String> pending(Handle handle, String after, Collection<String> except, int limit) {
+    static List<String> pending(Handle handle, String after, int limit) {
         return handle.createQuery(PENDING)
                 .bind("after", after)
-                .bindArray("except", String.class, except)
                 .bind("limit", limit)
                 .mapTo(String.class)
                 .list();
@@ -108,31 +155,82 @@ final class Declarations {
                 .one();
     }
 
-    /** Tells whether the schedule has changed. One name in a transaction, so that it cannot deadlock over two. */
+    /** Tells whether a schedule was declared anew. One name in a transaction, so that it cannot deadlock over two. */
     boolean adopt(Handle handle, String name) {
-        List<Long> ids = handle.select(LOCK, name).mapTo(Long.class).list();
-        if (ids.isEmpty()) {
-            return false;
-        }
-        Optional<ScheduleEntry> before = ScheduleRows.lock(handle, name);
-        int copied = handle.createUpdate(COPY)
+        return adopt(handle, name, lock(handle, name));
+    }
+
+    /** For workers, which must not wait for a caller's transaction. */
+    boolean adoptIfFree(Handle handle, String name) {
+        List<Pending> pending = lock(handle, name);
+        boolean free = handle.createQuery(IS_FREE)
                 .bind("name", name)
-                .bindArray("ids", Long.class, ids)
-                .bind("newest", Collections.max(ids))
-                .execute();
-        if (copied == 0) {
+                .mapTo(boolean.class)
+                .one();
+        if (free) {
+            adopt(handle, name, pending);
+        }
+        return free;
+    }
+
+    private static List<Pending> lock(Handle handle, String name) {
+        return handle.select(LOCK, name)
+                .map((row, context) -> new Pending(row.getLong("id"), Sql.word(row, "action", Action.class)))
+                .list();
+    }
+
+    private boolean adopt(Handle handle, String name, List<Pending> pending) {
+        boolean declared = false;
+        for (int i = 0; i < pending.size(); i++) {
+            Pending next = pending.get(i);
+            if (next.action() != Action.DECLARE) {
+                ScheduleRows.lock(handle, name).ifPresent(schedule -> apply(handle, schedule, next.action()));
+            } else if (i + 1 == pending.size() || pending.get(i + 1).action() != Action.DECLARE) {
+                declared |= copy(handle, name, next.id());
+            }
+        }
+        if (!pending.isEmpty()) {
+            handle.createUpdate("DELETE FROM cordon.declaration WHERE name = :name AND id = ANY (:ids)")
+                    .bind("name", name)
+                    .bindArray(
+                            "ids", Long.class, pending.stream().map(Pending::id).toList())
+                    .execute();
+        }
+        return declared;
+    }
+
+    private boolean copy(Handle handle, String name, long id) {
+        Optional<ScheduleEntry> before = ScheduleRows.lock(handle, name);
+        if (handle.createUpdate(COPY).bind("name", name).bind("id", id).execute() == 0) {
             return false;
         }
         ScheduleEntry after = ScheduleRows.lock(handle, name).orElseThrow();
-        if (before.filter(old -> FireTimes.areAlike(
-                        old.status().schedule(), after.status().schedule()))
+        Schedule schedule = after.status().schedule();
+        if (before.filter(old -> FireTimes.areAlike(old.status().schedule(), schedule))
                 .isEmpty()) {
-            handle.createUpdate("UPDATE cordon.schedule SET next_at = :next WHERE name = :name")
+            boolean readable = !(schedule.timing() instanceof Schedule.Unreadable);
+            handle.createUpdate(TIME)
                     .bind("name", name)
-                    .bindByType("next", FireTimes.declared(after).orElse(null), Instant.class)
+                    .bind("readable", readable)
+                    .bindByType("next", readable ? FireTimes.declared(after).orElse(null) : null, Instant.class)
                     .execute();
         }
-        Ticks.moveIfWaiting(handle, mover, after, Interventions::refresh);
+        Ticks.moveIfWaiting(handle, mover, after);
         return true;
+    }
+
+    private void apply(Handle handle, ScheduleEntry schedule, Action action) {
+        String name = schedule.status().name();
+        if (action == Action.TRIGGER) {
+            handle.execute(
+                    "UPDATE cordon.schedule SET triggered_at = coalesce(triggered_at, now()) WHERE name = ?", name);
+        } else if (action == Action.DELETE) {
+            handle.execute(REMOVE, name);
+            handle.execute("DELETE FROM cordon.schedule WHERE name = ? AND task_id IS NULL", name);
+            schedule.status().tick().ifPresent(tick -> Ticks.cancel(handle, mover, tick));
+        } else {
+            handle.execute("UPDATE cordon.schedule SET paused = ? WHERE name = ?", action == Action.PAUSE, name);
+            Ticks.moveIfWaiting(handle, mover, schedule);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Lane;
@@ -15,6 +16,8 @@ import org.jdbi.v3.core.statement.StatementContext;
 
 /** Locks tasks and reads them as policies see them. */
 final class Entries {
+    private static final int PASSES = 100;
+
     private Entries() {}
 
     /** The tables that say where a task is. */
@@ -33,7 +36,26 @@ final class Entries {
         return lock(handle, ids, "", tables);
     }
 
-    /** The same, but it passes over those that are locked. */
+    /**
+     * Locks a task and reads it. It looks again for one that moves between the tables meanwhile. If {@code RUNNING} is not among
+     * the tables, a running task is returned without a lock.
+     */
+    static List<Entry> lockOne(Handle handle, long id, Table... tables) {
+        for (int pass = 0; pass < PASSES; pass++) {
+            boolean locked = !lock(handle, List.of(id), tables).isEmpty();
+            List<Entry> found = read(handle, List.of(id));
+            if (locked
+                    || found.isEmpty()
+                    || (found.get(0).state() == TaskState.RUNNING
+                            && !List.of(tables).contains(Table.RUNNING))) {
+                return found;
+            }
+        }
+        throw new StoreException(
+                "Task %s changed its state %s times while it was being locked. Try again.".formatted(id, PASSES));
+    }
+
+    /** The same as {@link #lock}, but it passes over those that are locked. */
     static List<Long> lockFree(Handle handle, Collection<Long> ids, Table... tables) {
         return lock(handle, ids, " SKIP LOCKED", tables);
     }
@@ -57,13 +79,12 @@ final class Entries {
                                (SELECT claim FROM cordon.running WHERE task_id = p.task_id) AS claim,
                                t.queue, t.kind, t.payload_bytes, extract(epoch FROM p.run_at - now()) AS due_in,
                                EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
-                               p.state = 'running' AND t.keyed
-                                   AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = p.task_id OFFSET 0) AS superseded,
+                               t.replaced,
                                coalesce((SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
                                    >= (SELECT claimed_at FROM cordon.running WHERE task_id = p.task_id) + :headway::interval, false) AS advanced,
                                cordon.recent_deaths(t.schedule, now() - :recently::interval) AS recent_deaths
                         FROM cordon.place p, LATERAL (
-                            SELECT queue, kind, payload_bytes, schedule, unique_key IS NOT NULL AS keyed
+                            SELECT queue, kind, payload_bytes, schedule, replaced
                             FROM cordon.task WHERE id = p.task_id OFFSET 0) t
                         WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
                         """)
@@ -88,7 +109,7 @@ final class Entries {
                 Trouble.standing(row),
                 row.getBoolean("recurring"),
                 row.getBoolean("cancelled"),
-                row.getBoolean("superseded"),
+                row.getBoolean("replaced"),
                 row.getBoolean("advanced"),
                 row.getInt("recent_deaths"));
     }

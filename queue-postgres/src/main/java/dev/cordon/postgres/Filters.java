@@ -43,6 +43,14 @@ final class Filters {
                        WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :after AND task_id < :before)
             """;
 
+    private static final String WITH_KEY = """
+            AND task_id = ANY (ARRAY(%1$s)) AND id = ANY (ARRAY(%1$s))
+            """.formatted("""
+            SELECT keyed.task_id FROM unnest(:keyKind::text || (SELECT names FROM cordon.kind WHERE name = :keyKind)) AS n (name), LATERAL (
+                SELECT task_id FROM cordon.task_key WHERE kind = n.name AND key = :key
+                UNION ALL SELECT replaced_id FROM cordon.replacement WHERE kind = n.name AND key = :key) keyed
+            """);
+
     /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
     private static final String TEXT = """
             AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
@@ -65,6 +73,7 @@ final class Filters {
     static String sql(String columns, TaskFilter filter, String rest) {
         String conditions = SHORT_CUTS.getOrDefault(filter.states(), "")
                 + (filter.batch() == null ? "" : IN_BATCH)
+                + (filter.uniqueKey() == null ? "" : WITH_KEY)
                 + (filter.suspects() ? SUSPECTS : "")
                 + (filter.text() == null ? "" : TEXT);
         return "SELECT " + columns + FROM + conditions + rest;
@@ -72,7 +81,10 @@ final class Filters {
 
     /** Binds the filter in a statement that holds its {@link #sql}. */
     static Query query(Handle handle, String sql, TaskFilter filter) {
+        TaskFilter.Key key = filter.uniqueKey();
         return handle.createQuery(sql)
+                .bind("keyKind", key == null ? null : key.kind())
+                .bind("key", key == null ? null : key.value())
                 .bind("before", filter.beforeId())
                 .bind("text", filter.text())
                 .bind("batch", filter.batch())

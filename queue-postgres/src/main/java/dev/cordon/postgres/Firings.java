@@ -1,13 +1,12 @@
 package dev.cordon.postgres;
 
+import dev.cordon.Schedule;
+import dev.cordon.policy.FireTimes;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep.Firing;
 import dev.cordon.spi.Upkeep.Round;
 import dev.cordon.text.Printable;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -18,7 +17,6 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,37 +26,49 @@ final class Firings {
     private static final int FIRED_AT_ONCE = 200;
     private static final int ADOPTED_AT_ONCE = 50;
 
+    /** The schedules that this worker can read. It leaves the others to workers whose JVMs know their zones. */
+    private static final String READABLE = "concat_ws(' ', cron, zone) <> ALL (:unreadable::text[])";
+
+    /** An orphan fires only when it is triggered. */
+    private static final String MAY_FIRE =
+            READABLE + " AND (NOT while_open OR triggered_at IS NOT NULL OR cordon.is_leased(name))";
+
+    /** The schedules whose next time was worked out before the clock was set back. Walks schedule_by_timing. */
+    private static final String SET_BACK =
+            "FROM cordon.schedule WHERE timed_at > statement_timestamp() + interval '1 second' AND NOT removed AND "
+                    + READABLE;
+
     /**
-     * The seconds until this worker can adopt a declaration or fire a schedule. It reads one entry of schedule_by_time for
+     * The seconds until this worker can adopt a declaration, correct a schedule's time or fire it. It reads one entry of schedule_by_time for
      * each kind and queue, however many schedules there are.
      */
     static final String NEXT_DUE = """
-            SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '' AND name <> ALL (:unreadable::text[])) THEN 0
+            SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '') OR EXISTS (SELECT %s) THEN 0
                         ELSE extract(epoch FROM min(due_at) - now()) END AS next_due
             FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                 SELECT due_at FROM cordon.schedule
-                WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL AND name <> ALL (:unreadable::text[])
+                WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL AND %s
                 ORDER BY due_at LIMIT 1
             ) head WHERE k.name = ANY (:kinds::text[])
-            """;
+            """.formatted(SET_BACK, MAY_FIRE);
 
     /** Walks schedule_by_time, skipping locked rows. */
     private static final String DUE = "SELECT " + ScheduleRows.COLUMNS + """
             FROM (
                 SELECT head.* FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
                     SELECT * FROM cordon.schedule
-                    WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND name <> ALL (:unreadable::text[])
+                    WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND %s
                     ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
                 ) head WHERE k.name = ANY (:kinds::text[])
             ) due
-            """;
+            """.formatted(MAY_FIRE);
 
     /** A tick starts out waiting, where any lane and cool-down that it inherits can be expressed. */
     private static final String FIRE = """
             WITH fired AS (
                 UPDATE cordon.schedule
                 SET task_id = nextval('cordon.task_id'), next_at = :next, triggered_at = NULL, last_fire_time = :fireTime,
-                    revised = false
+                    revised = false, timed_at = now()
                 WHERE name = :name
                 RETURNING name, task_id, last_fire_time, queue, kind, priority, flow_key, payload,
                           lane, suspicion, interruptions, cools_until, trouble
@@ -74,12 +84,23 @@ final class Firings {
             FROM fired
             """;
 
-    private static final String SKIP = "UPDATE cordon.schedule SET next_at = :next WHERE name = :name";
+    private static final String SKIP =
+            "UPDATE cordon.schedule SET next_at = :next, timed_at = now() WHERE name = :name";
+
+    /** A tick that waits keeps its schedule from firing, so it is moved too. */
+    private static final String RETIME = """
+            WITH retimed AS (
+                UPDATE cordon.schedule SET next_at = :next, timed_at = now(), triggered_at = triggered_at - :step::interval
+                WHERE name = :name RETURNING task_id
+            )
+            UPDATE cordon.waiting SET run_at = run_at - :step::interval
+            WHERE task_id = (SELECT task_id FROM cordon.waiting WHERE task_id = (TABLE retimed) FOR UPDATE SKIP LOCKED)
+            """;
 
     private final Line line;
     private final Declarations declarations;
 
-    /** Schedules that this JVM cannot read, as when its zone rules are older. They are left to other workers. */
+    /** The timings that this JVM cannot read, as an expression and a zone. A schedule that is repaired has another. */
     private final Set<String> unreadable = new HashSet<>();
 
     Firings(Line line, Declarations declarations) {
@@ -93,19 +114,40 @@ final class Firings {
             return new Round(0, nextDue);
         }
         int adopted = adoptDeclarations();
-        return line.transaction(handle -> new Round(adopted + fireDue(handle, scope, rule), nextDue(handle, scope)));
+        return line.transaction(handle -> {
+            retime(handle, scope);
+            return new Round(adopted + fireDue(handle, scope, rule), nextDue(handle, scope));
+        });
     }
 
     private int adoptDeclarations() {
-        List<String> names = line.statement(handle -> Declarations.pending(handle, "", unreadable, ADOPTED_AT_ONCE));
-        for (String name : names) {
-            try {
-                line.transaction(handle -> declarations.adopt(handle, name));
-            } catch (DateTimeException | IllegalArgumentException e) {
-                leaveToOthers(name, e);
-            }
+        List<String> names = line.statement(handle -> Declarations.pending(handle, "", ADOPTED_AT_ONCE));
+        return (int) names.stream()
+                .filter(name -> line.transaction(handle -> declarations.adoptIfFree(handle, name)))
+                .count();
+    }
+
+    private void retime(Handle handle, Scope scope) {
+        record SetBack(ScheduleEntry schedule, Duration step) {}
+        List<SetBack> found = query(
+                        handle,
+                        "SELECT extract(epoch FROM timed_at - now()) AS step, " + ScheduleRows.COLUMNS + SET_BACK
+                                + " LIMIT :limit FOR UPDATE SKIP LOCKED",
+                        scope)
+                .bind("limit", FIRED_AT_ONCE)
+                .map((row, context) -> new SetBack(ScheduleRows.read(row, context), Sql.seconds(row, "step")))
+                .filter(row -> checkReadable(row.schedule()))
+                .list();
+        try (PreparedBatch batch = handle.prepareBatch(RETIME)) {
+            found.forEach(row -> batch.bind("name", row.schedule().status().name())
+                    .bind("step", row.step())
+                    .bindByType(
+                            "next",
+                            FireTimes.afterStepBack(row.schedule(), row.step()).orElse(null),
+                            Instant.class)
+                    .add());
+            batch.execute();
         }
-        return names.size();
     }
 
     private Optional<Duration> nextDue(Handle handle, Scope scope) {
@@ -115,9 +157,11 @@ final class Firings {
     }
 
     private int fireDue(Handle handle, Scope scope, Function<ScheduleEntry, Firing> rule) {
-        List<ScheduleEntry> due = query(handle, DUE, scope).bind("limit", FIRED_AT_ONCE).map(this::read).list().stream()
-                .flatMap(Optional::stream)
-                .toList();
+        List<ScheduleEntry> due = query(handle, DUE, scope)
+                .bind("limit", FIRED_AT_ONCE)
+                .map(ScheduleRows::read)
+                .filter(this::checkReadable)
+                .list();
         try (PreparedBatch fired = handle.prepareBatch(FIRE);
                 PreparedBatch skipped = handle.prepareBatch(SKIP)) {
             for (ScheduleEntry schedule : due) {
@@ -134,18 +178,17 @@ final class Firings {
         }
     }
 
-    private Optional<ScheduleEntry> read(ResultSet row, StatementContext context) throws SQLException {
-        try {
-            return Optional.of(ScheduleRows.read(row, context));
-        } catch (DateTimeException | IllegalArgumentException e) {
-            leaveToOthers(row.getString("name"), e);
-            return Optional.empty();
+    private boolean checkReadable(ScheduleEntry schedule) {
+        if (schedule.status().schedule().timing() instanceof Schedule.Unreadable timing) {
+            unreadable.add(timing.expression() + " " + timing.zone());
+            log.error(
+                    "This worker cannot fire schedule {}, since its JVM cannot read {} in the zone {}. It leaves it to other workers.",
+                    Printable.quoted(schedule.status().name()),
+                    Printable.quoted(timing.expression()),
+                    Printable.quoted(timing.zone()));
+            return false;
         }
-    }
-
-    private void leaveToOthers(String name, RuntimeException cause) {
-        unreadable.add(name);
-        log.error("This worker cannot fire schedule {}: {}", Printable.quoted(name), cause.getMessage());
+        return true;
     }
 
     /** For a statement that holds {@link #NEXT_DUE}, or otherwise leaves the unreadable schedules out. */

@@ -8,14 +8,15 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Each task's bounded history. Writers hold the lock on the task's row. */
+/** Each task's bounded history. Writers hold the lock on the task's row, but for a caller's transaction that cancels a run. */
 final class History {
     /** Drops all but the latest events, leaving room for the new one. Walks the primary key. */
     private static final String APPEND = """
             WITH trimmed AS (
-                DELETE FROM cordon.event
-                WHERE task_id = :task
-                  AND id <= (SELECT id FROM cordon.event WHERE task_id = :task ORDER BY id DESC OFFSET :kept - 1 LIMIT 1)
+                DELETE FROM cordon.event WHERE task_id = :task AND id = ANY (ARRAY(
+                    SELECT id FROM cordon.event WHERE task_id = :task
+                    AND id <= (SELECT id FROM cordon.event WHERE task_id = :task ORDER BY id DESC OFFSET :kept - 1 LIMIT 1)
+                    FOR UPDATE SKIP LOCKED))
             )
             INSERT INTO cordon.event (task_id, type, message, stack_trace, worker)
             VALUES (:task, :type, :message, :stackTrace, :worker)

@@ -12,7 +12,8 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the moves that policies decide on. The caller's transaction has locked each task's row. */
+/** Applies the moves that policies decide on. The caller's transaction has locked each task's row, unless the task runs and
+ * is only to be told to stop. */
 record Mover(boolean notifications) {
     private static final String TO_READY = """
             INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
@@ -25,7 +26,8 @@ record Mover(boolean notifications) {
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
                                         parked, lane, reason, queue, kind, trouble, flow)
             SELECT id, now() + :dueIn::interval, :suspicion, payload_bytes, :attempts, :interruptions, priority,
-                   :parked, :lane, :reason, queue, kind, :trouble::jsonb, cordon.flow(flow_key)
+                   :parked OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = :id),
+                   :lane, :reason, queue, kind, :trouble::jsonb, cordon.flow(flow_key)
             FROM cordon.task WHERE id = :id
             """;
 
@@ -49,7 +51,8 @@ record Mover(boolean notifications) {
             WHERE task_id = :id
             """;
 
-    private static final String STOPPING = "UPDATE cordon.running SET cancelled = true WHERE task_id = :id";
+    private static final String STOPPING =
+            "INSERT INTO cordon.cancellation (task_id) VALUES (:id) ON CONFLICT DO NOTHING";
 
     /** Applies the moves, and names the worker, if any, in the history. */
     void apply(Handle handle, List<Move> moves, @Nullable String worker) {

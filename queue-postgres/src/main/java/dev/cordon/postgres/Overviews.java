@@ -31,7 +31,10 @@ final class Overviews {
                 SELECT next.* FROM last_success l, LATERAL (
                     SELECT queue, kind, at FROM cordon.success WHERE (queue, kind) < (l.queue, l.kind)
                     ORDER BY queue DESC, kind DESC, at DESC LIMIT 1) next
-            ), live AS MATERIALIZED %s, fact (queue, kind, succeeded_at, claimed_at, schedules, late_since) AS (
+            ), live AS MATERIALIZED %s, due_schedule AS NOT MATERIALIZED (
+                SELECT name, queue, kind, due_at FROM cordon.schedule
+                WHERE due_at <= now() AND (NOT while_open OR NOT EXISTS (TABLE live) OR cordon.is_leased(name))
+            ), fact (queue, kind, succeeded_at, claimed_at, schedules, late_since) AS (
                 SELECT *, NULL::timestamptz, NULL::timestamptz, NULL::bigint, NULL::timestamptz
                 FROM unnest(:queues::text[], :kinds::text[])
                 UNION ALL
@@ -41,14 +44,13 @@ final class Overviews {
                 FROM (SELECT queue, kind, claimed_at, worker_id FROM cordon.running ORDER BY task_id) r
                 WHERE worker_id = ANY (ARRAY(SELECT id FROM live WHERE stuck_runs = 0))
                 UNION ALL
-                SELECT queue, kind, NULL, NULL, count(*), min(due_at) FROM cordon.schedule WHERE due_at <= now()
-                GROUP BY kind, queue
+                SELECT queue, kind, NULL, NULL, count(*), min(due_at) FROM due_schedule GROUP BY kind, queue
             )
             SELECT queue, kind, sum(schedules) AS schedules, now() AS taken_at,
                    extract(epoch FROM now() - max(succeeded_at)) AS since_success,
                    extract(epoch FROM now() - min(claimed_at)) AS longest_run,
                    extract(epoch FROM now() - min(late_since)) AS late_by,
-                   (SELECT name FROM cordon.schedule s WHERE s.kind = f.kind AND s.queue = f.queue AND s.due_at <= now()
+                   (SELECT name FROM due_schedule s WHERE s.kind = f.kind AND s.queue = f.queue
                     ORDER BY s.due_at LIMIT 1) AS latest,
                    EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = f.queue)
                        OR EXISTS (SELECT FROM cordon.pause WHERE what = 'kind' AND name = ANY (
@@ -65,7 +67,9 @@ final class Overviews {
                    (SELECT extract(epoch FROM now() - max(noticed_at)) FROM latest) AS since_death,
                    (SELECT count(*) FROM live) AS live,
                    (SELECT count(*) FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease <= now()) AS silent,
-                   (SELECT coalesce(sum(stuck_runs), 0) FROM live) AS stuck_runs
+                   (SELECT coalesce(sum(stuck_runs), 0) FROM live) AS stuck_runs,
+                   ARRAY(SELECT name FROM cordon.schedule WHERE while_open AND NOT removed AND NOT cordon.is_leased(name)
+                         ORDER BY name LIMIT :listed) AS orphans
             """.formatted(LIVE);
 
     /** The server shows when another role's transaction began only to members of pg_read_all_stats. */
@@ -105,6 +109,7 @@ final class Overviews {
                     .map((row, context) -> new Overview.Snapshot(Sql.seconds(row, "age"), row.getString("holder")))
                     .findOne();
             return handle.createQuery(FLEET)
+                    .bind("listed", Overview.LISTED_KEYS)
                     .bind("window", Overview.DEATH_WINDOW)
                     .map((row, context) -> new Overview(
                             Sql.instant(row, "taken_at"),
@@ -116,6 +121,7 @@ final class Overviews {
                             workloads,
                             troubled,
                             holdups.blockedKeys(),
+                            Sql.list(row, "orphans", String[].class),
                             snapshot))
                     .one();
         });

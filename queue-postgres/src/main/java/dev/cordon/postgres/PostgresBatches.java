@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 
-record PostgresBatches(Database database, boolean notifications) implements BatchBook {
+record PostgresBatches(Calls database, boolean notifications) implements BatchBook {
     private static final String SELECT = """
             SELECT b.name, b.created_at, b.cancelled_at, b.ended_at, b.total, b.succeeded, b.failed, b.cancelled, b.quarantined,
                    b.stuck, b.follow_up, t.queue, t.kind, t.state
@@ -45,9 +45,10 @@ record PostgresBatches(Database database, boolean notifications) implements Batc
         return database.transaction(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
     }
 
+    /** In a caller's transaction it would keep other batches locked, so there it is left to the workers. */
     @Override
     public int settle() {
-        return database.transaction(handle -> settle(handle, notifications));
+        return database.keepsLocks() ? 0 : database.transaction(handle -> settle(handle, notifications));
     }
 
     /** Waits for none of the transactions that are adding tasks, and lets no more begin to. */

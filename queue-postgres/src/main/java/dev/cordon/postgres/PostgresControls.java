@@ -19,24 +19,21 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
-/** Changes tasks a page at a time, so that no transaction is long and workers are never held up. */
-record PostgresControls(Database database, Mover mover) implements Controls {
+/** Changes tasks a page at a time, so that no transaction of Cordon's own is long and workers are never held up. */
+record PostgresControls(Calls database, Mover mover) implements Controls {
     private static final int PAGE = 1000;
-
-    /** A task can move while the tables are gone through, and is then looked for again. */
-    private static final int PASSES = 3;
 
     @Override
     public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
         Set<Long> conflicts = new TreeSet<>();
-        long moved = forEachPage(filter, (handle, tasks) -> {
+        long moved = forEachPage(filter, false, (handle, tasks) -> {
             List<Move> moves = new ArrayList<>();
             int revived = 0;
             for (Entry task : tasks) {
                 Optional<Move> move = rule.apply(task);
                 if (move.isEmpty() || task.state() != TaskState.FAILED) {
                     move.ifPresent(moves::add);
-                } else if (retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
+                } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
                     // At once, or the next task with its key would find the key free. It may be a tick again, too.
                     mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
                     revived++;
@@ -54,7 +51,7 @@ record PostgresControls(Database database, Mover mover) implements Controls {
     public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
         Set<TaskState> states = new HashSet<>(filter.states());
         states.remove(TaskState.RUNNING);
-        return forEachPage(filter.withStates(states), (handle, tasks) -> {
+        return forEachPage(filter.withStates(states), true, (handle, tasks) -> {
             mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
             Tallies.cancelled(
                     handle,
@@ -110,7 +107,7 @@ record PostgresControls(Database database, Mover mover) implements Controls {
     }
 
     /** Tasks enqueued after it began are left alone, so that it ends however fast they come. */
-    private long forEachPage(TaskFilter filter, BiFunction<Handle, List<Entry>, Integer> change) {
+    private long forEachPage(TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
         long newest = database.call(handle -> handle.createQuery("SELECT coalesce(max(id), 0) FROM cordon.task")
                 .mapTo(long.class)
                 .one());
@@ -118,7 +115,7 @@ record PostgresControls(Database database, Mover mover) implements Controls {
         List<Long> ids = page(filter, newest);
         while (!ids.isEmpty()) {
             List<Long> page = ids;
-            changed += changePage(page, filter, change);
+            changed += changePage(page, filter, withKeys, change);
             ids = page.size() < PAGE ? List.of() : page(filter.after(page.get(PAGE - 1)), newest);
         }
         return changed;
@@ -133,33 +130,50 @@ record PostgresControls(Database database, Mover mover) implements Controls {
                         .list());
     }
 
-    /** Tasks that are locked are waited for one by one, since holding the others meanwhile would hold up their workers. */
-    private long changePage(List<Long> page, TaskFilter filter, BiFunction<Handle, List<Entry>, Integer> change) {
-        Table[] tables = filter.states().contains(TaskState.RUNNING)
+    /**
+     * Tasks that are locked are waited for one by one, since holding the others meanwhile would hold up their workers.
+     *
+     * @param withKeys whether the change needs the tasks' unique keys. A publisher locks a key before its task, so this does too.
+     */
+    private long changePage(
+            List<Long> page, TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
+        boolean running = filter.states().contains(TaskState.RUNNING);
+        Table[] tables = running && !database.keepsLocks()
                 ? Table.values()
                 : new Table[] {Table.WAITING, Table.READY, Table.ENDED};
         Set<Long> skipped = new TreeSet<>();
         long changed = database.transaction(handle -> {
-            List<Long> locked = Entries.lockFree(handle, page, tables);
+            List<Long> locked = Entries.lockFree(handle, withKeys ? lockFreeKeys(handle, page) : page, tables);
             skipped.addAll(page);
             locked.forEach(skipped::remove);
-            return change.apply(handle, matching(handle, locked, filter));
+            return change.apply(handle, matching(Entries.read(handle, locked), filter));
         });
         for (long id : skipped) {
             changed += database.transaction(handle -> {
-                List<Long> locked = List.of();
-                for (int pass = 0; pass < PASSES && locked.isEmpty(); pass++) {
-                    locked = Entries.lock(handle, List.of(id), tables);
+                if (withKeys) {
+                    handle.execute("SELECT FROM cordon.task_key WHERE task_id = ? ORDER BY kind FOR UPDATE", id);
                 }
-                return change.apply(handle, matching(handle, locked, filter));
+                return change.apply(handle, matching(Entries.lockOne(handle, id, tables), filter));
             });
         }
         return changed;
     }
 
+    /** Returns the tasks of which no key is locked by another transaction. */
+    private static List<Long> lockFreeKeys(Handle handle, List<Long> ids) {
+        return handle.createQuery("""
+                        SELECT id FROM unnest(:ids) id
+                        WHERE (SELECT count(*) FROM cordon.task_key WHERE task_id = id)
+                            = (SELECT count(*) FROM (SELECT FROM cordon.task_key WHERE task_id = id FOR UPDATE SKIP LOCKED) locked)
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .mapTo(Long.class)
+                .list();
+    }
+
     /** A task's state may have changed since it was listed. */
-    private static List<Entry> matching(Handle handle, List<Long> ids, TaskFilter filter) {
-        return Entries.read(handle, ids).stream()
+    private static List<Entry> matching(List<Entry> tasks, TaskFilter filter) {
+        return tasks.stream()
                 .filter(task -> filter.states().contains(task.state()))
                 .toList();
     }

@@ -31,7 +31,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
                     THEN 'held'
                 WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim)
                     THEN 'locked'
-                ELSE 'succeeded' END AS hold
+                ELSE 'succeeded' END AS hold, cordon.start_replacements(ARRAY[:task])
             """;
 
     private static final String ACQUIT = "WITH acquitted AS (" + Kinds.ACQUIT.formatted("ARRAY[?::text]")

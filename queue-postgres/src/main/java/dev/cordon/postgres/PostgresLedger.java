@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.StatementContext;
 
-record PostgresLedger(Database database) implements Ledger {
+record PostgresLedger(Calls database) implements Ledger {
     /** Completed by a query for ids, whose order it keeps. */
     private static final String LISTED = """
             SELECT task.* FROM unnest(ARRAY(%s)) WITH ORDINALITY AS listed (listed_id, listed_at), LATERAL (

@@ -32,7 +32,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
      * one worker's heartbeat can fail while another's is written, so a statement from the session that holds the lock counts too.
      */
     private static final String PULSE = """
-            SELECT id, name, era, isolating, at_most_once, death_id IS NOT NULL AS dead,
+            SELECT id, name, era, isolating, kinds, at_most_once, death_id IS NOT NULL AS dead,
                    heard_at, extract(epoch FROM now() - heard_at) AS silence,
                    extract(epoch FROM heartbeat) AS heartbeat,
                    extract(epoch FROM lease) AS lease,
@@ -45,15 +45,20 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                   AND classid = (w.id >> 32)::oid AND objid = (w.id & 4294967295)::oid) END) AS heard_at
             """;
 
-    private record Subject(String name, long era, @Nullable String isolating, Set<String> atMostOnce, Pulse pulse) {}
+    private record Subject(
+            String name,
+            long era,
+            @Nullable String isolating,
+            List<String> kinds,
+            Set<String> atMostOnce,
+            Pulse pulse) {}
 
     private record Grip(long taskId, Duration age, boolean alone) {}
 
     @Override
     public void join(Registration worker) {
         line.transaction(handle -> {
-            Kinds.store(handle, worker.kinds());
-            return handle.createUpdate("""
+            handle.createUpdate("""
                             INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, at_most_once, heartbeat, lease,
                                                        heap_used, heap_max, stuck_runs)
                             VALUES (:id, :era, :name, :host, :pid, :queues, :kinds, :atMostOnce, :heartbeat, :lease,
@@ -83,6 +88,8 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                     .bind("heapMax", worker.vitals().heapMax())
                     .bind("stuckRuns", worker.vitals().stuckRuns())
                     .execute();
+            WorkerKinds.join(handle, worker.id(), worker.kinds());
+            return worker;
         });
     }
 
@@ -96,6 +103,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                             .map(held -> rule.apply(held.task()))
                             .toList();
                     mover.apply(handle, moves, subject.name());
+                    WorkerKinds.leave(handle, worker, subject.kinds());
                     removeIfEmpty(handle, worker);
                     return moves;
                 })
@@ -126,6 +134,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 Deaths.log(handle, decided);
                 mover.apply(handle, decided.moves(), decided.scene().worker());
                 decided.kinds().forEach((kind, standing) -> Kinds.update(handle, kind, standing));
+                WorkerKinds.leave(handle, worker, found.orElseThrow().kinds());
                 removeIfEmpty(handle, worker);
             });
             return verdict;
@@ -140,6 +149,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                         row.getString("name"),
                         row.getLong("era"),
                         row.getString("isolating"),
+                        Sql.list(row, "kinds", String[].class),
                         Set.copyOf(Sql.list(row, "at_most_once", String[].class)),
                         pulse(row)))
                 .findOne();
@@ -149,8 +159,9 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
         long worker = subject.pulse().worker();
         List<Scene.Held> held = lockHeld(handle, worker);
         List<Entry> bystanders = lockBystanders(handle, worker, held);
-        List<String> kinds = Stream.concat(held.stream().map(Scene.Held::task), bystanders.stream())
-                .map(Entry::kind)
+        // The worker's own kinds change with its death, and are locked here so that all are locked in one order.
+        List<String> kinds = Stream.concat(
+                        subject.kinds().stream(), bystanders.stream().map(Entry::kind))
                 .distinct()
                 .toList();
         return new Scene(

@@ -49,25 +49,20 @@ final class PostgresRunWrites implements RunWrites {
         Object[] arguments = {run.task(), state, worker, run.task(), run.claim()};
         return transaction == null
                 ? database.borrow(connection -> fenced(connection, checkpoint, arguments))
-                : fenced(inTransaction(transaction), checkpoint, arguments);
+                : fenced(CallerTransaction.requireOpen(transaction), checkpoint, arguments);
     }
 
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
         return fenced(
-                inTransaction(transaction), complete, worker, run.task(), run.claim(), worker, run.task(), run.claim());
-    }
-
-    private static Connection inTransaction(Connection connection) {
-        try {
-            if (connection.getAutoCommit()) {
-                throw new IllegalStateException(
-                        "The connection is in no transaction, so nothing would commit together. Turn auto-commit off first.");
-            }
-            return connection;
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
+                CallerTransaction.requireOpen(transaction),
+                complete,
+                worker,
+                run.task(),
+                run.claim(),
+                worker,
+                run.task(),
+                run.claim());
     }
 
     private static boolean fenced(Connection connection, String sql, Object... arguments) {

@@ -36,7 +36,7 @@ record PostgresSession(
                 new PostgresRoster(work, mover),
                 new PostgresDispatch(work, claims, successes, mover, firings),
                 new PostgresIsolation(work, claims),
-                new PostgresUpkeep(work, notifications, firings),
+                new PostgresUpkeep(work, mover, firings),
                 new PostgresRunWrites(shared.waitingAtMost(atLeastShortest(lease)), schema),
                 work);
         try {

@@ -4,6 +4,7 @@ import dev.cordon.spi.BatchBook;
 import dev.cordon.spi.Controls;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Ledger;
+import dev.cordon.spi.Operations;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Timetable;
 import dev.cordon.spi.WorkerSession;
@@ -14,58 +15,100 @@ final class PostgresStore implements TaskStore {
     private final Sources sources;
     private final Database database;
     private final Schema schema;
-    private final boolean notifications;
+    private final Mover mover;
     private final TaskWriter writer;
     private final Declarations declarations;
+    private final ScheduleLeases leases;
+    private final CallerTransaction.Handles callerHandles;
+    private final Operations own;
+    private final Intake intake;
 
     PostgresStore(Sources sources, Database database, Schema schema, boolean notifications) {
         this.sources = sources;
         this.database = database;
         this.schema = schema;
-        this.notifications = notifications;
+        this.mover = new Mover(notifications);
         this.writer = new TaskWriter(schema, notifications);
-        this.declarations = new Declarations(schema, new Mover(notifications));
+        this.declarations = new Declarations(schema, mover);
+        this.leases = new ScheduleLeases(database);
+        this.callerHandles = new CallerTransaction.Handles(schema);
+        this.own = new OperationsOn(database);
+        // An application's data source may choose its connection by thread, so no thread may write for another there.
+        this.intake = sources.ownPool() ? new SharedCommits(own.intake()) : own.intake();
     }
 
     @Override
     public Intake intake() {
-        Intake direct = new PostgresIntake(writer, declarations, database, null);
-        // An application's data source may choose its connection by thread, so no thread may write for another there.
-        return sources.ownPool() ? new SharedCommits(direct) : direct;
-    }
-
-    @Override
-    public Intake intakeWithin(Connection connection) {
-        return new PostgresIntake(writer, declarations, database, connection);
+        return intake;
     }
 
     @Override
     public Ledger ledger() {
-        return new PostgresLedger(database);
+        return own.ledger();
     }
 
     @Override
     public Controls controls() {
-        return new PostgresControls(database, new Mover(notifications));
+        return own.controls();
     }
 
     @Override
     public Timetable timetable() {
-        return new PostgresTimetable(database, declarations, new Mover(notifications));
+        return own.timetable();
     }
 
     @Override
     public BatchBook batches() {
-        return new PostgresBatches(database, notifications);
+        return own.batches();
+    }
+
+    @Override
+    public Operations within(Connection connection) {
+        return new OperationsOn(new CallerTransaction(connection, callerHandles));
     }
 
     @Override
     public WorkerSession openSession(Duration lease) {
-        return PostgresSession.open(sources.forWorkers(), database, schema, lease, notifications);
+        return PostgresSession.open(sources.forWorkers(), database, schema, lease, mover.notifications());
     }
 
     @Override
     public void close() {
-        sources.close();
+        try (sources) {
+            leases.close();
+        }
+    }
+
+    private final class OperationsOn implements Operations {
+        private final Calls calls;
+
+        OperationsOn(Calls calls) {
+            this.calls = calls;
+        }
+
+        @Override
+        public Intake intake() {
+            return new PostgresIntake(writer, declarations, leases, calls);
+        }
+
+        @Override
+        public Ledger ledger() {
+            return new PostgresLedger(calls);
+        }
+
+        @Override
+        public Controls controls() {
+            return new PostgresControls(calls, mover);
+        }
+
+        @Override
+        public Timetable timetable() {
+            return new PostgresTimetable(database, calls, declarations);
+        }
+
+        @Override
+        public BatchBook batches() {
+            return new PostgresBatches(calls, mover.notifications());
+        }
     }
 }

@@ -1,56 +1,32 @@
 package dev.cordon.postgres;
 
 import dev.cordon.ScheduleStatus;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Move;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Timetable;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * Each call first adopts what was declared, so that it sees every commit before it. A change locks the schedule, and then
  * its tick only if that waits: a running tick's worker locks the other way.
+ *
+ * @param calls for changes; reads adopt, and so never run in a caller's transaction
  */
-record PostgresTimetable(Database database, Declarations declarations, Mover mover) implements Timetable {
+record PostgresTimetable(Database database, Calls calls, Declarations declarations) implements Timetable {
 
     @Override
-    public boolean setPaused(String name, boolean paused, Function<Entry, Move> replace) {
-        return database.transaction(handle -> {
-            declarations.adopt(handle, name);
-            Optional<ScheduleEntry> schedule = ScheduleRows.lock(handle, name);
-            schedule.ifPresent(entry -> {
-                handle.execute("UPDATE cordon.schedule SET paused = ? WHERE name = ?", paused, name);
-                Ticks.moveIfWaiting(handle, mover, entry, replace);
-            });
-            return schedule.isPresent();
-        });
+    public boolean setPaused(String name, boolean paused) {
+        return change(name, paused ? Declarations.Action.PAUSE : Declarations.Action.RESUME);
     }
 
     @Override
     public boolean trigger(String name) {
-        return database.transaction(handle -> {
-            declarations.adopt(handle, name);
-            return handle.execute(
-                            "UPDATE cordon.schedule SET triggered_at = coalesce(triggered_at, now()) WHERE name = ? AND NOT removed",
-                            name)
-                    > 0;
-        });
+        return change(name, Declarations.Action.TRIGGER);
     }
 
     @Override
     public boolean delete(String name) {
-        return database.transaction(handle -> {
-            int declared = handle.execute("DELETE FROM cordon.declaration WHERE name = ?", name);
-            int removed = handle.execute("""
-                    UPDATE cordon.schedule
-                    SET removed = true, paused = false, triggered_at = NULL, last_fire_time = NULL, last_ended_at = NULL
-                    WHERE name = ? AND NOT removed
-                    """, name);
-            handle.execute("DELETE FROM cordon.schedule WHERE name = ? AND removed AND task_id IS NULL", name);
-            return declared + removed > 0;
-        });
+        return change(name, Declarations.Action.DELETE);
     }
 
     @Override
@@ -67,8 +43,7 @@ record PostgresTimetable(Database database, Declarations declarations, Mover mov
 
     @Override
     public List<ScheduleStatus> list(String afterName, int limit) {
-        database.call(handle -> Declarations.pending(handle, afterName, List.of(), limit))
-                .forEach(this::adopt);
+        database.call(handle -> Declarations.pending(handle, afterName, limit)).forEach(this::adopt);
         return database.call(handle -> handle.createQuery(
                         ScheduleRows.SELECT + "WHERE name > :after AND NOT removed ORDER BY name LIMIT :limit")
                 .bind("after", afterName)
@@ -76,6 +51,16 @@ record PostgresTimetable(Database database, Declarations declarations, Mover mov
                 .map(ScheduleRows::read)
                 .map(ScheduleEntry::status)
                 .list());
+    }
+
+    private boolean change(String name, Declarations.Action action) {
+        return calls.transaction(handle -> {
+            boolean exists = Declarations.add(handle, name, action);
+            if (!calls.keepsLocks()) {
+                declarations.adopt(handle, name);
+            }
+            return exists;
+        });
     }
 
     private void adopt(String name) {

@@ -2,14 +2,16 @@ package dev.cordon.postgres;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
 
-record PostgresUpkeep(Line line, boolean notifications, Firings firings) implements Upkeep {
+record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep {
     private static final int PROMOTED_AT_ONCE = 1000;
 
     /** Walks waiting_by_time, skipping locked rows. A full batch means that more is due now. */
@@ -22,7 +24,7 @@ record PostgresUpkeep(Line line, boolean notifications, Firings firings) impleme
             ), promoted AS (
                 INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due
             )
-            SELECT count(*), CASE WHEN count(*) > 0 AND :wake THEN cordon.wake() END,
+            SELECT count(*), EXISTS (SELECT FROM cordon.unsettled) AS unsettled, CASE WHEN count(*) > 0 AND :wake THEN cordon.wake() END,
                    CASE WHEN count(*) = :limit THEN 0 ELSE extract(epoch FROM (
                        SELECT min(next.run_at) FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
                            SELECT run_at FROM cordon.waiting WHERE lane = lanes.lane AND NOT parked AND run_at > now()
@@ -31,13 +33,45 @@ record PostgresUpkeep(Line line, boolean notifications, Firings firings) impleme
             FROM due
             """;
 
+    private record Promotion(Round round, boolean unsettled) {}
+
     @Override
     public Round promote() {
+        Promotion first = promoteDue();
+        if (!first.unsettled()) {
+            return first.round();
+        }
+        int started = line.transaction(this::settle);
+        Round next = promoteDue().round();
+        return new Round(first.round().count() + started + next.count(), next.nextDue());
+    }
+
+    private Promotion promoteDue() {
         return line.statement(handle -> handle.createQuery(PROMOTE)
                 .bind("limit", PROMOTED_AT_ONCE)
-                .bind("wake", notifications)
-                .map((row, context) -> new Round(row.getInt("count"), Sql.optionalSeconds(row, "next_due")))
+                .bind("wake", mover.notifications())
+                .map((row, context) -> new Promotion(
+                        new Round(row.getInt("count"), Sql.optionalSeconds(row, "next_due")),
+                        row.getBoolean("unsettled")))
                 .one());
+    }
+
+    /** Cancels the waiting tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
+    private int settle(Handle handle) {
+        List<Long> ids = handle.createQuery("SELECT task_id FROM cordon.unsettled")
+                .mapTo(Long.class)
+                .list();
+        List<Long> waiting = Entries.lockFree(handle, ids, Entries.Table.WAITING, Entries.Table.READY);
+        mover.apply(
+                handle,
+                Entries.read(handle, waiting).stream()
+                        .map(Interventions::refresh)
+                        .toList(),
+                null);
+        return handle.createQuery("SELECT cordon.start_replacements(:ids)")
+                .bindArray("ids", Long.class, ids)
+                .mapTo(int.class)
+                .one();
     }
 
     @Override
@@ -47,7 +81,7 @@ record PostgresUpkeep(Line line, boolean notifications, Firings firings) impleme
 
     @Override
     public int settleBatches() {
-        return line.statement(handle -> PostgresBatches.settle(handle, notifications));
+        return line.statement(handle -> PostgresBatches.settle(handle, mover.notifications()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.ScheduleEntry;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -18,7 +19,8 @@ final class ScheduleRows {
     /** All that {@link #read} needs, which is all but the payload. */
     static final String COLUMNS = """
             name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
-            queue, kind, paused, task_id, next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
+            queue, kind, paused, while_open AND NOT cordon.is_leased(name) AS orphaned, task_id,
+            CASE WHEN timed_at IS NOT NULL THEN next_at END AS next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
             cordon.recent_deaths(name, now() - interval '%s seconds') AS recent_deaths
             """.formatted(ScheduleEntry.RECENTLY.toSeconds());
 
@@ -37,7 +39,7 @@ final class ScheduleRows {
         Schedule.Timing timing = switch (row.getString("timing")) {
             case "interval" -> new Schedule.Interval(Sql.seconds(row, "period"));
             case "delay" -> new Schedule.Delay(Sql.seconds(row, "period"));
-            default -> new Schedule.Calendar(row.getString("cron"), ZoneId.of(row.getString("zone")));
+            default -> calendar(row.getString("cron"), row.getString("zone"));
         };
         Long tick = row.getObject("task_id", Long.class);
         return new ScheduleEntry(
@@ -47,6 +49,7 @@ final class ScheduleRows {
                         row.getString("kind"),
                         row.getString("queue"),
                         row.getBoolean("paused"),
+                        row.getBoolean("orphaned"),
                         Sql.optionalInstant(row, "last_fire_time"),
                         Sql.optionalInstant(row, "next_at"),
                         tick == null ? OptionalLong.empty() : OptionalLong.of(tick)),
@@ -54,6 +57,14 @@ final class ScheduleRows {
                 Sql.optionalInstant(row, "last_ended_at"),
                 row.getInt("recent_deaths"),
                 Sql.instant(row, "now"));
+    }
+
+    private static Schedule.Timing calendar(String cron, String zone) {
+        try {
+            return new Schedule.Calendar(cron, ZoneId.of(zone));
+        } catch (DateTimeException | IllegalArgumentException e) {
+            return new Schedule.Unreadable(cron, zone);
+        }
     }
 
     /** The columns that say when it fires. */

@@ -9,7 +9,7 @@ final class Successes {
     private static final String SUCCEED =
             "WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids, :claims)), acquitted AS ("
                     + Kinds.ACQUIT.formatted("(SELECT kinds FROM done)::text[]")
-                    + ") SELECT passed, cordon.note_success(queues, kinds) FROM done";
+                    + ") SELECT passed, cordon.note_success(queues, kinds), cordon.start_replacements(:ids) FROM done";
 
     private final HotQuery succeed;
 

@@ -25,14 +25,15 @@ final class Surveys {
                 GROUP BY kind
             )
             SELECT isolating IS NOT NULL AS reserved,
-                   ARRAY(SELECT task_id FROM cordon.running WHERE task_id = ANY (:ids) AND cancelled) AS cancelled,
+                   ARRAY(SELECT task_id FROM cordon.cancellation WHERE task_id = ANY (:ids)) AS cancelled,
                    EXISTS (SELECT FROM cordon.worker
                            WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_silent,
+                   CASE WHEN EXISTS (SELECT FROM cordon.unsettled) THEN 0 ELSE
                    (SELECT extract(epoch FROM min(run_at) - now()) FROM unnest(ARRAY['backlog', 'ahead']) AS lanes (lane), LATERAL (
                         SELECT run_at FROM cordon.waiting
                         WHERE lane = lanes.lane AND NOT parked
                           AND run_at > CASE lanes.lane WHEN 'backlog' THEN '-infinity' ELSE now() END
-                        ORDER BY run_at LIMIT 1) next) AS next_due,
+                        ORDER BY run_at LIMIT 1) next) END AS next_due,
                    (%s) AS next_firing,
                    ARRAY(
                        SELECT k.name FROM cordon.free_kind k LEFT JOIN interrupted i ON i.kind = k.name
@@ -67,7 +68,7 @@ final class Surveys {
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
                 OR EXISTS (SELECT FROM unnest(free.queues) q, cordon.kind k, cordon.heads(cordon.digest(q, k.name), -1, k.names, k.key_order)
                            WHERE k.name = ANY (free.kinds) AND NOT behind)
-                OR coalesce((%s) <= 0, false)
+                OR coalesce((%s) <= 0, false) OR EXISTS (SELECT FROM cordon.unsettled)
                 OR EXISTS (SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
                            AND NOT EXISTS (SELECT FROM cordon.tally WHERE batch_id = id))
                 OR EXISTS (

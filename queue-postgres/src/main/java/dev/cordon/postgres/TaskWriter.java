@@ -26,9 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskWriter {
     private static final String PUT = """
-            SELECT ids, outcomes, closed FROM cordon.put_tasks(?, ?, ?, ?, ARRAY(
-                SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?, %s)
+            SELECT ids, outcomes, closed, misordered
+            FROM (SELECT ?::text[], ?::text[], ?::smallint[], ?::text[] OFFSET 0) AS given (queues, kinds, priorities, flow_keys),
+                 (SELECT ?::text, ?::text, ?::smallint, ?::text) AS follow_up (queue, kind, priority, flow_key),
+                 coalesce(cordon.misordered(queues, kinds, priorities, flow_keys),
+                          cordon.misordered(ARRAY[queue], ARRAY[kind], ARRAY[priority], ARRAY[flow_key])) AS misordered,
+                 cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
+                     SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
+                     FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, flow_keys, ?, ?, ?,
+                     CASE WHEN misordered IS NULL THEN %s ELSE false END)
             """;
 
     /**
@@ -74,7 +80,8 @@ final class TaskWriter {
 
     TaskWriter(Schema schema, boolean notifications) {
         this.put = schema.rewrite(PUT.formatted("true"));
-        this.putBatch = schema.rewrite(PUT.formatted("cordon.create_batch(?, ?::text::interval, ?, ?, ?, ?, ?)"));
+        this.putBatch = schema.rewrite(
+                PUT.formatted("cordon.create_batch(?, ?::text::interval, queue, kind, priority, flow_key, ?)"));
         this.putAlike = schema.rewrite(PUT_ALIKE);
         this.putOne = schema.rewrite(PUT_ONE);
         this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
@@ -161,23 +168,30 @@ final class TaskWriter {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
-            statement.setObject(4, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
-            statement.setArray(5, texts(connection, tasks, NewTask::runAt));
+            statement.setArray(4, texts(connection, tasks, NewTask::flowKey));
+            Optional<NewTask> followUp = Optional.ofNullable(batch).map(NewBatch::followUp);
+            statement.setString(5, followUp.map(NewTask::queue).orElse(null));
+            statement.setString(6, followUp.map(NewTask::kind).orElse(null));
+            statement.setShort(7, followUp.map(NewTask::priority).orElse(0).shortValue());
+            statement.setString(8, followUp.map(NewTask::flowKey).orElse(null));
+            statement.setObject(9, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setArray(10, texts(connection, tasks, NewTask::runAt));
             statement.setObject(
-                    6,
+                    11,
                     tasks.stream()
                             .mapToLong(task -> TimeUnit.MICROSECONDS.convert(task.delay()))
                             .toArray());
-            statement.setArray(7, ofKeys(connection, tasks, (task, key) -> key.value()));
-            statement.setArray(8, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
-            statement.setArray(9, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
-            statement.setArray(10, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
-            statement.setArray(11, texts(connection, tasks, NewTask::flowKey));
-            statement.setArray(12, texts(connection, tasks, NewTask::batch));
-            statement.setArray(13, texts(connection, tasks, NewTask::trace));
-            statement.setBoolean(14, notifications);
+            statement.setArray(12, ofKeys(connection, tasks, (task, key) -> key.value()));
+            statement.setArray(13, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
+            statement.setArray(14, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
+            statement.setArray(15, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
+            statement.setArray(16, texts(connection, tasks, NewTask::batch));
+            statement.setArray(17, texts(connection, tasks, NewTask::trace));
+            statement.setBoolean(18, notifications);
             if (batch != null) {
-                bindBatch(statement, batch);
+                statement.setString(19, batch.name());
+                statement.setString(20, batch.retention().toString());
+                statement.setBytes(21, followUp.map(NewTask::payload).orElse(null));
             }
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
@@ -186,18 +200,10 @@ final class TaskWriter {
         }
     }
 
-    private static void bindBatch(PreparedStatement statement, NewBatch batch) throws SQLException {
-        Optional<NewTask> followUp = Optional.ofNullable(batch.followUp());
-        statement.setString(15, batch.name());
-        statement.setString(16, batch.retention().toString());
-        statement.setString(17, followUp.map(NewTask::queue).orElse(null));
-        statement.setString(18, followUp.map(NewTask::kind).orElse(null));
-        statement.setShort(19, followUp.map(NewTask::priority).orElse(0).shortValue());
-        statement.setString(20, followUp.map(NewTask::flowKey).orElse(null));
-        statement.setBytes(21, followUp.map(NewTask::payload).orElse(null));
-    }
-
     private static EnqueuedBatch results(ResultSet row) throws SQLException {
+        if (row.getString("misordered") != null) {
+            throw Intake.misordered(row.getString("misordered"));
+        }
         if (row.getString("closed") != null) {
             throw Intake.closed(row.getString("closed"));
         }

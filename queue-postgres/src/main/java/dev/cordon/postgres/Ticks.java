@@ -1,11 +1,11 @@
 package dev.cordon.postgres;
 
+import dev.cordon.policy.Interventions;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.ScheduleEntry;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Keeps a schedule and its tick in step when the tick moves. Each statement finds the schedule by a unique key. */
@@ -33,12 +33,29 @@ final class Ticks {
     }
 
     /** Has the tick of a locked schedule take on a change. A running one is left, since its worker locks the other way. */
-    static void moveIfWaiting(Handle handle, Mover mover, ScheduleEntry schedule, Function<Entry, Move> replace) {
+    static void moveIfWaiting(Handle handle, Mover mover, ScheduleEntry schedule) {
         schedule.status().tick().ifPresent(tick -> {
             List<Long> waiting = Entries.lock(handle, List.of(tick), Entries.Table.WAITING, Entries.Table.READY);
             mover.apply(
-                    handle, Entries.read(handle, waiting).stream().map(replace).toList(), null);
+                    handle,
+                    Entries.read(handle, waiting).stream()
+                            .map(Interventions::refresh)
+                            .toList(),
+                    null);
         });
+    }
+
+    /** Cancels the tick of a locked schedule. A running one is not locked, and is only told to stop. */
+    static void cancel(Handle handle, Mover mover, long tick) {
+        List<Entry> found =
+                Entries.lockOne(handle, tick, Entries.Table.WAITING, Entries.Table.READY, Entries.Table.ENDED);
+        mover.apply(
+                handle,
+                found.stream()
+                        .filter(task -> Interventions.CANCELLABLE.contains(task.state()))
+                        .flatMap(task -> Interventions.cancel(task).stream())
+                        .toList(),
+                null);
     }
 
     static void end(Handle handle, List<Long> ids) {

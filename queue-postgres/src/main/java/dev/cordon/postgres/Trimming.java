@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.Death;
 import dev.cordon.Retention;
 import dev.cordon.spi.Upkeep.Excess;
 import java.util.List;
@@ -11,7 +12,8 @@ final class Trimming {
 
     /**
      * Hops from kind to kind. Only a bound by count or bytes makes it read what is kept, from the newest until the bound
-     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended, and of rates and batches that have expired.
+     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended, of rates, leases and
+     * batches that have expired, of cancellations that have been carried out, and of old deaths.
      */
     private static final String EXCESS = """
             WITH RECURSIVE oldest AS (
@@ -28,6 +30,21 @@ final class Trimming {
             ), rested AS (
                 DELETE FROM cordon.rate WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.rate WHERE expires_at < now() ORDER BY expires_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
+            ), lapsed AS (
+                DELETE FROM cordon.schedule_lease WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.schedule_lease WHERE expires_at < now() FOR UPDATE SKIP LOCKED))
+            ), carried_out AS (
+                DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.cancellation c
+                    WHERE NOT EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND NOT finished OFFSET 0)
+                    FOR UPDATE SKIP LOCKED))
+                -- A task may have been removed before the transaction that cancelled it added to its history.
+                RETURNING CASE WHEN NOT EXISTS (SELECT FROM cordon.task WHERE id = task_id) THEN cordon.forget(ARRAY[task_id]) END
+            ), old_deaths AS (
+                DELETE FROM cordon.death WHERE id = ANY (ARRAY(
+                    SELECT id FROM cordon.death d WHERE id <= (SELECT id FROM cordon.death ORDER BY id DESC OFFSET :deaths LIMIT 1)
+                    AND NOT EXISTS (SELECT FROM cordon.worker WHERE death_id = d.id)
+                    ORDER BY id LIMIT 200 FOR UPDATE SKIP LOCKED))
             ), forgotten AS (
                 DELETE FROM cordon.batch WHERE id = ANY (ARRAY(
                     SELECT id FROM cordon.batch WHERE expires_at < now() AND NOT EXISTS (
@@ -82,6 +99,7 @@ final class Trimming {
                 .bind("age", fallback.maxAge())
                 .bind("count", fallback.maxCount())
                 .bind("bytes", fallback.maxBytes())
+                .bind("deaths", Death.KEPT)
                 .bind("unbounded", Long.MAX_VALUE)
                 .map((row, context) ->
                         new Excess(row.getString("kind"), Sql.instant(row, "aged_from"), row.getLong("task_id")))

@@ -66,7 +66,27 @@ final class SpringQueue implements WorkQueue {
             public boolean schedule(String name, Schedule schedule, Task<?> task) {
                 return publisher.schedule(name, schedule, kinds.configure(task));
             }
+
+            @Override
+            public TaskSelection tasks() {
+                return publisher.tasks();
+            }
+
+            @Override
+            public Schedules schedules() {
+                return publisher.schedules();
+            }
+
+            @Override
+            public Batches batches() {
+                return publisher.batches();
+            }
         };
+    }
+
+    @Override
+    public boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task) {
+        return queue.get().scheduleWhileOpen(name, schedule, kinds.configure(task));
     }
 
     @Override

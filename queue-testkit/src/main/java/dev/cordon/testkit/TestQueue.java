@@ -174,6 +174,12 @@ public final class TestQueue implements WorkQueue {
     }
 
     @Override
+    public boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task) {
+        Crash.throwIfCrashed();
+        return queue.scheduleWhileOpen(name, schedule, task);
+    }
+
+    @Override
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
         Crash.throwIfCrashed();
         List<Enqueued> results = queue.enqueueAll(tasks);

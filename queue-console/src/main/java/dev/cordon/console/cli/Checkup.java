@@ -84,7 +84,7 @@ record Checkup(
                 case QUARANTINE -> "tasks --state quarantined" + scope;
                 case STALLED -> "tasks --state running,delayed" + scope;
                 case FAILED_TASKS -> "tasks --state failed" + scope;
-                case SCHEDULE_OVERDUE -> "schedules";
+                case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> "schedules";
                 case PAUSED, LIMITED -> "status";
                 case BLOCKED_KEY -> "tasks --state failed,quarantined" + scope;
                 case OLD_SNAPSHOT -> "";

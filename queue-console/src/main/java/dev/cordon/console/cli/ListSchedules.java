@@ -26,6 +26,7 @@ final class ListSchedules extends QueueCommand {
             String kind,
             String queue,
             boolean paused,
+            boolean orphaned,
             Optional<Instant> lastFireTime,
             Optional<Instant> nextFireTime,
             OptionalLong tick) {
@@ -37,6 +38,7 @@ final class ListSchedules extends QueueCommand {
                     it.kind(),
                     it.queue(),
                     it.paused(),
+                    it.orphaned(),
                     it.lastFireTime(),
                     it.nextFireTime(),
                     it.tick());
@@ -63,8 +65,8 @@ final class ListSchedules extends QueueCommand {
                         .optional("LAST", row -> row.lastFireTime().map(Words::stamp))
                         .optional(
                                 "NEXT",
-                                row -> row.paused()
-                                        ? Optional.of("paused")
+                                row -> row.paused() || row.orphaned()
+                                        ? Optional.of(row.paused() ? "paused" : "orphaned")
                                         : row.nextFireTime().map(Words::stamp))
                         .text(
                                 "TICK",

@@ -172,6 +172,9 @@ public final class Words {
         if (schedule.timing() instanceof Schedule.Calendar calendar) {
             return calendar.expression() + " in " + calendar.zone();
         }
+        if (schedule.timing() instanceof Schedule.Unreadable unreadable) {
+            return "unreadable: " + line(unreadable.expression() + " in " + unreadable.zone(), 200);
+        }
         String period = time(Duration.between(Instant.EPOCH, schedule.nextAfter(Instant.EPOCH)));
         return schedule.timing() instanceof Schedule.Delay ? period + " after each run" : "every " + period;
     }

@@ -69,7 +69,7 @@ final class Looks {
                     case CRASH_LOOP, DEATH -> page.link("/deaths");
                     case QUARANTINE, KIND_HELD, KIND_ON_TRIAL -> page.link("/quarantine");
                     case SILENT_WORKER, STUCK_RUN, UNHANDLED, STALLED -> page.link("/workers");
-                    case SCHEDULE_OVERDUE -> page.link("/schedules");
+                    case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", Page.with(scope, "state", "failed"));
                     case BACKLOG, PAUSED, LIMITED, BLOCKED_KEY ->
                         page.link("/tasks", Page.with(scope, "state", "ready"));

@@ -82,7 +82,7 @@ abstract class FinishContract extends ContractBase {
 
     @Test
     void onlyTheOwnerCanEndARunOrWriteItsHistory() {
-        long id = enqueue(MAIL.task("hi"));
+        enqueue(MAIL.task("hi"));
         RunId run = worker().claim(1).get(0).run();
 
         assertWritesNothing(worker(), run);

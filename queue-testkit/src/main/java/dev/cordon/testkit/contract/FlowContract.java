@@ -1,22 +1,28 @@
 package dev.cordon.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.cordon.Backoff;
+import dev.cordon.Batch;
 import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
+import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.policy.Admission;
+import dev.cordon.policy.RunEndings;
 import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Dispatch.Demand;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Gate;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 abstract class FlowContract extends ContractBase {
@@ -215,6 +221,52 @@ abstract class FlowContract extends ContractBase {
 
         assertThat(status(replaced).flowKey()).hasValue("a");
         assertThat(worker.admit(kind, 10)).hasSize(1);
+    }
+
+    @Test
+    void whatWouldBreakAStoredOrderIsRefusedByEveryWayIn() {
+        worker(MAIL.order(KeyOrder.STRICT));
+        Task<String> fit = MAIL.task("hi").flowKey("a");
+
+        for (Task<String> task : List.of(fit.priority(1), fit.queue("other"))) {
+            List<ThrowingCallable> ways = List.of(
+                    () -> queue.enqueueAll(List.of(fit, task)),
+                    () -> queue.enqueueBatch(Batch.named("b"), List.of(task)),
+                    () -> queue.enqueueBatch(Batch.named("b").then(task), List.of(fit)),
+                    () -> queue.schedule("s", Schedule.every(HOUR), task));
+            for (ThrowingCallable way : ways) {
+                assertThatIllegalArgumentException().isThrownBy(way).withMessageContaining("order of their keys");
+            }
+        }
+
+        assertThat(queue.tasks().count()).isZero();
+        assertThat(queue.batches().list(1)).isEmpty();
+        assertThat(queue.schedules().list("", 1)).isEmpty();
+        assertThat(queue.enqueue(fit).isDuplicate()).isFalse();
+    }
+
+    @Test
+    void whileLiveWorkersDisagreeTheSaferSettingsHold() {
+        TaskKind<String> limited = MAIL.maxRunning(1)
+                .rateLimit(10, HOUR)
+                .order(KeyOrder.SKIP_STUCK)
+                .maxPayloadBytes(100);
+        TaskKind<String> slower = MAIL.rateLimit(20, HOUR.multipliedBy(10));
+        Puppet leaving = worker(limited);
+        Puppet dying = worker(slower);
+        enqueue(2, MAIL.task("hi"));
+
+        Puppet unlimited = worker(MAIL);
+
+        assertThat(status(MAIL).limits())
+                .isEqualTo(limited.rateLimit(20, HOUR.multipliedBy(10)).limits());
+        assertThat(status(MAIL).maxPayloadBytes()).isEqualTo(100);
+        assertThat(unlimited.claim(2)).isEmpty();
+        assertThat(unlimited.admit(MAIL, 2)).hasSize(1);
+        leaving.session.roster().leave(leaving.id, RunEndings::handBack);
+        assertThat(status(MAIL).limits()).isEqualTo(slower.limits());
+        dying.die();
+        assertThat(status(MAIL).limits()).isEqualTo(Limits.NONE);
     }
 
     @Test

@@ -9,9 +9,11 @@ import dev.cordon.Changes;
 import dev.cordon.Enqueued;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +131,84 @@ abstract class KeyContract extends ContractBase {
         worker.fail(old, MAIL);
 
         assertThat(status(old).state()).isEqualTo(TaskState.CANCELLED);
+    }
+
+    @Test
+    void aReplacementStartsWhenTheRunThatItReplacesHasSucceeded() {
+        long old = enqueue(MAIL.task("1").uniqueBy(KEY));
+        Puppet worker = worker();
+        worker.claim(1);
+        long next = enqueue(MAIL.task("2").uniqueBy(KEY.replacing()));
+        assertThat(queue.enqueue(MAIL.task("3").uniqueBy(KEY.replacing()))).isEqualTo(new Enqueued(next, REPLACED));
+        worker.fire();
+        assertThat(worker.claim(1)).isEmpty();
+
+        worker.succeed(old);
+
+        assertThat(ids(worker.claim(1))).containsExactly(next);
+        assertThat(worker.payload(next)).isEqualTo("\"3\"");
+    }
+
+    @Test
+    void aReplacementStartsAfterTheDeathOfTheRunThatItReplaces() {
+        long old = enqueue(MAIL.task("1").uniqueBy(KEY));
+        Puppet dying = worker();
+        dying.claim(1);
+        long next = enqueue(MAIL.task("2").uniqueBy(KEY.replacing()));
+        queue.tasks().withId(next).postpone(MOMENT);
+        letPass(MOMENT);
+        Puppet worker = worker();
+        worker.fire();
+        assertThat(worker.claim(1)).isEmpty();
+
+        dying.die();
+
+        assertThat(worker.survey().nextDue()).hasValue(Duration.ZERO);
+        assertThat(worker.dispatch.hasWork(worker.scope, Duration.ZERO)).isTrue();
+        worker.fire();
+        assertThat(ids(worker.claim(2))).containsExactly(next);
+        assertThat(status(old).state()).isEqualTo(TaskState.CANCELLED);
+    }
+
+    @Test
+    void aReplacementWaitsForTheOldRunAlsoWhenTheOneBeforeItWasDeleted() {
+        long old = enqueue(MAIL.task("1").uniqueBy(KEY));
+        Puppet worker = worker();
+        worker.claim(1);
+        queue.tasks().withId(enqueue(MAIL.task("2").uniqueBy(KEY.replacing()))).delete();
+
+        long last = enqueue(MAIL.task("3").uniqueBy(KEY.replacing()));
+
+        assertThat(worker.claim(1)).isEmpty();
+        worker.succeed(old);
+        assertThat(ids(worker.claim(2))).containsExactly(last);
+    }
+
+    @Test
+    void aFailedTaskIsNotRetriedOverALaterReplacement() {
+        long old = enqueue(MAIL.task("1").uniqueBy(KEY.replacing()));
+        Puppet worker = worker();
+        worker.failForGood(worker.claim(1).get(0).id());
+        enqueue(MAIL.task("2").uniqueBy(KEY.replacing()));
+        worker.succeed(worker.claim(1).get(0).id());
+
+        assertThat(queue.tasks().retry()).isEqualTo(new Changes(0, List.of(old)));
+    }
+
+    @Test
+    void aKeySelectsItsTaskUnderEitherNameAndTheRunThatThisReplaces() {
+        TaskKind<String> renamed = TaskKind.of("email", String.class).aliases("mail");
+        long old = enqueue(MAIL.task("1").uniqueBy(KEY));
+        enqueue(MAIL.task("another key").uniqueBy("b"));
+        enqueue(FETCH.task("another kind").uniqueBy(KEY));
+        worker(renamed).claim(1);
+        TaskSelection keyed = queue.tasks().withUniqueKey("email", "a");
+        assertThat(keyed.list(10)).extracting(TaskStatus::id).containsExactly(old);
+
+        long next = enqueue(renamed.task("2").uniqueBy(KEY.replacing()));
+
+        assertThat(keyed.list(10)).extracting(TaskStatus::id).containsExactly(old, next);
+        assertThat(keyed.cancel().count()).isEqualTo(2);
     }
 
     @Test

@@ -29,13 +29,9 @@ final class Keys {
     }
 
     /** Takes the key for the task, or returns the other task that holds it. */
-    Optional<TaskRow> take(TaskRow task, UniqueKey key, List<String> aliases) {
-        List<String> stored =
-                tables.kind(task.kind).map(kind -> kind.settings.names()).orElse(List.of());
-        List<Slot> slots = Stream.of(List.of(task.kind), aliases, stored)
-                .flatMap(List::stream)
-                .map(name -> new Slot(name, key.value()))
-                .toList();
+    Optional<TaskRow> take(TaskRow task, UniqueKey key, List<String> names) {
+        List<Slot> slots =
+                names.stream().map(name -> new Slot(name, key.value())).toList();
         Optional<TaskRow> holder = slots.stream()
                 .map(takers::get)
                 .filter(taker -> taker != null && taker.task.id != task.id && holds(taker))
@@ -53,8 +49,10 @@ final class Keys {
         List.copyOf(slotsOf(from)).forEach(slot -> put(slot, new Taker(to, key.heldAfterEnd())));
     }
 
-    boolean anyTakenBy(TaskRow task) {
-        return !slotsOf(task).isEmpty();
+    Stream<TaskRow> lastTakers(List<String> names, String key) {
+        return names.stream()
+                .flatMap(name -> Stream.ofNullable(takers.get(new Slot(name, key))))
+                .map(Taker::task);
     }
 
     /** When a task that has ended lets go of its key. */

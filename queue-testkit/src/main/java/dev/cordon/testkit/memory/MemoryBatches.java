@@ -51,10 +51,8 @@ record MemoryBatches(Tables tables) implements BatchBook {
             tables.version++;
             NewTask followUp = batch.settings.followUp();
             if (followUp != null) {
-                batch.followUp = new MemoryIntake(tables)
-                        .enqueue(List.of(followUp))
-                        .get(0)
-                        .id();
+                batch.followUp = new MemoryIntake(tables).put(followUp).id();
+                tables.hints++;
             }
         }
         return spent.size();

@@ -18,11 +18,11 @@ record MemoryControls(Tables tables) implements Controls {
     public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
         long moved = 0;
         List<Long> conflicts = new ArrayList<>();
-        for (TaskRow task : tables.tasks.matching(filter, tables.now()).toList()) {
+        for (TaskRow task : tables.matching(filter).toList()) {
             if (rule.apply(tables.entry(task)).isEmpty()) {
                 continue;
             }
-            if (task.place != Place.ENDED || (retakeKey(task) && retakeSchedule(task))) {
+            if (task.place != Place.ENDED || (!task.replaced && retakeKey(task) && retakeSchedule(task))) {
                 apply(task, rule);
                 moved++;
             } else {
@@ -34,8 +34,7 @@ record MemoryControls(Tables tables) implements Controls {
 
     @Override
     public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
-        List<TaskRow> doomed = tables.tasks
-                .matching(filter, tables.now())
+        List<TaskRow> doomed = tables.matching(filter)
                 .filter(task -> task.place != Place.RUNNING)
                 .toList();
         for (TaskRow task : doomed) {
@@ -83,7 +82,10 @@ record MemoryControls(Tables tables) implements Controls {
     }
 
     private boolean retakeKey(TaskRow task) {
-        return task.key == null || tables.keys.take(task, task.key, List.of()).isEmpty();
+        return task.key == null
+                || tables.keys
+                        .take(task, task.key, tables.names(task.kind, List.of()))
+                        .isEmpty();
     }
 
     private boolean retakeSchedule(TaskRow task) {

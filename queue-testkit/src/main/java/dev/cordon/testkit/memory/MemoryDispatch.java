@@ -52,6 +52,7 @@ record MemoryDispatch(Tables tables) implements Dispatch {
             new Mover(tables).succeed(task);
             acquit(task.queue, task.kind);
         }
+        tables.replacements.start(id -> runs.stream().anyMatch(run -> run.task() == id));
         return passed.size();
     }
 
@@ -72,6 +73,7 @@ record MemoryDispatch(Tables tables) implements Dispatch {
 
     @Override
     public Hold hold(long worker, RunId run) {
+        tables.replacements.start(id -> id == run.task());
         if (!tables.workers.containsKey(worker)) {
             return Hold.LOST;
         }

@@ -2,6 +2,8 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.KeyOrder;
+import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Lane;
@@ -12,11 +14,13 @@ import dev.cordon.spi.NewTask;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record MemoryIntake(Tables tables) implements Intake {
     @Override
     public List<Enqueued> enqueue(List<NewTask> tasks) {
+        tasks.forEach(this::requireOrder);
         for (NewTask task : tasks) {
             BatchRow batch = tables.batches.get(task.batch());
             if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
@@ -29,6 +33,7 @@ record MemoryIntake(Tables tables) implements Intake {
 
     @Override
     public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
+        Stream.concat(tasks.stream(), Stream.ofNullable(batch.followUp())).forEach(this::requireOrder);
         boolean created = tables.batches.putIfAbsent(batch.name(), new BatchRow(batch, tables.now())) == null;
         tables.version++;
         return new EnqueuedBatch(created, created ? enqueue(tasks) : List.of());
@@ -36,15 +41,31 @@ record MemoryIntake(Tables tables) implements Intake {
 
     @Override
     public boolean declare(NewSchedule declared) {
+        requireOrder(declared.task());
         return new MemoryTimetable(tables).declare(declared);
     }
 
-    private Enqueued put(NewTask task) {
+    private void requireOrder(NewTask task) {
+        if (task.flowKey() != null
+                && tables.kind(task.kind())
+                        .map(kind -> kind.settings)
+                        .filter(kind -> kind.limits().order() != KeyOrder.ANY
+                                && (task.priority() != 0 || !task.queue().equals(kind.queue())))
+                        .isPresent()) {
+            throw Intake.misordered(task.kind());
+        }
+    }
+
+    /** Stores a task that has been checked. */
+    Enqueued put(NewTask task) {
         TaskRow row = new TaskRow(tables.tasks.nextId(), tables.now(), task);
         Instant runAt = Objects.requireNonNullElse(task.runAt(), tables.now().plus(task.delay()));
         UniqueKey key = task.uniqueKey();
-        TaskRow holder =
-                key == null ? null : tables.keys.take(row, key, task.aliases()).orElse(null);
+        List<String> names = tables.names(task.kind(), task.aliases());
+        List<TaskRow> lastTakers = key == null
+                ? List.of()
+                : tables.keys.lastTakers(names, key.value()).toList();
+        TaskRow holder = key == null ? null : tables.keys.take(row, key, names).orElse(null);
         if (key != null && holder != null) {
             if (key.onDuplicate() == UniqueKey.OnDuplicate.KEEP || holder.place == Place.ENDED) {
                 return new Enqueued(holder.id, Enqueued.Outcome.TURNED_AWAY);
@@ -55,6 +76,12 @@ record MemoryIntake(Tables tables) implements Intake {
                 return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
             }
             tables.keys.pass(holder, row, key);
+        }
+        if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
+            lastTakers.stream()
+                    .filter(last -> last.equals(holder) || last.state(tables.now()) == TaskState.FAILED)
+                    .forEach(last -> last.replaced = true);
+            tables.replacements.add(row, holder, names, key.value());
         }
         tables.tasks.move(row, () -> place(row, runAt));
         row.batch = tables.batches.get(task.batch());
@@ -77,8 +104,10 @@ record MemoryIntake(Tables tables) implements Intake {
     }
 
     private void place(TaskRow task, Instant runAt) {
-        if (runAt.isAfter(tables.now())) {
+        boolean parked = tables.replacements.holdsBack(task);
+        if (parked || runAt.isAfter(tables.now())) {
             task.waiting(runAt, Lane.BACKLOG, Reason.DELAY);
+            task.parked = parked;
         } else {
             task.ready(runAt, tables.transaction());
         }

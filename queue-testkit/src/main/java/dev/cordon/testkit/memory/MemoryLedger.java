@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 record MemoryLedger(Tables tables) implements Ledger {
     @Override
     public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
-        Stream<TaskRow> byId = tables.tasks.matching(filter, tables.now());
+        Stream<TaskRow> byId = tables.matching(filter);
         Stream<TaskRow> sorted = switch (order) {
             case OLDEST -> byId;
             case NEWEST -> byId.sorted(Comparator.comparingLong(task -> -task.id));
@@ -41,8 +41,7 @@ record MemoryLedger(Tables tables) implements Ledger {
 
     @Override
     public Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes) {
-        return tables.tasks
-                .matching(filter, tables.now())
+        return tables.matching(filter)
                 .limit(limit)
                 .collect(Collectors.toUnmodifiableMap(
                         task -> task.id,
@@ -71,7 +70,7 @@ record MemoryLedger(Tables tables) implements Ledger {
 
     @Override
     public long count(TaskFilter filter) {
-        return tables.tasks.matching(filter, tables.now()).count();
+        return tables.matching(filter).count();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.cordon.testkit.memory;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.policy.SafestSettings;
 import dev.cordon.spi.Crowd;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
@@ -34,10 +35,9 @@ record MemoryRoster(Tables tables) implements Roster {
 
     @Override
     public void join(Registration registration) {
-        for (KindSettings kind : registration.kinds()) {
-            tables.kinds.computeIfAbsent(kind.name(), unused -> new KindRow(kind)).settings = kind;
-        }
+
         tables.workers.putIfAbsent(registration.id(), new WorkerRow(registration, tables.now()));
+        storeKinds();
         tables.version++;
     }
 
@@ -77,7 +77,7 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     private void apply(WorkerRow worker, Verdict verdict) {
-        DeathRow logged = new DeathRow(tables.deaths.size() + 1L, worker, verdict, tables.now());
+        DeathRow logged = new DeathRow(++tables.lastDeath, worker, verdict, tables.now());
         heldBy(worker)
                 .filter(task -> !task.hasAdvanced())
                 .flatMap(task -> Stream.ofNullable(task.schedule))
@@ -98,7 +98,16 @@ record MemoryRoster(Tables tables) implements Roster {
     private void remove(WorkerRow worker, List<Move> moves) {
         new Mover(tables).apply(moves, worker.registration.name());
         tables.workers.remove(worker.id());
+        storeKinds();
         tables.version++;
+    }
+
+    private void storeKinds() {
+        for (KindSettings kind : SafestSettings.of(tables.workers.values().stream()
+                .flatMap(worker -> worker.registration.kinds().stream())
+                .toList())) {
+            tables.kinds.computeIfAbsent(kind.name(), unused -> new KindRow(kind)).settings = kind;
+        }
     }
 
     private Scene scene(WorkerRow worker) {

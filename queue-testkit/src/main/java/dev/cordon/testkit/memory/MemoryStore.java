@@ -4,6 +4,7 @@ import dev.cordon.spi.BatchBook;
 import dev.cordon.spi.Controls;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Ledger;
+import dev.cordon.spi.Operations;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Timetable;
 import dev.cordon.spi.WorkerSession;
@@ -13,7 +14,7 @@ import java.time.InstantSource;
 
 /**
  * A {@link TaskStore} in memory, on any clock. It passes the same contract as the store on PostgreSQL. It knows nothing of
- * JDBC transactions: what is written in one takes effect at once.
+ * JDBC transactions: what is written in one takes effect at once. No schedule is ever orphaned, since the store ends with its one process.
  */
 public final class MemoryStore implements TaskStore {
     private final Tables tables;
@@ -30,8 +31,8 @@ public final class MemoryStore implements TaskStore {
     }
 
     @Override
-    public Intake intakeWithin(Connection connection) {
-        return intake;
+    public Operations within(Connection connection) {
+        return this;
     }
 
     @Override

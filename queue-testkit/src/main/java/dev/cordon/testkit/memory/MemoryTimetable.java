@@ -4,7 +4,6 @@ import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Interventions;
-import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 record MemoryTimetable(Tables tables) implements Timetable {
     /** See {@link dev.cordon.spi.Intake#declare}. */
@@ -25,26 +23,27 @@ record MemoryTimetable(Tables tables) implements Timetable {
         Optional<Schedule> before = live(name).map(row -> row.schedule);
         ScheduleRow row = tables.schedules.computeIfAbsent(name, unused -> new ScheduleRow(name, schedule, task));
         boolean sameTask = isSame(row.task, task);
-        if (sameTask && before.equals(Optional.of(schedule))) {
+        if (sameTask && row.whileOpen == declared.whileOpen() && before.equals(Optional.of(schedule))) {
             return false;
         }
         row.schedule = schedule;
         row.task = task;
+        row.whileOpen = declared.whileOpen();
         row.revised |= !sameTask;
         row.removed = false;
         if (before.filter(old -> FireTimes.areAlike(old, schedule)).isEmpty()) {
             row.nextAt = FireTimes.declared(tables.entry(row)).orElse(null);
         }
-        moveTick(row, Interventions::refresh);
+        refreshTick(row);
         tables.version++;
         return true;
     }
 
     @Override
-    public boolean setPaused(String name, boolean paused, Function<Entry, Move> replace) {
+    public boolean setPaused(String name, boolean paused) {
         return change(name, row -> {
             row.paused = paused;
-            moveTick(row, replace);
+            refreshTick(row);
         });
     }
 
@@ -55,15 +54,21 @@ record MemoryTimetable(Tables tables) implements Timetable {
 
     @Override
     public boolean delete(String name) {
-        boolean existed = change(name, row -> {
+        return change(name, row -> {
             row.removed = true;
             row.paused = false;
             row.triggeredAt = null;
             row.lastFireTime = null;
             row.lastEndedAt = null;
+            if (row.tick == ScheduleRow.NO_TICK) {
+                tables.schedules.remove(name);
+            }
+            new Mover(tables)
+                    .apply(
+                            tables.tasks.find(row.tick).map(tables::entry).flatMap(Interventions::cancel).stream()
+                                    .toList(),
+                            null);
         });
-        tables.schedules.computeIfPresent(name, (unused, row) -> row.tick == ScheduleRow.NO_TICK ? null : row);
-        return existed;
     }
 
     @Override
@@ -91,13 +96,13 @@ record MemoryTimetable(Tables tables) implements Timetable {
         return row.isPresent();
     }
 
-    private void moveTick(ScheduleRow row, Function<Entry, Move> replace) {
+    private void refreshTick(ScheduleRow row) {
         List<Move> moves = tables
                 .tasks
                 .find(row.tick)
                 .filter(tick -> tick.place != Place.RUNNING)
                 .map(tables::entry)
-                .map(replace)
+                .map(Interventions::refresh)
                 .stream()
                 .toList();
         new Mover(tables).apply(moves, null);

@@ -3,6 +3,7 @@ package dev.cordon.testkit.memory;
 import static java.util.Comparator.comparing;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.Death;
 import dev.cordon.Retention;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Lane;
@@ -21,11 +22,12 @@ import java.util.function.Function;
 record MemoryUpkeep(Tables tables) implements Upkeep {
     @Override
     public Round promote() {
+        int started = tables.replacements.start(id -> true);
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.move(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.hints += due.size();
         return new Round(
-                due.size(),
+                started + due.size(),
                 tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
     }
 
@@ -63,6 +65,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
     public List<Excess> excess(Retention fallback) {
         new MemoryBatches(tables).forgetExpired();
         tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
+        tables.deaths.subList(0, Math.max(0, tables.deaths.size() - Death.KEPT)).clear();
         List<Excess> found = new ArrayList<>();
         tables.tasks.history().forEach((kind, history) -> {
             Excess edge = edge(

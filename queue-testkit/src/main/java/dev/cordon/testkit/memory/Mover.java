@@ -51,7 +51,7 @@ record Mover(Tables tables) {
             BatchRow.count(task, task.ending, -1);
         }
         if (move.to() instanceof Move.Waiting to) {
-            boolean parked = move.task().recurring() && refresh(task);
+            boolean parked = move.task().recurring() ? refresh(task) : tables.replacements.holdsBack(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
             tables.hints += due ? 1 : 0;
             if (due && to.lane() == Lane.BACKLOG) {

@@ -61,6 +61,7 @@ record Overviews(Tables tables) {
                         .filter(kind -> kind.state() != KindStatus.State.OPEN)
                         .toList(),
                 lines.keySet().stream().flatMap(this::blockedKeys).toList(),
+                List.of(),
                 Optional.empty());
     }
 

@@ -23,6 +23,7 @@ final class ScheduleRow {
     NewTask task;
     boolean paused;
     boolean removed;
+    boolean whileOpen;
 
     /** Whether the tick has yet to take on a change to the task. */
     boolean revised;
@@ -88,6 +89,7 @@ final class ScheduleRow {
                 task.kind(),
                 task.queue(),
                 paused,
+                false,
                 Optional.ofNullable(lastFireTime),
                 Optional.ofNullable(nextAt),
                 tick == NO_TICK ? OptionalLong.empty() : OptionalLong.of(tick));

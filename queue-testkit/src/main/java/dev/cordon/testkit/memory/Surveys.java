@@ -48,7 +48,9 @@ record Surveys(Tables tables) {
                         .toList(),
                 tables.batches.values().stream().anyMatch(BatchRow::isSpent),
                 tables.workers.values().stream().anyMatch(this::isSilent),
-                nextDue().map(tables::until),
+                tables.replacements.anyCanStart()
+                        ? Optional.of(Duration.ZERO)
+                        : nextDue().map(tables::until),
                 tables.nextFiring(free));
     }
 
@@ -58,6 +60,7 @@ record Surveys(Tables tables) {
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
                 || free.kinds().stream().anyMatch(kind -> anyFirstInOrder(free, kind))
                 || tables.batches.values().stream().anyMatch(BatchRow::isSpent)
+                || tables.replacements.anyCanStart()
                 || tables.nextFiring(free)
                         .filter(due -> due.compareTo(Duration.ZERO) <= 0)
                         .isPresent()

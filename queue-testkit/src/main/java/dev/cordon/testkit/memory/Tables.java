@@ -9,6 +9,7 @@ import dev.cordon.spi.Entry;
 import dev.cordon.spi.RunId;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Starts;
+import dev.cordon.spi.TaskFilter;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -29,12 +30,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All that the store holds. Each call of a role is one transaction, under this object's lock. */
 final class Tables {
     final TaskTable tasks = new TaskTable(this::touch);
     final Keys keys = new Keys(this);
+    final Replacements replacements = new Replacements(this);
     final NavigableMap<String, ScheduleRow> schedules =
             new TreeMap<>(comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned));
     final Map<String, KindRow> kinds = new TreeMap<>();
@@ -55,6 +58,7 @@ final class Tables {
     final Set<Long> changed = new HashSet<>();
     long version;
     long lastClaim;
+    long lastDeath;
 
     /** How often workers have been told of new work. */
     long hints;
@@ -119,6 +123,29 @@ final class Tables {
         return Optional.ofNullable(kinds.get(name));
     }
 
+    /** The given names of a kind, and those that workers have stored for it. */
+    List<String> names(String kind, List<String> aliases) {
+        return Stream.of(
+                        List.of(kind),
+                        aliases,
+                        kind(kind).map(row -> row.settings.names()).orElse(List.of()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** By id. */
+    Stream<TaskRow> matching(TaskFilter filter) {
+        TaskFilter.Key key = filter.uniqueKey();
+        if (key == null) {
+            return tasks.matching(filter, now);
+        }
+        List<String> names = names(key.kind(), List.of());
+        Set<TaskRow> keyed = Stream.concat(
+                        keys.lastTakers(names, key.value()), replacements.replaced(names, key.value()))
+                .collect(Collectors.toSet());
+        return tasks.matching(filter, now).filter(keyed::contains);
+    }
+
     /** The kind, if it is neither held nor paused. */
     Optional<KindRow> freeKind(String name) {
         return kind(name)
@@ -174,7 +201,7 @@ final class Tables {
                 task.standing,
                 scheduleOf(task).filter(schedule -> !schedule.removed).isPresent(),
                 task.cancelled,
-                task.place == Place.RUNNING && task.key != null && !keys.anyTakenBy(task),
+                task.replaced,
                 task.hasAdvanced(),
                 task.schedule == null ? 0 : recentDeaths(task.schedule));
     }

@@ -76,6 +76,9 @@ final class TaskRow {
     boolean alone;
     boolean cancelled;
 
+    /** Whether a later task has taken its key, to replace it. */
+    boolean replaced;
+
     TaskState ending = TaskState.SUCCEEDED;
     Instant endedAt;
     Instant agedFrom;

@@ -36,6 +36,7 @@ public final class Stage {
     private final Queue<Cue> cues = new PriorityQueue<>(comparingLong(Cue::at).thenComparingLong(Cue::order));
     private Runnable observer = () -> {};
     private Duration storeSkew = Duration.ZERO;
+    private Duration stepsForwards = Duration.ZERO;
     private long nanos;
     private long cuesGiven;
     private long versionHeard;
@@ -65,6 +66,11 @@ public final class Stage {
         return start.plus(storeSkew).plusNanos(nanos);
     }
 
+    /** The store's time if it had never been set back. It cannot tell a step forwards from time that has passed. */
+    public Instant steadyNow() {
+        return start.plus(stepsForwards).plusNanos(nanos);
+    }
+
     public Duration elapsed() {
         return Duration.ofNanos(nanos);
     }
@@ -72,6 +78,7 @@ public final class Stage {
     /** Sets the store's clock forwards or back, while no time passes for anyone else. */
     public void stepStoreClock(Duration step) {
         storeSkew = storeSkew.plus(step);
+        stepsForwards = step.isNegative() ? stepsForwards : stepsForwards.plus(step);
     }
 
     /** Has the action run after every turn of a worker and every cue. */

@@ -50,12 +50,12 @@ final class WithinLimits extends Checker {
                 "its kind on its worker");
     }
 
-    /** A start is counted by the store's clock, at its claim. A clock that is set back must not free anything either. */
+    /** A start is counted at its claim. A clock that is set back must not free it before a real period has passed. */
     @Override
     void changed(Change change) {
         if (change.enters(TaskState.RUNNING)) {
             Limits limits = change.task().job.kind().limits();
-            Start start = new Start(change.after().kind(), change.after().flowKey(), facts.stage.now());
+            Start start = new Start(change.after().kind(), change.after().flowKey(), facts.stage.steadyNow());
             limits.rateLimit().ifPresent(rate -> below(rate, start, other -> true, change.task()));
             limits.rateLimitPerKey()
                     .ifPresent(rate -> below(rate, start, other -> other.key.equals(start.key), change.task()));

@@ -1,0 +1,191 @@
+package dev.cordon.it;
+
+import static dev.cordon.TaskState.CANCELLED;
+import static dev.cordon.TaskState.DELAYED;
+import static dev.cordon.TaskState.READY;
+import static dev.cordon.TaskState.RUNNING;
+import static dev.cordon.TaskState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.cordon.Backoff;
+import dev.cordon.Batch;
+import dev.cordon.Publisher;
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+/** Changes in the caller's transaction, which stays open while workers go on. */
+class ChangesInTransactionTest extends OnPostgres {
+    private static final Duration HOUR = Duration.ofHours(1);
+    private static final TaskKind<String> SLOW_RETRY = TEXT.backoff(Backoff.fixed(HOUR));
+    private static final UniqueKey KEY = UniqueKey.of("a").replacing();
+
+    private final List<String> ran = new CopyOnWriteArrayList<>();
+    private final Connection connection = transaction();
+    private final Publisher within = queue.within(connection);
+
+    ChangesInTransactionTest() throws SQLException {}
+
+    @Test
+    void aRollbackTakesEveryChangeBack() throws Exception {
+        long cancelled = enqueue(TEXT.task("hi").uniqueBy("key"));
+        long deleted = enqueue(TEXT.task("hi"));
+        long postponed = enqueue(TEXT.task("hi"));
+        queue.enqueueBatch(Batch.named("batch"), List.of(TEXT.task("hi")));
+        queue.schedule("deleted", Schedule.every(HOUR), TEXT.task("hi"));
+        queue.schedule("paused", Schedule.every(HOUR), TEXT.task("hi"));
+        Runnable changes = () -> {
+            assertThat(within.tasks().withUniqueKey("text", "key").cancel().count())
+                    .isEqualTo(1);
+            assertThat(within.tasks().withId(deleted).delete().count()).isEqualTo(1);
+            assertThat(within.tasks().withId(postponed).postpone(HOUR).count()).isEqualTo(1);
+            assertThat(within.batches().cancel("batch")).isTrue();
+            assertThat(within.schedules().delete("deleted")).isTrue();
+            assertThat(within.schedules().pause("deleted")).isFalse();
+            assertThat(within.schedules().pause("paused")).isTrue();
+        };
+        List<Object> before = List.of(
+                queue.tasks().list(10),
+                queue.batches().list(10),
+                queue.schedules().list("", 10));
+
+        changes.run();
+        connection.rollback();
+        assertThat(List.of(
+                        queue.tasks().list(10),
+                        queue.batches().list(10),
+                        queue.schedules().list("", 10)))
+                .isEqualTo(before);
+
+        changes.run();
+        connection.commit();
+        assertThat(queue.tasks().list(10)).extracting(TaskStatus::state).containsExactly(CANCELLED, DELAYED, CANCELLED);
+        assertThat(status(cancelled).state()).isEqualTo(CANCELLED);
+        assertThat(queue.batches().find("batch").orElseThrow().cancelledAt()).isPresent();
+        assertThat(queue.schedules().list("", 10)).singleElement().matches(ScheduleStatus::paused);
+    }
+
+    @Test
+    void aTransactionCanChangeWhatItHasJustAdded() throws Exception {
+        long id = within.enqueue(TEXT.task("hi")).id();
+        within.schedule("s", Schedule.every(HOUR), TEXT.task("hi"));
+
+        assertThat(within.tasks().withId(id).cancel().count()).isEqualTo(1);
+        assertThat(within.schedules().pause("s")).isTrue();
+        connection.commit();
+
+        assertThat(status(id).state()).isEqualTo(CANCELLED);
+        assertThat(queue.schedules().find("s").orElseThrow().paused()).isTrue();
+    }
+
+    @Test
+    void aChangeIsRefusedOnAConnectionInAutoCommit() throws Exception {
+        long id = enqueue(TEXT.task("hi"));
+        connection.setAutoCommit(true);
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> within.tasks().withId(id).cancel())
+                .withMessageContaining("no transaction");
+
+        assertThat(status(id).state()).isEqualTo(READY);
+    }
+
+    @Test
+    void aRunIsToldToStopOnlyWhenItsCancellationCommits() throws Exception {
+        long id = startRun(TEXT.task("old"), () -> {});
+
+        assertThat(within.tasks().withId(id).cancel().count()).isEqualTo(1);
+        awaitHeartbeats(3);
+        assertThat(status(id).state()).isEqualTo(RUNNING);
+        connection.commit();
+
+        awaitState(id, CANCELLED);
+    }
+
+    @Test
+    void anOpenCancellationHoldsUpNoWorkerAndEndsATaskThatHasFailedMeanwhile() throws Exception {
+        long id = startRun(TEXT.task("old"), () -> {
+            throw new IllegalStateException();
+        });
+        within.tasks().withId(id).cancel();
+
+        proceed.countDown();
+        awaitState(id, DELAYED);
+        awaitState(enqueue(TEXT.task("other")), SUCCEEDED);
+        connection.commit();
+
+        awaitState(id, CANCELLED);
+    }
+
+    @Test
+    void aTaskThatFailsJustBeforeItsReplacementCommitsDoesNotRunAgain() throws Exception {
+        long old = startRun(TEXT.task("old").uniqueBy(KEY), () -> {
+            throw new IllegalStateException();
+        });
+        long next = within.enqueue(TEXT.task("new").uniqueBy(KEY)).id();
+
+        proceed.countDown();
+        awaitState(old, DELAYED);
+        connection.commit();
+
+        awaitState(next, SUCCEEDED);
+        assertThat(status(old).state()).isEqualTo(CANCELLED);
+        assertThat(ran).containsExactly("old", "new");
+    }
+
+    @Test
+    void aTaskThatSucceedsJustBeforeItsReplacementCommitsDoesNotHoldItBack() throws Exception {
+        long old = startRun(TEXT.task("old").uniqueBy(KEY), () -> {});
+        long next = within.enqueue(TEXT.task("new").uniqueBy(KEY)).id();
+
+        proceed.countDown();
+        awaitState(old, SUCCEEDED);
+        connection.commit();
+
+        awaitState(next, SUCCEEDED);
+    }
+
+    @Test
+    void anOpenChangeToAScheduleDoesNotHoldUpTheEndOfItsTick() throws Exception {
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("old"));
+        startWorker(() -> {});
+        long tick = queue.schedules().find("s").orElseThrow().tick().orElseThrow();
+
+        within.schedules().trigger("s");
+        within.schedules().delete("s");
+        proceed.countDown();
+
+        awaitState(tick, SUCCEEDED);
+        connection.commit();
+        waitUntil(() -> sql.number("SELECT count(*) FROM cordon.schedules") == 0);
+        assertThat(ran).containsExactly("old");
+    }
+
+    private long startRun(Task<String> task, Runnable ending) {
+        long id = enqueue(task);
+        startWorker(ending);
+        return id;
+    }
+
+    private void startWorker(Runnable endOfOldRun) {
+        worker().handle(SLOW_RETRY, (text, run) -> {
+                    ran.add(text);
+                    if (text.equals("old")) {
+                        proceed.await();
+                        endOfOldRun.run();
+                    }
+                })
+                .start();
+        waitUntil(() -> ran.contains("old"));
+    }
+}

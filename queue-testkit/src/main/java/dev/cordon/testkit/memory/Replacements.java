@@ -1,0 +1,62 @@
+package dev.cordon.testkit.memory;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tasks that are parked until the running tasks that they replace have ended. */
+final class Replacements {
+    private record Link(TaskRow task, TaskRow replaced, String kind, String key) {}
+
+    private final Tables tables;
+    private final Set<Link> links = new LinkedHashSet<>();
+
+    Replacements(Tables tables) {
+        this.tables = tables;
+    }
+
+    /** Has a new task wait for the holder of its key, and for any run that an earlier replacement waited for. */
+    void add(TaskRow task, @Nullable TaskRow holder, List<String> names, String key) {
+        Stream.concat(Stream.ofNullable(holder), replaced(names, key))
+                .toList()
+                .forEach(old -> links.add(new Link(task, old, task.kind, key)));
+    }
+
+    Stream<TaskRow> replaced(List<String> names, String key) {
+        return links.stream()
+                .filter(link -> link.key.equals(key) && names.contains(link.kind))
+                .map(Link::replaced);
+    }
+
+    boolean holdsBack(TaskRow task) {
+        return links.stream().anyMatch(link -> link.task.equals(task));
+    }
+
+    boolean anyCanStart() {
+        return links.stream().anyMatch(link -> link.replaced.place != Place.RUNNING);
+    }
+
+    /** Lets the replacements of the wanted tasks start, if those have ended, and returns how many may start now. */
+    int start(LongPredicate wanted) {
+        int started = 0;
+        for (Link link : List.copyOf(links)) {
+            if (link.replaced.place != Place.RUNNING && wanted.test(link.replaced.id)) {
+                links.remove(link);
+                TaskRow task = link.task;
+                if (task.parked
+                        && !holdsBack(task)
+                        && tables.tasks.find(task.id).isPresent()) {
+                    boolean due = !task.runAt.isAfter(tables.now());
+                    tables.tasks.move(
+                            task, due ? () -> task.ready(task.runAt, tables.transaction()) : () -> task.parked = false);
+                    started += due ? 1 : 0;
+                }
+                tables.version++;
+            }
+        }
+        return started;
+    }
+}
