@@ -50,6 +50,10 @@ final class SqlErrors {
         return hasState(failure, DEADLOCK);
     }
 
+    static boolean isSerializationFailure(Exception failure) {
+        return hasState(failure, "40001");
+    }
+
     private static boolean hasState(Exception failure, String state) {
         SQLException sql = find(failure);
         return sql != null && state.equals(sql.getSQLState());
