@@ -26,11 +26,11 @@ class ConnectionTest extends OnPostgres {
     private static final Duration LEASE = Duration.ofSeconds(1);
 
     @Test
-    void aWorkerKeepsTwoConnectionsAndGivesThemBackAsTheyWere() throws SQLException {
+    void aWorkerOnAnUnknownPoolKeepsTwoConnectionsAndGivesThemBackAsTheyWere() throws SQLException {
         HikariDataSource pool = pool(2);
         pool.setConnectionInitSql("SET lock_timeout = '7s'");
         enqueue(50, TEXT.task("hi"));
-        Worker worker = open(PostgresQueue.builder(pool))
+        Worker worker = open(PostgresQueue.builder(Wrappers.hidingThePool(pool)))
                 .worker()
                 .handle(TEXT, (text, run) -> {})
                 .start();
@@ -48,10 +48,10 @@ class ConnectionTest extends OnPostgres {
     }
 
     @Test
-    void aPoolTooSmallForAWorkerIsAnErrorAtTheStart() {
+    void anUnknownPoolTooSmallForAWorkerIsAnErrorAtTheStart() {
         HikariDataSource pool = pool(1);
         pool.setConnectionTimeout(1000);
-        WorkQueue cramped = open(PostgresQueue.builder(pool));
+        WorkQueue cramped = open(PostgresQueue.builder(Wrappers.hidingThePool(pool)));
 
         assertThatThrownBy(
                         () -> cramped.worker().handle(TEXT, (text, run) -> {}).start())
@@ -65,7 +65,7 @@ class ConnectionTest extends OnPostgres {
         TaskKind<String> hog = TaskKind.of("hog", String.class);
         HikariDataSource pool = pool(4);
         worker().handle(TaskKind.of("judge", String.class), (text, run) -> {}).start();
-        open(PostgresQueue.builder(pool))
+        open(PostgresQueue.builder(Wrappers.hidingThePool(pool)))
                 .worker()
                 .heartbeat(BEAT)
                 .handle(TEXT, (text, run) -> {})

@@ -19,6 +19,9 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Stands between a client and an embedded server, on loopback, and misbehaves as networks and poolers do. */
 @SuppressWarnings("JdkObsolete") // Many threads append to what was sent.
 public final class Relay implements AutoCloseable {
+    /** The message with which a client ends a round trip. */
+    static final String SYNC = "S\0\0\0\4";
+
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Pair> pairs = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> rowToLose = new AtomicReference<>();

@@ -1,15 +1,18 @@
 package dev.cordon.postgres;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.StoreException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jdbi.v3.core.ConnectionFactory;
-import org.postgresql.PGConnection;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.jdbc.AutoSave;
+import org.postgresql.jdbc.PgConnection;
 
 /** Borrows connections that commit each statement and never hang, and gives them back as they were. */
 final class Borrower implements ConnectionFactory {
@@ -17,56 +20,118 @@ final class Borrower implements ConnectionFactory {
     private final int timeoutMillis;
     private final Map<Connection, Original> borrowed = Collections.synchronizedMap(new IdentityHashMap<>());
 
+    /** A network timeout of zero is none. */
     Borrower(Source source, Duration networkTimeout) {
         this.source = source;
         this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, networkTimeout.toMillis());
     }
 
-    /** Ends the physical connection, so that no pool hands it out again. Any thread may call it. */
-    static void discard(Connection connection) {
+    @Override
+    public Connection openConnection() throws SQLException {
+        return configure(source.connector().connect());
+    }
+
+    /** Sets up a connection that is in no transaction of the caller's, or closes it and throws. */
+    Connection configure(Connection connection) throws SQLException {
         try {
-            connection.abort(Runnable::run);
-        } catch (SQLException closedAlready) {
-            // That is the aim.
+            PgConnection driver = Connections.driver(connection);
+            Original original = new Original(
+                    connection.getAutoCommit(),
+                    connection.getNetworkTimeout(),
+                    driver == null ? null : DriverOptions.of(driver));
+            connection.setNetworkTimeout(Runnable::run, timeoutMillis);
+            if (original.options() != null) {
+                original.options().forCordon(source.direct()).apply();
+            }
+            borrowed.put(connection, original);
+            if (Connections.hasOpenTransaction(connection)) {
+                endPoolsTransaction(connection);
+            }
+            connection.setAutoCommit(true);
+            return connection;
+        } catch (SQLException | RuntimeException | Error e) {
+            closeConnection(connection);
+            throw e;
         }
     }
 
-    @Override
-    public Connection openConnection() throws SQLException {
-        if (source.dataSource() instanceof HikariDataSource pool && pool.isClosed()) {
-            throw new StoreException("The queue is closed, or its connection pool is.");
-        }
-        Connection connection = source.dataSource().getConnection();
-        try {
-            PGConnection driver = connection.unwrap(PGConnection.class);
-            Original original = new Original(
-                    connection.getAutoCommit(), connection.getNetworkTimeout(), driver.getPrepareThreshold());
-            // Behind a pooler a named statement would be left on whichever session served it. Otherwise the few
-            // statements here are worth preparing at once, unless the application has turned that off.
-            driver.setPrepareThreshold(source.direct() ? Math.min(1, original.prepareThreshold()) : 0);
-            connection.setNetworkTimeout(Runnable::run, timeoutMillis);
-            connection.setAutoCommit(true);
-            borrowed.put(connection, original);
-            return connection;
-        } catch (SQLException | RuntimeException | Error e) {
-            connection.close();
-            throw e;
+    /**
+     * With auto-commit off, a pool's initial SQL or validation query leaves a transaction open. It is committed, so that its
+     * settings last. One that has written or locked rows was left by the application, and is not Cordon's to end.
+     */
+    private static void endPoolsTransaction(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            try (ResultSet row = statement.executeQuery("SELECT pg_current_xact_id_if_assigned() IS NOT NULL")) {
+                if (row.next() && row.getBoolean(1)) {
+                    throw new StoreException("The pool handed out a connection with uncommitted writes, which Cordon "
+                            + "will not commit. Commit or roll back each connection before closing it, or have the "
+                            + "pool roll back on return.");
+                }
+            }
+            statement.execute("COMMIT");
         }
     }
 
     @Override
     public void closeConnection(Connection connection) {
         Original original = borrowed.remove(connection);
-        try (connection) {
+        try {
             if (original != null) {
-                connection.unwrap(PGConnection.class).setPrepareThreshold(original.prepareThreshold());
-                connection.setAutoCommit(original.autoCommit());
+                if (original.options() != null) {
+                    original.options().apply();
+                }
+                if (connection.getAutoCommit() != original.autoCommit()) {
+                    connection.setAutoCommit(original.autoCommit());
+                }
                 connection.setNetworkTimeout(Runnable::run, original.networkTimeout());
             }
         } catch (SQLException broken) {
-            // The work on it has committed or failed already, and must not be reported as anything else.
+            evict(connection);
+        } finally {
+            Connections.closeQuietly(connection);
         }
     }
 
-    private record Original(boolean autoCommit, int networkTimeout, int prepareThreshold) {}
+    private void evict(Connection connection) {
+        Connections.abort(connection);
+        try {
+            source.connector().evict(connection);
+        } catch (SQLException evictedAlready) {
+            // The pool has noticed that the connection is broken.
+        }
+    }
+
+    private record Original(
+            boolean autoCommit,
+            int networkTimeout,
+            @Nullable DriverOptions options) {}
+
+    private record DriverOptions(
+            PgConnection driver, int prepareThreshold, boolean forceBinary, AutoSave autosave, int fetchSize) {
+        static DriverOptions of(PgConnection driver) {
+            return new DriverOptions(
+                    driver,
+                    driver.getPrepareThreshold(),
+                    driver.getForceBinary(),
+                    driver.getAutosave(),
+                    driver.getDefaultFetchSize());
+        }
+
+        /**
+         * Behind a pooler a named statement would be left on whichever session served it, and forced binary transfer names
+         * every statement. Otherwise the few statements here are worth preparing at once, unless the application has turned
+         * that off. A savepoint would keep the isolation level from being set, and a fetch size would let a statement stop
+         * before its last row.
+         */
+        DriverOptions forCordon(boolean direct) {
+            return new DriverOptions(driver, direct && prepareThreshold != 0 ? 1 : 0, false, AutoSave.NEVER, 0);
+        }
+
+        void apply() throws SQLException {
+            driver.setPrepareThreshold(prepareThreshold);
+            driver.setForceBinary(forceBinary);
+            driver.setAutosave(autosave);
+            driver.setDefaultFetchSize(fetchSize);
+        }
+    }
 }

@@ -4,6 +4,7 @@ import dev.cordon.StoreException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -14,7 +15,10 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.postgresql.PGStatement;
 
-/** Calls that borrow a connection for their duration. */
+/**
+ * Calls that borrow a connection for their duration. What they commit runs at {@code READ COMMITTED}, whatever the default
+ * is. Where the default is stricter, that takes an explicit transaction and its round trips.
+ */
 final class Database implements Calls {
     private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
@@ -26,15 +30,20 @@ final class Database implements Calls {
     private final Borrower borrower;
     private final Jdbi jdbi;
 
+    /** The default can change after the queue is built, or differ between connections. A serialization failure shows that. */
+    private volatile boolean stricterByDefault;
+
     Database(Source source, Schema schema) {
         this(source, schema, NETWORK_TIMEOUT);
     }
 
-    private Database(Source source, Schema schema, Duration timeout) {
+    /** A timeout of zero is none. */
+    Database(Source source, Schema schema, Duration timeout) {
         this.source = source;
         this.schema = schema;
         this.borrower = new Borrower(source, timeout);
         this.jdbi = Sql.jdbi(borrower, schema).addCustomizer(new PlannedAfresh());
+        this.stricterByDefault = !source.readCommitted();
     }
 
     /** The same connections, for calls that wait no longer than this for an answer. */
@@ -42,28 +51,24 @@ final class Database implements Calls {
         return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new Database(source, schema, timeout) : this;
     }
 
+    /**
+     * For one statement in plain JDBC, which is spared the cost of a handle. It joins the caller's transaction if the data
+     * source hands that out.
+     */
     @Override
     public <T> T borrow(Function<Connection, T> work) {
-        Connection connection;
-        try {
-            connection = borrower.openConnection();
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
-        try {
-            return discardingIfReadOnly(connection, () -> work.apply(connection));
-        } finally {
-            borrower.closeConnection(connection);
-        }
+        return joinOr(work, own -> atReadCommitted(() -> work.apply(own), () -> inReadCommitted(own, work)));
     }
 
+    /** Like {@link #borrow}, for a statement that inserts rows and reads none, and so is the same at every isolation level. */
+    <T> T insert(Function<Connection, T> work) {
+        return joinOr(work, work);
+    }
+
+    /** Never in the caller's transaction. The work may be repeated. */
     @Override
     public <T> T call(Function<Handle, T> work) {
-        try (Handle handle = jdbi.open()) {
-            return discardingIfReadOnly(handle.getConnection(), () -> work.apply(handle));
-        } catch (JdbiException e) {
-            throw SqlErrors.translate(e);
-        }
+        return withHandle(handle -> atReadCommitted(() -> work.apply(handle), () -> Sql.readCommitted(handle, work)));
     }
 
     /** Two operators can reach a schedule and its tick in opposite orders, so a deadlock is tried again. */
@@ -71,7 +76,7 @@ final class Database implements Calls {
     public <T> T transaction(Function<Handle, T> work) {
         for (int tries = 1; ; tries++) {
             try {
-                return call(handle -> Sql.transaction(handle, IDLE_LIMIT, work));
+                return withHandle(handle -> Sql.transaction(handle, IDLE_LIMIT, work));
             } catch (StoreException e) {
                 if (tries == TRIES || !SqlErrors.isDeadlock(e)) {
                     throw e;
@@ -80,12 +85,86 @@ final class Database implements Calls {
         }
     }
 
+    private <T> T joinOr(Function<Connection, T> joined, Function<Connection, T> own) {
+        return source.connector().run(() -> joinOrOnThisThread(joined, own));
+    }
+
+    private <T> T joinOrOnThisThread(Function<Connection, T> joined, Function<Connection, T> own) {
+        Connector.Acquired acquired;
+        try {
+            acquired = source.connector().connectOrJoin();
+            if (!acquired.joined()) {
+                borrower.configure(acquired.connection());
+            }
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+        Connection connection = acquired.connection();
+        try {
+            return acquired.joined()
+                    ? joined.apply(connection)
+                    : discardingIfReadOnly(connection, () -> own.apply(connection));
+        } finally {
+            borrower.closeConnection(connection);
+        }
+    }
+
+    private <T> T withHandle(Function<Handle, T> work) {
+        return source.connector().run(() -> {
+            try (Handle handle = jdbi.open()) {
+                return discardingIfReadOnly(handle.getConnection(), () -> work.apply(handle));
+            } catch (JdbiException e) {
+                throw SqlErrors.translate(e);
+            }
+        });
+    }
+
+    private <T> T atReadCommitted(Supplier<T> byDefault, Supplier<T> explicitly) {
+        if (!stricterByDefault) {
+            try {
+                return byDefault.get();
+            } catch (StoreException | JdbiException e) {
+                if (!SqlErrors.isSerializationFailure(e)) {
+                    throw e;
+                }
+                stricterByDefault = true;
+            }
+        }
+        return explicitly.get();
+    }
+
+    private static <T> T inReadCommitted(Connection connection, Function<Connection, T> work) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+            T result;
+            try {
+                result = work.apply(connection);
+            } catch (RuntimeException | Error e) {
+                rollBack(connection, statement);
+                throw e;
+            }
+            // If the work has caught a failure of its statement, the server takes this for a rollback.
+            statement.execute("COMMIT");
+            return result;
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private static void rollBack(Connection connection, Statement statement) {
+        try {
+            statement.execute("ROLLBACK");
+        } catch (SQLException broken) {
+            Connections.abort(connection);
+        }
+    }
+
     private static <T> T discardingIfReadOnly(Connection connection, Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {
             if (SqlErrors.isReadOnlyServer(e)) {
-                Borrower.discard(connection);
+                Connections.abort(connection);
             }
             throw e;
         }
@@ -97,8 +176,12 @@ final class Database implements Calls {
      */
     static final class PlannedAfresh implements StatementCustomizer {
         @Override
-        public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
-            statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+        public void beforeBinding(PreparedStatement statement, StatementContext context) {
+            try {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+            } catch (SQLException | UnsupportedOperationException hidden) {
+                // A wrapper hides the driver's statement, which then keeps the connection's threshold.
+            }
         }
     }
 }

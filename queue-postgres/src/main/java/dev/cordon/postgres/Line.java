@@ -11,6 +11,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /**
  * A connection that a worker keeps, so that handlers cannot starve it. Any failure but a busy server's answer discards it, since a timeout, a
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * transaction that carries its own settings.
  */
 final class Line {
+    private final Source source;
     private final Jdbi jdbi;
     private final Duration timeout;
     private final Map<String, String> settings;
@@ -30,12 +32,14 @@ final class Line {
     /**
      * An open connection.
      *
+     * @param driver null if a wrapper hides it, and notifications cannot be read
      * @param direct whether it has one server session to itself
      * @param originalSettings what to restore before a pool gets it back
      */
-    record Link(Handle handle, boolean direct, Map<String, String> originalSettings) {}
+    record Link(Handle handle, @Nullable PGConnection driver, boolean direct, Map<String, String> originalSettings) {}
 
     Line(Source source, Schema schema, Duration timeout) {
+        this.source = source;
         this.jdbi = Sql.jdbi(new Borrower(source, timeout), schema);
         this.timeout = timeout;
         this.settings = SessionSettings.forWorker(timeout);
@@ -61,10 +65,10 @@ final class Line {
         boolean sound = false;
         try {
             Link open = link;
-            T result = work.apply(open == null ? connect() : open);
+            T result = work.apply(open == null ? source.connector().runDetached(this::connect) : open);
             sound = true;
             return result;
-        } catch (JdbiException | SQLException | StoreException e) {
+        } catch (JdbiException | StoreException e) {
             // The server answered, and the session holds a lock that says that this worker lives.
             sound = SqlErrors.isBusy(e);
             throw e instanceof StoreException translated ? translated : SqlErrors.translate(e);
@@ -96,7 +100,7 @@ final class Line {
             return;
         }
         if (!inUse.tryLock()) {
-            Borrower.discard(open.handle().getConnection());
+            Connections.abort(open.handle().getConnection());
             return;
         }
         try {
@@ -122,29 +126,48 @@ final class Line {
         });
     }
 
-    private Link connect() throws SQLException {
+    private Link connect() {
         if (closed) {
             throw new StoreException("The worker has stopped.");
         }
         Handle handle = jdbi.open();
         try {
-            boolean direct = Source.isDirect(handle.getConnection());
-            Link open = new Link(handle, direct, direct ? SessionSettings.apply(handle, settings, false) : Map.of());
+            boolean direct = source.isDirect(handle.getConnection());
+            Link open = new Link(
+                    handle,
+                    Connections.driver(handle.getConnection()),
+                    direct,
+                    direct ? SessionSettings.apply(handle, settings, false) : Map.of());
             inTransaction(open, opened -> {
+                requireSameDatabase(opened);
                 Versions.requireUsable(opened);
                 // This also fails on a server that is read-only now.
                 return opened.execute("INSERT INTO cordon.uptime DEFAULT VALUES ON CONFLICT DO NOTHING");
             });
             link = open;
             return open;
-        } catch (SQLException | RuntimeException | Error e) {
+        } catch (SQLException e) {
+            discard(handle);
+            throw SqlErrors.translate(e);
+        } catch (RuntimeException | Error e) {
             discard(handle);
             throw e;
         }
     }
 
+    /** A data source may choose its database by thread, and this is not the thread that built the queue. */
+    private void requireSameDatabase(Handle handle) {
+        String database =
+                handle.select("SELECT current_database()").mapTo(String.class).one();
+        if (!database.equals(source.database())) {
+            throw new StoreException(("The queue was built on database %s, and its data source leads the worker to %s. "
+                            + "Set workerConnections to a data source of the first.")
+                    .formatted(source.database(), database));
+        }
+    }
+
     private static void discard(Handle handle) {
-        Borrower.discard(handle.getConnection());
+        Connections.abort(handle.getConnection());
         try {
             handle.close();
         } catch (JdbiException expected) {

@@ -4,7 +4,9 @@ import dev.cordon.StoreException;
 import dev.cordon.migrations.Migration;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
@@ -12,7 +14,13 @@ import org.jdbi.v3.core.Handle;
  * Installs or upgrades the schema. The scripts record their own versions, so a schema that was installed by
  * hand counts as much as one that was installed here. One that is current, or newer, is only read.
  */
-record Migrator(Database database, Schema schema) {
+record Migrator(Sources sources, Schema schema) {
+    /** The scripts set a lock timeout of their own. Servers before version 17 have no transaction timeout. */
+    private static final String LIFT_TIMEOUTS = """
+            SELECT set_config(name, '0', true) FROM pg_settings
+            WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
+            """;
+
     /** The scripts after the given version, as one. */
     static String script(Schema schema, int installed) {
         return pending(installed).stream()
@@ -21,7 +29,8 @@ record Migrator(Database database, Schema schema) {
     }
 
     void prepare(boolean migrate) {
-        int installed = database.call(handle -> Versions.installed(handle, schema));
+        // This too may wait for another node's migration, which can lock the table of versions.
+        int installed = withoutTimeouts(sources.shared(), handle -> Versions.installed(handle, schema));
         if (installed >= Migration.latestVersion()) {
             return;
         }
@@ -37,7 +46,7 @@ record Migrator(Database database, Schema schema) {
                             String.join(", ", files)));
         }
         try {
-            database.transaction(this::migrate);
+            withoutTimeouts(sources.unpooled(), this::migrate);
         } catch (StoreException e) {
             throw new StoreException(
                     ("Schema \"%s\" could not be brought up to date. %s If this user has no DDL rights, have "
@@ -45,6 +54,14 @@ record Migrator(Database database, Schema schema) {
                             .formatted(schema.name(), e.getMessage()),
                     e);
         }
+    }
+
+    /** A migration takes as long as the data requires, so no timeout of the URL, the pool or the role applies to it. */
+    private <T> T withoutTimeouts(Source source, Function<Handle, T> work) {
+        return new Database(source, schema, Duration.ZERO).transaction(handle -> {
+            handle.execute(LIFT_TIMEOUTS);
+            return work.apply(handle);
+        });
     }
 
     /** Nodes that start together take turns, and all but the first find nothing left to run. */

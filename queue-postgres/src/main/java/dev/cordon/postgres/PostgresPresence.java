@@ -70,7 +70,7 @@ final class PostgresPresence implements Presence {
         Handle handle = link.handle();
         if (!isPrepared()) {
             lockedFor = NOBODY;
-            if (notifications) {
+            if (notifications && link.driver() != null) {
                 handle.execute("DO $$ BEGIN EXECUTE format('LISTEN %I', cordon.wake_channel()); END $$");
             }
             prepared = link;
@@ -88,16 +88,18 @@ final class PostgresPresence implements Presence {
     /** It reads the socket even with notifications off, so that a lost lock is noticed at once. */
     @Override
     public boolean awaitWork(Duration timeout) {
-        if (!isPrepared()) {
+        Line.Link listening = line.link();
+        PGConnection driver = listening != null && listening.equals(prepared) ? listening.driver() : null;
+        if (driver == null) {
             LockSupport.parkNanos(timeout.toNanos());
             return false;
         }
         return line.use(link -> {
+            if (!link.equals(listening)) {
+                return false;
+            }
             try {
-                PGNotification[] heard = link.handle()
-                        .getConnection()
-                        .unwrap(PGConnection.class)
-                        .getNotifications((int) Math.max(2, timeout.toMillis()));
+                PGNotification[] heard = driver.getNotifications((int) Math.max(2, timeout.toMillis()));
                 return heard != null && heard.length > 0;
             } catch (SQLException e) {
                 throw SqlErrors.translate(e);

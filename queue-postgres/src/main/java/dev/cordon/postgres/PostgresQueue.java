@@ -14,7 +14,7 @@ import dev.cordon.worker.ThreadDriver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +23,25 @@ public final class PostgresQueue {
     private PostgresQueue() {}
 
     /**
-     * On the application's own connections, which must come outside any transaction. Each worker keeps two of them
-     * while it runs. Closing the queue leaves the data source open.
+     * On the application's own connections. Closing the queue leaves the data source open. Each worker keeps two
+     * connections while it runs. They are opened outside a HikariCP, Agroal, DBCP or Tomcat pool, with its settings, and
+     * taken from any other data source.
+     *
+     * <p>If the data source hands out the connection of the caller's transaction, enqueues join that transaction. Cordon
+     * never commits or rolls it back.
      */
     public static Builder builder(DataSource dataSource) {
         Objects.requireNonNull(dataSource, "dataSource");
-        return new Builder(() -> Sources.of(dataSource));
+        return new Builder(behindPooler -> Sources.of(dataSource, behindPooler));
     }
 
-    /** On a pool of its own, from a URL such as {@code jdbc:postgresql://localhost/app?user=app&password=secret}. */
+    /**
+     * On a pool of its own, from any URL that {@link java.sql.DriverManager} accepts, such as {@code
+     * jdbc:postgresql://localhost/app?user=app&password=secret}.
+     */
     public static Builder builder(String jdbcUrl) {
         Objects.requireNonNull(jdbcUrl, "jdbcUrl");
-        return new Builder(() -> Sources.at(jdbcUrl));
+        return new Builder(behindPooler -> Sources.at(jdbcUrl, behindPooler));
     }
 
     /** The SQL that installs Cordon in the given schema, to be run in one transaction by someone with DDL rights. */
@@ -44,15 +51,17 @@ public final class PostgresQueue {
 
     /** The settings of a queue. */
     public static final class Builder {
-        private final Supplier<Sources> sources;
+        private final Function<@Nullable Boolean, Sources> sources;
         private final List<Monitor> monitors = new ArrayList<>();
         private Schema schema = Schema.DEFAULT;
         private PayloadCodec codec = new JacksonCodec();
         private @Nullable DataSource workerConnections;
+        private @Nullable Boolean behindPooler;
+        private @Nullable Boolean workersBehindPooler;
         private boolean migrate = true;
         private boolean notifications = true;
 
-        private Builder(Supplier<Sources> sources) {
+        private Builder(Function<@Nullable Boolean, Sources> sources) {
             this.sources = sources;
         }
 
@@ -73,6 +82,24 @@ public final class PostgresQueue {
          */
         public Builder workerConnections(DataSource dataSource) {
             this.workerConnections = Objects.requireNonNull(dataSource, "dataSource");
+            return this;
+        }
+
+        /**
+         * Says whether the connections go through a transaction pooler, instead of letting Cordon detect it. Behind one,
+         * Cordon uses no session state and no named statements. Detection misses a pooler that reports the server's real
+         * process id, and takes a proxy that reports another for a pooler.
+         *
+         * <p>It applies to workers too, unless they have {@link #workerConnections} or {@link #workersBehindPooler}.
+         */
+        public Builder behindPooler(boolean behind) {
+            this.behindPooler = behind;
+            return this;
+        }
+
+        /** Like {@link #behindPooler}, for the connections that workers keep. */
+        public Builder workersBehindPooler(boolean behind) {
+            this.workersBehindPooler = behind;
             return this;
         }
 
@@ -121,11 +148,12 @@ public final class PostgresQueue {
         }
 
         TaskStore buildStore() {
-            Sources opened = sources.get();
+            Sources opened = sources.apply(behindPooler);
             try {
+                new Migrator(opened, schema).prepare(migrate);
                 Database database = new Database(opened.shared(), schema);
-                new Migrator(database, schema).prepare(migrate);
-                return new PostgresStore(opened.withWorkersOn(workerConnections), database, schema, notifications);
+                return new PostgresStore(
+                        opened.withWorkersOn(workerConnections, workersBehindPooler), database, schema, notifications);
             } catch (RuntimeException e) {
                 opened.close();
                 throw e;

@@ -1,32 +1,95 @@
 package dev.cordon.postgres;
 
+import dev.cordon.StoreException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import javax.sql.DataSource;
-import org.postgresql.PGConnection;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.jdbc.PgConnection;
+import org.postgresql.jdbc.PreferQueryMode;
 
 /**
- * A data source, and what it was found to lead to.
+ * Where connections come from, and what they were found to lead to.
  *
+ * @param behindPooler what the application has said, or null if it is to be detected
  * @param direct whether each connection has a server session to itself, as it does not behind a transaction pooler
+ * @param readCommitted whether that is the default isolation level
+ * @param role it may change while the queue is open, if the pool's credentials do
  */
-record Source(DataSource dataSource, boolean direct) {
-    static Source probe(DataSource dataSource) {
-        try (Connection connection = dataSource.getConnection()) {
-            return new Source(dataSource, isDirect(connection));
+record Source(
+        Connector connector,
+        @Nullable Boolean behindPooler,
+        boolean direct,
+        boolean readCommitted,
+        String database,
+        String role) {
+    private static final Duration PROBE_TIMEOUT = Duration.ofMinutes(2);
+
+    static Source probe(Connector connector, @Nullable Boolean behindPooler) {
+        return connector.run(() -> probeOnThisThread(connector, behindPooler));
+    }
+
+    private static Source probeOnThisThread(Connector connector, @Nullable Boolean behindPooler) {
+        Source unprobed = new Source(connector, behindPooler, false, false, "", "");
+        Borrower borrower = new Borrower(unprobed, PROBE_TIMEOUT);
+        try {
+            Connection connection = borrower.openConnection();
+            try (Statement statement = connection.createStatement();
+                    ResultSet row = statement.executeQuery("""
+                            SELECT current_setting('default_transaction_isolation') = 'read committed' AS read_committed,
+                                   current_database() AS database, current_user AS role
+                            """)) {
+                requireIntactBytes(Connections.driver(connection));
+                row.next();
+                return new Source(
+                        connector,
+                        behindPooler,
+                        unprobed.isDirect(connection),
+                        row.getBoolean("read_committed"),
+                        row.getString("database"),
+                        row.getString("role"));
+            } finally {
+                borrower.closeConnection(connection);
+            }
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
     }
 
-    /** A pooler makes up the process id that it reports on connecting. */
-    static boolean isDirect(Connection connection) throws SQLException {
+    /** With this pair of settings the driver writes bytes in a form that the server reads as other bytes. */
+    private static void requireIntactBytes(@Nullable PgConnection driver) {
+        if (driver != null
+                && driver.getPreferQueryMode() == PreferQueryMode.SIMPLE
+                && !driver.getStandardConformingStrings()) {
+            throw new StoreException("The driver would corrupt payloads, because preferQueryMode is simple and "
+                    + "standard_conforming_strings is off. Change either setting.");
+        }
+    }
+
+    /** The same server, reached in another way. */
+    Source through(Connector other) {
+        return new Source(other, behindPooler, direct, readCommitted, database, role);
+    }
+
+    Source behindPooler(boolean behind) {
+        return new Source(connector, behind, !behind, readCommitted, database, role);
+    }
+
+    boolean hasLoginOf(Source other) {
+        return role.equals(other.role) && database.equals(other.database);
+    }
+
+    /** Most poolers make up the process id that they report on connecting. When in doubt, a pooler is the safe guess. */
+    boolean isDirect(Connection connection) throws SQLException {
+        if (behindPooler != null) {
+            return !behindPooler;
+        }
+        PgConnection driver = Connections.driver(connection);
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
-            return row.next()
-                    && row.getInt(1) == connection.unwrap(PGConnection.class).getBackendPID();
+            return row.next() && driver != null && row.getInt(1) == driver.getBackendPID();
         }
     }
 }

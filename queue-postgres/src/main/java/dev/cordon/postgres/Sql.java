@@ -44,13 +44,19 @@ final class Sql {
      * half-way, the server frees its locks after the given time.
      */
     static <T> T transaction(Handle handle, Duration idleLimit, Function<Handle, T> work) {
-        return handle.inTransaction(transaction -> {
-            transaction.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        return readCommitted(handle, transaction -> {
             transaction
                     .createQuery("SELECT set_config('idle_in_transaction_session_timeout', :limit, true)")
                     .bind("limit", millis(idleLimit))
                     .mapTo(String.class)
                     .one();
+            return work.apply(transaction);
+        });
+    }
+
+    static <T> T readCommitted(Handle handle, Function<Handle, T> work) {
+        return handle.inTransaction(transaction -> {
+            transaction.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
             return work.apply(transaction);
         });
     }

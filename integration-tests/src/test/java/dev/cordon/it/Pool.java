@@ -1,0 +1,116 @@
+package dev.cordon.it;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import io.agroal.api.security.NamePrincipal;
+import io.agroal.api.security.SimplePassword;
+import io.agroal.api.transaction.TransactionIntegration;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.apache.commons.dbcp2.BasicDataSource;
+
+/** The pools that applications bring, each at its defaults but for the given settings. */
+enum Pool {
+    HIKARI {
+        @Override
+        Opened open(Settings settings) {
+            HikariDataSource pool = new HikariDataSource();
+            pool.setJdbcUrl(settings.url());
+            pool.setUsername(settings.user());
+            pool.setPassword(settings.password());
+            pool.setMaximumPoolSize(settings.size());
+            pool.setMinimumIdle(0);
+            pool.setConnectionTimeout(WAIT.toMillis());
+            pool.setAutoCommit(settings.autoCommit());
+            pool.setConnectionInitSql(settings.initSql());
+            return new Opened(pool, pool);
+        }
+    },
+    AGROAL {
+        @Override
+        Opened open(Settings settings) throws SQLException {
+            return agroal(settings, TransactionIntegration.none());
+        }
+    },
+    DBCP {
+        @Override
+        Opened open(Settings settings) {
+            BasicDataSource pool = new BasicDataSource();
+            pool.setUrl(settings.url());
+            pool.setUsername(settings.user());
+            pool.setPassword(settings.password());
+            pool.setMaxTotal(settings.size());
+            pool.setMaxWait(WAIT);
+            pool.setDefaultAutoCommit(settings.autoCommit());
+            pool.setConnectionInitSqls(List.of(settings.initSql()));
+            return new Opened(pool, pool);
+        }
+    },
+    TOMCAT {
+        @Override
+        Opened open(Settings settings) {
+            var pool = new org.apache.tomcat.jdbc.pool.DataSource();
+            pool.setDriverClassName("org.postgresql.Driver");
+            pool.setUrl(settings.url());
+            pool.setUsername(settings.user());
+            pool.setPassword(settings.password());
+            pool.setInitialSize(0);
+            pool.setMinIdle(0);
+            pool.setMaxIdle(settings.size());
+            pool.setMaxActive(settings.size());
+            pool.setMaxWait((int) WAIT.toMillis());
+            pool.setDefaultAutoCommit(settings.autoCommit());
+            pool.setInitSQL(settings.initSql());
+            return new Opened(pool, () -> pool.close(true));
+        }
+    };
+
+    private static final Duration WAIT = Duration.ofSeconds(10);
+
+    /** The credentials are given apart from the URL, as applications give them. */
+    record Settings(String url, String user, String password, int size, boolean autoCommit, String initSql) {
+        static Settings of(String jdbcUrl, int size) {
+            var parsed = org.postgresql.Driver.parseURL(jdbcUrl, null);
+            return new Settings(
+                    jdbcUrl.replaceAll("(?<=[?&])(user|password)=[^&]*&?", ""),
+                    parsed.getProperty("user"),
+                    parsed.getProperty("password", ""),
+                    size,
+                    true,
+                    "SELECT 1");
+        }
+
+        Settings autoCommit(boolean on) {
+            return new Settings(url, user, password, size, on, initSql);
+        }
+
+        Settings initSql(String sql) {
+            return new Settings(url, user, password, size, autoCommit, sql);
+        }
+    }
+
+    record Opened(DataSource dataSource, AutoCloseable pool) implements AutoCloseable {
+        @Override
+        public void close() throws Exception {
+            pool.close();
+        }
+    }
+
+    abstract Opened open(Settings settings) throws SQLException;
+
+    static Opened agroal(Settings settings, TransactionIntegration transactions) throws SQLException {
+        AgroalDataSource pool = AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
+                .connectionPoolConfiguration(config -> config.maxSize(settings.size())
+                        .acquisitionTimeout(WAIT)
+                        .transactionIntegration(transactions)
+                        .connectionFactoryConfiguration(factory -> factory.jdbcUrl(settings.url())
+                                .principal(new NamePrincipal(settings.user()))
+                                .credential(new SimplePassword(settings.password()))
+                                .autoCommit(settings.autoCommit())
+                                .initialSql(settings.initSql()))));
+        return new Opened(pool, pool);
+    }
+}
