@@ -9,6 +9,16 @@ interface Calls {
     /** For one statement in plain JDBC, which is spared the cost of a handle. */
     <T> T borrow(Function<Connection, T> work);
 
+    /** Like {@link #borrow}, for a statement that inserts rows and reads none, and so is the same at every isolation level. */
+    default <T> T insert(Function<Connection, T> work) {
+        return borrow(work);
+    }
+
+    /** Gives the work the caller's transaction if the data source hands that out, and otherwise these same calls. */
+    default <T> T joining(Function<Calls, T> work) {
+        return work.apply(this);
+    }
+
     /** For statements that need not commit together. */
     <T> T call(Function<Handle, T> work);
 

@@ -3,6 +3,7 @@ package dev.cordon.postgres;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gets connections for Cordon's own use. Call {@link #connect} and {@link #connectOrJoin} inside one of the run methods. */
 interface Connector {
@@ -12,6 +13,11 @@ interface Connector {
     /** The connection of the caller's transaction if the data source hands that out, and otherwise as {@link #connect}. */
     default Acquired connectOrJoin() throws SQLException {
         return new Acquired(connect(), false);
+    }
+
+    /** The connection of the caller's transaction if the data source hands that out, and otherwise null. */
+    default @Nullable Connection callersTransaction() throws SQLException {
+        return null;
     }
 
     /** Runs work that begins by connecting. If this thread can only get the caller's connection, it runs on another. */

@@ -54,6 +54,23 @@ final class DataSourceConnector implements Connector {
     }
 
     @Override
+    public @Nullable Connection callersTransaction() throws SQLException {
+        if (neverTransactionAware) {
+            return null;
+        }
+        try {
+            Acquired acquired = acquire(true);
+            if (acquired.joined()) {
+                return acquired.connection();
+            }
+            acquired.connection().close();
+            return null;
+        } catch (NeedsAnotherThread notJoinable) {
+            return null;
+        }
+    }
+
+    @Override
     public <T> T run(Supplier<T> work) {
         try {
             return work.get();

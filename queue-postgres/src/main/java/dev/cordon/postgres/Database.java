@@ -29,6 +29,7 @@ final class Database implements Calls {
     private final Schema schema;
     private final Borrower borrower;
     private final Jdbi jdbi;
+    private final CallerTransaction.Handles callerHandles;
 
     /** The default can change after the queue is built, or differ between connections. A serialization failure shows that. */
     private volatile boolean stricterByDefault;
@@ -43,7 +44,12 @@ final class Database implements Calls {
         this.schema = schema;
         this.borrower = new Borrower(source, timeout);
         this.jdbi = Sql.jdbi(borrower, schema).addCustomizer(new PlannedAfresh());
+        this.callerHandles = new CallerTransaction.Handles(schema);
         this.stricterByDefault = !source.readCommitted();
+    }
+
+    Calls within(Connection callers) {
+        return new CallerTransaction(callers, callerHandles);
     }
 
     /** The same connections, for calls that wait no longer than this for an answer. */
@@ -60,9 +66,27 @@ final class Database implements Calls {
         return joinOr(work, own -> atReadCommitted(() -> work.apply(own), () -> inReadCommitted(own, work)));
     }
 
-    /** Like {@link #borrow}, for a statement that inserts rows and reads none, and so is the same at every isolation level. */
-    <T> T insert(Function<Connection, T> work) {
+    @Override
+    public <T> T insert(Function<Connection, T> work) {
         return joinOr(work, work);
+    }
+
+    @Override
+    public <T> T joining(Function<Calls, T> work) {
+        Connection callers;
+        try {
+            callers = source.connector().callersTransaction();
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+        if (callers == null) {
+            return work.apply(this);
+        }
+        try {
+            return work.apply(within(callers));
+        } finally {
+            Connections.closeQuietly(callers);
+        }
     }
 
     /** Never in the caller's transaction. The work may be repeated. */

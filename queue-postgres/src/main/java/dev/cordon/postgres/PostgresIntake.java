@@ -6,13 +6,16 @@ import dev.cordon.spi.Intake;
 import dev.cordon.spi.NewBatch;
 import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
+import java.sql.Connection;
 import java.util.List;
+import java.util.function.Function;
 
 record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeases leases, Calls calls)
         implements Intake {
     @Override
     public List<Enqueued> enqueue(List<NewTask> tasks) {
-        return calls.borrow(connection -> writer.write(connection, tasks));
+        Function<Connection, List<Enqueued>> write = connection -> writer.write(connection, tasks);
+        return TaskWriter.onlyInserts(tasks) ? calls.insert(write) : calls.borrow(write);
     }
 
     @Override
@@ -24,7 +27,12 @@ record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeas
     public boolean declare(NewSchedule declared) {
         if (declared.whileOpen()) {
             leases.hold(declared.name());
+            return declare(calls, declared);
         }
+        return calls.joining(joined -> declare(joined, declared));
+    }
+
+    private boolean declare(Calls calls, NewSchedule declared) {
         if (calls.keepsLocks()) {
             return calls.borrow(connection -> declarations.add(connection, declared));
         }

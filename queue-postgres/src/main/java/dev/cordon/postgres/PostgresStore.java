@@ -19,7 +19,6 @@ final class PostgresStore implements TaskStore {
     private final TaskWriter writer;
     private final Declarations declarations;
     private final ScheduleLeases leases;
-    private final CallerTransaction.Handles callerHandles;
     private final Operations own;
     private final Intake intake;
 
@@ -31,7 +30,6 @@ final class PostgresStore implements TaskStore {
         this.writer = new TaskWriter(schema, notifications);
         this.declarations = new Declarations(schema, mover);
         this.leases = new ScheduleLeases(database);
-        this.callerHandles = new CallerTransaction.Handles(schema);
         this.own = new OperationsOn(database);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         this.intake = sources.ownPool() ? new SharedCommits(own.intake()) : own.intake();
@@ -64,7 +62,7 @@ final class PostgresStore implements TaskStore {
 
     @Override
     public Operations within(Connection connection) {
-        return new OperationsOn(new CallerTransaction(connection, callerHandles));
+        return new OperationsOn(database.within(connection));
     }
 
     @Override

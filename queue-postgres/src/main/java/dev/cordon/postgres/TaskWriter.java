@@ -107,6 +107,12 @@ final class TaskWriter {
         }
     }
 
+    /** Whether writing them reads no row, and so is the same at every isolation level. */
+    static boolean onlyInserts(List<NewTask> tasks) {
+        return tasks.stream()
+                .allMatch(task -> task.uniqueKey() == null && task.flowKey() == null && task.batch() == null);
+    }
+
     private static boolean areAlike(List<NewTask> tasks) {
         NewTask first = tasks.get(0);
         return tasks.stream()
