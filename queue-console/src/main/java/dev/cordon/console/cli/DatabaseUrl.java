@@ -28,6 +28,7 @@ record DatabaseUrl(String jdbc, String place) {
             Pattern.CASE_INSENSITIVE);
 
     private static final Pattern SHORT_JDBC = Pattern.compile("jdbc:postgresql:(?!//)");
+    private static final Pattern PASSWORD_SETTING = Pattern.compile("[?&]password=");
     private static final Map<String, String> JDBC_NAMES =
             Map.of("connect_timeout", "connectTimeout", "application_name", "ApplicationName");
 
@@ -35,6 +36,9 @@ record DatabaseUrl(String jdbc, String place) {
     static DatabaseUrl parse(String text, @Nullable String fallbackPassword) {
         String unquoted = text.strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
         Matcher url = URL.matcher(SHORT_JDBC.matcher(unquoted).replaceFirst("jdbc:postgresql://localhost/"));
+        if (unquoted.startsWith("jdbc:") && !(url.matches() && url.group("user") != null)) {
+            return asTyped(unquoted, url.matches() ? place(url) : placeOfOther(unquoted), fallbackPassword);
+        }
         if (!url.matches()) {
             throw new IllegalArgumentException(
                     "The database URL is not valid. Write it as postgres://user@host:5432/database "
@@ -56,12 +60,30 @@ record DatabaseUrl(String jdbc, String place) {
                 settings.put(setting, "");
             }
         }
-        String place = group(url, "hosts").orElse("localhost") + "/"
-                + group(url, "database").orElse("");
+        String place = place(url);
         String query = settings.entrySet().stream()
                 .map(setting -> setting.getKey() + "=" + setting.getValue())
                 .collect(joining("&"));
         return new DatabaseUrl("jdbc:postgresql://" + place + "?" + query, place);
+    }
+
+    /** Only its driver knows what a JDBC URL may hold, so one is rewritten only to move credentials out of its address. */
+    private static DatabaseUrl asTyped(String jdbc, String place, @Nullable String fallbackPassword) {
+        if (fallbackPassword == null || PASSWORD_SETTING.matcher(jdbc).find()) {
+            return new DatabaseUrl(jdbc, place);
+        }
+        String separator = jdbc.contains("?") ? "&" : "?";
+        return new DatabaseUrl(jdbc + separator + "password=" + URLEncoder.encode(fallbackPassword, UTF_8), place);
+    }
+
+    private static String place(Matcher url) {
+        return group(url, "hosts").orElse("localhost") + "/"
+                + group(url, "database").orElse("");
+    }
+
+    /** The address, without the driver's prefix and without anything that may be a secret. */
+    private static String placeOfOther(String jdbc) {
+        return jdbc.replaceFirst("(?s)[?;].*", "").replaceFirst("(?s)^(.*@|[^/]*//)", "");
     }
 
     /** For messages, which may quote what was typed. */

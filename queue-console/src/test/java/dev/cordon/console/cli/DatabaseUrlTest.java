@@ -35,6 +35,18 @@ class DatabaseUrlTest {
         assertThat(url).hasToString("db:5433/shop");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdbc:p6spy:postgresql://db:5433/shop?user=app                        | db:5433/shop
+            jdbc:postgresql:///shop?socketFactory=a.B&application_name=x&instance=p:r:i | localhost/shop
+            jdbc:postgresql://db/shop?tunnel.port=22&ssl                         | db/shop
+            jdbc:postgresql://?service=shop                                      | localhost/
+            """)
+    void aJdbcUrlReachesItsDriverAsTyped(String typed, String place) {
+        assertThat(DatabaseUrl.parse(typed, null)).isEqualTo(new DatabaseUrl(typed, place));
+        assertThat(DatabaseUrl.parse(typed, "a&b").jdbc()).isEqualTo(typed + "&password=a%26b");
+    }
+
     @Test
     void shortFormsAndListsOfHostsAreRead() {
         assertThat(DatabaseUrl.parse("postgres:///shop", null).place()).isEqualTo("localhost/shop");
