@@ -67,6 +67,12 @@
       <version>${micrometer-tracing-api.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- javac warns unless it can read the annotations on the driver's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- The pools, transaction managers and wrapping driver that applications bring. -->
     <dependency>
       <groupId>io.agroal</groupId>
