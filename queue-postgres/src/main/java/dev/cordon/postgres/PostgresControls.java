@@ -162,7 +162,7 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     /** Returns the tasks of which no key is locked by another transaction. */
     private static List<Long> lockFreeKeys(Handle handle, List<Long> ids) {
         return handle.createQuery("""
-                        SELECT id FROM unnest(:ids) id
+                        SELECT id FROM unnest(:ids::bigint[]) id
                         WHERE (SELECT count(*) FROM cordon.task_key WHERE task_id = id)
                             = (SELECT count(*) FROM (SELECT FROM cordon.task_key WHERE task_id = id FOR UPDATE SKIP LOCKED) locked)
                         """)
