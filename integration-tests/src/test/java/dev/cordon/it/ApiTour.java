@@ -105,6 +105,7 @@ final class ApiTour {
         useUniqueKeys();
         enqueueInTransactions();
         selectAndChange();
+        changeInTransactions();
         try (Worker worker = worker().start()) {
             resumeFromCheckpoints();
             retryQuarantineAndFail();
@@ -240,6 +241,23 @@ final class ApiTour {
         assertThat(idle.cancel().count()).isEqualTo(2);
         assertThat(history(small)).containsExactly(TaskEvent.Type.POSTPONED, TaskEvent.Type.CANCELLED);
         assertThat(idle.inState(CANCELLED).delete().count()).isEqualTo(2);
+    }
+
+    private void changeInTransactions() throws SQLException {
+        long id = queue.enqueue(IDLE.task(Note.of("keyed")).uniqueBy(AWKWARD)).id();
+        queue.scheduleWhileOpen(AWKWARD, Schedule.every(LONG), IDLE.task(Note.of("tick")));
+        for (boolean commit : List.of(false, true)) {
+            inTransaction(commit, connection -> {
+                queue.within(connection).tasks().withUniqueKey("idle", AWKWARD).cancel();
+                queue.within(connection).schedules().pause(AWKWARD);
+            });
+
+            assertThat(status(id).state()).isEqualTo(commit ? CANCELLED : READY);
+            assertThat(schedule(AWKWARD).paused()).isEqualTo(commit);
+        }
+        assertThat(schedule(AWKWARD).orphaned()).isFalse();
+        queue.schedules().delete(AWKWARD);
+        queue.tasks().delete();
     }
 
     private void resumeFromCheckpoints() {

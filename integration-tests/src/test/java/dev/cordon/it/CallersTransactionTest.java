@@ -1,5 +1,6 @@
 package dev.cordon.it;
 
+import static dev.cordon.TaskState.READY;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -86,6 +87,25 @@ class CallersTransactionTest extends OnPostgres {
         transactions.run(true, transfer);
         assertThat(entries()).isEqualTo(2);
         assertThat(queue.tasks().count()).isEqualTo(3);
+        assertThat(queue.schedules().find("daily")).isPresent();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void changesRollBackWithTheCallersWrites(Framework framework) throws Exception {
+        WorkQueue aware = open(PostgresQueue.builder(use(framework, true)));
+        long id = enqueue(TEXT.task("hi"));
+        queue.enqueueBatch(Batch.named("batch"), List.of(TEXT.task("member")));
+        queue.schedule("daily", Schedule.every(Duration.ofDays(1)), TEXT.task("tick"));
+
+        transactions.run(false, () -> {
+            assertThat(aware.tasks().withId(id).cancel().count()).isOne();
+            assertThat(aware.batches().cancel("batch")).isTrue();
+            assertThat(aware.schedules().delete("daily")).isTrue();
+        });
+
+        assertThat(count(READY)).isEqualTo(2);
+        assertThat(queue.batches().find("batch").orElseThrow().cancelledAt()).isEmpty();
         assertThat(queue.schedules().find("daily")).isPresent();
     }
 

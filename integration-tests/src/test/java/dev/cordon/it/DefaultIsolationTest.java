@@ -8,6 +8,7 @@ import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +47,8 @@ class DefaultIsolationTest extends OnPostgres {
 
         strict.find(strict.enqueue(TEXT.task("hi").uniqueBy("key")).id());
         strict.enqueue(TEXT.task("hi"));
+        strict.enqueue(TEXT.task("hi").delayedBy(Duration.ofHours(1)));
+        strict.enqueue(TEXT.task("hi").flowKey("key"));
         strict.tasks().count();
 
         assertThat(sql.number("""

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 
@@ -33,7 +34,7 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     @Override
     public boolean markCancelled(String name) {
         close(name);
-        return database.transaction(handle -> handle.execute(
+        return change(handle -> handle.execute(
                         "UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()) WHERE name = ? AND ended_at IS NULL",
                         name)
                 > 0);
@@ -42,18 +43,23 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     @Override
     public boolean delete(String name) {
         close(name);
-        return database.transaction(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
+        return change(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
     }
 
     /** In a caller's transaction it would keep other batches locked, so there it is left to the workers. */
     @Override
     public int settle() {
-        return database.keepsLocks() ? 0 : database.transaction(handle -> settle(handle, notifications));
+        return database.joining(
+                calls -> calls.keepsLocks() ? 0 : calls.transaction(handle -> settle(handle, notifications)));
     }
 
     /** Waits for none of the transactions that are adding tasks, and lets no more begin to. */
     private void close(String name) {
-        database.transaction(handle -> handle.execute("UPDATE cordon.batch SET closing = true WHERE name = ?", name));
+        change(handle -> handle.execute("UPDATE cordon.batch SET closing = true WHERE name = ?", name));
+    }
+
+    private <T> T change(Function<Handle, T> work) {
+        return database.joining(calls -> calls.transaction(work));
     }
 
     static int settle(Handle handle, boolean wake) {

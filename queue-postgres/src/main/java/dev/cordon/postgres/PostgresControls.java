@@ -108,6 +108,10 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
 
     /** Tasks enqueued after it began are left alone, so that it ends however fast they come. */
     private long forEachPage(TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
+        return database.joining(calls -> new PostgresControls(calls, mover).changePages(filter, withKeys, change));
+    }
+
+    private long changePages(TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
         long newest = database.call(handle -> handle.createQuery("SELECT coalesce(max(id), 0) FROM cordon.task")
                 .mapTo(long.class)
                 .one());

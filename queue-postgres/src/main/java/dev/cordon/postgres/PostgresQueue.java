@@ -27,8 +27,8 @@ public final class PostgresQueue {
      * connections while it runs. They are opened outside a HikariCP, Agroal, DBCP or Tomcat pool, with its settings, and
      * taken from any other data source.
      *
-     * <p>If the data source hands out the connection of the caller's transaction, enqueues join that transaction. Cordon
-     * never commits or rolls it back.
+     * <p>If the data source hands out the connection of the caller's transaction, enqueues and changes to
+     * tasks, schedules and batches join that transaction. Cordon never commits or rolls it back.
      */
     public static Builder builder(DataSource dataSource) {
         Objects.requireNonNull(dataSource, "dataSource");

@@ -54,13 +54,13 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
     }
 
     private boolean change(String name, Declarations.Action action) {
-        return calls.transaction(handle -> {
+        return calls.joining(joined -> joined.transaction(handle -> {
             boolean exists = Declarations.add(handle, name, action);
-            if (!calls.keepsLocks()) {
+            if (!joined.keepsLocks()) {
                 declarations.adopt(handle, name);
             }
             return exists;
-        });
+        }));
     }
 
     private void adopt(String name) {
