@@ -43,7 +43,7 @@ final class DeclaredSchedules {
     }
 
     void storeIn(WorkQueue queue) {
-        declared.forEach((name, it) -> queue.schedule(name, it.schedule(), it.task()));
+        declared.forEach((name, it) -> queue.scheduleWhileOpen(name, it.schedule(), it.task()));
         disabled.forEach(name -> queue.schedules().delete(name));
     }
 

@@ -55,6 +55,14 @@ record JdbcTransactions(Connections connections) implements Transactions {
         return connections.forHandlers();
     }
 
+    /** After its commit JPA turns auto-commit on again, and a change needs a transaction. */
+    @Override
+    public <T> T change(WorkQueue queue, Function<Publisher, T> change) {
+        return writable().filter(bound -> !isAutoCommit(bound.connection())).isPresent()
+                ? publish(queue, change)
+                : change.apply(queue);
+    }
+
     private <T> T publish(WorkQueue queue, Function<Publisher, T> call) {
         BoundConnection bound = writable().orElse(null);
         if (bound == null) {
@@ -82,10 +90,18 @@ record JdbcTransactions(Connections connections) implements Transactions {
         return BoundConnection.find(connections.layers());
     }
 
+    private static boolean isAutoCommit(Connection connection) {
+        try {
+            return connection.getAutoCommit();
+        } catch (SQLException e) {
+            throw new StoreException("The transaction's connection cannot be used: " + e.getMessage(), e);
+        }
+    }
+
     /** An {@code afterCommit} callback runs while the transaction still seems open, and Spring commits nothing that it writes. */
     private static void commitLateWrites(Connection connection) {
         try {
-            if (!connection.getAutoCommit()) {
+            if (!isAutoCommit(connection)) {
                 connection.commit();
             }
         } catch (SQLException e) {

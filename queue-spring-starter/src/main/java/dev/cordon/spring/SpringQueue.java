@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The queue that the application injects: it applies {@code cordon.kinds.*}, and publishes in the current transaction. */
+/** The queue that the application injects: it applies {@code cordon.kinds.*}, and writes in the current transaction. */
 final class SpringQueue implements WorkQueue {
     private final Supplier<? extends WorkQueue> queue;
     private final Kinds kinds;
@@ -91,21 +91,17 @@ final class SpringQueue implements WorkQueue {
 
     @Override
     public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        boolean changed = transactions.schedule(queue.get(), name, schedule, kinds.configure(task));
-        if (changed) {
-            CommittedSchedules.excludeUntilCommit(name);
-        }
-        return changed;
+        return transactions.schedule(queue.get(), name, schedule, kinds.configure(task));
     }
 
     @Override
     public Schedules schedules() {
-        return new CommittedSchedules(queue.get().schedules());
+        return new TransactionalSchedules(queue.get(), transactions);
     }
 
     @Override
     public Batches batches() {
-        return queue.get().batches();
+        return new TransactionalBatches(queue.get(), transactions);
     }
 
     @Override
@@ -130,7 +126,8 @@ final class SpringQueue implements WorkQueue {
 
     @Override
     public TaskSelection tasks() {
-        return queue.get().tasks();
+        WorkQueue current = queue.get();
+        return new TransactionalTasks(current, transactions, current.tasks(), Publisher::tasks);
     }
 
     @Override

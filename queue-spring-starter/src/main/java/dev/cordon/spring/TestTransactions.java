@@ -3,6 +3,7 @@ package dev.cordon.spring;
 import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.Publisher;
 import dev.cordon.Run;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
@@ -14,12 +15,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.springframework.core.Ordered;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Transactions for a queue in memory. A task or schedule is added at once, so that a {@code @Transactional} test can
- * run it, and is taken back on a rollback. What a run writes waits for the commit.
+ * Transactions for a queue in memory. A task or schedule is added or changed at once, so that a {@code @Transactional}
+ * test can run it, and is taken back on a rollback. What a run writes waits for the commit.
  *
  * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
  */
@@ -71,6 +74,13 @@ record TestTransactions(TestQueues queues, Connections connections, boolean mana
     }
 
     @Override
+    public <T> T change(WorkQueue queue, Function<Publisher, T> change) {
+        return joinsTransaction()
+                ? queues.current().undoably(change, TestTransactions::onRollback)
+                : change.apply(queue);
+    }
+
+    @Override
     public Run.InTransaction of(Run run) {
         Run.InTransaction writes = run.within(NO_CONNECTION);
         return new Run.InTransaction() {
@@ -102,8 +112,12 @@ record TestTransactions(TestQueues queues, Connections connections, boolean mana
                 || BoundConnection.find(connections.layers()).isPresent();
     }
 
+    /** The last write is undone first. */
     private static void onRollback(Runnable undo) {
-        TransactionSynchronizationManager.registerSynchronization(new Fate(() -> {}, undo));
+        TransactionSynchronizationManager.registerSynchronization(new Fate(
+                () -> {},
+                undo,
+                -1 - TransactionSynchronizationManager.getSynchronizations().size()));
     }
 
     private void onCommit(Runnable write) {
@@ -114,7 +128,7 @@ record TestTransactions(TestQueues queues, Connections connections, boolean mana
         if (!joinsTransaction()) {
             throw Transactions.notOpen();
         }
-        TransactionSynchronizationManager.registerSynchronization(new Fate(write, () -> {}));
+        TransactionSynchronizationManager.registerSynchronization(new Fate(write, () -> {}, Ordered.LOWEST_PRECEDENCE));
     }
 
     /** Runs one of two actions, as soon as it is known what becomes of a write that is made now. */
@@ -122,11 +136,18 @@ record TestTransactions(TestQueues queues, Connections connections, boolean mana
         private final Runnable ifKept;
         private final Runnable ifUndone;
         private final Set<Object> laterSavepoints = new HashSet<>();
+        private final int order;
         private boolean decided;
 
-        Fate(Runnable ifKept, Runnable ifUndone) {
+        Fate(Runnable ifKept, Runnable ifUndone, int order) {
             this.ifKept = ifKept;
             this.ifUndone = ifUndone;
+            this.order = order;
+        }
+
+        @Override
+        public int getOrder() {
+            return order;
         }
 
         @Override

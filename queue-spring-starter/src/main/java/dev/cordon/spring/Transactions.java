@@ -3,12 +3,14 @@ package dev.cordon.spring;
 import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.Publisher;
 import dev.cordon.Run;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -20,6 +22,9 @@ interface Transactions {
     EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks);
 
     boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task);
+
+    /** For a change to tasks, schedules or batches that exist. */
+    <T> T change(WorkQueue queue, Function<Publisher, T> change);
 
     /** Writes in the transaction that is current at each call, which need not have begun yet. */
     Run.InTransaction of(Run run);

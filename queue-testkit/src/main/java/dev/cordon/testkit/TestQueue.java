@@ -25,6 +25,7 @@ import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.testkit.memory.Backstage;
 import dev.cordon.testkit.stage.Stage;
 import dev.cordon.text.Require;
 import java.sql.Connection;
@@ -36,6 +37,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A queue for unit tests: the real workers and policies, on a store in memory and a fake clock.
@@ -145,6 +148,20 @@ public final class TestQueue implements WorkQueue {
     /** The same for the last declaration that changed a schedule: it is as it was declared before, or gone. */
     public void rollBackSchedule(String name) {
         declarations.undo(name);
+    }
+
+    /**
+     * The same for changes through {@link #tasks()}, {@link #schedules()} and {@link #batches()}: makes them, and passes on an
+     * action that takes them back. Run several such actions in reverse order.
+     */
+    public <T> T undoably(Function<Publisher, T> changes, Consumer<Runnable> undo) {
+        Backstage backstage = stage.store().backstage();
+        backstage.beginUndo();
+        try {
+            return changes.apply(this);
+        } finally {
+            undo.accept(backstage.endUndo());
+        }
     }
 
     /** Begins assertions on a task as it is now. */

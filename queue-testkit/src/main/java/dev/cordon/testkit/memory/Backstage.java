@@ -23,6 +23,12 @@ public interface Backstage {
     /** Takes an unfinished task out of its batch, as if it had never been counted. */
     void leaveBatch(long taskId);
 
+    /** Begins to remember how tasks, schedules and batches were before they change. */
+    void beginUndo();
+
+    /** Stops that, and returns an action that puts them back as they were. */
+    Runnable endUndo();
+
     /** As when a server restarts: every lock is freed, and its uptime begins again. */
     void restart();
 }

@@ -3,7 +3,7 @@ package dev.cordon.testkit.memory;
 import dev.cordon.TaskState;
 import dev.cordon.spi.NewBatch;
 import java.time.Instant;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchRow {
     final NewBatch settings;
     final Instant createdAt;
-    final Map<TaskState, Long> ended = new EnumMap<>(TaskState.class);
+    Map<TaskState, Long> ended = Map.of();
     long total;
     long followUp;
     boolean deleted;
@@ -29,7 +29,9 @@ final class BatchRow {
 
     static void count(TaskRow task, TaskState state, long change) {
         if (task.batch != null && task.batch.endedAt == null) {
-            task.batch.ended.merge(state, change, Long::sum);
+            Map<TaskState, Long> counts = new HashMap<>(task.batch.ended);
+            counts.merge(state, change, Long::sum);
+            task.batch.ended = counts;
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The last task to take each unique key, under each name of its kind. */
@@ -61,6 +62,12 @@ final class Keys {
                 .map(slot -> task.endedAt.plus(requireNonNull(takers.get(slot)).heldAfterEnd))
                 .max(Comparator.naturalOrder())
                 .orElse(task.endedAt);
+    }
+
+    /** Returns an action that gives a task the keys that it has now. */
+    Runnable restoring(TaskRow task) {
+        Map<Slot, Taker> now = slotsOf(task).stream().collect(Collectors.toMap(slot -> slot, takers::get));
+        return () -> now.forEach(this::put);
     }
 
     void forget(TaskRow task) {

@@ -3,6 +3,7 @@ package dev.cordon.testkit.memory;
 import dev.cordon.spi.Lane;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,6 +51,18 @@ record MemoryBackstage(Tables tables) implements Backstage {
                 task.batch = null;
             }
         });
+    }
+
+    @Override
+    public void beginUndo() {
+        tables.undo = new Undo(tables);
+    }
+
+    @Override
+    public Runnable endUndo() {
+        Undo undo = Objects.requireNonNull(tables.undo);
+        tables.undo = null;
+        return tables.atomic(Runnable.class, undo.finish());
     }
 
     @Override

@@ -40,8 +40,8 @@ record Mover(Tables tables) {
             BatchRow.count(task, TaskState.CANCELLED, 1);
         }
         endTick(task);
-        tables.keys.forget(task);
         tables.tasks.remove(task);
+        tables.keys.forget(task);
     }
 
     private void apply(TaskRow task, Move move) {

@@ -32,10 +32,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that the store holds. Each call of a role is one transaction, under this object's lock. */
 final class Tables {
-    final TaskTable tasks = new TaskTable(this::touch);
+    final TaskTable tasks = new TaskTable(this::beforeChange);
     final Keys keys = new Keys(this);
     final Replacements replacements = new Replacements(this);
     final NavigableMap<String, ScheduleRow> schedules =
@@ -59,6 +60,9 @@ final class Tables {
     long version;
     long lastClaim;
     long lastDeath;
+
+    @Nullable
+    Undo undo;
 
     /** How often workers have been told of new work. */
     long hints;
@@ -101,6 +105,13 @@ final class Tables {
 
     Duration until(Instant time) {
         return Duration.between(now, time);
+    }
+
+    private void beforeChange(TaskRow task) {
+        if (undo != null) {
+            undo.remember(task);
+        }
+        touch(task.id);
     }
 
     void touch(long taskId) {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -43,11 +43,11 @@ final class TaskTable {
     private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
     private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
     private final NavigableSet<TaskRow> failed = new TreeSet<>(comparingLong(task -> task.id));
-    private final LongConsumer onChange;
+    private final Consumer<TaskRow> beforeChange;
     private long lastId;
 
-    TaskTable(LongConsumer onChange) {
-        this.onChange = onChange;
+    TaskTable(Consumer<TaskRow> beforeChange) {
+        this.beforeChange = beforeChange;
     }
 
     long nextId() {
@@ -152,18 +152,18 @@ final class TaskTable {
 
     /** Adds a task or changes it, and keeps the indexes true. */
     void move(TaskRow task, Runnable change) {
+        beforeChange.accept(task);
         if (byId.put(task.id, task) != null) {
             unindex(task);
         }
         change.run();
         index(task).add(task);
-        onChange.accept(task.id);
     }
 
     void remove(TaskRow task) {
+        beforeChange.accept(task);
         byId.remove(task.id);
         unindex(task);
-        onChange.accept(task.id);
     }
 
     private void unindex(TaskRow task) {

@@ -246,6 +246,23 @@ class SpringPropertiesTest extends OnBoot {
     }
 
     @Test
+    void aScheduleThatADeployRenamesStopsFiringAndIsReported() throws Exception {
+        String settings =
+                "--cordon.schedules.%1$s.kind=letter --cordon.schedules.%1$s.every=1h --cordon.schedules.%1$s.payload={\"text\":\"%1$s\"}";
+        application(Inbox.class)
+                .run((settings.formatted("old") + " --cordon.worker.enabled=false").split(" "))
+                .close();
+
+        try (var context =
+                application(Inbox.class).run(settings.formatted("new").split(" "))) {
+            assertThat(next(context.getBean(Inbox.class).letters)).isEqualTo(new Letter("new"));
+            assertThat(column("SELECT schedule FROM cordon.tasks")).containsExactly("new");
+            assertThat(context.getBean(WorkQueue.class).overview().orphanedSchedules())
+                    .containsExactly("old");
+        }
+    }
+
+    @Test
     void aRecurringKindTakesItsLimitsFromPropertiesAndThenNeedsAFlowKey() throws Exception {
         set("sweep.interval=6h", "cordon.kinds.sweep.order=strict");
         assertRefused(Chores.class, "@Recurring \"sweep\"", "needs a flow key");

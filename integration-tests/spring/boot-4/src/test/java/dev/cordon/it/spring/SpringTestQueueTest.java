@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
+import dev.cordon.Enqueued;
 import dev.cordon.PermanentFailure;
 import dev.cordon.QueueListener;
 import dev.cordon.Run;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
@@ -126,6 +128,34 @@ class SpringTestQueueTest {
         assertThat(queue.batches().find("import").orElseThrow())
                 .extracting(BatchStatus::total, BatchStatus::succeeded, BatchStatus::cancelled)
                 .containsExactly(1L, 1L, 0L);
+    }
+
+    @Test
+    void aRollbackTakesBackChangesToTasksSchedulesAndBatches() {
+        queue.enqueue(letter("cancelled").uniqueBy("cancelled"));
+        queue.enqueue(letter("deleted").uniqueBy("deleted"));
+        queue.enqueueBatch(Batch.named("import").then(letter("follow-up")), List.of(letter("in the batch")));
+        Supplier<List<Object>> state = () -> List.of(
+                test.tasks().list(10), test.batches().list(10), test.schedules().list("", 10));
+        List<Object> before = state.get();
+
+        new TransactionTemplate(manager).executeWithoutResult(status -> {
+            queue.tasks().withUniqueKey("letter", "cancelled").cancel();
+            assertThat(queue.enqueue(letter("rolled back").uniqueBy("cancelled"))
+                            .isDuplicate())
+                    .isFalse();
+            queue.tasks().withUniqueKey("letter", "deleted").delete();
+            queue.batches().cancel("import");
+            queue.schedules().delete("chime");
+            status.setRollbackOnly();
+        });
+
+        assertThat(state.get()).isEqualTo(before);
+        assertThat(queue.enqueueAll(
+                        List.of(letter("").uniqueBy("cancelled"), letter("").uniqueBy("deleted"))))
+                .allMatch(Enqueued::isDuplicate);
+        test.advance(Duration.ofHours(1));
+        assertThat(post.seen()).containsExactly("cancelled", "deleted", "in the batch", "follow-up", "01:00");
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.cordon.Run;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.TaskHandler;
@@ -112,6 +113,7 @@ class SpringTransactionsTest extends OnBoot {
         assertThat(column("SELECT text FROM note")).containsExactly("committed");
         assertThatBatchesShareItToo();
         assertThatSchedulesShareItToo();
+        assertThatChangesShareItToo();
         assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
                 .isZero();
     }
@@ -140,6 +142,8 @@ class SpringTransactionsTest extends OnBoot {
             assertThatThrownBy(() -> enqueue("read only")).hasMessageContainingAll("read-only", "REQUIRES_NEW");
             assertThatThrownBy(() -> queue.schedule("read only", HOURLY, letter("")))
                     .hasMessageContaining("read-only");
+            assertThatThrownBy(() -> queue.tasks().cancel()).hasMessageContaining("read-only");
+            assertThat(queue.tasks().count()).isZero();
             jdbc.execute("SELECT 1");
         });
         new TransactionTemplate(new DataSourceTransactionManager(database.dataSource()))
@@ -187,6 +191,24 @@ class SpringTransactionsTest extends OnBoot {
                         .contains("Make the handler @Transactional"));
     }
 
+    private void assertThatChangesShareItToo() {
+        TaskSelection keyed = queue.tasks().withUniqueKey("letter", "committed");
+        transaction().executeWithoutResult(status -> {
+            assertThat(keyed.cancel().count()).isEqualTo(1);
+            assertThat(queue.batches().cancel("import")).isTrue();
+            status.setRollbackOnly();
+        });
+        assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isZero();
+        assertThat(queue.batches().find("import").orElseThrow().cancelledAt()).isEmpty();
+
+        transaction().executeWithoutResult(status -> {
+            keyed.cancel();
+            enqueue("committed");
+        });
+        assertThat(column("SELECT state FROM cordon.tasks WHERE unique_key = 'committed' ORDER BY id"))
+                .containsExactly("cancelled", "ready");
+    }
+
     private void assertThatBatchesShareItToo() {
         Batch batch = Batch.named("import").then(letter("done"));
         transaction().executeWithoutResult(status -> {
@@ -212,22 +234,23 @@ class SpringTransactionsTest extends OnBoot {
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
                 public void afterCommit() {
-                    queue.schedules().pause("kept");
                     queue.schedule("late", HOURLY, letter(""));
+                    queue.schedules().pause("late");
                 }
             });
             assertThat(queue.schedule("kept", HOURLY, letter(""))).isTrue();
             assertThat(queue.schedules().find("kept")).isEmpty();
-            assertThatThrownBy(() -> queue.schedules().pause("kept")).hasMessageContaining("after the commit");
+            assertThat(queue.schedules().pause("kept")).isTrue();
         });
         transaction().executeWithoutResult(status -> {
             queue.schedule("kept", Schedule.every(Duration.ofDays(1)), letter(""));
+            assertThat(queue.schedules().delete("late")).isTrue();
             status.setRollbackOnly();
         });
 
         assertThat(queue.schedules().list("", 10))
                 .extracting(ScheduleStatus::name, ScheduleStatus::schedule, ScheduleStatus::paused)
-                .containsExactly(tuple("kept", HOURLY, true), tuple("late", HOURLY, false));
+                .containsExactly(tuple("kept", HOURLY, true), tuple("late", HOURLY, true));
     }
 
     static class Filer {

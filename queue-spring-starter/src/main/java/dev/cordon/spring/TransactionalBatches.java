@@ -1,0 +1,30 @@
+package dev.cordon.spring;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.Batches;
+import dev.cordon.WorkQueue;
+import java.util.List;
+import java.util.Optional;
+
+/** Batches whose changes join the current Spring transaction. */
+record TransactionalBatches(WorkQueue queue, Transactions transactions) implements Batches {
+    @Override
+    public Optional<BatchStatus> find(String name) {
+        return queue.batches().find(name);
+    }
+
+    @Override
+    public List<BatchStatus> list(int limit) {
+        return queue.batches().list(limit);
+    }
+
+    @Override
+    public boolean cancel(String name) {
+        return transactions.change(queue, within -> within.batches().cancel(name));
+    }
+
+    @Override
+    public boolean delete(String name) {
+        return transactions.change(queue, within -> within.batches().delete(name));
+    }
+}
