@@ -408,15 +408,14 @@ CREATE TABLE cordon.worker_kind (
 );
 
 -- The kind of the first given task that would run out of its flow key's order, because it has a priority or a queue of its own.
-CREATE FUNCTION cordon.misordered(queues text[], kinds text[], priorities smallint[], flow_keys text[]) RETURNS text
+-- A task that needs no check has a null kind.
+CREATE FUNCTION cordon.misordered(queues text[], kinds text[], priorities smallint[]) RETURNS text
 LANGUAGE plpgsql STABLE AS $$ BEGIN
-    IF cardinality(array_remove(flow_keys, NULL)) = 0 THEN
+    IF cardinality(array_remove(kinds, NULL)) = 0 THEN
         RETURN NULL;
     END IF;
     RETURN (
-        SELECT t.kind FROM (
-            SELECT DISTINCT queue, kind, priority FROM unnest(queues, kinds, priorities, flow_keys) AS given (queue, kind, priority, flow_key)
-            WHERE flow_key IS NOT NULL
-        ) t JOIN cordon.kind k ON k.name = t.kind AND k.key_order <> 'any' AND (t.priority <> 0 OR t.queue <> k.queue)
+        SELECT t.kind FROM (SELECT DISTINCT * FROM unnest(queues, kinds, priorities)) AS t (queue, kind, priority)
+        JOIN cordon.kind k ON k.name = t.kind AND k.key_order <> 'any' AND (t.priority <> 0 OR t.queue <> k.queue)
         LIMIT 1);
 END $$;

@@ -47,6 +47,7 @@ public record Encoder(PayloadCodec codec) {
                 task.runAt().orElse(null),
                 task.uniqueKey().orElse(null),
                 task.flowKey().orElse(null),
+                kind.limits().order() != KeyOrder.ANY,
                 task.batch().orElse(null),
                 trace);
     }

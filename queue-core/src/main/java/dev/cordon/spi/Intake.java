@@ -25,7 +25,7 @@ public interface Intake {
      */
     boolean declare(NewSchedule declared);
 
-    /** For a task with a flow key and with a priority or a queue of its own, of a kind that workers have stored as ordered. */
+    /** For a task that {@linkplain NewTask#needsOrderCheck needs the check}, of a kind that workers have stored as ordered. */
     static IllegalArgumentException misordered(String kind) {
         return new IllegalArgumentException(
                 ("Tasks of \"%s\" run in the order of their keys, so one cannot have a priority or a queue of its own. "

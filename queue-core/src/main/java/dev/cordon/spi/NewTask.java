@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A checked and encoded task. It is due at {@code runAt} if that is given, and otherwise after {@code delay}.
  *
  * @param aliases other names of its kind, under which its key is taken too
+ * @param ordered whether the publisher's own settings of the kind have an order, and so it was checked against that
  * @param trace what each {@linkplain Dispatch.Load load} gives back; a task whose payload is replaced keeps its own
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the store.
@@ -23,5 +24,15 @@ public record NewTask(
         @Nullable Instant runAt,
         @Nullable UniqueKey uniqueKey,
         @Nullable String flowKey,
+        boolean ordered,
         @Nullable String batch,
-        @Nullable String trace) {}
+        @Nullable String trace) {
+
+    /**
+     * Whether the store must check it against the order that workers have stored. A publisher that knows the order is trusted
+     * with the kind's queue, or a release that moves the kind could not enqueue before its workers have started.
+     */
+    public boolean needsOrderCheck() {
+        return flowKey != null && !ordered;
+    }
+}

@@ -27,7 +27,7 @@ final class Declarations {
             FROM (SELECT ?::text, ?::text, ?::text::interval, ?::text, ?::text, ?::text::interval, ?::integer,
                          ?::text, ?::text, ?::smallint, ?::text, ?::bytea, ?::boolean)
                  AS given (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open),
-                 cordon.misordered(ARRAY[queue], ARRAY[kind], ARRAY[priority], ARRAY[flow_key]) AS misordered
+                 cordon.misordered(ARRAY[queue], ARRAY[?::text], ARRAY[priority]) AS misordered
             """;
 
     private static final String ADD_ACTION = """
@@ -119,6 +119,7 @@ final class Declarations {
             statement.setString(11, task.flowKey());
             statement.setBytes(12, task.payload());
             statement.setBoolean(13, declared.whileOpen());
+            statement.setString(14, TaskWriter.kindToCheck(task));
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 if (row.getString("misordered") != null) {

@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class TaskWriter {
     private static final String PUT = """
             SELECT ids, outcomes, closed, misordered
-            FROM (SELECT ?::text[], ?::text[], ?::smallint[], ?::text[] OFFSET 0) AS given (queues, kinds, priorities, flow_keys),
-                 (SELECT ?::text, ?::text, ?::smallint, ?::text) AS follow_up (queue, kind, priority, flow_key),
-                 coalesce(cordon.misordered(queues, kinds, priorities, flow_keys),
-                          cordon.misordered(ARRAY[queue], ARRAY[kind], ARRAY[priority], ARRAY[flow_key])) AS misordered,
+            FROM (SELECT ?::text[], ?::text[], ?::smallint[], ?::text[] OFFSET 0) AS given (queues, kinds, priorities, to_check),
+                 (SELECT ?::text, ?::text, ?::smallint, ?::text[]) AS follow_up (queue, kind, priority, to_check),
+                 coalesce(cordon.misordered(queues, given.to_check, priorities),
+                          cordon.misordered(ARRAY[queue], follow_up.to_check, ARRAY[priority])) AS misordered,
                  cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
                      SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                     FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, flow_keys, ?, ?, ?,
+                     FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
                      CASE WHEN misordered IS NULL THEN %s ELSE false END)
             """;
 
@@ -80,8 +80,8 @@ final class TaskWriter {
 
     TaskWriter(Schema schema, boolean notifications) {
         this.put = schema.rewrite(PUT.formatted("true"));
-        this.putBatch = schema.rewrite(
-                PUT.formatted("cordon.create_batch(?, ?::text::interval, queue, kind, priority, flow_key, ?)"));
+        this.putBatch =
+                schema.rewrite(PUT.formatted("cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?)"));
         this.putAlike = schema.rewrite(PUT_ALIKE);
         this.putOne = schema.rewrite(PUT_ONE);
         this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
@@ -174,12 +174,12 @@ final class TaskWriter {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
-            statement.setArray(4, texts(connection, tasks, NewTask::flowKey));
+            statement.setArray(4, texts(connection, tasks, TaskWriter::kindToCheck));
             Optional<NewTask> followUp = Optional.ofNullable(batch).map(NewBatch::followUp);
             statement.setString(5, followUp.map(NewTask::queue).orElse(null));
             statement.setString(6, followUp.map(NewTask::kind).orElse(null));
             statement.setShort(7, followUp.map(NewTask::priority).orElse(0).shortValue());
-            statement.setString(8, followUp.map(NewTask::flowKey).orElse(null));
+            statement.setArray(8, texts(connection, followUp.stream().toList(), TaskWriter::kindToCheck));
             statement.setObject(9, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
             statement.setArray(10, texts(connection, tasks, NewTask::runAt));
             statement.setObject(
@@ -191,19 +191,26 @@ final class TaskWriter {
             statement.setArray(13, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
             statement.setArray(14, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
             statement.setArray(15, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
-            statement.setArray(16, texts(connection, tasks, NewTask::batch));
-            statement.setArray(17, texts(connection, tasks, NewTask::trace));
-            statement.setBoolean(18, notifications);
+            statement.setArray(16, texts(connection, tasks, NewTask::flowKey));
+            statement.setArray(17, texts(connection, tasks, NewTask::batch));
+            statement.setArray(18, texts(connection, tasks, NewTask::trace));
+            statement.setBoolean(19, notifications);
             if (batch != null) {
-                statement.setString(19, batch.name());
-                statement.setString(20, batch.retention().toString());
-                statement.setBytes(21, followUp.map(NewTask::payload).orElse(null));
+                statement.setString(20, batch.name());
+                statement.setString(21, batch.retention().toString());
+                statement.setString(22, followUp.map(NewTask::flowKey).orElse(null));
+                statement.setBytes(23, followUp.map(NewTask::payload).orElse(null));
             }
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return results(row);
             }
         }
+    }
+
+    /** As the function {@code misordered} takes it. */
+    static @Nullable String kindToCheck(NewTask task) {
+        return task.needsOrderCheck() ? task.kind() : null;
     }
 
     private static EnqueuedBatch results(ResultSet row) throws SQLException {

@@ -285,6 +285,12 @@ class CommandLineTest {
         assertThat(cordon("doctor").out()).containsSubsequence("Holding up", "failed", "account-7", "ledger");
         assertThat(cordon("task", "1").out()).contains("It holds up key \"account-7\"");
         assertThat(cordon("enqueue", "book", "1").err()).contains("need a flow key");
+        assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-7", "--priority", "5")
+                        .err())
+                .contains("order of their keys");
+        assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-7", "--queue", "other")
+                        .err())
+                .contains("order of their keys");
         assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-8", "--batch", "ledger")
                         .status())
                 .isZero();

@@ -246,6 +246,15 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
+    void aReleaseThatMovesAnOrderedKindCanEnqueueBeforeItsWorkersStart() {
+        worker(MAIL.order(KeyOrder.STRICT));
+
+        long id = enqueue(MAIL.order(KeyOrder.STRICT).queue("moved").task("hi").flowKey("a"));
+
+        assertThat(status(id).queue()).isEqualTo("moved");
+    }
+
+    @Test
     void whileLiveWorkersDisagreeTheSaferSettingsHold() {
         TaskKind<String> limited = MAIL.maxRunning(1)
                 .rateLimit(10, HOUR)

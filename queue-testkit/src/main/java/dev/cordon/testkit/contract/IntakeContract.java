@@ -35,6 +35,7 @@ abstract class IntakeContract extends ContractBase {
                                 null,
                                 null,
                                 null,
+                                false,
                                 null,
                                 trace))
                         .toList())
@@ -103,7 +104,7 @@ abstract class IntakeContract extends ContractBase {
         }
         long id = store.intake()
                 .enqueue(List.of(new NewTask(
-                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, null, null)))
+                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, false, null, null)))
                 .get(0)
                 .id();
 

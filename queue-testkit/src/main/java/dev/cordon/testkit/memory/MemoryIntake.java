@@ -46,7 +46,7 @@ record MemoryIntake(Tables tables) implements Intake {
     }
 
     private void requireOrder(NewTask task) {
-        if (task.flowKey() != null
+        if (task.needsOrderCheck()
                 && tables.kind(task.kind())
                         .map(kind -> kind.settings)
                         .filter(kind -> kind.limits().order() != KeyOrder.ANY
