@@ -51,6 +51,10 @@ class EnqueueingTest extends Snippets {
         connection.commit();
     }
 
+    void cancelling(Connection connection) {
+        queue.within(connection).tasks().withUniqueKey("mail", "reminder:ada").cancel();
+    }
+
     interface Orders {
         void insert(Connection connection, String order);
     }
