@@ -21,6 +21,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +109,19 @@ class ChangesInTransactionTest extends OnPostgres {
         awaitHeartbeats(3);
         assertThat(status(id).state()).isEqualTo(RUNNING);
         connection.commit();
+
+        awaitState(id, CANCELLED);
+    }
+
+    @Test
+    void aSecondCancellationDoesNotWaitForAnOpenOne() {
+        long id = startRun(TEXT.task("old"), () -> {});
+        within.tasks().withId(id).cancel();
+
+        assertThat(CompletableFuture.supplyAsync(
+                        () -> queue.tasks().withId(id).cancel().count()))
+                .succeedsWithin(Duration.ofSeconds(40))
+                .isEqualTo(1L);
 
         awaitState(id, CANCELLED);
     }

@@ -147,9 +147,12 @@ CREATE INDEX replacement_by_replaced ON cordon.replacement (replaced_id);
 CREATE INDEX replacement_by_key ON cordon.replacement (key);
 
 -- Tasks that were cancelled while they ran. Upkeep deletes the rows of those that have ended.
+-- It has no unique index, so that a second cancellation never waits for the transaction of the first.
 CREATE TABLE cordon.cancellation (
-    task_id bigint PRIMARY KEY
+    task_id bigint NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.cancellation REPLICA IDENTITY FULL;
+CREATE INDEX cancellation_by_task ON cordon.cancellation (task_id);
 INSERT INTO cordon.cancellation (task_id) SELECT task_id FROM cordon.running WHERE cancelled;
 
 -- As in version 1, but for the column `cancelled`.
@@ -191,7 +194,7 @@ WITH keyless AS (
       AND NOT EXISTS (SELECT FROM cordon.task_key WHERE task_id = t.id)
     RETURNING id
 )
-INSERT INTO cordon.cancellation (task_id) SELECT id FROM keyless ON CONFLICT DO NOTHING;
+INSERT INTO cordon.cancellation (task_id) SELECT id FROM keyless;
 
 -- Takes a key for a task and returns null, or returns the task that holds it. A holder is found without a lock, so that
 -- duplicates do not queue up, unless the caller means to replace it. A replacement also keeps a failed task from being retried.

@@ -51,8 +51,7 @@ record Mover(boolean notifications) {
             WHERE task_id = :id
             """;
 
-    private static final String STOPPING =
-            "INSERT INTO cordon.cancellation (task_id) VALUES (:id) ON CONFLICT DO NOTHING";
+    private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) VALUES (:id)";
 
     /** Applies the moves, and names the worker, if any, in the history. */
     void apply(Handle handle, List<Move> moves, @Nullable String worker) {
