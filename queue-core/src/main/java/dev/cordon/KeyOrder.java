@@ -7,7 +7,7 @@ public enum KeyOrder {
 
     /**
      * One at a time, as enqueued, through delays and retries. A task that is quarantined or has failed for good holds up its
-     * key until it succeeds, or is cancelled or deleted.
+     * key until it succeeds, or is cancelled, deleted or replaced by a new task.
      */
     STRICT,
 

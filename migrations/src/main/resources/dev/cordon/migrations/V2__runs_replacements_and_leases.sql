@@ -320,6 +320,36 @@ BEGIN
     RETURN started;
 END $$;
 
+-- The failed tasks that hold up a strictly ordered flow. One that was replaced cannot be retried, and so holds up nothing.
+CREATE VIEW cordon.failed_in_flow AS
+SELECT kind, flow, task_id FROM cordon.ended
+WHERE flow > 0 AND state = 'failed' AND NOT (SELECT replaced FROM cordon.task WHERE id = task_id);
+
+-- The next two are as in version 1, but read that view.
+CREATE OR REPLACE VIEW cordon.blocked_flow AS
+SELECT k.queue, k.names, aside.flow, min(aside.task_id) AS blocker
+FROM (
+    SELECT kind, flow, task_id FROM cordon.waiting WHERE reason = 'quarantine' AND run_at > now() AND flow + 0 > 0
+    UNION ALL
+    SELECT kind, flow, task_id FROM cordon.failed_in_flow
+) aside JOIN cordon.kind k ON k.name = aside.kind AND k.key_order = 'strict'
+GROUP BY k.queue, k.names, aside.flow;
+
+CREATE OR REPLACE FUNCTION cordon.is_behind(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN EXISTS (
+            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+            AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
+        OR key_order = 'strict' AND EXISTS (
+            SELECT FROM cordon.failed_in_flow WHERE flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+            -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
+            ORDER BY kind, task_id + 0 OFFSET 0)
+        OR EXISTS (
+            SELECT FROM unnest(lines) name WHERE task > (
+                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
+                ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1));
+END $$;
+
 
 -- 3. Schedules ------------------------------------------------------------------------------------
 

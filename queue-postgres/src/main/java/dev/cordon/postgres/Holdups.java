@@ -21,7 +21,7 @@ final class Holdups {
     private static final String BLOCKED = """
             WITH stuck AS MATERIALIZED (
                 SELECT failed.* FROM unnest(:names::text[]) name, LATERAL (
-                    SELECT flow, task_id, 'failed' AS state FROM cordon.ended WHERE kind = name AND flow > 0 AND state = 'failed'
+                    SELECT flow, task_id, 'failed' AS state FROM cordon.failed_in_flow WHERE kind = name
                     ORDER BY flow LIMIT :walked) failed
                 UNION ALL
                 SELECT flow, task_id, 'quarantined' FROM (

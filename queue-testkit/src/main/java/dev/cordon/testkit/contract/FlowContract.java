@@ -178,6 +178,20 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
+    void aFailedTaskThatWasReplacedHoldsUpNothing() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
+        Puppet worker = worker(kind);
+        UniqueKey key = UniqueKey.of("page").replacing();
+        enqueue(kind.task("old").flowKey("a").uniqueBy(key));
+        worker.failForGood(worker.admit(kind, 1).get(0).id());
+
+        long replacement = enqueue(kind.task("new").flowKey("a").uniqueBy(key));
+
+        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(replacement);
+    }
+
+    @Test
     void theRestCanBeLetPastAQuarantinedOrFailedHead() {
         TaskKind<String> kind = FETCH.order(KeyOrder.SKIP_STUCK).poison(FRAGILE);
         Puppet worker = worker(kind);

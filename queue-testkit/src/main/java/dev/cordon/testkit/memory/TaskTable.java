@@ -102,9 +102,10 @@ final class TaskTable {
         return ready(queue, kind).getOrDefault(flow, Collections.emptyNavigableSet());
     }
 
-    /** Those that wait or have failed, and so may hold up their keys. */
+    /** Those that may hold up their keys: the waiting ones, and the failed ones that were not replaced. */
     Stream<TaskRow> aside() {
-        return Stream.concat(waiting.values().stream().flatMap(Set::stream), failed.stream());
+        return Stream.concat(
+                waiting.values().stream().flatMap(Set::stream), failed.stream().filter(task -> !task.replaced));
     }
 
     /** By time. */
