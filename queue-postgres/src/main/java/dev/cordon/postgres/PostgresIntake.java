@@ -15,12 +15,12 @@ record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeas
     @Override
     public List<Enqueued> enqueue(List<NewTask> tasks) {
         Function<Connection, List<Enqueued>> write = connection -> writer.write(connection, tasks);
-        return TaskWriter.onlyInserts(tasks) ? calls.insert(write) : calls.borrow(write);
+        return TaskWriter.onlyInserts(tasks) ? calls.insert(write) : writeWithLocks(write);
     }
 
     @Override
     public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
-        return calls.borrow(connection -> writer.write(connection, batch, tasks));
+        return writeWithLocks(connection -> writer.write(connection, batch, tasks));
     }
 
     @Override
@@ -30,6 +30,10 @@ record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeas
             return declare(calls, declared);
         }
         return calls.joining(joined -> declare(joined, declared));
+    }
+
+    private <T> T writeWithLocks(Function<Connection, T> write) {
+        return Deadlocks.retrying(() -> calls.borrow(write), () -> !calls.joining(Calls::keepsLocks));
     }
 
     private boolean declare(Calls calls, NewSchedule declared) {
