@@ -1,12 +1,18 @@
 package dev.cordon.it;
 
+import static dev.cordon.TaskState.DELAYED;
+import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Enqueued;
+import dev.cordon.PermanentFailure;
+import dev.cordon.Schedule;
+import dev.cordon.Snooze;
 import dev.cordon.Task;
 import dev.cordon.UniqueKey;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -15,6 +21,8 @@ import org.junit.jupiter.api.Test;
 
 /** A caller's open transaction meets a worker, or a call that Cordon commits. */
 class LockConflictTest extends OnPostgres {
+    private static final Duration HOUR = Duration.ofHours(1);
+
     private final Connection open = transaction();
 
     LockConflictTest() throws SQLException {}
@@ -34,6 +42,55 @@ class LockConflictTest extends OnPostgres {
         open.commit();
 
         assertThat(own.get()).extracting(Enqueued::outcome).containsOnly(Enqueued.Outcome.REPLACED);
+    }
+
+    @Test
+    void aWorkerDoesNotWaitForALockedTickToChangeItsSchedule() throws Exception {
+        lockWaitingTick();
+        Connection pausing = transaction();
+        queue.within(pausing).schedules().pause("s");
+        pausing.commit();
+
+        awaitHeartbeats(3);
+        awaitState(enqueue(TEXT.task("other")), SUCCEEDED);
+
+        open.commit();
+        waitUntil(() -> sql.value("SELECT paused FROM cordon.schedules").equals("t"));
+    }
+
+    @Test
+    void aChangeToAScheduleWaitsForItsTickBeforeItLocksTheSchedule() throws Exception {
+        lockWaitingTick();
+        Future<Boolean> pause = blockedBy(open, () -> queue.schedules().pause("s"));
+
+        assertThat(sql.run(open, "SELECT name FROM cordon.schedule FOR UPDATE SKIP LOCKED"))
+                .containsExactly("s");
+
+        open.commit();
+        assertThat(pause.get()).isTrue();
+    }
+
+    /** Leaves the transaction as a change to a tick does, just before that locks the schedule. */
+    private void lockWaitingTick() throws SQLException {
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("tick"));
+        startWorker();
+        waitUntil(() -> queue.tasks().ofSchedule("s").inState(DELAYED).count() == 1);
+        assertThat(sql.run(open, "SELECT task_id FROM cordon.waiting FOR NO KEY UPDATE"))
+                .hasSize(1);
+    }
+
+    /** Its lease is long, because a worker waits for a lock for half of that. */
+    private void startWorker() {
+        worker().lease(HOUR)
+                .handle(TEXT, (text, run) -> {
+                    if (text.equals("tick")) {
+                        throw new Snooze(HOUR);
+                    } else if (text.equals("slow")) {
+                        proceed.await();
+                        throw new PermanentFailure("Never");
+                    }
+                })
+                .start();
     }
 
     private <T> Future<T> blockedBy(Connection holder, Callable<T> call) throws SQLException {

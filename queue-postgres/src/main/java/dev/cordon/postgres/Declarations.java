@@ -75,10 +75,11 @@ final class Declarations {
             WHERE name = ?
             """;
 
-    /** A caller's transaction locks a schedule when it ends the schedule's tick. */
+    /** Tells whether this transaction holds all the declarations, and locks the schedule if no other transaction has. */
     private static final String IS_FREE = """
-            SELECT NOT EXISTS (SELECT FROM cordon.schedule WHERE name = :name)
-                OR EXISTS (SELECT FROM cordon.schedule WHERE name = :name FOR UPDATE SKIP LOCKED)
+            SELECT :locked = (SELECT count(*) FROM cordon.declaration WHERE name = :name)
+               AND (NOT EXISTS (SELECT FROM cordon.schedule WHERE name = :name)
+                    OR EXISTS (SELECT FROM cordon.schedule WHERE name = :name FOR UPDATE SKIP LOCKED))
             """;
 
     /** What a declaration does. */
@@ -158,24 +159,30 @@ final class Declarations {
 
     /** Tells whether a schedule was declared anew. One name in a transaction, so that it cannot deadlock over two. */
     boolean adopt(Handle handle, String name) {
-        return adopt(handle, name, lock(handle, name));
+        List<Pending> pending = lock(handle, LOCK, name);
+        if (!pending.isEmpty()) {
+            Ticks.lockIfWaiting(handle, name);
+        }
+        return adopt(handle, name, pending);
     }
 
-    /** For workers, which must not wait for a caller's transaction. */
+    /** For workers, which must not wait for a caller's transaction. That locks a schedule and its tick when it moves the tick. */
     boolean adoptIfFree(Handle handle, String name) {
-        List<Pending> pending = lock(handle, name);
+        List<Pending> pending = lock(handle, LOCK + " SKIP LOCKED", name);
         boolean free = handle.createQuery(IS_FREE)
-                .bind("name", name)
-                .mapTo(boolean.class)
-                .one();
+                        .bind("name", name)
+                        .bind("locked", pending.size())
+                        .mapTo(boolean.class)
+                        .one()
+                && Ticks.tryLockIfWaiting(handle, name);
         if (free) {
             adopt(handle, name, pending);
         }
         return free;
     }
 
-    private static List<Pending> lock(Handle handle, String name) {
-        return handle.select(LOCK, name)
+    private static List<Pending> lock(Handle handle, String sql, String name) {
+        return handle.select(sql, name)
                 .map((row, context) -> new Pending(row.getLong("id"), Sql.word(row, "action", Action.class)))
                 .list();
     }

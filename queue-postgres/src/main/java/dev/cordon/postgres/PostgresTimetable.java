@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Each call first adopts what was declared, so that it sees every commit before it. A change locks the schedule, and then
- * its tick only if that waits: a running tick's worker locks the other way.
+ * Each call first adopts what was declared, so that it sees every commit before it. A change locks the schedule's tick
+ * if that waits, and then the schedule. It never locks a running tick.
  *
  * @param calls for changes; reads adopt, and so never run in a caller's transaction
  */

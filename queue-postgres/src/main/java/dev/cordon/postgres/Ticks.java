@@ -32,6 +32,25 @@ final class Ticks {
         return paused;
     }
 
+    /** Whoever moves a tick locks it before its schedule, so a change to the schedule takes the locks in that order too. */
+    static void lockIfWaiting(Handle handle, String schedule) {
+        Entries.lock(handle, waitingTick(handle, schedule), Entries.Table.WAITING, Entries.Table.READY);
+    }
+
+    /** Returns false if another transaction has locked the schedule's waiting tick. */
+    static boolean tryLockIfWaiting(Handle handle, String schedule) {
+        List<Long> tick = waitingTick(handle, schedule);
+        return Entries.lockFree(handle, tick, Entries.Table.WAITING, Entries.Table.READY)
+                .containsAll(tick);
+    }
+
+    private static List<Long> waitingTick(Handle handle, String schedule) {
+        return handle.select("""
+                        SELECT task_id FROM cordon.schedule s WHERE name = ? AND task_id IS NOT NULL
+                        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id)
+                        """, schedule).mapTo(Long.class).list();
+    }
+
     /** Has the tick of a locked schedule take on a change. A running one is left, since its worker locks the other way. */
     static void moveIfWaiting(Handle handle, Mover mover, ScheduleEntry schedule) {
         schedule.status().tick().ifPresent(tick -> {
