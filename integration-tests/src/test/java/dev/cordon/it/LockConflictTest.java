@@ -1,9 +1,14 @@
 package dev.cordon.it;
 
+import static dev.cordon.TaskState.CANCELLED;
 import static dev.cordon.TaskState.DELAYED;
+import static dev.cordon.TaskState.FAILED;
+import static dev.cordon.TaskState.RUNNING;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
 import dev.cordon.Enqueued;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
@@ -68,6 +73,27 @@ class LockConflictTest extends OnPostgres {
 
         open.commit();
         assertThat(pause.get()).isTrue();
+    }
+
+    @Test
+    void aTaskThatFailsForGoodJustBeforeItsCancellationCommitsIsCancelled() throws Exception {
+        long id = queue.enqueueBatch(
+                        Batch.named("b"),
+                        List.of(TEXT.task("slow"), TEXT.task("other").delayedBy(HOUR)))
+                .tasks()
+                .get(0)
+                .id();
+        startWorker();
+        awaitState(id, RUNNING);
+        assertThat(queue.within(open).tasks().withId(id).cancel().count()).isEqualTo(1);
+        proceed.countDown();
+        awaitState(id, FAILED);
+
+        open.commit();
+
+        awaitState(id, CANCELLED);
+        BatchStatus batch = queue.batches().find("b").orElseThrow();
+        assertThat(List.of(batch.failed(), batch.cancelled())).containsExactly(0L, 1L);
     }
 
     /** Leaves the transaction as a change to a tick does, just before that locks the schedule. */

@@ -175,17 +175,19 @@ SELECT task_id, 'running'::text, run_at, attempts, interruptions, trouble, lane,
 FROM cordon.running
 UNION ALL
 SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 'backlog'), 'retry'::text,
-       NULL::bigint, false, ended_at, outcome_unknown, true
+       NULL::bigint, state = 'failed' AND EXISTS (SELECT FROM cordon.cancellation WHERE task_id = ended.task_id OFFSET 0),
+       ended_at, outcome_unknown, true
 FROM cordon.ended;
 ALTER TABLE cordon.running DROP cancelled;
 
--- What those two tables leave for workers to do: a task that waits is to be cancelled, and the replacement of one that has
--- ended is to be started.
+-- What those two tables leave for workers to do. A task is to be cancelled if it waits, or if it failed for good before its
+-- cancellation committed. The replacement of a task that has ended is to be started.
 CREATE VIEW cordon.unsettled AS
-SELECT task_id, state.waits
-FROM (SELECT replaced_id, true FROM cordon.replacement UNION ALL SELECT task_id, false FROM cordon.cancellation) AS t (task_id, replaced),
-     LATERAL (SELECT (SELECT worker_id IS NULL FROM cordon.place WHERE task_id = t.task_id AND NOT finished) OFFSET 0) AS state (waits)
-WHERE coalesce(state.waits, replaced);
+SELECT replaced_id AS task_id FROM cordon.replacement r
+WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.cancellation c
+WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
 
 -- Version 1 told a replaced task by its having no row in task_key, and let it go on if it had stopped running too soon.
 WITH keyless AS (

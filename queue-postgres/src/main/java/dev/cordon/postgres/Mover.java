@@ -104,7 +104,9 @@ record Mover(boolean notifications) {
                 handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.FAILED));
         Tallies.cancelled(
                 handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.CANCELLED));
-        Tallies.revived(handle, ids(moves, move -> move.task().state() == TaskState.FAILED));
+        Predicate<Move> hadFailed = move -> move.task().state() == TaskState.FAILED;
+        Tallies.keepBatchesOpen(handle, ids(moves, hadFailed.and(move -> move.to() instanceof Move.Waiting)));
+        Tallies.noLongerFailed(handle, ids(moves, hadFailed));
         if (anyDue) {
             wake(handle);
         }

@@ -56,15 +56,17 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
                 .one());
     }
 
-    /** Cancels the waiting tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
+    /** Cancels the tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
     private int settle(Handle handle) {
         List<Long> ids = handle.createQuery("SELECT task_id FROM cordon.unsettled")
                 .mapTo(Long.class)
                 .list();
-        List<Long> waiting = Entries.lockFree(handle, ids, Entries.Table.WAITING, Entries.Table.READY);
+        List<Long> locked =
+                Entries.lockFree(handle, ids, Entries.Table.WAITING, Entries.Table.READY, Entries.Table.ENDED);
         mover.apply(
                 handle,
-                Entries.read(handle, waiting).stream()
+                Entries.read(handle, locked).stream()
+                        .filter(task -> task.cancelled() || !Filters.FINISHED.contains(task.state()))
                         .map(Interventions::refresh)
                         .toList(),
                 null);

@@ -15,14 +15,17 @@ final class Tallies {
         count(handle, ids, 0, 1);
     }
 
+    static void noLongerFailed(Handle handle, List<Long> ids) {
+        count(handle, ids, -1, 0);
+    }
+
     /** The share lock keeps a batch from ending just as one of its failed tasks becomes unfinished again. */
-    static void revived(Handle handle, List<Long> ids) {
+    static void keepBatchesOpen(Handle handle, List<Long> ids) {
         if (!ids.isEmpty()) {
             handle.createUpdate("""
                             SELECT FROM cordon.batch WHERE id = ANY (ARRAY(SELECT batch_id FROM cordon.member WHERE task_id = ANY (:ids)))
                             FOR KEY SHARE
                             """).bindArray("ids", Long.class, ids).execute();
-            count(handle, ids, -1, 0);
         }
     }
 

@@ -36,7 +36,7 @@ final class Trimming {
             ), carried_out AS (
                 DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.cancellation c
-                    WHERE NOT EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND NOT finished OFFSET 0)
+                    WHERE NOT EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND state NOT IN ('succeeded', 'cancelled') OFFSET 0)
                     FOR UPDATE SKIP LOCKED))
                 -- A task may have been removed before the transaction that cancelled it added to its history.
                 RETURNING CASE WHEN NOT EXISTS (SELECT FROM cordon.task WHERE id = task_id) THEN cordon.forget(ARRAY[task_id]) END
