@@ -31,7 +31,7 @@ class PoolTest extends OnPostgres {
         CountDownLatch exhausted = new CountDownLatch(2);
         open(PostgresQueue.builder(new TransactionAwareDataSourceProxy(pool)))
                 .worker()
-                .heartbeat(Duration.ofMillis(300))
+                .heartbeat(Duration.ofSeconds(1))
                 .handle(TEXT, (text, run) -> {})
                 .handle(hog, (text, run) -> {
                     try (Connection held = pool.getConnection()) {
