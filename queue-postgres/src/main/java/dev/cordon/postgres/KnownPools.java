@@ -26,7 +26,6 @@ import org.postgresql.ds.PGSimpleDataSource;
 final class KnownPools {
     private KnownPools() {}
 
-    /** It evicts a closed connection by itself. */
     record Hikari(@Override HikariDataSource dataSource) implements KnownPool {
         static @Nullable KnownPool find(DataSource source) throws SQLException {
             return source.isWrapperFor(HikariDataSource.class)
@@ -101,7 +100,7 @@ final class KnownPools {
                     && pooled.getHandler().isEnlisted();
         }
 
-        /** By default Agroal neither validates a connection nor reads its errors. */
+        /** The other pools notice a closed connection when it is returned. By default Agroal neither validates a connection nor reads its errors. */
         @Override
         public void evict(Connection connection) throws SQLException {
             if (KnownPool.withoutProxies(connection) instanceof ConnectionWrapper pooled) {
@@ -117,7 +116,6 @@ final class KnownPools {
         }
     }
 
-    /** It evicts a closed connection by itself. */
     record Dbcp(@Override BasicDataSource dataSource) implements KnownPool {
         static @Nullable KnownPool find(DataSource source) throws SQLException {
             return source.isWrapperFor(BasicDataSource.class) ? new Dbcp(source.unwrap(BasicDataSource.class)) : null;
@@ -155,12 +153,6 @@ final class KnownPools {
                 throw new SQLException("The pool's initSQL or validation failed on a new connection", "08001");
             }
             return wrapper.getConnection();
-        }
-
-        /** By default Tomcat's pool neither validates a connection nor reads its errors. */
-        @Override
-        public void evict(Connection connection) throws SQLException {
-            connection.unwrap(PooledConnection.class).setDiscarded(true);
         }
     }
 }
