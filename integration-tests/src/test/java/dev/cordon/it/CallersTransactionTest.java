@@ -21,6 +21,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -134,6 +136,35 @@ class CallersTransactionTest extends OnPostgres {
         assertThat(built[0].pauses().kinds()).containsExactly("other");
         built[0].enqueue(TEXT.task("hi"));
         waitUntil(() -> built[0].tasks().inState(SUCCEEDED).count() == 1);
+    }
+
+    @Test
+    void threadsThatAreHandedTheSameConnectionObjectDoNotAffectEachOther() throws Exception {
+        WorkQueue aware = open(PostgresQueue.builder(use(Framework.MICRONAUT, true)));
+        DataSource pool = ((DelegatingDataSource) dataSource).getTargetDataSource();
+        Connection keyHolder = transaction();
+        queue.within(keyHolder).enqueue(TEXT.task("first").uniqueBy("key"));
+        Connection withoutTransaction = closing(pool.getConnection());
+        String pid = sql.run(withoutTransaction, "SELECT pg_backend_pid()").get(0);
+        var waiting = CompletableFuture.runAsync(() -> {
+            TransactionSynchronizationManager.bindResource(pool, new ConnectionHolder(withoutTransaction));
+            try {
+                aware.enqueue(TEXT.task("second").uniqueBy("key"));
+            } finally {
+                TransactionSynchronizationManager.unbindResource(pool);
+            }
+        });
+        waitUntil(() -> sql.number("SELECT cardinality(pg_blocking_pids(%s))".formatted(pid)) == 1);
+
+        transactions.run(false, () -> {
+            execute(WRITE);
+            aware.enqueue(TEXT.task("hi"));
+        });
+        keyHolder.rollback();
+        waiting.join();
+
+        assertThat(entries()).isZero();
+        assertThat(withoutTransaction.getNetworkTimeout()).isZero();
     }
 
     @Test

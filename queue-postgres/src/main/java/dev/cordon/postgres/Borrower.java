@@ -6,19 +6,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.Objects;
 import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.statement.Cleanable;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.AutoSave;
 import org.postgresql.jdbc.PgConnection;
 
 /** Borrows connections that commit each statement and never hang, and gives them back as they were. */
 final class Borrower implements ConnectionFactory {
+    /** Not a map by connection, since Micronaut hands the same connection object to every thread. */
+    private static final ThreadLocal<@Nullable Loan> opening = new ThreadLocal<>();
+
     private final Source source;
     private final int timeoutMillis;
-    private final Map<Connection, Original> borrowed = Collections.synchronizedMap(new IdentityHashMap<>());
 
     /** A network timeout of zero is none. */
     Borrower(Source source, Duration networkTimeout) {
@@ -28,29 +29,46 @@ final class Borrower implements ConnectionFactory {
 
     @Override
     public Connection openConnection() throws SQLException {
-        return configure(source.connector().connect());
+        Loan loan = borrow(source.connector().connect());
+        opening.set(loan);
+        return loan.connection();
+    }
+
+    /** Jdbi calls this right after {@link #openConnection}, on the same thread. */
+    @Override
+    public Cleanable getCleanableFor(Connection connection) {
+        Loan loan = Objects.requireNonNull(opening.get());
+        opening.remove();
+        return loan::close;
     }
 
     /** Sets up a connection that is in no transaction of the caller's, or closes it and throws. */
-    Connection configure(Connection connection) throws SQLException {
+    Loan borrow(Connection connection) throws SQLException {
+        Loan loan = null;
         try {
             PgConnection driver = Connections.driver(connection);
-            Original original = new Original(
+            DriverOptions options = driver == null ? null : DriverOptions.of(driver);
+            loan = new Loan(
+                    source.connector(),
+                    connection,
                     connection.getAutoCommit(),
                     connection.getNetworkTimeout(),
-                    driver == null ? null : DriverOptions.of(driver));
+                    options);
             connection.setNetworkTimeout(Runnable::run, timeoutMillis);
-            if (original.options() != null) {
-                original.options().forCordon(source.direct()).apply();
+            if (options != null) {
+                options.forCordon(source.direct()).apply();
             }
-            borrowed.put(connection, original);
             if (Connections.hasOpenTransaction(connection)) {
                 endPoolsTransaction(connection);
             }
             connection.setAutoCommit(true);
-            return connection;
+            return loan;
         } catch (SQLException | RuntimeException | Error e) {
-            closeConnection(connection);
+            if (loan == null) {
+                Connections.closeQuietly(connection);
+            } else {
+                loan.close();
+            }
             throw e;
         }
     }
@@ -72,41 +90,42 @@ final class Borrower implements ConnectionFactory {
         }
     }
 
-    @Override
-    public void closeConnection(Connection connection) {
-        Original original = borrowed.remove(connection);
-        try {
-            if (original != null) {
-                if (original.options() != null) {
-                    original.options().apply();
-                }
-                if (connection.getAutoCommit() != original.autoCommit()) {
-                    connection.setAutoCommit(original.autoCommit());
-                }
-                connection.setNetworkTimeout(Runnable::run, original.networkTimeout());
-            }
-        } catch (SQLException broken) {
-            evict(connection);
-        } finally {
-            Connections.closeQuietly(connection);
-        }
-    }
-
-    private void evict(Connection connection) {
-        Connections.abort(connection);
-        try {
-            source.connector().evict(connection);
-        } catch (SQLException evictedAlready) {
-            // The pool has noticed that the connection is broken.
-        }
-    }
-
-    private record Original(
+    /** A borrowed connection, and the settings that closing restores. */
+    record Loan(
+            Connector connector,
+            Connection connection,
             boolean autoCommit,
             int networkTimeout,
-            @Nullable DriverOptions options) {}
+            @Nullable DriverOptions options)
+            implements AutoCloseable {
+        @Override
+        public void close() {
+            try {
+                if (options != null) {
+                    options.apply();
+                }
+                if (connection.getAutoCommit() != autoCommit) {
+                    connection.setAutoCommit(autoCommit);
+                }
+                connection.setNetworkTimeout(Runnable::run, networkTimeout);
+            } catch (SQLException broken) {
+                evict();
+            } finally {
+                Connections.closeQuietly(connection);
+            }
+        }
 
-    private record DriverOptions(
+        private void evict() {
+            Connections.abort(connection);
+            try {
+                connector.evict(connection);
+            } catch (SQLException evictedAlready) {
+                // The pool has noticed that the connection is broken.
+            }
+        }
+    }
+
+    record DriverOptions(
             PgConnection driver, int prepareThreshold, boolean forceBinary, AutoSave autosave, int fetchSize) {
         static DriverOptions of(PgConnection driver) {
             return new DriverOptions(

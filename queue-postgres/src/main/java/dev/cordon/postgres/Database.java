@@ -114,22 +114,21 @@ final class Database implements Calls {
     }
 
     private <T> T joinOrOnThisThread(Function<Connection, T> joined, Function<Connection, T> own) {
-        Connector.Acquired acquired;
         try {
-            acquired = source.connector().connectOrJoin();
-            if (!acquired.joined()) {
-                borrower.configure(acquired.connection());
+            Connector.Acquired acquired = source.connector().connectOrJoin();
+            Connection connection = acquired.connection();
+            if (acquired.joined()) {
+                try {
+                    return joined.apply(connection);
+                } finally {
+                    Connections.closeQuietly(connection);
+                }
+            }
+            try (Borrower.Loan loan = borrower.borrow(connection)) {
+                return discardingIfReadOnly(connection, () -> own.apply(connection));
             }
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
-        }
-        Connection connection = acquired.connection();
-        try {
-            return acquired.joined()
-                    ? joined.apply(connection)
-                    : discardingIfReadOnly(connection, () -> own.apply(connection));
-        } finally {
-            borrower.closeConnection(connection);
         }
     }
 

@@ -33,26 +33,21 @@ record Source(
 
     private static Source probeOnThisThread(Connector connector, @Nullable Boolean behindPooler) {
         Source unprobed = new Source(connector, behindPooler, false, false, "", "");
-        Borrower borrower = new Borrower(unprobed, PROBE_TIMEOUT);
-        try {
-            Connection connection = borrower.openConnection();
-            try (Statement statement = connection.createStatement();
-                    ResultSet row = statement.executeQuery("""
+        try (Borrower.Loan loan = new Borrower(unprobed, PROBE_TIMEOUT).borrow(connector.connect());
+                Statement statement = loan.connection().createStatement();
+                ResultSet row = statement.executeQuery("""
                             SELECT current_setting('default_transaction_isolation') = 'read committed' AS read_committed,
                                    current_database() AS database, current_user AS role
                             """)) {
-                requireIntactBytes(Connections.driver(connection));
-                row.next();
-                return new Source(
-                        connector,
-                        behindPooler,
-                        unprobed.isDirect(connection),
-                        row.getBoolean("read_committed"),
-                        row.getString("database"),
-                        row.getString("role"));
-            } finally {
-                borrower.closeConnection(connection);
-            }
+            requireIntactBytes(Connections.driver(loan.connection()));
+            row.next();
+            return new Source(
+                    connector,
+                    behindPooler,
+                    unprobed.isDirect(loan.connection()),
+                    row.getBoolean("read_committed"),
+                    row.getString("database"),
+                    row.getString("role"));
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
