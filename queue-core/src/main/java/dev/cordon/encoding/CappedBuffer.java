@@ -1,5 +1,6 @@
 package dev.cordon.encoding;
 
+import dev.cordon.json.CappedOutput;
 import dev.cordon.text.Units;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import java.io.OutputStream;
  * Collects bytes up to a cap. Past the cap it only counts, so that the refusal can state the size, and far past it it
  * stops the codec.
  */
-final class CappedBuffer extends OutputStream {
+final class CappedBuffer extends OutputStream implements CappedOutput {
     private static final long COUNTED_PAST_CAP = 31L << 20;
 
     private final long cap;
@@ -34,7 +35,8 @@ final class CappedBuffer extends OutputStream {
         }
     }
 
-    boolean isOverCap() {
+    @Override
+    public boolean isOverCap() {
         return size > cap;
     }
 

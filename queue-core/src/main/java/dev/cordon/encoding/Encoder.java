@@ -7,6 +7,7 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Run;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
+import dev.cordon.json.Classes;
 import dev.cordon.spi.NewTask;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public record Encoder(PayloadCodec codec) {
     }
 
     public byte[] checkpoint(String kind, Object state) {
-        return checkpoint(kind, state, state.getClass());
+        return checkpoint(kind, state, Classes.declarable(state));
     }
 
     private <C> byte[] checkpoint(String kind, Object state, Class<C> type) {

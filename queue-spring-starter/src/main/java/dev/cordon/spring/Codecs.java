@@ -1,5 +1,7 @@
 package dev.cordon.spring;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
 import java.util.Optional;
@@ -7,10 +9,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
-/**
- * Payloads as the application's own JSON mapper writes them. However strict that is with other input, a payload still
- * decodes after a deploy has added or removed fields.
- */
+/** Chooses the application's JSON mapper, of Jackson 3 or 2, and makes a codec from it. */
 final class Codecs {
     private Codecs() {}
 
@@ -19,6 +18,13 @@ final class Codecs {
                 && !"jackson2"
                         .equalsIgnoreCase(environment.getProperty("spring.http.converters.preferred-json-mapper"));
         Optional<PayloadCodec> newer = jackson3 ? Jackson3Codec.of(beans) : Optional.empty();
-        return newer.or(() -> Jackson2Codec.of(beans)).orElseGet(JacksonCodec::new);
+        return newer.or(() -> jackson2(beans)).orElseGet(JacksonCodec::new);
+    }
+
+    private static Optional<PayloadCodec> jackson2(BeanFactory beans) {
+        return Optional.ofNullable(beans.getBeanProvider(ObjectMapper.class).getIfUnique())
+                .filter(mapper ->
+                        JsonFactory.FORMAT_NAME_JSON.equals(mapper.getFactory().getFormatName()))
+                .map(JacksonCodec::new);
     }
 }

@@ -294,8 +294,12 @@ class SpringPropertiesTest extends OnBoot {
                         .get(0))
                 .contains("\"sent_on\":\"2030-01-02\"");
 
-        column("SELECT cordon.enqueue('parcel', '{\"sent_to\": \"Rome\", \"removed\": 1}')");
+        column("SELECT cordon.enqueue('parcel', '{\"sent_to\": \"Rome\"}')");
         assertThat(next(context.getBean(Parcels.class).parcels)).isEqualTo(new Parcel("Rome", null, 0));
+
+        column("""
+                SELECT cordon.enqueue('parcel', '{"sent_to": "Rome", "sent_on": null, "weight": 2, "removed": 1}')""");
+        assertThat(next(context.getBean(Parcels.class).parcels)).isEqualTo(new Parcel("Rome", null, 2));
     }
 
     @Test

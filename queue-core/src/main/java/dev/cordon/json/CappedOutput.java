@@ -1,0 +1,6 @@
+package dev.cordon.json;
+
+/** An output stream whose owner refuses a value that is too large. Such a value is not read back, to spare the heap. */
+public interface CappedOutput {
+    boolean isOverCap();
+}

@@ -1,0 +1,62 @@
+package dev.cordon.json;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a value only if it can be read back equal. To find out, it reads the JSON back and compares the two values. It
+ * skips that for a value whose shape has already passed.
+ */
+public final class CheckedJson {
+    /** Jackson's messages can go on to quote a value, so only the class is taken from them. */
+    private static final Pattern UNREADABLE_CLASS = Pattern.compile("Cannot [^\"'`]*?(?:`|class )([\\w.$]+)");
+
+    private final JsonMapping mapping;
+    private final VerifiedShapes verified;
+
+    public CheckedJson(JsonMapping mapping) {
+        this.mapping = mapping;
+        this.verified = new VerifiedShapes(mapping);
+    }
+
+    public void encode(Object value, Class<?> type, OutputStream out) throws IOException {
+        mapping.write(value, out);
+        if ((out instanceof CappedOutput capped && capped.isOverCap()) || verified.contains(value, type)) {
+            return;
+        }
+        Comparison comparison = new Comparison(mapping);
+        try {
+            comparison.requireEqual(value, mapping.read(mapping.write(value), type), type);
+        } catch (IOException e) {
+            throw Objects.requireNonNullElseGet(PayloadException.within(e), () -> unreadable(type, e));
+        }
+        if (comparison.holdsForSameShape()) {
+            verified.add(value, type);
+        }
+    }
+
+    /** Returns null for the JSON {@code null}, which each caller of a codec checks for. */
+    @SuppressWarnings("NullAway")
+    public <T> T decode(byte[] json, Class<T> type) throws IOException {
+        try {
+            @Nullable T value = mapping.read(json, type);
+            return value;
+        } catch (IOException e) {
+            throw Objects.requireNonNullElse(PayloadException.within(e), e);
+        }
+    }
+
+    private static PayloadException unreadable(Class<?> type, IOException cause) {
+        Matcher named = UNREADABLE_CLASS.matcher(String.valueOf(cause.getMessage()));
+        return new PayloadException(
+                ("Jackson cannot read %s back from the JSON that it writes. Make it a record, or give it a constructor that "
+                                + "takes all its fields or none. Make an interface or abstract class sealed. As a map key, use "
+                                + "a string, a number, an enum or a record.")
+                        .formatted(named.lookingAt() ? named.group(1) : type.getName()),
+                cause);
+    }
+}

@@ -1,0 +1,284 @@
+package dev.cordon.json;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares one value that was sent with what was read back from its JSON. It goes field by field, since a class may have no
+ * {@code equals}, or one that looks only at an id. Jackson 2's types serve here only to resolve generics.
+ */
+final class Comparison {
+    private static final TypeFactory TYPES = TypeFactory.defaultInstance();
+    private static final JavaType OBJECT = TypeFactory.unknownType();
+
+    private final JsonMapping mapping;
+    private final IdentityHashMap<Object, Object> visited = new IdentityHashMap<>();
+    private boolean holdsForSameShape = true;
+
+    Comparison(JsonMapping mapping) {
+        this.mapping = mapping;
+    }
+
+    void requireEqual(Object sent, @Nullable Object received, Class<?> declared) throws IOException {
+        compare(sent, received, TYPES.constructType(declared), declared.getSimpleName());
+    }
+
+    /** False if other values of the same classes could fare differently, as a small and a large {@code Number} do. */
+    boolean holdsForSameShape() {
+        return holdsForSameShape;
+    }
+
+    private void compare(@Nullable Object sent, @Nullable Object received, JavaType declared, String path)
+            throws IOException {
+        if (sent instanceof Optional<?> optional && (received instanceof Optional || declared.isJavaLangObject())) {
+            Object content = received instanceof Optional<?> other ? other.orElse(null) : received;
+            compare(optional.orElse(null), content, parameter(declared, Optional.class, 0), path);
+        } else if (sent == null || received == null) {
+            if (sent == null && received instanceof Optional) {
+                throw refusal(path, "is a null Optional, and would arrive empty. Use Optional.empty().");
+            }
+            require(sent == null && received == null, path);
+        } else if (sent.getClass().isArray()
+                && sent.getClass().getComponentType().isPrimitive()
+                && Objects.deepEquals(sent, received)) {
+            return;
+        } else if (sent instanceof Map<?, ?> map && received instanceof Map<?, ?> other) {
+            compareMaps(map, other, declared, path);
+        } else if (isSequence(sent) && isSequence(received)) {
+            compareSequences(sent, received, declared, path);
+        } else if (declared.isJavaLangObject() && sent.getClass() != received.getClass()) {
+            // The class may change here. No information is lost if the original can be made from what arrives.
+            Class<?> type = Classes.declarable(sent);
+            Object restored = mapping.read(mapping.write(received), type);
+            if (restored == null || type == Object.class || type.isArray()) {
+                require(Objects.deepEquals(sent, restored), path);
+            } else {
+                compareObjects(sent, restored, TYPES.constructType(type), path);
+            }
+        } else {
+            holdsForSameShape &= !(sent instanceof Number)
+                    || declared.isJavaLangObject()
+                    || Classes.boxed(declared.getRawClass()) == sent.getClass();
+            compareObjects(sent, received, declared, path);
+        }
+    }
+
+    private void compareObjects(Object sent, Object received, JavaType declared, String path) throws IOException {
+        Class<?> type = sent.getClass();
+        boolean jsonTree = Layouts.isJacksons(type);
+        Layout layout =
+                Classes.isJdk(type) || jsonTree ? null : mapping.layouts().find(type);
+        // URL.equals would look the host up.
+        boolean hasEquals = Classes.overridesEquals(type) && !(sent instanceof URL) && !jsonTree;
+        if (layout == null && hasEquals && sent.equals(received) && received.equals(sent)) {
+            return;
+        }
+        if (type != received.getClass() && !jsonTree) {
+            throw otherClass(path, sent, received);
+        }
+        if (!jsonTree && Classes.isOpen(type) && (layout != null || !hasEquals || type.isRecord())) {
+            if (!hasEquals && isSingleton(sent) && !isSingleton(received)) {
+                throw refusal(
+                        path, "is a singleton, and would arrive as a copy. Make it an enum or a Kotlin data object.");
+            }
+            compareFields(sent, received, declared, layout, path);
+        } else {
+            require(
+                    hasEquals ? sent.equals(received) : Arrays.equals(mapping.write(sent), mapping.write(received)),
+                    path);
+        }
+    }
+
+    private void compareFields(Object sent, Object received, JavaType declared, @Nullable Layout layout, String path)
+            throws IOException {
+        if (isSame(visited.put(sent, received), received)) {
+            return;
+        }
+        JavaType type = declared.hasGenericTypes() && declared.isTypeOrSuperTypeOf(sent.getClass())
+                ? TYPES.constructSpecializedType(declared, sent.getClass(), true)
+                : TYPES.constructType(sent.getClass());
+        for (Field field : layout == null ? Classes.fields(sent.getClass()) : layout.fields) {
+            if (field.trySetAccessible()) {
+                Object value = Classes.get(field, sent);
+                compare(
+                        value == null && layout != null ? defaultOf(field, sent, received, layout) : value,
+                        Classes.get(field, received),
+                        TYPES.resolveMemberType(
+                                field.getGenericType(),
+                                type.findSuperType(field.getDeclaringClass()).getBindings()),
+                        path + "." + field.getName());
+            }
+        }
+    }
+
+    /** A getter may return a default in place of null. The field may arrive holding that, unless {@code equals} objects. */
+    private static @Nullable Object defaultOf(Field field, Object sent, Object received, Layout layout)
+            throws IOException {
+        if (Classes.get(field, received) == null
+                || (Classes.overridesEquals(sent.getClass()) && !sent.equals(received))) {
+            return null;
+        }
+        try {
+            for (Property property : layout.written) {
+                if (field.equals(property.field())) {
+                    return property.valueIn(sent);
+                }
+            }
+            return null;
+        } catch (ReflectiveOperationException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private void compareSequences(Object sent, Object received, JavaType declared, String path) throws IOException {
+        if (!declared.isJavaLangObject()
+                && (sent instanceof Set != received instanceof Set
+                        || (sent.getClass().isArray() && sent.getClass() != received.getClass()))) {
+            throw otherClass(path, sent, received);
+        }
+        JavaType elementType =
+                declared.isArrayType() ? declared.getContentType() : parameter(declared, Iterable.class, 0);
+        List<?> expected = elements(written(sent));
+        List<?> actual = elements(received);
+        require(expected.size() == actual.size(), path);
+        Map<@Nullable Object, @Nullable Object> byValue = new HashMap<>();
+        if (received instanceof Set) {
+            actual.forEach(element -> byValue.put(element, element));
+            noteDistinct(expected, elementType);
+        }
+        for (int index = 0; index < expected.size(); index++) {
+            Object element = expected.get(index);
+            compare(element, byValue.getOrDefault(element, actual.get(index)), elementType, path + "[]");
+        }
+        compareContainers(sent, received, declared, path);
+    }
+
+    private void compareMaps(Map<?, ?> sent, Map<?, ?> received, JavaType declared, String path) throws IOException {
+        require(sent.size() == received.size(), path);
+        JavaType keyType = parameter(declared, Map.class, 0);
+        noteDistinct(sent.keySet(), keyType);
+        Map<@Nullable Object, Map.Entry<?, ?>> byKey = new LinkedHashMap<>();
+        received.forEach((key, value) -> byKey.put(key, new AbstractMap.SimpleEntry<>(key, value)));
+        List<Map.Entry<?, ?>> inOrder = new ArrayList<>(byKey.values());
+        int index = 0;
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) written(sent)).entrySet()) {
+            Map.Entry<?, ?> other = byKey.getOrDefault(entry.getKey(), inOrder.get(index++));
+            compare(entry.getKey(), other.getKey(), keyType, "a key of " + path);
+            compare(entry.getValue(), other.getValue(), parameter(declared, Map.class, 1), path + "[]");
+        }
+        compareContainers(sent, received, declared, path);
+    }
+
+    /** Compares what a collection or map has besides its elements: its order, and the fields of a subclass. */
+    private void compareContainers(Object sent, Object received, JavaType declared, String path) throws IOException {
+        boolean keepsOrder = received instanceof LinkedHashSet
+                || received instanceof LinkedHashMap
+                || received instanceof List
+                || Objects.equals(sorting(sent), sorting(received));
+        if (!keepsOrder) {
+            throw refusal(
+                    path, "would lose its comparator. Declare it as a Set, a Map or a List, which keep the order.");
+        }
+        Class<?> parent = sent.getClass().getSuperclass();
+        if (sent.getClass() == received.getClass()
+                && !Classes.isJdk(sent.getClass())
+                && Classes.isJdk(parent)
+                && !Modifier.isAbstract(parent.getModifiers())
+                && parent != Object.class) {
+            compareFields(sent, received, declared, null, path);
+        }
+    }
+
+    /** Distinct keys of different classes, such as 1 and "1", can become one where they are declared as {@code Object}. */
+    private void noteDistinct(Collection<?> keys, JavaType declared) {
+        holdsForSameShape &= !declared.isJavaLangObject() || keys.stream().allMatch(String.class::isInstance);
+    }
+
+    private Object written(Object container) {
+        return StableOrder.appliesTo(container.getClass()) ? StableOrder.of(container, mapping) : container;
+    }
+
+    /** The comparator of a sorted set or map, or null for the natural order and for any other value. */
+    static @Nullable Object sorting(Object value) {
+        return value instanceof SortedSet<?> set
+                ? set.comparator()
+                : value instanceof SortedMap<?, ?> map ? map.comparator() : null;
+    }
+
+    private static boolean isSequence(Object value) {
+        return value instanceof Collection || value.getClass().isArray();
+    }
+
+    private static List<?> elements(Object sequence) {
+        return sequence instanceof Collection<?> collection
+                ? new ArrayList<>(collection)
+                : IntStream.range(0, Array.getLength(sequence))
+                        .mapToObj(index -> Array.get(sequence, index))
+                        .toList();
+    }
+
+    private static JavaType parameter(JavaType declared, Class<?> generic, int index) {
+        JavaType[] parameters = declared.findTypeParameters(generic);
+        return parameters.length > index ? parameters[index] : OBJECT;
+    }
+
+    /** Such as a Kotlin {@code object}, which is equal only to itself. */
+    private static boolean isSingleton(Object value) {
+        return Stream.of(value.getClass().getFields())
+                .anyMatch(field -> field.getName().equals("INSTANCE")
+                        && Modifier.isStatic(field.getModifiers())
+                        && field.trySetAccessible()
+                        && isSame(Classes.get(field, null), value));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSame(@Nullable Object one, Object other) {
+        return one == other;
+    }
+
+    private static void require(boolean equal, String path) throws PayloadException {
+        if (!equal) {
+            throw refusal(
+                    path,
+                    "would arrive with another value. Change the format, serializer, accessor or constructor that alters "
+                            + "it, or give it a type that JSON holds exactly. If it need not arrive, mark it @JsonIgnore.");
+        }
+    }
+
+    private static PayloadException otherClass(String path, Object sent, Object received) {
+        return refusal(
+                path,
+                ("is a %s, and would arrive as a %s. Declare it as its own class, as a sealed interface, or as a type "
+                                + "with @JsonTypeInfo.")
+                        .formatted(
+                                sent.getClass().getTypeName(),
+                                received.getClass().getTypeName()));
+    }
+
+    private static PayloadException refusal(String path, String problem) {
+        return new PayloadException(path + " " + problem);
+    }
+}

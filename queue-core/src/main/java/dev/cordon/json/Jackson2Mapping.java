@@ -1,0 +1,141 @@
+package dev.cordon.json;
+
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies this package's rules to copies of a Jackson 2 mapper. The Spring starter has its counterpart for Jackson 3. */
+public final class Jackson2Mapping implements JsonMapping {
+    private final Layouts layouts = new Layouts(this::writer);
+    private final ObjectMapper strict;
+    private final ObjectMapper lenient;
+    private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
+    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+
+    public Jackson2Mapping(ObjectMapper mapper) {
+        ObjectMapper original = withMissingModules(mapper);
+        strict = copy(original, false)
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .clearProblemHandlers();
+        lenient = copy(original, true).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    }
+
+    /** {@link ObjectMapper#copy} refuses a subclass that does not override it. */
+    private static final class Copy extends ObjectMapper {
+        Copy(ObjectMapper original) {
+            super(original);
+        }
+    }
+
+    private ObjectMapper copy(ObjectMapper original, boolean checksRenames) {
+        ObjectMapper mapper = new Copy(original);
+        // Jackson reads less than it writes by default, which would strand a task that its kind's cap admitted.
+        mapper.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .maxNumberLength(Integer.MAX_VALUE)
+                        .build());
+        mapper.setConfig(mapper.getSerializationConfig()
+                .with(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+                .withoutFeatures(
+                        SerializationFeature.FAIL_ON_EMPTY_BEANS,
+                        SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS,
+                        SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
+                        SerializationFeature.WRITE_DATES_WITH_CONTEXT_TIME_ZONE,
+                        SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS,
+                        SerializationFeature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED));
+        mapper.setConfig(mapper.getDeserializationConfig()
+                .with(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
+                .without(MapperFeature.USE_GETTERS_AS_SETTERS)
+                .withoutFeatures(
+                        DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE,
+                        DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES));
+        mapper.setDefaultPropertyInclusion(MappingRules.inclusion(Object.class));
+        return mapper.registerModule(new SimpleModule("cordon") {
+            @Override
+            public void setupModule(SetupContext context) {
+                new Jackson2Writing(original, Jackson2Mapping.this).addTo(context);
+                new Jackson2Reading(original, Jackson2Mapping.this, checksRenames).addTo(context);
+            }
+        });
+    }
+
+    /** Adds Jackson's modules for times and {@code Optional}, unless the application has its own way to write those. */
+    private static ObjectMapper withMissingModules(ObjectMapper original) {
+        ObjectMapper mapper = new Copy(original);
+        if (writesNone(original, Optional.of(0))) {
+            mapper.registerModule(new Jdk8Module());
+        }
+        ZonedDateTime time = Instant.EPOCH.atZone(ZoneOffset.UTC);
+        if (writesNone(
+                original,
+                time,
+                time.toInstant(),
+                time.toOffsetDateTime(),
+                time.toLocalDateTime(),
+                time.toLocalDate())) {
+            mapper.registerModule(new JavaTimeModule());
+        }
+        return mapper;
+    }
+
+    private static boolean writesNone(ObjectMapper mapper, Object... samples) {
+        // A copy is tried, since a mapper that has been used ignores some later changes.
+        ObjectMapper copy = new Copy(mapper);
+        return Stream.of(samples).noneMatch(sample -> {
+            try {
+                copy.writeValue(OutputStream.nullOutputStream(), sample);
+                return true;
+            } catch (IOException e) {
+                return false;
+            }
+        });
+    }
+
+    @Override
+    public void write(Object value, OutputStream out) throws IOException {
+        writer(value.getClass()).writeValue(out, value);
+    }
+
+    @Override
+    public <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException {
+        return readers.computeIfAbsent(type, strict::readerFor).readValue(json);
+    }
+
+    @Override
+    public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
+        return lenient.readValue(json, type);
+    }
+
+    @Override
+    public Layouts layouts() {
+        return layouts;
+    }
+
+    private ObjectWriter writer(Class<?> type) {
+        return writers.computeIfAbsent(
+                type,
+                unused -> strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
+                        .forType(type));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.cordon.json;
+
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field of the JSON of a class, as Jackson found it.
+ *
+ * @param settable whether it has a field, a setter or a constructor parameter, and not only a getter
+ * @param explicit whether an annotation asks for it
+ * @param inclusion when the application's own mapper would write it
+ */
+public record Property(
+        String name,
+        Class<?> type,
+        @Nullable Field field,
+        @Nullable Method getter,
+        boolean settable,
+        boolean explicit,
+        Include inclusion,
+        List<Annotation> annotations) {
+
+    /** Whether the application's own mapper leaves it out for some values. */
+    boolean isOmissible() {
+        return switch (inclusion) {
+            case ALWAYS, USE_DEFAULTS -> false;
+            case NON_NULL, NON_ABSENT, NON_EMPTY -> !type.isPrimitive();
+            default -> true;
+        };
+    }
+
+    /** The value that Jackson writes. */
+    @Nullable
+    Object valueIn(Object owner) throws ReflectiveOperationException {
+        return getter != null ? getter.invoke(owner) : field != null ? field.get(owner) : null;
+    }
+}

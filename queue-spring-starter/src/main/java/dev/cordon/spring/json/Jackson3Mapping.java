@@ -1,0 +1,125 @@
+package dev.cordon.spring.json;
+
+import dev.cordon.json.JsonMapping;
+import dev.cordon.json.Layouts;
+import dev.cordon.json.MappingRules;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+
+/** Applies the rules for payloads to copies of a Jackson 3 mapper. */
+public final class Jackson3Mapping implements JsonMapping {
+    private final Layouts layouts = new Layouts(this::writer);
+    private final JsonMapper strict;
+    private final JsonMapper lenient;
+    private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
+    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+
+    public Jackson3Mapping(JsonMapper original) {
+        strict = copy(original, false)
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .clearProblemHandlers()
+                .build();
+        lenient = copy(original, true)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .build();
+    }
+
+    /** Jackson reads less than it writes by default, and only a subclass of its builder can change that in a copy. */
+    private static final class WithoutReadLimits extends JsonMapper.Builder {
+        WithoutReadLimits(JsonMapper original) {
+            super(new StateImpl(original.rebuild()));
+            JsonFactory factory = original.tokenStreamFactory();
+            _streamFactory = factory.rebuild()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .maxNameLength(Integer.MAX_VALUE)
+                            .maxNumberLength(Integer.MAX_VALUE)
+                            .maxNestingDepth(factory.streamWriteConstraints().getMaxNestingDepth())
+                            .build())
+                    .build();
+        }
+    }
+
+    private JsonMapper.Builder copy(JsonMapper original, boolean checksRenames) {
+        return new WithoutReadLimits(original)
+                .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
+                .disable(
+                        DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE,
+                        DateTimeFeature.TRUNCATE_TO_MSECS_ON_READ,
+                        DateTimeFeature.TRUNCATE_TO_MSECS_ON_WRITE,
+                        DateTimeFeature.WRITE_DATES_AS_TIMESTAMPS,
+                        DateTimeFeature.WRITE_DATES_WITH_CONTEXT_TIME_ZONE,
+                        DateTimeFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+                .disable(
+                        SerializationFeature.FAIL_ON_EMPTY_BEANS,
+                        SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS,
+                        SerializationFeature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED)
+                .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
+                .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
+                .disable(
+                        DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .changeDefaultPropertyInclusion(unused -> MappingRules.inclusion(Object.class))
+                .addModule(new SimpleModule("cordon") {
+                    @Override
+                    public void setupModule(SetupContext context) {
+                        new Jackson3Writing(original, Jackson3Mapping.this).addTo(context);
+                        new Jackson3Reading(original, Jackson3Mapping.this, checksRenames).addTo(context);
+                    }
+                });
+    }
+
+    @Override
+    public void write(Object value, OutputStream out) throws IOException {
+        try {
+            writer(value.getClass()).writeValue(out, value);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException {
+        try {
+            return readers.computeIfAbsent(type, strict::readerFor).readValue(json);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
+        try {
+            return lenient.readValue(json, type);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public Layouts layouts() {
+        return layouts;
+    }
+
+    private ObjectWriter writer(Class<?> type) {
+        return writers.computeIfAbsent(
+                type,
+                unused -> strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
+                        .forType(type));
+    }
+}

@@ -1,0 +1,298 @@
+package dev.cordon.spring.json;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.cordon.json.FieldConstructor;
+import dev.cordon.json.JsonMapping;
+import dev.cordon.json.MappingRules;
+import dev.cordon.json.RenamedFields;
+import dev.cordon.json.SealedTypes;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.AbstractTypeResolver;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JacksonModule.SetupContext;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.KeyDeserializer;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.PropertyName;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.deser.AbstractDeserializer;
+import tools.jackson.databind.deser.BeanDeserializerBuilder;
+import tools.jackson.databind.deser.SettableBeanProperty;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.deser.jdk.NumberDeserializers;
+import tools.jackson.databind.deser.std.DelegatingDeserializer;
+import tools.jackson.databind.deser.std.StdValueInstantiator;
+import tools.jackson.databind.introspect.AnnotatedClass;
+import tools.jackson.databind.introspect.AnnotatedConstructor;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.AnnotatedParameter;
+import tools.jackson.databind.introspect.AnnotatedWithParams;
+import tools.jackson.databind.introspect.NopAnnotationIntrospector;
+import tools.jackson.databind.introspect.PotentialCreator;
+import tools.jackson.databind.util.NameTransformer;
+import tools.jackson.databind.util.TokenBuffer;
+
+/** Changes how Jackson 3 reads. */
+final class Jackson3Reading extends ValueDeserializerModifier {
+    private final ObjectMapper original;
+    private final JsonMapping mapping;
+    private final boolean checksRenames;
+    private final Map<Class<?>, RenamedFields> renameChecks = new ConcurrentHashMap<>();
+
+    Jackson3Reading(ObjectMapper original, JsonMapping mapping, boolean checksRenames) {
+        this.original = original;
+        this.mapping = mapping;
+        this.checksRenames = checksRenames;
+    }
+
+    void addTo(SetupContext context) {
+        context.addDeserializerModifier(this);
+        context.appendAnnotationIntrospector(new Constructors());
+        context.addKeyDeserializers(
+                (type, config, bean) -> MappingRules.isJsonKey(type.getRawClass()) ? new JsonKey(type) : null);
+        context.addAbstractTypeResolver(new AbstractTypeResolver() {
+            @Override
+            public @Nullable JavaType findTypeMapping(DeserializationConfig config, JavaType type) {
+                Class<?> ordered = MappingRules.orderKeeping(type.getRawClass());
+                return ordered == null ? null : config.getTypeFactory().constructSpecializedType(type, ordered);
+            }
+        });
+    }
+
+    @Override
+    public BeanDeserializerBuilder updateBuilder(
+            DeserializationConfig config, BeanDescription.Supplier bean, BeanDeserializerBuilder builder) {
+        Class<?> type = builder.getBuildMethod() == null
+                ? bean.getBeanClass()
+                : builder.getBuildMethod().getRawReturnType();
+        Map<String, List<String>> readable = new HashMap<>();
+        boolean takesAnyName = builder.getAnySetter() != null
+                || Optional.ofNullable(config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo()))
+                        .filter(JsonIgnoreProperties.Value::getIgnoreUnknown)
+                        .isPresent();
+        for (SettableBeanProperty property : (Iterable<SettableBeanProperty>) builder::getProperties) {
+            readable.put(
+                    property.getName(),
+                    property.findAliases(config).stream()
+                            .map(PropertyName::getSimpleName)
+                            .toList());
+            takesAnyName |= property.getAnnotation(JsonUnwrapped.class) != null;
+        }
+        mapping.layouts().namesToSkip(type, readable).forEach(builder::addIgnorable);
+        if (checksRenames && !takesAnyName) {
+            boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
+            renameChecks.compute(
+                    bean.getBeanClass(),
+                    (unused, old) ->
+                            RenamedFields.of(type, mapping.layouts(), readable, builder::hasIgnorable, anyCase));
+        }
+        if (builder.getValueInstantiator() instanceof StdValueInstantiator found
+                && found.getClass() == StdValueInstantiator.class
+                && found.getWithArgsCreator() != null) {
+            keepScalarCreator(found, found.getWithArgsCreator());
+            FieldConstructor.guessed(found.getWithArgsCreator().getMember())
+                    .ifPresent(guessed -> builder.setValueInstantiator(new Correcting(found, guessed)));
+        }
+        return builder;
+    }
+
+    /** Jackson passes a bare string or number to a constructor of one parameter, but no longer once that has a name. */
+    private static void keepScalarCreator(StdValueInstantiator instantiator, AnnotatedWithParams creator) {
+        Class<?> parameter = FieldConstructor.onlyParameter(creator.getMember());
+        if (parameter == String.class && !instantiator.canCreateFromString()) {
+            instantiator.configureFromStringCreator(creator);
+        } else if (parameter == Integer.class && !instantiator.canCreateFromInt()) {
+            instantiator.configureFromIntCreator(creator);
+        } else if (parameter == Long.class && !instantiator.canCreateFromLong()) {
+            instantiator.configureFromLongCreator(creator);
+        } else if (parameter == Double.class && !instantiator.canCreateFromDouble()) {
+            instantiator.configureFromDoubleCreator(creator);
+        } else if (parameter == BigDecimal.class && !instantiator.canCreateFromBigDecimal()) {
+            instantiator.configureFromBigDecimalCreator(creator);
+        }
+    }
+
+    @Override
+    public ValueDeserializer<?> modifyDeserializer(
+            DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> found) {
+        Class<?> type = bean.getBeanClass();
+        if (!mapping.layouts().noteHandler(type, found)) {
+            return found;
+        } else if (bean.getType().isAbstract()
+                && !hasFactory(found)
+                && type.isSealed()
+                && bean.get().getObjectIdInfo() == null) {
+            return new Sealed(bean);
+        } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
+            return new ExactNumber();
+        }
+        RenamedFields check = renameChecks.get(type);
+        return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
+    }
+
+    @Override
+    public KeyDeserializer modifyKeyDeserializer(DeserializationConfig config, JavaType type, KeyDeserializer found) {
+        if (!(found instanceof JsonKey)) {
+            mapping.layouts().noteHandler(type.getRawClass(), found);
+        }
+        return found;
+    }
+
+    /** Whether an abstract type is created by a static method, and not by a constructor, which would fail. */
+    private static boolean hasFactory(Object deserializer) {
+        return !(deserializer instanceof AbstractDeserializer)
+                && !(deserializer instanceof BeanDeserializerBase standard
+                        && standard.getValueInstantiator().getWithArgsCreator() instanceof AnnotatedConstructor);
+    }
+
+    /** Names the {@link FieldConstructor} of a class, unless an annotation or a module names another. */
+    private static final class Constructors extends NopAnnotationIntrospector {
+        @Override
+        public @Nullable PotentialCreator findPreferredCreator(
+                MapperConfig<?> config,
+                AnnotatedClass type,
+                List<PotentialCreator> constructors,
+                List<PotentialCreator> factories,
+                Optional<PotentialCreator> emptyConstructor) {
+            return constructors.stream()
+                    .filter(each ->
+                            FieldConstructor.of(each.creator().getMember()).isPresent())
+                    .findFirst()
+                    .orElse(null);
+        }
+
+        @Override
+        public @Nullable String findImplicitPropertyName(MapperConfig<?> config, AnnotatedMember member) {
+            return member instanceof AnnotatedParameter parameter
+                    ? FieldConstructor.parameterName(parameter.getMember(), parameter.getIndex())
+                    : null;
+        }
+    }
+
+    private static final class Correcting extends StdValueInstantiator {
+        private final FieldConstructor constructor;
+
+        Correcting(StdValueInstantiator standard, FieldConstructor constructor) {
+            super(standard);
+            this.constructor = constructor;
+        }
+
+        @Override
+        public Object createFromObjectWith(DeserializationContext context, Object[] arguments) {
+            return constructor.corrected(super.createFromObjectWith(context, arguments), arguments);
+        }
+    }
+
+    /** Jackson also uses the deserializer of {@code Number} for a number that is declared as {@code Object}. */
+    private static final class ExactNumber extends NumberDeserializers.NumberDeserializer {
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) {
+            return in.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !in.isNaN()
+                    ? MappingRules.fraction(in.getString())
+                    : super.deserialize(in, context);
+        }
+    }
+
+    private final class JsonKey extends KeyDeserializer {
+        private final JavaType type;
+
+        JsonKey(JavaType type) {
+            this.type = type;
+        }
+
+        @Override
+        public @Nullable Object deserializeKey(String key, DeserializationContext context) {
+            if (key.startsWith("{")) {
+                try {
+                    return mapping.read(key.getBytes(StandardCharsets.UTF_8), type.getRawClass());
+                } catch (IOException e) {
+                    throw JacksonIOException.construct(e);
+                }
+            }
+            // The application has a format of its own for this key.
+            JavaType map =
+                    context.getTypeFactory().constructMapType(Map.class, type, context.constructType(Object.class));
+            return original.<Map<?, ?>>treeToValue(original.createObjectNode().put(key, 0), map)
+                    .keySet()
+                    .iterator()
+                    .next();
+        }
+    }
+
+    /** Jackson does not call {@link #deserialize} if the type has {@code @JsonTypeInfo}. */
+    private static final class Sealed extends AbstractDeserializer {
+        Sealed(BeanDescription.Supplier bean) {
+            super(bean.getType());
+        }
+
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) {
+            try {
+                if (!Jackson3Object.startsAt(in)) {
+                    TokenBuffer value = context.bufferAsCopyOfValue(in);
+                    return SealedTypes.constant(
+                            handledType(), member -> context.readValue(value.asParserOnFirstToken(context), member));
+                }
+                Jackson3Object stored = Jackson3Object.buffer(in, context);
+                Class<?> member = SealedTypes.member(handledType(), stored.text(SealedTypes.TYPE_FIELD));
+                return stored.readWith(
+                        context.findRootValueDeserializer(context.constructSpecializedType(_baseType, member)),
+                        Map.of());
+            } catch (IOException e) {
+                throw JacksonIOException.construct(e);
+            }
+        }
+    }
+
+    private static final class RenameChecking extends DelegatingDeserializer {
+        private final RenamedFields check;
+
+        RenameChecking(ValueDeserializer<?> standard, RenamedFields check) {
+            super(standard);
+            this.check = check;
+        }
+
+        @Override
+        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
+            return new RenameChecking(standard, check);
+        }
+
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) {
+            if (!Jackson3Object.startsAt(in)) {
+                return super.deserialize(in, context);
+            }
+            Jackson3Object stored = Jackson3Object.buffer(in, context);
+            try {
+                return check.read(stored, renames -> stored.readWith(_delegatee, renames));
+            } catch (IOException e) {
+                throw JacksonIOException.construct(e);
+            }
+        }
+
+        /** An unwrapped object shares its JSON with its owner, so unknown fields are normal. */
+        @Override
+        @SuppressWarnings("unchecked")
+        public ValueDeserializer<Object> unwrappingDeserializer(DeserializationContext context, NameTransformer names) {
+            return (ValueDeserializer<Object>) _delegatee.unwrappingDeserializer(context, names);
+        }
+    }
+}
