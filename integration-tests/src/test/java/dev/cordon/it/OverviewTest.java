@@ -50,7 +50,7 @@ class OverviewTest extends OnPostgres {
     @Test
     void noPayloadIsRead() {
         enqueue(TEXT.task("12345678"));
-        sql.run("ALTER TABLE cordon.task DROP payload; ALTER TABLE cordon.schedule DROP payload");
+        sql.run("ALTER TABLE cordon.task DROP payload; ALTER TABLE cordon.schedule DROP payload CASCADE");
 
         assertThat(queue.overview().workloads().get(0).stored()).isEqualTo(new Tally(1, 10, false));
     }

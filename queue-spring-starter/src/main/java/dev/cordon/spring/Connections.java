@@ -13,10 +13,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
+import org.springframework.boot.jdbc.UnsupportedDataSourcePropertyException;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -24,8 +24,6 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** The application's {@code DataSource}, and where the worker gets the two connections that it keeps. */
 final class Connections implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(Connections.class);
-    private static final int KEPT_BY_WORKER = 2;
 
     private final BeanFactory beans;
     private final CordonProperties properties;
@@ -57,30 +55,24 @@ final class Connections implements AutoCloseable {
         return all.get(index);
     }
 
-    /** A builder whose workers never wait for the application's pool, where that can be arranged. */
     PostgresQueue.Builder builder() {
         requirePostgres();
         PostgresQueue.Builder builder = PostgresQueue.builder(application());
         WorkerProperties worker = properties.worker();
-        if (!worker.enabled()) {
-            return builder;
-        }
-        HikariDataSource hikari = hikari();
-        if (hikari != null || worker.url() != null) {
-            workerPool = new WorkerPool(hikari == null ? new HikariDataSource() : hikari, worker);
+        Optional<Boolean> behindPooler = Optional.ofNullable(properties.behindPooler());
+        behindPooler.ifPresent(builder::behindPooler);
+        Optional.ofNullable(worker.behindPooler())
+                .or(() -> behindPooler.filter(unused -> worker.url() == null))
+                .ifPresent(builder::workersBehindPooler);
+        if (worker.enabled() && (worker.url() != null || worker.username() != null || worker.password() != null)) {
+            workerPool = new WorkerPool(Objects.requireNonNullElseGet(hikari(), this::asHikari), worker);
             builder.workerConnections(workerPool);
-        } else if (poolSize().isPresent()) {
-            log.warn(
-                    "The worker takes its two connections from the application's pool, which is not HikariCP. "
-                            + "Set cordon.worker.url, so that handlers which hold the whole pool cannot get it taken for dead.");
         }
         return builder;
     }
 
     Optional<Integer> forHandlers() {
-        return hasDataSource()
-                ? poolSize().map(size -> size / 2 - (workerPool == null ? KEPT_BY_WORKER : 0))
-                : Optional.empty();
+        return hasDataSource() ? poolSize().map(size -> size / 2) : Optional.empty();
     }
 
     @Override
@@ -102,6 +94,17 @@ final class Connections implements AutoCloseable {
 
     private @Nullable HikariDataSource hikari() {
         return DataSourceUnwrapper.unwrap(application(), HikariConfigMXBean.class, HikariDataSource.class);
+    }
+
+    /** The URL and credentials of another kind of data source, as far as Spring Boot can read them. */
+    private HikariDataSource asHikari() {
+        try {
+            return DataSourceBuilder.derivedFrom(application())
+                    .type(HikariDataSource.class)
+                    .build();
+        } catch (UnsupportedDataSourcePropertyException unreadable) {
+            return new HikariDataSource();
+        }
     }
 
     private DataSource findBean() {

@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param schema Schema that holds the queue's tables.
  * @param migrate Whether to install or upgrade the schema. Otherwise it is only checked.
  * @param notifications Whether LISTEN and NOTIFY hurry idle workers. Without them workers poll.
+ * @param behindPooler Whether connections go through a transaction pooler such as PgBouncer. Detected by default.
  * @param worker Settings of this node's worker.
  * @param metrics Settings of the meters.
  * @param dashboard Settings of the dashboard.
@@ -29,6 +30,7 @@ record CordonProperties(
         @DefaultValue("cordon") String schema,
         @DefaultValue("true") boolean migrate,
         @DefaultValue("true") boolean notifications,
+        @Nullable Boolean behindPooler,
         @DefaultValue @NestedConfigurationProperty WorkerProperties worker,
         @DefaultValue Metrics metrics,
         @DefaultValue @NestedConfigurationProperty DashboardProperties dashboard,

@@ -12,8 +12,8 @@ import org.springframework.beans.BeanUtils;
 import org.springframework.util.ClassUtils;
 
 /**
- * Connections for workers alone, made as the application's pool makes its own: with its driver properties, its initial
- * SQL and its credentials of the moment. It is no bean, since a second {@code DataSource} would turn Boot's own off.
+ * Connections for workers that have a URL or credentials of their own. All else is as in the application's pool: its driver
+ * properties, its initial SQL and its credentials of the moment. It is no bean, since a second {@code DataSource} would turn Boot's own off.
  */
 final class WorkerPool extends HikariDataSource {
     /** A worker takes two, and the application may start more workers. None is opened until it is asked for. */

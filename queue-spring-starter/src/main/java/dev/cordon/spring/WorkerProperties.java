@@ -19,6 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param lease How long a frozen or cut-off worker keeps its tasks. 30s by default.
  * @param isolationLimit How long the worker drains for a suspect. 10m by default.
  * @param url JDBC URL for the worker's own two connections, to bypass a pooler such as PgBouncer.
+ * @param behindPooler Whether the worker's own connections go through a transaction pooler. By default as cordon.behind-pooler says, or detected with a url.
  * @param username User for the worker's own connections. By default that of the application's pool.
  * @param password Password for the worker's own connections. By default that of the application's pool.
  */
@@ -33,6 +34,7 @@ record WorkerProperties(
         @Nullable Duration lease,
         @Nullable Duration isolationLimit,
         @Nullable String url,
+        @Nullable Boolean behindPooler,
         @Nullable String username,
         @Nullable String password) {
 

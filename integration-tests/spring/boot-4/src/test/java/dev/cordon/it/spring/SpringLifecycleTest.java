@@ -17,6 +17,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -28,6 +30,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.transaction.annotation.Transactional;
 
 class SpringLifecycleTest extends OnBoot {
@@ -129,6 +132,29 @@ class SpringLifecycleTest extends OnBoot {
         eventually(
                 () -> assertThat(column("SELECT pid FROM pg_stat_activity WHERE application_name = '" + schema + "'"))
                         .hasSize(2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cordon.behind-pooler=true, f", "cordon.worker.behind-pooler=true, f", "cordon.behind-pooler=false, t"})
+    void aPropertyOverridesTheGuessAtAPooler(String property, String holdsLock) {
+        set(property);
+        start(Inbox.class);
+
+        eventually(() -> assertThat(column("SELECT locked FROM cordon.worker WHERE heartbeat_at > started_at"))
+                .containsExactly(holdsLock));
+    }
+
+    @Test
+    void theWorkersUrlTakesItsUserFromADataSourceThatIsNotHikari() {
+        set(
+                "spring.datasource.type=" + SimpleDriverDataSource.class.getName(),
+                "spring.datasource.username=postgres",
+                "cordon.worker.url=" + url().replaceAll("user=\\w+", "ApplicationName=" + schema));
+        start(Inbox.class);
+
+        eventually(() -> assertThat(
+                        column("SELECT usename FROM pg_stat_activity WHERE application_name = '" + schema + "'"))
+                .containsExactly("postgres", "postgres"));
     }
 
     @Test
