@@ -111,6 +111,11 @@ public record Schedule(Timing timing, Duration spread, int catchUp) {
         public Instant nextAfter(Instant time) {
             return Cron.parse(expression).nextAfter(time, zone);
         }
+
+        /** Whether neither its minute nor its hour begins with {@code *}, so that a time which the clock repeats fires only once. */
+        public boolean hasFixedTimes() {
+            return Cron.parse(expression).hasFixedTimes();
+        }
     }
 
     /**

@@ -3,7 +3,6 @@ package dev.cordon.policy;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.cron.Cron;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep.Firing;
 import java.nio.charset.StandardCharsets;
@@ -58,7 +57,7 @@ public final class FireTimes {
     public static Optional<Instant> afterStepBack(ScheduleEntry entry, Duration step) {
         Optional<Instant> next = entry.status().nextFireTime();
         if (entry.status().schedule().timing() instanceof Schedule.Calendar calendar) {
-            boolean fixed = Cron.parse(calendar.expression()).hasFixedTimes() && step.compareTo(CLOCK_CORRECTION) < 0;
+            boolean fixed = calendar.hasFixedTimes() && step.compareTo(CLOCK_CORRECTION) < 0;
             return fixed && next.isPresent() ? next : declared(entry);
         }
         return next.map(time -> time.minus(step));
