@@ -1,0 +1,76 @@
+package dev.cordon.it.race;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.Enqueued;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.it.race.Ledger.Execution;
+import dev.cordon.it.race.Ledger.Receipt;
+import dev.cordon.it.race.Ledger.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All that is known of a round once its work has ended.
+ *
+ * @param schedule the schedule as the round's calls left it
+ * @param lastTick the payload that it ran after those calls
+ */
+record Evidence(
+        List<Receipt> receipts,
+        List<Execution> executions,
+        List<Write> writes,
+        List<BatchStatus> batches,
+        Optional<ScheduleStatus> schedule,
+        Optional<Job> lastTick) {
+
+    /** A payload that was acknowledged and committed. */
+    record Stored(Span span, long task, Job job, boolean added) {}
+
+    Stream<Stored> stored() {
+        return effective(Action.ENQUEUE).map(receipt -> {
+            Enqueued result = receipt.call().enqueued().orElseThrow();
+            return new Stored(receipt.span(), result.id(), receipt.call().job().orElseThrow(), !result.isDuplicate());
+        });
+    }
+
+    /** The committed calls that changed something. */
+    Stream<Receipt> effective(Action... actions) {
+        return receipts.stream()
+                .filter(receipt -> receipt.tookEffect()
+                        && List.of(actions).contains(receipt.call().action()));
+    }
+
+    /** The ways in which a call could have selected a task. */
+    Set<String> targetsOf(long task) {
+        return stored().filter(stored -> stored.task() == task)
+                .flatMap(stored -> Stream.of(
+                        Call.task(task),
+                        Call.kind(stored.job()),
+                        Call.key(stored.job()),
+                        Call.batch(stored.added() ? stored.job().batch() : "")))
+                .collect(Collectors.toSet());
+    }
+
+    Stream<Execution> runsOf(long task) {
+        return executions.stream().filter(run -> run.task() == task);
+    }
+
+    Stream<Write> writes(long task, Write.Type... types) {
+        return writes.stream()
+                .filter(write -> write.task() == task && List.of(types).contains(write.type()));
+    }
+
+    Stream<Write> writesOf(Job job) {
+        return writes.stream().filter(write -> write.serial() == job.serial());
+    }
+
+    /** Whether both have one replacing key, and the second was committed later. */
+    boolean isReplacedBy(Job first, Job second) {
+        return first.role() == Job.Role.REPLACING
+                && first.kindAndKey().equals(second.kindAndKey())
+                && writesOf(first).anyMatch(early -> writesOf(second).anyMatch(late -> early.place() < late.place()));
+    }
+}
