@@ -5,17 +5,32 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import java.time.Duration;
 
-/** The payload of the drills' tasks. Its serial number tells it from another task that was given the same id. */
-record Chore(long serial, Act act, int millis) {
+/**
+ * The payload of the drills' tasks. Its serial number tells it from another task that was given the same id.
+ *
+ * @param until a file whose existence the handler waits for, or the empty string
+ */
+record Chore(long serial, Act act, int millis, String until) {
     static final TaskKind<Chore> SLOW = TaskKind.of("slow", Chore.class).backoff(Backoff.fixed(Duration.ofMillis(50)));
 
     /** Its runs are short enough to be prefetched. */
     static final TaskKind<Chore> QUICK = TaskKind.of("quick", Chore.class);
 
+    static final TaskKind<Chore> ONCE = TaskKind.of("once", Chore.class).atMostOnce();
+    static final TaskKind<Chore> RATED = TaskKind.of("rated", Chore.class).rateLimit(5, Duration.ofSeconds(1));
+
+    Chore(long serial, Act act, int millis) {
+        this(serial, act, millis, "");
+    }
+
     /** What the handler does after it has slept. */
     enum Act {
         /** Leaves its success for the worker to record. */
         RETURN,
+        /** The same, in a kind that runs at most once. */
+        RETURN_ONCE,
+        /** The same, in a kind that has a rate limit. */
+        RETURN_RATED,
         /** Saves a checkpoint, then writes a row and completes in one transaction. */
         COMMIT,
         FAIL_ONCE,
@@ -29,6 +44,10 @@ record Chore(long serial, Act act, int millis) {
     }
 
     Task<Chore> task() {
-        return (millis == 0 ? QUICK : SLOW).task(this);
+        return switch (act) {
+            case RETURN_ONCE -> ONCE.task(this);
+            case RETURN_RATED -> RATED.task(this);
+            default -> (millis == 0 ? QUICK : SLOW).task(this);
+        };
     }
 }

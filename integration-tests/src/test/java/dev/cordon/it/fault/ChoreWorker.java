@@ -3,13 +3,17 @@ package dev.cordon.it.fault;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Run;
+import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.postgres.PostgresQueue;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
@@ -43,9 +47,12 @@ public final class ChoreWorker {
         PoisonPolicy poison = PoisonPolicy.defaults();
         poison = poison.quarantineAfterFailures(Integer.getInteger("failures", poison.quarantineAfterFailures()));
         WorkQueue queue = PostgresQueue.builder(url).build();
-        WorkerBuilder worker = queue.worker()
-                .handle(Chore.SLOW.poison(poison), chores::perform)
-                .handle(Chore.QUICK, chores::perform);
+        WorkerBuilder worker = queue.worker();
+        List<TaskKind<Chore>> kinds = Boolean.getBoolean("idle")
+                ? List.of(TaskKind.of("never-enqueued", Chore.class))
+                : List.of(Chore.SLOW.poison(poison), Chore.QUICK, Chore.ONCE, Chore.RATED);
+        kinds.forEach(kind -> worker.handle(kind, chores::handle));
+        Optional.ofNullable(Integer.getInteger("concurrency")).ifPresent(worker::concurrency);
         Optional.ofNullable(Long.getLong("heartbeat")).map(Duration::ofMillis).ifPresent(worker::heartbeat);
         Optional.ofNullable(Long.getLong("lease")).map(Duration::ofMillis).ifPresent(worker::lease);
         Optional.ofNullable(Integer.getInteger("slack"))
@@ -53,11 +60,22 @@ public final class ChoreWorker {
         worker.start();
     }
 
-    private void perform(Chore chore, Run run) throws IOException, SQLException {
+    private void handle(Chore chore, Run run) throws IOException, SQLException {
         Remark.Type.STARTED.print(run, chore);
+        try {
+            perform(chore, run);
+        } finally {
+            Remark.Type.ENDED.print(run, chore);
+        }
+    }
+
+    private void perform(Chore chore, Run run) throws IOException, SQLException {
+        for (int i = 0; i < 6000 && !chore.until().isEmpty() && Files.notExists(Path.of(chore.until())); i++) {
+            sleepThroughInterrupts(50);
+        }
         sleepThroughInterrupts(chore.millis());
         switch (chore.act()) {
-            case RETURN -> {}
+            case RETURN, RETURN_ONCE, RETURN_RATED -> {}
             case COMMIT -> commit(chore, run);
             case FAIL_ONCE -> {
                 if (run.attempt() == 1) {
@@ -74,7 +92,7 @@ public final class ChoreWorker {
     }
 
     private void commit(Chore chore, Run run) throws SQLException {
-        String name = Entry.nameOf(run);
+        String name = Entry.nameOf(chore, run);
         tryFenced(chore, run, () -> run.checkpoint(name));
         try (Connection connection = pool.getConnection()) {
             connection.setAutoCommit(false);

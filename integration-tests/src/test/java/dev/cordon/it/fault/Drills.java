@@ -9,25 +9,20 @@ import java.util.TreeMap;
 
 /** What {@code ./drills} runs. No drill is named as a test, so {@code mvn verify} only compiles and lints them. */
 public final class Drills {
-    private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.of(
-            "crash",
-            new CrashDrill(),
-            "failover",
-            new FailoverDrill(),
-            "flow",
-            new FlowDrill(),
-            "flow-sabotage",
-            FlowDrill::sabotage,
-            "freeze",
-            new FreezeDrill(),
-            "kill",
-            new KillDrill(),
-            "pgbouncer",
-            new PgBouncerDrill(),
-            "sabotage",
-            new SabotageDrill(),
-            "silence",
-            new SilenceDrill()));
+    private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.<String, FaultDrill>ofEntries(
+            Map.entry("async-failover", new AsyncFailoverDrill()),
+            Map.entry("clock", new ClockDrill()),
+            Map.entry("crash", new CrashDrill()),
+            Map.entry("failover", new FailoverDrill()),
+            Map.entry("flow", new FlowDrill()),
+            Map.entry("flow-sabotage", FlowDrill::sabotage),
+            Map.entry("freeze", new FreezeDrill()),
+            Map.entry("full-disk", new FullDiskDrill()),
+            Map.entry("kill", new KillDrill()),
+            Map.entry("lock", new LockDrill()),
+            Map.entry("pgbouncer", new PgBouncerDrill()),
+            Map.entry("sabotage", new SabotageDrill()),
+            Map.entry("silence", new SilenceDrill())));
 
     private Drills() {}
 

@@ -20,8 +20,11 @@ record Entry(long task, Type type, String process, String run, boolean alone) {
         INTERRUPTED
     }
 
-    /** A process can hold a task again while a stale run of it lingers there. The counters tell the two apart. */
-    static String nameOf(Run run) {
-        return (run.attempt() - 1) + "/" + run.interruptions();
+    /**
+     * A process can hold a task again while a stale run of it lingers there. The counters tell the two apart, and the serial
+     * number does if the id has passed to another task.
+     */
+    static String nameOf(Chore chore, Run run) {
+        return chore.serial() + "/" + (run.attempt() - 1) + "/" + run.interruptions();
     }
 }

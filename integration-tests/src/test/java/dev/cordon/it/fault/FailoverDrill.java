@@ -38,7 +38,7 @@ final class FailoverDrill implements FaultDrill {
         rig.audit();
     }
 
-    private static String primaryOf(String... urls) {
+    static String primaryOf(String... urls) {
         return Stream.of(urls)
                 .map(url -> URI.create(url.substring("jdbc:".length())).getAuthority())
                 .collect(Collectors.joining(

@@ -67,7 +67,9 @@ record Ledger(Jdbi jdbi) {
     Map<Long, List<Entry>> byTask() {
         return jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT task_id, type, process,
-                               CASE type WHEN 'CLAIMED' THEN concat(detail->>'attempts', '/', detail->>'interruptions')
+                               CASE type WHEN 'CLAIMED' THEN concat_ws('/',
+                                             (SELECT convert_from(payload, 'UTF8')::json->>'serial' FROM cordon.task WHERE id = task_id),
+                                             detail->>'attempts', detail->>'interruptions')
                                          WHEN 'CHECKPOINT' THEN btrim(convert_from((detail->>'state')::bytea, 'UTF8'), '"')
                                          WHEN 'EFFECT' THEN detail->>0
                                          ELSE '' END AS run,

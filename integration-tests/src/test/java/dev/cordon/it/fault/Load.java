@@ -4,6 +4,7 @@ import dev.cordon.Enqueued;
 import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,8 @@ final class Load implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final ScheduledFuture<?> toppingUp;
     private long serial;
+    private boolean paused;
+    private boolean atMostOnce;
 
     record Receipt(long id, Chore chore) {}
 
@@ -36,19 +39,43 @@ final class Load implements AutoCloseable {
     }
 
     synchronized long enqueue(Chore.Act act, Duration delay) {
-        Chore chore = new Chore(++serial, act, 50);
-        long id = queue.enqueue(chore.task().delayedBy(delay)).id();
-        receipts.add(new Receipt(id, chore));
-        return id;
+        return enqueue(new Chore(++serial, act, 50), delay).id();
+    }
+
+    /** Enqueues a task whose run lasts until the file exists. */
+    synchronized Receipt enqueueUntil(Chore.Act act, Path file) {
+        return enqueue(new Chore(++serial, act, 50, file.toString()), Duration.ZERO);
+    }
+
+    /** Returns the last serial number that was given out. */
+    synchronized long pause() {
+        paused = true;
+        return serial;
+    }
+
+    synchronized void resume() {
+        paused = false;
+    }
+
+    /** For drills in which no run may be cut off. */
+    synchronized void includeAtMostOnce() {
+        atMostOnce = true;
     }
 
     synchronized List<Receipt> receipts() {
         return List.copyOf(receipts);
     }
 
+    private Receipt enqueue(Chore chore, Duration delay) {
+        Receipt receipt =
+                new Receipt(queue.enqueue(chore.task().delayedBy(delay)).id(), chore);
+        receipts.add(receipt);
+        return receipt;
+    }
+
     private synchronized void topUp() {
         try {
-            if (queue.tasks().inState(TaskState.READY).count() < BACKLOG) {
+            if (!paused && queue.tasks().inState(TaskState.READY).count() < BACKLOG) {
                 List<Chore> chores = Stream.generate(this::next).limit(BATCH).toList();
                 List<Enqueued> stored =
                         queue.enqueueAll(chores.stream().map(Chore::task).toList());
@@ -71,6 +98,8 @@ final class Load implements AutoCloseable {
             return new Chore(serial, Chore.Act.FAIL_ONCE, millis);
         } else if (draw < 70) {
             return new Chore(serial, Chore.Act.RETURN, 0);
+        } else if (draw < 110 && atMostOnce) {
+            return new Chore(serial, Chore.Act.RETURN_ONCE, millis);
         }
         return new Chore(serial, draw < 120 ? Chore.Act.RETURN : Chore.Act.COMMIT, millis);
     }

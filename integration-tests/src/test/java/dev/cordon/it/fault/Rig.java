@@ -30,6 +30,11 @@ final class Rig implements AutoCloseable {
 
     static final List<String> SHORT_WAITS = List.of("-Dheartbeat=250", "-Dlease=" + SHORT_LEASE.toMillis());
 
+    /** For drills whose faults last many leases. */
+    static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
+
+    static final List<String> SHORTEST_WAITS = List.of("-Dheartbeat=200", "-Dlease=" + SHORTEST_LEASE.toMillis());
+
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     final Random random;
@@ -72,15 +77,26 @@ final class Rig implements AutoCloseable {
     }
 
     Supervisor startWorker(String url, List<String> options) {
-        Supervisor worker = closing(Supervisor.of(ChoreWorker.class)
+        Supervisor worker = launch("worker-" + workers.size(), url, options);
+        workers.add(worker);
+        return worker;
+    }
+
+    /** A worker with no tasks, which is free to judge the others whatever holds them up. Returns when it has joined. */
+    void startIdleWorker(String url, List<String> options) {
+        List<String> idle =
+                Stream.concat(options.stream(), Stream.of("-Didle=true")).toList();
+        awaitJoined(launch("idle-worker", url, idle), Duration.ZERO);
+    }
+
+    private Supervisor launch(String name, String url, List<String> options) {
+        return closing(Supervisor.of(ChoreWorker.class)
                 .heap("64m")
                 .jvmOptions(options.toArray(String[]::new))
                 .arguments(url)
                 .maxRestarts(1000)
-                .log(directory.resolve("worker-" + workers.size() + ".log"))
+                .log(directory.resolve(name + ".log"))
                 .start());
-        workers.add(worker);
-        return worker;
     }
 
     /** Returns when all are at work. */
@@ -148,6 +164,11 @@ final class Rig implements AutoCloseable {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
+    /** What the handlers have said so far. */
+    Stream<Remark> remarks() {
+        return workers.stream().flatMap(worker -> Remark.in(worker.output()));
+    }
+
     /** The last phase, with no faults: the load stops, and all work must end unaided. */
     Evidence settle() throws ExecutionException, InterruptedException {
         load.stop();
@@ -161,8 +182,7 @@ final class Rig implements AutoCloseable {
                 "every death has been noticed",
                 () -> queue.workers().stream()
                         .allMatch(worker -> ProcessHandle.of(worker.pid()).isPresent()));
-        List<Remark> remarks =
-                workers.stream().flatMap(worker -> Remark.in(worker.output())).toList();
+        List<Remark> remarks = remarks().toList();
         Evidence evidence = new Evidence(
                 load.receipts(),
                 states(),
@@ -181,7 +201,10 @@ final class Rig implements AutoCloseable {
 
     /** Settles, and holds the evidence to every check. */
     Evidence audit() throws ExecutionException, InterruptedException {
-        Evidence evidence = settle();
+        return audit(settle());
+    }
+
+    Evidence audit(Evidence evidence) {
         assertThat(Stream.of(Check.values())
                         .flatMap(check -> check.violations(evidence).limit(5).map(text -> check + ": " + text)))
                 .as("violations")

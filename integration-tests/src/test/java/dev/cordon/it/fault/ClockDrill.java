@@ -1,0 +1,115 @@
+package dev.cordon.it.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Schedule;
+import dev.cordon.TaskState;
+import dev.cordon.testkit.EmbeddedDatabase;
+import dev.cordon.testkit.TestDatabase;
+import dev.cordon.text.Units;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Steps of the database's clock, forwards and back. No worker may be taken for dead, and schedules and rates must go on. */
+final class ClockDrill implements FaultDrill {
+    /**
+     * Each step back is longer than the drill waits for anything. A retry that was waiting keeps its time through a step back,
+     * so the last step goes past all the others.
+     */
+    private static final List<Duration> OFFSETS = List.of(
+            Duration.ofSeconds(60),
+            Duration.ofHours(-1),
+            Duration.ofHours(1),
+            Duration.ofMinutes(50),
+            Duration.ofHours(2));
+
+    /** By the serial number of their payloads. */
+    private static final Map<Long, Schedule> SCHEDULES = Map.of(
+            -1L, Schedule.every(Duration.ofSeconds(1)),
+            -2L, Schedule.afterEachRun(Duration.ofSeconds(1)),
+            -3L, Schedule.cron("* * * * * *", ZoneOffset.UTC));
+
+    @Override
+    public void run(Rig rig) throws Exception {
+        EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
+        ServerClock clock = new ServerClock(server, rig.directory);
+        rig.open(server.jdbcUrl());
+        rig.load().includeAtMostOnce();
+        SCHEDULES.forEach((serial, schedule) -> rig.queue()
+                .schedule(
+                        "schedule" + serial,
+                        schedule,
+                        new Chore(serial, Chore.Act.RETURN, 20).task().priority(1)));
+        rig.startIdleWorker(server.jdbcUrl(), Rig.SHORT_WAITS);
+        rig.startWorkers(2, server.jdbcUrl(), Rig.SHORT_WAITS);
+
+        Duration offset = Duration.ZERO;
+        for (Duration next : OFFSETS) {
+            List<Long> rated = reachRateLimit(rig);
+            clock.setAhead(next);
+            long stepped = System.nanoTime();
+            assertThat(Duration.between(Instant.now(), serverTime(rig)))
+                    .as("the server's offset")
+                    .isCloseTo(next, Duration.ofSeconds(10));
+            Duration ticking = awaitTwoTicksOfEach(rig);
+            rig.waitUntil("the rated tasks have run", () -> succeeded(rig, rated) == rated.size());
+            Duration step = next.minus(offset);
+            rig.report("%s %s: each schedule had run twice in %s, and the rated tasks in %s"
+                    .formatted(
+                            Units.time(step.abs()),
+                            step.isNegative() ? "back" : "forwards",
+                            Units.time(ticking),
+                            Units.time(Duration.ofNanos(System.nanoTime() - stepped))));
+            rig.pause(Rig.SHORT_LEASE, 500);
+            offset = next;
+        }
+
+        SCHEDULES.keySet().forEach(serial -> rig.queue().schedules().delete("schedule" + serial));
+        assertThat(rig.audit().deaths()).isEmpty();
+    }
+
+    /** Enqueues what the rate allows in three seconds, and returns when a third of it has run. */
+    private static List<Long> reachRateLimit(Rig rig) {
+        List<Long> ids = Stream.generate(() -> rig.load().enqueue(Chore.Act.RETURN_RATED, Duration.ZERO))
+                .limit(15)
+                .toList();
+        rig.waitUntil("the rate limit is reached", () -> succeeded(rig, ids) >= 5);
+        return ids;
+    }
+
+    /** The first may have been made before the step. */
+    private static Duration awaitTwoTicksOfEach(Rig rig) {
+        long start = System.nanoTime();
+        Map<Long, Long> before =
+                SCHEDULES.keySet().stream().collect(Collectors.toMap(serial -> serial, serial -> ticks(rig, serial)));
+        before.forEach((serial, ticks) ->
+                rig.waitUntil(SCHEDULES.get(serial) + " goes on", () -> ticks(rig, serial) >= ticks + 2));
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    private static long ticks(Rig rig, long serial) {
+        return rig.remarks()
+                .filter(remark -> remark.type() == Remark.Type.STARTED && remark.serial() == serial)
+                .count();
+    }
+
+    private static long succeeded(Rig rig, List<Long> ids) {
+        return rig.queue()
+                .tasks()
+                .withId(ids.stream().mapToLong(id -> id).toArray())
+                .inState(TaskState.SUCCEEDED)
+                .count();
+    }
+
+    private static Instant serverTime(Rig rig) {
+        return rig.ledger()
+                .jdbi()
+                .withHandle(handle ->
+                        handle.createQuery("SELECT now()").mapTo(Instant.class).one());
+    }
+}
