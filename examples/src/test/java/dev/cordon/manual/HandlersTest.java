@@ -83,9 +83,13 @@ class HandlersTest extends Snippets {
         void credit(Payment payment, Run run) throws SQLException {
             try (Connection connection = pool.getConnection()) {
                 connection.setAutoCommit(false);
-                accounts.credit(connection, payment);
-                run.within(connection).complete();
-                connection.commit();
+                try {
+                    accounts.credit(connection, payment);
+                    run.within(connection).complete();
+                    connection.commit();
+                } finally {
+                    connection.rollback(); // does nothing after a commit; some pools do not roll back on close
+                }
             }
         }
     }
