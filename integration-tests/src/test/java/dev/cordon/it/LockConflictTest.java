@@ -64,6 +64,26 @@ class LockConflictTest extends OnPostgres {
     }
 
     @Test
+    void aWorkerDoesNotWaitForALockedScheduleToCancelItsTick() throws Exception {
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("slow tick"));
+        startWorker();
+        waitUntil(() -> count(RUNNING) == 1);
+        long tick = queue.schedules().find("s").orElseThrow().tick().orElseThrow();
+        Connection cancelling = transaction();
+        queue.within(cancelling).tasks().withId(tick).cancel();
+        proceed.countDown();
+        awaitState(tick, DELAYED);
+        sql.run(open, "SELECT FROM cordon.schedule FOR UPDATE");
+
+        cancelling.commit();
+        awaitHeartbeats(3);
+        awaitState(enqueue(TEXT.task("other")), SUCCEEDED);
+
+        open.commit();
+        awaitState(tick, CANCELLED);
+    }
+
+    @Test
     void aChangeToAScheduleWaitsForItsTickBeforeItLocksTheSchedule() throws Exception {
         lockWaitingTick();
         Future<Boolean> pause = blockedBy(open, () -> queue.schedules().pause("s"));
@@ -105,14 +125,17 @@ class LockConflictTest extends OnPostgres {
                 .hasSize(1);
     }
 
-    /** Its lease is long, because a worker waits for a lock for half of that. */
+    /** Its lease is long, because a worker waits for a lock for half of that. It polls often, to meet a lock soon. */
     private void startWorker() {
         worker().lease(HOUR)
+                .pollInterval(Duration.ofMillis(20))
                 .handle(TEXT, (text, run) -> {
-                    if (text.equals("tick")) {
+                    if (text.startsWith("slow")) {
+                        proceed.await();
+                    }
+                    if (text.endsWith("tick")) {
                         throw new Snooze(HOUR);
                     } else if (text.equals("slow")) {
-                        proceed.await();
                         throw new PermanentFailure("Never");
                     }
                 })

@@ -65,7 +65,7 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
                 Entries.lockFree(handle, ids, Entries.Table.WAITING, Entries.Table.READY, Entries.Table.ENDED);
         mover.apply(
                 handle,
-                Entries.read(handle, locked).stream()
+                Entries.read(handle, Ticks.lockFreeSchedules(handle, locked)).stream()
                         .filter(task -> task.cancelled() || !Filters.FINISHED.contains(task.state()))
                         .map(Interventions::refresh)
                         .toList(),

@@ -44,6 +44,18 @@ final class Ticks {
                 .containsAll(tick);
     }
 
+    /** Locks the schedules of those tasks that are ticks. Returns the tasks, less those whose schedule another transaction has locked. */
+    static List<Long> lockFreeSchedules(Handle handle, List<Long> ids) {
+        return handle.createQuery("""
+                        SELECT id FROM unnest(:ids) id
+                        WHERE NOT EXISTS (SELECT FROM cordon.schedule WHERE task_id = id)
+                           OR EXISTS (SELECT FROM cordon.schedule WHERE task_id = id FOR UPDATE SKIP LOCKED)
+                        """)
+                .bindArray("ids", Long.class, ids)
+                .mapTo(Long.class)
+                .list();
+    }
+
     private static List<Long> waitingTick(Handle handle, String schedule) {
         return handle.select("""
                         SELECT task_id FROM cordon.schedule s WHERE name = ? AND task_id IS NOT NULL
