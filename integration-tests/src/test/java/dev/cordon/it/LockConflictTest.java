@@ -73,7 +73,7 @@ class LockConflictTest extends OnPostgres {
         queue.within(cancelling).tasks().withId(tick).cancel();
         proceed.countDown();
         awaitState(tick, DELAYED);
-        sql.run(open, "SELECT FROM cordon.schedule FOR UPDATE");
+        sql.run(open, "SELECT name FROM cordon.schedule FOR UPDATE");
 
         cancelling.commit();
         awaitHeartbeats(3);
