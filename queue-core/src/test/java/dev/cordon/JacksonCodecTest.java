@@ -22,7 +22,7 @@ import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
@@ -166,26 +166,25 @@ class JacksonCodecTest {
                 .hasMessageContainingAll("\"size\"", "\"count\"");
     }
 
-    static final class Counted {
-        static final AtomicInteger created = new AtomicInteger();
+    static final class Observed {
+        static final AtomicReference<Evolved> lastGiven = new AtomicReference<>();
 
         final List<Evolved> parts;
 
-        Counted(List<Evolved> parts) {
+        Observed(List<Evolved> parts) {
             this.parts = parts;
-            created.incrementAndGet();
+            lastGiven.set(parts.get(0));
         }
     }
 
     @Test
     void aShapeThatCameBackEqualIsNotReadBackAgain() throws IOException {
-        codec.encode(new Counted(List.of(new Evolved("a", "b", 1))), Counted.class, new ByteArrayOutputStream());
-        Counted next = new Counted(List.of(new Evolved("c", "d", 2), new Evolved("e", "f", 3)));
-        int before = Counted.created.get();
+        codec.encode(new Observed(List.of(new Evolved("a", "b", 1))), Observed.class, new ByteArrayOutputStream());
+        Observed next = new Observed(List.of(new Evolved("c", "d", 2), new Evolved("e", "f", 3)));
 
-        codec.encode(next, Counted.class, new ByteArrayOutputStream());
+        codec.encode(next, Observed.class, new ByteArrayOutputStream());
 
-        assertThat(Counted.created).hasValue(before);
+        assertThat(Observed.lastGiven.get()).isSameAs(next.parts.get(0));
     }
 
     @Property(seed = "1", tries = 300)

@@ -3,84 +3,162 @@ package dev.cordon.json;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the code of a {@linkplain Layout#plain plain} class that a value passes through on its way to a handler: getters,
- * setters, and a record's constructor. Such code may change only some values, as one that trims or escapes does.
+ * Runs the code of a {@linkplain Layout#plain plain} class that a value passes through on its way to a handler: its getters,
+ * its constructor and its setters. Such code may change only some values, as one that trims or escapes does.
  */
 final class Accessors {
+    /** {@code parameter} is the field's index among the constructor's parameters, or -1. */
     private record Access(
-            Field field, @Nullable Method getter, @Nullable Method setter) {}
+            Field field,
+            @Nullable Method getter,
+            int parameter,
+            @Nullable Method setter) {}
 
     private final boolean isRecord;
+    private final FieldConstructor creator;
+    private final boolean mayNeedCorrection;
     private final List<Access> accesses;
+    private final boolean hasCode;
 
-    /** A record's canonical constructor, or the empty one of a class that has setters. */
-    private final @Nullable Constructor<?> constructor;
-
-    Accessors(Layout layout) {
+    private Accessors(Layout layout, FieldConstructor creator) {
+        this.creator = creator;
         isRecord = layout.type.isRecord();
+        mayNeedCorrection = FieldConstructor.guessed(creator.constructor()).isPresent();
         accesses = layout.fields.stream()
-                .flatMap(field -> layout.written.stream()
-                        .filter(property -> field.equals(property.field()))
-                        .map(property -> new Access(field, property.getter(), setterOf(field))))
+                .map(field -> new Access(
+                        field,
+                        Objects.requireNonNull(layout.propertyOf(field)).getter(),
+                        creator.fields().indexOf(field),
+                        setterOf(field)))
                 .toList();
-        List<Class<?>> parameters = isRecord
-                ? Classes.fields(layout.type).stream()
-                        .<Class<?>>map(Field::getType)
-                        .toList()
-                : List.of();
-        boolean needed = isRecord
-                ? parameters.size() == accesses.size()
-                : accesses.stream().anyMatch(access -> access.setter() != null);
-        constructor = Stream.of(layout.type.getDeclaredConstructors())
-                .filter(each ->
-                        needed && List.of(each.getParameterTypes()).equals(parameters) && each.trySetAccessible())
-                .findFirst()
+        hasCode = accesses.stream().anyMatch(access -> access.parameter() >= 0 || access.setter() != null);
+    }
+
+    /** Null if Jackson creates the class in a way that this does not repeat, as with a factory method. */
+    static @Nullable Accessors of(Layout layout) {
+        return FieldConstructor.creatorOf(layout.type)
+                .filter(creator -> layout.fields.containsAll(creator.fields())
+                        && creator.constructor().trySetAccessible())
+                .map(creator -> new Accessors(layout, creator))
                 .orElse(null);
     }
 
-    /** The values of an object's fields, or null if its code would change one of them. */
+    /** Whether a field is null in a new object, and its setter refuses null or stores something else for it. */
+    static boolean setterRejectsNull(Class<?> type, Field field) {
+        Method setter = setterOf(field);
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            if (setter == null || field.getType().isPrimitive() || !constructor.trySetAccessible()) {
+                return false;
+            }
+            Object blank = constructor.newInstance();
+            return field.get(blank) == null && !storesNull(blank, setter, field);
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+
+    private static boolean storesNull(Object blank, Method setter, Field field) {
+        try {
+            setter.invoke(blank, new Object[1]);
+            return field.get(blank) == null;
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+
+    int fieldCount() {
+        return accesses.size();
+    }
+
+    /** The values of an object's fields, or null if its code would change one of them, or cannot safely be run. */
     @Nullable
     Object @Nullable [] unchangedValues(Object owner) {
         try {
             @Nullable Object[] values = new Object[accesses.size()];
-            Object blank = isRecord || constructor == null ? null : constructor.newInstance();
             for (int index = 0; index < values.length; index++) {
                 Access access = accesses.get(index);
-                Object value = access.getter() == null
-                        ? access.field().get(owner)
-                        : access.getter().invoke(owner);
-                if (!isRecord && !(holds(owner, access, value) && survivesSetter(blank, access, value))) {
+                values[index] = access.field().get(owner);
+                if (access.getter() != null
+                        && !Objects.deepEquals(values[index], access.getter().invoke(owner))) {
                     return null;
                 }
-                values[index] = value;
             }
-            return !isRecord || (constructor != null && owner.equals(constructor.newInstance(values))) ? values : null;
+            return !hasCode || rebuildsEqual(values) ? values : null;
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             return null;
         }
     }
 
-    private static boolean holds(Object owner, Access access, @Nullable Object value) throws IllegalAccessException {
-        return Objects.deepEquals(access.field().get(owner), value);
+    private boolean rebuildsEqual(@Nullable Object[] values) throws ReflectiveOperationException {
+        @Nullable Object[] arguments = new Object[creator.fields().size()];
+        for (int index = 0; index < values.length; index++) {
+            int parameter = accesses.get(index).parameter();
+            if (parameter >= 0) {
+                if (!isRecord && !isShareable(values[index])) {
+                    return false;
+                }
+                arguments[parameter] = copyOf(values[index]);
+            }
+        }
+        Object rebuilt = creator.constructor().newInstance(arguments);
+        if (mayNeedCorrection) {
+            creator.corrected(rebuilt, arguments);
+        }
+        boolean[] given = new boolean[values.length];
+        for (int index = 0; index < values.length; index++) {
+            Access access = accesses.get(index);
+            given[index] = access.parameter() >= 0;
+            if (!given[index] && access.setter() != null && isShareable(values[index])) {
+                access.setter().invoke(rebuilt, new Object[] {copyOf(values[index])});
+                given[index] = true;
+            }
+        }
+        for (int index = 0; index < values.length; index++) {
+            if (given[index]
+                    && !Objects.deepEquals(
+                            values[index], accesses.get(index).field().get(rebuilt))) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    /** Tries only immutable values, since a setter may change its argument, which belongs to the caller. */
-    private static boolean survivesSetter(@Nullable Object blank, Access access, @Nullable Object value)
-            throws ReflectiveOperationException {
-        if (blank == null
-                || access.setter() == null
-                || !(value instanceof String || value instanceof Number || value instanceof Temporal)) {
-            return true;
+    /** False for the caller's mutable objects. A constructor or setter may change those, as by setting their parent. */
+    private static boolean isShareable(@Nullable Object value) {
+        if (value instanceof Collection<?> collection) {
+            return collection.stream().allMatch(Accessors::isShareable);
+        } else if (value instanceof Map<?, ?> map) {
+            return isShareable(map.keySet()) && isShareable(map.values());
+        } else if (value instanceof Optional<?> optional) {
+            return isShareable(optional.orElse(null));
+        } else if (value instanceof Object[]) {
+            return isShareable(Classes.elements(value));
         }
-        access.setter().invoke(blank, value);
-        return holds(blank, access, value);
+        return value == null
+                || value instanceof Enum
+                || Classes.isJdk(value.getClass())
+                || Classes.hasOnlyFinalFields(value.getClass());
+    }
+
+    /** Copies the usual mutable collections, which a constructor or setter may change in place. */
+    private static @Nullable Object copyOf(@Nullable Object value) {
+        if (value instanceof ArrayList<?> list) {
+            return list.clone();
+        }
+        return value instanceof HashSet<?> set ? set.clone() : value instanceof HashMap<?, ?> map ? map.clone() : value;
     }
 
     private static @Nullable Method setterOf(Field field) {

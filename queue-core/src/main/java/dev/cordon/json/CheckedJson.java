@@ -15,6 +15,8 @@ public final class CheckedJson {
     /** Jackson's messages can go on to quote a value, so only the class is taken from them. */
     private static final Pattern UNREADABLE_CLASS = Pattern.compile("Cannot [^\"'`]*?(?:`|class )([\\w.$]+)");
 
+    private static final String IF_NOT_NEEDED = "If a field need not arrive, mark it @JsonIgnore.";
+
     private final JsonMapping mapping;
     private final VerifiedShapes verified;
 
@@ -24,7 +26,11 @@ public final class CheckedJson {
     }
 
     public void encode(Object value, Class<?> type, OutputStream out) throws IOException {
-        mapping.write(value, out);
+        try {
+            mapping.write(value, out);
+        } catch (IOException e) {
+            throw unwritable(type, e);
+        }
         if ((out instanceof CappedOutput capped && capped.isOverCap()) || verified.contains(value, type)) {
             return;
         }
@@ -50,13 +56,24 @@ public final class CheckedJson {
         }
     }
 
-    private static PayloadException unreadable(Class<?> type, IOException cause) {
+    private PayloadException unwritable(Class<?> type, IOException cause) {
+        return new PayloadException(
+                ("Jackson cannot write %s. The value may refer to itself or be nested too deeply, a map may have a null "
+                                + "key, or a getter or serializer may have thrown: see the cause. %s")
+                        .formatted(FieldPath.describe(mapping.pathOf(cause), type), IF_NOT_NEEDED),
+                cause);
+    }
+
+    private PayloadException unreadable(Class<?> type, IOException cause) {
         Matcher named = UNREADABLE_CLASS.matcher(String.valueOf(cause.getMessage()));
         return new PayloadException(
-                ("Jackson cannot read %s back from the JSON that it writes. Make it a record, or give it a constructor that "
-                                + "takes all its fields or none. Make an interface or abstract class sealed. As a map key, use "
-                                + "a string, a number, an enum or a record.")
-                        .formatted(named.lookingAt() ? named.group(1) : type.getName()),
+                ("Jackson cannot read %s back from the JSON that it writes for %s. Make it a record, or give it a "
+                                + "constructor that takes all its fields or none. Make an interface or abstract class sealed. "
+                                + "As a map key, use a string, a number, an enum or a record. %s")
+                        .formatted(
+                                named.lookingAt() ? named.group(1) : type.getName(),
+                                FieldPath.describe(mapping.pathOf(cause), type),
+                                IF_NOT_NEEDED),
                 cause);
     }
 }

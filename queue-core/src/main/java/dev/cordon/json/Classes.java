@@ -1,6 +1,8 @@
 package dev.cordon.json;
 
+import java.io.IOException;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -9,11 +11,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection says about a payload's class. */
 public final class Classes {
+    /** What is asked of a class for each value that is read back. Reflection is too slow to repeat so often. */
+    private record Facts(
+            List<Field> fields, boolean open, boolean onlyFinalFields, boolean omitsFields, boolean overridesEquals) {}
+
+    private static final ClassValue<Facts> FACTS = new ClassValue<>() {
+        @Override
+        protected Facts computeValue(Class<?> type) {
+            return inspect(type);
+        }
+    };
+
+    /** A {@code ClassValue} of a JDK class would keep this class's loader alive after an application is undeployed. */
+    private static final Map<Class<?>, Facts> JDK_FACTS = new ConcurrentHashMap<>();
+
     private Classes() {}
 
     /** The type to check a value against when none was declared: {@code Map} for {@code Map.of()}, and so on. */
@@ -39,29 +57,82 @@ public final class Classes {
 
     /** Whether the module system lets Jackson read and write all the fields of a class. */
     public static boolean isOpen(Class<?> type) {
-        return !isJdk(type) && fields(type).stream().allMatch(Field::trySetAccessible);
+        return facts(type).open();
     }
 
-    /** Kotlin's {@code by lazy} keeps a computed value in such a field. */
-    public static boolean isLazyDelegate(Class<?> fieldType) {
-        return fieldType.getName().equals("kotlin.Lazy");
+    /** Whether a field belongs to Kotlin's {@code by lazy} or to a Hibernate proxy, and so holds no state of its own. */
+    public static boolean isGenerated(String name, Class<?> fieldType) {
+        return fieldType.getName().equals("kotlin.Lazy") || name.startsWith("$$_hibernate_");
+    }
+
+    /** The entity that a loaded Hibernate proxy stands for, or else the value itself. */
+    static Object withoutProxy(Object value) throws IOException {
+        for (Class<?> each : value.getClass().getInterfaces()) {
+            if (each.getName().equals("org.hibernate.proxy.HibernateProxy")) {
+                try {
+                    return each.getMethod("writeReplace").invoke(value);
+                } catch (ReflectiveOperationException e) {
+                    throw new IOException(e);
+                }
+            }
+        }
+        return value;
     }
 
     /** The fields that hold an object's state, in the order of their declaration, inherited ones first. */
     static List<Field> fields(Class<?> type) {
+        return facts(type).fields();
+    }
+
+    /** Whether a class has fields, such as transient ones, that {@link #fields} leaves out. */
+    static boolean omitsFields(Class<?> type) {
+        return facts(type).omitsFields();
+    }
+
+    static boolean hasOnlyFinalFields(Class<?> type) {
+        return facts(type).onlyFinalFields();
+    }
+
+    /** The elements of a collection or an array. */
+    static List<?> elements(Object sequence) {
+        return sequence instanceof Collection<?> collection
+                ? new ArrayList<>(collection)
+                : IntStream.range(0, Array.getLength(sequence))
+                        .mapToObj(index -> Array.get(sequence, index))
+                        .toList();
+    }
+
+    private static Facts facts(Class<?> type) {
+        return type.getClassLoader() == null ? JDK_FACTS.computeIfAbsent(type, Classes::inspect) : FACTS.get(type);
+    }
+
+    private static Facts inspect(Class<?> type) {
+        List<Field> all = instanceFields(type);
+        List<Field> state = all.stream().filter(Classes::isState).toList();
+        return new Facts(
+                state,
+                !isJdk(type) && state.stream().allMatch(Field::trySetAccessible),
+                all.stream().allMatch(field -> Modifier.isFinal(field.getModifiers())),
+                state.size() < all.size(),
+                declaresEquals(type));
+    }
+
+    private static List<Field> instanceFields(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> each = type; each != null; each = each.getSuperclass()) {
             fields.addAll(
                     0,
-                    Stream.of(each.getDeclaredFields()).filter(Classes::isState).toList());
+                    Stream.of(each.getDeclaredFields())
+                            .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                            .toList());
         }
         return fields;
     }
 
     private static boolean isState(Field field) {
-        return (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+        return !Modifier.isTransient(field.getModifiers())
                 && !field.isSynthetic()
-                && !isLazyDelegate(field.getType());
+                && !isGenerated(field.getName(), field.getType());
     }
 
     /** Takes a field that was made accessible. */
@@ -82,6 +153,10 @@ public final class Classes {
     }
 
     static boolean overridesEquals(Class<?> type) {
+        return facts(type).overridesEquals();
+    }
+
+    private static boolean declaresEquals(Class<?> type) {
         try {
             return type.getMethod("equals", Object.class).getDeclaringClass() != Object.class;
         } catch (NoSuchMethodException e) {

@@ -3,7 +3,6 @@ package dev.cordon.json;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.IOException;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +35,9 @@ final class Comparison {
     private final JsonMapping mapping;
     private final IdentityHashMap<Object, Object> visited = new IdentityHashMap<>();
     private boolean holdsForSameShape = true;
+
+    /** What {@code @JsonIgnoreProperties} on the field that is being compared leaves out of the objects in that field. */
+    private List<String> ignored = List.of();
 
     Comparison(JsonMapping mapping) {
         this.mapping = mapping;
@@ -71,18 +72,19 @@ final class Comparison {
             compareSequences(sent, received, declared, path);
         } else if (declared.isJavaLangObject() && sent.getClass() != received.getClass()) {
             // The class may change here. No information is lost if the original can be made from what arrives.
-            Class<?> type = Classes.declarable(sent);
+            Object original = Classes.withoutProxy(sent);
+            Class<?> type = Classes.declarable(original);
             Object restored = mapping.read(mapping.write(received), type);
             if (restored == null || type == Object.class || type.isArray()) {
-                require(Objects.deepEquals(sent, restored), path);
+                require(Objects.deepEquals(original, restored), path);
             } else {
-                compareObjects(sent, restored, TYPES.constructType(type), path);
+                compareObjects(original, restored, TYPES.constructType(type), path);
             }
         } else {
             holdsForSameShape &= !(sent instanceof Number)
                     || declared.isJavaLangObject()
                     || Classes.boxed(declared.getRawClass()) == sent.getClass();
-            compareObjects(sent, received, declared, path);
+            compareObjects(Classes.withoutProxy(sent), received, declared, path);
         }
     }
 
@@ -99,7 +101,7 @@ final class Comparison {
         if (type != received.getClass() && !jsonTree) {
             throw otherClass(path, sent, received);
         }
-        if (!jsonTree && Classes.isOpen(type) && (layout != null || !hasEquals || type.isRecord())) {
+        if (!jsonTree && Classes.isOpen(type) && (layout != null || !hasEquals || !Classes.omitsFields(type))) {
             if (!hasEquals && isSingleton(sent) && !isSingleton(received)) {
                 throw refusal(
                         path, "is a singleton, and would arrive as a copy. Make it an enum or a Kotlin data object.");
@@ -120,34 +122,37 @@ final class Comparison {
         JavaType type = declared.hasGenericTypes() && declared.isTypeOrSuperTypeOf(sent.getClass())
                 ? TYPES.constructSpecializedType(declared, sent.getClass(), true)
                 : TYPES.constructType(sent.getClass());
+        List<String> ignoredHere = ignored;
         for (Field field : layout == null ? Classes.fields(sent.getClass()) : layout.fields) {
-            if (field.trySetAccessible()) {
+            Property property = layout == null ? null : layout.propertyOf(field);
+            if (field.trySetAccessible() && (property == null || !ignoredHere.contains(property.name()))) {
                 Object value = Classes.get(field, sent);
+                ignored = property == null ? List.of() : property.ignoredNames();
                 compare(
-                        value == null && layout != null ? defaultOf(field, sent, received, layout) : value,
+                        value == null && property != null ? defaultOf(field, property, sent, received) : value,
                         Classes.get(field, received),
-                        TYPES.resolveMemberType(
-                                field.getGenericType(),
-                                type.findSuperType(field.getDeclaringClass()).getBindings()),
+                        typeOf(field, type),
                         path + "." + field.getName());
             }
         }
+        ignored = ignoredHere;
+    }
+
+    private static JavaType typeOf(Field field, JavaType owner) {
+        return TYPES.resolveMemberType(
+                field.getGenericType(),
+                owner.findSuperType(field.getDeclaringClass()).getBindings());
     }
 
     /** A getter may return a default in place of null. The field may arrive holding that, unless {@code equals} objects. */
-    private static @Nullable Object defaultOf(Field field, Object sent, Object received, Layout layout)
+    private static @Nullable Object defaultOf(Field field, Property property, Object sent, Object received)
             throws IOException {
         if (Classes.get(field, received) == null
                 || (Classes.overridesEquals(sent.getClass()) && !sent.equals(received))) {
             return null;
         }
         try {
-            for (Property property : layout.written) {
-                if (field.equals(property.field())) {
-                    return property.valueIn(sent);
-                }
-            }
-            return null;
+            return property.valueIn(sent);
         } catch (ReflectiveOperationException e) {
             throw new IOException(e);
         }
@@ -161,8 +166,8 @@ final class Comparison {
         }
         JavaType elementType =
                 declared.isArrayType() ? declared.getContentType() : parameter(declared, Iterable.class, 0);
-        List<?> expected = elements(written(sent));
-        List<?> actual = elements(received);
+        List<?> expected = Classes.elements(written(sent));
+        List<?> actual = Classes.elements(received);
         require(expected.size() == actual.size(), path);
         Map<@Nullable Object, @Nullable Object> byValue = new HashMap<>();
         if (received instanceof Set) {
@@ -218,7 +223,9 @@ final class Comparison {
     }
 
     private Object written(Object container) {
-        return StableOrder.appliesTo(container.getClass()) ? StableOrder.of(container, mapping) : container;
+        return StableOrder.appliesTo(container.getClass())
+                ? new StableOrder(mapping.layouts()).sorted(container)
+                : container;
     }
 
     /** The comparator of a sorted set or map, or null for the natural order and for any other value. */
@@ -230,14 +237,6 @@ final class Comparison {
 
     private static boolean isSequence(Object value) {
         return value instanceof Collection || value.getClass().isArray();
-    }
-
-    private static List<?> elements(Object sequence) {
-        return sequence instanceof Collection<?> collection
-                ? new ArrayList<>(collection)
-                : IntStream.range(0, Array.getLength(sequence))
-                        .mapToObj(index -> Array.get(sequence, index))
-                        .toList();
     }
 
     private static JavaType parameter(JavaType declared, Class<?> generic, int index) {

@@ -1,5 +1,7 @@
 package dev.cordon.json;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -43,6 +45,32 @@ public record FieldConstructor(Constructor<?> constructor, List<Field> fields) {
     /** The name of the field that a parameter stands for, or null if it is not a parameter of a field constructor. */
     public static @Nullable String parameterName(Member creator, int index) {
         return of(creator).map(found -> found.fields.get(index).getName()).orElse(null);
+    }
+
+    /** The constructor that Jackson creates a class with, which may be the empty one. Empty if it uses a factory method. */
+    static Optional<FieldConstructor> creatorOf(Class<?> type) {
+        if (Stream.of(type.getDeclaredMethods()).anyMatch(method -> method.isAnnotationPresent(JsonCreator.class))) {
+            return Optional.empty();
+        }
+        List<Constructor<?>> all = List.of(type.getDeclaredConstructors());
+        Optional<Constructor<?>> annotated =
+                all.stream().filter(FieldConstructor::isAnnotated).findFirst();
+        if (annotated.isPresent()) {
+            return match(annotated.get());
+        }
+        List<Field> fields = type.isRecord() ? Classes.fields(type) : List.of();
+        Object[] parameters = fields.stream().map(Field::getType).toArray();
+        return all.stream()
+                .filter(each -> Arrays.equals(each.getParameterTypes(), parameters))
+                .findFirst()
+                .map(each -> new FieldConstructor(each, fields))
+                .or(() -> find(type));
+    }
+
+    private static boolean isAnnotated(Constructor<?> constructor) {
+        return constructor.isAnnotationPresent(JsonCreator.class)
+                || Stream.of(constructor.getParameters())
+                        .anyMatch(each -> each.isAnnotationPresent(JsonProperty.class));
     }
 
     private static Optional<FieldConstructor> find(Class<?> type) {

@@ -2,6 +2,7 @@ package dev.cordon.json;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -15,6 +16,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -130,6 +132,15 @@ public final class Jackson2Mapping implements JsonMapping {
     @Override
     public Layouts layouts() {
         return layouts;
+    }
+
+    @Override
+    public List<FieldPath.Step> pathOf(IOException failure) {
+        return failure instanceof JsonMappingException located
+                ? located.getPath().stream()
+                        .map(step -> new FieldPath.Step(step.getFrom(), step.getFieldName()))
+                        .toList()
+                : List.of();
     }
 
     private ObjectWriter writer(Class<?> type) {

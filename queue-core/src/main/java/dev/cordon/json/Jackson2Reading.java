@@ -22,6 +22,8 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import com.fasterxml.jackson.databind.deser.impl.MethodProperty;
+import com.fasterxml.jackson.databind.deser.impl.NullsConstantProvider;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
 import com.fasterxml.jackson.databind.deser.std.StdValueInstantiator;
@@ -91,6 +93,12 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             takesAnyName |= property.getAnnotation(JsonUnwrapped.class) != null;
         }
         mapping.layouts().namesToSkip(type, readable).forEach(builder::addIgnorable);
+        for (String name : mapping.layouts().nullsToSkip(bean.getBeanClass())) {
+            SettableBeanProperty property = builder.findProperty(PropertyName.construct(name));
+            if (property instanceof MethodProperty) {
+                builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
+            }
+        }
         if (checksRenames && !takesAnyName) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(

@@ -71,7 +71,7 @@ final class Jackson2Writing extends BeanSerializerModifier {
 
             @Override
             public boolean hasIgnoreMarker(AnnotatedMember member) {
-                return Classes.isLazyDelegate(member.getRawType());
+                return Classes.isGenerated(member.getName(), member.getRawType());
             }
         });
     }
@@ -153,10 +153,11 @@ final class Jackson2Writing extends BeanSerializerModifier {
         if (!mapping.layouts().noteHandler(type.getRawClass(), found) || !StableOrder.appliesTo(type.getRawClass())) {
             return found;
         }
+        StableOrder order = new StableOrder(mapping.layouts());
         StdConverter<Object, Object> sorting = new StdConverter<>() {
             @Override
             public Object convert(Object container) {
-                return StableOrder.of(container, mapping);
+                return order.sorted(container);
             }
         };
         return new StdDelegatingSerializer(sorting, type, found);

@@ -3,6 +3,7 @@ package dev.cordon.json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of an application's mapper, of either version of Jackson, that is set up for payloads. */
@@ -16,6 +17,9 @@ public interface JsonMapping {
     <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException;
 
     Layouts layouts();
+
+    /** Where a write or a read failed, from the outermost field to the innermost. */
+    List<FieldPath.Step> pathOf(IOException failure);
 
     default byte[] write(Object value) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -60,9 +60,22 @@ final class Layout {
                 .forEach(AccessibleObject::trySetAccessible);
         plain = open
                 && fields.size() == written.size()
-                && written.stream().allMatch(property -> fields.contains(property.field()))
+                && written.stream()
+                        .allMatch(property -> fields.contains(property.field())
+                                && property.ignoredNames().isEmpty())
                 && Stream.concat(annotations.stream(), written.stream().flatMap(each -> each.annotations().stream()))
                         .allMatch(Layout::isNeutral);
+    }
+
+    /** Null for a field that is not written. */
+    @Nullable
+    Property propertyOf(Field field) {
+        for (Property property : written) {
+            if (field.equals(property.field())) {
+                return property;
+            }
+        }
+        return null;
     }
 
     /** Goes by name, so that a field which a subclass hides still counts. */

@@ -49,6 +49,22 @@ public final class Layouts {
                 .toList();
     }
 
+    /**
+     * The properties whose null is not passed to their setter. The application's own mapper leaves those nulls out, so the
+     * setter was not written to take one.
+     */
+    public List<String> nullsToSkip(Class<?> type) {
+        Layout layout = find(type);
+        return layout == null
+                ? List.of()
+                : layout.written.stream()
+                        .filter(each -> each.isOmissible()
+                                && each.field() != null
+                                && Accessors.setterRejectsNull(type, each.field()))
+                        .map(Property::name)
+                        .toList();
+    }
+
     /** The first {@code @JsonInclude} of a property or of its class, or else the mapper's setting. */
     public static Include inclusion(List<Annotation> ofProperty, List<Annotation> ofClass, Include ofMapper) {
         return Stream.concat(ofProperty.stream(), ofClass.stream())

@@ -1,5 +1,6 @@
 package dev.cordon.json;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
@@ -31,6 +32,16 @@ public record Property(
             case NON_NULL, NON_ABSENT, NON_EMPTY -> !type.isPrimitive();
             default -> true;
         };
+    }
+
+    /** The names that its {@code @JsonIgnoreProperties} leaves out of its value, such as a reference back to the owner. */
+    List<String> ignoredNames() {
+        for (Annotation annotation : annotations) {
+            if (annotation instanceof JsonIgnoreProperties ignored) {
+                return List.of(ignored.value());
+            }
+        }
+        return List.of();
     }
 
     /** The value that Jackson writes. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * renamed field looks like, and its value would be lost.
  */
 public final class RenamedFields {
+    /** Set during a trial read. Trials inside a trial would multiply the work at each level of nesting. */
+    private static final ThreadLocal<Boolean> IN_TRIAL = new ThreadLocal<>();
+
     private final Class<?> type;
     private final Layout layout;
     private final Map<String, List<String>> readable;
@@ -148,10 +151,16 @@ public final class RenamedFields {
     }
 
     private static @Nullable Object tryToRead(ValueReader<Map<String, String>> reader, Map<String, String> renames) {
+        if (IN_TRIAL.get() != null) {
+            return null;
+        }
+        IN_TRIAL.set(true);
         try {
             return reader.read(renames);
         } catch (IOException | RuntimeException e) {
             return null;
+        } finally {
+            IN_TRIAL.remove();
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -49,7 +50,9 @@ final class VerifiedShapes {
     }
 
     /** One class at one position, with the positions of its fields, its elements, or its keys and values. */
-    private record Shape(@Nullable Accessors accessors, List<Position> parts) {}
+    private record Shape(@Nullable Accessors accessors, List<Position> parts, boolean remembered) {}
+
+    private static final Shape ALWAYS_READ_BACK = new Shape(null, List.of(), false);
 
     private final class Position {
         private final Map<Object, Shape> shapes = new ConcurrentHashMap<>();
@@ -69,9 +72,10 @@ final class VerifiedShapes {
             Object key = keyOf(value);
             Shape shape = shapes.get(key);
             if (shape == null && add && shapesOfType.get() < MAX_SHAPES_PER_TYPE) {
-                shape = shapes.computeIfAbsent(key, unused -> newShape(value));
+                shape = shapes.computeIfAbsent(
+                        key, unused -> Objects.requireNonNullElse(newShape(value), ALWAYS_READ_BACK));
             }
-            return shape != null && (value == null || visitParts(shape, value, add));
+            return shape != null && shape.remembered() && (value == null || visitParts(shape, value, add));
         }
 
         private boolean visitParts(Shape shape, Object value, boolean add) {
@@ -123,7 +127,8 @@ final class VerifiedShapes {
                 return standard ? shape(null, value instanceof Map ? 2 : 1, value instanceof Map) : null;
             }
             Layout layout = layouts.find(type);
-            return layout != null && layout.plain ? shape(new Accessors(layout), layout.fields.size()) : null;
+            Accessors accessors = layout != null && layout.plain ? Accessors.of(layout) : null;
+            return accessors == null ? null : shape(accessors, accessors.fieldCount());
         }
 
         private Shape shape(@Nullable Accessors accessors, int parts) {
@@ -134,7 +139,7 @@ final class VerifiedShapes {
             shapesOfType.incrementAndGet();
             Position[] parts = new Position[count];
             Arrays.setAll(parts, index -> new Position(shapesOfType, map && index == 0));
-            return new Shape(accessors, List.of(parts));
+            return new Shape(accessors, List.of(parts), true);
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.cordon.spring.json;
 
+import dev.cordon.json.FieldPath;
 import dev.cordon.json.JsonMapping;
 import dev.cordon.json.Layouts;
 import dev.cordon.json.MappingRules;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +116,15 @@ public final class Jackson3Mapping implements JsonMapping {
     @Override
     public Layouts layouts() {
         return layouts;
+    }
+
+    @Override
+    public List<FieldPath.Step> pathOf(IOException failure) {
+        return failure.getCause() instanceof JacksonException located
+                ? located.getPath().stream()
+                        .map(step -> new FieldPath.Step(step.from(), step.getPropertyName()))
+                        .toList()
+                : List.of();
     }
 
     private ObjectWriter writer(Class<?> type) {

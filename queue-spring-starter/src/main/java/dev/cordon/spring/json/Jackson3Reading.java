@@ -37,6 +37,8 @@ import tools.jackson.databind.deser.BeanDeserializerBuilder;
 import tools.jackson.databind.deser.SettableBeanProperty;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.deser.impl.MethodProperty;
+import tools.jackson.databind.deser.impl.NullsConstantProvider;
 import tools.jackson.databind.deser.jdk.NumberDeserializers;
 import tools.jackson.databind.deser.std.DelegatingDeserializer;
 import tools.jackson.databind.deser.std.StdValueInstantiator;
@@ -97,6 +99,12 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             takesAnyName |= property.getAnnotation(JsonUnwrapped.class) != null;
         }
         mapping.layouts().namesToSkip(type, readable).forEach(builder::addIgnorable);
+        for (String name : mapping.layouts().nullsToSkip(bean.getBeanClass())) {
+            SettableBeanProperty property = builder.findProperty(PropertyName.construct(name));
+            if (property instanceof MethodProperty) {
+                builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
+            }
+        }
         if (checksRenames && !takesAnyName) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(

@@ -70,7 +70,7 @@ final class Jackson3Writing extends ValueSerializerModifier {
 
             @Override
             public boolean hasIgnoreMarker(MapperConfig<?> config, AnnotatedMember member) {
-                return Classes.isLazyDelegate(member.getRawType());
+                return Classes.isGenerated(member.getName(), member.getRawType());
             }
         });
     }
@@ -133,10 +133,11 @@ final class Jackson3Writing extends ValueSerializerModifier {
         if (!mapping.layouts().noteHandler(type.getRawClass(), found) || !StableOrder.appliesTo(type.getRawClass())) {
             return found;
         }
+        StableOrder order = new StableOrder(mapping.layouts());
         StdConverter<Object, Object> sorting = new StdConverter<>() {
             @Override
             public Object convert(Object container) {
-                return StableOrder.of(container, mapping);
+                return order.sorted(container);
             }
         };
         return new StdConvertingSerializer(sorting, type, found, null);

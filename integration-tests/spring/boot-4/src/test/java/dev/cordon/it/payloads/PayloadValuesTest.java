@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonManagedReference;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
@@ -267,6 +268,153 @@ class PayloadValuesTest {
         assertThatThrownBy(() -> codec.encode(tag("A"))).hasMessageContaining("Tag.text");
         assertThatThrownBy(() -> codec.encode(tag("a "))).hasMessageContaining("Tag.text");
         assertThatThrownBy(() -> codec.encode(new Html("&"))).hasMessageContaining("Html.text");
+    }
+
+    static final class Path {
+        final String text;
+        final List<String> parts;
+
+        Path(String text, List<String> parts) {
+            this.text = text.replace("%", "%25");
+            parts.replaceAll(part -> part.replace("%", "%25"));
+            this.parts = parts;
+        }
+    }
+
+    record Query(String text) {
+        @JsonCreator
+        static Query parse(@JsonProperty("text") String text) {
+            return new Query(text.trim());
+        }
+    }
+
+    record Comment(int id, String text) {
+        Comment {
+            text = text.replace("&", "&amp;");
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Comment comment && comment.id == id;
+        }
+
+        @Override
+        public int hashCode() {
+            return id;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aValueThatAConstructorOrFactoryWouldChangeIsRefusedEvenAfterOthersWereAccepted(Codec codec)
+            throws IOException {
+        codec.encode(new Path("a", new ArrayList<>(List.of("a"))));
+        codec.encode(new Query("a"));
+        codec.encode(new Comment(1, "a"));
+        Path path = new Path("a", new ArrayList<>(List.of("%")));
+
+        assertThatThrownBy(() -> codec.encode(new Path("%", new ArrayList<>(List.of("a")))))
+                .hasMessageContaining("Path.text");
+        assertThatThrownBy(() -> codec.encode(path)).hasMessageContaining("Path.parts");
+        assertThat(path.parts).containsExactly("%25");
+        assertThatThrownBy(() -> codec.encode(new Query("a "))).hasMessageContaining("Query.text");
+        assertThatThrownBy(() -> codec.encode(new Comment(1, "&"))).hasMessageContaining("Comment.text");
+    }
+
+    static final class Item {
+        transient Cart cart;
+        String name = "a";
+    }
+
+    static final class Cart {
+        final List<Item> items;
+
+        Cart(List<Item> items) {
+            this.items = items;
+            items.forEach(item -> item.cart = this);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aConstructorIsNotGivenTheCallersMutableObjects(Codec codec) throws IOException {
+        Cart cart = new Cart(List.of(new Item()));
+
+        codec.encode(cart);
+        codec.encode(cart);
+
+        assertThat(cart.items.get(0).cart).isSameAs(cart);
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    static final class Filter {
+        private List<String> words;
+        String language = "en";
+
+        public List<String> getWords() {
+            return words;
+        }
+
+        public void setWords(List<String> value) {
+            words = value.stream().distinct().toList();
+        }
+
+        public void setLanguage(String value) {
+            language = value;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSetterIsNotGivenANullThatTheApplicationsMapperLeavesOut(Codec codec) throws IOException {
+        Filter filter = new Filter();
+        filter.language = null;
+
+        assertThat(codec.send(filter, Filter.class)).usingRecursiveComparison().isEqualTo(filter);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aListThatASetterWouldChangeIsRefusedEvenAfterOthersWereAccepted(Codec codec) throws IOException {
+        Filter filter = new Filter();
+        filter.words = List.of("a", "b");
+        codec.encode(filter);
+        filter.words = List.of("a", "a");
+
+        assertThatThrownBy(() -> codec.encode(filter)).hasMessageContaining("Filter.words");
+    }
+
+    /** Shaped like {@code JsonNullable}. */
+    static final class Holder<T> {
+        @JsonValue
+        final T content;
+
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        Holder(T content) {
+            this.content = content;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Holder<?> holder && holder.content.equals(content);
+        }
+
+        @Override
+        public int hashCode() {
+            return content.hashCode();
+        }
+    }
+
+    record Patch(Holder<Animal> animal) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void aWrapperMayHoldAnObjectThatHasNoEquals(Codec codec) throws IOException {
+        Patch patch = new Patch(new Holder<>(new Animal()));
+
+        assertThat(codec.send(patch, Patch.class).animal().content.name).isEqualTo("secret");
+        assertThatThrownBy(() -> codec.encode(new Patch(new Holder<>(new Dog()))))
+                .hasMessageContaining("Dog");
     }
 
     record Alarm(@JsonFormat(pattern = "yyyy-MM-dd HH:mm") LocalDateTime at) {}

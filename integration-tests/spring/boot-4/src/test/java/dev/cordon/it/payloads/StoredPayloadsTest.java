@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -151,6 +152,28 @@ class StoredPayloadsTest {
         String json = "{\"items\":[\"b\",\"a\"],\"lines\":[\"b\",\"a\"],\"sortedLines\":[\"a\",\"b\"],\"empty\":false}";
 
         assertThat(codec.decode(json, Order.class)).isEqualTo(new Order(List.of("b", "a"), null));
+    }
+
+    record Reply(Reply next, boolean added) {
+        static final AtomicInteger created = new AtomicInteger();
+
+        Reply {
+            created.incrementAndGet();
+        }
+
+        public boolean isLast() {
+            return next == null;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theWorkToReadAChangedClassDoesNotMultiplyWithEachLevel(Codec codec) throws IOException {
+        String json = "{\"last\":false,\"next\":".repeat(9) + "{\"last\":true,\"next\":null}" + "}".repeat(9);
+        Reply.created.set(0);
+
+        assertThat(codec.decode(json, Reply.class).isLast()).isFalse();
+        assertThat(Reply.created).hasValueLessThan(200);
     }
 
     static final class Basket {
