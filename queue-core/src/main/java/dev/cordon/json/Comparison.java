@@ -263,7 +263,7 @@ final class Comparison {
             throw refusal(
                     path,
                     "would arrive with another value. Change the format, serializer, accessor or constructor that alters "
-                            + "it, or give it a type that JSON holds exactly. If it need not arrive, mark it @JsonIgnore.");
+                            + "it, or give it a type that JSON holds exactly, such as Instant for a Timestamp. If it need not arrive, mark it @JsonIgnore.");
         }
     }
 

@@ -35,6 +35,7 @@ public final class Jackson2Mapping implements JsonMapping {
         ObjectMapper original = withMissingModules(mapper);
         strict = copy(original, false)
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .clearProblemHandlers();
         lenient = copy(original, true).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     }
@@ -46,7 +47,7 @@ public final class Jackson2Mapping implements JsonMapping {
         }
     }
 
-    private ObjectMapper copy(ObjectMapper original, boolean checksRenames) {
+    private ObjectMapper copy(ObjectMapper original, boolean isLenient) {
         ObjectMapper mapper = new Copy(original);
         // Jackson reads less than it writes by default, which would strand a task that its kind's cap admitted.
         mapper.getFactory()
@@ -77,7 +78,7 @@ public final class Jackson2Mapping implements JsonMapping {
             @Override
             public void setupModule(SetupContext context) {
                 new Jackson2Writing(original, Jackson2Mapping.this).addTo(context);
-                new Jackson2Reading(original, Jackson2Mapping.this, checksRenames).addTo(context);
+                new Jackson2Reading(original, Jackson2Mapping.this, isLenient).addTo(context);
             }
         });
     }

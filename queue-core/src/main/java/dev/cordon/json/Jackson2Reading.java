@@ -50,13 +50,13 @@ import org.jspecify.annotations.Nullable;
 final class Jackson2Reading extends BeanDeserializerModifier {
     private final ObjectMapper original;
     private final JsonMapping mapping;
-    private final boolean checksRenames;
+    private final boolean lenient;
     private final Map<Class<?>, RenamedFields> renameChecks = new ConcurrentHashMap<>();
 
-    Jackson2Reading(ObjectMapper original, JsonMapping mapping, boolean checksRenames) {
+    Jackson2Reading(ObjectMapper original, JsonMapping mapping, boolean lenient) {
         this.original = original;
         this.mapping = mapping;
-        this.checksRenames = checksRenames;
+        this.lenient = lenient;
     }
 
     void addTo(SetupContext context) {
@@ -99,7 +99,7 @@ final class Jackson2Reading extends BeanDeserializerModifier {
                 builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
             }
         }
-        if (checksRenames && !takesAnyName) {
+        if (lenient && !takesAnyName) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(
                     bean.getBeanClass(),
@@ -145,6 +145,8 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
+        } else if (lenient && WholeNumbers.include(type)) {
+            return new WholeNumber(found);
         }
         RenamedFields check = renameChecks.get(type);
         return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
@@ -185,6 +187,25 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             return member instanceof AnnotatedParameter parameter
                     ? FieldConstructor.parameterName(parameter.getMember(), parameter.getIndex())
                     : null;
+        }
+    }
+
+    private static final class WholeNumber extends DelegatingDeserializer {
+        WholeNumber(JsonDeserializer<?> standard) {
+            super(standard);
+        }
+
+        @Override
+        protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
+            return new WholeNumber(standard);
+        }
+
+        @Override
+        public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+                WholeNumbers.require(parser.getDecimalValue(), parser.currentName());
+            }
+            return super.deserialize(parser, context);
         }
     }
 

@@ -31,7 +31,7 @@ public interface JsonMapping {
         try {
             return readStrictly(json, type);
         } catch (IOException e) {
-            // If the cause was not an unknown field, this fails in the same way.
+            // If the cause was not an unknown field or a number such as 1.0, this fails in the same way.
             return readLeniently(json, type);
         }
     }

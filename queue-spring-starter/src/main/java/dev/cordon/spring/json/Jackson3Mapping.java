@@ -33,6 +33,7 @@ public final class Jackson3Mapping implements JsonMapping {
     public Jackson3Mapping(JsonMapper original) {
         strict = copy(original, false)
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .clearProblemHandlers()
                 .build();
         lenient = copy(original, true)
@@ -56,7 +57,7 @@ public final class Jackson3Mapping implements JsonMapping {
         }
     }
 
-    private JsonMapper.Builder copy(JsonMapper original, boolean checksRenames) {
+    private JsonMapper.Builder copy(JsonMapper original, boolean isLenient) {
         return new WithoutReadLimits(original)
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
                 .disable(
@@ -81,7 +82,7 @@ public final class Jackson3Mapping implements JsonMapping {
                     @Override
                     public void setupModule(SetupContext context) {
                         new Jackson3Writing(original, Jackson3Mapping.this).addTo(context);
-                        new Jackson3Reading(original, Jackson3Mapping.this, checksRenames).addTo(context);
+                        new Jackson3Reading(original, Jackson3Mapping.this, isLenient).addTo(context);
                     }
                 });
     }

@@ -7,6 +7,7 @@ import dev.cordon.json.JsonMapping;
 import dev.cordon.json.MappingRules;
 import dev.cordon.json.RenamedFields;
 import dev.cordon.json.SealedTypes;
+import dev.cordon.json.WholeNumbers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -56,13 +57,13 @@ import tools.jackson.databind.util.TokenBuffer;
 final class Jackson3Reading extends ValueDeserializerModifier {
     private final ObjectMapper original;
     private final JsonMapping mapping;
-    private final boolean checksRenames;
+    private final boolean lenient;
     private final Map<Class<?>, RenamedFields> renameChecks = new ConcurrentHashMap<>();
 
-    Jackson3Reading(ObjectMapper original, JsonMapping mapping, boolean checksRenames) {
+    Jackson3Reading(ObjectMapper original, JsonMapping mapping, boolean lenient) {
         this.original = original;
         this.mapping = mapping;
-        this.checksRenames = checksRenames;
+        this.lenient = lenient;
     }
 
     void addTo(SetupContext context) {
@@ -105,7 +106,7 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
             }
         }
-        if (checksRenames && !takesAnyName) {
+        if (lenient && !takesAnyName) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(
                     bean.getBeanClass(),
@@ -151,6 +152,8 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
+        } else if (lenient && WholeNumbers.include(type)) {
+            return new WholeNumber(found);
         }
         RenamedFields check = renameChecks.get(type);
         return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
@@ -192,6 +195,29 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             return member instanceof AnnotatedParameter parameter
                     ? FieldConstructor.parameterName(parameter.getMember(), parameter.getIndex())
                     : null;
+        }
+    }
+
+    private static final class WholeNumber extends DelegatingDeserializer {
+        WholeNumber(ValueDeserializer<?> standard) {
+            super(standard);
+        }
+
+        @Override
+        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
+            return new WholeNumber(standard);
+        }
+
+        @Override
+        public Object deserialize(JsonParser parser, DeserializationContext context) {
+            if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+                try {
+                    WholeNumbers.require(parser.getDecimalValue(), parser.currentName());
+                } catch (IOException e) {
+                    throw JacksonIOException.construct(e);
+                }
+            }
+            return super.deserialize(parser, context);
         }
     }
 

@@ -52,6 +52,18 @@ class StoredPayloadsTest {
         assertThat(handled).isEmpty();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aFractionIsNeverDroppedToFitAWholeNumber(Codec codec) throws IOException {
+        assertThatThrownBy(() -> codec.decode("{\"account\":\"a\",\"cents\":19.99}", Charge.class))
+                .hasMessageContaining("a fraction in \"cents\"")
+                .hasMessageNotContaining("19");
+        assertThat(codec.decode("{\"account\":\"a\",\"cents\":19.00}", Charge.class))
+                .isEqualTo(new Charge("a", 19));
+        assertThat(codec.decode("{\"account\":\"a\",\"cents\":null,\"removed\":1}", Charge.class))
+                .isEqualTo(new Charge("a", 0));
+    }
+
     record Aliased(String account, @JsonAlias("amount") long cents) {}
 
     @JsonIgnoreProperties("amount")

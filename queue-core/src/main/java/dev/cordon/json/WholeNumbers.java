@@ -1,0 +1,37 @@
+package dev.cordon.json;
+
+import dev.cordon.text.Printable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Jackson drops the fraction of a number that it reads as an integer. That happens when a field's type has changed. */
+public final class WholeNumbers {
+    private static final Set<Class<?>> TYPES = Set.of(
+            byte.class,
+            Byte.class,
+            short.class,
+            Short.class,
+            int.class,
+            Integer.class,
+            long.class,
+            Long.class,
+            BigInteger.class);
+
+    private WholeNumbers() {}
+
+    public static boolean include(Class<?> type) {
+        return TYPES.contains(type);
+    }
+
+    /** Accepts a number such as {@code 19.0}, which SQL writes for a {@code numeric}. */
+    public static void require(BigDecimal number, @Nullable String field) throws IOException {
+        if (number.stripTrailingZeros().scale() > 0) {
+            throw new PayloadException(
+                    "The JSON has a number with a fraction in %s, whose type holds only whole numbers. Give it a type that holds fractions."
+                            .formatted(field == null ? "an element" : Printable.quoted(field)));
+        }
+    }
+}
