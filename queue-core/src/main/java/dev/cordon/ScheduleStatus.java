@@ -7,7 +7,8 @@ import java.util.OptionalLong;
 /**
  * A schedule as it was at one moment.
  *
- * @param orphaned whether it does not fire, because it was {@linkplain WorkQueue#scheduleWhileOpen declared by queues} that are all closed
+ * @param whileOpen whether it was declared with {@link WorkQueue#scheduleWhileOpen}
+ * @param orphaned whether it does not fire, because the queues that so declared it are all closed
  * @param nextFireTime empty while a fixed delay waits for the current tick to end
  * @param tick its unfinished task, which carries its counters and any quarantine
  */
@@ -17,6 +18,7 @@ public record ScheduleStatus(
         String kind,
         String queue,
         boolean paused,
+        boolean whileOpen,
         boolean orphaned,
         Optional<Instant> lastFireTime,
         Optional<Instant> nextFireTime,

@@ -10,11 +10,15 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.cordon.Backoff;
 import dev.cordon.Batch;
+import dev.cordon.PermanentFailure;
 import dev.cordon.Publisher;
+import dev.cordon.Retention;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Task;
+import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import java.sql.Connection;
@@ -23,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Changes in the caller's transaction, which stays open while workers go on. */
@@ -183,6 +188,98 @@ class ChangesInTransactionTest extends OnPostgres {
         connection.commit();
         waitUntil(() -> sql.number("SELECT count(*) FROM cordon.schedules") == 0);
         assertThat(ran).containsExactly("old");
+    }
+
+    @Test
+    void aRetryThatFindsItsScheduleBusyDoesNotHoldUpTheRunningTick() throws Exception {
+        AtomicBoolean first = new AtomicBoolean(true);
+        worker().handle(TEXT, (text, run) -> {
+                    if (first.getAndSet(false)) {
+                        throw new PermanentFailure("broken");
+                    }
+                    proceed.await();
+                })
+                .start();
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("hi"));
+        waitUntil(() -> count(TaskState.FAILED) == 1);
+        queue.schedules().trigger("s");
+        waitUntil(() -> count(RUNNING) == 1);
+
+        assertThat(within.tasks().inState(TaskState.FAILED).retry().count()).isZero();
+        proceed.countDown();
+
+        waitUntil(() -> count(SUCCEEDED) == 1);
+    }
+
+    @Test
+    void anOpenCancellationDoesNotHoldUpTheRemovalOfAFullHistory() {
+        TaskKind<String> kind = TEXT.retention(Retention.none());
+        long id = enqueue(kind.task("hi"));
+        sql.run("INSERT INTO cordon.event (task_id, type, message) SELECT " + id
+                + ", 'retried', '' FROM generate_series(1, " + TaskEvent.KEPT + ")");
+        worker().handle(kind, (text, run) -> proceed.await()).start();
+        awaitState(id, RUNNING);
+
+        within.tasks().withId(id).cancel();
+        proceed.countDown();
+
+        waitUntil(() -> sql.number("SELECT count(*) FROM cordon.task") == 0);
+    }
+
+    @Test
+    void aTaskThatAChangeLeavesAsItIsStaysUnlocked() {
+        long id = enqueue(TEXT.task("hi").delayedBy(HOUR));
+
+        assertThat(within.tasks().withId(id).retry().count()).isZero();
+
+        assertThat(sql.number("SELECT count(*) FROM (SELECT FROM cordon.waiting FOR UPDATE SKIP LOCKED) free"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aPostponementCountsFromTheCallAndNotFromTheStartOfTheTransaction() throws Exception {
+        within.enqueue(TEXT.task("begins the transaction").delayedBy(HOUR));
+        long id = enqueue(TEXT.task("hi"));
+
+        within.tasks().withId(id).postpone(HOUR);
+        connection.commit();
+
+        assertThat(sql.number("SELECT count(*) FROM cordon.tasks WHERE id = " + id
+                        + " AND run_at >= created_at + interval '1 hour'"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void cancellingABatchAlsoEndsATaskThatIsNewerThanTheSnapshot() throws Exception {
+        queue.enqueueBatch(Batch.named("batch"), List.of(TEXT.task("early")));
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        within.enqueue(TEXT.task("takes the snapshot").delayedBy(HOUR));
+        long late = enqueue(TEXT.task("late").inBatch("batch").delayedBy(HOUR));
+
+        assertThat(within.batches().cancel("batch")).isTrue();
+        connection.commit();
+        worker().handle(TEXT, (text, run) -> {}).start();
+
+        awaitState(late, CANCELLED);
+    }
+
+    @Test
+    void schedulesCanBeReadWhileAnOpenTransactionKeepsAChangeFromBeingApplied() throws Exception {
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("old"));
+        startWorker(() -> {
+            throw new IllegalStateException();
+        });
+        proceed.countDown();
+        waitUntil(() -> count(DELAYED) == 1);
+        within.tasks().ofSchedule("s").cancel();
+        Connection other = transaction();
+        queue.within(other).schedules().pause("s");
+        other.commit();
+
+        assertThat(within.schedules().list("", 10)).hasSize(1);
+        connection.rollback();
+
+        waitUntil(() -> queue.schedules().find("s").orElseThrow().paused());
     }
 
     private long startRun(Task<String> task, Runnable ending) {

@@ -21,6 +21,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -201,6 +202,30 @@ class ScheduleTest extends OnPostgres {
         worker().handle(TEXT, (text, run) -> {}).start();
 
         waitUntil(() -> count(TaskState.SUCCEEDED) == 1);
+    }
+
+    @Test
+    void aNodeDeclaresItsScheduleAgainWhenTheNodeThatChangedItHasGoneEvenIfItsPoolIsInUse() throws Exception {
+        DataSource pool = pool(1);
+        WorkQueue staying = open(PostgresQueue.builder(pool));
+        WorkQueue leaving = open(PostgresQueue.builder(database.jdbcUrl()));
+        for (String name : List.of("changed", "deleted", "held by another")) {
+            staying.scheduleWhileOpen(name, HOURLY, TEXT.task("hi"));
+            leaving.scheduleWhileOpen(name, Schedule.every(Duration.ofDays(1)), TEXT.task("hi"));
+        }
+        queue.schedules().delete("deleted");
+        queue.scheduleWhileOpen("held by another", Schedule.every(Duration.ofDays(1)), TEXT.task("hi"));
+
+        try (Connection unused = pool.getConnection()) {
+            leaving.close();
+            waitUntil(() ->
+                    queue.schedules().find("changed").orElseThrow().schedule().equals(HOURLY));
+        }
+        staying.close();
+
+        assertThat(queue.schedules().find("deleted")).isEmpty();
+        assertThat(queue.schedules().find("held by another").orElseThrow().schedule())
+                .isNotEqualTo(HOURLY);
     }
 
     @Test

@@ -2,7 +2,7 @@
 -- It reads the table of tasks once, and does not rewrite it.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
---    2. Replacing and cancelling       task.replaced, replacement, cancellation
+--    2. Replacing and cancelling       task.replaced, replacement, cancellation, batch.cancel_again
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
 
@@ -12,7 +12,7 @@ SET LOCAL lock_timeout = '10s';
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
-            LOCK cordon.place, cordon.task, cordon.worker, cordon.schedule, cordon.declaration NOWAIT;
+            LOCK cordon.place, cordon.task, cordon.worker, cordon.schedule, cordon.declaration, cordon.batch NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -180,10 +180,16 @@ SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 
 FROM cordon.ended;
 ALTER TABLE cordon.running DROP cancelled;
 
--- What those two tables leave for workers to do. A task is to be cancelled if it waits, or if it failed for good before its
--- cancellation committed. The replacement of a task that has ended is to be started.
+-- It was cancelled by a transaction whose snapshot may have lacked its newest tasks. A worker cancels those.
+ALTER TABLE cordon.batch ADD cancel_again boolean NOT NULL DEFAULT false;
+CREATE INDEX batch_to_cancel_again ON cordon.batch (id) WHERE cancel_again;
+
+-- What is left for workers to do. A task is to be cancelled if it waits, or if it failed for good before its cancellation
+-- committed. The replacement of a task that has ended is to be started. A null stands for a batch to cancel again.
 CREATE VIEW cordon.unsettled AS
-SELECT replaced_id AS task_id FROM cordon.replacement r
+SELECT NULL::bigint AS task_id FROM cordon.batch WHERE cancel_again
+UNION ALL
+SELECT replaced_id FROM cordon.replacement r
 WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
 UNION ALL
 SELECT task_id FROM cordon.cancellation c
@@ -242,6 +248,7 @@ CREATE OR REPLACE FUNCTION cordon.put_task(
 DECLARE
     all_names text[];
     holder    bigint;
+    cancelled bigint;
     behind    boolean := false;
     flow      bigint := cordon.flow(flow_key);
 BEGIN
@@ -249,10 +256,17 @@ BEGIN
         all_names := ARRAY(SELECT DISTINCT unnest(aliases || kind || (SELECT names FROM cordon.kind k WHERE k.name = put_task.kind)));
         holder := cordon.take_key(all_names, key, id, hold, on_duplicate <> 'keep');
     END IF;
+    IF holder IS NOT NULL THEN
+        -- A run that is being cancelled gives its key up, as a waiting task does, unless it is to keep the key after its end.
+        cancelled := (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1);
+        IF cancelled IS NOT NULL AND on_duplicate = 'keep' THEN
+            cancelled := (SELECT t.id FROM cordon.task t WHERE t.id = holder AND key_held_for = '0');
+            holder := cordon.take_key(all_names, key, id, hold, cancelled IS NOT NULL);
+        END IF;
+    END IF;
     outcome := CASE
-        WHEN holder IS NULL THEN 0
+        WHEN holder IS NULL OR holder = cancelled THEN 0
         WHEN on_duplicate = 'keep' THEN 1
-        WHEN EXISTS (SELECT FROM cordon.cancellation WHERE task_id = holder) THEN 0
         WHEN cordon.replace_task(
             holder, queue, kind, priority, flow_key, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
         ELSE 0 END;
@@ -271,7 +285,10 @@ BEGIN
         RETURN;
     END IF;
 
-    IF key IS NOT NULL AND on_duplicate <> 'keep' THEN
+    IF key IS NOT NULL THEN
+        behind := holder IS NOT NULL OR EXISTS (SELECT FROM cordon.replacement r WHERE r.key = put_task.key AND r.kind = ANY (all_names));
+    END IF;
+    IF behind THEN
         INSERT INTO cordon.replacement (task_id, replaced_id, kind, key)
         SELECT id, holder, kind, key WHERE holder IS NOT NULL
         UNION
@@ -380,6 +397,8 @@ CREATE TABLE cordon.schedule_lease (
     name       text        COLLATE "C" NOT NULL,
     holder     bigint      NOT NULL,
     expires_at timestamptz NOT NULL,
+    -- Another queue has since declared the schedule differently. When only such rows are left, one of their holders declares it again.
+    overridden boolean     NOT NULL DEFAULT false,
     PRIMARY KEY (name, holder)
 ) WITH (fillfactor = 50, vacuum_truncate = false);
 

@@ -34,9 +34,8 @@ public record Liveness(Death.Cause cause, Duration timeLeft, boolean likely) {
         Duration grace = pulse.heartbeat().multipliedBy(MISSED_HEARTBEATS);
         Duration silence = longer(seen.ageWhenSeen(), Duration.ZERO).plus(seen.seenFor());
         Duration watched = pulse.storeUptime().isNegative() ? inTouchFor : shorter(inTouchFor, pulse.storeUptime());
-        // An outage frees every lock, so a worker that fell silent in one gets a full lease to come back. A heartbeat
-        // from
-        // before the clock was set back may be that old too.
+        // An outage frees every lock, so a worker that fell silent in one gets a full lease to come back.
+        // A heartbeat from before the clock was set back may be that old too.
         boolean sinceOutage = silence.compareTo(watched) <= 0
                 && !seen.ageWhenSeen().plus(pulse.heartbeat()).isNegative();
         if (pulse.lockFreed() && sinceOutage) {

@@ -39,6 +39,25 @@ public record Entry(
         return new Claim(id, claimNumber, queue, kind, payloadBytes, standing.attempts(), standing.interruptions());
     }
 
+    public Entry withDueIn(Duration newDueIn) {
+        return new Entry(
+                id,
+                claimNumber,
+                queue,
+                kind,
+                payloadBytes,
+                state,
+                lane,
+                newDueIn,
+                reason,
+                standing,
+                recurring,
+                cancelled,
+                superseded,
+                advanced,
+                recentDeaths);
+    }
+
     public RunId run() {
         return new RunId(id, claimNumber);
     }

@@ -128,6 +128,7 @@ class FireTimesTest {
                 "default",
                 false,
                 false,
+                false,
                 Optional.empty(),
                 Optional.ofNullable(next),
                 OptionalLong.empty());

@@ -23,8 +23,6 @@ final class Database implements Calls {
     private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
 
-    private static final int TRIES = 3;
-
     private final Source source;
     private final Schema schema;
     private final Borrower borrower;
@@ -98,15 +96,7 @@ final class Database implements Calls {
     /** Two operators can reach a schedule and its tick in opposite orders, so a deadlock is tried again. */
     @Override
     public <T> T transaction(Function<Handle, T> work) {
-        for (int tries = 1; ; tries++) {
-            try {
-                return withHandle(handle -> Sql.transaction(handle, IDLE_LIMIT, work));
-            } catch (StoreException e) {
-                if (tries == TRIES || !SqlErrors.isDeadlock(e)) {
-                    throw e;
-                }
-            }
-        }
+        return Deadlocks.retrying(() -> withHandle(handle -> Sql.transaction(handle, IDLE_LIMIT, work)), () -> true);
     }
 
     private <T> T joinOr(Function<Connection, T> joined, Function<Connection, T> own) {

@@ -133,6 +133,13 @@ final class Declarations {
         }
     }
 
+    /** Adds a declaration and adopts it, in a transaction of Cordon's own, and tells whether that changed the schedule. */
+    boolean declare(Handle handle, NewSchedule declared) {
+        boolean added = add(handle.getConnection(), declared);
+        boolean adopted = adopt(handle, declared.name());
+        return added && adopted;
+    }
+
     /** Tells whether the schedule exists, or is about to. */
     static boolean add(Handle handle, String name, Action action) {
         return handle.createUpdate(ADD_ACTION)

@@ -26,6 +26,9 @@ final class Firings {
     private static final int FIRED_AT_ONCE = 200;
     private static final int ADOPTED_AT_ONCE = 50;
 
+    /** How soon to try again when another transaction has locked every schedule that has a change to adopt. */
+    private static final Duration WHILE_LOCKED = Duration.ofMillis(250);
+
     /** The schedules that this worker can read. It leaves the others to workers whose JVMs know their zones. */
     private static final String READABLE = "concat_ws(' ', cron, zone) <> ALL (:unreadable::text[])";
 
@@ -113,18 +116,16 @@ final class Firings {
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
             return new Round(0, nextDue);
         }
-        int adopted = adoptDeclarations();
-        return line.transaction(handle -> {
-            retime(handle, scope);
-            return new Round(adopted + fireDue(handle, scope, rule), nextDue(handle, scope));
-        });
-    }
-
-    private int adoptDeclarations() {
-        List<String> names = line.statement(handle -> Declarations.pending(handle, "", ADOPTED_AT_ONCE));
-        return (int) names.stream()
+        List<String> pending = line.statement(handle -> Declarations.pending(handle, "", ADOPTED_AT_ONCE));
+        int adopted = (int) pending.stream()
                 .filter(name -> line.transaction(handle -> declarations.adoptIfFree(handle, name)))
                 .count();
+        return line.transaction(handle -> {
+            retime(handle, scope);
+            int changed = adopted + fireDue(handle, scope, rule);
+            return new Round(
+                    changed, changed == 0 && !pending.isEmpty() ? Optional.of(WHILE_LOCKED) : nextDue(handle, scope));
+        });
     }
 
     private void retime(Handle handle, Scope scope) {

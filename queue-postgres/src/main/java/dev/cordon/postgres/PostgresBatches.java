@@ -34,10 +34,11 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     @Override
     public boolean markCancelled(String name) {
         close(name);
-        return change(handle -> handle.execute(
-                        "UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()) WHERE name = ? AND ended_at IS NULL",
-                        name)
-                > 0);
+        return change(handle -> handle.execute("""
+UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()),
+    cancel_again = cancel_again OR current_setting('transaction_isolation') <> 'read committed'
+WHERE name = ? AND ended_at IS NULL
+""", name) > 0);
     }
 
     @Override
@@ -60,6 +61,19 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
 
     private <T> T change(Function<Handle, T> work) {
         return database.joining(calls -> calls.transaction(work));
+    }
+
+    /** Marks as cancelled the tasks that joined a batch after the snapshot of the transaction that cancelled it. */
+    static void cancelAgain(Handle handle) {
+        handle.execute("""
+    WITH batch AS (
+        UPDATE cordon.batch SET cancel_again = false
+        WHERE id = ANY (ARRAY(SELECT id FROM cordon.batch WHERE cancel_again FOR NO KEY UPDATE SKIP LOCKED)) RETURNING id
+    )
+    INSERT INTO cordon.cancellation (task_id)
+    SELECT task_id FROM cordon.member m WHERE batch_id = ANY (ARRAY(TABLE batch))
+    AND (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = m.task_id)
+    """);
     }
 
     static int settle(Handle handle, boolean wake) {

@@ -9,6 +9,7 @@ import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.TaskFilter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,29 +22,37 @@ import org.jdbi.v3.core.Handle;
 
 /** Changes tasks a page at a time, so that no transaction of Cordon's own is long and workers are never held up. */
 record PostgresControls(Calls database, Mover mover) implements Controls {
-    private static final int PAGE = 1000;
 
     @Override
     public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
+        return database.joining(calls -> new PostgresControls(calls, mover).moveJoined(filter, rule));
+    }
+
+    private Changes moveJoined(TaskFilter filter, Function<Entry, Optional<Move>> asked) {
+        Function<Entry, Optional<Move>> rule = database.keepsLocks() ? countedFromNow(asked) : asked;
         Set<Long> conflicts = new TreeSet<>();
-        long moved = forEachPage(filter, false, (handle, tasks) -> {
-            List<Move> moves = new ArrayList<>();
-            int revived = 0;
-            for (Entry task : tasks) {
-                Optional<Move> move = rule.apply(task);
-                if (move.isEmpty() || task.state() != TaskState.FAILED) {
-                    move.ifPresent(moves::add);
-                } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
-                    // At once, or the next task with its key would find the key free. It may be a tick again, too.
-                    mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
-                    revived++;
-                } else {
-                    conflicts.add(task.id());
-                }
-            }
-            mover.apply(handle, moves, null);
-            return revived + moves.size();
-        });
+        long moved = Pages.forEach(
+                database,
+                filter,
+                page -> changePage(worthLocking(page, rule), filter, false, (handle, tasks) -> {
+                    List<Move> moves = new ArrayList<>();
+                    int revived = 0;
+                    for (Entry task : tasks) {
+                        Optional<Move> move = rule.apply(task);
+                        if (move.isEmpty() || task.state() != TaskState.FAILED) {
+                            move.ifPresent(moves::add);
+                        } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
+                            // At once, or the next task with its key would find the key free. It may be a tick again,
+                            // too.
+                            mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
+                            revived++;
+                        } else {
+                            conflicts.add(task.id());
+                        }
+                    }
+                    mover.apply(handle, moves, null);
+                    return revived + moves.size();
+                }));
         return new Changes(moved, List.copyOf(conflicts));
     }
 
@@ -51,17 +60,28 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
         Set<TaskState> states = new HashSet<>(filter.states());
         states.remove(TaskState.RUNNING);
-        return forEachPage(filter.withStates(states), true, (handle, tasks) -> {
-            mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
-            Tallies.cancelled(
-                    handle,
-                    tasks.stream()
-                            .filter(task -> !Filters.FINISHED.contains(task.state()))
-                            .map(Entry::id)
-                            .toList());
-            Mover.delete(handle, tasks.stream().map(Entry::id).toList());
-            return tasks.size();
-        });
+        return database.joining(
+                calls -> new PostgresControls(calls, mover).deleteJoined(filter.withStates(states), endTick));
+    }
+
+    private long deleteJoined(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
+        return Pages.forEach(
+                database,
+                filter,
+                page -> changePage(page, filter, true, (handle, tasks) -> {
+                    mover.apply(
+                            handle,
+                            moves(tasks.stream().filter(Entry::recurring).toList(), endTick),
+                            null);
+                    Tallies.cancelled(
+                            handle,
+                            tasks.stream()
+                                    .filter(task -> !Filters.FINISHED.contains(task.state()))
+                                    .map(Entry::id)
+                                    .toList());
+                    Mover.delete(handle, tasks.stream().map(Entry::id).toList());
+                    return tasks.size();
+                }));
     }
 
     @Override
@@ -106,32 +126,30 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
         });
     }
 
-    /** Tasks enqueued after it began are left alone, so that it ends however fast they come. */
-    private long forEachPage(TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
-        return database.joining(calls -> new PostgresControls(calls, mover).changePages(filter, withKeys, change));
+    /** A caller's transaction keeps its locks, so it takes none on a task that it would leave as it is. */
+    private List<Long> worthLocking(List<Long> page, Function<Entry, Optional<Move>> rule) {
+        return !database.keepsLocks()
+                ? page
+                : database.call(handle -> Entries.read(handle, page)).stream()
+                        .filter(task -> rule.apply(task).isPresent())
+                        .map(Entry::id)
+                        .toList();
     }
 
-    private long changePages(TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
-        long newest = database.call(handle -> handle.createQuery("SELECT coalesce(max(id), 0) FROM cordon.task")
-                .mapTo(long.class)
-                .one());
-        long changed = 0;
-        List<Long> ids = page(filter, newest);
-        while (!ids.isEmpty()) {
-            List<Long> page = ids;
-            changed += changePage(page, filter, withKeys, change);
-            ids = page.size() < PAGE ? List.of() : page(filter.after(page.get(PAGE - 1)), newest);
-        }
-        return changed;
-    }
-
-    private List<Long> page(TaskFilter filter, long newest) {
-        return database.call(
-                handle -> Filters.select(handle, "id", filter, "AND id <= :newest ORDER BY id LIMIT :limit")
-                        .bind("newest", newest)
-                        .bind("limit", PAGE)
-                        .mapTo(long.class)
-                        .list());
+    /** Times are stored relative to the start of the transaction, and a caller's may have begun long ago. */
+    private Function<Entry, Optional<Move>> countedFromNow(Function<Entry, Optional<Move>> rule) {
+        Duration age = database.call(
+                handle -> handle.createQuery("SELECT extract(epoch FROM statement_timestamp() - now()) AS age")
+                        .map((row, context) -> Sql.seconds(row, "age"))
+                        .one());
+        return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
+                .map(move -> new Move(
+                        task,
+                        move.standing(),
+                        move.to() instanceof Move.Waiting to && to.dueIn().compareTo(Duration.ZERO) > 0
+                                ? new Move.Waiting(to.lane(), to.dueIn().plus(age), to.reason(), to.suspicion())
+                                : move.to(),
+                        move.notes()));
     }
 
     /**

@@ -25,11 +25,7 @@ record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeas
 
     @Override
     public boolean declare(NewSchedule declared) {
-        if (declared.whileOpen()) {
-            leases.hold(declared.name());
-            return declare(calls, declared);
-        }
-        return calls.joining(joined -> declare(joined, declared));
+        return declared.whileOpen() ? leases.declare(declared) : calls.joining(joined -> declare(joined, declared));
     }
 
     private <T> T writeWithLocks(Function<Connection, T> write) {
@@ -40,10 +36,6 @@ record PostgresIntake(TaskWriter writer, Declarations declarations, ScheduleLeas
         if (calls.keepsLocks()) {
             return calls.borrow(connection -> declarations.add(connection, declared));
         }
-        return calls.transaction(handle -> {
-            boolean added = declarations.add(handle.getConnection(), declared);
-            boolean adopted = declarations.adopt(handle, declared.name());
-            return added && adopted;
-        });
+        return calls.transaction(handle -> declarations.declare(handle, declared));
     }
 }

@@ -29,7 +29,7 @@ final class PostgresStore implements TaskStore {
         this.mover = new Mover(notifications);
         this.writer = new TaskWriter(schema, notifications);
         this.declarations = new Declarations(schema, mover);
-        this.leases = new ScheduleLeases(database);
+        this.leases = new ScheduleLeases(sources, schema, declarations);
         this.own = new OperationsOn(database);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         this.intake = sources.ownPool() ? new SharedCommits(own.intake()) : own.intake();

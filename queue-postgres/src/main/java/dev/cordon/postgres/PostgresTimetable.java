@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.StoreBusyException;
 import dev.cordon.spi.Timetable;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,15 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
         }));
     }
 
+    /** An open transaction, perhaps this thread's own, may have locked the schedule. It is then read as it was. */
     private void adopt(String name) {
-        database.transaction(handle -> declarations.adopt(handle, name));
+        try {
+            database.transaction(handle -> {
+                handle.execute("SET LOCAL lock_timeout = '1s'");
+                return declarations.adopt(handle, name);
+            });
+        } catch (StoreBusyException locked) {
+            // A worker adopts the change once the lock is free.
+        }
     }
 }

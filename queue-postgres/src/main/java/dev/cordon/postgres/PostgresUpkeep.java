@@ -58,7 +58,8 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
 
     /** Cancels the tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
     private int settle(Handle handle) {
-        List<Long> ids = handle.createQuery("SELECT task_id FROM cordon.unsettled")
+        PostgresBatches.cancelAgain(handle);
+        List<Long> ids = handle.createQuery("SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL")
                 .mapTo(Long.class)
                 .list();
         List<Long> locked =

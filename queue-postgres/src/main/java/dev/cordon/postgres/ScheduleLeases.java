@@ -1,21 +1,27 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
+import dev.cordon.spi.NewSchedule;
 import dev.cordon.text.Units;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Shows workers that this queue is open, and which schedules it has declared for that time. It needs no worker of its own,
- * since a node that only enqueues may declare schedules too.
+ * since a node that only enqueues may declare schedules too. The latest declaration holds while its queue is open; after
+ * that, a queue that is still open declares its own again.
  */
 final class ScheduleLeases implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ScheduleLeases.class);
@@ -28,18 +34,37 @@ final class ScheduleLeases implements AutoCloseable {
             ON CONFLICT (name, holder) DO UPDATE SET expires_at = excluded.expires_at
             """;
 
-    private final Database database;
+    private static final String TAKE_OVER = """
+        UPDATE cordon.schedule_lease SET overridden = holder <> :holder WHERE name = :name AND (holder = :holder OR :changed)
+        """;
+
+    /** A schedule that has since been deleted, or declared for good, stays so. */
+    private static final String ABANDONED = """
+        SELECT name FROM cordon.schedule_lease own WHERE name = ANY (:names::text[]) AND holder = :holder AND overridden
+        AND NOT EXISTS (SELECT FROM cordon.schedule_lease WHERE name = own.name AND NOT overridden AND expires_at > now())
+        AND EXISTS (SELECT FROM cordon.declared_schedule WHERE name = own.name AND while_open)
+        """;
+
+    private final Sources sources;
+    private final Schema schema;
+    private final Declarations declarations;
+    private final Database pooled;
     private final long holder = UUID.randomUUID().getLeastSignificantBits();
-    private final Set<String> names = new HashSet<>();
+    private final Map<String, NewSchedule> held = new HashMap<>();
+    private @Nullable Database unpooled;
     private @Nullable ScheduledExecutorService timer;
 
-    ScheduleLeases(Database database) {
-        this.database = database.waitingAtMost(RENEWAL);
+    ScheduleLeases(Sources sources, Schema schema, Declarations declarations) {
+        this.sources = sources;
+        this.schema = schema;
+        this.declarations = declarations;
+        this.pooled = new Database(sources.shared(), schema, RENEWAL);
     }
 
-    synchronized void hold(String name) {
-        renew(Set.of(name));
-        names.add(name);
+    /** Declares a schedule until this is closed, and tells whether that changed it. */
+    synchronized boolean declare(NewSchedule schedule) {
+        boolean changed = declare(pooled, schedule);
+        held.put(schedule.name(), schedule);
         if (timer == null) {
             timer = Executors.newSingleThreadScheduledExecutor(task -> {
                 Thread thread = new Thread(task, "cordon-schedule-leases");
@@ -49,6 +74,7 @@ final class ScheduleLeases implements AutoCloseable {
             var unused = timer.scheduleWithFixedDelay(
                     this::renewAll, RENEWAL.toSeconds(), RENEWAL.toSeconds(), TimeUnit.SECONDS);
         }
+        return changed;
     }
 
     /** Ends the leases at once, so that a schedule which a deploy removes does not fire under the next release. */
@@ -59,9 +85,9 @@ final class ScheduleLeases implements AutoCloseable {
         }
         timer.shutdown();
         timer = null;
-        names.clear();
+        held.clear();
         try {
-            database.call(handle -> handle.execute("DELETE FROM cordon.schedule_lease WHERE holder = ?", holder));
+            pooled.call(handle -> handle.execute("DELETE FROM cordon.schedule_lease WHERE holder = ?", holder));
         } catch (StoreException e) {
             log.warn("This node's schedules may fire for up to {} more. {}", Units.time(LEASE), e.getMessage());
         }
@@ -69,7 +95,21 @@ final class ScheduleLeases implements AutoCloseable {
 
     private synchronized void renewAll() {
         try {
-            renew(names);
+            // Handlers may hold the whole pool for longer than a lease.
+            if (unpooled == null) {
+                unpooled = new Database(sources.unpooled(), schema, RENEWAL);
+            }
+            List<String> abandoned = unpooled.transaction(handle -> {
+                renew(handle, held.keySet());
+                return handle.createQuery(ABANDONED)
+                        .bindArray("names", String.class, held.keySet())
+                        .bind("holder", holder)
+                        .mapTo(String.class)
+                        .list();
+            });
+            for (String name : abandoned) {
+                declare(unpooled, Objects.requireNonNull(held.get(name)));
+            }
         } catch (RuntimeException | OutOfMemoryError e) {
             // The timer would stop for good if this threw.
             log.warn(
@@ -77,11 +117,24 @@ final class ScheduleLeases implements AutoCloseable {
         }
     }
 
-    private void renew(Set<String> held) {
-        database.call(handle -> handle.createUpdate(RENEW)
-                .bindArray("names", String.class, held)
+    private boolean declare(Database database, NewSchedule schedule) {
+        return database.transaction(handle -> {
+            boolean changed = declarations.declare(handle, schedule);
+            renew(handle, Set.of(schedule.name()));
+            handle.createUpdate(TAKE_OVER)
+                    .bind("name", schedule.name())
+                    .bind("holder", holder)
+                    .bind("changed", changed)
+                    .execute();
+            return changed;
+        });
+    }
+
+    private void renew(Handle handle, Set<String> names) {
+        handle.createUpdate(RENEW)
+                .bindArray("names", String.class, names)
                 .bind("holder", holder)
                 .bind("lease", LEASE)
-                .execute());
+                .execute();
     }
 }

@@ -19,7 +19,7 @@ final class ScheduleRows {
     /** All that {@link #read} needs, which is all but the payload. */
     static final String COLUMNS = """
             name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
-            queue, kind, paused, while_open AND NOT cordon.is_leased(name) AS orphaned, task_id,
+            queue, kind, paused, while_open, while_open AND NOT cordon.is_leased(name) AS orphaned, task_id,
             CASE WHEN timed_at IS NOT NULL THEN next_at END AS next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
             cordon.recent_deaths(name, now() - interval '%s seconds') AS recent_deaths
             """.formatted(ScheduleEntry.RECENTLY.toSeconds());
@@ -49,6 +49,7 @@ final class ScheduleRows {
                         row.getString("kind"),
                         row.getString("queue"),
                         row.getBoolean("paused"),
+                        row.getBoolean("while_open"),
                         row.getBoolean("orphaned"),
                         Sql.optionalInstant(row, "last_fire_time"),
                         Sql.optionalInstant(row, "next_at"),

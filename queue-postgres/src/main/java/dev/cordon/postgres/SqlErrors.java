@@ -3,6 +3,7 @@ package dev.cordon.postgres;
 import dev.cordon.StoreException;
 import dev.cordon.spi.StoreBusyException;
 import dev.cordon.text.Printable;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,10 @@ final class SqlErrors {
     private static @Nullable SQLException find(Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException sql) {
-                return sql;
+                // The message of a batch's failure quotes the whole statement, with its values.
+                return sql instanceof BatchUpdateException && sql.getNextException() != null
+                        ? sql.getNextException()
+                        : sql;
             }
         }
         return null;

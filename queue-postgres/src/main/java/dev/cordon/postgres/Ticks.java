@@ -119,13 +119,12 @@ final class Ticks {
     /** Makes a failed task its schedule's tick again, and tells whether nothing stands in its way. */
     static boolean retake(Handle handle, long id) {
         return handle.createQuery("""
-                        WITH own AS (
-                            SELECT name, task_id FROM cordon.schedule
-                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) AND NOT removed FOR UPDATE
-                        ), taken AS (
-                            UPDATE cordon.schedule SET task_id = :id WHERE name = (SELECT name FROM own WHERE task_id IS NULL)
+                        WITH taken AS (
+                            UPDATE cordon.schedule SET task_id = :id
+                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) AND NOT removed AND task_id IS NULL
+                            RETURNING name
                         )
-                        SELECT schedule IS NULL OR EXISTS (SELECT FROM own WHERE task_id IS NULL) FROM cordon.task WHERE id = :id
+                        SELECT schedule IS NULL OR EXISTS (TABLE taken) FROM cordon.task WHERE id = :id
                         """).bind("id", id).mapTo(boolean.class).one();
     }
 }

@@ -44,7 +44,11 @@ final class DeclaredSchedules {
 
     void storeIn(WorkQueue queue) {
         declared.forEach((name, it) -> queue.scheduleWhileOpen(name, it.schedule(), it.task()));
-        disabled.forEach(name -> queue.schedules().delete(name));
+        // One that another running node declares is left, since this node's release may be rolled back.
+        disabled.stream()
+                .flatMap(name -> queue.schedules().find(name).stream())
+                .filter(stored -> !stored.whileOpen() || stored.orphaned())
+                .forEach(stored -> queue.schedules().delete(stored.name()));
     }
 
     private static Declared resolve(String name, ScheduleProperties settings, Kinds kinds, PayloadCodec codec) {

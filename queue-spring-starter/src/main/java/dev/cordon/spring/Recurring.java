@@ -21,7 +21,8 @@ public @interface Recurring {
     /** The schedule's stored name: that of the kind by default. */
     String name() default "";
 
-    /** See {@link Schedule#cron}. As in {@code @Scheduled}, {@code "-"} is off: a stored schedule of this name is deleted. */
+    /** See {@link Schedule#cron}. As in {@code @Scheduled}, {@code "-"} is off: a stored schedule of this name is
+     * deleted, unless another running node declares it. */
     String cron() default "";
 
     /** The time zone of {@link #cron}: UTC by default, whatever the JVM's is. */

@@ -111,6 +111,37 @@ abstract class KeyContract extends ContractBase {
     }
 
     @Test
+    void aRunThatIsBeingCancelledGivesItsKeyToATaskThatStartsAfterIt() {
+        long old = enqueue(MAIL.task("old").uniqueBy(KEY));
+        Puppet worker = worker();
+        worker.claim(1);
+
+        long next = 0;
+        for (int i = 0; i < 2; i++) {
+            queue.tasks().withUniqueKey("mail", KEY.value()).cancel();
+            Enqueued added = queue.enqueue(MAIL.task("new").uniqueBy(KEY));
+            assertThat(added.outcome()).isEqualTo(ADDED);
+            next = added.id();
+            assertThat(status(next).state()).isEqualTo(TaskState.DELAYED);
+        }
+        assertThat(enqueue(MAIL.task("duplicate").uniqueBy(KEY))).isEqualTo(next);
+        worker.fail(old, MAIL);
+        worker.fire();
+
+        assertThat(status(old).state()).isEqualTo(TaskState.CANCELLED);
+        assertThat(status(next).state()).isEqualTo(TaskState.READY);
+    }
+
+    @Test
+    void aRunThatIsBeingCancelledKeepsAKeyThatItHoldsAfterItsEnd() {
+        long old = enqueue(MAIL.task("old").uniqueBy(KEY.heldAfterEnd(Duration.ofHours(1))));
+        worker().claim(1);
+        queue.tasks().withId(old).cancel();
+
+        assertThat(enqueue(MAIL.task("new").uniqueBy(KEY))).isEqualTo(old);
+    }
+
+    @Test
     void aRenamedKindSharesItsKeysWithPublishersOfEitherName() {
         TaskKind<String> renamed = TaskKind.of("email", String.class).aliases("mail");
         long old = enqueue(MAIL.task("hi").uniqueBy("a"));

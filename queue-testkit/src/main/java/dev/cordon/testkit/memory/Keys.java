@@ -56,6 +56,10 @@ final class Keys {
                 .map(Taker::task);
     }
 
+    boolean keepsAfterEnd(TaskRow task) {
+        return !requireNonNull(task.key).heldAfterEnd().isZero();
+    }
+
     /** When a task that has ended lets go of its key. */
     Instant freeAt(TaskRow task) {
         return slotsOf(task).stream()

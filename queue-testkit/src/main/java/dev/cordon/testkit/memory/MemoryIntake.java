@@ -67,7 +67,8 @@ record MemoryIntake(Tables tables) implements Intake {
                 : tables.keys.lastTakers(names, key.value()).toList();
         TaskRow holder = key == null ? null : tables.keys.take(row, key, names).orElse(null);
         if (key != null && holder != null) {
-            if (key.onDuplicate() == UniqueKey.OnDuplicate.KEEP || holder.place == Place.ENDED) {
+            boolean givesUp = holder.cancelled && !tables.keys.keepsAfterEnd(holder);
+            if ((key.onDuplicate() == UniqueKey.OnDuplicate.KEEP && !givesUp) || holder.place == Place.ENDED) {
                 return new Enqueued(holder.id, Enqueued.Outcome.TURNED_AWAY);
             }
             if (holder.place != Place.RUNNING) {
@@ -76,11 +77,14 @@ record MemoryIntake(Tables tables) implements Intake {
                 return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
             }
             tables.keys.pass(holder, row, key);
+            holder.replaced = true;
         }
         if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
             lastTakers.stream()
-                    .filter(last -> last.equals(holder) || last.state(tables.now()) == TaskState.FAILED)
+                    .filter(last -> last.state(tables.now()) == TaskState.FAILED)
                     .forEach(last -> last.replaced = true);
+        }
+        if (key != null) {
             tables.replacements.add(row, holder, names, key.value());
         }
         tables.tasks.move(row, () -> place(row, runAt));

@@ -89,6 +89,7 @@ final class ScheduleRow {
                 task.kind(),
                 task.queue(),
                 paused,
+                whileOpen,
                 false,
                 Optional.ofNullable(lastFireTime),
                 Optional.ofNullable(nextAt),

@@ -238,9 +238,13 @@ class SpringPropertiesTest extends OnBoot {
         var before = start(Digests.class);
         assertThat(column("SELECT name FROM cordon.schedules"))
                 .containsExactlyInAnyOrder("literal", "placeholder", "property");
-        before.close();
-
         set("digest.cron=-", "cordon.schedules.literal.cron=-", "cordon.schedules.property.cron=-");
+        start(Digests.class).close();
+        assertThat(column("SELECT name FROM cordon.schedules"))
+                .as("while a node of the earlier deploy runs")
+                .hasSize(3);
+
+        before.close();
         start(Digests.class);
         assertThat(column("SELECT name FROM cordon.schedules")).isEmpty();
     }
