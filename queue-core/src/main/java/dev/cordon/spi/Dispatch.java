@@ -24,7 +24,10 @@ public interface Dispatch {
     /** Where in scope a task that is no suspect is due, of a kind that is not on trial, held or paused. By queue and kind. */
     List<Backlog> backlogs(Scope scope);
 
-    /** Applies a rule at a kind's gate, unless the worker is dead, the kind is held or paused, or the gate stays taken. */
+    /**
+     * Applies a rule at a kind's gate, unless the worker is dead, the kind is held or paused, or the gate stays taken. The
+     * store may undo what the rule did and apply it again, so the rule must change nothing except through the gate.
+     */
     <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule);
 
     /** Separate from the claim, so that a payload which kills its reader is counted like any other killer. */

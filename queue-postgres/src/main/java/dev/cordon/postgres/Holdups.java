@@ -5,6 +5,7 @@ import dev.cordon.KeyOrder;
 import dev.cordon.Overview;
 import dev.cordon.TaskState;
 import dev.cordon.policy.Runnables;
+import dev.cordon.postgres.PostgresGate.Locking;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ final class Holdups {
     Holdups(Handle handle) {
         this.handle = handle;
         this.gates = handle.createQuery("SELECT *, now() FROM (" + Kinds.SELECT + ") k")
-                .map((row, context) -> PostgresGate.of(handle, 0, 0, row))
+                .map((row, context) -> PostgresGate.of(handle, 0, 0, Locking.NONE, row))
                 .filter(gate -> Runnables.canHoldBack(gate.limits()))
                 .collect(Collectors.toMap(PostgresGate::kind, gate -> gate));
     }

@@ -50,8 +50,7 @@ record PostgresDispatch(Line line, Claims claims, Successes successes, Mover mov
     @Override
     public <T> Optional<T> atGate(long worker, String kind, Function<Gate, T> rule) {
         claims.meetServer();
-        return line.transaction(handle ->
-                PostgresGate.enter(handle, worker, claims.nextNumber(), kind).map(rule));
+        return PostgresGate.apply(line, worker, claims.nextNumber(), kind, rule);
     }
 
     @Override

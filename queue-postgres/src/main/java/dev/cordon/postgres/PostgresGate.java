@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Gate;
@@ -16,16 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /**
  * A gate is an advisory lock that lasts for one transaction. Every statement after the lock sees all earlier claims, and
- * meanwhile the kind's runs can only become fewer. Candidates are read without locks, and looked for again as they are taken.
+ * meanwhile the kind's runs can only become fewer. Candidates that were read without locks are looked for again as they are taken.
  *
  * @param claim the number of the runs that begin here
  * @param names all names of the kind
+ * @param missed set once a chosen task could not be taken
  */
 record PostgresGate(
         Handle handle,
@@ -35,8 +39,20 @@ record PostgresGate(
         List<String> names,
         Limits limits,
         boolean isOnTrial,
-        Instant now)
+        Instant now,
+        Locking locking,
+        AtomicBoolean missed)
         implements Gate {
+
+    /** Which candidates are locked as they are read. Of those, the gate offers none that another transaction has locked. */
+    enum Locking {
+        NONE,
+
+        /** A suspect reserves a permit and makes a worker drain before it is taken, so its lock must be noticed earlier. */
+        SUSPECTS,
+
+        ALL
+    }
 
     private static final String ENTER = "SELECT *, clock_timestamp() AS now FROM (" + Kinds.SELECT + """
                 WHERE name = (SELECT name FROM cordon.free_kind WHERE name = :kind)
@@ -61,6 +77,9 @@ record PostgresGate(
             WHERE NOT EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = :queue) LIMIT :limit
             """;
 
+    private static final String LOCK_RETURNED =
+            "SELECT task_id FROM cordon.waiting WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED";
+
     /** Walks ready_in_line. */
     private static final String BACKLOG = """
             SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
@@ -68,9 +87,12 @@ record PostgresGate(
                 SELECT *, row_number() OVER () AS depth FROM (
                     SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
                     WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
-                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each) line) first
+                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each %s) line) first
             ORDER BY depth, place
             """;
+
+    private static final String READ_BACKLOG = BACKLOG.formatted("");
+    private static final String LOCK_BACKLOG = BACKLOG.formatted("FOR UPDATE SKIP LOCKED");
 
     /**
      * By primary key, with the other conditions written so that no index serves them, skipping locked rows.
@@ -109,16 +131,38 @@ record PostgresGate(
             SELECT ARRAY(TABLE held) AS ids
             """;
 
-    static Optional<Gate> enter(Handle handle, long worker, long claim, String kind) {
+    /**
+     * Applies a rule at the gate. The backlog is first read without locks, which is cheaper. If the rule then chooses a task
+     * that is locked or has changed, the transaction is rolled back, and the rule is applied again to candidates that are
+     * locked as they are read. Otherwise it would choose the same task for as long as an application's transaction locks it.
+     */
+    static <T> Optional<T> apply(Line line, long worker, long claim, String kind, Function<Gate, T> rule) {
+        AtomicBoolean missed = new AtomicBoolean();
+        Optional<T> result = line.transaction(handle -> enter(handle, worker, claim, kind, Locking.SUSPECTS)
+                .map(gate -> {
+                    T answer = rule.apply(gate);
+                    if (gate.missed.get()) {
+                        missed.set(true);
+                        handle.rollback();
+                    }
+                    return answer;
+                }));
+        return missed.get()
+                ? line.transaction(handle ->
+                        enter(handle, worker, claim, kind, Locking.ALL).map(rule))
+                : result;
+    }
+
+    static Optional<PostgresGate> enter(Handle handle, long worker, long claim, String kind, Locking locking) {
         return handle.createQuery(ENTER)
                 .bind("worker", worker)
                 .bind("kind", kind)
-                .<Gate>map((row, context) -> of(handle, worker, claim, row))
+                .map((row, context) -> of(handle, worker, claim, locking, row))
                 .findOne();
     }
 
     /** From a row with the columns of {@link Kinds#SELECT}, and {@code now}. */
-    static PostgresGate of(Handle handle, long worker, long claim, ResultSet row) throws SQLException {
+    static PostgresGate of(Handle handle, long worker, long claim, Locking locking, ResultSet row) throws SQLException {
         return new PostgresGate(
                 handle,
                 worker,
@@ -127,7 +171,9 @@ record PostgresGate(
                 Sql.list(row, "names", String[].class),
                 Kinds.limits(row),
                 row.getBoolean("on_trial"),
-                Sql.instant(row, "now"));
+                Sql.instant(row, "now"),
+                locking,
+                new AtomicBoolean());
     }
 
     @Override
@@ -140,25 +186,66 @@ record PostgresGate(
 
     @Override
     public List<Candidate> returned(List<String> queues) {
-        return query(RETURNED)
+        List<Candidate> returned = query(RETURNED)
                 .bindArray("queues", String.class, queues)
                 .map(this::candidate)
                 .list();
+        List<Long> toLock = returned.stream()
+                .filter(this::locks)
+                .map(task -> task.claim().id())
+                .toList();
+        if (toLock.isEmpty()) {
+            return returned;
+        }
+        Set<Long> locked = handle.createQuery(LOCK_RETURNED)
+                .bindArray("ids", Long.class, toLock)
+                .mapTo(Long.class)
+                .set();
+        return returned.stream()
+                .filter(task -> !locks(task) || locked.contains(task.claim().id()))
+                .toList();
+    }
+
+    private boolean locks(Candidate task) {
+        return locking == Locking.ALL || (locking == Locking.SUSPECTS && task.lane() == Lane.ALONE);
     }
 
     @Override
     public List<Candidate> heads(String queue, long afterFlow, int limit) {
-        return query(HEADS)
+        List<Candidate> heads = query(HEADS)
                 .bind("queue", queue)
                 .bind("after", afterFlow)
                 .bind("limit", limit)
                 .map(this::candidate)
                 .list();
+        return locking == Locking.ALL ? lockHeads(queue, heads) : heads;
+    }
+
+    /**
+     * Replaces each head with the first task of its flow that can be locked. In an ordered flow that must be the head itself.
+     * A flow with no such task stays in the list, marked as behind, since a shorter list would mean that no flows follow.
+     */
+    private List<Candidate> lockHeads(String queue, List<Candidate> heads) {
+        List<Long> open = heads.stream()
+                .filter(head -> !head.behind())
+                .map(Candidate::flow)
+                .toList();
+        Map<Long, Candidate> firsts = backlog(queue, open, 1).stream().collect(toMap(Candidate::flow, task -> task));
+        return heads.stream()
+                .map(head -> Optional.ofNullable(firsts.get(head.flow()))
+                        .filter(first -> !isOrdered(head.flow())
+                                || first.claim().id() == head.claim().id())
+                        .orElseGet(() -> new Candidate(head.claim(), head.flow(), head.lane(), head.suspicion(), true)))
+                .toList();
+    }
+
+    private boolean isOrdered(long flow) {
+        return limits.order() != KeyOrder.ANY && flow != NO_KEY;
     }
 
     @Override
     public List<Candidate> backlog(String queue, List<Long> flows, int each) {
-        return query(BACKLOG)
+        return query(locking == Locking.ALL ? LOCK_BACKLOG : READ_BACKLOG)
                 .bind("queue", queue)
                 .bindArray("flows", Long.class, flows)
                 .bind("each", each)
@@ -204,6 +291,9 @@ record PostgresGate(
                         chosen.stream().map(task -> Sql.word(task.lane())).toList())
                 .map((row, context) -> Set.copyOf(Sql.list(row, "ids", Long[].class)))
                 .one();
+        if (taken.size() < chosen.size()) {
+            missed.set(true);
+        }
         return chosen.stream().filter(task -> taken.contains(task.claim().id())).toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.cordon.postgres;
 
+import dev.cordon.postgres.PostgresGate.Locking;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Gate;
@@ -67,7 +68,7 @@ record PostgresIsolation(Line line, Claims claims) implements Isolation {
 
     @Override
     public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
-        return line.transaction(handle -> PostgresGate.enter(handle, worker, claims.nextNumber(), kind)
+        return line.transaction(handle -> PostgresGate.enter(handle, worker, claims.nextNumber(), kind, Locking.ALL)
                 .filter(gate -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
                         .bind("kind", kind)
