@@ -53,6 +53,7 @@ public interface Run {
      *
      * @throws PayloadTooLargeException if it encodes to more than {@value #MAX_CHECKPOINT_BYTES} bytes
      * @throws CancellationException if the worker has lost this task
+     * @throws IllegalStateException if this thread has written {@linkplain #within within} another transaction that is still open
      */
     void checkpoint(Object state);
 
