@@ -87,7 +87,9 @@ public record BulkChange(WorkQueue queue, Action action, TaskQuery query, long n
     public String summary(Result result) {
         String done = "%s %s.".formatted(action.done(), Words.count(result.changed(), "task"));
         if (result.conflicts() > 0) {
-            return "%s %s stayed failed: another task has taken the key or the schedule, or the schedule is gone."
+            return ("%s %s stayed failed: another task has taken the key or the schedule, or the schedule is gone."
+                            + " If the work is still needed, enqueue it as a new task."
+                            + " If a failed task holds up its flow key, delete it to let the later tasks run.")
                     .formatted(done, Words.count(result.conflicts(), "task"));
         }
         return result.changed() == 0 ? "Nothing changed. " + action.scope() + Spelling.doubt(queue, query) : done;
