@@ -34,6 +34,8 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.AnnotatedWithParams;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import com.fasterxml.jackson.databind.introspect.PotentialCreator;
+import com.fasterxml.jackson.databind.type.ArrayType;
+import com.fasterxml.jackson.databind.type.ReferenceType;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
@@ -145,11 +147,27 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
-        } else if (lenient && WholeNumbers.include(type)) {
-            return new WholeNumber(found);
+        } else if (WholeNumbers.include(type)) {
+            return refusingFractions(type, found);
         }
         RenamedFields check = renameChecks.get(type);
         return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
+    }
+
+    @Override
+    public JsonDeserializer<?> modifyArrayDeserializer(
+            DeserializationConfig config, ArrayType type, BeanDescription bean, JsonDeserializer<?> found) {
+        return refusingFractions(type.getRawClass(), found);
+    }
+
+    @Override
+    public JsonDeserializer<?> modifyReferenceDeserializer(
+            DeserializationConfig config, ReferenceType type, BeanDescription bean, JsonDeserializer<?> found) {
+        return refusingFractions(type.getRawClass(), found);
+    }
+
+    private JsonDeserializer<?> refusingFractions(Class<?> type, JsonDeserializer<?> found) {
+        return lenient && WholeNumbers.include(type) ? new WholeNumber(found) : found;
     }
 
     @Override
@@ -202,10 +220,17 @@ final class Jackson2Reading extends BeanDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
-            if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
-                WholeNumbers.require(parser.getDecimalValue(), parser.currentName());
+            if (!parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !parser.hasToken(JsonToken.START_ARRAY)) {
+                return super.deserialize(parser, context);
             }
-            return super.deserialize(parser, context);
+            String field = parser.currentName();
+            TokenBuffer value = context.bufferAsCopyOfValue(parser);
+            for (JsonParser tokens = value.asParser(); tokens.nextToken() != null; ) {
+                if (tokens.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+                    WholeNumbers.require(tokens.getDecimalValue(), field);
+                }
+            }
+            return super.deserialize(value.asParserOnFirstToken(), context);
         }
     }
 

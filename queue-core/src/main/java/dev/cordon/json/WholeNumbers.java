@@ -4,7 +4,11 @@ import dev.cordon.text.Printable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson drops the fraction of a number that it reads as an integer. That happens when a field's type has changed. */
@@ -18,12 +22,17 @@ public final class WholeNumbers {
             Integer.class,
             long.class,
             Long.class,
-            BigInteger.class);
+            BigInteger.class,
+            OptionalInt.class,
+            OptionalLong.class,
+            AtomicInteger.class,
+            AtomicLong.class);
 
     private WholeNumbers() {}
 
     public static boolean include(Class<?> type) {
-        return TYPES.contains(type);
+        return TYPES.contains(type)
+                || (type.isArray() && type.componentType().isPrimitive() && TYPES.contains(type.componentType()));
     }
 
     /** Accepts a number such as {@code 19.0}, which SQL writes for a {@code numeric}. */

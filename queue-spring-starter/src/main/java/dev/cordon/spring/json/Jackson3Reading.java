@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -43,6 +45,8 @@ import tools.jackson.databind.deser.impl.NullsConstantProvider;
 import tools.jackson.databind.deser.jdk.NumberDeserializers;
 import tools.jackson.databind.deser.std.DelegatingDeserializer;
 import tools.jackson.databind.deser.std.StdValueInstantiator;
+import tools.jackson.databind.ext.jdk8.OptionalIntDeserializer;
+import tools.jackson.databind.ext.jdk8.OptionalLongDeserializer;
 import tools.jackson.databind.introspect.AnnotatedClass;
 import tools.jackson.databind.introspect.AnnotatedConstructor;
 import tools.jackson.databind.introspect.AnnotatedMember;
@@ -50,6 +54,8 @@ import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.AnnotatedWithParams;
 import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.introspect.PotentialCreator;
+import tools.jackson.databind.module.SimpleDeserializers;
+import tools.jackson.databind.type.ArrayType;
 import tools.jackson.databind.util.NameTransformer;
 import tools.jackson.databind.util.TokenBuffer;
 
@@ -68,6 +74,16 @@ final class Jackson3Reading extends ValueDeserializerModifier {
 
     void addTo(SetupContext context) {
         context.addDeserializerModifier(this);
+        if (lenient) {
+            // Jackson 3 passes these two to no modifier.
+            SimpleDeserializers optionals = new SimpleDeserializers();
+            optionals.addDeserializers(Map.of(
+                    OptionalInt.class,
+                    new WholeNumber(new OptionalIntDeserializer()),
+                    OptionalLong.class,
+                    new WholeNumber(new OptionalLongDeserializer())));
+            context.addDeserializers(optionals);
+        }
         context.appendAnnotationIntrospector(new Constructors());
         context.addKeyDeserializers(
                 (type, config, bean) -> MappingRules.isJsonKey(type.getRawClass()) ? new JsonKey(type) : null);
@@ -152,11 +168,21 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
-        } else if (lenient && WholeNumbers.include(type)) {
-            return new WholeNumber(found);
+        } else if (WholeNumbers.include(type)) {
+            return refusingFractions(type, found);
         }
         RenamedFields check = renameChecks.get(type);
         return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
+    }
+
+    @Override
+    public ValueDeserializer<?> modifyArrayDeserializer(
+            DeserializationConfig config, ArrayType type, BeanDescription.Supplier bean, ValueDeserializer<?> found) {
+        return refusingFractions(type.getRawClass(), found);
+    }
+
+    private ValueDeserializer<?> refusingFractions(Class<?> type, ValueDeserializer<?> found) {
+        return lenient && WholeNumbers.include(type) ? new WholeNumber(found) : found;
     }
 
     @Override
@@ -210,14 +236,21 @@ final class Jackson3Reading extends ValueDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context) {
-            if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
-                try {
-                    WholeNumbers.require(parser.getDecimalValue(), parser.currentName());
-                } catch (IOException e) {
-                    throw JacksonIOException.construct(e);
+            if (!parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !parser.hasToken(JsonToken.START_ARRAY)) {
+                return super.deserialize(parser, context);
+            }
+            String field = parser.currentName();
+            TokenBuffer value = context.bufferAsCopyOfValue(parser);
+            for (JsonParser tokens = value.asParser(context); tokens.nextToken() != null; ) {
+                if (tokens.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+                    try {
+                        WholeNumbers.require(tokens.getDecimalValue(), field);
+                    } catch (IOException e) {
+                        throw JacksonIOException.construct(e);
+                    }
                 }
             }
-            return super.deserialize(parser, context);
+            return super.deserialize(value.asParserOnFirstToken(context), context);
         }
     }
 

@@ -12,12 +12,14 @@ import dev.cordon.TaskKind;
 import dev.cordon.testkit.TestQueue;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -62,6 +64,21 @@ class StoredPayloadsTest {
                 .isEqualTo(new Charge("a", 19));
         assertThat(codec.decode("{\"account\":\"a\",\"cents\":null,\"removed\":1}", Charge.class))
                 .isEqualTo(new Charge("a", 0));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Wholes(long[] array, List<Integer> list, OptionalLong optional, AtomicInteger atomic, BigInteger big) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void noKindOfWholeNumberDropsAFraction(Codec codec) throws IOException {
+        String whole = "{\"array\":[7,1.0],\"list\":[2.0],\"optional\":3.0,\"atomic\":4.0,\"big\":5.0}";
+        assertThat(codec.decode(whole, Wholes.class).array()).containsExactly(7, 1);
+
+        for (int number = 1; number <= 5; number++) {
+            String json = whole.replace(number + ".0", number + ".5");
+            assertThatThrownBy(() -> codec.decode(json, Wholes.class), json).hasMessageContaining("fraction");
+        }
     }
 
     record Aliased(String account, @JsonAlias("amount") long cents) {}
