@@ -257,6 +257,7 @@ class ChangesInTransactionTest extends OnPostgres {
         long late = enqueue(TEXT.task("late").inBatch("batch").delayedBy(HOUR));
 
         assertThat(within.batches().cancel("batch")).isTrue();
+        within.batches().delete("batch");
         connection.commit();
         worker().handle(TEXT, (text, run) -> {}).start();
 

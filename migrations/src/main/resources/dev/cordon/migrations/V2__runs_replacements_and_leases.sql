@@ -2,7 +2,7 @@
 -- It reads the table of tasks once, and does not rewrite it.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
---    2. Replacing and cancelling       task.replaced, replacement, cancellation, batch.cancel_again
+--    2. Replacing and cancelling       task.replaced, replacement, cancellation, batch_cancellation
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
 
@@ -12,7 +12,7 @@ SET LOCAL lock_timeout = '10s';
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
-            LOCK cordon.place, cordon.task, cordon.worker, cordon.schedule, cordon.declaration, cordon.batch NOWAIT;
+            LOCK cordon.place, cordon.task, cordon.worker, cordon.schedule, cordon.declaration NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -180,14 +180,15 @@ SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 
 FROM cordon.ended;
 ALTER TABLE cordon.running DROP cancelled;
 
--- It was cancelled by a transaction whose snapshot may have lacked its newest tasks. A worker cancels those.
-ALTER TABLE cordon.batch ADD cancel_again boolean NOT NULL DEFAULT false;
-CREATE INDEX batch_to_cancel_again ON cordon.batch (id) WHERE cancel_again;
+-- Batches that were cancelled by a transaction whose snapshot may have lacked their newest tasks. A worker cancels those.
+CREATE TABLE cordon.batch_cancellation (
+    batch_id bigint PRIMARY KEY
+) WITH (vacuum_truncate = false);
 
 -- What is left for workers to do. A task is to be cancelled if it waits, or if it failed for good before its cancellation
--- committed. The replacement of a task that has ended is to be started. A null stands for a batch to cancel again.
+-- committed. The replacement of a task that has ended is to be started. A null stands for a row of batch_cancellation.
 CREATE VIEW cordon.unsettled AS
-SELECT NULL::bigint AS task_id FROM cordon.batch WHERE cancel_again
+SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
 UNION ALL
 SELECT replaced_id FROM cordon.replacement r
 WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)

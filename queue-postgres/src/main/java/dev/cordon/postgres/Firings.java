@@ -26,7 +26,7 @@ final class Firings {
     private static final int FIRED_AT_ONCE = 200;
     private static final int ADOPTED_AT_ONCE = 50;
 
-    /** How soon to try again when another transaction has locked every schedule that has a change to adopt. */
+    /** How soon to try again when other transactions have locked every schedule that is due or has changed. */
     private static final Duration WHILE_LOCKED = Duration.ofMillis(250);
 
     /** The schedules that this worker can read. It leaves the others to workers whose JVMs know their zones. */
@@ -116,19 +116,27 @@ final class Firings {
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
             return new Round(0, nextDue);
         }
-        List<String> pending = line.statement(handle -> Declarations.pending(handle, "", ADOPTED_AT_ONCE));
-        int adopted = (int) pending.stream()
-                .filter(name -> line.transaction(handle -> declarations.adoptIfFree(handle, name)))
-                .count();
+        int adopted = adoptDeclarations();
         return line.transaction(handle -> {
-            retime(handle, scope);
-            int changed = adopted + fireDue(handle, scope, rule);
+            int retimed = retime(handle, scope);
+            List<ScheduleEntry> due = lockDue(handle, scope);
+            int fired = fire(handle, due, rule);
+            boolean idle = adopted + retimed + due.size() == 0;
             return new Round(
-                    changed, changed == 0 && !pending.isEmpty() ? Optional.of(WHILE_LOCKED) : nextDue(handle, scope));
+                    adopted + fired,
+                    nextDue(handle, scope)
+                            .map(next -> idle && next.compareTo(Duration.ZERO) <= 0 ? WHILE_LOCKED : next));
         });
     }
 
-    private void retime(Handle handle, Scope scope) {
+    private int adoptDeclarations() {
+        List<String> names = line.statement(handle -> Declarations.pending(handle, "", ADOPTED_AT_ONCE));
+        return (int) names.stream()
+                .filter(name -> line.transaction(handle -> declarations.adoptIfFree(handle, name)))
+                .count();
+    }
+
+    private int retime(Handle handle, Scope scope) {
         record SetBack(ScheduleEntry schedule, Duration step) {}
         List<SetBack> found = query(
                         handle,
@@ -149,6 +157,7 @@ final class Firings {
                     .add());
             batch.execute();
         }
+        return found.size();
     }
 
     private Optional<Duration> nextDue(Handle handle, Scope scope) {
@@ -157,12 +166,15 @@ final class Firings {
                 .one();
     }
 
-    private int fireDue(Handle handle, Scope scope, Function<ScheduleEntry, Firing> rule) {
-        List<ScheduleEntry> due = query(handle, DUE, scope)
+    private List<ScheduleEntry> lockDue(Handle handle, Scope scope) {
+        return query(handle, DUE, scope)
                 .bind("limit", FIRED_AT_ONCE)
                 .map(ScheduleRows::read)
                 .filter(this::checkReadable)
                 .list();
+    }
+
+    private static int fire(Handle handle, List<ScheduleEntry> due, Function<ScheduleEntry, Firing> rule) {
         try (PreparedBatch fired = handle.prepareBatch(FIRE);
                 PreparedBatch skipped = handle.prepareBatch(SKIP)) {
             for (ScheduleEntry schedule : due) {

@@ -34,11 +34,15 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     @Override
     public boolean markCancelled(String name) {
         close(name);
-        return change(handle -> handle.execute("""
-UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()),
-    cancel_again = cancel_again OR current_setting('transaction_isolation') <> 'read committed'
-WHERE name = ? AND ended_at IS NULL
-""", name) > 0);
+        return change(handle -> handle.select("""
+    WITH cancelled AS (
+        UPDATE cordon.batch SET cancelled_at = coalesce(cancelled_at, now()) WHERE name = ? AND ended_at IS NULL RETURNING id
+    ), again AS (
+        INSERT INTO cordon.batch_cancellation (batch_id)
+        SELECT id FROM cancelled WHERE current_setting('transaction_isolation') <> 'read committed' ON CONFLICT DO NOTHING
+    )
+    SELECT EXISTS (TABLE cancelled)
+    """, name).mapTo(boolean.class).one());
     }
 
     @Override
@@ -64,11 +68,12 @@ WHERE name = ? AND ended_at IS NULL
     }
 
     /** Marks as cancelled the tasks that joined a batch after the snapshot of the transaction that cancelled it. */
-    static void cancelAgain(Handle handle) {
-        handle.execute("""
+    static int cancelLateMembers(Handle handle) {
+        return handle.execute("""
     WITH batch AS (
-        UPDATE cordon.batch SET cancel_again = false
-        WHERE id = ANY (ARRAY(SELECT id FROM cordon.batch WHERE cancel_again FOR NO KEY UPDATE SKIP LOCKED)) RETURNING id
+        DELETE FROM cordon.batch_cancellation WHERE batch_id = ANY (ARRAY(
+                        SELECT batch_id FROM cordon.batch_cancellation WHERE batch_id > 0 FOR UPDATE SKIP LOCKED))
+                    RETURNING batch_id
     )
     INSERT INTO cordon.cancellation (task_id)
     SELECT task_id FROM cordon.member m WHERE batch_id = ANY (ARRAY(TABLE batch))

@@ -9,7 +9,6 @@ import dev.cordon.spi.KindStanding;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Scene;
 import dev.cordon.spi.TaskFilter;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +28,8 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     }
 
     private Changes moveJoined(TaskFilter filter, Function<Entry, Optional<Move>> asked) {
-        Function<Entry, Optional<Move>> rule = database.keepsLocks() ? countedFromNow(asked) : asked;
+        Function<Entry, Optional<Move>> rule =
+                database.keepsLocks() ? TransactionAge.allowedFor(database, asked) : asked;
         Set<Long> conflicts = new TreeSet<>();
         long moved = Pages.forEach(
                 database,
@@ -134,22 +134,6 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
                         .filter(task -> rule.apply(task).isPresent())
                         .map(Entry::id)
                         .toList();
-    }
-
-    /** Times are stored relative to the start of the transaction, and a caller's may have begun long ago. */
-    private Function<Entry, Optional<Move>> countedFromNow(Function<Entry, Optional<Move>> rule) {
-        Duration age = database.call(
-                handle -> handle.createQuery("SELECT extract(epoch FROM statement_timestamp() - now()) AS age")
-                        .map((row, context) -> Sql.seconds(row, "age"))
-                        .one());
-        return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
-                .map(move -> new Move(
-                        task,
-                        move.standing(),
-                        move.to() instanceof Move.Waiting to && to.dueIn().compareTo(Duration.ZERO) > 0
-                                ? new Move.Waiting(to.lane(), to.dueIn().plus(age), to.reason(), to.suspicion())
-                                : move.to(),
-                        move.notes()));
     }
 
     /**

@@ -41,6 +41,7 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
         if (!first.unsettled()) {
             return first.round();
         }
+        line.statement(PostgresBatches::cancelLateMembers);
         int started = line.transaction(this::settle);
         Round next = promoteDue().round();
         return new Round(first.round().count() + started + next.count(), next.nextDue());
@@ -58,8 +59,10 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
 
     /** Cancels the tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
     private int settle(Handle handle) {
-        PostgresBatches.cancelAgain(handle);
-        List<Long> ids = handle.createQuery("SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL")
+
+        List<Long> ids = handle.createQuery(
+                        "SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL LIMIT :limit")
+                .bind("limit", PROMOTED_AT_ONCE)
                 .mapTo(Long.class)
                 .list();
         List<Long> locked =

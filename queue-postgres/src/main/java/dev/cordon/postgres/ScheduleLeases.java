@@ -41,7 +41,8 @@ final class ScheduleLeases implements AutoCloseable {
     /** A schedule that has since been deleted, or declared for good, stays so. */
     private static final String ABANDONED = """
         SELECT name FROM cordon.schedule_lease own WHERE name = ANY (:names::text[]) AND holder = :holder AND overridden
-        AND NOT EXISTS (SELECT FROM cordon.schedule_lease WHERE name = own.name AND NOT overridden AND expires_at > now())
+        AND NOT EXISTS (
+                SELECT FROM cordon.schedule_lease WHERE name = own.name AND NOT overridden AND (expires_at > now() OR :afterOutage))
         AND EXISTS (SELECT FROM cordon.declared_schedule WHERE name = own.name AND while_open)
         """;
 
@@ -54,6 +55,9 @@ final class ScheduleLeases implements AutoCloseable {
     private @Nullable Database unpooled;
     private @Nullable ScheduledExecutorService timer;
 
+    /** An outage lets the leases of open queues expire too, so an expired lease counts until they have had time to renew. */
+    private long renewalsToWait;
+
     ScheduleLeases(Sources sources, Schema schema, Declarations declarations) {
         this.sources = sources;
         this.schema = schema;
@@ -63,7 +67,8 @@ final class ScheduleLeases implements AutoCloseable {
 
     /** Declares a schedule until this is closed, and tells whether that changed it. */
     synchronized boolean declare(NewSchedule schedule) {
-        boolean changed = declare(pooled, schedule);
+        boolean changed =
+                pooled.transaction(handle -> takeOver(handle, schedule.name(), declarations.declare(handle, schedule)));
         held.put(schedule.name(), schedule);
         if (timer == null) {
             timer = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -104,30 +109,33 @@ final class ScheduleLeases implements AutoCloseable {
                 return handle.createQuery(ABANDONED)
                         .bindArray("names", String.class, held.keySet())
                         .bind("holder", holder)
+                        .bind("afterOutage", renewalsToWait > 0)
                         .mapTo(String.class)
                         .list();
             });
+            renewalsToWait = Math.max(0, renewalsToWait - 1);
             for (String name : abandoned) {
-                declare(unpooled, Objects.requireNonNull(held.get(name)));
+                // A worker adopts it, since that may have to wait for an application's transaction.
+                NewSchedule own = Objects.requireNonNull(held.get(name));
+                unpooled.transaction(handle -> takeOver(handle, name, declarations.add(handle.getConnection(), own)));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             // The timer would stop for good if this threw.
+            renewalsToWait = LEASE.dividedBy(RENEWAL);
             log.warn(
                     "This node cannot show that it still declares its schedules, and keeps trying. {}", e.getMessage());
         }
     }
 
-    private boolean declare(Database database, NewSchedule schedule) {
-        return database.transaction(handle -> {
-            boolean changed = declarations.declare(handle, schedule);
-            renew(handle, Set.of(schedule.name()));
-            handle.createUpdate(TAKE_OVER)
-                    .bind("name", schedule.name())
-                    .bind("holder", holder)
-                    .bind("changed", changed)
-                    .execute();
-            return changed;
-        });
+    /** Records that this queue's declaration is the latest, and returns whether it changed the schedule. */
+    private boolean takeOver(Handle handle, String name, boolean changed) {
+        renew(handle, Set.of(name));
+        handle.createUpdate(TAKE_OVER)
+                .bind("name", name)
+                .bind("holder", holder)
+                .bind("changed", changed)
+                .execute();
+        return changed;
     }
 
     private void renew(Handle handle, Set<String> names) {

@@ -32,7 +32,8 @@ final class Trimming {
                     SELECT ctid FROM cordon.rate WHERE expires_at < now() ORDER BY expires_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
             ), lapsed AS (
                 DELETE FROM cordon.schedule_lease WHERE ctid = ANY (ARRAY(
-                    SELECT ctid FROM cordon.schedule_lease WHERE expires_at < now() FOR UPDATE SKIP LOCKED))
+                    -- After an outage, an open queue renews a lease that has expired.
+                    SELECT ctid FROM cordon.schedule_lease WHERE expires_at < now() - interval '7 days' FOR UPDATE SKIP LOCKED))
             ), carried_out AS (
                 DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.cancellation c
