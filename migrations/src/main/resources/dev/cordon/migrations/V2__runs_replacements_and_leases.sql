@@ -250,7 +250,7 @@ DECLARE
     all_names text[];
     holder    bigint;
     cancelled bigint;
-    behind    boolean := false;
+    behind    boolean;
     flow      bigint := cordon.flow(flow_key);
 BEGIN
     IF key IS NOT NULL THEN
@@ -286,9 +286,10 @@ BEGIN
         RETURN;
     END IF;
 
-    IF key IS NOT NULL THEN
-        behind := holder IS NOT NULL OR EXISTS (SELECT FROM cordon.replacement r WHERE r.key = put_task.key AND r.kind = ANY (all_names));
-    END IF;
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
+    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload)
+    -- Asking here spares most tasks the next statement.
+    RETURNING holder IS NOT NULL OR EXISTS (SELECT FROM cordon.replacement r WHERE r.key = put_task.key) INTO behind;
     IF behind THEN
         INSERT INTO cordon.replacement (task_id, replaced_id, kind, key)
         SELECT id, holder, kind, key WHERE holder IS NOT NULL
@@ -297,8 +298,6 @@ BEGIN
         WHERE r.key = put_task.key AND r.kind = ANY (all_names);
         behind := FOUND;
     END IF;
-    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
-    VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload);
     IF run_at <= statement_timestamp() AND NOT behind THEN
         INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
         VALUES (id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow));
@@ -315,6 +314,10 @@ DECLARE
     link    record;
     started integer := 0;
 BEGIN
+    -- Every batch of successes comes here, and there are seldom any replacements.
+    IF NOT EXISTS (SELECT FROM cordon.replacement WHERE replaced_id > 0) THEN
+        RETURN 0;
+    END IF;
     FOR link IN
         SELECT task_id, replaced_id FROM cordon.replacement
         WHERE replaced_id BETWEEN (SELECT min(id) FROM unnest(ids) id) AND (SELECT max(id) FROM unnest(ids) id)

@@ -39,12 +39,13 @@ final class TaskWriter {
 
     /**
      * For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. The subquery
-     * hides the array's length, for which the server would otherwise plan the statement afresh each time.
+     * hides the array's length, for which the server would otherwise plan the statement afresh each time. Their ids differ,
+     * so one salt does for all.
      */
     private static final String PUT_ALIKE = """
             WITH stored AS (
-                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload)
-                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, ?, payload
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload, salt)
+                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, ?, payload, (SELECT cordon.new_salt())
                 FROM unnest((SELECT ?::bytea[])) AS payload
                 RETURNING id, created_at, payload_bytes, priority, queue, kind
             ), due AS (
