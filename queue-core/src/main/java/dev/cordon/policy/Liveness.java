@@ -1,10 +1,11 @@
 package dev.cordon.policy;
 
+import static dev.cordon.policy.Durations.longer;
+import static dev.cordon.policy.Durations.shorter;
+
 import dev.cordon.Death;
 import dev.cordon.spi.Pulse;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * When a worker is dead. A freed lock is trusted after a few missed heartbeats, which leaves time to reconnect. A held
@@ -50,13 +51,5 @@ public record Liveness(Death.Cause cause, Duration timeLeft, boolean likely) {
 
     public boolean isDead() {
         return timeLeft.compareTo(Duration.ZERO) <= 0;
-    }
-
-    private static Duration shorter(Duration one, Duration other) {
-        return Collections.min(List.of(one, other));
-    }
-
-    private static Duration longer(Duration one, Duration other) {
-        return Collections.max(List.of(one, other));
     }
 }

@@ -1,5 +1,6 @@
 package dev.cordon.policy;
 
+import static dev.cordon.policy.Durations.longer;
 import static java.util.Comparator.comparing;
 
 import dev.cordon.KeyOrder;
@@ -7,7 +8,6 @@ import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.spi.KindSettings;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -85,9 +85,5 @@ public final class SafestSettings {
 
     private static Optional<Limits.Rate> slower(Optional<Limits.Rate> one, Optional<Limits.Rate> other) {
         return Stream.concat(one.stream(), other.stream()).min(SLOWEST_FIRST);
-    }
-
-    private static Duration longer(Duration one, Duration other) {
-        return Collections.max(List.of(one, other));
     }
 }

@@ -3,6 +3,7 @@ package dev.cordon.worker;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cordon.policy.Durations;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Demand;
 import java.time.Duration;
@@ -70,7 +71,7 @@ final class Claimer implements Step, IsolationGate.Member {
             context.signals().batch.raise();
         }
         // Waiting for as long as it has been quiet doubles the pause each time.
-        Duration pause = Step.sooner(
+        Duration pause = Durations.shorter(
                 context.ticker().since(activeAt).plus(FOLLOW_UP),
                 context.settings().pollInterval());
         return gates.takePause(more ? Duration.ZERO : pause);

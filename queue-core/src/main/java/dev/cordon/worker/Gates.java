@@ -3,6 +3,7 @@ package dev.cordon.worker;
 import dev.cordon.Limits;
 import dev.cordon.TaskKind;
 import dev.cordon.policy.Admission;
+import dev.cordon.policy.Durations;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Dispatch.Backlog;
 import dev.cordon.spi.Dispatch.Demand;
@@ -92,7 +93,7 @@ final class Gates {
 
     /** How soon something that was put off since the last call is due, within the given time. */
     Duration takePause(Duration longest) {
-        Duration pause = wakeAt == null ? longest : Step.sooner(longest, ticker.until(wakeAt));
+        Duration pause = wakeAt == null ? longest : Durations.shorter(longest, ticker.until(wakeAt));
         wakeAt = null;
         return pause;
     }
@@ -158,7 +159,7 @@ final class Gates {
             });
             if (result.claims().isEmpty()) {
                 Duration rest = ticker.since(began).multipliedBy(REST_PER_LOOK);
-                restsUntil = ticker.after(Step.sooner(context.settings().pollInterval(), rest));
+                restsUntil = ticker.after(Durations.shorter(context.settings().pollInterval(), rest));
                 heldAtRest = held();
             }
             return result.claims();

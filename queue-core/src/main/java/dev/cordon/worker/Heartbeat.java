@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.policy.Durations;
 import dev.cordon.spi.Presence;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
@@ -107,7 +108,7 @@ final class Heartbeat implements Step {
     }
 
     private Duration stallLimit() {
-        return Step.sooner(context.settings().lease().multipliedBy(LEASES_BEFORE_STALL), Require.MAX_DURATION);
+        return Durations.shorter(context.settings().lease().multipliedBy(LEASES_BEFORE_STALL), Require.MAX_DURATION);
     }
 
     private void withdraw(Identity me) {

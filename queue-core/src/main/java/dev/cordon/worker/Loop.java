@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.Backoff;
+import dev.cordon.policy.Durations;
 import dev.cordon.spi.NewerSchemaException;
 import dev.cordon.spi.StoreBusyException;
 import java.time.Duration;
@@ -120,11 +121,10 @@ final class Loop {
                 }
                 failures = Math.min(failures, Integer.MAX_VALUE - 1) + 1;
                 Duration wait = RETRY.after(failures, context.random());
-                // A busy store's answers are what shows that this worker lives and could work, so it asks as often as
-                // it beats.
+                // Only a busy store's answers show that this worker could work, so it asks at every heartbeat.
                 dueAt = ticker.after(
                         e instanceof StoreBusyException
-                                ? Step.sooner(wait, context.settings().heartbeat())
+                                ? Durations.shorter(wait, context.settings().heartbeat())
                                 : wait);
                 trouble.failed(e);
             }

@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.policy.Durations;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.Liveness;
 import dev.cordon.spi.Pulse;
@@ -51,7 +52,7 @@ final class Recoverer implements Step {
                 roster.recover(pulse.worker(), this::judge).ifPresent(this::announce);
             } else if (liveness.likely()) {
                 dying.add(pulse.worker());
-                next = Step.sooner(next, liveness.timeLeft());
+                next = Durations.shorter(next, liveness.timeLeft());
             }
         }
         if (!me.hasReached(Identity.Stage.SETTLED)) {

@@ -10,8 +10,4 @@ interface Step {
 
     /** Does what is due, and returns the longest time until it must be called again. */
     Duration step();
-
-    static Duration sooner(Duration a, Duration b) {
-        return a.compareTo(b) <= 0 ? a : b;
-    }
 }

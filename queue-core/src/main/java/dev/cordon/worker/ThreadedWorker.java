@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
+import dev.cordon.policy.Durations;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -118,7 +119,7 @@ final class ThreadedWorker implements Worker {
     }
 
     private void listen(Duration wait) {
-        Duration slice = Step.sooner(wait, LISTEN_SLICE);
+        Duration slice = Durations.shorter(wait, LISTEN_SLICE);
         if (!engine.listen(slice)) {
             park(slice);
         }

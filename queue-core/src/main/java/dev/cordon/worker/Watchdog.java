@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.policy.Durations;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,7 +19,7 @@ final class Watchdog implements Step {
         this.context = context;
         this.longestPause = context.settings().bindings().values().stream()
                 .map(binding -> binding.kind().timeout())
-                .reduce(Pace.PATIENCE.dividedBy(2), Step::sooner);
+                .reduce(Pace.PATIENCE.dividedBy(2), Durations::shorter);
     }
 
     @Override
@@ -37,7 +38,7 @@ final class Watchdog implements Step {
             } else if (context.shutdown().isDrainOver()) {
                 cutOff(run);
             } else {
-                next = Step.sooner(next, context.ticker().until(run.timesOutAt()));
+                next = Durations.shorter(next, context.ticker().until(run.timesOutAt()));
             }
         }
         Identity me = context.identity();

@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.policy.Durations;
 import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.KindSettings;
 import java.time.Duration;
@@ -30,7 +31,7 @@ record WorkerSettings(
 
     /** The time between surveys, within which the steps that they wake keep their own time. */
     Duration surveyInterval() {
-        return Step.sooner(heartbeat, pollInterval);
+        return Durations.shorter(heartbeat, pollInterval);
     }
 
     Scope scope() {
