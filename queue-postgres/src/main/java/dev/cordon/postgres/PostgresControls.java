@@ -34,26 +34,33 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
         long moved = Pages.forEach(
                 database,
                 filter,
-                page -> changePage(worthLocking(page, rule), filter, false, (handle, tasks) -> {
-                    List<Move> moves = new ArrayList<>();
-                    int revived = 0;
-                    for (Entry task : tasks) {
-                        Optional<Move> move = rule.apply(task);
-                        if (move.isEmpty() || task.state() != TaskState.FAILED) {
-                            move.ifPresent(moves::add);
-                        } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
-                            // At once, or the next task with its key would find the key free. It may be a tick again,
-                            // too.
-                            mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
-                            revived++;
-                        } else {
-                            conflicts.add(task.id());
-                        }
-                    }
-                    mover.apply(handle, moves, null);
-                    return revived + moves.size();
-                }));
+                page -> changePage(
+                        worthLocking(page, rule),
+                        filter,
+                        false,
+                        (handle, tasks) -> moveLocked(handle, tasks, rule, conflicts)));
         return new Changes(moved, List.copyOf(conflicts));
+    }
+
+    /** Returns how many tasks moved, and adds the failed tasks that cannot run again to the conflicts. */
+    private int moveLocked(
+            Handle handle, List<Entry> tasks, Function<Entry, Optional<Move>> rule, Set<Long> conflicts) {
+        List<Move> moves = new ArrayList<>();
+        int revived = 0;
+        for (Entry task : tasks) {
+            Optional<Move> move = rule.apply(task);
+            if (move.isEmpty() || task.state() != TaskState.FAILED) {
+                move.ifPresent(moves::add);
+            } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
+                // At once, or the next task with its key would find the key free. It may be a tick again, too.
+                mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
+                revived++;
+            } else {
+                conflicts.add(task.id());
+            }
+        }
+        mover.apply(handle, moves, null);
+        return revived + moves.size();
     }
 
     @Override
@@ -68,20 +75,19 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
         return Pages.forEach(
                 database,
                 filter,
-                page -> changePage(page, filter, true, (handle, tasks) -> {
-                    mover.apply(
-                            handle,
-                            moves(tasks.stream().filter(Entry::recurring).toList(), endTick),
-                            null);
-                    Tallies.cancelled(
-                            handle,
-                            tasks.stream()
-                                    .filter(task -> !Filters.FINISHED.contains(task.state()))
-                                    .map(Entry::id)
-                                    .toList());
-                    Mover.delete(handle, tasks.stream().map(Entry::id).toList());
-                    return tasks.size();
-                }));
+                page -> changePage(page, filter, true, (handle, tasks) -> deleteLocked(handle, tasks, endTick)));
+    }
+
+    private int deleteLocked(Handle handle, List<Entry> tasks, Function<Entry, Optional<Move>> endTick) {
+        mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
+        Tallies.cancelled(
+                handle,
+                tasks.stream()
+                        .filter(task -> !Filters.FINISHED.contains(task.state()))
+                        .map(Entry::id)
+                        .toList());
+        Mover.delete(handle, tasks.stream().map(Entry::id).toList());
+        return tasks.size();
     }
 
     @Override
