@@ -2,7 +2,7 @@
 -- It reads the table of tasks once, and does not rewrite it.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
---    2. Replacing and cancelling       task.replaced, replacement, cancellation, batch_cancellation
+--    2. Replacing and cancelling       task.replaced, task.shared, replacement, cancellation, batch_cancellation
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
 
@@ -132,6 +132,9 @@ END $$;
 -- A later task has taken its unique key, to replace it. It never starts again once workers know that.
 ALTER TABLE cordon.task ADD replaced boolean NOT NULL DEFAULT false;
 
+-- Enqueues from inside and outside its batch both rely on it, so cancelling the batch does not cancel it.
+ALTER TABLE cordon.task ADD shared boolean NOT NULL DEFAULT false;
+
 -- A task that is parked in `waiting` until the task that it replaces has ended. So the old payload cannot run beside the new
 -- one or after it, whatever the order of the commits.
 CREATE TABLE cordon.replacement (
@@ -241,28 +244,26 @@ BEGIN
 END $$;
 
 -- Stores one checked task under the given id, unless its key is taken. The outcome is 0 for added, 1 for turned
--- away and 2 for replaced. The task's kind has the given aliases and any that a worker has stored.
+-- away and 2 for replaced. The aliases are all the names of the task's kind, each once.
 CREATE OR REPLACE FUNCTION cordon.put_task(
     INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
     key text, aliases text[], hold interval, on_duplicate text, flow_key text, trace text, OUT outcome integer
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    all_names text[];
     holder    bigint;
     cancelled bigint;
     behind    boolean;
     flow      bigint := cordon.flow(flow_key);
 BEGIN
     IF key IS NOT NULL THEN
-        all_names := ARRAY(SELECT DISTINCT unnest(aliases || kind || (SELECT names FROM cordon.kind k WHERE k.name = put_task.kind)));
-        holder := cordon.take_key(all_names, key, id, hold, on_duplicate <> 'keep');
+        holder := cordon.take_key(aliases, key, id, hold, on_duplicate <> 'keep');
     END IF;
     IF holder IS NOT NULL THEN
         -- A run that is being cancelled gives its key up, as a waiting task does, unless it is to keep the key after its end.
         cancelled := (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1);
         IF cancelled IS NOT NULL AND on_duplicate = 'keep' THEN
             cancelled := (SELECT t.id FROM cordon.task t WHERE t.id = holder AND key_held_for = '0');
-            holder := cordon.take_key(all_names, key, id, hold, cancelled IS NOT NULL);
+            holder := cordon.take_key(aliases, key, id, hold, cancelled IS NOT NULL);
         END IF;
     END IF;
     outcome := CASE
@@ -295,7 +296,7 @@ BEGIN
         SELECT id, holder, kind, key WHERE holder IS NOT NULL
         UNION
         SELECT id, replaced_id, put_task.kind, put_task.key FROM cordon.replacement r
-        WHERE r.key = put_task.key AND r.kind = ANY (all_names);
+        WHERE r.key = put_task.key AND r.kind = ANY (aliases);
         behind := FOUND;
     END IF;
     IF run_at <= statement_timestamp() AND NOT behind THEN
@@ -305,6 +306,184 @@ BEGIN
         INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, parked, lane, reason, queue, kind, flow)
         VALUES (id, run_at, length(payload), priority, behind, 'backlog', 'delay', queue, kind, flow);
     END IF;
+END $$;
+
+-- Called after put_task has added or replaced a task, and an added task has joined its own batch, if any. A replacement that is
+-- in no open batch joins that of the old payload, or else that of the new one. If the two batches differ, the task is shared.
+CREATE FUNCTION cordon.share_replacement(new_task bigint, outcome integer, new_batch text) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    old_task  bigint := new_task;
+    old_batch text;
+BEGIN
+    IF outcome = 0 THEN
+        SELECT max(replaced_id) INTO old_task FROM cordon.replacement r
+        WHERE task_id = new_task AND NOT EXISTS (SELECT FROM cordon.cancellation WHERE task_id = r.replaced_id);
+    END IF;
+    SELECT name INTO old_batch FROM cordon.batch
+    WHERE id = (SELECT batch_id FROM cordon.member WHERE task_id = old_task) AND ended_at IS NULL;
+    IF old_task IS NULL OR old_batch IS NULL AND new_batch IS NULL THEN
+        RETURN;
+    END IF;
+    UPDATE cordon.task SET shared = true
+    WHERE id = new_task AND NOT shared AND (old_batch IS DISTINCT FROM new_batch OR (SELECT shared FROM cordon.task WHERE id = old_task));
+    IF outcome = 2 AND old_batch IS NULL THEN
+        DELETE FROM cordon.member WHERE task_id = new_task;
+        PERFORM cordon.join_batch(new_batch, ARRAY[new_task]);
+    ELSIF outcome = 0 AND new_batch IS NULL AND cordon.hold_batch(old_batch) THEN
+        PERFORM cordon.join_batch(old_batch, ARRAY[new_task]);
+    END IF;
+END $$;
+
+-- Stores checked tasks, unless `wanted` is false, as it is for the tasks of a batch that exists already. Each task's aliases are
+-- separated by spaces. If a task's batch is not open it stores nothing and returns that batch's name as `closed`, since an
+-- error would abort the caller's transaction.
+CREATE OR REPLACE FUNCTION cordon.put_tasks(
+    queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
+    keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
+    wake boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
+) LANGUAGE plpgsql AS $$
+DECLARE
+    keyed record;
+    put   record;
+BEGIN
+    IF NOT wanted THEN
+        RETURN;
+    END IF;
+    SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
+    WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
+    IF FOUND THEN
+        RETURN;
+    END IF;
+
+    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
+    outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
+
+    WITH new_task AS (
+        SELECT *, cordon.flow(flow_key) AS flow FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, flow_keys, traces)
+            AS t (id, queue, kind, priority, payload, run_at, key, flow_key, trace)
+        WHERE key IS NULL
+    ), stored AS (
+        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, flow_key, trace, payload)
+        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, flow_key, trace, payload FROM new_task
+    ), due AS (
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        SELECT id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow) FROM new_task
+        WHERE run_at <= statement_timestamp()
+    )
+    INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind, flow)
+    SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow FROM new_task
+    WHERE run_at > statement_timestamp();
+
+    -- Keys are taken in one order, so that two calls cannot deadlock. A kind's aliases sort as the kind.
+    IF cardinality(keys) > 0 THEN
+        FOR keyed IN
+            SELECT t.*, ARRAY(SELECT DISTINCT unnest(string_to_array(alias, ' ') || kind || stored.names)) AS names
+            FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, flow_keys, traces)
+                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, flow_key, trace, place),
+                LATERAL (SELECT (SELECT names FROM cordon.kind k WHERE k.name = t.kind) AS names OFFSET 0) stored
+            WHERE key IS NOT NULL
+            ORDER BY key COLLATE "C", coalesce(stored.names[1], kind) COLLATE "C", place
+        LOOP
+            put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
+                                   keyed.key, keyed.names, keyed.hold, keyed.on_duplicate, keyed.flow_key, keyed.trace);
+            ids[keyed.place] := put.id;
+            outcomes[keyed.place] := put.outcome;
+        END LOOP;
+    END IF;
+
+    IF cardinality(batches) > 0 THEN
+        PERFORM cordon.join_batch(batch, array_agg(id))
+        FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
+    END IF;
+    IF 'keep' <> ANY (on_duplicates) THEN
+        PERFORM cordon.share_replacement(id, outcome, batch)
+        FROM unnest(ids, outcomes, batches, on_duplicates) AS t (id, outcome, batch, on_duplicate)
+        WHERE on_duplicate <> 'keep' AND (outcome = 2 OR outcome = 0 AND EXISTS (SELECT FROM cordon.replacement WHERE task_id = id OFFSET 0));
+    END IF;
+    IF wake AND statement_timestamp() >= ANY (run_ats) THEN
+        PERFORM cordon.wake();
+    END IF;
+END $$;
+
+-- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, that of the task with its key.
+-- The payload cap and the default queue are the kind's, once a worker has stored them.
+CREATE OR REPLACE FUNCTION cordon.enqueue(
+    kind       text,
+    payload    text,
+    queue      text        DEFAULT NULL,
+    priority   integer     DEFAULT 0,
+    run_at     timestamptz DEFAULT NULL,
+    unique_key text        DEFAULT NULL,
+    held_after_end interval DEFAULT '0',
+    on_duplicate   text     DEFAULT 'keep',
+    flow_key       text     DEFAULT NULL,
+    batch          text     DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    put     record;
+    stored  record;
+    cap     integer;
+    problem text;
+BEGIN
+    SELECT k.queue, k.names, k.max_payload_bytes, k.max_running_per_key, k.key_rate_starts, k.key_order
+    INTO stored FROM cordon.kind k WHERE k.name = enqueue.kind;
+    cap := coalesce(stored.max_payload_bytes, 1048576);
+    queue := coalesce(queue, stored.queue, 'default');
+    priority := coalesce(priority, 0);
+    run_at := coalesce(run_at, statement_timestamp());
+
+    IF octet_length(payload) > cap THEN
+        RAISE program_limit_exceeded USING MESSAGE = format(
+            'Payload of %s is %s bytes; the limit is %s bytes. Enqueue a reference or a diff, '
+            'or raise maxPayloadBytes on the kind and start a worker that handles it.',
+            to_json(left(kind, 100)), octet_length(payload), cap);
+    END IF;
+    problem := CASE
+        WHEN kind IS NULL OR kind !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
+            'Kind name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -',
+            coalesce(to_json(left(kind, 60)), 'null'))
+        WHEN queue !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
+            'Queue name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -', to_json(left(queue, 60)))
+        WHEN payload IS NULL OR json_typeof(payload::json) = 'null' THEN format(
+            'Payload of "%s" is null. Pass JSON text, such as ''{}''.', kind)
+        WHEN priority NOT BETWEEN -32768 AND 32767 THEN format(
+            'priority is %s; it must be from -32768 to 32767.', priority)
+        WHEN run_at NOT BETWEEN '1970-01-01 00:00Z' AND '9999-12-31 23:59:59Z' THEN format(
+            'run_at is %s; it must be in the years 1970 to 9999.', run_at)
+        WHEN octet_length(unique_key) NOT BETWEEN 1 AND 2048 THEN format(
+            'Unique key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(unique_key))
+        WHEN held_after_end IS NULL OR held_after_end NOT BETWEEN '0' AND '36500 days' THEN format(
+            'held_after_end is %s; it must be from 0 to 100 years.', coalesce(held_after_end::text, 'null'))
+        WHEN on_duplicate IS NULL OR on_duplicate NOT IN ('keep', 'replace', 'debounce') THEN format(
+            'on_duplicate is %s; it must be keep, replace or debounce.', coalesce(to_json(left(on_duplicate, 60)), 'null'))
+        WHEN octet_length(flow_key) NOT BETWEEN 1 AND 2048 THEN format(
+            'Flow key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(flow_key))
+        WHEN flow_key IS NULL AND (coalesce(stored.max_running_per_key, stored.key_rate_starts) > 0 OR stored.key_order <> 'any')
+            THEN format('Kind "%s" has limits or an order per key, and this task has no key. Give it one with flow_key.', kind)
+        WHEN stored.key_order <> 'any' AND (priority <> 0 OR queue <> stored.queue) THEN format(
+            'Tasks of "%s" run in the order of their keys, so one cannot have a priority or a queue of its own.', kind)
+        WHEN batch IS NOT NULL AND NOT cordon.hold_batch(batch) THEN format(
+            'Batch %s does not exist, has ended or was cancelled, so nothing was enqueued.', to_json(left(batch, 60)))
+    END;
+    IF problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = problem;
+    END IF;
+
+    put := cordon.put_task(
+        nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
+        unique_key, coalesce(stored.names, ARRAY[kind]), extract(epoch FROM held_after_end) * interval '1 second',
+        on_duplicate, flow_key, NULL);
+    IF batch IS NOT NULL AND put.outcome = 0 THEN
+        PERFORM cordon.join_batch(batch, ARRAY[put.id]);
+    END IF;
+    IF on_duplicate <> 'keep' AND put.outcome <> 1 THEN
+        PERFORM cordon.share_replacement(put.id, put.outcome, batch);
+    END IF;
+    IF run_at <= statement_timestamp() THEN
+        PERFORM cordon.wake();
+    END IF;
+    RETURN put.id;
 END $$;
 
 -- Lets the replacements of the given tasks start, if those have ended, and returns how many may start now. It passes over one

@@ -88,7 +88,7 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
 
     @Override
     public Batches batches() {
-        return new StoredBatches(store.batches(), tasks());
+        return new StoredBatches(store.batches(), new Selection(store, TaskFilter.ALL));
     }
 
     /** Encodes a task that the store will enqueue by itself, when its time has come. */

@@ -131,6 +131,10 @@ record Selection(Operations store, TaskFilter filter) implements TaskSelection {
         return new Changes(store.controls().delete(filter, Interventions::cancel), List.of());
     }
 
+    void cancelBatch(String name) {
+        new Selection(store, filter.withBatch(name)).move(Interventions.CANCELLABLE, Interventions::cancelWithBatch);
+    }
+
     private Changes move(Set<TaskState> applicable, Function<Entry, Optional<Move>> rule) {
         Set<TaskState> states =
                 filter.states().stream().filter(applicable::contains).collect(toUnmodifiableSet());

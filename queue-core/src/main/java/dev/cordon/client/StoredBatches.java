@@ -2,13 +2,12 @@ package dev.cordon.client;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.Batches;
-import dev.cordon.TaskSelection;
 import dev.cordon.spi.BatchBook;
 import dev.cordon.text.Require;
 import java.util.List;
 import java.util.Optional;
 
-record StoredBatches(BatchBook book, TaskSelection tasks) implements Batches {
+record StoredBatches(BatchBook book, Selection tasks) implements Batches {
     static String checked(String name) {
         return Require.key("Batch name", name);
     }
@@ -27,7 +26,7 @@ record StoredBatches(BatchBook book, TaskSelection tasks) implements Batches {
     public boolean cancel(String name) {
         boolean open = book.markCancelled(checked(name));
         if (open) {
-            tasks.inBatch(name).cancel();
+            tasks.cancelBatch(name);
             book.settle();
         }
         return open;

@@ -71,6 +71,11 @@ public final class Interventions {
                         : move.ending(TaskState.CANCELLED).back());
     }
 
+    /** Cancelling a batch leaves a task that something outside the batch relies on. */
+    public static Optional<Move> cancelWithBatch(Entry task) {
+        return task.shared() ? Optional.empty() : cancel(task);
+    }
+
     /** Leaves a task as it is, but for what its schedule passes on to it. One that was cancelled or replaced ends. */
     public static Move refresh(Entry task) {
         return Moves.of(task, task.standing()).back();

@@ -13,6 +13,7 @@ import java.time.Duration;
  * @param recurring whether it is the current tick of a schedule
  * @param cancelled whether it was cancelled while it ran, and has yet to end
  * @param superseded whether a replacement has taken its key
+ * @param shared whether enqueues from inside and outside its batch both rely on it, because one replaced the other
  * @param advanced whether it runs, and has saved a new checkpoint at least {@link #HEADWAY} after its claim
  * @param recentDeaths for a tick, {@linkplain ScheduleEntry#recentDeaths() those of its schedule}
  */
@@ -30,6 +31,7 @@ public record Entry(
         boolean recurring,
         boolean cancelled,
         boolean superseded,
+        boolean shared,
         boolean advanced,
         int recentDeaths) {
 
@@ -54,6 +56,7 @@ public record Entry(
                 recurring,
                 cancelled,
                 superseded,
+                shared,
                 advanced,
                 recentDeaths);
     }

@@ -188,6 +188,7 @@ class InquestTest {
                 false,
                 false,
                 false,
+                false,
                 0);
     }
 

@@ -79,12 +79,12 @@ final class Entries {
                                (SELECT claim FROM cordon.running WHERE task_id = p.task_id) AS claim,
                                t.queue, t.kind, t.payload_bytes, extract(epoch FROM p.run_at - now()) AS due_in,
                                EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
-                               t.replaced,
+                               t.replaced, t.shared,
                                coalesce((SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
                                    >= (SELECT claimed_at FROM cordon.running WHERE task_id = p.task_id) + :headway::interval, false) AS advanced,
                                cordon.recent_deaths(t.schedule, now() - :recently::interval) AS recent_deaths
                         FROM cordon.place p, LATERAL (
-                            SELECT queue, kind, payload_bytes, schedule, replaced
+                            SELECT queue, kind, payload_bytes, schedule, replaced, shared
                             FROM cordon.task WHERE id = p.task_id OFFSET 0) t
                         WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
                         """)
@@ -110,6 +110,7 @@ final class Entries {
                 row.getBoolean("recurring"),
                 row.getBoolean("cancelled"),
                 row.getBoolean("replaced"),
+                row.getBoolean("shared"),
                 row.getBoolean("advanced"),
                 row.getInt("recent_deaths"));
     }

@@ -78,6 +78,7 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     INSERT INTO cordon.cancellation (task_id)
     SELECT task_id FROM cordon.member m WHERE batch_id = ANY (ARRAY(TABLE batch))
     AND (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = m.task_id)
+    AND NOT (SELECT shared FROM cordon.task WHERE id = m.task_id)
     """);
     }
 

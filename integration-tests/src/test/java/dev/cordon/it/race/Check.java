@@ -38,7 +38,7 @@ enum Check {
                             evidence.stored().noneMatch(later -> evidence.isReplacedBy(stored.job(), later.job())))
                     .filter(stored -> evidence.effective(Action.CANCEL, Action.DELETE, Action.CANCEL_BATCH)
                             .noneMatch(removal -> !removal.span().precedes(stored.span())
-                                    && evidence.targetsOf(stored.task())
+                                    && evidence.targetsOf(stored)
                                             .contains(removal.call().target())));
         }
     },
@@ -183,16 +183,23 @@ enum Check {
         if (stored.size() != 1) {
             return false;
         }
-        List<List<Write.Type>> endings = evidence.stored()
-                .filter(member -> member.added() && member.job().batch().equals(batch.name()))
+        List<Write> joined = evidence.writes().stream()
+                .filter(write -> batch.name().equals(write.batch()))
+                .toList();
+        boolean allJoined = evidence.stored()
+                .filter(added -> added.added() && added.job().batch().equals(batch.name()))
+                .allMatch(added -> joined.stream().anyMatch(member -> member.task() == added.task()));
+        List<List<Write.Type>> endings = joined.stream()
                 .map(member -> evidence.writes(member.task(), SUCCEEDED, FAILED, CANCELLED, DELETED)
-                        .filter(write -> write.place() < stored.get(0).place())
+                        .filter(write -> write.place() > member.place()
+                                && write.place() < stored.get(0).place())
                         .map(Write::type)
                         .toList())
                 .toList();
         // A task that failed and was then deleted counts as cancelled if it was retried in between, and otherwise as
         // failed.
-        return endings.size() == batch.total()
+        return allJoined
+                && endings.size() == batch.total()
                 && batch.unfinished() == 0
                 && endings.stream().noneMatch(List::isEmpty)
                 && batch.succeeded() == count(endings, types -> types.contains(SUCCEEDED))

@@ -43,14 +43,14 @@ record Evidence(
                         && List.of(actions).contains(receipt.call().action()));
     }
 
-    /** The ways in which a call could have selected a task. */
-    Set<String> targetsOf(long task) {
-        return stored().filter(stored -> stored.task() == task)
-                .flatMap(stored -> Stream.of(
-                        Call.task(task),
-                        Call.kind(stored.job()),
-                        Call.key(stored.job()),
-                        Call.batch(stored.added() ? stored.job().batch() : "")))
+    /** The ways in which a call could have selected a payload. Cancelling a batch leaves the payloads from outside it. */
+    Set<String> targetsOf(Stored payload) {
+        return Stream.concat(
+                        Stream.of(
+                                Call.task(payload.task()),
+                                Call.batch(payload.job().batch())),
+                        stored().filter(stored -> stored.task() == payload.task())
+                                .flatMap(stored -> Stream.of(Call.kind(stored.job()), Call.key(stored.job()))))
                 .collect(Collectors.toSet());
     }
 

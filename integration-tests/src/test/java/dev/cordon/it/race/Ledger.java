@@ -14,10 +14,12 @@ import org.jdbi.v3.core.Jdbi;
 /** What the callers were told, what the handlers did, and what the database accepted. Triggers record the last of these. */
 final class Ledger {
     private static final String INSTALL = """
-            CREATE TABLE %1$s.ledger (place bigint GENERATED ALWAYS AS IDENTITY, task_id bigint, type text, serial bigint);
+            CREATE TABLE %1$s.ledger (place bigint GENERATED ALWAYS AS IDENTITY, task_id bigint, type text, serial bigint, batch text);
             CREATE FUNCTION %1$s.enter() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
                 IF TG_TABLE_NAME = 'ended' THEN
                     INSERT INTO %1$s.ledger (task_id, type) VALUES (NEW.task_id, upper(NEW.state));
+                ELSIF TG_TABLE_NAME = 'member' THEN
+                    INSERT INTO %1$s.ledger (task_id, type, batch) SELECT NEW.task_id, 'JOINED', name FROM %1$s.batch WHERE id = NEW.batch_id;
                 ELSIF TG_OP = 'DELETE' THEN
                     INSERT INTO %1$s.ledger (task_id, type) VALUES (OLD.id, 'DELETED');
                 ELSE
@@ -27,6 +29,7 @@ final class Ledger {
                 RETURN NULL;
             END $$;
             CREATE TRIGGER ledger AFTER INSERT OR UPDATE OF payload OR DELETE ON %1$s.task FOR EACH ROW EXECUTE FUNCTION %1$s.enter();
+            CREATE TRIGGER ledger AFTER INSERT ON %1$s.member FOR EACH ROW EXECUTE FUNCTION %1$s.enter();
             CREATE TRIGGER ledger AFTER INSERT ON %1$s.ended FOR EACH ROW EXECUTE FUNCTION %1$s.enter();
             """;
 
@@ -52,9 +55,10 @@ final class Ledger {
     record Execution(Span span, long task, Job job, Ending ending) {}
 
     /** One committed write. Payloads of one key are in the order of their commits, since each is written under the key's lock. */
-    record Write(long place, long task, Type type, long serial) {
+    record Write(long place, long task, Type type, long serial, String batch) {
         enum Type {
             STORED,
+            JOINED,
             SUCCEEDED,
             FAILED,
             CANCELLED,
@@ -94,7 +98,8 @@ final class Ledger {
                         row.getLong("place"),
                         row.getLong("task_id"),
                         Write.Type.valueOf(row.getString("type")),
-                        row.getLong("serial")))
+                        row.getLong("serial"),
+                        row.getString("batch")))
                 .list());
     }
 

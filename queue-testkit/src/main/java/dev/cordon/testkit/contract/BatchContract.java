@@ -10,9 +10,11 @@ import dev.cordon.EnqueuedBatch;
 import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
+import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -200,6 +202,80 @@ abstract class BatchContract extends ContractBase {
                 .containsExactly(true, 65);
         queue.tasks().withId(blocker).delete();
         assertThat(batch().stuck()).isFalse();
+    }
+
+    @Test
+    void cancellingItLeavesAPayloadFromOutsideAndWaitsForIt() {
+        Puppet worker = worker();
+        queue.enqueueBatch(IMPORT, List.of(version("a", 1), version("b", 1)));
+        long shared = enqueue(version("a", 2));
+        enqueue(version("b", 2).inBatch("import"));
+
+        queue.batches().cancel("import");
+
+        assertThat(queue.tasks().inState(TaskState.READY).list(10))
+                .extracting(TaskStatus::id)
+                .containsExactly(shared);
+        assertThat(batch().endedAt()).isEmpty();
+        worker.claim(1);
+        worker.succeed(shared);
+        settle(worker);
+        assertThat(batch())
+                .extracting(BatchStatus::total, BatchStatus::succeeded, BatchStatus::cancelled)
+                .containsExactly(2L, 1L, 1L);
+        assertThat(batch().endedAt()).isPresent();
+    }
+
+    @Test
+    void itWaitsForTheOutsideReplacementOfARunningTask() {
+        Puppet worker = worker();
+        long first = queue.enqueueBatch(IMPORT, List.of(version("a", 1)))
+                .tasks()
+                .get(0)
+                .id();
+        worker.claim(1);
+        long second = enqueue(version("a", 2));
+        worker.succeed(first);
+        queue.batches().cancel("import");
+
+        assertThat(settle(worker)).isZero();
+        worker.claim(1);
+        worker.succeed(second);
+        assertThat(settle(worker)).isOne();
+        assertThat(batch())
+                .extracting(BatchStatus::total, BatchStatus::succeeded)
+                .containsExactly(2L, 2L);
+    }
+
+    @Test
+    void itWaitsForATaskFromOutsideThatItGaveAPayload() {
+        Puppet worker = worker();
+        long outside = enqueue(version("a", 1));
+        queue.enqueueBatch(IMPORT, List.of(version("a", 2), version("a", 3)));
+        queue.batches().cancel("import");
+
+        assertThat(settle(worker)).isZero();
+        worker.claim(1);
+        worker.succeed(outside);
+        assertThat(settle(worker)).isOne();
+        assertThat(batch())
+                .extracting(BatchStatus::total, BatchStatus::succeeded)
+                .containsExactly(1L, 1L);
+    }
+
+    @Test
+    void aBatchThatIsMadeAgainWaitsForTheTasksThatItReplaces() {
+        Puppet worker = worker();
+        queue.enqueueBatch(IMPORT, List.of(version("a", 1)));
+        queue.batches().delete("import");
+        queue.enqueueBatch(IMPORT, List.of(version("a", 2)));
+
+        assertThat(settle(worker)).isZero();
+        assertThat(batch().total()).isOne();
+    }
+
+    private static Task<String> version(String key, int number) {
+        return MAIL.task("version " + number).uniqueBy(UniqueKey.of(key).replacing());
     }
 
     private List<Long> create(int tasks) {

@@ -61,6 +61,7 @@ record MemoryIntake(Tables tables) implements Intake {
         TaskRow row = new TaskRow(tables.tasks.nextId(), tables.now(), task);
         Instant runAt = Objects.requireNonNullElse(task.runAt(), tables.now().plus(task.delay()));
         UniqueKey key = task.uniqueKey();
+        BatchRow batch = tables.batches.get(task.batch());
         List<String> names = tables.names(task.kind(), task.aliases());
         List<TaskRow> lastTakers = key == null
                 ? List.of()
@@ -74,6 +75,7 @@ record MemoryIntake(Tables tables) implements Intake {
             if (holder.place != Place.RUNNING) {
                 Instant time = key.onDuplicate() == UniqueKey.OnDuplicate.DEBOUNCE ? runAt : null;
                 tables.tasks.move(holder, () -> replace(holder, task, time));
+                share(holder, holder, batch);
                 return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
             }
             tables.keys.pass(holder, row, key);
@@ -88,11 +90,30 @@ record MemoryIntake(Tables tables) implements Intake {
             tables.replacements.add(row, holder, names, key.value());
         }
         tables.tasks.move(row, () -> place(row, runAt));
-        row.batch = tables.batches.get(task.batch());
-        if (row.batch != null) {
-            row.batch.total++;
+        join(row, batch);
+        if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
+            tables.replacements.replacedBy(row).ifPresent(old -> share(old, row, batch));
         }
         return new Enqueued(row.id, Enqueued.Outcome.ADDED);
+    }
+
+    /** A replacement that is in no open batch joins that of the old payload, or else that of the new one. */
+    private static void share(TaskRow old, TaskRow replacement, @Nullable BatchRow newBatch) {
+        BatchRow oldBatch = old.openBatch().orElse(null);
+        if (oldBatch == null && newBatch == null) {
+            return;
+        }
+        replacement.shared = old.shared || !Objects.equals(oldBatch, newBatch);
+        if (replacement.openBatch().isEmpty()) {
+            join(replacement, oldBatch == null ? newBatch : oldBatch);
+        }
+    }
+
+    private static void join(TaskRow task, @Nullable BatchRow batch) {
+        if (batch != null && batch.cancelledAt == null) {
+            task.batch = batch;
+            batch.total++;
+        }
     }
 
     private void replace(TaskRow holder, NewTask task, @Nullable Instant runAt) {

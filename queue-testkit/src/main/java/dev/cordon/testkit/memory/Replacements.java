@@ -1,7 +1,9 @@
 package dev.cordon.testkit.memory;
 
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
@@ -29,6 +31,14 @@ final class Replacements {
         return links.stream()
                 .filter(link -> link.key.equals(key) && names.contains(link.kind))
                 .map(Link::replaced);
+    }
+
+    /** The newest task that the given one waits for, unless that was cancelled. */
+    Optional<TaskRow> replacedBy(TaskRow task) {
+        return links.stream()
+                .filter(link -> link.task.equals(task) && !link.replaced.cancelled)
+                .map(Link::replaced)
+                .max(Comparator.comparingLong(old -> old.id));
     }
 
     boolean holdsBack(TaskRow task) {

@@ -213,6 +213,7 @@ final class Tables {
                 scheduleOf(task).filter(schedule -> !schedule.removed).isPresent(),
                 task.cancelled,
                 task.replaced,
+                task.shared,
                 task.hasAdvanced(),
                 task.schedule == null ? 0 : recentDeaths(task.schedule));
     }

@@ -79,6 +79,9 @@ final class TaskRow {
     /** Whether a later task has taken its key, to replace it. */
     boolean replaced;
 
+    /** See {@link Entry#shared()}. */
+    boolean shared;
+
     TaskState ending = TaskState.SUCCEEDED;
     Instant endedAt;
     Instant agedFrom;
@@ -128,6 +131,10 @@ final class TaskRow {
         return place == Place.RUNNING
                 && checkpoint != null
                 && !checkpointChangedAt.isBefore(claimedAt.plus(Entry.HEADWAY));
+    }
+
+    Optional<BatchRow> openBatch() {
+        return Optional.ofNullable(batch).filter(row -> !row.deleted && row.endedAt == null);
     }
 
     Optional<String> batchName() {
