@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -38,6 +39,9 @@ final class Comparison {
 
     /** What {@code @JsonIgnoreProperties} on the field that is being compared leaves out of the objects in that field. */
     private List<String> ignored = List.of();
+
+    /** Whether the values that are being compared are inside an object that arrives as a map. */
+    private boolean untyped;
 
     Comparison(JsonMapping mapping) {
         this.mapping = mapping;
@@ -62,7 +66,13 @@ final class Comparison {
                 throw refusal(path, "is a null Optional, and would arrive empty. Use Optional.empty().");
             }
             require(sent == null && received == null, path);
-        } else if (sent.getClass().isArray()
+        } else if (isNotFinite(sent) && (untyped || (declared.isJavaLangObject() && received instanceof String))) {
+            throw refusal(
+                    path,
+                    "is NaN or infinite, and would arrive as a string. Declare it as a double or a float, and declare "
+                            + "no value that holds it as Object.");
+        } else if (!(untyped && (sent instanceof double[] || sent instanceof float[]))
+                && sent.getClass().isArray()
                 && sent.getClass().getComponentType().isPrimitive()
                 && Objects.deepEquals(sent, received)) {
             return;
@@ -78,7 +88,10 @@ final class Comparison {
             if (restored == null || type == Object.class || type.isArray()) {
                 require(Objects.deepEquals(original, restored), path);
             } else {
+                boolean wasUntyped = untyped;
+                untyped = true;
                 compareObjects(original, restored, TYPES.constructType(type), path);
+                untyped = wasUntyped;
             }
         } else {
             holdsForSameShape &= !(sent instanceof Number)
@@ -233,6 +246,13 @@ final class Comparison {
         return value instanceof SortedSet<?> set
                 ? set.comparator()
                 : value instanceof SortedMap<?, ?> map ? map.comparator() : null;
+    }
+
+    private static boolean isNotFinite(Object value) {
+        return value instanceof OptionalDouble optional
+                ? !Double.isFinite(optional.orElse(0))
+                : (value instanceof Double || value instanceof Float)
+                        && !Double.isFinite(((Number) value).doubleValue());
     }
 
     private static boolean isSequence(Object value) {

@@ -1,9 +1,9 @@
 package dev.cordon.json;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.AbstractTypeResolver;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -27,6 +27,7 @@ import com.fasterxml.jackson.databind.deser.impl.NullsConstantProvider;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
 import com.fasterxml.jackson.databind.deser.std.StdValueInstantiator;
+import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedConstructor;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
@@ -44,7 +45,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +64,14 @@ final class Jackson2Reading extends BeanDeserializerModifier {
     void addTo(SetupContext context) {
         context.addBeanDeserializerModifier(this);
         context.appendAnnotationIntrospector(new Constructors());
+        context.insertAnnotationIntrospector(new NopAnnotationIntrospector() {
+            @Override
+            public JsonIgnoreProperties.Value findPropertyIgnoralByName(MapperConfig<?> config, Annotated annotated) {
+                return MappingRules.reportingUnknown(original.getDeserializationConfig()
+                        .getAnnotationIntrospector()
+                        .findPropertyIgnoralByName(config, annotated));
+            }
+        });
         context.addKeyDeserializers(
                 (type, config, bean) -> MappingRules.isJsonKey(type.getRawClass()) ? new JsonKey(type) : null);
         context.addAbstractTypeResolver(new AbstractTypeResolver() {
@@ -82,17 +90,12 @@ final class Jackson2Reading extends BeanDeserializerModifier {
                 ? bean.getBeanClass()
                 : builder.getBuildMethod().getRawReturnType();
         Map<String, List<String>> readable = new HashMap<>();
-        boolean takesAnyName = builder.getAnySetter() != null
-                || Optional.ofNullable(config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo()))
-                        .filter(JsonIgnoreProperties.Value::getIgnoreUnknown)
-                        .isPresent();
         for (SettableBeanProperty property : (Iterable<SettableBeanProperty>) builder::getProperties) {
             readable.put(
                     property.getName(),
                     property.findAliases(config).stream()
                             .map(PropertyName::getSimpleName)
                             .toList());
-            takesAnyName |= property.getAnnotation(JsonUnwrapped.class) != null;
         }
         mapping.layouts().namesToSkip(type, readable).forEach(builder::addIgnorable);
         for (String name : mapping.layouts().nullsToSkip(bean.getBeanClass())) {
@@ -101,12 +104,14 @@ final class Jackson2Reading extends BeanDeserializerModifier {
                 builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
             }
         }
-        if (lenient && !takesAnyName) {
+        builder.setIgnoreUnknownProperties(false);
+        // With @JsonAnySetter no name is unknown, and no value is lost.
+        if (builder.getAnySetter() == null) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(
                     bean.getBeanClass(),
-                    (unused, old) ->
-                            RenamedFields.of(type, mapping.layouts(), readable, builder::hasIgnorable, anyCase));
+                    (unused, old) -> RenamedFields.of(
+                            type, mapping.layouts(), readable, builder::hasIgnorable, renameChecks, anyCase));
         }
         if (builder.getValueInstantiator() instanceof StdValueInstantiator found
                 && found.getClass() == StdValueInstantiator.class
@@ -147,26 +152,31 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
-        } else if (WholeNumbers.include(type)) {
-            return refusingFractions(type, found);
+        } else if (WholeNumbers.include(type) || MappingRules.isFloat(type)) {
+            return keepingDigits(type, found);
         }
         RenamedFields check = renameChecks.get(type);
-        return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
+        return check != null && (lenient || check.hasUnwrapped()) && found instanceof BeanDeserializerBase
+                ? new RenameChecking(found, check)
+                : found;
     }
 
     @Override
     public JsonDeserializer<?> modifyArrayDeserializer(
             DeserializationConfig config, ArrayType type, BeanDescription bean, JsonDeserializer<?> found) {
-        return refusingFractions(type.getRawClass(), found);
+        return keepingDigits(type.getRawClass(), found);
     }
 
     @Override
     public JsonDeserializer<?> modifyReferenceDeserializer(
             DeserializationConfig config, ReferenceType type, BeanDescription bean, JsonDeserializer<?> found) {
-        return refusingFractions(type.getRawClass(), found);
+        return keepingDigits(type.getRawClass(), found);
     }
 
-    private JsonDeserializer<?> refusingFractions(Class<?> type, JsonDeserializer<?> found) {
+    private JsonDeserializer<?> keepingDigits(Class<?> type, JsonDeserializer<?> found) {
+        if (MappingRules.isFloat(type)) {
+            return new ExactFloat(found);
+        }
         return lenient && WholeNumbers.include(type) ? new WholeNumber(found) : found;
     }
 
@@ -231,6 +241,31 @@ final class Jackson2Reading extends BeanDeserializerModifier {
                 }
             }
             return super.deserialize(value.asParserOnFirstToken(), context);
+        }
+    }
+
+    /** Jackson reads a buffered float as a double and rounds that again, which can give the next float. */
+    private static final class ExactFloat extends DelegatingDeserializer {
+        ExactFloat(JsonDeserializer<?> standard) {
+            super(standard);
+        }
+
+        @Override
+        protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
+            return new ExactFloat(standard);
+        }
+
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            JsonParser exact = new JsonParserDelegate(in) {
+                @Override
+                public float getFloatValue() throws IOException {
+                    return hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !isNaN()
+                            ? Float.parseFloat(getText())
+                            : super.getFloatValue();
+                }
+            };
+            return super.deserialize(exact, context);
         }
     }
 
@@ -322,7 +357,7 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             return check.read(stored, renames -> stored.readWith(_delegatee, renames));
         }
 
-        /** An unwrapped object shares its JSON with its owner, so unknown fields are normal. */
+        /** An unwrapped object shares its JSON with its owner, whose check covers both. */
         @Override
         @SuppressWarnings("unchecked")
         public JsonDeserializer<Object> unwrappingDeserializer(NameTransformer names) {

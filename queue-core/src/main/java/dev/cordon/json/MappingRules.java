@@ -1,5 +1,6 @@
 package dev.cordon.json;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.lang.reflect.Modifier;
@@ -39,6 +40,21 @@ public final class MappingRules {
      */
     public static JsonInclude.Value inclusion(Class<?> type) {
         return JsonInclude.Value.construct(type == Optional.class ? Include.NON_NULL : Include.ALWAYS, Include.ALWAYS);
+    }
+
+    /**
+     * Overrules {@code ignoreUnknown = true}, which would hide a renamed field. An unknown field is still skipped, once
+     * {@link RenamedFields} has seen it.
+     */
+    public static JsonIgnoreProperties.Value reportingUnknown(JsonIgnoreProperties.@Nullable Value declared) {
+        return declared != null && declared.getIgnoreUnknown()
+                ? declared.withoutIgnoreUnknown().withoutMerge()
+                : JsonIgnoreProperties.Value.empty();
+    }
+
+    /** Whether a class is read with {@code getFloatValue}. */
+    public static boolean isFloat(Class<?> type) {
+        return type == float.class || type == Float.class || type == float[].class;
     }
 
     /**

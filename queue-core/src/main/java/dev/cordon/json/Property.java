@@ -2,6 +2,7 @@ package dev.cordon.json;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -42,6 +43,17 @@ public record Property(
             }
         }
         return List.of();
+    }
+
+    /** Null unless its value's fields are written among those of its owner. */
+    @Nullable
+    JsonUnwrapped unwrapped() {
+        for (Annotation annotation : annotations) {
+            if (annotation instanceof JsonUnwrapped unwrapped && unwrapped.enabled()) {
+                return unwrapped;
+            }
+        }
+        return null;
     }
 
     /** The value that Jackson writes. */

@@ -1,16 +1,16 @@
 package dev.cordon.json;
 
+import dev.cordon.json.JsonFields.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -24,27 +24,19 @@ public final class RenamedFields {
     private static final ThreadLocal<Boolean> IN_TRIAL = new ThreadLocal<>();
 
     private final Class<?> type;
-    private final Layout layout;
-    private final Map<String, List<String>> readable;
-    private final Predicate<String> ignored;
-    private final Comparator<String> nameOrder;
-    private final Set<String> known;
+    private final JsonFields.Declared declared;
+    private final Map<Class<?>, RenamedFields> others;
+    private final boolean anyCase;
+
+    /** Set at the first read, since Jackson inspects an unwrapped class after its owner. */
+    private volatile @Nullable JsonFields fields;
 
     private RenamedFields(
-            Class<?> type,
-            Layout layout,
-            Map<String, List<String>> readable,
-            Predicate<String> ignored,
-            boolean anyCase) {
+            Class<?> type, JsonFields.Declared declared, Map<Class<?>, RenamedFields> others, boolean anyCase) {
         this.type = type;
-        this.layout = layout;
-        this.readable = readable;
-        this.ignored = ignored;
-        nameOrder = anyCase ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder();
-        known = new TreeSet<>(nameOrder);
-        known.addAll(readable.keySet());
-        readable.values().forEach(known::addAll);
-        layout.written.forEach(property -> known.add(property.name()));
+        this.declared = declared;
+        this.others = others;
+        this.anyCase = anyCase;
     }
 
     /**
@@ -52,44 +44,69 @@ public final class RenamedFields {
      *
      * @param readable the names that Jackson reads, each with its aliases
      * @param ignored the names that an annotation says to skip
+     * @param others the checks of the mapper's other classes
      */
     public static @Nullable RenamedFields of(
             Class<?> type,
             Layouts layouts,
             Map<String, List<String>> readable,
             Predicate<String> ignored,
+            Map<Class<?>, RenamedFields> others,
             boolean anyCase) {
         Layout layout = layouts.find(type);
-        return layout == null ? null : new RenamedFields(type, layout, readable, ignored, anyCase);
+        return layout == null
+                ? null
+                : new RenamedFields(type, new JsonFields.Declared(layout, readable, ignored), others, anyCase);
+    }
+
+    /** Jackson may not report an unknown field of a class that has an unwrapped one, so even a strict read needs this check. */
+    public boolean hasUnwrapped() {
+        return declared.layout().written.stream().anyMatch(property -> property.unwrapped() != null);
+    }
+
+    private JsonFields fields() {
+        JsonFields found = fields;
+        if (found == null) {
+            found = new JsonFields(declared, this::declaredBy, anyCase);
+            fields = found;
+        }
+        return found;
+    }
+
+    private JsonFields.@Nullable Declared declaredBy(Class<?> other) {
+        RenamedFields check = others.get(other);
+        return check == null ? null : check.declared;
     }
 
     /** Reads an object with a reader that takes a map from stored names to the names to read them as. */
     public Object read(StoredObject stored, ValueReader<Map<String, String>> reader) throws IOException {
-        List<Property> absent = absentFrom(stored);
         Map<String, String> renames = new HashMap<>();
+        List<Field> absent = absentFrom(stored, renames);
+        if (absent.isEmpty()) {
+            return reader.read(renames);
+        }
         Set<String> unknown = new LinkedHashSet<>();
-        Set<String> missing = new LinkedHashSet<>();
+        List<Field> missing = new ArrayList<>();
         for (String name : stored.names()) {
-            // A name with an @ is a type or an object id.
-            if (known.contains(name) || ignored.test(name) || name.startsWith("@")) {
+            if (!fields().isUnknown(name)) {
                 continue;
             }
-            Property getter = layout.computed.stream()
+            Field getter = fields().computed.stream()
                     .filter(computed -> computed.name().equals(name))
                     .findFirst()
                     .orElse(null);
-            for (Property field : absent) {
+            for (Field field : absent) {
                 Match match = getter == null ? match(stored, reader, name, field) : matchGetter(reader, getter, field);
                 if (match == Match.CERTAIN) {
                     renames.put(name, field.name());
                 } else if (match == Match.POSSIBLE) {
                     unknown.add(name);
-                    missing.add(field.name());
+                    missing.add(field);
                 }
             }
         }
         unknown.removeAll(renames.keySet());
-        missing.removeAll(renames.values());
+        missing.removeIf(field -> renames.containsValue(field.name()));
         if (!unknown.isEmpty() && !missing.isEmpty()) {
             throw failure(unknown, missing);
         }
@@ -103,27 +120,30 @@ public final class RenamedFields {
         CERTAIN
     }
 
-    private List<Property> absentFrom(StoredObject stored) {
-        Set<String> present = new TreeSet<>(nameOrder);
-        present.addAll(stored.names());
-        List<Property> absent = new ArrayList<>();
-        for (Property property : layout.written) {
-            List<String> aliases = readable.get(property.name());
-            if (aliases != null
-                    && !present.contains(property.name())
-                    && aliases.stream().noneMatch(present::contains)) {
-                absent.add(property);
+    /** Adds the aliases of unwrapped fields to {@code renames}, since Jackson does not give an alias the prefix or suffix. */
+    private List<Field> absentFrom(StoredObject stored, Map<String, String> renames) {
+        Set<String> present = anyCase ? fields().nameSet(stored.names()) : stored.names();
+        List<Field> absent = new ArrayList<>();
+        for (Field field : fields().stored) {
+            if (present.contains(field.name())) {
+                continue;
+            }
+            Optional<String> alias =
+                    field.aliases().stream().filter(present::contains).findFirst();
+            if (alias.isEmpty()) {
+                absent.add(field);
+            } else if (!field.path().isEmpty()) {
+                renames.put(alias.get(), field.name());
             }
         }
         return absent;
     }
 
     /** A field that the application's mapper may have left out is suspected only if the value fits its type. */
-    private static Match match(
-            StoredObject stored, ValueReader<Map<String, String>> reader, String name, Property field)
+    private static Match match(StoredObject stored, ValueReader<Map<String, String>> reader, String name, Field field)
             throws IOException {
-        boolean possible = !field.isOmissible()
-                || (field.type() == String.class
+        boolean possible = !field.property().isOmissible()
+                || (field.property().type() == String.class
                         ? stored.text(name) != null
                         : tryToRead(reader, Map.of(name, field.name())) != null);
         return possible ? Match.POSSIBLE : Match.NO;
@@ -133,8 +153,10 @@ public final class RenamedFields {
      * The application's own mapper writes what getters compute. Such a value can be dropped if the getter computes it again.
      * If the getter returns it only once it is in a field of the same type, the getter was the old name of that field.
      */
-    private static Match matchGetter(ValueReader<Map<String, String>> reader, Property getter, Property field) {
-        Object moved = getter.type() == field.type() ? tryToRead(reader, Map.of(getter.name(), field.name())) : null;
+    private static Match matchGetter(ValueReader<Map<String, String>> reader, Field getter, Field field) {
+        Object moved = getter.property().type() == field.property().type()
+                ? tryToRead(reader, Map.of(getter.name(), field.name()))
+                : null;
         if (moved == null || computes(getter, tryToRead(reader, Map.of()), field, moved)) {
             return Match.NO;
         }
@@ -142,7 +164,7 @@ public final class RenamedFields {
     }
 
     /** Whether a getter of one object returns what a field of another holds. */
-    private static boolean computes(Property getter, @Nullable Object owner, Property field, Object other) {
+    private static boolean computes(Field getter, @Nullable Object owner, Field field, Object other) {
         try {
             return owner != null && Objects.deepEquals(getter.valueIn(owner), field.valueIn(other));
         } catch (ReflectiveOperationException e) {
@@ -164,7 +186,8 @@ public final class RenamedFields {
         }
     }
 
-    private PayloadException failure(Set<String> unknown, Set<String> missing) {
+    private PayloadException failure(Set<String> unknown, List<Field> missing) {
+        String first = unknown.iterator().next();
         String names = quoted(unknown);
         return new PayloadException(
                 ("The JSON has %s, which %s does not have, and lacks %s. If a field was renamed, put "
@@ -172,8 +195,12 @@ public final class RenamedFields {
                         .formatted(
                                 names,
                                 type.getSimpleName(),
-                                quoted(missing),
-                                unknown.iterator().next(),
+                                quoted(missing.stream()
+                                        .map(Field::name)
+                                        .distinct()
+                                        .toList()),
+                                Objects.requireNonNullElse(
+                                        missing.get(0).names().reverse(first), first),
                                 unknown.size() == 1 ? names : "{" + names + "}"));
     }
 

@@ -1,7 +1,6 @@
 package dev.cordon.spring.json;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.cordon.json.FieldConstructor;
 import dev.cordon.json.JsonMapping;
 import dev.cordon.json.MappingRules;
@@ -22,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.util.JsonParserDelegate;
 import tools.jackson.databind.AbstractTypeResolver;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
@@ -47,6 +47,7 @@ import tools.jackson.databind.deser.std.DelegatingDeserializer;
 import tools.jackson.databind.deser.std.StdValueInstantiator;
 import tools.jackson.databind.ext.jdk8.OptionalIntDeserializer;
 import tools.jackson.databind.ext.jdk8.OptionalLongDeserializer;
+import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedClass;
 import tools.jackson.databind.introspect.AnnotatedConstructor;
 import tools.jackson.databind.introspect.AnnotatedMember;
@@ -85,6 +86,14 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             context.addDeserializers(optionals);
         }
         context.appendAnnotationIntrospector(new Constructors());
+        context.insertAnnotationIntrospector(new NopAnnotationIntrospector() {
+            @Override
+            public JsonIgnoreProperties.Value findPropertyIgnoralByName(MapperConfig<?> config, Annotated annotated) {
+                return MappingRules.reportingUnknown(original.deserializationConfig()
+                        .getAnnotationIntrospector()
+                        .findPropertyIgnoralByName(config, annotated));
+            }
+        });
         context.addKeyDeserializers(
                 (type, config, bean) -> MappingRules.isJsonKey(type.getRawClass()) ? new JsonKey(type) : null);
         context.addAbstractTypeResolver(new AbstractTypeResolver() {
@@ -103,17 +112,12 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 ? bean.getBeanClass()
                 : builder.getBuildMethod().getRawReturnType();
         Map<String, List<String>> readable = new HashMap<>();
-        boolean takesAnyName = builder.getAnySetter() != null
-                || Optional.ofNullable(config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo()))
-                        .filter(JsonIgnoreProperties.Value::getIgnoreUnknown)
-                        .isPresent();
         for (SettableBeanProperty property : (Iterable<SettableBeanProperty>) builder::getProperties) {
             readable.put(
                     property.getName(),
                     property.findAliases(config).stream()
                             .map(PropertyName::getSimpleName)
                             .toList());
-            takesAnyName |= property.getAnnotation(JsonUnwrapped.class) != null;
         }
         mapping.layouts().namesToSkip(type, readable).forEach(builder::addIgnorable);
         for (String name : mapping.layouts().nullsToSkip(bean.getBeanClass())) {
@@ -122,12 +126,14 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 builder.addOrReplaceProperty(property.withNullProvider(NullsConstantProvider.skipper()), true);
             }
         }
-        if (lenient && !takesAnyName) {
+        builder.setIgnoreUnknownProperties(false);
+        // With @JsonAnySetter no name is unknown, and no value is lost.
+        if (builder.getAnySetter() == null) {
             boolean anyCase = config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES);
             renameChecks.compute(
                     bean.getBeanClass(),
-                    (unused, old) ->
-                            RenamedFields.of(type, mapping.layouts(), readable, builder::hasIgnorable, anyCase));
+                    (unused, old) -> RenamedFields.of(
+                            type, mapping.layouts(), readable, builder::hasIgnorable, renameChecks, anyCase));
         }
         if (builder.getValueInstantiator() instanceof StdValueInstantiator found
                 && found.getClass() == StdValueInstantiator.class
@@ -168,20 +174,25 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             return new Sealed(bean);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
-        } else if (WholeNumbers.include(type)) {
-            return refusingFractions(type, found);
+        } else if (WholeNumbers.include(type) || MappingRules.isFloat(type)) {
+            return keepingDigits(type, found);
         }
         RenamedFields check = renameChecks.get(type);
-        return check != null && found instanceof BeanDeserializerBase ? new RenameChecking(found, check) : found;
+        return check != null && (lenient || check.hasUnwrapped()) && found instanceof BeanDeserializerBase
+                ? new RenameChecking(found, check)
+                : found;
     }
 
     @Override
     public ValueDeserializer<?> modifyArrayDeserializer(
             DeserializationConfig config, ArrayType type, BeanDescription.Supplier bean, ValueDeserializer<?> found) {
-        return refusingFractions(type.getRawClass(), found);
+        return keepingDigits(type.getRawClass(), found);
     }
 
-    private ValueDeserializer<?> refusingFractions(Class<?> type, ValueDeserializer<?> found) {
+    private ValueDeserializer<?> keepingDigits(Class<?> type, ValueDeserializer<?> found) {
+        if (MappingRules.isFloat(type)) {
+            return new ExactFloat(found);
+        }
         return lenient && WholeNumbers.include(type) ? new WholeNumber(found) : found;
     }
 
@@ -251,6 +262,31 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 }
             }
             return super.deserialize(value.asParserOnFirstToken(context), context);
+        }
+    }
+
+    /** Jackson reads a buffered float as a double and rounds that again, which can give the next float. */
+    private static final class ExactFloat extends DelegatingDeserializer {
+        ExactFloat(ValueDeserializer<?> standard) {
+            super(standard);
+        }
+
+        @Override
+        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
+            return new ExactFloat(standard);
+        }
+
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) {
+            JsonParser exact = new JsonParserDelegate(in) {
+                @Override
+                public float getFloatValue() {
+                    return hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !isNaN()
+                            ? Float.parseFloat(getString())
+                            : super.getFloatValue();
+                }
+            };
+            return super.deserialize(exact, context);
         }
     }
 
@@ -355,7 +391,7 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             }
         }
 
-        /** An unwrapped object shares its JSON with its owner, so unknown fields are normal. */
+        /** An unwrapped object shares its JSON with its owner, whose check covers both. */
         @Override
         @SuppressWarnings("unchecked")
         public ValueDeserializer<Object> unwrappingDeserializer(DeserializationContext context, NameTransformer names) {

@@ -46,10 +46,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -198,6 +200,52 @@ class PayloadValuesTest {
                         Map.of("1", 2)));
         assertThatThrownBy(() -> codec.encode(Map.of(1, "a", "1", "b"), Object.class))
                 .isInstanceOf(IOException.class);
+    }
+
+    record Untyped(Object value) {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Reading(double mean, double[] samples) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void aNumberThatIsNotFiniteIsRefusedWhereItWouldArriveAsAString(Codec codec) throws IOException {
+        List<DoubleFunction<Object>> holders = List.of(
+                number -> number,
+                number -> (float) number,
+                number -> Map.of("a", List.of(number)),
+                number -> new double[] {number},
+                OptionalDouble::of,
+                number -> new Reading(number, null),
+                number -> new Reading(1, new double[] {number}));
+        for (DoubleFunction<Object> holder : holders) {
+            codec.encode(new Untyped(holder.apply(1.5)));
+            for (double number : new double[] {Double.NaN, Double.NEGATIVE_INFINITY}) {
+                assertThatThrownBy(() -> codec.encode(new Untyped(holder.apply(number))))
+                        .hasMessageContainingAll("Untyped.value", "NaN or infinite", "Declare it as a double");
+            }
+        }
+        assertThat(codec.send(new Reading(Double.NaN, null), Reading.class).mean())
+                .isNaN();
+        assertThat(codec.send(new Untyped("NaN"), Untyped.class)).isEqualTo(new Untyped("NaN"));
+    }
+
+    sealed interface Measure {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Weight(float plain, List<Float> boxed, float[] array) implements Measure {}
+
+    @ParameterizedTest
+    @EnumSource
+    void aFloatInASealedTypeIsRoundedOnlyOnce(Codec codec) throws IOException {
+        float number = 7.038531E-26f;
+        Weight weight = new Weight(number, List.of(number, -0f, Float.NaN), new float[] {number});
+
+        Weight received = (Weight) codec.send(weight, Measure.class);
+
+        assertThat(Float.floatToIntBits(received.plain())).isEqualTo(Float.floatToIntBits(number));
+        assertThat(received.boxed()).isEqualTo(weight.boxed());
+        assertThat(received.array()).isEqualTo(weight.array());
     }
 
     record Groups(Set<Card> cards, Map<String, Integer> counts, HashMap<DayOfWeek, Integer> days) {}

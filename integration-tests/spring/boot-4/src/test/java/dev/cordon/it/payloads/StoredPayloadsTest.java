@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.cordon.TaskKind;
 import dev.cordon.testkit.TestQueue;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -86,7 +89,7 @@ class StoredPayloadsTest {
     @JsonIgnoreProperties("amount")
     record Ignoring(String account, long cents) {}
 
-    @JsonIgnoreProperties(ignoreUnknown = true)
+    @JsonIgnoreProperties(value = "amount", ignoreUnknown = true)
     record IgnoringAll(String account, long cents) {}
 
     record Nested(IgnoringAll all, Ignoring one) {}
@@ -109,6 +112,69 @@ class StoredPayloadsTest {
         assertThat(codec.decode("{\"account\":\"a\"}", Charge.class)).isEqualTo(new Charge("a", 0));
         assertThat(codec.decode("{\"removed\":{\"a\":[1]},\"account\":null,\"cents\":5}", Charge.class))
                 .isEqualTo(new Charge(null, 5));
+    }
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Tolerant(String account, long cents) {}
+
+    record TolerantField(
+            @JsonIgnoreProperties(ignoreUnknown = true) Charge charge) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void ignoringUnknownFieldsDoesNotHideARename(Codec codec) throws IOException {
+        String renamed = "{\"account\":\"a\",\"amount\":5}";
+
+        assertThatThrownBy(() -> codec.decode(renamed, Tolerant.class))
+                .hasMessageContainingAll("\"amount\"", "\"cents\"");
+        assertThatThrownBy(() -> codec.decode("{\"charge\":" + renamed + "}", TolerantField.class))
+                .hasMessageContainingAll("\"amount\"", "\"cents\"");
+        assertThat(codec.decode("{\"account\":\"a\",\"cents\":5,\"removed\":1}", Tolerant.class))
+                .isEqualTo(new Tolerant("a", 5));
+    }
+
+    record Invoice(long id, @JsonUnwrapped Charge charge) {}
+
+    static final class Reminder {
+        @JsonUnwrapped(prefix = "due_")
+        Invoice invoice;
+    }
+
+    record Transfer(
+            @JsonUnwrapped(prefix = "from_") Aliased from,
+            @JsonUnwrapped(prefix = "to_") Ignoring to) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void unwrappingDoesNotHideARename(Codec codec) throws IOException {
+        assertThatThrownBy(() -> codec.decode("{\"id\":1,\"account\":\"a\",\"amount\":5}", Invoice.class))
+                .hasMessageContainingAll("\"amount\"", "lacks \"cents\"");
+        assertThatThrownBy(() -> codec.decode("{\"number\":1,\"account\":\"a\",\"cents\":5}", Invoice.class))
+                .hasMessageContainingAll("\"number\"", "lacks \"id\"");
+        assertThatThrownBy(() -> codec.decode("{\"due_id\":1,\"due_account\":\"a\",\"due_amount\":5}", Reminder.class))
+                .hasMessageContainingAll("lacks \"due_cents\"", "@JsonAlias(\"amount\")");
+
+        assertThat(codec.decode("{\"id\":1,\"account\":\"a\"}", Invoice.class))
+                .isEqualTo(new Invoice(1, new Charge("a", 0)));
+        assertThat(codec.decode("{\"id\":1,\"account\":\"a\",\"cents\":5,\"removed\":1}", Invoice.class))
+                .isEqualTo(new Invoice(1, new Charge("a", 5)));
+        assertThat(codec.decode(
+                        "{\"from_account\":\"a\",\"from_amount\":5,\"to_account\":\"b\",\"to_amount\":6}",
+                        Transfer.class))
+                .isEqualTo(new Transfer(new Aliased("a", 5), new Ignoring("b", 0)));
+    }
+
+    static final class Extensible {
+        long added;
+
+        @JsonAnySetter
+        final Map<String, Object> extra = new HashMap<>();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aClassThatKeepsAnyFieldMayGainOne(Codec codec) throws IOException {
+        assertThat(codec.decode("{\"colour\":\"red\"}", Extensible.class).extra).isEqualTo(Map.of("colour", "red"));
     }
 
     sealed interface Step {}
