@@ -21,6 +21,9 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
+import dev.cordon.postgres.BareStore;
+import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -250,6 +253,43 @@ class ChangesInTransactionTest extends OnPostgres {
     }
 
     @Test
+    void cancellingATickInAnOldTransactionLeavesItsWholeQuarantineToTheNextTick() throws Exception {
+        sql.run(connection, "SELECT 'begins the transaction'");
+        queue.schedule("s", Schedule.every(HOUR), TEXT.task("hi"));
+        PlayedWorker worker = playedWorker();
+        worker.fire();
+        long tick = queue.schedules().find("s").orElseThrow().tick().orElseThrow();
+        queue.tasks().withId(tick).postpone(HOUR);
+        String quarantineEnds = sql.value("UPDATE cordon.waiting SET reason = 'quarantine' RETURNING run_at");
+
+        assertThat(within.tasks().withId(tick).cancel().count()).isOne();
+        connection.commit();
+        queue.schedules().trigger("s");
+        worker.fire();
+
+        assertThat(status(tick).state()).isEqualTo(CANCELLED);
+        assertThat(sql.run("SELECT run_at FROM cordon.tasks WHERE state = 'quarantined'"))
+                .containsExactly(quarantineEnds);
+    }
+
+    @Test
+    void cancellationsThatAreLeftToWorkersAreCarriedOutAThousandAtATime() throws Exception {
+        queue.enqueueBatch(Batch.named("batch"), List.of(TEXT.task("early")));
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        sql.run(connection, "SELECT 'takes the snapshot'");
+        enqueue(1200, TEXT.task("late").inBatch("batch").delayedBy(HOUR));
+        within.batches().cancel("batch");
+        connection.commit();
+        Upkeep upkeep = playedWorker().session().upkeep();
+
+        upkeep.promote();
+        assertThat(count(DELAYED)).isEqualTo(200);
+
+        upkeep.promote();
+        assertThat(count(CANCELLED)).isEqualTo(1201);
+    }
+
+    @Test
     void cancellingABatchAlsoEndsATaskThatIsNewerThanTheSnapshot() throws Exception {
         queue.enqueueBatch(Batch.named("batch"), List.of(TEXT.task("early")));
         connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
@@ -281,6 +321,12 @@ class ChangesInTransactionTest extends OnPostgres {
         connection.rollback();
 
         waitUntil(() -> queue.schedules().find("s").orElseThrow().paused());
+    }
+
+    private PlayedWorker playedWorker() {
+        WorkerSession session =
+                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
+        return PlayedWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT));
     }
 
     private long startRun(Task<String> task, Runnable ending) {

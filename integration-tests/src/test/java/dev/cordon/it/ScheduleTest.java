@@ -5,12 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.Finding;
+import dev.cordon.PoisonPolicy;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
+import dev.cordon.policy.FireTimes;
+import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Upkeep.Round;
+import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,12 +27,15 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class ScheduleTest extends OnPostgres {
     private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
+    private static final Schedule DAILY = Schedule.every(Duration.ofDays(1));
 
     private final List<Instant> served = new CopyOnWriteArrayList<>();
 
@@ -108,15 +117,14 @@ class ScheduleTest extends OnPostgres {
             queue.within(connection).schedule(name, HOURLY, TEXT.task("hi"));
         }
         connection.commit();
-        Schedule daily = Schedule.every(Duration.ofDays(1));
 
         assertThat(queue.schedules().delete("deleted")).isTrue();
         assertThat(queue.schedules().pause("paused")).isTrue();
-        assertThat(queue.schedule("declared again", daily, TEXT.task("hi"))).isTrue();
+        assertThat(queue.schedule("declared again", DAILY, TEXT.task("hi"))).isTrue();
 
         assertThat(queue.schedules().list("", 10))
                 .extracting(ScheduleStatus::name, ScheduleStatus::schedule, ScheduleStatus::paused)
-                .containsExactly(tuple("declared again", daily, false), tuple("paused", HOURLY, true));
+                .containsExactly(tuple("declared again", DAILY, false), tuple("paused", HOURLY, true));
     }
 
     @Test
@@ -211,10 +219,10 @@ class ScheduleTest extends OnPostgres {
         WorkQueue leaving = open(PostgresQueue.builder(database.jdbcUrl()));
         for (String name : List.of("changed", "deleted", "held by another")) {
             staying.scheduleWhileOpen(name, HOURLY, TEXT.task("hi"));
-            leaving.scheduleWhileOpen(name, Schedule.every(Duration.ofDays(1)), TEXT.task("hi"));
+            leaving.scheduleWhileOpen(name, DAILY, TEXT.task("hi"));
         }
         queue.schedules().delete("deleted");
-        queue.scheduleWhileOpen("held by another", Schedule.every(Duration.ofDays(1)), TEXT.task("hi"));
+        queue.scheduleWhileOpen("held by another", DAILY, TEXT.task("hi"));
 
         try (Connection unused = pool.getConnection()) {
             leaving.close();
@@ -226,6 +234,70 @@ class ScheduleTest extends OnPostgres {
         assertThat(queue.schedules().find("deleted")).isEmpty();
         assertThat(queue.schedules().find("held by another").orElseThrow().schedule())
                 .isNotEqualTo(HOURLY);
+    }
+
+    @Test
+    void theFirstNodeBackFromAnOutageLeavesAScheduleToTheNodeThatDeclaredItLast() {
+        FailingDataSource toFirst = new FailingDataSource(database.jdbcUrl());
+        FailingDataSource toLast = new FailingDataSource(database.jdbcUrl());
+        WorkQueue first = open(PostgresQueue.builder(toFirst));
+        first.scheduleWhileOpen("s", HOURLY, TEXT.task("hi"));
+        open(PostgresQueue.builder(toLast)).scheduleWhileOpen("s", DAILY, TEXT.task("hi"));
+
+        toFirst.down = true;
+        toLast.down = true;
+        waitUntil(() -> toFirst.hasRefused);
+        sql.run("UPDATE cordon.schedule_lease SET expires_at = now()");
+        toFirst.down = false;
+        waitUntil(() -> sql.number("SELECT count(*) FROM cordon.schedule_lease WHERE expires_at > now()") == 1);
+        // Closing waits for the rest of the renewal.
+        first.close();
+
+        assertThat(queue.schedules().find("s").orElseThrow().schedule()).isEqualTo(DAILY);
+    }
+
+    @Test
+    void aNodeLeavesAScheduleToOneThatRenewsItsLeaseDuringTheTakeover() throws SQLException {
+        WorkQueue first = open(PostgresQueue.builder(database.jdbcUrl()));
+        FailingDataSource toLast = new FailingDataSource(database.jdbcUrl());
+        first.scheduleWhileOpen("s", HOURLY, TEXT.task("hi"));
+        open(PostgresQueue.builder(toLast)).scheduleWhileOpen("s", DAILY, TEXT.task("hi"));
+        toLast.down = true;
+        sql.run("UPDATE cordon.schedule_lease SET expires_at = now() WHERE NOT overridden");
+
+        Connection renewal = transaction();
+        sql.run(
+                renewal,
+                "UPDATE cordon.schedule_lease SET expires_at = now() + interval '1 hour' WHERE NOT overridden");
+        String pid = sql.run(renewal, "SELECT pg_backend_pid()").get(0);
+        waitUntil(() ->
+                sql.number("SELECT count(*) FROM pg_stat_activity WHERE " + pid + " = ANY (pg_blocking_pids(pid))")
+                        > 0);
+        renewal.commit();
+        // Closing waits for the rest of the takeover.
+        first.close();
+
+        assertThat(queue.schedules().find("s").orElseThrow().schedule()).isEqualTo(DAILY);
+    }
+
+    @Test
+    void aWorkerIsToldToPauseWhileTheOnlyDueScheduleIsLocked() throws SQLException {
+        queue.schedule("s", HOURLY, TEXT.task("hi"));
+        WorkerSession session =
+                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
+        Scope scope = PlayedWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT))
+                .scope();
+        Supplier<Round> fire =
+                () -> session.upkeep().fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()));
+        Connection connection = transaction();
+        sql.run(connection, "SELECT name FROM cordon.schedule FOR UPDATE");
+
+        Round whileLocked = fire.get();
+        connection.rollback();
+
+        assertThat(whileLocked.count()).isZero();
+        assertThat(whileLocked.nextDue().orElseThrow()).isBetween(Duration.ofMillis(100), Duration.ofSeconds(1));
+        assertThat(fire.get().count()).isOne();
     }
 
     @Test
@@ -335,5 +407,24 @@ class ScheduleTest extends OnPostgres {
         assertThatThrownBy(() -> queue.schedule("s", HOURLY, TEXT.task("hi").uniqueBy("k")))
                 .hasMessageContaining("no delay, time, unique key or batch");
         assertThatThrownBy(() -> queue.schedule("", HOURLY, TEXT.task("hi"))).hasMessageStartingWith("Schedule name");
+    }
+
+    /** A data source that refuses connections while it is down. */
+    private static final class FailingDataSource extends PGSimpleDataSource {
+        volatile boolean down;
+        volatile boolean hasRefused;
+
+        FailingDataSource(String jdbcUrl) {
+            setUrl(jdbcUrl);
+        }
+
+        @Override
+        public Connection getConnection() throws SQLException {
+            if (down) {
+                hasRefused = true;
+                throw new SQLException("Connection refused", "08001");
+            }
+            return super.getConnection();
+        }
     }
 }

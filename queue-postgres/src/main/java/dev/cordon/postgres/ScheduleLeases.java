@@ -106,25 +106,40 @@ final class ScheduleLeases implements AutoCloseable {
             }
             List<String> abandoned = unpooled.transaction(handle -> {
                 renew(handle, held.keySet());
-                return handle.createQuery(ABANDONED)
-                        .bindArray("names", String.class, held.keySet())
-                        .bind("holder", holder)
-                        .bind("afterOutage", renewalsToWait > 0)
-                        .mapTo(String.class)
-                        .list();
+                return abandoned(handle, held.keySet());
             });
-            renewalsToWait = Math.max(0, renewalsToWait - 1);
             for (String name : abandoned) {
-                // A worker adopts it, since that may have to wait for an application's transaction.
-                NewSchedule own = Objects.requireNonNull(held.get(name));
-                unpooled.transaction(handle -> takeOver(handle, name, declarations.add(handle.getConnection(), own)));
+                unpooled.transaction(handle -> declareAgain(handle, name));
             }
+            renewalsToWait = Math.max(0, renewalsToWait - 1);
         } catch (RuntimeException | OutOfMemoryError e) {
             // The timer would stop for good if this threw.
             renewalsToWait = LEASE.dividedBy(RENEWAL);
             log.warn(
                     "This node cannot show that it still declares its schedules, and keeps trying. {}", e.getMessage());
         }
+    }
+
+    private List<String> abandoned(Handle handle, Set<String> names) {
+        return handle.createQuery(ABANDONED)
+                .bindArray("names", String.class, names)
+                .bind("holder", holder)
+                .bind("afterOutage", renewalsToWait > 0)
+                .mapTo(String.class)
+                .list();
+    }
+
+    /**
+     * Checks again with the leases locked, since another queue may have renewed its lease or taken over meanwhile. A worker
+     * adopts the declaration, since that may have to wait for an application's transaction.
+     */
+    private boolean declareAgain(Handle handle, String name) {
+        handle.execute("SELECT FROM cordon.schedule_lease WHERE name = ? ORDER BY holder FOR UPDATE", name);
+        if (abandoned(handle, Set.of(name)).isEmpty()) {
+            return false;
+        }
+        NewSchedule own = Objects.requireNonNull(held.get(name));
+        return takeOver(handle, name, declarations.add(handle.getConnection(), own));
     }
 
     /** Records that this queue's declaration is the latest, and returns whether it changed the schedule. */
