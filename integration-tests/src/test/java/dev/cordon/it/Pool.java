@@ -1,14 +1,19 @@
 package dev.cordon.it;
 
+import com.mchange.v2.c3p0.AbstractConnectionCustomizer;
+import com.mchange.v2.c3p0.ComboPooledDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
 import io.agroal.api.transaction.TransactionIntegration;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 
@@ -46,6 +51,24 @@ enum Pool {
             pool.setMaxWait(WAIT);
             pool.setDefaultAutoCommit(settings.autoCommit());
             pool.setConnectionInitSqls(List.of(settings.initSql()));
+            return new Opened(pool, pool);
+        }
+    },
+    C3P0 {
+        @Override
+        Opened open(Settings settings) {
+            ComboPooledDataSource pool = new ComboPooledDataSource();
+            pool.setJdbcUrl(settings.url());
+            pool.setUser(settings.user());
+            pool.setPassword(settings.password());
+            pool.setInitialPoolSize(0);
+            pool.setMinPoolSize(0);
+            pool.setAcquireIncrement(1);
+            pool.setMaxPoolSize(settings.size());
+            pool.setCheckoutTimeout((int) WAIT.toMillis());
+            pool.setExtensions(
+                    Map.of("initSql", settings.initSql(), "autoCommit", String.valueOf(settings.autoCommit())));
+            pool.setConnectionCustomizerClassName(C3p0Customizer.class.getName());
             return new Opened(pool, pool);
         }
     },
@@ -96,6 +119,21 @@ enum Pool {
         @Override
         public void close() throws Exception {
             pool.close();
+        }
+    }
+
+    /** c3p0 has no settings of its own for initial SQL and auto-commit. */
+    public static final class C3p0Customizer extends AbstractConnectionCustomizer {
+        @Override
+        public void onAcquire(Connection connection, String pool) throws SQLException {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(String.valueOf(extensionsForToken(pool).get("initSql")));
+            }
+        }
+
+        @Override
+        public void onCheckOut(Connection connection, String pool) throws SQLException {
+            connection.setAutoCommit("true".equals(extensionsForToken(pool).get("autoCommit")));
         }
     }
 

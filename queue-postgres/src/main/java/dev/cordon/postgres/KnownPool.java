@@ -36,6 +36,7 @@ interface KnownPool {
                 () -> KnownPools.Hikari.find(dataSource),
                 () -> KnownPools.Agroal.find(dataSource),
                 () -> KnownPools.Dbcp.find(dataSource),
+                () -> KnownPools.C3p0.find(dataSource),
                 () -> KnownPools.Tomcat.find(dataSource));
         for (Finder finder : finders) {
             try {

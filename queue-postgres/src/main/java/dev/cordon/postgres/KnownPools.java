@@ -1,5 +1,9 @@
 package dev.cordon.postgres;
 
+import com.mchange.v2.c3p0.C3P0Registry;
+import com.mchange.v2.c3p0.ConnectionCustomizer;
+import com.mchange.v2.c3p0.WrapperConnectionPoolDataSource;
+import com.mchange.v2.c3p0.impl.AbstractPoolBackedDataSource;
 import com.zaxxer.hikari.HikariCredentialsProvider;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;
@@ -35,7 +39,7 @@ final class KnownPools {
 
         @Override
         public Connection connectOutside() throws SQLException {
-            Connection connection = logIn(unpooled());
+            Connection connection = logInWithPoolCredentials(unpooled());
             try (Statement statement = connection.createStatement()) {
                 if (dataSource.getConnectionInitSql() != null) {
                     statement.execute(dataSource.getConnectionInitSql());
@@ -56,7 +60,7 @@ final class KnownPools {
                     : dataSource.unwrap(PGSimpleDataSource.class);
         }
 
-        private Connection logIn(DataSource unpooled) throws SQLException {
+        private Connection logInWithPoolCredentials(DataSource unpooled) throws SQLException {
             try {
                 HikariCredentialsProvider provider = dataSource.getCredentialsProvider();
                 Credentials credentials = provider == null ? dataSource.getCredentials() : provider.getCredentials();
@@ -64,11 +68,6 @@ final class KnownPools {
             } catch (NoSuchMethodError beforeVersion7) {
                 return logIn(unpooled, dataSource.getUsername(), dataSource.getPassword());
             }
-        }
-
-        private static Connection logIn(DataSource unpooled, @Nullable String user, @Nullable String password)
-                throws SQLException {
-            return user == null ? unpooled.getConnection() : unpooled.getConnection(user, password);
         }
     }
 
@@ -139,6 +138,48 @@ final class KnownPools {
         }
     }
 
+    record C3p0(@Override AbstractPoolBackedDataSource dataSource, WrapperConnectionPoolDataSource settings)
+            implements KnownPool {
+        static @Nullable KnownPool find(DataSource source) throws SQLException {
+            if (!source.isWrapperFor(AbstractPoolBackedDataSource.class)) {
+                return null;
+            }
+            AbstractPoolBackedDataSource pool = source.unwrap(AbstractPoolBackedDataSource.class);
+            return pool.getConnectionPoolDataSource() instanceof WrapperConnectionPoolDataSource settings
+                    ? new C3p0(pool, settings)
+                    : null;
+        }
+
+        @Override
+        public Connection connectOutside() throws SQLException {
+            Connection connection = logIn(
+                    settings.getNestedDataSource(),
+                    settings.getOverrideDefaultUser(),
+                    settings.getOverrideDefaultPassword());
+            try {
+                customize(connection);
+                return connection;
+            } catch (SQLException | RuntimeException | Error e) {
+                Connections.closeQuietly(connection);
+                throw e;
+            }
+        }
+
+        private void customize(Connection connection) throws SQLException {
+            ConnectionCustomizer customizer =
+                    C3P0Registry.getConnectionCustomizer(settings.getConnectionCustomizerClassName());
+            if (customizer == null) {
+                return;
+            }
+            try {
+                customizer.onAcquire(connection, dataSource.getIdentityToken());
+                customizer.onCheckOut(connection, dataSource.getIdentityToken());
+            } catch (Exception e) {
+                throw new SQLException("The pool's ConnectionCustomizer failed on a new connection: " + e, "08001", e);
+            }
+        }
+    }
+
     record Tomcat(@Override org.apache.tomcat.jdbc.pool.DataSource dataSource) implements KnownPool {
         static @Nullable KnownPool find(DataSource source) {
             return source instanceof org.apache.tomcat.jdbc.pool.DataSource pool ? new Tomcat(pool) : null;
@@ -154,5 +195,10 @@ final class KnownPools {
             }
             return wrapper.getConnection();
         }
+    }
+
+    private static Connection logIn(DataSource unpooled, @Nullable String user, @Nullable String password)
+            throws SQLException {
+        return user == null ? unpooled.getConnection() : unpooled.getConnection(user, password);
     }
 }

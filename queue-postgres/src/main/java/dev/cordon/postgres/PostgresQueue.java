@@ -24,7 +24,7 @@ public final class PostgresQueue {
 
     /**
      * On the application's own connections. Closing the queue leaves the data source open. Each worker keeps two
-     * connections while it runs. They are opened outside a HikariCP, Agroal, DBCP or Tomcat pool, with its settings, and
+     * connections while it runs. They are opened outside a HikariCP, Agroal, DBCP, c3p0 or Tomcat pool, with its settings, and
      * taken from any other data source.
      *
      * <p>If the data source hands out the connection of the caller's transaction, enqueues and changes to
