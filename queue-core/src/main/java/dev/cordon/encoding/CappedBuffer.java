@@ -47,7 +47,13 @@ final class CappedBuffer extends OutputStream implements CappedOutput {
         return found + "; the limit is " + Units.size(cap);
     }
 
-    byte[] toByteArray() {
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public byte[] toByteArray() {
         return bytes.toByteArray();
     }
 

@@ -31,6 +31,7 @@ final class Accessors {
     private final boolean mayNeedCorrection;
     private final List<Access> accesses;
     private final boolean hasCode;
+    private final @Nullable RecordCheck recordCheck;
 
     private Accessors(Layout layout, FieldConstructor creator) {
         this.creator = creator;
@@ -44,6 +45,7 @@ final class Accessors {
                         setterOf(field)))
                 .toList();
         hasCode = accesses.stream().anyMatch(access -> access.parameter() >= 0 || access.setter() != null);
+        recordCheck = RecordCheck.of(layout, creator);
     }
 
     /** Null if Jackson creates the class in a way that this does not repeat, as with a factory method. */
@@ -91,12 +93,14 @@ final class Accessors {
             for (int index = 0; index < values.length; index++) {
                 Access access = accesses.get(index);
                 values[index] = access.field().get(owner);
-                if (access.getter() != null
+                if (recordCheck == null
+                        && access.getter() != null
                         && !Objects.deepEquals(values[index], access.getter().invoke(owner))) {
                     return null;
                 }
             }
-            return !hasCode || rebuildsEqual(values) ? values : null;
+            boolean unchanged = recordCheck != null ? recordCheck.passes(owner) : !hasCode || rebuildsEqual(values);
+            return unchanged ? values : null;
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             return null;
         }
@@ -154,7 +158,7 @@ final class Accessors {
     }
 
     /** Copies the usual mutable collections, which a constructor or setter may change in place. */
-    private static @Nullable Object copyOf(@Nullable Object value) {
+    static @Nullable Object copyOf(@Nullable Object value) {
         if (value instanceof ArrayList<?> list) {
             return list.clone();
         }

@@ -26,6 +26,8 @@ public final class CheckedJson {
     }
 
     public void encode(Object value, Class<?> type, OutputStream out) throws IOException {
+        // A codec that wraps this one may have written bytes of its own first.
+        CappedOutput onlyJson = out instanceof CappedOutput capped && capped.size() == 0 ? capped : null;
         try {
             mapping.write(value, out);
         } catch (IOException e) {
@@ -36,7 +38,8 @@ public final class CheckedJson {
         }
         Comparison comparison = new Comparison(mapping);
         try {
-            comparison.requireEqual(value, mapping.read(mapping.write(value), type), type);
+            byte[] json = onlyJson != null ? onlyJson.toByteArray() : mapping.write(value);
+            comparison.requireEqual(value, mapping.read(json, type), type);
         } catch (IOException e) {
             throw Objects.requireNonNullElseGet(PayloadException.within(e), () -> unreadable(type, e));
         }

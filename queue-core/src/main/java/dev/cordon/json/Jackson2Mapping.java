@@ -1,13 +1,17 @@
 package dev.cordon.json;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -30,13 +34,15 @@ public final class Jackson2Mapping implements JsonMapping {
     private final ObjectMapper lenient;
     private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
     private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+    private final Map<Class<?>, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson2Mapping(ObjectMapper mapper) {
         ObjectMapper original = withMissingModules(mapper);
         strict = copy(original, false)
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .clearProblemHandlers();
+                .clearProblemHandlers()
+                .addHandler(new FailOnUnknown());
         lenient = copy(original, true).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     }
 
@@ -44,6 +50,25 @@ public final class Jackson2Mapping implements JsonMapping {
     private static final class Copy extends ObjectMapper {
         Copy(ObjectMapper original) {
             super(original);
+        }
+    }
+
+    /** Ends a strict read without a stack trace, which would cost more than the lenient read that follows. */
+    private static final class FailOnUnknown extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context,
+                JsonParser in,
+                JsonDeserializer<?> deserializer,
+                Object owner,
+                String name)
+                throws IOException {
+            throw new JsonMappingException(null, "Unknown field") {
+                @Override
+                public synchronized Throwable fillInStackTrace() {
+                    return this;
+                }
+            };
         }
     }
 
@@ -127,7 +152,7 @@ public final class Jackson2Mapping implements JsonMapping {
 
     @Override
     public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
-        return lenient.readValue(json, type);
+        return lenientReaders.computeIfAbsent(type, lenient::readerFor).readValue(json);
     }
 
     @Override

@@ -6,14 +6,13 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object that Jackson 2 has buffered. */
-record Jackson2Object(Map<String, TokenBuffer> fields, JsonParser source, DeserializationContext context)
-        implements StoredObject {
+record Jackson2Object(Set<String> names, TokenBuffer tokens, DeserializationContext context) implements StoredObject {
 
     /** Jackson is already inside an object if it has read a type name from it. */
     static boolean startsAt(JsonParser in) {
@@ -23,39 +22,41 @@ record Jackson2Object(Map<String, TokenBuffer> fields, JsonParser source, Deseri
     }
 
     static Jackson2Object buffer(JsonParser in, DeserializationContext context) throws IOException {
-        Map<String, TokenBuffer> fields = new LinkedHashMap<>();
+        return copy(in, context, Map.of());
+    }
+
+    private static Jackson2Object copy(JsonParser in, DeserializationContext context, Map<String, String> renames)
+            throws IOException {
+        Set<String> names = new LinkedHashSet<>();
+        TokenBuffer tokens = context.bufferForInputBuffering(in);
         if (in.isExpectedStartObjectToken()) {
             in.nextToken();
         }
+        tokens.writeStartObject();
         for (; in.hasToken(JsonToken.FIELD_NAME); in.nextToken()) {
-            String name = in.currentName();
+            String name = renames.getOrDefault(in.currentName(), in.currentName());
+            names.add(name);
+            tokens.writeFieldName(name);
             in.nextToken();
-            fields.put(name, context.bufferAsCopyOfValue(in));
+            tokens.copyCurrentStructure(in);
         }
-        return new Jackson2Object(fields, in, context);
-    }
-
-    @Override
-    public Set<String> names() {
-        return fields.keySet();
+        tokens.writeEndObject();
+        return new Jackson2Object(names, tokens, context);
     }
 
     @Override
     public @Nullable String text(String name) throws IOException {
-        TokenBuffer value = fields.get(name);
-        return value != null && value.firstToken() == JsonToken.VALUE_STRING
-                ? value.asParserOnFirstToken().getText()
-                : null;
+        for (JsonParser in = tokens.asParserOnFirstToken(); in.nextToken() == JsonToken.FIELD_NAME; in.skipChildren()) {
+            boolean wanted = name.equals(in.currentName());
+            if (in.nextToken() == JsonToken.VALUE_STRING && wanted) {
+                return in.getText();
+            }
+        }
+        return null;
     }
 
     Object readWith(JsonDeserializer<?> deserializer, Map<String, String> renames) throws IOException {
-        TokenBuffer object = context.bufferForInputBuffering(source);
-        object.writeStartObject();
-        for (Map.Entry<String, TokenBuffer> field : fields.entrySet()) {
-            object.writeFieldName(renames.getOrDefault(field.getKey(), field.getKey()));
-            object.append(field.getValue());
-        }
-        object.writeEndObject();
-        return deserializer.deserialize(object.asParserOnFirstToken(), context);
+        TokenBuffer renamed = renames.isEmpty() ? tokens : copy(tokens.asParserOnFirstToken(), context, renames).tokens;
+        return deserializer.deserialize(renamed.asParserOnFirstToken(), context);
     }
 }

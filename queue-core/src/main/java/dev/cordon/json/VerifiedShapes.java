@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,14 +52,19 @@ final class VerifiedShapes {
     }
 
     /** One class at one position, with the positions of its fields, its elements, or its keys and values. */
-    private record Shape(@Nullable Accessors accessors, List<Position> parts, boolean remembered) {}
+    private record Shape(@Nullable Accessors accessors, List<Position> parts, boolean sorted, boolean remembered) {}
 
-    private static final Shape ALWAYS_READ_BACK = new Shape(null, List.of(), false);
+    private record Entry(Object key, Shape shape) {}
+
+    private static final Shape ALWAYS_READ_BACK = new Shape(null, List.of(), false, false);
 
     private final class Position {
         private final Map<Object, Shape> shapes = new ConcurrentHashMap<>();
         private final AtomicInteger shapesOfType;
         private final boolean mapKey;
+
+        /** Most positions only ever hold one class, and this spares them the lookup. Threads may race to set it. */
+        private @Nullable Entry first;
 
         Position(AtomicInteger shapesOfType, boolean mapKey) {
             this.shapesOfType = shapesOfType;
@@ -70,12 +77,25 @@ final class VerifiedShapes {
                 return false;
             }
             Object key = keyOf(value);
-            Shape shape = shapes.get(key);
+            Shape shape = find(key);
             if (shape == null && add && shapesOfType.get() < MAX_SHAPES_PER_TYPE) {
                 shape = shapes.computeIfAbsent(
                         key, unused -> Objects.requireNonNullElse(newShape(value), ALWAYS_READ_BACK));
             }
             return shape != null && shape.remembered() && (value == null || visitParts(shape, value, add));
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        private @Nullable Shape find(Object key) {
+            Entry known = first;
+            if (known != null && known.key() == key) {
+                return known.shape();
+            }
+            Shape shape = shapes.get(key);
+            if (known == null && shape != null && key instanceof Class) {
+                first = new Entry(key, shape);
+            }
+            return shape;
         }
 
         private boolean visitParts(Shape shape, Object value, boolean add) {
@@ -92,13 +112,22 @@ final class VerifiedShapes {
                 return true;
             } else if (value instanceof Optional<?> optional) {
                 return parts.get(0).visit(optional.orElse(null), add);
-            } else if (Comparison.sorting(value) != null) {
+            } else if (shape.sorted() && Comparison.sorting(value) != null) {
                 return false;
-            } else if (value instanceof Map<?, ?> map) {
-                return parts.get(0).visitAll(map.keySet(), add) && parts.get(1).visitAll(map.values(), add);
+            } else if (parts.size() == 2) {
+                return visitEntries((Map<?, ?>) value, parts.get(0), parts.get(1), add);
             }
             return parts.get(0)
                     .visitAll(value instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) value, add);
+        }
+
+        private static boolean visitEntries(Map<?, ?> map, Position keys, Position values, boolean add) {
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                if (!keys.visit(entry.getKey(), add) || !values.visit(entry.getValue(), add)) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         private boolean visitAll(Collection<?> values, boolean add) {
@@ -124,7 +153,7 @@ final class VerifiedShapes {
                 return shape(null, 1);
             } else if (value instanceof Collection || value instanceof Map) {
                 boolean standard = Classes.isJdk(type) || type.getName().startsWith("kotlin.");
-                return standard ? shape(null, value instanceof Map ? 2 : 1, value instanceof Map) : null;
+                return standard ? shape(null, value instanceof Map ? 2 : 1, type) : null;
             }
             Layout layout = layouts.find(type);
             Accessors accessors = layout != null && layout.plain ? Accessors.of(layout) : null;
@@ -132,14 +161,16 @@ final class VerifiedShapes {
         }
 
         private Shape shape(@Nullable Accessors accessors, int parts) {
-            return shape(accessors, parts, false);
+            return shape(accessors, parts, Object.class);
         }
 
-        private Shape shape(@Nullable Accessors accessors, int count, boolean map) {
+        private Shape shape(@Nullable Accessors accessors, int count, Class<?> type) {
+            boolean map = Map.class.isAssignableFrom(type);
+            boolean sorted = SortedMap.class.isAssignableFrom(type) || SortedSet.class.isAssignableFrom(type);
             shapesOfType.incrementAndGet();
             Position[] parts = new Position[count];
             Arrays.setAll(parts, index -> new Position(shapesOfType, map && index == 0));
-            return new Shape(accessors, List.of(parts), true);
+            return new Shape(accessors, List.of(parts), sorted, true);
         }
     }
 

@@ -11,14 +11,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -29,12 +34,14 @@ public final class Jackson3Mapping implements JsonMapping {
     private final JsonMapper lenient;
     private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
     private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+    private final Map<Class<?>, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson3Mapping(JsonMapper original) {
         strict = copy(original, false)
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .clearProblemHandlers()
+                .addHandler(new FailOnUnknown())
                 .build();
         lenient = copy(original, true)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -54,6 +61,24 @@ public final class Jackson3Mapping implements JsonMapping {
                             .maxNestingDepth(factory.streamWriteConstraints().getMaxNestingDepth())
                             .build())
                     .build();
+        }
+    }
+
+    /** Ends a strict read without a stack trace, which would cost more than the lenient read that follows. */
+    private static final class FailOnUnknown extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context,
+                JsonParser in,
+                ValueDeserializer<?> deserializer,
+                Object owner,
+                String name) {
+            throw new DatabindException(null, "Unknown field") {
+                @Override
+                public synchronized Throwable fillInStackTrace() {
+                    return this;
+                }
+            };
         }
     }
 
@@ -108,7 +133,7 @@ public final class Jackson3Mapping implements JsonMapping {
     @Override
     public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
         try {
-            return lenient.readValue(json, type);
+            return lenientReaders.computeIfAbsent(type, lenient::readerFor).readValue(json);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -1,7 +1,7 @@
 package dev.cordon.spring.json;
 
 import dev.cordon.json.StoredObject;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.util.TokenBuffer;
 
 /** A JSON object that Jackson 3 has buffered. */
-record Jackson3Object(Map<String, TokenBuffer> fields, JsonParser source, DeserializationContext context)
-        implements StoredObject {
+record Jackson3Object(Set<String> names, TokenBuffer tokens, DeserializationContext context) implements StoredObject {
 
     /** Jackson is already inside an object if it has read a type name from it. */
     static boolean startsAt(JsonParser in) {
@@ -23,39 +22,43 @@ record Jackson3Object(Map<String, TokenBuffer> fields, JsonParser source, Deseri
     }
 
     static Jackson3Object buffer(JsonParser in, DeserializationContext context) {
-        Map<String, TokenBuffer> fields = new LinkedHashMap<>();
+        return copy(in, context, Map.of());
+    }
+
+    private static Jackson3Object copy(JsonParser in, DeserializationContext context, Map<String, String> renames) {
+        Set<String> names = new LinkedHashSet<>();
+        TokenBuffer tokens = context.bufferForInputBuffering(in);
         if (in.isExpectedStartObjectToken()) {
             in.nextToken();
         }
+        tokens.writeStartObject();
         for (; in.hasToken(JsonToken.PROPERTY_NAME); in.nextToken()) {
-            String name = in.currentName();
+            String name = renames.getOrDefault(in.currentName(), in.currentName());
+            names.add(name);
+            tokens.writeName(name);
             in.nextToken();
-            fields.put(name, context.bufferAsCopyOfValue(in));
+            tokens.copyCurrentStructure(in);
         }
-        return new Jackson3Object(fields, in, context);
-    }
-
-    @Override
-    public Set<String> names() {
-        return fields.keySet();
+        tokens.writeEndObject();
+        return new Jackson3Object(names, tokens, context);
     }
 
     @Override
     public @Nullable String text(String name) {
-        TokenBuffer value = fields.get(name);
-        return value != null && value.firstToken() == JsonToken.VALUE_STRING
-                ? value.asParserOnFirstToken(context).getString()
-                : null;
+        for (JsonParser in = tokens.asParserOnFirstToken(context);
+                in.nextToken() == JsonToken.PROPERTY_NAME;
+                in.skipChildren()) {
+            boolean wanted = name.equals(in.currentName());
+            if (in.nextToken() == JsonToken.VALUE_STRING && wanted) {
+                return in.getString();
+            }
+        }
+        return null;
     }
 
     Object readWith(ValueDeserializer<?> deserializer, Map<String, String> renames) {
-        TokenBuffer object = context.bufferForInputBuffering(source);
-        object.writeStartObject();
-        for (Map.Entry<String, TokenBuffer> field : fields.entrySet()) {
-            object.writeName(renames.getOrDefault(field.getKey(), field.getKey()));
-            object.append(field.getValue());
-        }
-        object.writeEndObject();
-        return deserializer.deserialize(object.asParserOnFirstToken(context), context);
+        TokenBuffer renamed =
+                renames.isEmpty() ? tokens : copy(tokens.asParserOnFirstToken(context), context, renames).tokens;
+        return deserializer.deserialize(renamed.asParserOnFirstToken(context), context);
     }
 }

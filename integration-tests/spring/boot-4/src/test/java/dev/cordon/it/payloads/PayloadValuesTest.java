@@ -35,6 +35,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
@@ -475,6 +476,58 @@ class PayloadValuesTest {
         assertThat(codec.encode(new Alarm(time))).contains("2027-01-02 03:04");
         assertThatThrownBy(() -> codec.encode(new Alarm(time.plusSeconds(5))))
                 .hasMessageContainingAll("Alarm.at", "format");
+    }
+
+    @Test
+    void aCodecThatWrapsAnotherMayWriteItsOwnBytesFirst() {
+        PayloadCodec versioned = new PayloadCodec() {
+            @Override
+            public <T> void encode(T payload, Class<T> type, OutputStream out) throws IOException {
+                out.write(1);
+                Codec.DEFAULT.get().encode(payload, type, out);
+            }
+
+            @Override
+            public <T> T decode(byte[] bytes, Class<T> type) throws IOException {
+                return Codec.DEFAULT.get().decode(Arrays.copyOfRange(bytes, 1, bytes.length), type);
+            }
+        };
+        TaskKind<Alarm> kind = TaskKind.of("wake", Alarm.class);
+        Alarm alarm = new Alarm(LocalDateTime.parse("2027-01-02T03:04"));
+        TestQueue queue = TestQueue.inMemory(Instant.EPOCH, versioned);
+        List<Alarm> handled = new ArrayList<>();
+        queue.worker().handle(kind, (payload, run) -> handled.add(payload)).start();
+
+        queue.enqueue(kind.task(alarm));
+        queue.runDue();
+
+        assertThat(handled).containsExactly(alarm);
+    }
+
+    record Capped(double share, List<String> names) {
+        Capped {
+            if (names instanceof ArrayList) {
+                names.remove("removed");
+            }
+        }
+
+        @Override
+        public double share() {
+            return Math.min(share, 1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRecordsOwnCodeIsCheckedForEachValue(Codec codec) throws IOException {
+        Capped sent = new Capped(0.5, new ArrayList<>(List.of("a")));
+        codec.encode(sent);
+        sent.names().add("removed");
+
+        assertThatThrownBy(() -> codec.encode(sent)).hasMessageContaining("Capped.names");
+        assertThat(sent.names()).contains("removed");
+        assertThatThrownBy(() -> codec.encode(new Capped(1.5, new ArrayList<>(List.of("a")))))
+                .hasMessageContaining("Capped.share");
     }
 
     record Stamp(Date at) {}
