@@ -145,8 +145,8 @@ final class KnownPools {
                 return null;
             }
             AbstractPoolBackedDataSource pool = source.unwrap(AbstractPoolBackedDataSource.class);
-            return pool.getConnectionPoolDataSource() instanceof WrapperConnectionPoolDataSource settings
-                    ? new C3p0(pool, settings)
+            return pool.getConnectionPoolDataSource() instanceof WrapperConnectionPoolDataSource wrapper
+                    ? new C3p0(pool, wrapper)
                     : null;
         }
 
