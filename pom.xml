@@ -365,15 +365,12 @@
             </goals>
             <configuration>
               <skip>${maven.install.skip}</skip>
-              <!-- The API. ArchitectureTest keeps every other package out of its signatures. -->
+              <!-- The API packages. ArchitectureTest compares this list with the one in CHANGELOG.md. -->
               <sourceFileIncludes>
                 <include>dev/cordon/*.java</include>
-                <include>dev/cordon/spi/*.java</include>
                 <include>dev/cordon/micrometer/*.java</include>
-                <include>dev/cordon/migrations/*.java</include>
                 <include>dev/cordon/postgres/*.java</include>
                 <include>dev/cordon/testkit/*.java</include>
-                <include>dev/cordon/testkit/contract/*.java</include>
                 <include>dev/cordon/console/*.java</include>
                 <include>dev/cordon/spring/*.java</include>
               </sourceFileIncludes>

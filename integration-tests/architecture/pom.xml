@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>architecture-tests</artifactId>
-  <description>Which module and package may use which. It stands apart, since it needs every module on its class path.</description>
+  <description>Checks the dependencies between packages, and the compatibility of the API. It needs every module on its class path.</description>
 
   <properties>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>

@@ -1,13 +1,11 @@
 package dev.cordon.it.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
-import static com.tngtech.archunit.core.domain.JavaModifier.PROTECTED;
-import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
-import static com.tngtech.archunit.core.domain.JavaModifier.SYNTHETIC;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static dev.cordon.it.architecture.PublicApi.CORDON;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
@@ -16,10 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaType;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,29 +29,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The directions in which the published modules and their packages may depend on each other. */
 class ArchitectureTest {
-    /** The root pom has the same list, for Javadoc. Every other package is internal. */
-    private static final Set<String> API = Set.of(
-            "dev.cordon",
-            "dev.cordon.spi",
-            "dev.cordon.micrometer",
-            "dev.cordon.migrations",
-            "dev.cordon.postgres",
-            "dev.cordon.testkit",
-            "dev.cordon.testkit.contract",
-            "dev.cordon.console",
-            "dev.cordon.spring");
-
-    private static final JavaClasses CORDON = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/dev/cordon/it/"))
-            .importPackages("dev.cordon");
-
     private static final DescribedPredicate<JavaClass> CORE = describe(
             "are in queue-core",
             type -> type.getName().matches("dev\\.cordon\\.(?!(migrations|postgres|testkit|console|spring)\\.).*"));
 
     private static final DescribedPredicate<JavaClass> INTERNAL = describe(
             "are internal",
-            type -> type.getPackageName().startsWith("dev.cordon") && !API.contains(type.getPackageName()));
+            type -> type.getPackageName().startsWith("dev.cordon")
+                    && !PublicApi.PACKAGES.contains(type.getPackageName()));
 
     /** The clock, chance, threads and the process, as far as java.lang, java.time and java.util offer them. */
     private static final Pattern IMPURE = Pattern.compile("""
@@ -187,17 +167,26 @@ class ArchitectureTest {
         Map<String, Set<String>> homes = CORDON.stream()
                 .collect(groupingBy(JavaClass::getPackageName, mapping(ArchitectureTest::home, toSet())));
 
-        assertThat(homes).containsKeys(API.toArray(String[]::new));
+        assertThat(homes).containsKeys(PublicApi.PACKAGES.toArray(String[]::new));
         assertThat(homes).allSatisfy((name, jars) -> assertThat(jars).as(name).hasSize(1));
     }
 
     @Test
     void theApiMentionsNoInternalType() {
-        Stream<String> leaks = CORDON.stream()
-                .filter(ArchitectureTest::isApi)
-                .flatMap(type -> Stream.concat(leaksOfHeader(type), leaksOfMembers(type)));
+        Stream<String> leaks =
+                PublicApi.types().flatMap(type -> Stream.concat(leaksOfHeader(type), leaksOfMembers(type)));
 
         assertThat(leaks).isEmpty();
+    }
+
+    @Test
+    void theJavadocCoversExactlyTheApi() throws IOException {
+        Stream<String> documented = Pattern.compile("<include>(dev/cordon.*)/\\*\\.java</include>")
+                .matcher(Files.readString(Path.of("../../pom.xml")))
+                .results()
+                .map(include -> include.group(1).replace('/', '.'));
+
+        assertThat(documented).containsExactlyInAnyOrderElementsOf(PublicApi.PACKAGES);
     }
 
     @Test
@@ -256,28 +245,15 @@ class ArchitectureTest {
                         Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream()),
                         type.getTypeParameters().stream())
                 .flatMap(mentioned -> mentioned.getAllInvolvedRawTypes().stream())
-                .filter(INTERNAL)
+                .filter(mentioned -> INTERNAL.test(mentioned) && !PublicApi.mayMention(mentioned))
                 .map(leak -> type.getName() + " mentions " + leak.getName());
     }
 
     private static Stream<String> leaksOfMembers(JavaClass type) {
-        return type.getMembers().stream()
-                .filter(ArchitectureTest::isVisible)
+        return PublicApi.membersOf(type)
                 .flatMap(member -> member.getAllInvolvedRawTypes().stream()
-                        .filter(mentioned -> mentioned.getName().startsWith("dev.cordon.") && !isApi(mentioned))
+                        .filter(mentioned -> !PublicApi.mayMention(mentioned))
                         .map(leak -> member.getFullName() + " mentions " + leak.getName()));
-    }
-
-    private static boolean isApi(JavaClass type) {
-        return API.contains(type.getPackageName())
-                && (type.getModifiers().contains(PUBLIC) || type.getModifiers().contains(PROTECTED))
-                && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
-    }
-
-    private static boolean isVisible(JavaMember member) {
-        return !member.getModifiers().contains(SYNTHETIC)
-                && (member.getModifiers().contains(PUBLIC)
-                        || member.getModifiers().contains(PROTECTED));
     }
 
     /** The jar or the folder that a class came from. */
