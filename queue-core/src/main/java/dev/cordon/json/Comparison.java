@@ -111,6 +111,12 @@ final class Comparison {
         if (layout == null && hasEquals && sent.equals(received) && received.equals(sent)) {
             return;
         }
+        if (jsonTree && mapping.hasNonFiniteNumber(sent) && !mapping.hasNonFiniteNumber(received)) {
+            throw refusal(
+                    path,
+                    "is a JSON tree with a number that is NaN or infinite, which would arrive as a string. Put that "
+                            + "number in a field that is declared as a double or a float.");
+        }
         if (type != received.getClass() && !jsonTree) {
             throw otherClass(path, sent, received);
         }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
@@ -153,6 +154,18 @@ public final class Jackson2Mapping implements JsonMapping {
     @Override
     public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
         return lenientReaders.computeIfAbsent(type, lenient::readerFor).readValue(json);
+    }
+
+    @Override
+    public boolean hasNonFiniteNumber(Object value) throws IOException {
+        TokenBuffer tokens = new TokenBuffer(strict, false);
+        strict.writeValue(tokens, value);
+        for (JsonParser in = tokens.asParser(); in.nextToken() != null; ) {
+            if (in.isNaN()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

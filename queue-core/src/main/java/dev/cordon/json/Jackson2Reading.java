@@ -6,11 +6,13 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.AbstractTypeResolver;
 import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.Module.SetupContext;
@@ -149,7 +151,7 @@ final class Jackson2Reading extends BeanDeserializerModifier {
                 && !hasFactory(found)
                 && type.isSealed()
                 && bean.getObjectIdInfo() == null) {
-            return new Sealed(bean);
+            return new Sealed(bean, null);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
         } else if (WholeNumbers.include(type) || MappingRules.isFloat(type)) {
@@ -186,6 +188,12 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             mapping.layouts().noteHandler(type.getRawClass(), found);
         }
         return found;
+    }
+
+    /** The names that a property's {@code @JsonIgnoreProperties} leaves out of its value. */
+    private static List<String> ignoredNames(@Nullable BeanProperty property) {
+        JsonIgnoreProperties ignored = property == null ? null : property.getAnnotation(JsonIgnoreProperties.class);
+        return ignored == null ? List.of() : List.of(ignored.value());
     }
 
     /** Whether an abstract type is created by a static method, and not by a constructor, which would fail. */
@@ -317,8 +325,22 @@ final class Jackson2Reading extends BeanDeserializerModifier {
 
     /** Jackson does not call {@link #deserialize} if the type has {@code @JsonTypeInfo}. */
     private static final class Sealed extends AbstractDeserializer {
-        Sealed(BeanDescription bean) {
+        private final transient BeanDescription bean;
+
+        /** The property that is being read, if it has names to ignore. */
+        private final transient @Nullable BeanProperty property;
+
+        Sealed(BeanDescription bean, @Nullable BeanProperty property) {
             super(bean);
+            this.bean = bean;
+            this.property = property;
+        }
+
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty owner)
+                throws JsonMappingException {
+            JsonDeserializer<?> found = super.createContextual(context, owner);
+            return found instanceof Sealed && !ignoredNames(owner).isEmpty() ? new Sealed(bean, owner) : found;
         }
 
         @Override
@@ -330,8 +352,12 @@ final class Jackson2Reading extends BeanDeserializerModifier {
             }
             Jackson2Object stored = Jackson2Object.buffer(in, context);
             Class<?> member = SealedTypes.member(handledType(), stored.text(SealedTypes.TYPE_FIELD));
+            JavaType type = context.constructSpecializedType(_baseType, member);
             return stored.readWith(
-                    context.findRootValueDeserializer(context.constructSpecializedType(_baseType, member)), Map.of());
+                    property == null
+                            ? context.findRootValueDeserializer(type)
+                            : context.findContextualValueDeserializer(type, property),
+                    Map.of());
         }
     }
 
@@ -346,6 +372,14 @@ final class Jackson2Reading extends BeanDeserializerModifier {
         @Override
         protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
             return new RenameChecking(standard, check);
+        }
+
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property)
+                throws JsonMappingException {
+            JsonDeserializer<?> found = super.createContextual(context, property);
+            List<String> ignored = ignoredNames(property);
+            return ignored.isEmpty() ? found : new RenameChecking(found.getDelegatee(), check.ignoring(ignored));
         }
 
         @Override

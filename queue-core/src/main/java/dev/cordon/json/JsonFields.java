@@ -21,8 +21,14 @@ final class JsonFields {
      *
      * @param readable the names that Jackson reads, each with its aliases
      * @param ignored the names that an annotation says to skip
+     * @param ignoredByOwner the names that an annotation on the field which holds the object says to skip
      */
-    record Declared(Layout layout, Map<String, List<String>> readable, Predicate<String> ignored) {}
+    record Declared(
+            Layout layout, Map<String, List<String>> readable, Predicate<String> ignored, List<String> ignoredByOwner) {
+        Declared ignoring(List<String> names) {
+            return new Declared(layout, readable, ignored.or(names::contains), names);
+        }
+    }
 
     /** A property under its name in the JSON. {@code path} holds the unwrapped properties that lead to it. */
     record Field(String name, List<String> aliases, Property property, List<Property> path, NameTransformer names) {
@@ -72,7 +78,7 @@ final class JsonFields {
             List<String> aliases = owner.readable().get(property.name());
             if (unwrapped == null) {
                 known.add(names.transform(property.name()));
-                if (aliases != null) {
+                if (aliases != null && !owner.ignoredByOwner().contains(property.name())) {
                     stored.add(field(property, aliases, path, names));
                 }
                 continue;
@@ -84,7 +90,7 @@ final class JsonFields {
             } else {
                 NameTransformer inner = NameTransformer.simpleTransformer(unwrapped.prefix(), unwrapped.suffix());
                 add(
-                        part,
+                        part.ignoring(property.ignoredNames()),
                         Stream.concat(path.stream(), Stream.of(property)).toList(),
                         NameTransformer.chainedTransformer(names, inner),
                         classes);

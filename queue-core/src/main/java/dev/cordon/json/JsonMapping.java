@@ -16,6 +16,9 @@ public interface JsonMapping {
     /** Leaves unknown fields to {@link RenamedFields}. It is slower, since it buffers each object. */
     <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException;
 
+    /** Whether NaN or infinity is among the numbers that are written for a value. */
+    boolean hasNonFiniteNumber(Object value) throws IOException;
+
     Layouts layouts();
 
     /** Where a write or a read failed, from the outermost field to the innermost. */

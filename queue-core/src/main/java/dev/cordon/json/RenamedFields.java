@@ -56,7 +56,13 @@ public final class RenamedFields {
         Layout layout = layouts.find(type);
         return layout == null
                 ? null
-                : new RenamedFields(type, new JsonFields.Declared(layout, readable, ignored), others, anyCase);
+                : new RenamedFields(
+                        type, new JsonFields.Declared(layout, readable, ignored, List.of()), others, anyCase);
+    }
+
+    /** The check for the value of a field whose {@code @JsonIgnoreProperties} has these names. */
+    public RenamedFields ignoring(List<String> names) {
+        return new RenamedFields(type, declared.ignoring(names), others, anyCase);
     }
 
     /** Jackson may not report an unknown field of a class that has an unwrapped one, so even a strict read needs this check. */

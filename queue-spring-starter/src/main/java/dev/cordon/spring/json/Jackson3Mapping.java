@@ -26,6 +26,7 @@ import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.util.TokenBuffer;
 
 /** Applies the rules for payloads to copies of a Jackson 3 mapper. */
 public final class Jackson3Mapping implements JsonMapping {
@@ -137,6 +138,18 @@ public final class Jackson3Mapping implements JsonMapping {
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    @Override
+    public boolean hasNonFiniteNumber(Object value) {
+        TokenBuffer tokens = TokenBuffer.forGeneration();
+        strict.writeValue(tokens, value);
+        for (JsonParser in = tokens.asParser(); in.nextToken() != null; ) {
+            if (in.isNaN()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -24,6 +24,7 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.util.JsonParserDelegate;
 import tools.jackson.databind.AbstractTypeResolver;
 import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
@@ -171,7 +172,7 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 && !hasFactory(found)
                 && type.isSealed()
                 && bean.get().getObjectIdInfo() == null) {
-            return new Sealed(bean);
+            return new Sealed(bean, null);
         } else if (type == Number.class && !config.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)) {
             return new ExactNumber();
         } else if (WholeNumbers.include(type) || MappingRules.isFloat(type)) {
@@ -202,6 +203,12 @@ final class Jackson3Reading extends ValueDeserializerModifier {
             mapping.layouts().noteHandler(type.getRawClass(), found);
         }
         return found;
+    }
+
+    /** The names that a property's {@code @JsonIgnoreProperties} leaves out of its value. */
+    private static List<String> ignoredNames(@Nullable BeanProperty property) {
+        JsonIgnoreProperties ignored = property == null ? null : property.getAnnotation(JsonIgnoreProperties.class);
+        return ignored == null ? List.of() : List.of(ignored.value());
     }
 
     /** Whether an abstract type is created by a static method, and not by a constructor, which would fail. */
@@ -342,8 +349,21 @@ final class Jackson3Reading extends ValueDeserializerModifier {
 
     /** Jackson does not call {@link #deserialize} if the type has {@code @JsonTypeInfo}. */
     private static final class Sealed extends AbstractDeserializer {
-        Sealed(BeanDescription.Supplier bean) {
+        private final transient BeanDescription.Supplier bean;
+
+        /** The property that is being read, if it has names to ignore. */
+        private final transient @Nullable BeanProperty property;
+
+        Sealed(BeanDescription.Supplier bean, @Nullable BeanProperty property) {
             super(bean.getType());
+            this.bean = bean;
+            this.property = property;
+        }
+
+        @Override
+        public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty owner) {
+            ValueDeserializer<?> found = super.createContextual(context, owner);
+            return found instanceof Sealed && !ignoredNames(owner).isEmpty() ? new Sealed(bean, owner) : found;
         }
 
         @Override
@@ -356,8 +376,11 @@ final class Jackson3Reading extends ValueDeserializerModifier {
                 }
                 Jackson3Object stored = Jackson3Object.buffer(in, context);
                 Class<?> member = SealedTypes.member(handledType(), stored.text(SealedTypes.TYPE_FIELD));
+                JavaType type = context.constructSpecializedType(_baseType, member);
                 return stored.readWith(
-                        context.findRootValueDeserializer(context.constructSpecializedType(_baseType, member)),
+                        property == null
+                                ? context.findRootValueDeserializer(type)
+                                : context.findContextualValueDeserializer(type, property),
                         Map.of());
             } catch (IOException e) {
                 throw JacksonIOException.construct(e);
@@ -376,6 +399,13 @@ final class Jackson3Reading extends ValueDeserializerModifier {
         @Override
         protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
             return new RenameChecking(standard, check);
+        }
+
+        @Override
+        public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property) {
+            ValueDeserializer<?> found = super.createContextual(context, property);
+            List<String> ignored = ignoredNames(property);
+            return ignored.isEmpty() ? found : new RenameChecking(found.getDelegatee(), check.ignoring(ignored));
         }
 
         @Override

@@ -16,7 +16,10 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.Batch;
+import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
@@ -24,6 +27,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.testkit.TestQueue;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -229,6 +233,36 @@ class PayloadValuesTest {
         assertThat(codec.send(new Reading(Double.NaN, null), Reading.class).mean())
                 .isNaN();
         assertThat(codec.send(new Untyped("NaN"), Untyped.class)).isEqualTo(new Untyped("NaN"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aNumberThatIsNotFiniteIsRefusedInAJsonTree(Codec codec) throws Exception {
+        // The tree must be of the version of Jackson that the codec uses.
+        boolean jackson2 = codec.get() instanceof JacksonCodec;
+        Class<?> treeType = jackson2 ? JsonNode.class : Class.forName("tools.jackson.databind.JsonNode");
+        Object mapper = jackson2
+                ? new ObjectMapper()
+                : Class.forName("tools.jackson.databind.json.JsonMapper")
+                        .getConstructor()
+                        .newInstance();
+        Method toTree = mapper.getClass().getMethod("valueToTree", Object.class);
+        List<DoubleFunction<Object>> holders =
+                List.of(number -> Map.of("a", number), number -> List.of(Map.of("a", List.of((float) number))));
+
+        for (DoubleFunction<Object> holder : holders) {
+            Object finite = toTree.invoke(mapper, holder.apply(1.5));
+            assertThat(codec.send(finite, treeType)).hasToString(finite.toString());
+            for (double number : new double[] {Double.NaN, Double.POSITIVE_INFINITY}) {
+                Object tree = toTree.invoke(mapper, holder.apply(number));
+                assertThatThrownBy(() -> codec.encode(tree, treeType))
+                        .hasMessageContainingAll("JsonNode", "NaN or infinite");
+                assertThatThrownBy(() -> codec.encode(new Untyped(tree)))
+                        .hasMessageContainingAll("Untyped.value", "NaN or infinite");
+            }
+        }
+        Object text = toTree.invoke(mapper, Map.of("a", "NaN"));
+        assertThat(codec.send(text, treeType)).isEqualTo(text);
     }
 
     sealed interface Measure {}

@@ -133,6 +133,40 @@ class StoredPayloadsTest {
                 .isEqualTo(new Tolerant("a", 5));
     }
 
+    sealed interface Payment {}
+
+    record Cash(String account, long cents) implements Payment {}
+
+    record IgnoringInFields(
+            @JsonIgnoreProperties("amount") Charge one,
+            @JsonIgnoreProperties("amount") List<Charge> many,
+            @JsonIgnoreProperties("amount") Payment payment,
+            @JsonIgnoreProperties("account") Charge anonymous,
+            Charge plain) {}
+
+    static final class IgnoringUnwrapped {
+        @JsonUnwrapped
+        @JsonIgnoreProperties("amount")
+        Charge charge;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aNameThatAFieldIgnoresIsNoRenameInThatFieldAlone(Codec codec) throws IOException {
+        String old = "{\"account\":\"a\",\"amount\":5}";
+        // The removed field makes the rename check run.
+        String json = """
+                {"one":%1$s,"many":[%1$s],"payment":{"@type":"Cash","account":"a","amount":5},
+                 "anonymous":{"cents":5,"removed":1},"plain":%2$s}""";
+        Charge charge = new Charge("a", 0);
+
+        assertThat(codec.decode(json.formatted(old, "null"), IgnoringInFields.class))
+                .isEqualTo(new IgnoringInFields(charge, List.of(charge), new Cash("a", 0), new Charge(null, 5), null));
+        assertThatThrownBy(() -> codec.decode(json.formatted(old, old), IgnoringInFields.class))
+                .hasMessageContainingAll("\"amount\"", "lacks \"cents\"");
+        assertThat(codec.decode(old, IgnoringUnwrapped.class).charge).isEqualTo(charge);
+    }
+
     record Invoice(long id, @JsonUnwrapped Charge charge) {}
 
     static final class Reminder {
