@@ -1,6 +1,5 @@
 package dev.cordon.json;
 
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +40,7 @@ final class Accessors {
                         field,
                         Objects.requireNonNull(layout.propertyOf(field)).getter(),
                         creator.fields().indexOf(field),
-                        setterOf(field)))
+                        Setters.find(field)))
                 .toList();
         hasCode = accesses.stream().anyMatch(access -> access.parameter() >= 0 || access.setter() != null);
         recordCheck = RecordCheck.of(layout, creator);
@@ -55,30 +53,6 @@ final class Accessors {
                         && creator.constructor().trySetAccessible())
                 .map(creator -> new Accessors(layout, creator))
                 .orElse(null);
-    }
-
-    /** Whether a field is null in a new object, and its setter refuses null or stores something else for it. */
-    static boolean setterRejectsNull(Class<?> type, Field field) {
-        Method setter = setterOf(field);
-        try {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            if (setter == null || field.getType().isPrimitive() || !constructor.trySetAccessible()) {
-                return false;
-            }
-            Object blank = constructor.newInstance();
-            return field.get(blank) == null && !storesNull(blank, setter, field);
-        } catch (ReflectiveOperationException e) {
-            return false;
-        }
-    }
-
-    private static boolean storesNull(Object blank, Method setter, Field field) {
-        try {
-            setter.invoke(blank, new Object[1]);
-            return field.get(blank) == null;
-        } catch (ReflectiveOperationException e) {
-            return false;
-        }
     }
 
     int fieldCount() {
@@ -163,14 +137,5 @@ final class Accessors {
             return list.clone();
         }
         return value instanceof HashSet<?> set ? set.clone() : value instanceof HashMap<?, ?> map ? map.clone() : value;
-    }
-
-    private static @Nullable Method setterOf(Field field) {
-        return Stream.of(field.getDeclaringClass().getDeclaredMethods())
-                .filter(method -> method.getName().equalsIgnoreCase("set" + field.getName())
-                        && List.of(method.getParameterTypes()).equals(List.of(field.getType()))
-                        && method.trySetAccessible())
-                .findFirst()
-                .orElse(null);
     }
 }

@@ -13,7 +13,7 @@ public interface JsonMapping {
     /** Fails on a field that the class does not have. */
     <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException;
 
-    /** Leaves unknown fields to {@link RenamedFields}. It is slower, since it buffers each object. */
+    /** Leaves unknown fields to the rename check. It is slower, since it buffers each object. */
     <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException;
 
     /** Whether NaN or infinity is among the numbers that are written for a value. */

@@ -58,9 +58,8 @@ public final class Layouts {
         return layout == null
                 ? List.of()
                 : layout.written.stream()
-                        .filter(each -> each.isOmissible()
-                                && each.field() != null
-                                && Accessors.setterRejectsNull(type, each.field()))
+                        .filter(each ->
+                                each.isOmissible() && each.field() != null && Setters.rejectsNull(type, each.field()))
                         .map(Property::name)
                         .toList();
     }

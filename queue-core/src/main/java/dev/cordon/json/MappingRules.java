@@ -44,7 +44,7 @@ public final class MappingRules {
 
     /**
      * Overrules {@code ignoreUnknown = true}, which would hide a renamed field. An unknown field is still skipped, once
-     * {@link RenamedFields} has seen it.
+     * the rename check has seen it.
      */
     public static JsonIgnoreProperties.Value reportingUnknown(JsonIgnoreProperties.@Nullable Value declared) {
         return declared != null && declared.getIgnoreUnknown()

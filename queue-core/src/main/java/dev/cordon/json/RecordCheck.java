@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordCheck {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+    private static final MethodHandle COPY = findStatic(Accessors.class, "copyOf", Object.class, Object.class);
+    private static final MethodHandle EQUAL_LONGS =
+            findStatic(RecordCheck.class, "equalLongs", boolean.class, long.class, long.class);
+    private static final MethodHandle DEEP_EQUALS =
+            findStatic(Objects.class, "deepEquals", boolean.class, Object.class, Object.class);
 
     private final MethodHandle check;
 
@@ -48,7 +53,7 @@ final class RecordCheck {
     private static MethodHandle compose(Layout layout, FieldConstructor creator) throws ReflectiveOperationException {
         Class<?> type = layout.type;
         List<Field> fields = layout.fields;
-        MethodHandle copy = LOOKUP.findStatic(Accessors.class, "copyOf", methodType(Object.class, Object.class));
+
         MethodHandle rebuild = LOOKUP.unreflectConstructor(creator.constructor());
         // Takes the rebuilt record and the original.
         MethodHandle kept = always(true, type);
@@ -57,7 +62,7 @@ final class RecordCheck {
             MethodHandle value = LOOKUP.unreflectGetter(field);
             MethodHandle argument = field.getType().isPrimitive()
                     ? value
-                    : MethodHandles.filterReturnValue(value, copy.asType(methodType(Object.class, field.getType())));
+                    : MethodHandles.filterReturnValue(value, COPY.asType(methodType(Object.class, field.getType())));
             rebuild = MethodHandles.filterArguments(
                     rebuild, index, argument.asType(methodType(rebuild.type().parameterType(index), type)));
             kept = MethodHandles.guardWithTest(equal(value, value), kept, always(false, type));
@@ -75,16 +80,23 @@ final class RecordCheck {
     }
 
     /** Compares what one handle returns for the first argument with what another returns for the second. */
-    private static MethodHandle equal(MethodHandle first, MethodHandle second) throws ReflectiveOperationException {
+    private static MethodHandle equal(MethodHandle first, MethodHandle second) {
         Class<?> one = first.type().returnType();
         Class<?> other = second.type().returnType();
-        MethodHandle equal = one == other && (one == int.class || one == long.class)
-                ? LOOKUP.findStatic(RecordCheck.class, "equalLongs", methodType(boolean.class, long.class, long.class))
-                : LOOKUP.findStatic(Objects.class, "deepEquals", methodType(boolean.class, Object.class, Object.class));
+        MethodHandle equal = one == other && (one == int.class || one == long.class) ? EQUAL_LONGS : DEEP_EQUALS;
         return MethodHandles.filterArguments(equal.asType(methodType(boolean.class, one, other)), 0, first, second);
     }
 
-    /** Spares the commonest numbers their boxes. */
+    /** Runs when this class is initialized, so that a renamed method fails the first check and is not taken for a limit of one record. */
+    private static MethodHandle findStatic(Class<?> owner, String name, Class<?> result, Class<?>... parameters) {
+        try {
+            return LOOKUP.findStatic(owner, name, methodType(result, parameters));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The method %s.%s is missing.".formatted(owner.getName(), name), e);
+        }
+    }
+
+    /** Compares an int or a long without boxing it. */
     static boolean equalLongs(long one, long other) {
         return one == other;
     }
