@@ -23,6 +23,8 @@ import org.springframework.core.env.Environment;
 @ConditionalOnBooleanProperty(name = "cordon.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(CordonProperties.class)
 public final class CordonAutoConfiguration {
+    private static final HandlerScan HANDLER_SCAN = new HandlerScan(new AnnotationReader());
+
     private CordonAutoConfiguration() {}
 
     @Bean
@@ -72,17 +74,21 @@ public final class CordonAutoConfiguration {
                 context,
                 queue,
                 new WorkerPlan(properties, kinds, transactions, context),
-                () -> new DeclaredSchedules(kinds, properties.schedules(), codec, context.getEnvironment()));
+                () -> new DeclaredSchedules(
+                        kinds,
+                        AnnotationReader.schedules(kinds.handlers(), context.getEnvironment()),
+                        properties.schedules(),
+                        codec));
     }
 
     @Bean
     Kinds cordonKinds(ConfigurableListableBeanFactory beans, CordonProperties properties) {
-        return new Kinds(beans, properties.kinds());
+        return new Kinds(beans, HANDLER_SCAN, properties.kinds());
     }
 
     @Bean
     static LateHandlerCheck cordonLateHandlerCheck(ConfigurableListableBeanFactory beans) {
-        return new LateHandlerCheck(beans);
+        return new LateHandlerCheck(beans, HANDLER_SCAN);
     }
 
     @Bean

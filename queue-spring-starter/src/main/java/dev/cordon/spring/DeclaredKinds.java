@@ -21,12 +21,13 @@ import org.springframework.util.ReflectionUtils;
  * @param undeclared the handlers for which no {@link TaskKind} was found
  */
 record DeclaredKinds(Map<String, TaskKind<?>> kinds, Map<String, HandlerMethod> handlers, Set<String> undeclared) {
-    static DeclaredKinds in(ConfigurableListableBeanFactory beans, UnaryOperator<TaskKind<?>> override) {
+    static DeclaredKinds in(
+            ConfigurableListableBeanFactory beans, HandlerScan scan, UnaryOperator<TaskKind<?>> override) {
         Map<String, TaskKind<?>> kinds = new TreeMap<>();
         beans.getBeansOfType(TaskKind.class).values().forEach(kind -> declare(kinds, kind));
         Map<String, HandlerMethod> handlers = new TreeMap<>();
         Set<String> undeclared = new TreeSet<>();
-        for (HandlerMethod handler : HandlerScan.findAll(beans)) {
+        for (HandlerMethod handler : scan.findAll(beans)) {
             HandlerMethod other = handlers.put(handler.kind(), handler);
             if (other != null) {
                 throw new SetupException(

@@ -12,9 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.springframework.core.env.Environment;
 
-/** The schedules of {@link Recurring} annotations and of properties, checked before any is stored. */
+/** Merges the schedules of {@code @Recurring} annotations with those of properties, and checks all before it stores any. */
 final class DeclaredSchedules {
     private final Map<String, Declared> declared = new TreeMap<>();
     private final List<String> disabled = new ArrayList<>();
@@ -22,8 +21,10 @@ final class DeclaredSchedules {
     private record Declared(Schedule schedule, Task<?> task) {}
 
     DeclaredSchedules(
-            Kinds kinds, Map<String, ScheduleProperties> properties, PayloadCodec codec, Environment environment) {
-        Map<String, ScheduleProperties> annotated = annotated(kinds, environment);
+            Kinds kinds,
+            Map<String, ScheduleProperties> annotated,
+            Map<String, ScheduleProperties> properties,
+            PayloadCodec codec) {
         for (String name : Keys.names(annotated.keySet(), properties)) {
             List<String> keys = Keys.of(name, properties);
             String origin = keys.isEmpty() ? "@Recurring \"" + name + "\"" : Keys.path("cordon.schedules", keys.get(0));
@@ -61,28 +62,5 @@ final class DeclaredSchedules {
         // Storing it would refuse the same, but only after other schedules were stored, and without naming this one.
         var unused = new Encoder(codec).task(task);
         return new Declared(schedule, task);
-    }
-
-    private static Map<String, ScheduleProperties> annotated(Kinds kinds, Environment environment) {
-        Map<String, ScheduleProperties> annotated = new TreeMap<>();
-        for (HandlerMethod handler : kinds.handlers()) {
-            String origin = "@Recurring on " + handler;
-            for (Recurring recurring : handler.schedules()) {
-                String name = recurring.name().isEmpty()
-                        ? handler.kind()
-                        : SetupException.checking(
-                                origin, () -> environment.resolveRequiredPlaceholders(recurring.name()));
-                ScheduleProperties settings = SetupException.checking(
-                        origin,
-                        () -> ScheduleProperties.of(
-                                recurring, handler.kind(), environment::resolveRequiredPlaceholders));
-                if (annotated.put(name, settings) != null) {
-                    throw new SetupException(
-                            "Two @Recurring schedules are named \"%s\".".formatted(name),
-                            "Give each a name of its own.");
-                }
-            }
-        }
-        return annotated;
     }
 }

@@ -26,17 +26,17 @@ import org.springframework.util.function.SingletonSupplier;
 final class HandlerClasses {
     private final Supplier<List<Class<?>>> classes;
 
-    HandlerClasses(ConfigurableListableBeanFactory beans, List<HandlerMethod> known) {
-        classes = SingletonSupplier.of(() -> scan(beans)
+    HandlerClasses(ConfigurableListableBeanFactory beans, HandlerAnnotations annotations, List<HandlerMethod> known) {
+        classes = SingletonSupplier.of(() -> scan(beans, annotations)
                 .filter(type -> known.stream().noneMatch(handler -> type.equals(handler.beanType())))
                 .toList());
     }
 
     /** Reads the class files, so it also works for a class whose methods reflection cannot list. */
-    static boolean hasHandlers(Class<?> type) {
+    static boolean hasHandlers(Class<?> type, HandlerAnnotations annotations) {
         try {
             var readers = new SimpleMetadataReaderFactory(type.getClassLoader());
-            return new HasHandlers().match(readers.getMetadataReader(type.getName()), readers);
+            return new HasHandlers(annotations).match(readers.getMetadataReader(type.getName()), readers);
         } catch (IOException generatedClass) {
             return false;
         }
@@ -47,7 +47,7 @@ final class HandlerClasses {
         return declared != null && classes.get().stream().anyMatch(declared::isAssignableFrom);
     }
 
-    private static Stream<Class<?>> scan(ConfigurableListableBeanFactory beans) {
+    private static Stream<Class<?>> scan(ConfigurableListableBeanFactory beans, HandlerAnnotations annotations) {
         if (!AutoConfigurationPackages.has(beans)) {
             return Stream.empty();
         }
@@ -55,7 +55,7 @@ final class HandlerClasses {
             /** Ignores {@code @Conditional}, which does not apply to the result of a factory method. */
             @Override
             protected boolean isCandidateComponent(MetadataReader reader) throws IOException {
-                return new HasHandlers().match(reader, getMetadataReaderFactory());
+                return new HasHandlers(annotations).match(reader, getMetadataReaderFactory());
             }
 
             @Override
@@ -83,14 +83,17 @@ final class HandlerClasses {
 
     /** Matches a class that declares or inherits an annotated method. */
     private static final class HasHandlers extends AbstractTypeHierarchyTraversingFilter {
-        HasHandlers() {
+        private final HandlerAnnotations annotations;
+
+        HasHandlers(HandlerAnnotations annotations) {
             super(true, true);
+            this.annotations = annotations;
         }
 
         @Override
         protected boolean matchSelf(MetadataReader reader) {
             AnnotationMetadata metadata = reader.getAnnotationMetadata();
-            return Stream.of(TaskHandler.class, Recurring.class, Recurring.Several.class)
+            return annotations.types().stream()
                     .anyMatch(annotation -> metadata.hasAnnotatedMethods(annotation.getName()));
         }
 

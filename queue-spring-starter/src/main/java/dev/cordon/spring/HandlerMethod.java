@@ -19,7 +19,7 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** A {@link TaskHandler} method whose signature has been checked. */
+/** A {@code @TaskHandler} method whose signature has been checked. */
 final class HandlerMethod {
     /** What JSON decodes to when nothing says which type is wanted. */
     private static final Set<Class<?>> UNTYPED = Set.of(Object.class, String.class, Boolean.class);
@@ -39,10 +39,6 @@ final class HandlerMethod {
         this.payloadType = findPayloadType();
     }
 
-    static Set<Recurring> schedulesOf(Method method) {
-        return AnnotatedElementUtils.findMergedRepeatableAnnotations(method, Recurring.class);
-    }
-
     String kind() {
         return kind;
     }
@@ -60,8 +56,8 @@ final class HandlerMethod {
         return payloadType;
     }
 
-    Set<Recurring> schedules() {
-        return schedulesOf(method);
+    Method method() {
+        return method;
     }
 
     boolean takesTransaction() {

@@ -13,15 +13,18 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
-/** Finds the {@link TaskHandler} methods of the application's beans. */
+/** Finds the {@code @TaskHandler} methods of the application's beans. */
 final class HandlerScan {
-    private HandlerScan() {}
+    private final HandlerAnnotations annotations;
+
+    HandlerScan(HandlerAnnotations annotations) {
+        this.annotations = annotations;
+    }
 
     /** Includes the beans of a parent context, unless that runs its own handlers. */
-    static List<HandlerMethod> findAll(ConfigurableListableBeanFactory beans) {
+    List<HandlerMethod> findAll(ConfigurableListableBeanFactory beans) {
         List<HandlerMethod> found = findLocal(beans);
         if (beans.getParentBeanFactory() instanceof ConfigurableListableBeanFactory parent
                 && parent.getBeanNamesForType(Kinds.class, false, false).length == 0) {
@@ -32,9 +35,9 @@ final class HandlerScan {
         return found;
     }
 
-    static List<HandlerMethod> findIn(String beanName, Class<?> type) {
+    List<HandlerMethod> findIn(String beanName, Class<?> type) {
         return annotatedIn(type).stream()
-                .map(method -> of(beanName, type, method))
+                .map(method -> new HandlerMethod(beanName, type, method, annotations.kindOf(type, method)))
                 .toList();
     }
 
@@ -44,7 +47,7 @@ final class HandlerScan {
     }
 
     /** Goes by the beans' types, so that lazy beans are found too, and only those that may have handlers are created. */
-    private static List<HandlerMethod> findLocal(ConfigurableListableBeanFactory beans) {
+    private List<HandlerMethod> findLocal(ConfigurableListableBeanFactory beans) {
         List<String> names = Stream.concat(
                         Stream.of(beans.getBeanNamesForType(Object.class)),
                         Stream.of(beans.getBeanNamesForType(FactoryBean.class)))
@@ -58,7 +61,7 @@ final class HandlerScan {
                 found.addAll(findIn(name, type));
             }
         }
-        HandlerClasses others = new HandlerClasses(beans, List.copyOf(found));
+        HandlerClasses others = new HandlerClasses(beans, annotations, List.copyOf(found));
         for (String name : names) {
             String target = targetOf(name, beans);
             if (mayBeOfSubclass(target, beans) && others.includeSubclassOf(beans.getType(target))) {
@@ -94,15 +97,15 @@ final class HandlerScan {
                         && beans.getMergedBeanDefinition(name).getFactoryMethodName() != null);
     }
 
-    private static Set<Method> annotatedIn(Class<?> type) {
+    private Set<Method> annotatedIn(Class<?> type) {
         try {
-            return MethodIntrospector.selectMethods(type, HandlerScan::isAnnotated);
+            return MethodIntrospector.selectMethods(type, annotations::isAnnotated);
         } catch (IllegalStateException e) {
             // A library's bean may have methods that name classes which this application lacks.
             if (!(e.getCause() instanceof LinkageError missing)) {
                 throw e;
             }
-            if (HandlerClasses.hasHandlers(type)) {
+            if (HandlerClasses.hasHandlers(type, annotations)) {
                 throw new SetupException(
                         "The handlers of %s cannot be read, since one of its methods needs a missing class: %s."
                                 .formatted(type.getName(), missing.getMessage()),
@@ -111,20 +114,5 @@ final class HandlerScan {
             }
             return Set.of();
         }
-    }
-
-    private static boolean isAnnotated(Method method) {
-        return AnnotatedElementUtils.hasAnnotation(method, TaskHandler.class)
-                || !HandlerMethod.schedulesOf(method).isEmpty();
-    }
-
-    private static HandlerMethod of(String beanName, Class<?> beanType, Method method) {
-        TaskHandler handler = AnnotatedElementUtils.findMergedAnnotation(method, TaskHandler.class);
-        if (handler == null) {
-            throw new SetupException(
-                    "@Recurring %s.%s has no kind.".formatted(beanType.getSimpleName(), method.getName()),
-                    "Add @TaskHandler(\"name\") to it.");
-        }
-        return new HandlerMethod(beanName, beanType, method, handler.value());
     }
 }

@@ -21,13 +21,15 @@ final class Kinds implements SmartInitializingSingleton {
     private static final Logger log = LoggerFactory.getLogger(Kinds.class);
 
     private final ConfigurableListableBeanFactory beans;
+    private final HandlerScan scan;
     private final Map<String, KindProperties> properties;
 
     /** Null while the beans are being made, since those that declare kinds may themselves need the queue. */
     private volatile @Nullable DeclaredKinds found;
 
-    Kinds(ConfigurableListableBeanFactory beans, Map<String, KindProperties> properties) {
+    Kinds(ConfigurableListableBeanFactory beans, HandlerScan scan, Map<String, KindProperties> properties) {
         this.beans = beans;
+        this.scan = scan;
         this.properties = properties;
     }
 
@@ -126,7 +128,7 @@ final class Kinds implements SmartInitializingSingleton {
     }
 
     private DeclaredKinds find() {
-        DeclaredKinds declared = DeclaredKinds.in(beans, this::override);
+        DeclaredKinds declared = DeclaredKinds.in(beans, scan, this::override);
         checkOtherProperties(declared.kinds().keySet());
         return declared;
     }

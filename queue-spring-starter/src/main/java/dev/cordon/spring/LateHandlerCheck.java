@@ -11,11 +11,13 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 /** Refuses a bean that is created after start-up with a handler that {@link HandlerScan} could not see. */
 final class LateHandlerCheck implements BeanPostProcessor, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
+    private final HandlerScan scan;
     private final Set<Class<?>> checked = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Set<String> handledKinds;
 
-    LateHandlerCheck(ConfigurableListableBeanFactory beans) {
+    LateHandlerCheck(ConfigurableListableBeanFactory beans, HandlerScan scan) {
         this.beans = beans;
+        this.scan = scan;
     }
 
     @Override
@@ -35,7 +37,7 @@ final class LateHandlerCheck implements BeanPostProcessor, SmartInitializingSing
         if (checked.contains(type)) {
             return bean;
         }
-        for (HandlerMethod handler : HandlerScan.findIn(name, type)) {
+        for (HandlerMethod handler : scan.findIn(name, type)) {
             if (!handled.contains(handler.kind())) {
                 throw new SetupException(
                         "%s would never run, since start-up could not tell the class of bean \"%s\"."

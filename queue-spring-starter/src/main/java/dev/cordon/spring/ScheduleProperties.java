@@ -11,8 +11,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -46,25 +44,6 @@ record ScheduleProperties(
         @Nullable String queue,
         @Nullable Integer priority,
         @Nullable String flowKey) {
-
-    static ScheduleProperties of(Recurring recurring, String kind, UnaryOperator<String> placeholders) {
-        Function<String, Optional<String>> text =
-                written -> Optional.of(placeholders.apply(written).strip()).filter(value -> !value.isEmpty());
-        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationUnits::parse));
-        return new ScheduleProperties(
-                null,
-                kind,
-                text.apply(recurring.cron()).orElse(null),
-                text.apply(recurring.zone()).map(ZoneId::of).orElse(null),
-                duration.apply(recurring.every()).orElse(null),
-                duration.apply(recurring.afterEachRun()).orElse(null),
-                duration.apply(recurring.spread()).orElse(null),
-                recurring.catchUp(),
-                text.apply(recurring.payload()).orElse(null),
-                null,
-                null,
-                text.apply(recurring.flowKey()).orElse(null));
-    }
 
     /** A timing replaces the other's, of whichever sort that is. */
     ScheduleProperties over(ScheduleProperties other) {
