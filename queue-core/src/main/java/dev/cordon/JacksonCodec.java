@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.cordon.json.CheckedJson;
-import dev.cordon.json.Jackson2Mapping;
+import dev.cordon.json.jackson2.Jackson2Mapping;
 import java.io.IOException;
 import java.io.OutputStream;
 

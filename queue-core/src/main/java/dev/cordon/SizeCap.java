@@ -1,8 +1,8 @@
 package dev.cordon;
 
-import dev.cordon.cap.CappedBody;
-import dev.cordon.cap.CappedStream;
-import dev.cordon.cap.RefusedBody;
+import dev.cordon.sizecap.CappedBody;
+import dev.cordon.sizecap.CappedStream;
+import dev.cordon.sizecap.RefusedBody;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.io.InputStream;

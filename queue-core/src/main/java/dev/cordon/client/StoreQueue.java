@@ -21,7 +21,7 @@ import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.monitor.Monitors;
+import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.text.Require;
@@ -50,7 +50,7 @@ public class StoreQueue implements WorkQueue {
     }
 
     public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver) {
-        this(store, codec, driver, Monitors.of(List.of()));
+        this(store, codec, driver, CompositeMonitor.of(List.of()));
     }
 
     /** The monitor must not throw, and the caller tells it when the queue has been opened. */

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /**
- * Collects bytes up to a cap. Past the cap it only counts, so that the refusal can state the size, and far past it it
- * stops the codec.
+ * Collects bytes up to a cap. Beyond the cap it only counts them, so that the error can state the size. Far beyond
+ * the cap it throws, to stop the codec.
  */
 final class CappedBuffer extends OutputStream implements CappedOutput {
     private static final long COUNTED_PAST_CAP = 31L << 20;
@@ -23,14 +23,14 @@ final class CappedBuffer extends OutputStream implements CappedOutput {
 
     @Override
     public void write(int b) throws IOException {
-        if (admit(1)) {
+        if (countAndCheck(1)) {
             bytes.write(b);
         }
     }
 
     @Override
     public void write(byte[] source, int offset, int length) throws IOException {
-        if (admit(length)) {
+        if (countAndCheck(length)) {
             bytes.write(source, offset, length);
         }
     }
@@ -57,7 +57,7 @@ final class CappedBuffer extends OutputStream implements CappedOutput {
         return bytes.toByteArray();
     }
 
-    private boolean admit(int length) throws IOException {
+    private boolean countAndCheck(int length) throws IOException {
         size += length;
         if (size > cap + COUNTED_PAST_CAP) {
             throw new IOException("The value is far over its cap");

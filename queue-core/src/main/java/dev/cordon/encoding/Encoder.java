@@ -7,15 +7,15 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Run;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
-import dev.cordon.json.Classes;
+import dev.cordon.json.reflect.PayloadClasses;
 import dev.cordon.spi.NewTask;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes through a codec, and refuses what passes its cap without ever holding more than that. */
+/** Encodes payloads and checkpoints with a codec. It refuses a value over its size cap, and never buffers more than the cap. */
 public record Encoder(PayloadCodec codec) {
     public Encoder {
-        codec = new RawPassage(codec);
+        codec = new RawPayloadCodec(codec);
     }
 
     private enum Use {
@@ -37,7 +37,7 @@ public record Encoder(PayloadCodec codec) {
 
     public <T> NewTask task(Task<T> task, @Nullable String trace) {
         TaskKind<T> kind = task.kind();
-        requireFitFor(kind.limits(), task);
+        requireCompatible(kind.limits(), task);
         return new NewTask(
                 task.queue(),
                 kind.name(),
@@ -53,7 +53,7 @@ public record Encoder(PayloadCodec codec) {
                 trace);
     }
 
-    private static void requireFitFor(Limits limits, Task<?> task) {
+    private static void requireCompatible(Limits limits, Task<?> task) {
         if (limits.arePerKey() && task.flowKey().isEmpty()) {
             throw new IllegalArgumentException(
                     "Kind \"%s\" has limits or an order per key, and this task has no key. Give it one with flowKey(key)."
@@ -68,7 +68,7 @@ public record Encoder(PayloadCodec codec) {
     }
 
     public byte[] checkpoint(String kind, Object state) {
-        return checkpoint(kind, state, Classes.declarable(state));
+        return checkpoint(kind, state, PayloadClasses.declarable(state));
     }
 
     private <C> byte[] checkpoint(String kind, Object state, Class<C> type) {
@@ -80,7 +80,7 @@ public record Encoder(PayloadCodec codec) {
         try {
             codec.encode(value, type, buffer);
         } catch (IOException | RuntimeException e) {
-            // The codec may have wrapped the buffer's refusal in anything.
+            // The codec may have wrapped the buffer's exception in any other.
             if (!buffer.isOverCap()) {
                 throw new IllegalArgumentException(
                         "%s of \"%s\" cannot be encoded: %s".formatted(use.subject, kind, e.getMessage()), e);

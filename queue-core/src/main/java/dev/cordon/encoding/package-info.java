@@ -1,4 +1,4 @@
-/** Internal: encodes payloads and checkpoints under their caps. */
+/** Internal: encodes payloads and checkpoints, and refuses those that exceed their size caps. */
 @NullMarked
 package dev.cordon.encoding;
 

@@ -1,6 +1,6 @@
 package dev.cordon.json;
 
-/** An output stream whose owner refuses a value that is too large. Such a value is not read back, to spare the heap. */
+/** An output stream with a size cap. A value over the cap is refused anyway, so it is not read back, which saves memory. */
 public interface CappedOutput {
     boolean isOverCap();
 

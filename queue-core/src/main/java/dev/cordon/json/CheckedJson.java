@@ -1,5 +1,10 @@
 package dev.cordon.json;
 
+import dev.cordon.json.equality.EqualityCheck;
+import dev.cordon.json.equality.VerifiedShapes;
+import dev.cordon.json.mapping.FieldPath;
+import dev.cordon.json.mapping.JsonMapping;
+import dev.cordon.json.mapping.PayloadException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
@@ -36,7 +41,7 @@ public final class CheckedJson {
         if ((out instanceof CappedOutput capped && capped.isOverCap()) || verified.contains(value, type)) {
             return;
         }
-        Comparison comparison = new Comparison(mapping);
+        EqualityCheck comparison = new EqualityCheck(mapping);
         try {
             byte[] json = onlyJson != null ? onlyJson.toByteArray() : mapping.write(value);
             comparison.requireEqual(value, mapping.read(json, type), type);

@@ -1,7 +1,4 @@
-/**
- * Internal: makes a value come back from JSON equal, or refuses it. {@link dev.cordon.json.CheckedJson} is the entry point.
- * The rules here do not depend on the version of Jackson; a {@link dev.cordon.json.JsonMapping} applies them to one.
- */
+/** Internal: writes a value as JSON only if it can be read back equal. */
 @NullMarked
 package dev.cordon.json;
 

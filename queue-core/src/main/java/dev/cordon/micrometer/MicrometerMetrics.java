@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metrics of one queue: gauges from its {@link dev.cordon.Overview}, which survive restarts, and timers and counters
+ * Publishes the metrics of one queue: gauges from its {@link dev.cordon.Overview}, which survive restarts, and timers and counters
  * for the runs of this process.
  */
 public final class MicrometerMetrics implements Monitor {
@@ -26,8 +26,8 @@ public final class MicrometerMetrics implements Monitor {
     private final MeterRegistry registry;
     private final Duration refresh;
     private final Tags tags;
-    private final BoundedNames names = new BoundedNames();
-    private final Map<Names, Meters> meters = new ConcurrentHashMap<>();
+    private final NameTagLimiter names = new NameTagLimiter();
+    private final Map<NameTags, Meters> meters = new ConcurrentHashMap<>();
     private @Nullable OverviewGauges gauges;
 
     public MicrometerMetrics(MeterRegistry registry) {
@@ -35,7 +35,7 @@ public final class MicrometerMetrics implements Monitor {
     }
 
     /**
-     * With other settings.
+     * Takes a refresh interval and common tags.
      *
      * @param refresh the pause between two reads of the overview, which grows while they are slow
      * @param tags for every meter, to tell apart several queues that share a registry
@@ -76,17 +76,17 @@ public final class MicrometerMetrics implements Monitor {
     }
 
     private Meters meters(String queue, String kind) {
-        return meters.computeIfAbsent(names.admit(queue, kind), Meters::new);
+        return meters.computeIfAbsent(names.limit(queue, kind), Meters::new);
     }
 
-    /** The counters start at zero with a kind's first run, or their first increment would not show as an increase. */
+    /** The counters are registered at a kind's first run. Otherwise their first increment would not show as an increase. */
     private final class Meters {
         private final Tags own;
         private final Map<String, Timer> timers = new ConcurrentHashMap<>();
         private final Counter quarantines;
         private final Counter failures;
 
-        Meters(Names names) {
+        Meters(NameTags names) {
             own = tags.and(names.tags());
             quarantines = Counter.builder("cordon.quarantines")
                     .description("Tasks that this process has quarantined")

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MicrometerTracing implements Monitor {
     private final ObservationRegistry registry;
-    private final BoundedNames names = new BoundedNames();
+    private final NameTagLimiter names = new NameTagLimiter();
 
     public MicrometerTracing(ObservationRegistry registry) {
         this.registry = Objects.requireNonNull(registry, "registry");
@@ -27,8 +27,8 @@ public final class MicrometerTracing implements Monitor {
         if (registry.isNoop()) {
             return Span.NONE;
         }
-        Headers headers = new Headers();
-        SenderContext<Headers> context =
+        TraceHeaders headers = new TraceHeaders();
+        SenderContext<TraceHeaders> context =
                 new SenderContext<>((carrier, name, value) -> headers.put(name, value), Kind.PRODUCER);
         context.setCarrier(headers);
         Observation observation = describe("cordon.enqueue", context, queue, kind)
@@ -43,8 +43,8 @@ public final class MicrometerTracing implements Monitor {
         if (registry.isNoop()) {
             return Span.NONE;
         }
-        ReceiverContext<Headers> context = new ReceiverContext<>(Headers::get, Kind.CONSUMER);
-        context.setCarrier(Headers.decode(trace));
+        ReceiverContext<TraceHeaders> context = new ReceiverContext<>(TraceHeaders::get, Kind.CONSUMER);
+        context.setCarrier(TraceHeaders.decode(trace));
         Observation observation = describe("cordon.task", context, run.queue(), run.kind())
                 .contextualName("run " + run.kind())
                 .highCardinalityKeyValue("task.id", Long.toString(run.taskId()))
@@ -55,7 +55,7 @@ public final class MicrometerTracing implements Monitor {
     }
 
     private Observation describe(String name, Observation.Context context, String queue, String kind) {
-        Names bounded = names.admit(queue, kind);
+        NameTags bounded = names.limit(queue, kind);
         return Observation.createNotStarted(name, () -> context, registry)
                 .lowCardinalityKeyValue("queue", bounded.queue())
                 .lowCardinalityKeyValue("kind", bounded.kind());

@@ -1,7 +1,7 @@
 package dev.cordon.micrometer;
 
 import dev.cordon.Overview;
-import dev.cordon.micrometer.Readings.Series;
+import dev.cordon.micrometer.GaugeValues.Series;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -17,19 +17,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gauges over an overview that a thread of their own keeps fresh, so a scrape never waits for the database. While that
- * cannot be read they have no value, since an old one would pass for good news.
+ * Publishes gauges from an overview that a background thread refreshes, so a scrape never waits for the database. While
+ * the overview cannot be read the gauges have no value, since a stale value would hide a problem.
  */
 final class OverviewGauges implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(OverviewGauges.class);
 
     /** A read that has taken this long counts as failed until it returns. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
-    /** The pause after a read is at least this many times as long as the read, which spares a struggling database. */
-    private static final int REST = 10;
+    /** The pause after a read is at least this many times as long as the read, which limits the load on a slow database. */
+    private static final int PAUSE_FACTOR = 10;
 
-    private static final Duration MAX_REST = Duration.ofMinutes(1);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
 
     private final Supplier<Overview> source;
     private final MeterRegistry registry;
@@ -67,7 +67,7 @@ final class OverviewGauges implements AutoCloseable {
         registry.remove(up);
     }
 
-    /** Nothing may escape, not even an OutOfMemoryError that a task has caused, or it would never run again. */
+    /** Catches everything, even an OutOfMemoryError that a task has caused. Otherwise the executor would not call it again. */
     private void refresh() {
         try {
             long began = nanos();
@@ -86,10 +86,10 @@ final class OverviewGauges implements AutoCloseable {
 
     private Map<Series, Double> read(long began) {
         try {
-            return Readings.of(source.get());
+            return GaugeValues.of(source.get());
         } finally {
             long ended = nanos();
-            nextReadAt = ended + Math.min(REST * (ended - began), MAX_REST.toNanos());
+            nextReadAt = ended + Math.min(PAUSE_FACTOR * (ended - began), MAX_PAUSE.toNanos());
         }
     }
 
@@ -125,7 +125,7 @@ final class OverviewGauges implements AutoCloseable {
     }
 
     private Map<Series, Double> fresh() {
-        return nanos() - nextReadAt > refreshNanos + PATIENCE.toNanos() ? Map.of() : values;
+        return nanos() - nextReadAt > refreshNanos + READ_TIMEOUT.toNanos() ? Map.of() : values;
     }
 
     private long nanos() {

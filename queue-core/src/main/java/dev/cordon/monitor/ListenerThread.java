@@ -48,7 +48,7 @@ public final class ListenerThread implements Monitor {
         thread.execute(delivered::countDown);
         try {
             if (!delivered.await(FLUSH_SECONDS, SECONDS)) {
-                log.warn("A worker has stopped, and listener {} has yet to hear all of its events.", name());
+                log.warn("A worker has stopped, and listener {} has not yet received all of its events.", name());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,4 +1,4 @@
-/** Keeps monitors and listeners from harming the queue that they watch. Internal. */
+/** Internal: calls monitors and listeners so that a failing monitor or a slow listener does not affect tasks. */
 @NullMarked
 package dev.cordon.monitor;
 

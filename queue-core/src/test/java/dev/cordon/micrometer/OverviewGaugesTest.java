@@ -23,7 +23,7 @@ class OverviewGaugesTest {
 
     @Test
     @Timeout(30)
-    void aReadThatHangsHoldsUpNoScrapeAndSoonCountsAsFailed() throws InterruptedException {
+    void aReadThatHangsDelaysNoScrapeAndSoonCountsAsFailed() throws InterruptedException {
         MockClock clock = new MockClock();
         SimpleMeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, clock);
         Semaphore begun = new Semaphore(0);
@@ -48,7 +48,7 @@ class OverviewGaugesTest {
 
     @Test
     @Timeout(30)
-    void aSlowReadIsFollowedByALongerRest() throws InterruptedException {
+    void aSlowReadIsFollowedByALongerPause() throws InterruptedException {
         MockClock clock = new MockClock();
         Semaphore looked = new Semaphore(0);
         SimpleMeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, new Clock() {

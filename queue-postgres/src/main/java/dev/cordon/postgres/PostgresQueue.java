@@ -6,8 +6,8 @@ import dev.cordon.QueueListener;
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
+import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.monitor.ListenerThread;
-import dev.cordon.monitor.Monitors;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.worker.ThreadDriver;
@@ -141,7 +141,7 @@ public final class PostgresQueue {
          */
         public WorkQueue build() {
             TaskStore store = buildStore();
-            Monitor monitor = Monitors.of(monitors);
+            Monitor monitor = CompositeMonitor.of(monitors);
             WorkQueue queue = new StoreQueue(store, codec, new ThreadDriver(store), monitor);
             monitor.opened(queue);
             return queue;

@@ -1,5 +1,10 @@
 package dev.cordon.spring;
 
+import dev.cordon.spring.config.DurationUnitCheck;
+import dev.cordon.spring.config.ScheduleProperties;
+import dev.cordon.spring.config.SetupException;
+import dev.cordon.spring.handler.HandlerAnnotations;
+import dev.cordon.spring.handler.HandlerMethod;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -68,7 +73,7 @@ final class AnnotationReader implements HandlerAnnotations {
     private static ScheduleProperties settingsOf(Recurring recurring, String kind, UnaryOperator<String> placeholders) {
         Function<String, Optional<String>> text =
                 written -> Optional.of(placeholders.apply(written).strip()).filter(value -> !value.isEmpty());
-        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationUnits::parse));
+        Function<String, Optional<Duration>> duration = text.andThen(value -> value.map(DurationUnitCheck::parse));
         return new ScheduleProperties(
                 null,
                 kind,

@@ -13,8 +13,8 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 /**
  * Runs a Spring test on a {@link TestQueue} in place of PostgreSQL. It needs {@code dev.cordon:queue-testkit}.
  *
- * <p>The application's {@link WorkQueue}, handlers, properties and schedules work as usual, and a rollback takes its tasks
- * back. Nothing runs until the test, which injects the {@code TestQueue}, moves the clock. Each test method has a new one.
+ * <p>The application's {@link WorkQueue}, handlers, properties and schedules work as usual, and a rollback removes its
+ * tasks. Nothing runs until the test, which injects the {@code TestQueue}, moves the clock. Each test method has a new queue.
  */
 @Documented
 @Inherited

@@ -1,6 +1,9 @@
 package dev.cordon.spring;
 
 import dev.cordon.WorkQueue;
+import dev.cordon.spring.actuator.CordonEndpoint;
+import dev.cordon.spring.actuator.HealthCache;
+import dev.cordon.spring.actuator.QueueHealth;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -13,7 +16,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Health and an endpoint, where the application has Actuator. */
+/** Adds a health indicator and an endpoint, if the application has Actuator. */
 @AutoConfiguration(after = CordonAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "cordon.enabled", matchIfMissing = true)
 @ConditionalOnBean(WorkQueue.class)
@@ -37,9 +40,9 @@ public final class CordonActuatorAutoConfiguration {
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @ConditionalOnEnabledHealthIndicator("cordon")
         HealthIndicator cordonHealthIndicator(WorkQueue queue) {
-            HealthWatch watch = new HealthWatch(queue);
+            HealthCache cache = new HealthCache(queue);
             return () -> {
-                QueueHealth health = watch.current();
+                QueueHealth health = cache.current();
                 return Health.status(health.status())
                         .withDetails(health.details())
                         .build();
@@ -54,9 +57,9 @@ public final class CordonActuatorAutoConfiguration {
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("cordon")
         org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(WorkQueue queue) {
-            HealthWatch watch = new HealthWatch(queue);
+            HealthCache cache = new HealthCache(queue);
             return () -> {
-                QueueHealth health = watch.current();
+                QueueHealth health = cache.current();
                 return org.springframework.boot.actuate.health.Health.status(health.status())
                         .withDetails(health.details())
                         .build();

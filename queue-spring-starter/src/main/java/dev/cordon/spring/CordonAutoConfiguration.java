@@ -3,6 +3,21 @@ package dev.cordon.spring;
 import dev.cordon.PayloadCodec;
 import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.spring.config.CordonProperties;
+import dev.cordon.spring.config.DurationUnitCheck;
+import dev.cordon.spring.config.PropertyOverrides;
+import dev.cordon.spring.connection.QueueDataSources;
+import dev.cordon.spring.handler.ConfiguredKinds;
+import dev.cordon.spring.handler.HandlerScan;
+import dev.cordon.spring.handler.LateHandlerCheck;
+import dev.cordon.spring.handler.TransactionHooks;
+import dev.cordon.spring.json.PayloadCodecFactory;
+import dev.cordon.spring.queue.SpringQueue;
+import dev.cordon.spring.schedule.DeclaredSchedules;
+import dev.cordon.spring.transaction.JdbcQueueTransactions;
+import dev.cordon.spring.transaction.QueueTransactions;
+import dev.cordon.spring.worker.WorkerConfigurer;
+import dev.cordon.spring.worker.WorkerLifecycleBean;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -30,27 +45,27 @@ public final class CordonAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ConfigurationPropertiesBindHandlerAdvisor cordonDurationUnits(Environment environment) {
-        return parent -> new DurationUnits(parent, environment);
+        return parent -> new DurationUnitCheck(parent, environment);
     }
 
     @Bean
     @ConditionalOnMissingBean
     PayloadCodec cordonCodec(BeanFactory beans, Environment environment) {
-        return Codecs.of(beans, environment);
+        return PayloadCodecFactory.of(beans, environment);
     }
 
-    /** After the application's migrations, which may be what installs Cordon's schema. */
+    /** Created after the application's migrations have run, since they may install Cordon's schema. */
     @Bean
     @ConditionalOnMissingBean
     @DependsOnDatabaseInitialization
     WorkQueue workQueue(
             CordonProperties properties,
-            Connections connections,
+            QueueDataSources dataSources,
             PayloadCodec codec,
-            Kinds kinds,
-            Transactions transactions,
+            ConfiguredKinds kinds,
+            QueueTransactions transactions,
             ObjectProvider<PostgresQueueCustomizer> customizers) {
-        PostgresQueue.Builder builder = new Overrides<>("cordon", connections.builder())
+        PostgresQueue.Builder builder = new PropertyOverrides<>("cordon", dataSources.builder())
                 .with("schema", properties.schema(), PostgresQueue.Builder::schema)
                 .value()
                 .migrate(properties.migrate())
@@ -63,17 +78,17 @@ public final class CordonAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "cordonWorker")
-    WorkerLifecycle cordonWorker(
+    WorkerLifecycleBean cordonWorker(
             ApplicationContext context,
             CordonProperties properties,
             WorkQueue queue,
             PayloadCodec codec,
-            Kinds kinds,
-            Transactions transactions) {
-        return new WorkerLifecycle(
+            ConfiguredKinds kinds,
+            QueueTransactions transactions) {
+        return new WorkerLifecycleBean(
                 context,
                 queue,
-                new WorkerPlan(properties, kinds, transactions, context),
+                new WorkerConfigurer(properties, kinds, transactions, context),
                 () -> new DeclaredSchedules(
                         kinds,
                         AnnotationReader.schedules(kinds.handlers(), context.getEnvironment()),
@@ -82,8 +97,8 @@ public final class CordonAutoConfiguration {
     }
 
     @Bean
-    Kinds cordonKinds(ConfigurableListableBeanFactory beans, CordonProperties properties) {
-        return new Kinds(beans, HANDLER_SCAN, properties.kinds());
+    ConfiguredKinds cordonKinds(ConfigurableListableBeanFactory beans, CordonProperties properties) {
+        return new ConfiguredKinds(beans, HANDLER_SCAN, properties.kinds());
     }
 
     @Bean
@@ -97,13 +112,13 @@ public final class CordonAutoConfiguration {
     }
 
     @Bean
-    Connections cordonConnections(BeanFactory beans, CordonProperties properties) {
-        return new Connections(beans, properties);
+    QueueDataSources cordonConnections(BeanFactory beans, CordonProperties properties) {
+        return new QueueDataSources(beans, properties);
     }
 
     @Bean
     @ConditionalOnMissingBean
-    Transactions cordonTransactions(Connections connections) {
-        return new JdbcTransactions(connections);
+    QueueTransactions cordonTransactions(QueueDataSources dataSources) {
+        return new JdbcQueueTransactions(dataSources);
     }
 }

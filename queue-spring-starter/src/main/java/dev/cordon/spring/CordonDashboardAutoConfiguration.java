@@ -3,6 +3,9 @@ package dev.cordon.spring;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.DashboardOptions;
 import dev.cordon.console.DashboardServlet;
+import dev.cordon.spring.config.CordonProperties;
+import dev.cordon.spring.config.DashboardProperties;
+import dev.cordon.spring.config.SetupException;
 import jakarta.servlet.GenericServlet;
 import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletException;
@@ -30,7 +33,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
-/** Mounts the dashboard in a servlet application that asks for it. */
+/** Mounts the dashboard in a servlet application that sets {@code cordon.dashboard.enabled}. */
 @AutoConfiguration(after = CordonAutoConfiguration.class)
 @ConditionalOnBean(CordonProperties.class)
 @ConditionalOnBooleanProperty("cordon.dashboard.enabled")
@@ -58,7 +61,7 @@ public final class CordonDashboardAutoConfiguration {
 
         @Bean
         @Lazy(false)
-        Mounted cordonDashboard(WorkQueue queue, CordonProperties properties) {
+        ServletHolder cordonDashboard(WorkQueue queue, CordonProperties properties) {
             DashboardProperties settings = properties.dashboard();
             return SetupException.checking("cordon.dashboard", () -> {
                 DashboardOptions options = DashboardOptions.defaults()
@@ -66,20 +69,21 @@ public final class CordonDashboardAutoConfiguration {
                         .readOnly(settings.readOnly())
                         .password(settings.password())
                         .allowedHosts(settings.allowedHosts());
-                return new Mounted(new DashboardServlet(queue, options, settings.role(), Mount::csrfField));
+                return new ServletHolder(new DashboardServlet(queue, options, settings.role(), Mount::csrfField));
             });
         }
 
-        /** The web server asks for this as it starts. Were the queue made then, its every mistake would be the server's. */
+        /** The web server needs this bean to start. The queue is looked up later, so that its errors are not reported as the server's. */
         @Bean
         ServletRegistrationBean<Servlet> cordonDashboardRegistration(
-                ObjectProvider<Mounted> dashboard, Environment environment) {
+                ObjectProvider<ServletHolder> dashboard, Environment environment) {
             DashboardProperties settings =
                     Binder.get(environment).bindOrCreate("cordon.dashboard", DashboardProperties.class);
             Matcher path = PATH.matcher(settings.path().strip());
             if (!path.matches()) {
                 throw new SetupException(
-                        "cordon.dashboard.path is not a path of its own.", "Write it as /cordon or /admin/queue.");
+                        "cordon.dashboard.path is not a plain path below the root.",
+                        "Write it as /cordon or /admin/queue.");
             }
             Servlet deferred = new GenericServlet() {
                 @Override
@@ -91,8 +95,8 @@ public final class CordonDashboardAutoConfiguration {
             return new ServletRegistrationBean<>(deferred, "/" + path.group(1) + "/*");
         }
 
-        /** Not a servlet itself, since the web server would ask for that bean too. */
-        record Mounted(DashboardServlet servlet) implements DisposableBean {
+        /** Not a servlet itself, since the web server would also create a servlet bean as it starts. */
+        record ServletHolder(DashboardServlet servlet) implements DisposableBean {
             @Override
             public void destroy() {
                 servlet.destroy();

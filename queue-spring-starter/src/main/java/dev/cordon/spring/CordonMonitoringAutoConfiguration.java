@@ -4,6 +4,8 @@ import dev.cordon.QueueListener;
 import dev.cordon.micrometer.MicrometerMetrics;
 import dev.cordon.micrometer.MicrometerTracing;
 import dev.cordon.spi.Monitor;
+import dev.cordon.spring.config.CordonProperties;
+import dev.cordon.spring.config.SetupException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.observation.ObservationRegistry;
@@ -22,7 +24,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 
-/** Gives the queue the application's listeners and monitors, and meters and traces where it has Micrometer. */
+/** Registers the application's listeners and monitors with the queue. Adds metrics and tracing if the application has Micrometer. */
 @AutoConfiguration(after = CordonAutoConfiguration.class)
 @ConditionalOnBean(CordonProperties.class)
 public final class CordonMonitoringAutoConfiguration {
@@ -36,14 +38,14 @@ public final class CordonMonitoringAutoConfiguration {
                 if (beans.isTypeMatch(name, Monitor.class)) {
                     builder.monitor(beans.getBean(name, Monitor.class));
                 } else {
-                    builder.listener(whenCalled(beans, name));
+                    builder.listener(lazyListener(beans, name));
                 }
             }
         };
     }
 
-    /** A listener may itself need the queue, so it is not looked up while that is being made. */
-    private static QueueListener whenCalled(BeanFactory beans, String name) {
+    /** A listener may itself need the queue, so it is not looked up while the queue is being created. */
+    private static QueueListener lazyListener(BeanFactory beans, String name) {
         SimpleBeanTargetSource target = new SimpleBeanTargetSource();
         target.setTargetBeanName(name);
         target.setBeanFactory(beans);

@@ -37,7 +37,7 @@ public @interface Recurring {
     /** See {@link Schedule#spreadOver}. */
     String spread() default "";
 
-    /** How many missed times are served after downtime; 0 {@linkplain Schedule#skippingMissed skips} them. */
+    /** How many missed times are run after downtime; 0 {@linkplain Schedule#skippingMissed skips} them. */
     int catchUp() default 1;
 
     /** The payload as JSON, if the handler takes one. */

@@ -1,4 +1,4 @@
-/** Internal: applies the rules of {@code dev.cordon.json} to Jackson 3. Each class mirrors one there for Jackson 2. */
+/** Internal: creates the payload codec from the application's JSON mapper. */
 @NullMarked
 package dev.cordon.spring.json;
 

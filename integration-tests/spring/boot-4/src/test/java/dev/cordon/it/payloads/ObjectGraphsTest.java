@@ -78,7 +78,7 @@ class ObjectGraphsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aCycleIsRefusedWithItsFieldsAndTheCure(Codec codec) {
+    void aCycleIsRefusedWithItsFieldsAndTheFix(Codec codec) {
         Folder root = new Folder();
         root.children.addAll(List.of(new Folder(), new Folder()));
         root.children.forEach(child -> child.parent = root);
@@ -111,7 +111,7 @@ class ObjectGraphsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFieldThatCannotBeReadBackIsRefusedWithItsNameAndTheCure(Codec codec) {
+    void aFieldThatCannotBeReadBackIsRefusedWithItsNameAndTheFix(Codec codec) {
         assertThatThrownBy(() -> codec.encode(new Job())).hasMessageContainingAll("Job.callback", "@JsonIgnore");
     }
 

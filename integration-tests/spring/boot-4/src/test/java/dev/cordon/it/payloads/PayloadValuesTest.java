@@ -61,7 +61,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A handler gets a value equal to the one that was enqueued, or the enqueue is refused with the cure. */
+/** A handler gets a value equal to the one that was enqueued, or the enqueue is refused with the fix. */
 class PayloadValuesTest {
     record Order(List<String> items) {
         public List<String> getLines() {

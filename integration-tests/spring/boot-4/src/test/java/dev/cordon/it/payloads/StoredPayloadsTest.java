@@ -33,7 +33,7 @@ class StoredPayloadsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRenamedFieldFailsWithBothNamesAndTheCure(Codec codec) {
+    void aRenamedFieldFailsWithBothNamesAndTheFix(Codec codec) {
         assertThatThrownBy(() -> codec.decode("{\"account\":\"secret\",\"amount\":5}", Charge.class))
                 .hasMessage("The JSON has \"amount\", which Charge does not have, and lacks \"cents\". If a field was "
                         + "renamed, put @JsonAlias(\"amount\") on it. If one was removed, put "

@@ -1,12 +1,12 @@
 package dev.cordon.it.spring;
 
-import static dev.cordon.it.spring.OnBoot.letter;
-import static dev.cordon.it.spring.OnBoot.next;
+import static dev.cordon.it.spring.BootTestBase.letter;
+import static dev.cordon.it.spring.BootTestBase.next;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.WorkQueue;
-import dev.cordon.it.spring.OnBoot.Inbox;
-import dev.cordon.it.spring.OnBoot.Letter;
+import dev.cordon.it.spring.BootTestBase.Inbox;
+import dev.cordon.it.spring.BootTestBase.Letter;
 import dev.cordon.spring.CordonAutoConfiguration;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.springframework.test.context.TestPropertySource;
 
 /** Drives Spring's test framework as JUnit does, over test classes that have two contexts on one schema. */
 class SpringCachedContextsTest {
-    private static final String SCHEMA = OnBoot.database.newSchema();
+    private static final String SCHEMA = BootTestBase.database.newSchema();
 
     @Test
     void eachTestsTasksRunInItsOwnContext() throws Exception {
@@ -82,7 +82,7 @@ class SpringCachedContextsTest {
     static class Setup {
         @Bean
         DataSource dataSource() {
-            return new DriverManagerDataSource(OnBoot.database.jdbcUrl());
+            return new DriverManagerDataSource(BootTestBase.database.jdbcUrl());
         }
     }
 }

@@ -26,11 +26,11 @@ import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.csrf.HttpSessionCsrfTokenRepository;
 import org.springframework.security.web.servletapi.SecurityContextHolderAwareRequestFilter;
 
-class SpringDashboardTest extends OnBoot {
+class SpringDashboardTest extends BootTestBase {
     private final Connection browser = Jsoup.newSession().ignoreHttpErrors(true).ignoreContentType(true);
     private String site;
 
-    /** Spring Security's filters, put together by hand so that the other tests' applications stay open. They let anyone by. */
+    /** Spring Security's filters, put together by hand so that the other tests' applications stay open. They permit every request. */
     static class Security {
         @Bean
         Filter security() throws Exception {
@@ -68,7 +68,7 @@ class SpringDashboardTest extends OnBoot {
     }
 
     @Test
-    void aMistakeInCordonsSettingsIsNotBlamedOnTheWebServer() {
+    void aMistakeInCordonsSettingsIsNotReportedAsTheWebServers() {
         set("cordon.dashboard.enabled=true", "cordon.dashboard.password=secret", "cordon.data-source=jobs");
 
         assertThatThrownBy(this::serve)

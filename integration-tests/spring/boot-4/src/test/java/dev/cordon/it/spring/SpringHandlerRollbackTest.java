@@ -35,7 +35,7 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Each handler writes a row with the name of its kind. */
-class SpringHandlerRollbackTest extends OnBoot {
+class SpringHandlerRollbackTest extends BootTestBase {
     private WorkQueue queue;
 
     @ParameterizedTest

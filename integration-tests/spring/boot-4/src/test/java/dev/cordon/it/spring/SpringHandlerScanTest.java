@@ -19,7 +19,7 @@ import org.springframework.context.annotation.Scope;
 import org.springframework.core.OverridingClassLoader;
 import org.springframework.samples.clinic.Reminders;
 
-class SpringHandlerScanTest extends OnBoot {
+class SpringHandlerScanTest extends BootTestBase {
     @Test
     void handlersAreFoundWhateverTheirPackageAndHoweverTheirBeansAreDeclared() {
         try (var parent = new AnnotationConfigApplicationContext(InParent.class)) {

@@ -26,7 +26,7 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-class SpringHandlersTest extends OnBoot {
+class SpringHandlersTest extends BootTestBase {
     @Test
     void aDataSourceAndOneMethodMakeAWorkingQueue() throws Exception {
         var context = start(Inbox.class);
@@ -82,7 +82,7 @@ class SpringHandlersTest extends OnBoot {
 
     @ParameterizedTest
     @MethodSource("mistakes")
-    void aMistakeStopsStartUpAndNamesTheCure(Class<?> bean, String problem, String cure) {
+    void aMistakeStopsStartUpAndNamesTheFix(Class<?> bean, String problem, String cure) {
         set("cordon.schema=" + MISTAKES);
         assertRefused(bean, problem, cure);
     }
@@ -94,7 +94,7 @@ class SpringHandlersTest extends OnBoot {
         final List<Object> values = new CopyOnWriteArrayList<>();
     }
 
-    abstract static class Keeper<T> {
+    abstract static class GenericHandler<T> {
         @Autowired
         Seen seen;
 
@@ -104,7 +104,7 @@ class SpringHandlersTest extends OnBoot {
         }
     }
 
-    static class Letters extends Keeper<Letter> {}
+    static class Letters extends GenericHandler<Letter> {}
 
     interface Counting {
         void count(Run run, long number);

@@ -33,13 +33,13 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.transaction.annotation.Transactional;
 
-class SpringLifecycleTest extends OnBoot {
+class SpringLifecycleTest extends BootTestBase {
     @Test
     void theWorkerStartsOnlyWhenTheApplicationIsReadyAndAgainAfterARestart() throws Exception {
-        var context = start(Inbox.class, Warmer.class);
+        var context = start(Inbox.class, StartupRunner.class);
         WorkQueue queue = context.getBean(WorkQueue.class);
         BlockingQueue<Letter> letters = context.getBean(Inbox.class).letters;
-        assertThat(context.getBean(Warmer.class).workersSeen).isZero();
+        assertThat(context.getBean(StartupRunner.class).workersSeen).isZero();
         assertThat(next(letters)).isEqualTo(new Letter("early"));
 
         try (var child = new AnnotationConfigApplicationContext()) {
@@ -58,7 +58,7 @@ class SpringLifecycleTest extends OnBoot {
     }
 
     @Test
-    void closingDrainsWhileEverythingElseStillRunsAndHandsBackTheRest() throws Exception {
+    void closingDrainsWhileEverythingElseStillRunsAndReturnsUnfinishedTasksToTheQueue() throws Exception {
         // Spring's own limit must not cut the drain short.
         set("cordon.worker.drain-timeout=2s", "spring.lifecycle.timeout-per-shutdown-phase=1ms");
         var context = start(Slow.class, Client.class);
@@ -136,7 +136,7 @@ class SpringLifecycleTest extends OnBoot {
 
     @ParameterizedTest
     @CsvSource({"cordon.behind-pooler=true, f", "cordon.worker.behind-pooler=true, f", "cordon.behind-pooler=false, t"})
-    void aPropertyOverridesTheGuessAtAPooler(String property, String holdsLock) {
+    void aPropertyOverridesPoolerDetection(String property, String holdsLock) {
         set(property);
         start(Inbox.class);
 
@@ -203,7 +203,7 @@ class SpringLifecycleTest extends OnBoot {
         }
     }
 
-    static class Warmer implements ApplicationRunner {
+    static class StartupRunner implements ApplicationRunner {
         @Autowired
         WorkQueue queue;
 
@@ -216,7 +216,7 @@ class SpringLifecycleTest extends OnBoot {
         }
     }
 
-    /** Stands for anything that handlers need and that Spring stops. */
+    /** Represents any bean that handlers need and that Spring stops. */
     static class Client implements SmartLifecycle {
         private volatile boolean running;
 

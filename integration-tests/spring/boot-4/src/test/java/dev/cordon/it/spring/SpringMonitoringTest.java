@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
 
-class SpringMonitoringTest extends OnBoot {
+class SpringMonitoringTest extends BootTestBase {
     private static final String WEB =
             "DispatcherServlet|WebMvc|HttpMessageConverters|(Tomcat)?ServletWebServer(Factory)?";
     private static final String ACTUATOR =
@@ -34,7 +34,7 @@ class SpringMonitoringTest extends OnBoot {
     private String actuator;
 
     @Test
-    void troubleShowsInHealthTheEndpointMetersAndListenersAndFailsNoProbe() throws Exception {
+    void anUnhealthyQueueShowsInHealthTheEndpointMetersAndListenersAndFailsNoProbe() throws Exception {
         autoConfigure(String.join("|", WEB, ACTUATOR, MICROMETER));
         set(
                 "server.address=127.0.0.1",

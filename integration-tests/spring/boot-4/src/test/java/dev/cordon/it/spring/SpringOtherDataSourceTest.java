@@ -35,7 +35,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The pool has auto-commit off, so that whatever is written on a connection that nobody commits is lost. */
-class SpringOtherDataSourceTest extends OnBoot {
+class SpringOtherDataSourceTest extends BootTestBase {
     private static final String REFUSAL = "not on the queue's DataSource";
     private static final String OWN = "transactionManager";
     private static final String OTHER = "other";
@@ -48,7 +48,7 @@ class SpringOtherDataSourceTest extends OnBoot {
     @CsvSource({"Jdbc,''", "HibernateJpa,''", "Jdbc,lazy aware aware", "HibernateJpa,aware lazy", "Jdbc,aware p6spy"})
     void aTaskIsStoredWithATransactionOnTheQueuesDataSourceOrIsRefused(String manager, String proxies) {
         autoConfigure(manager);
-        open(proxies, Misplaced.class);
+        open(proxies, OnOtherManager.class);
 
         assertThatAnotherTransactionIsRefused();
         in(OTHER, () -> {
@@ -89,7 +89,7 @@ class SpringOtherDataSourceTest extends OnBoot {
 
     @Test
     void aManagerThatIsNotABeanIsJoinedOrRefusedToo() {
-        open("", Misplaced.class);
+        open("", OnOtherManager.class);
 
         new TransactionTemplate(new DataSourceTransactionManager(database.dataSource()))
                 .executeWithoutResult(status ->
@@ -202,7 +202,7 @@ class SpringOtherDataSourceTest extends OnBoot {
     @AutoConfigureTestQueue
     static class WithTestQueue {}
 
-    static class Misplaced {
+    static class OnOtherManager {
         @Autowired
         JdbcTemplate jdbc;
 

@@ -48,7 +48,7 @@ import org.springframework.core.io.UrlResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.util.ReflectionTestUtils;
 
-class SpringPropertiesTest extends OnBoot {
+class SpringPropertiesTest extends BootTestBase {
     @Test
     void propertiesOverrideAKindsBeanForPublishersAndWorkersAlike() {
         set(
@@ -99,11 +99,11 @@ class SpringPropertiesTest extends OnBoot {
                         "retention.max-bytes=12B")
                 .map(setting -> "cordon.kinds.letter." + setting)
                 .toArray(String[]::new));
-        Object bound = start(Paced.class).getBean("cordon-dev.cordon.spring.CordonProperties");
+        Object bound = start(RateLimited.class).getBean("cordon-dev.cordon.spring.config.CordonProperties");
         Object properties =
                 ReflectionTestUtils.<Map<String, ?>>invokeMethod(bound, "kinds").get("letter");
 
-        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(properties, "applyTo", Paced.KIND, "");
+        TaskKind<Letter> applied = ReflectionTestUtils.invokeMethod(properties, "applyTo", RateLimited.KIND, "");
         assertThat(applied)
                 .isEqualTo(LETTER.queue("post")
                         .timeout(Duration.ofMinutes(2))
@@ -358,7 +358,7 @@ class SpringPropertiesTest extends OnBoot {
         }
     }
 
-    static class Paced {
+    static class RateLimited {
         static final TaskKind<Letter> KIND = LETTER.rateLimitPerKey(1, Duration.ofSeconds(19));
 
         @Bean

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Whatever manages the application's schema goes on as if Cordon were not there. */
-class SpringSchemaTest extends OnBoot {
+/** Whatever manages the application's schema is not affected by Cordon. */
+class SpringSchemaTest extends BootTestBase {
     @TempDir
     Path scripts;
 

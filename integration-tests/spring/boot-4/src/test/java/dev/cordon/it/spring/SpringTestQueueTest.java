@@ -1,7 +1,7 @@
 package dev.cordon.it.spring;
 
-import static dev.cordon.it.spring.OnBoot.LETTER;
-import static dev.cordon.it.spring.OnBoot.letter;
+import static dev.cordon.it.spring.BootTestBase.LETTER;
+import static dev.cordon.it.spring.BootTestBase.letter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Batch;
@@ -15,7 +15,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
-import dev.cordon.it.spring.OnBoot.Letter;
+import dev.cordon.it.spring.BootTestBase.Letter;
 import dev.cordon.spring.AutoConfigureTestQueue;
 import dev.cordon.spring.Recurring;
 import dev.cordon.spring.TaskHandler;
@@ -105,7 +105,7 @@ class SpringTestQueueTest {
     }
 
     @Test
-    void aRollbackTakesBackABatchAndWhatWasAddedToOne() {
+    void aRollbackUndoesABatchAndWhatWasAddedToOne() {
         Batch batch = Batch.named("import").then(letter("done"));
         TransactionTemplate transaction = new TransactionTemplate(manager);
 
@@ -131,7 +131,7 @@ class SpringTestQueueTest {
     }
 
     @Test
-    void aRollbackTakesBackChangesToTasksSchedulesAndBatches() {
+    void aRollbackUndoesChangesToTasksSchedulesAndBatches() {
         queue.enqueue(letter("cancelled").uniqueBy("cancelled"));
         queue.enqueue(letter("deleted").uniqueBy("deleted"));
         queue.enqueueBatch(Batch.named("import").then(letter("follow-up")), List.of(letter("in the batch")));
@@ -159,7 +159,7 @@ class SpringTestQueueTest {
     }
 
     @Test
-    void aRollbackTakesBackANewScheduleAndAChangeToOne() {
+    void aRollbackUndoesANewScheduleAndAChangeToOne() {
         Schedule daily = Schedule.every(Duration.ofDays(1));
         test.schedule("kept", daily, letter("as before").queue("post"));
 
@@ -183,7 +183,7 @@ class SpringTestQueueTest {
     }
 
     @RepeatedTest(2)
-    void theApplicationsListenersHearOfAFinalFailure() {
+    void theApplicationsListenersReceiveAFinalFailure() {
         queue.enqueue(letter("refused"));
 
         test.runDue();

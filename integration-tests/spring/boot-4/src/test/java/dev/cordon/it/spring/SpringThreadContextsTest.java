@@ -23,7 +23,7 @@ import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletRequestAttributes;
 
-class SpringThreadContextsTest extends OnBoot {
+class SpringThreadContextsTest extends BootTestBase {
     @AfterEach
     void clearThread() {
         SecurityContextHolder.clearContext();
@@ -35,9 +35,9 @@ class SpringThreadContextsTest extends OnBoot {
     @Test
     void aRunSeesNothingThatAnEarlierRunLeftOnItsThread() {
         set("cordon.worker.concurrency=1");
-        var context = start(Careless.class);
+        var context = start(StateLeakingHandler.class);
         WorkQueue queue = context.getBean(WorkQueue.class);
-        Careless handler = context.getBean(Careless.class);
+        StateLeakingHandler handler = context.getBean(StateLeakingHandler.class);
 
         eventually(() -> {
             awaitState(queue, queue.enqueue(letter("")).id(), TaskState.SUCCEEDED);
@@ -48,15 +48,15 @@ class SpringThreadContextsTest extends OnBoot {
     }
 
     @Test
-    void aTestThatRunsHandlersOnItsThreadNeitherLendsNorLosesItsState() {
-        var context = start(Careless.class, WithTestQueue.class);
+    void aTestThatRunsHandlersOnItsThreadHidesItsStateFromThemAndKeepsIt() {
+        var context = start(StateLeakingHandler.class, WithTestQueue.class);
         bind("tester", Locale.ITALY);
         List<Object> before = bound();
 
         context.getBean(WorkQueue.class).enqueueAll(List.of(letter(""), letter("")));
         context.getBean(TestQueue.class).runDue();
 
-        Careless handler = context.getBean(Careless.class);
+        StateLeakingHandler handler = context.getBean(StateLeakingHandler.class);
         assertThat(handler.threads).containsExactly(Thread.currentThread(), Thread.currentThread());
         assertThat(handler.found).isEmpty();
         assertThat(bound()).hasSize(4).isEqualTo(before);
@@ -82,7 +82,7 @@ class SpringThreadContextsTest extends OnBoot {
     @AutoConfigureTestQueue
     static class WithTestQueue {}
 
-    static class Careless {
+    static class StateLeakingHandler {
         final List<Thread> threads = new CopyOnWriteArrayList<>();
         final List<Object> found = new CopyOnWriteArrayList<>();
 

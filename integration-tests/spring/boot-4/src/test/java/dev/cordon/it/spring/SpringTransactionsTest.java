@@ -42,7 +42,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-class SpringTransactionsTest extends OnBoot {
+class SpringTransactionsTest extends BootTestBase {
     private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
 
     private ConfigurableApplicationContext context;
@@ -51,7 +51,7 @@ class SpringTransactionsTest extends OnBoot {
 
     @ParameterizedTest
     @CsvSource({"jdbc,true", "jdbc,false", "jpa,true", "jpa,false"})
-    void aTaskSharesTheFateOfTheTransactionThatIsCurrent(String manager, boolean autoCommit) {
+    void aTaskCommitsOrRollsBackWithTheCurrentTransaction(String manager, boolean autoCommit) {
         if (manager.equals("jpa")) {
             autoConfigure(JPA);
         }
@@ -111,15 +111,15 @@ class SpringTransactionsTest extends OnBoot {
                         "event after commit",
                         "event after rollback");
         assertThat(column("SELECT text FROM note")).containsExactly("committed");
-        assertThatBatchesShareItToo();
-        assertThatSchedulesShareItToo();
-        assertThatChangesShareItToo();
+        assertThatBatchesJoinTheTransactionToo();
+        assertThatSchedulesJoinTheTransactionToo();
+        assertThatChangesJoinTheTransactionToo();
         assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
                 .isZero();
     }
 
     @Test
-    void aSavepointTakesItsTasksWithItAndBadInputLeavesTheTransactionUsable() {
+    void aRollbackToASavepointRemovesItsTasksAndBadInputLeavesTheTransactionUsable() {
         open();
         transaction().executeWithoutResult(status -> {
             transaction(PROPAGATION_NESTED).executeWithoutResult(nested -> {
@@ -134,7 +134,7 @@ class SpringTransactionsTest extends OnBoot {
     }
 
     @Test
-    void aTransactionThatCannotHoldTheTaskIsRefusedWithTheCure() {
+    void aTransactionThatCannotStoreTheTaskIsRefusedWithTheFix() {
         open();
         TransactionTemplate readOnly = transaction();
         readOnly.setReadOnly(true);
@@ -156,7 +156,7 @@ class SpringTransactionsTest extends OnBoot {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Aware.class, Deferring.class})
+    @ValueSource(classes = {TransactionAwareWrapper.class, Deferring.class})
     void aProxiedDataSourceJoinsTooAndTheQueuesOwnCallsCommitNothingOfTheCallers(Class<?> proxy) {
         open(proxy);
         transaction().executeWithoutResult(status -> {
@@ -175,7 +175,7 @@ class SpringTransactionsTest extends OnBoot {
     void aTransactionalHandlerCommitsItsWritesWithItsSuccessOrNeither(String manager) {
         autoConfigure(manager);
         set("cordon.kinds.letter.backoff.first=1ms");
-        open(Filer.class);
+        open(NoteWriter.class);
 
         long retried = queue.enqueue(letter("fails once")).id();
         long completed = queue.enqueue(letter("throws after its commit")).id();
@@ -184,14 +184,14 @@ class SpringTransactionsTest extends OnBoot {
         assertThat(awaitState(queue, completed, TaskState.SUCCEEDED).attempts()).isEqualTo(1);
         assertThat(column("SELECT text FROM note")).containsExactlyInAnyOrder("fails once", "throws after its commit");
 
-        long careless =
-                queue.enqueue(TaskKind.of("careless", String.class).task("")).id();
+        long leaking =
+                queue.enqueue(TaskKind.of("leaking", String.class).task("")).id();
         eventually(
-                () -> assertThat(queue.find(careless).orElseThrow().lastError().orElse(""))
+                () -> assertThat(queue.find(leaking).orElseThrow().lastError().orElse(""))
                         .contains("Make the handler @Transactional"));
     }
 
-    private void assertThatChangesShareItToo() {
+    private void assertThatChangesJoinTheTransactionToo() {
         TaskSelection keyed = queue.tasks().withUniqueKey("letter", "committed");
         transaction().executeWithoutResult(status -> {
             assertThat(keyed.cancel().count()).isEqualTo(1);
@@ -209,7 +209,7 @@ class SpringTransactionsTest extends OnBoot {
                 .containsExactly("cancelled", "ready");
     }
 
-    private void assertThatBatchesShareItToo() {
+    private void assertThatBatchesJoinTheTransactionToo() {
         Batch batch = Batch.named("import").then(letter("done"));
         transaction().executeWithoutResult(status -> {
             queue.enqueueBatch(batch, List.of(letter("rolled back")));
@@ -225,7 +225,7 @@ class SpringTransactionsTest extends OnBoot {
         assertThat(queue.tasks().containing("rolled back").count()).isZero();
     }
 
-    private void assertThatSchedulesShareItToo() {
+    private void assertThatSchedulesJoinTheTransactionToo() {
         transaction().executeWithoutResult(status -> {
             queue.schedule("rolled back", HOURLY, letter(""));
             status.setRollbackOnly();
@@ -253,7 +253,7 @@ class SpringTransactionsTest extends OnBoot {
                 .containsExactly(tuple("kept", HOURLY, true), tuple("late", HOURLY, true));
     }
 
-    static class Filer {
+    static class NoteWriter {
         @Autowired
         JdbcTemplate jdbc;
 
@@ -275,8 +275,8 @@ class SpringTransactionsTest extends OnBoot {
             }
         }
 
-        @TaskHandler("careless")
-        void careless(Run.InTransaction transaction) {
+        @TaskHandler("leaking")
+        void leaking(Run.InTransaction transaction) {
             transaction.complete();
         }
     }
@@ -291,7 +291,7 @@ class SpringTransactionsTest extends OnBoot {
         }
     }
 
-    static class Aware implements BeanPostProcessor {
+    static class TransactionAwareWrapper implements BeanPostProcessor {
         @Override
         public Object postProcessAfterInitialization(Object bean, String name) {
             return bean instanceof DataSource pool ? new TransactionAwareDataSourceProxy(pool) : bean;

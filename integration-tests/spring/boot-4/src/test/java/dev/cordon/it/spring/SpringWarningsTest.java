@@ -9,10 +9,10 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @Isolated("Another application that starts would reset the logging that this reads")
-class SpringWarningsTest extends OnBoot {
+class SpringWarningsTest extends BootTestBase {
     @Test
     @ExtendWith(OutputCaptureExtension.class)
-    void aQueueThatMayBeMisspeltIsPointedOut(CapturedOutput log) {
+    void aQueueThatMayBeMisspeltCausesAWarning(CapturedOutput log) {
         set("cordon.queues.defualt.concurrency=2", "cordon.queues.default.concurrency=2");
         start(Inbox.class);
 

@@ -1,9 +1,0 @@
-package dev.cordon.json;
-
-import java.io.IOException;
-
-/** Reads buffered JSON into an object, in the way that its argument says. */
-@FunctionalInterface
-public interface ValueReader<A> {
-    Object read(A argument) throws IOException;
-}

@@ -1,0 +1,173 @@
+package dev.cordon.spring.queue;
+
+import dev.cordon.Batch;
+import dev.cordon.Batches;
+import dev.cordon.Death;
+import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.Pauses;
+import dev.cordon.Publisher;
+import dev.cordon.Schedule;
+import dev.cordon.Schedules;
+import dev.cordon.Task;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
+import dev.cordon.WorkerStatus;
+import dev.cordon.spring.handler.ConfiguredKinds;
+import dev.cordon.spring.transaction.QueueTransactions;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The queue that the application injects: it applies {@code cordon.kinds.*}, and writes in the current transaction. */
+public final class SpringQueue implements WorkQueue {
+    private final Supplier<? extends WorkQueue> queue;
+    private final ConfiguredKinds kinds;
+    private final QueueTransactions transactions;
+
+    public SpringQueue(Supplier<? extends WorkQueue> queue, ConfiguredKinds kinds, QueueTransactions transactions) {
+        this.queue = queue;
+        this.kinds = kinds;
+        this.transactions = transactions;
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+        return transactions.enqueue(queue.get(), kinds.configure(tasks));
+    }
+
+    @Override
+    public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+        return transactions.enqueue(queue.get(), configure(batch), kinds.configure(tasks));
+    }
+
+    @Override
+    public Publisher within(Connection connection) {
+        Publisher publisher = queue.get().within(connection);
+        return new Publisher() {
+            @Override
+            public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
+                return publisher.enqueueAll(kinds.configure(tasks));
+            }
+
+            @Override
+            public EnqueuedBatch enqueueBatch(Batch batch, List<? extends Task<?>> tasks) {
+                return publisher.enqueueBatch(configure(batch), kinds.configure(tasks));
+            }
+
+            @Override
+            public boolean schedule(String name, Schedule schedule, Task<?> task) {
+                return publisher.schedule(name, schedule, kinds.configure(task));
+            }
+
+            @Override
+            public TaskSelection tasks() {
+                return publisher.tasks();
+            }
+
+            @Override
+            public Schedules schedules() {
+                return publisher.schedules();
+            }
+
+            @Override
+            public Batches batches() {
+                return publisher.batches();
+            }
+        };
+    }
+
+    @Override
+    public boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task) {
+        return queue.get().scheduleWhileOpen(name, schedule, kinds.configure(task));
+    }
+
+    @Override
+    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+        return transactions.schedule(queue.get(), name, schedule, kinds.configure(task));
+    }
+
+    @Override
+    public Schedules schedules() {
+        return new TransactionalSchedules(queue.get(), transactions);
+    }
+
+    @Override
+    public Batches batches() {
+        return new TransactionalBatches(queue.get(), transactions);
+    }
+
+    @Override
+    public Pauses pauses() {
+        return queue.get().pauses();
+    }
+
+    @Override
+    public WorkerBuilder worker() {
+        return queue.get().worker();
+    }
+
+    @Override
+    public Optional<TaskStatus> find(long taskId) {
+        return queue.get().find(taskId);
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return queue.get().history(taskId);
+    }
+
+    @Override
+    public TaskSelection tasks() {
+        WorkQueue current = queue.get();
+        return new TransactionalTasks(current, transactions, current.tasks(), Publisher::tasks);
+    }
+
+    @Override
+    public Overview overview() {
+        return queue.get().overview();
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        return queue.get().throughput(from, step, steps);
+    }
+
+    @Override
+    public List<Death> deaths() {
+        return queue.get().deaths();
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return queue.get().workers();
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return queue.get().kinds();
+    }
+
+    @Override
+    public boolean releaseKind(String kind) {
+        return queue.get().releaseKind(kind);
+    }
+
+    @Override
+    public void close() {
+        queue.get().close();
+    }
+
+    private Batch configure(Batch batch) {
+        return batch.followUp().map(task -> batch.then(kinds.configure(task))).orElse(batch);
+    }
+}
