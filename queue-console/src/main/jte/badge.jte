@@ -1,2 +1,2 @@
 @param String word
-<span class="badge ${Looks.tone(word)}">${word}</span>
+<span class="badge ${Styles.colorClass(word)}">${word}</span>

@@ -1,44 +1,44 @@
 @import dev.cordon.BatchStatus
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.text.Formats
 @import java.util.List
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param List<BatchStatus> batches
 @param boolean more
 @template.layout(page = page, title = "Batches", section = "/batches", live = true, content = @`
   <form class="row filters" action="${page.link("/batches")}">
-    <input type="search" name="name" value="${page.request.exact("name").orElse("")}" placeholder="The exact name of a batch" aria-label="The exact name of a batch">
+    <input type="search" name="name" value="${page.request.rawField("name").orElse("")}" placeholder="The exact name of a batch" aria-label="The exact name of a batch">
     <button>Find</button>
   </form>
   <section class="card">
     @if(batches.isEmpty())
-      @template.empty(title = page.request.exact("name").isPresent() ? "No batch has that name" : "No batches", text = "An application makes one with queue.enqueueBatch(batch, tasks).")
+      @template.emptyState(title = page.request.rawField("name").isPresent() ? "No batch has that name" : "No batches", text = "An application makes one with queue.enqueueBatch(batch, tasks).")
     @else
       <table class="rows">
-        <thead><tr><th>Batch</th><th>State</th><th>Progress</th><th>Follow-up</th><th><span class="unseen">Actions</span></th></tr></thead>
+        <thead><tr><th>Batch</th><th>State</th><th>Progress</th><th>Follow-up</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
           @for(BatchStatus batch : batches)
-            !{String name = Words.line(batch.name(), 120);}
+            !{String name = Formats.oneLine(batch.name(), 120);}
             !{boolean open = batch.endedAt().isEmpty();}
             !{long total = Math.max(1, batch.total());}
             <tr>
-              <td class="lead">
+              <td class="main-cell">
                 <a href="${page.link("/tasks", Map.of("batch", batch.name()))}">${name}</a>
                 <small>${open ? "Created" : "Ended"} @template.time(page = page, at = batch.endedAt().orElse(batch.createdAt()))</small>
               </td>
-              <td class="tight">@template.badge(word = Words.state(batch))</td>
-              <td class="whole gauge">
+              <td class="nowrap">@template.badge(word = Formats.batchState(batch))</td>
+              <td class="full-row progress-cell">
                 <svg viewBox="0 0 ${total} 1" preserveAspectRatio="none" aria-hidden="true">
-                  <rect class="bar wary" height="1" width="${batch.total() - batch.unfinished() + batch.quarantined()}"/>
-                  <rect class="bar plain" height="1" width="${batch.total() - batch.unfinished()}"/>
+                  <rect class="bar warning" height="1" width="${batch.total() - batch.unfinished() + batch.quarantined()}"/>
+                  <rect class="bar neutral" height="1" width="${batch.total() - batch.unfinished()}"/>
                   <rect class="bar bad" height="1" width="${batch.succeeded() + batch.failed()}"/>
                   <rect class="bar good" height="1" width="${batch.succeeded()}"/>
                 </svg>
-                <small>${Looks.counts(batch)}</small>
+                <small>${Formats.batchProgress(batch)}</small>
               </td>
-              <td class="tight${batch.followUp().isEmpty() ? " zero" : ""}" data-label="Follow-up">
+              <td class="nowrap${batch.followUp().isEmpty() ? " zero" : ""}" data-label="Follow-up">
                 @for(var task : batch.followUp().stream().toList())
-                  <a href="${page.task(task.id())}">#${task.id()}</a> @template.badge(word = Words.word(task.state()))
+                  <a href="${page.taskLink(task.id())}">#${task.id()}</a> @template.badge(word = Formats.label(task.state()))
                 @else
                   –
                 @endfor

@@ -1,33 +1,36 @@
 @import dev.cordon.Death
 @import dev.cordon.Throughput
 @import dev.cordon.Workload
-@import dev.cordon.console.desk.Totals
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.query.WorkloadSummary
+@import dev.cordon.console.text.Formats
+@import dev.cordon.console.web.chart.BacklogChart
+@import dev.cordon.console.web.chart.ChartScale
+@import dev.cordon.console.web.chart.ThroughputChart
 @import java.util.List
-@param Page page
+@param PageContext page
 @param ThroughputChart throughput
 @param BacklogChart backlog
 @param List<Death> deaths
-!{Chart bars = throughput.chart();}
-!{int width = Chart.WIDTH / Chart.STEPS;}
-!{String sum = Words.number(throughput.total().succeeded()) + " succeeded and " + Words.number(throughput.total().failed()) + " failed in " + Words.time(bars.span());}
-!{String ready = Words.tasks(Totals.of(page.overview(), Workload::ready));}
-<div class="pair">
+!{ChartScale scale = throughput.scale();}
+!{int width = ChartScale.WIDTH / ChartScale.STEPS;}
+!{String sum = Formats.number(throughput.total().succeeded()) + " succeeded and " + Formats.number(throughput.total().failed()) + " failed in " + Formats.duration(scale.span());}
+!{String ready = Formats.taskCount(WorkloadSummary.total(page.overview(), Workload::ready));}
+<div class="charts">
   <section class="card">
     <header>
-      <div><h2>Throughput</h2><p class="big">${Chart.brief(throughput.latestRate())} <span>tasks a second</span></p></div>
-      <p class="legend"><span class="due">succeeded</span><span class="bad">failed</span>@if(!deaths.isEmpty())<span class="bad dashed">death</span>@endif</p>
+      <div><h2>Throughput</h2><p class="headline">${ChartScale.abbreviate(throughput.latestRate())} <span>tasks a second</span></p></div>
+      <p class="legend"><span class="info">succeeded</span><span class="bad">failed</span>@if(!deaths.isEmpty())<span class="bad dashed">death</span>@endif</p>
     </header>
-    @template.plot(chart = bars, deaths = deaths, label = sum, marks = @`
+    @template.plot(scale = scale, deaths = deaths, label = sum, marks = @`
       @for(Throughput bar : throughput.bars())
-        !{double x = bars.x(bar.start());}
-        !{double good = bars.height(throughput.perSecond(bar.succeeded()));}
-        !{double bad = bars.height(throughput.perSecond(bar.failed()));}
-        <g class="${bar.start().plus(bars.step()).isAfter(page.now()) ? "unfinished" : null}">
-          <title>${Words.stamp(bar.start())}: ${Words.number(bar.succeeded())} succeeded, ${Words.number(bar.failed())} failed</title>
-          <rect class="hover" x="${x}" width="${width}" height="${Chart.HEIGHT}"/>
-          <rect class="bar due" x="${x + 1.5}" y="${Chart.HEIGHT - good}" width="${width - 3}" height="${good}"/>
-          <rect class="bar bad" x="${x + 1.5}" y="${Chart.HEIGHT - good - bad}" width="${width - 3}" height="${bad}"/>
+        !{double x = scale.x(bar.start());}
+        !{double good = scale.height(throughput.perSecond(bar.succeeded()));}
+        !{double bad = scale.height(throughput.perSecond(bar.failed()));}
+        <g class="${bar.start().plus(scale.step()).isAfter(page.now()) ? "unfinished" : null}">
+          <title>${Formats.timestamp(bar.start())}: ${Formats.number(bar.succeeded())} succeeded, ${Formats.number(bar.failed())} failed</title>
+          <rect class="hover" x="${x}" width="${width}" height="${ChartScale.HEIGHT}"/>
+          <rect class="bar info" x="${x + 1.5}" y="${ChartScale.HEIGHT - good}" width="${width - 3}" height="${good}"/>
+          <rect class="bar bad" x="${x + 1.5}" y="${ChartScale.HEIGHT - good - bad}" width="${width - 3}" height="${bad}"/>
         </g>
       @endfor
     `)
@@ -35,15 +38,15 @@
   </section>
   <section class="card">
     <header>
-      <div><h2>Backlog</h2><p class="big">${ready} <span>ready</span></p></div>
+      <div><h2>Backlog</h2><p class="headline">${ready} <span>ready</span></p></div>
     </header>
-    @template.plot(chart = backlog.chart(), deaths = deaths, label = "Ready tasks over time; now " + ready, marks = @`
+    @template.plot(scale = backlog.scale(), deaths = deaths, label = "Ready tasks over time; now " + ready, marks = @`
       <path class="area" d="${backlog.area()}"/>
       <path class="line" d="${backlog.line()}"/>
       @for(var step : backlog.bySteps().entrySet())
         <g>
-          <title>${Words.stamp(step.getKey())}: ${Words.number(step.getValue())} ready</title>
-          <rect class="hover" x="${bars.x(step.getKey())}" width="${width}" height="${Chart.HEIGHT}"/>
+          <title>${Formats.timestamp(step.getKey())}: ${Formats.number(step.getValue())} ready</title>
+          <rect class="hover" x="${scale.x(step.getKey())}" width="${width}" height="${ChartScale.HEIGHT}"/>
         </g>
       @endfor
     `)

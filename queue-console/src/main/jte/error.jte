@@ -1,8 +1,8 @@
-@param Page page
+@param PageContext page
 @param String title
 @param String message
 @template.layout(page = page, title = title, content = @`
-  <section class="card case bad">
-    <header><p role="alert">${message}</p><a class="button" href="${page.link(page.back())}">Go on</a></header>
+  <section class="card callout bad">
+    <header><p role="alert">${message}</p><a class="button" href="${page.link(page.returnPath())}">Continue</a></header>
   </section>
 `)

@@ -1,4 +1,5 @@
-@param Page page
+@import dev.cordon.console.web.chart.ChartScale
+@param PageContext page
 @param String title
 @param String section = ""
 @param boolean live = false
@@ -11,38 +12,38 @@
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · Cordon</title>
-  <link rel="icon" href="${page.asset("icon.svg")}">
-  <link rel="stylesheet" href="${page.asset("console.css")}">
-  <script src="${page.asset("console.js")}"></script>
+  <link rel="icon" href="${page.assetLink("icon.svg")}">
+  <link rel="stylesheet" href="${page.assetLink("console.css")}">
+  <script src="${page.assetLink("console.js")}"></script>
 </head>
 <body>
-<a class="skip" href="#main">Skip to the content</a>
-<header class="side">
-  <a class="brand" href="${page.link("/")}"><img src="${page.asset("icon.svg")}" alt="" width="28" height="28">Cordon</a>
-  <form class="find" role="search" action="${page.link("/tasks")}">
-    <input type="search" name="q" id="find" placeholder="Search, or #id" aria-label="Search tasks"><kbd aria-hidden="true">/</kbd>
+<a class="skip-link" href="#main">Skip to the content</a>
+<header class="sidebar">
+  <a class="brand" href="${page.link("/")}"><img src="${page.assetLink("icon.svg")}" alt="" width="28" height="28">Cordon</a>
+  <form class="search" role="search" action="${page.link("/tasks")}">
+    <input type="search" name="q" id="search" placeholder="Search, or #id" aria-label="Search tasks"><kbd aria-hidden="true">/</kbd>
   </form>
   <nav id="sections" aria-label="Sections" data-live>
-    @for(var each : Looks.SECTIONS)
-      !{long count = page.overviewIfRead().map(overview -> Looks.count(each, overview)).orElse(0L);}
+    @for(var each : Navigation.SECTIONS)
+      !{long count = page.overviewIfRead().map(overview -> Navigation.count(each, overview)).orElse(0L);}
       <a href="${page.link(each.path())}" aria-current="${each.path().equals(section) ? "page" : null}">
         @template.icon(path = each.icon())
         ${each.title()}
-        @if(count > 0)<span class="count ${Looks.tone(each.title())}">${Chart.brief(count)}</span>@endif
+        @if(count > 0)<span class="count ${Styles.colorClass(each.title())}">${ChartScale.abbreviate(count)}</span>@endif
       </a>
     @endfor
   </nav>
-  <div class="foot">
+  <div class="sidebar-footer">
     <p class="label" title="${page.settings.label()}">${page.settings.label()}</p>
-    @if(!page.canChange())<span class="badge plain">read-only</span>@endif
-    <button type="button" id="theme" class="quiet" aria-label="Switch between light and dark" title="Light or dark" hidden>
+    @if(!page.canChange())<span class="badge neutral">read-only</span>@endif
+    <button type="button" id="theme" class="borderless" aria-label="Switch between light and dark" title="Light or dark" hidden>
       @template.icon(path = "M12 3.5a8.5 8.5 0 100 17 8.5 8.5 0 000-17zM12 3.5v17M12 8.5l4-3.5M12 13.5l7-6M12 18.5l8.3-7")
     </button>
   </div>
 </header>
 <main id="main" tabindex="-1">
-  @if(page.news().isPresent())<p class="news" role="status">${page.news().get()}</p>@endif
-  <div class="top">
+  @if(page.notice().isPresent())<p class="notice" role="status">${page.notice().get()}</p>@endif
+  <div class="page-header">
     <h1 id="heading" data-live>@if(heading == null)${title}@else${heading}@endif</h1>
     <div class="row" id="tools" data-live>${tools}</div>
     @if(live)<button type="button" id="live" class="live" title="Stop or start refreshing" hidden>Live</button>@endif

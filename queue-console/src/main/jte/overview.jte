@@ -4,17 +4,19 @@
 @import dev.cordon.Tally
 @import dev.cordon.TaskState
 @import dev.cordon.Workload
-@import dev.cordon.console.desk.Lineup
-@import dev.cordon.console.desk.Totals
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.query.DeathMatrix
+@import dev.cordon.console.operations.query.WorkloadSummary
+@import dev.cordon.console.text.Formats
+@import dev.cordon.console.web.chart.BacklogChart
+@import dev.cordon.console.web.chart.ThroughputChart
 @import java.util.List
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param boolean hour
 @param ThroughputChart throughput
 @param BacklogChart backlog
 @param List<Death> deaths
-@param Lineup lineup
+@param DeathMatrix matrix
 @param List<String> pausedQueues
 @param List<String> pausedKinds
 !{Overview overview = page.overview();}
@@ -23,29 +25,29 @@
 @template.layout(page = page, title = "Overview", section = "/", live = true, heading = @`
   Overview <span class="badge ${overview.isHealthy() ? "good" : "bad"}">${overview.isHealthy() ? "healthy" : "needs attention"}</span>
 `, tools = @`
-  <nav class="switch" aria-label="Span of the charts">
+  <nav class="segmented" aria-label="Span of the charts">
     <a href="${page.link("/")}" aria-current="${hour ? null : "true"}">5 min</a>
     <a href="${page.link("/?span=hour")}" aria-current="${hour ? "true" : null}">1 hour</a>
   </nav>
 `, content = @`
   <ul class="card findings" aria-label="Findings" hidden="${findings.isEmpty()}">
     @for(Finding finding : findings.subList(0, Math.min(8, findings.size())))
-      !{var prime = lineup.prime().filter(row -> finding.type() == Finding.Type.CRASH_LOOP || finding.type() == Finding.Type.DEATH);}
-      !{var link = prime.map(row -> page.task(row.id())).or(() -> Looks.link(page, finding));}
-      <li class="${finding.isTrouble() ? "bad" : "plain"}">
-        <span class="mark" role="img" aria-label="${Words.word(finding.severity())}">${finding.isTrouble() ? "!" : "i"}</span>
-        <p><strong>${finding.message()}</strong> <span>${prime.isPresent() ? lineup.verdict() : finding.advice()}</span></p>
-        @if(link.isPresent())<a class="button small" href="${link.get()}">${prime.map(row -> "Open task " + row.id()).orElse("Show")}</a>@endif
+      !{var likelyKiller = matrix.likelyKiller().filter(row -> finding.type() == Finding.Type.CRASH_LOOP || finding.type() == Finding.Type.DEATH);}
+      !{var link = likelyKiller.map(row -> page.taskLink(row.id())).or(() -> Navigation.findingLink(page, finding));}
+      <li class="${finding.isTrouble() ? "bad" : "neutral"}">
+        <span class="severity-icon" role="img" aria-label="${Formats.label(finding.severity())}">${finding.isTrouble() ? "!" : "i"}</span>
+        <p><strong>${finding.message()}</strong> <span>${likelyKiller.isPresent() ? matrix.summary() : finding.advice()}</span></p>
+        @if(link.isPresent())<a class="button small" href="${link.get()}">${likelyKiller.map(row -> "Open task " + row.id()).orElse("Show")}</a>@endif
       </li>
     @endfor
     @if(findings.size() > 8)<li class="muted">And ${findings.size() - 8} more, which cordon doctor lists.</li>@endif
   </ul>
   <div class="tiles">
     @for(TaskState state : states)
-      !{Tally tally = Totals.of(overview, Looks.part(state).orElseThrow());}
-      <a class="card tile ${Looks.tone(Words.word(state))}${tally.tasks() == 0 ? " none" : ""}"
-         href="${state == TaskState.QUARANTINED ? page.link("/quarantine") : page.link("/tasks", Map.of("state", Words.word(state)))}">
-        <span>${Words.capital(Words.word(state))}</span><strong>${Words.tasks(tally)}</strong>
+      !{Tally count = WorkloadSummary.total(overview, WorkloadSummary.counter(state).orElseThrow());}
+      <a class="card tile ${Styles.colorClass(Formats.label(state))}${count.tasks() == 0 ? " none" : ""}"
+         href="${state == TaskState.QUARANTINED ? page.link("/quarantine") : page.link("/tasks", Map.of("state", Formats.label(state)))}">
+        <span>${Formats.capitalize(Formats.label(state))}</span><strong>${Formats.taskCount(count)}</strong>
       </a>
     @endfor
     <a class="card tile good${overview.liveWorkers() == 0 ? " none" : ""}" href="${page.link("/workers")}"><span>Workers</span><strong>${overview.liveWorkers()}</strong></a>
@@ -54,33 +56,33 @@
   <section class="card">
     <header><h2>Queues and kinds</h2></header>
     @if(overview.workloads().isEmpty())
-      @template.empty(title = "No tasks yet", text = "Each queue and kind appears here with its first task.")
+      @template.emptyState(title = "No tasks yet", text = "Each queue and kind appears here with its first task.")
     @else
       <table class="rows">
         <thead>
           <tr>
             <th>Kind</th>
-            @for(TaskState state : states)<th class="figure">${Words.capital(Words.word(state))}</th>@endfor
-            <th class="figure">Stored</th><th class="figure">Oldest due</th><th class="figure">Last success</th>
+            @for(TaskState state : states)<th class="numeric">${Formats.capitalize(Formats.label(state))}</th>@endfor
+            <th class="numeric">Stored</th><th class="numeric">Oldest due</th><th class="numeric">Last success</th>
           </tr>
         </thead>
         <tbody>
           @for(Workload work : overview.workloads())
             !{var scope = Map.of("kind", work.kind(), "queue", work.queue());}
             <tr>
-              <td class="lead whole">
+              <td class="main-cell full-row">
                 <a href="${page.link("/tasks", scope)}">${work.kind()}</a> <span class="muted">in ${work.queue()}</span>
-                @for(String word : Totals.hindrance(overview, work).stream().toList())@template.badge(word = word)@endfor
+                @for(String word : WorkloadSummary.blockedReason(overview, work).stream().toList())@template.badge(word = word)@endfor
               </td>
               @for(TaskState state : states)
-                !{Tally tally = Looks.part(state).orElseThrow().apply(work);}
-                <td class="figure${tally.tasks() == 0 ? " zero" : ""}" data-label="${Words.capital(Words.word(state))}">
-                  @if(tally.tasks() == 0)0@else<a class="${Looks.tone(Words.word(state))}" href="${page.link("/tasks", Page.with(scope, "state", Words.word(state)))}">${Words.tasks(tally)}</a>@endif
+                !{Tally count = WorkloadSummary.counter(state).orElseThrow().apply(work);}
+                <td class="numeric${count.tasks() == 0 ? " zero" : ""}" data-label="${Formats.capitalize(Formats.label(state))}">
+                  @if(count.tasks() == 0)0@else<a class="${Styles.colorClass(Formats.label(state))}" href="${page.link("/tasks", PageContext.withField(scope, "state", Formats.label(state)))}">${Formats.taskCount(count)}</a>@endif
                 </td>
               @endfor
-              <td class="figure" data-label="Stored">${Words.size(work.stored())}</td>
-              <td class="figure${work.oldestDue().isEmpty() ? " zero" : ""}" data-label="Oldest due">${work.oldestDue().map(Words::time).orElse("–")}</td>
-              <td class="figure muted" data-label="Last success">${work.sinceLastSuccess().map(age -> Words.relative(overview.takenAt().minus(age), overview.takenAt())).orElse("never")}</td>
+              <td class="numeric" data-label="Stored">${Formats.size(work.stored())}</td>
+              <td class="numeric${work.oldestDue().isEmpty() ? " zero" : ""}" data-label="Oldest due">${work.oldestDue().map(Formats::duration).orElse("–")}</td>
+              <td class="numeric muted" data-label="Last success">${work.sinceLastSuccess().map(age -> Formats.relative(overview.takenAt().minus(age), overview.takenAt())).orElse("never")}</td>
             </tr>
           @endfor
         </tbody>

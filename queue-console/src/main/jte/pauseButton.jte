@@ -1,8 +1,8 @@
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.text.Formats
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param String what
 @param String name
 @param boolean paused
-@template.post(page = page, to = paused ? "/resume" : "/pause", fields = Map.of("what", what, "name", name),
-    label = paused ? "Resume" : "Pause", about = what + " " + Words.line(name))
+@template.postButton(page = page, to = paused ? "/resume" : "/pause", fields = Map.of("what", what, "name", name),
+    label = paused ? "Resume" : "Pause", subject = what + " " + Formats.oneLine(name))

@@ -1,31 +1,31 @@
 @import dev.cordon.ScheduleStatus
 @import dev.cordon.TaskState
-@import dev.cordon.console.desk.CronPreview
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.query.CronPreview
+@import dev.cordon.console.text.Formats
 @import java.util.List
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param List<ScheduleStatus> schedules
 @param boolean more
 @param Map<Long, TaskState> ticks
 @param List<java.time.ZonedDateTime> times
-@param String refusal
+@param String error
 @template.layout(page = page, title = "Schedules", section = "/schedules", live = true, content = @`
   <section class="card">
     @if(schedules.isEmpty())
-      @template.empty(title = "No schedules", text = "An application declares one with queue.schedule(name, schedule, task).")
+      @template.emptyState(title = "No schedules", text = "An application declares one with queue.schedule(name, schedule, task).")
     @else
       <table class="rows">
-        <thead><tr><th>Schedule</th><th>Timing</th><th>Last</th><th>Next</th><th><span class="unseen">Actions</span></th></tr></thead>
+        <thead><tr><th>Schedule</th><th>Timing</th><th>Last</th><th>Next</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
           @for(ScheduleStatus schedule : schedules)
-            !{String name = Words.line(schedule.name(), 120);}
+            !{String name = Formats.oneLine(schedule.name(), 120);}
             !{TaskState tick = ticks.get(schedule.tick().orElse(0));}
             <tr>
-              <td class="lead whole"><a href="${page.link("/tasks", Map.of("schedule", schedule.name()))}">${name}</a><small>${schedule.kind()} in ${schedule.queue()}</small></td>
-              <td class="whole"><code>${Words.timing(schedule.schedule())}</code></td>
-              <td class="muted tight" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif</td>
-              <td class="tight" data-label="Next">
+              <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("schedule", schedule.name()))}">${name}</a><small>${schedule.kind()} in ${schedule.queue()}</small></td>
+              <td class="full-row"><code>${Formats.timing(schedule.schedule())}</code></td>
+              <td class="muted nowrap" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif</td>
+              <td class="nowrap" data-label="Next">
                 @if(schedule.paused())
                   @template.badge(word = "paused")
                 @elseif(schedule.orphaned())
@@ -33,11 +33,11 @@
                 @elseif(tick == null && schedule.nextFireTime().isPresent())
                   @template.time(page = page, at = schedule.nextFireTime().get())
                 @endif
-                @if(tick != null)after <a href="${page.task(schedule.tick().getAsLong())}">#${schedule.tick().getAsLong()}</a> @template.badge(word = Words.word(tick))@endif
+                @if(tick != null)after <a href="${page.taskLink(schedule.tick().getAsLong())}">#${schedule.tick().getAsLong()}</a> @template.badge(word = Formats.label(tick))@endif
               </td>
-              <td class="whole">
+              <td class="full-row">
                 <div class="row end">
-                  @template.post(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", about = name)
+                  @template.postButton(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", subject = name)
                   @template.pauseButton(page = page, what = "schedule", name = schedule.name(), paused = schedule.paused())
                   @if(page.canChange())
                     <a class="button small" href="${page.link("/schedules/delete", Map.of("name", schedule.name()))}" aria-label="Delete: ${name}">Delete…</a>
@@ -60,10 +60,10 @@
       <input name="zone" value="${page.request.field("zone").orElse("UTC")}" aria-label="Time zone">
       <button>Preview</button>
     </form>
-    @if(!refusal.isEmpty())<p class="body error" role="alert">${refusal}</p>@endif
+    @if(!error.isEmpty())<p class="body error" role="alert">${error}</p>@endif
     @if(!times.isEmpty())
       <dl class="facts">
-        @for(var time : times)<dt>${page.relative(time.toInstant())}</dt><dd><code>${CronPreview.local(time)}</code></dd>@endfor
+        @for(var time : times)<dt>${page.relative(time.toInstant())}</dt><dd><code>${CronPreview.formatLocal(time)}</code></dd>@endfor
       </dl>
     @endif
   </section>

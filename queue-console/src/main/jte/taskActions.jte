@@ -1,19 +1,19 @@
 @import dev.cordon.TaskStatus
-@import dev.cordon.console.desk.Action
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.admin.TaskAction
+@import dev.cordon.console.text.Formats
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param TaskStatus task
 !{String id = Long.toString(task.id());}
-@for(Action action : Action.values())
-  !{String word = Words.word(action);}
+@for(TaskAction action : TaskAction.values())
+  !{String word = Formats.label(action);}
   @if(page.canChange() && action.appliesTo(task))
-    @if(action == Action.RELEASE || action == Action.RETRY)
-      @template.post(page = page, to = "/tasks/change", fields = Map.of("action", word, "id", id, "newest", id),
-          label = Words.capital(word), about = "task " + id, look = "primary")
+    @if(action == TaskAction.RELEASE || action == TaskAction.RETRY)
+      @template.postButton(page = page, to = "/tasks/change", fields = Map.of("action", word, "id", id, "newest", id),
+          label = Formats.capitalize(word), subject = "task " + id, style = "primary")
     @else
-      !{String back = action == Action.DELETE && page.here().startsWith("/tasks/") ? "/tasks" : page.here();}
-      <a class="button" href="${page.link("/tasks/confirm", Map.of("action", word, "id", id, "back", back))}">${Words.capital(word)}…</a>
+      !{String back = action == TaskAction.DELETE && page.currentPath().startsWith("/tasks/") ? "/tasks" : page.currentPath();}
+      <a class="button" href="${page.link("/tasks/confirm", Map.of("action", word, "id", id, "back", back))}">${Formats.capitalize(word)}…</a>
     @endif
   @endif
 @endfor

@@ -1,34 +1,35 @@
 @import dev.cordon.TaskKind
 @import dev.cordon.TaskState
 @import dev.cordon.TaskStatus
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.query.PayloadPreviews
+@import dev.cordon.console.text.Formats
 @import java.util.List
-@param Page page
+@param PageContext page
 @param List<TaskStatus> tasks
-@param Previews previews
+@param PayloadPreviews previews
 <table class="rows tasks">
   <thead>
-    <tr><th>Task</th><th>State</th><th>Payload</th><th class="figure">Attempts</th><th class="figure">Size</th><th class="figure">When</th></tr>
+    <tr><th>Task</th><th>State</th><th>Payload</th><th class="numeric">Attempts</th><th class="numeric">Size</th><th class="numeric">When</th></tr>
   </thead>
   <tbody>
     @for(TaskStatus task : tasks)
       <tr>
-        <td class="lead">
-          <a class="cover" href="${page.task(task.id())}"><span class="id">#${task.id()}</span> ${task.kind()}</a>
+        <td class="main-cell">
+          <a class="row-link" href="${page.taskLink(task.id())}"><span class="id">#${task.id()}</span> ${task.kind()}</a>
           @if(!task.queue().equals(TaskKind.DEFAULT_QUEUE))<span class="muted">in ${task.queue()}</span>@endif
-          @if(task.flowKey().isPresent())<small>key ${Words.line(task.flowKey().get(), 28)}</small>@endif
+          @if(task.flowKey().isPresent())<small>key ${Formats.oneLine(task.flowKey().get(), 28)}</small>@endif
         </td>
-        <td class="tight">
-          @template.badge(word = Words.word(task.state()))
+        <td class="nowrap">
+          @template.badge(word = Formats.label(task.state()))
           @if(task.suspect() && task.state() != TaskState.QUARANTINED)@template.badge(word = "suspect")@endif
         </td>
-        <td class="fill">
+        <td class="truncated">
           <code>${previews.text(task.id())}</code>
-          @if(task.lastError().isPresent() && task.state() != TaskState.SUCCEEDED)<small class="error">${Words.line(task.lastError().get(), 200)}</small>@endif
+          @if(task.lastError().isPresent() && task.state() != TaskState.SUCCEEDED)<small class="error">${Formats.oneLine(task.lastError().get(), 200)}</small>@endif
         </td>
-        <td class="figure" data-label="Attempts">${task.attempts()}@if(task.interruptions() > 0)<small class="error">${task.interruptions()} interrupted</small>@endif</td>
-        <td class="figure" data-label="Size">${Words.size(task.payloadBytes())}</td>
-        <td class="figure muted">${Words.moment(task, page.now())}@if(task.worker().isPresent())<small>${Words.line(task.worker().get(), 40)}</small>@endif</td>
+        <td class="numeric" data-label="Attempts">${task.attempts()}@if(task.interruptions() > 0)<small class="error">${task.interruptions()} interrupted</small>@endif</td>
+        <td class="numeric" data-label="Size">${Formats.size(task.payloadBytes())}</td>
+        <td class="numeric muted">${Formats.stateTime(task, page.now())}@if(task.worker().isPresent())<small>${Formats.oneLine(task.worker().get(), 40)}</small>@endif</td>
       </tr>
     @endfor
   </tbody>

@@ -1,4 +1,4 @@
-@import dev.cordon.console.desk.Words
-@param Page page
+@import dev.cordon.console.text.Formats
+@param PageContext page
 @param java.time.Instant at
-<time datetime="${at.toString()}" title="${Words.stamp(at)}">${page.relative(at)}</time>
+<time datetime="${at.toString()}" title="${Formats.timestamp(at)}">${page.relative(at)}</time>

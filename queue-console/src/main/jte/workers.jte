@@ -1,13 +1,14 @@
 @import dev.cordon.KindStatus
 @import dev.cordon.TaskStatus
 @import dev.cordon.WorkerStatus
-@import dev.cordon.console.desk.Words
+@import dev.cordon.console.operations.query.PayloadPreviews
+@import dev.cordon.console.text.Formats
 @import java.util.List
 @import java.util.Map
-@param Page page
+@param PageContext page
 @param List<WorkerStatus> workers
 @param List<TaskStatus> running
-@param Previews previews
+@param PayloadPreviews previews
 @param List<KindStatus> kinds
 @param List<String> queues
 @param List<String> pausedQueues
@@ -15,31 +16,31 @@
 @template.layout(page = page, title = "Workers", section = "/workers", live = true, content = @`
   <section class="card">
     @if(workers.isEmpty())
-      @template.empty(title = "No worker is running", text = "Tasks wait until one starts.")
+      @template.emptyState(title = "No worker is running", text = "Tasks wait until one starts.")
     @else
       <table class="rows">
-        <thead><tr><th>Worker</th><th>Handles</th><th>Heap</th><th class="figure">Started</th><th class="figure">Heartbeat</th></tr></thead>
+        <thead><tr><th>Worker</th><th>Handles</th><th>Heap</th><th class="numeric">Started</th><th class="numeric">Heartbeat</th></tr></thead>
         <tbody>
           @for(WorkerStatus worker : workers)
             <tr>
-              <td class="lead whole">
-                ${Words.line(worker.name())}
-                @if(worker.isolating())<span class="badge wary">isolating</span>@endif
-                @if(worker.withheldSlots() > 0)<span class="badge wary" title="Workers have died of running too much at once">${Words.count(worker.withheldSlots(), "slot")} withheld</span>@endif
-                @if(worker.stuckRuns() > 0)<span class="badge bad">${Words.count(worker.stuckRuns(), "stuck run")}</span>@endif
-                <small>${Words.line(worker.host())}, pid ${worker.pid()}</small>
+              <td class="main-cell full-row">
+                ${Formats.oneLine(worker.name())}
+                @if(worker.isolating())<span class="badge warning">isolating</span>@endif
+                @if(worker.withheldSlots() > 0)<span class="badge warning" title="Workers have died of running too much at once">${Formats.count(worker.withheldSlots(), "slot")} withheld</span>@endif
+                @if(worker.stuckRuns() > 0)<span class="badge bad">${Formats.count(worker.stuckRuns(), "stuck run")}</span>@endif
+                <small>${Formats.oneLine(worker.host())}, pid ${worker.pid()}</small>
               </td>
-              <td class="whole">${String.join(", ", worker.kinds())}<small>in ${String.join(", ", worker.queues())}</small></td>
-              <td class="whole">@template.heap(used = worker.heapUsed(), max = worker.heapMax())</td>
-              <td class="figure muted" data-label="Started">@template.time(page = page, at = worker.startedAt())</td>
-              <td class="figure muted" data-label="Heartbeat">@template.time(page = page, at = worker.lastHeartbeat())</td>
+              <td class="full-row">${String.join(", ", worker.kinds())}<small>in ${String.join(", ", worker.queues())}</small></td>
+              <td class="full-row">@template.heap(used = worker.heapUsed(), max = worker.heapMax())</td>
+              <td class="numeric muted" data-label="Started">@template.time(page = page, at = worker.startedAt())</td>
+              <td class="numeric muted" data-label="Heartbeat">@template.time(page = page, at = worker.lastHeartbeat())</td>
             </tr>
           @endfor
         </tbody>
       </table>
     @endif
   </section>
-  <div class="split">
+  <div class="two-columns">
     <section class="card" hidden="${kinds.isEmpty()}">
       <header><h2>Kinds</h2></header>
       <table class="rows">
@@ -47,11 +48,11 @@
           @for(KindStatus kind : kinds)
             !{boolean paused = pausedKinds.contains(kind.name());}
             <tr>
-              <td class="lead">
+              <td class="main-cell">
                 <a href="${page.link("/tasks", Map.of("kind", kind.name()))}">${kind.name()}</a>
-                @if(kind.state() != KindStatus.State.OPEN)@template.badge(word = Words.word(kind.state()))@endif
+                @if(kind.state() != KindStatus.State.OPEN)@template.badge(word = Formats.label(kind.state()))@endif
                 @if(paused)@template.badge(word = "paused")@endif
-                <small>Up to ${Words.size(kind.maxPayloadBytes())}. Quarantine after ${Words.count(kind.poison().quarantineAfterFailures(), "failure")} or ${Words.count(kind.poison().quarantineAfterInterruptions(), "interruption")}.</small>
+                <small>Up to ${Formats.size(kind.maxPayloadBytes())}. Quarantine after ${Formats.count(kind.poison().quarantineAfterFailures(), "failure")} or ${Formats.count(kind.poison().quarantineAfterInterruptions(), "interruption")}.</small>
               </td>
               <td><div class="row end">@template.pauseButton(page = page, what = "kind", name = kind.name(), paused = paused)</div></td>
             </tr>
@@ -66,10 +67,10 @@
           @for(String name : queues)
             !{boolean paused = pausedQueues.contains(name);}
             <tr>
-              <td class="lead">
+              <td class="main-cell">
                 <a href="${page.link("/tasks", Map.of("queue", name))}">${name}</a>
                 @if(paused)@template.badge(word = "paused")@endif
-                <small>${Words.count(workers.stream().filter(worker -> worker.queues().contains(name)).count(), "worker")}</small>
+                <small>${Formats.count(workers.stream().filter(worker -> worker.queues().contains(name)).count(), "worker")}</small>
               </td>
               <td><div class="row end">@template.pauseButton(page = page, what = "queue", name = name, paused = paused)</div></td>
             </tr>

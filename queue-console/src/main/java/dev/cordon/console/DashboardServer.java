@@ -3,7 +3,7 @@ package dev.cordon.console;
 import com.sun.net.httpserver.HttpServer;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.web.Dashboard;
-import dev.cordon.console.web.Response;
+import dev.cordon.console.web.http.DashboardResponse;
 import dev.cordon.micrometer.MicrometerMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -17,7 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * The dashboard on a server of its own, with the queue's gauges at {@code /metrics}. It needs
+ * Serves the dashboard from its own HTTP server, with the queue's gauges at {@code /metrics}. It needs
  * {@code micrometer-registry-prometheus}. Closing it leaves the queue open.
  */
 public final class DashboardServer implements AutoCloseable {
@@ -38,12 +38,12 @@ public final class DashboardServer implements AutoCloseable {
                 options.settings,
                 Map.of(
                         "/metrics",
-                        () -> Response.of(200, "text/plain; version=0.0.4", registry.scrape())
+                        () -> DashboardResponse.of(200, "text/plain; version=0.0.4", registry.scrape())
                                 .uncached()));
     }
 
     /**
-     * Starts to listen.
+     * Starts a server that listens on the address.
      *
      * @throws IllegalArgumentException if the address is not loopback and the options have no password
      */
@@ -57,7 +57,7 @@ public final class DashboardServer implements AutoCloseable {
         return started;
     }
 
-    /** Where a browser on this machine finds it. */
+    /** Returns the dashboard's URL for a browser on this machine. */
     public URI uri() {
         InetAddress address = server.getAddress().getAddress();
         String literal =

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.WorkQueue;
 import dev.cordon.console.web.Dashboard;
-import dev.cordon.console.web.Request;
-import dev.cordon.console.web.Response;
+import dev.cordon.console.web.http.DashboardRequest;
+import dev.cordon.console.web.http.DashboardResponse;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -17,25 +17,28 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The dashboard inside an application. Map it to a path such as {@code /cordon/*}. It never serves anonymous callers. */
+/**
+ * Serves the dashboard inside an application. Map it to a path such as {@code /cordon/*}. It never serves anonymous
+ * callers.
+ */
 public final class DashboardServlet extends HttpServlet {
     private final transient Dashboard dashboard;
     private final @Nullable String role;
     private final transient Function<HttpServletRequest, Map<String, String>> hiddenFields;
 
     /**
-     * A caller needs the password of the options.
+     * Creates a servlet that requires the password in the options.
      *
-     * @throws IllegalArgumentException if they have none
+     * @throws IllegalArgumentException if the options have no password
      */
     public DashboardServlet(WorkQueue queue, DashboardOptions options) {
         this(queue, options, null, request -> Map.of());
     }
 
     /**
-     * A caller needs the role, if one is given, and the password, if the options have one.
+     * Creates a servlet that requires the role, if one is given, and the password, if the options have one.
      *
-     * @param hiddenFields what every form must carry to pass the application's own filters, such as its CSRF token
+     * @param hiddenFields gives the fields that every form must include to pass the application's own filters, such as its CSRF token
      * @throws IllegalArgumentException if there is neither a role nor a password
      */
     public DashboardServlet(
@@ -53,13 +56,13 @@ public final class DashboardServlet extends HttpServlet {
     }
 
     @Override
-    protected void service(HttpServletRequest request, HttpServletResponse answer) throws IOException {
-        Response response = role == null || request.isUserInRole(role)
+    protected void service(HttpServletRequest request, HttpServletResponse servletResponse) throws IOException {
+        DashboardResponse response = role == null || request.isUserInRole(role)
                 ? dashboard.handle(translate(request))
-                : Response.text(403, "Sign in to the application as a user who may use the dashboard.");
-        answer.setStatus(response.status());
-        response.headers().forEach(header -> answer.addHeader(header.getKey(), header.getValue()));
-        answer.getOutputStream().write(response.body().getBytes(UTF_8));
+                : DashboardResponse.text(403, "Sign in to the application as a user who may use the dashboard.");
+        servletResponse.setStatus(response.status());
+        response.headers().forEach(header -> servletResponse.addHeader(header.getKey(), header.getValue()));
+        servletResponse.getOutputStream().write(response.body().getBytes(UTF_8));
     }
 
     @Override
@@ -67,15 +70,15 @@ public final class DashboardServlet extends HttpServlet {
         dashboard.close();
     }
 
-    private Request translate(HttpServletRequest request) throws IOException {
+    private DashboardRequest translate(HttpServletRequest request) throws IOException {
         request.setCharacterEncoding(UTF_8.name());
-        return new Request(
+        return new DashboardRequest(
                 request.getMethod(),
                 request.getContextPath() + request.getServletPath(),
                 Objects.requireNonNullElse(request.getPathInfo(), ""),
                 request.getParameterMap().entrySet().stream()
                         .collect(toMap(Map.Entry::getKey, field -> field.getValue()[0])),
-                // HTTP/2 names the host in another way.
+                // HTTP/2 has no Host header.
                 name -> Optional.ofNullable(request.getHeader(name))
                         .or(() -> Optional.of(request.getServerName()).filter(unused -> name.equals("Host"))),
                 request.getLocalAddr(),

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toMap;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import dev.cordon.console.desk.Words;
+import dev.cordon.console.text.Formats;
 import dev.cordon.console.web.Dashboard;
-import dev.cordon.console.web.Request;
-import dev.cordon.console.web.Response;
+import dev.cordon.console.web.http.DashboardRequest;
+import dev.cordon.console.web.http.DashboardResponse;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.Map;
@@ -16,14 +16,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a dashboard behind the JDK's server. */
+/** Adapts a dashboard to the JDK's HTTP server. */
 record ExchangeHandler(Dashboard dashboard) implements HttpHandler {
     private static final int MAX_FORM_BYTES = 2 << 20;
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Response response = answer(exchange);
+            DashboardResponse response = respond(exchange);
             response.headers().forEach(header -> exchange.getResponseHeaders().add(header.getKey(), header.getValue()));
             byte[] body = exchange.getRequestMethod().equals("HEAD")
                     ? new byte[0]
@@ -33,22 +33,22 @@ record ExchangeHandler(Dashboard dashboard) implements HttpHandler {
         }
     }
 
-    private Response answer(HttpExchange exchange) throws IOException {
+    private DashboardResponse respond(HttpExchange exchange) throws IOException {
         byte[] form = exchange.getRequestBody().readNBytes(MAX_FORM_BYTES + 1);
         if (form.length > MAX_FORM_BYTES) {
-            return Response.text(
+            return DashboardResponse.text(
                     413,
                     "The form is over %s. Use the command line: cordon enqueue --file"
-                            .formatted(Words.size(MAX_FORM_BYTES)));
+                            .formatted(Formats.size(MAX_FORM_BYTES)));
         }
         Map<String, String> fields;
         try {
             fields = fields(Objects.requireNonNullElse(exchange.getRequestURI().getRawQuery(), "") + "&"
                     + new String(form, UTF_8));
         } catch (IllegalArgumentException e) {
-            return Response.text(400, "The form holds a % that begins no escape.");
+            return DashboardResponse.text(400, "The form has a % that is not a valid escape.");
         }
-        return dashboard.handle(new Request(
+        return dashboard.handle(new DashboardRequest(
                 exchange.getRequestMethod(),
                 "",
                 exchange.getRequestURI().getPath(),

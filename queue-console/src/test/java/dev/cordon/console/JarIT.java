@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged jar, in a JVM of its own. */
+/** Runs the packaged jar in its own JVM. */
 @Timeout(120)
 class JarIT {
     private final TestDatabase database = TestDatabase.shared();

@@ -1,4 +1,4 @@
-/** The command line. Its commands are API, and its classes are not. */
+/** Internal: the entry point of the command line, whose commands are API but whose classes are not. */
 @NullMarked
 package dev.cordon.console.cli;
 

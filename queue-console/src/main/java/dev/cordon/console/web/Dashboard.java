@@ -2,9 +2,13 @@ package dev.cordon.console.web;
 
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
-import dev.cordon.console.desk.Errands;
-import dev.cordon.console.desk.NotFound;
-import dev.cordon.console.desk.Words;
+import dev.cordon.console.operations.admin.AdminActions;
+import dev.cordon.console.operations.query.NotFoundException;
+import dev.cordon.console.text.Formats;
+import dev.cordon.console.web.http.DashboardRequest;
+import dev.cordon.console.web.http.DashboardResponse;
+import dev.cordon.console.web.http.DashboardSettings;
+import dev.cordon.console.web.http.RequestGuard;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,54 +18,54 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Routes the requests that the guard lets through. */
+/** Routes each request that {@link RequestGuard} allows to its page or form handler. */
 public final class Dashboard implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Dashboard.class);
     private static final Pattern TASK = Pattern.compile("/tasks/(\\d{1,18})");
 
-    private final Settings settings;
-    private final Guard guard;
-    private final Watch watch;
+    private final DashboardSettings settings;
+    private final RequestGuard guard;
+    private final OverviewCache overviews;
     private final TaskPages tasks;
-    private final Map<String, Function<Page, Response>> pages;
-    private final Map<String, Function<Page, Response>> changes;
+    private final Map<String, Function<PageContext, DashboardResponse>> pages;
+    private final Map<String, Function<PageContext, DashboardResponse>> changes;
 
-    public Dashboard(WorkQueue queue, Settings settings, Map<String, Supplier<Response>> more) {
+    public Dashboard(WorkQueue queue, DashboardSettings settings, Map<String, Supplier<DashboardResponse>> extraPages) {
         this.settings = settings;
-        this.guard = new Guard(settings);
-        this.watch = new Watch(queue);
+        this.guard = new RequestGuard(settings);
+        this.overviews = new OverviewCache(queue);
         this.tasks = new TaskPages(queue);
-        QueuePages views = new QueuePages(queue, watch);
-        Forms forms = new Forms(queue);
+        QueuePages queuePages = new QueuePages(queue, overviews);
+        FormHandlers forms = new FormHandlers(queue);
         this.pages = new HashMap<>(Map.of(
-                "/", views::overview,
+                "/", queuePages::overview,
                 "/tasks", tasks::list,
                 "/tasks/confirm", tasks::confirm,
                 "/quarantine", tasks::quarantine,
-                "/deaths", views::deaths,
-                "/schedules", views::schedules,
-                "/batches", views::batches,
-                "/workers", views::workers,
+                "/deaths", queuePages::deaths,
+                "/schedules", queuePages::schedules,
+                "/batches", queuePages::batches,
+                "/workers", queuePages::workers,
                 "/enqueue", forms::enqueueForm));
         pages.put(
                 "/schedules/delete",
-                Forms.asking("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
+                FormHandlers.confirmationPage("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
         pages.put(
                 "/batches/cancel",
-                Forms.asking(
+                FormHandlers.confirmationPage(
                         "/batches",
                         "Cancel",
                         "batch",
                         "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
         pages.put(
                 "/batches/delete",
-                Forms.asking(
+                FormHandlers.confirmationPage(
                         "/batches",
                         "Delete",
                         "batch",
                         "Its tasks stay. Its name is freed, so a job that creates it will run again."));
-        more.forEach((path, response) -> pages.put(path, page -> response.get()));
-        Assets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
+        extraPages.forEach((path, response) -> pages.put(path, page -> response.get()));
+        StaticAssets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
         this.changes = Map.of(
                 "/tasks/change",
                 forms::changeTasks,
@@ -70,39 +74,39 @@ public final class Dashboard implements AutoCloseable {
                 "/resume",
                 page -> forms.setPaused(page, false),
                 "/kinds/release",
-                page -> forms.errand(page, Errands::releaseKind),
+                page -> forms.adminAction(page, AdminActions::releaseKind),
                 "/schedules/trigger",
-                page -> forms.errand(page, Errands::triggerSchedule),
+                page -> forms.adminAction(page, AdminActions::triggerSchedule),
                 "/schedules/delete",
-                page -> forms.errand(page, Errands::deleteSchedule),
+                page -> forms.adminAction(page, AdminActions::deleteSchedule),
                 "/batches/cancel",
-                page -> forms.errand(page, Errands::cancelBatch),
+                page -> forms.adminAction(page, AdminActions::cancelBatch),
                 "/batches/delete",
-                page -> forms.errand(page, Errands::deleteBatch),
+                page -> forms.adminAction(page, AdminActions::deleteBatch),
                 "/enqueue",
                 forms::enqueue);
     }
 
-    public Response handle(Request request) {
-        return guard.refusal(request).orElseGet(() -> serve(new Page(request, settings, watch)));
+    public DashboardResponse handle(DashboardRequest request) {
+        return guard.refusal(request).orElseGet(() -> serve(new PageContext(request, settings, overviews)));
     }
 
-    private Response serve(Page page) {
+    private DashboardResponse serve(PageContext page) {
         try {
             return page.request.method().equals("POST") ? change(page) : show(page);
-        } catch (NotFound e) {
+        } catch (NotFoundException e) {
             return page.error(404, "Not found", e.getMessage());
         } catch (IllegalArgumentException e) {
             return page.error(400, "That cannot be done", e.getMessage());
         } catch (StoreException e) {
             return page.error(503, "The database did not answer", e.getMessage());
         } catch (RuntimeException e) {
-            log.error("The dashboard could not serve {}", Words.line(page.request.path(), 200), e);
+            log.error("The dashboard could not serve {}", Formats.oneLine(page.request.path(), 200), e);
             return page.error(500, "Something went wrong", "The dashboard's log has the details.");
         }
     }
 
-    private Response show(Page page) {
+    private DashboardResponse show(PageContext page) {
         String path = page.request.path();
         if (path.isEmpty()) {
             return page.redirect("/");
@@ -114,29 +118,32 @@ public final class Dashboard implements AutoCloseable {
         return route(page, pages, changes, "POST");
     }
 
-    private Response change(Page page) {
+    private DashboardResponse change(PageContext page) {
         try {
             return route(page, changes, pages, "GET, HEAD");
         } finally {
-            watch.expire();
+            overviews.invalidate();
         }
     }
 
-    private static Response route(
-            Page page, Map<String, Function<Page, Response>> routes, Map<String, ?> others, String allowed) {
-        Function<Page, Response> route = routes.get(page.request.path());
+    private static DashboardResponse route(
+            PageContext page,
+            Map<String, Function<PageContext, DashboardResponse>> routes,
+            Map<String, ?> otherMethodRoutes,
+            String otherMethods) {
+        Function<PageContext, DashboardResponse> route = routes.get(page.request.path());
         if (route != null) {
             return route.apply(page);
         }
-        if (others.containsKey(page.request.path())) {
-            return page.error(405, "Not allowed", "This address takes only " + allowed + ".")
-                    .with("Allow", allowed);
+        if (otherMethodRoutes.containsKey(page.request.path())) {
+            return page.error(405, "Not allowed", "This address takes only " + otherMethods + ".")
+                    .withHeader("Allow", otherMethods);
         }
-        throw new NotFound("There is no such page.");
+        throw new NotFoundException("There is no such page.");
     }
 
     @Override
     public void close() {
-        watch.close();
+        overviews.close();
     }
 }

@@ -11,10 +11,16 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerStatus;
-import dev.cordon.console.desk.CronPreview;
-import dev.cordon.console.desk.Lineup;
-import dev.cordon.console.desk.Typed;
-import dev.cordon.console.desk.Words;
+import dev.cordon.console.operations.query.CronPreview;
+import dev.cordon.console.operations.query.DeathMatrix;
+import dev.cordon.console.operations.query.PayloadPreviews;
+import dev.cordon.console.text.Formats;
+import dev.cordon.console.text.InputParser;
+import dev.cordon.console.web.chart.BacklogChart;
+import dev.cordon.console.web.chart.ChartScale;
+import dev.cordon.console.web.chart.ThroughputCache;
+import dev.cordon.console.web.chart.ThroughputChart;
+import dev.cordon.console.web.http.DashboardResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -25,27 +31,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The pages about the queue as a whole. */
+/** Renders the pages about the queue as a whole: overview, deaths, schedules, batches and workers. */
 final class QueuePages {
-    private static final int DEATHS = 12;
-    private static final int SCHEDULES = 100;
-    private static final int BATCHES = 50;
+    /** How many rows of a death matrix are shown. */
+    static final int MATRIX_ROWS = 8;
+
+    private static final int DEATHS_PER_PAGE = 12;
+    private static final int SCHEDULES_PER_PAGE = 100;
+    private static final int MAX_BATCHES = 50;
 
     private final WorkQueue queue;
-    private final Watch watch;
-    private final Rates rates;
+    private final OverviewCache overviews;
+    private final ThroughputCache throughput;
 
-    QueuePages(WorkQueue queue, Watch watch) {
+    QueuePages(WorkQueue queue, OverviewCache overviews) {
         this.queue = queue;
-        this.watch = watch;
-        this.rates = new Rates(queue);
+        this.overviews = overviews;
+        this.throughput = new ThroughputCache(queue);
     }
 
-    Response overview(Page page) {
+    DashboardResponse overview(PageContext page) {
         boolean hour = page.request.field("span").equals(Optional.of("hour"));
-        Duration step = hour ? Duration.ofMinutes(1) : Rates.SLOT;
+        Duration step = hour ? Duration.ofMinutes(1) : ThroughputCache.SLOT;
         Instant now = page.now();
-        Instant from = Chart.start(now, step);
+        Instant from = ChartScale.start(now, step);
         List<Death> deaths = page.overview().recentDeaths() == 0
                 ? List.of()
                 : queue.deaths().stream()
@@ -55,85 +64,89 @@ final class QueuePages {
                 "overview",
                 Map.of(
                         "hour", hour,
-                        "throughput", ThroughputChart.of(from, step, rates.since(from, now), now),
-                        "backlog", BacklogChart.of(from, step, watch.backlogSince(from)),
+                        "throughput", ThroughputChart.of(from, step, throughput.since(from, now), now),
+                        "backlog", BacklogChart.of(from, step, overviews.backlogSince(from)),
                         "deaths",
                                 deaths.stream()
                                         .filter(death -> death.lastHeartbeat().isAfter(from))
                                         .toList(),
-                        "lineup", Lineup.of(deaths, DEATHS),
+                        "matrix", DeathMatrix.of(deaths, DEATHS_PER_PAGE),
                         "pausedQueues", queue.pauses().queues(),
                         "pausedKinds", queue.pauses().kinds()));
     }
 
-    Response deaths(Page page) {
+    DashboardResponse deaths(PageContext page) {
         long before = page.request.number("before", Long.MAX_VALUE);
         List<Death> older =
                 queue.deaths().stream().filter(death -> death.id() < before).toList();
-        Lineup lineup = Lineup.of(
-                before == Long.MAX_VALUE ? older : older.stream().limit(DEATHS).toList(), DEATHS);
+        DeathMatrix matrix = DeathMatrix.of(
+                before == Long.MAX_VALUE
+                        ? older
+                        : older.stream().limit(DEATHS_PER_PAGE).toList(),
+                DEATHS_PER_PAGE);
         return page.render(
                 "deaths",
                 Map.of(
-                        "lineup",
-                        lineup,
-                        "prime",
-                        lineup.prime().flatMap(row -> queue.find(row.id())),
+                        "matrix",
+                        matrix,
+                        "likelyKiller",
+                        matrix.likelyKiller().flatMap(row -> queue.find(row.id())),
                         "previews",
-                        Previews.of(
+                        PayloadPreviews.of(
                                 queue,
-                                lineup.rows().stream()
-                                        .limit(Previews.LINEUP)
-                                        .map(Lineup.Row::id)
-                                        .toList()),
+                                matrix.rows().stream()
+                                        .limit(MATRIX_ROWS)
+                                        .map(DeathMatrix.Row::id)
+                                        .toList(),
+                                TaskPages.PREVIEW_LENGTH),
                         "more",
-                        older.size() > DEATHS));
+                        older.size() > DEATHS_PER_PAGE));
     }
 
-    Response schedules(Page page) {
+    DashboardResponse schedules(PageContext page) {
         List<ScheduleStatus> schedules =
-                queue.schedules().list(page.request.fields().getOrDefault("after", ""), SCHEDULES + 1);
+                queue.schedules().list(page.request.fields().getOrDefault("after", ""), SCHEDULES_PER_PAGE + 1);
         long[] ticks = schedules.stream()
                 .flatMapToLong(schedule -> schedule.tick().stream())
                 .toArray();
         List<ZonedDateTime> times = List.of();
-        String refusal = "";
+        String error = "";
         try {
-            ZoneId zone = Typed.zone(page.request.field("zone").orElse("UTC"));
+            ZoneId zone = InputParser.zone(page.request.field("zone").orElse("UTC"));
             times = page.request
                     .field("cron")
                     .map(cron -> CronPreview.times(cron, zone, page.now(), 5))
                     .orElse(List.of());
         } catch (IllegalArgumentException e) {
-            refusal = Words.line(String.valueOf(e.getMessage()));
+            error = Formats.oneLine(String.valueOf(e.getMessage()));
         }
         return page.render(
                 "schedules",
                 Map.of(
                         "schedules",
-                        schedules.stream().limit(SCHEDULES).toList(),
+                        schedules.stream().limit(SCHEDULES_PER_PAGE).toList(),
                         "more",
-                        schedules.size() > SCHEDULES,
+                        schedules.size() > SCHEDULES_PER_PAGE,
                         "ticks",
-                        queue.tasks().withId(ticks).list(SCHEDULES + 1).stream()
+                        queue.tasks().withId(ticks).list(SCHEDULES_PER_PAGE + 1).stream()
                                 .collect(toMap(TaskStatus::id, TaskStatus::state)),
                         "times",
                         times,
-                        "refusal",
-                        refusal));
+                        "error",
+                        error));
     }
 
-    Response batches(Page page) {
+    DashboardResponse batches(PageContext page) {
         List<BatchStatus> batches = page.request
-                .exact("name")
+                .rawField("name")
                 .map(name -> queue.batches().find(name).stream().toList())
-                .orElseGet(() -> queue.batches().list(BATCHES + 1));
+                .orElseGet(() -> queue.batches().list(MAX_BATCHES + 1));
         return page.render(
                 "batches",
-                Map.of("batches", batches.stream().limit(BATCHES).toList(), "more", batches.size() > BATCHES));
+                Map.of("batches", batches.stream().limit(MAX_BATCHES).toList(), "more", batches.size() > MAX_BATCHES));
     }
 
-    Response workers(Page page) {
+    DashboardResponse workers(PageContext page) {
         List<TaskStatus> running =
                 queue.tasks().inState(TaskState.RUNNING).list(TaskSelection.Order.LONGEST_RUNNING, 10);
         List<WorkerStatus> workers = queue.workers();
@@ -148,7 +161,7 @@ final class QueuePages {
                         "queues", List.copyOf(queues),
                         "pausedQueues", paused,
                         "running", running,
-                        "previews", Previews.ofTasks(queue, running),
+                        "previews", PayloadPreviews.ofTasks(queue, running, TaskPages.PREVIEW_LENGTH),
                         "kinds", queue.kinds(),
                         "pausedKinds", queue.pauses().kinds()));
     }

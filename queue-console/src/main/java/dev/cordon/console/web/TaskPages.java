@@ -7,13 +7,16 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
-import dev.cordon.console.desk.Action;
-import dev.cordon.console.desk.Blockers;
-import dev.cordon.console.desk.BulkChange;
-import dev.cordon.console.desk.Dossier;
-import dev.cordon.console.desk.Search;
-import dev.cordon.console.desk.TaskQuery;
-import dev.cordon.console.desk.Typed;
+import dev.cordon.console.operations.admin.BulkChange;
+import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.query.BlockingTasks;
+import dev.cordon.console.operations.query.PayloadPreviews;
+import dev.cordon.console.operations.query.TaskDetail;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.console.operations.query.TaskSearch;
+import dev.cordon.console.text.InputParser;
+import dev.cordon.console.web.http.DashboardRequest;
+import dev.cordon.console.web.http.DashboardResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,45 +24,51 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
 
-/** The pages that show tasks. */
+/** Renders the pages that show tasks: the list, one task, quarantine, and the confirmation of an action. */
 record TaskPages(WorkQueue queue) {
-    private static final int PAGE = 50;
-    private static final int CASES = 20;
+    static final int PREVIEW_LENGTH = 120;
+
+    private static final int PAGE_SIZE = 50;
+    private static final int QUARANTINE_PAGE_SIZE = 20;
     private static final int PAYLOAD_BYTES = 16 << 10;
-    private static final Duration BUDGET = Duration.ofMillis(400);
+    private static final Duration TIME_LIMIT = Duration.ofMillis(400);
     private static final List<String> FILTERS =
             List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "q", "suspects");
 
-    static TaskQuery query(Request request) {
+    static TaskQuery query(DashboardRequest request) {
         return new TaskQuery(
-                request.field("id").map(Typed::id).stream().toList(),
+                request.field("id").map(InputParser::id).stream().toList(),
                 request.field("state")
-                        .map(state -> Set.of(Typed.choice(TaskState.class, state)))
+                        .map(state -> Set.of(InputParser.choice(TaskState.class, state)))
                         .orElse(Set.of()),
                 request.field("kind").orElse(null),
                 request.field("queue").orElse(null),
-                request.exact("schedule").orElse(null),
-                request.exact("batch").orElse(null),
-                request.exact("flowKey").orElse(null),
+                request.rawField("schedule").orElse(null),
+                request.rawField("batch").orElse(null),
+                request.rawField("flowKey").orElse(null),
                 request.field("q").orElse(null),
                 request.field("suspects").isPresent());
     }
 
-    /** The fields that {@link #query} reads, to be passed on. */
-    static Map<String, String> filters(Request request) {
+    /** Returns the fields that {@link #query} reads, for links and forms to pass on. */
+    static Map<String, String> filters(DashboardRequest request) {
         return FILTERS.stream()
-                .filter(name -> request.exact(name).isPresent())
+                .filter(name -> request.rawField(name).isPresent())
                 .collect(toMap(name -> name, request::required));
     }
 
-    Response list(Page page) {
+    DashboardResponse list(PageContext page) {
         TaskQuery query = query(page.request);
-        Optional<TaskStatus> named =
-                page.request.field("q").filter(Typed::isId).map(Typed::id).flatMap(queue::find);
-        if (named.isPresent() && page.request.required("q").strip().startsWith("#")) {
-            return page.redirect("/tasks/" + named.get().id());
+        Optional<TaskStatus> taskWithId = page.request
+                .field("q")
+                .filter(InputParser::isId)
+                .map(InputParser::id)
+                .flatMap(queue::find);
+        if (taskWithId.isPresent() && page.request.required("q").strip().startsWith("#")) {
+            return page.redirect("/tasks/" + taskWithId.get().id());
         }
-        Search search = Search.of(queue, query, page.request.number("before", Long.MAX_VALUE), PAGE, forAMoment());
+        TaskSearch search =
+                TaskSearch.of(queue, query, page.request.number("before", Long.MAX_VALUE), PAGE_SIZE, untilTimeLimit());
         return page.render(
                 "tasks",
                 Map.of(
@@ -67,55 +76,55 @@ record TaskPages(WorkQueue queue) {
                         query,
                         "filters",
                         filters(page.request),
-                        "named",
-                        named,
+                        "taskWithId",
+                        taskWithId,
                         "search",
                         search,
-                        "brokenOff",
-                        search.next().isPresent() && search.tasks().size() < PAGE,
+                        "timedOut",
+                        search.resumeBefore().isPresent() && search.tasks().size() < PAGE_SIZE,
                         "previews",
-                        Previews.ofTasks(queue, search.tasks())));
+                        PayloadPreviews.ofTasks(queue, search.tasks(), PREVIEW_LENGTH)));
     }
 
-    Response show(Page page, long id) {
-        Dossier dossier = Dossier.of(queue, id, PAYLOAD_BYTES);
-        return page.render("task", Map.of("dossier", dossier));
+    DashboardResponse show(PageContext page, long id) {
+        TaskDetail detail = TaskDetail.of(queue, id, PAYLOAD_BYTES);
+        return page.render("task", Map.of("detail", detail));
     }
 
-    Response quarantine(Page page) {
+    DashboardResponse quarantine(PageContext page) {
         TaskSelection tasks = queue.tasks();
         List<TaskStatus> quarantined = tasks.inState(TaskState.QUARANTINED)
                 .after(page.request.number("after", 0))
-                .list(CASES + 1);
+                .list(QUARANTINE_PAGE_SIZE + 1);
         List<TaskStatus> suspects = tasks.suspects()
                 .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
-                .list(CASES);
+                .list(QUARANTINE_PAGE_SIZE);
         List<Death> deaths = quarantined.isEmpty() ? List.of() : queue.deaths();
         return page.render(
                 "quarantine",
                 Map.of(
-                        "cases",
+                        "quarantined",
                         quarantined.stream()
-                                .limit(CASES)
-                                .flatMap(task -> Dossier.of(queue, task, () -> deaths, 300).stream())
+                                .limit(QUARANTINE_PAGE_SIZE)
+                                .flatMap(task -> TaskDetail.of(queue, task, () -> deaths, 300).stream())
                                 .toList(),
                         "more",
-                        quarantined.size() > CASES,
+                        quarantined.size() > QUARANTINE_PAGE_SIZE,
                         "suspects",
                         suspects,
                         "blockers",
-                        Blockers.find(queue, page.overview(), CASES),
+                        BlockingTasks.find(queue, page.overview(), QUARANTINE_PAGE_SIZE),
                         "previews",
-                        Previews.ofTasks(queue, suspects)));
+                        PayloadPreviews.ofTasks(queue, suspects, PREVIEW_LENGTH)));
     }
 
-    /** The dry run that comes before a change. */
-    Response confirm(Page page) {
-        Action action = Typed.choice(Action.class, page.request.required("action"));
+    /** Shows the tasks that an action would change, and asks for confirmation. */
+    DashboardResponse confirm(PageContext page) {
+        TaskAction action = InputParser.choice(TaskAction.class, page.request.required("action"));
         BulkChange change = BulkChange.plan(queue, action, query(page.request));
-        BulkChange.Preview preview = change.preview(forAMoment());
+        BulkChange.Preview preview = change.preview(untilTimeLimit());
         return page.render(
-                "confirm",
+                "confirmTaskAction",
                 Map.of(
                         "change",
                         change,
@@ -124,11 +133,11 @@ record TaskPages(WorkQueue queue) {
                         "filters",
                         filters(page.request),
                         "previews",
-                        Previews.ofTasks(queue, preview.first())));
+                        PayloadPreviews.ofTasks(queue, preview.sample(), PREVIEW_LENGTH)));
     }
 
-    private static LongPredicate forAMoment() {
-        long deadline = System.nanoTime() + BUDGET.toNanos();
-        return reached -> System.nanoTime() - deadline < 0;
+    private static LongPredicate untilTimeLimit() {
+        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
+        return unused -> System.nanoTime() - deadline < 0;
     }
 }

@@ -1,4 +1,4 @@
-/** The dashboard's pages and guards, whichever server it is on. It is not API. */
+/** Internal: the dashboard's routes, pages and forms, whose templates are in {@code src/main/jte}. */
 @NullMarked
 package dev.cordon.console.web;
 

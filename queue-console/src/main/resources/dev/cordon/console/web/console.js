@@ -1,28 +1,29 @@
-// Every page works without this. It adds the theme switch, the search key, live refreshing and long changes that go on.
+// Adds the theme switch, the search shortcut, live refresh, and automatic continuation of long bulk changes.
+// Every page also works without this script.
 "use strict";
 
 const REFRESH_MILLIS = 3000;
 const root = document.documentElement;
 
 document.addEventListener("DOMContentLoaded", () => {
-  offerThemes(document.getElementById("theme"));
-  keepLive(document.getElementById("live"));
-  // Long enough for a click on "Stop" to win.
-  const goOn = setTimeout(() => document.getElementById("go-on")?.requestSubmit(), 300);
-  addEventListener("beforeunload", () => clearTimeout(goOn));
+  enableThemeSwitch(document.getElementById("theme"));
+  enableLiveRefresh(document.getElementById("live"));
+  // The delay leaves time to click "Stop".
+  const autoContinue = setTimeout(() => document.getElementById("auto-continue")?.requestSubmit(), 300);
+  addEventListener("beforeunload", () => clearTimeout(autoContinue));
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
-    document.getElementById("find").focus();
+    document.getElementById("search").focus();
   }
 });
 
-// Before the first paint, so that the other theme never flashes.
+// Runs before the first paint, so that the other theme never flashes.
 root.dataset.theme = localStorage.getItem("cordon-theme") ?? "";
 
-function offerThemes(button) {
+function enableThemeSwitch(button) {
   button.hidden = false;
   button.addEventListener("click", () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -32,24 +33,24 @@ function offerThemes(button) {
   });
 }
 
-function keepLive(button) {
+function enableLiveRefresh(button) {
   if (!button) return;
   let paused = false;
   const show = (state) => (button.textContent = button.dataset.state = state);
-  const tick = async () => {
+  const poll = async () => {
     if (!paused && !document.hidden && !isInUse()) {
       const state = await refresh().catch(() => "Stale");
       if (!paused) show(state);
     }
-    setTimeout(tick, REFRESH_MILLIS);
+    setTimeout(poll, REFRESH_MILLIS);
   };
   button.hidden = false;
   button.addEventListener("click", () => show((paused = !paused) ? "Paused" : "Live"));
   show("Live");
-  setTimeout(tick, REFRESH_MILLIS);
+  setTimeout(poll, REFRESH_MILLIS);
 }
 
-// A refresh must not take away what is being copied, or put another task under a button that is about to be pressed.
+// A refresh must not clear a text selection, or change the task of a button that is about to be pressed.
 function isInUse() {
   return !getSelection().isCollapsed || document.querySelector("[data-live] form button:is(:hover, :focus-visible)");
 }
@@ -65,7 +66,7 @@ async function refresh() {
   return "Live";
 }
 
-// Changes nodes in place, so that focus, scrolling, typed text and open stack traces survive.
+// Updates nodes in place, so that focus, scrolling, typed text and open stack traces survive.
 function patch(node, wanted) {
   if (node.nodeName !== wanted.nodeName) {
     node.replaceWith(wanted);

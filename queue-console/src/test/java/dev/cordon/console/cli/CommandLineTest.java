@@ -16,6 +16,7 @@ import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
+import dev.cordon.console.cli.output.Terminal;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
@@ -68,7 +69,7 @@ class CommandLineTest {
     }
 
     @Test
-    void doctorNamesTheTaskThatKillsWorkersAndIsContentWithoutOne() throws IOException {
+    void doctorNamesTheTaskThatKillsWorkersAndReportsHealthyWithoutOne() throws IOException {
         install();
         assertThat(cordon("doctor"))
                 .returns(0, Result::status)
@@ -99,7 +100,7 @@ class CommandLineTest {
                         "$ cordon release 1",
                         "In quarantine",
                         "\"huge\"",
-                        "Queue \"post\" holds 100%");
+                        "Queue \"post\" has 100%");
         assertThat(cordon("doctor", "--json").json().at("/likelyKiller/id").asLong())
                 .isEqualTo(killer);
         for (JsonNode finding : cordon("doctor", "--json").json().get("findings")) {
@@ -111,7 +112,7 @@ class CommandLineTest {
                     .isZero();
         }
         assertThat(cordon("task", "1").out())
-                .containsSubsequence("enqueued", "interrupted", "suspected", "quarantined", "Deaths that held it");
+                .containsSubsequence("enqueued", "interrupted", "suspected", "quarantined", "Deaths that it was in");
         assertThat(cordon("release", "#1").out()).contains("Released 1 task.");
         assertThat(cordon("tasks", "--suspects", "--json").json().at("/0/state").asText())
                 .isEqualTo("ready");
@@ -151,7 +152,7 @@ class CommandLineTest {
     }
 
     @Test
-    void lookingWritesNothing() {
+    void readOnlyCommandsWriteNothing() {
         install();
         queue.enqueue(MAIL.task("a"));
         String readOnly = database.jdbcUrl() + (database.jdbcUrl().contains("?") ? "&" : "?")
@@ -184,10 +185,10 @@ class CommandLineTest {
                 .contains("would cancel 1,500 tasks of kind \"mail\". Pass --yes");
         assertThat(cordon("cancel", "--kind", "mail", "--dry-run", "--yes").out())
                 .contains("Would cancel 1,500 tasks");
-        assertThat(typing("\n", "cancel", "--kind", "mail").status()).isEqualTo(1);
+        assertThat(cordonWithInput("\n", "cancel", "--kind", "mail").status()).isEqualTo(1);
         assertThat(queue.tasks().inState(TaskState.READY).count()).isEqualTo(1501);
 
-        assertThat(typing("Y\n", "cancel", "--kind", "mail").out()).contains("Cancelled 1,500 tasks.");
+        assertThat(cordonWithInput("Y\n", "cancel", "--kind", "mail").out()).contains("Cancelled 1,500 tasks.");
         assertThat(cordon("delete", "--state", "Cancelled", "--yes", "--json")
                         .json()
                         .get("changed")
@@ -197,7 +198,7 @@ class CommandLineTest {
     }
 
     @Test
-    void aChangeByIdSaysWhatItPassedOver() {
+    void aChangeByIdSaysWhichTasksItSkipped() {
         install();
         queue.enqueueAll(Collections.nCopies(2, MAIL.task("a")));
 
@@ -220,17 +221,18 @@ class CommandLineTest {
 
         Result refused = cordon("enqueue", "mail", "--file", file.toString());
         assertThat(refused.status()).isEqualTo(2);
-        assertThat(refused.err()).contains("Line 2 holds a payload over 50 kB");
+        assertThat(refused.err()).contains("Line 2 has a payload over 50 kB");
         assertThat(queue.tasks().count()).isZero();
 
-        assertThat(typing("\"Zoë\"\r\n\"Åke\"\r\n", "enqueue", "mail").out()).contains("Enqueued 2 tasks");
+        assertThat(cordonWithInput("\"Zoë\"\r\n\"Åke\"\r\n", "enqueue", "mail").out())
+                .contains("Enqueued 2 tasks");
         worker.runUntilIdle();
         assertThat(handled).containsExactly("Zoë", "Åke");
         assertThat(cordon("enqueue", "mial", "{}").out()).contains("check its spelling");
     }
 
     @Test
-    void aTasksTextCannotDriveTheTerminalAndItsPayloadComesBackTheSame() throws Exception {
+    void aTasksTextCannotControlTheTerminalAndItsPayloadComesBackTheSame() throws Exception {
         install();
         String payload = HOSTILE + "x".repeat(20_000);
         queue.enqueue(MAIL.task(payload).uniqueBy(HOSTILE));
@@ -275,15 +277,15 @@ class CommandLineTest {
         install();
         TaskKind<String> book = TaskKind.of("book", String.class).order(KeyOrder.STRICT);
         queue.enqueueBatch(
-                Batch.named("ledger"), Collections.nCopies(2, book.task("a").flowKey("account-7")));
+                Batch.named("payments"), Collections.nCopies(2, book.task("a").flowKey("account-7")));
         queue.worker()
                 .handle(book, (entry, run) -> {
                     throw new PermanentFailure("No such account");
                 })
                 .runUntilIdle();
 
-        assertThat(cordon("doctor").out()).containsSubsequence("Holding up", "failed", "account-7", "ledger");
-        assertThat(cordon("task", "1").out()).contains("It holds up key \"account-7\"");
+        assertThat(cordon("doctor").out()).containsSubsequence("Blocking", "failed", "account-7", "payments");
+        assertThat(cordon("task", "1").out()).contains("It blocks key \"account-7\"");
         assertThat(cordon("enqueue", "book", "1").err()).contains("need a flow key");
         assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-7", "--priority", "5")
                         .err())
@@ -291,18 +293,18 @@ class CommandLineTest {
         assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-7", "--queue", "other")
                         .err())
                 .contains("order of their keys");
-        assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-8", "--batch", "ledger")
+        assertThat(cordon("enqueue", "book", "1", "--flow-key", "account-8", "--batch", "payments")
                         .status())
                 .isZero();
-        assertThat(cordon("tasks", "--batch", "ledger", "--flow-key", "account-7", "--json")
+        assertThat(cordon("tasks", "--batch", "payments", "--flow-key", "account-7", "--json")
                         .json())
                 .hasSize(2);
-        assertThat(cordon("batches", "ledger", "--json").json().at("/0/total").asLong())
+        assertThat(cordon("batches", "payments", "--json").json().at("/0/total").asLong())
                 .isEqualTo(3);
-        assertThat(cordon("cancel-batch", "ledger").err()).contains("with 2 unfinished tasks. Pass --yes");
-        assertThat(cordon("cancel-batch", "ledger", "--yes").status()).isZero();
+        assertThat(cordon("cancel-batch", "payments").err()).contains("with 2 unfinished tasks. Pass --yes");
+        assertThat(cordon("cancel-batch", "payments", "--yes").status()).isZero();
         assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(2);
-        assertThat(cordon("delete-batch", "ledger").status()).isZero();
+        assertThat(cordon("delete-batch", "payments").status()).isZero();
         assertThat(cordon("batches").out()).contains("No batches.");
     }
 
@@ -355,7 +357,7 @@ class CommandLineTest {
         return run("", false, arguments);
     }
 
-    private Result typing(String input, String... arguments) {
+    private Result cordonWithInput(String input, String... arguments) {
         return run(input, true, arguments);
     }
 
@@ -367,7 +369,8 @@ class CommandLineTest {
                 new PrintWriter(out),
                 new PrintWriter(err),
                 interactive);
-        int status = Cordon.run(terminal, Map.of("CORDON_URL", database.jdbcUrl(), "CORDON_SCHEMA", schema), arguments);
+        int status = CommandRunner.run(
+                terminal, Map.of("CORDON_URL", database.jdbcUrl(), "CORDON_SCHEMA", schema), arguments);
         return new Result(status, out.toString(), err.toString());
     }
 }

@@ -13,6 +13,7 @@ import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.output.Terminal;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
@@ -29,7 +30,10 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Scripts rely on these names, and most come from the library's records, where a rename would go unnoticed. */
+/**
+ * Checks the names of the JSON fields. Scripts rely on them, and most come from the library's records, where a rename
+ * would go unnoticed.
+ */
 @Timeout(120)
 class JsonFieldsTest {
     private static final TaskKind<String> KILL = TaskKind.of("kill", String.class);
@@ -46,7 +50,8 @@ class JsonFieldsTest {
                 PostgresQueue.builder(database.jdbcUrl()).schema(schema).build()) {
             long killer = queue.enqueue(KILL.task("a")).id();
             queue.enqueueBatch(
-                    Batch.named("ledger"), Collections.nCopies(2, BOOK.task("a").flowKey("key")));
+                    Batch.named("payments"),
+                    Collections.nCopies(2, BOOK.task("a").flowKey("key")));
             queue.schedule(
                     "digest",
                     Schedule.every(Duration.ofDays(1)),
@@ -87,10 +92,10 @@ class JsonFieldsTest {
             assertThat(new String(released.readAllBytes(), UTF_8).lines())
                     .isNotEmpty()
                     .allSatisfy(line -> {
-                        List<String> words = List.of(line.split(" ", -1));
-                        assertThat(fields.get(words.get(0)))
-                                .as(words.get(0))
-                                .containsAll(words.subList(1, words.size()));
+                        List<String> names = List.of(line.split(" ", -1));
+                        assertThat(fields.get(names.get(0)))
+                                .as(names.get(0))
+                                .containsAll(names.subList(1, names.size()));
                     });
         }
     }
@@ -107,7 +112,7 @@ class JsonFieldsTest {
 
     private JsonNode json(String command) throws IOException {
         StringWriter out = new StringWriter();
-        Cordon.run(
+        CommandRunner.run(
                 new Terminal(
                         InputStream.nullInputStream(),
                         new PrintWriter(out),

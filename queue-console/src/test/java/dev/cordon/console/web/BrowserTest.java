@@ -32,14 +32,14 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 
-/** It leaves a screenshot of every page in {@code target/screenshots}. */
+/** Tests the dashboard in Chromium, and saves a screenshot of every page in {@code target/screenshots}. */
 @Tag("browser")
 @Timeout(300)
 class BrowserTest {
     private static ChromeDriver browser;
 
-    private final Incident incident = new Incident();
-    private final URI site = incident.serve(DashboardOptions.defaults());
+    private final DashboardFixture fixture = new DashboardFixture();
+    private final URI site = fixture.serve(DashboardOptions.defaults());
 
     @BeforeAll
     static void start() {
@@ -62,20 +62,20 @@ class BrowserTest {
     @AfterEach
     void close() {
         browser.get("about:blank");
-        incident.close();
+        fixture.close();
     }
 
     @ParameterizedTest
     @CsvSource({"light, 1280, light", "dark, 1280, dark", "phone, 360, light"})
-    void everyPageFitsRunsNoPayloadAndLogsNoError(String name, int width, String scheme) throws IOException {
-        incident.blockAKey();
+    void everyPageFitsTheScreenRunsNoPayloadAndLogsNoError(String name, int width, String scheme) throws IOException {
+        fixture.blockAKey();
         emulate(width, scheme);
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
-        for (String path : incident.pages()) {
+        for (String path : fixture.pages()) {
             open(path);
             Files.write(
                     folder.resolve(String.format(
-                            Locale.ROOT, "%s-%02d.png", name, incident.pages().indexOf(path))),
+                            Locale.ROOT, "%s-%02d.png", name, fixture.pages().indexOf(path))),
                     browser.getScreenshotAs(OutputType.BYTES));
 
             assertThat(browser.getTitle()).as(path).endsWith("· Cordon");
@@ -98,23 +98,23 @@ class BrowserTest {
         open("/");
         type("/", "everything", Keys.ENTER);
         waitUntil(() -> browser.getTitle().startsWith("Tasks"));
-        tabTo("#" + incident.killer + " fetch");
+        tabTo("#" + fixture.killer + " fetch");
         type(Keys.ENTER);
-        waitUntil(() -> browser.getTitle().startsWith("Task " + incident.killer));
+        waitUntil(() -> browser.getTitle().startsWith("Task " + fixture.killer));
         tabTo("Release");
         type(Keys.ENTER);
 
-        waitUntil(() -> find(".news").getText().equals("Released 1 task."));
-        assertThat(incident.state(incident.killer)).isEqualTo(TaskState.READY);
+        waitUntil(() -> find(".notice").getText().equals("Released 1 task."));
+        assertThat(fixture.state(fixture.killer)).isEqualTo(TaskState.READY);
     }
 
     @Test
-    void aLivePageFollowsTheQueueAndKeepsWhatTheReaderOpened() {
-        open("/tasks/" + incident.failed);
+    void aLivePageRefreshesAndKeepsAStackTraceOpen() {
+        open("/tasks/" + fixture.failed);
         WebElement trace = find("summary");
         trace.click();
 
-        incident.queue.tasks().withId(incident.failed).retry();
+        fixture.queue.tasks().withId(fixture.failed).retry();
 
         waitUntil(() -> find("h1 .badge").getText().equals("ready"));
         assertThat(find("details pre").isDisplayed()).isTrue();
@@ -124,23 +124,23 @@ class BrowserTest {
     @Test
     void aLivePageSaysWhenItCannotBeRefreshed() {
         open("/");
-        incident.close();
+        fixture.close();
 
         waitUntil(() -> find("#live").getText().equals("Stale"));
     }
 
     @Test
-    void aLongChangeGoesOnByItself() {
-        incident.queue.enqueueAll(Collections.nCopies(10_500, Incident.MAIL.task(Map.of())));
+    void aLongChangeContinuesAutomatically() {
+        fixture.queue.enqueueAll(Collections.nCopies(10_500, DashboardFixture.MAIL.task(Map.of())));
         open("/tasks/confirm?action=cancel&kind=mail");
 
         find("button.danger").click();
 
-        waitUntil(() -> find(".news").getText().equals("Cancelled 10,500 tasks."));
+        waitUntil(() -> find(".notice").getText().equals("Cancelled 10,500 tasks."));
     }
 
     @Test
-    void theChosenThemeOutlastsThePage() {
+    void theChosenThemeIsKeptOnTheNextPage() {
         open("/");
         find("#theme").click();
         open("/deaths");

@@ -7,7 +7,7 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
-/** The headless Chromium on the path. Nothing is downloaded, and it reaches no host but this one. */
+/** Starts the headless Chromium on the path. It downloads nothing, and can reach only this host. */
 final class Chromium {
     private Chromium() {}
 

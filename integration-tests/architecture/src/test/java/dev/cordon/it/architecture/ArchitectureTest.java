@@ -200,7 +200,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandLineAndThePagesStandOnTheDesk() {
+    void theCommandLineAndTheDashboardShareTheOperations() {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("cli")
@@ -209,15 +209,19 @@ class ArchitectureTest {
                 .definedBy("dev.cordon.console")
                 .layer("web")
                 .definedBy("dev.cordon.console.web..")
-                .layer("desk")
-                .definedBy("dev.cordon.console.desk..")
+                .layer("operations")
+                .definedBy("dev.cordon.console.operations..")
+                .layer("text")
+                .definedBy("dev.cordon.console.text..")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("servers", "desk")
+                .mayOnlyAccessLayers("servers", "operations", "text")
                 .whereLayer("servers")
-                .mayOnlyAccessLayers("web", "desk")
+                .mayOnlyAccessLayers("web", "operations", "text")
                 .whereLayer("web")
-                .mayOnlyAccessLayers("desk")
-                .whereLayer("desk")
+                .mayOnlyAccessLayers("operations", "text")
+                .whereLayer("operations")
+                .mayOnlyAccessLayers("text")
+                .whereLayer("text")
                 .mayNotAccessAnyLayer()
                 .check(CORDON);
     }

@@ -108,7 +108,7 @@ class SpringDashboardTest extends BootTestBase {
         assertThat(signedIn(form.submit(), "ops")
                         .execute()
                         .parse()
-                        .select(".news")
+                        .select(".notice")
                         .text())
                 .startsWith("Enqueued task");
         eventually(() -> assertThat(inbox.letters).containsExactly(new Letter("Grüße")));

@@ -1,0 +1,38 @@
+package dev.cordon.console.cli.query;
+
+import dev.cordon.WorkQueue;
+import dev.cordon.WorkerStatus;
+import dev.cordon.console.cli.output.TextTable;
+import dev.cordon.console.cli.shared.QueueCommand;
+import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.text.Formats;
+import java.time.Instant;
+import picocli.CommandLine.Command;
+
+@Command(name = "workers", description = "List the workers.")
+public final class ListWorkersCommand extends QueueCommand {
+    public ListWorkersCommand(RootCommand root) {
+        super(root);
+    }
+
+    @Override
+    protected int run(WorkQueue queue) {
+        return printList(queue.workers(), "No worker is running.", workers -> {
+            Instant now = queue.overview().takenAt();
+            return new TextTable<>(workers)
+                    .text("NAME", WorkerStatus::name)
+                    .text("HOST", WorkerStatus::host)
+                    .numeric("PID", WorkerStatus::pid)
+                    .text("STARTED", worker -> Formats.relative(worker.startedAt(), now))
+                    .text("HEARTBEAT", worker -> Formats.relative(worker.lastHeartbeat(), now))
+                    .numeric("HEAP", worker -> Formats.heap(worker.heapUsed(), worker.heapMax()))
+                    .text("QUEUES", worker -> String.join(",", worker.queues()))
+                    .text("KINDS", worker -> String.join(",", worker.kinds()))
+                    .text("STUCK RUNS", worker -> worker.stuckRuns() > 0 ? Formats.number(worker.stuckRuns()) : "")
+                    .text(
+                            "WITHHELD SLOTS",
+                            worker -> worker.withheldSlots() > 0 ? Formats.number(worker.withheldSlots()) : "")
+                    .text("NOTE", worker -> worker.isolating() ? "isolating a suspect" : "");
+        });
+    }
+}

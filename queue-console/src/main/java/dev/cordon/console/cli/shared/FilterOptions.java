@@ -1,0 +1,54 @@
+package dev.cordon.console.cli.shared;
+
+import dev.cordon.TaskState;
+import dev.cordon.console.operations.query.TaskQuery;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that select tasks. */
+public final class FilterOptions {
+    @Option(
+            names = {"-s", "--state"},
+            split = "\\s*,\\s*",
+            splitSynopsisLabel = ",",
+            paramLabel = "STATE",
+            description = "delayed, ready, running, quarantined, succeeded, failed or cancelled")
+    private List<TaskState> states = new ArrayList<>();
+
+    @Option(
+            names = {"-k", "--kind"},
+            paramLabel = "NAME",
+            description = "Only tasks of this kind.")
+    private @Nullable String kind;
+
+    @Option(
+            names = {"-q", "--queue"},
+            paramLabel = "NAME",
+            description = "Only tasks in this queue.")
+    private @Nullable String queue;
+
+    @Option(names = "--schedule", paramLabel = "NAME", description = "Only the ticks of this schedule.")
+    private @Nullable String schedule;
+
+    @Option(names = "--batch", paramLabel = "NAME", description = "Only the tasks of this batch.")
+    private @Nullable String batch;
+
+    @Option(names = "--flow-key", paramLabel = "KEY", description = "Only tasks with this flow key.")
+    private @Nullable String flowKey;
+
+    @Option(
+            names = "--search",
+            paramLabel = "TEXT",
+            description = "Only tasks with this in their key, their history or the start of their payload.")
+    private @Nullable String text;
+
+    @Option(names = "--suspects", description = "Only tasks that run alone because of their interruptions.")
+    private boolean suspects;
+
+    public TaskQuery query(List<Long> ids) {
+        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, batch, flowKey, text, suspects);
+    }
+}

@@ -1,0 +1,14 @@
+@import java.util.Map
+@param PageContext page
+@param String to
+@param Map<String, String> fields
+@param String label
+@param String subject
+@param String style = "small"
+@if(page.canChange())
+  <form method="post" action="${page.link(to)}">
+    @template.hiddenFields(fields = page.hiddenFields())
+    @template.hiddenFields(fields = PageContext.withField(fields, "back", page.currentPath()))
+    <button class="${style}" aria-label="${label}: ${subject}">${label}</button>
+  </form>
+@endif
