@@ -67,24 +67,15 @@ public final class Dashboard implements AutoCloseable {
         extraPages.forEach((path, response) -> pages.put(path, page -> response.get()));
         StaticAssets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
         this.changes = Map.of(
-                "/tasks/change",
-                forms::changeTasks,
-                "/pause",
-                page -> forms.setPaused(page, true),
-                "/resume",
-                page -> forms.setPaused(page, false),
-                "/kinds/release",
-                page -> forms.adminAction(page, AdminActions::releaseKind),
-                "/schedules/trigger",
-                page -> forms.adminAction(page, AdminActions::triggerSchedule),
-                "/schedules/delete",
-                page -> forms.adminAction(page, AdminActions::deleteSchedule),
-                "/batches/cancel",
-                page -> forms.adminAction(page, AdminActions::cancelBatch),
-                "/batches/delete",
-                page -> forms.adminAction(page, AdminActions::deleteBatch),
-                "/enqueue",
-                forms::enqueue);
+                "/tasks/change", forms::changeTasks,
+                "/pause", page -> forms.setPaused(page, true),
+                "/resume", page -> forms.setPaused(page, false),
+                "/kinds/release", page -> forms.adminAction(page, AdminActions::releaseKind),
+                "/schedules/trigger", page -> forms.adminAction(page, AdminActions::triggerSchedule),
+                "/schedules/delete", page -> forms.adminAction(page, AdminActions::deleteSchedule),
+                "/batches/cancel", page -> forms.adminAction(page, AdminActions::cancelBatch),
+                "/batches/delete", page -> forms.adminAction(page, AdminActions::deleteBatch),
+                "/enqueue", forms::enqueue);
     }
 
     public DashboardResponse handle(DashboardRequest request) {

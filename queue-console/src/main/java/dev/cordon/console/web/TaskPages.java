@@ -104,18 +104,14 @@ record TaskPages(WorkQueue queue) {
                 "quarantine",
                 Map.of(
                         "quarantined",
-                        quarantined.stream()
-                                .limit(QUARANTINE_PAGE_SIZE)
-                                .flatMap(task -> TaskDetail.of(queue, task, () -> deaths, 300).stream())
-                                .toList(),
-                        "more",
-                        quarantined.size() > QUARANTINE_PAGE_SIZE,
-                        "suspects",
-                        suspects,
-                        "blockers",
-                        BlockingTasks.find(queue, page.overview(), QUARANTINE_PAGE_SIZE),
-                        "previews",
-                        PayloadPreviews.ofTasks(queue, suspects, PREVIEW_LENGTH)));
+                                quarantined.stream()
+                                        .limit(QUARANTINE_PAGE_SIZE)
+                                        .flatMap(task -> TaskDetail.of(queue, task, () -> deaths, 300).stream())
+                                        .toList(),
+                        "more", quarantined.size() > QUARANTINE_PAGE_SIZE,
+                        "suspects", suspects,
+                        "blockers", BlockingTasks.find(queue, page.overview(), QUARANTINE_PAGE_SIZE),
+                        "previews", PayloadPreviews.ofTasks(queue, suspects, PREVIEW_LENGTH)));
     }
 
     /** Shows the tasks that an action would change, and asks for confirmation. */
