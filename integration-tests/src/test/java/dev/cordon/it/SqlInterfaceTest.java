@@ -3,6 +3,8 @@ package dev.cordon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -110,6 +112,28 @@ class SqlInterfaceTest extends OnPostgres {
         assertThat(sql.number("SELECT cordon.enqueue('fetch', '[1, 2]', unique_key => 'k', on_duplicate => 'replace')"))
                 .isEqualTo(id);
         assertThat(status(id).payloadBytes()).isEqualTo(6);
+    }
+
+    @Test
+    void aCancelledBatchStillWaitsForReplacementsThatEnterOrLeaveIt() throws InterruptedException {
+        queue.enqueueBatch(Batch.named("import"), List.of());
+        String replace =
+                "SELECT cordon.enqueue('text', '\"%s\"', unique_key => '%s', on_duplicate => 'replace', batch => %s)";
+        sql.run(replace.formatted("old", "a", "'import'"));
+        sql.run(replace.formatted("outside replaces inside", "a", "NULL"));
+        sql.run(replace.formatted("old", "b", "NULL"));
+        sql.run(replace.formatted("inside replaces outside", "b", "'import'"));
+        sql.run(replace.formatted("old", "c", "'import'"));
+        sql.run(replace.formatted("inside replaces inside", "c", "'import'"));
+        List<String> seen = new CopyOnWriteArrayList<>();
+
+        queue.batches().cancel("import");
+        worker().handle(TEXT, (text, run) -> seen.add(text)).runUntilEnded("import");
+
+        assertThat(seen).containsExactlyInAnyOrder("outside replaces inside", "inside replaces outside");
+        assertThat(queue.batches().find("import").orElseThrow())
+                .extracting(BatchStatus::total, BatchStatus::succeeded, BatchStatus::cancelled)
+                .containsExactly(3L, 2L, 1L);
     }
 
     @Test
