@@ -1,5 +1,5 @@
 -- Cordon's schema, version 2. Run it in one transaction, after version 1, with the nodes of release 0.1.0 stopped.
--- It reads the table of tasks once, and does not rewrite it.
+-- It reads the table of tasks once, and does not rewrite it. The folder migrations/schema shows the resulting schema.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
 --    2. Replacing and cancelling       task.replaced, task.shared, replacement, cancellation, batch_cancellation
@@ -8,7 +8,7 @@
 
 SET LOCAL lock_timeout = '10s';
 
--- Takes all of its locks or none. If it waited for one while it held others, it could deadlock with a publisher.
+-- Takes all of its locks or none. If it waited for one while it had others, it could deadlock with a publisher.
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
@@ -27,21 +27,21 @@ INSERT INTO cordon.schema_version (version, usable_from) VALUES (2, 2);
 
 -- 1. Runs and idempotency keys --------------------------------------------------------------------
 
--- A worker numbers its claims. A task's id alone does not name a run, because a server that has lost its last commits gives
--- the same ids to other tasks. Every write by a run must match the task, the worker and this number.
+-- A worker numbers its claims. A task's id alone does not identify a run, because a server that has lost its last commits
+-- gives the same ids to other tasks. Every write by a run must match the task, the worker and this number.
 ALTER TABLE cordon.running ADD claim bigint NOT NULL DEFAULT 0;
 
--- A random number. The time is mixed in because an application may have seeded its session's generator.
+-- Returns a random number for task.salt. The time is mixed in because an application may have seeded its session's generator.
 CREATE FUNCTION cordon.new_salt() RETURNS bigint LANGUAGE sql
 RETURN hashfloat8extended(random(), (date_part('epoch', statement_timestamp()) * 1000000)::bigint);
 
--- The id and the salt make the task's idempotency key. The tasks that exist now share one salt, which spares a rewrite.
+-- The id and the salt make the task's idempotency key. The tasks that exist now share one salt, so the table is not rewritten.
 DO $$ BEGIN
     EXECUTE format('ALTER TABLE cordon.task ADD salt bigint NOT NULL DEFAULT %L', cordon.new_salt());
 END $$;
 ALTER TABLE cordon.task ALTER salt SET DEFAULT cordon.new_salt();
 
--- Changes what a task is. A new payload is new work, so it gets a new idempotency key and no checkpoint.
+-- Updates a row of `task`. A different payload is new work, so it gets a new idempotency key, and no checkpoint or progress.
 CREATE OR REPLACE FUNCTION cordon.rewrite_task(
     target bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
 ) RETURNS void LANGUAGE plpgsql AS $$
@@ -58,9 +58,9 @@ BEGIN
     WHERE id = target;
 END $$;
 
--- Ends the runs that a live worker holds, as succeeded. Deleting the running row is the fence.
--- It returns each pair of queue and kind that had a success.
--- A task with a key always goes through `ended`, which says when the key is free.
+-- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
+-- It returns how many it recorded as `passed`, and each pair of queue and kind that had a success.
+-- A task with a unique key always gets a row in `ended`, which says when the key is free.
 DROP FUNCTION cordon.succeed(bigint, bigint[]);
 CREATE FUNCTION cordon.succeed(
     worker bigint, ids bigint[], claims bigint[], OUT passed integer, OUT queues text[], OUT kinds text[]
@@ -74,7 +74,7 @@ BEGIN
     WITH done AS (
         DELETE FROM cordon.running
         WHERE task_id = ANY (ids) AND worker_id = worker
-          -- IS TRUE keeps this a look-up in a hash table, which the planner would otherwise turn into a join.
+          -- IS TRUE keeps this a hash table lookup, which the planner would otherwise turn into a join.
           AND ((task_id, claim) IN (SELECT unnest(ids), unnest(claims))) IS TRUE
           AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
         RETURNING task_id, run_at, payload_bytes, attempts, queue, kind,
@@ -91,7 +91,7 @@ BEGIN
            array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
     INTO passed, queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
 
-    -- One look at a range usually spares a look for each task.
+    -- Checking the range of ids first usually avoids a lookup for each task.
     IF EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) THEN
         DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
     END IF;
@@ -106,8 +106,8 @@ BEGIN
     END IF;
 END $$;
 
--- Keeps a task with its run until this transaction ends, or fails the transaction if the run has lost it.
--- The advisory locks mark the transaction as the worker's and as this task's, for end_transactions to find.
+-- Fails this transaction if the run no longer owns its task. Otherwise the task cannot be taken from it until the transaction ends.
+-- The advisory locks mark the transaction with its worker and its task, so that end_transactions can find it.
 DROP FUNCTION cordon.fence(bigint, bigint);
 CREATE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
@@ -118,7 +118,7 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
       AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
     FOR KEY SHARE;
     IF NOT FOUND THEN
-        RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer holds task %s', task);
+        RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer owns task %s', task);
     END IF;
 END $$;
 
@@ -126,17 +126,16 @@ END $$;
 -- 2. Replacing and cancelling ---------------------------------------------------------------------
 
 -- An application's transaction may stay open for long, so it never locks a running task, whose worker would have to wait.
--- It writes to the next two tables instead. The task may have stopped running by the time that it commits; workers then
--- finish the job.
+-- It writes to the next two tables instead. If the task has stopped running by the commit, a worker completes the change.
 
--- A later task has taken its unique key, to replace it. It never starts again once workers know that.
+-- Whether a later task has taken this task's unique key, to replace it. Once workers see that, they never start it again.
 ALTER TABLE cordon.task ADD replaced boolean NOT NULL DEFAULT false;
 
--- Enqueues from inside and outside its batch both rely on it, so cancelling the batch does not cancel it.
+-- Whether enqueues from inside and outside the task's batch both rely on it. Cancelling the batch does not cancel such a task.
 ALTER TABLE cordon.task ADD shared boolean NOT NULL DEFAULT false;
 
--- A task that is parked in `waiting` until the task that it replaces has ended. So the old payload cannot run beside the new
--- one or after it, whatever the order of the commits.
+-- Links a new task to the running task that it replaces. The new task is parked in `waiting` until the old one has ended, so
+-- the old payload cannot run at the same time as the new one or after it, whatever the order of the commits.
 CREATE TABLE cordon.replacement (
     task_id     bigint NOT NULL,
     replaced_id bigint NOT NULL,
@@ -144,13 +143,13 @@ CREATE TABLE cordon.replacement (
     key         text   COLLATE "C" NOT NULL,
     PRIMARY KEY (task_id, replaced_id)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
--- Finds what waits for a task that ends.
+-- Finds the replacements of a task that ends.
 CREATE INDEX replacement_by_replaced ON cordon.replacement (replaced_id);
 -- Finds the replaced run of a key, also when its replacement has been cancelled or deleted.
 CREATE INDEX replacement_by_key ON cordon.replacement (key);
 
--- Tasks that were cancelled while they ran. Upkeep deletes the rows of those that have ended.
--- It has no unique index, so that a second cancellation never waits for the transaction of the first.
+-- Tasks that were cancelled while they ran. Upkeep deletes the rows of tasks that have ended.
+-- There is no unique index, so that a second cancellation never waits for the transaction of the first.
 CREATE TABLE cordon.cancellation (
     task_id bigint NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
@@ -158,7 +157,7 @@ ALTER TABLE cordon.cancellation REPLICA IDENTITY FULL;
 CREATE INDEX cancellation_by_task ON cordon.cancellation (task_id);
 INSERT INTO cordon.cancellation (task_id) SELECT task_id FROM cordon.running WHERE cancelled;
 
--- As in version 1, but for the column `cancelled`.
+-- As in version 1, except that the column `cancelled` is read from the new table.
 CREATE OR REPLACE VIEW cordon.place AS
 SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,
        'backlog'::text COLLATE "C" AS lane, 'retry'::text AS reason, NULL::bigint AS worker_id,
@@ -183,13 +182,15 @@ SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 
 FROM cordon.ended;
 ALTER TABLE cordon.running DROP cancelled;
 
--- Batches that were cancelled by a transaction whose snapshot may have lacked their newest tasks. A worker cancels those.
+-- Batches that were cancelled by a transaction whose snapshot may have lacked their newest tasks. A worker cancels those tasks.
 CREATE TABLE cordon.batch_cancellation (
     batch_id bigint PRIMARY KEY
 ) WITH (vacuum_truncate = false);
 
--- What is left for workers to do. A task is to be cancelled if it waits, or if it failed for good before its cancellation
--- committed. The replacement of a task that has ended is to be started. A null stands for a row of batch_cancellation.
+-- The cancellations and replacements that workers have yet to complete:
+--   * a null for each row of batch_cancellation;
+--   * each replaced task that no longer runs, whose replacement is to be unparked;
+--   * each task that was cancelled while it ran, but went back to waiting, or failed for good, before that committed.
 CREATE VIEW cordon.unsettled AS
 SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
 UNION ALL
@@ -199,7 +200,8 @@ UNION ALL
 SELECT task_id FROM cordon.cancellation c
 WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
 
--- Version 1 told a replaced task by its having no row in task_key, and let it go on if it had stopped running too soon.
+-- In version 1, a replaced task was one with no row in task_key. It could run again if its run had ended before the
+-- replacement committed. This marks such tasks as replaced, and cancels them.
 WITH keyless AS (
     UPDATE cordon.task t SET replaced = true
     WHERE unique_key IS NOT NULL AND id IN (SELECT task_id FROM cordon.place WHERE NOT finished)
@@ -208,8 +210,10 @@ WITH keyless AS (
 )
 INSERT INTO cordon.cancellation (task_id) SELECT id FROM keyless;
 
--- Takes a key for a task and returns null, or returns the task that holds it. A holder is found without a lock, so that
--- duplicates do not queue up, unless the caller means to replace it. A replacement also keeps a failed task from being retried.
+-- Takes a unique key for the task `taker` and returns null, or returns the holder: the task that has the key already.
+-- `hold` is how long the task keeps the key after it ends. The holder is found without a lock, so that duplicates do not wait
+-- for each other, unless `to_change` says that the caller will replace it. In that case a failed task that last had the key
+-- is marked as replaced, so that it cannot be retried.
 CREATE OR REPLACE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
 RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -243,8 +247,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- Stores one checked task under the given id, unless its key is taken. The outcome is 0 for added, 1 for turned
--- away and 2 for replaced. The aliases are all the names of the task's kind, each once.
+-- Stores one validated task under the given id, unless another task has its unique key. `outcome` is 0 if the task was added,
+-- 1 if it was a duplicate and nothing changed, and 2 if it replaced the holder's payload. For 1 and 2, `id` is the holder's.
+-- `aliases` has each name of the task's kind once.
 CREATE OR REPLACE FUNCTION cordon.put_task(
     INOUT id bigint, queue text, kind text, priority smallint, payload bytea, run_at timestamptz,
     key text, aliases text[], hold interval, on_duplicate text, flow_key text, trace text, OUT outcome integer
@@ -259,7 +264,7 @@ BEGIN
         holder := cordon.take_key(aliases, key, id, hold, on_duplicate <> 'keep');
     END IF;
     IF holder IS NOT NULL THEN
-        -- A run that is being cancelled gives its key up, as a waiting task does, unless it is to keep the key after its end.
+        -- A cancelled task that still runs releases its key, unless it is to keep the key after it ends.
         cancelled := (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1);
         IF cancelled IS NOT NULL AND on_duplicate = 'keep' THEN
             cancelled := (SELECT t.id FROM cordon.task t WHERE t.id = holder AND key_held_for = '0');
@@ -273,7 +278,7 @@ BEGIN
             holder, queue, kind, priority, flow_key, payload, CASE WHEN on_duplicate = 'debounce' THEN run_at END) THEN 2
         ELSE 0 END;
     IF holder IS NOT NULL AND outcome = 0 THEN
-        -- Too late to replace: the key passes to a new task, unless the holder has ended and keeps it for longer.
+        -- The holder cannot be rewritten: the key passes to a new task, unless the holder has ended and keeps it for longer.
         UPDATE cordon.task_key k SET task_id = id, held_for = hold WHERE task_id = holder AND NOT EXISTS (
             SELECT FROM cordon.ended WHERE task_id = holder AND ended_at + k.held_for > clock_timestamp());
         IF FOUND THEN
@@ -289,7 +294,7 @@ BEGIN
 
     INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
     VALUES (id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload)
-    -- Asking here spares most tasks the next statement.
+    -- Checking here lets most tasks skip the next statement.
     RETURNING holder IS NOT NULL OR EXISTS (SELECT FROM cordon.replacement r WHERE r.key = put_task.key) INTO behind;
     IF behind THEN
         INSERT INTO cordon.replacement (task_id, replaced_id, kind, key)
@@ -308,8 +313,11 @@ BEGIN
     END IF;
 END $$;
 
--- Called after put_task has added or replaced a task, and an added task has joined its own batch, if any. A replacement that is
--- in no open batch joins that of the old payload, or else that of the new one. If the two batches differ, the task is shared.
+-- Decides the batch of a task that has replaced a payload. Call it after put_task, with its outcome, and after an added task
+-- has joined `new_batch`, the batch named by the enqueue.
+--   * A rewritten task (outcome 2) stays in its batch. If it has none, or that has ended, it joins new_batch.
+--   * An added task (outcome 0) stays in new_batch. If that is null, it joins the batch of the run that it replaces.
+-- The task is marked as shared if the old and the new batch differ, or if the task that it replaces was shared.
 CREATE FUNCTION cordon.share_replacement(new_task bigint, outcome integer, new_batch text) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -335,9 +343,9 @@ BEGIN
     END IF;
 END $$;
 
--- Stores checked tasks, unless `wanted` is false, as it is for the tasks of a batch that exists already. Each task's aliases are
--- separated by spaces. If a task's batch is not open it stores nothing and returns that batch's name as `closed`, since an
--- error would abort the caller's transaction.
+-- Stores validated tasks. It does nothing if `wanted` is false, as for the tasks of a batch that exists already. Each task's
+-- aliases are separated by spaces. If a task's batch is not open, it stores nothing and returns that batch's name as `closed`,
+-- since an error would abort the caller's transaction.
 CREATE OR REPLACE FUNCTION cordon.put_tasks(
     queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
     keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
@@ -406,8 +414,8 @@ BEGIN
     END IF;
 END $$;
 
--- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, that of the task with its key.
--- The payload cap and the default queue are the kind's, once a worker has stored them.
+-- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, the id of the task that has its key.
+-- The payload limit and the default queue are those of the kind, once a worker has stored them.
 CREATE OR REPLACE FUNCTION cordon.enqueue(
     kind       text,
     payload    text,
@@ -486,14 +494,14 @@ BEGIN
     RETURN put.id;
 END $$;
 
--- Lets the replacements of the given tasks start, if those have ended, and returns how many may start now. It passes over one
+-- Unparks the replacements of those given tasks that have ended, and returns how many became ready. It skips a replacement
 -- that another transaction has locked.
 CREATE FUNCTION cordon.start_replacements(ids bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
 DECLARE
     link    record;
     started integer := 0;
 BEGIN
-    -- Every batch of successes comes here, and there are seldom any replacements.
+    -- This is called for every group of successes, and there are seldom any replacements.
     IF NOT EXISTS (SELECT FROM cordon.replacement WHERE replaced_id > 0) THEN
         RETURN 0;
     END IF;
@@ -522,12 +530,12 @@ BEGIN
     RETURN started;
 END $$;
 
--- The failed tasks that hold up a strictly ordered flow. One that was replaced cannot be retried, and so holds up nothing.
+-- The failed tasks that block their flow, if its order is strict. A replaced task cannot be retried, so it blocks nothing.
 CREATE VIEW cordon.failed_in_flow AS
 SELECT kind, flow, task_id FROM cordon.ended
 WHERE flow > 0 AND state = 'failed' AND NOT (SELECT replaced FROM cordon.task WHERE id = task_id);
 
--- The next two are as in version 1, but read that view.
+-- The next two are as in version 1, except that they read failed_in_flow.
 CREATE OR REPLACE VIEW cordon.blocked_flow AS
 SELECT k.queue, k.names, aside.flow, min(aside.task_id) AS blocker
 FROM (
@@ -555,8 +563,8 @@ END $$;
 
 -- 3. Schedules ------------------------------------------------------------------------------------
 
--- Every change to a schedule is now a row here, so that any of them can be part of an application's transaction. They are
--- applied in the order of their ids. Only a row that declares has the columns of a schedule.
+-- Every change to a schedule is a row here, so that any of them can be part of an application's transaction. They are
+-- applied in the order of their ids. Only a row with the action 'declare' has values in the columns of a schedule.
 ALTER TABLE cordon.declaration
     ADD action     text    NOT NULL DEFAULT 'declare',
     ADD while_open boolean NOT NULL DEFAULT false,
@@ -567,24 +575,26 @@ ALTER TABLE cordon.declaration
 ALTER TABLE cordon.schedule
     -- It fires only while it has a row in schedule_lease that has not expired.
     ADD while_open boolean NOT NULL DEFAULT false,
-    -- When next_at was worked out. If this is in the future, the clock has been set back. It is null if a JVM that could not
-    -- read the timing has stored it; next_at is then due at once, for another to work out.
+    -- When next_at was computed. If this is in the future, the clock has been set back. It is null if the schedule was stored
+    -- by a JVM that could not read its timing. next_at is then due at once, so that another JVM computes it.
     ADD timed_at timestamptz DEFAULT now();
--- Finds out that the clock was set back.
+-- Detects that the clock was set back.
 CREATE INDEX schedule_by_timing ON cordon.schedule (timed_at);
--- Lists the orphans.
+-- Lists the schedules that may be orphaned.
 CREATE INDEX schedule_leased ON cordon.schedule (name) WHERE while_open;
 
--- Each open queue renews a row for every schedule that it has declared with while_open.
+-- Each open WorkQueue renews a row here for every schedule that it has declared with while_open.
 CREATE TABLE cordon.schedule_lease (
     name       text        COLLATE "C" NOT NULL,
-    holder     bigint      NOT NULL,
+    holder     bigint      NOT NULL,  -- identifies the WorkQueue
     expires_at timestamptz NOT NULL,
-    -- Another queue has since declared the schedule differently. When only such rows are left, one of their holders declares it again.
+    -- Whether another WorkQueue has since declared the schedule differently. When only such rows are left, the owner of one
+    -- of them declares the schedule again.
     overridden boolean     NOT NULL DEFAULT false,
     PRIMARY KEY (name, holder)
 ) WITH (fillfactor = 50, vacuum_truncate = false);
 
+-- Tells whether a schedule has a lease that has not expired.
 CREATE FUNCTION cordon.is_leased(of_schedule text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
     RETURN EXISTS (SELECT FROM cordon.schedule_lease WHERE name = of_schedule AND expires_at > now());
 END $$;
@@ -595,7 +605,7 @@ SELECT name, kind, queue, timing, period, cron, zone, spread, catch_up, paused, 
        while_open AND NOT cordon.is_leased(name) AS orphaned
 FROM cordon.schedule WHERE NOT removed;
 
--- What each schedule will be once its pending changes have been applied.
+-- Each schedule as it will be once its pending changes have been applied.
 CREATE VIEW cordon.declared_schedule AS
 SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open
 FROM cordon.declaration d WHERE action = 'declare' AND NOT EXISTS (
@@ -605,7 +615,7 @@ SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority
 FROM cordon.schedule s WHERE NOT removed AND NOT EXISTS (
     SELECT FROM cordon.declaration WHERE name = s.name AND action IN ('declare', 'delete'));
 
--- Adds a declaration unless it is what the schedule already is, or is about to become, and tells whether it did.
+-- Adds a declaration, unless the schedule already has these settings or is about to get them. Tells whether it added one.
 DROP FUNCTION cordon.declare_schedule;
 CREATE FUNCTION cordon.declare_schedule(
     new_name text, new_timing text, new_period interval, new_cron text, new_zone text, new_spread interval, new_catch_up integer,
@@ -623,7 +633,7 @@ CREATE FUNCTION cordon.declare_schedule(
     RETURN FOUND;
 END $$;
 
--- Lets the schedules of tasks that have ended fire again, with a clean standing.
+-- Lets the schedules of ticks that have ended fire again, and resets their counters.
 CREATE OR REPLACE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     UPDATE cordon.schedule
     SET task_id = NULL, revised = false, last_ended_at = statement_timestamp(),
@@ -636,7 +646,7 @@ END $$;
 
 -- 4. Kinds ----------------------------------------------------------------------------------------
 
--- The settings with which each worker handles its kinds. While live workers disagree, `kind` holds the safest of them.
+-- The settings with which each worker handles its kinds. While live workers disagree, `kind` has the safest of them.
 CREATE TABLE cordon.worker_kind (
     worker_id bigint NOT NULL REFERENCES cordon.worker ON DELETE CASCADE,
     kind      text   COLLATE "C" NOT NULL,
@@ -644,8 +654,8 @@ CREATE TABLE cordon.worker_kind (
     PRIMARY KEY (worker_id, kind)
 );
 
--- The kind of the first given task that would run out of its flow key's order, because it has a priority or a queue of its own.
--- A task that needs no check has a null kind.
+-- Returns the kind of a given task that would run out of its flow key's order, because it has a priority or a queue of its
+-- own, or null if there is none. A task that needs no check is passed with a null kind.
 CREATE FUNCTION cordon.misordered(queues text[], kinds text[], priorities smallint[]) RETURNS text
 LANGUAGE plpgsql STABLE AS $$ BEGIN
     IF cardinality(array_remove(kinds, NULL)) = 0 THEN

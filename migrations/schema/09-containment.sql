@@ -1,0 +1,45 @@
+-- The evidence from which workers find the task that kills them. A task's own counters are described in 02-tasks.sql, and a
+-- kind's in 03-worker.sql.
+
+-- The log of workers' deaths.
+CREATE TABLE cordon.death (
+    id             bigint      GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    era            bigint      NOT NULL,  -- the worker's epoch
+    worker         text        NOT NULL,
+    host           text        NOT NULL,
+    pid            bigint      NOT NULL,
+    cause          text        NOT NULL,  -- a Death.Cause, in lower case
+    started_at     timestamptz NOT NULL,
+    last_heartbeat timestamptz NOT NULL,
+    noticed_at     timestamptz NOT NULL DEFAULT now(),
+    heap_used      bigint      NOT NULL,
+    heap_max       bigint      NOT NULL,
+    culprit        bigint,                -- the task that was later found to have caused it
+    survived       interval               -- how long its epoch's suspects have run in isolation without a death, if any has
+);
+-- Finds the deaths that a task's interruptions name by epoch.
+CREATE INDEX death_by_era ON cordon.death (era);
+
+-- The tasks that each worker owned when it died. They are copies, so that the log stays complete when tasks are deleted.
+CREATE TABLE cordon.death_task (
+    death_id      bigint   NOT NULL,
+    task_id       bigint   NOT NULL,
+    queue         text     COLLATE "C" NOT NULL,
+    kind          text     COLLATE "C" NOT NULL,
+    payload_bytes integer  NOT NULL,
+    age           interval NOT NULL,     -- from its claim to the last heartbeat
+    alone         boolean  NOT NULL,
+    schedule      text     COLLATE "C",  -- the schedule that the death counts against, if any
+    PRIMARY KEY (death_id, task_id),
+    CONSTRAINT death_task_of_death FOREIGN KEY (death_id) REFERENCES cordon.death ON DELETE CASCADE
+);
+-- For recent_deaths.
+CREATE INDEX death_task_by_schedule ON cordon.death_task (schedule, death_id) WHERE schedule IS NOT NULL;
+
+-- Counts the deaths since a time that involved a schedule's ticks and have no known culprit. No policy needs more than 100.
+CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz) RETURNS integer LANGUAGE plpgsql STABLE STRICT AS $$ BEGIN
+    RETURN (
+        SELECT count(*) FROM (
+            SELECT death_id FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 100) latest
+        WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id));
+END $$;
