@@ -12,7 +12,10 @@ import dev.cordon.spi.NewTask;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes payloads and checkpoints with a codec. It refuses a value over its size cap, and never buffers more than the cap. */
+/**
+ * Encodes payloads and checkpoints with a codec. It refuses a value over its size cap, and never buffers more than the
+ * cap.
+ */
 public record Encoder(PayloadCodec codec) {
     public Encoder {
         codec = new RawPayloadCodec(codec);

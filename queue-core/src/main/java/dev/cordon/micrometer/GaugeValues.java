@@ -52,7 +52,7 @@ final class GaugeValues {
         }
     }
 
-    record Series(GaugeType figure, Tags tags) {}
+    record Series(GaugeType type, Tags tags) {}
 
     private final Map<Series, Double> values = new HashMap<>();
     private final NameTagLimiter workloadNames = new NameTagLimiter();
@@ -101,9 +101,9 @@ final class GaugeValues {
         }
     }
 
-    private void addCounts(Tags tags, String state, Tally tally) {
-        put(GaugeType.TASKS, tags.and("state", state), (double) tally.tasks());
-        put(GaugeType.PAYLOAD, tags.and("state", state), (double) tally.bytes());
+    private void addCounts(Tags tags, String state, Tally counts) {
+        put(GaugeType.TASKS, tags.and("state", state), (double) counts.tasks());
+        put(GaugeType.PAYLOAD, tags.and("state", state), (double) counts.bytes());
     }
 
     /** Some registries refuse an empty tag, so a finding that is not about a single queue or kind says "(all)". */

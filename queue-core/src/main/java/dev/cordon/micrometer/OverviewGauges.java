@@ -67,7 +67,10 @@ final class OverviewGauges implements AutoCloseable {
         registry.remove(up);
     }
 
-    /** Catches everything, even an OutOfMemoryError that a task has caused. Otherwise the executor would not call it again. */
+    /**
+     * Catches everything, even an OutOfMemoryError that a task has caused. Otherwise the executor would not call it
+     * again.
+     */
     private void refresh() {
         try {
             long began = nanos();
@@ -117,9 +120,9 @@ final class OverviewGauges implements AutoCloseable {
     }
 
     private Gauge register(Series series) {
-        return Gauge.builder(series.figure().meterName, () -> fresh().getOrDefault(series, Double.NaN))
-                .description(series.figure().description)
-                .baseUnit(series.figure().unit)
+        return Gauge.builder(series.type().meterName, () -> fresh().getOrDefault(series, Double.NaN))
+                .description(series.type().description)
+                .baseUnit(series.type().unit)
                 .tags(tags.and(series.tags()))
                 .register(registry);
     }

@@ -12,7 +12,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Calls several monitors, and logs what they throw. It rethrows only an {@link OutOfMemoryError}, which the worker handles. */
+/**
+ * Calls several monitors, and logs what they throw. It rethrows only an {@link OutOfMemoryError}, which the worker
+ * handles.
+ */
 public final class CompositeMonitor implements Monitor {
     private static final Logger log = LoggerFactory.getLogger(CompositeMonitor.class);
 

@@ -10,7 +10,10 @@ import java.util.concurrent.Flow.Subscription;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a response body to another subscriber, and fails it above a size cap. Flow signals are serial, so it needs no lock. */
+/**
+ * Passes a response body to another subscriber, and fails it above a size cap. Flow signals are serial, so it needs no
+ * lock.
+ */
 public final class CappedBody<T> implements BodySubscriber<T> {
     private final long cap;
     private final Supplier<IOException> refusal;

@@ -73,7 +73,10 @@ public final class CordonDashboardAutoConfiguration {
             });
         }
 
-        /** The web server needs this bean to start. The queue is looked up later, so that its errors are not reported as the server's. */
+        /**
+         * The web server needs this bean to start. The queue is looked up later, so that its errors are not reported as
+         * the server's.
+         */
         @Bean
         ServletRegistrationBean<Servlet> cordonDashboardRegistration(
                 ObjectProvider<ServletHolder> dashboard, Environment environment) {

@@ -24,7 +24,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 
-/** Registers the application's listeners and monitors with the queue. Adds metrics and tracing if the application has Micrometer. */
+/**
+ * Registers the application's listeners and monitors with the queue. Adds metrics and tracing if the application has
+ * Micrometer.
+ */
 @AutoConfiguration(after = CordonAutoConfiguration.class)
 @ConditionalOnBean(CordonProperties.class)
 public final class CordonMonitoringAutoConfiguration {

@@ -174,7 +174,10 @@ public final class EqualityCheck {
                 owner.findSuperType(field.getDeclaringClass()).getBindings());
     }
 
-    /** A getter may return a default in place of null. The field may arrive with that default, if {@code equals} still returns true. */
+    /**
+     * A getter may return a default in place of null. The field may arrive with that default, if {@code equals} still
+     * returns true.
+     */
     private static @Nullable Object defaultOf(Field field, MappedProperty property, Object sent, Object received)
             throws IOException {
         if (PayloadClasses.get(field, received) == null

@@ -90,7 +90,7 @@ final class RecordCheck {
         return MethodHandles.filterArguments(equal.asType(methodType(boolean.class, one, other)), 0, first, second);
     }
 
-    /** Runs when this class is initialized, so that a renamed method fails the first check and is not taken for a limit of one record. */
+    /** Throws an error for a missing method, so that {@link #of} does not silently fall back to reflection. */
     private static MethodHandle findStatic(Class<?> owner, String name, Class<?> result, Class<?>... parameters) {
         try {
             return LOOKUP.findStatic(owner, name, methodType(result, parameters));

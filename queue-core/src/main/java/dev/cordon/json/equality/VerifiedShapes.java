@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Remembers, for each position in a payload type, which classes have come back equal from there. A value that has only
  * those classes in those positions need not be read back.
  *
- * <p>One value proves that all values of its class pass only where no code of the application can treat another value differently. So a class
- * with its own serializer or format is never remembered, and values that hold it are read back each time.
+ * <p>The result for one value applies to its whole class only if no code of the application can treat another value
+ * differently. So a class with its own serializer or format is never remembered, and values that contain it are read
+ * back each time.
  */
 public final class VerifiedShapes {
     /** Bounds the memory that a recursive payload type can take. */

@@ -68,7 +68,10 @@ public final class RenameCheck {
         return new RenameCheck(type, declared.ignoring(names), others, anyCase);
     }
 
-    /** Jackson may not report an unknown field of a class that has an unwrapped one, so even a strict read needs this check. */
+    /**
+     * Jackson may not report an unknown field of a class that has an unwrapped one, so even a strict read needs this
+     * check.
+     */
     public boolean hasUnwrapped() {
         return declared.layout().written.stream().anyMatch(property -> property.unwrapped() != null);
     }
@@ -129,7 +132,10 @@ public final class RenameCheck {
         CERTAIN
     }
 
-    /** Adds the aliases of unwrapped fields to {@code renames}, since Jackson does not give an alias the prefix or suffix. */
+    /**
+     * Adds the aliases of unwrapped fields to {@code renames}, since Jackson does not give an alias the prefix or
+     * suffix.
+     */
     private List<Field> absentFrom(BufferedObject stored, Map<String, String> renames) {
         Set<String> present = anyCase ? fields().nameSet(stored.names()) : stored.names();
         List<Field> absent = new ArrayList<>();

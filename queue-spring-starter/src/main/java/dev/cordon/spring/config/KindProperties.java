@@ -19,7 +19,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The properties under {@code cordon.kinds.<name>}. Each one that is set overrides the setting of the same name in the {@link TaskKind}.
+ * The properties under {@code cordon.kinds.<name>}. Each one that is set overrides the setting of the same name in the
+ * {@link TaskKind}.
  *
  * @param queue The queue that its tasks go to.
  * @param timeout How long a run may take.

@@ -5,7 +5,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the properties under a prefix to a value, skipping those that are not set. An error names the invalid property. */
+/**
+ * Applies the properties under a prefix to a value, skipping those that are not set. An error names the invalid
+ * property.
+ */
 public record PropertyOverrides<T>(String prefix, T value) {
     public <P> PropertyOverrides<T> with(String name, @Nullable P property, BiFunction<T, P, T> change) {
         return property == null

@@ -45,7 +45,10 @@ public record ScheduleProperties(
         @Nullable Integer priority,
         @Nullable String flowKey) {
 
-    /** Fills the unset properties from another. If this has cron, every or afterEachRun, none of the three is taken from the other. */
+    /**
+     * Fills the unset properties from another. If this has cron, every or afterEachRun, none of the three is taken from
+     * the other.
+     */
     public ScheduleProperties overriding(ScheduleProperties other) {
         ScheduleProperties timed = cron == null && every == null && afterEachRun == null ? other : this;
         return new ScheduleProperties(

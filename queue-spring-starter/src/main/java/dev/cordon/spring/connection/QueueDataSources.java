@@ -25,7 +25,10 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Finds the application's {@code DataSource}, and creates one for the worker's two connections if the properties ask for it. */
+/**
+ * Finds the application's {@code DataSource}, and creates one for the worker's two connections if the properties ask
+ * for it.
+ */
 public final class QueueDataSources implements AutoCloseable {
 
     private final BeanFactory beans;

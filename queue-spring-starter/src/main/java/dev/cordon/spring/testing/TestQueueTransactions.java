@@ -29,7 +29,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  *
  * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
  */
-public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources connections, boolean managed)
+public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources dataSources, boolean managed)
         implements QueueTransactions {
     /** A placeholder, which the store in memory never uses. */
     private static final Connection NO_CONNECTION = (Connection) Proxy.newProxyInstance(
@@ -114,8 +114,8 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources c
             return false;
         }
         QueueTransactions.requireWritable();
-        return !connections.hasDataSource()
-                || BoundConnection.find(connections.layers()).isPresent();
+        return !dataSources.hasDataSource()
+                || BoundConnection.find(dataSources.layers()).isPresent();
     }
 
     /** The last write is undone first. */

@@ -20,7 +20,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Writes on the connection that the JDBC or JPA transaction manager has bound to the calling thread. */
-public record JdbcQueueTransactions(QueueDataSources connections) implements QueueTransactions {
+public record JdbcQueueTransactions(QueueDataSources dataSources) implements QueueTransactions {
     @Override
     public List<Enqueued> enqueue(WorkQueue queue, List<? extends Task<?>> tasks) {
         return tasks.isEmpty() ? List.of() : publish(queue, publisher -> publisher.enqueueAll(tasks));
@@ -53,7 +53,7 @@ public record JdbcQueueTransactions(QueueDataSources connections) implements Que
 
     @Override
     public Optional<Integer> connectionsForHandlers() {
-        return connections.connectionsForHandlers();
+        return dataSources.connectionsForHandlers();
     }
 
     /** After its commit JPA turns auto-commit on again, and a change needs a transaction. */
@@ -88,7 +88,7 @@ public record JdbcQueueTransactions(QueueDataSources connections) implements Que
             return Optional.empty();
         }
         QueueTransactions.requireWritable();
-        return BoundConnection.find(connections.layers());
+        return BoundConnection.find(dataSources.layers());
     }
 
     private static boolean isAutoCommit(Connection connection) {
@@ -99,7 +99,10 @@ public record JdbcQueueTransactions(QueueDataSources connections) implements Que
         }
     }
 
-    /** An {@code afterCommit} callback runs while the transaction still seems open, and Spring commits nothing that it writes. */
+    /**
+     * An {@code afterCommit} callback runs while the transaction still seems open, and Spring commits nothing that it
+     * writes.
+     */
     private static void commitLateWrites(Connection connection) {
         try {
             if (!isAutoCommit(connection)) {

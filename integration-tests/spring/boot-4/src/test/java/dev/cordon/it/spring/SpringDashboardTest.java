@@ -30,7 +30,10 @@ class SpringDashboardTest extends BootTestBase {
     private final Connection browser = Jsoup.newSession().ignoreHttpErrors(true).ignoreContentType(true);
     private String site;
 
-    /** Spring Security's filters, put together by hand so that the other tests' applications stay open. They permit every request. */
+    /**
+     * Spring Security's filters, put together by hand so that the other tests' applications stay open. They permit
+     * every request.
+     */
     static class Security {
         @Bean
         Filter security() throws Exception {
