@@ -7,10 +7,10 @@ import dev.cordon.TaskState;
 import dev.cordon.Worker;
 import dev.cordon.postgres.BareStore;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Demand;
 import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -158,7 +158,7 @@ class CursorTest extends OnPostgres {
 
     private static List<Long> claim(WorkerSession session, long worker, int slots) {
         return session
-                .dispatch()
+                .claims()
                 .claim(worker, List.of("text", "other"), List.of(), List.of(new Demand("default", slots, 0, 10_000)))
                 .stream()
                 .map(Claim::id)

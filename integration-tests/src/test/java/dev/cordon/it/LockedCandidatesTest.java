@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.KeyOrder;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.postgres.BareStore;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.TaskStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,7 +60,7 @@ class LockedCandidatesTest extends OnPostgres {
     void aLockedHeadHoldsUpOnlyItsOwnOrderedFlow() throws Exception {
         TaskKind<String> kind = TEXT.order(KeyOrder.STRICT);
         List<Long> heads = Stream.of("a", "b", "c", "d")
-                .sorted(Comparator.comparingLong(Gate::flow))
+                .sorted(Comparator.comparingLong(Flows::of))
                 .map(key -> enqueue(2, kind.task("hi").flowKey(key)).get(0))
                 .toList();
         PlayedWorker worker = join(kind);
@@ -96,8 +96,8 @@ class LockedCandidatesTest extends OnPostgres {
         Demand demand = new Demand(TEXT.queue(), slots, 0, Long.MAX_VALUE);
         return worker
                 .session()
-                .dispatch()
-                .atGate(worker.id(), TEXT.name(), gate -> Admission.claim(gate, TEXT.name(), false, demand, Gate.KIND))
+                .claims()
+                .admit(worker.id(), TEXT.name(), AdmissionPolicy.claim(TEXT.name(), false, demand, Flows.KIND))
                 .orElseThrow()
                 .claims()
                 .stream()

@@ -190,17 +190,22 @@ class NewerSchemaTest extends OnPostgres {
     private List<String> play(WorkerSession session) {
         Specimens.fill(queue, session);
         PlayedWorker worker = PlayedWorker.join(session, 1, Specimens.QUEUES, Specimens.KINDS);
-        assertThat(session.dispatch()
-                        .survey(worker.id(), worker.scope(), List.of())
+        assertThat(session.polls()
+                        .survey(worker.id(), worker.scope(), List.of(), true)
                         .gated())
                 .contains("crawl");
-        assertThat(session.dispatch().backlogs(worker.scope())).isNotEmpty();
-        assertThat(session.dispatch().hasWork(worker.scope(), HOUR)).isTrue();
-        assertThat(session.dispatch().leftovers(worker.scope(), HOUR).quarantined())
+        assertThat(session.claims().backlogs(worker.scope())).isNotEmpty();
+        assertThat(session.polls().leftovers(worker.scope(), HOUR, HOUR)).isEmpty();
+        assertThat(session.polls()
+                        .leftovers(worker.scope(), HOUR, null)
+                        .orElseThrow()
+                        .quarantined())
                 .isEqualTo(2);
         assertThat(session.roster().pulses()).hasSize(2);
         assertThat(session.roster().crowds(worker.scope(), HOUR)).isNotEmpty();
-        assertThat(session.upkeep().batch("stuck").map(BatchStatus::stuck)).hasValue(true);
+        assertThat(session.batches().list("stuck", 1))
+                .extracting(BatchStatus::stuck)
+                .containsExactly(true);
         assertThat(session.upkeep().excess(Retention.defaults())).isEmpty();
         return sql.run("SELECT concat_ws(' ', kind, state, attempts, interruptions) FROM cordon.tasks ORDER BY 1");
     }

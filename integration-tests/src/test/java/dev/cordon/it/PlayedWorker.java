@@ -6,19 +6,20 @@ import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.RunEndings;
+import dev.cordon.spi.Admission;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Scope;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Note;
-import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.Scope;
+import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.util.List;
@@ -50,11 +51,11 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
     long claim(TaskKind<?> kind, long task) {
         Demand one = new Demand(kind.queue(), 1, 0, Long.MAX_VALUE);
         List<Claim> claims = kind.limits().arePerKey()
-                ? session.dispatch()
-                        .atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), false, one, Gate.KIND))
+                ? session.claims()
+                        .admit(id, kind.name(), AdmissionPolicy.claim(kind.name(), false, one, Flows.KIND))
                         .orElseThrow()
                         .claims()
-                : session.dispatch().claim(id, List.of(kind.name()), List.of(), List.of(one));
+                : session.claims().claim(id, List.of(kind.name()), List.of(), List.of(one));
         assertThat(claims).extracting(Claim::id).containsExactly(task);
         return task;
     }
@@ -65,24 +66,23 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
                         .claim(
                                 id,
                                 kind.name(),
-                                gate -> Admission.isolate(gate, kind.name(), scope.queues(), true)
-                                        .claims()))
+                                AdmissionPolicy.isolate(kind.name(), scope.queues(), Admission.Action.CLAIM_ALONE)))
                 .isPresent();
     }
 
     RunId run(long task) {
-        return session.dispatch().held(id).stream()
+        return session.polls().survey(id, scope, List.of(), true).runs().stream()
                 .filter(run -> run.task() == task)
                 .findAny()
                 .orElseThrow();
     }
 
     void succeed(long task) {
-        session.dispatch().succeed(id, List.of(run(task)));
+        session.runs().succeed(id, List.of(run(task)));
     }
 
     void fail(TaskKind<?> kind, long task) {
-        session.dispatch()
+        session.runs()
                 .finish(
                         id,
                         List.of(run(task)),
@@ -90,7 +90,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
     }
 
     void failForGood(TaskKind<?> kind, long task) {
-        session.dispatch()
+        session.runs()
                 .finish(
                         id,
                         List.of(run(task)),

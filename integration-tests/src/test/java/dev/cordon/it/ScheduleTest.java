@@ -14,7 +14,7 @@ import dev.cordon.Worker;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Upkeep.Round;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;

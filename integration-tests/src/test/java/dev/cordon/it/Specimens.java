@@ -14,6 +14,7 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
+import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -138,7 +139,7 @@ final class Specimens {
                 .tasks()
                 .get(0);
         worker.succeed(worker.claim(REPORT, only.id()));
-        session.upkeep().settleBatches();
+        session.batches().settle();
         worker.succeed(worker.claim(
                 REPORT,
                 queue.batches()
@@ -158,7 +159,7 @@ final class Specimens {
         long task = start(worker, MAIL.task("running"));
         session.runWrites()
                 .saveCheckpoint(worker.id(), worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
-        session.dispatch().report(worker.id(), Map.of(worker.run(task), PROGRESS));
+        session.runs().update(worker.id(), Map.of(worker.run(task), RunUpdate.of(PROGRESS)));
         queue.tasks().withId(start(worker, MAIL.task("being cancelled"))).cancel();
         start(worker, CHARGE.task("at most once"));
     }

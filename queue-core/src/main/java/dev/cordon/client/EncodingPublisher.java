@@ -35,7 +35,11 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
     public List<Enqueued> enqueueAll(List<? extends Task<?>> tasks) {
         return tasks.isEmpty()
                 ? List.of()
-                : traced(tasks, trace -> store.intake().enqueue(encode(tasks, trace)));
+                : traced(
+                        tasks,
+                        trace -> store.intake()
+                                .enqueue(null, encode(tasks, trace))
+                                .tasks());
     }
 
     @Override
@@ -71,7 +75,7 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
             throw new IllegalArgumentException(
                     "An unreadable timing cannot be declared. Make a new one with Schedule.cron.");
         }
-        return store.intake()
+        return store.timetable()
                 .declare(new NewSchedule(
                         StoredSchedules.checked(name), schedule, template("The task of a schedule", task), whileOpen));
     }

@@ -14,12 +14,12 @@ record StoredBatches(BatchBook book, Selection tasks) implements Batches {
 
     @Override
     public Optional<BatchStatus> find(String name) {
-        return book.find(checked(name));
+        return book.list(checked(name), 1).stream().findAny();
     }
 
     @Override
     public List<BatchStatus> list(int limit) {
-        return book.list(Require.between("limit", limit, 1, Selection.MAX_LISTED));
+        return book.list(null, Require.between("limit", limit, 1, Selection.MAX_LISTED));
     }
 
     @Override

@@ -14,33 +14,34 @@ record StoredSchedules(Timetable timetable) implements Schedules {
 
     @Override
     public Optional<ScheduleStatus> find(String name) {
-        return timetable.find(checked(name));
+        return timetable.list(checked(name), "", 1).stream().findAny();
     }
 
     @Override
     public List<ScheduleStatus> list(String afterName, int limit) {
         return timetable.list(
+                null,
                 afterName.isEmpty() ? afterName : checked(afterName),
                 Require.between("limit", limit, 1, Selection.MAX_LISTED));
     }
 
     @Override
     public boolean pause(String name) {
-        return timetable.setPaused(checked(name), true);
+        return timetable.change(checked(name), Timetable.Change.PAUSE);
     }
 
     @Override
     public boolean resume(String name) {
-        return timetable.setPaused(checked(name), false);
+        return timetable.change(checked(name), Timetable.Change.RESUME);
     }
 
     @Override
     public boolean trigger(String name) {
-        return timetable.trigger(checked(name));
+        return timetable.change(checked(name), Timetable.Change.TRIGGER);
     }
 
     @Override
     public boolean delete(String name) {
-        return timetable.delete(checked(name));
+        return timetable.change(checked(name), Timetable.Change.DELETE);
     }
 }

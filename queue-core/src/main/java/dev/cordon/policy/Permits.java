@@ -7,7 +7,9 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.Limits.Rate;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Candidates;
+import dev.cordon.spi.Flows;
+import dev.cordon.spi.KindState;
 import dev.cordon.spi.Starts;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,22 +22,25 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a kind's limits still allow at one {@link Gate}, counting what has been set aside there. */
+/** Counts how many more tasks a kind's limits allow during one admission. */
 final class Permits {
-    private final Gate gate;
+    private final Candidates candidates;
+    private final Instant now;
     private final Limits limits;
     private final Map<Long, Integer> running;
     private final Map<Long, Integer> aside = new HashMap<>();
     private final Map<Long, Starts> starts = new HashMap<>();
+    private final Map<Long, Starts> changed = new TreeMap<>();
     private @Nullable Instant opensAt;
 
-    Permits(Gate gate) {
-        this.gate = gate;
-        this.limits = gate.limits();
-        this.running = new HashMap<>(gate.running());
+    Permits(KindState state, Candidates candidates) {
+        this.candidates = candidates;
+        this.now = state.now();
+        this.limits = state.limits();
+        this.running = new HashMap<>(state.running());
         running.put(
-                Gate.KIND, running.values().stream().mapToInt(count -> count).sum());
-        load(List.of(Gate.KIND));
+                Flows.KIND, running.values().stream().mapToInt(count -> count).sum());
+        load(List.of(Flows.KIND));
     }
 
     static boolean haveRate(Limits limits) {
@@ -49,18 +54,15 @@ final class Permits {
                 .toList();
         if (!missing.isEmpty()) {
             missing.forEach(flow -> starts.put(flow, Starts.NONE));
-            Map<Long, Starts> shortened = new TreeMap<>();
-            gate.starts(missing).forEach((flow, stored) -> {
+
+            candidates.starts(missing).forEach((flow, stored) -> {
                 Starts current =
-                        stored.endingBy(gate.now().plus(rate(flow).orElseThrow().period()));
+                        stored.endingBy(now.plus(rate(flow).orElseThrow().period()));
                 starts.put(flow, current);
                 if (!current.equals(stored)) {
-                    shortened.put(flow, current);
+                    changed.put(flow, current);
                 }
             });
-            if (!shortened.isEmpty()) {
-                gate.store(shortened);
-            }
         }
     }
 
@@ -73,9 +75,9 @@ final class Permits {
             return left;
         }
         Starts recent = requireNonNull(starts.get(flow));
-        int tokens = rate.get().starts() - recent.countAt(gate.now()) - setAside;
+        int tokens = rate.get().starts() - recent.countAt(now) - setAside;
         if (tokens <= 0) {
-            recent.nextDrop(gate.now())
+            recent.nextDrop(now)
                     .filter(time -> opensAt == null || time.isBefore(opensAt))
                     .ifPresent(time -> opensAt = time);
         }
@@ -83,51 +85,52 @@ final class Permits {
     }
 
     boolean allow(long flow) {
-        return left(flow) > 0 && left(Gate.KIND) > 0;
+        return left(flow) > 0 && left(Flows.KIND) > 0;
     }
 
     void setAside(long flow, int count) {
         aside.merge(flow, count, Integer::sum);
-        aside.merge(Gate.KIND, count, Integer::sum);
+        aside.merge(Flows.KIND, count, Integer::sum);
     }
 
     /** Counts one start for each entry against the rates. */
     void spend(List<Long> flows) {
-        Map<Long, Starts> spent = new TreeMap<>();
-        Stream.concat(flows.stream(), Collections.nCopies(flows.size(), Gate.KIND).stream())
+
+        Stream.concat(flows.stream(), Collections.nCopies(flows.size(), Flows.KIND).stream())
                 .filter(flow -> rate(flow).isPresent())
                 .collect(groupingBy(flow -> flow, counting()))
-                .forEach((flow, count) -> spent.put(
+                .forEach((flow, count) -> changed.put(
                         flow,
                         requireNonNull(starts.get(flow))
                                 .plus(
                                         count.intValue(),
-                                        gate.now(),
+                                        now,
                                         rate(flow).orElseThrow().period())));
-        if (!spent.isEmpty()) {
-            gate.store(spent);
-        }
+    }
+
+    Map<Long, Starts> changedWindows() {
+        return changed;
     }
 
     /** How long until a rate that was found used up allows more. */
     Optional<Duration> opensIn() {
-        return Optional.ofNullable(opensAt).map(time -> Duration.between(gate.now(), time));
+        return Optional.ofNullable(opensAt).map(time -> Duration.between(now, time));
     }
 
     private int maxRunning(long flow) {
-        if (flow == Gate.KIND) {
+        if (flow == Flows.KIND) {
             return limits.maxRunning().orElse(Integer.MAX_VALUE);
         }
-        if (flow == Gate.NO_KEY) {
+        if (flow == Flows.NO_KEY) {
             return Integer.MAX_VALUE;
         }
         return limits.order() == KeyOrder.ANY ? limits.maxRunningPerKey().orElse(Integer.MAX_VALUE) : 1;
     }
 
     private Optional<Rate> rate(long flow) {
-        if (flow == Gate.KIND) {
+        if (flow == Flows.KIND) {
             return limits.rateLimit();
         }
-        return flow == Gate.NO_KEY ? Optional.empty() : limits.rateLimitPerKey();
+        return flow == Flows.NO_KEY ? Optional.empty() : limits.rateLimitPerKey();
     }
 }

@@ -2,10 +2,12 @@ package dev.cordon.policy;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
-import dev.cordon.spi.Gate;
-import dev.cordon.spi.Gate.Candidate;
+import dev.cordon.spi.Candidate;
+import dev.cordon.spi.Candidates;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.Starts;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,7 @@ import java.util.Optional;
 
 /**
  * Finds due tasks that neither a rate nor their key's order holds back, so that an overview can tell waiting from a stall.
- * It only reads a {@link Gate}. A limit on running tasks is no excuse: like a lack of slots, it ends when runs succeed.
+ *  A limit on running tasks is no excuse: like a lack of slots, it ends when runs succeed.
  */
 public final class Runnables {
     private static final int PAGE = 1000;
@@ -33,21 +35,21 @@ public final class Runnables {
     }
 
     /** The ids of some that are first in line, which are none only if there are none. Empty if there are too many keys to tell. */
-    public static Optional<List<Long>> find(Gate gate, String queue, String kind) {
-        if (gate.limits()
-                .rateLimit()
-                .filter(rate -> isSpent(gate, rate, gate.starts(List.of(Gate.KIND)), Gate.KIND))
+    public static Optional<List<Long>> find(
+            Candidates candidates, Limits limits, Instant now, String queue, String kind) {
+        if (limits.rateLimit()
+                .filter(rate -> isSpent(now, rate, candidates.starts(List.of(Flows.KIND)), Flows.KIND))
                 .isPresent()) {
             return Optional.of(List.of());
         }
-        List<Candidate> returned = gate.returned(List.of(queue)).stream()
+        List<Candidate> returned = candidates.returned(List.of(queue)).stream()
                 .filter(task -> task.claim().kind().equals(kind))
                 .toList();
-        List<Long> found = new ArrayList<>(unheld(gate, returned));
-        long after = Gate.KIND;
+        List<Long> found = new ArrayList<>(unheld(candidates, limits, now, returned));
+        long after = Flows.KIND;
         for (int page = 0; page < MAX_PAGES; page++) {
-            List<Candidate> heads = gate.heads(queue, after, PAGE);
-            found.addAll(unheld(gate, heads));
+            List<Candidate> heads = candidates.heads(queue, after, PAGE);
+            found.addAll(unheld(candidates, limits, now, heads));
             if (heads.size() < PAGE || !found.isEmpty()) {
                 return Optional.of(found);
             }
@@ -56,21 +58,21 @@ public final class Runnables {
         return Optional.empty();
     }
 
-    private static List<Long> unheld(Gate gate, List<Candidate> tasks) {
-        Optional<Limits.Rate> perKey = gate.limits().rateLimitPerKey();
+    private static List<Long> unheld(Candidates candidates, Limits limits, Instant now, List<Candidate> tasks) {
+        Optional<Limits.Rate> perKey = limits.rateLimitPerKey();
         Map<Long, Starts> starts = perKey.isEmpty() || tasks.isEmpty()
                 ? Map.of()
-                : gate.starts(tasks.stream().map(Candidate::flow).toList());
+                : candidates.starts(tasks.stream().map(Candidate::flow).toList());
         return tasks.stream()
                 .filter(task -> !task.behind())
-                .filter(task -> perKey.filter(rate -> isSpent(gate, rate, starts, task.flow()))
+                .filter(task -> perKey.filter(rate -> isSpent(now, rate, starts, task.flow()))
                         .isEmpty())
                 .map(task -> task.claim().id())
                 .toList();
     }
 
-    private static boolean isSpent(Gate gate, Limits.Rate rate, Map<Long, Starts> starts, long flow) {
-        int lately = starts.getOrDefault(flow, Starts.NONE).countAt(gate.now().minus(GRACE));
+    private static boolean isSpent(Instant now, Limits.Rate rate, Map<Long, Starts> starts, long flow) {
+        int lately = starts.getOrDefault(flow, Starts.NONE).countAt(now.minus(GRACE));
         return lately >= rate.starts() - rate.starts() / SLACK;
     }
 }

@@ -2,7 +2,7 @@ package dev.cordon.policy;
 
 import dev.cordon.PoisonPolicy;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Isolation.Fleet;
+import dev.cordon.spi.Fleet;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Standing.Strike;

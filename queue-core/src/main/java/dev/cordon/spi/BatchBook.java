@@ -2,20 +2,18 @@ package dev.cordon.spi;
 
 import dev.cordon.BatchStatus;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The batches. A store counts each task into its batch in the step that adds, ends, revives or deletes the task. */
+/** Reads and changes batches. A store updates a batch's counts in the transaction that adds, ends, retries or deletes its task. */
 public interface BatchBook {
-    Optional<BatchStatus> find(String name);
+    /** The batch with this name or, given null, the newest batches. */
+    List<BatchStatus> list(@Nullable String name, int limit);
 
-    /** Newest first. */
-    List<BatchStatus> list(int limit);
-
-    /** Closes it to new tasks, once those that are being added have been. Tells whether it exists and has not ended. */
+    /** Closes a batch to new tasks, after waiting for those that are being added. Tells whether it exists and has not ended. */
     boolean markCancelled(String name);
 
     boolean delete(String name);
 
-    /** The same as {@link Upkeep#settleBatches}. */
+    /** Ends the batches that have no unfinished task, enqueues their follow-ups in the same transaction, and returns how many ended. */
     int settle();
 }

@@ -1,29 +1,22 @@
 package dev.cordon.spi;
 
-import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.text.Printable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Takes in new tasks and schedules. */
+/** Stores new tasks. */
 public interface Intake {
+
     /**
-     * Stores all or none, with ids that rise in list order. Tasks that share a key count as enqueued one after another. Only
-     * those that are added join their batches. One that replaces a running task is parked until that has ended.
+     * Stores all tasks or none, with ids that rise in list order. Tasks that share a key count as enqueued one after another. One
+     * that replaces a running task is parked until that has ended.
      *
-     * @throws IllegalStateException if a task's batch {@linkplain #closed is not open}. A caller's transaction stays sound.
+     * @param batch a batch to create first, if any. If one of that name exists, nothing is stored.
+     * @throws IllegalStateException if a task's batch {@linkplain #closed is not open}. A caller's transaction stays usable.
      * @throws IllegalArgumentException likewise, if a task {@linkplain #misordered would run out of order}
      */
-    List<Enqueued> enqueue(List<NewTask> tasks);
-
-    /** Creates the batch and stores its tasks, unless there is one of that name. */
-    EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks);
-
-    /**
-     * Creates or changes a schedule, and tells whether it did. {@code FireTimes} gives its next time, and a tick that waits
-     * takes on the change. In a caller's transaction it must hold up no worker.
-     */
-    boolean declare(NewSchedule declared);
+    EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks);
 
     /** For a task that {@linkplain NewTask#needsOrderCheck needs the check}, of a kind that workers have stored as ordered. */
     static IllegalArgumentException misordered(String kind) {

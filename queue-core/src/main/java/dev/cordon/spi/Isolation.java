@@ -13,13 +13,10 @@ public interface Isolation {
     boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
 
     /**
-     * Lets a rule take one task at the gate of the kind that the worker has reserved, unless that is on trial and another
-     * worker has reserved it too.
+     * Like {@link ClaimStore#admit}, for one task of the kind that the worker has reserved. It claims nothing if the kind is on
+     * trial and another worker has reserved it too.
      */
-    Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule);
-
-    /** Notes that other work is about to join a task that ran alone, unless its handler's transaction has locked it. */
-    boolean accompany(long worker, long taskId);
+    Optional<Entry> claim(long worker, String kind, AdmissionRule rule);
 
     /**
      * Notes that a suspect from the deaths of these eras has survived alone for so long. Then, of those deaths whose
@@ -29,13 +26,4 @@ public interface Isolation {
 
     /** Ends the worker's reservation. */
     void release(long worker);
-
-    /**
-     * The live workers that handle a kind.
-     *
-     * @param isolating how many of the others have a reservation
-     * @param isolatingKind how many of the others have reserved this kind
-     * @param suspects the kind's suspects that are due in the given queues, or are running
-     */
-    record Fleet(int workers, int isolating, int isolatingKind, int suspects, boolean onTrial) {}
 }

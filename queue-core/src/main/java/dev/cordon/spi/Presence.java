@@ -1,10 +1,9 @@
 package dev.cordon.spi;
 
 import java.time.Duration;
-import java.util.Collection;
 
 /** Shows that a worker lives, and hears of new work. */
-public interface Presence {
+public interface Presence extends SuccessStore {
     /**
      * Records a heartbeat and, where the store can, holds a lock that it frees when this process dies.
      *
@@ -21,10 +20,4 @@ public interface Presence {
      * @return false if the worker was declared dead or has left
      */
     boolean withdraw(long worker);
-
-    /** The same as {@link Dispatch#succeed}, so that a busy worker can record on this line while it claims on the other. */
-    int succeed(long worker, Collection<RunId> runs);
-
-    /** What a heartbeat reports. */
-    record Vitals(long heapUsed, long heapMax, int stuckRuns, int withheldSlots) {}
 }

@@ -19,4 +19,4 @@ public record Registration(
         Duration lease,
         List<String> queues,
         List<KindSettings> kinds,
-        Presence.Vitals vitals) {}
+        Vitals vitals) {}

@@ -1,6 +1,5 @@
 package dev.cordon.spi;
 
-import dev.cordon.spi.Dispatch.Scope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -18,6 +18,6 @@ public interface RunWrites {
     /** Saves in the given transaction or, without one, at once. */
     boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction);
 
-    /** Like {@link Dispatch#succeed}, but it leaves the kind's standing for {@link Dispatch#acquit}. */
+    /** Like {@link SuccessStore#succeed}, but it leaves the kind's counters to {@link RunStore#check}. */
     boolean complete(long worker, RunId run, Connection transaction);
 }

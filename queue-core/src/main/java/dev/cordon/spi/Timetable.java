@@ -2,23 +2,28 @@ package dev.cordon.spi;
 
 import dev.cordon.ScheduleStatus;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The schedules. Whenever one changes, its tick is refreshed unless it is running, so that it takes on the
- * change. The methods that are given a name tell whether it exists. In a caller's transaction, changes show
- * only after the commit.
+ * Reads and changes schedules. A change to a schedule also updates its tick, unless that is running. In a caller's transaction
+ * a change shows only after the commit, and blocks no worker.
  */
 public interface Timetable {
-    boolean setPaused(String name, boolean paused);
+    /** Creates or changes a schedule, and tells whether it did. {@code FireTimes} gives its next time. */
+    boolean declare(NewSchedule declared);
 
-    boolean trigger(String name);
+    /** Tells whether the schedule exists. */
+    boolean change(String name, Change change);
 
-    /** Cancels its unfinished tick. Until that has ended, it keeps a schedule that is declared again under the name from firing. */
-    boolean delete(String name);
+    /** The schedule with this name or, given null, those after {@code afterName} in the order of their UTF-8 bytes. */
+    List<ScheduleStatus> list(@Nullable String name, String afterName, int limit);
 
-    Optional<ScheduleStatus> find(String name);
-
-    /** In the order of the names' UTF-8 bytes. */
-    List<ScheduleStatus> list(String afterName, int limit);
+    /** An operator's change to a schedule. */
+    enum Change {
+        PAUSE,
+        RESUME,
+        TRIGGER,
+        /** Also cancels its unfinished tick. Until that has ended, a schedule that is declared again under the name does not fire. */
+        DELETE
+    }
 }

@@ -1,8 +1,6 @@
 package dev.cordon.spi;
 
-import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
-import dev.cordon.spi.Dispatch.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,11 +18,6 @@ public interface Upkeep {
     /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
     Round fire(Scope scope, Function<ScheduleEntry, Firing> rule);
 
-    /** Ends the batches that have no unfinished task, enqueues their follow-ups in the same step, and returns how many. */
-    int settleBatches();
-
-    Optional<BatchStatus> batch(String name);
-
     /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them, and all but the latest {@value dev.cordon.Death#KEPT} deaths. */
     List<Excess> excess(Retention fallback);
 
@@ -41,13 +34,4 @@ public interface Upkeep {
 
     /** The history of a kind up to and including a task. */
     record Excess(String kind, Instant endedAt, long taskId) {}
-
-    /**
-     * What becomes of a due schedule.
-     *
-     * @param fireTime the time that a new tick serves; empty to make none
-     * @param next its next time; empty for a fixed delay after the end of this tick
-     * @param suspect whether the tick runs alone, whatever it inherits
-     */
-    record Firing(Optional<Instant> fireTime, Optional<Instant> next, boolean suspect) {}
 }

@@ -9,7 +9,13 @@ public interface WorkerSession extends AutoCloseable {
 
     Roster roster();
 
-    Dispatch dispatch();
+    ClaimStore claims();
+
+    RunStore runs();
+
+    PollStore polls();
+
+    BatchBook batches();
 
     Isolation isolation();
 

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.PayloadCodec;
-import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.Load;
 import dev.cordon.spi.Monitor;
 import java.io.IOException;
 import java.util.Objects;

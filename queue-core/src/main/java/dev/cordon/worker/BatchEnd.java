@@ -4,9 +4,8 @@ import dev.cordon.BatchStatus;
 import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.WorkReport;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Leftovers;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.PollStore.Leftovers;
+import dev.cordon.spi.Scope;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,26 +30,27 @@ final class BatchEnd implements Step {
     @Override
     public Duration step() {
         Identity me = context.active(Identity.Stage.WORKING);
-        Dispatch dispatch = context.store().dispatch();
+
         Scope scope = context.settings().scope();
         String batch = context.settings().batch();
         // A job that only ever runs briefly must still keep its history within bounds.
-        if (me != null && trimmer.isDone() && (batch == null ? isIdle(me, scope) : isOver(batch, scope))) {
-            leftovers = dispatch.leftovers(scope, context.ticker().since(startedAt));
-            context.shutdown().begin(Outcome.DRAINED);
+        if (me != null
+                && trimmer.isDone()
+                && (batch == null ? context.slots().ownedBy(me).isEmpty() : isOver(batch, scope))) {
+            context.store()
+                    .polls()
+                    .leftovers(scope, context.ticker().since(startedAt), batch == null ? HORIZON : null)
+                    .ifPresent(left -> {
+                        leftovers = left;
+                        context.shutdown().begin(Outcome.DRAINED);
+                    });
         }
         return context.settings().heartbeat();
     }
 
-    private boolean isIdle(Identity me, Scope scope) {
-        return context.slots().ownedBy(me).isEmpty()
-                && !context.store().dispatch().hasWork(scope, HORIZON);
-    }
-
     private boolean isOver(String name, Scope scope) {
-        return context.store()
-                .upkeep()
-                .batch(name)
+        return context.store().batches().list(name, 1).stream()
+                .findAny()
                 .map(batch -> batch.stuck()
                         || (batch.endedAt().isPresent()
                                 && batch.followUp()

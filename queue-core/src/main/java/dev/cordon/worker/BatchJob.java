@@ -6,7 +6,7 @@ import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
 import dev.cordon.Workload;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Scope;
 import dev.cordon.text.Printable;
 import java.util.function.Predicate;
 import org.slf4j.Logger;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.policy.Durations;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Demand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -160,7 +160,7 @@ final class Claimer implements Step, IsolationGate.Member {
                 : launch(
                         me,
                         () -> context.store()
-                                .dispatch()
+                                .claims()
                                 .claim(me.id(), free, context.pace().quickKinds(), demands));
     }
 

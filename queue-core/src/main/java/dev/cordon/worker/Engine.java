@@ -2,9 +2,9 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.policy.FireTimes;
+import dev.cordon.spi.Firing;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.Upkeep;
-import dev.cordon.spi.Upkeep.Firing;
 import java.time.Duration;
 import java.util.function.IntFunction;
 

@@ -2,7 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.Load;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.RunId;
 import dev.cordon.text.Units;

@@ -2,13 +2,14 @@ package dev.cordon.worker;
 
 import dev.cordon.Limits;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.Durations;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.Backlog;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Backlog;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Scope;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Flows;
+import dev.cordon.spi.Scope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's claims of the tasks that have limits or flow keys, which pass through their kinds' {@linkplain Gate gates}. A
+ * A worker's claims of the tasks that have limits or flow keys, which their kinds must admit. A
  * worker that has met none never asks for any.
  */
 final class Gates {
@@ -69,7 +70,7 @@ final class Gates {
     List<Line> due() {
         if (!kinds.isEmpty() && ticker.hasLasted(lookAt, Duration.ZERO)) {
             Scope scope = new Scope(context.settings().scope().queues(), List.copyOf(kinds));
-            due = context.store().dispatch().backlogs(scope).stream()
+            due = context.store().claims().backlogs(scope).stream()
                     .map(backlog -> lines.computeIfAbsent(backlog, Line::new))
                     .toList();
             lookAt = ticker.after(REST);
@@ -105,7 +106,7 @@ final class Gates {
     /** One kind in one queue. */
     final class Line {
         private final Backlog backlog;
-        private long lastFlow = Gate.flow(Long.toString(context.random().nextLong()));
+        private long lastFlow = Flows.of(Long.toString(context.random().nextLong()));
         private boolean needsSlot;
         private long restsUntil = ticker.nanos();
         private int heldAtRest;
@@ -147,17 +148,18 @@ final class Gates {
             Demand demand = new Demand(offered.queue(), slots, prefetch, offered.bytes());
             long began = ticker.nanos();
             needsSlot = false;
-            Admission.Result result = context.store()
-                    .dispatch()
-                    .atGate(me.id(), kind, gate -> Admission.claim(gate, kind, quick, demand, lastFlow))
-                    .orElse(new Admission.Result(List.of(), lastFlow, false, Optional.empty()));
+            Admission result = context.store()
+                    .claims()
+                    .admit(me.id(), kind, AdmissionPolicy.claim(kind, quick, demand, lastFlow))
+                    .orElse(new Admission(
+                            List.of(), Admission.Action.NONE, Map.of(), lastFlow, false, Optional.empty()));
             lastFlow = result.lastFlow();
             needsSlot = result.needsSlot() && slots == offered.slots();
             result.opensIn().ifPresent(wait -> {
                 ticker.expect(wait);
                 wakeAt(ticker.after(wait));
             });
-            if (result.claims().isEmpty()) {
+            if (result.chosen().isEmpty()) {
                 Duration rest = ticker.since(began).multipliedBy(REST_PER_LOOK);
                 restsUntil = ticker.after(Durations.shorter(context.settings().pollInterval(), rest));
                 heldAtRest = held();

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.policy.Durations;
-import dev.cordon.spi.Presence;
+import dev.cordon.spi.Vitals;
 import dev.cordon.text.Require;
 import dev.cordon.text.Units;
 import java.time.Duration;
@@ -74,7 +74,7 @@ final class Heartbeat implements Step {
     }
 
     private void beat(Identity me) {
-        Presence.Vitals vitals = context.vitals();
+        Vitals vitals = context.vitals();
         boolean alive;
         try {
             alive = context.store().presence().beat(me.id(), vitals);

@@ -2,13 +2,15 @@ package dev.cordon.worker;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.Pardons;
 import dev.cordon.policy.Suspects;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.Demand;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.PollStore.Survey;
+import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.Standing.Strike;
 import dev.cordon.text.Units;
 import java.time.Duration;
@@ -71,9 +73,10 @@ final class Isolator implements Step {
     /** A drain for a task that its limits will not let start would be for nothing. */
     private boolean wouldPass(Identity me, String kind) {
         List<String> queues = context.settings().scope().queues();
-        Optional<Admission.Result> preview =
-                context.store().dispatch().atGate(me.id(), kind, gate -> Admission.preview(gate, kind, queues));
-        preview.flatMap(Admission.Result::opensIn).ifPresent(ticker::expect);
+        Optional<Admission> preview = context.store()
+                .claims()
+                .admit(me.id(), kind, AdmissionPolicy.isolate(kind, queues, Admission.Action.NONE));
+        preview.flatMap(Admission::opensIn).ifPresent(ticker::expect);
         return preview.filter(result -> !result.claims().isEmpty()).isPresent();
     }
 
@@ -131,7 +134,8 @@ final class Isolator implements Step {
         Optional<Entry> claimed = store.claim(
                 current.owner.id(),
                 current.kind,
-                at -> Admission.isolate(at, current.kind, queues, alone).claims());
+                AdmissionPolicy.isolate(
+                        current.kind, queues, alone ? Admission.Action.CLAIM_ALONE : Admission.Action.CLAIM));
         if (claimed.isEmpty()) {
             current.owner.endClaim();
             return end(current);
@@ -167,7 +171,10 @@ final class Isolator implements Step {
         if (!current.accompanied && ticker.hasPassed(current.deadline)) {
             noteSurvival(current);
             // The store hears first, or a death caused by the newcomers would convict the suspect.
-            if (!store.accompany(current.owner.id(), run.taskId())) {
+            if (context.store()
+                    .runs()
+                    .update(current.owner.id(), Map.of(run.id(), RunUpdate.END_OF_ISOLATION))
+                    .isEmpty()) {
                 return context.settings().heartbeat();
             }
             current.accompanied = true;

@@ -2,8 +2,8 @@ package dev.cordon.worker;
 
 import dev.cordon.StoreException;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.Load;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,12 +14,12 @@ import java.util.function.Supplier;
 /** Loads the payloads of claimed tasks and passes their runs to each queue's runner. */
 final class Launcher {
     private final WorkerContext context;
-    private final Dispatch dispatch;
+    private final ClaimStore dispatch;
     private final Map<String, Runner> runners = new HashMap<>();
 
     Launcher(WorkerContext context, IntFunction<Runner> newRunner) {
         this.context = context;
-        this.dispatch = context.store().dispatch();
+        this.dispatch = context.store().claims();
         context.settings().queues().forEach((queue, slots) -> runners.put(queue, newRunner.apply(slots)));
     }
 

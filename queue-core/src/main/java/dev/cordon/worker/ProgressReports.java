@@ -1,30 +1,34 @@
 package dev.cordon.worker;
 
 import dev.cordon.Progress;
-import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.RunUpdate;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Stores the progress that runs have made since it was last stored. */
 final class ProgressReports {
     private ProgressReports() {}
 
-    static void send(Dispatch dispatch, Identity owner, Collection<Execution> runs) {
-        Map<RunId, Progress> reports = new LinkedHashMap<>();
+    static void send(RunStore dispatch, Identity owner, Collection<Execution> runs) {
+        Map<RunId, RunUpdate> reports = new LinkedHashMap<>();
         for (Execution run : runs) {
             Progress progress = run.handle().newProgress();
             if (progress != null) {
-                reports.put(run.id(), progress);
+                reports.put(run.id(), RunUpdate.of(progress));
             }
         }
         if (!reports.isEmpty()) {
-            dispatch.report(owner.id(), reports);
+            Set<RunId> written = dispatch.update(owner.id(), reports);
             runs.stream()
-                    .filter(run -> reports.containsKey(run.id()))
-                    .forEach(run -> run.handle().reported(Objects.requireNonNull(reports.get(run.id()))));
+                    .filter(run -> written.contains(run.id()))
+                    .forEach(run -> run.handle()
+                            .reported(Objects.requireNonNull(Objects.requireNonNull(reports.get(run.id()))
+                                    .progress())));
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.cordon.worker;
 
 import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Hold;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.RunUpdate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +26,7 @@ final class Recorder implements Step {
             Result.failure("The handler returned, but the transaction in which it completed its task did not commit.");
 
     private final WorkerContext context;
-    private final Dispatch dispatch;
+    private final RunStore dispatch;
     private final Sideline sideline;
     private Sideline.@Nullable Batch aside;
     private volatile long succeeded;
@@ -36,7 +36,7 @@ final class Recorder implements Step {
     Recorder(WorkerContext context, Sideline sideline) {
         this.context = context;
         this.sideline = sideline;
-        this.dispatch = context.store().dispatch();
+        this.dispatch = context.store().runs();
     }
 
     /** Nothing is claimed while a write is in doubt, so that a store which fails is given no more to record. */
@@ -100,7 +100,8 @@ final class Recorder implements Step {
         if (note == null) {
             return;
         }
-        if (dispatch.note(run.owner().id(), run.id(), note)) {
+        if (!dispatch.update(run.owner().id(), Map.of(run.id(), RunUpdate.of(note)))
+                .isEmpty()) {
             run.noted();
             context.journal().note(run.taskId(), run.task().kind(), note);
         }
@@ -108,17 +109,20 @@ final class Recorder implements Step {
 
     /** Finds out what the handler's transaction did, so that one which is still open holds up no other task. */
     private boolean isStillHeld(Execution run) {
-        Hold hold = dispatch.hold(run.owner().id(), run.id());
-        run.handle().openTransaction(hold == Hold.LOCKED);
+        // A write whose reply was lost may have ended the task too, and then only the run's own outcome counts.
+        boolean successExpected = run.handle().completedInTransaction() || run.outcome() == Outcome.SUCCEEDED;
+        // If the network lost its connection, the server keeps the transaction open for hours, and nobody else can end
+        // it.
+        boolean overdue = run.handle().hasOpenTransaction()
+                && run.hasBeenOverFor(context.settings().lease());
+        RunStore.Hold hold =
+                dispatch.check(run.owner().id(), new RunStore.TransactionCheck(run.task(), successExpected, overdue));
+        run.handle().openTransaction(hold == RunStore.Hold.LOCKED);
         switch (hold) {
-            case LOCKED -> awaitTransaction(run);
+            case LOCKED -> waiting = true;
             case LOST -> free(List.of(run));
             case SUCCEEDED -> {
-                // Or a write whose reply was lost has ended it, and then only its own outcome counts.
-                if (run.handle().completedInTransaction() || run.outcome() == Outcome.SUCCEEDED) {
-                    dispatch.acquit(run.task().queue(), run.task().kind());
-                    count(1);
-                }
+                count(successExpected ? 1 : 0);
                 free(List.of(run));
             }
             case HELD -> {
@@ -127,15 +131,7 @@ final class Recorder implements Step {
                 }
             }
         }
-        return hold == Hold.HELD;
-    }
-
-    /** If the network lost its connection, the server keeps the transaction open for hours, and nobody else can end it. */
-    private void awaitTransaction(Execution run) {
-        waiting = true;
-        if (run.hasBeenOverFor(context.settings().lease())) {
-            dispatch.endTransaction(run.owner().id(), run.taskId());
-        }
+        return hold == RunStore.Hold.HELD;
     }
 
     private void record(Identity me, List<Execution> ended) {

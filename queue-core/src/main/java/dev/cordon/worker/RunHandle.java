@@ -4,7 +4,7 @@ import dev.cordon.BatchStatus;
 import dev.cordon.Progress;
 import dev.cordon.Run;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.Load;
 import dev.cordon.spi.RunWrites;
 import java.io.IOException;
 import java.io.UncheckedIOException;

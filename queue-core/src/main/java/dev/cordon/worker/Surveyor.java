@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
 import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.PollStore.Survey;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunStore;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ final class Surveyor implements Step {
     private static final int SURVEYS_BETWEEN_AUDITS = 30;
 
     private final WorkerContext context;
-    private final Dispatch dispatch;
+    private final RunStore dispatch;
     private final Isolator isolator;
     private final Gates gates;
     private final Throttle throttle;
@@ -27,7 +27,7 @@ final class Surveyor implements Step {
     Surveyor(WorkerContext context, Isolator isolator, Gates gates) {
         this.gates = gates;
         this.context = context;
-        this.dispatch = context.store().dispatch();
+        this.dispatch = context.store().runs();
         this.isolator = isolator;
         this.throttle = new Throttle(context);
     }
@@ -40,10 +40,14 @@ final class Surveyor implements Step {
             return next;
         }
         List<Execution> runs = context.slots().ownedBy(me);
-        Survey survey = dispatch.survey(
-                me.id(),
-                context.settings().scope(),
-                runs.stream().map(Execution::taskId).toList());
+        boolean audit = me.hasClaimsInDoubt() || (surveys + 1) % SURVEYS_BETWEEN_AUDITS == 0;
+        Survey survey = context.store()
+                .polls()
+                .survey(
+                        me.id(),
+                        context.settings().scope(),
+                        runs.stream().map(Execution::taskId).toList(),
+                        audit);
         if (!survey.alive()) {
             context.foundDead(me);
             return next;
@@ -53,12 +57,13 @@ final class Surveyor implements Step {
         runs.stream()
                 .filter(run -> survey.cancelled().contains(run.taskId()))
                 .forEach(run -> run.stop(Outcome.CANCELLED));
-        if (me.hasClaimsInDoubt() || ++surveys % SURVEYS_BETWEEN_AUDITS == 0) {
-            handBackStrays(me, runs);
+        surveys += me.hasClaimsInDoubt() ? 0 : 1;
+        if (audit) {
+            handBackStrays(me, survey.runs(), runs);
             me.settleClaims();
         }
         ProgressReports.send(dispatch, me, runs);
-        if (survey.batchesToSettle() && context.store().upkeep().settleBatches() > 0) {
+        if (survey.batchesToSettle() && context.store().batches().settle() > 0) {
             context.signals().claim.raise();
             context.signals().batch.raise();
         }
@@ -86,8 +91,8 @@ final class Surveyor implements Step {
     }
 
     /** Claims run on this thread too, so a task that the slots lack is one that will never start here. */
-    private void handBackStrays(Identity me, List<Execution> runs) {
-        Set<RunId> strays = new HashSet<>(dispatch.held(me.id()));
+    private void handBackStrays(Identity me, Set<RunId> stored, List<Execution> runs) {
+        Set<RunId> strays = new HashSet<>(stored);
         runs.forEach(run -> strays.remove(run.id()));
         if (!strays.isEmpty()) {
             dispatch.finish(me.id(), strays, RunEndings::handBack);

@@ -2,7 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.cordon.worker;
 
 import dev.cordon.policy.Durations;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.Scope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -12,8 +12,6 @@ import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.Operations;
 import java.lang.reflect.Proxy;
@@ -26,22 +24,9 @@ class EncodingPublisherTest {
     private static final TaskKind<String> AUDIT = TaskKind.of("audit", String.class);
 
     private final List<NewTask> stored = new ArrayList<>();
-    private final Intake intake = new Intake() {
-        @Override
-        public List<Enqueued> enqueue(List<NewTask> tasks) {
-            stored.addAll(tasks);
-            return Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED));
-        }
-
-        @Override
-        public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
-            return new EnqueuedBatch(true, enqueue(tasks));
-        }
-
-        @Override
-        public boolean declare(NewSchedule declared) {
-            return stored.add(declared.task());
-        }
+    private final Intake intake = (batch, tasks) -> {
+        stored.addAll(tasks);
+        return new EnqueuedBatch(true, Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED)));
     };
     private final Operations store = (Operations) Proxy.newProxyInstance(
             Operations.class.getClassLoader(), new Class<?>[] {Operations.class}, (proxy, method, arguments) -> intake);

@@ -3,9 +3,14 @@ package dev.cordon.postgres;
 import dev.cordon.postgres.Cursors.Cursor;
 import dev.cordon.postgres.Cursors.Position;
 import dev.cordon.postgres.Cursors.Snapshot;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Backlog;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Load;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Load;
+import dev.cordon.spi.Scope;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -21,7 +27,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's ordinary claims, and the payloads of what it has claimed. */
-final class Claims {
+final class Claims implements ClaimStore {
     /** The backstop: however a task came to lie behind a cursor, it is found within this time. */
     private static final Duration SWEEP = Duration.ofMinutes(1);
 
@@ -114,6 +120,18 @@ final class Claims {
     private static final String LOAD =
             "SELECT id, payload, fire_time, trace, salt FROM cordon.task WHERE id = ANY (:ids)";
 
+    /** One look at ready_in_line for each queue and kind, and a walk of the lane ahead. */
+    private static final String BACKLOGS = """
+            WITH ahead AS MATERIALIZED (
+                SELECT DISTINCT queue, kind FROM cordon.waiting WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
+            )
+            SELECT q.queue, k.name FROM unnest(cordon.free_queues(:queues)) AS q (queue), cordon.free_kind k
+            WHERE k.name = ANY (:kinds::text[]) AND NOT k.on_trial AND (
+                EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(q.queue, k.name) OFFSET 0)
+                OR EXISTS (SELECT FROM ahead WHERE queue = q.queue AND kind = k.name))
+            ORDER BY q.queue COLLATE "C", k.name
+            """;
+
     private final Line line;
     private final HotQuery claim;
     private final HotQuery load;
@@ -131,7 +149,8 @@ final class Claims {
         this.load = new HotQuery(schema, LOAD);
     }
 
-    Map<Long, Load> load(Collection<Long> taskIds) {
+    @Override
+    public Map<Long, Load> load(Collection<Long> taskIds) {
         return line.statement(handle -> load.run(handle, Map.of("ids", HotQuery.ids(taskIds)), rows -> {
             Map<Long, Load> loads = new HashMap<>(taskIds.size() * 2);
             while (rows.next()) {
@@ -147,7 +166,21 @@ final class Claims {
         }));
     }
 
-    List<Claim> claim(long worker, List<String> kinds, Collection<String> quick, List<Demand> demands) {
+    @Override
+    public List<Backlog> backlogs(Scope scope) {
+        return line.statement(handle -> Sql.query(handle, BACKLOGS, scope)
+                .map((row, context) -> new Backlog(row.getString("queue"), row.getString("name")))
+                .list());
+    }
+
+    @Override
+    public Optional<Admission> admit(long worker, String kind, AdmissionRule rule) {
+        meetServer();
+        return PostgresGate.admit(line, worker, nextNumber(), kind, rule);
+    }
+
+    @Override
+    public List<Claim> claim(long worker, List<String> kinds, List<String> quick, List<Demand> demands) {
         meetServer();
         if (System.nanoTime() - sweptAt > SWEEP.toNanos()) {
             sweep();

@@ -2,8 +2,8 @@ package dev.cordon.postgres;
 
 import dev.cordon.Death;
 import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Scene;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;

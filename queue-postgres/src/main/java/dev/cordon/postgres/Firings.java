@@ -2,9 +2,9 @@ package dev.cordon.postgres;
 
 import dev.cordon.Schedule;
 import dev.cordon.policy.FireTimes;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Firing;
 import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Upkeep.Firing;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Upkeep.Round;
 import dev.cordon.text.Printable;
 import java.time.Duration;

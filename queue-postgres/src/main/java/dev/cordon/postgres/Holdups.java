@@ -74,7 +74,7 @@ final class Holdups {
             return new Found(dueSince, 0);
         }
         return new Found(
-                Runnables.find(gate, queue, kind)
+                Runnables.find(gate, gate.limits(), gate.now(), queue, kind)
                         .map(ids -> dueSince(queue, kind, ids))
                         .orElse(dueSince),
                 gate.limits().order() == KeyOrder.STRICT ? blocked(queue, gate) : 0);

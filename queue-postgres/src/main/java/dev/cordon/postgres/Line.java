@@ -1,6 +1,7 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
@@ -20,7 +21,7 @@ import org.postgresql.PGConnection;
  * <p>Session state is used only on a connection shown to be direct. Behind a transaction pooler each call is a
  * transaction that carries its own settings.
  */
-final class Line {
+final class Line implements Calls {
     private final Source source;
     private final Jdbi jdbi;
     private final Duration timeout;
@@ -56,7 +57,18 @@ final class Line {
         return use(open -> open.direct() ? work.apply(open.handle()) : inTransaction(open, work));
     }
 
-    <T> T transaction(Function<Handle, T> work) {
+    @Override
+    public <T> T call(Function<Handle, T> work) {
+        return statement(work);
+    }
+
+    @Override
+    public <T> T borrow(Function<Connection, T> work) {
+        return statement(handle -> work.apply(handle.getConnection()));
+    }
+
+    @Override
+    public <T> T transaction(Function<Handle, T> work) {
         return use(open -> inTransaction(open, work));
     }
 

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 record PostgresBatches(Calls database, boolean notifications) implements BatchBook {
     private static final String SELECT = """
@@ -20,13 +21,10 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
             """;
 
     @Override
-    public Optional<BatchStatus> find(String name) {
-        return database.call(handle -> find(handle, name));
-    }
-
-    @Override
-    public List<BatchStatus> list(int limit) {
-        return database.call(handle -> handle.select(SELECT + "ORDER BY b.id DESC LIMIT ?", limit)
+    public List<BatchStatus> list(@Nullable String name, int limit) {
+        return database.call(handle -> (name == null
+                        ? handle.select(SELECT + "ORDER BY b.id DESC LIMIT ?", limit)
+                        : handle.select(SELECT + "WHERE name = ?", name))
                 .map(PostgresBatches::read)
                 .list());
     }
@@ -54,8 +52,13 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     /** In a caller's transaction it would keep other batches locked, so there it is left to the workers. */
     @Override
     public int settle() {
-        return database.joining(
-                calls -> calls.keepsLocks() ? 0 : calls.transaction(handle -> settle(handle, notifications)));
+        return database.joining(calls -> calls.keepsLocks()
+                ? 0
+                : calls.call(handle -> handle.select(
+                                "SELECT ended, CASE WHEN ended > 0 AND ? THEN cordon.wake() END FROM cordon.settle_batches() AS ended",
+                                notifications)
+                        .mapTo(int.class)
+                        .one()));
     }
 
     /** Waits for none of the transactions that are adding tasks, and lets no more begin to. */
@@ -80,20 +83,6 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
     AND (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = m.task_id)
     AND NOT (SELECT shared FROM cordon.task WHERE id = m.task_id)
     """);
-    }
-
-    static int settle(Handle handle, boolean wake) {
-        return handle.select(
-                        "SELECT ended, CASE WHEN ended > 0 AND ? THEN cordon.wake() END FROM cordon.settle_batches() AS ended",
-                        wake)
-                .mapTo(int.class)
-                .one();
-    }
-
-    static Optional<BatchStatus> find(Handle handle, String name) {
-        return handle.select(SELECT + "WHERE name = ?", name)
-                .map(PostgresBatches::read)
-                .findOne();
     }
 
     static Optional<BatchStatus> of(Handle handle, long taskId) {

@@ -4,8 +4,13 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Candidate;
+import dev.cordon.spi.Candidates;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
+import dev.cordon.spi.KindState;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Starts;
 import java.sql.ResultSet;
@@ -18,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -29,7 +33,6 @@ import org.jdbi.v3.core.statement.StatementContext;
  *
  * @param claim the number of the runs that begin here
  * @param names all names of the kind
- * @param missed set once a chosen task could not be taken
  */
 record PostgresGate(
         Handle handle,
@@ -40,9 +43,8 @@ record PostgresGate(
         Limits limits,
         boolean isOnTrial,
         Instant now,
-        Locking locking,
-        AtomicBoolean missed)
-        implements Gate {
+        Locking locking)
+        implements Candidates {
 
     /** Which candidates are locked as they are read. Of those, the gate offers none that another transaction has locked. */
     enum Locking {
@@ -136,21 +138,36 @@ record PostgresGate(
      * that is locked or has changed, the transaction is rolled back, and the rule is applied again to candidates that are
      * locked as they are read. Otherwise it would choose the same task for as long as an application's transaction locks it.
      */
-    static <T> Optional<T> apply(Line line, long worker, long claim, String kind, Function<Gate, T> rule) {
+    static Optional<Admission> admit(Line line, long worker, long claim, String kind, AdmissionRule rule) {
         AtomicBoolean missed = new AtomicBoolean();
-        Optional<T> result = line.transaction(handle -> enter(handle, worker, claim, kind, Locking.SUSPECTS)
+        Optional<Admission> result = line.transaction(handle -> enter(handle, worker, claim, kind, Locking.SUSPECTS)
                 .map(gate -> {
-                    T answer = rule.apply(gate);
-                    if (gate.missed.get()) {
+                    Admission decided = gate.decide(rule);
+                    Admission applied = gate.apply(decided);
+                    if (applied.chosen().size() < decided.chosen().size()) {
                         missed.set(true);
                         handle.rollback();
                     }
-                    return answer;
+                    return applied;
                 }));
         return missed.get()
                 ? line.transaction(handle ->
-                        enter(handle, worker, claim, kind, Locking.ALL).map(rule))
+                        enter(handle, worker, claim, kind, Locking.ALL).map(gate -> gate.apply(gate.decide(rule))))
                 : result;
+    }
+
+    Admission decide(AdmissionRule rule) {
+        return rule.apply(new KindState(now, limits, isOnTrial, running()), this);
+    }
+
+    /** Returns the decision, less the chosen tasks that are locked or have changed. */
+    Admission apply(Admission decision) {
+        if (!decision.windows().isEmpty()) {
+            Rates.write(handle, Collections.min(names), decision.windows());
+        }
+        return decision.action() == Admission.Action.NONE || decision.chosen().isEmpty()
+                ? decision
+                : decision.withChosen(take(decision.chosen(), decision.action() == Admission.Action.CLAIM_ALONE));
     }
 
     static Optional<PostgresGate> enter(Handle handle, long worker, long claim, String kind, Locking locking) {
@@ -172,12 +189,10 @@ record PostgresGate(
                 Kinds.limits(row),
                 row.getBoolean("on_trial"),
                 Sql.instant(row, "now"),
-                locking,
-                new AtomicBoolean());
+                locking);
     }
 
-    @Override
-    public Map<Long, Integer> running() {
+    private Map<Long, Integer> running() {
         return query(
                         "SELECT flow, count(*) FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (:names::text[]) GROUP BY flow")
                 .map((row, context) -> Map.entry(row.getLong(1), row.getInt(2)))
@@ -240,7 +255,7 @@ record PostgresGate(
     }
 
     private boolean isOrdered(long flow) {
-        return limits.order() != KeyOrder.ANY && flow != NO_KEY;
+        return limits.order() != KeyOrder.ANY && flow != Flows.NO_KEY;
     }
 
     @Override
@@ -258,13 +273,7 @@ record PostgresGate(
         return Rates.read(handle, Collections.min(names), flows);
     }
 
-    @Override
-    public void store(Map<Long, Starts> starts) {
-        Rates.write(handle, Collections.min(names), starts);
-    }
-
-    @Override
-    public List<Candidate> take(List<Candidate> chosen, boolean alone) {
+    private List<Candidate> take(List<Candidate> chosen, boolean alone) {
         Set<Long> taken = query(TAKE)
                 .bind("worker", worker)
                 .bind("claim", claim)
@@ -291,9 +300,7 @@ record PostgresGate(
                         chosen.stream().map(task -> Sql.word(task.lane())).toList())
                 .map((row, context) -> Set.copyOf(Sql.list(row, "ids", Long[].class)))
                 .one();
-        if (taken.size() < chosen.size()) {
-            missed.set(true);
-        }
+
         return chosen.stream().filter(task -> taken.contains(task.claim().id())).toList();
     }
 

@@ -1,9 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.postgres.PostgresGate.Locking;
+import dev.cordon.spi.AdmissionRule;
 import dev.cordon.spi.Claim;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Fleet;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Move;
 import java.time.Duration;
@@ -67,31 +68,18 @@ record PostgresIsolation(Line line, Claims claims) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
+    public Optional<Entry> claim(long worker, String kind, AdmissionRule rule) {
         return line.transaction(handle -> PostgresGate.enter(handle, worker, claims.nextNumber(), kind, Locking.ALL)
                 .filter(gate -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
                         .bind("kind", kind)
                         .mapTo(boolean.class)
                         .one())
-                .map(rule)
+                .map(gate -> gate.apply(gate.decide(rule)).claims())
                 .flatMap(taken -> Entries.read(
                                 handle, taken.stream().map(Claim::id).toList())
                         .stream()
                         .findAny()));
-    }
-
-    @Override
-    public boolean accompany(long worker, long taskId) {
-        return line.statement(handle -> handle.createUpdate("""
-                                UPDATE cordon.running SET alone = false WHERE task_id = (
-                                    SELECT task_id FROM cordon.running WHERE task_id = :task AND worker_id = :worker
-                                    FOR NO KEY UPDATE SKIP LOCKED)
-                                """)
-                        .bind("task", taskId)
-                        .bind("worker", worker)
-                        .execute())
-                > 0;
     }
 
     @Override

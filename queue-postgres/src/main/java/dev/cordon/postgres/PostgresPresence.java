@@ -2,6 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.spi.Presence;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.Vitals;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;

@@ -1,7 +1,6 @@
 package dev.cordon.postgres;
 
 import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
@@ -9,6 +8,7 @@ import dev.cordon.spi.Pulse;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.Roster;
 import dev.cordon.spi.Scene;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing;
 import dev.cordon.spi.Verdict;
 import java.sql.ResultSet;

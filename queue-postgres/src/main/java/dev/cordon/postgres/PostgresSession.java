@@ -1,9 +1,12 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.PollStore;
 import dev.cordon.spi.Roster;
+import dev.cordon.spi.RunStore;
 import dev.cordon.spi.RunWrites;
 import dev.cordon.spi.Upkeep;
 import dev.cordon.spi.WorkerSession;
@@ -13,7 +16,10 @@ import java.time.Duration;
 record PostgresSession(
         PostgresPresence presence,
         Roster roster,
-        Dispatch dispatch,
+        ClaimStore claims,
+        RunStore runs,
+        PollStore polls,
+        BatchBook batches,
         Isolation isolation,
         Upkeep upkeep,
         RunWrites runWrites,
@@ -34,7 +40,10 @@ record PostgresSession(
         PostgresSession session = new PostgresSession(
                 new PostgresPresence(pulse, successes, notifications),
                 new PostgresRoster(work, mover),
-                new PostgresDispatch(work, claims, successes, mover, firings),
+                claims,
+                new PostgresRunStore(work, successes, mover),
+                new Surveys(work, firings),
+                new PostgresBatches(work, notifications),
                 new PostgresIsolation(work, claims),
                 new PostgresUpkeep(work, mover, firings),
                 new PostgresRunWrites(shared.waitingAtMost(atLeastShortest(lease)), schema),

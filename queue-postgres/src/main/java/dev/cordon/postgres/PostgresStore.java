@@ -86,7 +86,7 @@ final class PostgresStore implements TaskStore {
 
         @Override
         public Intake intake() {
-            return new PostgresIntake(writer, declarations, leases, calls);
+            return new PostgresIntake(writer, calls);
         }
 
         @Override
@@ -101,7 +101,7 @@ final class PostgresStore implements TaskStore {
 
         @Override
         public Timetable timetable() {
-            return new PostgresTimetable(database, calls, declarations);
+            return new PostgresTimetable(database, calls, declarations, leases);
         }
 
         @Override

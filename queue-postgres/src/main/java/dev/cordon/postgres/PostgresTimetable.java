@@ -1,11 +1,13 @@
 package dev.cordon.postgres;
 
 import dev.cordon.ScheduleStatus;
+import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.ScheduleEntry;
 import dev.cordon.spi.StoreBusyException;
 import dev.cordon.spi.Timetable;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each call first adopts what was declared, so that it sees every commit before it. A change locks the schedule's tick
@@ -13,25 +15,35 @@ import java.util.Optional;
  *
  * @param calls for changes; reads adopt, and so never run in a caller's transaction
  */
-record PostgresTimetable(Database database, Calls calls, Declarations declarations) implements Timetable {
-
+record PostgresTimetable(Database database, Calls calls, Declarations declarations, ScheduleLeases leases)
+        implements Timetable {
     @Override
-    public boolean setPaused(String name, boolean paused) {
-        return change(name, paused ? Declarations.Action.PAUSE : Declarations.Action.RESUME);
+    public boolean declare(NewSchedule declared) {
+        if (declared.whileOpen()) {
+            return leases.declare(declared);
+        }
+        return calls.joining(joined -> joined.keepsLocks()
+                ? joined.borrow(connection -> declarations.add(connection, declared))
+                : joined.transaction(handle -> declarations.declare(handle, declared)));
     }
 
     @Override
-    public boolean trigger(String name) {
-        return change(name, Declarations.Action.TRIGGER);
+    public boolean change(String name, Change change) {
+        return calls.joining(joined -> joined.transaction(handle -> {
+            boolean exists = Declarations.add(handle, name, Declarations.Action.valueOf(change.name()));
+            if (!joined.keepsLocks()) {
+                declarations.adopt(handle, name);
+            }
+            return exists;
+        }));
     }
 
     @Override
-    public boolean delete(String name) {
-        return change(name, Declarations.Action.DELETE);
+    public List<ScheduleStatus> list(@Nullable String name, String afterName, int limit) {
+        return name == null ? list(afterName, limit) : find(name).stream().toList();
     }
 
-    @Override
-    public Optional<ScheduleStatus> find(String name) {
+    private Optional<ScheduleStatus> find(String name) {
         if (database.call(handle -> Declarations.isPending(handle, name))) {
             adopt(name);
         }
@@ -42,8 +54,7 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
                 .map(ScheduleEntry::status));
     }
 
-    @Override
-    public List<ScheduleStatus> list(String afterName, int limit) {
+    private List<ScheduleStatus> list(String afterName, int limit) {
         database.call(handle -> Declarations.pending(handle, afterName, limit)).forEach(this::adopt);
         return database.call(handle -> handle.createQuery(
                         ScheduleRows.SELECT + "WHERE name > :after AND NOT removed ORDER BY name LIMIT :limit")
@@ -52,16 +63,6 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
                 .map(ScheduleRows::read)
                 .map(ScheduleEntry::status)
                 .list());
-    }
-
-    private boolean change(String name, Declarations.Action action) {
-        return calls.joining(joined -> joined.transaction(handle -> {
-            boolean exists = Declarations.add(handle, name, action);
-            if (!joined.keepsLocks()) {
-                declarations.adopt(handle, name);
-            }
-            return exists;
-        }));
     }
 
     /** An open transaction, perhaps this thread's own, may have locked the schedule. It is then read as it was. */

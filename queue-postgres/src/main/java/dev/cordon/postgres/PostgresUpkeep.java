@@ -1,13 +1,12 @@
 package dev.cordon.postgres;
 
-import dev.cordon.BatchStatus;
 import dev.cordon.Retention;
 import dev.cordon.policy.Interventions;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Firing;
 import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Upkeep;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
@@ -83,16 +82,6 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
     @Override
     public Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
         return firings.fire(scope, rule);
-    }
-
-    @Override
-    public int settleBatches() {
-        return line.statement(handle -> PostgresBatches.settle(handle, mover.notifications()));
-    }
-
-    @Override
-    public Optional<BatchStatus> batch(String name) {
-        return line.statement(handle -> PostgresBatches.find(handle, name));
     }
 
     @Override

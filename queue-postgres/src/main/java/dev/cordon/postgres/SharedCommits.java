@@ -5,7 +5,6 @@ import dev.cordon.EnqueuedBatch;
 import dev.cordon.StoreException;
 import dev.cordon.spi.Intake;
 import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -39,13 +38,13 @@ final class SharedCommits implements Intake {
     }
 
     @Override
-    public List<Enqueued> enqueue(List<NewTask> tasks) {
+    public EnqueuedBatch enqueue(@Nullable NewBatch newBatch, List<NewTask> tasks) {
+        if (newBatch != null || tasks.size() > 1) {
+            return store.enqueue(newBatch, tasks);
+        }
         NewTask task = tasks.get(0);
-        if (tasks.size() > 1
-                || task.uniqueKey() != null
-                || task.batch() != null
-                || task.payload().length > MAX_PAYLOAD_BYTES) {
-            return store.enqueue(tasks);
+        if (task.uniqueKey() != null || task.batch() != null || task.payload().length > MAX_PAYLOAD_BYTES) {
+            return store.enqueue(null, tasks);
         }
         Call call = new Call(task);
         List<Call> batch = new ArrayList<>(List.of(call));
@@ -59,17 +58,7 @@ final class SharedCommits implements Intake {
                             : String.valueOf(call.failure.getMessage()),
                     call.failure);
         }
-        return List.of(call.result);
-    }
-
-    @Override
-    public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
-        return store.enqueue(batch, tasks);
-    }
-
-    @Override
-    public boolean declare(NewSchedule declared) {
-        return store.declare(declared);
+        return new EnqueuedBatch(true, List.of(call.result));
     }
 
     /** Returns true when the caller is to write, and false when another has written for it. */
@@ -95,8 +84,9 @@ final class SharedCommits implements Intake {
         try {
 
             takeWaiting(batch);
-            List<Enqueued> results =
-                    store.enqueue(batch.stream().map(call -> call.task).toList());
+            List<Enqueued> results = store.enqueue(
+                            null, batch.stream().map(call -> call.task).toList())
+                    .tasks();
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).result = results.get(i);
             }

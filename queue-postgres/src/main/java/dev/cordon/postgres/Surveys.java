@@ -1,20 +1,24 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Leftovers;
-import dev.cordon.spi.Dispatch.Scope;
-import dev.cordon.spi.Dispatch.Survey;
+import dev.cordon.spi.PollStore;
+import dev.cordon.spi.PollStore.Leftovers;
+import dev.cordon.spi.PollStore.Survey;
+import dev.cordon.spi.RunId;
+import dev.cordon.spi.Scope;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 /** What a worker reads about the work in its scope. Each is one statement, so a task that moves is seen once. */
-final class Surveys {
+record Surveys(Line line, Firings firings) implements PollStore {
     /** Walks the interrupted lanes of waiting_by_time and the heads of two indexes, and ready only for kinds on trial. */
     private static final String SURVEY = """
             WITH free AS MATERIALIZED (
@@ -26,6 +30,7 @@ final class Surveys {
             )
             SELECT isolating IS NOT NULL AS reserved,
                    ARRAY(SELECT task_id FROM cordon.cancellation WHERE task_id = ANY (:ids)) AS cancelled,
+                   ARRAY(SELECT ARRAY[task_id, claim] FROM cordon.running WHERE :listRuns AND worker_id = :worker) AS runs,
                    EXISTS (SELECT FROM cordon.worker
                            WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_silent,
                    CASE WHEN EXISTS (SELECT FROM cordon.unsettled) THEN 0 ELSE
@@ -105,33 +110,22 @@ final class Surveys {
             FROM counted
             """;
 
-    /** One look at ready_in_line for each queue and kind, and a walk of the lane ahead. */
-    private static final String BACKLOGS = """
-            WITH ahead AS MATERIALIZED (
-                SELECT DISTINCT queue, kind FROM cordon.waiting WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
-            )
-            SELECT q.queue, k.name FROM unnest(cordon.free_queues(:queues)) AS q (queue), cordon.free_kind k
-            WHERE k.name = ANY (:kinds::text[]) AND NOT k.on_trial AND (
-                EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(q.queue, k.name) OFFSET 0)
-                OR EXISTS (SELECT FROM ahead WHERE queue = q.queue AND kind = k.name))
-            ORDER BY q.queue COLLATE "C", k.name
-            """;
-
-    private Surveys() {}
-
-    static List<Dispatch.Backlog> backlogs(Handle handle, Scope scope) {
-        return Sql.query(handle, BACKLOGS, scope)
-                .map((row, context) -> new Dispatch.Backlog(row.getString("queue"), row.getString("name")))
-                .list();
-    }
-
-    static Survey survey(Handle handle, long worker, Scope scope, Collection<Long> taskIds, Firings firings) {
-        return firings.query(handle, SURVEY, scope)
+    @Override
+    public Survey survey(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
+        return line.statement(handle -> firings.query(handle, SURVEY, scope)
                 .bind("worker", worker)
+                .bind("listRuns", listRuns)
                 .bindArray("ids", Long.class, taskIds)
                 .map(Surveys::survey)
                 .findOne()
-                .orElse(Survey.DEAD);
+                .orElse(Survey.DEAD));
+    }
+
+    @Override
+    public Optional<Leftovers> leftovers(Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
+        return unlessWorkWithin != null && line.statement(handle -> hasWork(handle, scope, unlessWorkWithin))
+                ? Optional.empty()
+                : Optional.of(line.statement(handle -> leftovers(handle, scope, failedWithin)));
     }
 
     private static Survey survey(ResultSet row, StatementContext context) throws SQLException {
@@ -139,6 +133,10 @@ final class Surveys {
         return new Survey(
                 true,
                 Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
+                Stream.of(Sql.array(row, "runs", Object[].class))
+                        .map(Long[].class::cast)
+                        .map(run -> new RunId(run[0], run[1]))
+                        .collect(Collectors.toSet()),
                 row.getBoolean("reserved"),
                 Sql.list(row, "to_isolate", String[].class),
                 Sql.list(row, "gated", String[].class),
@@ -148,14 +146,14 @@ final class Surveys {
                 Sql.optionalSeconds(row, "next_firing"));
     }
 
-    static boolean hasWork(Handle handle, Scope scope, Duration horizon, Firings firings) {
+    private boolean hasWork(Handle handle, Scope scope, Duration horizon) {
         return firings.query(handle, HAS_WORK, scope)
                 .bind("horizon", horizon)
                 .mapTo(boolean.class)
                 .one();
     }
 
-    static Leftovers leftovers(Handle handle, Scope scope, Duration failedWithin) {
+    private static Leftovers leftovers(Handle handle, Scope scope, Duration failedWithin) {
         return Sql.query(handle, LEFTOVERS, scope)
                 .bind("within", failedWithin)
                 .map((row, context) -> new Leftovers(

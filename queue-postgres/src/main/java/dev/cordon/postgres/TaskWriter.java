@@ -89,20 +89,14 @@ final class TaskWriter {
         this.notifications = notifications;
     }
 
-    List<Enqueued> write(Connection connection, List<NewTask> tasks) {
+    EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks) {
         try {
-            if (!areAlike(tasks)) {
-                return writeAny(connection, null, tasks).tasks();
+            if (batch != null || !areAlike(tasks)) {
+                return writeAny(connection, batch, tasks);
             }
-            return tasks.size() == 1 ? List.of(writeOne(connection, tasks.get(0))) : writeAlike(connection, tasks);
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
-    }
-
-    EnqueuedBatch write(Connection connection, NewBatch batch, List<NewTask> tasks) {
-        try {
-            return writeAny(connection, batch, tasks);
+            return new EnqueuedBatch(
+                    true,
+                    tasks.size() == 1 ? List.of(writeOne(connection, tasks.get(0))) : writeAlike(connection, tasks));
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }

@@ -289,6 +289,6 @@ abstract class BatchContract extends ContractBase {
     }
 
     private static int settle(Puppet worker) {
-        return worker.session.upkeep().settleBatches();
+        return worker.session.batches().settle();
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.TaskState;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Demand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ abstract class ClaimContract extends ContractBase {
         assertThat(ids(worker.claim(5))).containsExactly(id);
         assertThat(status(id).state()).isEqualTo(TaskState.RUNNING);
         assertThat(status(id).worker()).hasValue(worker.name);
-        assertThat(worker.dispatch.held(worker.id)).containsExactly(worker.run(id));
+        assertThat(worker.survey().runs()).containsExactly(worker.run(id));
         assertThat(worker().claim(5)).isEmpty();
     }
 
@@ -130,15 +130,15 @@ abstract class ClaimContract extends ContractBase {
         Puppet worker = worker(MAIL);
         enqueue(MAIL.task("later").delayedBy(HOUR));
         enqueue(FETCH.task("not mine"));
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isFalse();
-        assertThat(worker.dispatch.hasWork(worker.scope, HOUR)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isFalse();
+        assertThat(worker.hasWork(HOUR)).isTrue();
 
         long id = enqueue(MAIL.task("now"));
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isTrue();
         worker.claim(1);
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isTrue();
         worker.fail(id, MAIL);
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isTrue();
     }
 
     private static List<Long> drain(Puppet worker) {

@@ -102,7 +102,7 @@ abstract class ControlsContract extends ContractBase {
 
         assertThat(ids(queue.tasks())).containsExactly(running);
         assertThat(history(failing)).isEmpty();
-        assertThat(worker.dispatch.load(List.of(failing))).isEmpty();
+        assertThat(worker.session.claims().load(List.of(failing))).isEmpty();
         assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 

@@ -10,15 +10,15 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Dispatch.Leftovers;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.PollStore.Leftovers;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.Standing;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class FinishContract extends ContractBase {
@@ -101,13 +101,13 @@ abstract class FinishContract extends ContractBase {
     }
 
     private void assertWritesNothing(Puppet worker, RunId run) {
-        worker.dispatch.report(worker.id, Map.of(run, new Progress(1, 2)));
+        worker.update(run, RunUpdate.of(new Progress(1, 2)));
 
-        assertThat(worker.dispatch.note(worker.id, run, Puppet.FAILURE)).isFalse();
+        assertThat(worker.update(run, RunUpdate.of(Puppet.FAILURE))).isFalse();
         assertThat(worker.session.runWrites().saveCheckpoint(worker.id, run, new byte[] {1}, null))
                 .isFalse();
-        assertThat(worker.dispatch.succeed(worker.id, List.of(run))).isZero();
-        assertThat(worker.dispatch.finish(worker.id, List.of(run), RunEndings::handBack))
+        assertThat(worker.session.runs().succeed(worker.id, List.of(run))).isZero();
+        assertThat(worker.session.runs().finish(worker.id, List.of(run), RunEndings::handBack))
                 .isEmpty();
         assertThat(status(run.task()).state()).isEqualTo(TaskState.RUNNING);
         assertThat(status(run.task()).progress()).isEmpty();
@@ -120,7 +120,7 @@ abstract class FinishContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
 
-        assertThat(worker.dispatch.succeed(worker.id, List.of(worker.run(id + 100), worker.run(id))))
+        assertThat(worker.session.runs().succeed(worker.id, List.of(worker.run(id + 100), worker.run(id))))
                 .isEqualTo(1);
     }
 
@@ -140,15 +140,15 @@ abstract class FinishContract extends ContractBase {
 
         failTwice.run();
         assertThat(status(id).state()).isEqualTo(TaskState.QUARANTINED);
-        assertThat(worker.dispatch.hasWork(worker.scope, Duration.ofDays(1))).isFalse();
-        assertThat(worker.dispatch.leftovers(worker.scope, HOUR)).isEqualTo(new Leftovers(0, 1, 0, 0));
+        assertThat(worker.hasWork(Duration.ofDays(1))).isFalse();
+        assertThat(worker.leftovers(HOUR)).isEqualTo(new Leftovers(0, 1, 0, 0));
 
         queue.tasks().release();
         failTwice.run();
         assertThat(status(id).state()).isEqualTo(TaskState.FAILED);
         assertThat(status(id).attempts()).isEqualTo(4);
         assertThat(history(id)).endsWith(TaskEvent.Type.GAVE_UP);
-        assertThat(worker.dispatch.leftovers(worker.scope, HOUR)).isEqualTo(new Leftovers(1, 0, 0, 0));
+        assertThat(worker.leftovers(HOUR)).isEqualTo(new Leftovers(1, 0, 0, 0));
     }
 
     @Test
@@ -172,7 +172,7 @@ abstract class FinishContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
         for (int i = 1; i <= TaskEvent.KEPT + 5; i++) {
-            worker.dispatch.note(worker.id, worker.run(id), new Note(TaskEvent.Type.TIMED_OUT, "number " + i));
+            worker.update(worker.run(id), RunUpdate.of(new Note(TaskEvent.Type.TIMED_OUT, "number " + i)));
         }
 
         assertThat(queue.history(id))
@@ -189,7 +189,7 @@ abstract class FinishContract extends ContractBase {
         worker.claim(1);
         Standing worn = new Standing(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
         var due = new Move.Waiting(Lane.BACKLOG, Duration.ZERO, Move.Reason.RETRY, 0);
-        worker.dispatch.finish(worker.id, List.of(worker.run(id)), task -> new Move(task, worn, due, List.of()));
+        worker.session.runs().finish(worker.id, List.of(worker.run(id)), task -> new Move(task, worn, due, List.of()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

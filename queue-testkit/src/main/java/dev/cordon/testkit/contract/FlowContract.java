@@ -14,12 +14,13 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Demand;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.Backlog;
+import dev.cordon.spi.Demand;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -45,11 +46,13 @@ abstract class FlowContract extends ContractBase {
         assertThat(first.claim(10)).as("claimed past the gate").isEmpty();
         assertThat(ids(first.admit(kind, 10))).isEqualTo(ids);
         assertThat(second.admit(old, 10)).hasSize(1);
-        assertThat(second.dispatch.atGate(
-                        second.id,
-                        "fetch",
-                        gate -> Admission.claim(gate, "fetch", false, new Demand("other", 1, 0, 100), Gate.KIND)
-                                .claims()))
+        assertThat(second.session
+                        .claims()
+                        .admit(
+                                second.id,
+                                "fetch",
+                                AdmissionPolicy.claim("fetch", false, new Demand("other", 1, 0, 100), Flows.KIND))
+                        .map(Admission::claims))
                 .hasValue(List.of());
         first.succeed(ids.get(0));
         assertThat(second.admit(old, 10)).hasSize(1);
@@ -166,11 +169,11 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).poison(FRAGILE);
         Puppet worker = worker(kind);
         List<Long> behind = stickTwoKeys(worker, kind);
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isFalse();
-        assertThat(worker.dispatch.leftovers(worker.scope, HOUR).held()).isEqualTo(2);
+        assertThat(worker.hasWork(MOMENT)).isFalse();
+        assertThat(worker.leftovers(HOUR).held()).isEqualTo(2);
 
         long other = enqueue(kind.task("hi").flowKey("other"));
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isTrue();
         assertThat(ids(worker.admit(kind, 10))).containsExactly(other);
 
         queue.tasks().inState(TaskState.FAILED, TaskState.QUARANTINED).delete();
@@ -187,7 +190,7 @@ abstract class FlowContract extends ContractBase {
 
         long replacement = enqueue(kind.task("new").flowKey("a").uniqueBy(key));
 
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isTrue();
+        assertThat(worker.hasWork(MOMENT)).isTrue();
         assertThat(ids(worker.admit(kind, 10))).containsExactly(replacement);
     }
 
@@ -218,7 +221,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(ids(worker.admit(kind, 10))).containsExactly(earlier);
         worker.failForGood(earlier);
         assertThat(worker.admit(kind, 10)).isEmpty();
-        assertThat(worker.dispatch.hasWork(worker.scope, MOMENT)).isFalse();
+        assertThat(worker.hasWork(MOMENT)).isFalse();
         queue.tasks().withId(earlier).delete();
         assertThat(worker.admit(kind, 10)).hasSize(1);
     }
@@ -297,14 +300,14 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.maxRunning(5);
         Puppet worker = worker(kind);
         enqueue(kind.task("hi"));
-        assertThat(worker.dispatch.backlogs(worker.scope)).containsExactly(new Dispatch.Backlog("default", "fetch"));
+        assertThat(worker.session.claims().backlogs(worker.scope)).containsExactly(new Backlog("default", "fetch"));
 
         queue.pauses().pauseQueue("default");
         assertThat(worker.admit(kind, 1)).isEmpty();
         queue.pauses().resumeQueue("default");
         queue.pauses().pauseKind("fetch");
         assertThat(worker.admit(kind, 1)).isEmpty();
-        assertThat(worker.dispatch.backlogs(worker.scope)).isEmpty();
+        assertThat(worker.session.claims().backlogs(worker.scope)).isEmpty();
     }
 
     /** Returns the task behind each stuck head. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.Enqueued;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
-import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.Load;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.Presence;
 import java.time.Duration;
@@ -24,28 +24,31 @@ abstract class IntakeContract extends ContractBase {
         List<String> traces = Arrays.asList("a", null, "b");
         List<Long> ids = store
                 .intake()
-                .enqueue(traces.stream()
-                        .map(trace -> new NewTask(
-                                "default",
-                                "mail",
-                                List.of(),
-                                0,
-                                new byte[1],
-                                Duration.ZERO,
-                                null,
-                                null,
-                                null,
-                                false,
-                                null,
-                                trace))
-                        .toList())
+                .enqueue(
+                        null,
+                        traces.stream()
+                                .map(trace -> new NewTask(
+                                        "default",
+                                        "mail",
+                                        List.of(),
+                                        0,
+                                        new byte[1],
+                                        Duration.ZERO,
+                                        null,
+                                        null,
+                                        null,
+                                        false,
+                                        null,
+                                        trace))
+                                .toList())
+                .tasks()
                 .stream()
                 .map(Enqueued::id)
                 .toList();
 
         assertThat(ids)
-                .map(worker().dispatch.load(ids)::get)
-                .map(Dispatch.Load::trace)
+                .map(worker().session.claims().load(ids)::get)
+                .map(Load::trace)
                 .isEqualTo(traces);
     }
 
@@ -103,12 +106,26 @@ abstract class IntakeContract extends ContractBase {
             payload[i] = (byte) i;
         }
         long id = store.intake()
-                .enqueue(List.of(new NewTask(
-                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, false, null, null)))
+                .enqueue(
+                        null,
+                        List.of(new NewTask(
+                                "default",
+                                "mail",
+                                List.of(),
+                                0,
+                                payload,
+                                Duration.ZERO,
+                                null,
+                                null,
+                                null,
+                                false,
+                                null,
+                                null)))
+                .tasks()
                 .get(0)
                 .id();
 
-        assertThat(worker().dispatch.load(List.of(id)))
+        assertThat(worker().session.claims().load(List.of(id)))
                 .hasEntrySatisfying(id, load -> assertThat(load.payload()).isEqualTo(payload));
     }
 

@@ -9,10 +9,11 @@ import dev.cordon.Schedule;
 import dev.cordon.TaskState;
 import dev.cordon.policy.Pardons;
 import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
+import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing.Strike;
 import java.time.Duration;
 import java.util.List;
@@ -68,7 +69,7 @@ abstract class IsolationContract extends ContractBase {
         makeSuspects();
         Puppet worker = worker();
         worker.isolate(MAIL);
-        worker.session.isolation().accompany(worker.id, id);
+        worker.update(worker.run(id), RunUpdate.END_OF_ISOLATION);
         worker.die();
 
         assertThat(status(id).interruptions()).isEqualTo(3);
@@ -132,8 +133,8 @@ abstract class IsolationContract extends ContractBase {
         assertThat(worker.survey().toIsolate()).isEmpty();
         assertThat(worker.isolate(MAIL)).isEmpty();
         assertThat(worker.claim(20)).isEmpty();
-        assertThat(worker.dispatch.hasWork(worker.scope, HOUR)).isFalse();
-        assertThat(worker.dispatch.leftovers(worker.scope, HOUR).held()).isEqualTo(10);
+        assertThat(worker.hasWork(HOUR)).isFalse();
+        assertThat(worker.leftovers(HOUR).held()).isEqualTo(10);
 
         assertThat(queue.releaseKind("mail")).isTrue();
         assertThat(queue.releaseKind("mail")).isFalse();

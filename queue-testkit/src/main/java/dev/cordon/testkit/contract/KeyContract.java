@@ -195,7 +195,7 @@ abstract class KeyContract extends ContractBase {
         dying.die();
 
         assertThat(worker.survey().nextDue()).hasValue(Duration.ZERO);
-        assertThat(worker.dispatch.hasWork(worker.scope, Duration.ZERO)).isTrue();
+        assertThat(worker.hasWork(Duration.ZERO)).isTrue();
         worker.fire();
         assertThat(ids(worker.claim(2))).containsExactly(next);
         assertThat(status(old).state()).isEqualTo(TaskState.CANCELLED);

@@ -7,9 +7,9 @@ import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.RunWrites;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class LifeContract extends ContractBase {
@@ -61,8 +61,8 @@ abstract class LifeContract extends ContractBase {
         assertThat(queue.pauses().queues()).containsExactly("default");
         assertThat(queue.pauses().kinds()).containsExactly("mail");
         assertThat(worker.claim(5)).isEmpty();
-        assertThat(worker.dispatch.hasWork(worker.scope, HOUR)).isFalse();
-        assertThat(worker.dispatch.leftovers(worker.scope, HOUR).held()).isEqualTo(2);
+        assertThat(worker.hasWork(HOUR)).isFalse();
+        assertThat(worker.leftovers(HOUR).held()).isEqualTo(2);
 
         assertThat(queue.pauses().resumeQueue("default")).isTrue();
         assertThat(ids(worker.claim(5))).containsExactly(fetch);
@@ -99,14 +99,14 @@ abstract class LifeContract extends ContractBase {
                 .isTrue();
         assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {2}, null))
                 .isTrue();
-        dead.dispatch.report(dead.id, Map.of(dead.run(id), new Progress(2, 10)));
+        dead.update(dead.run(id), RunUpdate.of(new Progress(2, 10)));
         dead.die();
         Puppet next = worker();
         next.claim(1);
 
         assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {3}, null))
                 .isFalse();
-        dead.dispatch.report(dead.id, Map.of(dead.run(id), new Progress(3, 10)));
+        dead.update(dead.run(id), RunUpdate.of(new Progress(3, 10)));
         assertThat(writes.checkpoint(id).orElseThrow()).containsExactly(2);
         assertThat(status(id).progress()).hasValue(new Progress(2, 10));
 

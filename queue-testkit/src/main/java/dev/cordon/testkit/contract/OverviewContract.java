@@ -15,8 +15,10 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
 import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.Claim;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.Vitals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -116,8 +118,13 @@ abstract class OverviewContract extends ContractBase {
     }
 
     @Test
-    void aSuccessInAHandlersTransactionCountsOnceItsKindIsAcquitted() {
-        worker().dispatch.acquit(TaskKind.DEFAULT_QUEUE, MAIL.name());
+    void aSuccessInAHandlersTransactionCountsOnceItsWorkerHasCheckedIt() {
+        Puppet worker = worker();
+        Claim ended = new Claim(1, 1, TaskKind.DEFAULT_QUEUE, MAIL.name(), 0, 0, 0);
+        worker.session.runs().check(worker.id, new RunStore.TransactionCheck(ended, false, false));
+        assertThat(queue.overview().workloads()).isEmpty();
+
+        worker.session.runs().check(worker.id, new RunStore.TransactionCheck(ended, true, false));
 
         assertThat(of(MAIL).sinceLastSuccess()).isPresent();
     }
@@ -256,10 +263,12 @@ abstract class OverviewContract extends ContractBase {
                 .mapToObj(n -> kind.task("hi").flowKey("key " + n % keys))
                 .toList());
         List<Long> heads = ids(worker.admit(kind, keys)).stream().sorted().toList();
-        worker.dispatch.finish(
-                worker.id,
-                heads.stream().map(worker::run).toList(),
-                entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(Puppet.FAILURE)));
+        worker.session
+                .runs()
+                .finish(
+                        worker.id,
+                        heads.stream().map(worker::run).toList(),
+                        entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(Puppet.FAILURE)));
 
         assertThat(of(kind).blockedKeys()).isEqualTo(keys);
         assertThat(queue.overview().blockedKeys())

@@ -4,26 +4,28 @@ import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.policy.Suspects;
+import dev.cordon.spi.Admission;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Demand;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
-import dev.cordon.spi.Presence.Vitals;
+import dev.cordon.spi.PollStore;
 import dev.cordon.spi.Pulse;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Verdict;
+import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -47,16 +49,15 @@ final class Puppet {
     final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
     final String name = "worker-" + id;
     final WorkerSession session;
-    final Dispatch dispatch;
+
     final Scope scope;
     final Registration registration;
     private final Map<Long, RunId> runs = new HashMap<>();
-    private long lastFlow = Gate.KIND;
+    private long lastFlow = Flows.KIND;
 
     Puppet(TaskStore store, List<TaskKind<?>> kinds, OptionalLong era) {
         Duration lease = Duration.ofSeconds(30);
         session = store.openSession(lease);
-        dispatch = session.dispatch();
 
         List<KindSettings> settings =
                 kinds.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
@@ -77,7 +78,7 @@ final class Puppet {
 
     /** Mail is the quick kind. */
     List<Claim> claim(Demand... demands) {
-        return remember(dispatch.claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands)));
+        return remember(session.claims().claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands)));
     }
 
     /** Its latest run of a task. */
@@ -91,23 +92,28 @@ final class Puppet {
     }
 
     int succeed(long task) {
-        return dispatch.succeed(id, List.of(run(task)));
+        return session.runs().succeed(id, List.of(run(task)));
     }
 
     List<Move> fail(long task, TaskKind<?> kind) {
-        return dispatch.finish(
-                id, List.of(run(task)), entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
+        return session.runs()
+                .finish(
+                        id,
+                        List.of(run(task)),
+                        entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
     }
 
     void failForGood(long task) {
-        dispatch.finish(
-                id,
-                List.of(run(task)),
-                entry -> new RunEndings(ContractBase.MAIL, new Random(1)).permanentFailure(entry, List.of(FAILURE)));
+        session.runs()
+                .finish(
+                        id,
+                        List.of(run(task)),
+                        entry -> new RunEndings(ContractBase.MAIL, new Random(1))
+                                .permanentFailure(entry, List.of(FAILURE)));
     }
 
     List<Move> handBack(long task) {
-        return dispatch.finish(id, List.of(run(task)), RunEndings::handBack);
+        return session.runs().finish(id, List.of(run(task)), RunEndings::handBack);
     }
 
     boolean reserve(TaskKind<?> kind) {
@@ -123,21 +129,37 @@ final class Puppet {
                 .claim(
                         id,
                         kind.name(),
-                        gate -> remember(Admission.isolate(gate, kind.name(), QUEUES, alone)
-                                .claims()));
+                        AdmissionPolicy.isolate(
+                                kind.name(), QUEUES, alone ? Admission.Action.CLAIM_ALONE : Admission.Action.CLAIM))
+                .map(task -> {
+                    remember(List.of(task.claim()));
+                    return task;
+                });
     }
 
     /** Claims at the kind's gate, going on from the flow where it last left off. */
     List<Claim> admit(TaskKind<?> kind, int slots) {
         Demand demand = new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE);
-        Optional<Admission.Result> result =
-                dispatch.atGate(id, kind.name(), gate -> Admission.claim(gate, kind.name(), false, demand, lastFlow));
+        Optional<Admission> result =
+                session.claims().admit(id, kind.name(), AdmissionPolicy.claim(kind.name(), false, demand, lastFlow));
         result.ifPresent(found -> lastFlow = found.lastFlow());
-        return remember(result.map(Admission.Result::claims).orElse(List.of()));
+        return remember(result.map(Admission::claims).orElse(List.of()));
     }
 
-    Dispatch.Survey survey() {
-        return dispatch.survey(id, scope, runs.keySet());
+    PollStore.Survey survey() {
+        return session.polls().survey(id, scope, runs.keySet(), true);
+    }
+
+    boolean hasWork(Duration horizon) {
+        return session.polls().leftovers(scope, Duration.ZERO, horizon).isEmpty();
+    }
+
+    PollStore.Leftovers leftovers(Duration failedWithin) {
+        return session.polls().leftovers(scope, failedWithin, null).orElseThrow();
+    }
+
+    boolean update(RunId run, RunUpdate update) {
+        return session.runs().update(id, Map.of(run, update)).contains(run);
     }
 
     Optional<Pulse> pulseOf(Puppet other) {
@@ -161,6 +183,8 @@ final class Puppet {
 
     String payload(long task) {
         return new String(
-                Objects.requireNonNull(dispatch.load(List.of(task)).get(task)).payload(), StandardCharsets.UTF_8);
+                Objects.requireNonNull(session.claims().load(List.of(task)).get(task))
+                        .payload(),
+                StandardCharsets.UTF_8);
     }
 }

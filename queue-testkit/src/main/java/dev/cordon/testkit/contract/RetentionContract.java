@@ -7,9 +7,9 @@ import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
+import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.Upkeep;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class RetentionContract extends ContractBase {
@@ -44,7 +44,7 @@ abstract class RetentionContract extends ContractBase {
     void aBoundByCountKeepsExactlyTheNewestOverManyBatches() {
         Puppet worker = worker(MAIL.retention(Retention.defaults().maxCount(3)));
         List<Long> ids = enqueue(2500, MAIL.task("hi"));
-        worker.dispatch.succeed(worker.id, runs(worker.claim(2500)));
+        worker.session.runs().succeed(worker.id, runs(worker.claim(2500)));
 
         trim(worker);
 
@@ -69,8 +69,8 @@ abstract class RetentionContract extends ContractBase {
                 List.of(enqueue(MAIL.task("hi")), enqueue(MAIL.task("hi").uniqueBy("a")));
         worker.claim(2);
         for (long id : ids) {
-            worker.dispatch.note(worker.id, worker.run(id), Puppet.FAILURE);
-            worker.dispatch.report(worker.id, Map.of(worker.run(id), new Progress(1, 2)));
+            worker.update(worker.run(id), RunUpdate.of(Puppet.FAILURE));
+            worker.update(worker.run(id), RunUpdate.of(new Progress(1, 2)));
             assertThat(worker.succeed(id)).isEqualTo(1);
         }
 
@@ -78,7 +78,7 @@ abstract class RetentionContract extends ContractBase {
 
         assertThat(left()).isEmpty();
         assertThat(ids).allMatch(id -> history(id).isEmpty());
-        assertThat(worker.dispatch.load(ids)).isEmpty();
+        assertThat(worker.session.claims().load(ids)).isEmpty();
         assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
     }
 
@@ -87,7 +87,7 @@ abstract class RetentionContract extends ContractBase {
         Puppet worker = worker(FORGETFUL);
         long holder = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
         enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("b").heldAfterEnd(MOMENT)));
-        worker.dispatch.succeed(worker.id, runs(worker.claim(2)));
+        worker.session.runs().succeed(worker.id, runs(worker.claim(2)));
         trim(worker);
         letPass(MOMENT);
 

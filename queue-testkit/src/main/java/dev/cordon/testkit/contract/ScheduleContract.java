@@ -38,7 +38,7 @@ abstract class ScheduleContract extends ContractBase {
         var fired = schedule().lastFireTime().orElseThrow();
         assertThat(status(tick).schedule()).hasValue("s");
         assertThat(status(tick).priority()).isEqualTo(4);
-        assertThat(worker.dispatch.load(List.of(tick)))
+        assertThat(worker.session.claims().load(List.of(tick)))
                 .hasEntrySatisfying(tick, load -> assertThat(load.fireTime()).isEqualTo(fired));
         assertThat(schedule().nextFireTime()).hasValue(fired.plus(HOUR));
         assertThat(worker.fire()).isZero();
@@ -174,7 +174,7 @@ abstract class ScheduleContract extends ContractBase {
         worker.fire();
         assertThat(worker.claim(1)).isEmpty();
         assertThat(status(tick).state()).isEqualTo(TaskState.DELAYED);
-        assertThat(worker.dispatch.hasWork(worker.scope, HOUR)).isFalse();
+        assertThat(worker.hasWork(HOUR)).isFalse();
 
         assertThat(queue.schedules().resume("s")).isTrue();
         assertThat(ids(worker.claim(1))).containsExactly(tick);

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.cordon.Death;
 import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Verdict;
 import java.time.Duration;
 import java.time.Instant;

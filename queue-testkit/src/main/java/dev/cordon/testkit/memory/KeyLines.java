@@ -1,7 +1,7 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.KeyOrder;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.KindSettings;
 import java.util.stream.Stream;
 
@@ -24,7 +24,7 @@ record KeyLines(Tables tables, KindSettings kind) {
 
     private Stream<TaskRow> blockers(TaskRow task, Stream<TaskRow> others) {
         KeyOrder order = kind.limits().order();
-        if (order == KeyOrder.ANY || task.flow == Gate.NO_KEY) {
+        if (order == KeyOrder.ANY || task.flow == Flows.NO_KEY) {
             return Stream.empty();
         }
         return others.filter(other -> other.flow == task.flow

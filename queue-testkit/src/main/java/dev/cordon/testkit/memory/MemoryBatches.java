@@ -9,15 +9,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 record MemoryBatches(Tables tables) implements BatchBook {
-    @Override
-    public Optional<BatchStatus> find(String name) {
+    private Optional<BatchStatus> find(String name) {
         return Optional.ofNullable(tables.batches.get(name)).map(this::status);
     }
 
     @Override
-    public List<BatchStatus> list(int limit) {
+    public List<BatchStatus> list(@Nullable String name, int limit) {
+        if (name != null) {
+            return find(name).stream().toList();
+        }
         List<BatchRow> all = new ArrayList<>(tables.batches.values());
         Collections.reverse(all);
         return all.stream().limit(limit).map(this::status).toList();

@@ -1,25 +1,67 @@
 package dev.cordon.testkit.memory;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toMap;
 
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Backlog;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.Lane;
+import dev.cordon.spi.Load;
+import dev.cordon.spi.Scope;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
 
 /** Ordinary claims. */
-record MemoryClaims(Tables tables) {
+record MemoryClaims(Tables tables) implements ClaimStore {
     static final Comparator<TaskRow> IN_TURN = comparingInt(MemoryClaims::rank)
             .thenComparingLong(task -> task.lane != Lane.BACKLOG ? 0 : task.turn)
             .thenComparing(task -> task.lane != Lane.BACKLOG ? task.runAt : Instant.EPOCH)
             .thenComparingLong(task -> task.id);
 
-    List<Claim> claim(long worker, List<String> kinds, List<String> quick, List<Demand> demands) {
+    @Override
+    public List<Backlog> backlogs(Scope scope) {
+        Scope free = tables.free(scope);
+        List<TaskRow> ahead = tables.tasks.due(Lane.AHEAD, tables.now());
+        List<Backlog> backlogs = new ArrayList<>();
+        for (String queue : new TreeSet<>(free.queues())) {
+            for (String kind : new TreeSet<>(free.kinds())) {
+                if (!tables.kind(kind).orElseThrow().isOnTrial()
+                        && (!tables.tasks.ready(queue, kind).isEmpty()
+                                || ahead.stream()
+                                        .anyMatch(task -> task.queue.equals(queue) && task.kind.equals(kind)))) {
+                    backlogs.add(new Backlog(queue, kind));
+                }
+            }
+        }
+        return backlogs;
+    }
+
+    @Override
+    public Map<Long, Load> load(Collection<Long> taskIds) {
+        return taskIds.stream()
+                .flatMap(id -> tables.tasks.find(id).stream())
+                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.salt, task.fireTime, task.trace)));
+    }
+
+    @Override
+    public Optional<Admission> admit(long worker, String kind, AdmissionRule rule) {
+        return MemoryGate.enter(tables, worker, kind).map(gate -> gate.admit(rule));
+    }
+
+    @Override
+    public List<Claim> claim(long worker, List<String> kinds, List<String> quick, List<Demand> demands) {
         List<String> open = kinds.stream()
                 .filter(name -> tables.freeKind(name)
                         .filter(kind -> !kind.isOnTrial() && !kind.isLimited())
@@ -41,10 +83,10 @@ record MemoryClaims(Tables tables) {
     private List<TaskRow> line(List<String> kinds, Demand demand) {
         List<TaskRow> line = tables.tasks.due(Lane.AHEAD, tables.now());
         line.removeIf(
-                task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind) || task.flow != Gate.NO_KEY);
+                task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind) || task.flow != Flows.NO_KEY);
         for (String kind : kinds) {
             Iterator<TaskRow> backlog =
-                    tables.tasks.ready(demand.queue(), kind, Gate.NO_KEY).iterator();
+                    tables.tasks.ready(demand.queue(), kind, Flows.NO_KEY).iterator();
             for (long left = (long) demand.slots() + demand.prefetch(); left > 0 && backlog.hasNext(); left--) {
                 line.add(backlog.next());
             }

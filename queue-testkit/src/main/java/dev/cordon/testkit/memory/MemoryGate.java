@@ -2,11 +2,13 @@ package dev.cordon.testkit.memory;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.cordon.Limits;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Candidate;
+import dev.cordon.spi.Candidates;
+import dev.cordon.spi.KindState;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Starts;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,31 +20,30 @@ import java.util.NavigableSet;
 import java.util.Optional;
 
 /** Each call to the store is alone in it already, so a gate needs no lock. */
-record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implements Gate {
-    static Optional<Gate> enter(Tables tables, long worker, String kind) {
+record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implements Candidates {
+    static Optional<MemoryGate> enter(Tables tables, long worker, String kind) {
         long claim = ++tables.lastClaim;
         return tables.freeKind(kind)
                 .filter(row -> tables.workers.containsKey(worker))
                 .map(row -> new MemoryGate(tables, worker, claim, row));
     }
 
-    @Override
-    public Instant now() {
-        return tables.now();
+    Admission admit(AdmissionRule rule) {
+        Admission decision =
+                rule.apply(new KindState(tables.now(), kind.settings.limits(), kind.isOnTrial(), running()), this);
+        stored().putAll(decision.windows());
+        if (decision.action() != Admission.Action.NONE) {
+            for (Candidate candidate : decision.chosen()) {
+                TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
+                tables.tasks.move(task, () -> task.running(worker, claim, tables.now()));
+                task.gated = true;
+                task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
+            }
+        }
+        return decision;
     }
 
-    @Override
-    public Limits limits() {
-        return kind.settings.limits();
-    }
-
-    @Override
-    public boolean isOnTrial() {
-        return kind.isOnTrial();
-    }
-
-    @Override
-    public Map<Long, Integer> running() {
+    private Map<Long, Integer> running() {
         return tables.tasks
                 .running()
                 .filter(task -> task.gated && kind.settings.names().contains(task.kind))
@@ -51,8 +52,8 @@ record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implemen
 
     @Override
     public List<Candidate> returned(List<String> queues) {
-        List<TaskRow> due = tables.tasks.due(Lane.AHEAD, now());
-        due.addAll(tables.tasks.due(Lane.ALONE, now()));
+        List<TaskRow> due = tables.tasks.due(Lane.AHEAD, tables.now());
+        due.addAll(tables.tasks.due(Lane.ALONE, tables.now()));
         return due.stream()
                 .filter(task -> kind.settings.names().contains(task.kind)
                         && queues.contains(task.queue)
@@ -93,22 +94,6 @@ record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implemen
     @Override
     public Map<Long, Starts> starts(Collection<Long> flows) {
         return flows.stream().distinct().collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, Starts.NONE)));
-    }
-
-    @Override
-    public void store(Map<Long, Starts> starts) {
-        stored().putAll(starts);
-    }
-
-    @Override
-    public List<Candidate> take(List<Candidate> chosen, boolean alone) {
-        for (Candidate candidate : chosen) {
-            TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
-            tables.tasks.move(task, () -> task.running(worker, claim, now()));
-            task.gated = true;
-            task.alone = alone;
-        }
-        return chosen;
     }
 
     private Map<Long, Starts> stored() {

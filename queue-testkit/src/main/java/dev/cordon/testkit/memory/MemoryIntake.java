@@ -9,7 +9,6 @@ import dev.cordon.spi.Intake;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewSchedule;
 import dev.cordon.spi.NewTask;
 import java.time.Instant;
 import java.util.List;
@@ -18,9 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record MemoryIntake(Tables tables) implements Intake {
-    @Override
-    public List<Enqueued> enqueue(List<NewTask> tasks) {
-        tasks.forEach(this::requireOrder);
+    private List<Enqueued> enqueue(List<NewTask> tasks) {
         for (NewTask task : tasks) {
             BatchRow batch = tables.batches.get(task.batch());
             if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
@@ -32,20 +29,18 @@ record MemoryIntake(Tables tables) implements Intake {
     }
 
     @Override
-    public EnqueuedBatch enqueue(NewBatch batch, List<NewTask> tasks) {
-        Stream.concat(tasks.stream(), Stream.ofNullable(batch.followUp())).forEach(this::requireOrder);
+    public EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks) {
+        tasks.forEach(this::requireOrder);
+        if (batch == null) {
+            return new EnqueuedBatch(true, enqueue(tasks));
+        }
+        Stream.ofNullable(batch.followUp()).forEach(this::requireOrder);
         boolean created = tables.batches.putIfAbsent(batch.name(), new BatchRow(batch, tables.now())) == null;
         tables.version++;
         return new EnqueuedBatch(created, created ? enqueue(tasks) : List.of());
     }
 
-    @Override
-    public boolean declare(NewSchedule declared) {
-        requireOrder(declared.task());
-        return new MemoryTimetable(tables).declare(declared);
-    }
-
-    private void requireOrder(NewTask task) {
+    void requireOrder(NewTask task) {
         if (task.needsOrderCheck()
                 && tables.kind(task.kind())
                         .map(kind -> kind.settings)

@@ -1,8 +1,8 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Claim;
+import dev.cordon.spi.AdmissionRule;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Fleet;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
@@ -42,23 +42,17 @@ record MemoryIsolation(Tables tables) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, Function<Gate, List<Claim>> rule) {
+    public Optional<Entry> claim(long worker, String kind, AdmissionRule rule) {
         List<Long> reservers = tables.workers.values().stream()
                 .filter(row -> kind.equals(row.isolating))
                 .map(WorkerRow::id)
                 .toList();
         return MemoryGate.enter(tables, worker, kind)
-                .filter(gate -> gate.isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
-                .flatMap(gate -> rule.apply(gate).stream().findAny())
+                .filter(gate ->
+                        gate.kind().isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
+                .flatMap(gate -> gate.admit(rule).claims().stream().findAny())
                 .flatMap(claim -> tables.tasks.find(claim.id()))
                 .map(tables::entry);
-    }
-
-    @Override
-    public boolean accompany(long worker, long taskId) {
-        Optional<TaskRow> held = tables.held(worker, taskId);
-        held.ifPresent(task -> tables.tasks.move(task, () -> task.alone = false));
-        return held.isPresent();
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Dispatch;
 import dev.cordon.spi.Presence;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.SuccessStore;
+import dev.cordon.spi.Vitals;
 import java.time.Duration;
 import java.util.Collection;
 
@@ -10,11 +11,11 @@ final class MemoryPresence implements Presence {
     private static final long NOBODY = 0;
 
     private final Tables tables;
-    private final Dispatch dispatch;
+    private final SuccessStore dispatch;
     private long lockedFor = NOBODY;
     private long hintsHeard;
 
-    MemoryPresence(Tables tables, Dispatch dispatch) {
+    MemoryPresence(Tables tables, SuccessStore dispatch) {
         this.tables = tables;
         this.dispatch = dispatch;
     }

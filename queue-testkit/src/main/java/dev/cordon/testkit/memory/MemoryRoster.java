@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.policy.SafestSettings;
 import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
@@ -13,6 +12,7 @@ import dev.cordon.spi.Pulse;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.Roster;
 import dev.cordon.spi.Scene;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing.Strike;
 import dev.cordon.spi.Verdict;
 import java.time.Duration;

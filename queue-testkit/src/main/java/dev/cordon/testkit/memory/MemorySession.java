@@ -1,9 +1,12 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.PollStore;
 import dev.cordon.spi.Presence;
 import dev.cordon.spi.Roster;
+import dev.cordon.spi.RunStore;
 import dev.cordon.spi.RunWrites;
 import dev.cordon.spi.Upkeep;
 import dev.cordon.spi.WorkerSession;
@@ -11,7 +14,10 @@ import dev.cordon.spi.WorkerSession;
 record MemorySession(
         Presence presence,
         Roster roster,
-        Dispatch dispatch,
+        ClaimStore claims,
+        RunStore runs,
+        PollStore polls,
+        BatchBook batches,
         Isolation isolation,
         Upkeep upkeep,
         RunWrites runWrites,
@@ -19,12 +25,15 @@ record MemorySession(
         implements WorkerSession {
 
     static MemorySession open(Tables tables) {
-        Dispatch dispatch = tables.atomic(Dispatch.class, new MemoryDispatch(tables));
-        MemoryPresence presence = new MemoryPresence(tables, dispatch);
+        RunStore runs = tables.atomic(RunStore.class, new MemoryRunStore(tables));
+        MemoryPresence presence = new MemoryPresence(tables, runs);
         return new MemorySession(
                 tables.atomic(Presence.class, presence),
                 tables.atomic(Roster.class, new MemoryRoster(tables)),
-                dispatch,
+                tables.atomic(ClaimStore.class, new MemoryClaims(tables)),
+                runs,
+                tables.atomic(PollStore.class, new Surveys(tables)),
+                tables.atomic(BatchBook.class, new MemoryBatches(tables)),
                 tables.atomic(Isolation.class, new MemoryIsolation(tables)),
                 tables.atomic(Upkeep.class, new MemoryUpkeep(tables)),
                 tables.atomic(RunWrites.class, new MemoryRunWrites(tables)),

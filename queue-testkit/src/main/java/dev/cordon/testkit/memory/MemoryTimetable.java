@@ -12,11 +12,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 record MemoryTimetable(Tables tables) implements Timetable {
-    /** See {@link dev.cordon.spi.Intake#declare}. */
-    boolean declare(NewSchedule declared) {
+    @Override
+    public boolean declare(NewSchedule declared) {
+        new MemoryIntake(tables).requireOrder(declared.task());
         String name = declared.name();
         Schedule schedule = declared.schedule();
         NewTask task = declared.task();
@@ -40,44 +41,43 @@ record MemoryTimetable(Tables tables) implements Timetable {
     }
 
     @Override
-    public boolean setPaused(String name, boolean paused) {
-        return change(name, row -> {
-            row.paused = paused;
-            refreshTick(row);
-        });
-    }
-
-    @Override
-    public boolean trigger(String name) {
-        return change(name, row -> row.triggeredAt = Objects.requireNonNullElse(row.triggeredAt, tables.now()));
-    }
-
-    @Override
-    public boolean delete(String name) {
-        return change(name, row -> {
-            row.removed = true;
-            row.paused = false;
-            row.triggeredAt = null;
-            row.lastFireTime = null;
-            row.lastEndedAt = null;
-            if (row.tick == ScheduleRow.NO_TICK) {
-                tables.schedules.remove(name);
+    public boolean change(String name, Change change) {
+        Optional<ScheduleRow> found = live(name);
+        found.ifPresent(row -> {
+            switch (change) {
+                case PAUSE, RESUME -> {
+                    row.paused = change == Change.PAUSE;
+                    refreshTick(row);
+                }
+                case TRIGGER -> row.triggeredAt = Objects.requireNonNullElse(row.triggeredAt, tables.now());
+                case DELETE -> delete(row);
             }
-            new Mover(tables)
-                    .apply(
-                            tables.tasks.find(row.tick).map(tables::entry).flatMap(Interventions::cancel).stream()
-                                    .toList(),
-                            null);
         });
+        tables.version++;
+        return found.isPresent();
+    }
+
+    private void delete(ScheduleRow row) {
+        row.removed = true;
+        row.paused = false;
+        row.triggeredAt = null;
+        row.lastFireTime = null;
+        row.lastEndedAt = null;
+        if (row.tick == ScheduleRow.NO_TICK) {
+            tables.schedules.remove(row.name);
+        }
+        new Mover(tables)
+                .apply(
+                        tables.tasks.find(row.tick).map(tables::entry).flatMap(Interventions::cancel).stream()
+                                .toList(),
+                        null);
     }
 
     @Override
-    public Optional<ScheduleStatus> find(String name) {
-        return live(name).map(ScheduleRow::status);
-    }
-
-    @Override
-    public List<ScheduleStatus> list(String afterName, int limit) {
+    public List<ScheduleStatus> list(@Nullable String name, String afterName, int limit) {
+        if (name != null) {
+            return live(name).map(ScheduleRow::status).stream().toList();
+        }
         return tables.schedules.tailMap(afterName, false).values().stream()
                 .filter(row -> !row.removed)
                 .limit(limit)
@@ -87,13 +87,6 @@ record MemoryTimetable(Tables tables) implements Timetable {
 
     private Optional<ScheduleRow> live(String name) {
         return Optional.ofNullable(tables.schedules.get(name)).filter(row -> !row.removed);
-    }
-
-    private boolean change(String name, Consumer<ScheduleRow> change) {
-        Optional<ScheduleRow> row = live(name);
-        row.ifPresent(change);
-        tables.version++;
-        return row.isPresent();
     }
 
     private void refreshTick(ScheduleRow row) {

@@ -2,20 +2,19 @@ package dev.cordon.testkit.memory;
 
 import static java.util.Comparator.comparing;
 
-import dev.cordon.BatchStatus;
 import dev.cordon.Death;
 import dev.cordon.Retention;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Firing;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Upkeep;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -49,16 +48,6 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
             }
         }
         return new Round(fired, tables.nextFiring(free));
-    }
-
-    @Override
-    public int settleBatches() {
-        return new MemoryBatches(tables).settle();
-    }
-
-    @Override
-    public Optional<BatchStatus> batch(String name) {
-        return new MemoryBatches(tables).find(name);
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.cordon.Tally;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
 import dev.cordon.policy.Runnables;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.Lane;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,13 +108,18 @@ record Overviews(Tables tables) {
         return in(tasks, TaskState.READY)
                 .sorted(TaskTable.IN_LINE)
                 .filter(task ->
-                        task.place == Place.WAITING || task.flow != Gate.NO_KEY || priorities.add(task.priority));
+                        task.place == Place.WAITING || task.flow != Flows.NO_KEY || priorities.add(task.priority));
     }
 
     private Stream<TaskRow> runnable(Line line, List<TaskRow> tasks) {
         return tables.kind(line.kind())
                 .filter(kind -> Runnables.canHoldBack(kind.settings.limits()))
-                .flatMap(kind -> Runnables.find(new MemoryGate(tables, 0, 0, kind), line.queue(), line.kind()))
+                .flatMap(kind -> Runnables.find(
+                        new MemoryGate(tables, 0, 0, kind),
+                        kind.settings.limits(),
+                        tables.now(),
+                        line.queue(),
+                        line.kind()))
                 .map(Set::copyOf)
                 .map(ids -> in(tasks, TaskState.READY)
                         .filter(task ->
@@ -130,7 +135,7 @@ record Overviews(Tables tables) {
         Set<Long> flows = new HashSet<>();
         return tables.tasks
                 .aside()
-                .filter(task -> task.flow != Gate.NO_KEY && names.contains(task.kind))
+                .filter(task -> task.flow != Flows.NO_KEY && names.contains(task.kind))
                 .filter(task -> task.isStuck(tables.now()))
                 .sorted(comparing(task -> task.id))
                 .filter(task -> flows.add(task.flow))

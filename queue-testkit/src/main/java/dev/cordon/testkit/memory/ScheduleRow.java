@@ -2,9 +2,9 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing;
 import java.time.Instant;
 import java.util.Comparator;

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Leftovers;
-import dev.cordon.spi.Dispatch.Scope;
-import dev.cordon.spi.Dispatch.Survey;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Lane;
+import dev.cordon.spi.PollStore;
+import dev.cordon.spi.PollStore.Leftovers;
+import dev.cordon.spi.PollStore.Survey;
+import dev.cordon.spi.RunId;
+import dev.cordon.spi.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,12 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a worker reads about the work in its scope. */
-record Surveys(Tables tables) {
-    Survey survey(long worker, Scope scope, Collection<Long> taskIds) {
+record Surveys(Tables tables) implements PollStore {
+    @Override
+    public Survey survey(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
             return Survey.DEAD;
@@ -40,6 +43,11 @@ record Surveys(Tables tables) {
         return new Survey(
                 true,
                 cancelled,
+                tables.tasks
+                        .running()
+                        .filter(task -> listRuns && task.worker == worker)
+                        .map(task -> new RunId(task.id, task.claim))
+                        .collect(Collectors.toSet()),
                 row.isolating != null,
                 toIsolate(free),
                 free.kinds().stream()
@@ -54,7 +62,14 @@ record Surveys(Tables tables) {
                 tables.nextFiring(free));
     }
 
-    boolean hasWork(Scope scope, Duration horizon) {
+    @Override
+    public Optional<Leftovers> leftovers(Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
+        return unlessWorkWithin != null && hasWork(scope, unlessWorkWithin)
+                ? Optional.empty()
+                : Optional.of(leftovers(scope, failedWithin));
+    }
+
+    private boolean hasWork(Scope scope, Duration horizon) {
         Scope free = tables.free(scope);
         Instant now = tables.now();
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
@@ -77,7 +92,7 @@ record Surveys(Tables tables) {
                                 }));
     }
 
-    Leftovers leftovers(Scope scope, Duration failedWithin) {
+    private Leftovers leftovers(Scope scope, Duration failedWithin) {
         Scope free = tables.free(scope);
         Instant since = tables.now().minus(failedWithin);
         long failed = 0;
@@ -123,35 +138,18 @@ record Surveys(Tables tables) {
         return kinds;
     }
 
-    List<Dispatch.Backlog> backlogs(Scope scope) {
-        Scope free = tables.free(scope);
-        List<TaskRow> ahead = tables.tasks.due(Lane.AHEAD, tables.now());
-        List<Dispatch.Backlog> backlogs = new ArrayList<>();
-        for (String queue : new TreeSet<>(free.queues())) {
-            for (String kind : new TreeSet<>(free.kinds())) {
-                if (!tables.kind(kind).orElseThrow().isOnTrial()
-                        && (!tables.tasks.ready(queue, kind).isEmpty()
-                                || ahead.stream()
-                                        .anyMatch(task -> task.queue.equals(queue) && task.kind.equals(kind)))) {
-                    backlogs.add(new Dispatch.Backlog(queue, kind));
-                }
-            }
-        }
-        return backlogs;
-    }
-
     private boolean isGated(Scope free, String kind) {
         if (tables.kind(kind).orElseThrow().isLimited()) {
             return true;
         }
         for (String queue : free.queues()) {
-            if (tables.tasks.ready(queue, kind).higherKey(Gate.NO_KEY) != null) {
+            if (tables.tasks.ready(queue, kind).higherKey(Flows.NO_KEY) != null) {
                 return true;
             }
         }
         for (Lane lane : List.of(Lane.AHEAD, Lane.ALONE)) {
             for (TaskRow task : tables.tasks.due(lane, tables.now())) {
-                if (task.flow != Gate.NO_KEY && task.kind.equals(kind) && task.isIn(free)) {
+                if (task.flow != Flows.NO_KEY && task.kind.equals(kind) && task.isIn(free)) {
                     return true;
                 }
             }
@@ -168,7 +166,7 @@ record Surveys(Tables tables) {
 
     private boolean isOrdered(TaskRow task) {
         return task.place == Place.READY
-                && task.flow != Gate.NO_KEY
+                && task.flow != Flows.NO_KEY
                 && tables.kind(task.kind)
                         .filter(kind -> kind.settings.limits().order() != KeyOrder.ANY)
                         .isPresent();

@@ -4,10 +4,10 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Death;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
 import dev.cordon.spi.RunId;
 import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Starts;
 import dev.cordon.spi.TaskFilter;
 import java.lang.reflect.InvocationTargetException;

@@ -5,13 +5,13 @@ import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Scope;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.NewTask;
 import dev.cordon.spi.Note;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -97,7 +97,7 @@ final class TaskRow {
         this.payload = task.payload();
         this.key = task.uniqueKey();
         this.flowKey = task.flowKey();
-        this.flow = Gate.flow(flowKey);
+        this.flow = Flows.of(flowKey);
         this.runAt = now;
         this.claimedAt = now;
         this.endedAt = now;
@@ -160,14 +160,14 @@ final class TaskRow {
         kind = task.kind();
         priority = task.priority();
         flowKey = task.flowKey();
-        flow = Gate.flow(flowKey);
+        flow = Flows.of(flowKey);
         payload = task.payload();
     }
 
     void ready(Instant at, long transaction) {
         enter(Place.READY, Lane.BACKLOG);
         runAt = at;
-        turn = flow == Gate.NO_KEY ? transaction : 0;
+        turn = flow == Flows.NO_KEY ? transaction : 0;
     }
 
     void waiting(Instant at, Lane in, Reason why) {

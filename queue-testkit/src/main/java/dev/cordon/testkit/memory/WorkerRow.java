@@ -2,8 +2,8 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.WorkerStatus;
 import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
+import dev.cordon.spi.Vitals;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

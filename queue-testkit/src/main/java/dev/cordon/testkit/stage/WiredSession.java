@@ -1,9 +1,12 @@
 package dev.cordon.testkit.stage;
 
-import dev.cordon.spi.Dispatch;
+import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.Isolation;
+import dev.cordon.spi.PollStore;
 import dev.cordon.spi.Presence;
 import dev.cordon.spi.Roster;
+import dev.cordon.spi.RunStore;
 import dev.cordon.spi.RunWrites;
 import dev.cordon.spi.Upkeep;
 import dev.cordon.spi.WorkerSession;
@@ -14,7 +17,10 @@ record WiredSession(
         WorkerSession inner,
         Presence presence,
         Roster roster,
-        Dispatch dispatch,
+        ClaimStore claims,
+        RunStore runs,
+        PollStore polls,
+        BatchBook batches,
         Isolation isolation,
         Upkeep upkeep,
         RunWrites runWrites)
@@ -25,7 +31,10 @@ record WiredSession(
                 session,
                 wired(Presence.class, session.presence(), wire),
                 wired(Roster.class, session.roster(), wire),
-                wired(Dispatch.class, session.dispatch(), wire),
+                wired(ClaimStore.class, session.claims(), wire),
+                wired(RunStore.class, session.runs(), wire),
+                wired(PollStore.class, session.polls(), wire),
+                wired(BatchBook.class, session.batches(), wire),
                 wired(Isolation.class, session.isolation(), wire),
                 wired(Upkeep.class, session.upkeep(), wire),
                 wired(RunWrites.class, session.runWrites(), wire));

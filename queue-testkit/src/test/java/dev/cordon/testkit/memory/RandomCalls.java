@@ -22,28 +22,32 @@ import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
-import dev.cordon.policy.Admission;
+import dev.cordon.policy.AdmissionPolicy;
 import dev.cordon.policy.FireTimes;
 import dev.cordon.policy.Inquest;
 import dev.cordon.policy.Pardons;
 import dev.cordon.policy.RunEndings;
 import dev.cordon.policy.Suspects;
-import dev.cordon.spi.Dispatch;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Dispatch.Scope;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.Backlog;
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Demand;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.Flows;
 import dev.cordon.spi.Isolation;
 import dev.cordon.spi.KindSettings;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Note;
-import dev.cordon.spi.Presence.Vitals;
 import dev.cordon.spi.Registration;
 import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing.Strike;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.Upkeep;
 import dev.cordon.spi.Upkeep.Excess;
+import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,7 +114,6 @@ final class RandomCalls implements AutoCloseable {
     private final Random random;
     private final WorkQueue queue;
     private final WorkerSession session;
-    private final Dispatch dispatch;
     private final List<Supplier<Object>> calls = new ArrayList<>();
     private final long[] workers = new long[2];
     private long lastWorker;
@@ -119,14 +122,14 @@ final class RandomCalls implements AutoCloseable {
         random = new Random(seed * 7919);
         queue = new StoreQueue(store, new JacksonCodec());
         session = store.openSession(ofSeconds(30));
-        dispatch = session.dispatch();
+
         Arrays.setAll(workers, place -> join());
         add(4, "enqueue", () -> queue.enqueueAll(tasks()));
         add(2, "batch", this::batch);
         add(6, "admit", this::admit);
         add(6, "claim", this::claim);
-        add(2, "succeed", () -> withTasks((worker, ids) -> dispatch.succeed(worker, ids)));
-        add(3, "finish", () -> withTasks((worker, ids) -> dispatch.finish(worker, ids, this::ending)));
+        add(2, "succeed", () -> withTasks((worker, ids) -> session.runs().succeed(worker, ids)));
+        add(3, "finish", () -> withTasks((worker, ids) -> session.runs().finish(worker, ids, this::ending)));
         add(2, "write", () -> withTasks(this::write));
         add(3, "die", this::die);
         add(3, "isolate", this::isolate);
@@ -191,21 +194,22 @@ final class RandomCalls implements AutoCloseable {
         List<Demand> demands = SCOPE.queues().stream()
                 .map(name -> new Demand(name, random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60)))
                 .toList();
-        return dispatch.claim(worker(), SCOPE.kinds(), List.of("mail"), demands);
+        return session.claims().claim(worker(), SCOPE.kinds(), List.of("mail"), demands);
     }
 
     private Object admit() {
         List<Object> results = new ArrayList<>();
-        for (Dispatch.Backlog backlog : dispatch.backlogs(SCOPE)) {
+        for (Backlog backlog : session.claims().backlogs(SCOPE)) {
             Demand demand = new Demand(backlog.queue(), random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60));
-            long after = random.nextBoolean() ? Gate.KIND : Gate.flow("höst" + random.nextInt(2));
+            long after = random.nextBoolean() ? Flows.KIND : Flows.of("höst" + random.nextInt(2));
             results.add(
                     random.nextBoolean()
                             ? backlog
-                            : dispatch.atGate(
-                                    worker(),
-                                    backlog.kind(),
-                                    gate -> Admission.claim(gate, backlog.kind(), true, demand, after)));
+                            : session.claims()
+                                    .admit(
+                                            worker(),
+                                            backlog.kind(),
+                                            AdmissionPolicy.claim(backlog.kind(), true, demand, after)));
         }
         return results;
     }
@@ -229,7 +233,7 @@ final class RandomCalls implements AutoCloseable {
     /** Mostly on some of the tasks that a worker holds, and sometimes in the name of another worker or run. */
     private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
         long holder = worker();
-        List<RunId> ids = dispatch.held(holder).stream()
+        List<RunId> ids = session.polls().survey(holder, SCOPE, List.of(), true).runs().stream()
                 .sorted(comparing(RunId::task))
                 .map(run -> random.nextInt(10) == 0 ? new RunId(run.task(), run.claim() - 1) : run)
                 .filter(id -> random.nextBoolean())
@@ -256,11 +260,17 @@ final class RandomCalls implements AutoCloseable {
     private Object write(long worker, List<RunId> ids) {
         List<Object> results = new ArrayList<>();
         for (RunId id : ids) {
-            dispatch.report(worker, Map.of(id, new Progress(random.nextInt(9), 9)));
+            results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(new Progress(random.nextInt(9), 9)))));
             results.add(session.runWrites().checkpoint(id.task()).map(Arrays::toString));
             results.add(session.runWrites().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
-            results.add(dispatch.note(worker, id, FAILURE));
-            results.add(dispatch.hold(worker, id));
+            results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(FAILURE))));
+            results.add(session.runs()
+                    .check(
+                            worker,
+                            new RunStore.TransactionCheck(
+                                    new Claim(id.task(), id.claim(), "default", "mail", 0, 0, 0),
+                                    random.nextBoolean(),
+                                    false)));
             results.add(session.runWrites().batchOf(id.task()));
         }
         return results;
@@ -283,17 +293,13 @@ final class RandomCalls implements AutoCloseable {
         long worker = worker();
         Isolation isolation = session.isolation();
         List<Object> results = new ArrayList<>();
-        for (String kind : dispatch.survey(worker, SCOPE, List.of()).toIsolate().stream()
+        for (String kind : session.polls().survey(worker, SCOPE, List.of(), false).toIsolate().stream()
                 .limit(1)
                 .toList()) {
             results.add(isolation.reserve(
                     worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && Suspects.mayIsolate(fleet)));
             isolation
-                    .claim(
-                            worker,
-                            kind,
-                            gate -> Admission.isolate(gate, kind, SCOPE.queues(), true)
-                                    .claims())
+                    .claim(worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.CLAIM_ALONE))
                     .ifPresent(task -> {
                         results.add(task);
                         if (random.nextInt(3) == 0) {
@@ -305,7 +311,7 @@ final class RandomCalls implements AutoCloseable {
                                     ofMinutes(6),
                                     ofMinutes(10),
                                     suspects -> Pardons.of(suspects, SETTINGS, ofSeconds(1))));
-                            results.add(isolation.accompany(worker, task.id()));
+                            results.add(session.runs().update(worker, Map.of(task.run(), RunUpdate.END_OF_ISOLATION)));
                             isolation.release(worker);
                         }
                     });
@@ -318,7 +324,7 @@ final class RandomCalls implements AutoCloseable {
         List<Object> results = new ArrayList<>();
         results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON)));
         results.add(upkeep.promote());
-        results.add(upkeep.settleBatches());
+        results.add(session.batches().settle());
         upkeep.excess(Retention.defaults()).stream()
                 .sorted(comparing(Excess::kind))
                 .forEach(excess -> results.add(List.of(excess, upkeep.trim(excess))));
@@ -328,13 +334,17 @@ final class RandomCalls implements AutoCloseable {
     private Object look() {
         long worker = worker();
         return List.of(
-                session.upkeep().settleBatches(),
-                dispatch.survey(
-                        worker,
-                        SCOPE,
-                        dispatch.held(worker).stream().map(RunId::task).toList()),
-                dispatch.hasWork(SCOPE, ofMinutes(1)),
-                dispatch.leftovers(SCOPE, ofMinutes(30)),
+                session.batches().settle(),
+                session.polls()
+                        .survey(
+                                worker,
+                                SCOPE,
+                                session.polls().survey(worker, SCOPE, List.of(), true).runs().stream()
+                                        .map(RunId::task)
+                                        .toList(),
+                                true),
+                session.polls().leftovers(SCOPE, ofMinutes(30), ofMinutes(1)),
+                session.polls().leftovers(SCOPE, ofMinutes(30), null),
                 session.roster().crowds(SCOPE, ofHours(1)));
     }
 

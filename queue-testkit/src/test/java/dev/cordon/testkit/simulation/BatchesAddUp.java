@@ -28,7 +28,7 @@ final class BatchesAddUp extends Checker {
         }
         if (change.before() == null && task.job.equals(facts.followUp)) {
             BatchStatus batch =
-                    facts.stage.store().batches().find(Workload.BATCH).orElseThrow();
+                    facts.stage.store().batches().list(Workload.BATCH, 1).get(0);
             List<Long> ended = Stream.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED)
                     .map(state -> (long) Collections.frequency(members.values(), state))
                     .toList();

@@ -9,28 +9,28 @@ import java.util.List;
 
 /** Strikes processes, the network and the store at random. */
 record Faults(Facts facts, Dice dice, Supervisors supervisors, Network network) {
-    private static final List<String> METHODS = List.of(
-            "claim",
-            "claim",
-            "claim",
-            "atGate",
-            "atGate",
-            "settleBatches",
-            "load",
-            "succeed",
-            "succeed",
-            "finish",
-            "beat",
-            "survey",
-            "recover",
-            "reserve",
-            "join",
-            "leave",
-            "fire",
-            "promote",
-            "note",
-            "accompany",
-            "survived");
+    private static final List<StoreCall> METHODS = List.of(
+            StoreCall.CLAIM,
+            StoreCall.CLAIM,
+            StoreCall.CLAIM,
+            StoreCall.ADMIT,
+            StoreCall.ADMIT,
+            StoreCall.END_BATCHES,
+            StoreCall.LOAD,
+            StoreCall.SUCCEED,
+            StoreCall.SUCCEED,
+            StoreCall.FINISH,
+            StoreCall.HEARTBEAT,
+            StoreCall.POLL,
+            StoreCall.RECOVER,
+            StoreCall.RESERVE,
+            StoreCall.JOIN,
+            StoreCall.LEAVE,
+            StoreCall.FIRE,
+            StoreCall.PROMOTE,
+            StoreCall.ADD_EVENT,
+            StoreCall.END_ISOLATION,
+            StoreCall.RECORD_SURVIVAL);
 
     enum Fault {
         KILL,

@@ -36,13 +36,13 @@ final class Inspector {
         return unfinished == 0;
     }
 
-    /** Takes the worker in whose name a call was just made, if any. */
-    void look(Life caller, String method) {
+    /** Takes the worker in whose name a call was just made, if any, and whether that call judged a worker. */
+    void look(Life caller, boolean recovered) {
         if (version == backstage.version()) {
             return;
         }
         version = backstage.version();
-        Death death = method.equals("recover") ? newDeath() : null;
+        Death death = recovered ? newDeath() : null;
         for (long id : backstage.takeChanged()) {
             Subject task = facts.tasks.computeIfAbsent(id, unused -> new Subject(id, jobOf(id)));
             Checker.Change change =

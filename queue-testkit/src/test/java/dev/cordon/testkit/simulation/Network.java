@@ -10,7 +10,7 @@ import java.time.Duration;
 /** Carries workers' calls to the store, or fails to, and notes what they show. */
 final class Network {
     /** Something that befalls the next call of a method, before it takes effect or after. */
-    record Trap(String method, boolean after, Runnable spring) {}
+    record Trap(StoreCall method, boolean after, Runnable spring) {}
 
     private final Facts facts;
     private final Inspector inspector;
@@ -46,9 +46,7 @@ final class Network {
 
     private void spring(Machine machine, Call call, boolean after) {
         Trap trap = machine.trap;
-        if (trap != null
-                && trap.after() == after
-                && trap.method().equals(call.method().getName())) {
+        if (trap != null && trap.after() == after && trap.method().matches(call)) {
             machine.trap = null;
             facts.log("%s is struck %s %s", machine, after ? "after" : "before", trap.method());
             trap.spring().run();
@@ -56,21 +54,21 @@ final class Network {
     }
 
     private void note(Machine machine, Machine.Settings settings, Call call, Object result) {
-        String method = call.method().getName();
+
         Object first = call.arguments() == null ? null : call.arguments()[0];
         if (first instanceof Registration joined) {
             facts.workers.putIfAbsent(joined.id(), new Life(joined, machine, settings));
         }
-        Life caller = first instanceof Long id && !method.equals("recover") ? facts.workers.get(id) : null;
-        inspector.look(caller, method);
+        Life caller = first instanceof Long id && !StoreCall.RECOVER.matches(call) ? facts.workers.get(id) : null;
+        inspector.look(caller, StoreCall.RECOVER.matches(call));
         if (caller == null) {
             return;
         }
-        if (method.equals("leave")) {
+        if (StoreCall.LEAVE.matches(call)) {
             caller.left = true;
-        } else if (method.equals("beat") && result.equals(false) && caller.heardOfDeathAt == null) {
+        } else if (StoreCall.HEARTBEAT.matches(call) && result.equals(false) && caller.heardOfDeathAt == null) {
             caller.heardOfDeathAt = facts.now();
-        } else if (method.equals("reserve")) {
+        } else if (StoreCall.RESERVE.matches(call)) {
             machine.reservedAt = result.equals(true) ? facts.now() : machine.reservedAt;
         }
     }

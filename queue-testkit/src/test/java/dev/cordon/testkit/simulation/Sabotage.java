@@ -2,18 +2,22 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.TaskStatus;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Candidate;
+import dev.cordon.spi.Candidates;
 import dev.cordon.spi.Entry;
-import dev.cordon.spi.Gate;
+import dev.cordon.spi.KindState;
 import dev.cordon.spi.Lane;
 import dev.cordon.spi.Move;
 import dev.cordon.spi.Move.Reason;
 import dev.cordon.spi.RunId;
 import dev.cordon.spi.Scene;
+import dev.cordon.spi.Scope;
 import dev.cordon.spi.Standing;
+import dev.cordon.spi.Starts;
 import dev.cordon.spi.Verdict;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Ways to break the queue on purpose, to show that the checkers bite. */
@@ -50,39 +53,32 @@ enum Sabotage {
         return switch (this) {
             case NONE -> Wire.DIRECT;
             case NO_FENCE ->
-                call -> call.method().getName().equals("succeed")
-                        ? asHolder(facts, call).make()
-                        : call.make();
+                call -> StoreCall.SUCCEED.matches(call) ? asHolder(facts, call).make() : call.make();
             case NO_ISOLATION ->
                 tampering(
-                        "recover",
+                        StoreCall.RECOVER,
                         1,
                         (call, judge) -> Sabotage.<Scene, Optional<Verdict>>rule(judge)
                                 .andThen(verdict -> verdict.map(Sabotage::inCompany)));
             case NO_COUNT ->
-                atGate("running", found -> Map.of(), gate -> gate.limits().order() == KeyOrder.ANY);
-            case NO_ORDER ->
-                atGate(
-                        "heads",
-                        found -> ((List<?>) found)
-                                .stream()
-                                        .map(Gate.Candidate.class::cast)
-                                        .map(head ->
-                                                new Gate.Candidate(head.claim(), head.flow(), head.lane(), 0, false))
-                                        .toList(),
-                        gate -> true);
-            case NO_RATE -> atGate("starts", found -> Map.of(), gate -> true);
+                inAdmissions(rule -> (kind, candidates) -> rule.apply(
+                        kind.limits().order() == KeyOrder.ANY
+                                ? new KindState(kind.now(), kind.limits(), kind.onTrial(), Map.of())
+                                : kind,
+                        candidates));
+            case NO_ORDER, NO_RATE ->
+                inAdmissions(rule -> (kind, candidates) -> rule.apply(kind, new WrongCandidates(candidates, this)));
             case NO_RESET ->
                 tampering(
-                        "finish",
+                        StoreCall.FINISH,
                         2,
                         (call, rule) -> Sabotage.<Entry, Move>rule(rule).andThen(Sabotage::unreset));
         };
     }
 
-    private static Wire tampering(String method, int argument, BiFunction<Call, Object, Object> change) {
+    private static Wire tampering(StoreCall method, int argument, BiFunction<Call, Object, Object> change) {
         return call -> {
-            if (!call.method().getName().equals(method)) {
+            if (!method.matches(call)) {
                 return call.make();
             }
             Object[] arguments = call.arguments().clone();
@@ -91,14 +87,34 @@ enum Sabotage {
         };
     }
 
-    private static Wire atGate(String method, UnaryOperator<Object> change, Predicate<Gate> where) {
-        UnaryOperator<Gate> lying = gate -> (Gate) Proxy.newProxyInstance(
-                Gate.class.getClassLoader(), new Class<?>[] {Gate.class}, (proxy, called, arguments) -> {
-                    Object found = new Call(gate, called, arguments).make();
-                    return called.getName().equals(method) && where.test(gate) ? change.apply(found) : found;
-                });
-        return tampering(
-                "atGate", 2, (call, rule) -> Sabotage.<Gate, Object>rule(rule).compose(lying));
+    private static Wire inAdmissions(UnaryOperator<AdmissionRule> change) {
+        return tampering(StoreCall.ADMIT, 2, (call, rule) -> change.apply((AdmissionRule) rule));
+    }
+
+    private record WrongCandidates(Candidates real, Sabotage sabotage) implements Candidates {
+        @Override
+        public List<Candidate> returned(List<String> queues) {
+            return real.returned(queues);
+        }
+
+        @Override
+        public List<Candidate> heads(String queue, long afterFlow, int limit) {
+            return real.heads(queue, afterFlow, limit).stream()
+                    .map(head -> sabotage == NO_ORDER
+                            ? new Candidate(head.claim(), head.flow(), head.lane(), 0, false)
+                            : head)
+                    .toList();
+        }
+
+        @Override
+        public List<Candidate> backlog(String queue, List<Long> flows, int each) {
+            return real.backlog(queue, flows, each);
+        }
+
+        @Override
+        public Map<Long, Starts> starts(Collection<Long> flows) {
+            return sabotage == NO_RATE ? Map.of() : real.starts(flows);
+        }
     }
 
     private static Call asHolder(Facts facts, Call call) {
@@ -108,7 +124,14 @@ enum Sabotage {
                 .map(name -> facts.worker(name).registration.id())
                 .filter(holder -> !holder.equals(call.arguments()[0]))
                 .map(holder -> {
-                    List<RunId> runs = facts.stage.store().openSession(Duration.ZERO).dispatch().held(holder).stream()
+                    List<RunId> runs = facts
+                            .stage
+                            .store()
+                            .openSession(Duration.ZERO)
+                            .polls()
+                            .survey(holder, new Scope(List.of(), List.of()), List.of(), true)
+                            .runs()
+                            .stream()
                             .filter(run -> run.task() == task)
                             .toList();
                     return new Call(call.role(), call.method(), new Object[] {holder, runs});

@@ -51,7 +51,7 @@ final class Simulation {
                         new BatchesAddUp(facts)));
         network = new Network(facts, inspector, sabotage.wire(facts));
         supervisors = new Supervisors(facts, dice, network, them -> new Actors(facts, dice, inspector, them));
-        stage.observe(() -> inspector.look(null, ""));
+        stage.observe(() -> inspector.look(null, false));
     }
 
     /** Returns what was broken, if anything was. */
@@ -96,14 +96,14 @@ final class Simulation {
         stage.runFor(span);
         faults.disarm();
         operator.removeSchedules();
-        inspector.look(null, "");
+        inspector.look(null, false);
     }
 
     private void withoutFaults() {
         facts.log("No more faults");
         for (int days = 0; days < DAYS_TO_END && !stage.runUntil(inspector::hasAllWorkEnded, ofDays(1)); days++) {
             new Operator(facts, queue, dice).unblockKeys();
-            inspector.look(null, "");
+            inspector.look(null, false);
         }
         stage.runFor(ofMinutes(5));
         // The end of the batch may have brought its follow-up.

@@ -3,26 +3,27 @@ package dev.cordon.policy;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Dispatch.Demand;
-import dev.cordon.spi.Gate;
-import dev.cordon.spi.Gate.Candidate;
+import dev.cordon.spi.Admission;
+import dev.cordon.spi.AdmissionRule;
+import dev.cordon.spi.Candidate;
+import dev.cordon.spi.Candidates;
+import dev.cordon.spi.Demand;
+import dev.cordon.spi.Flows;
+import dev.cordon.spi.KindState;
 import dev.cordon.spi.Lane;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /**
- * Chooses the tasks that pass a {@link Gate}. Those that were interrupted or handed back come first. Then the flows take
+ * Chooses the tasks of a kind that its limits and its order allow to start. Those that were interrupted or handed back come first. Then the flows take
  * turns, one task each, from where the worker last left off. Only the head of a flow is looked at until it has passed, so a
  * blocked flow costs one look however long its backlog is.
  *
  * <p>A suspect that is due keeps a permit. It can start only after a drain, and would otherwise never find one free.
  */
-public final class Admission {
+public final class AdmissionPolicy {
     /** Bounds the time that a claim takes when nearly every flow is blocked. The next goes on from there. */
     private static final int MAX_LOOKS = 10_000;
 
@@ -31,55 +32,45 @@ public final class Admission {
             .thenComparingDouble(task -> -task.suspicion())
             .thenComparingLong(task -> task.claim().id());
 
-    private final Gate gate;
+    private final KindState state;
+    private final Candidates candidates;
     private final String kind;
     private final Permits permits;
     private final List<Candidate> chosen = new ArrayList<>();
     private long bytes;
-    private long lastFlow = Gate.KIND;
+    private long lastFlow = Flows.KIND;
     private boolean full;
     private boolean needsSlot;
     private boolean mayPrefetch;
 
-    /**
-     * What came of a visit to a gate.
-     *
-     * @param lastFlow where to go on from
-     * @param needsSlot whether a task that could never be prefetched would have passed if a slot had been free
-     * @param opensIn how long until a rate that held something back allows more
-     */
-    public record Result(List<Claim> claims, long lastFlow, boolean needsSlot, Optional<Duration> opensIn) {}
-
-    private Admission(Gate gate, String kind) {
-        this.gate = gate;
+    private AdmissionPolicy(KindState state, Candidates candidates, String kind) {
+        this.state = state;
+        this.candidates = candidates;
         this.kind = kind;
-        this.permits = new Permits(gate);
+        this.permits = new Permits(state, candidates);
     }
 
     /** Claims ordinary work, beginning after the given flow. Only a quick kind goes on into the demand's prefetch. */
-    public static Result claim(Gate gate, String kind, boolean quick, Demand demand, long afterFlow) {
-        Admission admission = new Admission(gate, kind);
-        admission.lastFlow = afterFlow;
-        if (!gate.isOnTrial()) {
-            // Prefetched tasks start late and together, which a rate must not allow.
-            admission.mayPrefetch = quick && !Permits.haveRate(gate.limits());
-            admission.fill(admission.mayPrefetch ? demand : demand.withoutPrefetch());
-        }
-        return admission.take(false);
+    public static AdmissionRule claim(String kind, boolean quick, Demand demand, long afterFlow) {
+        return (state, candidates) -> {
+            AdmissionPolicy policy = new AdmissionPolicy(state, candidates, kind);
+            policy.lastFlow = afterFlow;
+            if (!state.onTrial()) {
+                // Prefetched tasks start late and together, which a rate must not allow.
+                policy.mayPrefetch = quick && !Permits.haveRate(state.limits());
+                policy.fill(policy.mayPrefetch ? demand : demand.withoutPrefetch());
+            }
+            return policy.decision(Admission.Action.CLAIM);
+        };
     }
 
-    /** Claims the likeliest suspect. Of a kind on trial it claims any due task, never-interrupted ones first. */
-    public static Result isolate(Gate gate, String kind, List<String> queues, boolean alone) {
-        Admission admission = new Admission(gate, kind);
-        admission.chooseOne(queues);
-        return admission.take(alone);
-    }
-
-    /** What {@link #isolate} would claim. It claims nothing. */
-    public static Result preview(Gate gate, String kind, List<String> queues) {
-        Admission admission = new Admission(gate, kind);
-        admission.chooseOne(queues);
-        return admission.result(admission.chosen);
+    /** Chooses the likeliest suspect. Of a kind on trial it chooses any due task, never-interrupted ones first. */
+    public static AdmissionRule isolate(String kind, List<String> queues, Admission.Action action) {
+        return (state, candidates) -> {
+            AdmissionPolicy policy = new AdmissionPolicy(state, candidates, kind);
+            policy.chooseOne(queues);
+            return policy.decision(action);
+        };
     }
 
     private void fill(Demand demand) {
@@ -92,12 +83,12 @@ public final class Admission {
         }
         List<Long> open = new ArrayList<>(goRound(demand));
         open.removeIf(flow -> permits.left(flow) <= 0);
-        int room = Math.min(room(demand), permits.left(Gate.KIND));
+        int room = Math.min(room(demand), permits.left(Flows.KIND));
         if (!full && room > 0 && !open.isEmpty()) {
             Set<Long> taken = chosen.stream().map(task -> task.claim().id()).collect(toSet());
             int most = open.stream().mapToInt(permits::left).max().orElseThrow();
             for (Candidate task :
-                    gate.backlog(demand.queue(), open, 1 + Math.min(most, (room - 1) / open.size() + 1))) {
+                    candidates.backlog(demand.queue(), open, 1 + Math.min(most, (room - 1) / open.size() + 1))) {
                 if (!full && !taken.contains(task.claim().id())) {
                     offer(task, demand);
                 }
@@ -107,11 +98,11 @@ public final class Admission {
 
     private void chooseOne(List<String> queues) {
         List<Candidate> returned = returned(queues);
-        if (gate.isOnTrial()) {
+        if (state.onTrial()) {
             setAsideForSuspects(returned, 1);
             for (String queue : queues) {
                 if (chosen.isEmpty()) {
-                    lastFlow = Gate.KIND;
+                    lastFlow = Flows.KIND;
                     goRound(new Demand(queue, 1, 0, Long.MAX_VALUE));
                 }
             }
@@ -119,7 +110,7 @@ public final class Admission {
         }
         if (chosen.isEmpty()) {
             returned.stream()
-                    .filter(task -> task.claim().kind().equals(kind) && (task.lane() == Lane.ALONE || gate.isOnTrial()))
+                    .filter(task -> task.claim().kind().equals(kind) && (task.lane() == Lane.ALONE || state.onTrial()))
                     .filter(task -> permits.allow(task.flow()))
                     .min(LIKELIEST_FIRST)
                     .ifPresent(chosen::add);
@@ -132,10 +123,10 @@ public final class Admission {
         long start = lastFlow;
         long after = start;
         boolean wrapped = false;
-        int size = Math.min(room(demand), permits.left(Gate.KIND)) + 1;
+        int size = Math.min(room(demand), permits.left(Flows.KIND)) + 1;
         for (int looks = MAX_LOOKS; looks > 0 && goesOn(); ) {
             int asked = Math.min(size, looks);
-            List<Candidate> heads = gate.heads(demand.queue(), after, asked);
+            List<Candidate> heads = candidates.heads(demand.queue(), after, asked);
             permits.load(heads.stream().map(Candidate::flow).toList());
             for (Candidate head : heads) {
                 if (!goesOn() || (wrapped && head.flow() > start)) {
@@ -150,18 +141,18 @@ public final class Admission {
             looks -= heads.size();
             if (heads.size() == asked) {
                 size = Math.min(MAX_LOOKS, size * PAGE_GROWTH);
-            } else if (wrapped || start == Gate.KIND) {
+            } else if (wrapped || start == Flows.KIND) {
                 break;
             } else {
                 wrapped = true;
-                after = Gate.KIND;
+                after = Flows.KIND;
             }
         }
         return passed;
     }
 
     private boolean goesOn() {
-        return !full && permits.left(Gate.KIND) > 0;
+        return !full && permits.left(Flows.KIND) > 0;
     }
 
     private boolean offer(Candidate task, Demand demand) {
@@ -186,8 +177,9 @@ public final class Admission {
 
     private List<Candidate> returned(List<String> queues) {
         // A tick can inherit a lane and never have had its turn.
-        List<Candidate> returned =
-                gate.returned(queues).stream().filter(task -> !task.behind()).toList();
+        List<Candidate> returned = candidates.returned(queues).stream()
+                .filter(task -> !task.behind())
+                .toList();
         permits.load(returned.stream().map(Candidate::flow).distinct().toList());
         return returned;
     }
@@ -198,13 +190,10 @@ public final class Admission {
                 .forEach(suspect -> permits.setAside(suspect.flow(), each));
     }
 
-    private Result take(boolean alone) {
-        List<Candidate> taken = chosen.isEmpty() ? chosen : gate.take(chosen, alone);
-        permits.spend(taken.stream().map(Candidate::flow).toList());
-        return result(taken);
-    }
-
-    private Result result(List<Candidate> tasks) {
-        return new Result(tasks.stream().map(Candidate::claim).toList(), lastFlow, needsSlot, permits.opensIn());
+    private Admission decision(Admission.Action action) {
+        if (action != Admission.Action.NONE) {
+            permits.spend(chosen.stream().map(Candidate::flow).toList());
+        }
+        return new Admission(chosen, action, permits.changedWindows(), lastFlow, needsSlot, permits.opensIn());
     }
 }

@@ -1,0 +1,38 @@
+package dev.cordon.spi;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Records what happens in a worker's runs. Every write is fenced: the worker must be alive, and the {@linkplain RunId run} must own its task. */
+public interface RunStore extends SuccessStore {
+    /** Ends runs in any way but success, and returns the transitions of those that passed the fence. */
+    List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule);
+
+    /** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */
+    Set<RunId> update(long worker, Map<RunId, RunUpdate> updates);
+
+    /** Tells, without waiting, what a handler's transaction has done to its task. If the task has ended, its replacement starts. */
+    Hold check(long worker, TransactionCheck check);
+
+    /**
+     * A run whose handler has returned, and that wrote in a transaction of its own.
+     *
+     * @param successExpected whether a task that has ended counts as a success of its kind, as in {@link #succeed}
+     * @param rollBackIfOpen whether the store ends the transaction if that is still open
+     */
+    record TransactionCheck(Claim claim, boolean successExpected, boolean rollBackIfOpen) {}
+
+    /** Whether a run still owns its task. */
+    enum Hold {
+        HELD,
+        /** It does, and a transaction that wrote for it is still open. */
+        LOCKED,
+        /** A transaction has completed the task. */
+        SUCCEEDED,
+        /** The worker is dead. */
+        LOST
+    }
+}

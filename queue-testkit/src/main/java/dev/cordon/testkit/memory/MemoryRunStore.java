@@ -1,0 +1,92 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.spi.Claim;
+import dev.cordon.spi.Entry;
+import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.Move;
+import dev.cordon.spi.RunId;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.RunUpdate;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+record MemoryRunStore(Tables tables) implements RunStore {
+    @Override
+    public Hold check(long worker, TransactionCheck check) {
+        Claim claim = check.claim();
+        tables.replacements.start(id -> id == claim.id());
+        if (!tables.workers.containsKey(worker)) {
+            return Hold.LOST;
+        }
+        if (tables.held(worker, claim.run()).isPresent()) {
+            return Hold.HELD;
+        }
+        if (check.successExpected()) {
+            acquit(claim.queue(), claim.kind());
+        }
+        return Hold.SUCCEEDED;
+    }
+
+    @Override
+    public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
+        Set<RunId> written = new HashSet<>();
+        updates.forEach((run, update) -> tables.held(worker, run).ifPresent(task -> {
+            written.add(run);
+            if (update.progress() != null) {
+                task.progress = update.progress();
+            }
+            if (update.note() != null) {
+                task.note(update.note(), tables.now(), name(worker));
+                tables.touch(task.id);
+            }
+            if (update.endsIsolation()) {
+                tables.tasks.move(task, () -> task.alone = false);
+            }
+        }));
+        return written;
+    }
+
+    @Override
+    public int succeed(long worker, Collection<RunId> runs) {
+        List<TaskRow> passed = held(worker, runs);
+        for (TaskRow task : passed) {
+            new Mover(tables).succeed(task);
+            acquit(task.queue, task.kind);
+        }
+        tables.replacements.start(id -> runs.stream().anyMatch(run -> run.task() == id));
+        return passed.size();
+    }
+
+    private void acquit(String queue, String kind) {
+        tables.lastSuccesses.put(new Line(queue, kind), tables.now());
+        tables.kind(kind).ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
+        tables.version++;
+    }
+
+    @Override
+    public List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule) {
+        List<Move> moves =
+                held(worker, runs).stream().map(tables::entry).map(rule).toList();
+        new Mover(tables).apply(moves, name(worker));
+        return moves;
+    }
+
+    private List<TaskRow> held(long worker, Collection<RunId> runs) {
+        return runs.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(RunId::task))
+                .flatMap(run -> tables.held(worker, run).stream())
+                .toList();
+    }
+
+    private @Nullable String name(long worker) {
+        WorkerRow row = tables.workers.get(worker);
+        return row == null ? null : row.registration.name();
+    }
+}

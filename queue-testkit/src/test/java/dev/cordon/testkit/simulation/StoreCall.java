@@ -1,0 +1,82 @@
+package dev.cordon.testkit.simulation;
+
+import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.WorkerSession;
+import dev.cordon.testkit.stage.Wire;
+import java.lang.reflect.Array;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The calls to the store that the simulation looks for. Each names its method in code, so one that is gone does not compile. */
+enum StoreCall {
+    CLAIM(
+            session -> session.claims().claim(0, null, null, null),
+            session -> session.isolation().claim(0, null, null)),
+    ADMIT(session -> session.claims().admit(0, null, null)),
+    END_BATCHES(session -> session.batches().settle()),
+    LOAD(session -> session.claims().load(null)),
+    SUCCEED(session -> session.runs().succeed(0, null)),
+    FINISH(session -> session.runs().finish(0, null, null)),
+    HEARTBEAT(session -> session.presence().beat(0, null)),
+    POLL(session -> session.polls().survey(0, null, null, false)),
+    RECOVER(session -> session.roster().recover(0, null)),
+    RESERVE(session -> session.isolation().reserve(0, null, null, null)),
+    JOIN(session -> session.roster().join(null)),
+    LEAVE(session -> session.roster().leave(0, null)),
+    FIRE(session -> session.upkeep().fire(null, null)),
+    PROMOTE(session -> session.upkeep().promote()),
+    RECORD_SURVIVAL(session -> session.isolation().survived(null, null, null, null)),
+    ADD_EVENT(session -> session.runs().update(0, null)) {
+        @Override
+        boolean matches(Wire.Call call) {
+            return super.matches(call) && updates(call).anyMatch(update -> update.note() != null);
+        }
+    },
+    END_ISOLATION(session -> session.runs().update(0, null)) {
+        @Override
+        boolean matches(Wire.Call call) {
+            return super.matches(call) && updates(call).anyMatch(RunUpdate::endsIsolation);
+        }
+    };
+
+    @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+    private final List<Method> methods;
+
+    StoreCall(Example... examples) {
+        methods = Stream.of(examples).map(StoreCall::methodOf).toList();
+    }
+
+    /** Makes one call, with any arguments. */
+    private interface Example {
+        void call(WorkerSession session);
+    }
+
+    boolean matches(Wire.Call call) {
+        return methods.contains(call.method());
+    }
+
+    private static Stream<RunUpdate> updates(Wire.Call call) {
+        return ((Map<?, ?>) call.arguments()[1]).values().stream().map(RunUpdate.class::cast);
+    }
+
+    private static Method methodOf(Example example) {
+        List<Method> called = new ArrayList<>();
+        example.call(proxy(
+                WorkerSession.class,
+                (session, role, none) -> proxy(role.getReturnType(), (self, method, arguments) -> {
+                    called.add(method);
+                    Class<?> result = method.getReturnType();
+                    return result == void.class ? null : Array.get(Array.newInstance(result, 1), 0);
+                })));
+        return called.get(0);
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}
