@@ -113,7 +113,10 @@ BEGIN
     IF outcome = 2 AND old_batch IS NULL THEN
         DELETE FROM cordon.member WHERE task_id = new_task;
         PERFORM cordon.join_batch(new_batch, ARRAY[new_task]);
-    ELSIF outcome = 0 AND new_batch IS NULL AND cordon.hold_batch(old_batch) THEN
+    ELSIF outcome = 0 AND new_batch IS NULL
+        -- Only the first replacement joins, or enqueues from outside could keep the batch open for ever.
+        AND NOT (SELECT shared FROM cordon.task WHERE id = old_task) AND cordon.hold_batch(old_batch)
+    THEN
         PERFORM cordon.join_batch(old_batch, ARRAY[new_task]);
     END IF;
 END $$;

@@ -11,8 +11,8 @@ public interface Batches {
     List<BatchStatus> list(int limit);
 
     /**
-     * Closes it to new tasks and cancels its unfinished ones, except those that replaced or were replaced by a payload from
-     * outside the batch. It ends when no task is left, and its follow-up is enqueued as ever. If this fails part of the way, repeat it.
+     * Closes it to new tasks and cancels its unfinished ones, except those that an enqueue from outside the batch relies on,
+     * because one payload replaced the other. It ends when no task is left, and its follow-up is enqueued as ever. If this fails part of the way, repeat it.
      *
      * @return whether it exists and had not ended
      */

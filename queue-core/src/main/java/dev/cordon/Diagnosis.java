@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.cordon.Finding.Severity;
-import dev.cordon.text.Printable;
-import dev.cordon.text.Units;
+import dev.cordon.util.Printable;
+import dev.cordon.util.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

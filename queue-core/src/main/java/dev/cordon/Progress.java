@@ -1,6 +1,6 @@
 package dev.cordon;
 
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 
 /** How far a task's work is, in units of its handler's choosing. A total of 0 means that it is not known. */
 public record Progress(long done, long total) {

@@ -1,8 +1,8 @@
 package dev.cordon;
 
-import dev.cordon.cron.Cron;
-import dev.cordon.text.Printable;
-import dev.cordon.text.Require;
+import dev.cordon.schedule.cron.CronExpression;
+import dev.cordon.util.Printable;
+import dev.cordon.util.Require;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -101,7 +101,7 @@ public record Schedule(Timing timing, Duration spread, int catchUp) {
         private static final Instant RECENTLY = Instant.parse("2026-01-01T00:00:00Z");
 
         public Calendar {
-            Cron cron = Cron.parse(expression);
+            CronExpression cron = CronExpression.parse(expression);
             // One that matches only inside its zone's daylight-saving gaps is refused here, under today's rules.
             cron.nextAfter(RECENTLY, Objects.requireNonNull(zone, "zone"));
             expression = cron.expression();
@@ -109,12 +109,12 @@ public record Schedule(Timing timing, Duration spread, int catchUp) {
 
         @Override
         public Instant nextAfter(Instant time) {
-            return Cron.parse(expression).nextAfter(time, zone);
+            return CronExpression.parse(expression).nextAfter(time, zone);
         }
 
         /** Whether neither its minute nor its hour begins with {@code *}, so that a time which the clock repeats fires only once. */
         public boolean hasFixedTimes() {
-            return Cron.parse(expression).hasFixedTimes();
+            return CronExpression.parse(expression).hasFixedTimes();
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.cordon;
 
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import java.time.Duration;
 
 /** Thrown by a handler to have its task run again later. It counts as neither an attempt nor an interruption. */

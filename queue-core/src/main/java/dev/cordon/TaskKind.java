@@ -1,6 +1,6 @@
 package dev.cordon;
 
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
 import java.util.Arrays;

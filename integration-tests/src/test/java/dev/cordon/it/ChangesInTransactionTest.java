@@ -22,7 +22,7 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.postgres.BareStore;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -280,7 +280,7 @@ class ChangesInTransactionTest extends OnPostgres {
         enqueue(1200, TEXT.task("late").inBatch("batch").delayedBy(HOUR));
         within.batches().cancel("batch");
         connection.commit();
-        Upkeep upkeep = playedWorker().session().upkeep();
+        UpkeepStore upkeep = playedWorker().session().upkeep();
 
         upkeep.promote();
         assertThat(count(DELAYED)).isEqualTo(200);

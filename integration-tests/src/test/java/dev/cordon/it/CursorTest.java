@@ -6,12 +6,12 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Worker;
 import dev.cordon.postgres.BareStore;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -150,9 +150,18 @@ class CursorTest extends OnPostgres {
                 closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(LEASE));
         List<KindSettings> kinds =
                 List.of(KindSettings.of(TEXT).get(0), KindSettings.of(OTHER).get(0));
-        session.roster()
-                .join(new Registration(
-                        id, "w" + id, id, "host", 1, BEAT, LEASE, List.of("default"), kinds, new Vitals(0, 0, 0, 0)));
+        session.workers()
+                .join(new WorkerRegistration(
+                        id,
+                        "w" + id,
+                        id,
+                        "host",
+                        1,
+                        BEAT,
+                        LEASE,
+                        List.of("default"),
+                        kinds,
+                        new WorkerMetrics(0, 0, 0, 0)));
         return session;
     }
 

@@ -191,22 +191,22 @@ class NewerSchemaTest extends OnPostgres {
         Specimens.fill(queue, session);
         PlayedWorker worker = PlayedWorker.join(session, 1, Specimens.QUEUES, Specimens.KINDS);
         assertThat(session.polls()
-                        .survey(worker.id(), worker.scope(), List.of(), true)
-                        .gated())
+                        .poll(worker.id(), worker.scope(), List.of(), true)
+                        .toAdmit())
                 .contains("crawl");
         assertThat(session.claims().backlogs(worker.scope())).isNotEmpty();
-        assertThat(session.polls().leftovers(worker.scope(), HOUR, HOUR)).isEmpty();
+        assertThat(session.polls().remainingWork(worker.scope(), HOUR, HOUR)).isEmpty();
         assertThat(session.polls()
-                        .leftovers(worker.scope(), HOUR, null)
+                        .remainingWork(worker.scope(), HOUR, null)
                         .orElseThrow()
                         .quarantined())
                 .isEqualTo(2);
-        assertThat(session.roster().pulses()).hasSize(2);
-        assertThat(session.roster().crowds(worker.scope(), HOUR)).isNotEmpty();
+        assertThat(session.workers().heartbeats()).hasSize(2);
+        assertThat(session.workers().loadsAtDeath(worker.scope(), HOUR)).isNotEmpty();
         assertThat(session.batches().list("stuck", 1))
                 .extracting(BatchStatus::stuck)
                 .containsExactly(true);
-        assertThat(session.upkeep().excess(Retention.defaults())).isEmpty();
+        assertThat(session.upkeep().findExpiredHistory(Retention.defaults())).isEmpty();
         return sql.run("SELECT concat_ws(' ', kind, state, attempts, interruptions) FROM cordon.tasks ORDER BY 1");
     }
 

@@ -6,21 +6,21 @@ import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.AdmissionPolicy;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Inquest;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Vitals;
+import dev.cordon.containment.DeathPolicy;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,17 +30,18 @@ import java.util.Set;
 /** A worker with no threads and a made-up host, whose every call the test makes. Several can share one session in turn. */
 record PlayedWorker(WorkerSession session, long id, Scope scope) {
     static final String HOST = "worker.example";
-    static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
+    static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
 
     static PlayedWorker join(WorkerSession session, long id, List<String> queues, List<TaskKind<String>> kinds) {
         List<KindSettings> settings =
                 kinds.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
-        Vitals vitals = new Vitals(10_000, 50_000, 0, 0);
+        WorkerMetrics metrics = new WorkerMetrics(10_000, 50_000, 0, 0);
         Duration heartbeat = Duration.ofMillis(100);
         Duration lease = Duration.ofSeconds(1);
-        session.roster()
-                .join(new Registration(id, HOST + ":" + id, id, HOST, 42, heartbeat, lease, queues, settings, vitals));
-        session.presence().beat(id, vitals);
+        session.workers()
+                .join(new WorkerRegistration(
+                        id, HOST + ":" + id, id, HOST, 42, heartbeat, lease, queues, settings, metrics));
+        session.heartbeats().send(id, metrics);
         return new PlayedWorker(
                 session,
                 id,
@@ -71,7 +72,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
     }
 
     RunId run(long task) {
-        return session.polls().survey(id, scope, List.of(), true).runs().stream()
+        return session.polls().poll(id, scope, List.of(), true).runs().stream()
                 .filter(run -> run.task() == task)
                 .findAny()
                 .orElseThrow();
@@ -86,7 +87,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
                 .finish(
                         id,
                         List.of(run(task)),
-                        entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
+                        stored -> new RetryPolicy(kind, new Random(1)).failure(stored, List.of(FAILURE)));
     }
 
     void failForGood(TaskKind<?> kind, long task) {
@@ -94,7 +95,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
                 .finish(
                         id,
                         List.of(run(task)),
-                        entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(FAILURE)));
+                        stored -> new RetryPolicy(kind, new Random(1)).permanentFailure(stored, List.of(FAILURE)));
     }
 
     /** Fires the schedules that are due, and makes their ticks ready. */
@@ -104,6 +105,7 @@ record PlayedWorker(WorkerSession session, long id, Scope scope) {
     }
 
     void die() {
-        session.roster().recover(id, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())));
+        session.workers()
+                .recover(id, evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())));
     }
 }

@@ -11,12 +11,12 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
-import dev.cordon.policy.FireTimes;
 import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Upkeep.Round;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.UpkeepStore.Outcome;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Scope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -287,12 +287,12 @@ class ScheduleTest extends OnPostgres {
                 closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
         Scope scope = PlayedWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT))
                 .scope();
-        Supplier<Round> fire =
+        Supplier<Outcome> fire =
                 () -> session.upkeep().fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()));
         Connection connection = transaction();
         sql.run(connection, "SELECT name FROM cordon.schedule FOR UPDATE");
 
-        Round whileLocked = fire.get();
+        Outcome whileLocked = fire.get();
         connection.rollback();
 
         assertThat(whileLocked.count()).isZero();

@@ -14,8 +14,8 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
-import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.task.RunUpdate;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -139,7 +139,7 @@ final class Specimens {
                 .tasks()
                 .get(0);
         worker.succeed(worker.claim(REPORT, only.id()));
-        session.batches().settle();
+        session.batches().endFinished();
         worker.succeed(worker.claim(
                 REPORT,
                 queue.batches()
@@ -157,7 +157,7 @@ final class Specimens {
 
     private void running(PlayedWorker worker) {
         long task = start(worker, MAIL.task("running"));
-        session.runWrites()
+        session.handlers()
                 .saveCheckpoint(worker.id(), worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
         session.runs().update(worker.id(), Map.of(worker.run(task), RunUpdate.of(PROGRESS)));
         queue.tasks().withId(start(worker, MAIL.task("being cancelled"))).cancel();

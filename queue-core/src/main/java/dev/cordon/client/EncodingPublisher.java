@@ -11,14 +11,14 @@ import dev.cordon.Task;
 import dev.cordon.TaskSelection;
 import dev.cordon.UniqueKey;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.ClientStore;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewSchedule;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Operations;
-import dev.cordon.spi.TaskFilter;
-import dev.cordon.text.Require;
-import dev.cordon.text.Units;
+import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.util.Require;
+import dev.cordon.util.Units;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes every task of a call before the store sees the first. */
-record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) implements Publisher {
+record EncodingPublisher(ClientStore store, Encoder encoder, Monitor monitor) implements Publisher {
     private static final int MAX_TASKS = 1_000_000;
     private static final long MAX_BYTES = 256L << 20;
 
@@ -37,7 +37,7 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
                 ? List.of()
                 : traced(
                         tasks,
-                        trace -> store.intake()
+                        trace -> store.enqueuer()
                                 .enqueue(null, encode(tasks, trace))
                                 .tasks());
     }
@@ -51,11 +51,11 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
                         .orElse(null),
                 batch.retention());
         if (tasks.isEmpty()) {
-            return store.intake().enqueue(checked, List.of());
+            return store.enqueuer().enqueue(checked, List.of());
         }
         return traced(
                 tasks,
-                trace -> store.intake()
+                trace -> store.enqueuer()
                         .enqueue(
                                 checked,
                                 encode(
@@ -75,24 +75,24 @@ record EncodingPublisher(Operations store, Encoder encoder, Monitor monitor) imp
             throw new IllegalArgumentException(
                     "An unreadable timing cannot be declared. Make a new one with Schedule.cron.");
         }
-        return store.timetable()
+        return store.schedules()
                 .declare(new NewSchedule(
-                        StoredSchedules.checked(name), schedule, template("The task of a schedule", task), whileOpen));
+                        StoreSchedules.checked(name), schedule, template("The task of a schedule", task), whileOpen));
     }
 
     @Override
     public TaskSelection tasks() {
-        return new Selection(store, TaskFilter.ALL);
+        return new StoreTaskSelection(store, TaskFilter.ALL);
     }
 
     @Override
     public Schedules schedules() {
-        return new StoredSchedules(store.timetable());
+        return new StoreSchedules(store.schedules());
     }
 
     @Override
     public Batches batches() {
-        return new StoredBatches(store.batches(), new Selection(store, TaskFilter.ALL));
+        return new StoreBatches(store.batches(), new StoreTaskSelection(store, TaskFilter.ALL));
     }
 
     /** Encodes a task that the store will enqueue by itself, when its time has come. */

@@ -24,7 +24,7 @@ import dev.cordon.encoding.Encoder;
 import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import dev.cordon.worker.Blueprint;
 import dev.cordon.worker.Driver;
 import dev.cordon.worker.ThreadDriver;
@@ -99,7 +99,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public Pauses pauses() {
-        return new StoredPauses(store.controls());
+        return new StorePauses(store.admin());
     }
 
     @Override
@@ -114,7 +114,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public List<TaskEvent> history(long taskId) {
-        return store.ledger().history(taskId);
+        return store.queries().history(taskId);
     }
 
     @Override
@@ -124,12 +124,12 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public Overview overview() {
-        return store.ledger().overview();
+        return store.queries().overview();
     }
 
     @Override
     public List<Throughput> throughput(Instant from, Duration step, int steps) {
-        return store.ledger()
+        return store.queries()
                 .throughput(
                         Objects.requireNonNull(from, "from"),
                         Require.positive("step", step),
@@ -138,22 +138,22 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public List<Death> deaths() {
-        return store.ledger().deaths(DEATHS_LISTED);
+        return store.queries().deaths(DEATHS_LISTED);
     }
 
     @Override
     public List<WorkerStatus> workers() {
-        return store.ledger().workers();
+        return store.queries().workers();
     }
 
     @Override
     public List<KindStatus> kinds() {
-        return store.ledger().kinds();
+        return store.queries().kinds();
     }
 
     @Override
     public boolean releaseKind(String kind) {
-        return store.controls().reopen(Require.name("Kind", kind));
+        return store.admin().releaseKind(Require.name("Kind", kind));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.cordon.encoding;
 
 import dev.cordon.json.CappedOutput;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -8,7 +8,7 @@ import dev.cordon.Run;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.json.reflect.PayloadClasses;
-import dev.cordon.spi.NewTask;
+import dev.cordon.spi.task.NewTask;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

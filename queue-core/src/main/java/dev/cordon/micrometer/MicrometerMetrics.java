@@ -3,7 +3,7 @@ package dev.cordon.micrometer;
 import dev.cordon.Run;
 import dev.cordon.WorkQueue;
 import dev.cordon.spi.Monitor;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;

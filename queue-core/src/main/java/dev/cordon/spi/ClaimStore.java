@@ -1,5 +1,13 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.Lane;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,5 +34,5 @@ public interface ClaimStore {
     Optional<Admission> admit(long worker, String kind, AdmissionRule rule);
 
     /** Reads payloads. It is separate from the claim, so that a payload which kills its reader counts as an interruption. */
-    Map<Long, Load> load(Collection<Long> taskIds);
+    Map<Long, LoadedTask> load(Collection<Long> taskIds);
 }

@@ -1,5 +1,10 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +14,13 @@ import java.util.function.Function;
 /** Records what happens in a worker's runs. Every write is fenced: the worker must be alive, and the {@linkplain RunId run} must own its task. */
 public interface RunStore extends SuccessStore {
     /** Ends runs in any way but success, and returns the transitions of those that passed the fence. */
-    List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule);
+    List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule);
 
     /** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */
     Set<RunId> update(long worker, Map<RunId, RunUpdate> updates);
 
     /** Tells, without waiting, what a handler's transaction has done to its task. If the task has ended, its replacement starts. */
-    Hold check(long worker, TransactionCheck check);
+    Ownership checkTransaction(long worker, TransactionCheck check);
 
     /**
      * A run whose handler has returned, and that wrote in a transaction of its own.
@@ -26,8 +31,8 @@ public interface RunStore extends SuccessStore {
     record TransactionCheck(Claim claim, boolean successExpected, boolean rollBackIfOpen) {}
 
     /** Whether a run still owns its task. */
-    enum Hold {
-        HELD,
+    enum Ownership {
+        OWNED,
         /** It does, and a transaction that wrote for it is still open. */
         LOCKED,
         /** A transaction has completed the task. */

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.task.RunId;
 import java.util.Collection;
 
 /** Records successes. Both of a worker's connections can, so that a busy worker records on one while it claims on the other. */

@@ -2,12 +2,12 @@ package dev.cordon.spi;
 
 /**
  * One worker's line to the store. It connects again after any failure, and outlives the worker's
- * identities. One thread uses {@link #presence()} and another the other roles, side by side.
+ * identities. One thread uses {@link #heartbeats()} and another the other roles, side by side.
  */
 public interface WorkerSession extends AutoCloseable {
-    Presence presence();
+    HeartbeatStore heartbeats();
 
-    Roster roster();
+    WorkerStore workers();
 
     ClaimStore claims();
 
@@ -15,14 +15,14 @@ public interface WorkerSession extends AutoCloseable {
 
     PollStore polls();
 
-    BatchBook batches();
+    BatchStore batches();
 
-    Isolation isolation();
+    IsolationStore isolation();
 
-    Upkeep upkeep();
+    UpkeepStore upkeep();
 
     /** For handlers' threads. */
-    RunWrites runWrites();
+    HandlerStore handlers();
 
     /** May be called from any thread, and breaks off a call that is under way. */
     @Override

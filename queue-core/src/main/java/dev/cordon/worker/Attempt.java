@@ -1,8 +1,8 @@
 package dev.cordon.worker;
 
 import dev.cordon.PayloadCodec;
-import dev.cordon.spi.Load;
 import dev.cordon.spi.Monitor;
+import dev.cordon.spi.claim.LoadedTask;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -21,7 +21,7 @@ final class Attempt<T> implements Supplier<Result> {
 
     private @Nullable Throwable error;
 
-    Attempt(Binding<T> binding, PayloadCodec codec, Monitor monitor, RunHandle run, Load load) {
+    Attempt(Binding<T> binding, PayloadCodec codec, Monitor monitor, RunHandle run, LoadedTask load) {
         this.binding = binding;
         this.codec = codec;
         this.run = run;

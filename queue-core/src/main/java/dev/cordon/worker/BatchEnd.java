@@ -4,8 +4,8 @@ import dev.cordon.BatchStatus;
 import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.WorkReport;
-import dev.cordon.spi.PollStore.Leftovers;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.PollStore.RemainingWork;
+import dev.cordon.spi.claim.Scope;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class BatchEnd implements Step {
     private final WorkerContext context;
     private final Trimmer trimmer;
     private final long startedAt;
-    private volatile @Nullable Leftovers leftovers;
+    private volatile @Nullable RemainingWork leftovers;
     private volatile @Nullable StoreException failure;
 
     BatchEnd(WorkerContext context, Trimmer trimmer) {
@@ -39,7 +39,7 @@ final class BatchEnd implements Step {
                 && (batch == null ? context.slots().ownedBy(me).isEmpty() : isOver(batch, scope))) {
             context.store()
                     .polls()
-                    .leftovers(scope, context.ticker().since(startedAt), batch == null ? HORIZON : null)
+                    .remainingWork(scope, context.ticker().since(startedAt), batch == null ? HORIZON : null)
                     .ifPresent(left -> {
                         leftovers = left;
                         context.shutdown().begin(Outcome.DRAINED);
@@ -76,7 +76,7 @@ final class BatchEnd implements Step {
         if (cause != null) {
             throw new StoreException(String.valueOf(cause.getMessage()), cause);
         }
-        Leftovers left = leftovers;
+        RemainingWork left = leftovers;
         return left == null
                 ? new WorkReport(succeeded, 0, 0, 0, 0, true)
                 : new WorkReport(succeeded, left.failed(), left.quarantined(), left.held(), left.delayed(), false);

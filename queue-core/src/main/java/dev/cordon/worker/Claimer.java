@@ -3,9 +3,9 @@ package dev.cordon.worker;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.policy.Durations;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.spi.Upkeep.Round;
+import dev.cordon.spi.UpkeepStore.Outcome;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -13,11 +13,11 @@ final class DueWork implements Step {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
 
     private final WorkerContext context;
-    private final Supplier<Round> work;
+    private final Supplier<Outcome> work;
     private final Signal next;
     private boolean expecting;
 
-    DueWork(WorkerContext context, Supplier<Round> work, Signal next) {
+    DueWork(WorkerContext context, Supplier<Outcome> work, Signal next) {
         this.context = context;
         this.work = work;
         this.next = next;
@@ -29,7 +29,7 @@ final class DueWork implements Step {
         if (context.active(Identity.Stage.SETTLED) == null) {
             return UNTIL_SIGNALLED;
         }
-        Round round = work.get();
+        Outcome round = work.get();
         // What was expected may have been dealt with by another worker, or need no dealing with.
         if (round.count() > 0 || expecting) {
             next.raise();

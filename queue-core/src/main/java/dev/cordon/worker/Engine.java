@@ -1,10 +1,10 @@
 package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.spi.Firing;
-import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
 import java.time.Duration;
 import java.util.function.IntFunction;
 
@@ -40,7 +40,7 @@ final class Engine {
         heartbeat = new Heartbeat(context, workLoop::healthyAt);
         Trimmer trimmer = new Trimmer(context);
         batchEnd = new BatchEnd(context, trimmer);
-        Upkeep upkeep = context.store().upkeep();
+        UpkeepStore upkeep = context.store().upkeep();
         Isolator isolator = new Isolator(context, claimer, launcher, gates);
 
         workLoop.addVital(signals.record, recorder)
@@ -117,7 +117,7 @@ final class Engine {
         return batchEnd.report(recorder.succeeded());
     }
 
-    private Firing firing(ScheduleEntry schedule) {
+    private Firing firing(StoredSchedule schedule) {
         return FireTimes.firing(
                 schedule,
                 context.settings().binding(schedule.status().kind()).kind().poison());

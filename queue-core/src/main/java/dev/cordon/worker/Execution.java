@@ -1,11 +1,11 @@
 package dev.cordon.worker;
 
 import dev.cordon.TaskEvent;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Load;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.RunId;
-import dev.cordon.text.Units;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +35,11 @@ final class Execution {
     private volatile @Nullable Outcome stop;
     private volatile long stoppedAt;
     private volatile @Nullable Outcome outcome;
-    private volatile @Nullable Note note;
+    private volatile @Nullable NewEvent event;
     private volatile Duration snooze = Duration.ZERO;
     private volatile boolean accused;
 
-    Execution(WorkerContext context, Identity owner, Claim task, @Nullable Load load) {
+    Execution(WorkerContext context, Identity owner, Claim task, @Nullable LoadedTask load) {
         this.context = context;
         this.owner = owner;
         this.task = task;
@@ -90,7 +90,7 @@ final class Execution {
         } else if (reason != null) {
             conclude(reason);
         } else {
-            note = result.note();
+            event = result.note();
             snooze = result.snooze();
             conclude(result.outcome());
         }
@@ -107,7 +107,7 @@ final class Execution {
 
     /** Replaces a success that turned out to be none. */
     synchronized void overrule(Result result) {
-        note = result.note();
+        event = result.note();
         outcome = result.outcome();
     }
 
@@ -123,7 +123,7 @@ final class Execution {
         }
         if (reason == Outcome.TIMED_OUT) {
             String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
-            note = new Note(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
+            event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
             permit.timedOut();
         }
         stoppedAt = context.ticker().nanos();
@@ -198,12 +198,12 @@ final class Execution {
 
     /** What its task's history has yet to gain. */
     @Nullable
-    Note note() {
-        return note;
+    NewEvent note() {
+        return event;
     }
 
     void noted() {
-        note = null;
+        event = null;
     }
 
     Duration snooze() {

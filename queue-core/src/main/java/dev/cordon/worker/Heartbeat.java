@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.Durations;
-import dev.cordon.spi.Vitals;
-import dev.cordon.text.Require;
-import dev.cordon.text.Units;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.util.Durations;
+import dev.cordon.util.Require;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -56,7 +56,7 @@ final class Heartbeat implements Step {
     /** Waits for a hint of new work instead of sleeping. It is for the thread that runs this step. */
     boolean awaitWork(Duration timeout) {
         try {
-            return context.store().presence().awaitWork(timeout);
+            return context.store().heartbeats().awaitWork(timeout);
         } catch (RuntimeException e) {
             // The lock went with the connection. The next beat takes it again, or reports why it cannot.
             failing = true;
@@ -74,10 +74,10 @@ final class Heartbeat implements Step {
     }
 
     private void beat(Identity me) {
-        Vitals vitals = context.vitals();
+        WorkerMetrics metrics = context.vitals();
         boolean alive;
         try {
-            alive = context.store().presence().beat(me.id(), vitals);
+            alive = context.store().heartbeats().send(me.id(), metrics);
         } catch (RuntimeException e) {
             failing = true;
             throw e;
@@ -122,7 +122,7 @@ final class Heartbeat implements Step {
                     me.name(),
                     Units.time(stallLimit()));
         }
-        if (!context.store().presence().withdraw(me.id())) {
+        if (!context.store().heartbeats().releaseLock(me.id())) {
             context.foundDead(me);
         }
     }

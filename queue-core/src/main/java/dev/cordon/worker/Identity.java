@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.spi.Registration;
+import dev.cordon.spi.worker.WorkerRegistration;
 
 /** One life of a worker in the store. After a death the worker goes on under a new one. */
 final class Identity {
@@ -15,14 +15,14 @@ final class Identity {
         WORKING
     }
 
-    private final Registration registration;
+    private final WorkerRegistration registration;
     private final Era era;
     private volatile Stage stage = Stage.JOINED;
     private volatile boolean dismissed;
     private volatile boolean leaving;
     private int claimsInDoubt;
 
-    Identity(Registration registration, Era era) {
+    Identity(WorkerRegistration registration, Era era) {
         this.registration = registration;
         this.era = era;
     }
@@ -35,7 +35,7 @@ final class Identity {
         return registration.name();
     }
 
-    Registration registration() {
+    WorkerRegistration registration() {
         return registration;
     }
 

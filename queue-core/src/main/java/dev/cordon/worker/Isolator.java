@@ -2,17 +2,17 @@ package dev.cordon.worker;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.policy.AdmissionPolicy;
-import dev.cordon.policy.Pardons;
-import dev.cordon.policy.Suspects;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Isolation;
-import dev.cordon.spi.PollStore.Survey;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Standing.Strike;
-import dev.cordon.text.Units;
+import dev.cordon.containment.ForgivenessPolicy;
+import dev.cordon.containment.SuspectPolicy;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.PollStore.PollResult;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters.Interruption;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class Isolator implements Step {
 
     private final WorkerContext context;
     private final Ticker ticker;
-    private final Isolation store;
+    private final IsolationStore store;
     private final IsolationGate gate;
     private final IsolationGate.Member member;
     private final Launcher launcher;
@@ -58,11 +58,11 @@ final class Isolator implements Step {
         this.launcher = launcher;
     }
 
-    void consider(Identity me, Survey survey) {
-        if (spell == null && survey.reserved()) {
+    void consider(Identity me, PollResult poll) {
+        if (spell == null && poll.reserved()) {
             store.release(me.id());
         }
-        candidates = survey.toIsolate().stream()
+        candidates = poll.toIsolate().stream()
                 .filter(context.breakers()::admits)
                 .filter(kind -> !gates.guards(kind) || wouldPass(me, kind))
                 .sorted(Comparator.comparing(kind -> lastTurns.getOrDefault(kind, 0L)))
@@ -104,7 +104,7 @@ final class Isolator implements Step {
         Spell reserved = null;
         try {
             for (String kind : candidates) {
-                if (store.reserve(me.id(), kind, context.settings().scope().queues(), Suspects::mayIsolate)) {
+                if (store.reserve(me.id(), kind, context.settings().scope().queues(), SuspectPolicy::mayIsolate)) {
                     reserved = new Spell(me, kind);
                     break;
                 }
@@ -131,7 +131,7 @@ final class Isolator implements Step {
                 .map(Demand::queue)
                 .toList();
         current.owner.beginClaim();
-        Optional<Entry> claimed = store.claim(
+        Optional<StoredTask> claimed = store.claim(
                 current.owner.id(),
                 current.kind,
                 AdmissionPolicy.isolate(
@@ -140,8 +140,8 @@ final class Isolator implements Step {
             current.owner.endClaim();
             return end(current);
         }
-        Entry task = claimed.get();
-        Duration timeAlone = Suspects.timeAlone(task, context.settings().isolationLimit());
+        StoredTask task = claimed.get();
+        Duration timeAlone = SuspectPolicy.timeAlone(task, context.settings().isolationLimit());
         log.info(
                 "Task {} of \"{}\" runs {}, and no other starts for up to {}.",
                 task.id(),
@@ -150,8 +150,7 @@ final class Isolator implements Step {
                 Units.time(timeAlone));
         current.deadline = ticker.after(timeAlone);
         current.launchedAt = ticker.nanos();
-        current.strikes =
-                alone && !task.standing().convicted() ? task.standing().strikes() : List.of();
+        current.strikes = alone && !task.counters().blamed() ? task.counters().evidence() : List.of();
         current.run = launcher.launch(current.owner, List.of(task.claim())).get(0);
         current.owner.endClaim();
         lastTurns.put(current.kind, ++turns);
@@ -186,11 +185,11 @@ final class Isolator implements Step {
     private void noteSurvival(Spell current) {
         if (!current.strikes.isEmpty() && !current.owner.isDead()) {
             WorkerSettings settings = context.settings();
-            store.survived(
-                            current.strikes.stream().map(Strike::era).collect(toSet()),
+            store.recordSurvival(
+                            current.strikes.stream().map(Interruption::epoch).collect(toSet()),
                             ticker.since(current.launchedAt),
                             settings.isolationLimit(),
-                            suspects -> Pardons.of(suspects, settings.kinds(), settings.heartbeat()))
+                            suspects -> ForgivenessPolicy.decide(suspects, settings.kinds(), settings.heartbeat()))
                     .forEach(context.journal()::move);
             current.strikes = List.of();
         }
@@ -217,7 +216,7 @@ final class Isolator implements Step {
         private long launchedAt;
 
         /** The deaths that its survival speaks for, until the store has heard of that. */
-        private List<Strike> strikes = List.of();
+        private List<Interruption> strikes = List.of();
 
         private boolean accompanied;
 

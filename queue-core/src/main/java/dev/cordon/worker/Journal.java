@@ -6,14 +6,14 @@ import dev.cordon.QueueListener.TaskTrouble;
 import dev.cordon.QueueListener.WorkerDeath;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindStanding;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Verdict;
-import dev.cordon.text.Units;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -31,38 +31,39 @@ final class Journal {
         this.listener = listener;
     }
 
-    void note(long taskId, String kind, Note note) {
-        Level level = switch (note.type()) {
+    void note(long taskId, String kind, NewEvent event) {
+        Level level = switch (event.type()) {
             case QUARANTINED, GAVE_UP -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
             case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
         };
-        log(level, taskId, kind, ": " + text(note));
+        log(level, taskId, kind, ": " + text(event));
     }
 
-    void move(Move move) {
-        Entry task = move.task();
-        boolean failedForGood = move.to() instanceof Move.Ended ended && ended.state() == TaskState.FAILED;
-        List<Note> notes = move.notes();
+    void move(Transition transition) {
+        StoredTask task = transition.task();
+        boolean failedForGood = transition.to() instanceof Transition.Ended ended && ended.state() == TaskState.FAILED;
+        List<NewEvent> notes = transition.events();
         if (failedForGood) {
             log(Level.ERROR, task.id(), task.kind(), " has failed for good. " + lastFirst(notes, Journal::text));
         } else if (notes.size() == 1
                 && notes.get(0).type() == TaskEvent.Type.FAILED
-                && move.to() instanceof Move.Waiting retry) {
+                && transition.to() instanceof Transition.Waiting retry) {
             log(
                     Level.WARN,
                     task.id(),
                     task.kind(),
                     " failed in attempt %s, and is due again in %s. %s"
-                            .formatted(move.standing().attempts(), Units.time(retry.dueIn()), text(notes.get(0))));
+                            .formatted(
+                                    transition.counters().attempts(), Units.time(retry.dueIn()), text(notes.get(0))));
         } else {
-            notes.forEach(note -> note(task.id(), task.kind(), note));
+            notes.forEach(event -> note(task.id(), task.kind(), event));
         }
-        if (notes.stream().anyMatch(note -> note.type() == TaskEvent.Type.QUARANTINED)) {
-            listener.onQuarantine(trouble(move));
+        if (notes.stream().anyMatch(event -> event.type() == TaskEvent.Type.QUARANTINED)) {
+            listener.onQuarantine(trouble(transition));
         }
         if (failedForGood) {
-            listener.onFinalFailure(trouble(move));
+            listener.onFinalFailure(trouble(transition));
         }
     }
 
@@ -74,42 +75,45 @@ final class Journal {
                 " is told to stop, since it has outlasted the drain of %s.".formatted(Units.time(drainTimeout)));
     }
 
-    void verdict(Verdict verdict) {
-        Scene scene = verdict.scene();
-        if (!scene.pulse().dead()) {
+    void verdict(DeathDecision decision) {
+        DeathEvidence evidence = decision.evidence();
+        if (!evidence.status().dead()) {
             List<Long> held =
-                    scene.held().stream().map(task -> task.task().id()).toList();
+                    evidence.owned().stream().map(task -> task.task().id()).toList();
             log.error(
                     "Worker {} died holding tasks {}: {} ({}).",
-                    scene.worker(),
+                    evidence.worker(),
                     held,
-                    how(verdict.cause()),
-                    verdict.cause());
-            listener.onDeath(new WorkerDeath(scene.worker(), verdict.cause(), held));
+                    how(decision.cause()),
+                    decision.cause());
+            listener.onDeath(new WorkerDeath(evidence.worker(), decision.cause(), held));
         }
-        verdict.moves().forEach(this::move);
-        verdict.kinds().forEach(Journal::kind);
+        decision.transitions().forEach(this::move);
+        decision.kinds().forEach(Journal::kind);
     }
 
-    private static TaskTrouble trouble(Move move) {
+    private static TaskTrouble trouble(Transition transition) {
         return new TaskTrouble(
-                move.task().id(), move.task().queue(), move.task().kind(), lastFirst(move.notes(), Note::message));
+                transition.task().id(),
+                transition.task().queue(),
+                transition.task().kind(),
+                lastFirst(transition.events(), NewEvent::message));
     }
 
     /** In this order, since only the first may be a handler's own text, with no full stop. */
-    private static String lastFirst(List<Note> notes, Function<Note, String> text) {
+    private static String lastFirst(List<NewEvent> notes, Function<NewEvent, String> text) {
         return notes.stream()
                 .map(text)
                 .reduce((earlier, later) -> later + " " + earlier)
                 .orElse("");
     }
 
-    private static String text(Note note) {
-        String trace = note.stackTrace();
+    private static String text(NewEvent event) {
+        String trace = event.stackTrace();
         if (trace == null) {
-            return note.message();
+            return event.message();
         }
-        return trace.startsWith(note.message()) ? trace : note.message() + "\n" + trace;
+        return trace.startsWith(event.message()) ? trace : event.message() + "\n" + trace;
     }
 
     private static String how(Death.Cause cause) {
@@ -130,7 +134,7 @@ final class Journal {
         }
     }
 
-    private static void kind(String name, KindStanding kind) {
+    private static void kind(String name, KindCounters kind) {
         if (!kind.heldFor().isZero()) {
             log.error(
                     "Kind \"{}\" is held after {} deaths with no success. The next probe is in {}.",

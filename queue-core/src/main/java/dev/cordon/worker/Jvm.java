@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;

@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.Claim;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Load;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.task.Claim;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,11 +26,11 @@ final class Launcher {
     /** If this throws, the {@link Surveyor} or the {@link Watchdog} hands back the tasks that did not start. */
     List<Execution> launch(Identity owner, List<Claim> tasks) {
         Map<Long, String> unloadable = new HashMap<>();
-        Map<Long, Load> loads = load(tasks, unloadable);
+        Map<Long, LoadedTask> loads = load(tasks, unloadable);
         List<Execution> runs = new ArrayList<>(tasks.size());
         Map<String, List<Runner.Job>> byQueue = new HashMap<>();
         for (Claim task : tasks) {
-            Load load = loads.get(task.id());
+            LoadedTask load = loads.get(task.id());
             Execution run = new Execution(context, owner, task, load);
             Supplier<Result> work = load == null
                     ? () -> Result.failure(
@@ -45,13 +45,13 @@ final class Launcher {
     }
 
     /** A payload that cannot be read fails its own task, and not the batch that it was claimed in. */
-    private Map<Long, Load> load(List<Claim> tasks, Map<Long, String> unloadable) {
+    private Map<Long, LoadedTask> load(List<Claim> tasks, Map<Long, String> unloadable) {
         try {
             return dispatch.load(tasks.stream().map(Claim::id).toList());
         } catch (StoreException e) {
             requireSoundStore(e);
         }
-        Map<Long, Load> loads = new HashMap<>();
+        Map<Long, LoadedTask> loads = new HashMap<>();
         for (Claim task : tasks) {
             try {
                 loads.putAll(dispatch.load(List.of(task.id())));

@@ -3,11 +3,11 @@ package dev.cordon.worker;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.Death;
-import dev.cordon.policy.Inquest;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Roster;
-import dev.cordon.spi.RunId;
+import dev.cordon.containment.DeathPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.WorkerStore;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Lifecycle implements Step {
     private static final Duration WHILE_HEAP_IS_FULL = Duration.ofSeconds(30);
 
     private final WorkerContext context;
-    private final Roster roster;
+    private final WorkerStore workers;
     private final Recorder recorder;
 
     /** Kept until the store has confirmed it, so that a lost reply leaves no second worker to be found dead. */
@@ -37,7 +37,7 @@ final class Lifecycle implements Step {
     Lifecycle(WorkerContext context, Recorder recorder) {
         this.recorder = recorder;
         this.context = context;
-        this.roster = context.store().roster();
+        this.workers = context.store().workers();
     }
 
     @Override
@@ -66,7 +66,7 @@ final class Lifecycle implements Step {
     void join() {
         Identity me = joining == null ? newIdentity() : joining;
         joining = me;
-        roster.join(me.registration());
+        workers.join(me.registration());
         joining = null;
         context.identity(me);
         context.signals().heartbeat.raise();
@@ -84,7 +84,7 @@ final class Lifecycle implements Step {
         Era era = process.liveEra();
         long id = process.newId();
         return new Identity(
-                new Registration(
+                new WorkerRegistration(
                         id,
                         String.format(Locale.ROOT, "%s:%s:%06x", platform.host(), platform.pid(), id & 0xffffff),
                         era.id(),
@@ -136,9 +136,9 @@ final class Lifecycle implements Step {
         Map<RunId, Execution> unrecorded = new HashMap<>();
         runs.forEach(run -> unrecorded.put(run.id(), run));
         me.beginLeaving();
-        roster.leave(me.id(), task -> {
+        workers.leave(me.id(), task -> {
                     Execution run = unrecorded.get(task.run());
-                    return run == null ? RunEndings.handBack(task) : recorder.move(task, run);
+                    return run == null ? RetryPolicy.handBack(task) : recorder.move(task, run);
                 })
                 .forEach(context.journal()::move);
         log.info("Worker {} has stopped.", me.name());
@@ -159,7 +159,7 @@ final class Lifecycle implements Step {
                 .map(Execution::taskId)
                 .collect(toSet());
         me.beginLeaving();
-        roster.recover(me.id(), scene -> Optional.of(Inquest.of(scene, cause, accused)))
+        workers.recover(me.id(), evidence -> Optional.of(DeathPolicy.decide(evidence, cause, accused)))
                 .ifPresent(context.journal()::verdict);
     }
 

@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
 import dev.cordon.Backoff;
-import dev.cordon.policy.Durations;
 import dev.cordon.spi.NewerSchemaException;
 import dev.cordon.spi.StoreBusyException;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

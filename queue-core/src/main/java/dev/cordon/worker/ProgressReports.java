@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
 import dev.cordon.Progress;
-import dev.cordon.spi.RunId;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.RunId;
+import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,17 +75,17 @@ final class Recorder implements Step {
     }
 
     /** The move for a run that has ended in anything but success. */
-    Move move(Entry task, Execution run) {
-        List<Note> notes = Stream.ofNullable(run.note()).toList();
-        RunEndings endings = new RunEndings(run.binding().kind(), context.random());
+    Transition move(StoredTask task, Execution run) {
+        List<NewEvent> notes = Stream.ofNullable(run.note()).toList();
+        RetryPolicy policy = new RetryPolicy(run.binding().kind(), context.random());
         return switch (Objects.requireNonNull(run.outcome())) {
-            case FAILED -> endings.failure(task, notes);
-            case FAILED_FOR_GOOD -> endings.permanentFailure(task, notes);
-            case TIMED_OUT -> endings.timeout(task, notes);
-            case SNOOZED -> RunEndings.snooze(task, run.snooze());
+            case FAILED -> policy.failure(task, notes);
+            case FAILED_FOR_GOOD -> policy.permanentFailure(task, notes);
+            case TIMED_OUT -> policy.timeout(task, notes);
+            case SNOOZED -> RetryPolicy.snooze(task, run.snooze());
             // The last two come here only when a worker that leaves has had to end a handler's transaction.
             case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->
-                run.hasStarted() ? endings.stopped(task) : RunEndings.handBack(task);
+                run.hasStarted() ? policy.stopped(task) : RetryPolicy.handBack(task);
         };
     }
 
@@ -96,14 +96,14 @@ final class Recorder implements Step {
 
     /** A thread may never return, so its timeout goes into the history at once. */
     private void noteTimeout(Execution run) {
-        Note note = run.isStopping() ? run.note() : null;
-        if (note == null) {
+        NewEvent event = run.isStopping() ? run.note() : null;
+        if (event == null) {
             return;
         }
-        if (!dispatch.update(run.owner().id(), Map.of(run.id(), RunUpdate.of(note)))
+        if (!dispatch.update(run.owner().id(), Map.of(run.id(), RunUpdate.of(event)))
                 .isEmpty()) {
             run.noted();
-            context.journal().note(run.taskId(), run.task().kind(), note);
+            context.journal().note(run.taskId(), run.task().kind(), event);
         }
     }
 
@@ -115,23 +115,23 @@ final class Recorder implements Step {
         // it.
         boolean overdue = run.handle().hasOpenTransaction()
                 && run.hasBeenOverFor(context.settings().lease());
-        RunStore.Hold hold =
-                dispatch.check(run.owner().id(), new RunStore.TransactionCheck(run.task(), successExpected, overdue));
-        run.handle().openTransaction(hold == RunStore.Hold.LOCKED);
-        switch (hold) {
+        RunStore.Ownership ownership = dispatch.checkTransaction(
+                run.owner().id(), new RunStore.TransactionCheck(run.task(), successExpected, overdue));
+        run.handle().openTransaction(ownership == RunStore.Ownership.LOCKED);
+        switch (ownership) {
             case LOCKED -> waiting = true;
             case LOST -> free(List.of(run));
             case SUCCEEDED -> {
                 count(successExpected ? 1 : 0);
                 free(List.of(run));
             }
-            case HELD -> {
+            case OWNED -> {
                 if (run.outcome() == Outcome.SUCCEEDED && run.handle().completedInTransaction()) {
                     run.overrule(NOT_COMMITTED);
                 }
             }
         }
-        return hold == RunStore.Hold.HELD;
+        return ownership == RunStore.Ownership.OWNED;
     }
 
     private void record(Identity me, List<Execution> ended) {
@@ -149,7 +149,7 @@ final class Recorder implements Step {
         }
         if (!others.isEmpty()) {
             ProgressReports.send(dispatch, me, others.values());
-            List<Move> moves = dispatch.finish(
+            List<Transition> moves = dispatch.finish(
                     me.id(), others.keySet(), task -> move(task, Objects.requireNonNull(others.get(task.run()))));
             free(List.copyOf(others.values()));
             context.signals().promote.raise();

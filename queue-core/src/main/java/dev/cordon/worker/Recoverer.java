@@ -1,12 +1,12 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.Durations;
-import dev.cordon.policy.Inquest;
-import dev.cordon.policy.Liveness;
-import dev.cordon.spi.Pulse;
-import dev.cordon.spi.Roster;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Verdict;
+import dev.cordon.containment.DeathPolicy;
+import dev.cordon.containment.Liveness;
+import dev.cordon.spi.WorkerStore;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Notices the deaths of other workers. There is no leader: whoever sees one first holds the inquest. */
 final class Recoverer implements Step {
     private final WorkerContext context;
-    private final Roster roster;
+    private final WorkerStore workers;
     private final Supplier<Duration> inTouchFor;
     private final Silences silences;
 
@@ -27,7 +27,7 @@ final class Recoverer implements Step {
 
     Recoverer(WorkerContext context, Supplier<Duration> inTouchFor) {
         this.context = context;
-        this.roster = context.store().roster();
+        this.workers = context.store().workers();
         this.inTouchFor = inTouchFor;
         this.silences = new Silences(context.ticker());
     }
@@ -40,18 +40,18 @@ final class Recoverer implements Step {
             unsettled = null;
             return next;
         }
-        List<Pulse> pulses = roster.pulses();
+        List<HeartbeatStatus> pulses = workers.heartbeats();
         silences.retain(pulses);
         Set<Long> dying = new HashSet<>();
-        for (Pulse pulse : pulses) {
-            if (pulse.worker() == me.id()) {
+        for (HeartbeatStatus status : pulses) {
+            if (status.worker() == me.id()) {
                 continue;
             }
-            Liveness liveness = liveness(pulse);
-            if (pulse.dead() || liveness.isDead()) {
-                roster.recover(pulse.worker(), this::judge).ifPresent(this::announce);
+            Liveness liveness = liveness(status);
+            if (status.dead() || liveness.isDead()) {
+                workers.recover(status.worker(), this::judge).ifPresent(this::announce);
             } else if (liveness.likely()) {
-                dying.add(pulse.worker());
+                dying.add(status.worker());
                 next = Durations.shorter(next, liveness.timeLeft());
             }
         }
@@ -62,22 +62,22 @@ final class Recoverer implements Step {
     }
 
     /** Looks again, since the worker may have come back. */
-    private Optional<Verdict> judge(Scene scene) {
-        Liveness liveness = liveness(scene.pulse());
-        return scene.pulse().dead() || liveness.isDead()
-                ? Optional.of(Inquest.of(scene, liveness.cause(), Set.of()))
+    private Optional<DeathDecision> judge(DeathEvidence evidence) {
+        Liveness liveness = liveness(evidence.status());
+        return evidence.status().dead() || liveness.isDead()
+                ? Optional.of(DeathPolicy.decide(evidence, liveness.cause(), Set.of()))
                 : Optional.empty();
     }
 
-    private Liveness liveness(Pulse pulse) {
-        return Liveness.of(pulse, silences.of(pulse), inTouchFor.get());
+    private Liveness liveness(HeartbeatStatus status) {
+        return Liveness.of(status, silences.of(status), inTouchFor.get());
     }
 
-    private void announce(Verdict verdict) {
+    private void announce(DeathDecision decision) {
         context.signals().promote.raise();
         context.signals().survey.raise();
         context.signals().claim.raise();
-        context.journal().verdict(verdict);
+        context.journal().verdict(decision);
     }
 
     private void settle(Identity me, Set<Long> dying) {

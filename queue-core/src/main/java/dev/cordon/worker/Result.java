@@ -2,7 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
-import dev.cordon.spi.Note;
+import dev.cordon.spi.task.NewEvent;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Result(
         Outcome outcome,
-        @Nullable Note note,
+        @Nullable NewEvent note,
         Duration snooze,
         @Nullable Throwable thrown) {
     static final Result SUCCESS = of(Outcome.SUCCEEDED);
@@ -32,7 +32,7 @@ record Result(
     }
 
     static Result failure(String message) {
-        return new Result(Outcome.FAILED, new Note(TaskEvent.Type.FAILED, message), Duration.ZERO, null);
+        return new Result(Outcome.FAILED, new NewEvent(TaskEvent.Type.FAILED, message), Duration.ZERO, null);
     }
 
     static Result ofHandler(Throwable thrown) {

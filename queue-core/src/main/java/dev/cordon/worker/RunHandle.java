@@ -3,9 +3,9 @@ package dev.cordon.worker;
 import dev.cordon.BatchStatus;
 import dev.cordon.Progress;
 import dev.cordon.Run;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Load;
-import dev.cordon.spi.RunWrites;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.task.Claim;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -39,7 +39,11 @@ final class RunHandle implements Run {
     private volatile boolean over;
 
     RunHandle(
-            WorkerContext context, Identity owner, Claim task, @Nullable Load load, Supplier<@Nullable Outcome> stop) {
+            WorkerContext context,
+            Identity owner,
+            Claim task,
+            @Nullable LoadedTask load,
+            Supplier<@Nullable Outcome> stop) {
         this.context = context;
         this.owner = owner;
         this.task = task;
@@ -109,7 +113,7 @@ final class RunHandle implements Run {
 
     @Override
     public <C> Optional<C> lastCheckpoint(Class<C> type) {
-        Optional<byte[]> stored = store().checkpoint(task.id());
+        Optional<byte[]> stored = store().readCheckpoint(task.id());
         try {
             return stored.isEmpty()
                     ? Optional.empty()
@@ -164,8 +168,8 @@ final class RunHandle implements Run {
         }
     }
 
-    private RunWrites store() {
-        return context.store().runWrites();
+    private HandlerStore store() {
+        return context.store().handlers();
     }
 
     /** A thread that outlives its handler can write nothing, also before the run's outcome is recorded. */

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.RunId;
+import dev.cordon.spi.task.RunId;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
@@ -88,7 +88,7 @@ final class Sideline implements Step {
         pending = null;
         try {
             List<RunId> ids = batch.runs.stream().map(Execution::id).toList();
-            batch.passed = OptionalInt.of(context.store().presence().succeed(batch.owner.id(), ids));
+            batch.passed = OptionalInt.of(context.store().heartbeats().succeed(batch.owner.id(), ids));
         } catch (StoreException e) {
             // The recorder tries again on its own line, and reports the trouble. The lock may have to be taken again.
             context.signals().heartbeat.raise();

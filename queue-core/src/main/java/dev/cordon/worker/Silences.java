@@ -2,8 +2,8 @@ package dev.cordon.worker;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.policy.Liveness;
-import dev.cordon.spi.Pulse;
+import dev.cordon.containment.Liveness;
+import dev.cordon.spi.containment.HeartbeatStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,23 +13,23 @@ final class Silences {
     private final Ticker ticker;
     private final Map<Long, FirstSight> byWorker = new HashMap<>();
 
-    private record FirstSight(Pulse pulse, long nanos) {}
+    private record FirstSight(HeartbeatStatus pulse, long nanos) {}
 
     Silences(Ticker ticker) {
         this.ticker = ticker;
     }
 
-    Liveness.Silence of(Pulse pulse) {
-        FirstSight first = byWorker.get(pulse.worker());
-        if (first == null || !first.pulse().heardAt().equals(pulse.heardAt())) {
-            first = new FirstSight(pulse, ticker.nanos());
-            byWorker.put(pulse.worker(), first);
+    Liveness.Silence of(HeartbeatStatus status) {
+        FirstSight first = byWorker.get(status.worker());
+        if (first == null || !first.pulse().heardAt().equals(status.heardAt())) {
+            first = new FirstSight(status, ticker.nanos());
+            byWorker.put(status.worker(), first);
         }
         return new Liveness.Silence(first.pulse().silence(), ticker.since(first.nanos()));
     }
 
     /** Forgets the workers that are gone. */
-    void retain(List<Pulse> pulses) {
-        byWorker.keySet().retainAll(pulses.stream().map(Pulse::worker).collect(toSet()));
+    void retain(List<HeartbeatStatus> pulses) {
+        byWorker.keySet().retainAll(pulses.stream().map(HeartbeatStatus::worker).collect(toSet()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.TaskKind;
-import dev.cordon.spi.Demand;
+import dev.cordon.spi.claim.Demand;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

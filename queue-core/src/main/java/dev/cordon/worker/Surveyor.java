@@ -1,9 +1,9 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.PollStore.Survey;
-import dev.cordon.spi.RunId;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.PollStore.PollResult;
 import dev.cordon.spi.RunStore;
+import dev.cordon.spi.task.RunId;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -41,51 +41,51 @@ final class Surveyor implements Step {
         }
         List<Execution> runs = context.slots().ownedBy(me);
         boolean audit = me.hasClaimsInDoubt() || (surveys + 1) % SURVEYS_BETWEEN_AUDITS == 0;
-        Survey survey = context.store()
+        PollResult poll = context.store()
                 .polls()
-                .survey(
+                .poll(
                         me.id(),
                         context.settings().scope(),
                         runs.stream().map(Execution::taskId).toList(),
                         audit);
-        if (!survey.alive()) {
+        if (!poll.alive()) {
             context.foundDead(me);
             return next;
         }
         // What cannot fail comes first, so that no write below can keep a death or a due task from being noticed.
-        wakeSteps(survey, next);
+        wakeSteps(poll, next);
         runs.stream()
-                .filter(run -> survey.cancelled().contains(run.taskId()))
+                .filter(run -> poll.cancelled().contains(run.taskId()))
                 .forEach(run -> run.stop(Outcome.CANCELLED));
         surveys += me.hasClaimsInDoubt() ? 0 : 1;
         if (audit) {
-            handBackStrays(me, survey.runs(), runs);
+            handBackStrays(me, poll.runs(), runs);
             me.settleClaims();
         }
         ProgressReports.send(dispatch, me, runs);
-        if (survey.batchesToSettle() && context.store().batches().settle() > 0) {
+        if (poll.batchesToEnd() && context.store().batches().endFinished() > 0) {
             context.signals().claim.raise();
             context.signals().batch.raise();
         }
         throttle.review(me);
-        isolator.consider(me, survey);
+        isolator.consider(me, poll);
         if (me.reach(Identity.Stage.WORKING)) {
             context.signals().claim.raise();
         }
         return next;
     }
 
-    private void wakeSteps(Survey survey, Duration within) {
-        if (gates.add(survey.gated())) {
+    private void wakeSteps(PollResult poll, Duration within) {
+        if (gates.add(poll.toAdmit())) {
             context.signals().claim.raise();
         }
-        if (survey.anySilent()) {
+        if (poll.anySilent()) {
             context.signals().recover.raise();
         }
-        survey.nextDue()
+        poll.nextDue()
                 .filter(due -> due.compareTo(within) < 0)
                 .ifPresent(due -> context.signals().promote.raise());
-        survey.nextFiring()
+        poll.nextFiring()
                 .filter(due -> due.compareTo(within) < 0)
                 .ifPresent(due -> context.signals().fire.raise());
     }
@@ -95,7 +95,7 @@ final class Surveyor implements Step {
         Set<RunId> strays = new HashSet<>(stored);
         runs.forEach(run -> strays.remove(run.id()));
         if (!strays.isEmpty()) {
-            dispatch.finish(me.id(), strays, RunEndings::handBack);
+            dispatch.finish(me.id(), strays, RetryPolicy::handBack);
             context.signals().claim.raise();
         }
     }

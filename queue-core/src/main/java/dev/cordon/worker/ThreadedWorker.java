@@ -2,7 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
-import dev.cordon.policy.Durations;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.Overload;
-import dev.cordon.spi.Crowd;
+import dev.cordon.containment.Overload;
+import dev.cordon.spi.containment.LoadAtDeath;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -36,12 +36,13 @@ final class Throttle {
             return;
         }
         Duration age = context.ticker().since(joinedAt);
-        List<Crowd> crowds = context.store().roster().crowds(context.settings().scope(), Overload.MEMORY);
+        List<LoadAtDeath> crowds =
+                context.store().workers().loadsAtDeath(context.settings().scope(), Overload.LOOK_BACK);
         watching = false;
         context.settings().queues().forEach((queue, concurrency) -> {
-            List<Crowd> earlier = crowds.stream()
-                    .filter(crowd ->
-                            crowd.queue().equals(queue) && crowd.diedAgo().compareTo(age) >= 0)
+            List<LoadAtDeath> earlier = crowds.stream()
+                    .filter(death ->
+                            death.queue().equals(queue) && death.diedAgo().compareTo(age) >= 0)
                     .toList();
             Optional<Overload> overload = Overload.of(earlier, concurrency);
             overload.ifPresent(found -> context.ticker().expect(found.growsIn()));

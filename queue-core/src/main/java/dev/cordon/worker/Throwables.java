@@ -4,8 +4,8 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.SizeCapExceededException;
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
-import dev.cordon.spi.Note;
-import dev.cordon.text.Printable;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.util.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Throwables {
     }
 
     /** Describes a failure by one of its causes. Of a long chain the trace keeps the first causes and the root. */
-    public static Note describe(String prefix, Throwable headline, Throwable thrown) {
+    public static NewEvent describe(String prefix, Throwable headline, Throwable thrown) {
         List<Throwable> chain = chain(thrown);
         if (chain.size() > MAX_CAUSES_SHOWN) {
             chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();
@@ -56,7 +56,7 @@ public final class Throwables {
         String trace = chain.stream()
                 .map(cause -> summary(cause) + frames(cause.getStackTrace()))
                 .collect(Collectors.joining("\nCaused by: "));
-        return new Note(TaskEvent.Type.FAILED, prefix + summary(headline), trace);
+        return new NewEvent(TaskEvent.Type.FAILED, prefix + summary(headline), trace);
     }
 
     static String frames(StackTraceElement[] frames) {

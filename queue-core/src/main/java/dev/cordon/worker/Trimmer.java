@@ -1,8 +1,8 @@
 package dev.cordon.worker;
 
 import dev.cordon.Retention;
-import dev.cordon.spi.Upkeep;
-import dev.cordon.spi.Upkeep.Excess;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -15,8 +15,8 @@ final class Trimmer implements Step {
     private static final int REST_PER_LOOK = 20;
 
     private final WorkerContext context;
-    private final Upkeep upkeep;
-    private final Queue<Excess> backlog = new ArrayDeque<>();
+    private final UpkeepStore upkeep;
+    private final Queue<ExpiredHistory> backlog = new ArrayDeque<>();
     private long lookedAt;
     private Duration rest = Duration.ZERO;
 
@@ -32,12 +32,12 @@ final class Trimmer implements Step {
         if (context.active(Identity.Stage.SETTLED) == null) {
             return context.settings().heartbeat();
         }
-        Excess excess = backlog.poll();
-        if (excess != null && upkeep.trim(excess)) {
-            backlog.add(excess);
+        ExpiredHistory expired = backlog.poll();
+        if (expired != null && upkeep.deleteHistory(expired)) {
+            backlog.add(expired);
         } else if (backlog.isEmpty() && ticker.hasLasted(lookedAt, rest)) {
             long began = ticker.nanos();
-            backlog.addAll(upkeep.excess(Retention.defaults()));
+            backlog.addAll(upkeep.findExpiredHistory(Retention.defaults()));
             lookedAt = ticker.nanos();
             rest = context.settings()
                     .heartbeat()

@@ -1,7 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.StoreException;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.Durations;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -2,8 +2,8 @@ package dev.cordon.worker;
 
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.worker.WorkerMetrics;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -112,11 +112,12 @@ final class WorkerContext {
         return me != null && me.hasReached(stage) && !me.isDead() && !shutdown.hasBegun() ? me : null;
     }
 
-    Vitals vitals() {
+    WorkerMetrics vitals() {
         long stuck = slots.all().stream()
                 .filter(run -> run.isStuck(settings.heartbeat()))
                 .count();
-        return new Vitals(process.platform().heapUsed(), process.platform().heapMax(), (int) stuck, slots.withheld());
+        return new WorkerMetrics(
+                process.platform().heapUsed(), process.platform().heapMax(), (int) stuck, slots.withheld());
     }
 
     /** Allocates nothing. */
@@ -127,7 +128,7 @@ final class WorkerContext {
 
     void foundDead(Identity me) {
         if (me.dismiss()) {
-            process.renumber(me.era(), me.registration().era());
+            process.renumber(me.era(), me.registration().epoch());
             signals.watch.raise();
             log.error(
                     "Worker {} was declared dead and has lost its tasks. It stops its handlers, then rejoins.",

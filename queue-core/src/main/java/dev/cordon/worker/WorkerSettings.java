@@ -1,8 +1,8 @@
 package dev.cordon.worker;
 
-import dev.cordon.policy.Durations;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -10,10 +10,10 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.Intake;
+import dev.cordon.spi.ClientStore;
+import dev.cordon.spi.Enqueuer;
 import dev.cordon.spi.Monitor;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Operations;
+import dev.cordon.spi.task.NewTask;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,12 +24,14 @@ class EncodingPublisherTest {
     private static final TaskKind<String> AUDIT = TaskKind.of("audit", String.class);
 
     private final List<NewTask> stored = new ArrayList<>();
-    private final Intake intake = (batch, tasks) -> {
+    private final Enqueuer enqueuer = (batch, tasks) -> {
         stored.addAll(tasks);
         return new EnqueuedBatch(true, Collections.nCopies(tasks.size(), new Enqueued(1, Enqueued.Outcome.ADDED)));
     };
-    private final Operations store = (Operations) Proxy.newProxyInstance(
-            Operations.class.getClassLoader(), new Class<?>[] {Operations.class}, (proxy, method, arguments) -> intake);
+    private final ClientStore store = (ClientStore) Proxy.newProxyInstance(
+            ClientStore.class.getClassLoader(),
+            new Class<?>[] {ClientStore.class},
+            (proxy, method, arguments) -> enqueuer);
     private final Publisher publisher = new EncodingPublisher(store, new Encoder(new JacksonCodec()), new Monitor() {});
 
     record Lines(List<String> lines) {}

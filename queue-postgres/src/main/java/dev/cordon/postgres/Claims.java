@@ -3,14 +3,14 @@ package dev.cordon.postgres;
 import dev.cordon.postgres.Cursors.Cursor;
 import dev.cordon.postgres.Cursors.Position;
 import dev.cordon.postgres.Cursors.Snapshot;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Backlog;
-import dev.cordon.spi.Claim;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Load;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Claim;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -150,13 +150,13 @@ final class Claims implements ClaimStore {
     }
 
     @Override
-    public Map<Long, Load> load(Collection<Long> taskIds) {
+    public Map<Long, LoadedTask> load(Collection<Long> taskIds) {
         return line.statement(handle -> load.run(handle, Map.of("ids", HotQuery.ids(taskIds)), rows -> {
-            Map<Long, Load> loads = new HashMap<>(taskIds.size() * 2);
+            Map<Long, LoadedTask> loads = new HashMap<>(taskIds.size() * 2);
             while (rows.next()) {
                 loads.put(
                         rows.getLong(1),
-                        new Load(
+                        new LoadedTask(
                                 rows.getBytes(2),
                                 rows.getLong(5),
                                 rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time"),
@@ -188,7 +188,7 @@ final class Claims implements ClaimStore {
         return line.statement(handle -> claim(handle, worker, kinds, quick, demands));
     }
 
-    /** The {@linkplain dev.cordon.spi.RunId#claim() number} for a claim that is about to be made, here or at a gate. */
+    /** The {@linkplain dev.cordon.spi.task.RunId#claim() number} for a claim that is about to be made, here or at a gate. */
     long nextNumber() {
         return ++lastNumber;
     }

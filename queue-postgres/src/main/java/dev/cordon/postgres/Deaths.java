@@ -1,10 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Death;
-import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Verdict;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.LoadAtDeath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,8 +20,8 @@ final class Deaths {
     private Deaths() {}
 
     /** Logs the death unless it is logged already, and adds the tasks of this verdict. The worker's row is locked. */
-    static void log(Handle handle, Verdict verdict) {
-        long worker = verdict.scene().pulse().worker();
+    static void log(Handle handle, DeathDecision decision) {
+        long worker = decision.evidence().status().worker();
         handle.createUpdate("""
                         WITH logged AS (
                             INSERT INTO cordon.death (era, worker, host, pid, cause, started_at, last_heartbeat, heap_used, heap_max)
@@ -32,7 +32,7 @@ final class Deaths {
                         UPDATE cordon.worker w SET death_id = logged.id, isolating = NULL FROM logged WHERE w.id = :worker
                         """)
                 .bind("worker", worker)
-                .bind("cause", Sql.word(verdict.cause()))
+                .bind("cause", Sql.word(decision.cause()))
                 .execute();
         try (PreparedBatch batch = handle.prepareBatch("""
                 INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone, schedule)
@@ -40,20 +40,20 @@ final class Deaths {
                        (SELECT schedule FROM cordon.task WHERE id = :task AND NOT :advanced)
                 FROM cordon.worker WHERE id = :worker
                 """)) {
-            for (Scene.Held held : verdict.scene().held()) {
+            for (DeathEvidence.OwnedTask owned : decision.evidence().owned()) {
                 batch.bind("worker", worker)
-                        .bind("task", held.task().id())
-                        .bind("queue", held.task().queue())
-                        .bind("kind", held.task().kind())
-                        .bind("bytes", held.task().payloadBytes())
-                        .bind("age", held.age())
-                        .bind("alone", held.alone())
-                        .bind("advanced", held.task().advanced())
+                        .bind("task", owned.task().id())
+                        .bind("queue", owned.task().queue())
+                        .bind("kind", owned.task().kind())
+                        .bind("bytes", owned.task().payloadBytes())
+                        .bind("age", owned.age())
+                        .bind("alone", owned.alone())
+                        .bind("advanced", owned.task().madeProgress())
                         .add();
             }
             batch.execute();
         }
-        verdict.culprits()
+        decision.culprits()
                 .forEach((era, culprit) -> handle.createUpdate(
                                 "UPDATE cordon.death SET culprit = :culprit WHERE era = :era AND culprit IS NULL")
                         .bind("era", era)
@@ -62,7 +62,7 @@ final class Deaths {
     }
 
     /** Walks the log from its end, then death_task's primary key. */
-    static List<Crowd> crowds(Handle handle, Scope scope, Duration within) {
+    static List<LoadAtDeath> crowds(Handle handle, Scope scope, Duration within) {
         return Sql.query(handle, """
                         SELECT held.queue, held.tasks, survived IS NOT NULL AS survived,
                                extract(epoch FROM now() - started_at) AS joined_ago, extract(epoch FROM now() - last_heartbeat) AS died_ago
@@ -75,7 +75,7 @@ final class Deaths {
                         ORDER BY last_heartbeat, d.id, queue
                         """, scope)
                 .bind("within", within)
-                .map((row, context) -> new Crowd(
+                .map((row, context) -> new LoadAtDeath(
                         row.getString("queue"),
                         row.getInt("tasks"),
                         Sql.seconds(row, "joined_ago"),

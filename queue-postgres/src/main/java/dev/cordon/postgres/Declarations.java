@@ -1,11 +1,11 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Schedule;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.NewSchedule;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.NewTask;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -124,7 +124,7 @@ final class Declarations {
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 if (row.getString("misordered") != null) {
-                    throw Intake.misordered(task.kind());
+                    throw Enqueuer.misordered(task.kind());
                 }
                 return row.getBoolean("added");
             }
@@ -215,11 +215,11 @@ final class Declarations {
     }
 
     private boolean copy(Handle handle, String name, long id) {
-        Optional<ScheduleEntry> before = ScheduleRows.lock(handle, name);
+        Optional<StoredSchedule> before = ScheduleRows.lock(handle, name);
         if (handle.createUpdate(COPY).bind("name", name).bind("id", id).execute() == 0) {
             return false;
         }
-        ScheduleEntry after = ScheduleRows.lock(handle, name).orElseThrow();
+        StoredSchedule after = ScheduleRows.lock(handle, name).orElseThrow();
         Schedule schedule = after.status().schedule();
         if (before.filter(old -> FireTimes.areAlike(old.status().schedule(), schedule))
                 .isEmpty()) {
@@ -234,7 +234,7 @@ final class Declarations {
         return true;
     }
 
-    private void apply(Handle handle, ScheduleEntry schedule, Action action) {
+    private void apply(Handle handle, StoredSchedule schedule, Action action) {
         String name = schedule.status().name();
         if (action == Action.TRIGGER) {
             handle.execute(

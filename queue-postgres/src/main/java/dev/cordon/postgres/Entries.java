@@ -2,10 +2,10 @@ package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
 import dev.cordon.TaskState;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,10 +40,10 @@ final class Entries {
      * Locks a task and reads it. It looks again for one that moves between the tables meanwhile. If {@code RUNNING} is not among
      * the tables, a running task is returned without a lock.
      */
-    static List<Entry> lockOne(Handle handle, long id, Table... tables) {
+    static List<StoredTask> lockOne(Handle handle, long id, Table... tables) {
         for (int pass = 0; pass < PASSES; pass++) {
             boolean locked = !lock(handle, List.of(id), tables).isEmpty();
-            List<Entry> found = read(handle, List.of(id));
+            List<StoredTask> found = read(handle, List.of(id));
             if (locked
                     || found.isEmpty()
                     || (found.get(0).state() == TaskState.RUNNING
@@ -73,7 +73,7 @@ final class Entries {
     }
 
     /** By id, and by primary key throughout. */
-    static List<Entry> read(Handle handle, Collection<Long> ids) {
+    static List<StoredTask> read(Handle handle, Collection<Long> ids) {
         return handle.createQuery("""
                         SELECT p.task_id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
                                (SELECT claim FROM cordon.running WHERE task_id = p.task_id) AS claim,
@@ -89,14 +89,14 @@ final class Entries {
                         WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
                         """)
                 .bindArray("ids", Long.class, ids)
-                .bind("headway", Entry.HEADWAY)
-                .bind("recently", ScheduleEntry.RECENTLY)
+                .bind("headway", StoredTask.PROGRESS_AFTER)
+                .bind("recently", StoredSchedule.RECENTLY)
                 .map(Entries::entry)
                 .list();
     }
 
-    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
-        return new Entry(
+    private static StoredTask entry(ResultSet row, StatementContext context) throws SQLException {
+        return new StoredTask(
                 row.getLong("task_id"),
                 row.getLong("claim"),
                 row.getString("queue"),
@@ -105,7 +105,7 @@ final class Entries {
                 Sql.word(row, "state", TaskState.class),
                 Sql.word(row, "lane", Lane.class),
                 Sql.seconds(row, "due_in"),
-                Sql.word(row, "reason", Move.Reason.class),
+                Sql.word(row, "reason", Transition.Reason.class),
                 Trouble.standing(row),
                 row.getBoolean("recurring"),
                 row.getBoolean("cancelled"),

@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.task.TaskFilter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Schedule;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.spi.Firing;
-import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Upkeep.Round;
-import dev.cordon.text.Printable;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.UpkeepStore.Outcome;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.util.Printable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -111,18 +111,18 @@ final class Firings {
         this.declarations = declarations;
     }
 
-    Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
         Optional<Duration> nextDue = line.statement(handle -> nextDue(handle, scope));
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
-            return new Round(0, nextDue);
+            return new Outcome(0, nextDue);
         }
         int adopted = adoptDeclarations();
         return line.transaction(handle -> {
             int retimed = retime(handle, scope);
-            List<ScheduleEntry> due = lockDue(handle, scope);
+            List<StoredSchedule> due = lockDue(handle, scope);
             int fired = fire(handle, due, rule);
             boolean idle = adopted + retimed + due.size() == 0;
-            return new Round(
+            return new Outcome(
                     adopted + fired,
                     nextDue(handle, scope)
                             .map(next -> idle && next.compareTo(Duration.ZERO) <= 0 ? WHILE_LOCKED : next));
@@ -137,7 +137,7 @@ final class Firings {
     }
 
     private int retime(Handle handle, Scope scope) {
-        record SetBack(ScheduleEntry schedule, Duration step) {}
+        record SetBack(StoredSchedule schedule, Duration step) {}
         List<SetBack> found = query(
                         handle,
                         "SELECT extract(epoch FROM timed_at - now()) AS step, " + ScheduleRows.COLUMNS + SET_BACK
@@ -166,7 +166,7 @@ final class Firings {
                 .one();
     }
 
-    private List<ScheduleEntry> lockDue(Handle handle, Scope scope) {
+    private List<StoredSchedule> lockDue(Handle handle, Scope scope) {
         return query(handle, DUE, scope)
                 .bind("limit", FIRED_AT_ONCE)
                 .map(ScheduleRows::read)
@@ -174,10 +174,10 @@ final class Firings {
                 .list();
     }
 
-    private static int fire(Handle handle, List<ScheduleEntry> due, Function<ScheduleEntry, Firing> rule) {
+    private static int fire(Handle handle, List<StoredSchedule> due, Function<StoredSchedule, Firing> rule) {
         try (PreparedBatch fired = handle.prepareBatch(FIRE);
                 PreparedBatch skipped = handle.prepareBatch(SKIP)) {
-            for (ScheduleEntry schedule : due) {
+            for (StoredSchedule schedule : due) {
                 Firing firing = rule.apply(schedule);
                 (firing.fireTime().isPresent() ? fired : skipped)
                         .bind("name", schedule.status().name())
@@ -191,7 +191,7 @@ final class Firings {
         }
     }
 
-    private boolean checkReadable(ScheduleEntry schedule) {
+    private boolean checkReadable(StoredSchedule schedule) {
         if (schedule.status().schedule().timing() instanceof Schedule.Unreadable timing) {
             unreadable.add(timing.expression() + " " + timing.zone());
             log.error(

@@ -1,8 +1,8 @@
 package dev.cordon.postgres;
 
 import dev.cordon.TaskEvent;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.Transition;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -22,20 +22,22 @@ final class History {
 
     private History() {}
 
-    static void append(Handle handle, List<Move> moves, @Nullable String worker) {
+    static void append(Handle handle, List<Transition> moves, @Nullable String worker) {
         try (PreparedBatch batch = handle.prepareBatch(APPEND)) {
-            for (Move move : moves) {
+            for (Transition transition : moves) {
                 // The worker of a run that is told to stop may remove the task's events, and must not find them locked.
-                boolean trim = !(move.to() instanceof Move.Stopping);
-                move.notes().forEach(note -> add(batch, move.task().id(), note, worker, trim));
+                boolean trim = !(transition.to() instanceof Transition.Stopping);
+                transition
+                        .events()
+                        .forEach(event -> add(batch, transition.task().id(), event, worker, trim));
             }
             batch.execute();
         }
     }
 
-    static void append(Handle handle, long taskId, Note note, String worker) {
+    static void append(Handle handle, long taskId, NewEvent event, String worker) {
         try (PreparedBatch batch = handle.prepareBatch(APPEND)) {
-            add(batch, taskId, note, worker, true);
+            add(batch, taskId, event, worker, true);
             batch.execute();
         }
     }
@@ -56,13 +58,13 @@ FROM (SELECT * FROM cordon.event WHERE task_id = :task ORDER BY id DESC LIMIT :k
                 .list();
     }
 
-    private static void add(PreparedBatch batch, long taskId, Note note, @Nullable String worker, boolean trim) {
+    private static void add(PreparedBatch batch, long taskId, NewEvent event, @Nullable String worker, boolean trim) {
         batch.bind("task", taskId)
                 .bind("trim", trim)
                 .bind("kept", TaskEvent.KEPT)
-                .bind("type", Sql.word(note.type()))
-                .bind("message", note.message())
-                .bind("stackTrace", note.stackTrace())
+                .bind("type", Sql.word(event.type()))
+                .bind("message", event.message())
+                .bind("stackTrace", event.stackTrace())
                 .bind("worker", worker)
                 .add();
     }

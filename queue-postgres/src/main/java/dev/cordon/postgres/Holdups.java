@@ -4,7 +4,7 @@ import dev.cordon.BlockedKey;
 import dev.cordon.KeyOrder;
 import dev.cordon.Overview;
 import dev.cordon.TaskState;
-import dev.cordon.policy.Runnables;
+import dev.cordon.flow.RunnableTasks;
 import dev.cordon.postgres.PostgresGate.Locking;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class Holdups {
         this.handle = handle;
         this.gates = handle.createQuery("SELECT *, now() FROM (" + Kinds.SELECT + ") k")
                 .map((row, context) -> PostgresGate.of(handle, 0, 0, Locking.NONE, row))
-                .filter(gate -> Runnables.canHoldBack(gate.limits()))
+                .filter(gate -> RunnableTasks.canBlock(gate.limits()))
                 .collect(Collectors.toMap(PostgresGate::kind, gate -> gate));
     }
 
@@ -74,7 +74,7 @@ final class Holdups {
             return new Found(dueSince, 0);
         }
         return new Found(
-                Runnables.find(gate, gate.limits(), gate.now(), queue, kind)
+                RunnableTasks.find(gate, gate.limits(), gate.now(), queue, kind)
                         .map(ids -> dueSince(queue, kind, ids))
                         .orElse(dueSince),
                 gate.limits().order() == KeyOrder.STRICT ? blocked(queue, gate) : 0);

@@ -4,9 +4,9 @@ import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.KindStanding;
-import dev.cordon.spi.Scene;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.KindSettings;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -91,14 +91,15 @@ final class Kinds {
         }
     }
 
-    static Map<String, Scene.Kind> lock(Handle handle, Collection<String> names) {
+    static Map<String, DeathEvidence.Kind> lock(Handle handle, Collection<String> names) {
         return handle.createQuery(SELECT + "WHERE name = ANY (:names::text[]) ORDER BY name FOR UPDATE")
                 .bindArray("names", String.class, names)
-                .map((row, context) -> Map.entry(row.getString("name"), new Scene.Kind(poison(row), standing(row))))
+                .map((row, context) ->
+                        Map.entry(row.getString("name"), new DeathEvidence.Kind(poison(row), standing(row))))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    static void update(Handle handle, String name, KindStanding standing) {
+    static void update(Handle handle, String name, KindCounters counters) {
         handle.createUpdate("""
                         UPDATE cordon.kind
                         SET deaths = :deaths, fresh_deaths = :freshDeaths, holds = :holds, on_trial = :onTrial,
@@ -106,19 +107,19 @@ final class Kinds {
                         WHERE name = :name
                         """)
                 .bind("name", name)
-                .bind("deaths", standing.deaths())
-                .bind("freshDeaths", standing.freshDeaths())
-                .bind("holds", standing.holds())
-                .bind("lastEra", standing.lastEra())
-                .bind("onTrial", standing.onTrial())
-                .bind("heldFor", standing.heldFor())
+                .bind("deaths", counters.deaths())
+                .bind("freshDeaths", counters.freshDeaths())
+                .bind("holds", counters.holds())
+                .bind("lastEra", counters.lastEpoch())
+                .bind("onTrial", counters.onTrial())
+                .bind("heldFor", counters.heldFor())
                 .execute();
     }
 
     static List<KindStatus> list(Handle handle) {
         return handle.createQuery(SELECT + "ORDER BY name")
                 .map((row, context) -> {
-                    KindStanding standing = standing(row);
+                    KindCounters counters = standing(row);
                     Optional<Instant> nextProbe = Sql.optionalInstant(row, "held_until");
                     return new KindStatus(
                             row.getString("name"),
@@ -126,8 +127,8 @@ final class Kinds {
                             row.getInt("max_payload_bytes"),
                             poison(row),
                             limits(row),
-                            standing.state(),
-                            standing.deaths(),
+                            counters.state(),
+                            counters.deaths(),
                             nextProbe);
                 })
                 .list();
@@ -184,8 +185,8 @@ final class Kinds {
                 row.getInt("give_up_after_quarantines"));
     }
 
-    private static KindStanding standing(ResultSet row) throws SQLException {
-        return new KindStanding(
+    private static KindCounters standing(ResultSet row) throws SQLException {
+        return new KindCounters(
                 row.getInt("deaths"),
                 row.getInt("fresh_deaths"),
                 row.getInt("holds"),

@@ -1,8 +1,8 @@
 package dev.cordon.postgres;
 
 import dev.cordon.TaskState;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -54,58 +54,75 @@ record Mover(boolean notifications) {
     private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) VALUES (:id)";
 
     /** Applies the moves, and names the worker, if any, in the history. */
-    void apply(Handle handle, List<Move> moves, @Nullable String worker) {
+    void apply(Handle handle, List<Transition> moves, @Nullable String worker) {
         if (moves.isEmpty()) {
             return;
         }
-        vacate(handle, ids(moves, move -> move.to() instanceof Move.Waiting || move.to() instanceof Move.Ended));
-        Set<Long> parked =
-                Ticks.refresh(handle, ids(moves, move -> move.task().recurring() && move.to() instanceof Move.Waiting));
-        Ticks.end(handle, ids(moves, move -> move.to() instanceof Move.Ended));
+        vacate(
+                handle,
+                ids(
+                        moves,
+                        transition -> transition.to() instanceof Transition.Waiting
+                                || transition.to() instanceof Transition.Ended));
+        Set<Long> parked = Ticks.refresh(
+                handle,
+                ids(
+                        moves,
+                        transition -> transition.task().recurring() && transition.to() instanceof Transition.Waiting));
+        Ticks.end(handle, ids(moves, transition -> transition.to() instanceof Transition.Ended));
         boolean anyDue = false;
         try (PreparedBatch ready = handle.prepareBatch(TO_READY);
                 PreparedBatch waiting = handle.prepareBatch(TO_WAITING);
                 PreparedBatch ended = handle.prepareBatch(TO_ENDED);
                 PreparedBatch inPlace = handle.prepareBatch(IN_PLACE);
                 PreparedBatch stopping = handle.prepareBatch(STOPPING)) {
-            for (Move move : moves) {
-                if (move.to() instanceof Move.Waiting to) {
-                    boolean isParked = parked.contains(move.task().id());
+            for (Transition transition : moves) {
+                if (transition.to() instanceof Transition.Waiting to) {
+                    boolean isParked = parked.contains(transition.task().id());
                     boolean due = !isParked && to.dueIn().compareTo(Duration.ZERO) <= 0;
                     anyDue |= due;
-                    bind(due && to.lane() == Lane.BACKLOG ? ready : waiting, move)
+                    bind(due && to.lane() == Lane.BACKLOG ? ready : waiting, transition)
                             .bind("dueIn", to.dueIn())
                             .bind("parked", isParked)
                             .bind("lane", Sql.word(to.lane()))
                             .bind("reason", Sql.word(to.reason()))
                             .bind("suspicion", to.suspicion())
                             .add();
-                } else if (move.to() instanceof Move.Ended to) {
-                    bind(ended, move)
-                            .bind("dueIn", move.task().dueIn())
+                } else if (transition.to() instanceof Transition.Ended to) {
+                    bind(ended, transition)
+                            .bind("dueIn", transition.task().dueIn())
                             .bind("state", Sql.word(to.state()))
                             .bind("unknown", to.outcomeUnknown())
-                            .bind("lane", Sql.word(to.successor().lane()))
+                            .bind("lane", Sql.word(to.nextTick().lane()))
                             .add();
-                    Ticks.bequeath(handle, move, to.successor());
-                } else if (move.to() instanceof Move.Unmoved to) {
-                    bind(inPlace, move)
+                    Ticks.bequeath(handle, transition, to.nextTick());
+                } else if (transition.to() instanceof Transition.InPlace to) {
+                    bind(inPlace, transition)
                             .bind("lane", Sql.word(to.lane()))
                             .bind("suspicion", to.suspicion())
                             .add();
                 } else {
-                    bind(stopping, move).add();
+                    bind(stopping, transition).add();
                 }
             }
             List.of(ready, waiting, ended, inPlace, stopping).forEach(PreparedBatch::execute);
         }
         History.append(handle, moves, worker);
         Tallies.failed(
-                handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.FAILED));
+                handle,
+                ids(
+                        moves,
+                        transition ->
+                                transition.to() instanceof Transition.Ended to && to.state() == TaskState.FAILED));
         Tallies.cancelled(
-                handle, ids(moves, move -> move.to() instanceof Move.Ended to && to.state() == TaskState.CANCELLED));
-        Predicate<Move> hadFailed = move -> move.task().state() == TaskState.FAILED;
-        Tallies.keepBatchesOpen(handle, ids(moves, hadFailed.and(move -> move.to() instanceof Move.Waiting)));
+                handle,
+                ids(
+                        moves,
+                        transition ->
+                                transition.to() instanceof Transition.Ended to && to.state() == TaskState.CANCELLED));
+        Predicate<Transition> hadFailed = transition -> transition.task().state() == TaskState.FAILED;
+        Tallies.keepBatchesOpen(
+                handle, ids(moves, hadFailed.and(transition -> transition.to() instanceof Transition.Waiting)));
         Tallies.noLongerFailed(handle, ids(moves, hadFailed));
         if (anyDue) {
             wake(handle);
@@ -136,14 +153,17 @@ record Mover(boolean notifications) {
                 .execute();
     }
 
-    private static List<Long> ids(List<Move> moves, Predicate<Move> wanted) {
-        return moves.stream().filter(wanted).map(move -> move.task().id()).toList();
+    private static List<Long> ids(List<Transition> moves, Predicate<Transition> wanted) {
+        return moves.stream()
+                .filter(wanted)
+                .map(transition -> transition.task().id())
+                .toList();
     }
 
-    private static PreparedBatch bind(PreparedBatch batch, Move move) {
-        return batch.bind("id", move.task().id())
-                .bind("attempts", move.standing().attempts())
-                .bind("interruptions", move.standing().interruptions())
-                .bind("trouble", Trouble.json(move.standing()));
+    private static PreparedBatch bind(PreparedBatch batch, Transition transition) {
+        return batch.bind("id", transition.task().id())
+                .bind("attempts", transition.counters().attempts())
+                .bind("interruptions", transition.counters().interruptions())
+                .bind("trouble", Trouble.json(transition.counters()));
     }
 }

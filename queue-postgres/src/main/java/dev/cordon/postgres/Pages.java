@@ -1,6 +1,6 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.task.TaskFilter;
 import java.util.List;
 import java.util.function.ToLongFunction;
 

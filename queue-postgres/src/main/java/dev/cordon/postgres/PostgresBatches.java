@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.TaskState;
-import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.BatchStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-record PostgresBatches(Calls database, boolean notifications) implements BatchBook {
+record PostgresBatches(Calls database, boolean notifications) implements BatchStore {
     private static final String SELECT = """
             SELECT b.name, b.created_at, b.cancelled_at, b.ended_at, b.total, b.succeeded, b.failed, b.cancelled, b.quarantined,
                    b.stuck, b.follow_up, t.queue, t.kind, t.state
@@ -51,7 +51,7 @@ record PostgresBatches(Calls database, boolean notifications) implements BatchBo
 
     /** In a caller's transaction it would keep other batches locked, so there it is left to the workers. */
     @Override
-    public int settle() {
+    public int endFinished() {
         return database.joining(calls -> calls.keepsLocks()
                 ? 0
                 : calls.call(handle -> handle.select(

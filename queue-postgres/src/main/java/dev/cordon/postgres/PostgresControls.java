@@ -3,12 +3,12 @@ package dev.cordon.postgres;
 import dev.cordon.Changes;
 import dev.cordon.TaskState;
 import dev.cordon.postgres.Entries.Table;
-import dev.cordon.spi.Controls;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindStanding;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskAdmin;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.Transition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,15 +20,15 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Changes tasks a page at a time, so that no transaction of Cordon's own is long and workers are never held up. */
-record PostgresControls(Calls database, Mover mover) implements Controls {
+record PostgresControls(Calls database, Mover mover) implements TaskAdmin {
 
     @Override
-    public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
+    public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
         return database.joining(calls -> new PostgresControls(calls, mover).moveJoined(filter, rule));
     }
 
-    private Changes moveJoined(TaskFilter filter, Function<Entry, Optional<Move>> asked) {
-        Function<Entry, Optional<Move>> rule =
+    private Changes moveJoined(TaskFilter filter, Function<StoredTask, Optional<Transition>> asked) {
+        Function<StoredTask, Optional<Transition>> rule =
                 database.keepsLocks() ? TransactionAge.allowedFor(database, asked) : asked;
         Set<Long> conflicts = new TreeSet<>();
         long moved = Pages.forEach(
@@ -44,14 +44,17 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
 
     /** Returns how many tasks moved, and adds the failed tasks that cannot run again to the conflicts. */
     private int moveLocked(
-            Handle handle, List<Entry> tasks, Function<Entry, Optional<Move>> rule, Set<Long> conflicts) {
-        List<Move> moves = new ArrayList<>();
+            Handle handle,
+            List<StoredTask> tasks,
+            Function<StoredTask, Optional<Transition>> rule,
+            Set<Long> conflicts) {
+        List<Transition> moves = new ArrayList<>();
         int revived = 0;
-        for (Entry task : tasks) {
-            Optional<Move> move = rule.apply(task);
+        for (StoredTask task : tasks) {
+            Optional<Transition> move = rule.apply(task);
             if (move.isEmpty() || task.state() != TaskState.FAILED) {
                 move.ifPresent(moves::add);
-            } else if (!task.superseded() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
+            } else if (!task.replaced() && retakeKey(handle, task) && Ticks.retake(handle, task.id())) {
                 // At once, or the next task with its key would find the key free. It may be a tick again, too.
                 mover.apply(handle, moves(Entries.read(handle, List.of(task.id())), rule), null);
                 revived++;
@@ -64,29 +67,30 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     }
 
     @Override
-    public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
+    public long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
         Set<TaskState> states = new HashSet<>(filter.states());
         states.remove(TaskState.RUNNING);
         return database.joining(
                 calls -> new PostgresControls(calls, mover).deleteJoined(filter.withStates(states), endTick));
     }
 
-    private long deleteJoined(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
+    private long deleteJoined(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
         return Pages.forEach(
                 database,
                 filter,
                 page -> changePage(page, filter, true, (handle, tasks) -> deleteLocked(handle, tasks, endTick)));
     }
 
-    private int deleteLocked(Handle handle, List<Entry> tasks, Function<Entry, Optional<Move>> endTick) {
-        mover.apply(handle, moves(tasks.stream().filter(Entry::recurring).toList(), endTick), null);
+    private int deleteLocked(
+            Handle handle, List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> endTick) {
+        mover.apply(handle, moves(tasks.stream().filter(StoredTask::recurring).toList(), endTick), null);
         Tallies.cancelled(
                 handle,
                 tasks.stream()
                         .filter(task -> !Filters.FINISHED.contains(task.state()))
-                        .map(Entry::id)
+                        .map(StoredTask::id)
                         .toList());
-        Mover.delete(handle, tasks.stream().map(Entry::id).toList());
+        Mover.delete(handle, tasks.stream().map(StoredTask::id).toList());
         return tasks.size();
     }
 
@@ -121,24 +125,24 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     }
 
     @Override
-    public boolean reopen(String kind) {
+    public boolean releaseKind(String kind) {
         return database.transaction(handle -> {
-            Scene.Kind stored = Kinds.lock(handle, List.of(kind)).get(kind);
-            boolean onTrial = stored != null && stored.standing().onTrial();
+            DeathEvidence.Kind stored = Kinds.lock(handle, List.of(kind)).get(kind);
+            boolean onTrial = stored != null && stored.counters().onTrial();
             if (onTrial) {
-                Kinds.update(handle, kind, KindStanding.CLEAN);
+                Kinds.update(handle, kind, KindCounters.CLEAN);
             }
             return onTrial;
         });
     }
 
     /** A caller's transaction keeps its locks, so it takes none on a task that it would leave as it is. */
-    private List<Long> worthLocking(List<Long> page, Function<Entry, Optional<Move>> rule) {
+    private List<Long> worthLocking(List<Long> page, Function<StoredTask, Optional<Transition>> rule) {
         return !database.keepsLocks()
                 ? page
                 : database.call(handle -> Entries.read(handle, page)).stream()
                         .filter(task -> rule.apply(task).isPresent())
-                        .map(Entry::id)
+                        .map(StoredTask::id)
                         .toList();
     }
 
@@ -148,7 +152,10 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
      * @param withKeys whether the change needs the tasks' unique keys. A publisher locks a key before its task, so this does too.
      */
     private long changePage(
-            List<Long> page, TaskFilter filter, boolean withKeys, BiFunction<Handle, List<Entry>, Integer> change) {
+            List<Long> page,
+            TaskFilter filter,
+            boolean withKeys,
+            BiFunction<Handle, List<StoredTask>, Integer> change) {
         boolean running = filter.states().contains(TaskState.RUNNING);
         Table[] tables = running && !database.keepsLocks()
                 ? Table.values()
@@ -184,17 +191,17 @@ record PostgresControls(Calls database, Mover mover) implements Controls {
     }
 
     /** A task's state may have changed since it was listed. */
-    private static List<Entry> matching(List<Entry> tasks, TaskFilter filter) {
+    private static List<StoredTask> matching(List<StoredTask> tasks, TaskFilter filter) {
         return tasks.stream()
                 .filter(task -> filter.states().contains(task.state()))
                 .toList();
     }
 
-    private static List<Move> moves(List<Entry> tasks, Function<Entry, Optional<Move>> rule) {
+    private static List<Transition> moves(List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> rule) {
         return tasks.stream().map(rule).flatMap(Optional::stream).toList();
     }
 
-    private static boolean retakeKey(Handle handle, Entry task) {
+    private static boolean retakeKey(Handle handle, StoredTask task) {
         return handle.createQuery("""
                         SELECT CASE WHEN unique_key IS NULL THEN true ELSE cordon.take_key(
                             coalesce((SELECT names FROM cordon.kind WHERE name = t.kind), ARRAY[t.kind COLLATE "default"]),

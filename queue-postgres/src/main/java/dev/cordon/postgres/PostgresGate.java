@@ -4,15 +4,15 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Candidate;
-import dev.cordon.spi.Candidates;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.KindState;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Starts;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.flow.Candidate;
+import dev.cordon.spi.flow.Candidates;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.flow.KindState;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.Lane;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -200,7 +200,7 @@ record PostgresGate(
     }
 
     @Override
-    public List<Candidate> returned(List<String> queues) {
+    public List<Candidate> outsideBacklog(List<String> queues) {
         List<Candidate> returned = query(RETURNED)
                 .bindArray("queues", String.class, queues)
                 .map(this::candidate)
@@ -269,7 +269,7 @@ record PostgresGate(
     }
 
     @Override
-    public Map<Long, Starts> starts(Collection<Long> flows) {
+    public Map<Long, RateWindow> windows(Collection<Long> flows) {
         return Rates.read(handle, Collections.min(names), flows);
     }
 

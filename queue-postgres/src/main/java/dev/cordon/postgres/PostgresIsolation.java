@@ -1,12 +1,12 @@
 package dev.cordon.postgres;
 
 import dev.cordon.postgres.PostgresGate.Locking;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Fleet;
-import dev.cordon.spi.Isolation;
-import dev.cordon.spi.Move;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** A reservation is a column of the worker's row, so it ends with the worker. */
-record PostgresIsolation(Line line, Claims claims) implements Isolation {
+record PostgresIsolation(Line line, Claims claims) implements IsolationStore {
     private static final String FLEET = """
             SELECT count(*) AS workers,
                    count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
@@ -68,7 +68,7 @@ record PostgresIsolation(Line line, Claims claims) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, AdmissionRule rule) {
+    public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
         return line.transaction(handle -> PostgresGate.enter(handle, worker, claims.nextNumber(), kind, Locking.ALL)
                 .filter(gate -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
@@ -83,7 +83,8 @@ record PostgresIsolation(Line line, Claims claims) implements Isolation {
     }
 
     @Override
-    public List<Move> survived(Set<Long> eras, Duration time, Duration enough, Function<List<Entry>, List<Move>> rule) {
+    public List<Transition> recordSurvival(
+            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
         return line.transaction(handle -> {
             List<Long> waiting = handle.createQuery(SURVIVED)
                     .bindArray("eras", Long.class, eras)
@@ -91,7 +92,7 @@ record PostgresIsolation(Line line, Claims claims) implements Isolation {
                     .bind("enough", enough)
                     .mapTo(Long.class)
                     .list();
-            List<Move> moves = rule.apply(Entries.read(handle, waiting));
+            List<Transition> moves = rule.apply(Entries.read(handle, waiting));
             // They fall due one by one, and the next survey finds them, so there is nobody to wake.
             new Mover(false).apply(handle, moves, null);
             return moves;

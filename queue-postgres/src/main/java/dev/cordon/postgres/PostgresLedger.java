@@ -11,8 +11,8 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.WorkerStatus;
-import dev.cordon.spi.Ledger;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskQueries;
+import dev.cordon.spi.task.TaskFilter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.StatementContext;
 
-record PostgresLedger(Calls database) implements Ledger {
+record PostgresLedger(Calls database) implements TaskQueries {
     /** Completed by a query for ids, whose order it keeps. */
     private static final String LISTED = """
             SELECT task.* FROM unnest(ARRAY(%s)) WITH ORDINALITY AS listed (listed_id, listed_at), LATERAL (

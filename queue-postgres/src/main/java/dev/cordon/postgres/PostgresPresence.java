@@ -1,8 +1,8 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Presence;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.Vitals;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.worker.WorkerMetrics;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,7 +16,7 @@ import org.postgresql.PGNotification;
  * Heartbeats, the advisory lock and {@code LISTEN} share a connection, so the heartbeat also proves that a quiet
  * listener is alive. Behind a pooler the lock would outlive the process and nothing would be heard, so neither is used.
  */
-final class PostgresPresence implements Presence {
+final class PostgresPresence implements HeartbeatStore {
     private static final long NOBODY = 0;
     private static final int BATCHES_BETWEEN_DISCARDS = 500;
 
@@ -44,7 +44,7 @@ final class PostgresPresence implements Presence {
     }
 
     @Override
-    public boolean beat(long worker, Vitals vitals) {
+    public boolean send(long worker, WorkerMetrics metrics) {
         line.use(link -> {
             if (link.direct()) {
                 prepare(link, worker);
@@ -54,10 +54,10 @@ final class PostgresPresence implements Presence {
         return line.statement(handle -> handle.createQuery(BEAT)
                 .bind("worker", worker)
                 .bind("locked", isPrepared() && lockedFor == worker)
-                .bind("heapUsed", vitals.heapUsed())
-                .bind("heapMax", vitals.heapMax())
-                .bind("stuckRuns", vitals.stuckRuns())
-                .bind("withheld", vitals.withheldSlots())
+                .bind("heapUsed", metrics.heapUsed())
+                .bind("heapMax", metrics.heapMax())
+                .bind("stuckRuns", metrics.stuckRuns())
+                .bind("withheld", metrics.withheldSlots())
                 .map((row, context) -> {
                     Versions.requireUsable(row);
                     return true;
@@ -109,7 +109,7 @@ final class PostgresPresence implements Presence {
     }
 
     @Override
-    public boolean withdraw(long worker) {
+    public boolean releaseLock(long worker) {
         return line.statement(handle -> {
             if (isPrepared()) {
                 unlock(handle);

@@ -1,16 +1,16 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Pulse;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Roster;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing;
-import dev.cordon.spi.Verdict;
+import dev.cordon.spi.WorkerStore;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.spi.containment.LoadAtDeath;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,7 +26,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Locks are taken in the order worker, tasks, kinds. Other workers' tasks are never waited for. */
-record PostgresRoster(Line line, Mover mover) implements Roster {
+record PostgresRoster(Line line, Mover mover) implements WorkerStore {
     /**
      * The shared lock is granted only if the worker's own is gone, and lasts no longer than the transaction. On a full disk
      * one worker's heartbeat can fail while another's is written, so a statement from the session that holds the lock counts too.
@@ -51,12 +51,12 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
             @Nullable String isolating,
             List<String> kinds,
             Set<String> atMostOnce,
-            Pulse pulse) {}
+            HeartbeatStatus pulse) {}
 
     private record Grip(long taskId, Duration age, boolean alone) {}
 
     @Override
-    public void join(Registration worker) {
+    public void join(WorkerRegistration worker) {
         line.transaction(handle -> {
             handle.createUpdate("""
                             INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, at_most_once, heartbeat, lease,
@@ -66,7 +66,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                             ON CONFLICT (id) DO NOTHING
                             """)
                     .bind("id", worker.id())
-                    .bind("era", worker.era())
+                    .bind("era", worker.epoch())
                     .bind("name", worker.name())
                     .bind("host", worker.host())
                     .bind("pid", worker.pid())
@@ -84,9 +84,9 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                                     .toList())
                     .bind("heartbeat", worker.heartbeat())
                     .bind("lease", worker.lease())
-                    .bind("heapUsed", worker.vitals().heapUsed())
-                    .bind("heapMax", worker.vitals().heapMax())
-                    .bind("stuckRuns", worker.vitals().stuckRuns())
+                    .bind("heapUsed", worker.metrics().heapUsed())
+                    .bind("heapMax", worker.metrics().heapMax())
+                    .bind("stuckRuns", worker.metrics().stuckRuns())
                     .execute();
             WorkerKinds.join(handle, worker.id(), worker.kinds());
             return worker;
@@ -94,13 +94,13 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     }
 
     @Override
-    public List<Move> leave(long worker, Function<Entry, Move> rule) {
+    public List<Transition> leave(long worker, Function<StoredTask, Transition> rule) {
         return line.transaction(handle -> lock(handle, worker)
                 .filter(subject -> !subject.pulse().dead())
                 .map(subject -> {
                     endTransactions(handle, worker);
-                    List<Move> moves = lockHeld(handle, worker).stream()
-                            .map(held -> rule.apply(held.task()))
+                    List<Transition> moves = lockHeld(handle, worker).stream()
+                            .map(owned -> rule.apply(owned.task()))
                             .toList();
                     mover.apply(handle, moves, subject.name());
                     WorkerKinds.leave(handle, worker, subject.kinds());
@@ -111,29 +111,29 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     }
 
     @Override
-    public List<Pulse> pulses() {
+    public List<HeartbeatStatus> heartbeats() {
         return line.statement(handle ->
                 handle.createQuery(PULSE).map((row, context) -> pulse(row)).list());
     }
 
     @Override
-    public List<Crowd> crowds(Scope scope, Duration within) {
+    public List<LoadAtDeath> loadsAtDeath(Scope scope, Duration within) {
         return line.statement(handle -> Deaths.crowds(handle, scope, within));
     }
 
     @Override
-    public Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge) {
+    public Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> judge) {
         return line.transaction(handle -> {
             Optional<Subject> found = lock(handle, worker);
-            Optional<Verdict> verdict =
+            Optional<DeathDecision> verdict =
                     found.map(subject -> scene(handle, subject)).flatMap(judge);
             if (verdict.isPresent() && endTransactions(handle, worker)) {
                 verdict = found.map(subject -> scene(handle, subject)).flatMap(judge);
             }
             verdict.ifPresent(decided -> {
                 Deaths.log(handle, decided);
-                mover.apply(handle, decided.moves(), decided.scene().worker());
-                decided.kinds().forEach((kind, standing) -> Kinds.update(handle, kind, standing));
+                mover.apply(handle, decided.transitions(), decided.evidence().worker());
+                decided.kinds().forEach((kind, counters) -> Kinds.update(handle, kind, counters));
                 WorkerKinds.leave(handle, worker, found.orElseThrow().kinds());
                 removeIfEmpty(handle, worker);
             });
@@ -155,16 +155,16 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 .findOne();
     }
 
-    private static Scene scene(Handle handle, Subject subject) {
+    private static DeathEvidence scene(Handle handle, Subject subject) {
         long worker = subject.pulse().worker();
-        List<Scene.Held> held = lockHeld(handle, worker);
-        List<Entry> bystanders = lockBystanders(handle, worker, held);
+        List<DeathEvidence.OwnedTask> held = lockHeld(handle, worker);
+        List<StoredTask> bystanders = lockBystanders(handle, worker, held);
         // The worker's own kinds change with its death, and are locked here so that all are locked in one order.
         List<String> kinds = Stream.concat(
-                        subject.kinds().stream(), bystanders.stream().map(Entry::kind))
+                        subject.kinds().stream(), bystanders.stream().map(StoredTask::kind))
                 .distinct()
                 .toList();
-        return new Scene(
+        return new DeathEvidence(
                 subject.name(),
                 subject.pulse(),
                 subject.era(),
@@ -176,7 +176,7 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     }
 
     /** Reads all that runs, and skips rows that a frozen worker's open transaction has locked. */
-    private static List<Scene.Held> lockHeld(Handle handle, long worker) {
+    private static List<DeathEvidence.OwnedTask> lockHeld(Handle handle, long worker) {
         List<Grip> grips = handle.createQuery("""
                         SELECT r.task_id, r.alone, extract(epoch FROM greatest(w.heartbeat_at, r.claimed_at) - r.claimed_at) AS age
                         FROM cordon.running r, cordon.worker w
@@ -188,12 +188,13 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                 .map((row, context) ->
                         new Grip(row.getLong("task_id"), Sql.seconds(row, "age"), row.getBoolean("alone")))
                 .list();
-        Map<Long, Entry> tasks = Entries.read(
+        Map<Long, StoredTask> tasks = Entries.read(
                         handle, grips.stream().map(Grip::taskId).toList())
                 .stream()
-                .collect(Collectors.toMap(Entry::id, task -> task));
+                .collect(Collectors.toMap(StoredTask::id, task -> task));
         return grips.stream()
-                .map(grip -> new Scene.Held(Objects.requireNonNull(tasks.get(grip.taskId())), grip.age(), grip.alone()))
+                .map(grip -> new DeathEvidence.OwnedTask(
+                        Objects.requireNonNull(tasks.get(grip.taskId())), grip.age(), grip.alone()))
                 .toList();
     }
 
@@ -204,10 +205,10 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
     }
 
     /** Walks death_by_era, then primary keys. A task with a strike is only ever waiting or running. */
-    private static List<Entry> lockBystanders(Handle handle, long worker, List<Scene.Held> held) {
+    private static List<StoredTask> lockBystanders(Handle handle, long worker, List<DeathEvidence.OwnedTask> held) {
         List<Long> eras = held.stream()
-                .flatMap(task -> task.task().standing().strikes().stream())
-                .map(Standing.Strike::era)
+                .flatMap(task -> task.task().counters().evidence().stream())
+                .map(TaskCounters.Interruption::epoch)
                 .distinct()
                 .toList();
         List<Long> locked = handle.createQuery("""
@@ -238,8 +239,8 @@ record PostgresRoster(Line line, Mover mover) implements Roster {
                         """).bind("worker", worker).execute();
     }
 
-    private static Pulse pulse(ResultSet row) throws SQLException {
-        return new Pulse(
+    private static HeartbeatStatus pulse(ResultSet row) throws SQLException {
+        return new HeartbeatStatus(
                 row.getLong("id"),
                 Sql.instant(row, "heard_at"),
                 Sql.seconds(row, "silence"),

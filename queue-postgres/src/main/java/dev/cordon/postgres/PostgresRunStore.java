@@ -1,11 +1,11 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.RunId;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -25,7 +25,7 @@ record PostgresRunStore(Line line, Successes successes, Mover mover) implements 
                 WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
                 WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim
                              FOR UPDATE SKIP LOCKED)
-                    THEN 'held'
+                    THEN 'owned'
                 WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim)
                     THEN 'locked'
                 ELSE 'succeeded' END AS hold, cordon.start_replacements(ARRAY[:task])
@@ -51,19 +51,19 @@ record PostgresRunStore(Line line, Successes successes, Mover mover) implements 
     }
 
     @Override
-    public Hold check(long worker, TransactionCheck check) {
+    public Ownership checkTransaction(long worker, TransactionCheck check) {
         Claim claim = check.claim();
-        Hold hold = line.statement(handle -> handle.createQuery(HOLD)
+        Ownership ownership = line.statement(handle -> handle.createQuery(HOLD)
                 .bind("worker", worker)
                 .bindMethods(claim.run())
-                .map((row, context) -> Sql.word(row, "hold", Hold.class))
+                .map((row, context) -> Sql.word(row, "hold", Ownership.class))
                 .one());
-        if (hold == Hold.SUCCEEDED && check.successExpected()) {
+        if (ownership == Ownership.SUCCEEDED && check.successExpected()) {
             line.statement(handle -> handle.execute(ACQUIT, claim.kind(), claim.queue(), claim.kind()));
-        } else if (hold == Hold.LOCKED && check.rollBackIfOpen()) {
+        } else if (ownership == Ownership.LOCKED && check.rollBackIfOpen()) {
             line.statement(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, claim.id()));
         }
-        return hold;
+        return ownership;
     }
 
     @Override
@@ -93,8 +93,8 @@ record PostgresRunStore(Line line, Successes successes, Mover mover) implements 
         if (update.progress() != null) {
             progress.bind("task", task).bindMethods(update.progress()).add();
         }
-        if (update.note() != null) {
-            History.append(handle, task, update.note(), worker);
+        if (update.event() != null) {
+            History.append(handle, task, update.event(), worker);
         }
         if (update.endsIsolation()) {
             handle.execute("UPDATE cordon.running SET alone = false WHERE task_id = ?", task);
@@ -102,10 +102,10 @@ record PostgresRunStore(Line line, Successes successes, Mover mover) implements 
     }
 
     @Override
-    public List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule) {
+    public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
         return line.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    List<Move> moves = Entries.read(handle, lockOwn(handle, worker, runs)).stream()
+                    List<Transition> moves = Entries.read(handle, lockOwn(handle, worker, runs)).stream()
                             .map(rule)
                             .toList();
                     mover.apply(handle, moves, name);

@@ -1,8 +1,8 @@
 package dev.cordon.postgres;
 
 import dev.cordon.BatchStatus;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.RunWrites;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.task.RunId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A write in a transaction makes the run's writes on other connections wait until that transaction ends. The thread that
  * must end it would wait for ever, so its write is refused. Other threads of the run may wait.
  */
-final class PostgresRunWrites implements RunWrites {
+final class PostgresRunWrites implements HandlerStore {
     private static final String FENCED_OUT = "P0C01";
 
     private static final String CHECKPOINT = """
@@ -69,7 +69,7 @@ final class PostgresRunWrites implements RunWrites {
     }
 
     @Override
-    public Optional<byte[]> checkpoint(long taskId) {
+    public Optional<byte[]> readCheckpoint(long taskId) {
         return database.call(handle -> handle.select("SELECT state FROM cordon.checkpoint WHERE task_id = ?", taskId)
                 .mapTo(byte[].class)
                 .findOne());

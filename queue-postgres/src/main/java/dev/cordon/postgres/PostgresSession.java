@@ -1,28 +1,28 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.BatchStore;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Isolation;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.Roster;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunWrites;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
 import java.time.Duration;
 
 /** A worker's two connections: one for its heartbeat, lock and notifications, and one for everything else. */
 record PostgresSession(
-        PostgresPresence presence,
-        Roster roster,
+        PostgresPresence heartbeats,
+        WorkerStore workers,
         ClaimStore claims,
         RunStore runs,
         PollStore polls,
-        BatchBook batches,
-        Isolation isolation,
-        Upkeep upkeep,
-        RunWrites runWrites,
+        BatchStore batches,
+        IsolationStore isolation,
+        UpkeepStore upkeep,
+        HandlerStore handlers,
         Line work)
         implements WorkerSession {
 
@@ -62,7 +62,7 @@ record PostgresSession(
 
     @Override
     public void close() {
-        presence.close();
+        heartbeats.close();
         work.close(link -> {});
     }
 

@@ -1,12 +1,12 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.BatchBook;
-import dev.cordon.spi.Controls;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.Ledger;
-import dev.cordon.spi.Operations;
+import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.ClientStore;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.ScheduleStore;
+import dev.cordon.spi.TaskAdmin;
+import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.spi.Timetable;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.time.Duration;
@@ -19,8 +19,8 @@ final class PostgresStore implements TaskStore {
     private final TaskWriter writer;
     private final Declarations declarations;
     private final ScheduleLeases leases;
-    private final Operations own;
-    private final Intake intake;
+    private final ClientStore own;
+    private final Enqueuer enqueuer;
 
     PostgresStore(Sources sources, Database database, Schema schema, boolean notifications) {
         this.sources = sources;
@@ -32,36 +32,36 @@ final class PostgresStore implements TaskStore {
         this.leases = new ScheduleLeases(sources, schema, declarations);
         this.own = new OperationsOn(database);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
-        this.intake = sources.ownPool() ? new SharedCommits(own.intake()) : own.intake();
+        this.enqueuer = sources.ownPool() ? new SharedCommits(own.enqueuer()) : own.enqueuer();
     }
 
     @Override
-    public Intake intake() {
-        return intake;
+    public Enqueuer enqueuer() {
+        return enqueuer;
     }
 
     @Override
-    public Ledger ledger() {
-        return own.ledger();
+    public TaskQueries queries() {
+        return own.queries();
     }
 
     @Override
-    public Controls controls() {
-        return own.controls();
+    public TaskAdmin admin() {
+        return own.admin();
     }
 
     @Override
-    public Timetable timetable() {
-        return own.timetable();
+    public ScheduleStore schedules() {
+        return own.schedules();
     }
 
     @Override
-    public BatchBook batches() {
+    public BatchStore batches() {
         return own.batches();
     }
 
     @Override
-    public Operations within(Connection connection) {
+    public ClientStore within(Connection connection) {
         return new OperationsOn(database.within(connection));
     }
 
@@ -77,7 +77,7 @@ final class PostgresStore implements TaskStore {
         }
     }
 
-    private final class OperationsOn implements Operations {
+    private final class OperationsOn implements ClientStore {
         private final Calls calls;
 
         OperationsOn(Calls calls) {
@@ -85,27 +85,27 @@ final class PostgresStore implements TaskStore {
         }
 
         @Override
-        public Intake intake() {
+        public Enqueuer enqueuer() {
             return new PostgresIntake(writer, calls);
         }
 
         @Override
-        public Ledger ledger() {
+        public TaskQueries queries() {
             return new PostgresLedger(calls);
         }
 
         @Override
-        public Controls controls() {
+        public TaskAdmin admin() {
             return new PostgresControls(calls, mover);
         }
 
         @Override
-        public Timetable timetable() {
+        public ScheduleStore schedules() {
             return new PostgresTimetable(database, calls, declarations, leases);
         }
 
         @Override
-        public BatchBook batches() {
+        public BatchStore batches() {
             return new PostgresBatches(calls, mover.notifications());
         }
     }

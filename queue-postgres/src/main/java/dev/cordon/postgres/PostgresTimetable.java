@@ -1,10 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.ScheduleStatus;
-import dev.cordon.spi.NewSchedule;
-import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.ScheduleStore;
 import dev.cordon.spi.StoreBusyException;
-import dev.cordon.spi.Timetable;
+import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.spi.schedule.StoredSchedule;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param calls for changes; reads adopt, and so never run in a caller's transaction
  */
 record PostgresTimetable(Database database, Calls calls, Declarations declarations, ScheduleLeases leases)
-        implements Timetable {
+        implements ScheduleStore {
     @Override
     public boolean declare(NewSchedule declared) {
         if (declared.whileOpen()) {
@@ -51,7 +51,7 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
                 .bind("name", name)
                 .map(ScheduleRows::read)
                 .findOne()
-                .map(ScheduleEntry::status));
+                .map(StoredSchedule::status));
     }
 
     private List<ScheduleStatus> list(String afterName, int limit) {
@@ -61,7 +61,7 @@ record PostgresTimetable(Database database, Calls calls, Declarations declaratio
                 .bind("after", afterName)
                 .bind("limit", limit)
                 .map(ScheduleRows::read)
-                .map(ScheduleEntry::status)
+                .map(StoredSchedule::status)
                 .list());
     }
 

@@ -1,16 +1,16 @@
 package dev.cordon.postgres;
 
 import dev.cordon.Retention;
-import dev.cordon.policy.Interventions;
-import dev.cordon.spi.Firing;
-import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.admin.AdminPolicy;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
 import java.util.List;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
-record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep {
+record PostgresUpkeep(Line line, Mover mover, Firings firings) implements UpkeepStore {
     private static final int PROMOTED_AT_ONCE = 1000;
 
     /** Walks waiting_by_time, skipping locked rows. A full batch means that more is due now. */
@@ -32,18 +32,18 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
             FROM due
             """;
 
-    private record Promotion(Round round, boolean unsettled) {}
+    private record Promotion(Outcome round, boolean unsettled) {}
 
     @Override
-    public Round promote() {
+    public Outcome promote() {
         Promotion first = promoteDue();
         if (!first.unsettled()) {
             return first.round();
         }
         line.statement(PostgresBatches::cancelLateMembers);
         int started = line.transaction(this::settle);
-        Round next = promoteDue().round();
-        return new Round(first.round().count() + started + next.count(), next.nextDue());
+        Outcome next = promoteDue().round();
+        return new Outcome(first.round().count() + started + next.count(), next.nextDue());
     }
 
     private Promotion promoteDue() {
@@ -51,7 +51,7 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
                 .bind("limit", PROMOTED_AT_ONCE)
                 .bind("wake", mover.notifications())
                 .map((row, context) -> new Promotion(
-                        new Round(row.getInt("count"), Sql.optionalSeconds(row, "next_due")),
+                        new Outcome(row.getInt("count"), Sql.optionalSeconds(row, "next_due")),
                         row.getBoolean("unsettled")))
                 .one());
     }
@@ -70,7 +70,7 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
                 handle,
                 Entries.read(handle, Ticks.lockFreeSchedules(handle, locked)).stream()
                         .filter(task -> task.cancelled() || !Filters.FINISHED.contains(task.state()))
-                        .map(Interventions::refresh)
+                        .map(AdminPolicy::refresh)
                         .toList(),
                 null);
         return handle.createQuery("SELECT cordon.start_replacements(:ids)")
@@ -80,17 +80,17 @@ record PostgresUpkeep(Line line, Mover mover, Firings firings) implements Upkeep
     }
 
     @Override
-    public Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
         return firings.fire(scope, rule);
     }
 
     @Override
-    public List<Excess> excess(Retention fallback) {
+    public List<ExpiredHistory> findExpiredHistory(Retention fallback) {
         return line.statement(handle -> Trimming.excess(handle, fallback));
     }
 
     @Override
-    public boolean trim(Excess excess) {
-        return line.transaction(handle -> Trimming.trim(handle, excess));
+    public boolean deleteHistory(ExpiredHistory expired) {
+        return line.transaction(handle -> Trimming.trim(handle, expired));
     }
 }

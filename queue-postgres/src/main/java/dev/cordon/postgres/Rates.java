@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.cordon.spi.Starts;
+import dev.cordon.spi.flow.RateWindow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,7 +15,7 @@ import org.jdbi.v3.core.Handle;
 final class Rates {
     private Rates() {}
 
-    static Map<Long, Starts> read(Handle handle, String kind, Collection<Long> flows) {
+    static Map<Long, RateWindow> read(Handle handle, String kind, Collection<Long> flows) {
         return handle.createQuery("""
                         SELECT flow, count, until FROM cordon.rate, unnest(counts, untils) AS starts (count, until)
                         WHERE kind = :kind AND flow = ANY (:flows::bigint[])
@@ -23,16 +23,17 @@ final class Rates {
                 .bind("kind", kind)
                 .bindArray("flows", Long.class, flows)
                 .map((row, context) -> Map.entry(
-                        row.getLong("flow"), new Starts.Group(row.getInt("count"), Sql.instant(row, "until"))))
+                        row.getLong("flow"), new RateWindow.Group(row.getInt("count"), Sql.instant(row, "until"))))
                 .collect(groupingBy(
                         Map.Entry::getKey,
                         Collectors.mapping(
-                                Map.Entry::getValue, Collectors.collectingAndThen(Collectors.toList(), Starts::new))));
+                                Map.Entry::getValue,
+                                Collectors.collectingAndThen(Collectors.toList(), RateWindow::new))));
     }
 
-    static void write(Handle handle, String kind, Map<Long, Starts> starts) {
+    static void write(Handle handle, String kind, Map<Long, RateWindow> starts) {
         List<Long> flows = new ArrayList<>();
-        List<Starts.Group> groups = new ArrayList<>();
+        List<RateWindow.Group> groups = new ArrayList<>();
         starts.forEach((flow, recent) -> {
             flows.addAll(Collections.nCopies(recent.groups().size(), flow));
             groups.addAll(recent.groups());
@@ -49,7 +50,7 @@ final class Rates {
                 .bindArray(
                         "counts",
                         Integer.class,
-                        groups.stream().map(Starts.Group::count).toList())
+                        groups.stream().map(RateWindow.Group::count).toList())
                 .bindArray(
                         "untils",
                         String.class,

@@ -1,8 +1,8 @@
 package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.NewSchedule;
-import dev.cordon.text.Units;
+import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

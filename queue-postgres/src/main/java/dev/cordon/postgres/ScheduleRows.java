@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.spi.schedule.StoredSchedule;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -22,27 +22,27 @@ final class ScheduleRows {
             queue, kind, paused, while_open, while_open AND NOT cordon.is_leased(name) AS orphaned, task_id,
             CASE WHEN timed_at IS NOT NULL THEN next_at END AS next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
             cordon.recent_deaths(name, now() - interval '%s seconds') AS recent_deaths
-            """.formatted(ScheduleEntry.RECENTLY.toSeconds());
+            """.formatted(StoredSchedule.RECENTLY.toSeconds());
 
     static final String SELECT = "SELECT " + COLUMNS + " FROM cordon.schedule ";
 
     private ScheduleRows() {}
 
-    static Optional<ScheduleEntry> lock(Handle handle, String name) {
+    static Optional<StoredSchedule> lock(Handle handle, String name) {
         return handle.createQuery(SELECT + "WHERE name = :name AND NOT removed FOR UPDATE")
                 .bind("name", name)
                 .map(ScheduleRows::read)
                 .findOne();
     }
 
-    static ScheduleEntry read(ResultSet row, StatementContext context) throws SQLException {
+    static StoredSchedule read(ResultSet row, StatementContext context) throws SQLException {
         Schedule.Timing timing = switch (row.getString("timing")) {
             case "interval" -> new Schedule.Interval(Sql.seconds(row, "period"));
             case "delay" -> new Schedule.Delay(Sql.seconds(row, "period"));
             default -> calendar(row.getString("cron"), row.getString("zone"));
         };
         Long tick = row.getObject("task_id", Long.class);
-        return new ScheduleEntry(
+        return new StoredSchedule(
                 new ScheduleStatus(
                         row.getString("name"),
                         new Schedule(timing, Sql.seconds(row, "spread"), row.getInt("catch_up")),

@@ -1,6 +1,6 @@
 package dev.cordon.postgres;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.util.Objects;
 import java.util.regex.Pattern;
 

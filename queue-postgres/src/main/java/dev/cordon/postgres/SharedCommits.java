@@ -3,9 +3,9 @@ package dev.cordon.postgres;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.StoreException;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,18 +22,18 @@ import org.jspecify.annotations.Nullable;
  * <p>Only small tasks without unique keys or batches take part. They have been checked and wait for no lock, so none can fail or delay the
  * others.
  */
-final class SharedCommits implements Intake {
+final class SharedCommits implements Enqueuer {
     private static final int MAX_WRITERS = 2;
     private static final int MAX_TASKS = 1000;
     private static final int MAX_PAYLOAD_BYTES = 16 * 1024;
 
-    private final Intake store;
+    private final Enqueuer store;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition written = lock.newCondition();
     private final Set<Call> waiting = new LinkedHashSet<>();
     private int writers;
 
-    SharedCommits(Intake store) {
+    SharedCommits(Enqueuer store) {
         this.store = store;
     }
 

@@ -1,6 +1,6 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.claim.Scope;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

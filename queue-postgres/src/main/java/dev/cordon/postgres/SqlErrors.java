@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.StoreException;
 import dev.cordon.spi.StoreBusyException;
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.RunId;
+import dev.cordon.spi.task.RunId;
 import java.util.Collection;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package dev.cordon.postgres;
 
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.PollStore.Leftovers;
-import dev.cordon.spi.PollStore.Survey;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.PollStore.PollResult;
+import dev.cordon.spi.PollStore.RemainingWork;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.task.RunId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -111,26 +111,27 @@ record Surveys(Line line, Firings firings) implements PollStore {
             """;
 
     @Override
-    public Survey survey(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
+    public PollResult poll(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
         return line.statement(handle -> firings.query(handle, SURVEY, scope)
                 .bind("worker", worker)
                 .bind("listRuns", listRuns)
                 .bindArray("ids", Long.class, taskIds)
-                .map(Surveys::survey)
+                .map(Surveys::poll)
                 .findOne()
-                .orElse(Survey.DEAD));
+                .orElse(PollResult.DEAD));
     }
 
     @Override
-    public Optional<Leftovers> leftovers(Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
+    public Optional<RemainingWork> remainingWork(
+            Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
         return unlessWorkWithin != null && line.statement(handle -> hasWork(handle, scope, unlessWorkWithin))
                 ? Optional.empty()
-                : Optional.of(line.statement(handle -> leftovers(handle, scope, failedWithin)));
+                : Optional.of(line.statement(handle -> remainingWork(handle, scope, failedWithin)));
     }
 
-    private static Survey survey(ResultSet row, StatementContext context) throws SQLException {
+    private static PollResult poll(ResultSet row, StatementContext context) throws SQLException {
         Versions.requireUsable(row);
-        return new Survey(
+        return new PollResult(
                 true,
                 Set.copyOf(Sql.list(row, "cancelled", Long[].class)),
                 Stream.of(Sql.array(row, "runs", Object[].class))
@@ -153,10 +154,10 @@ record Surveys(Line line, Firings firings) implements PollStore {
                 .one();
     }
 
-    private static Leftovers leftovers(Handle handle, Scope scope, Duration failedWithin) {
+    private static RemainingWork remainingWork(Handle handle, Scope scope, Duration failedWithin) {
         return Sql.query(handle, LEFTOVERS, scope)
                 .bind("within", failedWithin)
-                .map((row, context) -> new Leftovers(
+                .map((row, context) -> new RemainingWork(
                         row.getLong("failed"), row.getLong("quarantined"), row.getLong("held"), row.getLong("delayed")))
                 .one();
     }

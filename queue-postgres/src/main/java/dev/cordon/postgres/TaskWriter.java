@@ -3,9 +3,9 @@ package dev.cordon.postgres;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -210,10 +210,10 @@ final class TaskWriter {
 
     private static EnqueuedBatch results(ResultSet row) throws SQLException {
         if (row.getString("misordered") != null) {
-            throw Intake.misordered(row.getString("misordered"));
+            throw Enqueuer.misordered(row.getString("misordered"));
         }
         if (row.getString("closed") != null) {
-            throw Intake.closed(row.getString("closed"));
+            throw Enqueuer.closed(row.getString("closed"));
         }
         if (row.getArray("ids") == null) {
             return new EnqueuedBatch(false, List.of());

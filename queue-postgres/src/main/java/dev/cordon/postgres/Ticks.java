@@ -1,9 +1,9 @@
 package dev.cordon.postgres;
 
-import dev.cordon.policy.Interventions;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.ScheduleEntry;
+import dev.cordon.admin.AdminPolicy;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -64,13 +64,13 @@ final class Ticks {
     }
 
     /** Has the tick of a locked schedule take on a change. A running one is left, since its worker locks the other way. */
-    static void moveIfWaiting(Handle handle, Mover mover, ScheduleEntry schedule) {
+    static void moveIfWaiting(Handle handle, Mover mover, StoredSchedule schedule) {
         schedule.status().tick().ifPresent(tick -> {
             List<Long> waiting = Entries.lock(handle, List.of(tick), Entries.Table.WAITING, Entries.Table.READY);
             mover.apply(
                     handle,
                     Entries.read(handle, waiting).stream()
-                            .map(Interventions::refresh)
+                            .map(AdminPolicy::refresh)
                             .toList(),
                     null);
         });
@@ -78,13 +78,13 @@ final class Ticks {
 
     /** Cancels the tick of a locked schedule. A running one is not locked, and is only told to stop. */
     static void cancel(Handle handle, Mover mover, long tick) {
-        List<Entry> found =
+        List<StoredTask> found =
                 Entries.lockOne(handle, tick, Entries.Table.WAITING, Entries.Table.READY, Entries.Table.ENDED);
         mover.apply(
                 handle,
                 found.stream()
-                        .filter(task -> Interventions.CANCELLABLE.contains(task.state()))
-                        .flatMap(task -> Interventions.cancel(task).stream())
+                        .filter(task -> AdminPolicy.CANCELLABLE.contains(task.state()))
+                        .flatMap(task -> AdminPolicy.cancel(task).stream())
                         .toList(),
                 null);
     }
@@ -98,20 +98,20 @@ final class Ticks {
     }
 
     /** Leaves the standing of a tick that has ended for its schedule's next. */
-    static void bequeath(Handle handle, Move move, Move.Waiting successor) {
-        if (move.task().recurring()) {
+    static void bequeath(Handle handle, Transition transition, Transition.Waiting successor) {
+        if (transition.task().recurring()) {
             handle.createUpdate("""
                             UPDATE cordon.schedule
                             SET lane = :lane, suspicion = :suspicion, interruptions = :interruptions,
                                 trouble = :trouble::jsonb, cools_until = now() + :coolDown::interval
                             WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id)
                             """)
-                    .bind("id", move.task().id())
+                    .bind("id", transition.task().id())
                     .bind("lane", Sql.word(successor.lane()))
                     .bind("suspicion", successor.suspicion())
                     .bind("coolDown", successor.dueIn())
-                    .bind("interruptions", move.standing().interruptions())
-                    .bind("trouble", Trouble.json(move.standing()))
+                    .bind("interruptions", transition.counters().interruptions())
+                    .bind("trouble", Trouble.json(transition.counters()))
                     .execute();
         }
     }

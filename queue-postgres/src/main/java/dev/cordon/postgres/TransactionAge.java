@@ -1,7 +1,7 @@
 package dev.cordon.postgres;
 
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Move;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -11,25 +11,27 @@ final class TransactionAge {
     private TransactionAge() {}
 
     /** Returns a rule that counts its durations from now. */
-    static Function<Entry, Optional<Move>> allowedFor(Calls database, Function<Entry, Optional<Move>> rule) {
+    static Function<StoredTask, Optional<Transition>> allowedFor(
+            Calls database, Function<StoredTask, Optional<Transition>> rule) {
         Duration age = database.call(
                 handle -> handle.createQuery("SELECT extract(epoch FROM statement_timestamp() - now()) AS age")
                         .map((row, context) -> Sql.seconds(row, "age"))
                         .one());
         return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
-                .map(move -> new Move(task, move.standing(), later(move.to(), age), move.notes()));
+                .map(transition ->
+                        new Transition(task, transition.counters(), later(transition.to(), age), transition.events()));
     }
 
-    private static Move.Destination later(Move.Destination destination, Duration age) {
-        if (destination instanceof Move.Ended to) {
-            return new Move.Ended(to.state(), to.outcomeUnknown(), later(to.successor(), age));
+    private static Transition.Destination later(Transition.Destination destination, Duration age) {
+        if (destination instanceof Transition.Ended to) {
+            return new Transition.Ended(to.state(), to.outcomeUnknown(), later(to.nextTick(), age));
         }
-        return destination instanceof Move.Waiting to ? later(to, age) : destination;
+        return destination instanceof Transition.Waiting to ? later(to, age) : destination;
     }
 
-    private static Move.Waiting later(Move.Waiting to, Duration age) {
+    private static Transition.Waiting later(Transition.Waiting to, Duration age) {
         return to.dueIn().compareTo(Duration.ZERO) > 0
-                ? new Move.Waiting(to.lane(), to.dueIn().plus(age), to.reason(), to.suspicion())
+                ? new Transition.Waiting(to.lane(), to.dueIn().plus(age), to.reason(), to.suspicion())
                 : to;
     }
 }

@@ -2,7 +2,7 @@ package dev.cordon.postgres;
 
 import dev.cordon.Death;
 import dev.cordon.Retention;
-import dev.cordon.spi.Upkeep.Excess;
+import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
@@ -95,23 +95,23 @@ final class Trimming {
 
     private record Oldest(int holding, List<Long> spent) {}
 
-    static List<Excess> excess(Handle handle, Retention fallback) {
+    static List<ExpiredHistory> excess(Handle handle, Retention fallback) {
         return handle.createQuery(EXCESS)
                 .bind("age", fallback.maxAge())
                 .bind("count", fallback.maxCount())
                 .bind("bytes", fallback.maxBytes())
                 .bind("deaths", Death.KEPT)
                 .bind("unbounded", Long.MAX_VALUE)
-                .map((row, context) ->
-                        new Excess(row.getString("kind"), Sql.instant(row, "aged_from"), row.getLong("task_id")))
+                .map((row, context) -> new ExpiredHistory(
+                        row.getString("kind"), Sql.instant(row, "aged_from"), row.getLong("task_id")))
                 .list();
     }
 
-    static boolean trim(Handle handle, Excess excess) {
+    static boolean trim(Handle handle, ExpiredHistory expired) {
         Oldest oldest = handle.createQuery(OLDEST)
-                .bind("kind", excess.kind())
-                .bind("endedAt", excess.endedAt())
-                .bind("taskId", excess.taskId())
+                .bind("kind", expired.kind())
+                .bind("endedAt", expired.endedAt())
+                .bind("taskId", expired.taskId())
                 .bind("limit", TRIMMED_AT_ONCE)
                 .map((row, context) -> new Oldest(row.getInt("holding"), Sql.list(row, "spent", Long[].class)))
                 .one();

@@ -3,7 +3,7 @@ package dev.cordon.postgres;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cordon.spi.Standing;
+import dev.cordon.spi.task.TaskCounters;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,11 +22,11 @@ record Trouble(int failures, int quarantines, boolean convicted, List<Strike> st
     record Strike(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
 
     /** Null for a task that has had none. */
-    static @Nullable String json(Standing standing) {
-        List<Strike> strikes = standing.strikes().stream()
-                .map(s -> new Strike(s.era(), s.age().toMillis(), s.alone(), s.accused(), s.pardoned()))
+    static @Nullable String json(TaskCounters counters) {
+        List<Strike> strikes = counters.evidence().stream()
+                .map(s -> new Strike(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.forgiven()))
                 .toList();
-        Trouble trouble = new Trouble(standing.failures(), standing.quarantines(), standing.convicted(), strikes);
+        Trouble trouble = new Trouble(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
         try {
             return trouble.equals(NONE) ? null : JSON.writeValueAsString(trouble);
         } catch (JsonProcessingException e) {
@@ -35,16 +35,16 @@ record Trouble(int failures, int quarantines, boolean convicted, List<Strike> st
     }
 
     /** From the columns {@code attempts}, {@code interruptions} and {@code trouble}. */
-    static Standing standing(ResultSet row) throws SQLException {
+    static TaskCounters standing(ResultSet row) throws SQLException {
         Trouble trouble = parse(row.getString("trouble"));
-        return new Standing(
+        return new TaskCounters(
                 row.getInt("attempts"),
                 trouble.failures,
                 trouble.quarantines,
                 row.getInt("interruptions"),
                 trouble.convicted,
                 trouble.strikes.stream()
-                        .map(s -> new Standing.Strike(
+                        .map(s -> new TaskCounters.Interruption(
                                 s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
                         .toList());
     }

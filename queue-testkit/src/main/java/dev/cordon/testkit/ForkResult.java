@@ -1,6 +1,6 @@
 package dev.cordon.testkit;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.util.stream.Collectors;
 
 /**

@@ -3,9 +3,9 @@ package dev.cordon.testkit;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Snooze;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.Note;
+import dev.cordon.spi.task.NewEvent;
 import dev.cordon.testkit.ForkResult.Outcome;
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import dev.cordon.worker.Throwables;
 import java.io.IOException;
 import java.io.Serializable;
@@ -76,8 +76,8 @@ final class ForkedJvm {
     }
 
     private static Report failure(Outcome outcome, String prefix, Throwable headline, Throwable thrown) {
-        Note note = Throwables.describe(prefix, headline, thrown);
-        System.err.println(note.stackTrace());
-        return new Report(Throwables.isOutOfMemory(thrown) ? Outcome.OUT_OF_MEMORY : outcome, note.message());
+        NewEvent event = Throwables.describe(prefix, headline, thrown);
+        System.err.println(event.stackTrace());
+        return new Report(Throwables.isOutOfMemory(thrown) ? Outcome.OUT_OF_MEMORY : outcome, event.message());
     }
 }

@@ -1,7 +1,7 @@
 package dev.cordon.testkit;
 
 import dev.cordon.TaskKind;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Function;

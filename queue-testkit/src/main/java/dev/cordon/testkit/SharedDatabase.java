@@ -1,6 +1,6 @@
 package dev.cordon.testkit;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's one database, which no single test may close. */

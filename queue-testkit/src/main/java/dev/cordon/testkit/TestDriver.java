@@ -2,7 +2,7 @@ package dev.cordon.testkit;
 
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.testkit.stage.Stage;
 import dev.cordon.testkit.stage.StageProcess;
 import dev.cordon.testkit.stage.Wire;
@@ -102,7 +102,7 @@ final class TestDriver implements Driver {
         }
         running = true;
         try {
-            handlers.allowRuns(stage.store().ledger().count(TaskFilter.ALL));
+            handlers.allowRuns(stage.store().queries().count(TaskFilter.ALL));
             stage.poll();
             time.run();
         } finally {

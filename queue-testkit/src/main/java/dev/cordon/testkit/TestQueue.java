@@ -27,7 +27,7 @@ import dev.cordon.client.StoreQueue;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.testkit.memory.Backstage;
 import dev.cordon.testkit.stage.Stage;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import java.sql.Connection;
 import java.time.Clock;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import dev.cordon.Schedule;
 import dev.cordon.TaskState;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

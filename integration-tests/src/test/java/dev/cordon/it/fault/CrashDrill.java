@@ -2,7 +2,7 @@ package dev.cordon.it.fault;
 
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.cordon.it.fault;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

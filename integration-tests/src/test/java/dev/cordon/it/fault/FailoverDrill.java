@@ -3,7 +3,7 @@ package dev.cordon.it.fault;
 import dev.cordon.it.Relay;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

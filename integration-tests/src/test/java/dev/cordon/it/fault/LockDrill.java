@@ -3,7 +3,7 @@ package dev.cordon.it.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.it.Relay;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.text.Units;
+import dev.cordon.util.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.cordon.json.mapping;
 
-import dev.cordon.text.Printable;
+import dev.cordon.util.Printable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -6,7 +6,7 @@ import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.cordon.Handler;
 import dev.cordon.Run;
 import dev.cordon.spring.config.SetupException;
 import dev.cordon.spring.transaction.QueueTransactions;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

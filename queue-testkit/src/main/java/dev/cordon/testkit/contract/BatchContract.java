@@ -81,10 +81,10 @@ abstract class BatchContract extends ContractBase {
         assertThat(settle(worker)).isZero();
         worker.failForGood(ids.get(1));
 
-        assertThat(worker.survey().batchesToSettle()).isTrue();
+        assertThat(worker.survey().batchesToEnd()).isTrue();
         assertThat(settle(worker)).isEqualTo(1);
         assertThat(settle(worker())).isZero();
-        assertThat(worker.survey().batchesToSettle()).isFalse();
+        assertThat(worker.survey().batchesToEnd()).isFalse();
         long followUp = worker.claim(10).get(0).id();
         assertThat(queue.tasks().ofKind("fetch").count()).isEqualTo(1);
         assertThat(worker.payload(followUp)).isEqualTo("\"report\"");
@@ -92,7 +92,7 @@ abstract class BatchContract extends ContractBase {
         BatchStatus ended = batch();
         queue.tasks().retry();
         settle(worker);
-        assertThat(worker.session.runWrites().batchOf(followUp)).hasValue(ended);
+        assertThat(worker.session.handlers().batchOf(followUp)).hasValue(ended);
         assertThat(ended.state()).isEqualTo(BatchStatus.State.FAILED);
     }
 
@@ -101,7 +101,7 @@ abstract class BatchContract extends ContractBase {
         Puppet worker = worker();
         long parent = create(1).get(0);
         worker.claim(1);
-        assertThat(worker.session.runWrites().batchOf(parent).map(BatchStatus::name))
+        assertThat(worker.session.handlers().batchOf(parent).map(BatchStatus::name))
                 .hasValue("import");
         long child = enqueue(2, MAIL.task("child").uniqueBy("child").inBatch("import"))
                 .get(0);
@@ -163,11 +163,11 @@ abstract class BatchContract extends ContractBase {
         queue.enqueueBatch(IMPORT.retainedFor(Duration.ZERO), List.of());
         settle(worker);
         letPass(MOMENT);
-        worker.session.upkeep().excess(Retention.defaults());
+        worker.session.upkeep().findExpiredHistory(Retention.defaults());
         worker.succeed(worker.claim(1).get(0).id());
         assertThat(queue.batches().find("import")).isPresent();
 
-        worker.session.upkeep().excess(Retention.defaults());
+        worker.session.upkeep().findExpiredHistory(Retention.defaults());
         assertThat(queue.batches().find("import")).isEmpty();
     }
 
@@ -182,7 +182,7 @@ abstract class BatchContract extends ContractBase {
 
         assertThat(settle(worker)).isZero();
         assertThat(batch().unfinished()).isEqualTo(1);
-        assertThat(worker.survey().batchesToSettle()).isFalse();
+        assertThat(worker.survey().batchesToEnd()).isFalse();
     }
 
     @Test
@@ -227,7 +227,7 @@ abstract class BatchContract extends ContractBase {
     }
 
     @Test
-    void itWaitsForTheOutsideReplacementOfARunningTask() {
+    void itWaitsForOneOutsideReplacementOfARunningTask() {
         Puppet worker = worker();
         long first = queue.enqueueBatch(IMPORT, List.of(version("a", 1)))
                 .tasks()
@@ -240,6 +240,7 @@ abstract class BatchContract extends ContractBase {
 
         assertThat(settle(worker)).isZero();
         worker.claim(1);
+        enqueue(version("a", 3));
         worker.succeed(second);
         assertThat(settle(worker)).isOne();
         assertThat(batch())
@@ -289,6 +290,6 @@ abstract class BatchContract extends ContractBase {
     }
 
     private static int settle(Puppet worker) {
-        return worker.session.batches().settle();
+        return worker.session.batches().endFinished();
     }
 }

@@ -3,8 +3,8 @@ package dev.cordon.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.TaskState;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.task.Claim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

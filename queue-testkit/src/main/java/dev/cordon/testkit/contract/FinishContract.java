@@ -9,14 +9,14 @@ import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.PollStore.Leftovers;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Standing;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.PollStore.RemainingWork;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -104,10 +104,10 @@ abstract class FinishContract extends ContractBase {
         worker.update(run, RunUpdate.of(new Progress(1, 2)));
 
         assertThat(worker.update(run, RunUpdate.of(Puppet.FAILURE))).isFalse();
-        assertThat(worker.session.runWrites().saveCheckpoint(worker.id, run, new byte[] {1}, null))
+        assertThat(worker.session.handlers().saveCheckpoint(worker.id, run, new byte[] {1}, null))
                 .isFalse();
         assertThat(worker.session.runs().succeed(worker.id, List.of(run))).isZero();
-        assertThat(worker.session.runs().finish(worker.id, List.of(run), RunEndings::handBack))
+        assertThat(worker.session.runs().finish(worker.id, List.of(run), RetryPolicy::handBack))
                 .isEmpty();
         assertThat(status(run.task()).state()).isEqualTo(TaskState.RUNNING);
         assertThat(status(run.task()).progress()).isEmpty();
@@ -141,14 +141,14 @@ abstract class FinishContract extends ContractBase {
         failTwice.run();
         assertThat(status(id).state()).isEqualTo(TaskState.QUARANTINED);
         assertThat(worker.hasWork(Duration.ofDays(1))).isFalse();
-        assertThat(worker.leftovers(HOUR)).isEqualTo(new Leftovers(0, 1, 0, 0));
+        assertThat(worker.leftovers(HOUR)).isEqualTo(new RemainingWork(0, 1, 0, 0));
 
         queue.tasks().release();
         failTwice.run();
         assertThat(status(id).state()).isEqualTo(TaskState.FAILED);
         assertThat(status(id).attempts()).isEqualTo(4);
         assertThat(history(id)).endsWith(TaskEvent.Type.GAVE_UP);
-        assertThat(worker.leftovers(HOUR)).isEqualTo(new Leftovers(1, 0, 0, 0));
+        assertThat(worker.leftovers(HOUR)).isEqualTo(new RemainingWork(1, 0, 0, 0));
     }
 
     @Test
@@ -172,7 +172,7 @@ abstract class FinishContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
         for (int i = 1; i <= TaskEvent.KEPT + 5; i++) {
-            worker.update(worker.run(id), RunUpdate.of(new Note(TaskEvent.Type.TIMED_OUT, "number " + i)));
+            worker.update(worker.run(id), RunUpdate.of(new NewEvent(TaskEvent.Type.TIMED_OUT, "number " + i)));
         }
 
         assertThat(queue.history(id))
@@ -187,9 +187,11 @@ abstract class FinishContract extends ContractBase {
         long id = enqueue(MAIL.task("hi"));
         Puppet worker = worker();
         worker.claim(1);
-        Standing worn = new Standing(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
-        var due = new Move.Waiting(Lane.BACKLOG, Duration.ZERO, Move.Reason.RETRY, 0);
-        worker.session.runs().finish(worker.id, List.of(worker.run(id)), task -> new Move(task, worn, due, List.of()));
+        TaskCounters worn = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
+        var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
+        worker.session
+                .runs()
+                .finish(worker.id, List.of(worker.run(id)), task -> new Transition(task, worn, due, List.of()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

@@ -14,13 +14,13 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.policy.AdmissionPolicy;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.Backlog;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Flows;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.StoredTask;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -75,7 +75,7 @@ abstract class FlowContract extends ContractBase {
         Puppet worker = worker();
         enqueue(100, FETCH.task("hi").flowKey("large"));
         enqueue(3, FETCH.task("hi").flowKey("small"));
-        assertThat(worker.survey().gated()).containsExactly("fetch");
+        assertThat(worker.survey().toAdmit()).containsExactly("fetch");
 
         IntStream.range(0, 6).forEach(turn -> worker.admit(FETCH, 1));
 
@@ -114,7 +114,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(isolating.isolate(kind)).isEmpty();
         other.succeed(ids.get(1));
         assertThat(other.admit(kind, 5)).isEmpty();
-        assertThat(isolating.claimReserved(kind, true).map(Entry::id)).hasValue(ids.get(0));
+        assertThat(isolating.claimReserved(kind, true).map(StoredTask::id)).hasValue(ids.get(0));
     }
 
     @Test
@@ -289,7 +289,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(status(MAIL).maxPayloadBytes()).isEqualTo(100);
         assertThat(unlimited.claim(2)).isEmpty();
         assertThat(unlimited.admit(MAIL, 2)).hasSize(1);
-        leaving.session.roster().leave(leaving.id, RunEndings::handBack);
+        leaving.session.workers().leave(leaving.id, RetryPolicy::handBack);
         assertThat(status(MAIL).limits()).isEqualTo(slower.limits());
         dying.die();
         assertThat(status(MAIL).limits()).isEqualTo(Limits.NONE);

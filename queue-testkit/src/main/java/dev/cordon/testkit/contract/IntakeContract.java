@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.Enqueued;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
-import dev.cordon.spi.Load;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Presence;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.task.NewTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ abstract class IntakeContract extends ContractBase {
     void eachTaskKeepsItsOwnTrace() {
         List<String> traces = Arrays.asList("a", null, "b");
         List<Long> ids = store
-                .intake()
+                .enqueuer()
                 .enqueue(
                         null,
                         traces.stream()
@@ -48,7 +48,7 @@ abstract class IntakeContract extends ContractBase {
 
         assertThat(ids)
                 .map(worker().session.claims().load(ids)::get)
-                .map(Load::trace)
+                .map(LoadedTask::trace)
                 .isEqualTo(traces);
     }
 
@@ -69,7 +69,7 @@ abstract class IntakeContract extends ContractBase {
 
     @Test
     void aListeningWorkerHearsOfANewTask() {
-        Presence presence = worker().session.presence();
+        HeartbeatStore presence = worker().session.heartbeats();
         assertThat(presence.awaitWork(MOMENT)).isFalse();
 
         enqueue(MAIL.task("hi"));
@@ -105,7 +105,7 @@ abstract class IntakeContract extends ContractBase {
         for (int i = 0; i < payload.length; i++) {
             payload[i] = (byte) i;
         }
-        long id = store.intake()
+        long id = store.enqueuer()
                 .enqueue(
                         null,
                         List.of(new NewTask(

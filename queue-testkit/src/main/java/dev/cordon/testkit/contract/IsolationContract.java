@@ -7,14 +7,14 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.cordon.KindStatus;
 import dev.cordon.Schedule;
 import dev.cordon.TaskState;
-import dev.cordon.policy.Pardons;
-import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing.Strike;
+import dev.cordon.containment.ForgivenessPolicy;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.LoadAtDeath;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters.Interruption;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +36,7 @@ abstract class IsolationContract extends ContractBase {
 
         assertThat(worker.claim(5)).isEmpty();
         assertThat(worker.survey().toIsolate()).containsExactly("mail");
-        assertThat(worker.isolate(MAIL).map(Entry::id)).hasValue(large);
+        assertThat(worker.isolate(MAIL).map(StoredTask::id)).hasValue(large);
     }
 
     @Test
@@ -107,7 +107,7 @@ abstract class IsolationContract extends ContractBase {
 
         assertThat(status(MAIL).state()).isEqualTo(KindStatus.State.ON_TRIAL);
         assertThat(ids(fleet.get(1).claim(10))).containsExactly(other);
-        assertThat(fleet.get(0).isolate(MAIL).map(Entry::id)).hasValue(fresh.get(0));
+        assertThat(fleet.get(0).isolate(MAIL).map(StoredTask::id)).hasValue(fresh.get(0));
         assertThat(fleet.get(2).reserve(MAIL)).isFalse();
 
         fleet.get(0).succeed(fresh.get(0));
@@ -152,15 +152,16 @@ abstract class IsolationContract extends ContractBase {
         crashWithEverything();
         crashWithEverything();
         Puppet worker = worker();
-        Entry survivor = worker.isolate(MAIL).orElseThrow();
-        Set<Long> eras = survivor.standing().strikes().stream().map(Strike::era).collect(toSet());
-        Supplier<List<Move>> survive = () -> worker.session
+        StoredTask survivor = worker.isolate(MAIL).orElseThrow();
+        Set<Long> eras =
+                survivor.counters().evidence().stream().map(Interruption::epoch).collect(toSet());
+        Supplier<List<Transition>> survive = () -> worker.session
                 .isolation()
-                .survived(
+                .recordSurvival(
                         eras,
                         HOUR,
                         HOUR.multipliedBy(2),
-                        suspects -> Pardons.of(suspects, KindSettings.of(MAIL), Puppet.HEARTBEAT));
+                        suspects -> ForgivenessPolicy.decide(suspects, KindSettings.of(MAIL), Puppet.HEARTBEAT));
 
         assertThat(survive.get()).isEmpty();
         assertThat(survive.get()).hasSize(2);
@@ -176,20 +177,21 @@ abstract class IsolationContract extends ContractBase {
         crashWithEverything();
         crashWithEverything();
         Puppet worker = worker();
-        Supplier<List<Crowd>> crowds = () -> worker.session.roster().crowds(worker.scope, HOUR);
-        Entry survivor = worker.isolate(MAIL).orElseThrow();
+        Supplier<List<LoadAtDeath>> crowds = () -> worker.session.workers().loadsAtDeath(worker.scope, HOUR);
+        StoredTask survivor = worker.isolate(MAIL).orElseThrow();
         worker.session
                 .isolation()
-                .survived(Set.of(survivor.standing().strikes().get(1).era()), MOMENT, HOUR, suspects -> List.of());
+                .recordSurvival(
+                        Set.of(survivor.counters().evidence().get(1).epoch()), MOMENT, HOUR, suspects -> List.of());
         worker.succeed(survivor.id());
         worker.session.isolation().release(worker.id);
 
         assertThat(crowds.get())
-                .extracting(Crowd::tasks, Crowd::survived)
+                .extracting(LoadAtDeath::tasks, LoadAtDeath::survived)
                 .containsExactly(tuple(3, false), tuple(3, true));
         assertThat(crowds.get().get(1).joinedAgo())
                 .isLessThan(crowds.get().get(0).diedAgo());
-        assertThat(worker.session.roster().crowds(new Scope(Puppet.QUEUES, List.of("fetch")), HOUR))
+        assertThat(worker.session.workers().loadsAtDeath(new Scope(Puppet.QUEUES, List.of("fetch")), HOUR))
                 .isEmpty();
 
         crashAlone(MAIL);

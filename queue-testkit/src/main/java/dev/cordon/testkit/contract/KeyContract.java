@@ -86,7 +86,7 @@ abstract class KeyContract extends ContractBase {
         long id = enqueue(touchy.task("old").uniqueBy(KEY));
         Puppet worker = worker(touchy);
         worker.claim(1);
-        worker.session.runWrites().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, null);
+        worker.session.handlers().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, null);
         worker.fail(id, touchy);
         TaskStatus before = status(id);
 
@@ -94,7 +94,7 @@ abstract class KeyContract extends ContractBase {
         assertThat(queue.enqueue(touchy.task("new").uniqueBy(KEY.debouncing())).outcome())
                 .isEqualTo(REPLACED);
         assertThat(status(id)).isEqualTo(before);
-        assertThat(worker.session.runWrites().checkpoint(id)).isEmpty();
+        assertThat(worker.session.handlers().readCheckpoint(id)).isEmpty();
     }
 
     @Test

@@ -7,8 +7,8 @@ import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.RunWrites;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.task.RunUpdate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -93,7 +93,7 @@ abstract class LifeContract extends ContractBase {
     void aCheckpointAndProgressOutliveADeathAndOnlyTheOwnerWritesThem() {
         long id = enqueue(MAIL.task("hi"));
         Puppet dead = worker();
-        RunWrites writes = dead.session.runWrites();
+        HandlerStore writes = dead.session.handlers();
         dead.claim(1);
         assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {1}, null))
                 .isTrue();
@@ -107,11 +107,11 @@ abstract class LifeContract extends ContractBase {
         assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {3}, null))
                 .isFalse();
         dead.update(dead.run(id), RunUpdate.of(new Progress(3, 10)));
-        assertThat(writes.checkpoint(id).orElseThrow()).containsExactly(2);
+        assertThat(writes.readCheckpoint(id).orElseThrow()).containsExactly(2);
         assertThat(status(id).progress()).hasValue(new Progress(2, 10));
 
         next.succeed(id);
-        assertThat(writes.checkpoint(id)).isEmpty();
+        assertThat(writes.readCheckpoint(id)).isEmpty();
     }
 
     @Test

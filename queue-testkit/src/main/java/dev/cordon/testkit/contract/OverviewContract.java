@@ -14,11 +14,11 @@ import dev.cordon.Tally;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Registration;
+import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.Vitals;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -121,10 +121,10 @@ abstract class OverviewContract extends ContractBase {
     void aSuccessInAHandlersTransactionCountsOnceItsWorkerHasCheckedIt() {
         Puppet worker = worker();
         Claim ended = new Claim(1, 1, TaskKind.DEFAULT_QUEUE, MAIL.name(), 0, 0, 0);
-        worker.session.runs().check(worker.id, new RunStore.TransactionCheck(ended, false, false));
+        worker.session.runs().checkTransaction(worker.id, new RunStore.TransactionCheck(ended, false, false));
         assertThat(queue.overview().workloads()).isEmpty();
 
-        worker.session.runs().check(worker.id, new RunStore.TransactionCheck(ended, true, false));
+        worker.session.runs().checkTransaction(worker.id, new RunStore.TransactionCheck(ended, true, false));
 
         assertThat(of(MAIL).sinceLastSuccess()).isPresent();
     }
@@ -146,10 +146,10 @@ abstract class OverviewContract extends ContractBase {
     @Test
     void onlyLiveWorkersThatServeTheQueueAndHandleTheKindCount() {
         Puppet worker = worker(MAIL);
-        Registration brief = worker(FETCH).registration;
+        WorkerRegistration brief = worker(FETCH).registration;
         worker.session
-                .roster()
-                .join(new Registration(
+                .workers()
+                .join(new WorkerRegistration(
                         7,
                         "brief",
                         7,
@@ -179,7 +179,7 @@ abstract class OverviewContract extends ContractBase {
         letPass(MOMENT);
         assertThat(of(MAIL).longestRun().orElseThrow()).isBetween(MOMENT, HOUR);
 
-        worker.session.presence().beat(worker.id, new Vitals(1, 2, 1, 0));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 1, 0));
 
         assertThat(of(MAIL).longestRun()).isEmpty();
         assertThat(queue.overview().stuckRuns()).isEqualTo(1);
@@ -268,7 +268,7 @@ abstract class OverviewContract extends ContractBase {
                 .finish(
                         worker.id,
                         heads.stream().map(worker::run).toList(),
-                        entry -> new RunEndings(kind, new Random(1)).permanentFailure(entry, List.of(Puppet.FAILURE)));
+                        task -> new RetryPolicy(kind, new Random(1)).permanentFailure(task, List.of(Puppet.FAILURE)));
 
         assertThat(of(kind).blockedKeys()).isEqualTo(keys);
         assertThat(queue.overview().blockedKeys())

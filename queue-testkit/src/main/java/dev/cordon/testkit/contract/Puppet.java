@@ -4,29 +4,29 @@ import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
-import dev.cordon.policy.AdmissionPolicy;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Inquest;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.policy.Suspects;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
+import dev.cordon.containment.DeathPolicy;
+import dev.cordon.containment.SuspectPolicy;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.Pulse;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Scope;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.spi.Verdict;
-import dev.cordon.spi.Vitals;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -42,8 +42,8 @@ import java.util.concurrent.ThreadLocalRandom;
 /** A worker with no threads, whose every call a test makes. */
 final class Puppet {
     static final Duration HEARTBEAT = Duration.ofMillis(10);
-    static final Vitals VITALS = new Vitals(10_000, 50_000, 0, 0);
-    static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
+    static final WorkerMetrics VITALS = new WorkerMetrics(10_000, 50_000, 0, 0);
+    static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
     static final List<String> QUEUES = List.of(TaskKind.DEFAULT_QUEUE);
 
     final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
@@ -51,7 +51,7 @@ final class Puppet {
     final WorkerSession session;
 
     final Scope scope;
-    final Registration registration;
+    final WorkerRegistration registration;
     private final Map<Long, RunId> runs = new HashMap<>();
     private long lastFlow = Flows.KIND;
 
@@ -62,14 +62,14 @@ final class Puppet {
         List<KindSettings> settings =
                 kinds.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
         scope = new Scope(QUEUES, settings.stream().map(KindSettings::name).toList());
-        registration =
-                new Registration(id, name, era.orElse(id), "host", 42, HEARTBEAT, lease, QUEUES, settings, VITALS);
-        session.roster().join(registration);
+        registration = new WorkerRegistration(
+                id, name, era.orElse(id), "host", 42, HEARTBEAT, lease, QUEUES, settings, VITALS);
+        session.workers().join(registration);
         beat();
     }
 
     boolean beat() {
-        return session.presence().beat(id, VITALS);
+        return session.heartbeats().send(id, VITALS);
     }
 
     List<Claim> claim(int slots) {
@@ -95,12 +95,12 @@ final class Puppet {
         return session.runs().succeed(id, List.of(run(task)));
     }
 
-    List<Move> fail(long task, TaskKind<?> kind) {
+    List<Transition> fail(long task, TaskKind<?> kind) {
         return session.runs()
                 .finish(
                         id,
                         List.of(run(task)),
-                        entry -> new RunEndings(kind, new Random(1)).failure(entry, List.of(FAILURE)));
+                        stored -> new RetryPolicy(kind, new Random(1)).failure(stored, List.of(FAILURE)));
     }
 
     void failForGood(long task) {
@@ -108,23 +108,23 @@ final class Puppet {
                 .finish(
                         id,
                         List.of(run(task)),
-                        entry -> new RunEndings(ContractBase.MAIL, new Random(1))
-                                .permanentFailure(entry, List.of(FAILURE)));
+                        stored -> new RetryPolicy(ContractBase.MAIL, new Random(1))
+                                .permanentFailure(stored, List.of(FAILURE)));
     }
 
-    List<Move> handBack(long task) {
-        return session.runs().finish(id, List.of(run(task)), RunEndings::handBack);
+    List<Transition> handBack(long task) {
+        return session.runs().finish(id, List.of(run(task)), RetryPolicy::handBack);
     }
 
     boolean reserve(TaskKind<?> kind) {
-        return session.isolation().reserve(id, kind.name(), QUEUES, Suspects::mayIsolate);
+        return session.isolation().reserve(id, kind.name(), QUEUES, SuspectPolicy::mayIsolate);
     }
 
-    Optional<Entry> isolate(TaskKind<?> kind) {
+    Optional<StoredTask> isolate(TaskKind<?> kind) {
         return reserve(kind) ? claimReserved(kind, true) : Optional.empty();
     }
 
-    Optional<Entry> claimReserved(TaskKind<?> kind, boolean alone) {
+    Optional<StoredTask> claimReserved(TaskKind<?> kind, boolean alone) {
         return session.isolation()
                 .claim(
                         id,
@@ -146,30 +146,31 @@ final class Puppet {
         return remember(result.map(Admission::claims).orElse(List.of()));
     }
 
-    PollStore.Survey survey() {
-        return session.polls().survey(id, scope, runs.keySet(), true);
+    PollStore.PollResult survey() {
+        return session.polls().poll(id, scope, runs.keySet(), true);
     }
 
     boolean hasWork(Duration horizon) {
-        return session.polls().leftovers(scope, Duration.ZERO, horizon).isEmpty();
+        return session.polls().remainingWork(scope, Duration.ZERO, horizon).isEmpty();
     }
 
-    PollStore.Leftovers leftovers(Duration failedWithin) {
-        return session.polls().leftovers(scope, failedWithin, null).orElseThrow();
+    PollStore.RemainingWork leftovers(Duration failedWithin) {
+        return session.polls().remainingWork(scope, failedWithin, null).orElseThrow();
     }
 
     boolean update(RunId run, RunUpdate update) {
         return session.runs().update(id, Map.of(run, update)).contains(run);
     }
 
-    Optional<Pulse> pulseOf(Puppet other) {
-        return session.roster().pulses().stream()
-                .filter(pulse -> pulse.worker() == other.id)
+    Optional<HeartbeatStatus> pulseOf(Puppet other) {
+        return session.workers().heartbeats().stream()
+                .filter(status -> status.worker() == other.id)
                 .findAny();
     }
 
-    Optional<Verdict> die() {
-        return session.roster().recover(id, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())));
+    Optional<DeathDecision> die() {
+        return session.workers()
+                .recover(id, evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())));
     }
 
     /** Fires the due schedules, and makes all that is due claimable. */

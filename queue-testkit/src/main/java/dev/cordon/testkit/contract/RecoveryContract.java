@@ -7,9 +7,9 @@ import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.WorkerStatus;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.spi.Pulse;
-import dev.cordon.spi.Vitals;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.spi.worker.WorkerMetrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ abstract class RecoveryContract extends ContractBase {
     void joiningTwiceIsJoiningOnceAndStoresTheKindsSettings() {
         PoisonPolicy poison = new PoisonPolicy(4, Duration.ofDays(40), 5, Duration.ofMillis(1500), 0);
         Puppet worker = worker(MAIL.queue("post").maxPayloadBytes(77).poison(poison));
-        worker.session.roster().join(worker.registration);
+        worker.session.workers().join(worker.registration);
 
         assertThat(queue.workers()).extracting(WorkerStatus::name).containsExactly(worker.name);
         assertThat(status(MAIL).poison()).isEqualTo(poison);
@@ -39,11 +39,11 @@ abstract class RecoveryContract extends ContractBase {
         letPass(MOMENT);
         assertThat(judge.pulseOf(worker).orElseThrow().silence()).isGreaterThanOrEqualTo(MOMENT);
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isFalse();
-        assertThat(judge.session.roster().pulses())
-                .extracting(Pulse::worker)
+        assertThat(judge.session.workers().heartbeats())
+                .extracting(HeartbeatStatus::worker)
                 .containsExactlyInAnyOrder(judge.id, worker.id);
 
-        worker.session.presence().withdraw(worker.id);
+        worker.session.heartbeats().releaseLock(worker.id);
         assertThat(judge.pulseOf(worker).orElseThrow().lockFreed()).isTrue();
 
         worker.beat();
@@ -56,7 +56,7 @@ abstract class RecoveryContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
         letPass(MOMENT);
-        worker.session.presence().beat(worker.id, new Vitals(49_000, 50_000, 0, 0));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(49_000, 50_000, 0, 0));
 
         assertThat(worker.die()).isPresent();
         assertThat(worker.die()).isEmpty();
@@ -80,7 +80,7 @@ abstract class RecoveryContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
 
-        worker().session.roster().recover(worker.id, scene -> Optional.empty());
+        worker().session.workers().recover(worker.id, evidence -> Optional.empty());
 
         assertThat(queue.deaths()).isEmpty();
         assertThat(worker.succeed(id)).isEqualTo(1);
@@ -172,7 +172,7 @@ abstract class RecoveryContract extends ContractBase {
         Puppet worker = worker();
         worker.claim(1);
 
-        worker.session.roster().leave(worker.id, RunEndings::handBack);
+        worker.session.workers().leave(worker.id, RetryPolicy::handBack);
 
         assertThat(status(id).state()).isEqualTo(TaskState.READY);
         assertThat(status(id).interruptions()).isZero();

@@ -7,8 +7,8 @@ import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.task.RunUpdate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -101,10 +101,10 @@ abstract class RetentionContract extends ContractBase {
     void aKindThatNoWorkerHandlesFallsBackOnTheGivenRetention() {
         enqueue(TaskKind.of("unknown", String.class).task("hi"));
         queue.tasks().cancel();
-        Upkeep upkeep = worker().session.upkeep();
+        UpkeepStore upkeep = worker().session.upkeep();
 
-        assertThat(upkeep.excess(Retention.defaults())).isEmpty();
-        upkeep.excess(Retention.none()).forEach(upkeep::trim);
+        assertThat(upkeep.findExpiredHistory(Retention.defaults())).isEmpty();
+        upkeep.findExpiredHistory(Retention.none()).forEach(upkeep::deleteHistory);
         assertThat(left()).isEmpty();
     }
 
@@ -113,9 +113,9 @@ abstract class RetentionContract extends ContractBase {
     }
 
     private static void trim(Puppet worker) {
-        Upkeep upkeep = worker.session.upkeep();
-        for (Upkeep.Excess excess : upkeep.excess(Retention.defaults())) {
-            for (int batches = 0; upkeep.trim(excess); batches++) {
+        UpkeepStore upkeep = worker.session.upkeep();
+        for (UpkeepStore.ExpiredHistory expired : upkeep.findExpiredHistory(Retention.defaults())) {
+            for (int batches = 0; upkeep.deleteHistory(expired); batches++) {
                 assertThat(batches).isLessThan(100);
             }
         }

@@ -301,13 +301,13 @@ abstract class ScheduleContract extends ContractBase {
         queue.schedule("s", HOURLY, MAIL.task("hi"));
         Puppet worker = worker();
         long tick = claimTick(worker);
-        worker.session.runWrites().saveCheckpoint(worker.id, worker.run(tick), new byte[] {1}, null);
+        worker.session.handlers().saveCheckpoint(worker.id, worker.run(tick), new byte[] {1}, null);
         worker.handBack(tick);
         var next = schedule().nextFireTime().orElseThrow();
 
         queue.schedule("s", HOURLY.spreadOver(HOUR), MAIL.task("hi").priority(1));
 
-        assertThat(worker.session.runWrites().checkpoint(tick)).isPresent();
+        assertThat(worker.session.handlers().readCheckpoint(tick)).isPresent();
         assertThat(schedule().nextFireTime().orElseThrow()).isAfter(next);
     }
 

@@ -1,7 +1,7 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.TaskState;
-import dev.cordon.spi.NewBatch;
+import dev.cordon.spi.task.NewBatch;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.cordon.Death;
-import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Verdict;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.LoadAtDeath;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -35,28 +35,28 @@ final class DeathRow {
     private final long id;
     private final Death.Cause cause;
 
-    DeathRow(long id, WorkerRow worker, Verdict verdict, Instant now) {
+    DeathRow(long id, WorkerRow worker, DeathDecision decision, Instant now) {
         this.id = id;
         this.worker = worker;
-        this.cause = verdict.cause();
+        this.cause = decision.cause();
         this.noticedAt = now;
-        this.tasks = verdict.scene().held().stream()
-                .map(held -> new Death.HeldTask(
-                        held.task().id(),
-                        held.task().queue(),
-                        held.task().kind(),
-                        held.task().payloadBytes(),
-                        held.age(),
-                        held.alone()))
+        this.tasks = decision.evidence().owned().stream()
+                .map(owned -> new Death.HeldTask(
+                        owned.task().id(),
+                        owned.task().queue(),
+                        owned.task().kind(),
+                        owned.task().payloadBytes(),
+                        owned.age(),
+                        owned.alone()))
                 .sorted(comparingLong(Death.HeldTask::id))
                 .toList();
     }
 
     long era() {
-        return worker.registration.era();
+        return worker.registration.epoch();
     }
 
-    Stream<Crowd> crowds(Scope scope, Instant now) {
+    Stream<LoadAtDeath> crowds(Scope scope, Instant now) {
         return tasks.stream()
                 .filter(task -> !task.alone()
                         && scope.queues().contains(task.queue())
@@ -64,7 +64,7 @@ final class DeathRow {
                 .collect(groupingBy(Death.HeldTask::queue, TreeMap::new, counting()))
                 .entrySet()
                 .stream()
-                .map(held -> new Crowd(
+                .map(held -> new LoadAtDeath(
                         held.getKey(),
                         held.getValue().intValue(),
                         Duration.between(worker.startedAt, now),
@@ -73,7 +73,7 @@ final class DeathRow {
     }
 
     Death death() {
-        Registration registration = worker.registration;
+        WorkerRegistration registration = worker.registration;
         return new Death(
                 id,
                 registration.name(),
@@ -82,8 +82,8 @@ final class DeathRow {
                 cause,
                 worker.heartbeatAt,
                 noticedAt,
-                worker.vitals.heapUsed(),
-                worker.vitals.heapMax(),
+                worker.metrics.heapUsed(),
+                worker.metrics.heapMax(),
                 tasks,
                 culprit);
     }

@@ -1,8 +1,8 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.KeyOrder;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.KindSettings;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.KindSettings;
 import java.util.stream.Stream;
 
 /** Which tasks of an ordered kind must wait for an earlier one of their flow key. */

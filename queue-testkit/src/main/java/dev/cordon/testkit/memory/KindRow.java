@@ -1,8 +1,8 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.KindStatus;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.KindStanding;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.KindSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -15,7 +15,7 @@ final class KindRow {
     @Nullable
     Instant heldUntil;
 
-    private KindStanding standing = KindStanding.CLEAN;
+    private KindCounters counters = KindCounters.CLEAN;
 
     KindRow(KindSettings settings) {
         this.settings = settings;
@@ -28,23 +28,23 @@ final class KindRow {
     }
 
     boolean isOnTrial() {
-        return standing.onTrial();
+        return counters.onTrial();
     }
 
-    KindStanding standing(Instant now) {
+    KindCounters standing(Instant now) {
         Duration heldFor =
                 heldUntil == null || heldUntil.isBefore(now) ? Duration.ZERO : Duration.between(now, heldUntil);
-        return new KindStanding(
-                standing.deaths(),
-                standing.freshDeaths(),
-                standing.holds(),
-                standing.onTrial(),
+        return new KindCounters(
+                counters.deaths(),
+                counters.freshDeaths(),
+                counters.holds(),
+                counters.onTrial(),
                 heldFor,
-                standing.lastEra());
+                counters.lastEpoch());
     }
 
-    void standing(KindStanding next, Instant now) {
-        standing = next;
+    void standing(KindCounters next, Instant now) {
+        counters = next;
         heldUntil = next.heldFor().isZero() ? null : now.plus(next.heldFor());
     }
 
@@ -55,8 +55,8 @@ final class KindRow {
                 settings.maxPayloadBytes(),
                 settings.poison(),
                 settings.limits(),
-                standing.state(),
-                standing.deaths(),
+                counters.state(),
+                counters.deaths(),
                 Optional.ofNullable(heldUntil));
     }
 }

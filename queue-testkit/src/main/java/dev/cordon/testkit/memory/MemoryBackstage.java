@@ -1,6 +1,6 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Lane;
+import dev.cordon.spi.task.Lane;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;

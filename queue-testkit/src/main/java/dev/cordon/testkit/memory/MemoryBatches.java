@@ -2,8 +2,8 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.TaskState;
-import dev.cordon.spi.BatchBook;
-import dev.cordon.spi.NewTask;
+import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.task.NewTask;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-record MemoryBatches(Tables tables) implements BatchBook {
+record MemoryBatches(Tables tables) implements BatchStore {
     private Optional<BatchStatus> find(String name) {
         return Optional.ofNullable(tables.batches.get(name)).map(this::status);
     }
@@ -46,7 +46,7 @@ record MemoryBatches(Tables tables) implements BatchBook {
     }
 
     @Override
-    public int settle() {
+    public int endFinished() {
         List<BatchRow> spent =
                 tables.batches.values().stream().filter(BatchRow::isSpent).toList();
         for (BatchRow batch : spent) {

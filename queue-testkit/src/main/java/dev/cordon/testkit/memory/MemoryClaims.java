@@ -3,16 +3,16 @@ package dev.cordon.testkit.memory;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toMap;
 
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Backlog;
-import dev.cordon.spi.Claim;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Load;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.Lane;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,10 +49,11 @@ record MemoryClaims(Tables tables) implements ClaimStore {
     }
 
     @Override
-    public Map<Long, Load> load(Collection<Long> taskIds) {
+    public Map<Long, LoadedTask> load(Collection<Long> taskIds) {
         return taskIds.stream()
                 .flatMap(id -> tables.tasks.find(id).stream())
-                .collect(toMap(task -> task.id, task -> new Load(task.payload, task.salt, task.fireTime, task.trace)));
+                .collect(toMap(
+                        task -> task.id, task -> new LoadedTask(task.payload, task.salt, task.fireTime, task.trace)));
     }
 
     @Override
@@ -112,6 +113,6 @@ record MemoryClaims(Tables tables) implements ClaimStore {
     }
 
     private static int rank(TaskRow task) {
-        return task.lane != Lane.BACKLOG && task.standing.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
+        return task.lane != Lane.BACKLOG && task.counters.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
     }
 }

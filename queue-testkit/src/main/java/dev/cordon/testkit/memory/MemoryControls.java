@@ -1,11 +1,11 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.Changes;
-import dev.cordon.spi.Controls;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindStanding;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskAdmin;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.Transition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-record MemoryControls(Tables tables) implements Controls {
+record MemoryControls(Tables tables) implements TaskAdmin {
     @Override
-    public Changes move(TaskFilter filter, Function<Entry, Optional<Move>> rule) {
+    public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
         long moved = 0;
         List<Long> conflicts = new ArrayList<>();
         for (TaskRow task : tables.matching(filter).toList()) {
@@ -33,7 +33,7 @@ record MemoryControls(Tables tables) implements Controls {
     }
 
     @Override
-    public long delete(TaskFilter filter, Function<Entry, Optional<Move>> endTick) {
+    public long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
         List<TaskRow> doomed = tables.matching(filter)
                 .filter(task -> task.place != Place.RUNNING)
                 .toList();
@@ -47,9 +47,9 @@ record MemoryControls(Tables tables) implements Controls {
     }
 
     @Override
-    public boolean reopen(String kind) {
+    public boolean releaseKind(String kind) {
         Optional<KindRow> onTrial = tables.kind(kind).filter(KindRow::isOnTrial);
-        onTrial.ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
+        onTrial.ifPresent(row -> row.standing(KindCounters.CLEAN, tables.now()));
         tables.version++;
         return onTrial.isPresent();
     }
@@ -77,7 +77,7 @@ record MemoryControls(Tables tables) implements Controls {
         return what == Pausable.QUEUE ? tables.pausedQueues : tables.pausedKinds;
     }
 
-    private void apply(TaskRow task, Function<Entry, Optional<Move>> rule) {
+    private void apply(TaskRow task, Function<StoredTask, Optional<Transition>> rule) {
         new Mover(tables).apply(rule.apply(tables.entry(task)).stream().toList(), null);
     }
 

@@ -2,13 +2,13 @@ package dev.cordon.testkit.memory;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Candidate;
-import dev.cordon.spi.Candidates;
-import dev.cordon.spi.KindState;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Starts;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.flow.Candidate;
+import dev.cordon.spi.flow.Candidates;
+import dev.cordon.spi.flow.KindState;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Lane;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -51,7 +51,7 @@ record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implemen
     }
 
     @Override
-    public List<Candidate> returned(List<String> queues) {
+    public List<Candidate> outsideBacklog(List<String> queues) {
         List<TaskRow> due = tables.tasks.due(Lane.AHEAD, tables.now());
         due.addAll(tables.tasks.due(Lane.ALONE, tables.now()));
         return due.stream()
@@ -92,11 +92,13 @@ record MemoryGate(Tables tables, long worker, long claim, KindRow kind) implemen
     }
 
     @Override
-    public Map<Long, Starts> starts(Collection<Long> flows) {
-        return flows.stream().distinct().collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, Starts.NONE)));
+    public Map<Long, RateWindow> windows(Collection<Long> flows) {
+        return flows.stream()
+                .distinct()
+                .collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, RateWindow.NONE)));
     }
 
-    private Map<Long, Starts> stored() {
+    private Map<Long, RateWindow> stored() {
         return tables.starts.computeIfAbsent(Collections.min(kind.settings.names()), unused -> new HashMap<>());
     }
 

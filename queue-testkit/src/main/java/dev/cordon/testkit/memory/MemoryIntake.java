@@ -5,23 +5,23 @@ import dev.cordon.EnqueuedBatch;
 import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move.Reason;
-import dev.cordon.spi.NewBatch;
-import dev.cordon.spi.NewTask;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.Transition.Reason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-record MemoryIntake(Tables tables) implements Intake {
+record MemoryIntake(Tables tables) implements Enqueuer {
     private List<Enqueued> enqueue(List<NewTask> tasks) {
         for (NewTask task : tasks) {
             BatchRow batch = tables.batches.get(task.batch());
             if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
-                throw Intake.closed(task.batch());
+                throw Enqueuer.closed(task.batch());
             }
         }
         tables.hints++;
@@ -47,7 +47,7 @@ record MemoryIntake(Tables tables) implements Intake {
                         .filter(kind -> kind.limits().order() != KeyOrder.ANY
                                 && (task.priority() != 0 || !task.queue().equals(kind.queue())))
                         .isPresent()) {
-            throw Intake.misordered(task.kind());
+            throw Enqueuer.misordered(task.kind());
         }
     }
 
@@ -98,8 +98,10 @@ record MemoryIntake(Tables tables) implements Intake {
         if (oldBatch == null && newBatch == null) {
             return;
         }
+        // Only the first replacement of a run joins, or enqueues from outside could keep the batch open for ever.
+        boolean joins = replacement.openBatch().isEmpty() && (replacement.equals(old) || !old.shared);
         replacement.shared = old.shared || !Objects.equals(oldBatch, newBatch);
-        if (replacement.openBatch().isEmpty()) {
+        if (joins) {
             join(replacement, oldBatch == null ? newBatch : oldBatch);
         }
     }

@@ -1,11 +1,11 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Fleet;
-import dev.cordon.spi.Isolation;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-record MemoryIsolation(Tables tables) implements Isolation {
+record MemoryIsolation(Tables tables) implements IsolationStore {
     @Override
     public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
         List<WorkerRow> fleet = tables.workers.values().stream()
@@ -42,7 +42,7 @@ record MemoryIsolation(Tables tables) implements Isolation {
     }
 
     @Override
-    public Optional<Entry> claim(long worker, String kind, AdmissionRule rule) {
+    public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
         List<Long> reservers = tables.workers.values().stream()
                 .filter(row -> kind.equals(row.isolating))
                 .map(WorkerRow::id)
@@ -56,7 +56,8 @@ record MemoryIsolation(Tables tables) implements Isolation {
     }
 
     @Override
-    public List<Move> survived(Set<Long> eras, Duration time, Duration enough, Function<List<Entry>, List<Move>> rule) {
+    public List<Transition> recordSurvival(
+            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
         Set<Long> served = new HashSet<>();
         for (DeathRow death : tables.deaths) {
             if (eras.contains(death.era())) {
@@ -66,7 +67,7 @@ record MemoryIsolation(Tables tables) implements Isolation {
                 }
             }
         }
-        List<Move> moves = rule.apply(tables.presentIn(served)
+        List<Transition> moves = rule.apply(tables.presentIn(served)
                 .filter(task -> task.place == Place.WAITING)
                 .map(tables::entry)
                 .toList());

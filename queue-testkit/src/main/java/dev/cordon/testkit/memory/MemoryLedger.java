@@ -11,9 +11,9 @@ import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkerStatus;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Ledger;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.TaskQueries;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.TaskFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-record MemoryLedger(Tables tables) implements Ledger {
+record MemoryLedger(Tables tables) implements TaskQueries {
     @Override
     public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
         Stream<TaskRow> byId = tables.matching(filter);
@@ -113,8 +113,8 @@ record MemoryLedger(Tables tables) implements Ledger {
                 task.kind,
                 state,
                 task.priority,
-                task.standing.attempts(),
-                task.standing.interruptions(),
+                task.counters.attempts(),
+                task.counters.interruptions(),
                 task.lane == Lane.ALONE,
                 task.createdAt,
                 task.runAt,

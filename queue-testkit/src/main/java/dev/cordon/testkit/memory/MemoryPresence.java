@@ -1,13 +1,13 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Presence;
-import dev.cordon.spi.RunId;
+import dev.cordon.spi.HeartbeatStore;
 import dev.cordon.spi.SuccessStore;
-import dev.cordon.spi.Vitals;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.worker.WorkerMetrics;
 import java.time.Duration;
 import java.util.Collection;
 
-final class MemoryPresence implements Presence {
+final class MemoryPresence implements HeartbeatStore {
     private static final long NOBODY = 0;
 
     private final Tables tables;
@@ -21,7 +21,7 @@ final class MemoryPresence implements Presence {
     }
 
     @Override
-    public boolean beat(long worker, Vitals vitals) {
+    public boolean send(long worker, WorkerMetrics metrics) {
         unlock();
         lockedFor = worker;
         tables.locks.add(worker);
@@ -29,7 +29,7 @@ final class MemoryPresence implements Presence {
         if (row != null) {
             row.heartbeatAt = tables.now();
             row.locked = true;
-            row.vitals = vitals;
+            row.metrics = metrics;
         }
         return row != null;
     }
@@ -43,7 +43,7 @@ final class MemoryPresence implements Presence {
     }
 
     @Override
-    public boolean withdraw(long worker) {
+    public boolean releaseLock(long worker) {
         unlock();
         return tables.workers.containsKey(worker);
     }

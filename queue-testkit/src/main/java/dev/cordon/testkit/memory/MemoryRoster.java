@@ -3,18 +3,18 @@ package dev.cordon.testkit.memory;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.cordon.policy.SafestSettings;
-import dev.cordon.spi.Crowd;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Pulse;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Roster;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing.Strike;
-import dev.cordon.spi.Verdict;
+import dev.cordon.kind.SafestSettings;
+import dev.cordon.spi.WorkerStore;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.spi.containment.LoadAtDeath;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters.Interruption;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -27,14 +27,14 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-record MemoryRoster(Tables tables) implements Roster {
+record MemoryRoster(Tables tables) implements WorkerStore {
     private static final Comparator<TaskRow> LAST_CLAIMED_FIRST = Comparator.<TaskRow, Instant>comparing(
                     task -> task.claimedAt)
             .thenComparingLong(task -> task.id)
             .reversed();
 
     @Override
-    public void join(Registration registration) {
+    public void join(WorkerRegistration registration) {
 
         tables.workers.putIfAbsent(registration.id(), new WorkerRow(registration, tables.now()));
         storeKinds();
@@ -42,23 +42,23 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     @Override
-    public List<Move> leave(long worker, Function<Entry, Move> rule) {
+    public List<Transition> leave(long worker, Function<StoredTask, Transition> rule) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
             return List.of();
         }
-        List<Move> moves = heldBy(row).map(tables::entry).map(rule).toList();
+        List<Transition> moves = heldBy(row).map(tables::entry).map(rule).toList();
         remove(row, moves);
         return moves;
     }
 
     @Override
-    public List<Pulse> pulses() {
+    public List<HeartbeatStatus> heartbeats() {
         return tables.workers.values().stream().map(this::pulse).toList();
     }
 
     @Override
-    public List<Crowd> crowds(Scope scope, Duration within) {
+    public List<LoadAtDeath> loadsAtDeath(Scope scope, Duration within) {
         return tables.unexplained(within)
                 .sorted(comparing(death -> death.worker.heartbeatAt))
                 .flatMap(death -> death.crowds(scope, tables.now()))
@@ -66,36 +66,36 @@ record MemoryRoster(Tables tables) implements Roster {
     }
 
     @Override
-    public Optional<Verdict> recover(long worker, Function<Scene, Optional<Verdict>> judge) {
+    public Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> judge) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
             return Optional.empty();
         }
-        Optional<Verdict> verdict = judge.apply(scene(row));
+        Optional<DeathDecision> verdict = judge.apply(scene(row));
         verdict.ifPresent(decided -> apply(row, decided));
         return verdict;
     }
 
-    private void apply(WorkerRow worker, Verdict verdict) {
-        DeathRow logged = new DeathRow(++tables.lastDeath, worker, verdict, tables.now());
+    private void apply(WorkerRow worker, DeathDecision decision) {
+        DeathRow logged = new DeathRow(++tables.lastDeath, worker, decision, tables.now());
         heldBy(worker)
                 .filter(task -> !task.hasAdvanced())
                 .flatMap(task -> Stream.ofNullable(task.schedule))
                 .forEach(logged.schedules::add);
         tables.deaths.add(logged);
         for (DeathRow death : tables.deaths) {
-            Long culprit = verdict.culprits().get(death.era());
+            Long culprit = decision.culprits().get(death.era());
             if (culprit != null && death.culprit.isEmpty()) {
                 death.culprit = OptionalLong.of(culprit);
             }
         }
-        verdict.kinds()
+        decision.kinds()
                 .forEach(
-                        (name, standing) -> tables.kind(name).ifPresent(kind -> kind.standing(standing, tables.now())));
-        remove(worker, verdict.moves());
+                        (name, counters) -> tables.kind(name).ifPresent(kind -> kind.standing(counters, tables.now())));
+        remove(worker, decision.transitions());
     }
 
-    private void remove(WorkerRow worker, List<Move> moves) {
+    private void remove(WorkerRow worker, List<Transition> moves) {
         new Mover(tables).apply(moves, worker.registration.name());
         tables.workers.remove(worker.id());
         storeKinds();
@@ -110,19 +110,21 @@ record MemoryRoster(Tables tables) implements Roster {
         }
     }
 
-    private Scene scene(WorkerRow worker) {
-        List<Scene.Held> held = heldBy(worker).map(task -> held(worker, task)).toList();
-        List<Entry> bystanders = bystanders(worker, held);
-        Map<String, Scene.Kind> kinds = new TreeMap<>();
-        Stream.concat(held.stream().map(Scene.Held::task), bystanders.stream())
+    private DeathEvidence scene(WorkerRow worker) {
+        List<DeathEvidence.OwnedTask> held =
+                heldBy(worker).map(task -> held(worker, task)).toList();
+        List<StoredTask> bystanders = bystanders(worker, held);
+        Map<String, DeathEvidence.Kind> kinds = new TreeMap<>();
+        Stream.concat(held.stream().map(DeathEvidence.OwnedTask::task), bystanders.stream())
                 .flatMap(task -> tables.kind(task.kind()).stream())
                 .forEach(kind -> kinds.put(
-                        kind.settings.name(), new Scene.Kind(kind.settings.poison(), kind.standing(tables.now()))));
-        Registration registration = worker.registration;
-        return new Scene(
+                        kind.settings.name(),
+                        new DeathEvidence.Kind(kind.settings.poison(), kind.standing(tables.now()))));
+        WorkerRegistration registration = worker.registration;
+        return new DeathEvidence(
                 registration.name(),
                 pulse(worker),
-                registration.era(),
+                registration.epoch(),
                 worker.isolating,
                 registration.kinds().stream()
                         .filter(KindSettings::atMostOnce)
@@ -133,15 +135,15 @@ record MemoryRoster(Tables tables) implements Roster {
                 kinds);
     }
 
-    private Scene.Held held(WorkerRow worker, TaskRow task) {
+    private DeathEvidence.OwnedTask held(WorkerRow worker, TaskRow task) {
         Duration age = Duration.between(task.claimedAt, worker.heartbeatAt);
-        return new Scene.Held(tables.entry(task), age.isNegative() ? Duration.ZERO : age, task.alone);
+        return new DeathEvidence.OwnedTask(tables.entry(task), age.isNegative() ? Duration.ZERO : age, task.alone);
     }
 
-    private List<Entry> bystanders(WorkerRow worker, List<Scene.Held> held) {
+    private List<StoredTask> bystanders(WorkerRow worker, List<DeathEvidence.OwnedTask> held) {
         Set<Long> eras = held.stream()
-                .flatMap(task -> task.task().standing().strikes().stream())
-                .map(Strike::era)
+                .flatMap(task -> task.task().counters().evidence().stream())
+                .map(Interruption::epoch)
                 .collect(toSet());
         return tables.presentIn(eras)
                 .filter(task ->
@@ -154,8 +156,8 @@ record MemoryRoster(Tables tables) implements Roster {
         return tables.tasks.running().filter(task -> task.worker == worker.id()).sorted(LAST_CLAIMED_FIRST);
     }
 
-    private Pulse pulse(WorkerRow worker) {
-        return new Pulse(
+    private HeartbeatStatus pulse(WorkerRow worker) {
+        return new HeartbeatStatus(
                 worker.id(),
                 worker.heartbeatAt,
                 Duration.between(worker.heartbeatAt, tables.now()),

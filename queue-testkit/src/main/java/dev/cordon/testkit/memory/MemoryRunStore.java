@@ -1,12 +1,12 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindStanding;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.RunId;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunUpdate;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -18,19 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 record MemoryRunStore(Tables tables) implements RunStore {
     @Override
-    public Hold check(long worker, TransactionCheck check) {
+    public Ownership checkTransaction(long worker, TransactionCheck check) {
         Claim claim = check.claim();
         tables.replacements.start(id -> id == claim.id());
         if (!tables.workers.containsKey(worker)) {
-            return Hold.LOST;
+            return Ownership.LOST;
         }
         if (tables.held(worker, claim.run()).isPresent()) {
-            return Hold.HELD;
+            return Ownership.OWNED;
         }
         if (check.successExpected()) {
             acquit(claim.queue(), claim.kind());
         }
-        return Hold.SUCCEEDED;
+        return Ownership.SUCCEEDED;
     }
 
     @Override
@@ -41,8 +41,8 @@ record MemoryRunStore(Tables tables) implements RunStore {
             if (update.progress() != null) {
                 task.progress = update.progress();
             }
-            if (update.note() != null) {
-                task.note(update.note(), tables.now(), name(worker));
+            if (update.event() != null) {
+                task.note(update.event(), tables.now(), name(worker));
                 tables.touch(task.id);
             }
             if (update.endsIsolation()) {
@@ -65,13 +65,13 @@ record MemoryRunStore(Tables tables) implements RunStore {
 
     private void acquit(String queue, String kind) {
         tables.lastSuccesses.put(new Line(queue, kind), tables.now());
-        tables.kind(kind).ifPresent(row -> row.standing(KindStanding.CLEAN, tables.now()));
+        tables.kind(kind).ifPresent(row -> row.standing(KindCounters.CLEAN, tables.now()));
         tables.version++;
     }
 
     @Override
-    public List<Move> finish(long worker, Collection<RunId> runs, Function<Entry, Move> rule) {
-        List<Move> moves =
+    public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
+        List<Transition> moves =
                 held(worker, runs).stream().map(tables::entry).map(rule).toList();
         new Mover(tables).apply(moves, name(worker));
         return moves;

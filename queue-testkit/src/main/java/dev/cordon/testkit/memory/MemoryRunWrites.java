@@ -1,16 +1,16 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.BatchStatus;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.RunWrites;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.task.RunId;
 import java.sql.Connection;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-record MemoryRunWrites(Tables tables) implements RunWrites {
+record MemoryRunWrites(Tables tables) implements HandlerStore {
     @Override
-    public Optional<byte[]> checkpoint(long taskId) {
+    public Optional<byte[]> readCheckpoint(long taskId) {
         return tables.tasks.find(taskId).map(task -> task.checkpoint);
     }
 

@@ -1,26 +1,26 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.BatchStore;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Isolation;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.Presence;
-import dev.cordon.spi.Roster;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunWrites;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
 
 record MemorySession(
-        Presence presence,
-        Roster roster,
+        HeartbeatStore heartbeats,
+        WorkerStore workers,
         ClaimStore claims,
         RunStore runs,
         PollStore polls,
-        BatchBook batches,
-        Isolation isolation,
-        Upkeep upkeep,
-        RunWrites runWrites,
+        BatchStore batches,
+        IsolationStore isolation,
+        UpkeepStore upkeep,
+        HandlerStore handlers,
         Runnable onClose)
         implements WorkerSession {
 
@@ -28,15 +28,15 @@ record MemorySession(
         RunStore runs = tables.atomic(RunStore.class, new MemoryRunStore(tables));
         MemoryPresence presence = new MemoryPresence(tables, runs);
         return new MemorySession(
-                tables.atomic(Presence.class, presence),
-                tables.atomic(Roster.class, new MemoryRoster(tables)),
+                tables.atomic(HeartbeatStore.class, presence),
+                tables.atomic(WorkerStore.class, new MemoryRoster(tables)),
                 tables.atomic(ClaimStore.class, new MemoryClaims(tables)),
                 runs,
                 tables.atomic(PollStore.class, new Surveys(tables)),
-                tables.atomic(BatchBook.class, new MemoryBatches(tables)),
-                tables.atomic(Isolation.class, new MemoryIsolation(tables)),
-                tables.atomic(Upkeep.class, new MemoryUpkeep(tables)),
-                tables.atomic(RunWrites.class, new MemoryRunWrites(tables)),
+                tables.atomic(BatchStore.class, new MemoryBatches(tables)),
+                tables.atomic(IsolationStore.class, new MemoryIsolation(tables)),
+                tables.atomic(UpkeepStore.class, new MemoryUpkeep(tables)),
+                tables.atomic(HandlerStore.class, new MemoryRunWrites(tables)),
                 tables.atomic(Runnable.class, presence::unlock));
     }
 

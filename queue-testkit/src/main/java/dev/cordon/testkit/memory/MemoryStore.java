@@ -1,12 +1,12 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.BatchBook;
-import dev.cordon.spi.Controls;
-import dev.cordon.spi.Intake;
-import dev.cordon.spi.Ledger;
-import dev.cordon.spi.Operations;
+import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.ClientStore;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.ScheduleStore;
+import dev.cordon.spi.TaskAdmin;
+import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.spi.Timetable;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
 import java.time.Duration;
@@ -18,41 +18,41 @@ import java.time.InstantSource;
  */
 public final class MemoryStore implements TaskStore {
     private final Tables tables;
-    private final Intake intake;
+    private final Enqueuer enqueuer;
 
     public MemoryStore(InstantSource clock) {
         this.tables = new Tables(clock);
-        this.intake = tables.atomic(Intake.class, new MemoryIntake(tables));
+        this.enqueuer = tables.atomic(Enqueuer.class, new MemoryIntake(tables));
     }
 
     @Override
-    public Intake intake() {
-        return intake;
+    public Enqueuer enqueuer() {
+        return enqueuer;
     }
 
     @Override
-    public Operations within(Connection connection) {
+    public ClientStore within(Connection connection) {
         return this;
     }
 
     @Override
-    public Ledger ledger() {
-        return tables.atomic(Ledger.class, new MemoryLedger(tables));
+    public TaskQueries queries() {
+        return tables.atomic(TaskQueries.class, new MemoryLedger(tables));
     }
 
     @Override
-    public Controls controls() {
-        return tables.atomic(Controls.class, new MemoryControls(tables));
+    public TaskAdmin admin() {
+        return tables.atomic(TaskAdmin.class, new MemoryControls(tables));
     }
 
     @Override
-    public Timetable timetable() {
-        return tables.atomic(Timetable.class, new MemoryTimetable(tables));
+    public ScheduleStore schedules() {
+        return tables.atomic(ScheduleStore.class, new MemoryTimetable(tables));
     }
 
     @Override
-    public BatchBook batches() {
-        return tables.atomic(BatchBook.class, new MemoryBatches(tables));
+    public BatchStore batches() {
+        return tables.atomic(BatchStore.class, new MemoryBatches(tables));
     }
 
     @Override

@@ -2,19 +2,19 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Interventions;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.NewSchedule;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Timetable;
+import dev.cordon.admin.AdminPolicy;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.ScheduleStore;
+import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.Transition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-record MemoryTimetable(Tables tables) implements Timetable {
+record MemoryTimetable(Tables tables) implements ScheduleStore {
     @Override
     public boolean declare(NewSchedule declared) {
         new MemoryIntake(tables).requireOrder(declared.task());
@@ -68,7 +68,7 @@ record MemoryTimetable(Tables tables) implements Timetable {
         }
         new Mover(tables)
                 .apply(
-                        tables.tasks.find(row.tick).map(tables::entry).flatMap(Interventions::cancel).stream()
+                        tables.tasks.find(row.tick).map(tables::entry).flatMap(AdminPolicy::cancel).stream()
                                 .toList(),
                         null);
     }
@@ -90,12 +90,12 @@ record MemoryTimetable(Tables tables) implements Timetable {
     }
 
     private void refreshTick(ScheduleRow row) {
-        List<Move> moves = tables
+        List<Transition> moves = tables
                 .tasks
                 .find(row.tick)
                 .filter(tick -> tick.place != Place.RUNNING)
                 .map(tables::entry)
-                .map(Interventions::refresh)
+                .map(AdminPolicy::refresh)
                 .stream()
                 .toList();
         new Mover(tables).apply(moves, null);

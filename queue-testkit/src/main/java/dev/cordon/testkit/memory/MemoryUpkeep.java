@@ -4,12 +4,12 @@ import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
 import dev.cordon.Retention;
-import dev.cordon.spi.Firing;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move.Reason;
-import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.Transition.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,20 +18,20 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.function.Function;
 
-record MemoryUpkeep(Tables tables) implements Upkeep {
+record MemoryUpkeep(Tables tables) implements UpkeepStore {
     @Override
-    public Round promote() {
+    public Outcome promote() {
         int started = tables.replacements.start(id -> true);
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.move(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.hints += due.size();
-        return new Round(
+        return new Outcome(
                 started + due.size(),
                 tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
     }
 
     @Override
-    public Round fire(Scope scope, Function<ScheduleEntry, Firing> rule) {
+    public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
         Scope free = tables.free(scope);
         List<ScheduleRow> due = tables.schedules.values().stream()
                 .filter(row -> row.isIn(free) && row.isDue(tables.now()))
@@ -47,17 +47,17 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
                 fired++;
             }
         }
-        return new Round(fired, tables.nextFiring(free));
+        return new Outcome(fired, tables.nextFiring(free));
     }
 
     @Override
-    public List<Excess> excess(Retention fallback) {
+    public List<ExpiredHistory> findExpiredHistory(Retention fallback) {
         new MemoryBatches(tables).forgetExpired();
         tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
         tables.deaths.subList(0, Math.max(0, tables.deaths.size() - Death.KEPT)).clear();
-        List<Excess> found = new ArrayList<>();
+        List<ExpiredHistory> found = new ArrayList<>();
         tables.tasks.history().forEach((kind, history) -> {
-            Excess edge = edge(
+            ExpiredHistory edge = edge(
                     kind,
                     history,
                     tables.kind(kind).map(row -> row.settings.retention()).orElse(fallback));
@@ -69,11 +69,11 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
     }
 
     @Override
-    public boolean trim(Excess excess) {
+    public boolean deleteHistory(ExpiredHistory expired) {
         List<TaskRow> oldest =
-                tables.tasks.history().getOrDefault(excess.kind(), Collections.emptyNavigableSet()).stream()
-                        .takeWhile(task -> task.agedFrom.isBefore(excess.endedAt())
-                                || (task.agedFrom.equals(excess.endedAt()) && task.id <= excess.taskId()))
+                tables.tasks.history().getOrDefault(expired.kind(), Collections.emptyNavigableSet()).stream()
+                        .takeWhile(task -> task.agedFrom.isBefore(expired.endedAt())
+                                || (task.agedFrom.equals(expired.endedAt()) && task.id <= expired.taskId()))
                         .toList();
         for (TaskRow task : oldest) {
             Instant freeAt = tables.keys.freeAt(task);
@@ -92,7 +92,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
         TaskRow tick = new TaskRow(tables.tasks.nextId(), now, schedule.task);
         tick.schedule = schedule.name;
         tick.fireTime = fireTime;
-        tick.standing = legacy.standing();
+        tick.counters = legacy.standing();
         boolean cooling = legacy.coolsUntil().isAfter(now);
         tables.tasks.move(
                 tick,
@@ -108,7 +108,7 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
     }
 
     /** The newest place in a kind's history that is past a bound. */
-    private Excess edge(String kind, NavigableSet<TaskRow> history, Retention retention) {
+    private ExpiredHistory edge(String kind, NavigableSet<TaskRow> history, Retention retention) {
         Instant tooOld = tables.now().minus(retention.maxAge());
         if (Math.min(retention.maxCount(), retention.maxBytes()) < Long.MAX_VALUE) {
             long count = 0;
@@ -118,11 +118,11 @@ record MemoryUpkeep(Tables tables) implements Upkeep {
                     count++;
                     bytes += task.payload.length;
                     if (count > retention.maxCount() || bytes > retention.maxBytes()) {
-                        return new Excess(kind, task.agedFrom, task.id);
+                        return new ExpiredHistory(kind, task.agedFrom, task.id);
                     }
                 }
             }
         }
-        return new Excess(kind, tooOld, Long.MAX_VALUE);
+        return new ExpiredHistory(kind, tooOld, Long.MAX_VALUE);
     }
 }

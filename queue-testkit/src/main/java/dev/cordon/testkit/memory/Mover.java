@@ -1,9 +1,9 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.TaskState;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Standing;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the moves that policies decide on, and keeps each schedule in step with its tick. */
 record Mover(Tables tables) {
-    void apply(List<Move> moves, @Nullable String worker) {
-        for (Move move : moves) {
-            TaskRow task = tables.tasks.find(move.task().id()).orElseThrow();
-            tables.tasks.move(task, () -> apply(task, move));
-            move.notes().forEach(note -> task.note(note, tables.now(), worker));
+    void apply(List<Transition> moves, @Nullable String worker) {
+        for (Transition transition : moves) {
+            TaskRow task = tables.tasks.find(transition.task().id()).orElseThrow();
+            tables.tasks.move(task, () -> apply(task, transition));
+            transition.events().forEach(event -> task.note(event, tables.now(), worker));
         }
     }
 
     void succeed(TaskRow task) {
-        int attempts = Math.min(task.standing.attempts(), Integer.MAX_VALUE - 1) + 1;
+        int attempts = Math.min(task.counters.attempts(), Integer.MAX_VALUE - 1) + 1;
         tables.tasks.move(task, () -> task.ended(TaskState.SUCCEEDED, tables.now()));
-        task.standing = Standing.CLEAN.withAttempts(attempts);
+        task.counters = TaskCounters.CLEAN.withAttempts(attempts);
         task.checkpoint = null;
         BatchRow.count(task, TaskState.SUCCEEDED, 1);
         endTick(task);
@@ -44,14 +44,14 @@ record Mover(Tables tables) {
         tables.keys.forget(task);
     }
 
-    private void apply(TaskRow task, Move move) {
+    private void apply(TaskRow task, Transition transition) {
         Instant now = tables.now();
-        task.standing = move.standing();
+        task.counters = transition.counters();
         if (task.place == Place.ENDED) {
             BatchRow.count(task, task.ending, -1);
         }
-        if (move.to() instanceof Move.Waiting to) {
-            boolean parked = move.task().recurring() ? refresh(task) : tables.replacements.holdsBack(task);
+        if (transition.to() instanceof Transition.Waiting to) {
+            boolean parked = transition.task().recurring() ? refresh(task) : tables.replacements.holdsBack(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
             tables.hints += due ? 1 : 0;
             if (due && to.lane() == Lane.BACKLOG) {
@@ -61,18 +61,18 @@ record Mover(Tables tables) {
                 task.parked = parked;
                 task.suspicion = to.suspicion();
             }
-        } else if (move.to() instanceof Move.Ended to) {
+        } else if (transition.to() instanceof Transition.Ended to) {
             Optional<ScheduleRow> schedule =
-                    tables.scheduleOf(task).filter(unused -> move.task().recurring());
+                    tables.scheduleOf(task).filter(unused -> transition.task().recurring());
             endTick(task);
             task.ended(to.state(), now);
             BatchRow.count(task, to.state(), 1);
             task.outcomeUnknown = to.outcomeUnknown();
-            task.lane = to.successor().lane();
-            Move.Waiting next = to.successor();
+            task.lane = to.nextTick().lane();
+            Transition.Waiting next = to.nextTick();
             schedule.ifPresent(row -> row.legacy = new ScheduleRow.Legacy(
-                    move.standing().withAttempts(0), next.lane(), next.suspicion(), now.plus(next.dueIn())));
-        } else if (move.to() instanceof Move.Unmoved to) {
+                    transition.counters().withAttempts(0), next.lane(), next.suspicion(), now.plus(next.dueIn())));
+        } else if (transition.to() instanceof Transition.InPlace to) {
             task.lane = to.lane();
             task.suspicion = to.suspicion();
         } else {

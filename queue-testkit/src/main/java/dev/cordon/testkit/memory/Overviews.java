@@ -10,9 +10,9 @@ import dev.cordon.Overview;
 import dev.cordon.Tally;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
-import dev.cordon.policy.Runnables;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.Lane;
+import dev.cordon.flow.RunnableTasks;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Lane;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ record Overviews(Tables tables) {
                 tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
                 live.size(),
                 tables.workers.size() - live.size(),
-                live.stream().mapToInt(worker -> worker.vitals.stuckRuns()).sum(),
+                live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
                 lines.entrySet().stream()
                         .map(line -> workload(line.getKey(), line.getValue(), live))
                         .toList(),
@@ -67,7 +67,7 @@ record Overviews(Tables tables) {
 
     private Workload workload(Line line, List<TaskRow> tasks, List<WorkerRow> live) {
         Set<Long> sound = live.stream()
-                .filter(worker -> worker.vitals.stuckRuns() == 0)
+                .filter(worker -> worker.metrics.stuckRuns() == 0)
                 .map(WorkerRow::id)
                 .collect(toSet());
         List<ScheduleRow> due = dueSchedules()
@@ -113,8 +113,8 @@ record Overviews(Tables tables) {
 
     private Stream<TaskRow> runnable(Line line, List<TaskRow> tasks) {
         return tables.kind(line.kind())
-                .filter(kind -> Runnables.canHoldBack(kind.settings.limits()))
-                .flatMap(kind -> Runnables.find(
+                .filter(kind -> RunnableTasks.canBlock(kind.settings.limits()))
+                .flatMap(kind -> RunnableTasks.find(
                         new MemoryGate(tables, 0, 0, kind),
                         kind.settings.limits(),
                         tables.now(),

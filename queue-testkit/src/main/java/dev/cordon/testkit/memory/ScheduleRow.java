@@ -2,10 +2,10 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.TaskCounters;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
@@ -45,8 +45,8 @@ final class ScheduleRow {
     /** What the next tick inherits from one that ended without success. */
     Legacy legacy = Legacy.NONE;
 
-    record Legacy(Standing standing, Lane lane, double suspicion, Instant coolsUntil) {
-        static final Legacy NONE = new Legacy(Standing.CLEAN, Lane.BACKLOG, 0, Instant.EPOCH);
+    record Legacy(TaskCounters standing, Lane lane, double suspicion, Instant coolsUntil) {
+        static final Legacy NONE = new Legacy(TaskCounters.CLEAN, Lane.BACKLOG, 0, Instant.EPOCH);
     }
 
     ScheduleRow(String name, Schedule schedule, NewTask task) {

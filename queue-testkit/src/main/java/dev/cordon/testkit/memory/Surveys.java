@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.TaskState;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Lane;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.PollStore.Leftovers;
-import dev.cordon.spi.PollStore.Survey;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.Scope;
+import dev.cordon.spi.PollStore.PollResult;
+import dev.cordon.spi.PollStore.RemainingWork;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.RunId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,17 +30,17 @@ import org.jspecify.annotations.Nullable;
 /** What a worker reads about the work in its scope. */
 record Surveys(Tables tables) implements PollStore {
     @Override
-    public Survey survey(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
+    public PollResult poll(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
-            return Survey.DEAD;
+            return PollResult.DEAD;
         }
         Set<Long> cancelled = new HashSet<>();
         for (long id : taskIds) {
             tables.tasks.find(id).filter(task -> task.cancelled).ifPresent(task -> cancelled.add(id));
         }
         Scope free = tables.free(scope);
-        return new Survey(
+        return new PollResult(
                 true,
                 cancelled,
                 tables.tasks
@@ -63,10 +63,11 @@ record Surveys(Tables tables) implements PollStore {
     }
 
     @Override
-    public Optional<Leftovers> leftovers(Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
+    public Optional<RemainingWork> remainingWork(
+            Scope scope, Duration failedWithin, @Nullable Duration unlessWorkWithin) {
         return unlessWorkWithin != null && hasWork(scope, unlessWorkWithin)
                 ? Optional.empty()
-                : Optional.of(leftovers(scope, failedWithin));
+                : Optional.of(remainingWork(scope, failedWithin));
     }
 
     private boolean hasWork(Scope scope, Duration horizon) {
@@ -92,7 +93,7 @@ record Surveys(Tables tables) implements PollStore {
                                 }));
     }
 
-    private Leftovers leftovers(Scope scope, Duration failedWithin) {
+    private RemainingWork remainingWork(Scope scope, Duration failedWithin) {
         Scope free = tables.free(scope);
         Instant since = tables.now().minus(failedWithin);
         long failed = 0;
@@ -107,7 +108,7 @@ record Surveys(Tables tables) implements PollStore {
             held += waits && (!task.isIn(free) || isOrdered(task)) ? 1 : 0;
             delayed += state == TaskState.DELAYED && task.isIn(free) ? 1 : 0;
         }
-        return new Leftovers(failed, quarantined, held, delayed);
+        return new RemainingWork(failed, quarantined, held, delayed);
     }
 
     private Optional<Instant> nextDue() {

@@ -4,12 +4,12 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Death;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.ScheduleEntry;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Starts;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskFilter;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -48,7 +48,7 @@ final class Tables {
     final Map<String, BatchRow> batches = new LinkedHashMap<>();
 
     /** By the first name of each kind, and by flow. */
-    final Map<String, Map<Long, Starts>> starts = new HashMap<>();
+    final Map<String, Map<Long, RateWindow>> starts = new HashMap<>();
 
     final Set<String> pausedQueues = new TreeSet<>();
     final Set<String> pausedKinds = new TreeSet<>();
@@ -198,8 +198,8 @@ final class Tables {
                 .flatMap(id -> tasks.find(id).stream());
     }
 
-    Entry entry(TaskRow task) {
-        return new Entry(
+    StoredTask entry(TaskRow task) {
+        return new StoredTask(
                 task.id,
                 task.claim,
                 task.queue,
@@ -209,7 +209,7 @@ final class Tables {
                 task.lane,
                 until(task.runAt),
                 task.reason,
-                task.standing,
+                task.counters,
                 scheduleOf(task).filter(schedule -> !schedule.removed).isPresent(),
                 task.cancelled,
                 task.replaced,
@@ -218,8 +218,8 @@ final class Tables {
                 task.schedule == null ? 0 : recentDeaths(task.schedule));
     }
 
-    ScheduleEntry entry(ScheduleRow schedule) {
-        return new ScheduleEntry(
+    StoredSchedule entry(ScheduleRow schedule) {
+        return new StoredSchedule(
                 schedule.status(),
                 Optional.ofNullable(schedule.triggeredAt),
                 Optional.ofNullable(schedule.lastEndedAt),
@@ -234,7 +234,7 @@ final class Tables {
     }
 
     private int recentDeaths(String schedule) {
-        return (int) unexplained(ScheduleEntry.RECENTLY)
+        return (int) unexplained(StoredSchedule.RECENTLY)
                 .filter(death -> death.schedules.contains(schedule))
                 .count();
     }

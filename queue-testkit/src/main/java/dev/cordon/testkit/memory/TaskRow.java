@@ -4,15 +4,15 @@ import dev.cordon.Progress;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move.Reason;
-import dev.cordon.spi.NewTask;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition.Reason;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -59,7 +59,7 @@ final class TaskRow {
     Progress progress;
 
     Place place = Place.WAITING;
-    Standing standing = Standing.CLEAN;
+    TaskCounters counters = TaskCounters.CLEAN;
     Instant runAt;
     Lane lane = Lane.BACKLOG;
     Reason reason = Reason.DELAY;
@@ -79,7 +79,7 @@ final class TaskRow {
     /** Whether a later task has taken its key, to replace it. */
     boolean replaced;
 
-    /** See {@link Entry#shared()}. */
+    /** See {@link StoredTask#shared()}. */
     boolean shared;
 
     TaskState ending = TaskState.SUCCEEDED;
@@ -130,7 +130,7 @@ final class TaskRow {
     boolean hasAdvanced() {
         return place == Place.RUNNING
                 && checkpoint != null
-                && !checkpointChangedAt.isBefore(claimedAt.plus(Entry.HEADWAY));
+                && !checkpointChangedAt.isBefore(claimedAt.plus(StoredTask.PROGRESS_AFTER));
     }
 
     Optional<BatchRow> openBatch() {
@@ -142,7 +142,7 @@ final class TaskRow {
     }
 
     Claim claim(long number) {
-        return new Claim(id, number, queue, kind, payload.length, standing.attempts(), standing.interruptions());
+        return new Claim(id, number, queue, kind, payload.length, counters.attempts(), counters.interruptions());
     }
 
     boolean isIn(Scope scope) {
@@ -190,12 +190,12 @@ final class TaskRow {
         agedFrom = now;
     }
 
-    void note(Note note, Instant now, @Nullable String by) {
+    void note(NewEvent event, Instant now, @Nullable String by) {
         if (history.size() == TaskEvent.KEPT) {
             history.removeFirst();
         }
         history.add(new TaskEvent(
-                now, note.type(), note.message(), Optional.ofNullable(note.stackTrace()), Optional.ofNullable(by)));
+                now, event.type(), event.message(), Optional.ofNullable(event.stackTrace()), Optional.ofNullable(by)));
     }
 
     private void enter(Place next, Lane in) {

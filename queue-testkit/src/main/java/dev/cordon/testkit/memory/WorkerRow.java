@@ -1,19 +1,19 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.WorkerStatus;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.Vitals;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A worker that has neither left nor been declared dead. */
 final class WorkerRow {
-    final Registration registration;
+    final WorkerRegistration registration;
     final Instant startedAt;
     Instant heartbeatAt;
-    Vitals vitals;
+    WorkerMetrics metrics;
 
     /** Whether it held its lock at its last heartbeat. */
     boolean locked;
@@ -21,11 +21,11 @@ final class WorkerRow {
     @Nullable
     String isolating;
 
-    WorkerRow(Registration registration, Instant now) {
+    WorkerRow(WorkerRegistration registration, Instant now) {
         this.registration = registration;
         this.startedAt = now;
         this.heartbeatAt = now;
-        this.vitals = registration.vitals();
+        this.metrics = registration.metrics();
     }
 
     long id() {
@@ -45,10 +45,10 @@ final class WorkerRow {
                 kinds(),
                 startedAt,
                 heartbeatAt,
-                vitals.heapUsed(),
-                vitals.heapMax(),
-                vitals.stuckRuns(),
-                vitals.withheldSlots(),
+                metrics.heapUsed(),
+                metrics.heapMax(),
+                metrics.stuckRuns(),
+                metrics.withheldSlots(),
                 isolating != null);
     }
 }

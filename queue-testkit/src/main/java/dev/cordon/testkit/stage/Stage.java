@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import dev.cordon.testkit.memory.Backstage;
 import dev.cordon.testkit.memory.MemoryStore;
-import dev.cordon.text.Require;
+import dev.cordon.util.Require;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

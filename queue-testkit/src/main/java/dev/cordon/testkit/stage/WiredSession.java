@@ -1,43 +1,43 @@
 package dev.cordon.testkit.stage;
 
-import dev.cordon.spi.BatchBook;
+import dev.cordon.spi.BatchStore;
 import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.Isolation;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.Presence;
-import dev.cordon.spi.Roster;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunWrites;
-import dev.cordon.spi.Upkeep;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
 import java.lang.reflect.Proxy;
 
 /** A session whose every call passes through a wire. */
 record WiredSession(
         WorkerSession inner,
-        Presence presence,
-        Roster roster,
+        HeartbeatStore heartbeats,
+        WorkerStore workers,
         ClaimStore claims,
         RunStore runs,
         PollStore polls,
-        BatchBook batches,
-        Isolation isolation,
-        Upkeep upkeep,
-        RunWrites runWrites)
+        BatchStore batches,
+        IsolationStore isolation,
+        UpkeepStore upkeep,
+        HandlerStore handlers)
         implements WorkerSession {
 
     static WiredSession of(WorkerSession session, Wire wire) {
         return new WiredSession(
                 session,
-                wired(Presence.class, session.presence(), wire),
-                wired(Roster.class, session.roster(), wire),
+                wired(HeartbeatStore.class, session.heartbeats(), wire),
+                wired(WorkerStore.class, session.workers(), wire),
                 wired(ClaimStore.class, session.claims(), wire),
                 wired(RunStore.class, session.runs(), wire),
                 wired(PollStore.class, session.polls(), wire),
-                wired(BatchBook.class, session.batches(), wire),
-                wired(Isolation.class, session.isolation(), wire),
-                wired(Upkeep.class, session.upkeep(), wire),
-                wired(RunWrites.class, session.runWrites(), wire));
+                wired(BatchStore.class, session.batches(), wire),
+                wired(IsolationStore.class, session.isolation(), wire),
+                wired(UpkeepStore.class, session.upkeep(), wire),
+                wired(HandlerStore.class, session.handlers(), wire));
     }
 
     @Override

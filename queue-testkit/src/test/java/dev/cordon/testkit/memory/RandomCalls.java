@@ -22,33 +22,33 @@ import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
-import dev.cordon.policy.AdmissionPolicy;
-import dev.cordon.policy.FireTimes;
-import dev.cordon.policy.Inquest;
-import dev.cordon.policy.Pardons;
-import dev.cordon.policy.RunEndings;
-import dev.cordon.policy.Suspects;
-import dev.cordon.spi.Admission;
-import dev.cordon.spi.Backlog;
-import dev.cordon.spi.Claim;
-import dev.cordon.spi.Demand;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.Flows;
-import dev.cordon.spi.Isolation;
-import dev.cordon.spi.KindSettings;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Note;
-import dev.cordon.spi.Registration;
-import dev.cordon.spi.RunId;
+import dev.cordon.containment.DeathPolicy;
+import dev.cordon.containment.ForgivenessPolicy;
+import dev.cordon.containment.SuspectPolicy;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.RunStore;
-import dev.cordon.spi.RunUpdate;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing.Strike;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.spi.Upkeep;
-import dev.cordon.spi.Upkeep.Excess;
-import dev.cordon.spi.Vitals;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters.Interruption;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -108,8 +108,8 @@ final class RandomCalls implements AutoCloseable {
     private static final Scope SCOPE = new Scope(
             List.of("default", "slow"),
             SETTINGS.stream().map(KindSettings::name).toList());
-    private static final Vitals VITALS = new Vitals(1, 2, 0, 0);
-    private static final Note FAILURE = new Note(TaskEvent.Type.FAILED, "It broke", "at here");
+    private static final WorkerMetrics VITALS = new WorkerMetrics(1, 2, 0, 0);
+    private static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "at here");
 
     private final Random random;
     private final WorkQueue queue;
@@ -233,7 +233,7 @@ final class RandomCalls implements AutoCloseable {
     /** Mostly on some of the tasks that a worker holds, and sometimes in the name of another worker or run. */
     private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
         long holder = worker();
-        List<RunId> ids = session.polls().survey(holder, SCOPE, List.of(), true).runs().stream()
+        List<RunId> ids = session.polls().poll(holder, SCOPE, List.of(), true).runs().stream()
                 .sorted(comparing(RunId::task))
                 .map(run -> random.nextInt(10) == 0 ? new RunId(run.task(), run.claim() - 1) : run)
                 .filter(id -> random.nextBoolean())
@@ -241,19 +241,19 @@ final class RandomCalls implements AutoCloseable {
         return call.apply(random.nextInt(8) == 0 ? 1 + random.nextLong(lastWorker) : holder, ids);
     }
 
-    private Move ending(Entry task) {
-        RunEndings endings = new RunEndings(
+    private Transition ending(StoredTask task) {
+        RetryPolicy policy = new RetryPolicy(
                 HANDLED.stream()
                         .filter(kind -> kind.name().equals(task.kind()))
                         .findAny()
                         .orElse(MAIL),
                 random);
         return switch (random.nextInt(7)) {
-            case 0 -> RunEndings.handBack(task);
-            case 1 -> RunEndings.snooze(task, ofSeconds(random.nextInt(3)));
-            case 2 -> endings.stopped(task);
-            case 3 -> endings.permanentFailure(task, List.of(FAILURE));
-            default -> endings.failure(task, List.of(FAILURE));
+            case 0 -> RetryPolicy.handBack(task);
+            case 1 -> RetryPolicy.snooze(task, ofSeconds(random.nextInt(3)));
+            case 2 -> policy.stopped(task);
+            case 3 -> policy.permanentFailure(task, List.of(FAILURE));
+            default -> policy.failure(task, List.of(FAILURE));
         };
     }
 
@@ -261,17 +261,17 @@ final class RandomCalls implements AutoCloseable {
         List<Object> results = new ArrayList<>();
         for (RunId id : ids) {
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(new Progress(random.nextInt(9), 9)))));
-            results.add(session.runWrites().checkpoint(id.task()).map(Arrays::toString));
-            results.add(session.runWrites().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
+            results.add(session.handlers().readCheckpoint(id.task()).map(Arrays::toString));
+            results.add(session.handlers().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(FAILURE))));
             results.add(session.runs()
-                    .check(
+                    .checkTransaction(
                             worker,
                             new RunStore.TransactionCheck(
                                     new Claim(id.task(), id.claim(), "default", "mail", 0, 0, 0),
                                     random.nextBoolean(),
                                     false)));
-            results.add(session.runWrites().batchOf(id.task()));
+            results.add(session.handlers().batchOf(id.task()));
         }
         return results;
     }
@@ -279,38 +279,40 @@ final class RandomCalls implements AutoCloseable {
     private Object die() {
         int place = random.nextInt(workers.length);
         long worker = workers[place];
-        session.presence().beat(worker, VITALS);
+        session.heartbeats().send(worker, VITALS);
         Object result = random.nextInt(6) == 0
-                ? session.roster().leave(worker, RunEndings::handBack)
-                : session.roster()
-                        .recover(worker, scene -> Optional.of(Inquest.of(scene, Death.Cause.LOCK_FREED, Set.of())))
-                        .map(verdict -> List.of(verdict.moves(), verdict.kinds(), verdict.culprits()));
+                ? session.workers().leave(worker, RetryPolicy::handBack)
+                : session.workers()
+                        .recover(
+                                worker,
+                                evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())))
+                        .map(decision -> List.of(decision.transitions(), decision.kinds(), decision.culprits()));
         workers[place] = join();
         return result;
     }
 
     private Object isolate() {
         long worker = worker();
-        Isolation isolation = session.isolation();
+        IsolationStore isolation = session.isolation();
         List<Object> results = new ArrayList<>();
-        for (String kind : session.polls().survey(worker, SCOPE, List.of(), false).toIsolate().stream()
+        for (String kind : session.polls().poll(worker, SCOPE, List.of(), false).toIsolate().stream()
                 .limit(1)
                 .toList()) {
             results.add(isolation.reserve(
-                    worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && Suspects.mayIsolate(fleet)));
+                    worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && SuspectPolicy.mayIsolate(fleet)));
             isolation
                     .claim(worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.CLAIM_ALONE))
                     .ifPresent(task -> {
                         results.add(task);
                         if (random.nextInt(3) == 0) {
-                            Set<Long> eras = task.standing().strikes().stream()
-                                    .map(Strike::era)
+                            Set<Long> eras = task.counters().evidence().stream()
+                                    .map(Interruption::epoch)
                                     .collect(toSet());
-                            results.add(isolation.survived(
+                            results.add(isolation.recordSurvival(
                                     eras,
                                     ofMinutes(6),
                                     ofMinutes(10),
-                                    suspects -> Pardons.of(suspects, SETTINGS, ofSeconds(1))));
+                                    suspects -> ForgivenessPolicy.decide(suspects, SETTINGS, ofSeconds(1))));
                             results.add(session.runs().update(worker, Map.of(task.run(), RunUpdate.END_OF_ISOLATION)));
                             isolation.release(worker);
                         }
@@ -320,32 +322,32 @@ final class RandomCalls implements AutoCloseable {
     }
 
     private Object upkeep() {
-        Upkeep upkeep = session.upkeep();
+        UpkeepStore upkeep = session.upkeep();
         List<Object> results = new ArrayList<>();
         results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON)));
         results.add(upkeep.promote());
-        results.add(session.batches().settle());
-        upkeep.excess(Retention.defaults()).stream()
-                .sorted(comparing(Excess::kind))
-                .forEach(excess -> results.add(List.of(excess, upkeep.trim(excess))));
+        results.add(session.batches().endFinished());
+        upkeep.findExpiredHistory(Retention.defaults()).stream()
+                .sorted(comparing(ExpiredHistory::kind))
+                .forEach(expired -> results.add(List.of(expired, upkeep.deleteHistory(expired))));
         return results;
     }
 
     private Object look() {
         long worker = worker();
         return List.of(
-                session.batches().settle(),
+                session.batches().endFinished(),
                 session.polls()
-                        .survey(
+                        .poll(
                                 worker,
                                 SCOPE,
-                                session.polls().survey(worker, SCOPE, List.of(), true).runs().stream()
+                                session.polls().poll(worker, SCOPE, List.of(), true).runs().stream()
                                         .map(RunId::task)
                                         .toList(),
                                 true),
-                session.polls().leftovers(SCOPE, ofMinutes(30), ofMinutes(1)),
-                session.polls().leftovers(SCOPE, ofMinutes(30), null),
-                session.roster().crowds(SCOPE, ofHours(1)));
+                session.polls().remainingWork(SCOPE, ofMinutes(30), ofMinutes(1)),
+                session.polls().remainingWork(SCOPE, ofMinutes(30), null),
+                session.workers().loadsAtDeath(SCOPE, ofHours(1)));
     }
 
     private Object operate() {
@@ -403,8 +405,8 @@ final class RandomCalls implements AutoCloseable {
 
     private long join() {
         long id = ++lastWorker;
-        session.roster()
-                .join(new Registration(
+        session.workers()
+                .join(new WorkerRegistration(
                         id,
                         "worker" + id,
                         id,

@@ -74,7 +74,7 @@ abstract class Checker {
 
     /** The death's latest entry in the log, which may have gained a culprit. */
     final Death current(Death death) {
-        return facts.stage.store().ledger().deaths(Integer.MAX_VALUE).stream()
+        return facts.stage.store().queries().deaths(Integer.MAX_VALUE).stream()
                 .filter(logged -> logged.id() == death.id())
                 .findAny()
                 .orElseThrow();
@@ -83,7 +83,7 @@ abstract class Checker {
     /** Whether the death that a change logged led to the quarantine of its task or schedule. */
     final boolean isConviction(Change change) {
         return change.isInterruption()
-                && facts.stage.store().ledger().history(change.task().id).stream()
+                && facts.stage.store().queries().history(change.task().id).stream()
                         .anyMatch(event ->
                                 event.worker().equals(Optional.of(change.death().worker()))
                                         && event.at().equals(change.death().noticedAt())

@@ -2,7 +2,7 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.Death;
 import dev.cordon.TaskStatus;
-import dev.cordon.spi.Registration;
+import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.stage.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,14 +56,14 @@ final class Facts {
 
     /** A worker under one identity. */
     static final class Life {
-        final Registration registration;
+        final WorkerRegistration registration;
         final Machine machine;
         final Machine.Settings settings;
         boolean left;
         Death death;
         Duration heardOfDeathAt;
 
-        Life(Registration registration, Machine machine, Machine.Settings settings) {
+        Life(WorkerRegistration registration, Machine machine, Machine.Settings settings) {
             this.registration = registration;
             this.machine = machine;
             this.settings = settings;

@@ -4,7 +4,7 @@ import dev.cordon.KeyOrder;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
-import dev.cordon.spi.TaskFilter;
+import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.testkit.simulation.Facts.Subject;
 import java.util.HashSet;
 import java.util.Set;
@@ -31,7 +31,7 @@ final class InOrder extends Checker {
                 .withKind(task.status.kind())
                 .withFlowKey(task.status.flowKey().orElseThrow())
                 .before(task.id);
-        for (TaskStatus other : facts.stage.store().ledger().list(earlier, TaskSelection.Order.OLDEST, 1000)) {
+        for (TaskStatus other : facts.stage.store().queries().list(earlier, TaskSelection.Order.OLDEST, 1000)) {
             require(
                     passable.contains(other.state()),
                     "%s passes task %s, which is %s.",

@@ -58,7 +58,7 @@ final class Inspector {
     }
 
     private Death newDeath() {
-        Death death = facts.stage.store().ledger().deaths(1).get(0);
+        Death death = facts.stage.store().queries().deaths(1).get(0);
         if (death.id() != ++deaths) {
             throw new Violation("Never silent", "Death %s is not in the log.", deaths);
         }

@@ -1,7 +1,7 @@
 package dev.cordon.testkit.simulation;
 
 import dev.cordon.StoreException;
-import dev.cordon.spi.Registration;
+import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.simulation.Facts.Life;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
@@ -56,7 +56,7 @@ final class Network {
     private void note(Machine machine, Machine.Settings settings, Call call, Object result) {
 
         Object first = call.arguments() == null ? null : call.arguments()[0];
-        if (first instanceof Registration joined) {
+        if (first instanceof WorkerRegistration joined) {
             facts.workers.putIfAbsent(joined.id(), new Life(joined, machine, settings));
         }
         Life caller = first instanceof Long id && !StoreCall.RECOVER.matches(call) ? facts.workers.get(id) : null;

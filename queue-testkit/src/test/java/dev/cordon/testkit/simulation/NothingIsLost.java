@@ -29,7 +29,7 @@ final class NothingIsLost extends Checker {
             require(
                     task.job.nature() == Job.Nature.REFUSED
                             || task.job.kind().isAtMostOnce()
-                            || facts.stage.store().ledger().history(task.id).stream()
+                            || facts.stage.store().queries().history(task.id).stream()
                                     .anyMatch(event -> event.type() == TaskEvent.Type.GAVE_UP),
                     "%s has failed for good with no cause.",
                     task);

@@ -2,20 +2,20 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.TaskStatus;
-import dev.cordon.spi.AdmissionRule;
-import dev.cordon.spi.Candidate;
-import dev.cordon.spi.Candidates;
-import dev.cordon.spi.Entry;
-import dev.cordon.spi.KindState;
-import dev.cordon.spi.Lane;
-import dev.cordon.spi.Move;
-import dev.cordon.spi.Move.Reason;
-import dev.cordon.spi.RunId;
-import dev.cordon.spi.Scene;
-import dev.cordon.spi.Scope;
-import dev.cordon.spi.Standing;
-import dev.cordon.spi.Starts;
-import dev.cordon.spi.Verdict;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.flow.Candidate;
+import dev.cordon.spi.flow.Candidates;
+import dev.cordon.spi.flow.KindState;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.testkit.stage.Wire;
 import dev.cordon.testkit.stage.Wire.Call;
 import java.time.Duration;
@@ -58,7 +58,7 @@ enum Sabotage {
                 tampering(
                         StoreCall.RECOVER,
                         1,
-                        (call, judge) -> Sabotage.<Scene, Optional<Verdict>>rule(judge)
+                        (call, judge) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(judge)
                                 .andThen(verdict -> verdict.map(Sabotage::inCompany)));
             case NO_COUNT ->
                 inAdmissions(rule -> (kind, candidates) -> rule.apply(
@@ -72,7 +72,8 @@ enum Sabotage {
                 tampering(
                         StoreCall.FINISH,
                         2,
-                        (call, rule) -> Sabotage.<Entry, Move>rule(rule).andThen(Sabotage::unreset));
+                        (call, rule) ->
+                                Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::unreset));
         };
     }
 
@@ -93,8 +94,8 @@ enum Sabotage {
 
     private record WrongCandidates(Candidates real, Sabotage sabotage) implements Candidates {
         @Override
-        public List<Candidate> returned(List<String> queues) {
-            return real.returned(queues);
+        public List<Candidate> outsideBacklog(List<String> queues) {
+            return real.outsideBacklog(queues);
         }
 
         @Override
@@ -112,8 +113,8 @@ enum Sabotage {
         }
 
         @Override
-        public Map<Long, Starts> starts(Collection<Long> flows) {
-            return sabotage == NO_RATE ? Map.of() : real.starts(flows);
+        public Map<Long, RateWindow> windows(Collection<Long> flows) {
+            return sabotage == NO_RATE ? Map.of() : real.windows(flows);
         }
     }
 
@@ -129,7 +130,7 @@ enum Sabotage {
                             .store()
                             .openSession(Duration.ZERO)
                             .polls()
-                            .survey(holder, new Scope(List.of(), List.of()), List.of(), true)
+                            .poll(holder, new Scope(List.of(), List.of()), List.of(), true)
                             .runs()
                             .stream()
                             .filter(run -> run.task() == task)
@@ -139,36 +140,37 @@ enum Sabotage {
                 .orElse(call);
     }
 
-    private static Verdict inCompany(Verdict verdict) {
-        List<Move> moves = verdict.moves().stream()
-                .map(move ->
-                        move.to() instanceof Move.Waiting to && to.lane() == Lane.ALONE && to.reason() == Reason.RETRY
-                                ? new Move(
-                                        move.task(),
-                                        move.standing(),
-                                        new Move.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
-                                        move.notes())
-                                : move)
+    private static DeathDecision inCompany(DeathDecision decision) {
+        List<Transition> moves = decision.transitions().stream()
+                .map(transition -> transition.to() instanceof Transition.Waiting to
+                                && to.lane() == Lane.ALONE
+                                && to.reason() == Reason.RETRY
+                        ? new Transition(
+                                transition.task(),
+                                transition.counters(),
+                                new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
+                                transition.events())
+                        : transition)
                 .toList();
-        return new Verdict(verdict.scene(), verdict.cause(), moves, verdict.kinds(), verdict.culprits());
+        return new DeathDecision(decision.evidence(), decision.cause(), moves, decision.kinds(), decision.culprits());
     }
 
-    private static Move unreset(Move move) {
-        Standing before = move.task().standing();
-        Standing after = move.standing();
-        return new Move(
-                move.task(),
-                new Standing(
+    private static Transition unreset(Transition transition) {
+        TaskCounters before = transition.task().counters();
+        TaskCounters after = transition.counters();
+        return new Transition(
+                transition.task(),
+                new TaskCounters(
                         after.attempts(),
                         after.failures(),
                         after.quarantines(),
                         before.interruptions(),
                         false,
-                        before.strikes()),
-                move.to() instanceof Move.Waiting to
-                        ? new Move.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
-                        : move.to(),
-                move.notes());
+                        before.evidence()),
+                transition.to() instanceof Transition.Waiting to
+                        ? new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
+                        : transition.to(),
+                transition.events());
     }
 
     @SuppressWarnings("unchecked")

@@ -1,7 +1,7 @@
 package dev.cordon.testkit.simulation;
 
-import dev.cordon.spi.RunUpdate;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.testkit.stage.Wire;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
@@ -18,23 +18,23 @@ enum StoreCall {
             session -> session.claims().claim(0, null, null, null),
             session -> session.isolation().claim(0, null, null)),
     ADMIT(session -> session.claims().admit(0, null, null)),
-    END_BATCHES(session -> session.batches().settle()),
+    END_BATCHES(session -> session.batches().endFinished()),
     LOAD(session -> session.claims().load(null)),
     SUCCEED(session -> session.runs().succeed(0, null)),
     FINISH(session -> session.runs().finish(0, null, null)),
-    HEARTBEAT(session -> session.presence().beat(0, null)),
-    POLL(session -> session.polls().survey(0, null, null, false)),
-    RECOVER(session -> session.roster().recover(0, null)),
+    HEARTBEAT(session -> session.heartbeats().send(0, null)),
+    POLL(session -> session.polls().poll(0, null, null, false)),
+    RECOVER(session -> session.workers().recover(0, null)),
     RESERVE(session -> session.isolation().reserve(0, null, null, null)),
-    JOIN(session -> session.roster().join(null)),
-    LEAVE(session -> session.roster().leave(0, null)),
+    JOIN(session -> session.workers().join(null)),
+    LEAVE(session -> session.workers().leave(0, null)),
     FIRE(session -> session.upkeep().fire(null, null)),
     PROMOTE(session -> session.upkeep().promote()),
-    RECORD_SURVIVAL(session -> session.isolation().survived(null, null, null, null)),
+    RECORD_SURVIVAL(session -> session.isolation().recordSurvival(null, null, null, null)),
     ADD_EVENT(session -> session.runs().update(0, null)) {
         @Override
         boolean matches(Wire.Call call) {
-            return super.matches(call) && updates(call).anyMatch(update -> update.note() != null);
+            return super.matches(call) && updates(call).anyMatch(update -> update.event() != null);
         }
     },
     END_ISOLATION(session -> session.runs().update(0, null)) {

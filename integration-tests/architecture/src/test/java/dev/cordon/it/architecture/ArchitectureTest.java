@@ -1,6 +1,7 @@
 package dev.cordon.it.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -29,6 +30,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The directions in which the published modules and their packages may depend on each other. */
 class ArchitectureTest {
+    /** They may use the values below dev.cordon.spi, but none of its roles, and so cannot write to a store. */
+    private static final String[] POLICIES = {
+        "dev.cordon.admin",
+        "dev.cordon.containment",
+        "dev.cordon.flow",
+        "dev.cordon.kind",
+        "dev.cordon.retry",
+        "dev.cordon.schedule",
+        "dev.cordon.transition"
+    };
+
     private static final DescribedPredicate<JavaClass> CORE = describe(
             "are in queue-core",
             type -> type.getName().matches("dev\\.cordon\\.(?!(migrations|postgres|testkit|console|spring)\\.).*"));
@@ -124,23 +136,22 @@ class ArchitectureTest {
     void policiesKnowOnlyValues() {
         classes()
                 .that()
-                .resideInAPackage("dev.cordon.policy..")
+                .resideInAnyPackage(POLICIES)
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        "dev.cordon",
-                        "dev.cordon.policy..",
-                        "dev.cordon.spi",
-                        "dev.cordon.text",
-                        "java.lang..",
-                        "java.math",
-                        "java.nio.charset",
-                        "java.time..",
-                        "java.util",
-                        "java.util.function",
-                        "java.util.random",
-                        "java.util.stream",
-                        "org.jspecify..")
+                .onlyDependOnClassesThat(resideInAnyPackage(POLICIES)
+                        .or(resideInAnyPackage(
+                                "dev.cordon",
+                                "dev.cordon.spi.*",
+                                "dev.cordon.util",
+                                "java.lang..",
+                                "java.math",
+                                "java.nio.charset",
+                                "java.time..",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.random",
+                                "java.util.stream",
+                                "org.jspecify..")))
                 .check(CORDON);
     }
 
@@ -148,7 +159,7 @@ class ArchitectureTest {
     void policiesAreHandedTimeAndChanceAndStartNoThread() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.cordon.policy..")
+                .resideInAnyPackage(POLICIES)
                 .should()
                 .accessTargetWhere(describe(
                         "the target is impure",

@@ -1,0 +1,86 @@
+package dev.cordon.admin;
+
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.transition.CounterUpdates;
+import dev.cordon.transition.TransitionBuilder;
+import dev.cordon.util.Units;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What an operator's actions do to a task in one of the states that each applies to. None of them forgets an
+ * interruption, so a killer that is let out too early costs one death and not three.
+ */
+public final class AdminPolicy {
+    public static final Set<TaskState> RELEASABLE = Set.of(TaskState.QUARANTINED);
+    public static final Set<TaskState> RETRYABLE = Set.of(TaskState.FAILED, TaskState.DELAYED);
+    public static final Set<TaskState> POSTPONABLE = Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED);
+
+    public static final Set<TaskState> CANCELLABLE =
+            Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED, TaskState.RUNNING);
+
+    private AdminPolicy() {}
+
+    public static Optional<Transition> release(StoredTask task) {
+        return Optional.of(TransitionBuilder.of(task, task.counters())
+                .withEvent(TaskEvent.Type.RELEASED, "Released from quarantine.")
+                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+    }
+
+    public static Optional<Transition> retry(StoredTask task) {
+        TaskCounters counters = task.counters();
+        if (task.state() == TaskState.FAILED) {
+            return Optional.of(TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(counters))
+                    .withEvent(TaskEvent.Type.RETRIED, "Retried with fresh budgets.")
+                    .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+        }
+        boolean hasRun = counters.attempts() > 0 || task.lane() != Lane.BACKLOG;
+        if (!hasRun) {
+            return Optional.empty();
+        }
+        return Optional.of(TransitionBuilder.of(task, counters)
+                .withEvent(TaskEvent.Type.RETRIED, "Retried early.")
+                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+    }
+
+    public static Optional<Transition> postpone(StoredTask task, Duration duration) {
+        if (task.dueIn().compareTo(duration) >= 0) {
+            return Optional.empty();
+        }
+        return Optional.of(TransitionBuilder.of(task, task.counters())
+                .withEvent(TaskEvent.Type.POSTPONED, "Postponed for %s.".formatted(Units.time(duration)))
+                .waiting(
+                        task.lane(),
+                        duration,
+                        task.state() == TaskState.QUARANTINED ? Reason.QUARANTINE : Reason.DELAY));
+    }
+
+    public static Optional<Transition> cancel(StoredTask task) {
+        if (task.cancelled()) {
+            return Optional.empty();
+        }
+        TransitionBuilder builder =
+                TransitionBuilder.of(task, task.counters()).withEvent(TaskEvent.Type.CANCELLED, "Cancelled.");
+        return Optional.of(
+                task.state() == TaskState.RUNNING
+                        ? builder.stopping()
+                        : builder.ending(TaskState.CANCELLED).whereItWas());
+    }
+
+    /** Cancelling a batch leaves a task that something outside the batch relies on. */
+    public static Optional<Transition> cancelWithBatch(StoredTask task) {
+        return task.shared() ? Optional.empty() : cancel(task);
+    }
+
+    /** Leaves a task as it is, but for what its schedule passes on to it. One that was cancelled or replaced ends. */
+    public static Transition refresh(StoredTask task) {
+        return TransitionBuilder.of(task, task.counters()).whereItWas();
+    }
+}

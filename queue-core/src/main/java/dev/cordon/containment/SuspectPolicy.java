@@ -1,0 +1,50 @@
+package dev.cordon.containment;
+
+import dev.cordon.PoisonPolicy;
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.transition.CounterUpdates;
+import java.time.Duration;
+
+/** Who runs alone, in what order, on how many workers, and for how long. */
+public final class SuspectPolicy {
+
+    private SuspectPolicy() {}
+
+    /** The lane of a task that has been interrupted. */
+    static Lane lane(TaskCounters counters, PoisonPolicy policy) {
+        boolean suspect = counters.blamed() || counters.interruptions() >= policy.quarantineAfterInterruptions() - 1;
+        return suspect ? Lane.ALONE : Lane.AHEAD;
+    }
+
+    /**
+     * Whether a schedule has been in so many recent deaths that its ticks are suspects, whatever succeeded between. Successes
+     * reset the count of one that kills only sometimes, or only in company.
+     */
+    public static boolean diesOften(int recentDeaths, PoisonPolicy policy) {
+        return recentDeaths >= policy.quarantineAfterInterruptions() + CounterUpdates.EXTRA_INTERRUPTIONS_IF_NOT_ALONE;
+    }
+
+    /** Whether the interruption just counted ends in quarantine. A pardon does not raise the most that a killer costs. */
+    static boolean isToBlame(TaskCounters counters, int earlierDeaths, boolean alone, PoisonPolicy policy) {
+        int budget = policy.quarantineAfterInterruptions();
+        return counters.blamed()
+                || (alone && counters.interruptions() >= budget)
+                || counters.evidence().size() >= budget + CounterUpdates.EXTRA_INTERRUPTIONS_IF_NOT_ALONE
+                || diesOften(earlierDeaths - (alone ? 0 : CounterUpdates.EXTRA_INTERRUPTIONS_IF_NOT_ALONE), policy);
+    }
+
+    /** Whether one more worker may drain for a kind. Isolation must not become the outage. */
+    public static boolean mayIsolate(Fleet fleet) {
+        int needed = fleet.onTrial() ? 1 : fleet.suspects();
+        return fleet.isolatingKind() < needed && fleet.isolating() < Math.max(1, fleet.workers() / 2);
+    }
+
+    /** How long a task is kept alone before other work joins it: long enough to reach the age at which it killed. */
+    public static Duration timeAlone(StoredTask task, Duration isolationLimit) {
+        long greatestAge = Math.max(0, task.counters().ageMillis().getMax());
+        return Duration.ofMillis(Math.max(isolationLimit.toMillis(), greatestAge + greatestAge / 2));
+    }
+}

@@ -1,0 +1,136 @@
+package dev.cordon.flow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
+import dev.cordon.Limits.Rate;
+import dev.cordon.spi.flow.Candidates;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.flow.KindState;
+import dev.cordon.spi.flow.RateWindow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts how many more tasks a kind's limits allow during one admission. */
+final class Permits {
+    private final Candidates candidates;
+    private final Instant now;
+    private final Limits limits;
+    private final Map<Long, Integer> running;
+    private final Map<Long, Integer> reserved = new HashMap<>();
+    private final Map<Long, RateWindow> windows = new HashMap<>();
+    private final Map<Long, RateWindow> changed = new TreeMap<>();
+    private @Nullable Instant opensAt;
+
+    Permits(KindState state, Candidates candidates) {
+        this.candidates = candidates;
+        this.now = state.now();
+        this.limits = state.limits();
+        this.running = new HashMap<>(state.running());
+        running.put(
+                Flows.KIND, running.values().stream().mapToInt(count -> count).sum());
+        load(List.of(Flows.KIND));
+    }
+
+    static boolean haveRate(Limits limits) {
+        return limits.rateLimit().isPresent() || limits.rateLimitPerKey().isPresent();
+    }
+
+    /** Must come before any question about these flows. */
+    void load(List<Long> flows) {
+        List<Long> missing = flows.stream()
+                .filter(flow -> rate(flow).isPresent() && !windows.containsKey(flow))
+                .toList();
+        if (!missing.isEmpty()) {
+            missing.forEach(flow -> windows.put(flow, RateWindow.NONE));
+
+            candidates.windows(missing).forEach((flow, stored) -> {
+                RateWindow current =
+                        stored.endingBy(now.plus(rate(flow).orElseThrow().period()));
+                windows.put(flow, current);
+                if (!current.equals(stored)) {
+                    changed.put(flow, current);
+                }
+            });
+        }
+    }
+
+    /** How many more may start, of a flow or of the kind. */
+    int left(long flow) {
+        int setAside = reserved.getOrDefault(flow, 0);
+        int left = maxRunning(flow) - running.getOrDefault(flow, 0) - setAside;
+        Optional<Rate> rate = rate(flow);
+        if (rate.isEmpty() || left <= 0) {
+            return left;
+        }
+        RateWindow recent = requireNonNull(windows.get(flow));
+        int tokens = rate.get().starts() - recent.countAt(now) - setAside;
+        if (tokens <= 0) {
+            recent.nextDrop(now)
+                    .filter(time -> opensAt == null || time.isBefore(opensAt))
+                    .ifPresent(time -> opensAt = time);
+        }
+        return Math.min(left, tokens);
+    }
+
+    boolean allow(long flow) {
+        return left(flow) > 0 && left(Flows.KIND) > 0;
+    }
+
+    void reserve(long flow, int count) {
+        reserved.merge(flow, count, Integer::sum);
+        reserved.merge(Flows.KIND, count, Integer::sum);
+    }
+
+    /** Counts one start for each entry against the rates. */
+    void spend(List<Long> flows) {
+
+        Stream.concat(flows.stream(), Collections.nCopies(flows.size(), Flows.KIND).stream())
+                .filter(flow -> rate(flow).isPresent())
+                .collect(groupingBy(flow -> flow, counting()))
+                .forEach((flow, count) -> changed.put(
+                        flow,
+                        requireNonNull(windows.get(flow))
+                                .plus(
+                                        count.intValue(),
+                                        now,
+                                        rate(flow).orElseThrow().period())));
+    }
+
+    Map<Long, RateWindow> changedWindows() {
+        return changed;
+    }
+
+    /** How long until a rate that was found used up allows more. */
+    Optional<Duration> opensIn() {
+        return Optional.ofNullable(opensAt).map(time -> Duration.between(now, time));
+    }
+
+    private int maxRunning(long flow) {
+        if (flow == Flows.KIND) {
+            return limits.maxRunning().orElse(Integer.MAX_VALUE);
+        }
+        if (flow == Flows.NO_KEY) {
+            return Integer.MAX_VALUE;
+        }
+        return limits.order() == KeyOrder.ANY ? limits.maxRunningPerKey().orElse(Integer.MAX_VALUE) : 1;
+    }
+
+    private Optional<Rate> rate(long flow) {
+        if (flow == Flows.KIND) {
+            return limits.rateLimit();
+        }
+        return flow == Flows.NO_KEY ? Optional.empty() : limits.rateLimitPerKey();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.cordon.schedule;
+
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Schedule;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.containment.SuspectPolicy;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.UUID;
+
+/** When a schedule fires, and which time each tick serves. */
+public final class FireTimes {
+    /** How late a time may be served by a schedule that skips what it missed. */
+    private static final Duration ON_TIME = Duration.ofMinutes(1);
+
+    /** A clock that is set back by this much was wrong before, so the times that it showed do not count as served. */
+    private static final Duration CLOCK_CORRECTION = Duration.ofHours(3);
+
+    private final StoredSchedule stored;
+    private final ScheduleStatus status;
+    private final Schedule schedule;
+    private final Instant now;
+    private final Duration shift;
+
+    private FireTimes(StoredSchedule stored) {
+        this.stored = stored;
+        this.status = stored.status();
+        this.schedule = status.schedule();
+        this.now = stored.now();
+        this.shift = shift(status.name(), schedule.spread());
+    }
+
+    /** The next time of a schedule that is new, or whose times were changed. It must be readable. */
+    public static Optional<Instant> declared(StoredSchedule stored) {
+        return new FireTimes(stored).declared();
+    }
+
+    /** Whether a next time that was worked out for one still stands for the other. */
+    public static boolean areAlike(Schedule one, Schedule other) {
+        return one.timing().equals(other.timing()) && one.spread().equals(other.spread());
+    }
+
+    /** What becomes of a schedule that is due or triggered. */
+    public static Firing firing(StoredSchedule stored, PoisonPolicy policy) {
+        return new FireTimes(stored).firing(SuspectPolicy.diesOften(stored.recentDeaths(), policy));
+    }
+
+    /**
+     * The next time of a schedule after the store's clock was set back. Intervals and delays keep their pace. A cron schedule
+     * does as it does at the end of daylight saving: a fixed time that was served is not served again.
+     */
+    public static Optional<Instant> afterStepBack(StoredSchedule stored, Duration step) {
+        Optional<Instant> next = stored.status().nextFireTime();
+        if (stored.status().schedule().timing() instanceof Schedule.Calendar calendar) {
+            boolean fixed = calendar.hasFixedTimes() && step.compareTo(CLOCK_CORRECTION) < 0;
+            return fixed && next.isPresent() ? next : declared(stored);
+        }
+        return next.map(time -> time.minus(step));
+    }
+
+    private Optional<Instant> declared() {
+        if (schedule.timing() instanceof Schedule.Calendar) {
+            return Optional.of(after(now));
+        }
+        boolean delay = schedule.timing() instanceof Schedule.Delay;
+        if (delay && status.tick().isPresent()) {
+            return Optional.empty();
+        }
+        // A shorter period missed nothing while the longer one applied.
+        Optional<Instant> last = delay ? stored.lastEndedAt() : status.lastFireTime();
+        return Optional.of(
+                last.map(schedule::nextAfter).filter(now::isBefore).orElse(now).plus(shift));
+    }
+
+    private Firing firing(boolean suspect) {
+        Optional<Instant> due = status.nextFireTime().filter(time -> !status.paused() && !time.isAfter(now));
+        Optional<Instant> served = due.map(this::oldestToServe);
+        Optional<Instant> fireTime = served.filter(this::isWanted).or(stored::triggeredAt);
+        if (schedule.timing() instanceof Schedule.Delay) {
+            return new Firing(
+                    fireTime, fireTime.isPresent() ? Optional.empty() : Optional.of(schedule.nextAfter(now)), suspect);
+        }
+        // It has no next time yet if it was stored by a JVM that could not read it.
+        return new Firing(
+                fireTime, served.map(this::after).or(status::nextFireTime).or(this::declared), suspect);
+    }
+
+    private boolean isWanted(Instant time) {
+        return schedule.catchUp() > 0 || !time.plus(ON_TIME).isBefore(now);
+    }
+
+    /** Of the times from the given one until now, the oldest among the latest few. */
+    private Instant oldestToServe(Instant first) {
+        int wanted = Math.max(1, schedule.catchUp());
+        if (schedule.timing() instanceof Schedule.Interval interval) {
+            long later = Duration.between(first, now).dividedBy(interval.period());
+            return first.plus(interval.period().multipliedBy(Math.max(0, later + 1 - wanted)));
+        }
+        if (schedule.timing() instanceof Schedule.Delay) {
+            return first;
+        }
+        // Cron only counts forwards, and a long outage may hold millions of times: look back through growing windows.
+        for (Duration window = Duration.ofSeconds(wanted); ; window = window.multipliedBy(2)) {
+            boolean all = !now.minus(window).isAfter(first);
+            Deque<Instant> latest = new ArrayDeque<>();
+            for (Instant time = all ? first : after(now.minus(window)); !time.isAfter(now); time = after(time)) {
+                if (latest.size() == wanted) {
+                    latest.removeFirst();
+                }
+                latest.addLast(time);
+            }
+            if (all || latest.size() == wanted) {
+                return latest.getFirst();
+            }
+        }
+    }
+
+    private Instant after(Instant time) {
+        return schedule.nextAfter(time.minus(shift)).plus(shift);
+    }
+
+    /** From a digest, since names that differ in one character must land far apart, and alike on every JVM. */
+    private static Duration shift(String name, Duration spread) {
+        if (spread.isZero()) {
+            return spread;
+        }
+        long digest =
+                UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits();
+        return Duration.ofMillis(Math.floorMod(digest, spread.toMillis()));
+    }
+}

@@ -1,4 +1,0 @@
-package dev.cordon.spi;
-
-/** A queue and a kind that have due tasks. */
-public record Backlog(String queue, String kind) {}

@@ -1,8 +1,0 @@
-package dev.cordon.spi;
-
-/** A task that a worker has claimed: the little of an {@link Entry} that it takes to run one. */
-public record Claim(long id, long claim, String queue, String kind, int payloadBytes, int attempts, int interruptions) {
-    public RunId run() {
-        return new RunId(id, claim);
-    }
-}

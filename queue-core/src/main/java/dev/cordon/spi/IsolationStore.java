@@ -1,0 +1,34 @@
+package dev.cordon.spi;
+
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Hands out the tasks that must run alone. A worker reserves before it drains, so that the others need not. */
+public interface IsolationStore {
+    /** Reserves a kind for the worker if the rule allows it. No other reservation is made meanwhile. */
+    boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
+
+    /**
+     * Like {@link ClaimStore#admit}, for one task of the kind that the worker has reserved. It claims nothing if the kind is on
+     * trial and another worker has reserved it too.
+     */
+    Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule);
+
+    /**
+     * Notes that a suspect from the deaths of these eras has survived alone for so long. Then, of those deaths whose
+     * suspects have survived for long enough in all, it moves the tasks that still wait as the rule says.
+     */
+    List<Transition> recordSurvival(
+            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule);
+
+    /** Ends the worker's reservation. */
+    void release(long worker);
+}

@@ -1,7 +1,0 @@
-package dev.cordon.spi;
-
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-
-/** A checked and encoded batch. */
-public record NewBatch(String name, @Nullable NewTask followUp, Duration retention) {}

@@ -1,0 +1,37 @@
+package dev.cordon.spi;
+
+import dev.cordon.Death;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.RawPayload;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
+import dev.cordon.WorkerStatus;
+import dev.cordon.spi.task.TaskFilter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** What an operator reads, in the orders that {@link dev.cordon.WorkQueue} states. None of it reads a whole payload unasked. */
+public interface TaskQueries {
+    List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit);
+
+    Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes);
+
+    List<Throughput> throughput(Instant from, Duration step, int steps);
+
+    long count(TaskFilter filter);
+
+    List<TaskEvent> history(long taskId);
+
+    List<Death> deaths(int limit);
+
+    List<WorkerStatus> workers();
+
+    List<KindStatus> kinds();
+
+    Overview overview();
+}

@@ -1,0 +1,40 @@
+package dev.cordon.spi;
+
+import dev.cordon.Retention;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Work that any worker does for all, a small batch at a time, passing over what another has locked. */
+public interface UpkeepStore {
+    /**
+     * Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
+     * that were replaced or cancelled while they ran, and starts the replacements of tasks that have ended.
+     */
+    Outcome promote();
+
+    /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
+    Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule);
+
+    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them, and all but the latest {@value dev.cordon.Death#KEPT} deaths. */
+    List<ExpiredHistory> findExpiredHistory(Retention fallback);
+
+    /**
+     * Removes a batch of succeeded and cancelled tasks, with everything that refers to them. A task that still holds its
+     * key stays, and counts as having ended when it lets go.
+     *
+     * @return whether there may be more
+     */
+    boolean deleteHistory(ExpiredHistory expired);
+
+    /** How many were dealt with, and how long until the next falls due. */
+    record Outcome(int count, Optional<Duration> nextDue) {}
+
+    /** The history of a kind up to and including a task. */
+    record ExpiredHistory(String kind, Instant endedAt, long taskId) {}
+}

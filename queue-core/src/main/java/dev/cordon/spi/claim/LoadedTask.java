@@ -1,0 +1,16 @@
+package dev.cordon.spi.claim;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The payload of a claimed task, and the other stored values that its run needs.
+ *
+ * @param salt a random number, chosen when the task got this payload
+ */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
+public record LoadedTask(
+        byte[] payload,
+        long salt,
+        @Nullable Instant fireTime,
+        @Nullable String trace) {}

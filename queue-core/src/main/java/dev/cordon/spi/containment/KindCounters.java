@@ -1,0 +1,26 @@
+package dev.cordon.spi.containment;
+
+import dev.cordon.KindStatus;
+import dev.cordon.spi.IsolationStore;
+import java.time.Duration;
+
+/**
+ * What a kind has been involved in since its last success.
+ *
+ * @param deaths deaths that held one of its tasks
+ * @param freshDeaths those, during its trial, of a task that had never been interrupted
+ * @param holds how often it has been held
+ * @param onTrial whether only {@link IsolationStore} may claim its tasks
+ * @param heldFor how long from now not even that may
+ * @param lastEpoch the era of the last death counted, since the workers of one process die as one
+ */
+public record KindCounters(int deaths, int freshDeaths, int holds, boolean onTrial, Duration heldFor, long lastEpoch) {
+    public static final KindCounters CLEAN = new KindCounters(0, 0, 0, false, Duration.ZERO, 0);
+
+    public KindStatus.State state() {
+        if (holds > 0) {
+            return KindStatus.State.HELD;
+        }
+        return onTrial ? KindStatus.State.ON_TRIAL : KindStatus.State.OPEN;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.cordon.spi.flow;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the due tasks and the rate windows of one kind, during one call to a store. Paused queues seem empty. */
+public interface Candidates {
+    /** The due tasks outside the backlog, under any name of the kind, in the order in which they are claimed. */
+    List<Candidate> outsideBacklog(List<String> queues);
+
+    /** The first task of each of the next flows that have a backlog, by flow. */
+    List<Candidate> heads(String queue, long afterFlow, int limit);
+
+    /** The first few tasks of each of these flows: all the firsts in the flows' order, then all the seconds, and so on. */
+    List<Candidate> backlog(String queue, List<Long> flows, int each);
+
+    /** The stored windows of these flows, or of {@link Flows#KIND}. One that has expired may be left out. */
+    Map<Long, RateWindow> windows(Collection<Long> flows);
+}

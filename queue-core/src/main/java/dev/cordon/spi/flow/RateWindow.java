@@ -1,0 +1,55 @@
+package dev.cordon.spi.flow;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The starts that still count against a rate, in groups, oldest first. A start counts until a full period after the last of
+ * its group, so a window that slides is never overfilled, and its state is small however high the rate.
+ */
+public record RateWindow(List<Group> groups) {
+    public static final RateWindow NONE = new RateWindow(List.of());
+
+    private static final int GROUPS_PER_PERIOD = 32;
+
+    /** So many starts, which count until then. */
+    public record Group(int count, Instant until) {}
+
+    public int countAt(Instant now) {
+        return live(now).mapToInt(Group::count).sum();
+    }
+
+    /** When fewer will next count. */
+    public Optional<Instant> nextDrop(Instant now) {
+        return live(now).map(Group::until).min(Comparator.naturalOrder());
+    }
+
+    /** The same starts, counting until no later than the given time. Any later time is from before the clock was set back. */
+    public RateWindow endingBy(Instant latest) {
+        return new RateWindow(groups.stream()
+                .map(group -> group.until.isAfter(latest) ? new Group(group.count, latest) : group)
+                .toList());
+    }
+
+    public RateWindow plus(int count, Instant now, Duration period) {
+        List<Group> next = new ArrayList<>(live(now).toList());
+        Instant until = now.plus(period);
+        long slice = Math.max(1, period.toMillis() / GROUPS_PER_PERIOD);
+        Group last = next.isEmpty() ? null : next.get(next.size() - 1);
+        if (last != null && last.until.toEpochMilli() / slice >= until.toEpochMilli() / slice) {
+            next.set(next.size() - 1, new Group(last.count + count, until.isAfter(last.until) ? until : last.until));
+        } else {
+            next.add(new Group(count, until));
+        }
+        return new RateWindow(List.copyOf(next));
+    }
+
+    private Stream<Group> live(Instant now) {
+        return groups.stream().filter(group -> group.until.isAfter(now));
+    }
+}

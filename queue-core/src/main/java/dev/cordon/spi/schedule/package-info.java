@@ -1,0 +1,5 @@
+/** Internal: the values that describe schedules to a store. */
+@NullMarked
+package dev.cordon.spi.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.cordon.spi.task;
+
+import dev.cordon.TaskState;
+import java.time.Duration;
+import java.util.List;
+
+/** What a policy has decided about one task: its new standing, where it goes, and what its history gains. */
+public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events) {
+    /** Where a task goes. */
+    public sealed interface Destination {}
+
+    /**
+     * It waits for a worker. A tick takes on any change to its schedule's task, and is held back while that is paused.
+     *
+     * @param dueIn negative if it has been due for a while
+     * @param suspicion among suspects, the highest goes first
+     */
+    public record Waiting(Lane lane, Duration dueIn, Reason reason, double suspicion) implements Destination {}
+
+    /** It goes on waiting or running, in this lane. */
+    public record InPlace(Lane lane, double suspicion) implements Destination {}
+
+    /** It goes on running, marked as cancelled for its worker to see. */
+    public record Stopping() implements Destination {}
+
+    /**
+     * It ends without success.
+     *
+     * @param nextTick where the next tick of its schedule, if it has one, will wait; that inherits the standing too,
+     *     but for the attempts. The task keeps that lane, in case it is retried.
+     */
+    public record Ended(TaskState state, boolean outcomeUnknown, Waiting nextTick) implements Destination {}
+
+    /** Why a task is not due yet. */
+    public enum Reason {
+        /** A publisher, a handler or an operator said so. */
+        DELAY,
+        /** Its last run failed or was interrupted. */
+        RETRY,
+        QUARANTINE
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal: the values that describe a worker to a store. */
+@NullMarked
+package dev.cordon.spi.worker;
+
+import org.jspecify.annotations.NullMarked;

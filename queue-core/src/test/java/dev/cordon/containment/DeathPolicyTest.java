@@ -1,0 +1,211 @@
+package dev.cordon.containment;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Death;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskState;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.DeathEvidence.OwnedTask;
+import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.TaskCounters.Interruption;
+import dev.cordon.spi.task.Transition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class DeathPolicyTest {
+    private PoisonPolicy policy = PoisonPolicy.defaults();
+    private long era = 100;
+
+    @Property(seed = "1", tries = 50)
+    void allOfADeadWorkersTasksReturnOneByOneWithinThirtySeconds(@ForAll @IntRange(min = 2, max = 2000) int count) {
+        List<OwnedTask> held = LongStream.range(0, count)
+                .mapToObj(id -> new OwnedTask(task(id, TaskCounters.CLEAN), Duration.ZERO, false))
+                .toList();
+
+        List<Duration> returns = judge(held, Set.of()).stream()
+                .map(transition -> waiting(transition).dueIn())
+                .toList();
+
+        assertThat(returns).isSorted().doesNotHaveDuplicates().startsWith(Duration.ZERO);
+        assertThat(returns.get(1)).isLessThanOrEqualTo(ofSeconds(1));
+        assertThat(returns.get(count - 1)).isLessThan(ofSeconds(30));
+    }
+
+    @Test
+    void theSuspectThatDiedAtTheSameAgeTwiceIsTheLikeliest() {
+        List<Transition> moves = judge(
+                List.of(
+                        new OwnedTask(task(1, struckAt(60)), ofSeconds(63), false),
+                        new OwnedTask(task(2, struckAt(60)), ofSeconds(60), false),
+                        new OwnedTask(task(3, struckAt(200)), ofSeconds(58), false)),
+                Set.of());
+
+        assertThat(moves).allMatch(transition -> waiting(transition).lane() == Lane.ALONE);
+        assertThat(waiting(moves.get(1)).suspicion())
+                .isGreaterThan(waiting(moves.get(0)).suspicion());
+        assertThat(waiting(moves.get(0)).suspicion())
+                .isGreaterThan(waiting(moves.get(2)).suspicion());
+    }
+
+    @Test
+    void havingThrownTheErrorOutweighsAges() {
+        List<Transition> moves = judge(
+                List.of(
+                        new OwnedTask(task(1, struckAt(60)), ofSeconds(60), false),
+                        new OwnedTask(task(2, struckAt(600)), ofSeconds(5), false)),
+                Set.of(2L));
+
+        assertThat(waiting(moves.get(1)).suspicion())
+                .isGreaterThan(waiting(moves.get(0)).suspicion());
+    }
+
+    @Test
+    void aSuspectIsKeptAloneLongEnoughToReachTheAgeAtWhichItKilled() {
+        assertThat(SuspectPolicy.timeAlone(task(1, struckAt(60)), ofMinutes(10)))
+                .isEqualTo(ofMinutes(10));
+        assertThat(SuspectPolicy.timeAlone(task(1, struckAt(3600)), ofMinutes(10)))
+                .isEqualTo(ofMinutes(90));
+        assertThat(SuspectPolicy.timeAlone(task(1, TaskCounters.CLEAN), ofMinutes(10)))
+                .isEqualTo(ofMinutes(10));
+    }
+
+    @Test
+    void aKillerCostsThreeDeathsThenOneForEachCoolDownAndIsGivenUpAfterThree() {
+        assertThat(fates(6, true))
+                .containsExactly("AHEAD", "ALONE", "QUARANTINE", "QUARANTINE", "QUARANTINE", "FAILED");
+    }
+
+    @Test
+    void aKillerThatIsNeverAloneCostsFiveAndThenOne() {
+        assertThat(fates(6, false)).containsExactly("AHEAD", "ALONE", "ALONE", "ALONE", "QUARANTINE", "QUARANTINE");
+    }
+
+    @Test
+    void aLargerBudgetPutsOffBothSuspicionAndQuarantine() {
+        policy = policy.quarantineAfterInterruptions(5).giveUpAfterQuarantines(0);
+
+        assertThat(fates(5, true)).containsExactly("AHEAD", "AHEAD", "AHEAD", "ALONE", "FAILED");
+    }
+
+    @Test
+    void theCompanyOfATaskConvictedAtItsLimitIsNotChargedForThatDeath() {
+        List<Transition> moves = judge(
+                List.of(
+                        new OwnedTask(task(1, struckAt(1, 1, 1, 1)), ofSeconds(1), false),
+                        new OwnedTask(task(2, TaskCounters.CLEAN), ofSeconds(1), false)),
+                Set.of());
+
+        assertThat(moves)
+                .extracting(transition -> transition.counters().interruptions())
+                .containsExactly(5, 0);
+    }
+
+    @Test
+    void aHeldKindIsProbedAtGrowingIntervalsUpToSixHours() {
+        KindCounters kind = KindCounters.CLEAN;
+        List<Long> minutes = new ArrayList<>();
+        for (int death = 0; death < 12; death++) {
+            kind = KindTrialPolicy.afterDeath(kind, era++, true, true);
+            minutes.add(kind.heldFor().toMinutes());
+        }
+
+        assertThat(minutes).containsExactly(0L, 0L, 0L, 0L, 0L, 1L, 4L, 16L, 64L, 256L, 360L, 360L);
+    }
+
+    @Test
+    void aLethalKindWithNoFreshTaskLeftIsHeldTooButABystanderKindNeverIs() {
+        KindCounters lethal = KindCounters.CLEAN;
+        KindCounters bystander = KindCounters.CLEAN;
+        for (int death = 0; death < 20; death++) {
+            assertThat(lethal.holds()).isZero();
+            lethal = KindTrialPolicy.afterDeath(lethal, era++, true, false);
+            bystander = KindTrialPolicy.afterDeath(bystander, era++, false, true);
+        }
+
+        assertThat(lethal.holds()).isEqualTo(1);
+        assertThat(bystander.holds()).isZero();
+    }
+
+    private List<String> fates(int deaths, boolean alone) {
+        List<String> fates = new ArrayList<>();
+        TaskCounters counters = TaskCounters.CLEAN;
+        for (int death = 0; death < deaths; death++) {
+            Transition transition = judge(List.of(new OwnedTask(task(1, counters), ofSeconds(1), alone)), Set.of())
+                    .get(0);
+            counters = transition.counters();
+            assertThat(counters.attempts()).isZero();
+            if (transition.to() instanceof Transition.Waiting to) {
+                fates.add(
+                        to.reason() == Transition.Reason.QUARANTINE
+                                ? "QUARANTINE"
+                                : to.lane().name());
+            } else {
+                fates.add("FAILED");
+            }
+        }
+        return fates;
+    }
+
+    private List<Transition> judge(List<OwnedTask> held, Set<Long> accused) {
+        HeartbeatStatus status = new HeartbeatStatus(
+                1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
+        DeathEvidence evidence = new DeathEvidence(
+                "worker",
+                status,
+                era++,
+                null,
+                Set.of(),
+                held,
+                List.of(),
+                Map.of("kind", new DeathEvidence.Kind(policy, KindCounters.CLEAN)));
+        return DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, accused).transitions();
+    }
+
+    private static StoredTask task(long id, TaskCounters counters) {
+        return new StoredTask(
+                id,
+                1,
+                "default",
+                "kind",
+                100,
+                TaskState.RUNNING,
+                Lane.BACKLOG,
+                Duration.ZERO,
+                Transition.Reason.RETRY,
+                counters,
+                false,
+                false,
+                false,
+                false,
+                false,
+                0);
+    }
+
+    private static TaskCounters struckAt(int... ages) {
+        List<Interruption> strikes = IntStream.range(0, ages.length)
+                .mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false))
+                .toList();
+        return new TaskCounters(0, 0, 0, ages.length, false, strikes);
+    }
+
+    private static Transition.Waiting waiting(Transition transition) {
+        return (Transition.Waiting) transition.to();
+    }
+}
