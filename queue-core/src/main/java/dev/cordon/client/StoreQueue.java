@@ -25,9 +25,9 @@ import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.util.Require;
-import dev.cordon.worker.Blueprint;
-import dev.cordon.worker.Driver;
 import dev.cordon.worker.ThreadDriver;
+import dev.cordon.worker.WorkerDefinition;
+import dev.cordon.worker.WorkerDriver;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,19 +42,19 @@ public class StoreQueue implements WorkQueue {
     private final TaskStore store;
     private final Encoder encoder;
     private final EncodingPublisher publisher;
-    private final Driver driver;
+    private final WorkerDriver driver;
     private final Monitor monitor;
 
     public StoreQueue(TaskStore store, PayloadCodec codec) {
         this(store, codec, new ThreadDriver(store));
     }
 
-    public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver) {
+    public StoreQueue(TaskStore store, PayloadCodec codec, WorkerDriver driver) {
         this(store, codec, driver, CompositeMonitor.of(List.of()));
     }
 
     /** The monitor must not throw, and the caller tells it when the queue has been opened. */
-    public StoreQueue(TaskStore store, PayloadCodec codec, Driver driver, Monitor monitor) {
+    public StoreQueue(TaskStore store, PayloadCodec codec, WorkerDriver driver, Monitor monitor) {
         this.monitor = monitor;
         this.store = store;
         this.encoder = new Encoder(codec);
@@ -104,7 +104,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public WorkerBuilder worker() {
-        return Blueprint.builder(driver, encoder, monitor, this);
+        return WorkerDefinition.builder(driver, encoder, monitor, this);
     }
 
     @Override

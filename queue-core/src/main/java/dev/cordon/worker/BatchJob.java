@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a worker that ends by itself, and warns of due work that neither it nor any other worker will do. */
-record BatchJob(WorkQueue queue, Driver driver, Blueprint worker, Scope scope) {
+record BatchJob(WorkQueue queue, WorkerDriver driver, WorkerDefinition worker, Scope scope) {
     private static final Logger log = LoggerFactory.getLogger(BatchJob.class);
     private static final int MAX_WARNINGS = 10;
 

@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.worker.process.MonotonicClock;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.internal.CircuitBreakerStateMachine;
@@ -27,7 +28,7 @@ final class Breakers {
     /** By every name of each guarded kind. */
     private final Map<String, CircuitBreaker> breakers = new HashMap<>();
 
-    Breakers(WorkerSettings settings, Ticker ticker) {
+    Breakers(WorkerSettings settings, MonotonicClock ticker) {
         kinds = settings.scope().kinds();
         Map<String, CircuitBreaker> byKind = new HashMap<>();
         settings.bindings()
@@ -79,7 +80,7 @@ final class Breakers {
         return breaker == null || breaker.getState() == CircuitBreaker.State.CLOSED;
     }
 
-    private static CircuitBreaker create(String kind, CircuitBreakerConfig config, Ticker ticker) {
+    private static CircuitBreaker create(String kind, CircuitBreakerConfig config, MonotonicClock ticker) {
         CircuitBreaker breaker = withClock(kind, config, new TickerClock(ticker));
         breaker.getEventPublisher()
                 .onStateTransition(event -> log.warn(
@@ -138,10 +139,10 @@ final class Breakers {
     }
 
     private static final class TickerClock extends Clock {
-        private final Ticker ticker;
+        private final MonotonicClock ticker;
         private final long origin;
 
-        TickerClock(Ticker ticker) {
+        TickerClock(MonotonicClock ticker) {
             this.ticker = ticker;
             this.origin = ticker.nanos();
         }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.util.Durations;
+import dev.cordon.worker.process.IsolationLock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
  * Fills free slots with ordinary work. The tasks without limits or keys come in one claim, and each line of {@link Gates}
  * in another. Whichever of them has waited longest for a turn goes first.
  */
-final class Claimer implements Step, IsolationGate.Member {
+final class Claimer implements Step, IsolationLock.Member {
     /** A store drops the hints that closely follow another, so the claim after one is repeated this soon. */
     private static final Duration FOLLOW_UP = Duration.ofMillis(10);
 
@@ -55,7 +56,7 @@ final class Claimer implements Step, IsolationGate.Member {
     @Override
     public Duration step() {
         Identity me = context.active(Identity.Stage.WORKING);
-        IsolationGate gate = context.process().gate();
+        IsolationLock gate = context.process().isolationLock();
         if (me == null || context.slots().demands().isEmpty() || !gate.beginClaim()) {
             return context.settings().pollInterval();
         }
@@ -138,7 +139,7 @@ final class Claimer implements Step, IsolationGate.Member {
 
     private boolean gatedMayPrefetch(String queue) {
         Long until = prefetchUntil.get(queue);
-        return until != null && !context.ticker().hasLasted(until, Duration.ZERO);
+        return until != null && !context.ticker().hasElapsed(until, Duration.ZERO);
     }
 
     /** Starts single tasks of kinds whose breakers let a few through. */

@@ -67,12 +67,12 @@ final class Engine {
     /** Joins on the caller's thread, so that a store which cannot be used is the caller's error. */
     void open() {
         lifecycle.join();
-        context.process().gate().add(claimer);
+        context.process().isolationLock().add(claimer);
     }
 
     /** Leaves the gate and closes the lines, once the loops have ended. */
     void close() {
-        context.process().gate().remove(claimer);
+        context.process().isolationLock().remove(claimer);
         context.store().close();
         context.monitor().flush();
     }

@@ -6,6 +6,7 @@ import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.util.Units;
+import dev.cordon.worker.run.Throwables;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -10,6 +10,7 @@ import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.util.Durations;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Gates {
     private static final int REST_PER_LOOK = 10;
 
     private final WorkerContext context;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final Set<String> kinds = new TreeSet<>();
     private final Map<Backlog, Line> lines = new HashMap<>();
     private List<Line> due = List.of();
@@ -68,7 +69,7 @@ final class Gates {
 
     /** The lines that had due work when last looked for. */
     List<Line> due() {
-        if (!kinds.isEmpty() && ticker.hasLasted(lookAt, Duration.ZERO)) {
+        if (!kinds.isEmpty() && ticker.hasElapsed(lookAt, Duration.ZERO)) {
             Scope scope = new Scope(context.settings().scope().queues(), List.copyOf(kinds));
             due = context.store().claims().backlogs(scope).stream()
                     .map(backlog -> lines.computeIfAbsent(backlog, Line::new))
@@ -129,7 +130,7 @@ final class Gates {
             if (needsSlot) {
                 return demand.slots() > 0;
             }
-            boolean rested = ticker.hasLasted(restsUntil, Duration.ZERO) || held() < heldAtRest;
+            boolean rested = ticker.hasElapsed(restsUntil, Duration.ZERO) || held() < heldAtRest;
             if (!rested) {
                 wakeAt(restsUntil);
             }
@@ -156,7 +157,7 @@ final class Gates {
             lastFlow = result.lastFlow();
             needsSlot = result.needsSlot() && slots == offered.slots();
             result.opensIn().ifPresent(wait -> {
-                ticker.expect(wait);
+                ticker.registerDeadline(wait);
                 wakeAt(ticker.after(wait));
             });
             if (result.chosen().isEmpty()) {

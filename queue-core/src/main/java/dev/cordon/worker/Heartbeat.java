@@ -4,6 +4,7 @@ import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.util.Durations;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -17,7 +18,7 @@ final class Heartbeat implements Step {
     private static final int LEASES_BEFORE_STALL = 3;
 
     private final WorkerContext context;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final LongSupplier workedAt;
     private volatile long beatAt;
     private volatile long inTouchSince;
@@ -97,14 +98,14 @@ final class Heartbeat implements Step {
     }
 
     private boolean isOutOfTouch() {
-        return failing || ticker.hasLasted(beatAt, context.settings().lease());
+        return failing || ticker.hasElapsed(beatAt, context.settings().lease());
     }
 
     /** Whether work has been impossible for long, and no outage that heartbeats also met explains it. */
     private boolean isStalled() {
         Duration limit = stallLimit();
-        return ticker.hasLasted(workedAt.getAsLong(), limit)
-                && (withdrawn || (!isOutOfTouch() && ticker.hasLasted(inTouchSince, limit)));
+        return ticker.hasElapsed(workedAt.getAsLong(), limit)
+                && (withdrawn || (!isOutOfTouch() && ticker.hasElapsed(inTouchSince, limit)));
     }
 
     private Duration stallLimit() {

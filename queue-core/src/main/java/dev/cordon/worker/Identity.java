@@ -1,6 +1,7 @@
 package dev.cordon.worker;
 
 import dev.cordon.spi.worker.WorkerRegistration;
+import dev.cordon.worker.process.ProcessEpoch;
 
 /** One life of a worker in the store. After a death the worker goes on under a new one. */
 final class Identity {
@@ -16,15 +17,15 @@ final class Identity {
     }
 
     private final WorkerRegistration registration;
-    private final Era era;
+    private final ProcessEpoch epoch;
     private volatile Stage stage = Stage.JOINED;
     private volatile boolean dismissed;
     private volatile boolean leaving;
     private int claimsInDoubt;
 
-    Identity(WorkerRegistration registration, Era era) {
+    Identity(WorkerRegistration registration, ProcessEpoch epoch) {
         this.registration = registration;
-        this.era = era;
+        this.epoch = epoch;
     }
 
     long id() {
@@ -39,8 +40,8 @@ final class Identity {
         return registration;
     }
 
-    Era era() {
-        return era;
+    ProcessEpoch era() {
+        return epoch;
     }
 
     boolean hasReached(Stage wanted) {
@@ -57,7 +58,7 @@ final class Identity {
     }
 
     boolean isDead() {
-        return dismissed || era.isOver();
+        return dismissed || epoch.isOver();
     }
 
     /** Whether the store has declared it dead, so that it can record nothing. */

@@ -13,6 +13,8 @@ import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.util.Units;
+import dev.cordon.worker.process.IsolationLock;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,10 +36,10 @@ final class Isolator implements Step {
     private static final Duration GLANCE = Duration.ofMillis(20);
 
     private final WorkerContext context;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final IsolationStore store;
-    private final IsolationGate gate;
-    private final IsolationGate.Member member;
+    private final IsolationLock gate;
+    private final IsolationLock.Member member;
     private final Launcher launcher;
     private final Gates gates;
 
@@ -48,12 +50,12 @@ final class Isolator implements Step {
     private List<String> candidates = List.of();
     private @Nullable Spell spell;
 
-    Isolator(WorkerContext context, IsolationGate.Member member, Launcher launcher, Gates gates) {
+    Isolator(WorkerContext context, IsolationLock.Member member, Launcher launcher, Gates gates) {
         this.gates = gates;
         this.context = context;
         this.ticker = context.ticker();
         this.store = context.store().isolation();
-        this.gate = context.process().gate();
+        this.gate = context.process().isolationLock();
         this.member = member;
         this.launcher = launcher;
     }
@@ -76,7 +78,7 @@ final class Isolator implements Step {
         Optional<Admission> preview = context.store()
                 .claims()
                 .admit(me.id(), kind, AdmissionPolicy.isolate(kind, queues, Admission.Action.NONE));
-        preview.flatMap(Admission::opensIn).ifPresent(ticker::expect);
+        preview.flatMap(Admission::opensIn).ifPresent(ticker::registerDeadline);
         return preview.filter(result -> !result.claims().isEmpty()).isPresent();
     }
 

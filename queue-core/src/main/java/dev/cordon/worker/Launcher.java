@@ -4,6 +4,7 @@ import dev.cordon.StoreException;
 import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.spi.task.Claim;
+import dev.cordon.worker.process.OutOfMemoryErrors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,7 @@ final class Launcher {
     }
 
     private void requireSoundStore(StoreException failure) {
-        if (Throwables.isOutOfMemory(failure)) {
+        if (OutOfMemoryErrors.foundIn(failure)) {
             throw failure;
         }
         dispatch.load(List.of());

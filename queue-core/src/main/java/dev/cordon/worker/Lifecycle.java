@@ -8,6 +8,9 @@ import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.WorkerStore;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.worker.WorkerRegistration;
+import dev.cordon.worker.process.Platform;
+import dev.cordon.worker.process.ProcessEpoch;
+import dev.cordon.worker.process.WorkerProcess;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +55,7 @@ final class Lifecycle implements Step {
         }
         if (stopping) {
             context.shutdown().finish();
-        } else if (context.process().era().isOver() && context.process().isHeapExhausted()) {
+        } else if (context.process().epoch().isOver() && context.process().isHeapExhausted()) {
             // Every task that it took would be blamed for the next OutOfMemoryError.
             log.error(
                     "The heap is still full after an OutOfMemoryError, so the worker takes no work. Restart the JVM.");
@@ -81,13 +84,13 @@ final class Lifecycle implements Step {
         WorkerProcess process = context.process();
         Platform platform = process.platform();
         WorkerSettings settings = context.settings();
-        Era era = process.liveEra();
+        ProcessEpoch epoch = process.liveEpoch();
         long id = process.newId();
         return new Identity(
                 new WorkerRegistration(
                         id,
                         String.format(Locale.ROOT, "%s:%s:%06x", platform.host(), platform.pid(), id & 0xffffff),
-                        era.id(),
+                        epoch.id(),
                         platform.host(),
                         platform.pid(),
                         settings.heartbeat(),
@@ -95,7 +98,7 @@ final class Lifecycle implements Step {
                         settings.scope().queues(),
                         settings.kinds(),
                         context.vitals()),
-                era);
+                epoch);
     }
 
     /** Waits for the handlers, which the watchdog has stopped, so that no task's next run overlaps this one. */

@@ -4,6 +4,9 @@ import dev.cordon.Backoff;
 import dev.cordon.spi.NewerSchemaException;
 import dev.cordon.spi.StoreBusyException;
 import dev.cordon.util.Durations;
+import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.OutOfMemoryErrors;
+import dev.cordon.worker.process.ProcessEpoch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +18,7 @@ final class Loop {
     private static final Backoff RETRY = Backoff.exponential(Duration.ofMillis(100), Duration.ofSeconds(2));
 
     private final WorkerContext context;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final TroubleLog trouble;
     private final List<Part> parts = new ArrayList<>();
     private volatile long healthyAt;
@@ -107,13 +110,13 @@ final class Loop {
 
         void run() {
             signal.lower();
-            Era era = context.process().era();
+            ProcessEpoch epoch = context.process().epoch();
             try {
                 dueAt = ticker.after(step.step());
                 failures = 0;
             } catch (Throwable e) {
-                if (Throwables.isOutOfMemory(e)) {
-                    context.ranOutOfMemory(era);
+                if (OutOfMemoryErrors.foundIn(e)) {
+                    context.ranOutOfMemory(epoch);
                 } else if (e instanceof StoreBusyException) {
                     markHealthy();
                 } else if (e instanceof NewerSchemaException refusal) {

@@ -3,6 +3,8 @@ package dev.cordon.worker;
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.task.NewEvent;
+import dev.cordon.worker.process.OutOfMemoryErrors;
+import dev.cordon.worker.run.Throwables;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +39,10 @@ record Result(
 
     static Result ofHandler(Throwable thrown) {
         try {
-            if (Throwables.isOutOfMemory(thrown)) {
+            if (OutOfMemoryErrors.foundIn(thrown)) {
                 return OUT_OF_MEMORY;
             }
-            Throwable deciding = Throwables.deciding(thrown);
+            Throwable deciding = Throwables.nonRetryCause(thrown);
             if (deciding instanceof Snooze snooze) {
                 return new Result(Outcome.SNOOZED, null, snooze.duration(), thrown);
             }
@@ -54,7 +56,7 @@ record Result(
     }
 
     static Result ofDecoder(Throwable thrown) {
-        return Throwables.isOutOfMemory(thrown)
+        return OutOfMemoryErrors.foundIn(thrown)
                 ? OUT_OF_MEMORY
                 : new Result(
                         Outcome.FAILED,

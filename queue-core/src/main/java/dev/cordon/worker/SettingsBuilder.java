@@ -29,9 +29,9 @@ final class SettingsBuilder implements WorkerBuilder {
     /** Loading and decoding a payload take several times its encoded size. */
     private static final int HEAP_PER_HELD_BYTE = 16;
 
-    private final Driver driver;
+    private final WorkerDriver driver;
     private final WorkQueue queue;
-    private final Function<WorkerSettings, Blueprint> blueprint;
+    private final Function<WorkerSettings, WorkerDefinition> blueprint;
     private final Map<String, Binding<?>> bindings = new TreeMap<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
     private @Nullable Integer concurrency;
@@ -44,7 +44,7 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(Driver driver, WorkQueue queue, Function<WorkerSettings, Blueprint> blueprint) {
+    SettingsBuilder(WorkerDriver driver, WorkQueue queue, Function<WorkerSettings, WorkerDefinition> blueprint) {
         this.queue = queue;
         this.driver = driver;
         this.blueprint = blueprint;

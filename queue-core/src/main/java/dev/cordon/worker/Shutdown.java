@@ -1,5 +1,6 @@
 package dev.cordon.worker;
 
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 
 /** The timetable of a worker's stop. By default all of it fits the 30 seconds that Kubernetes allows. */
@@ -11,7 +12,7 @@ final class Shutdown {
     private static final Duration TO_LEAVE = Duration.ofSeconds(5);
 
     private final Duration drainTimeout;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final Signals signals;
     private volatile boolean begun;
     private volatile boolean over;
@@ -19,7 +20,7 @@ final class Shutdown {
     private volatile long busyAt;
     private volatile Outcome afterDrain = Outcome.DRAINED;
 
-    Shutdown(Duration drainTimeout, Ticker ticker, Signals signals) {
+    Shutdown(Duration drainTimeout, MonotonicClock ticker, Signals signals) {
         this.drainTimeout = drainTimeout;
         this.ticker = ticker;
         this.signals = signals;

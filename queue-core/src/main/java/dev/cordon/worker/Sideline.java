@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.StoreException;
 import dev.cordon.spi.task.RunId;
+import dev.cordon.worker.process.OutOfMemoryErrors;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
@@ -92,7 +93,7 @@ final class Sideline implements Step {
         } catch (StoreException e) {
             // The recorder tries again on its own line, and reports the trouble. The lock may have to be taken again.
             context.signals().heartbeat.raise();
-            if (Throwables.isOutOfMemory(e)) {
+            if (OutOfMemoryErrors.foundIn(e)) {
                 throw e;
             }
         } finally {

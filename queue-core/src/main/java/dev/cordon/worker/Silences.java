@@ -4,18 +4,19 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.containment.Liveness;
 import dev.cordon.spi.containment.HeartbeatStatus;
+import dev.cordon.worker.process.MonotonicClock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Measures, by this process's own clock, how long each other worker's latest heartbeat has stayed the latest. */
 final class Silences {
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final Map<Long, FirstSight> byWorker = new HashMap<>();
 
     private record FirstSight(HeartbeatStatus pulse, long nanos) {}
 
-    Silences(Ticker ticker) {
+    Silences(MonotonicClock ticker) {
         this.ticker = ticker;
     }
 

@@ -2,6 +2,8 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.WorkerProcess;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,14 +22,14 @@ public final class SteppedWorker {
     private final Consumer<SteppedRun> onStart;
     private boolean closed;
 
-    /** Joins. Each run is passed to the consumer as it starts, during a {@link #turn}. */
+    /** Joins. Each run is passed to the consumer as it starts, during a {@link #runDueSteps}. */
     public SteppedWorker(
-            Blueprint blueprint,
+            WorkerDefinition definition,
             Function<Duration, WorkerSession> sessions,
             WorkerProcess process,
             boolean untilIdle,
             Consumer<SteppedRun> onStart) {
-        this.context = blueprint.connect(sessions, process);
+        this.context = definition.connect(sessions, process);
         this.onStart = onStart;
         this.engine = new Engine(context, Starter::new, untilIdle);
         this.cranks = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())
@@ -40,7 +42,7 @@ public final class SteppedWorker {
      * Turns each loop that is due, and starts the runs that have a slot. It may be called again from within a call to
      * the store, and then leaves out the loop that waits for that call.
      */
-    public void turn() {
+    public void runDueSteps() {
         for (Crank crank : cranks) {
             crank.turnIfDue();
         }
@@ -77,15 +79,15 @@ public final class SteppedWorker {
 
     /**
      * Whether, after a poll that changed nothing, it would do nothing but poll until the store changes, a run ends, or
-     * a deadline passes that it {@linkplain Ticker#hasPassed asked about}.
+     * a deadline passes that it {@linkplain MonotonicClock#hasPassed asked about}.
      */
-    public boolean isCalm() {
+    public boolean isOnlyPolling() {
         return cranks.stream().allMatch(crank -> !crank.turning && !crank.loop.isFailing())
                 && context.breakers().tripped().stream().allMatch(context.breakers()::admits);
     }
 
     /** After the clock has leapt over a calm time: sends the heartbeat that would have been the last of it. */
-    public void catchUp() {
+    public void afterClockJump() {
         engine.catchUp();
     }
 

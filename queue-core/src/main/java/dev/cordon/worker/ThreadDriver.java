@@ -3,12 +3,13 @@ package dev.cordon.worker;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.worker.process.WorkerProcess;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs workers on real threads. */
-public final class ThreadDriver implements Driver {
+public final class ThreadDriver implements WorkerDriver {
     private final TaskStore store;
     private final Set<ThreadedWorker> running = ConcurrentHashMap.newKeySet();
     private boolean closed;
@@ -18,23 +19,23 @@ public final class ThreadDriver implements Driver {
     }
 
     @Override
-    public Worker start(Blueprint worker) {
+    public Worker start(WorkerDefinition worker) {
         return start(worker, false);
     }
 
     @Override
-    public WorkReport runUntilIdle(Blueprint worker) throws InterruptedException {
+    public WorkReport runUntilIdle(WorkerDefinition worker) throws InterruptedException {
         try (ThreadedWorker started = start(worker, true)) {
             return started.awaitEnd();
         }
     }
 
-    private synchronized ThreadedWorker start(Blueprint blueprint, boolean untilIdle) {
+    private synchronized ThreadedWorker start(WorkerDefinition definition, boolean untilIdle) {
         if (closed) {
             throw new IllegalStateException("The queue is closed.");
         }
         ThreadedWorker worker =
-                new ThreadedWorker(blueprint.connect(store::openSession, WorkerProcess.CURRENT), untilIdle);
+                new ThreadedWorker(definition.connect(store::openSession, WorkerProcess.CURRENT), untilIdle);
         worker.start();
         running.add(worker);
         worker.whenEnded(() -> running.remove(worker));

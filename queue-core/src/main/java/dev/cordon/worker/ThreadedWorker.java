@@ -3,6 +3,7 @@ package dev.cordon.worker;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.util.Durations;
+import dev.cordon.worker.process.ProcessEpoch;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -97,7 +98,7 @@ final class ThreadedWorker implements Worker {
 
     private void drive(Loop loop, Consumer<Duration> pause) {
         while (!context.shutdown().isOver()) {
-            Era era = context.process().era();
+            ProcessEpoch epoch = context.process().epoch();
             try {
                 Duration wait = loop.turn();
                 if (!wait.isZero() && !context.shutdown().isOver()) {
@@ -106,7 +107,7 @@ final class ThreadedWorker implements Worker {
             } catch (Throwable e) {
                 // The loop deals with what its steps throw. This is what struck between them, or while it logged.
                 if (e instanceof OutOfMemoryError) {
-                    context.ranOutOfMemory(era);
+                    context.ranOutOfMemory(epoch);
                 }
                 LockSupport.parkNanos(AFTER_ERROR_NANOS);
             }

@@ -45,7 +45,7 @@ final class Throttle {
                             death.queue().equals(queue) && death.diedAgo().compareTo(age) >= 0)
                     .toList();
             Optional<Overload> overload = Overload.of(earlier, concurrency);
-            overload.ifPresent(found -> context.ticker().expect(found.growsIn()));
+            overload.ifPresent(found -> context.ticker().registerDeadline(found.growsIn()));
             limit(me, queue, overload.map(Overload::limit).orElse(concurrency), concurrency);
             watching |= Overload.isPossible(earlier, concurrency);
         });

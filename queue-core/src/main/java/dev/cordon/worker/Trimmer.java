@@ -3,6 +3,7 @@ package dev.cordon.worker;
 import dev.cordon.Retention;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.UpkeepStore.ExpiredHistory;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -28,14 +29,14 @@ final class Trimmer implements Step {
 
     @Override
     public Duration step() {
-        Ticker ticker = context.ticker();
+        MonotonicClock ticker = context.ticker();
         if (context.active(Identity.Stage.SETTLED) == null) {
             return context.settings().heartbeat();
         }
         ExpiredHistory expired = backlog.poll();
         if (expired != null && upkeep.deleteHistory(expired)) {
             backlog.add(expired);
-        } else if (backlog.isEmpty() && ticker.hasLasted(lookedAt, rest)) {
+        } else if (backlog.isEmpty() && ticker.hasElapsed(lookedAt, rest)) {
             long began = ticker.nanos();
             backlog.addAll(upkeep.findExpiredHistory(Retention.defaults()));
             lookedAt = ticker.nanos();

@@ -2,6 +2,7 @@ package dev.cordon.worker;
 
 import dev.cordon.StoreException;
 import dev.cordon.util.Units;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,13 @@ final class TroubleLog {
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
     private final String activity;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private boolean inTrouble;
     private long since;
     private long quietUntil;
     private @Nullable Throwable bug;
 
-    TroubleLog(String activity, Ticker ticker) {
+    TroubleLog(String activity, MonotonicClock ticker) {
         this.activity = activity;
         this.ticker = ticker;
     }

@@ -4,6 +4,9 @@ import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.ProcessEpoch;
+import dev.cordon.worker.process.WorkerProcess;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -16,7 +19,7 @@ final class WorkerContext {
     private final WorkerSettings settings;
     private final WorkerSession store;
     private final WorkerProcess process;
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
 
     private final Signals signals = new Signals();
     private final Encoder encoder;
@@ -71,7 +74,7 @@ final class WorkerContext {
         return process;
     }
 
-    Ticker ticker() {
+    MonotonicClock ticker() {
         return ticker;
     }
 
@@ -121,8 +124,8 @@ final class WorkerContext {
     }
 
     /** Allocates nothing. */
-    void ranOutOfMemory(Era era) {
-        era.end();
+    void ranOutOfMemory(ProcessEpoch epoch) {
+        epoch.end();
         signals.watch.raise();
     }
 

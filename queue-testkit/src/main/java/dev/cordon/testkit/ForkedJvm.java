@@ -6,7 +6,8 @@ import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.testkit.ForkResult.Outcome;
 import dev.cordon.util.Printable;
-import dev.cordon.worker.Throwables;
+import dev.cordon.worker.process.OutOfMemoryErrors;
+import dev.cordon.worker.run.Throwables;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ final class ForkedJvm {
             job.handler().handle(payload, new ForkedRun(job.kind(), job.queue(), new Encoder(codec)));
             return new Report(Outcome.SUCCEEDED, "The handler returned.");
         } catch (Throwable thrown) {
-            Throwable deciding = Throwables.deciding(thrown);
+            Throwable deciding = Throwables.nonRetryCause(thrown);
             return deciding == null
                     ? failure(Outcome.FAILED, "", thrown, thrown)
                     : failure(
@@ -78,6 +79,6 @@ final class ForkedJvm {
     private static Report failure(Outcome outcome, String prefix, Throwable headline, Throwable thrown) {
         NewEvent event = Throwables.describe(prefix, headline, thrown);
         System.err.println(event.stackTrace());
-        return new Report(Throwables.isOutOfMemory(thrown) ? Outcome.OUT_OF_MEMORY : outcome, event.message());
+        return new Report(OutOfMemoryErrors.foundIn(thrown) ? Outcome.OUT_OF_MEMORY : outcome, event.message());
     }
 }

@@ -6,15 +6,15 @@ import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.testkit.stage.Stage;
 import dev.cordon.testkit.stage.StageProcess;
 import dev.cordon.testkit.stage.Wire;
-import dev.cordon.worker.Blueprint;
-import dev.cordon.worker.Driver;
 import dev.cordon.worker.SteppedWorker;
+import dev.cordon.worker.WorkerDefinition;
+import dev.cordon.worker.WorkerDriver;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Runs a {@link TestQueue}'s workers, each in a process of its own under a supervisor. */
-final class TestDriver implements Driver {
+final class TestDriver implements WorkerDriver {
     private static final Duration RESTART = Duration.ofSeconds(1);
     private static final Duration FOR_EVER = Duration.ofDays(3650);
 
@@ -30,13 +30,13 @@ final class TestDriver implements Driver {
     }
 
     @Override
-    public Worker start(Blueprint blueprint) {
-        return supervise(blueprint, false);
+    public Worker start(WorkerDefinition definition) {
+        return supervise(definition, false);
     }
 
     @Override
-    public WorkReport runUntilIdle(Blueprint blueprint) {
-        Supervised worker = supervise(blueprint, true);
+    public WorkReport runUntilIdle(WorkerDefinition definition) {
+        Supervised worker = supervise(definition, true);
         awaitEnd(List.of(worker));
         return worker.current.report();
     }
@@ -63,9 +63,9 @@ final class TestDriver implements Driver {
         restartTheDead();
     }
 
-    private Supervised supervise(Blueprint blueprint, boolean untilIdle) {
+    private Supervised supervise(WorkerDefinition definition, boolean untilIdle) {
         requireOpen();
-        Supervised worker = new Supervised(blueprint, untilIdle);
+        Supervised worker = new Supervised(definition, untilIdle);
         workers.add(worker);
         return worker;
     }
@@ -111,15 +111,15 @@ final class TestDriver implements Driver {
     }
 
     private final class Supervised implements Worker {
-        private final Blueprint blueprint;
+        private final WorkerDefinition definition;
         private final boolean untilIdle;
         private StageProcess process;
         private SteppedWorker current;
         private boolean restarting;
         private boolean closing;
 
-        Supervised(Blueprint blueprint, boolean untilIdle) {
-            this.blueprint = blueprint;
+        Supervised(WorkerDefinition definition, boolean untilIdle) {
+            this.definition = definition;
             this.untilIdle = untilIdle;
             start();
         }
@@ -131,7 +131,7 @@ final class TestDriver implements Driver {
 
         private void start() {
             process = stage.spawn(handlers, 1);
-            current = process.start(blueprint, untilIdle, Wire.DIRECT);
+            current = process.start(definition, untilIdle, Wire.DIRECT);
         }
 
         void restartIfDead() {

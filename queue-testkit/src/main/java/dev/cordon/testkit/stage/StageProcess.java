@@ -2,11 +2,11 @@ package dev.cordon.testkit.stage;
 
 import dev.cordon.StoreException;
 import dev.cordon.spi.WorkerSession;
-import dev.cordon.worker.Blueprint;
-import dev.cordon.worker.Platform;
 import dev.cordon.worker.SteppedRun;
 import dev.cordon.worker.SteppedWorker;
-import dev.cordon.worker.WorkerProcess;
+import dev.cordon.worker.WorkerDefinition;
+import dev.cordon.worker.process.Platform;
+import dev.cordon.worker.process.WorkerProcess;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -43,8 +43,8 @@ public final class StageProcess implements Platform {
     }
 
     /** Starts a worker, each of whose calls to the store passes through the wire. */
-    public SteppedWorker start(Blueprint blueprint, boolean untilIdle, Wire wire) {
-        SteppedWorker worker = new SteppedWorker(blueprint, lease -> connect(lease, wire), shared, untilIdle, run -> {
+    public SteppedWorker start(WorkerDefinition definition, boolean untilIdle, Wire wire) {
+        SteppedWorker worker = new SteppedWorker(definition, lease -> connect(lease, wire), shared, untilIdle, run -> {
             if (!dead) {
                 uninterrupted.add(run);
                 director.started(this, run);
@@ -145,7 +145,7 @@ public final class StageProcess implements Platform {
         boolean turned = false;
         for (SteppedWorker worker : workers) {
             if (!frozen && !dead && worker.dueInNanos() == 0) {
-                worker.turn();
+                worker.runDueSteps();
                 interruptRuns();
                 stage.observe();
                 turned = true;
@@ -174,11 +174,11 @@ public final class StageProcess implements Platform {
     }
 
     void catchUp() {
-        workers.forEach(SteppedWorker::catchUp);
+        workers.forEach(SteppedWorker::afterClockJump);
     }
 
     boolean isCalm() {
-        return !frozen && workers.stream().allMatch(SteppedWorker::isCalm);
+        return !frozen && workers.stream().allMatch(SteppedWorker::isOnlyPolling);
     }
 
     boolean isOver() {

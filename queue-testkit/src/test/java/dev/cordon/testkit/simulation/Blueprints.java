@@ -7,19 +7,19 @@ import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.testkit.memory.MemoryStore;
-import dev.cordon.worker.Blueprint;
-import dev.cordon.worker.Driver;
+import dev.cordon.worker.WorkerDefinition;
+import dev.cordon.worker.WorkerDriver;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.function.Consumer;
 
 /** Describes a worker without starting it. */
-final class Blueprints implements Driver {
+final class Blueprints implements WorkerDriver {
     static final PayloadCodec CODEC = new JacksonCodec();
 
-    private Blueprint described;
+    private WorkerDefinition described;
 
-    static Blueprint of(Consumer<WorkerBuilder> description) {
+    static WorkerDefinition of(Consumer<WorkerBuilder> description) {
         Blueprints driver = new Blueprints();
         WorkerBuilder worker =
                 new StoreQueue(new MemoryStore(InstantSource.fixed(Instant.EPOCH)), CODEC, driver).worker();
@@ -29,13 +29,13 @@ final class Blueprints implements Driver {
     }
 
     @Override
-    public Worker start(Blueprint worker) {
+    public Worker start(WorkerDefinition worker) {
         described = worker;
         return () -> {};
     }
 
     @Override
-    public WorkReport runUntilIdle(Blueprint worker) {
+    public WorkReport runUntilIdle(WorkerDefinition worker) {
         throw new UnsupportedOperationException();
     }
 

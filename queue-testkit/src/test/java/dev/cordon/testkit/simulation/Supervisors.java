@@ -6,8 +6,8 @@ import static java.time.Duration.ofSeconds;
 
 import dev.cordon.StoreException;
 import dev.cordon.testkit.stage.Director;
-import dev.cordon.worker.Blueprint;
 import dev.cordon.worker.SteppedWorker;
+import dev.cordon.worker.WorkerDefinition;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +81,7 @@ final class Supervisors {
         }
     }
 
-    private static Blueprint blueprint(Machine.Settings settings) {
+    private static WorkerDefinition blueprint(Machine.Settings settings) {
         return Blueprints.of(worker -> {
             Workload.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
             worker.concurrency(settings.concurrency())

@@ -1,9 +1,9 @@
-package dev.cordon.worker;
+package dev.cordon.worker.process;
 
 import java.util.random.RandomGenerator;
 
 /** What a worker asks of the process that it runs in: this JVM, or a simulated one. */
-public interface Platform extends Ticker {
+public interface Platform extends MonotonicClock {
     RandomGenerator random();
 
     String host();

@@ -1,10 +1,10 @@
-package dev.cordon.worker;
+package dev.cordon.worker.process;
 
 import java.time.Duration;
 
 /** A clock for measuring waits within one process. Stored times never come from it. */
 @FunctionalInterface
-public interface Ticker {
+public interface MonotonicClock {
 
     long nanos();
 
@@ -13,7 +13,7 @@ public interface Ticker {
     }
 
     /** Keeps a fake clock from leaping further than this. */
-    default void expect(Duration wait) {
+    default void registerDeadline(Duration wait) {
         hasPassed(after(wait));
     }
 
@@ -26,7 +26,7 @@ public interface Ticker {
     }
 
     /** For routine: whether this much time has gone by since the start. */
-    default boolean hasLasted(long start, Duration time) {
+    default boolean hasElapsed(long start, Duration time) {
         return nanos() - start >= time.toNanos();
     }
 

@@ -1,4 +1,4 @@
-package dev.cordon.worker;
+package dev.cordon.worker.process;
 
 import dev.cordon.util.Printable;
 import java.net.InetAddress;
@@ -7,7 +7,7 @@ import java.security.SecureRandom;
 import java.util.random.RandomGenerator;
 
 /** This JVM. */
-final class Jvm implements Platform {
+final class JvmPlatform implements Platform {
     private static final int HEAP_PER_RESERVE = 64;
     private static final int MAX_RESERVE = 8 << 20;
 

@@ -1,4 +1,4 @@
-package dev.cordon.worker;
+package dev.cordon.worker.run;
 
 import dev.cordon.PermanentFailure;
 import dev.cordon.SizeCapExceededException;
@@ -22,23 +22,8 @@ public final class Throwables {
 
     private Throwables() {}
 
-    public static boolean isOutOfMemory(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
-            if (cause instanceof OutOfMemoryError) {
-                return true;
-            }
-            for (Throwable suppressed : cause.getSuppressed()) {
-                if (suppressed instanceof OutOfMemoryError) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
     /** The first in the chain of causes that asks for something other than a retry. */
-    public static @Nullable Throwable deciding(Throwable thrown) {
+    public static @Nullable Throwable nonRetryCause(Throwable thrown) {
         return chain(thrown).stream()
                 .filter(cause -> cause instanceof PermanentFailure
                         || cause instanceof SizeCapExceededException
@@ -59,7 +44,7 @@ public final class Throwables {
         return new NewEvent(TaskEvent.Type.FAILED, prefix + summary(headline), trace);
     }
 
-    static String frames(StackTraceElement[] frames) {
+    public static String frames(StackTraceElement[] frames) {
         return Arrays.stream(frames)
                 .limit(MAX_FRAMES)
                 .map(frame -> "\n    at " + Printable.line(frame.toString(), MAX_FRAME_LENGTH))

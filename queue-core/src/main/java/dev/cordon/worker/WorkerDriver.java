@@ -4,10 +4,10 @@ import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 
 /** Runs the workers of one queue: on real threads, or by hand on a fake clock. */
-public interface Driver extends AutoCloseable {
-    Worker start(Blueprint worker);
+public interface WorkerDriver extends AutoCloseable {
+    Worker start(WorkerDefinition worker);
 
-    WorkReport runUntilIdle(Blueprint worker) throws InterruptedException;
+    WorkReport runUntilIdle(WorkerDefinition worker) throws InterruptedException;
 
     /** Closes the workers that still run. */
     @Override

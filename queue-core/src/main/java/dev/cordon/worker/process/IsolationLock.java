@@ -1,4 +1,4 @@
-package dev.cordon.worker;
+package dev.cordon.worker.process;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps all workers of a process from claiming while one of them runs a suspect, since they would die with it. */
-final class IsolationGate {
+public final class IsolationLock {
     /** A worker, as the gate sees it. Its methods must not block. */
-    interface Member {
+    public interface Member {
         boolean holdsTasks();
 
         /** Whether it holds nothing and its last claim found nothing. */
@@ -17,41 +17,41 @@ final class IsolationGate {
         void resume();
     }
 
-    private final Ticker ticker;
+    private final MonotonicClock ticker;
     private final List<Member> members = new ArrayList<>();
     private @Nullable Member owner;
     private boolean shut;
     private int claimsUnderWay;
     private long turnEndsAt;
 
-    IsolationGate(Ticker ticker) {
+    IsolationLock(MonotonicClock ticker) {
         this.ticker = ticker;
         this.turnEndsAt = ticker.nanos();
     }
 
-    synchronized void add(Member member) {
+    public synchronized void add(Member member) {
         members.add(member);
     }
 
-    synchronized void remove(Member member) {
+    public synchronized void remove(Member member) {
         members.remove(member);
         release(member, Duration.ZERO);
     }
 
     /** Lets an ordinary claim through unless the gate is shut. {@link #endClaim} must follow a yes. */
-    synchronized boolean beginClaim() {
+    public synchronized boolean beginClaim() {
         if (!shut) {
             claimsUnderWay++;
         }
         return !shut;
     }
 
-    synchronized void endClaim() {
+    public synchronized void endClaim() {
         claimsUnderWay--;
     }
 
     /** Shuts the gate for a member, unless another has it or clean work is having its turn. */
-    synchronized boolean shutFor(Member member) {
+    public synchronized boolean shutFor(Member member) {
         if (owner != null || !(ticker.hasPassed(turnEndsAt) || members.stream().allMatch(Member::isIdle))) {
             return false;
         }
@@ -60,18 +60,18 @@ final class IsolationGate {
         return true;
     }
 
-    synchronized boolean isDrained() {
+    public synchronized boolean isDrained() {
         return claimsUnderWay == 0 && members.stream().noneMatch(Member::holdsTasks);
     }
 
     /** Lets other work join the suspect. Nobody else isolates until the owner releases the gate. */
-    synchronized void open() {
+    public synchronized void open() {
         shut = false;
         members.forEach(Member::resume);
     }
 
     /** Opens the gate if the member has it, and gives clean work a turn of the given length. */
-    synchronized void release(Member member, Duration turn) {
+    public synchronized void release(Member member, Duration turn) {
         if (member.equals(owner)) {
             owner = null;
             turnEndsAt = ticker.after(turn);

@@ -1,4 +1,4 @@
-package dev.cordon.worker;
+package dev.cordon.worker.process;
 
 import org.jspecify.annotations.Nullable;
 
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A stretch of a process's life, which ends with the process or with an {@link OutOfMemoryError}. That may hit any
  * thread, so it is the death of every worker that joined in the era.
  */
-final class Era {
+public final class ProcessEpoch {
     private volatile long id;
     private volatile boolean over;
 
@@ -14,12 +14,12 @@ final class Era {
     @SuppressWarnings("UnusedVariable")
     private volatile byte @Nullable [] reserve;
 
-    Era(long id, int reserveBytes) {
+    ProcessEpoch(long id, int reserveBytes) {
         this.id = id;
         this.reserve = new byte[reserveBytes];
     }
 
-    long id() {
+    public long id() {
         return id;
     }
 
@@ -27,11 +27,11 @@ final class Era {
         this.id = id;
     }
 
-    boolean isOver() {
+    public boolean isOver() {
         return over;
     }
 
-    void end() {
+    public void end() {
         reserve = null;
         over = true;
     }

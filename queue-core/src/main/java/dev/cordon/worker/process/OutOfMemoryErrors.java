@@ -1,0 +1,24 @@
+package dev.cordon.worker.process;
+
+/** Finds an {@link OutOfMemoryError} that other code has wrapped or suppressed. */
+public final class OutOfMemoryErrors {
+    /** A chain of causes may be circular. */
+    private static final int MAX_DEPTH = 32;
+
+    private OutOfMemoryErrors() {}
+
+    public static boolean foundIn(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) {
+                return true;
+            }
+            for (Throwable suppressed : cause.getSuppressed()) {
+                if (suppressed instanceof OutOfMemoryError) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}
