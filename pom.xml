@@ -374,9 +374,6 @@
                 <include>dev/cordon/console/*.java</include>
                 <include>dev/cordon/spring/*.java</include>
               </sourceFileIncludes>
-              <sourceFileExcludes>
-                <exclude>**/PromptSockets.java</exclude>
-              </sourceFileExcludes>
               <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -21,7 +21,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.postgres.BareStore;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
 import java.sql.Connection;
@@ -325,7 +325,7 @@ class ChangesInTransactionTest extends OnPostgres {
 
     private PlayedWorker playedWorker() {
         WorkerSession session =
-                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
+                closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
         return PlayedWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT));
     }
 

@@ -10,8 +10,8 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
-import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.WorkerSession;
 import java.io.IOException;
 import java.time.Duration;
@@ -132,7 +132,7 @@ class ClockTest extends OnPostgres {
                 .start();
         waitUntil(() -> runs.size() == 4);
         WorkerSession silent =
-                closing(closing(BareStore.open(steppedUrl(), steppedSchema)).openSession(Duration.ofSeconds(1)));
+                closing(closing(PostgresStore.open(steppedUrl(), steppedSchema)).openSession(Duration.ofSeconds(1)));
         PlayedWorker.join(silent, 1, List.of("default"), List.of(TEXT));
 
         setDatabaseClockAhead(Duration.ofHours(-1));

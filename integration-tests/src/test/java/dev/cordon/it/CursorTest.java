@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.Worker;
-import dev.cordon.postgres.BareStore;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
@@ -147,7 +147,7 @@ class CursorTest extends OnPostgres {
 
     private WorkerSession join(long id) {
         WorkerSession session =
-                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(LEASE));
+                closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(LEASE));
         List<KindSettings> kinds =
                 List.of(KindSettings.of(TEXT).get(0), KindSettings.of(OTHER).get(0));
         session.workers()

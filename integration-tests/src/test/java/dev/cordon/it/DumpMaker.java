@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.WorkQueue;
-import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.testkit.TestDatabase;
@@ -63,7 +63,7 @@ class DumpMaker {
             Psql sql = new Psql(database.dataSource(), "cordon");
             sql.run(USE_UP_TRANSACTIONS);
             try (WorkQueue queue = PostgresQueue.builder(database.jdbcUrl()).build();
-                    TaskStore store = BareStore.open(database.jdbcUrl(), "cordon");
+                    TaskStore store = PostgresStore.open(database.jdbcUrl(), "cordon");
                     WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
                 Specimens.fill(queue, session);
                 try (Connection connection = database.dataSource().getConnection()) {

@@ -8,7 +8,7 @@ import dev.cordon.KeyOrder;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.flow.AdmissionPolicy;
-import dev.cordon.postgres.BareStore;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.flow.Flows;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LockedCandidatesTest extends OnPostgres {
     private final Connection connection = transaction();
     private final Publisher within = queue.within(connection);
-    private final TaskStore store = closing(BareStore.open(database.jdbcUrl(), schema));
+    private final TaskStore store = closing(PostgresStore.open(database.jdbcUrl(), schema));
 
     LockedCandidatesTest() throws SQLException {}
 

@@ -15,8 +15,8 @@ import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
-import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.WorkerSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -183,7 +183,7 @@ class NewerSchemaTest extends OnPostgres {
     }
 
     private WorkerSession session() {
-        return closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
+        return closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
     }
 
     /** Fills the queue, asks what else a worker asks, and returns where each task stands. */

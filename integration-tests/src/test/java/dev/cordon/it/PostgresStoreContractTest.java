@@ -2,7 +2,7 @@ package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cordon.postgres.BareStore;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.testkit.contract.StoreContract;
@@ -23,7 +23,7 @@ class PostgresStoreContractTest extends StoreContract {
 
     @Override
     protected TaskStore newStore() {
-        return BareStore.open(database.jdbcUrl(), database.newSchema());
+        return PostgresStore.open(database.jdbcUrl(), database.newSchema());
     }
 
     @Override

@@ -11,8 +11,8 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
-import dev.cordon.postgres.BareStore;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.UpkeepStore.Outcome;
 import dev.cordon.spi.WorkerSession;
@@ -284,7 +284,7 @@ class ScheduleTest extends OnPostgres {
     void aWorkerIsToldToPauseWhileTheOnlyDueScheduleIsLocked() throws SQLException {
         queue.schedule("s", HOURLY, TEXT.task("hi"));
         WorkerSession session =
-                closing(closing(BareStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
+                closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
         Scope scope = PlayedWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT))
                 .scope();
         Supplier<Outcome> fire =

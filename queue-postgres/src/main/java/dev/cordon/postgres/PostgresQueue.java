@@ -8,6 +8,10 @@ import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.monitor.ListenerThread;
+import dev.cordon.postgres.connection.ConnectionSources;
+import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.postgres.schema.Migrator;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.worker.ThreadDriver;
@@ -32,7 +36,7 @@ public final class PostgresQueue {
      */
     public static Builder builder(DataSource dataSource) {
         Objects.requireNonNull(dataSource, "dataSource");
-        return new Builder(behindPooler -> Sources.of(dataSource, behindPooler));
+        return new Builder(behindPooler -> ConnectionSources.of(dataSource, behindPooler));
     }
 
     /**
@@ -41,19 +45,19 @@ public final class PostgresQueue {
      */
     public static Builder builder(String jdbcUrl) {
         Objects.requireNonNull(jdbcUrl, "jdbcUrl");
-        return new Builder(behindPooler -> Sources.at(jdbcUrl, behindPooler));
+        return new Builder(behindPooler -> ConnectionSources.at(jdbcUrl, behindPooler));
     }
 
     /** The SQL that installs Cordon in the given schema, to be run in one transaction by someone with DDL rights. */
     public static String installSql(String schema) {
-        return Migrator.script(new Schema(schema), 0);
+        return Migrator.script(new SchemaName(schema), 0);
     }
 
     /** The settings of a queue. */
     public static final class Builder {
-        private final Function<@Nullable Boolean, Sources> sources;
+        private final Function<@Nullable Boolean, ConnectionSources> sources;
         private final List<Monitor> monitors = new ArrayList<>();
-        private Schema schema = Schema.DEFAULT;
+        private SchemaName schema = SchemaName.DEFAULT;
         private PayloadCodec codec = new JacksonCodec();
         private @Nullable DataSource workerConnections;
         private @Nullable Boolean behindPooler;
@@ -61,13 +65,13 @@ public final class PostgresQueue {
         private boolean migrate = true;
         private boolean notifications = true;
 
-        private Builder(Function<@Nullable Boolean, Sources> sources) {
+        private Builder(Function<@Nullable Boolean, ConnectionSources> sources) {
             this.sources = sources;
         }
 
         /** The schema that holds everything, {@code cordon} by default. Queues in different schemas share nothing. */
         public Builder schema(String schema) {
-            this.schema = new Schema(schema);
+            this.schema = new SchemaName(schema);
             return this;
         }
 
@@ -140,24 +144,17 @@ public final class PostgresQueue {
          * @throws StoreException if the database cannot be reached or used
          */
         public WorkQueue build() {
-            TaskStore store = buildStore();
+            TaskStore store = PostgresStore.open(
+                    sources.apply(behindPooler),
+                    workerConnections,
+                    workersBehindPooler,
+                    schema,
+                    migrate,
+                    notifications);
             Monitor monitor = CompositeMonitor.of(monitors);
             WorkQueue queue = new StoreQueue(store, codec, new ThreadDriver(store), monitor);
             monitor.opened(queue);
             return queue;
-        }
-
-        TaskStore buildStore() {
-            Sources opened = sources.apply(behindPooler);
-            try {
-                new Migrator(opened, schema).prepare(migrate);
-                Database database = new Database(opened.shared(), schema);
-                return new PostgresStore(
-                        opened.withWorkersOn(workerConnections, workersBehindPooler), database, schema, notifications);
-            } catch (RuntimeException e) {
-                opened.close();
-                throw e;
-            }
         }
     }
 }

@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cordon.postgres.BareStore;
+import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import java.sql.Connection;
@@ -71,7 +71,7 @@ class SameResultsTest {
 
     private TaskStore onPostgres() {
         String url = database.jdbcUrl();
-        return BareStore.open(
+        return PostgresStore.open(
                 url + (url.contains("?") ? "&" : "?") + "currentSchema=" + clock + ",pg_catalog", database.newSchema());
     }
 }

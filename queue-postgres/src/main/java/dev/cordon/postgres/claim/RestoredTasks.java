@@ -1,0 +1,53 @@
+package dev.cordon.postgres.claim;
+
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Puts restored tasks back at the front of their lines. They bear the transaction ids of the server that they were dumped from,
+ * and a younger server would take those for the future: every new task would go first, for as long as new ones came.
+ */
+final class RestoredTasks {
+    private static final int MOVED_AT_ONCE = 10_000;
+
+    /**
+     * Skips backwards through ready_in_line, reading the last task of each line and priority, and passing over all flows at once.
+     * No task that was enqueued here can be visible and yet not before the snapshot's xmax. Rows are replaced and not updated,
+     * since a claim deletes by ctid.
+     */
+    private static final String MOVE = """
+            WITH RECURSIVE last AS (
+                (SELECT cordon.digest(queue, kind) AS digest, flow, 0 - priority AS rank, xid FROM cordon.ready
+                 ORDER BY 1 DESC, 2 DESC, 3 DESC, 4 DESC LIMIT 1)
+                UNION ALL
+                SELECT previous.* FROM last, LATERAL (
+                    SELECT cordon.digest(queue, kind), flow, 0 - priority, xid FROM cordon.ready
+                    WHERE (cordon.digest(queue, kind), flow, 0 - priority)
+                        < (last.digest, 0, CASE last.flow WHEN 0 THEN last.rank ELSE 40000 END)
+                    ORDER BY 1 DESC, 2 DESC, 3 DESC, 4 DESC LIMIT 1) previous
+            ), restored AS MATERIALIZED (
+                SELECT digest, rank FROM last WHERE xid >= pg_snapshot_xmax(pg_current_snapshot())
+            ), taken AS (
+                DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(
+                    SELECT first.row FROM restored, LATERAL (
+                        SELECT ctid AS row FROM cordon.ready
+                        WHERE cordon.digest(queue, kind) = restored.digest AND flow = 0 AND 0 - priority = restored.rank
+                          AND xid >= pg_snapshot_xmax(pg_current_snapshot())
+                        ORDER BY xid, task_id + 0 LIMIT :limit FOR UPDATE SKIP LOCKED) first
+                    LIMIT :limit))
+                RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, '0'::xid8
+            ), moved AS (
+                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, xid) TABLE taken
+            )
+            SELECT EXISTS (TABLE restored)
+            """;
+
+    private RestoredTasks() {}
+
+    /** Moves some, and tells whether there were any. They land behind every cursor, and so may those that another worker moves. */
+    static boolean moveToFront(Handle handle) {
+        return handle.createQuery(MOVE)
+                .bind("limit", MOVED_AT_ONCE)
+                .mapTo(boolean.class)
+                .one();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.cordon.postgres.connection;
+
+import dev.cordon.StoreException;
+import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.postgres.jdbc.Sql;
+import dev.cordon.postgres.jdbc.SqlErrors;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.postgresql.PGStatement;
+
+/**
+ * Calls that borrow a connection for their duration. What they commit runs at {@code READ COMMITTED}, whatever the default
+ * is. Where the default is stricter, that takes an explicit transaction and its round trips.
+ */
+public final class PooledExecutor implements SqlExecutor {
+    private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
+
+    private final ConnectionSource source;
+    private final SchemaName schema;
+    private final ConnectionBorrower borrower;
+    private final Jdbi jdbi;
+    private final CallerTransaction.Handles callerHandles;
+
+    /** The default can change after the queue is built, or differ between connections. A serialization failure shows that. */
+    private volatile boolean stricterByDefault;
+
+    public PooledExecutor(ConnectionSource source, SchemaName schema) {
+        this(source, schema, NETWORK_TIMEOUT);
+    }
+
+    /** A timeout of zero is none. */
+    public PooledExecutor(ConnectionSource source, SchemaName schema, Duration timeout) {
+        this.source = source;
+        this.schema = schema;
+        this.borrower = new ConnectionBorrower(source, timeout);
+        this.jdbi = Sql.jdbi(borrower, schema).addCustomizer(new NoCachedPlan());
+        this.callerHandles = new CallerTransaction.Handles(schema);
+        this.stricterByDefault = !source.readCommitted();
+    }
+
+    public SqlExecutor within(Connection callers) {
+        return new CallerTransaction(callers, callerHandles);
+    }
+
+    /** The same connections, for calls that wait no longer than this for an answer. */
+    public PooledExecutor waitingAtMost(Duration timeout) {
+        return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new PooledExecutor(source, schema, timeout) : this;
+    }
+
+    /**
+     * For one statement in plain JDBC, which is spared the cost of a handle. It joins the caller's transaction if the data
+     * source hands that out.
+     */
+    @Override
+    public <T> T withConnection(Function<Connection, T> work) {
+        return joinOr(work, own -> atReadCommitted(() -> work.apply(own), () -> inReadCommitted(own, work)));
+    }
+
+    @Override
+    public <T> T insert(Function<Connection, T> work) {
+        return joinOr(work, work);
+    }
+
+    @Override
+    public <T> T joining(Function<SqlExecutor, T> work) {
+        Connection callers;
+        try {
+            callers = source.connector().callersTransaction();
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+        if (callers == null) {
+            return work.apply(this);
+        }
+        try {
+            return work.apply(within(callers));
+        } finally {
+            Connections.closeQuietly(callers);
+        }
+    }
+
+    /** Never in the caller's transaction. The work may be repeated. */
+    @Override
+    public <T> T call(Function<Handle, T> work) {
+        return withHandle(handle -> atReadCommitted(() -> work.apply(handle), () -> Sql.readCommitted(handle, work)));
+    }
+
+    /** Two operators can reach a schedule and its tick in opposite orders, so a deadlock is tried again. */
+    @Override
+    public <T> T transaction(Function<Handle, T> work) {
+        return Deadlocks.retrying(() -> withHandle(handle -> Sql.transaction(handle, IDLE_LIMIT, work)), () -> true);
+    }
+
+    private <T> T joinOr(Function<Connection, T> joined, Function<Connection, T> own) {
+        return source.connector().run(() -> joinOrOnThisThread(joined, own));
+    }
+
+    private <T> T joinOrOnThisThread(Function<Connection, T> joined, Function<Connection, T> own) {
+        try {
+            Connector.Acquired acquired = source.connector().connectOrJoin();
+            Connection connection = acquired.connection();
+            if (acquired.joined()) {
+                try {
+                    return joined.apply(connection);
+                } finally {
+                    Connections.closeQuietly(connection);
+                }
+            }
+            try (ConnectionBorrower.BorrowedConnection borrowed = borrower.borrow(connection)) {
+                return discardingIfReadOnly(connection, () -> own.apply(connection));
+            }
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private <T> T withHandle(Function<Handle, T> work) {
+        return source.connector().run(() -> {
+            try (Handle handle = jdbi.open()) {
+                return discardingIfReadOnly(handle.getConnection(), () -> work.apply(handle));
+            } catch (JdbiException e) {
+                throw SqlErrors.translate(e);
+            }
+        });
+    }
+
+    private <T> T atReadCommitted(Supplier<T> byDefault, Supplier<T> explicitly) {
+        if (!stricterByDefault) {
+            try {
+                return byDefault.get();
+            } catch (StoreException | JdbiException e) {
+                if (!SqlErrors.isSerializationFailure(e)) {
+                    throw e;
+                }
+                stricterByDefault = true;
+            }
+        }
+        return explicitly.get();
+    }
+
+    private static <T> T inReadCommitted(Connection connection, Function<Connection, T> work) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+            T result;
+            try {
+                result = work.apply(connection);
+            } catch (RuntimeException | Error e) {
+                rollBack(connection, statement);
+                throw e;
+            }
+            // If the work has caught a failure of its statement, the server takes this for a rollback.
+            statement.execute("COMMIT");
+            return result;
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private static void rollBack(Connection connection, Statement statement) {
+        try {
+            statement.execute("ROLLBACK");
+        } catch (SQLException broken) {
+            Connections.abort(connection);
+        }
+    }
+
+    private static <T> T discardingIfReadOnly(Connection connection, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            if (SqlErrors.isReadOnlyServer(e)) {
+                Connections.abort(connection);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * These connections have none of a worker's planner settings. A plan that was cached while the tables were nearly empty
+     * would scan one of them for each row of another once they are full.
+     */
+    static final class NoCachedPlan implements StatementCustomizer {
+        @Override
+        public void beforeBinding(PreparedStatement statement, StatementContext context) {
+            try {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+            } catch (SQLException | UnsupportedOperationException hidden) {
+                // A wrapper hides the driver's statement, which then keeps the connection's threshold.
+            }
+        }
+    }
+}

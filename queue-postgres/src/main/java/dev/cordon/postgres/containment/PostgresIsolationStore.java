@@ -1,0 +1,120 @@
+package dev.cordon.postgres.containment;
+
+import dev.cordon.postgres.claim.PostgresClaimStore;
+import dev.cordon.postgres.connection.WorkerConnection;
+import dev.cordon.postgres.flow.PostgresCandidates;
+import dev.cordon.postgres.flow.PostgresCandidates.Locking;
+import dev.cordon.postgres.task.StoredTasks;
+import dev.cordon.postgres.task.TransitionWriter;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** A reservation is a column of the worker's row, so it ends with the worker. */
+public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore claims) implements IsolationStore {
+    private static final String FLEET = """
+            SELECT count(*) AS workers,
+                   count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
+                   count(*) FILTER (WHERE id <> :worker AND isolating = :kind) AS isolating_kind,
+                   (SELECT count(*) FROM cordon.waiting
+                    WHERE lane = 'alone' AND NOT parked AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[]))
+                   + (SELECT count(*) FROM cordon.running WHERE lane = 'alone' AND kind = :kind) AS suspects,
+                   (SELECT on_trial FROM cordon.kind WHERE name = :kind) AS on_trial
+            FROM cordon.worker WHERE :kind = ANY (kinds) AND death_id IS NULL
+            """;
+
+    private static final String RESERVED = """
+            SELECT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND isolating = :kind)
+               AND NOT EXISTS (SELECT FROM cordon.worker, cordon.kind k WHERE isolating = :kind AND id <> :worker AND k.name = :kind AND on_trial)
+            """;
+
+    /** Walks death_by_era, then primary keys. It waits for no lock: to lose a survival only delays a pardon. */
+    private static final String SURVIVED = """
+            WITH noted AS (
+                UPDATE cordon.death SET survived = coalesce(survived, '0') + :time::interval
+                WHERE id = ANY (ARRAY(SELECT id FROM cordon.death WHERE era = ANY (:eras) FOR NO KEY UPDATE SKIP LOCKED))
+                RETURNING id, survived
+            )
+            SELECT task_id FROM cordon.waiting WHERE task_id = ANY (ARRAY(
+                SELECT task_id FROM cordon.death_task
+                WHERE death_id = ANY (ARRAY(SELECT id FROM noted WHERE survived >= :enough::interval))))
+            FOR UPDATE SKIP LOCKED
+            """;
+
+    @Override
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+        return line.transaction(handle -> {
+            // Reservations are rare, so one lock serves for all kinds.
+            handle.execute("SELECT pg_advisory_xact_lock('cordon.worker'::regclass::oid::integer, 0)");
+            Fleet fleet = handle.createQuery(FLEET)
+                    .bind("worker", worker)
+                    .bind("kind", kind)
+                    .bindArray("queues", String.class, queues)
+                    .map((row, context) -> new Fleet(
+                            row.getInt("workers"),
+                            row.getInt("isolating"),
+                            row.getInt("isolating_kind"),
+                            row.getInt("suspects"),
+                            row.getBoolean("on_trial")))
+                    .one();
+            return rule.test(fleet) && setReservation(handle, worker, kind);
+        });
+    }
+
+    @Override
+    public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
+        return line.transaction(handle -> PostgresCandidates.lockKind(
+                        handle, worker, claims.nextNumber(), kind, Locking.ALL)
+                .filter(candidates -> handle.createQuery(RESERVED)
+                        .bind("worker", worker)
+                        .bind("kind", kind)
+                        .mapTo(boolean.class)
+                        .one())
+                .map(candidates -> candidates.apply(candidates.decide(rule)).claims())
+                .flatMap(taken -> StoredTasks.read(
+                                handle, taken.stream().map(Claim::id).toList())
+                        .stream()
+                        .findAny()));
+    }
+
+    @Override
+    public List<Transition> recordSurvival(
+            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
+        return line.transaction(handle -> {
+            List<Long> waiting = handle.createQuery(SURVIVED)
+                    .bindArray("eras", Long.class, eras)
+                    .bind("time", time)
+                    .bind("enough", enough)
+                    .mapTo(Long.class)
+                    .list();
+            List<Transition> moves = rule.apply(StoredTasks.read(handle, waiting));
+            // They fall due one by one, and the next survey finds them, so there is nobody to wake.
+            new TransitionWriter(false).apply(handle, moves, null);
+            return moves;
+        });
+    }
+
+    @Override
+    public void release(long worker) {
+        line.statement(handle -> setReservation(handle, worker, null));
+    }
+
+    private static boolean setReservation(Handle handle, long worker, @Nullable String kind) {
+        return handle.createUpdate("UPDATE cordon.worker SET isolating = :kind WHERE id = :worker AND death_id IS NULL")
+                        .bind("kind", kind)
+                        .bind("worker", worker)
+                        .execute()
+                > 0;
+    }
+}

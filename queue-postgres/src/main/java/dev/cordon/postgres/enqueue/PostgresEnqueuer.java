@@ -1,0 +1,23 @@
+package dev.cordon.postgres.enqueue;
+
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.postgres.connection.Deadlocks;
+import dev.cordon.postgres.connection.SqlExecutor;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
+import java.sql.Connection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+public record PostgresEnqueuer(TaskWriter writer, SqlExecutor calls) implements Enqueuer {
+    @Override
+    public EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks) {
+        Function<Connection, EnqueuedBatch> write = connection -> writer.write(connection, batch, tasks);
+        return batch == null && TaskWriter.onlyInserts(tasks)
+                ? calls.insert(write)
+                : Deadlocks.retrying(
+                        () -> calls.withConnection(write), () -> !calls.joining(SqlExecutor::isCallersTransaction));
+    }
+}

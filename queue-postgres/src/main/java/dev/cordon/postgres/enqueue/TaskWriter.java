@@ -1,0 +1,252 @@
+package dev.cordon.postgres.enqueue;
+
+import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.UniqueKey;
+import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.postgres.jdbc.Sql;
+import dev.cordon.postgres.jdbc.SqlErrors;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Enqueues in one statement, which is all or nothing on any connection. It is plain JDBC because the connection may be
+ * the caller's, on which nothing else may be called.
+ */
+public final class TaskWriter {
+    private static final String PUT = """
+            SELECT ids, outcomes, closed, misordered
+            FROM (SELECT ?::text[], ?::text[], ?::smallint[], ?::text[] OFFSET 0) AS given (queues, kinds, priorities, to_check),
+                 (SELECT ?::text, ?::text, ?::smallint, ?::text[]) AS follow_up (queue, kind, priority, to_check),
+                 coalesce(cordon.misordered(queues, given.to_check, priorities),
+                          cordon.misordered(ARRAY[queue], follow_up.to_check, ARRAY[priority])) AS misordered,
+                 cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
+                     SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
+                     FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
+                     CASE WHEN misordered IS NULL THEN %s ELSE false END)
+            """;
+
+    /**
+     * For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. The subquery
+     * hides the array's length, for which the server would otherwise plan the statement afresh each time. Their ids differ,
+     * so one salt does for all.
+     */
+    private static final String PUT_ALIKE = """
+            WITH stored AS (
+                INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, trace, payload, salt)
+                SELECT nextval('cordon.task_id'), statement_timestamp(), length(payload), ?, ?, ?, ?, payload, (SELECT cordon.new_salt())
+                FROM unnest((SELECT ?::bytea[])) AS payload
+                RETURNING id, created_at, payload_bytes, priority, queue, kind
+            ), due AS (
+                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored
+            )
+            SELECT array_agg(id) AS ids, CASE WHEN ? THEN cordon.wake() END FROM stored
+            """;
+
+    /** The same for one task, with less for the server to set up. */
+    private static final String PUT_ONE = """
+            WITH stored AS (
+                INSERT INTO cordon.task (id, created_at, priority, queue, kind, trace, payload, payload_bytes)
+                VALUES (nextval('cordon.task_id'), statement_timestamp(), ?, ?, ?, ?, ?, ?)
+                RETURNING id, created_at, payload_bytes, priority, queue, kind
+            )
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored RETURNING task_id
+            """;
+
+    /** The server ignores most calls of wake from a busy publisher, which can as well not make them. */
+    private static final long WAKE_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    /** As put_task numbers them. */
+    private static final List<Enqueued.Outcome> OUTCOMES =
+            List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
+
+    private final String put;
+    private final String putBatch;
+    private final String putAlike;
+    private final String putOne;
+    private final String putOneAndWake;
+    private final boolean notifications;
+    private volatile long wokeAt = System.nanoTime() - WAKE_GAP_NANOS;
+
+    public TaskWriter(SchemaName schema, boolean notifications) {
+        this.put = schema.rewrite(PUT.formatted("true"));
+        this.putBatch =
+                schema.rewrite(PUT.formatted("cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?)"));
+        this.putAlike = schema.rewrite(PUT_ALIKE);
+        this.putOne = schema.rewrite(PUT_ONE);
+        this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
+        this.notifications = notifications;
+    }
+
+    EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks) {
+        try {
+            if (batch != null || !areAlike(tasks)) {
+                return writeAny(connection, batch, tasks);
+            }
+            return new EnqueuedBatch(
+                    true,
+                    tasks.size() == 1 ? List.of(writeOne(connection, tasks.get(0))) : writeAlike(connection, tasks));
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    /** Whether writing them reads no row, and so is the same at every isolation level. */
+    static boolean onlyInserts(List<NewTask> tasks) {
+        return tasks.stream()
+                .allMatch(task -> task.uniqueKey() == null && task.flowKey() == null && task.batch() == null);
+    }
+
+    private static boolean areAlike(List<NewTask> tasks) {
+        NewTask first = tasks.get(0);
+        return tasks.stream()
+                .allMatch(task -> task.uniqueKey() == null
+                        && task.flowKey() == null
+                        && task.batch() == null
+                        && task.runAt() == null
+                        && task.delay().isZero()
+                        && task.priority() == first.priority()
+                        && task.queue().equals(first.queue())
+                        && task.kind().equals(first.kind())
+                        && Objects.equals(task.trace(), first.trace()));
+    }
+
+    private Enqueued writeOne(Connection connection, NewTask task) throws SQLException {
+        boolean wake = notifications && System.nanoTime() - wokeAt >= WAKE_GAP_NANOS;
+        if (wake) {
+            wokeAt = System.nanoTime();
+        }
+        try (PreparedStatement statement = connection.prepareStatement(wake ? putOneAndWake : putOne)) {
+            bindShared(statement, task);
+            statement.setBytes(5, task.payload());
+            statement.setInt(6, task.payload().length);
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return new Enqueued(row.getLong(1), Enqueued.Outcome.ADDED);
+            }
+        }
+    }
+
+    private static void bindShared(PreparedStatement statement, NewTask task) throws SQLException {
+        statement.setShort(1, (short) task.priority());
+        statement.setString(2, task.queue());
+        statement.setString(3, task.kind());
+        statement.setString(4, task.trace());
+    }
+
+    private List<Enqueued> writeAlike(Connection connection, List<NewTask> tasks) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(putAlike)) {
+            bindShared(statement, tasks.get(0));
+            statement.setObject(5, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setBoolean(6, notifications);
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return Sql.list(row, "ids", Long[].class).stream()
+                        .map(id -> new Enqueued(id, Enqueued.Outcome.ADDED))
+                        .toList();
+            }
+        }
+    }
+
+    private EnqueuedBatch writeAny(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks)
+            throws SQLException {
+        short[] priorities = new short[tasks.size()];
+        for (int i = 0; i < priorities.length; i++) {
+            priorities[i] = (short) tasks.get(i).priority();
+        }
+        try (PreparedStatement statement = connection.prepareStatement(batch == null ? put : putBatch)) {
+            statement.setArray(1, texts(connection, tasks, NewTask::queue));
+            statement.setArray(2, texts(connection, tasks, NewTask::kind));
+            statement.setObject(3, priorities);
+            statement.setArray(4, texts(connection, tasks, TaskWriter::kindToCheck));
+            Optional<NewTask> followUp = Optional.ofNullable(batch).map(NewBatch::followUp);
+            statement.setString(5, followUp.map(NewTask::queue).orElse(null));
+            statement.setString(6, followUp.map(NewTask::kind).orElse(null));
+            statement.setShort(7, followUp.map(NewTask::priority).orElse(0).shortValue());
+            statement.setArray(8, texts(connection, followUp.stream().toList(), TaskWriter::kindToCheck));
+            statement.setObject(9, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
+            statement.setArray(10, texts(connection, tasks, NewTask::runAt));
+            statement.setObject(
+                    11,
+                    tasks.stream()
+                            .mapToLong(task -> TimeUnit.MICROSECONDS.convert(task.delay()))
+                            .toArray());
+            statement.setArray(12, ofKeys(connection, tasks, (task, key) -> key.value()));
+            statement.setArray(13, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
+            statement.setArray(14, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
+            statement.setArray(15, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
+            statement.setArray(16, texts(connection, tasks, NewTask::flowKey));
+            statement.setArray(17, texts(connection, tasks, NewTask::batch));
+            statement.setArray(18, texts(connection, tasks, NewTask::trace));
+            statement.setBoolean(19, notifications);
+            if (batch != null) {
+                statement.setString(20, batch.name());
+                statement.setString(21, batch.retention().toString());
+                statement.setString(22, followUp.map(NewTask::flowKey).orElse(null));
+                statement.setBytes(23, followUp.map(NewTask::payload).orElse(null));
+            }
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return results(row);
+            }
+        }
+    }
+
+    /** As the function {@code misordered} takes it. */
+    public static @Nullable String kindToCheck(NewTask task) {
+        return task.needsOrderCheck() ? task.kind() : null;
+    }
+
+    private static EnqueuedBatch results(ResultSet row) throws SQLException {
+        if (row.getString("misordered") != null) {
+            throw Enqueuer.misordered(row.getString("misordered"));
+        }
+        if (row.getString("closed") != null) {
+            throw Enqueuer.closed(row.getString("closed"));
+        }
+        if (row.getArray("ids") == null) {
+            return new EnqueuedBatch(false, List.of());
+        }
+        List<Long> ids = Sql.list(row, "ids", Long[].class);
+        List<Integer> outcomes = Sql.list(row, "outcomes", Integer[].class);
+        return new EnqueuedBatch(
+                true,
+                IntStream.range(0, ids.size())
+                        .mapToObj(i -> new Enqueued(ids.get(i), OUTCOMES.get(outcomes.get(i))))
+                        .toList());
+    }
+
+    private static Array ofKeys(
+            Connection connection, List<NewTask> tasks, BiFunction<NewTask, UniqueKey, Object> value)
+            throws SQLException {
+        return texts(connection, tasks, task -> task.uniqueKey() == null ? null : value.apply(task, task.uniqueKey()));
+    }
+
+    /** An array that would hold only nulls goes empty, and unnest pads it. */
+    private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
+        String[] texts = tasks.stream()
+                .map(task -> Objects.toString(column.of(task), null))
+                .toArray(String[]::new);
+        return connection.createArrayOf(
+                "text", Arrays.stream(texts).anyMatch(Objects::nonNull) ? texts : new String[0]);
+    }
+
+    private interface Column {
+        @Nullable
+        Object of(NewTask task);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.cordon.postgres.query;
+
+import dev.cordon.Throughput;
+import dev.cordon.postgres.jdbc.SessionSettings;
+import dev.cordon.postgres.jdbc.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** Counts the tasks that ended in each step of time. It reads those rows alone, and locks nothing. */
+final class ThroughputQuery {
+    /**
+     * Walks ended_by_age for each kind, and ended_in_failure. A task that ages from later than
+     * its end, because it holds a key, has outlived its retention and is left out as if it were gone.
+     */
+    private static final String COUNT = TaskCountQuery.KINDS_IN_HISTORY + """
+            SELECT start,
+                   (SELECT coalesce(sum((
+                        SELECT count(*) FILTER (WHERE state = 'succeeded' AND ended_at = aged_from) FROM cordon.ended
+                        WHERE state <> 'failed' AND cordon.digest('', kind) = line.digest
+                          AND aged_from >= start AND aged_from < start + :step::interval)), 0) FROM line) AS succeeded,
+                   (SELECT count(*) FROM cordon.ended
+                    WHERE state = 'failed' AND ended_at >= start AND ended_at < start + :step::interval) AS failed
+            FROM (SELECT :from::timestamptz + n * :step::interval AS start FROM generate_series(0, :steps - 1) n) step
+            ORDER BY start
+            """;
+
+    /** See {@link SessionSettings}. */
+    private static final Map<String, String> SETTINGS =
+            Map.of("enable_seqscan", "off", "enable_bitmapscan", "off", "jit", "off");
+
+    private ThroughputQuery() {}
+
+    static List<Throughput> count(Handle connection, Instant from, Duration step, int steps) {
+        return connection.inTransaction(handle -> {
+            SessionSettings.apply(handle, SETTINGS, true);
+            return handle.createQuery(COUNT)
+                    .bind("from", from)
+                    .bind("step", step)
+                    .bind("steps", steps)
+                    .map((row, context) ->
+                            new Throughput(Sql.instant(row, "start"), row.getLong("succeeded"), row.getLong("failed")))
+                    .list();
+        });
+    }
+}

@@ -1,0 +1,73 @@
+package dev.cordon.postgres.schema;
+
+import dev.cordon.StoreException;
+import dev.cordon.migrations.Migration;
+import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.spi.NewerSchemaException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Refuses a server or a schema that this library cannot use. A schema can change under a running worker, so both of its lines
+ * ask as they connect, and again with each heartbeat and survey. A refusal discards the line, so that nothing more gets through.
+ */
+public final class VersionChecks {
+    /** A column for {@link #requireUsable(ResultSet)}, so that the question needs no statement of its own. */
+    public static final String USABLE_FROM = "(SELECT max(usable_from) FROM cordon.schema_version) AS usable_from";
+
+    private static final int OLDEST_SERVER = 14;
+    private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
+
+    private VersionChecks() {}
+
+    /** The schema's version, or 0 if it is not installed. It costs two reads and no lock. */
+    static int installed(Handle handle, SchemaName schema) {
+        boolean present = handle.createQuery("""
+                        SELECT current_setting('server_version_num')::int / 10000 AS server,
+                               current_setting('server_encoding') AS encoding,
+                               EXISTS (SELECT FROM pg_tables WHERE schemaname = :schema AND tablename = 'schema_version') AS present
+                        """)
+                .bind("schema", schema.name())
+                .map((row, context) -> {
+                    checkServer(row.getInt("server"), row.getString("encoding"));
+                    return row.getBoolean("present");
+                })
+                .one();
+        return present ? requireUsable(handle) : 0;
+    }
+
+    /** Returns the schema's version. */
+    public static int requireUsable(Handle handle) {
+        return handle.createQuery(
+                        "SELECT max(version) AS version, max(usable_from) AS usable_from FROM cordon.schema_version")
+                .map((row, context) -> {
+                    requireUsable(row);
+                    return row.getInt("version");
+                })
+                .one();
+    }
+
+    public static void requireUsable(ResultSet row) throws SQLException {
+        int needed = row.getInt("usable_from");
+        if (needed > Migration.latestVersion()) {
+            throw new NewerSchemaException(
+                    ("The schema was changed by a later release. It needs a library that knows schema version %s, "
+                                    + "and this one knows %s. Upgrade Cordon.")
+                            .formatted(needed, Migration.latestVersion()));
+        }
+    }
+
+    private static void checkServer(int version, String encoding) {
+        if (version < OLDEST_SERVER) {
+            throw new StoreException(
+                    "The server is PostgreSQL %s; Cordon needs %s or later.".formatted(version, OLDEST_SERVER));
+        }
+        if (!ENCODINGS.contains(encoding)) {
+            throw new StoreException(
+                    "The database's encoding is %s, which cannot store every key and error. Use a UTF8 database."
+                            .formatted(encoding));
+        }
+    }
+}

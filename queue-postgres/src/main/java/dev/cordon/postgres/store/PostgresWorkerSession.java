@@ -1,0 +1,93 @@
+package dev.cordon.postgres.store;
+
+import dev.cordon.StoreException;
+import dev.cordon.postgres.batch.PostgresBatchStore;
+import dev.cordon.postgres.claim.PostgresClaimStore;
+import dev.cordon.postgres.connection.ConnectionSource;
+import dev.cordon.postgres.connection.PooledExecutor;
+import dev.cordon.postgres.connection.WorkerConnection;
+import dev.cordon.postgres.containment.PostgresIsolationStore;
+import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.postgres.run.PostgresHandlerStore;
+import dev.cordon.postgres.run.PostgresRunStore;
+import dev.cordon.postgres.run.SuccessWriter;
+import dev.cordon.postgres.schedule.ScheduleChanges;
+import dev.cordon.postgres.schedule.TickCreator;
+import dev.cordon.postgres.schema.VersionChecks;
+import dev.cordon.postgres.task.TransitionWriter;
+import dev.cordon.postgres.upkeep.PostgresUpkeepStore;
+import dev.cordon.postgres.worker.PostgresHeartbeatStore;
+import dev.cordon.postgres.worker.PostgresPollStore;
+import dev.cordon.postgres.worker.PostgresWorkerStore;
+import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.PollStore;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
+import java.time.Duration;
+
+/** A worker's two connections: one for its heartbeat, lock and notifications, and one for everything else. */
+record PostgresWorkerSession(
+        PostgresHeartbeatStore heartbeats,
+        WorkerStore workers,
+        ClaimStore claims,
+        RunStore runs,
+        PollStore polls,
+        BatchStore batches,
+        IsolationStore isolation,
+        UpkeepStore upkeep,
+        HandlerStore handlers,
+        WorkerConnection work)
+        implements WorkerSession {
+
+    /** However short the lease, a busy server gets this long to answer. */
+    private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(3);
+
+    static PostgresWorkerSession open(
+            ConnectionSource source, PooledExecutor shared, SchemaName schema, Duration lease, boolean notifications) {
+        // A heartbeat that hangs must fail in time for another to be tried within the lease.
+        WorkerConnection heartbeat =
+                new WorkerConnection(source, schema, atLeastShortest(lease.dividedBy(3)), VersionChecks::requireUsable);
+        WorkerConnection work =
+                new WorkerConnection(source, schema, atLeastShortest(lease), VersionChecks::requireUsable);
+        TransitionWriter transitions = new TransitionWriter(notifications);
+        PostgresClaimStore claims = new PostgresClaimStore(work, schema);
+        SuccessWriter successes = new SuccessWriter(schema);
+        TickCreator ticks = new TickCreator(work, new ScheduleChanges(schema, transitions));
+        PostgresWorkerSession session = new PostgresWorkerSession(
+                new PostgresHeartbeatStore(heartbeat, successes, notifications),
+                new PostgresWorkerStore(work, transitions),
+                claims,
+                new PostgresRunStore(work, successes, transitions),
+                new PostgresPollStore(work, ticks),
+                new PostgresBatchStore(work, notifications),
+                new PostgresIsolationStore(work, claims),
+                new PostgresUpkeepStore(work, transitions, ticks),
+                new PostgresHandlerStore(shared.waitingAtMost(atLeastShortest(lease)), schema),
+                work);
+        try {
+            heartbeat.use(WorkerConnection.Session::direct);
+            work.use(WorkerConnection.Session::direct);
+            return session;
+        } catch (StoreException e) {
+            session.close();
+            throw new StoreException(
+                    "The worker cannot get the two connections that it keeps while it runs. " + e.getMessage(),
+                    e.getCause());
+        }
+    }
+
+    @Override
+    public void close() {
+        heartbeats.close();
+        work.close(session -> {});
+    }
+
+    private static Duration atLeastShortest(Duration timeout) {
+        return timeout.compareTo(SHORTEST_TIMEOUT) < 0 ? SHORTEST_TIMEOUT : timeout;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.cordon.postgres.task;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cordon.spi.task.TaskCounters;
+import java.io.UncheckedIOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The column {@code trouble}: the part of a standing that few tasks have. The names here are stored, and so never change. */
+record CountersJson(int failures, int quarantines, boolean convicted, List<Interruption> strikes) {
+    /** A later release may have added names. */
+    private static final ObjectMapper JSON =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+    private static final CountersJson NONE = new CountersJson(0, 0, false, List.of());
+
+    record Interruption(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
+
+    /** Null for a task that has had none. */
+    static @Nullable String json(TaskCounters counters) {
+        List<Interruption> strikes = counters.evidence().stream()
+                .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.forgiven()))
+                .toList();
+        CountersJson trouble =
+                new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
+        try {
+            return trouble.equals(NONE) ? null : JSON.writeValueAsString(trouble);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** From the columns {@code attempts}, {@code interruptions} and {@code trouble}. */
+    static TaskCounters counters(ResultSet row) throws SQLException {
+        CountersJson trouble = parse(row.getString("trouble"));
+        return new TaskCounters(
+                row.getInt("attempts"),
+                trouble.failures,
+                trouble.quarantines,
+                row.getInt("interruptions"),
+                trouble.convicted,
+                trouble.strikes.stream()
+                        .map(s -> new TaskCounters.Interruption(
+                                s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
+                        .toList());
+    }
+
+    private static CountersJson parse(@Nullable String json) {
+        try {
+            return json == null ? NONE : JSON.readValue(json, CountersJson.class);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
