@@ -21,6 +21,7 @@
     <module>queue-core</module>
     <module>migrations</module>
     <module>queue-postgres</module>
+    <module>queue-store-contract</module>
     <module>queue-testkit</module>
     <module>queue-console</module>
     <module>queue-spring-starter</module>

@@ -42,6 +42,11 @@
       </dependency>
       <dependency>
         <groupId>dev.cordon</groupId>
+        <artifactId>queue-store-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cordon</groupId>
         <artifactId>queue-console</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>queue-testkit</artifactId>
-  <description>Test databases, the store contract suite and a harness that kills real worker processes.</description>
+  <description>A queue in memory on a fake clock, test databases, and forked JVMs that a test can kill.</description>
 
   <properties>
     <module.name>dev.cordon.testkit</module.name>
@@ -52,17 +52,16 @@
       <artifactId>testcontainers-postgresql</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- For the store contract suite. -->
+    <!-- For QueueExtension. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>compile</scope>
-      <optional>true</optional>
+      <groupId>dev.cordon</groupId>
+      <artifactId>queue-store-contract</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

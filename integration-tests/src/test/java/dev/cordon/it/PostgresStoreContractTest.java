@@ -2,10 +2,10 @@ package dev.cordon.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.contract.StoreContract;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.testkit.contract.StoreContract;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -27,7 +27,7 @@ class PostgresStoreContractTest extends StoreContract {
     }
 
     @Override
-    protected void letPass(Duration time) {
+    protected void advanceClock(Duration time) {
         new Psql(database.dataSource(), "public").run("SELECT pg_sleep(" + time.toMillis() / 1000.0 + ")");
     }
 }

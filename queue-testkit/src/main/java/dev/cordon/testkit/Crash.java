@@ -1,7 +1,7 @@
 package dev.cordon.testkit;
 
-import dev.cordon.testkit.stage.StageProcess;
-import java.util.function.Supplier;
+import dev.cordon.testkit.clock.SimulatedProcess;
+import dev.cordon.testkit.queue.ScriptedRunSimulator;
 
 /**
  * The death of a worker's process, in a {@link TestQueue}.
@@ -11,8 +11,6 @@ import java.util.function.Supplier;
  * }</pre>
  */
 public final class Crash extends Error {
-    /** The process whose handler this thread is in. */
-    private static final ThreadLocal<StageProcess> process = new ThreadLocal<>();
 
     private Crash() {
         super("Crash.now() was called. It kills only the workers of a TestQueue; to any other this is a failure.");
@@ -26,26 +24,15 @@ public final class Crash extends Error {
      * @return never; the type lets a method say {@code throw Crash.now()}
      */
     public static Crash now() {
-        StageProcess current = process.get();
-        if (current != null) {
-            current.kill();
-        }
+        ScriptedRunSimulator.currentProcess().ifPresent(SimulatedProcess::kill);
         throw new Crash();
-    }
-
-    static <T> T armed(StageProcess victim, Supplier<T> handler) {
-        process.set(victim);
-        try {
-            return handler.get();
-        } finally {
-            process.remove();
-        }
     }
 
     /** Keeps a {@code catch} or {@code finally} block from doing what a dead process could not. */
     static void throwIfCrashed() {
-        StageProcess current = process.get();
-        if (current != null && current.isDead()) {
+        if (ScriptedRunSimulator.currentProcess()
+                .filter(SimulatedProcess::isDead)
+                .isPresent()) {
             throw new Crash();
         }
     }

@@ -1,5 +1,7 @@
 package dev.cordon.testkit;
 
+import dev.cordon.testkit.database.PostgresCluster;
+
 /**
  * A private PostgreSQL server that a test can take down and bring back, on the same port and with the same data.
  *
@@ -9,11 +11,11 @@ package dev.cordon.testkit;
  * next server, in a temporary directory that is private to the user.
  */
 public final class EmbeddedDatabase implements TestDatabase {
-    private final Cluster cluster;
+    private final PostgresCluster cluster;
     private final Thread closeAtExit = new Thread(this::close, "cordon-embedded-database-close");
     private boolean closed;
 
-    EmbeddedDatabase(Cluster cluster) {
+    EmbeddedDatabase(PostgresCluster cluster) {
         this.cluster = cluster;
         Runtime.getRuntime().addShutdownHook(closeAtExit);
         try {
@@ -54,7 +56,7 @@ public final class EmbeddedDatabase implements TestDatabase {
     public synchronized EmbeddedDatabase standby() {
         start();
         stop();
-        Cluster copy = cluster.standby();
+        PostgresCluster copy = cluster.standby();
         start();
         return new EmbeddedDatabase(copy);
     }

@@ -6,6 +6,7 @@ import dev.cordon.PayloadCodec;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.testkit.process.JavaCommand;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
 import java.io.IOException;
@@ -35,7 +36,7 @@ import java.util.function.Supplier;
 public final class Fork<T> {
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(1);
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
-    private static final Duration GLANCE = Duration.ofMillis(20);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
     private final Task<T> task;
     private final PortableHandler<? super T> handler;
@@ -128,7 +129,7 @@ public final class Fork<T> {
                         "The forked JVM never got as far as the payload. Check its heap and options. Its output:\n"
                                 + files.output());
             }
-            hopeless = child.awaitEnd(GLANCE) || System.nanoTime() - deadline > 0;
+            hopeless = child.awaitEnd(POLL_INTERVAL) || System.nanoTime() - deadline > 0;
         }
     }
 

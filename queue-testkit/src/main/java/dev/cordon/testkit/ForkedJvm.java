@@ -5,6 +5,7 @@ import dev.cordon.Snooze;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.testkit.ForkResult.Outcome;
+import dev.cordon.testkit.process.ForkedRun;
 import dev.cordon.util.Printable;
 import dev.cordon.worker.process.OutOfMemoryErrors;
 import dev.cordon.worker.run.Throwables;

@@ -1,6 +1,9 @@
 package dev.cordon.testkit;
 
 import dev.cordon.TaskKind;
+import dev.cordon.testkit.queue.RunScripts;
+import dev.cordon.testkit.queue.RunSelector;
+import dev.cordon.testkit.queue.ScriptedFault;
 import dev.cordon.util.Require;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,36 +20,30 @@ import java.util.function.Predicate;
  * }</pre>
  */
 public final class Runs<T> {
-    private final Scripts scripts;
-    private final TaskKind<T> kind;
-    private final Predicate<T> payloads;
-    private final long first;
-    private final long last;
+    private final RunScripts scripts;
+    private final RunSelector<T> selector;
 
-    Runs(Scripts scripts, TaskKind<T> kind) {
-        this(scripts, kind, payload -> true, 1, Long.MAX_VALUE);
+    Runs(RunScripts scripts, TaskKind<T> kind) {
+        this(scripts, new RunSelector<>(kind, payload -> true, 1, Long.MAX_VALUE));
     }
 
-    private Runs(Scripts scripts, TaskKind<T> kind, Predicate<T> payloads, long first, long last) {
+    private Runs(RunScripts scripts, RunSelector<T> selector) {
         this.scripts = scripts;
-        this.kind = kind;
-        this.payloads = payloads;
-        this.first = first;
-        this.last = last;
+        this.selector = selector;
     }
 
     public Runs<T> matching(Predicate<? super T> payload) {
-        return new Runs<>(scripts, kind, payloads.and(payload), first, last);
+        return new Runs<>(scripts, selector.matching(payload));
     }
 
     /** Only the nth of those that match, counted from 1. */
     public Runs<T> nth(int n) {
-        return new Runs<>(scripts, kind, payloads, Require.between("n", n, 1, Integer.MAX_VALUE), n);
+        return new Runs<>(scripts, selector.between(Require.between("n", n, 1, Integer.MAX_VALUE), n));
     }
 
     /** Only the first few of those that match. */
     public Runs<T> first(int count) {
-        return new Runs<>(scripts, kind, payloads, 1, Require.between("count", count, 1, Integer.MAX_VALUE));
+        return new Runs<>(scripts, selector.between(1, Require.between("count", count, 1, Integer.MAX_VALUE)));
     }
 
     /**
@@ -60,43 +57,32 @@ public final class Runs<T> {
 
     /** The same, for as long as each one's payload says. */
     public void take(Function<? super T, Duration> duration) {
-        scripts.addDuration(this, payload -> Require.atLeast("The duration", duration.apply(payload), Duration.ZERO));
+        scripts.addDuration(
+                selector, payload -> Require.atLeast("The duration", duration.apply(payload), Duration.ZERO));
     }
 
     /** Kills the worker in place of calling the handler. */
     public void crash() {
-        scripts.addFault(this, Fault.Simple.CRASH);
+        scripts.addFault(selector, ScriptedFault.Simple.CRASH);
     }
 
     /** Calls the handler, and kills the worker before it can record the outcome. The handler must bear running again. */
     public void crashAfterWork() {
-        scripts.addFault(this, Fault.Simple.CRASH_AFTER_WORK);
+        scripts.addFault(selector, ScriptedFault.Simple.CRASH_AFTER_WORK);
     }
 
     /** Throws this in place of calling the handler. */
     public void fail(Exception thrown) {
-        scripts.addFault(this, new Fault.Fail(Objects.requireNonNull(thrown, "thrown")));
+        scripts.addFault(selector, new ScriptedFault.Fail(Objects.requireNonNull(thrown, "thrown")));
     }
 
     /** Blocks until it is told to stop, as by its kind's timeout. */
     public void hang() {
-        scripts.addFault(this, Fault.Simple.HANG);
+        scripts.addFault(selector, ScriptedFault.Simple.HANG);
     }
 
     /** Lifts earlier faults, as a fix would. */
     public void runNormally() {
-        scripts.addFault(this, Fault.Simple.NONE);
-    }
-
-    TaskKind<T> kind() {
-        return kind;
-    }
-
-    boolean matches(T payload) {
-        return payloads.test(payload);
-    }
-
-    boolean includes(long number) {
-        return number >= first && number <= last;
+        scripts.addFault(selector, ScriptedFault.Simple.NONE);
     }
 }

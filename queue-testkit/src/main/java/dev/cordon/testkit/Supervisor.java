@@ -3,6 +3,10 @@ package dev.cordon.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cordon.testkit.process.ChildJvmMain;
+import dev.cordon.testkit.process.CleanupProcess;
+import dev.cordon.testkit.process.JavaCommand;
+import dev.cordon.testkit.process.ProcessExit;
 import dev.cordon.util.Require;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,9 +46,9 @@ public final class Supervisor implements AutoCloseable {
     private final List<Integer> exitCodes = new ArrayList<>();
 
     /** The current life, or the last one. */
-    private Process life;
+    private Process process;
 
-    private @Nullable Deputy freeze;
+    private @Nullable CleanupProcess freeze;
     private boolean stopping;
     private boolean running = true;
 
@@ -53,7 +57,7 @@ public final class Supervisor implements AutoCloseable {
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
         this.log = log;
         this.maxRestarts = maxRestarts;
-        this.life = launch();
+        this.process = launch();
     }
 
     /** The class needs a {@code public static void main(String[])}, and must be on this JVM's {@code java.class.path}. */
@@ -63,7 +67,7 @@ public final class Supervisor implements AutoCloseable {
 
     /** The process id of the current life, or of the last one when none is running. */
     public synchronized long pid() {
-        return life.pid();
+        return process.pid();
     }
 
     /** True until a life ends and no other follows it. */
@@ -93,9 +97,9 @@ public final class Supervisor implements AutoCloseable {
      */
     public synchronized void kill() {
         requireRunning();
-        Process victim = life;
+        Process victim = process;
         victim.toHandle().destroyForcibly();
-        settle(victim);
+        recordExit(victim);
     }
 
     /**
@@ -107,7 +111,7 @@ public final class Supervisor implements AutoCloseable {
         requireRunning();
         if (freeze == null) {
             // A stopped JVM cannot notice that this one has died. Once it is continued, it does, and halts.
-            freeze = new Deputy(STOP, "kill -s CONT $1", Long.toString(life.pid()));
+            freeze = new CleanupProcess(STOP, "kill -s CONT $1", Long.toString(process.pid()));
         }
     }
 
@@ -135,7 +139,7 @@ public final class Supervisor implements AutoCloseable {
         Process last;
         synchronized (this) {
             stopping = true;
-            last = life;
+            last = process;
             // Process.destroy() would also close standard input, on which the life halts without its shutdown hooks.
             last.toHandle().destroy();
             thaw();
@@ -162,7 +166,7 @@ public final class Supervisor implements AutoCloseable {
     boolean awaitEnd(Duration limit) throws InterruptedException {
         Process current;
         synchronized (this) {
-            current = life;
+            current = process;
         }
         return current.waitFor(limit.toNanos(), NANOSECONDS);
     }
@@ -182,28 +186,28 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private synchronized void watchLife() {
-        Process watched = life;
-        var watcher = new Thread(() -> settle(watched), "cordon-supervisor-" + watched.pid());
+    private synchronized void watchProcess() {
+        Process watched = process;
+        var watcher = new Thread(() -> recordExit(watched), "cordon-supervisor-" + watched.pid());
         watcher.setDaemon(true);
         watcher.start();
     }
 
     /** Waits for a life to end, records that and starts the next. Its watcher and its killer race here; one wins. */
     @SuppressWarnings("ReferenceEquality")
-    private void settle(Process ending) {
-        int exitCode = Processes.awaitExit(ending);
+    private void recordExit(Process ending) {
+        int exitCode = ProcessExit.await(ending);
         synchronized (this) {
-            if (!running || ending != life) {
+            if (!running || ending != process) {
                 return;
             }
             running = false;
             exitCodes.add(exitCode);
             thaw();
             if (!stopping && exitCode != 0 && exitCodes.size() <= maxRestarts) {
-                life = launch();
+                process = launch();
                 running = true;
-                watchLife();
+                watchProcess();
             }
         }
     }
@@ -219,7 +223,7 @@ public final class Supervisor implements AutoCloseable {
         private Builder(Class<?> mainClass) {
             this.mainClass = mainClass;
             // Here the mistake is one clear error; in the child it would be a crash loop.
-            Launcher.mainMethod(mainClass);
+            ChildJvmMain.mainMethod(mainClass);
         }
 
         /** The heap limit as {@code -Xmx} takes it, such as {@code "128m"}. */
@@ -257,7 +261,7 @@ public final class Supervisor implements AutoCloseable {
         /** Launches the first life, without waiting for its main method to begin. */
         public Supervisor start() {
             var supervisor = new Supervisor(JavaCommand.of(mainClass, jvmOptions, arguments), logFile(), maxRestarts);
-            supervisor.watchLife();
+            supervisor.watchProcess();
             return supervisor;
         }
 

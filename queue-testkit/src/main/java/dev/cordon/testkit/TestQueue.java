@@ -25,8 +25,13 @@ import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.testkit.memory.Backstage;
-import dev.cordon.testkit.stage.Stage;
+import dev.cordon.testkit.clock.SimulatedSystem;
+import dev.cordon.testkit.memory.StoreTestHooks;
+import dev.cordon.testkit.queue.DeferredListeners;
+import dev.cordon.testkit.queue.EnqueueLog;
+import dev.cordon.testkit.queue.RunScripts;
+import dev.cordon.testkit.queue.ScheduleDeclarations;
+import dev.cordon.testkit.queue.TestDriver;
 import dev.cordon.util.Require;
 import java.sql.Connection;
 import java.time.Clock;
@@ -50,23 +55,23 @@ import java.util.function.Function;
 public final class TestQueue implements WorkQueue {
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
-    private final Stage stage;
-    private final Scripts scripts;
+    private final SimulatedSystem system;
+    private final RunScripts scripts;
     private final TestDriver driver;
-    private final Listeners listeners;
-    private final Enqueues enqueues;
+    private final DeferredListeners listeners;
+    private final EnqueueLog enqueues;
     private final WorkQueue queue;
-    private final Declarations declarations;
+    private final ScheduleDeclarations declarations;
 
     private TestQueue(Instant start, PayloadCodec codec) {
         Encoder encoder = new Encoder(codec);
-        stage = new Stage(start, 0);
-        scripts = new Scripts(stage.store().backstage(), encoder.codec());
-        driver = new TestDriver(stage, scripts);
-        listeners = new Listeners(stage);
-        enqueues = new Enqueues(encoder);
-        queue = new StoreQueue(stage.store(), codec, driver, listeners);
-        declarations = new Declarations(queue);
+        system = new SimulatedSystem(start, 0);
+        scripts = new RunScripts(system.store().testHooks(), encoder.codec());
+        driver = new TestDriver(system, scripts, Crash.class::isInstance);
+        listeners = new DeferredListeners(system);
+        enqueues = new EnqueueLog(encoder);
+        queue = new StoreQueue(system.store(), codec, driver, listeners);
+        declarations = new ScheduleDeclarations(queue);
     }
 
     /** An empty queue, at midnight UTC on 1 January 2030. */
@@ -100,7 +105,7 @@ public final class TestQueue implements WorkQueue {
 
     /** The time on the fake clock. */
     public Instant now() {
-        return stage.now();
+        return system.now();
     }
 
     /** The fake clock, for the code under test. */
@@ -137,7 +142,7 @@ public final class TestQueue implements WorkQueue {
         for (Enqueued result : results) {
             if (result.outcome() == Enqueued.Outcome.ADDED) {
                 enqueues.forget(result.id());
-                stage.store().backstage().leaveBatch(result.id());
+                system.store().testHooks().leaveBatch(result.id());
                 tasks().withId(result.id()).delete();
             } else if (result.outcome() == Enqueued.Outcome.REPLACED) {
                 enqueues.undoReplacement(result.id()).ifPresent(old -> queue.enqueueAll(List.of(old)));
@@ -155,12 +160,12 @@ public final class TestQueue implements WorkQueue {
      * action that takes them back. Run several such actions in reverse order.
      */
     public <T> T undoably(Function<Publisher, T> changes, Consumer<Runnable> undo) {
-        Backstage backstage = stage.store().backstage();
-        backstage.beginUndo();
+        StoreTestHooks hooks = system.store().testHooks();
+        hooks.beginUndo();
         try {
             return changes.apply(this);
         } finally {
-            undo.accept(backstage.endUndo());
+            undo.accept(hooks.endUndo());
         }
     }
 

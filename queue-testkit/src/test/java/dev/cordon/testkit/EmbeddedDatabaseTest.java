@@ -20,9 +20,9 @@ class EmbeddedDatabaseTest {
 
     @Test
     void listensOnLoopbackOnlyAndTakesThreeHundredConnections() throws Exception {
-        assertThat(Sql.value(database, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
-        assertThat(Sql.value(database, "SHOW unix_socket_directories")).isEmpty();
-        assertThat(Sql.value(database, "SHOW max_connections")).isEqualTo("300");
+        assertThat(TestSql.value(database, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
+        assertThat(TestSql.value(database, "SHOW unix_socket_directories")).isEmpty();
+        assertThat(TestSql.value(database, "SHOW max_connections")).isEqualTo("300");
     }
 
     @Test
@@ -38,62 +38,62 @@ class EmbeddedDatabaseTest {
     @Test
     void aStopEndsSessionsAndTheServerReturnsAtTheSameAddressWithItsData() throws Exception {
         String url = database.jdbcUrl();
-        Sql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1");
+        TestSql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1");
 
         try (var session = database.dataSource().getConnection()) {
             database.stop();
             assertThat(session.isValid(30)).isFalse();
         }
-        assertThatThrownBy(() -> Sql.value(database, "SELECT 1")).isInstanceOf(SQLException.class);
+        assertThatThrownBy(() -> TestSql.value(database, "SELECT 1")).isInstanceOf(SQLException.class);
         database.start();
 
         assertThat(database.jdbcUrl()).isEqualTo(url);
-        assertThat(Sql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("1");
+        assertThat(TestSql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("1");
     }
 
     @Test
     void aCrashKeepsCommitsAndLeadsToRecoveryWhichEmptiesUnloggedTables() throws Exception {
-        Sql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1; CREATE TABLE logged (n int)");
-        Sql.execute(database, "INSERT INTO logged VALUES (1)");
+        TestSql.execute(database, "CREATE UNLOGGED TABLE unlogged AS SELECT 1; CREATE TABLE logged (n int)");
+        TestSql.execute(database, "INSERT INTO logged VALUES (1)");
 
         database.crash();
         database.start();
 
-        assertThat(Sql.value(database, "SELECT count(*) FROM logged")).isEqualTo("1");
-        assertThat(Sql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("0");
+        assertThat(TestSql.value(database, "SELECT count(*) FROM logged")).isEqualTo("1");
+        assertThat(TestSql.value(database, "SELECT count(*) FROM unlogged")).isEqualTo("0");
     }
 
     @Test
     void aPromotedStandbyHasEveryCommitAndTakesWrites() throws Exception {
         try (EmbeddedDatabase standby = database.standby()) {
-            Sql.execute(database, "CREATE TABLE logged AS SELECT 1 AS n");
-            assertThat(Sql.value(database, "SELECT sync_state FROM pg_stat_replication"))
+            TestSql.execute(database, "CREATE TABLE logged AS SELECT 1 AS n");
+            assertThat(TestSql.value(database, "SELECT sync_state FROM pg_stat_replication"))
                     .isEqualTo("sync");
 
             database.crash();
             standby.promote();
-            Sql.execute(standby, "INSERT INTO logged VALUES (2)");
+            TestSql.execute(standby, "INSERT INTO logged VALUES (2)");
 
-            assertThat(Sql.value(standby, "SELECT sum(n) FROM logged")).isEqualTo("3");
+            assertThat(TestSql.value(standby, "SELECT sum(n) FROM logged")).isEqualTo("3");
         }
     }
 
     @Test
     void aSettingCanBeChangedAndStartingOrStoppingTwiceIsHarmless() throws Exception {
-        Sql.execute(database, "ALTER SYSTEM SET fsync = on");
+        TestSql.execute(database, "ALTER SYSTEM SET fsync = on");
 
         database.stop();
         database.stop();
         database.start();
         database.start();
 
-        assertThat(Sql.value(database, "SHOW fsync")).isEqualTo("on");
+        assertThat(TestSql.value(database, "SHOW fsync")).isEqualTo("on");
     }
 
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void closingLeavesNoProcessOrDirectoryEvenOnAnInterruptedThread() throws Exception {
-        Path data = Path.of(Sql.value(database, "SHOW data_directory"));
+        Path data = Path.of(TestSql.value(database, "SHOW data_directory"));
         long server = Long.parseLong(
                 Files.readAllLines(data.resolve("postmaster.pid")).get(0));
 
@@ -107,7 +107,7 @@ class EmbeddedDatabaseTest {
 
     @Test
     void aStoppedServerCanBeClosedAndThenNotStarted() throws Exception {
-        Path data = Path.of(Sql.value(database, "SHOW data_directory"));
+        Path data = Path.of(TestSql.value(database, "SHOW data_directory"));
 
         database.stop();
         database.close();

@@ -31,7 +31,7 @@ class TestDatabaseTest {
         shared.close();
 
         assertThat(TestDatabase.shared()).isSameAs(shared);
-        assertThat(Sql.value(shared, "SELECT 1")).isEqualTo("1");
+        assertThat(TestSql.value(shared, "SELECT 1")).isEqualTo("1");
     }
 
     @Test
@@ -56,8 +56,8 @@ class TestDatabaseTest {
         try (TestDatabase database = TestDatabase.at(shared.jdbcUrl())) {
             database.newSchema();
             ours = database.newSchema();
-            Sql.execute(database, "CREATE SCHEMA " + theirs);
-            Sql.execute(database, "CREATE SCHEMA " + ours + " CREATE TABLE t (n int)");
+            TestSql.execute(database, "CREATE SCHEMA " + theirs);
+            TestSql.execute(database, "CREATE SCHEMA " + ours + " CREATE TABLE t (n int)");
         }
 
         assertThat(exists(ours)).isFalse();
@@ -135,7 +135,7 @@ class TestDatabaseTest {
     }
 
     private boolean exists(String schema) throws SQLException {
-        return Sql.value(shared, "SELECT to_regnamespace('" + schema + "')") != null;
+        return TestSql.value(shared, "SELECT to_regnamespace('" + schema + "')") != null;
     }
 
     private static String runUser(String choice, String missingJars, String... options) {
@@ -158,7 +158,7 @@ class TestDatabaseTest {
 
     static final class Waits {
         public static void main(String[] arguments) throws Exception {
-            System.out.println("data in " + Sql.value(TestDatabase.embedded(), "SHOW data_directory"));
+            System.out.println("data in " + TestSql.value(TestDatabase.embedded(), "SHOW data_directory"));
             new CountDownLatch(1).await(300, SECONDS);
         }
     }
@@ -166,7 +166,7 @@ class TestDatabaseTest {
     static final class User {
         public static void main(String[] arguments) throws SQLException {
             String schema = TestDatabase.shared().newSchema();
-            Sql.execute(TestDatabase.shared(), "CREATE SCHEMA " + schema);
+            TestSql.execute(TestDatabase.shared(), "CREATE SCHEMA " + schema);
             System.out.println("created " + schema);
         }
     }

@@ -7,6 +7,11 @@ import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.QueueAndKind;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TransitionWriter;
+import dev.cordon.testkit.memory.table.WorkerRow;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -16,7 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-record MemoryRunStore(Tables tables) implements RunStore {
+record MemoryRunStore(MemoryTables tables) implements RunStore {
     @Override
     public Ownership checkTransaction(long worker, TransactionCheck check) {
         Claim claim = check.claim();
@@ -24,11 +29,11 @@ record MemoryRunStore(Tables tables) implements RunStore {
         if (!tables.workers.containsKey(worker)) {
             return Ownership.LOST;
         }
-        if (tables.held(worker, claim.run()).isPresent()) {
+        if (tables.owned(worker, claim.run()).isPresent()) {
             return Ownership.OWNED;
         }
         if (check.successExpected()) {
-            acquit(claim.queue(), claim.kind());
+            recordKindSuccess(claim.queue(), claim.kind());
         }
         return Ownership.SUCCEEDED;
     }
@@ -36,17 +41,17 @@ record MemoryRunStore(Tables tables) implements RunStore {
     @Override
     public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
         Set<RunId> written = new HashSet<>();
-        updates.forEach((run, update) -> tables.held(worker, run).ifPresent(task -> {
+        updates.forEach((run, update) -> tables.owned(worker, run).ifPresent(task -> {
             written.add(run);
             if (update.progress() != null) {
                 task.progress = update.progress();
             }
             if (update.event() != null) {
-                task.note(update.event(), tables.now(), name(worker));
-                tables.touch(task.id);
+                task.addEvent(update.event(), tables.now(), name(worker));
+                tables.markChanged(task.id);
             }
             if (update.endsIsolation()) {
-                tables.tasks.move(task, () -> task.alone = false);
+                tables.tasks.update(task, () -> task.alone = false);
             }
         }));
         return written;
@@ -54,34 +59,34 @@ record MemoryRunStore(Tables tables) implements RunStore {
 
     @Override
     public int succeed(long worker, Collection<RunId> runs) {
-        List<TaskRow> passed = held(worker, runs);
+        List<TaskRow> passed = owned(worker, runs);
         for (TaskRow task : passed) {
-            new Mover(tables).succeed(task);
-            acquit(task.queue, task.kind);
+            new TransitionWriter(tables).succeed(task);
+            recordKindSuccess(task.queue, task.kind);
         }
         tables.replacements.start(id -> runs.stream().anyMatch(run -> run.task() == id));
         return passed.size();
     }
 
-    private void acquit(String queue, String kind) {
-        tables.lastSuccesses.put(new Line(queue, kind), tables.now());
-        tables.kind(kind).ifPresent(row -> row.standing(KindCounters.CLEAN, tables.now()));
+    private void recordKindSuccess(String queue, String kind) {
+        tables.lastSuccesses.put(new QueueAndKind(queue, kind), tables.now());
+        tables.kind(kind).ifPresent(row -> row.counters(KindCounters.CLEAN, tables.now()));
         tables.version++;
     }
 
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
         List<Transition> moves =
-                held(worker, runs).stream().map(tables::entry).map(rule).toList();
-        new Mover(tables).apply(moves, name(worker));
+                owned(worker, runs).stream().map(tables::stored).map(rule).toList();
+        new TransitionWriter(tables).apply(moves, name(worker));
         return moves;
     }
 
-    private List<TaskRow> held(long worker, Collection<RunId> runs) {
+    private List<TaskRow> owned(long worker, Collection<RunId> runs) {
         return runs.stream()
                 .distinct()
                 .sorted(Comparator.comparingLong(RunId::task))
-                .flatMap(run -> tables.held(worker, run).stream())
+                .flatMap(run -> tables.owned(worker, run).stream())
                 .toList();
     }
 

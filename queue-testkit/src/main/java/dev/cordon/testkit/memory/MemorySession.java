@@ -10,6 +10,7 @@ import dev.cordon.spi.RunStore;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.WorkerStore;
+import dev.cordon.testkit.memory.table.MemoryTables;
 
 record MemorySession(
         HeartbeatStore heartbeats,
@@ -24,20 +25,20 @@ record MemorySession(
         Runnable onClose)
         implements WorkerSession {
 
-    static MemorySession open(Tables tables) {
+    static MemorySession open(MemoryTables tables) {
         RunStore runs = tables.atomic(RunStore.class, new MemoryRunStore(tables));
-        MemoryPresence presence = new MemoryPresence(tables, runs);
+        MemoryHeartbeatStore heartbeats = new MemoryHeartbeatStore(tables, runs);
         return new MemorySession(
-                tables.atomic(HeartbeatStore.class, presence),
-                tables.atomic(WorkerStore.class, new MemoryRoster(tables)),
-                tables.atomic(ClaimStore.class, new MemoryClaims(tables)),
+                tables.atomic(HeartbeatStore.class, heartbeats),
+                tables.atomic(WorkerStore.class, new MemoryWorkerStore(tables)),
+                tables.atomic(ClaimStore.class, new MemoryClaimStore(tables)),
                 runs,
-                tables.atomic(PollStore.class, new Surveys(tables)),
-                tables.atomic(BatchStore.class, new MemoryBatches(tables)),
-                tables.atomic(IsolationStore.class, new MemoryIsolation(tables)),
-                tables.atomic(UpkeepStore.class, new MemoryUpkeep(tables)),
-                tables.atomic(HandlerStore.class, new MemoryRunWrites(tables)),
-                tables.atomic(Runnable.class, presence::unlock));
+                tables.atomic(PollStore.class, new MemoryPollStore(tables)),
+                tables.atomic(BatchStore.class, new MemoryBatchStore(tables)),
+                tables.atomic(IsolationStore.class, new MemoryIsolationStore(tables)),
+                tables.atomic(UpkeepStore.class, new MemoryUpkeepStore(tables)),
+                tables.atomic(HandlerStore.class, new MemoryHandlerStore(tables)),
+                tables.atomic(Runnable.class, heartbeats::unlock));
     }
 
     /** Frees the lock, as the end of a connection does. */

@@ -8,6 +8,7 @@ import dev.cordon.spi.TaskAdmin;
 import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.testkit.memory.table.MemoryTables;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -17,12 +18,12 @@ import java.time.InstantSource;
  * JDBC transactions: what is written in one takes effect at once. No schedule is ever orphaned, since the store ends with its one process.
  */
 public final class MemoryStore implements TaskStore {
-    private final Tables tables;
+    private final MemoryTables tables;
     private final Enqueuer enqueuer;
 
     public MemoryStore(InstantSource clock) {
-        this.tables = new Tables(clock);
-        this.enqueuer = tables.atomic(Enqueuer.class, new MemoryIntake(tables));
+        this.tables = new MemoryTables(clock);
+        this.enqueuer = tables.atomic(Enqueuer.class, new MemoryEnqueuer(tables));
     }
 
     @Override
@@ -37,22 +38,22 @@ public final class MemoryStore implements TaskStore {
 
     @Override
     public TaskQueries queries() {
-        return tables.atomic(TaskQueries.class, new MemoryLedger(tables));
+        return tables.atomic(TaskQueries.class, new MemoryTaskQueries(tables));
     }
 
     @Override
     public TaskAdmin admin() {
-        return tables.atomic(TaskAdmin.class, new MemoryControls(tables));
+        return tables.atomic(TaskAdmin.class, new MemoryTaskAdmin(tables));
     }
 
     @Override
     public ScheduleStore schedules() {
-        return tables.atomic(ScheduleStore.class, new MemoryTimetable(tables));
+        return tables.atomic(ScheduleStore.class, new MemoryScheduleStore(tables));
     }
 
     @Override
     public BatchStore batches() {
-        return tables.atomic(BatchStore.class, new MemoryBatches(tables));
+        return tables.atomic(BatchStore.class, new MemoryBatchStore(tables));
     }
 
     @Override
@@ -61,8 +62,8 @@ public final class MemoryStore implements TaskStore {
     }
 
     /** What drives this store on a fake clock needs to know, and can do to it. */
-    public Backstage backstage() {
-        return tables.atomic(Backstage.class, new MemoryBackstage(tables));
+    public StoreTestHooks testHooks() {
+        return tables.atomic(StoreTestHooks.class, new MemoryTestHooks(tables));
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** A store in memory, which follows the one on PostgreSQL table for table. It is not for users. */
+/** Internal: the store in memory, with one class for each role of the store. */
 @NullMarked
 package dev.cordon.testkit.memory;
 

@@ -1,7 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.contract.StoreContract;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.testkit.contract.StoreContract;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -15,7 +15,7 @@ class MemoryStoreContractTest extends StoreContract {
     }
 
     @Override
-    protected void letPass(Duration time) {
+    protected void advanceClock(Duration time) {
         now = now.plus(time);
     }
 }

@@ -16,8 +16,9 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
-import dev.cordon.testkit.stage.Wire;
-import dev.cordon.testkit.stage.Wire.Call;
+import dev.cordon.testkit.clock.StoreInterceptor;
+import dev.cordon.testkit.clock.StoreInterceptor.Call;
+import dev.cordon.testkit.simulation.model.GroundTruth;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -49,17 +50,17 @@ enum Sabotage {
     /** A gate forgets the starts. */
     NO_RATE;
 
-    Wire wire(Facts facts) {
+    StoreInterceptor interceptor(GroundTruth truth) {
         return switch (this) {
-            case NONE -> Wire.DIRECT;
+            case NONE -> StoreInterceptor.NONE;
             case NO_FENCE ->
-                call -> StoreCall.SUCCEED.matches(call) ? asHolder(facts, call).make() : call.make();
+                call -> StoreCall.SUCCEED.matches(call) ? asOwner(truth, call).proceed() : call.proceed();
             case NO_ISOLATION ->
-                tampering(
+                replacingArgument(
                         StoreCall.RECOVER,
                         1,
                         (call, judge) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(judge)
-                                .andThen(verdict -> verdict.map(Sabotage::inCompany)));
+                                .andThen(verdict -> verdict.map(Sabotage::withoutIsolation)));
             case NO_COUNT ->
                 inAdmissions(rule -> (kind, candidates) -> rule.apply(
                         kind.limits().order() == KeyOrder.ANY
@@ -69,27 +70,28 @@ enum Sabotage {
             case NO_ORDER, NO_RATE ->
                 inAdmissions(rule -> (kind, candidates) -> rule.apply(kind, new WrongCandidates(candidates, this)));
             case NO_RESET ->
-                tampering(
+                replacingArgument(
                         StoreCall.FINISH,
                         2,
                         (call, rule) ->
-                                Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::unreset));
+                                Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::withoutReset));
         };
     }
 
-    private static Wire tampering(StoreCall method, int argument, BiFunction<Call, Object, Object> change) {
+    private static StoreInterceptor replacingArgument(
+            StoreCall method, int argument, BiFunction<Call, Object, Object> change) {
         return call -> {
             if (!method.matches(call)) {
-                return call.make();
+                return call.proceed();
             }
             Object[] arguments = call.arguments().clone();
             arguments[argument] = change.apply(call, arguments[argument]);
-            return new Call(call.role(), call.method(), arguments).make();
+            return new Call(call.role(), call.method(), arguments).proceed();
         };
     }
 
-    private static Wire inAdmissions(UnaryOperator<AdmissionRule> change) {
-        return tampering(StoreCall.ADMIT, 2, (call, rule) -> change.apply((AdmissionRule) rule));
+    private static StoreInterceptor inAdmissions(UnaryOperator<AdmissionRule> change) {
+        return replacingArgument(StoreCall.ADMIT, 2, (call, rule) -> change.apply((AdmissionRule) rule));
     }
 
     private record WrongCandidates(Candidates real, Sabotage sabotage) implements Candidates {
@@ -118,15 +120,15 @@ enum Sabotage {
         }
     }
 
-    private static Call asHolder(Facts facts, Call call) {
+    private static Call asOwner(GroundTruth truth, Call call) {
         long task = ((RunId) ((Collection<?>) call.arguments()[1]).iterator().next()).task();
-        return Optional.ofNullable(facts.tasks.get(task).status)
+        return Optional.ofNullable(truth.tasks.get(task).status)
                 .flatMap(TaskStatus::worker)
-                .map(name -> facts.worker(name).registration.id())
+                .map(name -> truth.worker(name).registration.id())
                 .filter(holder -> !holder.equals(call.arguments()[0]))
                 .map(holder -> {
-                    List<RunId> runs = facts
-                            .stage
+                    List<RunId> runs = truth
+                            .system
                             .store()
                             .openSession(Duration.ZERO)
                             .polls()
@@ -140,7 +142,7 @@ enum Sabotage {
                 .orElse(call);
     }
 
-    private static DeathDecision inCompany(DeathDecision decision) {
+    private static DeathDecision withoutIsolation(DeathDecision decision) {
         List<Transition> moves = decision.transitions().stream()
                 .map(transition -> transition.to() instanceof Transition.Waiting to
                                 && to.lane() == Lane.ALONE
@@ -155,7 +157,7 @@ enum Sabotage {
         return new DeathDecision(decision.evidence(), decision.cause(), moves, decision.kinds(), decision.culprits());
     }
 
-    private static Transition unreset(Transition transition) {
+    private static Transition withoutReset(Transition transition) {
         TaskCounters before = transition.task().counters();
         TaskCounters after = transition.counters();
         return new Transition(

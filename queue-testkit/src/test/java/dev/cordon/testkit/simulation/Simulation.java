@@ -6,7 +6,10 @@ import static java.time.Duration.ofSeconds;
 
 import dev.cordon.WorkQueue;
 import dev.cordon.client.StoreQueue;
-import dev.cordon.testkit.stage.Stage;
+import dev.cordon.testkit.clock.SimulatedSystem;
+import dev.cordon.testkit.simulation.check.Checker;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.Violation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,38 +23,25 @@ final class Simulation {
     private static final int DAYS_TO_END = 60;
 
     private final long seed;
-    private final Stage stage;
-    private final Facts facts;
-    private final Dice dice;
+    private final SimulatedSystem system;
+    private final GroundTruth truth;
+    private final RandomChoices random;
     private final WorkQueue queue;
-    private final Inspector inspector;
-    private final Network network;
-    private final Supervisors supervisors;
+    private final ChangeObserver observer;
+    private final SimulatedNetwork network;
+    private final SimulatedSupervisor supervisor;
 
     Simulation(long seed, Sabotage sabotage) {
         this.seed = seed;
-        stage = new Stage(Instant.parse("2030-01-01T00:00:00Z"), seed);
-        facts = new Facts(stage);
-        dice = new Dice(stage.random());
-        queue = new StoreQueue(stage.store(), Blueprints.CODEC);
-        inspector = new Inspector(
-                facts,
-                queue,
-                List.of(
-                        new OneOwner(facts),
-                        new NothingIsLost(facts),
-                        new TwoCounters(facts),
-                        new BoundedHarm(facts),
-                        new NoCollateral(facts),
-                        new BoundedMemory(facts),
-                        new NeverSilent(facts),
-                        new OneTickAtATime(facts),
-                        new WithinLimits(facts),
-                        new InOrder(facts),
-                        new BatchesAddUp(facts)));
-        network = new Network(facts, inspector, sabotage.wire(facts));
-        supervisors = new Supervisors(facts, dice, network, them -> new Actors(facts, dice, inspector, them));
-        stage.observe(() -> inspector.look(null, false));
+        system = new SimulatedSystem(Instant.parse("2030-01-01T00:00:00Z"), seed);
+        truth = new GroundTruth(system);
+        random = new RandomChoices(system.random());
+        queue = new StoreQueue(system.store(), WorkerDefinitions.CODEC);
+        observer = new ChangeObserver(truth, queue, Checker.all(truth));
+        network = new SimulatedNetwork(truth, observer, sabotage.interceptor(truth));
+        supervisor = new SimulatedSupervisor(
+                truth, random, network, them -> new JobRunSimulator(truth, random, observer, them));
+        system.observe(() -> observer.checkChanges(null, false));
     }
 
     /** Returns what was broken, if anything was. */
@@ -70,8 +60,8 @@ final class Simulation {
         }
     }
 
-    Facts facts() {
-        return facts;
+    GroundTruth facts() {
+        return truth;
     }
 
     String report(Throwable failure) {
@@ -80,34 +70,34 @@ final class Simulation {
     }
 
     private void withFaults() {
-        Duration span = dice.pick(List.of(ofSeconds(30), ofMinutes(3), ofMinutes(40)));
-        new Workload(facts, queue, dice).plan(span);
-        for (int processes = dice.between(1, 4); processes > 0; processes--) {
-            supervisors.start();
+        Duration span = random.pick(List.of(ofSeconds(30), ofMinutes(3), ofMinutes(40)));
+        new WorkloadGenerator(truth, queue, random).plan(span);
+        for (int processes = random.between(1, 4); processes > 0; processes--) {
+            supervisor.start();
         }
-        Faults faults = new Faults(facts, dice, supervisors, network);
-        Operator operator = new Operator(facts, queue, dice);
-        for (int count = dice.between(0, 8); count > 0; count--) {
-            stage.after(dice.upTo(span), faults::strike);
+        FaultInjector faults = new FaultInjector(truth, random, supervisor, network);
+        SimulatedOperator operator = new SimulatedOperator(truth, queue, random);
+        for (int count = random.between(0, 8); count > 0; count--) {
+            system.after(random.upTo(span), faults::injectOne);
         }
-        for (int count = dice.between(-2, 6); count > 0; count--) {
-            stage.after(dice.upTo(span), operator::act);
+        for (int count = random.between(-2, 6); count > 0; count--) {
+            system.after(random.upTo(span), operator::act);
         }
-        stage.runFor(span);
-        faults.disarm();
+        system.runFor(span);
+        faults.cancelPending();
         operator.removeSchedules();
-        inspector.look(null, false);
+        observer.checkChanges(null, false);
     }
 
     private void withoutFaults() {
-        facts.log("No more faults");
-        for (int days = 0; days < DAYS_TO_END && !stage.runUntil(inspector::hasAllWorkEnded, ofDays(1)); days++) {
-            new Operator(facts, queue, dice).unblockKeys();
-            inspector.look(null, false);
+        truth.log("No more faults");
+        for (int days = 0; days < DAYS_TO_END && !system.runUntil(observer::hasAllWorkEnded, ofDays(1)); days++) {
+            new SimulatedOperator(truth, queue, random).unblockKeys();
+            observer.checkChanges(null, false);
         }
-        stage.runFor(ofMinutes(5));
+        system.runFor(ofMinutes(5));
         // The end of the batch may have brought its follow-up.
-        stage.runUntil(inspector::hasAllWorkEnded, ofDays(1));
-        inspector.tell(Checker::atRest);
+        system.runUntil(observer::hasAllWorkEnded, ofDays(1));
+        observer.notifyCheckers(Checker::afterAllWork);
     }
 }

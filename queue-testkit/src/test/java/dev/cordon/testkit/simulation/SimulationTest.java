@@ -2,6 +2,7 @@ package dev.cordon.testkit.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.testkit.simulation.model.Violation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

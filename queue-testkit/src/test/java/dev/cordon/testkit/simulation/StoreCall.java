@@ -2,7 +2,7 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.task.RunUpdate;
-import dev.cordon.testkit.stage.Wire;
+import dev.cordon.testkit.clock.StoreInterceptor;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -33,13 +33,13 @@ enum StoreCall {
     RECORD_SURVIVAL(session -> session.isolation().recordSurvival(null, null, null, null)),
     ADD_EVENT(session -> session.runs().update(0, null)) {
         @Override
-        boolean matches(Wire.Call call) {
+        boolean matches(StoreInterceptor.Call call) {
             return super.matches(call) && updates(call).anyMatch(update -> update.event() != null);
         }
     },
     END_ISOLATION(session -> session.runs().update(0, null)) {
         @Override
-        boolean matches(Wire.Call call) {
+        boolean matches(StoreInterceptor.Call call) {
             return super.matches(call) && updates(call).anyMatch(RunUpdate::endsIsolation);
         }
     };
@@ -56,11 +56,11 @@ enum StoreCall {
         void call(WorkerSession session);
     }
 
-    boolean matches(Wire.Call call) {
+    boolean matches(StoreInterceptor.Call call) {
         return methods.contains(call.method());
     }
 
-    private static Stream<RunUpdate> updates(Wire.Call call) {
+    private static Stream<RunUpdate> updates(StoreInterceptor.Call call) {
         return ((Map<?, ?>) call.arguments()[1]).values().stream().map(RunUpdate.class::cast);
     }
 

@@ -43,7 +43,8 @@ class ArchitectureTest {
 
     private static final DescribedPredicate<JavaClass> CORE = describe(
             "are in queue-core",
-            type -> type.getName().matches("dev\\.cordon\\.(?!(migrations|postgres|testkit|console|spring)\\.).*"));
+            type -> type.getName()
+                    .matches("dev\\.cordon\\.(?!(migrations|postgres|contract|testkit|console|spring)\\.).*"));
 
     private static final DescribedPredicate<JavaClass> INTERNAL = describe(
             "are internal",
@@ -70,6 +71,8 @@ class ArchitectureTest {
                 .definedBy("dev.cordon.migrations..")
                 .layer("postgres")
                 .definedBy("dev.cordon.postgres..")
+                .layer("contract")
+                .definedBy("dev.cordon.contract..")
                 .layer("testkit")
                 .definedBy("dev.cordon.testkit..")
                 .layer("console")
@@ -82,6 +85,10 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("postgres")
                 .mayOnlyAccessLayers("core", "migrations")
+                .whereLayer("contract")
+                .mayOnlyAccessLayers("core")
+                .whereLayer("contract")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("core", "postgres")
                 .whereLayer("console")

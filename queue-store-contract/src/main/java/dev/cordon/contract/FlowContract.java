@@ -1,0 +1,322 @@
+package dev.cordon.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.cordon.Backoff;
+import dev.cordon.Batch;
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
+import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.StoredTask;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+abstract class FlowContract extends ContractBase {
+    private static final PoisonPolicy FRAGILE = PoisonPolicy.defaults().quarantineAfterFailures(1);
+
+    FlowContract(StoreContract suite) {
+        super(suite);
+    }
+
+    @Test
+    void aKindsLimitHoldsAcrossWorkersQueuesAndNames() {
+        TaskKind<String> kind = FETCH.aliases("get").maxRunning(3);
+        ManualWorker first = worker(kind);
+        ManualWorker second = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi"));
+        TaskKind<String> old = TaskKind.of("get", String.class);
+        enqueue(3, old.task("hi"));
+        enqueue(kind.task("hi").queue("other"));
+
+        assertThat(first.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(ids(first.admit(kind, 10))).isEqualTo(ids);
+        assertThat(second.admit(old, 10)).hasSize(1);
+        assertThat(second.session
+                        .claims()
+                        .admit(
+                                second.id,
+                                "fetch",
+                                AdmissionPolicy.claim("fetch", false, new Demand("other", 1, 0, 100), Flows.KIND))
+                        .map(Admission::claims))
+                .hasValue(List.of());
+        first.succeed(ids.get(0));
+        assertThat(second.admit(old, 10)).hasSize(1);
+    }
+
+    @Test
+    void eachKeyHasItsOwnLimitAndAFullKeyHoldsUpNoOther() {
+        TaskKind<String> kind = FETCH.maxRunningPerKey(2);
+        ManualWorker worker = worker(kind);
+        List<Long> busy = enqueue(50, kind.task("hi").flowKey("busy"));
+        assertThat(ids(worker.admit(kind, 10))).isEqualTo(busy.subList(0, 2));
+
+        List<Long> quiet = enqueue(3, kind.task("hi").flowKey("quiet"));
+        assertThat(worker.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(ids(worker(kind).admit(kind, 10))).isEqualTo(quiet.subList(0, 2));
+    }
+
+    @Test
+    void keysTakeTurnsThoughTheKindHasNoLimits() {
+        ManualWorker worker = worker();
+        enqueue(100, FETCH.task("hi").flowKey("large"));
+        enqueue(3, FETCH.task("hi").flowKey("small"));
+        assertThat(worker.poll().toAdmit()).containsExactly("fetch");
+
+        IntStream.range(0, 6).forEach(turn -> worker.admit(FETCH, 1));
+
+        assertThat(queue.tasks().withFlowKey("small").inState(TaskState.RUNNING).count())
+                .isEqualTo(3);
+        assertThat(worker.admit(FETCH, 20)).hasSize(20);
+    }
+
+    @Test
+    void aDeadWorkersPermitsComeBackWithItsTasks() {
+        TaskKind<String> kind = FETCH.maxRunning(1).maxRunningPerKey(1);
+        ManualWorker doomed = worker(kind);
+        ManualWorker other = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
+        doomed.admit(kind, 5);
+        assertThat(other.admit(kind, 5)).isEmpty();
+
+        doomed.die();
+        assertThat(doomed.admit(kind, 5)).isEmpty();
+        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(0));
+    }
+
+    @Test
+    void aSuspectKeepsAPermitAndObeysTheLimit() {
+        TaskKind<String> kind = FETCH.maxRunning(2);
+        List<Long> ids = enqueue(4, kind.task("hi"));
+        for (int deaths = 0; deaths < 2; deaths++) {
+            ManualWorker doomed = worker(kind);
+            doomed.admit(kind, 1);
+            doomed.die();
+        }
+        ManualWorker other = worker(kind);
+        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(1));
+
+        ManualWorker isolating = worker(kind.maxRunning(1));
+        assertThat(isolating.isolate(kind)).isEmpty();
+        other.succeed(ids.get(1));
+        assertThat(other.admit(kind, 5)).isEmpty();
+        assertThat(isolating.claimReserved(kind, true).map(StoredTask::id)).hasValue(ids.get(0));
+    }
+
+    @Test
+    void aRateAllowsSoManyStartsInAPeriodAndSpendsNoAttempts() {
+        TaskKind<String> kind = FETCH.rateLimit(3, HOUR).rateLimitPerKey(2, HOUR);
+        ManualWorker worker = worker(kind);
+        List<Long> a = enqueue(5, kind.task("hi").flowKey("a"));
+        assertThat(worker.admit(kind, 10)).hasSize(2).allMatch(claim -> worker.succeed(claim.id()) == 1);
+        assertThat(worker(kind).admit(kind, 10)).isEmpty();
+
+        enqueue(5, kind.task("hi").flowKey("b"));
+        assertThat(worker(kind).admit(kind, 10)).hasSize(1);
+        assertThat(status(a.get(2)))
+                .extracting(TaskStatus::state, TaskStatus::attempts)
+                .containsExactly(TaskState.READY, 0);
+    }
+
+    @Test
+    void aRateAllowsMoreOnceItsPeriodHasPassed() {
+        TaskKind<String> kind = FETCH.rateLimit(2, MOMENT);
+        ManualWorker worker = worker(kind);
+        enqueue(9, kind.task("hi"));
+        assertThat(worker.admit(kind, 10)).hasSize(2);
+        advanceClock(MOMENT);
+        assertThat(worker.admit(kind, 10)).hasSize(2);
+    }
+
+    @Test
+    void anOrderedKeyRunsOneAtATimeThroughDelaysAndRetries() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).backoff(Backoff.fixed(HOUR));
+        ManualWorker worker = worker(kind);
+        List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
+        long delayed = enqueue(kind.task("hi").flowKey("a").delayedBy(HOUR));
+        long last = enqueue(kind.task("hi").flowKey("a"));
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(ids.get(0));
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        worker.fail(ids.get(0), kind);
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        queue.tasks().withId(ids.get(0)).retry();
+        for (long id : ids) {
+            assertThat(ids(worker.admit(kind, 10))).containsExactly(id);
+            worker.succeed(id);
+        }
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        queue.tasks().withId(delayed).cancel();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(last);
+    }
+
+    @Test
+    void aQuarantinedOrFailedHeadHoldsItsKeyAndNoOther() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).poison(FRAGILE);
+        ManualWorker worker = worker(kind);
+        List<Long> behind = blockTwoKeys(worker, kind);
+        assertThat(worker.hasWork(MOMENT)).isFalse();
+        assertThat(worker.remainingWork(HOUR).held()).isEqualTo(2);
+
+        long other = enqueue(kind.task("hi").flowKey("other"));
+        assertThat(worker.hasWork(MOMENT)).isTrue();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(other);
+
+        queue.tasks().inState(TaskState.FAILED, TaskState.QUARANTINED).delete();
+        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+    }
+
+    @Test
+    void aFailedTaskThatWasReplacedHoldsUpNothing() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
+        ManualWorker worker = worker(kind);
+        UniqueKey key = UniqueKey.of("page").replacing();
+        enqueue(kind.task("old").flowKey("a").uniqueBy(key));
+        worker.failForGood(worker.admit(kind, 1).get(0).id());
+
+        long replacement = enqueue(kind.task("new").flowKey("a").uniqueBy(key));
+
+        assertThat(worker.hasWork(MOMENT)).isTrue();
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(replacement);
+    }
+
+    @Test
+    void theRestCanBeLetPastAQuarantinedOrFailedHead() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.SKIP_STUCK).poison(FRAGILE);
+        ManualWorker worker = worker(kind);
+        List<Long> behind = blockTwoKeys(worker, kind);
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+        queue.tasks().release();
+        assertThat(worker.admit(kind, 10)).as("beside a later task of its key").isEmpty();
+    }
+
+    @Test
+    void aTickThatInheritsALaneStillWaitsForEarlierTasksOfItsKey() {
+        TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
+        ManualWorker worker = worker(kind);
+        queue.schedule("site", Schedule.every(HOUR), kind.task("tick").flowKey("a"));
+        worker.fire();
+        long cancelled = worker.admit(kind, 1).get(0).id();
+        queue.tasks().cancel();
+        worker.handBack(cancelled);
+        long earlier = enqueue(kind.task("hi").flowKey("a"));
+        queue.schedules().trigger("site");
+        worker.fire();
+
+        assertThat(ids(worker.admit(kind, 10))).containsExactly(earlier);
+        worker.failForGood(earlier);
+        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(worker.hasWork(MOMENT)).isFalse();
+        queue.tasks().withId(earlier).delete();
+        assertThat(worker.admit(kind, 10)).hasSize(1);
+    }
+
+    @Test
+    void ticksAndReplacementsCarryTheirKeys() {
+        TaskKind<String> kind = FETCH.maxRunningPerKey(1);
+        ManualWorker worker = worker(kind);
+        queue.schedule("site", Schedule.every(HOUR), kind.task("tick").flowKey("a"));
+        worker.fire();
+        UniqueKey page = UniqueKey.of("page").replacing();
+        enqueue(kind.task("old").flowKey("b").uniqueBy(page));
+        long replaced = enqueue(kind.task("new").flowKey("a").uniqueBy(page));
+
+        assertThat(status(replaced).flowKey()).hasValue("a");
+        assertThat(worker.admit(kind, 10)).hasSize(1);
+    }
+
+    @Test
+    void whatWouldBreakAStoredOrderIsRefusedByEveryWayIn() {
+        worker(MAIL.order(KeyOrder.STRICT));
+        Task<String> fit = MAIL.task("hi").flowKey("a");
+
+        for (Task<String> task : List.of(fit.priority(1), fit.queue("other"))) {
+            List<ThrowingCallable> ways = List.of(
+                    () -> queue.enqueueAll(List.of(fit, task)),
+                    () -> queue.enqueueBatch(Batch.named("b"), List.of(task)),
+                    () -> queue.enqueueBatch(Batch.named("b").then(task), List.of(fit)),
+                    () -> queue.schedule("s", Schedule.every(HOUR), task));
+            for (ThrowingCallable way : ways) {
+                assertThatIllegalArgumentException().isThrownBy(way).withMessageContaining("order of their keys");
+            }
+        }
+
+        assertThat(queue.tasks().count()).isZero();
+        assertThat(queue.batches().list(1)).isEmpty();
+        assertThat(queue.schedules().list("", 1)).isEmpty();
+        assertThat(queue.enqueue(fit).isDuplicate()).isFalse();
+    }
+
+    @Test
+    void aReleaseThatMovesAnOrderedKindCanEnqueueBeforeItsWorkersStart() {
+        worker(MAIL.order(KeyOrder.STRICT));
+
+        long id = enqueue(MAIL.order(KeyOrder.STRICT).queue("moved").task("hi").flowKey("a"));
+
+        assertThat(status(id).queue()).isEqualTo("moved");
+    }
+
+    @Test
+    void whileLiveWorkersDisagreeTheSaferSettingsHold() {
+        TaskKind<String> limited = MAIL.maxRunning(1)
+                .rateLimit(10, HOUR)
+                .order(KeyOrder.SKIP_STUCK)
+                .maxPayloadBytes(100);
+        TaskKind<String> slower = MAIL.rateLimit(20, HOUR.multipliedBy(10));
+        ManualWorker leaving = worker(limited);
+        ManualWorker dying = worker(slower);
+        enqueue(2, MAIL.task("hi"));
+
+        ManualWorker unlimited = worker(MAIL);
+
+        assertThat(status(MAIL).limits())
+                .isEqualTo(limited.rateLimit(20, HOUR.multipliedBy(10)).limits());
+        assertThat(status(MAIL).maxPayloadBytes()).isEqualTo(100);
+        assertThat(unlimited.claim(2)).isEmpty();
+        assertThat(unlimited.admit(MAIL, 2)).hasSize(1);
+        leaving.session.workers().leave(leaving.id, RetryPolicy::handBack);
+        assertThat(status(MAIL).limits()).isEqualTo(slower.limits());
+        dying.die();
+        assertThat(status(MAIL).limits()).isEqualTo(Limits.NONE);
+    }
+
+    @Test
+    void nothingPassesAGateWhileItsKindOrQueueIsPaused() {
+        TaskKind<String> kind = FETCH.maxRunning(5);
+        ManualWorker worker = worker(kind);
+        enqueue(kind.task("hi"));
+        assertThat(worker.session.claims().backlogs(worker.scope)).containsExactly(new Backlog("default", "fetch"));
+
+        queue.pauses().pauseQueue("default");
+        assertThat(worker.admit(kind, 1)).isEmpty();
+        queue.pauses().resumeQueue("default");
+        queue.pauses().pauseKind("fetch");
+        assertThat(worker.admit(kind, 1)).isEmpty();
+        assertThat(worker.session.claims().backlogs(worker.scope)).isEmpty();
+    }
+
+    /** Returns the task behind each stuck head. */
+    private List<Long> blockTwoKeys(ManualWorker worker, TaskKind<String> kind) {
+        List<Long> failed = enqueue(2, kind.task("hi").flowKey("failed"));
+        List<Long> quarantined = enqueue(2, kind.task("hi").flowKey("quarantined"));
+        worker.admit(kind, 10);
+        worker.failForGood(failed.get(0));
+        worker.fail(quarantined.get(0), kind);
+        return List.of(failed.get(1), quarantined.get(1));
+    }
+}

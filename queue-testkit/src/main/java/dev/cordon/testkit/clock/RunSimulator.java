@@ -1,0 +1,11 @@
+package dev.cordon.testkit.clock;
+
+import dev.cordon.worker.SteppedRun;
+
+/** Plays the part of handler threads: it decides how long each run takes, and how it ends. */
+public interface RunSimulator {
+    void started(SimulatedProcess process, SteppedRun run);
+
+    /** The run was told to stop, and has not ended. */
+    void interrupted(SimulatedProcess process, SteppedRun run);
+}

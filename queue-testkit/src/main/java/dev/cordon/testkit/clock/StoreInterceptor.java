@@ -1,0 +1,27 @@
+package dev.cordon.testkit.clock;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** What lies between a worker and its store. */
+@FunctionalInterface
+public interface StoreInterceptor {
+    StoreInterceptor NONE = Call::proceed;
+
+    /** Makes the call, or does not, and returns its result. */
+    @Nullable
+    Object intercept(Call call);
+
+    /** A call of a role's method. Its arguments can be replaced before it is made. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Call(Object role, Method method, Object[] arguments) {
+        public @Nullable Object proceed() {
+            try {
+                return method.invoke(role, arguments);
+            } catch (InvocationTargetException | IllegalAccessException e) {
+                throw new IllegalStateException("The store is broken", e);
+            }
+        }
+    }
+}

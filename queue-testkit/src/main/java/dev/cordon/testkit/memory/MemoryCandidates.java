@@ -1,0 +1,112 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.cordon.spi.flow.Admission;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.flow.Candidate;
+import dev.cordon.spi.flow.Candidates;
+import dev.cordon.spi.flow.KindState;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.testkit.memory.table.FlowOrder;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.TaskRow;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+
+/** Each call to the store is alone in it already, so a gate needs no lock. */
+record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow kind) implements Candidates {
+    static Optional<MemoryCandidates> forClaim(MemoryTables tables, long worker, String kind) {
+        long claim = ++tables.lastClaim;
+        return tables.startableKind(kind)
+                .filter(row -> tables.workers.containsKey(worker))
+                .map(row -> new MemoryCandidates(tables, worker, claim, row));
+    }
+
+    Admission admit(AdmissionRule rule) {
+        Admission decision =
+                rule.apply(new KindState(tables.now(), kind.settings.limits(), kind.isOnTrial(), running()), this);
+        stored().putAll(decision.windows());
+        if (decision.action() != Admission.Action.NONE) {
+            for (Candidate candidate : decision.chosen()) {
+                TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
+                tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
+                task.admitted = true;
+                task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
+            }
+        }
+        return decision;
+    }
+
+    private Map<Long, Integer> running() {
+        return tables.tasks
+                .running()
+                .filter(task -> task.admitted && kind.settings.names().contains(task.kind))
+                .collect(toMap(task -> task.flow, task -> 1, Integer::sum));
+    }
+
+    @Override
+    public List<Candidate> outsideBacklog(List<String> queues) {
+        List<TaskRow> due = tables.tasks.due(Lane.AHEAD, tables.now());
+        due.addAll(tables.tasks.due(Lane.ALONE, tables.now()));
+        return due.stream()
+                .filter(task -> kind.settings.names().contains(task.kind)
+                        && queues.contains(task.queue)
+                        && !tables.pausedQueues.contains(task.queue))
+                .sorted(MemoryClaimStore.CLAIM_ORDER)
+                .map(task -> candidate(task, new FlowOrder(tables, kind.settings).isBehind(task)))
+                .toList();
+    }
+
+    @Override
+    public List<Candidate> heads(String queue, long afterFlow, int limit) {
+        List<Candidate> heads = new ArrayList<>();
+        Iterator<NavigableSet<TaskRow>> lines = tables.tasks
+                .ready(queue, kind.settings.name())
+                .tailMap(afterFlow, false)
+                .values()
+                .iterator();
+        while (heads.size() < limit && lines.hasNext() && !tables.pausedQueues.contains(queue)) {
+            TaskRow head = lines.next().first();
+            heads.add(candidate(head, new FlowOrder(tables, kind.settings).isBehind(head)));
+        }
+        return heads;
+    }
+
+    @Override
+    public List<Candidate> backlog(String queue, List<Long> flows, int each) {
+        List<Iterator<TaskRow>> lines = flows.stream()
+                .map(flow ->
+                        tables.tasks.ready(queue, kind.settings.name(), flow).iterator())
+                .toList();
+        List<Candidate> backlog = new ArrayList<>();
+        for (int depth = 0; depth < each; depth++) {
+            lines.stream().filter(Iterator::hasNext).forEach(line -> backlog.add(candidate(line.next(), false)));
+        }
+        return backlog;
+    }
+
+    @Override
+    public Map<Long, RateWindow> windows(Collection<Long> flows) {
+        return flows.stream()
+                .distinct()
+                .collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, RateWindow.NONE)));
+    }
+
+    private Map<Long, RateWindow> stored() {
+        return tables.rateWindows.computeIfAbsent(Collections.min(kind.settings.names()), unused -> new HashMap<>());
+    }
+
+    private Candidate candidate(TaskRow task, boolean behind) {
+        return new Candidate(task.claim(claim), task.flow, task.lane, task.suspicion, behind);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Enqueued;
+import dev.cordon.EnqueuedBatch;
+import dev.cordon.KeyOrder;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewBatch;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.testkit.memory.table.BatchRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.TaskPhase;
+import dev.cordon.testkit.memory.table.TaskRow;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
+    private List<Enqueued> enqueue(List<NewTask> tasks) {
+        for (NewTask task : tasks) {
+            BatchRow batch = tables.batches.get(task.batch());
+            if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
+                throw Enqueuer.closed(task.batch());
+            }
+        }
+        tables.notifications++;
+        return tasks.stream().map(this::put).toList();
+    }
+
+    @Override
+    public EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks) {
+        tasks.forEach(this::requireOrder);
+        if (batch == null) {
+            return new EnqueuedBatch(true, enqueue(tasks));
+        }
+        Stream.ofNullable(batch.followUp()).forEach(this::requireOrder);
+        boolean created = tables.batches.putIfAbsent(batch.name(), new BatchRow(batch, tables.now())) == null;
+        tables.version++;
+        return new EnqueuedBatch(created, created ? enqueue(tasks) : List.of());
+    }
+
+    void requireOrder(NewTask task) {
+        if (task.needsOrderCheck()
+                && tables.kind(task.kind())
+                        .map(kind -> kind.settings)
+                        .filter(kind -> kind.limits().order() != KeyOrder.ANY
+                                && (task.priority() != 0 || !task.queue().equals(kind.queue())))
+                        .isPresent()) {
+            throw Enqueuer.misordered(task.kind());
+        }
+    }
+
+    /** Stores a task that has been checked. */
+    Enqueued put(NewTask task) {
+        TaskRow row = new TaskRow(tables.tasks.nextId(), tables.now(), task);
+        Instant runAt = Objects.requireNonNullElse(task.runAt(), tables.now().plus(task.delay()));
+        UniqueKey key = task.uniqueKey();
+        BatchRow batch = tables.batches.get(task.batch());
+        List<String> names = tables.names(task.kind(), task.aliases());
+        List<TaskRow> lastTakers = key == null
+                ? List.of()
+                : tables.keys.lastOwners(names, key.value()).toList();
+        TaskRow holder = key == null ? null : tables.keys.take(row, key, names).orElse(null);
+        if (key != null && holder != null) {
+            boolean givesUp = holder.cancelled && !tables.keys.keepsAfterEnd(holder);
+            if ((key.onDuplicate() == UniqueKey.OnDuplicate.KEEP && !givesUp) || holder.phase == TaskPhase.ENDED) {
+                return new Enqueued(holder.id, Enqueued.Outcome.TURNED_AWAY);
+            }
+            if (holder.phase != TaskPhase.RUNNING) {
+                Instant time = key.onDuplicate() == UniqueKey.OnDuplicate.DEBOUNCE ? runAt : null;
+                tables.tasks.update(holder, () -> replace(holder, task, time));
+                share(holder, holder, batch);
+                return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
+            }
+            tables.keys.transfer(holder, row, key);
+            holder.replaced = true;
+        }
+        if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
+            lastTakers.stream()
+                    .filter(last -> last.state(tables.now()) == TaskState.FAILED)
+                    .forEach(last -> last.replaced = true);
+        }
+        if (key != null) {
+            tables.replacements.add(row, holder, names, key.value());
+        }
+        tables.tasks.update(row, () -> place(row, runAt));
+        join(row, batch);
+        if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
+            tables.replacements.replacedBy(row).ifPresent(old -> share(old, row, batch));
+        }
+        return new Enqueued(row.id, Enqueued.Outcome.ADDED);
+    }
+
+    /** A replacement that is in no open batch joins that of the old payload, or else that of the new one. */
+    private static void share(TaskRow old, TaskRow replacement, @Nullable BatchRow newBatch) {
+        BatchRow oldBatch = old.openBatch().orElse(null);
+        if (oldBatch == null && newBatch == null) {
+            return;
+        }
+        // Only the first replacement of a run joins, or enqueues from outside could keep the batch open for ever.
+        boolean joins = replacement.openBatch().isEmpty() && (replacement.equals(old) || !old.shared);
+        replacement.shared = old.shared || !Objects.equals(oldBatch, newBatch);
+        if (joins) {
+            join(replacement, oldBatch == null ? newBatch : oldBatch);
+        }
+    }
+
+    private static void join(TaskRow task, @Nullable BatchRow batch) {
+        if (batch != null && batch.cancelledAt == null) {
+            task.batch = batch;
+            batch.total++;
+        }
+    }
+
+    private void replace(TaskRow holder, NewTask task, @Nullable Instant runAt) {
+        holder.rewrite(task);
+        if (holder.phase == TaskPhase.READY) {
+            place(holder, Objects.requireNonNullElse(runAt, holder.runAt));
+        } else if (runAt != null && holder.reason != Reason.QUARANTINE) {
+            holder.runAt = runAt;
+            holder.reason = Reason.DELAY;
+        } else if (runAt != null && runAt.isAfter(holder.runAt)) {
+            holder.runAt = runAt;
+        }
+    }
+
+    private void place(TaskRow task, Instant runAt) {
+        boolean parked = tables.replacements.blocks(task);
+        if (parked || runAt.isAfter(tables.now())) {
+            task.waiting(runAt, Lane.BACKLOG, Reason.DELAY);
+            task.parked = parked;
+        } else {
+            task.ready(runAt, tables.transaction());
+        }
+    }
+}

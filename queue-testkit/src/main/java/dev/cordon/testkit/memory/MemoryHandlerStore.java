@@ -1,0 +1,41 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.BatchStatus;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TransitionWriter;
+import java.sql.Connection;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
+    @Override
+    public Optional<byte[]> readCheckpoint(long taskId) {
+        return tables.tasks.find(taskId).map(task -> task.checkpoint);
+    }
+
+    @Override
+    public Optional<BatchStatus> batchOf(long taskId) {
+        return new MemoryBatchStore(tables).of(taskId);
+    }
+
+    @Override
+    public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
+        Optional<TaskRow> held = tables.owned(worker, run);
+        held.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
+            task.checkpoint = state;
+            task.checkpointChangedAt = tables.now();
+        });
+        return held.isPresent();
+    }
+
+    @Override
+    public boolean complete(long worker, RunId run, Connection transaction) {
+        Optional<TaskRow> held = tables.owned(worker, run);
+        held.ifPresent(new TransitionWriter(tables)::succeed);
+        return held.isPresent();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.flow.AdmissionRule;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.testkit.memory.table.DeathRow;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.TaskPhase;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TransitionWriter;
+import dev.cordon.testkit.memory.table.WorkerRow;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
+    @Override
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+        List<WorkerRow> fleet = tables.workers.values().stream()
+                .filter(row -> row.kinds().contains(kind))
+                .toList();
+        List<String> reservations = fleet.stream()
+                .filter(row -> row.id() != worker)
+                .flatMap(row -> Stream.ofNullable(row.isolating))
+                .toList();
+        long suspects = due(Lane.ALONE, kind, queues).count()
+                + tables.tasks
+                        .running()
+                        .filter(task -> task.lane == Lane.ALONE && task.kind.equals(kind))
+                        .count();
+        return rule.test(new Fleet(
+                        fleet.size(),
+                        reservations.size(),
+                        Collections.frequency(reservations, kind),
+                        (int) suspects,
+                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent()))
+                && setReservation(worker, kind);
+    }
+
+    @Override
+    public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
+        List<Long> reservers = tables.workers.values().stream()
+                .filter(row -> kind.equals(row.isolating))
+                .map(WorkerRow::id)
+                .toList();
+        return MemoryCandidates.forClaim(tables, worker, kind)
+                .filter(candidates ->
+                        candidates.kind().isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
+                .flatMap(candidates -> candidates.admit(rule).claims().stream().findAny())
+                .flatMap(claim -> tables.tasks.find(claim.id()))
+                .map(tables::stored);
+    }
+
+    @Override
+    public List<Transition> recordSurvival(
+            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
+        Set<Long> served = new HashSet<>();
+        for (DeathRow death : tables.deaths) {
+            if (eras.contains(death.epoch())) {
+                death.survived = death.survived == null ? time : death.survived.plus(time);
+                if (death.survived.compareTo(enough) >= 0) {
+                    served.add(death.epoch());
+                }
+            }
+        }
+        List<Transition> moves = rule.apply(tables.interruptedIn(served)
+                .filter(task -> task.phase == TaskPhase.WAITING)
+                .map(tables::stored)
+                .toList());
+        new TransitionWriter(tables).apply(moves, null);
+        tables.version++;
+        return moves;
+    }
+
+    @Override
+    public void release(long worker) {
+        setReservation(worker, null);
+    }
+
+    private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
+        return tables.tasks.due(lane, tables.now()).stream()
+                .filter(task -> task.kind.equals(kind) && queues.contains(task.queue));
+    }
+
+    private boolean setReservation(long worker, @Nullable String kind) {
+        WorkerRow row = tables.workers.get(worker);
+        if (row != null) {
+            row.isolating = kind;
+            tables.version++;
+        }
+        return row != null;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.cordon.BlockedKey;
+import dev.cordon.KeyOrder;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.Tally;
+import dev.cordon.TaskState;
+import dev.cordon.Workload;
+import dev.cordon.flow.RunnableTasks;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.testkit.memory.table.DeathRow;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.QueueAndKind;
+import dev.cordon.testkit.memory.table.ScheduleRow;
+import dev.cordon.testkit.memory.table.TaskPhase;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TaskTable;
+import dev.cordon.testkit.memory.table.WorkerRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Counts everything, so nothing is estimated. There are no snapshots. */
+record MemoryOverview(MemoryTables tables) {
+    Overview read() {
+        Instant now = tables.now();
+        List<WorkerRow> live = tables.workers.values().stream()
+                .filter(worker ->
+                        worker.heartbeatAt.plus(worker.registration.lease()).isAfter(now))
+                .toList();
+        Map<QueueAndKind, List<TaskRow>> lines =
+                new TreeMap<>(comparing(QueueAndKind::queue).thenComparing(QueueAndKind::kind));
+        tables.lastSuccesses.keySet().forEach(group -> lines.put(group, new ArrayList<>()));
+        dueSchedules()
+                .forEach(row -> lines.put(new QueueAndKind(row.task.queue(), row.task.kind()), new ArrayList<>()));
+        tables.tasks
+                .all()
+                .forEach(task -> lines.computeIfAbsent(
+                                new QueueAndKind(task.queue, task.kind), unused -> new ArrayList<>())
+                        .add(task));
+        return new Overview(
+                now,
+                (int) tables.deaths.stream()
+                        .filter(death -> death.noticedAt.isAfter(now.minus(Overview.DEATH_WINDOW)))
+                        .map(DeathRow::epoch)
+                        .distinct()
+                        .count(),
+                tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
+                live.size(),
+                tables.workers.size() - live.size(),
+                live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
+                lines.entrySet().stream()
+                        .map(line -> workload(line.getKey(), line.getValue(), live))
+                        .toList(),
+                tables.kinds.values().stream()
+                        .map(KindRow::status)
+                        .filter(kind -> kind.state() != KindStatus.State.OPEN)
+                        .toList(),
+                lines.keySet().stream().flatMap(this::blockedKeys).toList(),
+                List.of(),
+                Optional.empty());
+    }
+
+    private Workload workload(QueueAndKind group, List<TaskRow> tasks, List<WorkerRow> live) {
+        Set<Long> sound = live.stream()
+                .filter(worker -> worker.metrics.stuckRuns() == 0)
+                .map(WorkerRow::id)
+                .collect(toSet());
+        List<ScheduleRow> due = dueSchedules()
+                .filter(row -> group.equals(new QueueAndKind(row.task.queue(), row.task.kind())))
+                .sorted(comparing(row -> row.dueAt().orElseThrow()))
+                .toList();
+        List<String> names =
+                tables.kind(group.kind()).map(kind -> kind.settings.names()).orElse(List.of(group.kind()));
+        return new Workload(
+                group.queue(),
+                group.kind(),
+                count(in(tasks, TaskState.READY)),
+                count(in(tasks, TaskState.DELAYED)),
+                count(in(tasks, TaskState.RUNNING)),
+                count(in(tasks, TaskState.QUARANTINED)),
+                count(in(tasks, TaskState.FAILED)),
+                count(Stream.concat(in(tasks, TaskState.SUCCEEDED), in(tasks, TaskState.CANCELLED))),
+                longestWait(firstOfEachPriority(tasks)),
+                longestWait(runnable(group, tasks)),
+                oldest(Stream.ofNullable(tables.lastSuccesses.get(group))),
+                oldest(in(tasks, TaskState.RUNNING)
+                        .filter(task -> sound.contains(task.worker))
+                        .map(task -> task.claimedAt)),
+                due.stream()
+                        .findFirst()
+                        .map(row -> new Workload.DueSchedules(
+                                due.size(), row.name, age(row.dueAt().orElseThrow()))),
+                (int) blockedKeys(group).count(),
+                tables.pausedQueues.contains(group.queue()) || !Collections.disjoint(names, tables.pausedKinds),
+                (int) live.stream()
+                        .filter(worker -> worker.registration.queues().contains(group.queue())
+                                && worker.kinds().contains(group.kind()))
+                        .count());
+    }
+
+    private Stream<TaskRow> firstOfEachPriority(List<TaskRow> tasks) {
+        Set<Integer> priorities = new HashSet<>();
+        return in(tasks, TaskState.READY)
+                .sorted(TaskTable.BACKLOG_ORDER)
+                .filter(task ->
+                        task.phase == TaskPhase.WAITING || task.flow != Flows.NO_KEY || priorities.add(task.priority));
+    }
+
+    private Stream<TaskRow> runnable(QueueAndKind group, List<TaskRow> tasks) {
+        return tables.kind(group.kind())
+                .filter(kind -> RunnableTasks.canBlock(kind.settings.limits()))
+                .flatMap(kind -> RunnableTasks.find(
+                        new MemoryCandidates(tables, 0, 0, kind),
+                        kind.settings.limits(),
+                        tables.now(),
+                        group.queue(),
+                        group.kind()))
+                .map(Set::copyOf)
+                .map(ids -> in(tasks, TaskState.READY)
+                        .filter(task -> ids.contains(task.id)
+                                || (task.phase == TaskPhase.WAITING && task.lane == Lane.BACKLOG)))
+                .orElseGet(() -> firstOfEachPriority(tasks));
+    }
+
+    private Stream<BlockedKey> blockedKeys(QueueAndKind group) {
+        List<String> names = tables.kind(group.kind())
+                .filter(kind -> kind.settings.limits().order() == KeyOrder.STRICT)
+                .map(kind -> kind.settings.names())
+                .orElse(List.of());
+        Set<Long> flows = new HashSet<>();
+        return tables.tasks
+                .possibleBlockers()
+                .filter(task -> task.flow != Flows.NO_KEY && names.contains(task.kind))
+                .filter(task -> task.isStuck(tables.now()))
+                .sorted(comparing(task -> task.id))
+                .filter(task -> flows.add(task.flow))
+                .filter(task -> tables.tasks.ready(group.queue(), group.kind(), task.flow).stream()
+                        .limit(1)
+                        .anyMatch(next -> next.id > task.id))
+                .map(task -> new BlockedKey(
+                        group.queue(),
+                        group.kind(),
+                        Objects.requireNonNull(task.flowKey),
+                        task.id,
+                        task.state(tables.now())));
+    }
+
+    private Optional<Duration> longestWait(Stream<TaskRow> tasks) {
+        return oldest(tasks.map(task -> task.runAt.isAfter(task.createdAt) ? task.runAt : task.createdAt));
+    }
+
+    private Stream<ScheduleRow> dueSchedules() {
+        return tables.schedules.values().stream().filter(row -> row.isDue(tables.now()));
+    }
+
+    private Stream<TaskRow> in(List<TaskRow> tasks, TaskState state) {
+        return tasks.stream().filter(task -> task.state(tables.now()) == state);
+    }
+
+    private Optional<Duration> oldest(Stream<Instant> times) {
+        return times.min(Comparator.naturalOrder()).map(this::age);
+    }
+
+    private Duration age(Instant time) {
+        return time.isAfter(tables.now()) ? Duration.ZERO : Duration.between(time, tables.now());
+    }
+
+    private static Tally count(Stream<TaskRow> tasks) {
+        return tasks.map(task -> new Tally(1, task.payload.length, false)).reduce(Tally.NONE, Tally::plus);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Changes;
+import dev.cordon.spi.TaskAdmin;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.ScheduleRow;
+import dev.cordon.testkit.memory.table.TaskPhase;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TransitionWriter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
+    @Override
+    public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
+        long moved = 0;
+        List<Long> conflicts = new ArrayList<>();
+        for (TaskRow task : tables.matching(filter).toList()) {
+            if (rule.apply(tables.stored(task)).isEmpty()) {
+                continue;
+            }
+            if (task.phase != TaskPhase.ENDED || (!task.replaced && retakeKey(task) && retakeSchedule(task))) {
+                apply(task, rule);
+                moved++;
+            } else {
+                conflicts.add(task.id);
+            }
+        }
+        return new Changes(moved, conflicts);
+    }
+
+    @Override
+    public long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
+        List<TaskRow> doomed = tables.matching(filter)
+                .filter(task -> task.phase != TaskPhase.RUNNING)
+                .toList();
+        for (TaskRow task : doomed) {
+            if (tables.stored(task).recurring()) {
+                apply(task, endTick);
+            }
+            new TransitionWriter(tables).delete(task);
+        }
+        return doomed.size();
+    }
+
+    @Override
+    public boolean releaseKind(String kind) {
+        Optional<KindRow> onTrial = tables.kind(kind).filter(KindRow::isOnTrial);
+        onTrial.ifPresent(row -> row.counters(KindCounters.CLEAN, tables.now()));
+        tables.version++;
+        return onTrial.isPresent();
+    }
+
+    @Override
+    public boolean setPaused(Pausable what, String name, boolean paused) {
+        tables.version++;
+        if (paused) {
+            return pauses(what).add(name);
+        }
+        tables.notifications++;
+        Set<String> names = new HashSet<>(Set.of(name));
+        tables.kind(name)
+                .filter(unused -> what == Pausable.KIND)
+                .ifPresent(kind -> names.addAll(kind.settings.names()));
+        return pauses(what).removeAll(names);
+    }
+
+    @Override
+    public List<String> paused(Pausable what) {
+        return List.copyOf(pauses(what));
+    }
+
+    private Set<String> pauses(Pausable what) {
+        return what == Pausable.QUEUE ? tables.pausedQueues : tables.pausedKinds;
+    }
+
+    private void apply(TaskRow task, Function<StoredTask, Optional<Transition>> rule) {
+        new TransitionWriter(tables)
+                .apply(rule.apply(tables.stored(task)).stream().toList(), null);
+    }
+
+    private boolean retakeKey(TaskRow task) {
+        return task.key == null
+                || tables.keys
+                        .take(task, task.key, tables.names(task.kind, List.of()))
+                        .isEmpty();
+    }
+
+    private boolean retakeSchedule(TaskRow task) {
+        if (task.schedule == null) {
+            return true;
+        }
+        ScheduleRow schedule = tables.schedules.get(task.schedule);
+        if (schedule == null || schedule.removed || schedule.tick != ScheduleRow.NO_TICK) {
+            return false;
+        }
+        schedule.tick = task.id;
+        return true;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.cordon.testkit.memory;
+
+import dev.cordon.Death;
+import dev.cordon.KindStatus;
+import dev.cordon.Overview;
+import dev.cordon.RawPayload;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.Throughput;
+import dev.cordon.UniqueKey;
+import dev.cordon.WorkerStatus;
+import dev.cordon.spi.TaskQueries;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.TaskPhase;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.WorkerRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
+    @Override
+    public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
+        Stream<TaskRow> byId = tables.matching(filter);
+        Stream<TaskRow> sorted = switch (order) {
+            case OLDEST -> byId;
+            case NEWEST -> byId.sorted(Comparator.comparingLong(task -> -task.id));
+            case LARGEST -> byId.sorted(Comparator.comparingInt(task -> -task.payload.length));
+            case LONGEST_RUNNING ->
+                byId.sorted(Comparator.comparing(task -> runningSince(task).orElse(Instant.MAX)));
+        };
+        return sorted.limit(limit).map(this::status).toList();
+    }
+
+    @Override
+    public Map<Long, RawPayload> payloads(TaskFilter filter, int limit, int maxBytes) {
+        return tables.matching(filter)
+                .limit(limit)
+                .collect(Collectors.toUnmodifiableMap(
+                        task -> task.id,
+                        task -> RawPayload.of(Arrays.copyOf(task.payload, Math.min(task.payload.length, maxBytes)))));
+    }
+
+    @Override
+    public List<Throughput> throughput(Instant from, Duration step, int steps) {
+        long[] succeeded = new long[steps];
+        long[] failed = new long[steps];
+        Instant until = from.plus(step.multipliedBy(steps));
+        tables.tasks
+                .all()
+                .filter(task -> task.phase == TaskPhase.ENDED && task.endState != TaskState.CANCELLED)
+                .filter(task -> task.agedFrom.equals(task.endedAt)
+                        && !task.endedAt.isBefore(from)
+                        && task.endedAt.isBefore(until))
+                .forEach(task -> {
+                    long[] counts = task.endState == TaskState.FAILED ? failed : succeeded;
+                    counts[(int) Duration.between(from, task.endedAt).dividedBy(step)]++;
+                });
+        return IntStream.range(0, steps)
+                .mapToObj(n -> new Throughput(from.plus(step.multipliedBy(n)), succeeded[n], failed[n]))
+                .toList();
+    }
+
+    @Override
+    public long count(TaskFilter filter) {
+        return tables.matching(filter).count();
+    }
+
+    @Override
+    public List<TaskEvent> history(long taskId) {
+        return tables.tasks.find(taskId).map(task -> List.copyOf(task.history)).orElse(List.of());
+    }
+
+    @Override
+    public List<Death> deaths(int limit) {
+        int count = tables.deaths.size();
+        return IntStream.range(0, Math.min(limit, count))
+                .mapToObj(back -> tables.deaths.get(count - 1 - back).death())
+                .toList();
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return tables.workers.values().stream().map(WorkerRow::status).toList();
+    }
+
+    @Override
+    public List<KindStatus> kinds() {
+        return tables.kinds.values().stream().map(KindRow::status).toList();
+    }
+
+    @Override
+    public Overview overview() {
+        return new MemoryOverview(tables).read();
+    }
+
+    private static Optional<Instant> runningSince(TaskRow task) {
+        return task.phase == TaskPhase.RUNNING ? Optional.of(task.claimedAt) : Optional.empty();
+    }
+
+    private TaskStatus status(TaskRow task) {
+        TaskState state = task.state(tables.now());
+        return new TaskStatus(
+                task.id,
+                task.queue,
+                task.kind,
+                state,
+                task.priority,
+                task.counters.attempts(),
+                task.counters.interruptions(),
+                task.lane == Lane.ALONE,
+                task.createdAt,
+                task.runAt,
+                task.phase == TaskPhase.ENDED ? Optional.of(task.endedAt) : Optional.empty(),
+                task.payload.length,
+                Optional.ofNullable(task.key).map(UniqueKey::value),
+                Optional.ofNullable(tables.workers.get(task.worker)).map(worker -> worker.registration.name()),
+                runningSince(task),
+                task.history.stream()
+                        .filter(event ->
+                                event.type() == TaskEvent.Type.FAILED || event.type() == TaskEvent.Type.TIMED_OUT)
+                        .map(TaskEvent::message)
+                        .reduce((earlier, later) -> later),
+                task.outcomeUnknown,
+                Optional.ofNullable(task.schedule),
+                Optional.ofNullable(task.flowKey),
+                task.batchName(),
+                Optional.ofNullable(task.progress).filter(unused -> state != TaskState.SUCCEEDED));
+    }
+}

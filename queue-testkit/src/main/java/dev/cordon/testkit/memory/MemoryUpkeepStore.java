@@ -1,0 +1,132 @@
+package dev.cordon.testkit.memory;
+
+import static java.util.Comparator.comparing;
+
+import dev.cordon.Death;
+import dev.cordon.Retention;
+import dev.cordon.spi.UpkeepStore;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.schedule.Firing;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.ScheduleRow;
+import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TransitionWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.function.Function;
+
+record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
+    @Override
+    public Outcome promote() {
+        int started = tables.replacements.start(id -> true);
+        List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
+        due.forEach(task -> tables.tasks.update(task, () -> task.ready(task.runAt, tables.transaction())));
+        tables.notifications += due.size();
+        return new Outcome(
+                started + due.size(),
+                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
+    }
+
+    @Override
+    public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
+        Scope free = tables.startable(scope);
+        List<ScheduleRow> due = tables.schedules.values().stream()
+                .filter(row -> row.isIn(free) && row.isDue(tables.now()))
+                .sorted(comparing(row -> row.dueAt().orElseThrow()))
+                .toList();
+        int fired = 0;
+        for (ScheduleRow schedule : due) {
+            Firing firing = rule.apply(tables.stored(schedule));
+            schedule.nextAt = firing.next().orElse(null);
+            tables.version++;
+            if (firing.fireTime().isPresent()) {
+                addTick(schedule, firing.fireTime().get(), firing.suspect());
+                fired++;
+            }
+        }
+        return new Outcome(fired, tables.nextFiring(free));
+    }
+
+    @Override
+    public List<ExpiredHistory> findExpiredHistory(Retention fallback) {
+        new MemoryBatchStore(tables).deleteExpired();
+        tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
+        tables.deaths.subList(0, Math.max(0, tables.deaths.size() - Death.KEPT)).clear();
+        List<ExpiredHistory> found = new ArrayList<>();
+        tables.tasks.history().forEach((kind, history) -> {
+            ExpiredHistory edge = newestExpired(
+                    kind,
+                    history,
+                    tables.kind(kind).map(row -> row.settings.retention()).orElse(fallback));
+            if (!history.isEmpty() && !history.first().agedFrom.isAfter(edge.endedAt())) {
+                found.add(edge);
+            }
+        });
+        return found;
+    }
+
+    @Override
+    public boolean deleteHistory(ExpiredHistory expired) {
+        List<TaskRow> oldest =
+                tables.tasks.history().getOrDefault(expired.kind(), Collections.emptyNavigableSet()).stream()
+                        .takeWhile(task -> task.agedFrom.isBefore(expired.endedAt())
+                                || (task.agedFrom.equals(expired.endedAt()) && task.id <= expired.taskId()))
+                        .toList();
+        for (TaskRow task : oldest) {
+            Instant freeAt = tables.keys.freeAt(task);
+            if (freeAt.isAfter(tables.now())) {
+                tables.tasks.update(task, () -> task.agedFrom = freeAt);
+            } else {
+                new TransitionWriter(tables).delete(task);
+            }
+        }
+        return !oldest.isEmpty();
+    }
+
+    private void addTick(ScheduleRow schedule, Instant fireTime, boolean suspect) {
+        Instant now = tables.now();
+        ScheduleRow.InheritedState inherited = schedule.inherited;
+        TaskRow tick = new TaskRow(tables.tasks.nextId(), now, schedule.task);
+        tick.schedule = schedule.name;
+        tick.fireTime = fireTime;
+        tick.counters = inherited.counters();
+        boolean cooling = inherited.quarantinedUntil().isAfter(now);
+        tables.tasks.update(
+                tick,
+                () -> tick.waiting(
+                        cooling ? inherited.quarantinedUntil() : now,
+                        suspect ? Lane.ALONE : inherited.lane(),
+                        cooling ? Reason.QUARANTINE : Reason.DELAY));
+        tick.suspicion = inherited.suspicion();
+        schedule.tick = tick.id;
+        schedule.triggeredAt = null;
+        schedule.lastFireTime = fireTime;
+        schedule.revised = false;
+    }
+
+    /** The newest place in a kind's history that is past a bound. */
+    private ExpiredHistory newestExpired(String kind, NavigableSet<TaskRow> history, Retention retention) {
+        Instant tooOld = tables.now().minus(retention.maxAge());
+        if (Math.min(retention.maxCount(), retention.maxBytes()) < Long.MAX_VALUE) {
+            long count = 0;
+            long bytes = 0;
+            for (TaskRow task : history.descendingSet()) {
+                if (task.agedFrom.isAfter(tooOld) && !task.agedFrom.isAfter(tables.now())) {
+                    count++;
+                    bytes += task.payload.length;
+                    if (count > retention.maxCount() || bytes > retention.maxBytes()) {
+                        return new ExpiredHistory(kind, task.agedFrom, task.id);
+                    }
+                }
+            }
+        }
+        return new ExpiredHistory(kind, tooOld, Long.MAX_VALUE);
+    }
+}

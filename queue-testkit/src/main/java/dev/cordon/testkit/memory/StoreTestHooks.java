@@ -1,0 +1,34 @@
+package dev.cordon.testkit.memory;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+
+/** A {@link MemoryStore} as its clock's driver sees it. */
+public interface StoreTestHooks {
+    /** Grows with every change but a heartbeat. */
+    long version();
+
+    /** The tasks that were added, changed or removed since the last call. */
+    Set<Long> takeChanged();
+
+    /** The next time at which a task, a schedule or a held kind falls due. */
+    Optional<Instant> nextDue();
+
+    /** How many workers it takes to be alive. */
+    int workers();
+
+    Optional<byte[]> payload(long taskId);
+
+    /** Takes an unfinished task out of its batch, as if it had never been counted. */
+    void leaveBatch(long taskId);
+
+    /** Begins to remember how tasks, schedules and batches were before they change. */
+    void beginUndo();
+
+    /** Stops that, and returns an action that puts them back as they were. */
+    Runnable endUndo();
+
+    /** As when a server restarts: every lock is freed, and its uptime begins again. */
+    void restart();
+}

@@ -1,0 +1,241 @@
+package dev.cordon.testkit.memory.table;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.cordon.Death;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskFilter;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that the store holds. Each call of a role is one transaction, under this object's lock. */
+public final class MemoryTables {
+    public final TaskTable tasks = new TaskTable(this::beforeChange);
+    public final UniqueKeyTable keys = new UniqueKeyTable(this);
+    public final ReplacementTable replacements = new ReplacementTable(this);
+    public final NavigableMap<String, ScheduleRow> schedules =
+            new TreeMap<>(comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned));
+    public final Map<String, KindRow> kinds = new TreeMap<>();
+    public final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
+    public final List<DeathRow> deaths = new ArrayList<>();
+    public final Map<QueueAndKind, Instant> lastSuccesses = new HashMap<>();
+    public final Map<String, BatchRow> batches = new LinkedHashMap<>();
+
+    /** By the first name of each kind, and by flow. */
+    public final Map<String, Map<Long, RateWindow>> rateWindows = new HashMap<>();
+
+    public final Set<String> pausedQueues = new TreeSet<>();
+    public final Set<String> pausedKinds = new TreeSet<>();
+
+    /** The workers whose locks are held. */
+    public final Set<Long> locks = new HashSet<>();
+
+    public final Set<Long> changed = new HashSet<>();
+    public long version;
+    public long lastClaim;
+    public long lastDeath;
+
+    public @Nullable UndoLog undo;
+
+    /** How often workers have been told of new work. */
+    public long notifications;
+
+    public Instant upSince = Instant.EPOCH;
+
+    private final InstantSource clock;
+    private Instant now;
+    private long transaction;
+
+    public MemoryTables(InstantSource clock) {
+        this.clock = clock;
+        this.now = clock.instant();
+    }
+
+    /** Makes each call of a role a transaction. */
+    public <T> T atomic(Class<T> role, T implementation) {
+        return role.cast(Proxy.newProxyInstance(
+                role.getClassLoader(), new Class<?>[] {role}, (proxy, method, arguments) -> {
+                    synchronized (this) {
+                        now = clock.instant();
+                        transaction++;
+                        try {
+                            return method.invoke(implementation, arguments);
+                        } catch (InvocationTargetException e) {
+                            throw requireNonNull(e.getCause());
+                        }
+                    }
+                }));
+    }
+
+    /** The time of this transaction. */
+    public Instant now() {
+        return now;
+    }
+
+    public long transaction() {
+        return transaction;
+    }
+
+    public Duration until(Instant time) {
+        return Duration.between(now, time);
+    }
+
+    private void beforeChange(TaskRow task) {
+        if (undo != null) {
+            undo.remember(task);
+        }
+        markChanged(task.id);
+    }
+
+    public void markChanged(long taskId) {
+        changed.add(taskId);
+        version++;
+    }
+
+    /** The task, if the worker lives and the run holds it. */
+    public Optional<TaskRow> owned(long worker, RunId run) {
+        return owned(worker, run.task()).filter(task -> task.claim == run.claim());
+    }
+
+    /** The task, if the worker lives and holds it. */
+    Optional<TaskRow> owned(long worker, long taskId) {
+        return tasks.find(taskId)
+                .filter(task ->
+                        task.phase == TaskPhase.RUNNING && task.worker == worker && workers.containsKey(worker));
+    }
+
+    public Optional<KindRow> kind(String name) {
+        return Optional.ofNullable(kinds.get(name));
+    }
+
+    /** The given names of a kind, and those that workers have stored for it. */
+    public List<String> names(String kind, List<String> aliases) {
+        return Stream.of(
+                        List.of(kind),
+                        aliases,
+                        kind(kind).map(row -> row.settings.names()).orElse(List.of()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** By id. */
+    public Stream<TaskRow> matching(TaskFilter filter) {
+        TaskFilter.Key key = filter.uniqueKey();
+        if (key == null) {
+            return tasks.matching(filter, now);
+        }
+        List<String> names = names(key.kind(), List.of());
+        Set<TaskRow> keyed = Stream.concat(
+                        keys.lastOwners(names, key.value()), replacements.replaced(names, key.value()))
+                .collect(Collectors.toSet());
+        return tasks.matching(filter, now).filter(keyed::contains);
+    }
+
+    /** The kind, if it is neither held nor paused. */
+    public Optional<KindRow> startableKind(String name) {
+        return kind(name)
+                .filter(kind -> (kind.heldUntil == null || !kind.heldUntil.isAfter(now))
+                        && Collections.disjoint(kind.settings.names(), pausedKinds));
+    }
+
+    /** The part of a scope in which tasks may start. */
+    public Scope startable(Scope scope) {
+        return new Scope(
+                scope.queues().stream()
+                        .filter(queue -> !pausedQueues.contains(queue))
+                        .toList(),
+                scope.kinds().stream()
+                        .filter(kind -> startableKind(kind).isPresent())
+                        .toList());
+    }
+
+    /** The schedule whose unfinished tick the task is, even if it was removed. */
+    Optional<ScheduleRow> scheduleOf(TaskRow task) {
+        return Optional.ofNullable(task.schedule).map(schedules::get).filter(schedule -> schedule.tick == task.id);
+    }
+
+    public Optional<Duration> nextFiring(Scope scope) {
+        return schedules.values().stream()
+                .filter(row -> row.isIn(scope))
+                .flatMap(row -> row.dueAt().stream())
+                .min(Comparator.naturalOrder())
+                .map(this::until);
+    }
+
+    /** The tasks that were held at the deaths of these eras, by id. */
+    public Stream<TaskRow> interruptedIn(Set<Long> eras) {
+        return deaths.stream()
+                .filter(death -> eras.contains(death.epoch()))
+                .flatMap(death -> death.tasks.stream().map(Death.HeldTask::id))
+                .distinct()
+                .sorted()
+                .flatMap(id -> tasks.find(id).stream());
+    }
+
+    public StoredTask stored(TaskRow task) {
+        return new StoredTask(
+                task.id,
+                task.claim,
+                task.queue,
+                task.kind,
+                task.payload.length,
+                task.state(now),
+                task.lane,
+                until(task.runAt),
+                task.reason,
+                task.counters,
+                scheduleOf(task).filter(schedule -> !schedule.removed).isPresent(),
+                task.cancelled,
+                task.replaced,
+                task.shared,
+                task.hasAdvanced(),
+                task.schedule == null ? 0 : recentDeaths(task.schedule));
+    }
+
+    public StoredSchedule stored(ScheduleRow schedule) {
+        return new StoredSchedule(
+                schedule.status(),
+                Optional.ofNullable(schedule.triggeredAt),
+                Optional.ofNullable(schedule.lastEndedAt),
+                recentDeaths(schedule.name),
+                now);
+    }
+
+    /** The deaths noticed within this time that have no culprit. */
+    public Stream<DeathRow> deathsWithoutCulprit(Duration within) {
+        Instant since = now.minus(within);
+        return deaths.stream().filter(death -> death.culprit.isEmpty() && death.noticedAt.isAfter(since));
+    }
+
+    private int recentDeaths(String schedule) {
+        return (int) deathsWithoutCulprit(StoredSchedule.RECENTLY)
+                .filter(death -> death.schedules.contains(schedule))
+                .count();
+    }
+}

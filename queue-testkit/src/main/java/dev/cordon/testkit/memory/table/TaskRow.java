@@ -1,0 +1,208 @@
+package dev.cordon.testkit.memory.table;
+
+import dev.cordon.Progress;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.flow.Flows;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.Transition.Reason;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A task. What says where it is may change only through {@link TaskTable#update}. */
+public final class TaskRow {
+    public final long id;
+    public final Instant createdAt;
+    public final @Nullable String trace;
+    public final Deque<TaskEvent> history = new ArrayDeque<>(0);
+
+    public String queue;
+    public String kind;
+    public int priority;
+    public byte[] payload;
+
+    public long salt = ThreadLocalRandom.current().nextLong();
+    public long flow;
+
+    public @Nullable String flowKey;
+
+    public @Nullable BatchRow batch;
+
+    public @Nullable UniqueKey key;
+
+    public @Nullable String schedule;
+
+    public @Nullable Instant fireTime;
+
+    public byte @Nullable [] checkpoint;
+
+    public Instant checkpointChangedAt = Instant.MIN;
+
+    public @Nullable Progress progress;
+
+    public TaskPhase phase = TaskPhase.WAITING;
+    public TaskCounters counters = TaskCounters.CLEAN;
+    public Instant runAt;
+    public Lane lane = Lane.BACKLOG;
+    public Reason reason = Reason.DELAY;
+    public double suspicion;
+    public boolean parked;
+
+    /** The transaction that made it ready, unless it has a key. */
+    public long readySequence;
+
+    public long worker;
+    public long claim;
+    public Instant claimedAt;
+    public boolean admitted;
+    public boolean alone;
+    public boolean cancelled;
+
+    /** Whether a later task has taken its key, to replace it. */
+    public boolean replaced;
+
+    /** See {@link StoredTask#shared()}. */
+    public boolean shared;
+
+    public TaskState endState = TaskState.SUCCEEDED;
+    public Instant endedAt;
+    public Instant agedFrom;
+    public boolean outcomeUnknown;
+
+    public TaskRow(long id, Instant now, NewTask task) {
+        this.id = id;
+        this.createdAt = now;
+        this.trace = task.trace();
+        this.queue = task.queue();
+        this.kind = task.kind();
+        this.priority = task.priority();
+        this.payload = task.payload();
+        this.key = task.uniqueKey();
+        this.flowKey = task.flowKey();
+        this.flow = Flows.of(flowKey);
+        this.runAt = now;
+        this.claimedAt = now;
+        this.endedAt = now;
+        this.agedFrom = now;
+    }
+
+    public TaskState state(Instant now) {
+        return switch (phase) {
+            case READY -> TaskState.READY;
+            case RUNNING -> TaskState.RUNNING;
+            case ENDED -> endState;
+            case WAITING -> {
+                if (runAt.isAfter(now) && reason == Reason.QUARANTINE) {
+                    yield TaskState.QUARANTINED;
+                }
+                yield isDue(now) ? TaskState.READY : TaskState.DELAYED;
+            }
+        };
+    }
+
+    /** Whether it is quarantined or has failed, and so holds up its key for long. */
+    public boolean isStuck(Instant now) {
+        return state(now) == TaskState.QUARANTINED || state(now) == TaskState.FAILED;
+    }
+
+    public boolean isDue(Instant now) {
+        return !parked && !runAt.isAfter(now);
+    }
+
+    public boolean hasAdvanced() {
+        return phase == TaskPhase.RUNNING
+                && checkpoint != null
+                && !checkpointChangedAt.isBefore(claimedAt.plus(StoredTask.PROGRESS_AFTER));
+    }
+
+    public Optional<BatchRow> openBatch() {
+        return Optional.ofNullable(batch).filter(row -> !row.deleted && row.endedAt == null);
+    }
+
+    public Optional<String> batchName() {
+        return Optional.ofNullable(batch).filter(row -> !row.deleted).map(row -> row.settings.name());
+    }
+
+    public Claim claim(long number) {
+        return new Claim(id, number, queue, kind, payload.length, counters.attempts(), counters.interruptions());
+    }
+
+    public boolean isIn(Scope scope) {
+        return scope.queues().contains(queue) && scope.kinds().contains(kind);
+    }
+
+    /** What was done of the old payload says nothing about the new. */
+    public void rewrite(NewTask task) {
+        if (!Arrays.equals(payload, task.payload())) {
+            checkpoint = null;
+            progress = null;
+            salt = ThreadLocalRandom.current().nextLong();
+        }
+        queue = task.queue();
+        kind = task.kind();
+        priority = task.priority();
+        flowKey = task.flowKey();
+        flow = Flows.of(flowKey);
+        payload = task.payload();
+    }
+
+    public void ready(Instant at, long transaction) {
+        enter(TaskPhase.READY, Lane.BACKLOG);
+        runAt = at;
+        readySequence = flow == Flows.NO_KEY ? transaction : 0;
+    }
+
+    public void waiting(Instant at, Lane in, Reason why) {
+        enter(TaskPhase.WAITING, in);
+        runAt = at;
+        reason = why;
+    }
+
+    public void running(long on, long number, Instant now) {
+        enter(TaskPhase.RUNNING, lane);
+        worker = on;
+        claim = number;
+        claimedAt = now;
+    }
+
+    void ended(TaskState state, Instant now) {
+        enter(TaskPhase.ENDED, Lane.BACKLOG);
+        endState = state;
+        endedAt = now;
+        agedFrom = now;
+    }
+
+    public void addEvent(NewEvent event, Instant now, @Nullable String by) {
+        if (history.size() == TaskEvent.KEPT) {
+            history.removeFirst();
+        }
+        history.add(new TaskEvent(
+                now, event.type(), event.message(), Optional.ofNullable(event.stackTrace()), Optional.ofNullable(by)));
+    }
+
+    private void enter(TaskPhase next, Lane in) {
+        phase = next;
+        lane = in;
+        reason = Reason.RETRY;
+        suspicion = 0;
+        parked = false;
+        worker = 0;
+        claim = 0;
+        admitted = false;
+        alone = false;
+        cancelled = false;
+        outcomeUnknown = false;
+    }
+}

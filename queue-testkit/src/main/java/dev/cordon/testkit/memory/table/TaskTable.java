@@ -1,0 +1,189 @@
+package dev.cordon.testkit.memory.table;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskSelection;
+import dev.cordon.TaskState;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.TaskFilter;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The tasks, with an index for each place, so that a large backlog does not slow a test down. */
+public final class TaskTable {
+    public static final Comparator<TaskRow> BACKLOG_ORDER = Comparator.<TaskRow>comparingInt(task -> -task.priority)
+            .thenComparingLong(task -> task.readySequence)
+            .thenComparingLong(task -> task.id);
+    private static final Comparator<TaskRow> BY_TIME =
+            Comparator.<TaskRow, Instant>comparing(task -> task.runAt).thenComparingLong(task -> task.id);
+    private static final Comparator<TaskRow> BY_AGE =
+            Comparator.<TaskRow, Instant>comparing(task -> task.agedFrom).thenComparingLong(task -> task.id);
+
+    private final NavigableMap<Long, TaskRow> byId = new TreeMap<>();
+    private final Map<QueueAndKind, NavigableMap<Long, NavigableSet<TaskRow>>> ready = new HashMap<>();
+    private final Map<Lane, NavigableSet<TaskRow>> waiting = new EnumMap<>(Lane.class);
+    private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
+    private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
+    private final NavigableSet<TaskRow> failed = new TreeSet<>(comparingLong(task -> task.id));
+    private final Consumer<TaskRow> beforeChange;
+    private long lastId;
+
+    TaskTable(Consumer<TaskRow> beforeChange) {
+        this.beforeChange = beforeChange;
+    }
+
+    public long nextId() {
+        return ++lastId;
+    }
+
+    public Optional<TaskRow> find(long id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** By id. */
+    public Stream<TaskRow> all() {
+        return byId.values().stream();
+    }
+
+    /** By id. */
+    Stream<TaskRow> matching(TaskFilter filter, Instant now) {
+        Set<Long> ids = filter.ids();
+        Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
+        return candidates.filter(task -> task.id > filter.afterId()
+                && task.id < filter.beforeId()
+                && (!filter.suspects() || (task.lane == Lane.ALONE && task.phase != TaskPhase.ENDED))
+                && (filter.text() == null || contains(task, filter.text()))
+                && filter.states().contains(task.state(now))
+                && (filter.kind() == null || task.kind.equals(filter.kind()))
+                && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
+                && (filter.batch() == null || task.batchName().equals(Optional.of(filter.batch())))
+                && (filter.queue() == null || task.queue.equals(filter.queue()))
+                && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule())));
+    }
+
+    private static boolean contains(TaskRow task, String text) {
+        Pattern wanted = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE);
+        String start = new String(
+                task.payload, 0, Math.min(task.payload.length, TaskSelection.SEARCHED_BYTES), StandardCharsets.UTF_8);
+        return Stream.concat(
+                        Stream.of(
+                                start,
+                                task.key == null ? "" : task.key.value(),
+                                Objects.requireNonNullElse(task.schedule, "")),
+                        task.history.stream().map(TaskEvent::message))
+                .anyMatch(wanted.asPredicate());
+    }
+
+    /** The line of each flow that has a ready task. */
+    public NavigableMap<Long, NavigableSet<TaskRow>> ready(String queue, String kind) {
+        return ready.computeIfAbsent(new QueueAndKind(queue, kind), unused -> new TreeMap<>());
+    }
+
+    /** In line. */
+    public NavigableSet<TaskRow> ready(String queue, String kind, long flow) {
+        return ready(queue, kind).getOrDefault(flow, Collections.emptyNavigableSet());
+    }
+
+    /** Those that may hold up their keys: the waiting ones, and the failed ones that were not replaced. */
+    public Stream<TaskRow> possibleBlockers() {
+        return Stream.concat(
+                waiting.values().stream().flatMap(Set::stream), failed.stream().filter(task -> !task.replaced));
+    }
+
+    /** By time. */
+    public NavigableSet<TaskRow> waiting(Lane lane) {
+        return waiting.computeIfAbsent(lane, unused -> new TreeSet<>(BY_TIME));
+    }
+
+    /** The tasks of a lane that are due and not parked, by time. */
+    public List<TaskRow> due(Lane lane, Instant now) {
+        List<TaskRow> due = new ArrayList<>();
+        for (TaskRow task : waiting(lane)) {
+            if (task.runAt.isAfter(now)) {
+                break;
+            }
+            if (!task.parked) {
+                due.add(task);
+            }
+        }
+        return due;
+    }
+
+    /** When the next task of these lanes falls due. */
+    public Optional<Instant> nextWaiting(Set<Lane> lanes, Instant after) {
+        Instant next = null;
+        for (Lane lane : lanes) {
+            for (TaskRow task : waiting(lane)) {
+                if (!task.parked && task.runAt.isAfter(after)) {
+                    next = next == null || task.runAt.isBefore(next) ? task.runAt : next;
+                    break;
+                }
+            }
+        }
+        return Optional.ofNullable(next);
+    }
+
+    /** By id. */
+    public Stream<TaskRow> running() {
+        return running.stream();
+    }
+
+    /** The succeeded and cancelled tasks of each kind, oldest first. */
+    public Map<String, NavigableSet<TaskRow>> history() {
+        return history;
+    }
+
+    /** Adds a task or changes it, and keeps the indexes true. */
+    public void update(TaskRow task, Runnable change) {
+        beforeChange.accept(task);
+        if (byId.put(task.id, task) != null) {
+            unindex(task);
+        }
+        change.run();
+        index(task).add(task);
+    }
+
+    void remove(TaskRow task) {
+        beforeChange.accept(task);
+        byId.remove(task.id);
+        unindex(task);
+    }
+
+    private void unindex(TaskRow task) {
+        index(task).remove(task);
+        if (task.phase == TaskPhase.READY && index(task).isEmpty()) {
+            ready(task.queue, task.kind).remove(task.flow);
+        }
+    }
+
+    private Set<TaskRow> index(TaskRow task) {
+        return switch (task.phase) {
+            case READY ->
+                ready(task.queue, task.kind).computeIfAbsent(task.flow, unused -> new TreeSet<>(BACKLOG_ORDER));
+            case WAITING -> waiting(task.lane);
+            case RUNNING -> running;
+            case ENDED ->
+                task.endState == TaskState.FAILED
+                        ? failed
+                        : history.computeIfAbsent(task.kind, unused -> new TreeSet<>(BY_AGE));
+        };
+    }
+}

@@ -1,0 +1,53 @@
+package dev.cordon.testkit.memory.table;
+
+import dev.cordon.WorkerStatus;
+import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.spi.worker.WorkerRegistration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A worker that has neither left nor been declared dead. */
+public final class WorkerRow {
+    public final WorkerRegistration registration;
+    final Instant startedAt;
+    public Instant heartbeatAt;
+    public WorkerMetrics metrics;
+
+    /** Whether it held its lock at its last heartbeat. */
+    public boolean locked;
+
+    public @Nullable String isolating;
+
+    public WorkerRow(WorkerRegistration registration, Instant now) {
+        this.registration = registration;
+        this.startedAt = now;
+        this.heartbeatAt = now;
+        this.metrics = registration.metrics();
+    }
+
+    public long id() {
+        return registration.id();
+    }
+
+    public List<String> kinds() {
+        return registration.kinds().stream().map(KindSettings::name).toList();
+    }
+
+    public WorkerStatus status() {
+        return new WorkerStatus(
+                registration.name(),
+                registration.host(),
+                registration.pid(),
+                registration.queues(),
+                kinds(),
+                startedAt,
+                heartbeatAt,
+                metrics.heapUsed(),
+                metrics.heapMax(),
+                metrics.stuckRuns(),
+                metrics.withheldSlots(),
+                isolating != null);
+    }
+}

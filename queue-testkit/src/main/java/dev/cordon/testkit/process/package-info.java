@@ -1,0 +1,5 @@
+/** Internal: starts child JVMs, runs code in them, and cleans up after them. */
+@NullMarked
+package dev.cordon.testkit.process;
+
+import org.jspecify.annotations.NullMarked;

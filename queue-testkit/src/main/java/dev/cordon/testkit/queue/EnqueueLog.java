@@ -1,0 +1,104 @@
+package dev.cordon.testkit.queue;
+
+import dev.cordon.Enqueued;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.UniqueKey;
+import dev.cordon.encoding.Encoder;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What a {@code TestQueue} was given, in order. Payloads are kept encoded, since a publisher may change its object. */
+public final class EnqueueLog {
+    private static final int PAYLOADS_SHOWN = 10;
+
+    private final Encoder encoder;
+    private final List<Added> added = new ArrayList<>();
+
+    private record Added(long id, Task<?> task, ByteBuffer payload) {
+        boolean isOf(TaskKind<?> kind) {
+            return task.kind().name().equals(kind.name());
+        }
+    }
+
+    public EnqueueLog(Encoder encoder) {
+        this.encoder = encoder;
+    }
+
+    /** Keeps those that were not turned away. */
+    public synchronized void add(List<? extends Task<?>> tasks, List<Enqueued> results) {
+        Iterator<? extends Task<?>> each = tasks.iterator();
+        for (Enqueued result : results) {
+            Task<?> task = each.next();
+            if (result.outcome() != Enqueued.Outcome.TURNED_AWAY) {
+                added.add(new Added(result.id(), task, encode(task)));
+            }
+        }
+    }
+
+    public synchronized void forget(long id) {
+        added.removeIf(entry -> entry.id() == id);
+    }
+
+    /** Forgets the last that was given for an id, and returns what would put back the one before. */
+    public synchronized Optional<Task<?>> undoReplacement(long id) {
+        return last(entry -> entry.id() == id).flatMap(replacement -> {
+            added.remove(added.lastIndexOf(replacement));
+            UniqueKey replacing = replacement.task().uniqueKey().orElseThrow();
+            return last(entry -> entry.id() == id).map(old -> old.task().uniqueBy(replacing));
+        });
+    }
+
+    public synchronized <T> List<T> payloads(TaskKind<T> kind) {
+        return added.stream()
+                .filter(entry -> entry.isOf(kind))
+                .map(entry -> decode(entry, kind))
+                .toList();
+    }
+
+    /** A payload matches by its bytes if it has no {@code equals}, and by that if its bytes vary, as a set's do. */
+    public synchronized <T> long lastId(TaskKind<T> kind, T payload) {
+        ByteBuffer wanted = encode(kind.task(payload));
+        return last(entry -> entry.isOf(kind) && entry.payload().equals(wanted))
+                .or(() -> last(entry -> entry.isOf(kind) && Objects.deepEquals(decode(entry, kind), payload)))
+                .orElseThrow(() -> missing(kind, payload))
+                .id();
+    }
+
+    private AssertionError missing(TaskKind<?> kind, Object payload) {
+        List<?> all = payloads(kind);
+        int more = all.size() - PAYLOADS_SHOWN;
+        return new AssertionError("Expected a task of \"%s\" with payload %s, but those enqueued are %s."
+                .formatted(kind, payload, more > 0 ? all.subList(0, PAYLOADS_SHOWN) + " and " + more + " more" : all));
+    }
+
+    private Optional<Added> last(Predicate<Added> wanted) {
+        for (int index = added.size() - 1; index >= 0; index--) {
+            if (wanted.test(added.get(index))) {
+                return Optional.of(added.get(index));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private ByteBuffer encode(Task<?> task) {
+        return ByteBuffer.wrap(encoder.task(task).payload());
+    }
+
+    private <T> T decode(Added entry, TaskKind<T> kind) {
+        try {
+            return encoder.codec().decode(entry.payload().array(), kind.payloadType());
+        } catch (IOException e) {
+            throw new AssertionError(
+                    "The payload of task %s of \"%s\" does not decode, so no handler would get it."
+                            .formatted(entry.id(), kind),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.cordon.testkit.simulation;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.cordon.StoreException;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.ProcessRecord;
+import java.time.Duration;
+import java.util.List;
+
+/** Strikes processes, the network and the store at random. */
+record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor supervisors, SimulatedNetwork network) {
+    private static final List<StoreCall> METHODS = List.of(
+            StoreCall.CLAIM,
+            StoreCall.CLAIM,
+            StoreCall.CLAIM,
+            StoreCall.ADMIT,
+            StoreCall.ADMIT,
+            StoreCall.END_BATCHES,
+            StoreCall.LOAD,
+            StoreCall.SUCCEED,
+            StoreCall.SUCCEED,
+            StoreCall.FINISH,
+            StoreCall.HEARTBEAT,
+            StoreCall.POLL,
+            StoreCall.RECOVER,
+            StoreCall.RESERVE,
+            StoreCall.JOIN,
+            StoreCall.LEAVE,
+            StoreCall.FIRE,
+            StoreCall.PROMOTE,
+            StoreCall.ADD_EVENT,
+            StoreCall.END_ISOLATION,
+            StoreCall.RECORD_SURVIVAL);
+
+    enum Fault {
+        KILL,
+        LOST_HOST,
+        FREEZE,
+        CUT_OFF,
+        DEPLOY,
+        OUTAGE,
+        CLOCK_STEP,
+        LOST_CALL,
+        SLOW_CALL,
+        FREEZE_IN_CALL,
+        KILL_IN_CALL
+    }
+
+    void injectOne() {
+        List<ProcessRecord> calm = supervisors.running().stream()
+                .filter(machine -> machine.blockedCalls == 0)
+                .filter(machine -> machine.impairedUntil == null || machine.impairedUntil.compareTo(facts.now()) < 0)
+                .toList();
+        if (calm.isEmpty()) {
+            return;
+        }
+        ProcessRecord machine = dice.pick(calm);
+        Fault fault = dice.pick(List.of(Fault.values()));
+        Duration time = dice.upToOneOf(ofSeconds(5), ofSeconds(50), ofSeconds(110));
+        facts.log("%s (%s) at %s", fault, time, machine);
+        network.cancelFault(machine);
+        switch (fault) {
+            case KILL -> supervisors.kill(machine);
+            case LOST_HOST -> supervisors.loseHost(machine);
+            case FREEZE -> {
+                freeze(machine, time);
+                facts.system.after(time, () -> thaw(machine));
+            }
+            case CUT_OFF -> {
+                machine.impairUntil(facts.now().plus(time));
+                machine.cutOff = true;
+                facts.system.after(time, () -> machine.cutOff = false);
+            }
+            case DEPLOY -> supervisors.deploy(machine);
+            case OUTAGE -> network.outage(time);
+            case CLOCK_STEP -> facts.system.shiftStoreClock(ofMillis(dice.between(-5000, 5000)));
+            case LOST_CALL ->
+                duringNextCall(machine, () -> {
+                    throw new StoreException("The connection broke.");
+                });
+            case SLOW_CALL -> duringNextCall(machine, () -> blockCall(machine, time));
+            case FREEZE_IN_CALL ->
+                duringNextCall(machine, () -> {
+                    freeze(machine, time);
+                    blockCall(machine, time);
+                    thaw(machine);
+                });
+            case KILL_IN_CALL -> duringNextCall(machine, () -> supervisors.kill(machine));
+        }
+    }
+
+    void cancelPending() {
+        facts.machines.forEach(network::cancelFault);
+    }
+
+    private void duringNextCall(ProcessRecord machine, Runnable spring) {
+        network.injectFault(machine, new SimulatedNetwork.CallFault(dice.pick(METHODS), !dice.oneIn(3), spring));
+    }
+
+    /** It lasts longer than was meant if another call is held meanwhile, since that has to return first. */
+    private void blockCall(ProcessRecord machine, Duration time) {
+        machine.blockedCalls++;
+        facts.system.runFor(time);
+        machine.blockedCalls--;
+        machine.impairUntil(facts.now());
+    }
+
+    private void freeze(ProcessRecord machine, Duration time) {
+        machine.impairUntil(facts.now().plus(time));
+        machine.thawedAt = facts.now().plus(time);
+        machine.process.freeze();
+    }
+
+    private void thaw(ProcessRecord machine) {
+        machine.thawedAt = facts.now();
+        machine.process.thaw();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.cordon.testkit.simulation;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.cordon.PermanentFailure;
+import dev.cordon.Snooze;
+import dev.cordon.StoreException;
+import dev.cordon.testkit.clock.RunSimulator;
+import dev.cordon.testkit.clock.SimulatedProcess;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import dev.cordon.testkit.simulation.model.ProcessRecord;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+import dev.cordon.worker.SteppedRun;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+
+/** Plays each run as its job's nature says. */
+final class JobRunSimulator implements RunSimulator {
+    private static final Duration BETWEEN_CHECKPOINTS = ofMinutes(11);
+
+    private final GroundTruth truth;
+    private final RandomChoices random;
+    private final ChangeObserver observer;
+    private final SimulatedSupervisor supervisor;
+    private final Map<SteppedRun, RunRecord> records = new HashMap<>();
+
+    JobRunSimulator(GroundTruth truth, RandomChoices random, ChangeObserver observer, SimulatedSupervisor supervisor) {
+        this.truth = truth;
+        this.random = random;
+        this.observer = observer;
+        this.supervisor = supervisor;
+    }
+
+    @Override
+    public void started(SimulatedProcess process, SteppedRun run) {
+        ProcessRecord machine = truth.machines.get((int) process.pid() - 1);
+        GroundTruth.TaskRecord task = truth.tasks.get(run.run().taskId());
+        ProcessRecord.LastClaim claim = machine.lastClaims.get(task.id);
+        RunRecord record = new RunRecord(task, claim.worker(), truth.now(), claim.suspect());
+        truth.log("%s starts on %s", task, record.worker);
+        observer.notifyCheckers(checker -> checker.starting(record));
+        machine.running().forEach(other -> other.overlapped = record.overlapped = true);
+        machine.runs.add(record);
+        task.runs.add(record);
+        records.put(run, record);
+
+        if (task.job.behaviour() == SimulatedJob.Behaviour.CHECKPOINTING) {
+            checkpointLater(run, record);
+        }
+        if (task.job.behaviour() != SimulatedJob.Behaviour.HANGING || run.run().attempt() > 1) {
+            process.after(task.job.duration(), () -> finish(run, record));
+        }
+    }
+
+    /** Some handlers are slow to stop, and some answer by returning as if they were done. */
+    @Override
+    public void interrupted(SimulatedProcess process, SteppedRun run) {
+        RunRecord record = records.get(run);
+        record.stopped = true;
+        truth.log("%s is told to stop on %s", record.task, record.worker);
+        process.after(
+                random.oneIn(10) ? random.upTo(ofSeconds(45)) : random.upTo(ofMillis(50)),
+                () -> end(run, record, random.oneIn(2) ? null : new InterruptedException()));
+    }
+
+    private void checkpointLater(SteppedRun run, RunRecord record) {
+        record.worker.machine.process.after(BETWEEN_CHECKPOINTS, () -> {
+            if (!record.ended) {
+                try {
+                    run.run().checkpoint(truth.now().toMillis());
+                    checkpointLater(run, record);
+                } catch (StoreException | CancellationException e) {
+                    end(run, record, e);
+                }
+            }
+        });
+    }
+
+    private void finish(SteppedRun run, RunRecord record) {
+        if (record.ended || record.stopped) {
+            return;
+        }
+        observer.notifyCheckers(checker -> checker.finishing(record));
+        ProcessRecord machine = record.worker.machine;
+        switch (record.task.job.behaviour()) {
+            case HEALTHY, CHECKPOINTING, HANGING -> end(run, record, null);
+            case FLAKY -> end(run, record, run.run().attempt() > 2 ? null : new IOException());
+            case HOPELESS -> end(run, record, new IOException());
+            case REFUSED -> end(run, record, new PermanentFailure("refused"));
+            case SNOOZING ->
+                end(run, record, record.task.runs.size() > 1 ? null : new Snooze(random.upTo(ofMinutes(1))));
+            case KILLER -> {
+                truth.log("%s kills %s", record.task, machine);
+                supervisor.kill(machine);
+            }
+            case GLUTTON -> {
+                machine.impairUntil(truth.now());
+                end(run, record, new OutOfMemoryError());
+            }
+        }
+    }
+
+    private void end(SteppedRun run, RunRecord record, Throwable thrown) {
+        if (record.ended) {
+            return;
+        }
+        record.ended = true;
+        record.succeeded = thrown == null && !run.isStopping();
+        record.failed = thrown != null && !(thrown instanceof Snooze || thrown instanceof OutOfMemoryError);
+        truth.log(
+                "%s ends on %s: %s",
+                record.task,
+                record.worker,
+                thrown == null ? "returns" : thrown.getClass().getSimpleName());
+        if (thrown == null) {
+            run.handle();
+        } else {
+            run.fail(thrown);
+        }
+    }
+}

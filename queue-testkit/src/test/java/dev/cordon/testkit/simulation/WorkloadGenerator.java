@@ -1,0 +1,165 @@
+package dev.cordon.testkit.simulation;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.cordon.Batch;
+import dev.cordon.BatchStatus;
+import dev.cordon.Enqueued;
+import dev.cordon.KeyOrder;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+import dev.cordon.testkit.simulation.model.SimulatedJob.Behaviour;
+import dev.cordon.testkit.simulation.model.Violation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Enqueues a seed's tasks and declares its schedules. */
+record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice) {
+
+    /** Nothing is trimmed, so a task that goes missing was lost. */
+    private static final Retention ALL = Retention.defaults().maxAge(ofDays(3650));
+
+    private static final PoisonPolicy POISON = PoisonPolicy.defaults()
+            .quarantineAfterFailures(3)
+            .failureCoolDown(ofHours(1))
+            .interruptionCoolDown(SimulatedJob.COOL_DOWN)
+            .giveUpAfterQuarantines(1);
+    static final TaskKind<String> FETCH =
+            TaskKind.of("fetch", String.class).poison(POISON).retention(ALL);
+    static final TaskKind<String> MAIL =
+            TaskKind.of("mail", String.class).poison(POISON).retention(ALL);
+    static final TaskKind<String> REPORT =
+            TaskKind.of("report", String.class).queue("slow").poison(POISON).retention(ALL);
+    static final TaskKind<String> CHARGE =
+            TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL);
+    static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .maxRunning(3)
+            .maxRunningPerKey(2)
+            .maxRunningPerWorker(2);
+    static final TaskKind<String> METERED = TaskKind.of("metered", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .rateLimit(3, ofSeconds(20))
+            .rateLimitPerKey(2, ofMinutes(1));
+    static final TaskKind<String> STRICT =
+            TaskKind.of("strict", String.class).poison(POISON).retention(ALL).order(KeyOrder.STRICT);
+    static final TaskKind<String> LENIENT = TaskKind.of("lenient", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .order(KeyOrder.SKIP_STUCK)
+            .maxRunning(1);
+    static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
+    static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE, POLITE, METERED, STRICT, LENIENT);
+
+    /** Spreads it over the given time. */
+    void plan(Duration span) {
+        boolean lethal = !dice.oneIn(4);
+        for (int bursts = dice.between(1, 4); bursts > 0; bursts--) {
+            facts.system.after(bursts == 1 ? Duration.ZERO : dice.upTo(span), () -> burst(lethal));
+        }
+        for (int schedules = dice.between(-2, 2); schedules > 0; schedules--) {
+            Duration period = span.dividedBy(dice.between(2, 8));
+            queue.schedule(
+                    "schedule-" + schedules,
+                    dice.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
+                    keyed(job(dice.pick(KINDS), behaviour(lethal), duration())));
+        }
+    }
+
+    private void burst(boolean lethal) {
+        List<Task<String>> tasks = new ArrayList<>();
+        if (dice.oneIn(5)) {
+            // Enough quick tasks for a worker to start prefetching.
+            IntStream.range(0, 30)
+                    .forEach(n -> tasks.add(
+                            job(MAIL, Behaviour.HEALTHY, dice.upTo(ofMillis(2))).task()));
+        }
+        List<TaskKind<String>> kinds = dice.oneIn(2) ? PLAIN : List.of(dice.pick(KINDS), dice.pick(KINDS));
+        boolean badDeploy = lethal && dice.oneIn(25);
+        for (int count = dice.between(1, 10); count > 0; count--) {
+            SimulatedJob job = badDeploy
+                    ? job(kinds.get(0), Behaviour.KILLER, duration())
+                    : job(dice.pick(kinds), behaviour(lethal), duration());
+            Task<String> task = keyed(job)
+                    .priority(job.kind().limits().order() == KeyOrder.ANY && dice.oneIn(5) ? dice.between(-1, 1) : 0);
+            task = dice.oneIn(6) ? task.delayedBy(dice.upTo(ofMinutes(2))) : task;
+            tasks.add(dice.oneIn(6) ? task.uniqueBy("key-" + dice.between(1, 3)) : task);
+        }
+        for (Enqueued result : enqueue(tasks)) {
+            if (queue.find(result.id()).isEmpty()) {
+                throw new Violation("Nothing is lost", "Task %s was enqueued, and is not there.", result.id());
+            }
+        }
+    }
+
+    private List<Enqueued> enqueue(List<Task<String>> tasks) {
+        Optional<BatchStatus> batch = queue.batches().find(SimulatedJob.BATCH);
+        if (dice.oneIn(2)
+                || batch.filter(found -> found.endedAt().or(found::cancelledAt).isPresent())
+                        .isPresent()) {
+            return queue.enqueueAll(tasks);
+        }
+        if (batch.isPresent()) {
+            return queue.enqueueAll(
+                    tasks.stream().map(task -> task.inBatch(SimulatedJob.BATCH)).toList());
+        }
+        facts.followUp = job(FETCH, Behaviour.HEALTHY, duration());
+        return queue.enqueueBatch(
+                        Batch.named(SimulatedJob.BATCH)
+                                .retainedFor(ofDays(3650))
+                                .then(facts.followUp.task()),
+                        tasks)
+                .tasks();
+    }
+
+    private Task<String> keyed(SimulatedJob job) {
+        return job.kind().limits().arePerKey() || dice.oneIn(10)
+                ? job.task().flowKey("host-" + dice.between(1, 2))
+                : job.task();
+    }
+
+    private Behaviour behaviour(boolean lethal) {
+        if (lethal && dice.oneIn(10)) {
+            return dice.oneIn(4) ? Behaviour.GLUTTON : Behaviour.KILLER;
+        }
+        return dice.oneIn(4)
+                ? dice.pick(List.of(
+                        Behaviour.CHECKPOINTING,
+                        Behaviour.FLAKY,
+                        Behaviour.HOPELESS,
+                        Behaviour.REFUSED,
+                        Behaviour.SNOOZING,
+                        Behaviour.HANGING))
+                : Behaviour.HEALTHY;
+    }
+
+    private Duration duration() {
+        return dice.upToOneOf(ofMillis(5), ofSeconds(2), ofSeconds(20), ofMinutes(5), ofMinutes(45));
+    }
+
+    private SimulatedJob job(TaskKind<String> kind, Behaviour nature, Duration duration) {
+        SimulatedJob job = new SimulatedJob(
+                facts.jobs.size(),
+                nature,
+                nature == Behaviour.CHECKPOINTING ? ofMinutes(30) : duration,
+                kind,
+                dice.oneIn(4) ? dice.between(0, SimulatedJob.MAX_PADDING) : 0);
+        facts.jobs.add(job);
+        return job;
+    }
+}

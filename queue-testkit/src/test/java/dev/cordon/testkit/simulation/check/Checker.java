@@ -1,0 +1,111 @@
+package dev.cordon.testkit.simulation.check;
+
+import dev.cordon.Death;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
+import dev.cordon.testkit.simulation.model.Violation;
+import java.util.List;
+import java.util.Optional;
+
+/** Holds the queue to one promise. It uses none of the policies' code, and throws a {@link Violation}. */
+public abstract class Checker {
+    final GroundTruth truth;
+    private final String promise;
+
+    /**
+     * What one call did to one task.
+     *
+     * @param before null if the task is new
+     * @param after null if it was removed
+     * @param caller the worker in whose name the call was made, if any
+     * @param death the death that the call logged, if any
+     */
+    public record Change(TaskRecord task, TaskStatus before, TaskStatus after, WorkerRecord caller, Death death) {
+        boolean isUpdate() {
+            return before != null && after != null;
+        }
+
+        public boolean enters(TaskState state) {
+            return isUpdate() && before.state() != state && after.state() == state;
+        }
+
+        boolean isInterruption() {
+            return death != null && death.tasks().stream().anyMatch(held -> held.id() == task.id);
+        }
+
+        @Override
+        public String toString() {
+            return after == null
+                    ? task + " is removed"
+                    : "%s is %s: %s attempts, %s interruptions%s"
+                            .formatted(
+                                    task,
+                                    after.state(),
+                                    after.attempts(),
+                                    after.interruptions(),
+                                    after.suspect() ? ", a suspect" : "");
+        }
+    }
+
+    Checker(GroundTruth truth, String promise) {
+        this.truth = truth;
+        this.promise = promise;
+    }
+
+    public static List<Checker> all(GroundTruth truth) {
+        return List.of(
+                new OneOwner(truth),
+                new NothingIsLost(truth),
+                new TwoCounters(truth),
+                new BoundedHarm(truth),
+                new NoCollateral(truth),
+                new BoundedMemory(truth),
+                new NeverSilent(truth),
+                new OneTickAtATime(truth),
+                new WithinLimits(truth),
+                new InOrder(truth),
+                new BatchesAddUp(truth));
+    }
+
+    public void changed(Change change) {}
+
+    public void starting(RunRecord run) {}
+
+    /** A run that nobody has stopped comes to its own end. */
+    public void finishing(RunRecord run) {}
+
+    public void died(WorkerRecord worker) {}
+
+    /** After the last phase. */
+    public void afterAllWork() {}
+
+    final void require(boolean kept, String otherwise, Object... values) {
+        if (!kept) {
+            throw new Violation(promise, otherwise, values);
+        }
+    }
+
+    /** The death's latest entry in the log, which may have gained a culprit. */
+    final Death current(Death death) {
+        return truth.system.store().queries().deaths(Integer.MAX_VALUE).stream()
+                .filter(logged -> logged.id() == death.id())
+                .findAny()
+                .orElseThrow();
+    }
+
+    /** Whether the death that a change logged led to the quarantine of its task or schedule. */
+    final boolean isQuarantineByDeath(Change change) {
+        return change.isInterruption()
+                && truth.system.store().queries().history(change.task().id).stream()
+                        .anyMatch(event ->
+                                event.worker().equals(Optional.of(change.death().worker()))
+                                        && event.at().equals(change.death().noticedAt())
+                                        && (event.type() == TaskEvent.Type.QUARANTINED
+                                                || event.message().startsWith("Given up")));
+    }
+}

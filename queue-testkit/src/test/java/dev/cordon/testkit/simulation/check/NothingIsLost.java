@@ -1,0 +1,69 @@
+package dev.cordon.testkit.simulation.check;
+
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import dev.cordon.testkit.simulation.model.OperatorAction;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+
+/** A task stays until it succeeds, fails for good or is cancelled, and each of those has really happened. */
+final class NothingIsLost extends Checker {
+    NothingIsLost(GroundTruth truth) {
+        super(truth, "Nothing is lost");
+    }
+
+    @Override
+    public void changed(Change change) {
+        TaskRecord task = change.task();
+        require(change.after() != null || task.times(OperatorAction.DELETE) > 0, "%s is gone.", task);
+        if (change.enters(TaskState.SUCCEEDED)) {
+            require(
+                    task.runs.stream().anyMatch(run -> run.succeeded),
+                    "%s is marked as succeeded, and no run has.",
+                    task);
+        }
+        if (change.enters(TaskState.CANCELLED)) {
+            require(task.times(OperatorAction.CANCEL) > 0, "%s was cancelled by nobody.", task);
+        }
+        if (change.enters(TaskState.FAILED)) {
+            require(
+                    task.job.behaviour() == SimulatedJob.Behaviour.REFUSED
+                            || task.job.kind().isAtMostOnce()
+                            || truth.system.store().queries().history(task.id).stream()
+                                    .anyMatch(event -> event.type() == TaskEvent.Type.GAVE_UP),
+                    "%s has failed for good with no cause.",
+                    task);
+        }
+        if (change.isUpdate()
+                && change.before().endedAt().isPresent()
+                && change.after().endedAt().isEmpty()) {
+            require(
+                    change.before().state() == TaskState.FAILED && task.times(OperatorAction.RETRY) > 0,
+                    "%s has come back.",
+                    task);
+        }
+    }
+
+    @Override
+    public void starting(RunRecord run) {
+        TaskRecord task = run.task;
+        int begun = task.runs.size() - (task.job.behaviour() == SimulatedJob.Behaviour.SNOOZING ? 1 : 0);
+        require(
+                !task.job.kind().isAtMostOnce() || begun <= task.times(OperatorAction.RETRY),
+                "%s runs a second time.",
+                task);
+    }
+
+    @Override
+    public void afterAllWork() {
+        for (TaskRecord task : truth.tasks.values()) {
+            require(
+                    task.status == null || task.status.endedAt().isPresent(),
+                    "%s has not ended: %s",
+                    task,
+                    task.status);
+        }
+    }
+}

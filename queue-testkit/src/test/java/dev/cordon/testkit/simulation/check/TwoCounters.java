@@ -1,0 +1,44 @@
+package dev.cordon.testkit.simulation.check;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+
+/** Attempts count runs that ended, interruptions count deaths in a row, and neither counts anything else. */
+final class TwoCounters extends Checker {
+    TwoCounters(GroundTruth truth) {
+        super(truth, "Two counters");
+    }
+
+    @Override
+    public void changed(Change change) {
+        if (!change.isUpdate()) {
+            return;
+        }
+        TaskRecord task = change.task();
+        int attempts = change.after().attempts() - change.before().attempts();
+        int interruptions = change.after().interruptions() - change.before().interruptions();
+        require(attempts == 0 || (attempts == 1 && change.caller() != null), "%s gained %s attempts.", task, attempts);
+        require(interruptions <= (change.isInterruption() ? 1 : 0), "%s gained %s interruptions.", task, interruptions);
+        if (attempts == 1) {
+            require(change.after().interruptions() == 0, "%s kept its interruptions through an attempt.", task);
+            long ended = task.runs.stream()
+                    .filter(run -> run.stopped
+                            ? truth.since(run.startedAt).compareTo(ofMinutes(55)) > 0
+                            : run.succeeded || run.failed)
+                    .count();
+            require(
+                    change.after().attempts() <= ended,
+                    "%s has more attempts than runs that ended or timed out.",
+                    task);
+        }
+        if (change.isInterruption()) {
+            require(
+                    change.after().interruptions() > 0
+                            || current(change.death()).culprit().isPresent(),
+                    "%s was not charged with a death.",
+                    task);
+        }
+    }
+}

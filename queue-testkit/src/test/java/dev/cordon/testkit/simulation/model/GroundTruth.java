@@ -1,0 +1,142 @@
+package dev.cordon.testkit.simulation.model;
+
+import dev.cordon.Death;
+import dev.cordon.TaskStatus;
+import dev.cordon.spi.worker.WorkerRegistration;
+import dev.cordon.testkit.clock.SimulatedSystem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What has really happened, which the store may not know. Checkers compare the two. */
+public final class GroundTruth {
+    public final SimulatedSystem system;
+    public final List<SimulatedJob> jobs = new ArrayList<>();
+    public final Map<Long, TaskRecord> tasks = new TreeMap<>();
+    public final Map<Long, WorkerRecord> workers = new LinkedHashMap<>();
+    public final List<ProcessRecord> machines = new ArrayList<>();
+    /** Of the batch, if there is one. */
+    public SimulatedJob followUp;
+
+    private final List<Line> transcript = new ArrayList<>();
+
+    private record Line(Duration at, String format, List<Object> values) {}
+
+    /** A task. */
+    public static final class TaskRecord {
+        public final long id;
+        public final SimulatedJob job;
+        public final List<RunRecord> runs = new ArrayList<>();
+
+        /** As last seen; null once it has been removed. */
+        public TaskStatus status;
+
+        /** What operators have done to it. */
+        public final Map<OperatorAction, Integer> actions = new EnumMap<>(OperatorAction.class);
+
+        public TaskRecord(long id, SimulatedJob job) {
+            this.id = id;
+            this.job = job;
+        }
+
+        public int times(OperatorAction action) {
+            return actions.getOrDefault(action, 0);
+        }
+
+        @Override
+        public String toString() {
+            return "task %s (%s)".formatted(id, job);
+        }
+    }
+
+    /** A worker under one identity. */
+    public static final class WorkerRecord {
+        public final WorkerRegistration registration;
+        public final ProcessRecord machine;
+        public final ProcessRecord.Settings settings;
+        public boolean left;
+        public Death death;
+        public Duration learnedOfDeathAt;
+
+        public WorkerRecord(WorkerRegistration registration, ProcessRecord machine, ProcessRecord.Settings settings) {
+            this.registration = registration;
+            this.machine = machine;
+            this.settings = settings;
+        }
+
+        public boolean isGone() {
+            return left || death != null;
+        }
+
+        @Override
+        public String toString() {
+            return registration.name();
+        }
+    }
+
+    /** A run. */
+    public static final class RunRecord {
+        public final TaskRecord task;
+        public final WorkerRecord worker;
+        public final Duration startedAt;
+
+        /** Whether it was claimed as a suspect. */
+        public final boolean suspect;
+
+        public boolean overlapped;
+        public boolean stopped;
+        public boolean ended;
+        public boolean succeeded;
+        public boolean failed;
+
+        public RunRecord(TaskRecord task, WorkerRecord worker, Duration startedAt, boolean suspect) {
+            this.task = task;
+            this.worker = worker;
+            this.startedAt = startedAt;
+            this.suspect = suspect;
+        }
+
+        public boolean isRunning() {
+            return !ended && !worker.machine.process.isDead();
+        }
+    }
+
+    public GroundTruth(SimulatedSystem system) {
+        this.system = system;
+    }
+
+    public Duration now() {
+        return system.elapsed();
+    }
+
+    public Duration since(Duration time) {
+        return now().minus(time);
+    }
+
+    public WorkerRecord worker(String name) {
+        return workers.values().stream()
+                .filter(worker -> worker.registration.name().equals(name))
+                .findAny()
+                .orElseThrow();
+    }
+
+    /** It is formatted only if it is read, since most seeds' never are. */
+    public void log(String format, Object... values) {
+        transcript.add(new Line(now(), format, List.of(values)));
+    }
+
+    public List<String> transcript() {
+        return transcript.stream()
+                .map(line -> String.format(
+                        Locale.ROOT,
+                        "%12.3f  %s",
+                        line.at.toMillis() / 1000.0,
+                        line.format.formatted(line.values.toArray())))
+                .toList();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.cordon.testkit.simulation.model;
+
+import dev.cordon.testkit.clock.SimulatedProcess;
+import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One process, from its start to its end, and the state of its network. */
+public final class ProcessRecord {
+    /** Of one worker. */
+    public record Settings(int concurrency, long maxHeldBytes, Duration isolationLimit) {}
+
+    /** The last claim of a task in this process. */
+    public record LastClaim(WorkerRecord worker, boolean suspect) {}
+
+    public final SimulatedProcess process;
+    public final Map<Long, LastClaim> lastClaims = new HashMap<>();
+    public final List<RunRecord> runs = new ArrayList<>();
+
+    /** Until when a fault of its own, or the lack of memory, keeps it from beating. Null if none ever has. */
+    public Duration impairedUntil;
+
+    public Duration thawedAt = Duration.ZERO;
+    public Duration reservedAt = Duration.ZERO;
+    public int blockedCalls;
+    public boolean cutOff;
+    public boolean stopping;
+
+    public ProcessRecord(SimulatedProcess process) {
+        this.process = process;
+    }
+
+    public Stream<RunRecord> running() {
+        runs.removeIf(run -> run.ended);
+        return runs.stream().filter(RunRecord::isRunning);
+    }
+
+    public void impairUntil(Duration until) {
+        impairedUntil = impairedUntil == null || until.compareTo(impairedUntil) > 0 ? until : impairedUntil;
+    }
+
+    @Override
+    public String toString() {
+        return "process " + process.pid();
+    }
+}
