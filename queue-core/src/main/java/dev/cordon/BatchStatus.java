@@ -8,8 +8,9 @@ import java.util.Optional;
  *
  * @param cancelled tasks that were cancelled, or deleted before they ended
  * @param quarantined those of the unfinished tasks that are cooling down
- * @param stuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT held up} by a task that is
- *     quarantined or has failed. Once it has ended, all that is left of it is its follow-up, and only being held up counts.
+ * @param stuck whether all that is left of it is in quarantine, or {@linkplain KeyOrder#STRICT blocked} by a task that
+ *     is quarantined or has failed. Once it has ended, all that is left of it is its follow-up, and only being blocked
+ *     counts.
  * @param followUp its follow-up task, from the batch's end for as long as that task is stored
  */
 public record BatchStatus(

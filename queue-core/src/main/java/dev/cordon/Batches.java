@@ -11,13 +11,14 @@ public interface Batches {
     List<BatchStatus> list(int limit);
 
     /**
-     * Closes it to new tasks and cancels its unfinished ones, except those that an enqueue from outside the batch relies on,
-     * because one payload replaced the other. It ends when no task is left, and its follow-up is enqueued as ever. If this fails part of the way, repeat it.
+     * Closes it to new tasks and cancels its unfinished ones, except those that an enqueue from outside the batch
+     * relies on, because one payload replaced the other. It ends when no task is left, and its follow-up is still
+     * enqueued. If this fails part of the way, repeat it.
      *
      * @return whether it exists and had not ended
      */
     boolean cancel(String name);
 
-    /** Forgets it, which frees its name, and tells whether it existed. Its tasks go on, and no follow-up is enqueued. */
+    /** Deletes it, which frees its name, and tells whether it existed. Its tasks go on, and no follow-up is enqueued. */
     boolean delete(String name);
 }

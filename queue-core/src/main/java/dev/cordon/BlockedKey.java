@@ -5,7 +5,7 @@ package dev.cordon;
  *
  * @param queue where the tasks behind it wait
  * @param kind the kind of those tasks
- * @param taskId the earliest such task in their way
+ * @param taskId the earliest task that blocks them
  * @param state {@link TaskState#QUARANTINED} or {@link TaskState#FAILED}
  */
 public record BlockedKey(String queue, String kind, String flowKey, long taskId, TaskState state) {}

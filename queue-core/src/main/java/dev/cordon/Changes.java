@@ -6,7 +6,8 @@ import java.util.List;
  * What a change to a {@link TaskSelection} did.
  *
  * @param count how many tasks changed
- * @param keyConflicts failed tasks that were not retried, because they were replaced, another task now holds their key or their schedule, or that was removed
+ * @param keyConflicts failed tasks that were not retried, because they were replaced, another task now has their key or
+ *     their schedule, or that was removed
  */
 public record Changes(long count, List<Long> keyConflicts) {
     public Changes {

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
  *
  * @param heapUsed bytes of heap in use at the last heartbeat
  * @param heapMax the heap's limit, in bytes
- * @param tasks the tasks that it held, by id
+ * @param tasks the tasks that it owned, by id
  * @param culprit the task that was quarantined for this death, then or later
  */
 public record Death(
@@ -25,7 +25,7 @@ public record Death(
         long heapMax,
         List<HeldTask> tasks,
         OptionalLong culprit) {
-    /** The log keeps the latest so many. */
+    /** How many of the latest deaths are kept. */
     public static final int KEPT = 10_000;
 
     public Death {
@@ -36,7 +36,7 @@ public record Death(
     public enum Cause {
         /** The database saw its connection end, and its heartbeats stopped: the process exited or was killed. */
         LOCK_FREED,
-        /** It was silent for its whole lease: frozen, cut off, or killed behind a connection pooler. */
+        /** It sent no heartbeat for its whole lease: frozen, cut off, or killed behind a connection pooler. */
         LEASE_EXPIRED,
         /** The JVM survived an {@link OutOfMemoryError}, and the worker reported it. */
         OUT_OF_MEMORY,
@@ -45,7 +45,7 @@ public record Death(
     }
 
     /**
-     * A task that a worker held when it died.
+     * A task that a worker owned when it died.
      *
      * @param age from its claim to the worker's last heartbeat
      * @param alone whether it was isolated, with nothing else running in the process

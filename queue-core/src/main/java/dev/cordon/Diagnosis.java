@@ -20,13 +20,16 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an overview as an operator would. */
+/** Derives the findings of an overview. */
 final class Diagnosis {
     private static final int CRASH_LOOP = 3;
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
-    /** Well under the patience, so that the run which follows a success is long before that success is old. */
-    private static final Duration LONG_RUN = PATIENCE.dividedBy(2);
+    /**
+     * Well under {@link #MAX_WAIT}, so that a run which follows a success counts as long before that success is too
+     * old.
+     */
+    private static final Duration LONG_RUN = MAX_WAIT.dividedBy(2);
 
     private static final Duration BACKLOG = Duration.ofMinutes(15);
     private static final Duration OLD_SNAPSHOT = Duration.ofHours(1);
@@ -100,7 +103,7 @@ final class Diagnosis {
 
     private void kind(KindStatus kind) {
         boolean held = kind.state() == KindStatus.State.HELD;
-        // One lethal task puts its kind on trial too, which costs nothing until more of that kind are due.
+        // A single culprit puts its kind on trial too, which costs nothing until more of that kind are due.
         boolean trouble = held
                 || overview.workloads().stream()
                         .anyMatch(work -> work.kind().equals(kind.name())
@@ -125,7 +128,7 @@ final class Diagnosis {
     private void queue(String queue, List<Workload> workloads) {
         workloads.forEach(this::workload);
         List<Workload> served = workloads.stream()
-                .filter(work -> isFree(work)
+                .filter(work -> isActive(work)
                         && work.workers() > 0
                         && work.oldestRunnable().isPresent())
                 .toList();
@@ -134,14 +137,14 @@ final class Diagnosis {
                 .flatMap(work -> work.sinceLastSuccess().stream())
                 .min(Comparator.naturalOrder());
         boolean working =
-                sinceSuccess.filter(since -> !reaches(since, PATIENCE)).isPresent()
+                sinceSuccess.filter(since -> !reaches(since, MAX_WAIT)).isPresent()
                         || reaches(longest(workloads, Workload::longestRun), LONG_RUN);
         String backlog = "Queue \"%s\" has %s due, the oldest for %s"
                 .formatted(
                         queue,
                         tasks(served.stream().map(Workload::ready).reduce(Tally.NONE, Tally::plus)),
                         Units.time(waited));
-        if (!working && reaches(waited, PATIENCE)) {
+        if (!working && reaches(waited, MAX_WAIT)) {
             String success =
                     sinceSuccess.map(since -> "for " + Units.time(since)).orElse("yet");
             add(
@@ -184,7 +187,7 @@ final class Diagnosis {
         }
         work.oldestDue().ifPresent(waited -> due(work, waited));
         work.dueSchedules()
-                .filter(due -> isFree(work) && reaches(due.lateBy(), PATIENCE))
+                .filter(due -> isActive(work) && reaches(due.lateBy(), MAX_WAIT))
                 .ifPresent(due -> add(
                         Finding.Type.SCHEDULE_OVERDUE,
                         TROUBLE,
@@ -206,11 +209,11 @@ final class Diagnosis {
         } else if (work.workers() == 0) {
             add(
                     Finding.Type.UNHANDLED,
-                    reaches(waited, PATIENCE) ? TROUBLE : NOTICE,
+                    reaches(waited, MAX_WAIT) ? TROUBLE : NOTICE,
                     work,
                     due + ", and no live worker handles it.",
                     "Start a worker that serves the queue and handles the kind.");
-        } else if (isFree(work)
+        } else if (isActive(work)
                 && work.blockedKeys() == 0
                 && reaches(waited, BACKLOG)
                 && !reaches(work.oldestRunnable().orElse(Duration.ZERO), BACKLOG)) {
@@ -273,8 +276,8 @@ final class Diagnosis {
         }
     }
 
-    /** A pause and a hold are reasons enough for work to wait, and have findings of their own. */
-    private boolean isFree(Workload work) {
+    /** Work that is paused or held is expected to wait, and has findings of its own. */
+    private boolean isActive(Workload work) {
         return !work.paused()
                 && overview.troubledKinds().stream()
                         .noneMatch(kind -> kind.name().equals(work.kind()) && kind.state() == KindStatus.State.HELD);

@@ -3,7 +3,7 @@ package dev.cordon;
 /**
  * The result of enqueueing a task.
  *
- * @param id the new task or, for a duplicate, the task that holds the {@linkplain UniqueKey key}
+ * @param id the new task or, for a duplicate, the task that has the {@linkplain UniqueKey key}
  */
 public record Enqueued(long id, Outcome outcome) {
     /** Whether no task was added. */
@@ -14,9 +14,9 @@ public record Enqueued(long id, Outcome outcome) {
     /** What enqueueing did. */
     public enum Outcome {
         ADDED,
-        /** Another task holds the key, and is unchanged. */
+        /** Another task has the key, and is unchanged. */
         TURNED_AWAY,
-        /** Another task holds the key, and has the new payload now. */
+        /** Another task has the key, and has the new payload now. */
         REPLACED
     }
 }

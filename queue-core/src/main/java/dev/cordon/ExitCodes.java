@@ -1,8 +1,8 @@
 package dev.cordon;
 
 /**
- * How a batch job ends. These are from {@code sysexits.h}, and so differ from the JVM's own: 1 after an uncaught exception,
- * and 3 after running out of memory.
+ * The exit codes of a batch job. These are from {@code sysexits.h}, and so differ from the JVM's own: 1 after an
+ * uncaught exception, and 3 after running out of memory.
  */
 final class ExitCodes {
     static final int DONE = 0;

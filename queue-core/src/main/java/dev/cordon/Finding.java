@@ -21,7 +21,7 @@ public record Finding(
         return message + " " + advice;
     }
 
-    /** Whether somebody has to act. */
+    /** Whether an operator has to act. */
     public enum Severity {
         TROUBLE,
         /** It is worth knowing, and may well be intended. */

@@ -6,11 +6,11 @@ public enum KeyOrder {
     ANY,
 
     /**
-     * One at a time, as enqueued, through delays and retries. A task that is quarantined or has failed for good holds up its
-     * key until it succeeds, or is cancelled, deleted or replaced by a new task.
+     * One at a time, as enqueued, through delays and retries. A task that is quarantined or has failed for good blocks
+     * its key until it succeeds, or is cancelled, deleted or replaced by a new task.
      */
     STRICT,
 
-    /** The same, but the rest pass a task that is quarantined or has failed for good. */
+    /** The same, but later tasks overtake a task that is quarantined or has failed for good. */
     SKIP_STUCK
 }

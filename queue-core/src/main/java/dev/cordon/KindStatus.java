@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * A kind, with the settings stored by the last worker that started to handle it.
  *
- * @param deaths deaths that held a task of this kind since its last success
+ * @param deaths deaths of workers that owned a task of this kind, since its last success
  * @param nextProbe for a held kind, when one of its tasks may next be tried
  */
 public record KindStatus(
@@ -22,9 +22,9 @@ public record KindStatus(
     /** How freely a kind's tasks run. One success makes any kind open again. */
     public enum State {
         OPEN,
-        /** It may be lethal as a whole: its tasks start only alone, one at a time across all workers. */
+        /** All of its tasks may kill their workers: its tasks start only alone, one at a time across all workers. */
         ON_TRIAL,
-        /** It is lethal as a whole: its tasks wait, but for single probes at growing intervals. */
+        /** Its tasks keep killing their workers: they wait, and one is tried at growing intervals. */
         HELD
     }
 }

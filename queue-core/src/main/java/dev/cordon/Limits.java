@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * The limits of a kind that hold across all workers. Set them on the {@link TaskKind}. Those per key apply to each
+ * The limits of a kind that apply across all workers. Set them on the {@link TaskKind}. Those per key apply to each
  * {@linkplain Task#flowKey(String) flow key}.
  */
 public record Limits(
@@ -25,7 +25,7 @@ public record Limits(
         return maxRunningPerKey.isPresent() || rateLimitPerKey.isPresent() || order != KeyOrder.ANY;
     }
 
-    /** At most so many starts in any stretch of time as long as the period. */
+    /** At most this many starts in any interval as long as the period. */
     public record Rate(int starts, Duration period) {
         public Rate {
             Require.between("The number of starts", starts, 1, Integer.MAX_VALUE);

@@ -10,15 +10,15 @@ import java.util.Optional;
  * The state of a whole queue at one moment. It comes from the database alone, so no restart resets it.
  *
  * @param takenAt by the database's clock, from which every age here is counted
- * @param recentDeaths deaths within {@link #DEATH_WINDOW}; the workers of one process die as one
+ * @param recentDeaths deaths within {@link #DEATH_WINDOW}; the workers of one process count as one death
  * @param liveWorkers workers whose last heartbeat is within their lease
- * @param silentWorkers workers that are past their lease, and whose death no other worker has been there to record
+ * @param silentWorkers workers that are past their lease, and whose death no other worker has recorded
  * @param stuckRuns runs on live workers that were told to stop, and have not
  * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
  * @param troubledKinds the kinds that are on trial or held, by name
- * @param blockedKeys the first {@value #LISTED_KEYS} by the task in their way; each workload counts all of its own
+ * @param blockedKeys the first {@value #LISTED_KEYS} by the task that blocks them; each workload counts all of its own
  * @param orphanedSchedules the names of the first {@value #LISTED_KEYS} schedules that are {@linkplain ScheduleStatus#orphaned() orphaned}
- * @param oldestSnapshot the oldest transaction in the database that holds back vacuum
+ * @param oldestSnapshot the oldest transaction in the database that keeps vacuum from removing rows
  */
 public record Overview(
         Instant takenAt,

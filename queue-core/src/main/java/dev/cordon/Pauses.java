@@ -3,8 +3,8 @@ package dev.cordon;
 import java.util.List;
 
 /**
- * Keeps every worker from starting the tasks of a queue or a kind. Running tasks go on, and tasks can still be enqueued.
- * A pause lasts until it is lifted. Each change tells whether it was one.
+ * Keeps every worker from starting the tasks of a queue or a kind. Running tasks go on, and tasks can still be
+ * enqueued. A pause lasts until it is resumed. Each change returns whether it changed anything.
  */
 public interface Pauses {
     boolean pauseQueue(String queue);

@@ -48,7 +48,8 @@ public record PoisonPolicy(
 
     /**
      * Quarantines a task after this many runs in a row were cut off by a death, the last while it ran alone. It is a
-     * suspect from the interruption before. At least 2, since the first death cannot tell it from its neighbours.
+     * suspect from the interruption before. At least 2, since the first death does not distinguish it from the worker's
+     * other tasks.
      */
     public PoisonPolicy quarantineAfterInterruptions(int interruptions) {
         return new PoisonPolicy(
@@ -65,7 +66,7 @@ public record PoisonPolicy(
                 giveUpAfterQuarantines);
     }
 
-    /** A task that has served this many quarantines ends {@code failed} instead of entering another. */
+    /** A task that has been through this many quarantines ends {@code failed} instead of entering another. */
     public PoisonPolicy giveUpAfterQuarantines(int quarantines) {
         return new PoisonPolicy(
                 quarantineAfterFailures,

@@ -29,7 +29,7 @@ public interface Publisher {
 
     /**
      * Declares a recurring task: it creates the schedule, or changes it. Declaring the same again changes nothing, and
-     * no declaration lifts a pause or a quarantine, so call it at every start.
+     * no declaration ends a pause or a quarantine, so call it at every start.
      *
      * @param name 1 to 2,048 bytes of UTF-8, such as {@code "site:" + host}
      * @param task what each tick runs; it may have a queue, a priority and a flow key, but no delay, unique key or batch
@@ -40,9 +40,9 @@ public interface Publisher {
     /** Selects every task, to be narrowed and then listed or changed. */
     TaskSelection tasks();
 
-    /** Looks at, pauses, triggers and deletes schedules. */
+    /** Lists, pauses, triggers and deletes schedules. */
     Schedules schedules();
 
-    /** Looks at, cancels and deletes batches. */
+    /** Lists, cancels and deletes batches. */
     Batches batches();
 }

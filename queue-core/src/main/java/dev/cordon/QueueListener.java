@@ -3,11 +3,12 @@ package dev.cordon;
 import java.util.List;
 
 /**
- * Hears of trouble from the worker that has just recorded it, so each event reaches one process. An event is lost if that
- * process dies first: alert on the {@link Overview}, and use a listener to add detail.
+ * Is told of deaths, quarantines and final failures by the worker that has just recorded them, so each event reaches
+ * one process. An event is lost if that process dies first: alert on the {@link Overview}, and use a listener to add
+ * detail.
  */
 public interface QueueListener {
-    /** A worker has died. The news comes from the worker that noticed, which is often its replacement. */
+    /** A worker has died. It is called by the worker that noticed, which is often its replacement. */
     default void onDeath(WorkerDeath death) {}
 
     /** A task or its schedule was quarantined, after failures or after interruptions. */
@@ -17,10 +18,10 @@ public interface QueueListener {
     default void onFinalFailure(TaskTrouble task) {}
 
     /**
-     * The gist of a {@link Death}.
+     * A summary of a {@link Death}.
      *
      * @param worker its name, which includes its host and pid
-     * @param taskIds the tasks that it held
+     * @param taskIds the tasks that it owned
      */
     record WorkerDeath(String worker, Death.Cause cause, List<Long> taskIds) {
         public WorkerDeath {
@@ -29,9 +30,9 @@ public interface QueueListener {
     }
 
     /**
-     * What befell a task.
+     * A task that was quarantined or has failed for good.
      *
-     * @param reason what its history gained, printable and on one line
+     * @param reason the events added to its history, printable and on one line
      */
     record TaskTrouble(long taskId, String queue, String kind, String reason) {}
 }

@@ -4,8 +4,9 @@ import dev.cordon.util.Require;
 import java.time.Duration;
 
 /**
- * How much is kept of a kind's succeeded and cancelled tasks. The oldest go first, once any bound is passed. Unfinished
- * and failed tasks are never removed, and neither is one that {@linkplain UniqueKey#heldAfterEnd still holds its key}.
+ * How much is kept of a kind's succeeded and cancelled tasks. The oldest go first, once any limit is exceeded.
+ * Unfinished and failed tasks are never removed, and neither is one that {@linkplain UniqueKey#heldAfterEnd still has
+ * its key}.
  *
  * @param maxBytes of payloads
  */

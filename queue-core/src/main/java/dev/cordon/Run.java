@@ -49,7 +49,7 @@ public interface Run {
     <C> Optional<C> lastCheckpoint(Class<C> type);
 
     /**
-     * Stores where the work has got to, so that a later run can resume there.
+     * Stores the state of the work, so that a later run can resume there.
      *
      * @throws PayloadTooLargeException if it encodes to more than {@value #MAX_CHECKPOINT_BYTES} bytes
      * @throws CancellationException if the worker has lost this task

@@ -8,7 +8,8 @@ import java.util.OptionalLong;
  * A schedule as it was at one moment.
  *
  * @param whileOpen whether it was declared with {@link WorkQueue#scheduleWhileOpen}
- * @param orphaned whether it does not fire, because the queues that so declared it are all closed
+ * @param orphaned whether it does not fire, because the queues that declared it with {@code scheduleWhileOpen} are all
+ *     closed
  * @param nextFireTime empty while a fixed delay waits for the current tick to end
  * @param tick its unfinished task, which carries its counters and any quarantine
  */

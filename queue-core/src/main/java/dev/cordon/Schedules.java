@@ -10,7 +10,7 @@ public interface Schedules {
     /** Up to 10,000 schedules whose names come after the given one. Start with the empty string. */
     List<ScheduleStatus> list(String afterName, int limit);
 
-    /** Stops it from firing, and holds back its tick if that waits or comes to wait for a retry. */
+    /** Stops it from firing, and keeps its tick from starting, including a running tick that later waits for a retry. */
     boolean pause(String name);
 
     /** The times that it missed meanwhile are treated as {@linkplain Schedule#catchingUp missed in downtime}. */
@@ -19,6 +19,6 @@ public interface Schedules {
     /** Adds one run now, or as soon as its unfinished tick ends, even if it is paused. */
     boolean trigger(String name);
 
-    /** Forgets it, and cancels its unfinished tick. */
+    /** Deletes it, and cancels its unfinished tick. */
     boolean delete(String name);
 }

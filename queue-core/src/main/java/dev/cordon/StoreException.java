@@ -2,7 +2,7 @@ package dev.cordon;
 
 import org.jspecify.annotations.Nullable;
 
-/** The database failed, refused, or cannot be used. Neither the message nor the cause holds a payload. */
+/** The database failed, refused, or cannot be used. Neither the message nor the cause contains a payload. */
 public class StoreException extends RuntimeException {
     public StoreException(String message) {
         super(message);

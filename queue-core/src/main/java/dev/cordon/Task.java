@@ -106,8 +106,8 @@ public final class Task<T> {
     }
 
     /**
-     * Says whose it is, such as a host's or a tenant's. The keys of a kind take turns, so that one with a large backlog does
-     * not starve the others, and the kind's {@linkplain Limits limits per key} apply to each.
+     * Assigns it to a group, such as a host or a tenant. The keys of a kind take turns, so that one with a large
+     * backlog does not starve the others, and the kind's {@linkplain Limits limits per key} apply to each.
      *
      * @param key 1 to 2,048 bytes of UTF-8
      */
@@ -136,7 +136,7 @@ public final class Task<T> {
         return new Task<>(kind, payload, copy);
     }
 
-    /** Never changed once a task holds it. */
+    /** Never changed after it is given to a task. */
     private static final class Options {
         static final Options NONE = new Options();
 

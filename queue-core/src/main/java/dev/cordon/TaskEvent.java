@@ -23,10 +23,10 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         INTERRUPTED,
         /** It became a suspect, and runs alone. */
         SUSPECTED,
-        /** A death was struck from its count: another task explained it, or its suspects kept surviving alone. */
+        /** A death was removed from its count: another task explained it, or the other suspects kept surviving alone. */
         CLEARED,
         QUARANTINED,
-        /** It will not run again unasked: it has served all of its quarantines, or may run at most once. */
+        /** It runs again only if retried: it has been through all of its quarantines, or may run at most once. */
         GAVE_UP,
         RELEASED,
         RETRIED,

@@ -127,7 +127,8 @@ public final class TaskKind<T> {
 
     /**
      * Gives each worker a breaker for this kind. While it is open the worker claims none of its tasks, so an outage
-     * downstream does not burn their attempts. Exceptions and timeouts count, but neither permanent failures nor slowness.
+     * downstream does not use up their attempts. Exceptions and timeouts count, but neither permanent failures nor
+     * slowness.
      */
     public TaskKind<T> circuitBreaker(CircuitBreakerConfig config) {
         return with(copy -> copy.circuitBreaker = Objects.requireNonNull(config, "config"));
@@ -156,12 +157,15 @@ public final class TaskKind<T> {
         return options.maxRunningPerWorker;
     }
 
-    /** How many of its tasks one worker may hold at once, as for a kind that needs much memory. */
+    /** How many of its tasks one worker may own at once, as for a kind that needs much memory. */
     public TaskKind<T> maxRunningPerWorker(int tasks) {
         return with(copy -> copy.maxRunningPerWorker = limit("maxRunningPerWorker", tasks));
     }
 
-    /** How many runs may start in any stretch of time this long, on all workers together. The rest wait, and spend nothing. */
+    /**
+     * How many runs may start in any interval this long, on all workers together. The rest wait, and use up no
+     * attempts.
+     */
     public TaskKind<T> rateLimit(int starts, Duration period) {
         return with(copy -> copy.rateLimit = Optional.of(new Limits.Rate(starts, period)));
     }
@@ -218,7 +222,7 @@ public final class TaskKind<T> {
         return new TaskKind<>(name, payloadType, copy);
     }
 
-    /** Never changed once a kind holds it. */
+    /** Never changed after it is given to a kind. */
     private static final class Options {
         String queue = DEFAULT_QUEUE;
         int maxPayloadBytes = MIB;

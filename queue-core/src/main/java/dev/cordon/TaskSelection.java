@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An immutable choice of tasks, to look at or to change. Each narrowing method replaces an earlier call of itself.
+ * An immutable selection of tasks, to read or to change. Each narrowing method replaces an earlier call of itself.
  *
- * <p>A change passes over tasks that it does not apply to, and only {@link #cancel} applies to running ones. It commits in batches, so
- * one that fails part of the way can simply be repeated. {@linkplain WorkQueue#within Within a transaction} it commits or rolls
- * back with that.
+ * <p>A change skips tasks that it does not apply to, and only {@link #cancel} applies to running ones. It commits in
+ * batches, so one that fails part of the way can simply be repeated. {@linkplain WorkQueue#within Within a transaction}
+ * it commits or rolls back with that.
  */
 public interface TaskSelection {
-    /** How much of a payload {@link #containing} looks at. */
+    /** How much of a payload {@link #containing} searches. */
     int SEARCHED_BYTES = 2048;
 
     TaskSelection withId(long... ids);

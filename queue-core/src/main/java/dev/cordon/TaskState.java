@@ -1,6 +1,6 @@
 package dev.cordon;
 
-/** Where a task is in its life. SQL shows the same names in lower case. */
+/** The state of a task. SQL shows the same names in lower case. */
 public enum TaskState {
     /** Not due yet: enqueued with a delay, waiting to be retried, or postponed. */
     DELAYED,

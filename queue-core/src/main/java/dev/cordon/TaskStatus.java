@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param interruptions runs in a row that were cut off by a worker's death; an attempt resets it
  * @param suspect whether it runs only alone, because of its interruptions
  * @param runAt when it is or was due; for a quarantined task, the end of the cool-down
- * @param worker the worker that holds it, while it runs
+ * @param worker the worker that owns it, while it runs
  * @param runningSince when that worker claimed it
  * @param lastError the latest failure or timeout in its history, on one line
  * @param outcomeUnknown whether it is of an at-most-once kind, and its run was cut off, so its work may have been done

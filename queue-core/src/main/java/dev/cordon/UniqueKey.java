@@ -5,11 +5,11 @@ import java.time.Duration;
 import java.util.Objects;
 
 /**
- * Makes a task unique within its kind. The database decides, so it holds across all publishers.
+ * Makes a task unique within its kind. The database decides, so it applies across all publishers.
  *
  * @param value 1 to 2,048 bytes of UTF-8
  * @param heldAfterEnd how long the key stays taken after its task has succeeded, failed or been cancelled
- * @param onDuplicate what enqueueing does to a task that holds the key and still waits
+ * @param onDuplicate what enqueueing does to a task that has the key and still waits
  */
 public record UniqueKey(String value, Duration heldAfterEnd, OnDuplicate onDuplicate) {
     public UniqueKey {
@@ -18,7 +18,7 @@ public record UniqueKey(String value, Duration heldAfterEnd, OnDuplicate onDupli
         Objects.requireNonNull(onDuplicate, "onDuplicate");
     }
 
-    /** A key that is held while its task is unfinished, and that turns duplicates away. */
+    /** A key that is taken while its task is unfinished. Duplicates are not added. */
     public static UniqueKey of(String value) {
         return new UniqueKey(value, Duration.ZERO, OnDuplicate.KEEP);
     }
@@ -38,8 +38,9 @@ public record UniqueKey(String value, Duration heldAfterEnd, OnDuplicate onDupli
     }
 
     /**
-     * Neither way of replacing ends a quarantine or resets a counter. If the holder is running already, it is too late
-     * to replace: the new task is added, takes the key over, and starts when the old run has ended. The old task is not retried.
+     * Neither way of replacing ends a quarantine or resets a counter. If the task with the key is running already, it
+     * is too late to replace: the new task is added, takes the key over, and starts when the old run has ended. The old
+     * task is not retried.
      */
     public enum OnDuplicate {
         /** Nothing changes. */

@@ -34,7 +34,7 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** Pauses and resumes queues and kinds, on every worker. */
     Pauses pauses();
 
-    /** Begins to describe a worker. */
+    /** Returns a builder for a worker. */
     WorkerBuilder worker();
 
     Optional<TaskStatus> find(long taskId);

@@ -6,7 +6,7 @@ package dev.cordon;
  * @param succeeded tasks that this worker completed
  * @param failed tasks that failed for good while it ran, on any worker
  * @param quarantined tasks left in quarantine
- * @param held tasks left because their kind is held, their kind or queue is paused, or an earlier task holds up their key
+ * @param held tasks left because their kind is held, their kind or queue is paused, or an earlier task blocks their key
  * @param delayed tasks left because they are not due yet
  * @param stoppedEarly whether the worker was closed before the work ran out; only {@code succeeded} is counted then
  */

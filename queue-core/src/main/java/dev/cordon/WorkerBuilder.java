@@ -2,7 +2,7 @@ package dev.cordon;
 
 import java.time.Duration;
 
-/** Describes a worker. It claims only the kinds that it handles, in the queues that it serves. */
+/** Configures a worker. A worker claims only the kinds that it handles, in the queues that it serves. */
 public interface WorkerBuilder {
     <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler);
 
@@ -34,7 +34,7 @@ public interface WorkerBuilder {
     WorkerBuilder pollInterval(Duration interval);
 
     /**
-     * How often the worker shows that it lives: every second by default. A killed process is declared dead after three
+     * How often the worker sends a heartbeat: every second by default. A killed process is declared dead after three
      * missed heartbeats, and its tasks return one heartbeat apart.
      */
     WorkerBuilder heartbeat(Duration interval);
@@ -51,12 +51,13 @@ public interface WorkerBuilder {
     /**
      * Starts the worker.
      *
-     * @throws StoreException if the database cannot be reached now; a started worker rides out later outages
+     * @throws StoreException if the database cannot be reached now; a started worker keeps running through later
+     *     outages
      */
     Worker start();
 
     /**
-     * Runs a worker until no work is left, then closes it. It waits for retries, for tasks that other workers hold, and
+     * Runs a worker until no work is left, then closes it. It waits for retries, for tasks that other workers own, and
      * for tasks due within a minute. It does not wait for quarantined tasks, held kinds, blocked keys or longer delays.
      *
      * @throws StoreException if the database cannot be reached at the start, or a later release changes the schema

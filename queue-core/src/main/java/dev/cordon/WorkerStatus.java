@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A worker, as of its last heartbeat.
  *
- * @param name what tasks and deaths call it; a worker that rejoins after a death has a new one
+ * @param name the name that tasks and deaths show for it; a worker that rejoins after a death has a new one
  * @param stuckRuns runs that were told to stop, as by a timeout, and whose threads have not returned
  * @param withheldSlots slots that it leaves empty, because workers have died of running too much at once
  * @param isolating whether it is draining for, or running, a task that must run alone

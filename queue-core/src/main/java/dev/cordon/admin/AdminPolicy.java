@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What an operator's actions do to a task in one of the states that each applies to. None of them forgets an
- * interruption, so a killer that is let out too early costs one death and not three.
+ * Decides what an operator's action does to a task. No action clears an interruption, so a culprit that is released too
+ * early causes one more death, not three.
  */
 public final class AdminPolicy {
     public static final Set<TaskState> RELEASABLE = Set.of(TaskState.QUARANTINED);
@@ -74,12 +74,15 @@ public final class AdminPolicy {
                         : builder.ending(TaskState.CANCELLED).whereItWas());
     }
 
-    /** Cancelling a batch leaves a task that something outside the batch relies on. */
+    /** Cancels a task because its batch was cancelled, unless something outside the batch relies on the task. */
     public static Optional<Transition> cancelWithBatch(StoredTask task) {
         return task.shared() ? Optional.empty() : cancel(task);
     }
 
-    /** Leaves a task as it is, but for what its schedule passes on to it. One that was cancelled or replaced ends. */
+    /**
+     * Keeps a task where it is, so that the store copies its schedule's changes to it. A cancelled or replaced task
+     * ends.
+     */
     public static Transition refresh(StoredTask task) {
         return TransitionBuilder.of(task, task.counters()).whereItWas();
     }

@@ -95,14 +95,14 @@ record EncodingPublisher(ClientStore store, Encoder encoder, Monitor monitor) im
         return new StoreBatches(store.batches(), new StoreTaskSelection(store, TaskFilter.ALL));
     }
 
-    /** Encodes a task that the store will enqueue by itself, when its time has come. */
-    private NewTask template(String what, Task<?> task) {
+    /** Encodes a task that the store enqueues later: a tick or a follow-up. */
+    private NewTask template(String description, Task<?> task) {
         if (!task.delay().isZero()
                 || task.runAt().isPresent()
                 || task.uniqueKey().isPresent()
                 || task.batch().isPresent()) {
-            throw new IllegalArgumentException(
-                    what + " can have no delay, time, unique key or batch: Cordon enqueues it when its time has come.");
+            throw new IllegalArgumentException(description
+                    + " can have no delay, time, unique key or batch: Cordon enqueues it when its time has come.");
         }
         return encoder.task(task);
     }

@@ -35,7 +35,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A {@link WorkQueue} on a store, which it owns. */
+/** Implements {@link WorkQueue} on a store, which it closes. */
 public class StoreQueue implements WorkQueue {
     private static final int DEATHS_LISTED = 1000;
 

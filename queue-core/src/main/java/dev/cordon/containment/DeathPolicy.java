@@ -28,12 +28,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What follows from a death.
+ * Decides what happens to the tasks and kinds of a worker that died.
  *
- * <p>A death interrupts every task that the worker held, so a plain counter would convict the neighbours too. After one
- * interruption the tasks return one by one, which parts the killer from them. One short of its budget a task is a
- * suspect and runs alone, and only a death there convicts it. The deaths that it explains are then struck from every
- * other task's count.
+ * <p>A death interrupts every task that the worker owned, so a plain counter would also quarantine the healthy ones.
+ * After one interruption the tasks become due one by one, which separates the culprit from the others. One interruption
+ * short of its budget, a task is a suspect and runs alone, and only a death during that run quarantines it. The deaths
+ * that it explains are then removed from every other task's count.
  */
 public final class DeathPolicy {
     /** All of a dead worker's tasks are due again within this many of its heartbeats. */
@@ -43,39 +43,39 @@ public final class DeathPolicy {
     private final Set<Long> ownThreadFailed;
     private final Map<Long, Long> culprits = new TreeMap<>();
 
-    private DeathPolicy(DeathEvidence evidence, Set<Long> accused) {
+    private DeathPolicy(DeathEvidence evidence, Set<Long> ownThreadFailed) {
         this.evidence = evidence;
-        this.ownThreadFailed = accused;
+        this.ownThreadFailed = ownThreadFailed;
     }
 
-    /** Judges a death. The accused are the tasks whose own threads ran out of memory or called exit. */
-    public static DeathDecision decide(DeathEvidence evidence, Death.Cause cause, Set<Long> accused) {
-        return new DeathPolicy(evidence, accused).decision(cause);
+    /** Decides on a death. {@code ownThreadFailed} lists the tasks whose own threads ran out of memory or called exit. */
+    public static DeathDecision decide(DeathEvidence evidence, Death.Cause cause, Set<Long> ownThreadFailed) {
+        return new DeathPolicy(evidence, ownThreadFailed).decision(cause);
     }
 
     private DeathDecision decision(Death.Cause cause) {
-        List<Transition> moves = new ArrayList<>();
+        List<Transition> transitions = new ArrayList<>();
         List<OwnedTask> others = new ArrayList<>();
         for (OwnedTask owned : evidence.owned()) {
             if (SuspectPolicy.isToBlame(
                     withInterruption(owned), earlierDeaths(owned), wasAlone(owned), policy(owned.task()))) {
-                moves.add(blame(owned));
+                transitions.add(blame(owned));
             } else {
                 others.add(owned);
             }
         }
         Duration gap = gapBetweenReturns(evidence.status().heartbeat(), others.size());
-        for (int place = 0; place < others.size(); place++) {
-            moves.add(sendBack(others.get(place), gap.multipliedBy(place)));
+        for (int index = 0; index < others.size(); index++) {
+            transitions.add(requeue(others.get(index), gap.multipliedBy(index)));
         }
-        for (StoredTask bystander : evidence.related()) {
-            TaskCounters cleared = CounterUpdates.cleared(bystander.counters(), culprits.keySet());
-            if (cleared.evidence().size() < bystander.counters().evidence().size()) {
-                moves.add(withClearedEvent(TransitionBuilder.of(bystander, cleared), bystander.counters())
-                        .inPlace(SuspectPolicy.lane(cleared, policy(bystander))));
+        for (StoredTask related : evidence.related()) {
+            TaskCounters cleared = CounterUpdates.cleared(related.counters(), culprits.keySet());
+            if (cleared.evidence().size() < related.counters().evidence().size()) {
+                transitions.add(withClearedEvent(TransitionBuilder.of(related, cleared), related.counters())
+                        .inPlace(SuspectPolicy.lane(cleared, policy(related))));
             }
         }
-        return new DeathDecision(evidence, cause, moves, kinds(), culprits);
+        return new DeathDecision(evidence, cause, transitions, kinds(), culprits);
     }
 
     private Transition blame(OwnedTask owned) {
@@ -84,23 +84,23 @@ public final class DeathPolicy {
                 .forEach(interruption ->
                         culprits.putIfAbsent(interruption.epoch(), owned.task().id()));
         PoisonPolicy policy = policy(owned.task());
-        String why = SuspectPolicy.diesOften(earlierDeaths(owned), policy)
+        String reason = SuspectPolicy.diesOften(earlierDeaths(owned), policy)
                 ? "%s interruptions in %s".formatted(earlierDeaths(owned) + 1, Units.time(StoredSchedule.RECENTLY))
                 : counters.interruptions() + " interruptions in a row";
-        return interrupted(owned, counters).quarantined(why, policy.interruptionCoolDown(), policy);
+        return interrupted(owned, counters).quarantined(reason, policy.interruptionCoolDown(), policy);
     }
 
-    private Transition sendBack(OwnedTask owned, Duration turn) {
-        TaskCounters charged = withInterruption(owned);
-        TaskCounters counters = CounterUpdates.cleared(charged, culprits.keySet());
+    private Transition requeue(OwnedTask owned, Duration delay) {
+        TaskCounters withThisDeath = withInterruption(owned);
+        TaskCounters counters = CounterUpdates.cleared(withThisDeath, culprits.keySet());
         TransitionBuilder builder = interrupted(owned, counters);
-        if (counters.evidence().size() < charged.evidence().size()) {
-            builder = withClearedEvent(builder, charged);
+        if (counters.evidence().size() < withThisDeath.evidence().size()) {
+            builder = withClearedEvent(builder, withThisDeath);
         }
         PoisonPolicy policy = policy(owned.task());
         if (SuspectPolicy.lane(counters, policy) == Lane.AHEAD
                 && !SuspectPolicy.diesOften(earlierDeaths(owned) + 1, policy)) {
-            return builder.waiting(Lane.AHEAD, turn, Reason.RETRY);
+            return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
         }
         if (builder.runsAgain()) {
             builder.withEvent(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.");
@@ -109,12 +109,12 @@ public final class DeathPolicy {
     }
 
     private TransitionBuilder interrupted(OwnedTask owned, TaskCounters counters) {
-        String company = wasAlone(owned) ? ", which ran alone" : "";
+        String alone = wasAlone(owned) ? ", which ran alone" : "";
         // An age ends at the last heartbeat.
         String when =
                 owned.age().isZero() ? "within a heartbeat of starting" : "about " + Units.time(owned.age()) + " into";
         TransitionBuilder builder = TransitionBuilder.of(owned.task(), counters)
-                .withEvent(TaskEvent.Type.INTERRUPTED, "Its worker died %s the run%s.".formatted(when, company));
+                .withEvent(TaskEvent.Type.INTERRUPTED, "Its worker died %s the run%s.".formatted(when, alone));
         return evidence.atMostOnce().contains(owned.task().kind()) ? builder.endingUnknown() : builder;
     }
 
@@ -131,16 +131,16 @@ public final class DeathPolicy {
     private Map<String, KindCounters> kinds() {
         Map<String, KindCounters> kinds = new TreeMap<>();
         if (!evidence.status().dead()) {
-            Set<String> advancing = evidence.owned().stream()
+            Set<String> withProgress = evidence.owned().stream()
                     .map(OwnedTask::task)
                     .filter(StoredTask::madeProgress)
                     .map(StoredTask::kind)
                     .collect(toSet());
-            // An isolated task was claimed after any other of its kind, so it is the first that is met here.
+            // An isolated task was claimed after any other of its kind, so this loop reaches it first.
             for (OwnedTask owned : evidence.owned()) {
                 StoredTask task = owned.task();
                 boolean isolated = task.kind().equals(evidence.isolating());
-                KindCounters before = advancing.contains(task.kind())
+                KindCounters before = withProgress.contains(task.kind())
                         ? KindCounters.CLEAN
                         : kind(task).counters();
                 kinds.putIfAbsent(
@@ -151,7 +151,7 @@ public final class DeathPolicy {
         return kinds;
     }
 
-    /** Ages are known only to a heartbeat, so that is the gap which makes them differ. */
+    /** The ages of runs are known only to within a heartbeat, so a gap of one heartbeat makes them differ. */
     static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
         return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
     }
@@ -170,7 +170,7 @@ public final class DeathPolicy {
         return owned.task().madeProgress() ? 0 : owned.task().recentDeaths();
     }
 
-    /** A claim whose reply was lost can leave a second task with the worker, and then neither is proven guilty. */
+    /** A claim whose reply was lost can leave the worker owning a second task, and then neither counts as alone. */
     private boolean wasAlone(OwnedTask owned) {
         return owned.alone() && evidence.owned().size() == 1;
     }

@@ -19,29 +19,29 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What becomes of suspects when others of their deaths keep surviving alone. Two unrelated kills make every long task a
- * suspect, and to run them all alone would be the outage. So each is pardoned one death, once: a killer among them shows
- * itself again, and costs one death more.
+ * Forgives suspects one interruption when other suspects of the same deaths keep surviving alone. Two unrelated kills
+ * make every long task a suspect, and running them all alone would stall the queue. Each task is forgiven only once, so
+ * a culprit among them causes one extra death.
  */
 public final class ForgivenessPolicy {
     private ForgivenessPolicy() {}
 
-    /** Pardons those of the given kinds that can be. They return one by one, as after a first interruption. */
+    /** Forgives the eligible tasks of the given kinds. They become due one by one, as after a first interruption. */
     public static List<Transition> decide(List<StoredTask> waiting, List<KindSettings> kinds, Duration heartbeat) {
         Map<String, PoisonPolicy> policies = kinds.stream().collect(toMap(KindSettings::name, KindSettings::poison));
         Duration gap = DeathPolicy.gapBetweenReturns(heartbeat, waiting.size());
-        List<Transition> moves = new ArrayList<>();
+        List<Transition> transitions = new ArrayList<>();
         for (StoredTask task : waiting) {
             PoisonPolicy policy = policies.get(task.kind());
             if (policy != null && canBeForgiven(task, policy)) {
-                moves.add(TransitionBuilder.of(task, CounterUpdates.forgiven(task.counters()))
+                transitions.add(TransitionBuilder.of(task, CounterUpdates.forgiven(task.counters()))
                         .withEvent(
                                 TaskEvent.Type.CLEARED,
                                 "Cleared of its oldest death, since other suspects keep surviving alone.")
-                        .waiting(Lane.AHEAD, gap.multipliedBy(moves.size()), Reason.RETRY));
+                        .waiting(Lane.AHEAD, gap.multipliedBy(transitions.size()), Reason.RETRY));
             }
         }
-        return moves;
+        return transitions;
     }
 
     private static boolean canBeForgiven(StoredTask task, PoisonPolicy policy) {

@@ -8,41 +8,43 @@ import dev.cordon.spi.containment.HeartbeatStatus;
 import java.time.Duration;
 
 /**
- * When a worker is dead. A freed lock is trusted after a few missed heartbeats, which leaves time to reconnect. A held
- * lock proves nothing, since a lost host keeps it for hours, so the lease applies whatever the lock says.
+ * Decides whether a worker is dead. A freed lock counts as a death after a few missed heartbeats, which leaves time to
+ * reconnect. A lock that is still taken proves nothing, since a lost host keeps it for hours, so the lease always
+ * applies.
  *
- * <p>The store's clock can be set forwards or back, so it only says how old a heartbeat was when the judge first saw it. The
- * time since then is measured by the judge's own clock. A lease never expires before the judge has itself seen the worker miss
- * a few heartbeats.
+ * <p>The observer is the worker that decides. The store's clock can be set forwards or back, so it only gives the age
+ * of a heartbeat when the observer first saw it. The observer's own clock measures the time since then. A lease never
+ * expires before the observer has itself seen the worker miss a few heartbeats.
  *
- * @param cause what the death would be put down to
- * @param timeLeft how much longer the worker must stay silent for that; zero or less if it is dead
+ * @param cause the cause to record if the worker is dead
+ * @param timeLeft how much longer the worker must send no heartbeat to count as dead; zero or less if it is dead
  * @param likely whether the evidence is complete, and only those few heartbeats are left to wait for
  */
 public record Liveness(Death.Cause cause, Duration timeLeft, boolean likely) {
     public static final int MISSED_HEARTBEATS = 3;
 
     /**
-     * What a judge has seen of a worker's latest heartbeat.
+     * The age of a worker's latest heartbeat, as the observer knows it.
      *
-     * @param ageWhenSeen by the store's clock, when the judge first saw it
-     * @param seenFor the time since then, by the judge's clock
+     * @param ageWhenSeen by the store's clock, when the observer first saw it
+     * @param seenFor the time since then, by the observer's clock
      */
     public record Silence(Duration ageWhenSeen, Duration seenFor) {}
 
-    /** Judges a pulse, for a judge that has itself been in touch with the store for the given time. */
-    public static Liveness of(HeartbeatStatus status, Silence seen, Duration inTouchFor) {
+    /** Evaluates a heartbeat, for an observer that has been connected to the store for the given time. */
+    public static Liveness of(HeartbeatStatus status, Silence seen, Duration connectedFor) {
         Duration grace = status.heartbeat().multipliedBy(MISSED_HEARTBEATS);
         Duration silence = longer(seen.ageWhenSeen(), Duration.ZERO).plus(seen.seenFor());
-        Duration watched = status.storeUptime().isNegative() ? inTouchFor : shorter(inTouchFor, status.storeUptime());
-        // An outage frees every lock, so a worker that fell silent in one gets a full lease to come back.
-        // A heartbeat from before the clock was set back may be that old too.
-        boolean sinceOutage = silence.compareTo(watched) <= 0
+        Duration observedFor =
+                status.storeUptime().isNegative() ? connectedFor : shorter(connectedFor, status.storeUptime());
+        // An outage frees every lock, so a worker whose heartbeats stopped during one gets a full lease to reconnect. A
+        // heartbeat from before the clock was set back may be that old too.
+        boolean sinceOutage = silence.compareTo(observedFor) <= 0
                 && !seen.ageWhenSeen().plus(status.heartbeat()).isNegative();
         if (status.lockFreed() && sinceOutage) {
             return new Liveness(Death.Cause.LOCK_FREED, grace.minus(silence), true);
         }
-        Duration leaseLeft = status.lease().minus(shorter(silence, watched));
+        Duration leaseLeft = status.lease().minus(shorter(silence, observedFor));
         return new Liveness(
                 Death.Cause.LEASE_EXPIRED,
                 longer(leaseLeft, grace.minus(seen.seenFor())),

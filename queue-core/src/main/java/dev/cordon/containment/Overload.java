@@ -8,13 +8,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * How many tasks of a queue a worker may run at once, when workers die and no single task is to blame. It is worked out
- * from the log of deaths alone, so it outlives the crashes that it is about, and lifts itself when a culprit is found.
+ * Limits how many tasks of a queue a worker runs at once, when workers die and there is no culprit. The limit is
+ * computed from the log of deaths alone, so it survives restarts, and ends when a culprit is found.
  *
- * <p>Overload is three deaths in succession that {@link PreemptionFilter} does not explain, of which a suspect has survived
- * alone. In succession means that each worker joined after the last had died, so that one or two kills of a whole fleet do
- * not count. The limit is then half of what the last held. It doubles in half an hour, and each further death halves both
- * the limit and that pace.
+ * <p>An overload is three deaths in succession that {@link PreemptionFilter} does not explain, where a suspect of one
+ * has survived alone. In succession means that each worker joined after the previous one had died, so that one or two
+ * kills of all workers do not count. The limit is then half the number of tasks that the last worker owned. It doubles
+ * in half an hour. Each further death halves the limit, and doubles the time that it takes to double.
  *
  * @param slots the limit at the last death that lowered it
  * @param diedAgo when that was
@@ -28,15 +28,15 @@ public record Overload(double slots, Duration diedAgo, Duration doubling) {
     private static final Duration LONGEST_GAP = Duration.ofHours(1);
     private static final Duration FIRST_DOUBLING = Duration.ofMinutes(30);
 
-    /** Judges one queue's deaths, oldest first, for a worker with the given concurrency. */
-    public static Optional<Overload> of(List<LoadAtDeath> crowds, int concurrency) {
-        return of(crowds, concurrency, LoadAtDeath::survived);
+    /** Evaluates one queue's deaths, oldest first, for a worker with the given concurrency. */
+    public static Optional<Overload> of(List<LoadAtDeath> deaths, int concurrency) {
+        return of(deaths, concurrency, LoadAtDeath::survived);
     }
 
-    /** Whether these deaths hold a worker back, or would if a suspect survived. */
-    public static boolean isPossible(List<LoadAtDeath> crowds, int concurrency) {
-        return of(crowds, concurrency).isPresent()
-                || of(crowds, concurrency, death -> true).isPresent();
+    /** Whether these deaths limit a worker, or would if a suspect survived. */
+    public static boolean isPossible(List<LoadAtDeath> deaths, int concurrency) {
+        return of(deaths, concurrency).isPresent()
+                || of(deaths, concurrency, death -> true).isPresent();
     }
 
     public int limit() {
@@ -49,49 +49,53 @@ public record Overload(double slots, Duration diedAgo, Duration doubling) {
         return Duration.ofMillis((long) (doublings * doubling.toMillis()) + 1).minus(diedAgo);
     }
 
-    private static Optional<Overload> of(List<LoadAtDeath> crowds, int concurrency, Predicate<LoadAtDeath> survived) {
+    private static Optional<Overload> of(List<LoadAtDeath> deaths, int concurrency, Predicate<LoadAtDeath> survived) {
         Overload overload = null;
         List<Succession> successions = new ArrayList<>();
-        for (LoadAtDeath death : PreemptionFilter.possibleOverloads(crowds, concurrency)) {
+        for (LoadAtDeath death : PreemptionFilter.possibleOverloads(deaths, concurrency)) {
             Succession succession = Succession.endingWith(death, survived.test(death), successions);
             successions.add(succession);
-            int held = Math.min(death.tasks(), concurrency);
-            // A worker is on probation for one doubling more, since it may be its last slot that is too many.
+            int tasks = Math.min(death.tasks(), concurrency);
+            // The overload is remembered for one more doubling, since it may take the last slot to cause a death.
             if (overload != null && overload.limitAt(death.diedAgo()) >= 2.0 * concurrency) {
                 overload = null;
             }
             if (overload == null && succession.isOverload()) {
-                overload = new Overload(half(held), death.diedAgo(), FIRST_DOUBLING);
+                overload = new Overload(half(tasks), death.diedAgo(), FIRST_DOUBLING);
             } else if (overload != null
-                    && (succession.isOverload() || overload.wasReachedBy(death, held, concurrency))) {
-                overload = overload.after(death, held);
+                    && (succession.isOverload() || overload.wasReachedBy(death, tasks, concurrency))) {
+                overload = overload.after(death, tasks);
             }
         }
         return Optional.ofNullable(overload).filter(found -> found.limit() < concurrency);
     }
 
-    private boolean wasReachedBy(LoadAtDeath death, int held, int concurrency) {
-        return held >= Math.min(concurrency, (int) limitAt(death.diedAgo()));
+    private boolean wasReachedBy(LoadAtDeath death, int tasks, int concurrency) {
+        return tasks >= Math.min(concurrency, (int) limitAt(death.diedAgo()));
     }
 
-    /** A worker that joined before the last lowering knew nothing of it, and is no sign that it failed. */
-    private Overload after(LoadAtDeath death, int held) {
-        boolean knew = death.joinedAgo().compareTo(diedAgo) <= 0 && doubling.compareTo(LOOK_BACK.dividedBy(6)) < 0;
+    /**
+     * A worker that joined before the limit was last lowered did not use that limit, so its death does not slow the
+     * growth.
+     */
+    private Overload after(LoadAtDeath death, int tasks) {
+        boolean slowsGrowth =
+                death.joinedAgo().compareTo(diedAgo) <= 0 && doubling.compareTo(LOOK_BACK.dividedBy(6)) < 0;
         return new Overload(
-                Math.min(limitAt(death.diedAgo()), half(held)),
+                Math.min(limitAt(death.diedAgo()), half(tasks)),
                 death.diedAgo(),
-                knew ? doubling.multipliedBy(2) : doubling);
+                slowsGrowth ? doubling.multipliedBy(2) : doubling);
     }
 
     private double limitAt(Duration ago) {
         return slots * Math.pow(2, Math.max(0, diedAgo.minus(ago).toMillis()) / (double) doubling.toMillis());
     }
 
-    private static double half(int held) {
-        return Math.max(1, held / 2.0);
+    private static double half(int tasks) {
+        return Math.max(1, tasks / 2.0);
     }
 
-    /** The longest run of deaths in succession that ends with one. */
+    /** The longest sequence of deaths in succession that ends with {@code last}. */
     private record Succession(LoadAtDeath last, int deaths, boolean survived) {
         static Succession endingWith(LoadAtDeath death, boolean survived, List<Succession> earlier) {
             int deaths = 1;

@@ -8,34 +8,36 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Keeps kills from outside from being taken for an {@link Overload}. Fewer slots do not stop them, so each would halve the
- * limit again, down to one.
+ * Filters out the kills from outside, so that they do not count as an {@link Overload}. Fewer slots do not stop them,
+ * so each would halve the limit again, down to one.
  *
- * <p>Where they are shown to be a habit, a death counts only if it came early in a worker's life, as did half of that hour's
- * deaths. An overload kills every worker soon; preemption strikes at any age.
+ * <p>Once such kills are known to be regular, a death counts only if the worker had started recently, and the same is
+ * true of half of that hour's deaths. An overload kills every worker soon after its start, while preemption kills at
+ * any age.
  */
 final class PreemptionFilter {
     private static final int REGULAR_PREEMPTIONS = 3;
-    private static final Duration LONG_LIFE = Duration.ofHours(1);
-    private static final Duration SHORT_LIFE = Duration.ofMinutes(20);
+    private static final Duration LONG_UPTIME = Duration.ofHours(1);
+    private static final Duration SHORT_UPTIME = Duration.ofMinutes(20);
     private static final Duration RECENTLY = Duration.ofHours(1);
 
     private PreemptionFilter() {}
 
     /** Those of one queue's deaths, oldest first, that too many tasks at once may have caused. */
     static List<LoadAtDeath> possibleOverloads(List<LoadAtDeath> deaths, int concurrency) {
-        List<LoadAtDeath> crowds =
+        List<LoadAtDeath> withSeveralTasks =
                 deaths.stream().filter(death -> death.tasks() > 1).toList();
-        return arePreemptionsRegular(deaths, concurrency) ? early(crowds) : crowds;
+        return arePreemptionsRegular(deaths, concurrency) ? early(withSeveralTasks) : withSeveralTasks;
     }
 
-    /** Counts in succession, since a change of workload can kill every old worker at once. */
+    /** Counts only deaths in succession, since a change of workload can kill every old worker at once. */
     private static boolean arePreemptionsRegular(List<LoadAtDeath> deaths, int concurrency) {
         int unrelated = 0;
         Duration lastAgo = Duration.ZERO;
         for (LoadAtDeath death : deaths) {
-            boolean boreFullLoad = death.tasks() >= concurrency && life(death).compareTo(LONG_LIFE) > 0;
-            if ((boreFullLoad || death.tasks() == 1)
+            boolean survivedFullLoad =
+                    death.tasks() >= concurrency && uptime(death).compareTo(LONG_UPTIME) > 0;
+            if ((survivedFullLoad || death.tasks() == 1)
                     && (unrelated == 0 || death.joinedAgo().compareTo(lastAgo) <= 0)) {
                 unrelated++;
                 lastAgo = death.diedAgo();
@@ -44,28 +46,28 @@ final class PreemptionFilter {
         return unrelated >= REGULAR_PREEMPTIONS;
     }
 
-    private static List<LoadAtDeath> early(List<LoadAtDeath> crowds) {
+    private static List<LoadAtDeath> early(List<LoadAtDeath> withSeveralTasks) {
         List<LoadAtDeath> early = new ArrayList<>();
         Deque<LoadAtDeath> recent = new ArrayDeque<>();
-        int young = 0;
-        for (LoadAtDeath death : crowds) {
+        int recentEarly = 0;
+        for (LoadAtDeath death : withSeveralTasks) {
             recent.add(death);
-            young += diedYoung(death) ? 1 : 0;
+            recentEarly += diedEarly(death) ? 1 : 0;
             while (recent.element().diedAgo().minus(death.diedAgo()).compareTo(RECENTLY) > 0) {
-                young -= diedYoung(recent.remove()) ? 1 : 0;
+                recentEarly -= diedEarly(recent.remove()) ? 1 : 0;
             }
-            if (diedYoung(death) && 2 * young >= recent.size()) {
+            if (diedEarly(death) && 2 * recentEarly >= recent.size()) {
                 early.add(death);
             }
         }
         return early;
     }
 
-    private static boolean diedYoung(LoadAtDeath death) {
-        return life(death).compareTo(SHORT_LIFE) <= 0;
+    private static boolean diedEarly(LoadAtDeath death) {
+        return uptime(death).compareTo(SHORT_UPTIME) <= 0;
     }
 
-    private static Duration life(LoadAtDeath death) {
+    private static Duration uptime(LoadAtDeath death) {
         return death.joinedAgo().minus(death.diedAgo());
     }
 }

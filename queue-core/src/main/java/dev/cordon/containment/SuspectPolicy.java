@@ -8,7 +8,7 @@ import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.transition.CounterUpdates;
 import java.time.Duration;
 
-/** Who runs alone, in what order, on how many workers, and for how long. */
+/** Decides which tasks run alone, on how many workers, and for how long. */
 public final class SuspectPolicy {
 
     private SuspectPolicy() {}
@@ -20,14 +20,18 @@ public final class SuspectPolicy {
     }
 
     /**
-     * Whether a schedule has been in so many recent deaths that its ticks are suspects, whatever succeeded between. Successes
-     * reset the count of one that kills only sometimes, or only in company.
+     * Whether a schedule has been in so many recent deaths that its ticks are suspects, whatever succeeded between.
+     * Each success resets a tick's own count, which would hide a schedule that kills only sometimes, or only beside
+     * other tasks.
      */
     public static boolean diesOften(int recentDeaths, PoisonPolicy policy) {
         return recentDeaths >= policy.quarantineAfterInterruptions() + CounterUpdates.EXTRA_INTERRUPTIONS_IF_NOT_ALONE;
     }
 
-    /** Whether the interruption just counted ends in quarantine. A pardon does not raise the most that a killer costs. */
+    /**
+     * Whether the interruption just counted ends in quarantine. Forgiven interruptions still count towards the most
+     * deaths that one task can cause.
+     */
     static boolean isToBlame(TaskCounters counters, int earlierDeaths, boolean alone, PoisonPolicy policy) {
         int budget = policy.quarantineAfterInterruptions();
         return counters.blamed()
@@ -36,13 +40,16 @@ public final class SuspectPolicy {
                 || diesOften(earlierDeaths - (alone ? 0 : CounterUpdates.EXTRA_INTERRUPTIONS_IF_NOT_ALONE), policy);
     }
 
-    /** Whether one more worker may drain for a kind. Isolation must not become the outage. */
+    /**
+     * Whether one more worker may drain for a kind. At most half of the workers isolate at once, so that other work
+     * goes on.
+     */
     public static boolean mayIsolate(Fleet fleet) {
         int needed = fleet.onTrial() ? 1 : fleet.suspects();
         return fleet.isolatingKind() < needed && fleet.isolating() < Math.max(1, fleet.workers() / 2);
     }
 
-    /** How long a task is kept alone before other work joins it: long enough to reach the age at which it killed. */
+    /** How long a task runs alone before other work starts beside it: longer than any of its interrupted runs lasted. */
     public static Duration timeAlone(StoredTask task, Duration isolationLimit) {
         long greatestAge = Math.max(0, task.counters().ageMillis().getMax());
         return Duration.ofMillis(Math.max(isolationLimit.toMillis(), greatestAge + greatestAge / 2));

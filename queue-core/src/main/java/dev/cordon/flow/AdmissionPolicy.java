@@ -17,14 +17,18 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Chooses the tasks of a kind that its limits and its order allow to start. Those that were interrupted or handed back come first. Then the flows take
- * turns, one task each, from where the worker last left off. Only the head of a flow is looked at until it has passed, so a
- * blocked flow costs one look however long its backlog is.
+ * Chooses the tasks of a kind that its limits and its order allow to start. Those that were interrupted or handed back
+ * come first. Then the flows take turns, one task each, from where the worker last left off. The rest of a flow is read
+ * only once its first task is admitted, so a blocked flow costs one read however long its backlog is.
  *
- * <p>A suspect that is due keeps a permit. It can start only after a drain, and would otherwise never find one free.
+ * <p>A suspect that is due has a permit reserved for it. It can start only after a drain, when other tasks would
+ * otherwise have taken every permit.
  */
 public final class AdmissionPolicy {
-    /** Bounds the time that a claim takes when nearly every flow is blocked. The next goes on from there. */
+    /**
+     * Bounds the time that a claim takes when nearly every flow is blocked. The next claim resumes where this one
+     * stopped.
+     */
     private static final int MAX_FLOWS_READ = 10_000;
 
     private static final int PAGE_GROWTH = 8;
@@ -74,21 +78,21 @@ public final class AdmissionPolicy {
     }
 
     private void fill(Demand demand) {
-        List<Candidate> returned = outsideBacklog(List.of(demand.queue()));
-        reserveForSuspects(returned, 1);
-        for (Candidate task : returned) {
+        List<Candidate> requeued = outsideBacklog(List.of(demand.queue()));
+        reserveForSuspects(requeued, 1);
+        for (Candidate task : requeued) {
             if (task.lane() == Lane.AHEAD && task.claim().kind().equals(kind) && !full) {
                 offer(task, demand);
             }
         }
-        List<Long> open = new ArrayList<>(offerHeads(demand));
-        open.removeIf(flow -> permits.left(flow) <= 0);
+        List<Long> openFlows = new ArrayList<>(offerHeads(demand));
+        openFlows.removeIf(flow -> permits.left(flow) <= 0);
         int room = Math.min(room(demand), permits.left(Flows.KIND));
-        if (!full && room > 0 && !open.isEmpty()) {
+        if (!full && room > 0 && !openFlows.isEmpty()) {
             Set<Long> taken = chosen.stream().map(task -> task.claim().id()).collect(toSet());
-            int most = open.stream().mapToInt(permits::left).max().orElseThrow();
-            for (Candidate task :
-                    candidates.backlog(demand.queue(), open, 1 + Math.min(most, (room - 1) / open.size() + 1))) {
+            int mostPermits = openFlows.stream().mapToInt(permits::left).max().orElseThrow();
+            for (Candidate task : candidates.backlog(
+                    demand.queue(), openFlows, 1 + Math.min(mostPermits, (room - 1) / openFlows.size() + 1))) {
                 if (!full && !taken.contains(task.claim().id())) {
                     offer(task, demand);
                 }
@@ -97,19 +101,19 @@ public final class AdmissionPolicy {
     }
 
     private void chooseOne(List<String> queues) {
-        List<Candidate> returned = outsideBacklog(queues);
+        List<Candidate> requeued = outsideBacklog(queues);
         if (state.onTrial()) {
-            reserveForSuspects(returned, 1);
+            reserveForSuspects(requeued, 1);
             for (String queue : queues) {
                 if (chosen.isEmpty()) {
                     lastFlow = Flows.KIND;
                     offerHeads(new Demand(queue, 1, 0, Long.MAX_VALUE));
                 }
             }
-            reserveForSuspects(returned, -1);
+            reserveForSuspects(requeued, -1);
         }
         if (chosen.isEmpty()) {
-            returned.stream()
+            requeued.stream()
                     .filter(task -> task.claim().kind().equals(kind) && (task.lane() == Lane.ALONE || state.onTrial()))
                     .filter(task -> permits.allow(task.flow()))
                     .min(LIKELIEST_FIRST)
@@ -117,28 +121,28 @@ public final class AdmissionPolicy {
         }
     }
 
-    /** Offers the head of each flow, once round at most, and returns the flows whose heads passed. */
+    /** Offers the first task of each flow at most once, and returns the flows whose first tasks were admitted. */
     private List<Long> offerHeads(Demand demand) {
-        List<Long> passed = new ArrayList<>();
+        List<Long> admitted = new ArrayList<>();
         long start = lastFlow;
         long after = start;
         boolean wrapped = false;
         int size = Math.min(room(demand), permits.left(Flows.KIND)) + 1;
-        for (int looks = MAX_FLOWS_READ; looks > 0 && hasRoom(); ) {
-            int asked = Math.min(size, looks);
+        for (int readsLeft = MAX_FLOWS_READ; readsLeft > 0 && hasRoom(); ) {
+            int asked = Math.min(size, readsLeft);
             List<Candidate> heads = candidates.heads(demand.queue(), after, asked);
             permits.load(heads.stream().map(Candidate::flow).toList());
             for (Candidate head : heads) {
                 if (!hasRoom() || (wrapped && head.flow() > start)) {
-                    return passed;
+                    return admitted;
                 }
                 if (!head.behind() && offer(head, demand)) {
-                    passed.add(head.flow());
+                    admitted.add(head.flow());
                 }
                 after = head.flow();
                 lastFlow = full ? lastFlow : after;
             }
-            looks -= heads.size();
+            readsLeft -= heads.size();
             if (heads.size() == asked) {
                 size = Math.min(MAX_FLOWS_READ, size * PAGE_GROWTH);
             } else if (wrapped || start == Flows.KIND) {
@@ -148,7 +152,7 @@ public final class AdmissionPolicy {
                 after = Flows.KIND;
             }
         }
-        return passed;
+        return admitted;
     }
 
     private boolean hasRoom() {
@@ -176,16 +180,16 @@ public final class AdmissionPolicy {
     }
 
     private List<Candidate> outsideBacklog(List<String> queues) {
-        // A tick can inherit a lane and never have had its turn.
-        List<Candidate> returned = candidates.outsideBacklog(queues).stream()
+        // A tick can inherit a lane other than the backlog, and still be behind an earlier task of its flow.
+        List<Candidate> requeued = candidates.outsideBacklog(queues).stream()
                 .filter(task -> !task.behind())
                 .toList();
-        permits.load(returned.stream().map(Candidate::flow).distinct().toList());
-        return returned;
+        permits.load(requeued.stream().map(Candidate::flow).distinct().toList());
+        return requeued;
     }
 
-    private void reserveForSuspects(List<Candidate> returned, int each) {
-        returned.stream()
+    private void reserveForSuspects(List<Candidate> requeued, int each) {
+        requeued.stream()
                 .filter(task -> task.lane() == Lane.ALONE)
                 .forEach(suspect -> permits.reserve(suspect.flow(), each));
     }

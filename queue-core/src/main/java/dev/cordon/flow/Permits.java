@@ -47,7 +47,7 @@ final class Permits {
         return limits.rateLimit().isPresent() || limits.rateLimitPerKey().isPresent();
     }
 
-    /** Must come before any question about these flows. */
+    /** Reads the rate windows of these flows. Call it before asking about them. */
     void load(List<Long> flows) {
         List<Long> missing = flows.stream()
                 .filter(flow -> rate(flow).isPresent() && !windows.containsKey(flow))
@@ -68,14 +68,14 @@ final class Permits {
 
     /** How many more may start, of a flow or of the kind. */
     int left(long flow) {
-        int setAside = reserved.getOrDefault(flow, 0);
-        int left = maxRunning(flow) - running.getOrDefault(flow, 0) - setAside;
+        int reservedPermits = reserved.getOrDefault(flow, 0);
+        int left = maxRunning(flow) - running.getOrDefault(flow, 0) - reservedPermits;
         Optional<Rate> rate = rate(flow);
         if (rate.isEmpty() || left <= 0) {
             return left;
         }
         RateWindow recent = requireNonNull(windows.get(flow));
-        int tokens = rate.get().starts() - recent.countAt(now) - setAside;
+        int tokens = rate.get().starts() - recent.countAt(now) - reservedPermits;
         if (tokens <= 0) {
             recent.nextDrop(now)
                     .filter(time -> opensAt == null || time.isBefore(opensAt))

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds due tasks that neither a rate nor their key's order holds back, so that an overview can tell waiting from a stall.
- *  A limit on running tasks is no excuse: like a lack of slots, it ends when runs succeed.
+ * Finds the due tasks that neither a rate nor their key's order blocks, so that an overview can tell waiting from a
+ * stall. A limit on running tasks does not count as blocking: like a lack of slots, it ends when runs succeed.
  */
 public final class RunnableTasks {
     private static final int PAGE = 1000;
@@ -24,7 +24,7 @@ public final class RunnableTasks {
     /** How long a worker may take to use a rate that has opened again. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
-    /** A high rate opens a little at a time, and so is in full use while up to this part of it is free. */
+    /** A high rate frees its starts gradually, so it counts as used up while at most one in this many is free. */
     private static final int SLACK = 16;
 
     private RunnableTasks() {}
@@ -34,7 +34,10 @@ public final class RunnableTasks {
         return Permits.haveRate(limits) || limits.order() != KeyOrder.ANY;
     }
 
-    /** The ids of some that are first in line, which are none only if there are none. Empty if there are too many keys to tell. */
+    /**
+     * The ids of some runnable tasks that are first in their flows. The list is empty only if no task is runnable.
+     * There is no list if there are too many keys to tell.
+     */
     public static Optional<List<Long>> find(
             Candidates candidates, Limits limits, Instant now, String queue, String kind) {
         if (limits.rateLimit()
@@ -42,10 +45,10 @@ public final class RunnableTasks {
                 .isPresent()) {
             return Optional.of(List.of());
         }
-        List<Candidate> returned = candidates.outsideBacklog(List.of(queue)).stream()
+        List<Candidate> requeued = candidates.outsideBacklog(List.of(queue)).stream()
                 .filter(task -> task.claim().kind().equals(kind))
                 .toList();
-        List<Long> found = new ArrayList<>(unblocked(candidates, limits, now, returned));
+        List<Long> found = new ArrayList<>(unblocked(candidates, limits, now, requeued));
         long after = Flows.KIND;
         for (int page = 0; page < MAX_PAGES; page++) {
             List<Candidate> heads = candidates.heads(queue, after, PAGE);
@@ -60,19 +63,19 @@ public final class RunnableTasks {
 
     private static List<Long> unblocked(Candidates candidates, Limits limits, Instant now, List<Candidate> tasks) {
         Optional<Limits.Rate> perKey = limits.rateLimitPerKey();
-        Map<Long, RateWindow> starts = perKey.isEmpty() || tasks.isEmpty()
+        Map<Long, RateWindow> windows = perKey.isEmpty() || tasks.isEmpty()
                 ? Map.of()
                 : candidates.windows(tasks.stream().map(Candidate::flow).toList());
         return tasks.stream()
                 .filter(task -> !task.behind())
-                .filter(task -> perKey.filter(rate -> isUsedUp(now, rate, starts, task.flow()))
+                .filter(task -> perKey.filter(rate -> isUsedUp(now, rate, windows, task.flow()))
                         .isEmpty())
                 .map(task -> task.claim().id())
                 .toList();
     }
 
-    private static boolean isUsedUp(Instant now, Limits.Rate rate, Map<Long, RateWindow> starts, long flow) {
-        int lately = starts.getOrDefault(flow, RateWindow.NONE).countAt(now.minus(GRACE));
-        return lately >= rate.starts() - rate.starts() / SLACK;
+    private static boolean isUsedUp(Instant now, Limits.Rate rate, Map<Long, RateWindow> windows, long flow) {
+        int recent = windows.getOrDefault(flow, RateWindow.NONE).countAt(now.minus(GRACE));
+        return recent >= rate.starts() - rate.starts() / SLACK;
     }
 }

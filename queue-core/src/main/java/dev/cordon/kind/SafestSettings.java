@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The settings of a kind whose live workers disagree, as during a deploy. Each is the safer one: the lower limit, the stricter
- * order, the earlier and longer quarantine, the later giving up, and the longer history.
+ * Merges the settings of a kind whose live workers disagree, as during a deploy. It takes the safer of each: the lower
+ * limit, the stricter order, the earlier and longer quarantine, the later giving up, and the longer history.
  */
 public final class SafestSettings {
     private static final List<KeyOrder> STRICTEST_FIRST = List.of(KeyOrder.STRICT, KeyOrder.SKIP_STUCK, KeyOrder.ANY);
@@ -37,7 +37,7 @@ public final class SafestSettings {
         return List.copyOf(byName.values());
     }
 
-    /** No queue is safer than another, so the newer worker's holds. */
+    /** No queue is safer than another, so the newer worker's is used. */
     private static KindSettings of(KindSettings older, KindSettings newer) {
         return new KindSettings(
                 newer.name(),

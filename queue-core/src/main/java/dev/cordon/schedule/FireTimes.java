@@ -14,7 +14,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.UUID;
 
-/** When a schedule fires, and which time each tick serves. */
+/** Computes when a schedule fires, and the fire time of each tick. */
 public final class FireTimes {
     /** How late a time may be served by a schedule that skips what it missed. */
     private static final Duration ON_TIME = Duration.ofMinutes(1);
@@ -41,19 +41,19 @@ public final class FireTimes {
         return new FireTimes(stored).declared();
     }
 
-    /** Whether a next time that was worked out for one still stands for the other. */
+    /** Whether a next time that was computed for one schedule is also valid for the other. */
     public static boolean areAlike(Schedule one, Schedule other) {
         return one.timing().equals(other.timing()) && one.spread().equals(other.spread());
     }
 
-    /** What becomes of a schedule that is due or triggered. */
+    /** Decides the tick and the next time of a schedule that is due or triggered. */
     public static Firing firing(StoredSchedule stored, PoisonPolicy policy) {
         return new FireTimes(stored).firing(SuspectPolicy.diesOften(stored.recentDeaths(), policy));
     }
 
     /**
-     * The next time of a schedule after the store's clock was set back. Intervals and delays keep their pace. A cron schedule
-     * does as it does at the end of daylight saving: a fixed time that was served is not served again.
+     * The next time of a schedule after the store's clock was set back. Intervals and delays keep their remaining wait.
+     * A cron schedule behaves as at the end of daylight saving: a fixed time that was served is not served again.
      */
     public static Optional<Instant> afterStepBack(StoredSchedule stored, Duration step) {
         Optional<Instant> next = stored.status().nextFireTime();
@@ -72,7 +72,7 @@ public final class FireTimes {
         if (delay && status.tick().isPresent()) {
             return Optional.empty();
         }
-        // A shorter period missed nothing while the longer one applied.
+        // If the period was shortened, the times that it would have had under the longer one do not count as missed.
         Optional<Instant> last = delay ? stored.lastEndedAt() : status.lastFireTime();
         return Optional.of(
                 last.map(schedule::nextAfter).filter(now::isBefore).orElse(now).plus(shift));
@@ -105,7 +105,8 @@ public final class FireTimes {
         if (schedule.timing() instanceof Schedule.Delay) {
             return first;
         }
-        // Cron only counts forwards, and a long outage may hold millions of times: look back through growing windows.
+        // Cron only counts forwards, and a long outage may span millions of fire times: search growing windows before
+        // now.
         for (Duration window = Duration.ofSeconds(wanted); ; window = window.multipliedBy(2)) {
             boolean all = !now.minus(window).isAfter(first);
             Deque<Instant> latest = new ArrayDeque<>();
@@ -125,7 +126,7 @@ public final class FireTimes {
         return schedule.nextAfter(time.minus(shift)).plus(shift);
     }
 
-    /** From a digest, since names that differ in one character must land far apart, and alike on every JVM. */
+    /** The shift comes from a digest, so that similar names get very different shifts, and every JVM gets the same. */
     private static Duration shift(String name, Duration spread) {
         if (spread.isZero()) {
             return spread;

@@ -1,6 +1,6 @@
 package dev.cordon.spi;
 
-/** What applications and operators do to a store, split by role. */
+/** The store operations that applications and operators use, split by role. */
 public interface ClientStore {
     Enqueuer enqueuer();
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 public interface Enqueuer {
 
     /**
-     * Stores all tasks or none, with ids that rise in list order. Tasks that share a key count as enqueued one after another. One
-     * that replaces a running task is parked until that has ended.
+     * Stores all tasks or none, with ids that rise in list order. Tasks that share a key count as enqueued one after
+     * another. One that replaces a running task does not start until that has ended.
      *
      * @param batch a batch to create first, if any. If one of that name exists, nothing is stored.
      * @throws IllegalStateException if a task's batch {@linkplain #closed is not open}. A caller's transaction stays usable.

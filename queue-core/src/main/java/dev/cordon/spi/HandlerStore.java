@@ -7,8 +7,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a handler reads and writes from its own thread, on none of its worker's connections. A write returns false if the
- * worker is dead or the run does not hold its task, and then spoils any transaction that it was made in.
+ * Reads and writes for a handler, on the handler's thread and on none of its worker's connections. A write returns
+ * false if the worker is dead or the run does not own its task. A transaction in which that happens can only be rolled
+ * back.
  */
 public interface HandlerStore {
     Optional<byte[]> readCheckpoint(long taskId);

@@ -3,20 +3,21 @@ package dev.cordon.spi;
 import dev.cordon.spi.worker.WorkerMetrics;
 import java.time.Duration;
 
-/** Shows that a worker lives, and hears of new work. */
+/** Sends a worker's heartbeats, and receives notifications of new work. */
 public interface HeartbeatStore extends SuccessStore {
     /**
-     * Records a heartbeat and, where the store can, holds a lock that it frees when this process dies.
+     * Records a heartbeat and, where the store can, takes a lock that the store frees when this process dies.
      *
      * @return false if the worker was declared dead or has left
      */
     boolean send(long worker, WorkerMetrics metrics);
 
-    /** Waits up to the timeout for a hint that there is work. Hints may be merged or lost. */
+    /** Waits up to the timeout for a notification that there is work. Notifications may be merged or lost. */
     boolean awaitWork(Duration timeout);
 
     /**
-     * Instead of a beat: frees the lock, as the death of the process would. The next beat takes it again.
+     * Frees the lock instead of sending a heartbeat, as the death of the process would. The next heartbeat takes it
+     * again.
      *
      * @return false if the worker was declared dead or has left
      */

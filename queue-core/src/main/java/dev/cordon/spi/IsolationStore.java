@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Hands out the tasks that must run alone. A worker reserves before it drains, so that the others need not. */
+/**
+ * Gives workers the tasks that must run alone. A worker reserves a kind before it drains, so that the others need not
+ * drain.
+ */
 public interface IsolationStore {
     /** Reserves a kind for the worker if the rule allows it. No other reservation is made meanwhile. */
     boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
@@ -23,11 +26,11 @@ public interface IsolationStore {
     Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule);
 
     /**
-     * Notes that a suspect from the deaths of these eras has survived alone for so long. Then, of those deaths whose
-     * suspects have survived for long enough in all, it moves the tasks that still wait as the rule says.
+     * Records that a suspect from the deaths of these epochs has survived alone for the given time. Where the total for
+     * a death reaches {@code enough}, it applies the rule to that death's waiting tasks.
      */
     List<Transition> recordSurvival(
-            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule);
+            Set<Long> epochs, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule);
 
     /** Ends the worker's reservation. */
     void release(long worker);

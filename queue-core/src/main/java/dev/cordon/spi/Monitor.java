@@ -25,7 +25,7 @@ public interface Monitor extends QueueListener {
         return Span.NONE;
     }
 
-    /** A run that started is over, and its worker has let go of it. */
+    /** A run that started has ended, and its worker has freed its slot. */
     default void ran(Run run, String outcome, long nanos) {}
 
     /** A worker has stopped, and the process may be about to end. This may wait briefly. */

@@ -4,7 +4,7 @@ import dev.cordon.StoreException;
 
 /**
  * The store was reached, and could not do the work now: a table is locked, or the disk is full. Any other worker would
- * meet the same, so it says nothing about the health of the caller.
+ * fail in the same way, so it says nothing about the health of the caller.
  */
 public final class StoreBusyException extends StoreException {
     public StoreBusyException(String message, Throwable cause) {

@@ -9,18 +9,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What an operator changes. Many tasks may be changed in several steps. */
+/** Makes an operator's changes. Many tasks may be changed in several steps. */
 public interface TaskAdmin {
-    /** Moves each matching task as the rule says. A failed task stays if it was replaced, if another has taken its key or its schedule, or if that is gone. */
+    /**
+     * Applies the rule to each matching task. A failed task is left unchanged if it was replaced, if another task has
+     * taken its key or its schedule, or if its schedule was deleted.
+     */
     Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule);
 
-    /** Passes over running tasks. A tick is first ended by the rule, so that its schedule keeps its standing. */
+    /** Skips running tasks. A tick is first ended by the rule, so that its schedule keeps its counters. */
     long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick);
 
-    /** Gives a kind that is on trial a {@linkplain KindCounters#CLEAN clean} standing, and tells whether it was. */
+    /**
+     * {@linkplain KindCounters#CLEAN Resets} the counters of a kind that is on trial, and tells whether it was on
+     * trial.
+     */
     boolean releaseKind(String kind);
 
-    /** Tells whether that was a change. The pause of one of a kind's names is the pause of all. */
+    /** Tells whether anything changed. Pausing one of a kind's names pauses all of them. */
     boolean setPaused(Pausable what, String name, boolean paused);
 
     /** Sorted. */

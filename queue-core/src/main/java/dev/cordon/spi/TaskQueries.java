@@ -15,7 +15,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** What an operator reads, in the orders that {@link dev.cordon.WorkQueue} states. None of it reads a whole payload unasked. */
+/**
+ * Answers an operator's queries, in the orders that {@link dev.cordon.WorkQueue} states. None reads a whole payload
+ * unless asked to.
+ */
 public interface TaskQueries {
     List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit);
 

@@ -10,29 +10,39 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Work that any worker does for all, a small batch at a time, passing over what another has locked. */
+/**
+ * Does the maintenance that any worker performs for all. Each call handles a limited number of rows, and skips locked
+ * ones.
+ */
 public interface UpkeepStore {
     /**
-     * Makes a batch of delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
+     * Makes some delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
      * that were replaced or cancelled while they ran, and starts the replacements of tasks that have ended.
      */
     Outcome promote();
 
-    /** Fires a batch of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither paused nor held. */
+    /**
+     * Fires some of the due schedules in scope that have no unfinished tick, and whose kind and queue are neither
+     * paused nor held.
+     */
     Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule);
 
-    /** Finds where the history of each kind passes its stored retention, or the given one if it has none stored. On the way it drops the batches that are past their retention, unless a follow-up still needs them, and all but the latest {@value dev.cordon.Death#KEPT} deaths. */
+    /**
+     * Finds where the history of each kind exceeds its stored retention, or the given one if it has none stored. It
+     * also deletes the batches that are past their retention, unless a follow-up still needs them, and all but the
+     * latest {@value dev.cordon.Death#KEPT} deaths.
+     */
     List<ExpiredHistory> findExpiredHistory(Retention fallback);
 
     /**
-     * Removes a batch of succeeded and cancelled tasks, with everything that refers to them. A task that still holds its
-     * key stays, and counts as having ended when it lets go.
+     * Removes some succeeded and cancelled tasks, with everything that refers to them. A task whose unique key is still
+     * taken stays, and its age is counted from when the key becomes free.
      *
      * @return whether there may be more
      */
     boolean deleteHistory(ExpiredHistory expired);
 
-    /** How many were dealt with, and how long until the next falls due. */
+    /** How many tasks or schedules were processed, and how long until the next falls due. */
     record Outcome(int count, Optional<Duration> nextDue) {}
 
     /** The history of a kind up to and including a task. */

@@ -1,8 +1,8 @@
 package dev.cordon.spi;
 
 /**
- * One worker's line to the store. It connects again after any failure, and outlives the worker's
- * identities. One thread uses {@link #heartbeats()} and another the other roles, side by side.
+ * One worker's connections to the store. It reconnects after any failure, and stays open when the worker rejoins under
+ * a new id. One thread uses {@link #heartbeats()} while another uses the other roles.
  */
 public interface WorkerSession extends AutoCloseable {
     HeartbeatStore heartbeats();
@@ -24,7 +24,7 @@ public interface WorkerSession extends AutoCloseable {
     /** For handlers' threads. */
     HandlerStore handlers();
 
-    /** May be called from any thread, and breaks off a call that is under way. */
+    /** May be called from any thread, and aborts a call in progress. */
     @Override
     void close();
 }

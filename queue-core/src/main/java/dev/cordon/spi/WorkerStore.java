@@ -13,23 +13,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** How workers come and go. Each time, a store gives their kinds the {@code SafestSettings} of the live workers, if any handles them. */
+/**
+ * Adds and removes workers. After each change, their kinds get the {@code SafestSettings} of the live workers that
+ * handle them, if any.
+ */
 public interface WorkerStore {
     /** Adds a worker and stores the settings of its kinds. Repeating it changes nothing. */
     void join(WorkerRegistration registration);
 
-    /** Removes a live worker without a death, moving any task that it still holds as the rule says. */
+    /** Removes a live worker without a death, and applies the rule to any task that it still owns. */
     List<Transition> leave(long worker, Function<StoredTask, Transition> rule);
 
-    /** The live workers, and dead ones that still hold tasks. */
+    /** The live workers, and dead ones that still own tasks. */
     List<HeartbeatStatus> heartbeats();
 
-    /** The deaths noticed within this time that have no culprit, and held tasks in scope that were not alone. Oldest first. */
+    /**
+     * The deaths noticed within this time that have no culprit, and whose workers owned tasks in scope that were not
+     * alone. Oldest first.
+     */
     List<LoadAtDeath> loadsAtDeath(Scope scope, Duration within);
 
     /**
-     * Shows a worker to the judge while nothing about it can change, and applies the verdict if there is one. The first
-     * verdict logs a death, and from then on the worker can change nothing. Its handlers' open transactions are ended. Tasks that any other has locked are left out of the scene; the worker stays in {@link #heartbeats} until they too have been judged.
+     * Locks a worker, passes the evidence to the rule, and applies the decision if there is one. The first decision
+     * logs a death, after which the worker can change nothing, and its handlers' open transactions are ended. Tasks
+     * that another transaction has locked are left out of the evidence; the worker stays in {@link #heartbeats} until a
+     * later call has recovered them too.
      */
-    Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> judge);
+    Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> rule);
 }

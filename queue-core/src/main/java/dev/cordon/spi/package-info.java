@@ -1,4 +1,4 @@
-/** The seam for implementers of a store. Policies decide; a {@link dev.cordon.spi.TaskStore} only applies. */
+/** Internal: the interfaces that a {@link dev.cordon.spi.TaskStore} implements to apply the decisions of policies. */
 @NullMarked
 package dev.cordon.spi;
 

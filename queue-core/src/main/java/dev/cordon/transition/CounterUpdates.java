@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Every change to a task's counters, success aside. */
+/** Computes every change to a task's counters, except that of a success. */
 public final class CounterUpdates {
     /** How many interruptions past its budget a suspect is allowed when it could not be kept alone. */
     public static final int EXTRA_INTERRUPTIONS_IF_NOT_ALONE = 2;
@@ -18,70 +18,80 @@ public final class CounterUpdates {
 
     private CounterUpdates() {}
 
-    public static TaskCounters failed(TaskCounters s) {
-        return new TaskCounters(next(s.attempts()), next(s.failures()), s.quarantines(), 0, false, List.of());
+    public static TaskCounters failed(TaskCounters old) {
+        return new TaskCounters(next(old.attempts()), next(old.failures()), old.quarantines(), 0, false, List.of());
     }
 
-    /** A task's standing as its run ends. Work that gets somewhere is in no loop, however often it is cut off. */
+    /**
+     * A task's counters as its run ends. Progress resets its interruptions, since a task that advances is not in a
+     * crash loop.
+     */
     public static TaskCounters of(StoredTask task) {
-        TaskCounters s = task.counters();
+        TaskCounters old = task.counters();
         return task.madeProgress()
-                ? new TaskCounters(s.attempts(), s.failures(), s.quarantines(), 0, false, List.of())
-                : s;
+                ? new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of())
+                : old;
     }
 
-    public static TaskCounters interrupted(TaskCounters s, Interruption interruption) {
-        List<Interruption> strikes = Stream.concat(s.evidence().stream(), Stream.of(interruption))
-                .skip(Math.max(0, s.evidence().size() + 1 - INTERRUPTIONS_KEPT))
+    public static TaskCounters interrupted(TaskCounters old, Interruption interruption) {
+        List<Interruption> evidence = Stream.concat(old.evidence().stream(), Stream.of(interruption))
+                .skip(Math.max(0, old.evidence().size() + 1 - INTERRUPTIONS_KEPT))
                 .toList();
         return new TaskCounters(
-                s.attempts(), s.failures(), s.quarantines(), next(s.interruptions()), s.blamed(), strikes);
+                old.attempts(), old.failures(), old.quarantines(), next(old.interruptions()), old.blamed(), evidence);
     }
 
-    /** Strikes out the deaths that another task explains. A conviction stands. */
-    public static TaskCounters cleared(TaskCounters s, Set<Long> eras) {
-        if (s.blamed()) {
-            return s;
+    /** Removes the interruptions that another task explains. A task that has been blamed keeps all of its own. */
+    public static TaskCounters cleared(TaskCounters old, Set<Long> epochs) {
+        if (old.blamed()) {
+            return old;
         }
-        List<Interruption> left = s.evidence().stream()
-                .filter(interruption -> !eras.contains(interruption.epoch()))
+        List<Interruption> left = old.evidence().stream()
+                .filter(interruption -> !epochs.contains(interruption.epoch()))
                 .toList();
-        return withEvidence(s, left);
+        return withEvidence(old, left);
     }
 
-    /** Stops counting the oldest strike. */
-    public static TaskCounters forgiven(TaskCounters s) {
-        List<Interruption> strikes = new ArrayList<>(s.evidence());
-        Interruption oldest = strikes.get(0);
-        strikes.set(0, new Interruption(oldest.epoch(), oldest.age(), oldest.alone(), oldest.ownThread(), true));
-        return withEvidence(s, strikes);
+    /** Stops counting the oldest interruption. */
+    public static TaskCounters forgiven(TaskCounters old) {
+        List<Interruption> evidence = new ArrayList<>(old.evidence());
+        Interruption oldest = evidence.get(0);
+        evidence.set(0, new Interruption(oldest.epoch(), oldest.age(), oldest.alone(), oldest.ownThread(), true));
+        return withEvidence(old, evidence);
     }
 
-    private static TaskCounters withEvidence(TaskCounters s, List<Interruption> strikes) {
-        int counted = (int) strikes.stream()
+    private static TaskCounters withEvidence(TaskCounters old, List<Interruption> evidence) {
+        int counted = (int) evidence.stream()
                 .filter(interruption -> !interruption.forgiven())
                 .count();
-        return new TaskCounters(s.attempts(), s.failures(), s.quarantines(), counted, false, strikes);
+        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), counted, false, evidence);
     }
 
-    public static TaskCounters blamed(TaskCounters s) {
-        return new TaskCounters(s.attempts(), s.failures(), s.quarantines(), s.interruptions(), true, s.evidence());
-    }
-
-    static TaskCounters quarantined(TaskCounters s) {
+    public static TaskCounters blamed(TaskCounters old) {
         return new TaskCounters(
-                s.attempts(), s.failures(), next(s.quarantines()), s.interruptions(), s.blamed(), s.evidence());
+                old.attempts(), old.failures(), old.quarantines(), old.interruptions(), true, old.evidence());
     }
 
-    public static TaskCounters withFreshFailures(TaskCounters s) {
-        return new TaskCounters(s.attempts(), 0, s.quarantines(), s.interruptions(), s.blamed(), s.evidence());
+    static TaskCounters quarantined(TaskCounters old) {
+        return new TaskCounters(
+                old.attempts(),
+                old.failures(),
+                next(old.quarantines()),
+                old.interruptions(),
+                old.blamed(),
+                old.evidence());
     }
 
-    public static TaskCounters withFreshBudgets(TaskCounters s) {
-        return new TaskCounters(s.attempts(), 0, 0, s.interruptions(), s.blamed(), s.evidence());
+    public static TaskCounters withFreshFailures(TaskCounters old) {
+        return new TaskCounters(
+                old.attempts(), 0, old.quarantines(), old.interruptions(), old.blamed(), old.evidence());
     }
 
-    /** Counters saturate. */
+    public static TaskCounters withFreshBudgets(TaskCounters old) {
+        return new TaskCounters(old.attempts(), 0, 0, old.interruptions(), old.blamed(), old.evidence());
+    }
+
+    /** Adds one, without overflow. */
     public static int next(int counter) {
         return counter == Integer.MAX_VALUE ? counter : counter + 1;
     }

@@ -3,7 +3,7 @@ package dev.cordon.transition;
 import dev.cordon.spi.task.TaskCounters;
 import java.util.LongSummaryStatistics;
 
-/** Scores suspects, so that the likeliest killer runs alone first. */
+/** Scores suspects, so that the likeliest culprit runs alone first. */
 final class Suspicion {
     /** Outweighs a difference in ages of a day. */
     private static final double DIRECT_EVIDENCE = 100_000;
@@ -13,9 +13,9 @@ final class Suspicion {
     private Suspicion() {}
 
     /**
-     * How likely a task is the killer. A killer dies at about the same age each time, while the staggered return makes
-     * its neighbours' ages differ: each second of difference costs a point, and each doubling of a large payload earns
-     * one.
+     * How likely a task is to be the culprit. A culprit kills at about the same age of its run each time, while the
+     * other tasks return one by one and so have different ages. Each second of difference costs a point, and each
+     * doubling of a large payload earns one.
      */
     static double of(TaskCounters counters, int payloadBytes) {
         if (counters.evidence().isEmpty()) {

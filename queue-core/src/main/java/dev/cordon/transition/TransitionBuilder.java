@@ -16,8 +16,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's move, as a rule puts it together. Rules say where a task would wait. If it is to end instead, that place
- * passes to the next tick of its schedule, which is how the counters come to belong to the schedule.
+ * Builds one task's transition. A policy says where the task would wait. If the task ends instead, the next tick of its
+ * schedule waits there, which is how counters pass from tick to tick.
  */
 public final class TransitionBuilder {
     private final StoredTask task;
@@ -29,7 +29,7 @@ public final class TransitionBuilder {
     private TransitionBuilder(StoredTask task, TaskCounters counters) {
         this.task = task;
         this.counters = counters;
-        // A superseded task that ran again could undo the work of its replacement.
+        // A replaced task that ran again could undo the work of its replacement.
         this.ending = task.cancelled() || task.replaced() ? TaskState.CANCELLED : null;
     }
 
@@ -63,7 +63,7 @@ public final class TransitionBuilder {
                         "It may run at most once, and whether this run did its work is unknown.");
     }
 
-    /** Whether anything comes after this move: another run, or the schedule's next tick. */
+    /** Whether anything comes after this transition: another run, or the schedule's next tick. */
     public boolean runsAgain() {
         return ending == null || task.recurring();
     }
@@ -77,7 +77,7 @@ public final class TransitionBuilder {
                 ending, outcomeUnknown, new Transition.Waiting(lane, coolDown, reason, suspicion())));
     }
 
-    /** Where it was before. */
+    /** Keeps the task's lane, due time and reason. */
     public Transition whereItWas() {
         return waiting(task.lane(), task.dueIn(), task.reason());
     }
@@ -90,18 +90,19 @@ public final class TransitionBuilder {
         return to(new Transition.Stopping());
     }
 
-    /** The one quarantine, to which both failures and interruptions lead. A recurring task is never given up. */
-    public Transition quarantined(String why, Duration coolDown, PoisonPolicy policy) {
+    /** Quarantines the task, after failures or interruptions. A recurring task is never given up. */
+    public Transition quarantined(String cause, Duration coolDown, PoisonPolicy policy) {
         if (runsAgain() && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
             ending(TaskState.FAILED)
                     .withEvent(
                             TaskEvent.Type.GAVE_UP,
-                            "Given up after %s and %s quarantines.".formatted(why, counters.quarantines()));
+                            "Given up after %s and %s quarantines.".formatted(cause, counters.quarantines()));
         }
         if (runsAgain()) {
             counters = CounterUpdates.quarantined(counters);
             String subject = ending == null ? "Quarantined" : "Its schedule is quarantined";
-            withEvent(TaskEvent.Type.QUARANTINED, "%s for %s after %s.".formatted(subject, Units.time(coolDown), why));
+            withEvent(
+                    TaskEvent.Type.QUARANTINED, "%s for %s after %s.".formatted(subject, Units.time(coolDown), cause));
         }
         return waiting(counters.blamed() ? Lane.ALONE : Lane.BACKLOG, coolDown, Reason.QUARANTINE);
     }

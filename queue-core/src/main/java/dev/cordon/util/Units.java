@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 
-/** Sizes and times as people read them. */
+/** Formats sizes and durations for people. */
 public final class Units {
     private static final long KIB = 1024;
     private static final long MIB = KIB * KIB;

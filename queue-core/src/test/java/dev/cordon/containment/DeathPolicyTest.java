@@ -31,15 +31,15 @@ import org.junit.jupiter.api.Test;
 
 class DeathPolicyTest {
     private PoisonPolicy policy = PoisonPolicy.defaults();
-    private long era = 100;
+    private long epoch = 100;
 
     @Property(seed = "1", tries = 50)
     void allOfADeadWorkersTasksReturnOneByOneWithinThirtySeconds(@ForAll @IntRange(min = 2, max = 2000) int count) {
-        List<OwnedTask> held = LongStream.range(0, count)
+        List<OwnedTask> owned = LongStream.range(0, count)
                 .mapToObj(id -> new OwnedTask(task(id, TaskCounters.CLEAN), Duration.ZERO, false))
                 .toList();
 
-        List<Duration> returns = judge(held, Set.of()).stream()
+        List<Duration> returns = decide(owned, Set.of()).stream()
                 .map(transition -> waiting(transition).dueIn())
                 .toList();
 
@@ -50,37 +50,37 @@ class DeathPolicyTest {
 
     @Test
     void theSuspectThatDiedAtTheSameAgeTwiceIsTheLikeliest() {
-        List<Transition> moves = judge(
+        List<Transition> transitions = decide(
                 List.of(
-                        new OwnedTask(task(1, struckAt(60)), ofSeconds(63), false),
-                        new OwnedTask(task(2, struckAt(60)), ofSeconds(60), false),
-                        new OwnedTask(task(3, struckAt(200)), ofSeconds(58), false)),
+                        new OwnedTask(task(1, interruptedAt(60)), ofSeconds(63), false),
+                        new OwnedTask(task(2, interruptedAt(60)), ofSeconds(60), false),
+                        new OwnedTask(task(3, interruptedAt(200)), ofSeconds(58), false)),
                 Set.of());
 
-        assertThat(moves).allMatch(transition -> waiting(transition).lane() == Lane.ALONE);
-        assertThat(waiting(moves.get(1)).suspicion())
-                .isGreaterThan(waiting(moves.get(0)).suspicion());
-        assertThat(waiting(moves.get(0)).suspicion())
-                .isGreaterThan(waiting(moves.get(2)).suspicion());
+        assertThat(transitions).allMatch(transition -> waiting(transition).lane() == Lane.ALONE);
+        assertThat(waiting(transitions.get(1)).suspicion())
+                .isGreaterThan(waiting(transitions.get(0)).suspicion());
+        assertThat(waiting(transitions.get(0)).suspicion())
+                .isGreaterThan(waiting(transitions.get(2)).suspicion());
     }
 
     @Test
     void havingThrownTheErrorOutweighsAges() {
-        List<Transition> moves = judge(
+        List<Transition> transitions = decide(
                 List.of(
-                        new OwnedTask(task(1, struckAt(60)), ofSeconds(60), false),
-                        new OwnedTask(task(2, struckAt(600)), ofSeconds(5), false)),
+                        new OwnedTask(task(1, interruptedAt(60)), ofSeconds(60), false),
+                        new OwnedTask(task(2, interruptedAt(600)), ofSeconds(5), false)),
                 Set.of(2L));
 
-        assertThat(waiting(moves.get(1)).suspicion())
-                .isGreaterThan(waiting(moves.get(0)).suspicion());
+        assertThat(waiting(transitions.get(1)).suspicion())
+                .isGreaterThan(waiting(transitions.get(0)).suspicion());
     }
 
     @Test
     void aSuspectIsKeptAloneLongEnoughToReachTheAgeAtWhichItKilled() {
-        assertThat(SuspectPolicy.timeAlone(task(1, struckAt(60)), ofMinutes(10)))
+        assertThat(SuspectPolicy.timeAlone(task(1, interruptedAt(60)), ofMinutes(10)))
                 .isEqualTo(ofMinutes(10));
-        assertThat(SuspectPolicy.timeAlone(task(1, struckAt(3600)), ofMinutes(10)))
+        assertThat(SuspectPolicy.timeAlone(task(1, interruptedAt(3600)), ofMinutes(10)))
                 .isEqualTo(ofMinutes(90));
         assertThat(SuspectPolicy.timeAlone(task(1, TaskCounters.CLEAN), ofMinutes(10)))
                 .isEqualTo(ofMinutes(10));
@@ -88,31 +88,31 @@ class DeathPolicyTest {
 
     @Test
     void aKillerCostsThreeDeathsThenOneForEachCoolDownAndIsGivenUpAfterThree() {
-        assertThat(fates(6, true))
+        assertThat(outcomes(6, true))
                 .containsExactly("AHEAD", "ALONE", "QUARANTINE", "QUARANTINE", "QUARANTINE", "FAILED");
     }
 
     @Test
     void aKillerThatIsNeverAloneCostsFiveAndThenOne() {
-        assertThat(fates(6, false)).containsExactly("AHEAD", "ALONE", "ALONE", "ALONE", "QUARANTINE", "QUARANTINE");
+        assertThat(outcomes(6, false)).containsExactly("AHEAD", "ALONE", "ALONE", "ALONE", "QUARANTINE", "QUARANTINE");
     }
 
     @Test
     void aLargerBudgetPutsOffBothSuspicionAndQuarantine() {
         policy = policy.quarantineAfterInterruptions(5).giveUpAfterQuarantines(0);
 
-        assertThat(fates(5, true)).containsExactly("AHEAD", "AHEAD", "AHEAD", "ALONE", "FAILED");
+        assertThat(outcomes(5, true)).containsExactly("AHEAD", "AHEAD", "AHEAD", "ALONE", "FAILED");
     }
 
     @Test
-    void theCompanyOfATaskConvictedAtItsLimitIsNotChargedForThatDeath() {
-        List<Transition> moves = judge(
+    void theOtherTasksAreClearedOfTheDeathThatQuarantinesACulprit() {
+        List<Transition> transitions = decide(
                 List.of(
-                        new OwnedTask(task(1, struckAt(1, 1, 1, 1)), ofSeconds(1), false),
+                        new OwnedTask(task(1, interruptedAt(1, 1, 1, 1)), ofSeconds(1), false),
                         new OwnedTask(task(2, TaskCounters.CLEAN), ofSeconds(1), false)),
                 Set.of());
 
-        assertThat(moves)
+        assertThat(transitions)
                 .extracting(transition -> transition.counters().interruptions())
                 .containsExactly(5, 0);
     }
@@ -122,7 +122,7 @@ class DeathPolicyTest {
         KindCounters kind = KindCounters.CLEAN;
         List<Long> minutes = new ArrayList<>();
         for (int death = 0; death < 12; death++) {
-            kind = KindTrialPolicy.afterDeath(kind, era++, true, true);
+            kind = KindTrialPolicy.afterDeath(kind, epoch++, true, true);
             minutes.add(kind.heldFor().toMinutes());
         }
 
@@ -130,52 +130,53 @@ class DeathPolicyTest {
     }
 
     @Test
-    void aLethalKindWithNoFreshTaskLeftIsHeldTooButABystanderKindNeverIs() {
+    void aKindWithNoFreshTaskLeftIsHeldTooButOnlyIfItWasIsolated() {
         KindCounters lethal = KindCounters.CLEAN;
-        KindCounters bystander = KindCounters.CLEAN;
+        KindCounters other = KindCounters.CLEAN;
         for (int death = 0; death < 20; death++) {
             assertThat(lethal.holds()).isZero();
-            lethal = KindTrialPolicy.afterDeath(lethal, era++, true, false);
-            bystander = KindTrialPolicy.afterDeath(bystander, era++, false, true);
+            lethal = KindTrialPolicy.afterDeath(lethal, epoch++, true, false);
+            other = KindTrialPolicy.afterDeath(other, epoch++, false, true);
         }
 
         assertThat(lethal.holds()).isEqualTo(1);
-        assertThat(bystander.holds()).isZero();
+        assertThat(other.holds()).isZero();
     }
 
-    private List<String> fates(int deaths, boolean alone) {
-        List<String> fates = new ArrayList<>();
+    private List<String> outcomes(int deaths, boolean alone) {
+        List<String> outcomes = new ArrayList<>();
         TaskCounters counters = TaskCounters.CLEAN;
         for (int death = 0; death < deaths; death++) {
-            Transition transition = judge(List.of(new OwnedTask(task(1, counters), ofSeconds(1), alone)), Set.of())
+            Transition transition = decide(List.of(new OwnedTask(task(1, counters), ofSeconds(1), alone)), Set.of())
                     .get(0);
             counters = transition.counters();
             assertThat(counters.attempts()).isZero();
             if (transition.to() instanceof Transition.Waiting to) {
-                fates.add(
+                outcomes.add(
                         to.reason() == Transition.Reason.QUARANTINE
                                 ? "QUARANTINE"
                                 : to.lane().name());
             } else {
-                fates.add("FAILED");
+                outcomes.add("FAILED");
             }
         }
-        return fates;
+        return outcomes;
     }
 
-    private List<Transition> judge(List<OwnedTask> held, Set<Long> accused) {
+    private List<Transition> decide(List<OwnedTask> owned, Set<Long> ownThreadFailed) {
         HeartbeatStatus status = new HeartbeatStatus(
                 1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
         DeathEvidence evidence = new DeathEvidence(
                 "worker",
                 status,
-                era++,
+                epoch++,
                 null,
                 Set.of(),
-                held,
+                owned,
                 List.of(),
                 Map.of("kind", new DeathEvidence.Kind(policy, KindCounters.CLEAN)));
-        return DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, accused).transitions();
+        return DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, ownThreadFailed)
+                .transitions();
     }
 
     private static StoredTask task(long id, TaskCounters counters) {
@@ -198,11 +199,11 @@ class DeathPolicyTest {
                 0);
     }
 
-    private static TaskCounters struckAt(int... ages) {
-        List<Interruption> strikes = IntStream.range(0, ages.length)
+    private static TaskCounters interruptedAt(int... ages) {
+        List<Interruption> evidence = IntStream.range(0, ages.length)
                 .mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false))
                 .toList();
-        return new TaskCounters(0, 0, 0, ages.length, false, strikes);
+        return new TaskCounters(0, 0, 0, ages.length, false, evidence);
     }
 
     private static Transition.Waiting waiting(Transition transition) {

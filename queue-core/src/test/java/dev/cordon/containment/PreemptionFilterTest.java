@@ -23,8 +23,8 @@ class PreemptionFilterTest {
     }
 
     @Test
-    void aYoungVictimAmongOldOnesIsNoEvidence() {
-        habit();
+    void oneEarlyDeathAmongLateOnesIsIgnored() {
+        regularPreemptions();
         died(SLOTS, 300, 30);
         died(SLOTS, 200, 20);
         died(SLOTS, 15, 10);
@@ -34,7 +34,7 @@ class PreemptionFilterTest {
 
     @Test
     void anOverloadIsStillFoundInAPreemptedFleet() {
-        habit();
+        regularPreemptions();
         died(SLOTS, 9, 7);
         died(SLOTS, 6, 4);
         died(SLOTS, 3, 1);
@@ -58,7 +58,7 @@ class PreemptionFilterTest {
         assertThat(Overload.of(deaths, SLOTS)).isEmpty();
     }
 
-    private void habit() {
+    private void regularPreemptions() {
         died(SLOTS, 900, 800);
         died(SLOTS, 800, 700);
         died(SLOTS, 700, 600);

@@ -68,15 +68,15 @@ class FireTimesTest {
     void spreadSchedulesFireEvenlyOverTheWindowAndKeepTheirPlaces() {
         Schedule spread = HOURLY.spreadOver(ofHours(1));
         Map<Long, Long> byTenMinutes = IntStream.range(0, 6000)
-                .mapToObj(site -> FireTimes.declared(entry("site:" + site, spread, null, NOON))
+                .mapToObj(site -> FireTimes.declared(stored("site:" + site, spread, null, NOON))
                         .orElseThrow())
                 .collect(groupingBy(first -> Duration.between(NOON, first).toMinutes() / 10, counting()));
-        Instant first = FireTimes.declared(entry("s", spread, null, NOON)).orElseThrow();
+        Instant first = FireTimes.declared(stored("s", spread, null, NOON)).orElseThrow();
 
         assertThat(byTenMinutes)
                 .hasSize(6)
                 .allSatisfy((slot, count) -> assertThat(count).isBetween(900L, 1100L));
-        assertThat(FireTimes.firing(entry("s", spread, first, first), PoisonPolicy.defaults())
+        assertThat(FireTimes.firing(stored("s", spread, first, first), PoisonPolicy.defaults())
                         .next())
                 .hasValue(first.plus(ofHours(1)));
     }
@@ -97,7 +97,7 @@ class FireTimesTest {
     private static List<Instant> serve(Schedule schedule, Instant due, Instant now) {
         List<Instant> served = new ArrayList<>();
         for (Instant next = due; !next.isAfter(now); ) {
-            Firing firing = FireTimes.firing(entry("s", schedule, next, now), PoisonPolicy.defaults());
+            Firing firing = FireTimes.firing(stored("s", schedule, next, now), PoisonPolicy.defaults());
             firing.fireTime().ifPresent(served::add);
             assertThat(firing.next().orElseThrow()).isAfter(next);
             next = firing.next().orElseThrow();
@@ -115,12 +115,12 @@ class FireTimesTest {
         Schedule schedule = Schedule.cron(cron, ZoneOffset.UTC);
         Instant now = Instant.parse("2030-01-02T09:00:00Z");
         Duration step = Duration.ofMinutes(minutes);
-        StoredSchedule stored = entry("s", schedule, schedule.nextAfter(now.plus(step)), now);
+        StoredSchedule before = stored("s", schedule, schedule.nextAfter(now.plus(step)), now);
 
-        assertThat(FireTimes.afterStepBack(stored, step)).as(behaviour).hasValue(expected);
+        assertThat(FireTimes.afterStepBack(before, step)).as(behaviour).hasValue(expected);
     }
 
-    private static StoredSchedule entry(String name, Schedule schedule, Instant next, Instant now) {
+    private static StoredSchedule stored(String name, Schedule schedule, Instant next, Instant now) {
         var status = new ScheduleStatus(
                 name,
                 schedule,

@@ -33,8 +33,8 @@ public final class CronExpression {
     public static CronExpression parse(String expression) {
         Objects.requireNonNull(expression, "Cron expression is null");
         try {
-            String tidy = CronParser.tidy(expression);
-            return new CronExpression(tidy, CronParser.read(tidy));
+            String normalized = CronParser.normalize(expression);
+            return new CronExpression(normalized, CronParser.read(normalized));
         } catch (CronSyntaxException refusal) {
             throw refusal.of(expression);
         }
@@ -83,7 +83,7 @@ public final class CronExpression {
     private Instant nextFixedTime(Instant after, ZoneId zone) {
         LocalDateTime now = LocalDateTime.ofInstant(after, zone);
         ZoneOffsetTransition overlap = zone.getRules().getTransition(now);
-        // Once the clock has gone back, every repeated time has had its turn.
+        // Once the clock has gone back, every repeated time has already fired.
         LocalDateTime from = overlap != null && !after.isBefore(overlap.getInstant())
                 ? overlap.getDateTimeBefore()
                 : now.plusSeconds(1);

@@ -107,7 +107,7 @@ record CronField(String label, int min, int max, List<String> names, String choi
         return text.isEmpty() ? -1 : number;
     }
 
-    /** Whoever writes a step of 90 minutes means an interval, and would silently get every hour. */
+    /** Refuses a step such as 90 minutes, which is meant as an interval but would fire every hour. */
     private int step(String item, String part) {
         int step = number(part);
         int size = names.isEmpty() ? max - min + 1 : names.size();

@@ -13,42 +13,43 @@ final class CronParser {
 
     private CronParser() {}
 
-    static String tidy(String expression) {
+    static String normalize(String expression) {
         if (expression.length() > MAX_LENGTH) {
             throw new CronSyntaxException(
                     "it has %s characters; the limit is %s".formatted(expression.length(), MAX_LENGTH),
                     "Shorten it with ranges and steps");
         }
-        StringBuilder tidy = new StringBuilder(expression.length());
+        StringBuilder normalized = new StringBuilder(expression.length());
         boolean spaced = false;
         for (int i = 0; i < expression.length(); i++) {
             char c = expression.charAt(i);
             boolean space = Character.isWhitespace(c) || Character.isSpaceChar(c);
             if (!space) {
-                if (spaced && !tidy.isEmpty()) {
-                    tidy.append(' ');
+                if (spaced && !normalized.isEmpty()) {
+                    normalized.append(' ');
                 }
-                tidy.append(c >= 'a' && c <= 'z' ? Character.toUpperCase(c) : c);
+                normalized.append(c >= 'a' && c <= 'z' ? Character.toUpperCase(c) : c);
             }
             spaced = space;
         }
-        return tidy.toString();
+        return normalized.toString();
     }
 
-    static MatchingTimes read(String tidy) {
-        // Closing the space up would be a guess: "0 0, 12 * * *" may be five fields, or six with a stray comma.
-        if (tidy.contains(", ") || tidy.contains(" ,")) {
+    static MatchingTimes read(String normalized) {
+        // Removing the space would be a guess: "0 0, 12 * * *" may be five fields, or six with a stray comma.
+        if (normalized.contains(", ") || normalized.contains(" ,")) {
             throw new CronSyntaxException(
                     "a space beside a comma splits a field in two", "Write lists without spaces, as in 1,15");
         }
-        String[] fields = (tidy.startsWith("@") ? expand(tidy) : tidy).split(" ", -1);
+        String[] fields = (normalized.startsWith("@") ? expand(normalized) : normalized).split(" ", -1);
         return switch (fields.length) {
-            case 5 -> timetable("0", fields[0], fields[1], fields[3], DayFields.unix(fields[2], fields[4]));
-            case 6 -> timetable(fields[0], fields[1], fields[2], fields[4], DayFields.spring(fields[3], fields[5]));
+            case 5 -> matchingTimes("0", fields[0], fields[1], fields[3], DayFields.unix(fields[2], fields[4]));
+            case 6 -> matchingTimes(fields[0], fields[1], fields[2], fields[4], DayFields.spring(fields[3], fields[5]));
             case 7 ->
                 throw new CronSyntaxException(
                         "it has 7 fields, and a year field is not supported", "Leave the year out");
-            case 1 -> throw new CronSyntaxException(tidy.isEmpty() ? "it has no fields" : "it has 1 field", SHAPES);
+            case 1 ->
+                throw new CronSyntaxException(normalized.isEmpty() ? "it has no fields" : "it has 1 field", SHAPES);
             default -> throw new CronSyntaxException("it has " + fields.length + " fields", SHAPES);
         };
     }
@@ -69,7 +70,7 @@ final class CronParser {
         };
     }
 
-    private static MatchingTimes timetable(
+    private static MatchingTimes matchingTimes(
             String second, String minute, String hour, String month, Predicate<LocalDate> days) {
         MatchingTimes times = new MatchingTimes(
                 CronField.SECOND.values(second),

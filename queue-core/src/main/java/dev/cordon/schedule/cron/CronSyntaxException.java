@@ -2,7 +2,7 @@ package dev.cordon.schedule.cron;
 
 import dev.cordon.util.Printable;
 
-/** A cause and its remedy, on their way to the one place that knows the expression as it was typed. */
+/** Carries a cause and its remedy to {@link CronExpression#parse}, which adds the expression as it was typed. */
 final class CronSyntaxException extends RuntimeException {
     CronSyntaxException(String cause, String remedy) {
         super(cause + ". " + remedy + ".", null, false, false);

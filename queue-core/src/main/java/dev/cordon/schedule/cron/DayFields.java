@@ -15,7 +15,10 @@ final class DayFields {
 
     private DayFields() {}
 
-    /** Two restricted fields mean either. As in Vixie cron, a field that begins with a star is not restricted. */
+    /**
+     * If both fields are restricted, a date that matches either one matches. As in Vixie cron, a field that begins with
+     * a star is not restricted.
+     */
     static Predicate<LocalDate> unix(String dayOfMonth, String dayOfWeek) {
         Predicate<LocalDate> ofMonth = anyOf(dayOfMonth, DayFields::ofMonth);
         Predicate<LocalDate> ofWeek = anyOf(dayOfWeek, item -> ofWeek(item, 0));

@@ -14,7 +14,7 @@ record MatchingTimes(
         FieldValues months,
         Predicate<LocalDate> days,
         boolean followsClock) {
-    /** These 28 years hold every calendar there is: leap or not, beginning on each day of the week. */
+    /** These 28 years include every kind of year: leap or not, beginning on each day of the week. */
     private static final LocalDate SAMPLE_START = LocalDate.of(2000, 1, 1);
 
     private static final LocalDate SAMPLE_END = SAMPLE_START.plusYears(28);
@@ -23,7 +23,7 @@ record MatchingTimes(
         return firstDate(SAMPLE_START, SAMPLE_END).isBefore(SAMPLE_END);
     }
 
-    /** The first match at or after a whole second. A timetable that {@link #everFires} has one within 40 years. */
+    /** The first match at or after a whole second. If {@link #everFires} is true, there is one within 40 years. */
     LocalDateTime firstFrom(LocalDateTime from) {
         LocalDate today = from.toLocalDate();
         LocalTime time = months.has(today.getMonthValue()) && days.test(today) ? firstTime(from.toLocalTime()) : null;

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What follows from a {@link DeathEvidence}.
+ * A policy's decision about a death.
  *
- * @param transitions one for each held task, and for each bystander that is cleared
- * @param kinds the standings that change
- * @param culprits for each era whose deaths are now explained, the task that explains them
+ * @param transitions one for each task that the worker owned, and for each related task that is cleared
+ * @param kinds the counters that change, by kind
+ * @param culprits for each epoch whose deaths are now explained, the task that explains them
  */
 public record DeathDecision(
         DeathEvidence evidence,

@@ -10,12 +10,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that bears on a worker's death.
+ * The stored facts from which a policy decides on a worker's death.
  *
  * @param isolating the kind that the worker had {@linkplain IsolationStore#reserve reserved}
- * @param atMostOnce the kinds that it ran under that rule
+ * @param atMostOnce the kinds that it had registered as running at most once
  * @param owned its tasks, last claimed first
- * @param related other unfinished tasks that were held in an era in which one of those has a strike
+ * @param related other unfinished tasks that were interrupted in an epoch in which one of its tasks was interrupted too
  * @param kinds the kinds of all these tasks, by name
  */
 public record DeathEvidence(
@@ -29,10 +29,10 @@ public record DeathEvidence(
         Map<String, Kind> kinds) {
 
     /**
-     * A task that the worker holds.
+     * A task that the worker owns.
      *
      * @param age from its claim to the last heartbeat, and never negative
-     * @param alone whether it was claimed alone, and no other work has been let in since
+     * @param alone whether it was claimed alone, and no other work has started beside it since
      */
     public record OwnedTask(StoredTask task, Duration age, boolean alone) {}
 

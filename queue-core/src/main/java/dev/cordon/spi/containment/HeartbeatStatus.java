@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * The evidence on whether a worker lives.
+ * The stored facts that show whether a worker is alive.
  *
  * @param heardAt when the store last heard from it: its last heartbeat, or a later one that could not be written
  * @param silence the time since then by the store's clock, which is negative if that was set back
- * @param lockFreed whether it held a lock at that heartbeat which is free now
+ * @param lockFreed whether it had a lock at that heartbeat which is free now
  * @param storeUptime the time since the store last restarted or failed over
  * @param dead whether its death is logged already
  */

@@ -5,14 +5,14 @@ import dev.cordon.spi.IsolationStore;
 import java.time.Duration;
 
 /**
- * What a kind has been involved in since its last success.
+ * Counts a kind's deaths since its last success.
  *
- * @param deaths deaths that held one of its tasks
+ * @param deaths deaths of workers that owned one of its tasks
  * @param freshDeaths those, during its trial, of a task that had never been interrupted
  * @param holds how often it has been held
  * @param onTrial whether only {@link IsolationStore} may claim its tasks
- * @param heldFor how long from now not even that may
- * @param lastEpoch the era of the last death counted, since the workers of one process die as one
+ * @param heldFor for how long from now not even {@link IsolationStore} may claim them
+ * @param lastEpoch the epoch of the last death counted, so that the workers of one process count as one death
  */
 public record KindCounters(int deaths, int freshDeaths, int holds, boolean onTrial, Duration heldFor, long lastEpoch) {
     public static final KindCounters CLEAN = new KindCounters(0, 0, 0, false, Duration.ZERO, 0);

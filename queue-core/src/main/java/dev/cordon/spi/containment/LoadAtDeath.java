@@ -4,7 +4,7 @@ import dev.cordon.spi.IsolationStore;
 import java.time.Duration;
 
 /**
- * The tasks of one queue that a worker held when it died.
+ * The tasks of one queue that a worker owned when it died.
  *
  * @param diedAgo since its last heartbeat
  * @param survived whether a suspect of that death has since {@linkplain IsolationStore#recordSurvival survived} alone

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the due tasks and the rate windows of one kind, during one call to a store. Paused queues seem empty. */
+/** Reads the due tasks and the rate windows of one kind, during one call to a store. Paused queues appear empty. */
 public interface Candidates {
     /** The due tasks outside the backlog, under any name of the kind, in the order in which they are claimed. */
     List<Candidate> outsideBacklog(List<String> queues);

@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
-/** A flow is the number that stands for a flow key. */
+/** Computes flows. A flow is the hash of a flow key. */
 public final class Flows {
     /** The flow of tasks that have no key. Those of keys are greater. */
     public static final long NO_KEY = 0;
@@ -18,14 +18,12 @@ public final class Flows {
 
     /** One more than the first 60 bits of the key's SHA-256. */
     public static long of(@Nullable String key) {
+        if (key == null) {
+            return NO_KEY;
+        }
         try {
-            return key == null
-                    ? NO_KEY
-                    : (ByteBuffer.wrap(MessageDigest.getInstance("SHA-256")
-                                                    .digest(key.getBytes(StandardCharsets.UTF_8)))
-                                            .getLong()
-                                    >>> 4)
-                            + 1;
+            byte[] hash = MessageDigest.getInstance("SHA-256").digest(key.getBytes(StandardCharsets.UTF_8));
+            return (ByteBuffer.wrap(hash).getLong() >>> 4) + 1;
         } catch (NoSuchAlgorithmException impossible) {
             throw new IllegalStateException(impossible);
         }

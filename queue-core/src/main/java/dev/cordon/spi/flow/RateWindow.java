@@ -9,22 +9,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The starts that still count against a rate, in groups, oldest first. A start counts until a full period after the last of
- * its group, so a window that slides is never overfilled, and its state is small however high the rate.
+ * The starts that still count against a rate, in groups, oldest first. A start counts until a full period after the
+ * last of its group, so the rate is never exceeded in any window, and its state is small however high the rate.
  */
 public record RateWindow(List<Group> groups) {
     public static final RateWindow NONE = new RateWindow(List.of());
 
     private static final int GROUPS_PER_PERIOD = 32;
 
-    /** So many starts, which count until then. */
+    /** A number of starts, and the time until which they count. */
     public record Group(int count, Instant until) {}
 
     public int countAt(Instant now) {
         return live(now).mapToInt(Group::count).sum();
     }
 
-    /** When fewer will next count. */
+    /** When the count next falls. */
     public Optional<Instant> nextDrop(Instant now) {
         return live(now).map(Group::until).min(Comparator.naturalOrder());
     }

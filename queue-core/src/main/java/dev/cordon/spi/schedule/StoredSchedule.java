@@ -11,8 +11,8 @@ import java.util.Optional;
  *
  * @param triggeredAt when a run was asked for that has not been made yet
  * @param lastEndedAt when its last tick ended
- * @param recentDeaths the deaths {@linkplain #RECENTLY recently} noticed that have no culprit, and that held one of its ticks
- *     which had not {@linkplain StoredTask#madeProgress() advanced}
+ * @param recentDeaths the deaths {@linkplain #RECENTLY recently} noticed that have no culprit, and that interrupted one
+ *     of its ticks before it had {@linkplain StoredTask#madeProgress() made progress}
  * @param now the store's time
  */
 public record StoredSchedule(

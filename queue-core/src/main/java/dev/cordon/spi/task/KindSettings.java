@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What workers store of a kind, so that SQL and workers that do not handle it apply the same rules.
+ * The settings of a kind that workers store, so that SQL and workers that do not handle it apply the same rules.
  *
  * @param names all names of the kind, this one among them
  * @param atMostOnce kept with each worker, since what matters at a death is the rule under which the run started

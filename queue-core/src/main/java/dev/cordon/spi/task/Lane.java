@@ -2,11 +2,14 @@ package dev.cordon.spi.task;
 
 import dev.cordon.spi.IsolationStore;
 
-/** The way by which a due task reaches a worker. */
+/** Determines how a due task is claimed. */
 public enum Lane {
-    /** In its turn. */
+    /** In the order of priority, and then of becoming ready. */
     BACKLOG,
-    /** It has had its turn: before all of the backlog if it was interrupted, and before its own priority's if not. */
+    /**
+     * For a task that was claimed before: ahead of all of the backlog if it was interrupted, and otherwise ahead of the
+     * backlog of its own priority.
+     */
     AHEAD,
     /** Only through {@link IsolationStore}: it is a suspect. */
     ALONE

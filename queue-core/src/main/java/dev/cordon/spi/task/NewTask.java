@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aliases other names of its kind, under which its key is taken too
  * @param ordered whether the publisher's own settings of the kind have an order, and so it was checked against that
- * @param trace what each {@linkplain LoadedTask load} gives back; a task whose payload is replaced keeps its own
+ * @param trace the trace that {@link LoadedTask} returns; a task whose payload is replaced keeps its own
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the store.
 public record NewTask(

@@ -9,7 +9,7 @@ import java.util.LongSummaryStatistics;
  * A task's counters, and the evidence behind them.
  *
  * @param failures failed attempts in the current budget
- * @param blamed whether the current run of interruptions has led to a quarantine
+ * @param blamed whether the current series of interruptions has led to a quarantine
  * @param evidence the latest of those interruptions, oldest first
  */
 public record TaskCounters(
@@ -36,7 +36,7 @@ public record TaskCounters(
     /**
      * One interruption.
      *
-     * @param epoch the {@linkplain WorkerRegistration#epoch() era} of the worker that died
+     * @param epoch the {@linkplain WorkerRegistration#epoch() epoch} of the worker that died
      * @param ownThread whether this task's own thread ran out of memory or called exit
      * @param forgiven whether it is kept only as evidence, and no longer counts
      */

@@ -29,7 +29,7 @@ public record TaskFilter(
     /** See {@link dev.cordon.TaskSelection#withUniqueKey}. */
     public record Key(String kind, String value) {}
 
-    /** Whether it asks for nothing but a kind or a queue, if that. */
+    /** Whether it has no condition other than a kind and a queue, both optional. */
     public boolean isByNamesAlone() {
         TaskFilter byKind = kind == null ? ALL : ALL.withKind(kind);
         return equals(queue == null ? byKind : byKind.withQueue(queue));

@@ -4,13 +4,14 @@ import dev.cordon.TaskState;
 import java.time.Duration;
 import java.util.List;
 
-/** What a policy has decided about one task: its new standing, where it goes, and what its history gains. */
+/** A policy's decision about one task: its new counters, where it goes, and the events to add to its history. */
 public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events) {
     /** Where a task goes. */
     public sealed interface Destination {}
 
     /**
-     * It waits for a worker. A tick takes on any change to its schedule's task, and is held back while that is paused.
+     * It waits for a worker. A tick takes on any change to its schedule's task, and is not claimed while that schedule
+     * is paused.
      *
      * @param dueIn negative if it has been due for a while
      * @param suspicion among suspects, the highest goes first
@@ -26,8 +27,8 @@ public record Transition(StoredTask task, TaskCounters counters, Destination to,
     /**
      * It ends without success.
      *
-     * @param nextTick where the next tick of its schedule, if it has one, will wait; that inherits the standing too,
-     *     but for the attempts. The task keeps that lane, in case it is retried.
+     * @param nextTick where the next tick of its schedule, if it has one, will wait; that tick also inherits the
+     *     counters, except the attempts. The task keeps that lane, in case it is retried.
      */
     public record Ended(TaskState state, boolean outcomeUnknown, Waiting nextTick) implements Destination {}
 

@@ -8,7 +8,7 @@ import java.util.List;
  * A worker's identity and settings.
  *
  * @param id chosen at random by the worker, so that a join whose reply was lost can be repeated
- * @param epoch shared by the workers that one crash takes down together: those of one process
+ * @param epoch shared by the workers that one crash kills together: those of one process
  */
 public record WorkerRegistration(
         long id,

@@ -20,7 +20,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-/** Compares with someone who looks at a wall clock every minute. Fields come with their meaning, so none is parsed. */
+/**
+ * Compares with a scan of every minute of local time. Each field is generated with its predicate, so the scan parses
+ * nothing.
+ */
 class CronScanTest {
     private static final Duration REACH = Duration.ofHours(30);
 
@@ -65,7 +68,7 @@ class CronScanTest {
     }
 
     @Property(seed = "3", tries = 5000)
-    void anyTextFiresOrIsRefusedWithACause(@ForAll("jumbles") String text) {
+    void anyTextFiresOrIsRefusedWithACause(@ForAll("randomExpressions") String text) {
         CronExpression cron;
         try {
             cron = CronExpression.parse(text);
@@ -178,14 +181,14 @@ class CronScanTest {
     }
 
     @Provide
-    Arbitrary<String> jumbles() {
-        Arbitrary<String> jumble = Arbitraries.of(
+    Arbitrary<String> randomExpressions() {
+        Arbitrary<String> field = Arbitraries.of(
                         "*", "?", "/", "-", ",", "#", "L", "W", "0", "2", "7", "31", "sun", "feb")
                 .list()
                 .ofMinSize(1)
                 .ofMaxSize(4)
                 .map(parts -> String.join("", parts));
-        return Arbitraries.oneOf(jumble, Arbitraries.of("*", "2"), Arbitraries.of("*", "?"))
+        return Arbitraries.oneOf(field, Arbitraries.of("*", "2"), Arbitraries.of("*", "?"))
                 .list()
                 .ofMinSize(3)
                 .ofMaxSize(4)
