@@ -3,6 +3,7 @@ package dev.cordon.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.contract.StoreContract;
+import dev.cordon.it.support.Psql;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;

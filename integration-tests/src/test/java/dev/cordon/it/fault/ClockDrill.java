@@ -35,79 +35,81 @@ final class ClockDrill implements FaultDrill {
             -3L, Schedule.cron("* * * * * *", ZoneOffset.UTC));
 
     @Override
-    public void run(Rig rig) throws Exception {
-        EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
-        ServerClock clock = new ServerClock(server, rig.directory);
-        rig.open(server.jdbcUrl());
-        rig.load().includeAtMostOnce();
-        SCHEDULES.forEach((serial, schedule) -> rig.queue()
+    public void run(DrillEnvironment env) throws Exception {
+        EmbeddedDatabase server = env.closing(TestDatabase.embedded());
+        ServerClock clock = new ServerClock(server, env.directory);
+        env.open(server.jdbcUrl());
+        env.load().includeAtMostOnce();
+        SCHEDULES.forEach((serial, schedule) -> env.queue()
                 .schedule(
                         "schedule" + serial,
                         schedule,
-                        new Chore(serial, Chore.Act.RETURN, 20).task().priority(1)));
-        rig.startIdleWorker(server.jdbcUrl(), Rig.SHORT_WAITS);
-        rig.startWorkers(2, server.jdbcUrl(), Rig.SHORT_WAITS);
+                        new DrillPayload(serial, DrillPayload.Act.RETURN, 20)
+                                .task()
+                                .priority(1)));
+        env.startIdleWorker(server.jdbcUrl(), DrillEnvironment.SHORT_WAITS);
+        env.startWorkers(2, server.jdbcUrl(), DrillEnvironment.SHORT_WAITS);
 
         Duration offset = Duration.ZERO;
         for (Duration next : OFFSETS) {
-            List<Long> rated = reachRateLimit(rig);
+            List<Long> rated = reachRateLimit(env);
             clock.setAhead(next);
             long stepped = System.nanoTime();
-            assertThat(Duration.between(Instant.now(), serverTime(rig)))
+            assertThat(Duration.between(Instant.now(), serverTime(env)))
                     .as("the server's offset")
                     .isCloseTo(next, Duration.ofSeconds(10));
-            Duration ticking = awaitTwoTicksOfEach(rig);
-            rig.waitUntil("the rated tasks have run", () -> succeeded(rig, rated) == rated.size());
+            Duration ticking = awaitTwoTicksOfEach(env);
+            env.waitUntil("the rated tasks have run", () -> succeeded(env, rated) == rated.size());
             Duration step = next.minus(offset);
-            rig.report("%s %s: each schedule had run twice in %s, and the rated tasks in %s"
+            env.report("%s %s: each schedule had run twice in %s, and the rated tasks in %s"
                     .formatted(
                             Units.time(step.abs()),
                             step.isNegative() ? "back" : "forwards",
                             Units.time(ticking),
                             Units.time(Duration.ofNanos(System.nanoTime() - stepped))));
-            rig.pause(Rig.SHORT_LEASE, 500);
+            env.pause(DrillEnvironment.SHORT_LEASE, 500);
             offset = next;
         }
 
-        SCHEDULES.keySet().forEach(serial -> rig.queue().schedules().delete("schedule" + serial));
-        assertThat(rig.audit().deaths()).isEmpty();
+        SCHEDULES.keySet().forEach(serial -> env.queue().schedules().delete("schedule" + serial));
+        assertThat(env.verify().deaths()).isEmpty();
     }
 
     /** Enqueues what the rate allows in three seconds, and returns when a third of it has run. */
-    private static List<Long> reachRateLimit(Rig rig) {
-        List<Long> ids = Stream.generate(() -> rig.load().enqueue(Chore.Act.RETURN_RATED, Duration.ZERO))
+    private static List<Long> reachRateLimit(DrillEnvironment env) {
+        List<Long> ids = Stream.generate(() -> env.load().enqueue(DrillPayload.Act.RETURN_RATED, Duration.ZERO))
                 .limit(15)
                 .toList();
-        rig.waitUntil("the rate limit is reached", () -> succeeded(rig, ids) >= 5);
+        env.waitUntil("the rate limit is reached", () -> succeeded(env, ids) >= 5);
         return ids;
     }
 
     /** The first may have been made before the step. */
-    private static Duration awaitTwoTicksOfEach(Rig rig) {
+    private static Duration awaitTwoTicksOfEach(DrillEnvironment env) {
         long start = System.nanoTime();
         Map<Long, Long> before =
-                SCHEDULES.keySet().stream().collect(Collectors.toMap(serial -> serial, serial -> ticks(rig, serial)));
+                SCHEDULES.keySet().stream().collect(Collectors.toMap(serial -> serial, serial -> ticks(env, serial)));
         before.forEach((serial, ticks) ->
-                rig.waitUntil(SCHEDULES.get(serial) + " goes on", () -> ticks(rig, serial) >= ticks + 2));
+                env.waitUntil(SCHEDULES.get(serial) + " goes on", () -> ticks(env, serial) >= ticks + 2));
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    private static long ticks(Rig rig, long serial) {
-        return rig.remarks()
-                .filter(remark -> remark.type() == Remark.Type.STARTED && remark.serial() == serial)
+    private static long ticks(DrillEnvironment env, long serial) {
+        return env.events()
+                .filter(event -> event.type() == HandlerEvent.Type.STARTED && event.serial() == serial)
                 .count();
     }
 
-    private static long succeeded(Rig rig, List<Long> ids) {
-        return rig.queue()
+    private static long succeeded(DrillEnvironment env, List<Long> ids) {
+        return env.queue()
                 .tasks()
                 .withId(ids.stream().mapToLong(id -> id).toArray())
                 .inState(TaskState.SUCCEEDED)
                 .count();
     }
 
-    private static Instant serverTime(Rig rig) {
-        return rig.ledger()
+    private static Instant serverTime(DrillEnvironment env) {
+        return env.ledger()
                 .jdbi()
                 .withHandle(handle ->
                         handle.createQuery("SELECT now()").mapTo(Instant.class).one());

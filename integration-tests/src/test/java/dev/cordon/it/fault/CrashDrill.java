@@ -11,22 +11,22 @@ import java.util.List;
 /** Immediate stops of PostgreSQL, every other one for longer than the lease. No worker may be taken for dead. */
 final class CrashDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
-        rig.open(server.jdbcUrl());
-        rig.startWorkers(3, server.jdbcUrl(), Rig.SHORT_WAITS);
+    public void run(DrillEnvironment env) throws Exception {
+        EmbeddedDatabase server = env.closing(TestDatabase.embedded());
+        env.open(server.jdbcUrl());
+        env.startWorkers(3, server.jdbcUrl(), DrillEnvironment.SHORT_WAITS);
 
         List<Duration> recoveries = new ArrayList<>();
         for (int round = 0; round < 6; round++) {
-            rig.pause(Duration.ofSeconds(1), 2000);
+            env.pause(Duration.ofSeconds(1), 2000);
             server.crash();
-            rig.pause(round % 2 == 0 ? Duration.ZERO : Rig.SHORT_LEASE, 1000);
+            env.pause(round % 2 == 0 ? Duration.ZERO : DrillEnvironment.SHORT_LEASE, 1000);
             server.start();
-            recoveries.add(rig.awaitAllWorking());
+            recoveries.add(env.awaitAllWorking());
         }
 
-        rig.report("Every worker was back at work within %s of a restart"
+        env.report("Every worker was back at work within %s of a restart"
                 .formatted(Units.time(Collections.max(recoveries))));
-        rig.audit();
+        env.verify();
     }
 }

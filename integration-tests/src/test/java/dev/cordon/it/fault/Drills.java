@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What {@code ./drills} runs. No drill is named as a test, so {@code mvn verify} only compiles and lints them. */
+/** The main class of {@code ./drills}. No drill is named as a test, so {@code mvn verify} only compiles and lints them. */
 public final class Drills {
     private static final Map<String, FaultDrill> ALL = new TreeMap<>(Map.<String, FaultDrill>ofEntries(
             Map.entry("async-failover", new AsyncFailoverDrill()),
@@ -50,8 +50,8 @@ public final class Drills {
     private static boolean passes(String name, Path logs, long seed) {
         System.out.printf("%s, seed %s%n", name, seed);
         long start = System.nanoTime();
-        try (Rig rig = new Rig(logs, seed)) {
-            ALL.get(name).run(rig);
+        try (DrillEnvironment env = new DrillEnvironment(logs, seed)) {
+            ALL.get(name).run(env);
         } catch (Exception | AssertionError e) {
             e.printStackTrace(System.out);
             System.out.printf("  FAILED. Logs are in %s. Repeat with: ./drills --seed %s %s%n", logs, seed, name);

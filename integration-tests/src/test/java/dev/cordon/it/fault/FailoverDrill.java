@@ -1,6 +1,6 @@
 package dev.cordon.it.fault;
 
-import dev.cordon.it.Relay;
+import dev.cordon.it.support.TcpRelay;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
@@ -12,30 +12,30 @@ import java.util.stream.Stream;
 
 /**
  * Two promotions of a synchronous standby, at default settings, with all three servers in the URL. The first primary
- * crashes and refuses connections. The second vanishes without a word, as a lost host does.
+ * crashes and refuses connections. The second stops answering without closing its connections, as a lost host does.
  */
 final class FailoverDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        EmbeddedDatabase first = rig.closing(TestDatabase.embedded());
-        EmbeddedDatabase second = rig.closing(first.standby());
-        EmbeddedDatabase third = rig.closing(second.standby());
-        Relay toSecond = rig.closing(new Relay(second.jdbcUrl()));
-        rig.open(primaryOf(first.jdbcUrl(), second.jdbcUrl(), third.jdbcUrl()));
-        rig.startWorkers(3, primaryOf(first.jdbcUrl(), toSecond.jdbcUrl(), third.jdbcUrl()), List.of());
+    public void run(DrillEnvironment env) throws Exception {
+        EmbeddedDatabase first = env.closing(TestDatabase.embedded());
+        EmbeddedDatabase second = env.closing(first.standby());
+        EmbeddedDatabase third = env.closing(second.standby());
+        TcpRelay toSecond = env.closing(new TcpRelay(second.jdbcUrl()));
+        env.open(primaryOf(first.jdbcUrl(), second.jdbcUrl(), third.jdbcUrl()));
+        env.startWorkers(3, primaryOf(first.jdbcUrl(), toSecond.jdbcUrl(), third.jdbcUrl()), List.of());
 
-        rig.pause(Duration.ofSeconds(2), 2000);
+        env.pause(Duration.ofSeconds(2), 2000);
         first.crash();
         second.promote();
-        rig.report("After a crash, every worker was back at work in " + Units.time(rig.awaitAllWorking()));
+        env.report("After a crash, every worker was back at work in " + Units.time(env.awaitAllWorking()));
 
-        rig.pause(Duration.ofSeconds(2), 2000);
+        env.pause(Duration.ofSeconds(2), 2000);
         toSecond.cutOff();
         second.crash();
         third.promote();
-        rig.report("After a silent loss, every worker was back at work in " + Units.time(rig.awaitAllWorking()));
+        env.report("After a silent loss, every worker was back at work in " + Units.time(env.awaitAllWorking()));
 
-        rig.audit();
+        env.verify();
     }
 
     static String primaryOf(String... urls) {

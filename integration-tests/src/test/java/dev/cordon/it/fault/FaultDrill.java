@@ -1,9 +1,10 @@
 package dev.cordon.it.fault;
 
 /**
- * One kind of fault, dealt to real processes under load. A drill opens the rig, starts workers, strikes, and ends with
- * {@link Rig#audit}. It fails by throwing. To add one, name it in {@link Drills}; a rule for all drills is a {@link Check}.
+ * Injects one kind of fault into real processes under load. A drill opens the environment, starts workers, injects its
+ * faults, and ends with {@link DrillEnvironment#verify}. It fails by throwing. To add one, name it in {@link Drills}; a
+ * rule for all drills is a {@link DrillCheck}.
  */
 interface FaultDrill {
-    void run(Rig rig) throws Exception;
+    void run(DrillEnvironment env) throws Exception;
 }

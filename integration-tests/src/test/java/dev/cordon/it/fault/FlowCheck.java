@@ -3,15 +3,15 @@ package dev.cordon.it.fault;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What {@link FlowDrill} must show. Each check is a query for its violations. */
+/** The checks that {@link FlowDrill} must pass. Each check is a query for its violations. */
 enum FlowCheck {
-    MAX_RUNNING(overshoots("capped", "kind", Errand.MAX_RUNNING)),
-    MAX_RUNNING_PER_KEY(overshoots("capped-per-key", "key", Errand.MAX_RUNNING_PER_KEY)),
-    RATE(haste("paced", "kind", Errand.RATE)),
-    RATE_PER_KEY(haste("paced-per-key", "key", Errand.RATE_PER_KEY)),
+    MAX_RUNNING(limitViolations("capped", "kind", FlowPayload.MAX_RUNNING)),
+    MAX_RUNNING_PER_KEY(limitViolations("capped-per-key", "key", FlowPayload.MAX_RUNNING_PER_KEY)),
+    RATE(rateViolations("paced", "kind", FlowPayload.RATE)),
+    RATE_PER_KEY(rateViolations("paced-per-key", "key", FlowPayload.RATE_PER_KEY)),
 
     /** No run of a key began beside another, or after a run of a later task. */
-    IN_ORDER(overshoots("ordered", "key", 1) + """
+    IN_ORDER(limitViolations("ordered", "key", 1) + """
             UNION ALL SELECT to_jsonb(late) FROM (
                 SELECT *, lag(task_id) OVER (PARTITION BY key ORDER BY place) AS previous
                 FROM ledger.permit WHERE kind = 'ordered' AND change = 1) late
@@ -54,28 +54,28 @@ enum FlowCheck {
         this.query = query;
     }
 
-    List<String> violations(Ledger ledger) {
+    List<String> violations(DrillLedger ledger) {
         return rows(ledger, query);
     }
 
     /** A limit was reached if a limit of one less would have been passed. */
-    static List<String> limitsNeverReached(Ledger ledger) {
+    static List<String> limitsNeverReached(DrillLedger ledger) {
         return Stream.of(
-                        overshoots("capped", "kind", Errand.MAX_RUNNING - 1),
-                        overshoots("capped-per-key", "key", Errand.MAX_RUNNING_PER_KEY - 1),
-                        haste("paced", "kind", Errand.RATE - 1),
-                        haste("paced-per-key", "key", Errand.RATE_PER_KEY - 1))
+                        limitViolations("capped", "kind", FlowPayload.MAX_RUNNING - 1),
+                        limitViolations("capped-per-key", "key", FlowPayload.MAX_RUNNING_PER_KEY - 1),
+                        rateViolations("paced", "kind", FlowPayload.RATE - 1),
+                        rateViolations("paced-per-key", "key", FlowPayload.RATE_PER_KEY - 1))
                 .filter(query -> rows(ledger, query).isEmpty())
                 .toList();
     }
 
-    private static List<String> rows(Ledger ledger, String query) {
+    private static List<String> rows(DrillLedger ledger, String query) {
         return ledger.jdbi()
                 .withHandle(
                         handle -> handle.createQuery(query).mapTo(String.class).list());
     }
 
-    private static String overshoots(String kind, String per, int limit) {
+    private static String limitViolations(String kind, String per, int limit) {
         return """
                 SELECT to_jsonb(run) FROM (
                     SELECT *, sum(change) OVER (PARTITION BY %s ORDER BY place) AS running FROM ledger.permit WHERE kind = '%s') run
@@ -84,7 +84,7 @@ enum FlowCheck {
     }
 
     /** A claim takes a while, so it counts as a violation only if one too many lie wholly within a second. */
-    private static String haste(String kind, String per, int limit) {
+    private static String rateViolations(String kind, String per, int limit) {
         return """
                 SELECT to_jsonb(run) FROM (
                     SELECT *, latest - lag(earliest, %s) OVER (PARTITION BY %s ORDER BY place) AS span

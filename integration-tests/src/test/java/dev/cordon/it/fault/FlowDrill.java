@@ -18,41 +18,42 @@ final class FlowDrill implements FaultDrill {
     private static final int KILLS = 12;
 
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = open(rig);
-        PgBouncer pooler = rig.closing(new PgBouncer(url, rig.directory));
-        List<Supervisor> workers = new ArrayList<>(rig.startWorkers(2, url, options(0)));
-        workers.addAll(rig.startWorkers(1, pooler.jdbcUrl(), options(0)));
+    public void run(DrillEnvironment env) throws Exception {
+        String url = open(env);
+        PgBouncer pooler = env.closing(new PgBouncer(url, env.directory));
+        List<Supervisor> workers = new ArrayList<>(env.startWorkers(2, url, options(0)));
+        workers.addAll(env.startWorkers(1, pooler.jdbcUrl(), options(0)));
 
         for (int kill = 0; kill < KILLS; kill++) {
             Supervisor victim = workers.get(kill % workers.size());
-            rig.awaitJoined(victim, Duration.ofSeconds(1));
-            enqueueBatch(rig, "batch " + kill);
-            rig.pause(Duration.ofMillis(500), 1500);
-            rig.kill(victim);
-            awaitRecovery(rig, kill + 1);
+            env.awaitJoined(victim, Duration.ofSeconds(1));
+            enqueueBatch(env, "batch " + kill);
+            env.pause(Duration.ofMillis(500), 1500);
+            env.kill(victim);
+            awaitRecovery(env, kill + 1);
         }
-        awaitBatches(rig);
+        awaitBatches(env);
 
-        Evidence evidence = rig.audit();
-        long permitsLost = evidence.deaths().stream()
+        DrillResults results = env.verify();
+        long permitsLost = results.deaths().stream()
                 .flatMap(death -> death.tasks().stream())
-                .filter(task -> Errand.kinds(0).stream().map(TaskKind::name).anyMatch(task.kind()::equals))
+                .filter(task ->
+                        FlowPayload.kinds(0).stream().map(TaskKind::name).anyMatch(task.kind()::equals))
                 .count();
-        rig.report("%s kills, which cut off %s runs that held permits".formatted(KILLS, permitsLost));
+        env.report("%s kills, which cut off %s runs that held permits".formatted(KILLS, permitsLost));
         assertThat(permitsLost).as("runs with permits that were cut off").isGreaterThan(KILLS / 2);
         for (FlowCheck check : FlowCheck.values()) {
-            assertThat(check.violations(rig.ledger())).as(check.name()).isEmpty();
+            assertThat(check.violations(env.ledger())).as(check.name()).isEmpty();
         }
-        assertThat(FlowCheck.limitsNeverReached(rig.ledger()))
+        assertThat(FlowCheck.limitsNeverReached(env.ledger()))
                 .as("limits that were never reached")
                 .isEmpty();
     }
 
     /** Allows one more than each limit, lets tasks pass a retry and enqueues a follow-up early. Every check must notice. */
-    static void sabotage(Rig rig) throws Exception {
-        String url = open(rig);
-        rig.ledger().execute("""
+    static void sabotage(DrillEnvironment env) throws Exception {
+        String url = open(env);
+        env.ledger().execute("""
                 CREATE OR REPLACE FUNCTION cordon.is_behind(
                     task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text) RETURNS boolean
                 LANGUAGE plpgsql STABLE AS 'BEGIN RETURN false; END';
@@ -60,50 +61,51 @@ final class FlowDrill implements FaultDrill {
                                       flow_key => 'batch 0');
                 """);
         for (int batch = 0; batch < 5; batch++) {
-            enqueueBatch(rig, "batch " + batch);
+            enqueueBatch(env, "batch " + batch);
         }
-        rig.startWorkers(3, url, options(1));
-        awaitBatches(rig);
+        env.startWorkers(3, url, options(1));
+        awaitBatches(env);
 
         for (FlowCheck check : FlowCheck.values()) {
-            int found = check.violations(rig.ledger()).size();
-            rig.report("%s found %s".formatted(check, found));
+            int found = check.violations(env.ledger()).size();
+            env.report("%s found %s".formatted(check, found));
             assertThat(found).as(check.name()).isPositive();
         }
     }
 
-    private static String open(Rig rig) {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        rig.ledger().execute(FlowCheck.LEDGER);
+    private static String open(DrillEnvironment env) {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        env.ledger().execute(FlowCheck.LEDGER);
         return url;
     }
 
     private static List<String> options(int slack) {
-        return Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-Dslack=" + slack))
+        return Stream.concat(DrillEnvironment.SHORT_WAITS.stream(), Stream.of("-Dslack=" + slack))
                 .toList();
     }
 
-    private static void enqueueBatch(Rig rig, String name) {
-        List<Task<Errand>> tasks = new ArrayList<>();
-        for (TaskKind<Errand> kind : Errand.kinds(0)) {
+    private static void enqueueBatch(DrillEnvironment env, String name) {
+        List<Task<FlowPayload>> tasks = new ArrayList<>();
+        for (TaskKind<FlowPayload> kind : FlowPayload.kinds(0)) {
             for (int i = 0; i < 30; i++) {
-                Errand errand = new Errand(
-                        name, rig.random.nextInt(50, 600), rig.random.nextInt(6) == 0, rig.random.nextInt(4) == 0);
-                tasks.add(kind.task(errand).flowKey("key " + rig.random.nextInt(3)));
+                FlowPayload payload = new FlowPayload(
+                        name, env.random.nextInt(50, 600), env.random.nextInt(6) == 0, env.random.nextInt(4) == 0);
+                tasks.add(kind.task(payload).flowKey("key " + env.random.nextInt(3)));
             }
         }
-        Task<Errand> followUp =
-                Errand.FOLLOW_UP.task(new Errand(name, 0, false, false)).flowKey(name);
-        rig.queue().enqueueBatch(Batch.named(name).then(followUp), tasks);
+        Task<FlowPayload> followUp = FlowPayload.FOLLOW_UP
+                .task(new FlowPayload(name, 0, false, false))
+                .flowKey(name);
+        env.queue().enqueueBatch(Batch.named(name).then(followUp), tasks);
     }
 
     /** Kills in quick succession would pass for an overload, and workers would run too few tasks to reach any limit. */
-    private static void awaitRecovery(Rig rig, int deaths) {
-        rig.waitUntil(
+    private static void awaitRecovery(DrillEnvironment env, int deaths) {
+        env.waitUntil(
                 "the interrupted tasks have run again",
-                () -> rig.queue().deaths().size() >= deaths
-                        && rig
+                () -> env.queue().deaths().size() >= deaths
+                        && env
                                 .queue()
                                 .tasks()
                                 .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
@@ -112,10 +114,10 @@ final class FlowDrill implements FaultDrill {
                                 .allMatch(task -> task.interruptions() == 0));
     }
 
-    private static void awaitBatches(Rig rig) {
-        rig.waitUntil(
+    private static void awaitBatches(DrillEnvironment env) {
+        env.waitUntil(
                 "every batch has ended",
-                () -> rig.queue().batches().list(KILLS).stream()
+                () -> env.queue().batches().list(KILLS).stream()
                         .allMatch(batch -> batch.endedAt().isPresent()));
     }
 }

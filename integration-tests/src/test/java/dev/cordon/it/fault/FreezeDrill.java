@@ -10,26 +10,26 @@ import java.util.List;
 /** {@code SIGSTOP} past the lease. Each worker wakes while others run its tasks, and its handlers go on to write. */
 final class FreezeDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        List<Supervisor> workers = rig.startWorkers(3, url, Rig.SHORT_WAITS);
+    public void run(DrillEnvironment env) throws Exception {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        List<Supervisor> workers = env.startWorkers(3, url, DrillEnvironment.SHORT_WAITS);
 
         for (int round = 0; round < 6; round++) {
-            freeze(rig, rig.anyOf(workers));
+            freeze(env, env.anyOf(workers));
         }
 
-        assertThat(rig.audit().remarks(Remark.Type.REFUSED))
+        assertThat(env.verify().events(HandlerEvent.Type.REFUSED))
                 .as("stale writes that were tried")
                 .isNotEmpty();
     }
 
-    static void freeze(Rig rig, Supervisor victim) throws InterruptedException {
-        rig.pause(1000);
-        rig.silence(victim, victim::freeze);
-        rig.pause(2000);
+    static void freeze(DrillEnvironment env, Supervisor victim) throws InterruptedException {
+        env.pause(1000);
+        env.stopHeartbeats(victim, victim::freeze);
+        env.pause(2000);
         victim.thaw();
-        rig.awaitJoined(victim, Duration.ZERO);
-        rig.awaitAllWorking();
+        env.awaitJoined(victim, Duration.ZERO);
+        env.awaitAllWorking();
     }
 }

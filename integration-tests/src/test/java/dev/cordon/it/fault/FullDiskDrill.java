@@ -20,46 +20,46 @@ final class FullDiskDrill implements FaultDrill {
     private static final String HEARTBEAT = "SET heartbeat_at";
 
     @Override
-    public void run(Rig rig) throws Exception {
-        EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
-        SmallDisk disk = new SmallDisk(server, rig.directory);
-        rig.open(server.jdbcUrl());
-        rig.load().includeAtMostOnce();
-        rig.startIdleWorker(server.jdbcUrl(), Rig.SHORTEST_WAITS);
-        rig.startWorkers(2, server.jdbcUrl(), Rig.SHORTEST_WAITS);
+    public void run(DrillEnvironment env) throws Exception {
+        EmbeddedDatabase server = env.closing(TestDatabase.embedded());
+        SmallDisk disk = new SmallDisk(server, env.directory);
+        env.open(server.jdbcUrl());
+        env.load().includeAtMostOnce();
+        env.startIdleWorker(server.jdbcUrl(), DrillEnvironment.SHORTEST_WAITS);
+        env.startWorkers(2, server.jdbcUrl(), DrillEnvironment.SHORTEST_WAITS);
 
-        fill(rig, disk, "A full disk", NO_ROOM);
-        try (Handle reader = rig.ledger().jdbi().open()) {
+        fill(env, disk, "A full disk", NO_ROOM);
+        try (Handle reader = env.ledger().jdbi().open()) {
             reader.useTransaction(TransactionIsolationLevel.REPEATABLE_READ, snapshot -> {
                 snapshot.execute("SELECT FROM cordon.worker");
-                fill(rig, disk, "With an old snapshot", HEARTBEAT);
+                fill(env, disk, "With an old snapshot", HEARTBEAT);
             });
         }
 
-        assertThat(rig.audit().deaths()).isEmpty();
+        assertThat(env.verify().deaths()).isEmpty();
     }
 
     /** The time counts from when the server has logged the given text, which it does for a statement that fails. */
-    private static void fill(Rig rig, SmallDisk disk, String title, String failure) throws Exception {
-        rig.pause(Duration.ofSeconds(1), 1000);
-        long failedBefore = logged(rig, NO_ROOM);
-        long beatsBefore = logged(rig, HEARTBEAT);
-        long before = logged(rig, failure);
+    private static void fill(DrillEnvironment env, SmallDisk disk, String title, String failure) throws Exception {
+        env.pause(Duration.ofSeconds(1), 1000);
+        long failedBefore = logged(env, NO_ROOM);
+        long beatsBefore = logged(env, HEARTBEAT);
+        long before = logged(env, failure);
         disk.fill();
-        rig.waitUntil("a write finds no room", () -> logged(rig, failure) > before);
-        rig.pause(Rig.SHORTEST_LEASE.multipliedBy(8), 500);
+        env.waitUntil("a write finds no room", () -> logged(env, failure) > before);
+        env.pause(DrillEnvironment.SHORTEST_LEASE.multipliedBy(8), 500);
         disk.free();
-        Duration recovery = rig.awaitAllWorking();
-        rig.report("%s: %s writes failed, %s of them heartbeats. Every worker was back at work in %s"
+        Duration recovery = env.awaitAllWorking();
+        env.report("%s: %s writes failed, %s of them heartbeats. Every worker was back at work in %s"
                 .formatted(
                         title,
-                        logged(rig, NO_ROOM) - failedBefore,
-                        logged(rig, HEARTBEAT) - beatsBefore,
+                        logged(env, NO_ROOM) - failedBefore,
+                        logged(env, HEARTBEAT) - beatsBefore,
                         Units.time(recovery)));
     }
 
-    private static long logged(Rig rig, String text) throws IOException {
-        return Files.readAllLines(rig.directory.resolve("server.log")).stream()
+    private static long logged(DrillEnvironment env, String text) throws IOException {
+        return Files.readAllLines(env.directory.resolve("server.log")).stream()
                 .filter(line -> line.contains(text))
                 .count();
     }

@@ -17,35 +17,35 @@ final class KillDrill implements FaultDrill {
     private static final Duration TIME_TO_GET_BUSY = Duration.ofSeconds(2);
 
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        List<Supervisor> workers = rig.startWorkers(5, url, quickToStart(rig, url));
+    public void run(DrillEnvironment env) throws Exception {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        List<Supervisor> workers = env.startWorkers(5, url, quickToStart(env, url));
 
         List<Long> killers = new ArrayList<>();
         for (int kill = 0; kill < KILLS; kill++) {
             if (kill % 100 == 50) {
-                killers.add(rig.load().enqueue(Chore.Act.HALT, Duration.ZERO));
+                killers.add(env.load().enqueue(DrillPayload.Act.HALT, Duration.ZERO));
             }
             // Mostly in turn, so that no kill has to wait for a restart.
-            boolean blind = rig.random.nextInt(10) == 0;
-            Supervisor victim = blind ? rig.anyOf(workers) : workers.get(kill % workers.size());
-            if (!blind) {
-                rig.awaitJoined(victim, TIME_TO_GET_BUSY);
+            boolean atRandom = env.random.nextInt(10) == 0;
+            Supervisor victim = atRandom ? env.anyOf(workers) : workers.get(kill % workers.size());
+            if (!atRandom) {
+                env.awaitJoined(victim, TIME_TO_GET_BUSY);
             }
-            rig.pause(2000);
-            rig.kill(victim);
+            env.pause(2000);
+            env.kill(victim);
         }
 
-        Evidence evidence = rig.audit();
-        long busy = evidence.deaths().stream()
+        DrillResults results = env.verify();
+        long busy = results.deaths().stream()
                 .filter(death -> !death.tasks().isEmpty())
                 .count();
-        rig.report("%s kills; %s of the dead workers held tasks".formatted(KILLS, busy));
+        env.report("%s kills; %s of the dead workers held tasks".formatted(KILLS, busy));
         assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
         for (long killer : killers) {
-            // A neighbour that is convicted by a kill takes the blame for the deaths that they shared.
-            assertThat(evidence.deaths())
+            // Another task that a kill sends to quarantine is blamed for the deaths that they shared.
+            assertThat(results.deaths())
                     .filteredOn(death -> death.culprit().orElse(killer) == killer
                             && death.tasks().stream().anyMatch(task -> task.id() == killer))
                     .as("deaths charged to killer %s", killer)
@@ -54,13 +54,13 @@ final class KillDrill implements FaultDrill {
     }
 
     /** Has one worker archive the classes that it loaded, or starting JVMs would be most of the machine's work. */
-    private static List<String> quickToStart(Rig rig, String url) {
-        Path archive = rig.directory.resolve("classes.jsa");
-        Supervisor first = rig.startWorker(url, List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds=off"));
-        rig.awaitAllWorking();
+    private static List<String> quickToStart(DrillEnvironment env, String url) {
+        Path archive = env.directory.resolve("classes.jsa");
+        Supervisor first = env.startWorker(url, List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds=off"));
+        env.awaitAllWorking();
         first.terminate();
-        rig.closing(() -> Files.deleteIfExists(archive));
-        return Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-XX:SharedArchiveFile=" + archive))
+        env.closing(() -> Files.deleteIfExists(archive));
+        return Stream.concat(DrillEnvironment.SHORT_WAITS.stream(), Stream.of("-XX:SharedArchiveFile=" + archive))
                 .toList();
     }
 }

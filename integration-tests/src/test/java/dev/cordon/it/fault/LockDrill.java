@@ -15,24 +15,24 @@ final class LockDrill implements FaultDrill {
     private static final List<String> TABLES = List.of("ended", "running", "worker", "ready");
 
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        rig.load().includeAtMostOnce();
-        rig.startIdleWorker(url, Rig.SHORTEST_WAITS);
-        rig.startWorkers(2, url, Rig.SHORTEST_WAITS);
+    public void run(DrillEnvironment env) throws Exception {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        env.load().includeAtMostOnce();
+        env.startIdleWorker(url, DrillEnvironment.SHORTEST_WAITS);
+        env.startWorkers(2, url, DrillEnvironment.SHORTEST_WAITS);
 
         for (String table : TABLES) {
-            rig.pause(Duration.ofSeconds(1), 500);
-            rig.ledger().jdbi().useTransaction(handle -> {
+            env.pause(Duration.ofSeconds(1), 500);
+            env.ledger().jdbi().useTransaction(handle -> {
                 handle.execute("LOCK TABLE cordon." + table);
-                rig.pause(Rig.SHORTEST_LEASE.multipliedBy(6), 500);
+                env.pause(DrillEnvironment.SHORTEST_LEASE.multipliedBy(6), 500);
             });
-            rig.report("After a lock on %s, every worker was back at work in %s"
-                    .formatted(table, Units.time(rig.awaitAllWorking())));
-            assertThat(rig.queue().deaths()).as("deaths").isEmpty();
+            env.report("After a lock on %s, every worker was back at work in %s"
+                    .formatted(table, Units.time(env.awaitAllWorking())));
+            assertThat(env.queue().deaths()).as("deaths").isEmpty();
         }
 
-        assertThat(rig.audit().deaths()).isEmpty();
+        assertThat(env.verify().deaths()).isEmpty();
     }
 }

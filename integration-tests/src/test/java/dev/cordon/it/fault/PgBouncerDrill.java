@@ -14,42 +14,42 @@ import java.util.stream.Stream;
 /** Everything through PgBouncer in transaction mode, from the install on: kills, freezes, a killer, and its own crash. */
 final class PgBouncerDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        EmbeddedDatabase server = rig.closing(TestDatabase.embedded());
-        PgBouncer pooler = rig.closing(new PgBouncer(server.jdbcUrl(), rig.directory));
-        rig.open(pooler.jdbcUrl());
-        List<Supervisor> workers = rig.startWorkers(3, pooler.jdbcUrl(), Rig.SHORT_WAITS);
+    public void run(DrillEnvironment env) throws Exception {
+        EmbeddedDatabase server = env.closing(TestDatabase.embedded());
+        PgBouncer pooler = env.closing(new PgBouncer(server.jdbcUrl(), env.directory));
+        env.open(pooler.jdbcUrl());
+        List<Supervisor> workers = env.startWorkers(3, pooler.jdbcUrl(), DrillEnvironment.SHORT_WAITS);
 
-        rig.pause(2000);
+        env.pause(2000);
         pooler.kill();
-        rig.pause(Rig.SHORT_LEASE, 1000);
+        env.pause(DrillEnvironment.SHORT_LEASE, 1000);
         pooler.start();
-        rig.awaitAllWorking();
+        env.awaitAllWorking();
         for (int round = 0; round < 2; round++) {
-            FreezeDrill.freeze(rig, rig.anyOf(workers));
-            rig.pause(1000);
-            rig.kill(rig.anyOf(workers));
-            rig.awaitAllWorking();
+            FreezeDrill.freeze(env, env.anyOf(workers));
+            env.pause(1000);
+            env.kill(env.anyOf(workers));
+            env.awaitAllWorking();
         }
-        long killer = rig.load().enqueue(Chore.Act.HALT, Duration.ZERO);
-        rig.waitUntil(
+        long killer = env.load().enqueue(DrillPayload.Act.HALT, Duration.ZERO);
+        env.waitUntil(
                 "the killer is quarantined",
-                () -> rig.queue().find(killer).orElseThrow().state() == TaskState.QUARANTINED);
+                () -> env.queue().find(killer).orElseThrow().state() == TaskState.QUARANTINED);
 
-        Evidence evidence = rig.audit();
-        assertThat(evidence.remarks(killer, Remark.Type.HALTING)).hasSize(3);
-        assertThat(evidence.deaths()).extracting(Death::cause).containsOnly(Death.Cause.LEASE_EXPIRED);
+        DrillResults results = env.verify();
+        assertThat(results.events(killer, HandlerEvent.Type.HALTING)).hasSize(3);
+        assertThat(results.deaths()).extracting(Death::cause).containsOnly(Death.Cause.LEASE_EXPIRED);
         workers.forEach(Supervisor::terminate);
-        assertThat(stateOfEachSession(rig)).hasSize(PgBouncer.SESSIONS).containsOnly("{} 0 0 0");
+        assertThat(stateOfEachSession(env)).hasSize(PgBouncer.SESSIONS).containsOnly("{} 0 0 0");
     }
 
     /** Settings, channels, named statements and locks. Each open transaction keeps one of the pooler's sessions. */
-    private static List<String> stateOfEachSession(Rig rig) {
-        return Stream.generate(() -> rig.closing(rig.ledger().jdbi().open()))
+    private static List<String> stateOfEachSession(DrillEnvironment env) {
+        return Stream.generate(() -> env.closing(env.ledger().jdbi().open()))
                 .limit(PgBouncer.SESSIONS)
                 .map(handle -> {
                     handle.begin();
-                    rig.closing(handle::rollback);
+                    env.closing(handle::rollback);
                     return handle.select("""
                             SELECT concat_ws(' ',
                                 ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND setting <> reset_val

@@ -9,50 +9,50 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Breaks each promise on purpose, on the same rig, and passes only if every check notices. */
+/** Breaks each promise on purpose, in the same environment, and passes only if every check notices. */
 final class SabotageDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        rig.ledger().execute("""
+    public void run(DrillEnvironment env) throws Exception {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        env.ledger().execute("""
                 CREATE OR REPLACE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
                 LANGUAGE plpgsql AS 'BEGIN END'
                 """);
-        List<String> hasty = Stream.concat(Rig.SHORT_WAITS.stream(), Stream.of("-Dfailures=9"))
+        List<String> tooFewFailures = Stream.concat(DrillEnvironment.SHORT_WAITS.stream(), Stream.of("-Dfailures=9"))
                 .toList();
-        List<Supervisor> workers = rig.startWorkers(3, url, hasty);
+        List<Supervisor> workers = env.startWorkers(3, url, tooFewFailures);
 
-        rig.load().enqueue(Chore.Act.FAIL_ALWAYS, Duration.ZERO);
-        rig.queue()
+        env.load().enqueue(DrillPayload.Act.FAIL_ALWAYS, Duration.ZERO);
+        env.queue()
                 .tasks()
-                .withId(rig.load().enqueue(Chore.Act.RETURN, Duration.ofHours(1)))
+                .withId(env.load().enqueue(DrillPayload.Act.RETURN, Duration.ofHours(1)))
                 .delete();
-        forgetASuccess(rig);
+        forgetASuccess(env);
         // Until a stale run has got through, which takes a worker that was frozen with the right task.
-        rig.waitUntil("a task has two effects", () -> {
-            FreezeDrill.freeze(rig, rig.anyOf(workers));
-            return rig.ledger().byTask().values().stream()
+        env.waitUntil("a task has two effects", () -> {
+            FreezeDrill.freeze(env, env.anyOf(workers));
+            return env.ledger().byTask().values().stream()
                     .anyMatch(entries -> entries.stream()
-                                    .filter(entry -> entry.type() == Entry.Type.EFFECT)
+                                    .filter(entry -> entry.type() == LedgerEntry.Type.EFFECT)
                                     .count()
                             > 1);
         });
-        workers.get(0).kill(); // Behind the rig's back.
+        workers.get(0).kill(); // A fault that the environment does not record.
 
-        Evidence evidence = rig.settle();
-        for (Check check : Check.values()) {
-            long found = check.violations(evidence).count();
-            rig.report("%s found %s".formatted(check, found));
+        DrillResults results = env.finishWork();
+        for (DrillCheck check : DrillCheck.values()) {
+            long found = check.violations(results).count();
+            env.report("%s found %s".formatted(check, found));
             assertThat(found).as(check.name()).isPositive();
         }
     }
 
-    private static void forgetASuccess(Rig rig) {
-        long id = rig.load().enqueue(Chore.Act.RETURN, Duration.ZERO);
-        rig.waitUntil(
-                "a task succeeds", () -> rig.queue().find(id).orElseThrow().state() == TaskState.SUCCEEDED);
-        rig.ledger().execute("""
+    private static void forgetASuccess(DrillEnvironment env) {
+        long id = env.load().enqueue(DrillPayload.Act.RETURN, Duration.ZERO);
+        env.waitUntil(
+                "a task succeeds", () -> env.queue().find(id).orElseThrow().state() == TaskState.SUCCEEDED);
+        env.ledger().execute("""
                 WITH undone AS (DELETE FROM cordon.ended WHERE task_id = %s RETURNING *)
                 INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind)
                 SELECT task_id, run_at, payload_bytes, 0, 'default', kind FROM undone

@@ -3,7 +3,7 @@ package dev.cordon.it.fault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cordon.it.Relay;
+import dev.cordon.it.support.TcpRelay;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
@@ -21,33 +21,33 @@ import java.util.List;
  */
 final class SilenceDrill implements FaultDrill {
     @Override
-    public void run(Rig rig) throws Exception {
-        String url = rig.closing(TestDatabase.embedded()).jdbcUrl();
-        rig.open(url);
-        List<Relay> relays = new ArrayList<>();
+    public void run(DrillEnvironment env) throws Exception {
+        String url = env.closing(TestDatabase.embedded()).jdbcUrl();
+        env.open(url);
+        List<TcpRelay> relays = new ArrayList<>();
         List<Supervisor> workers = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-            relays.add(rig.closing(new Relay(url)));
-            workers.add(rig.startWorker(relays.get(i).jdbcUrl(), Rig.SHORT_WAITS));
+            relays.add(env.closing(new TcpRelay(url)));
+            workers.add(env.startWorker(relays.get(i).jdbcUrl(), DrillEnvironment.SHORT_WAITS));
         }
-        rig.awaitAllWorking();
+        env.awaitAllWorking();
 
         for (int i = 0; i < 2; i++) {
-            rig.pause(Duration.ofSeconds(1), 2000);
-            rig.silence(workers.get(i), relays.get(i)::cutOff);
-            rig.pause(2000);
+            env.pause(Duration.ofSeconds(1), 2000);
+            env.stopHeartbeats(workers.get(i), relays.get(i)::cutOff);
+            env.pause(2000);
             relays.get(i).restore();
-            rig.report("A worker that was cut off was back at work in " + Units.time(rig.awaitAllWorking()));
+            env.report("A worker that was cut off was back at work in " + Units.time(env.awaitAllWorking()));
         }
 
-        rig.pause(Duration.ofSeconds(1), 2000);
-        workers.forEach(rig::endanger);
-        relays.forEach(Relay::dropSilently);
-        rig.pause(Rig.SHORT_LEASE, 1000);
-        rig.awaitAllWorking();
+        env.pause(Duration.ofSeconds(1), 2000);
+        workers.forEach(env::allowDeath);
+        relays.forEach(TcpRelay::dropSilently);
+        env.pause(DrillEnvironment.SHORT_LEASE, 1000);
+        env.awaitAllWorking();
 
-        rig.audit();
-        rig.waitUntil(
+        env.verify();
+        env.waitUntil(
                 "no thread waits on a lost connection",
                 () -> workers.stream().noneMatch(SilenceDrill::hasThreadConnecting));
     }

@@ -10,23 +10,23 @@ import java.util.Optional;
  * @param changed whether it says that it changed anything
  * @param job the payload that it stored, if any
  */
-record Call(Action action, String target, boolean changed, Optional<Job> job, Optional<Enqueued> enqueued) {
+record Call(Action action, String target, boolean changed, Optional<RacePayload> payload, Optional<Enqueued> enqueued) {
     static final String SCHEDULE = "schedule";
 
     static Call of(Action action, String target, boolean changed) {
         return new Call(action, target, changed, Optional.empty(), Optional.empty());
     }
 
-    static Call of(Action action, String target, boolean changed, Job job) {
-        return new Call(action, target, changed, Optional.of(job), Optional.empty());
+    static Call of(Action action, String target, boolean changed, RacePayload payload) {
+        return new Call(action, target, changed, Optional.of(payload), Optional.empty());
     }
 
-    static Call enqueue(Job job, Enqueued result) {
+    static Call enqueue(RacePayload payload, Enqueued result) {
         return new Call(
                 Action.ENQUEUE,
                 task(result.id()),
                 result.outcome() != Enqueued.Outcome.TURNED_AWAY,
-                Optional.of(job),
+                Optional.of(payload),
                 Optional.of(result));
     }
 
@@ -34,12 +34,12 @@ record Call(Action action, String target, boolean changed, Optional<Job> job, Op
         return "task " + id;
     }
 
-    static String key(Job job) {
-        return "key " + job.kindAndKey();
+    static String key(RacePayload payload) {
+        return "key " + payload.kindAndKey();
     }
 
-    static String kind(Job job) {
-        return "kind " + job.kind();
+    static String kind(RacePayload payload) {
+        return "kind " + payload.kind();
     }
 
     static String batch(String name) {
@@ -53,6 +53,6 @@ record Call(Action action, String target, boolean changed, Optional<Job> job, Op
                         action,
                         target,
                         enqueued.map(result -> result.outcome().name()).orElse(changed ? "changed" : "unchanged"),
-                        job.map(Job::toString).orElse(""));
+                        payload.map(RacePayload::toString).orElse(""));
     }
 }

@@ -8,7 +8,7 @@ import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.TaskSelection;
 import dev.cordon.UniqueKey;
-import dev.cordon.it.race.Job.Role;
+import dev.cordon.it.race.RacePayload.Role;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -42,7 +42,7 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
                 yield List.of(Call.of(action, Call.batch(name), queue.batches().cancel(name)));
             }
             case DECLARE_SCHEDULE -> {
-                Job tick = job(Role.TICK, "", "");
+                RacePayload tick = payload(Role.TICK, "", "");
                 Duration period = Duration.ofMillis(20);
                 Schedule timing = random.nextBoolean() ? Schedule.every(period) : Schedule.afterEachRun(period);
                 yield List.of(Call.of(action, Call.SCHEDULE, queue.schedule(Call.SCHEDULE, timing, tick.task()), tick));
@@ -67,7 +67,7 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
         newestTask.accumulateAndGet(task, Math::max);
     }
 
-    private List<Call> enqueue(Publisher queue, List<Task<Job>> tasks) {
+    private List<Call> enqueue(Publisher queue, List<Task<RacePayload>> tasks) {
         try {
             return calls(tasks, queue.enqueueAll(tasks));
         } catch (IllegalStateException e) {
@@ -82,8 +82,8 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
     }
 
     private List<Call> createBatch(Publisher queue, String name) {
-        Job followUp = job(Role.FOLLOW_UP, "", name);
-        List<Task<Job>> tasks = severalTasks(name);
+        RacePayload followUp = payload(Role.FOLLOW_UP, "", name);
+        List<Task<RacePayload>> tasks = severalTasks(name);
         EnqueuedBatch batch = queue.enqueueBatch(Batch.named(name).then(followUp.task()), tasks);
         if (!batch.created()) {
             return enqueue(queue, tasks);
@@ -94,7 +94,7 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
                 .toList();
     }
 
-    private List<Call> calls(List<Task<Job>> tasks, List<Enqueued> results) {
+    private List<Call> calls(List<Task<RacePayload>> tasks, List<Enqueued> results) {
         results.forEach(result -> saw(result.id()));
         return IntStream.range(0, tasks.size())
                 .mapToObj(i -> Call.enqueue(tasks.get(i).payload(), results.get(i)))
@@ -104,7 +104,7 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
     private List<Call> change(Publisher queue, Action action, Function<TaskSelection, Long> change) {
         record Choice(String target, TaskSelection tasks) {}
         long id = Math.max(1, newestTask.get() - random.nextInt(3));
-        Job like = job(Role.REPLACING, anyOf(mix.keys()), "");
+        RacePayload like = payload(Role.REPLACING, anyOf(mix.keys()), "");
         Choice choice = switch (random.nextInt(action == Action.RETRY ? 4 : 10)) {
             case 0 -> new Choice(Call.kind(like), queue.tasks().ofKind(like.kind()));
             case 1, 4, 5 -> new Choice(Call.key(like), queue.tasks().withUniqueKey(like.kind(), like.key()));
@@ -117,33 +117,33 @@ record Caller(Mix mix, Random random, AtomicLong newestTask) {
         return List.of(Call.of(action, Call.SCHEDULE, change.apply(Call.SCHEDULE)));
     }
 
-    private List<Task<Job>> severalTasks(String batch) {
+    private List<Task<RacePayload>> severalTasks(String batch) {
         List<Action> ways = List.of(Action.ENQUEUE, Action.ENQUEUE_UNIQUE, Action.REPLACE, Action.DEBOUNCE);
         return Stream.generate(() -> task(anyOf(ways), batch))
                 .limit(random.nextInt(1, 4))
                 .toList();
     }
 
-    private Task<Job> task(Action way, String batch) {
+    private Task<RacePayload> task(Action way, String batch) {
         String key = anyOf(mix.keys());
-        Task<Job> task = switch (way) {
-            case ENQUEUE_UNIQUE -> job(Role.UNIQUE, "unique", batch).task().uniqueBy("unique");
+        Task<RacePayload> task = switch (way) {
+            case ENQUEUE_UNIQUE -> payload(Role.UNIQUE, "unique", batch).task().uniqueBy("unique");
             case REPLACE ->
-                job(Role.REPLACING, key, batch)
+                payload(Role.REPLACING, key, batch)
                         .task()
                         .uniqueBy(UniqueKey.of(key).replacing());
             case DEBOUNCE ->
-                job(Role.REPLACING, key, batch)
+                payload(Role.REPLACING, key, batch)
                         .task()
                         .uniqueBy(UniqueKey.of(key).debouncing())
                         .delayedBy(millis(10));
-            default -> job(Role.WITHOUT_KEY, "", batch).task();
+            default -> payload(Role.WITHOUT_KEY, "", batch).task();
         };
         return batch.isEmpty() ? task : task.inBatch(batch);
     }
 
-    private Job job(Role role, String key, String batch) {
-        return new Job(SERIALS.incrementAndGet(), role, anyOf(mix.strict()), key, batch);
+    private RacePayload payload(Role role, String key, String batch) {
+        return new RacePayload(SERIALS.incrementAndGet(), role, anyOf(mix.strict()), key, batch);
     }
 
     private String anyBatchOrNone() {

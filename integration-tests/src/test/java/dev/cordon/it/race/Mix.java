@@ -5,9 +5,10 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /**
- * What one round is made of. Each round leaves many actions out, so that those which remain meet each other often.
+ * The actions, endings and keys that one round uses. Each round leaves many actions out, so that those which remain
+ * meet each other often.
  *
- * @param strict the values that {@link Job#strict} may have
+ * @param strict the values that {@link RacePayload#strict} may have
  * @param batches the batches that tasks may be added to
  */
 record Mix(List<Action> actions, List<Ending> endings, List<Boolean> strict, List<String> keys, List<String> batches) {

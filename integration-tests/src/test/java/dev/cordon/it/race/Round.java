@@ -5,7 +5,7 @@ import dev.cordon.Run;
 import dev.cordon.Snooze;
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
-import dev.cordon.it.race.Ledger.Commit;
+import dev.cordon.it.race.RaceLedger.Commit;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,14 +35,14 @@ final class Round {
 
     private final WorkQueue queue;
     private final DataSource pool;
-    private final Ledger ledger;
+    private final RaceLedger ledger;
     private final Random random;
     private final AtomicLong newestTask = new AtomicLong();
     private final Caller inHandlers;
     private final Queue<Exception> errors = new ConcurrentLinkedQueue<>();
-    private volatile boolean calm;
+    private volatile boolean stopping;
 
-    Round(WorkQueue queue, DataSource pool, Ledger ledger, Random random) {
+    Round(WorkQueue queue, DataSource pool, RaceLedger ledger, Random random) {
         this.queue = queue;
         this.pool = pool;
         this.ledger = ledger;
@@ -65,8 +65,8 @@ final class Round {
     }
 
     /** From now on every run succeeds, and makes no calls. */
-    void calm() {
-        calm = true;
+    void stop() {
+        stopping = true;
     }
 
     /** What calls threw, other than the conflicts of a caller's transaction. */
@@ -74,18 +74,18 @@ final class Round {
         return List.copyOf(errors);
     }
 
-    void handle(Job job, Run run) throws IOException, SQLException {
+    void handle(RacePayload payload, Run run) throws IOException, SQLException {
         long began = Span.now();
         inHandlers.saw(run.taskId());
-        Ending ending = calm ? Ending.RETURN : inHandlers.anyOf(mix.endings());
-        if (!calm) {
+        Ending ending = stopping ? Ending.RETURN : inHandlers.anyOf(mix.endings());
+        if (!stopping) {
             pause(inHandlers.millis(50));
         }
         if (ending == Ending.COMPLETE || ending == Ending.ROLL_BACK) {
-            completeInTransaction(began, job, run, ending == Ending.COMPLETE);
+            completeInTransaction(began, payload, run, ending == Ending.COMPLETE);
             return;
         }
-        ledger.add(new Ledger.Execution(Span.since(began), run.taskId(), job, ending));
+        ledger.add(new RaceLedger.Execution(Span.since(began), run.taskId(), payload, ending));
         switch (ending) {
             case FAIL -> throw new IOException("Not this time");
             case FAIL_FOR_GOOD -> throw new PermanentFailure("Never");
@@ -94,7 +94,7 @@ final class Round {
         }
     }
 
-    private void completeInTransaction(long began, Job job, Run run, boolean commit) throws SQLException {
+    private void completeInTransaction(long began, RacePayload payload, Run run, boolean commit) throws SQLException {
         List<Call> calls = new ArrayList<>();
         boolean committed = false;
         long ended = 0;
@@ -110,14 +110,14 @@ final class Round {
         } catch (CancellationException stopped) {
             throw stopped;
         } catch (RuntimeException e) {
-            noteUnlessConflict(e);
+            recordUnlessConflict(e);
             throw e;
         } finally {
             ledger.add(began, committed ? Commit.BY_CALLER : Commit.ROLLED_BACK, calls);
-            ledger.add(new Ledger.Execution(
+            ledger.add(new RaceLedger.Execution(
                     committed ? new Span(began, ended) : Span.since(began),
                     run.taskId(),
-                    job,
+                    payload,
                     committed ? Ending.COMPLETE : Ending.ROLL_BACK));
         }
     }
@@ -142,12 +142,12 @@ final class Round {
             }
             committed = end(connection, caller.random().nextInt(4) > 0);
         } catch (RuntimeException e) {
-            noteUnlessConflict(e);
+            recordUnlessConflict(e);
         }
         ledger.add(began, committed ? Commit.BY_CALLER : Commit.ROLLED_BACK, calls);
     }
 
-    private void noteUnlessConflict(RuntimeException e) {
+    private void recordUnlessConflict(RuntimeException e) {
         if (!(e instanceof StoreException
                 && e.getCause() instanceof SQLException cause
                 && CONFLICTS.contains(String.valueOf(cause.getSQLState())))) {
