@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param target what it selected, such as "task 7", "key plain/a", "batch b", "kind strict" or "schedule"
  * @param changed whether it says that it changed anything
- * @param job the payload that it stored, if any
+ * @param payload the payload that it stored, if any
  */
 record Call(Action action, String target, boolean changed, Optional<RacePayload> payload, Optional<Enqueued> enqueued) {
     static final String SCHEDULE = "schedule";
