@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds the Markdown files to the code. A source in this package says in its Javadoc which page it is for. */
+/** Checks the Markdown files against the code. A source in this package says in its Javadoc which page it is for. */
 class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final List<String> SOURCES =

@@ -48,8 +48,8 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
     private final String name;
     private final String url;
-    private Tally tally = new Tally();
-    private @Nullable Library library;
+    private CountingHandler counter = new CountingHandler();
+    private @Nullable LibraryAdapter library;
     private @Nullable Runnable stop;
     private @Nullable Callable<Long> commit;
 
@@ -77,21 +77,21 @@ public final class Agent {
     private LongStream answer(List<String> words) throws Exception {
         return switch (words.get(0)) {
             case "singles" -> LongStream.of(Producers.singles(library(), number(words, 1)));
-            case "handled" -> LongStream.of(tally.handled());
-            case "waits" -> tally.takeWaits();
+            case "handled" -> LongStream.of(counter.handled());
+            case "waits" -> counter.takeWaits();
             case "unfinished" -> LongStream.of(library().hasUnfinished() ? 1 : 0);
             case "commit" ->
                 LongStream.of(requireNonNull(commit, "No task is held.").call());
             case "overview" -> LongStream.of(cordon().timeOverview());
             case "heap" -> LongStream.of(liveHeap());
             default -> {
-                obey(words);
+                execute(words);
                 yield LongStream.empty();
             }
         };
     }
 
-    private void obey(List<String> words) throws SQLException {
+    private void execute(List<String> words) throws SQLException {
         switch (words.get(0)) {
             case "open" ->
                 library = open(words.get(1), number(words, 2), Duration.ofMillis(Long.parseLong(words.get(3))));
@@ -106,29 +106,29 @@ public final class Agent {
             case "pace" -> Producers.pace(library(), number(words, 1), number(words, 2), number(words, 3));
             case "hold" -> commit = cordon().enqueueUncommitted();
             case "start" -> {
-                tally = new Tally();
-                stop = library().start(tally);
+                counter = new CountingHandler();
+                stop = library().start(counter);
             }
             case "start-limited" -> {
-                tally = new Tally();
-                stop = cordon().startLimited(tally);
+                counter = new CountingHandler();
+                stop = cordon().startLimited(counter);
             }
-            case "start-wide" -> stop = cordon().start(tally, kinds(number(words, 1), number(words, 2)));
+            case "start-wide" -> stop = cordon().start(counter, kinds(number(words, 1), number(words, 2)));
             case "stop" -> requireNonNull(stop, "No worker was started.").run();
             default -> throw new IllegalArgumentException("Unknown command: " + words);
         }
     }
 
-    private Library open(String schema, int poolSize, Duration keep) throws SQLException {
+    private LibraryAdapter open(String schema, int poolSize, Duration keep) throws SQLException {
         return switch (name) {
             case "CORDON" -> new CordonLibrary(url, schema, Retention.defaults().maxAge(keep));
-            case "DB_SCHEDULER" -> new DbSchedulerLibrary(new Pool(url, schema, poolSize));
-            case "JOBRUNR" -> new JobRunrLibrary(new Pool(url, schema, poolSize));
+            case "DB_SCHEDULER" -> new DbSchedulerLibrary(new SchemaPool(url, schema, poolSize));
+            case "JOBRUNR" -> new JobRunrLibrary(new SchemaPool(url, schema, poolSize));
             default -> throw new IllegalArgumentException("Unknown library: " + name);
         };
     }
 
-    private Library library() {
+    private LibraryAdapter library() {
         return requireNonNull(library, "No schema is open.");
     }
 

@@ -15,20 +15,20 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Cordon, with nothing set but its concurrency. */
-final class CordonLibrary implements Library {
+final class CordonLibrary implements LibraryAdapter {
     private static final int CONCURRENCY = 24;
     private static final TaskKind<Payload> UNHANDLED = TaskKind.of("unhandled", Payload.class);
 
     private final String url;
     private final WorkQueue queue;
     private final TaskKind<Payload> kind;
-    private final Pool observer;
+    private final SchemaPool observer;
 
     CordonLibrary(String url, String schema, Retention retention) throws SQLException {
         this.url = url;
         queue = PostgresQueue.builder(url).schema(schema).build();
         kind = TaskKind.of("task", Payload.class).retention(retention);
-        observer = new Pool(url, schema, 1);
+        observer = new SchemaPool(url, schema, 1);
     }
 
     @Override
@@ -51,11 +51,11 @@ final class CordonLibrary implements Library {
         queue.enqueueAll(payloads.stream().map(UNHANDLED::task).toList());
     }
 
-    /** Deals what it is given out over so many keys, which are not those of any other number of keys. */
+    /** Spreads the payloads over this many keys. A different number of keys gives different keys. */
     Consumer<List<Payload>> keyed(int keys) {
-        AtomicLong dealt = new AtomicLong();
+        AtomicLong enqueued = new AtomicLong();
         return payloads -> queue.enqueueAll(payloads.stream()
-                .map(payload -> kind.task(payload).flowKey(dealt.getAndIncrement() % keys + "-of-" + keys))
+                .map(payload -> kind.task(payload).flowKey(enqueued.getAndIncrement() % keys + "-of-" + keys))
                 .toList());
     }
 
@@ -66,7 +66,7 @@ final class CordonLibrary implements Library {
         return Payload.micros() - began;
     }
 
-    Runnable startLimited(Tally handler) {
+    Runnable startLimited(CountingHandler handler) {
         return start(handler, List.of(kind.maxRunningPerKey(2)));
     }
 
@@ -86,11 +86,11 @@ final class CordonLibrary implements Library {
     }
 
     @Override
-    public Runnable start(Tally handler) {
+    public Runnable start(CountingHandler handler) {
         return start(handler, List.of(kind));
     }
 
-    Runnable start(Tally handler, List<TaskKind<Payload>> kinds) {
+    Runnable start(CountingHandler handler, List<TaskKind<Payload>> kinds) {
         WorkerBuilder worker = queue.worker().concurrency(CONCURRENCY);
         for (TaskKind<Payload> handled : kinds) {
             worker = worker.handle(handled, (payload, run) -> handler.handle(payload));

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** db-scheduler, tuned for throughput: lock-and-fetch polling, with many executions fetched ahead. */
-final class DbSchedulerLibrary implements Library {
+final class DbSchedulerLibrary implements LibraryAdapter {
     // It leaves creating its table to the application.
     private static final String TABLE = """
             CREATE TABLE IF NOT EXISTS scheduled_tasks (
@@ -39,10 +39,10 @@ final class DbSchedulerLibrary implements Library {
     // Its default, Java serialization, would make the payload larger than the others'.
     private final Serializer json = new JacksonSerializer();
     private final AtomicLong ids = new AtomicLong();
-    private final Pool pool;
+    private final SchemaPool pool;
     private final SchedulerClient client;
 
-    DbSchedulerLibrary(Pool pool) throws SQLException {
+    DbSchedulerLibrary(SchemaPool pool) throws SQLException {
         this.pool = pool;
         pool.execute(TABLE);
         client = SchedulerClient.Builder.create(pool).serializer(json).build();
@@ -60,7 +60,7 @@ final class DbSchedulerLibrary implements Library {
     }
 
     @Override
-    public Runnable start(Tally handler) {
+    public Runnable start(CountingHandler handler) {
         var task =
                 Tasks.oneTime("task", Payload.class).execute((instance, context) -> handler.handle(instance.getData()));
         Scheduler scheduler = Scheduler.create(pool, task)

@@ -15,12 +15,12 @@ import org.jobrunr.storage.sql.postgres.PostgresStorageProvider;
 import org.jobrunr.utils.mapper.jackson.JacksonJsonMapper;
 
 /** JobRunr, with many workers, the shortest poll interval that it allows, and no dashboard. */
-public final class JobRunrLibrary implements Library {
-    private final Pool pool;
+public final class JobRunrLibrary implements LibraryAdapter {
+    private final SchemaPool pool;
     private final StorageProvider storage;
     private final JobRequestScheduler scheduler;
 
-    JobRunrLibrary(Pool pool) {
+    JobRunrLibrary(SchemaPool pool) {
         this.pool = pool;
         storage = new PostgresStorageProvider(pool);
         storage.setJobMapper(new JobMapper(new JacksonJsonMapper()));
@@ -38,7 +38,7 @@ public final class JobRunrLibrary implements Library {
     }
 
     @Override
-    public Runnable start(Tally handler) {
+    public Runnable start(CountingHandler handler) {
         JobHandler jobHandler = new JobHandler(handler);
         return JobRunr.configure()
                 .useJobActivator(new JobActivator() {
@@ -74,17 +74,17 @@ public final class JobRunrLibrary implements Library {
         }
     }
 
-    /** Passes a job on to the tally. */
+    /** Passes a job on to the counting handler. */
     public static final class JobHandler implements JobRequestHandler<Job> {
-        private final Tally tally;
+        private final CountingHandler counter;
 
-        private JobHandler(Tally tally) {
-            this.tally = tally;
+        private JobHandler(CountingHandler counter) {
+            this.counter = counter;
         }
 
         @Override
         public void run(Job job) {
-            tally.handle(job.payload());
+            counter.handle(job.payload());
         }
     }
 }

@@ -27,7 +27,7 @@ final class Producers {
     }
 
     /** Enqueues one task a call from 8 threads for the given time, and returns how many. */
-    static long singles(Library library, long millis) throws InterruptedException, ExecutionException {
+    static long singles(LibraryAdapter library, long millis) throws InterruptedException, ExecutionException {
         long end = Payload.micros() + millis * 1000;
         Callable<Long> producer = () -> {
             long count = 0;
@@ -49,7 +49,7 @@ final class Producers {
     }
 
     /** Enqueues stamped tasks at a steady mean rate. The gaps vary, so that they cannot fall in step with a poll. */
-    static void pace(Library library, long calls, long gapMicros, int size) {
+    static void pace(LibraryAdapter library, long calls, long gapMicros, int size) {
         long due = Payload.micros();
         for (long call = 0; call < calls; call++) {
             due += gapMicros / 2 + ThreadLocalRandom.current().nextLong(gapMicros + 1);

@@ -1,4 +1,4 @@
-/** What runs in a child process: one queue library, driven by lines on standard input. */
+/** The main class of a child process, which runs one queue library, driven by lines on standard input. */
 @NullMarked
 package dev.cordon.benchmarks.agent;
 

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws a panel of bars for each measure. It brings its own background, and so reads the same on any page. */
+/** Draws a panel of bars for each measure. It has its own background, and so looks the same on any page. */
 final class Chart {
     private static final int WIDTH = 680;
     private static final int MARGIN = 16;

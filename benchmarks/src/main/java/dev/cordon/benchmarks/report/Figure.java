@@ -9,7 +9,7 @@ import java.util.Locale;
  * A result.
  *
  * @param measure what was measured, with its unit
- * @param subject the contender or the condition
+ * @param subject the library or the condition
  * @param value the median of the rounds
  */
 record Figure(String scenario, String measure, String subject, double value, List<Double> rounds) {

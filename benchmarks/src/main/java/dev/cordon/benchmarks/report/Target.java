@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 
 /** A ratio, and the bound that it should keep. */
 public record Target(String name, double ratio, Relation relation, double bound) {
-    /** How a ratio should stand to its bound. */
+    /** How a ratio should compare with its bound. */
     public enum Relation {
         AT_LEAST(">="),
         AT_MOST("<="),
@@ -45,7 +45,7 @@ public record Target(String name, double ratio, Relation relation, double bound)
                 .formatted(name, shownRatio(), relation.sign, Figure.format(bound), isMet() ? "met" : "NOT MET");
     }
 
-    /** Rounded so that it never seems to contradict the verdict. */
+    /** Rounded so that it never seems to contradict {@link #isMet}. */
     private String shownRatio() {
         RoundingMode mode = relation == Relation.AT_MOST ? RoundingMode.CEILING : RoundingMode.FLOOR;
         return Double.isFinite(ratio)

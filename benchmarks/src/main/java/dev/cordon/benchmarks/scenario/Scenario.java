@@ -18,18 +18,18 @@ public enum Scenario {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public void run(Bench bench) throws Exception {
-        bench.report().begin(word());
+    public void run(ScenarioContext context) throws Exception {
+        context.report().begin(word());
         switch (this) {
-            case DRAIN -> new Drain(bench).run();
-            case ENQUEUE -> new Enqueue(bench).run();
-            case LATENCY -> new Latency(bench).run();
-            case SNAPSHOT -> new Snapshot(bench).run();
-            case DEPTH -> new Depth(bench).run();
-            case FLOW -> new Flow(bench).run();
-            case FLEET -> new Fleet(bench).run();
-            case IDLE -> new Idle(bench).run();
-            case STEADY -> new Steady(bench).run();
+            case DRAIN -> new DrainScenario(context).run();
+            case ENQUEUE -> new EnqueueScenario(context).run();
+            case LATENCY -> new LatencyScenario(context).run();
+            case SNAPSHOT -> new SnapshotScenario(context).run();
+            case DEPTH -> new DepthScenario(context).run();
+            case FLOW -> new FlowScenario(context).run();
+            case FLEET -> new FleetScenario(context).run();
+            case IDLE -> new IdleScenario(context).run();
+            case STEADY -> new SteadyScenario(context).run();
         }
     }
 }

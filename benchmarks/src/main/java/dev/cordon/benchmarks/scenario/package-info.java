@@ -1,4 +1,4 @@
-/** What is measured, and against which target. */
+/** The scenarios that are measured, each with its targets. */
 @NullMarked
 package dev.cordon.benchmarks.scenario;
 

@@ -13,7 +13,7 @@ class TargetTest {
     }
 
     @Test
-    void roundingNeverContradictsTheVerdict() {
+    void roundingNeverContradictsWhetherATargetIsMet() {
         assertThat(Target.atLeast(2, "rate", 1.999).line()).contains("1.99").endsWith("NOT MET");
         assertThat(Target.atMost(1, "wait", 1.001).line()).contains("1.01").endsWith("NOT MET");
         assertThat(Target.below(1, "WAL", 0.999).line()).contains("0.99").endsWith(" met");

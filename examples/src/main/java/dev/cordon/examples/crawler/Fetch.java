@@ -7,7 +7,10 @@ import java.time.Duration;
 
 /** The task of fetching one page. */
 public record Fetch(URI url) {
-    /** Polite to each host, however many workers there are. Hosts take turns, so a large site starves no small one. */
+    /**
+     * Limits the load on each host, however many workers there are. Hosts take turns, so a large site starves no small
+     * one.
+     */
     public static final TaskKind<Fetch> KIND = TaskKind.of("fetch", Fetch.class)
             .timeout(Duration.ofMinutes(2))
             .maxRunningPerKey(2)

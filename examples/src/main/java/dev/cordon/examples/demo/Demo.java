@@ -8,7 +8,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code ./demo} runs, once it has checked the options. */
+/** The main class of {@code ./demo}, which has already checked the options. */
 public final class Demo {
     private static final int FAILED = 1;
     private static final int BAD_INPUT = 2;
@@ -16,44 +16,46 @@ public final class Demo {
 
     private Demo() {}
 
-    private interface Story {
-        void tell(Stage stage, @Nullable Showing showing) throws IOException, InterruptedException;
+    private interface DemoSteps {
+        void run(DemoConnections connections, @Nullable DemoDashboard dashboard)
+                throws IOException, InterruptedException;
     }
 
     /** Takes {@code audit}, {@code crawl}, or {@code crawl} and a folder. */
     public static void main(String[] arguments) {
         var screen = new Screen(new PrintStream(System.out, true, UTF_8), Boolean.getBoolean("demo.terminal"));
-        Story story;
+        DemoSteps demo;
         try {
-            story = story(arguments, screen);
+            demo = demo(arguments, screen);
         } catch (IOException e) {
             System.err.println("demo: " + Screen.printable(String.valueOf(e.getMessage())));
             System.exit(BAD_INPUT);
             return;
         }
-        System.exit(tell(story, screen));
+        System.exit(run(demo, screen));
     }
 
-    private static Story story(String[] arguments, Screen screen) throws IOException {
+    private static DemoSteps demo(String[] arguments, Screen screen) throws IOException {
         if (arguments[0].equals("audit")) {
-            return (stage, showing) -> {
-                new AuditStory(stage, screen).tell();
-                if (showing != null) {
-                    showing.stayOpen();
+            return (connections, dashboard) -> {
+                new AuditDemo(connections, screen).run();
+                if (dashboard != null) {
+                    dashboard.stayOpen();
                 }
             };
         }
         Site site = arguments.length > 1 ? FolderSite.of(Path.of(arguments[1])) : GeneratedSite.of(GENERATED_PAGES);
-        return (stage, showing) -> CrawlStory.tell(site, stage, screen, showing);
+        return (connections, dashboard) -> CrawlDemo.run(site, connections, screen, dashboard);
     }
 
-    private static int tell(Story story, Screen screen) {
+    private static int run(DemoSteps demo, Screen screen) {
         var stop = new OrderlyStop();
         screen.say("Starting an embedded PostgreSQL.");
         try (TestDatabase database = stop.deferredDuring(TestDatabase::embedded);
-                var stage = new Stage(database.jdbcUrl());
-                Showing showing = Boolean.getBoolean("demo.dashboard") ? new Showing(stage, screen) : null) {
-            story.tell(stage, showing);
+                var connections = new DemoConnections(database.jdbcUrl());
+                DemoDashboard dashboard =
+                        Boolean.getBoolean("demo.dashboard") ? new DemoDashboard(connections, screen) : null) {
+            demo.run(connections, dashboard);
             return 0;
         } catch (IOException | InterruptedException | RuntimeException e) {
             screen.clearProgress();
@@ -67,8 +69,8 @@ public final class Demo {
     }
 
     private static void report(Exception failure) {
-        if (failure instanceof BrokenClaim claim) {
-            ("demo failed: " + claim.getMessage())
+        if (failure instanceof CheckFailure check) {
+            ("demo failed: " + check.getMessage())
                     .lines()
                     .map(Screen::printable)
                     .forEach(System.err::println);

@@ -5,7 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 
-/** Turns Ctrl-C into an interrupt of the thread that made this, and holds the JVM until that thread has cleaned up. */
+/**
+ * Turns Ctrl-C into an interrupt of the thread that made this, and keeps the JVM alive until that thread has cleaned
+ * up.
+ */
 final class OrderlyStop {
     private final Thread main = Thread.currentThread();
     private final CountDownLatch cleanedUp = new CountDownLatch(1);

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** The demo's output. Text passes through {@link #printable}, so nothing that a site holds can drive the terminal. */
+/** The demo's output. Text passes through {@link #printable}, so no content of a site can control the terminal. */
 final class Screen {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
     private static final Duration PIPED_PROGRESS_INTERVAL = Duration.ofSeconds(3);
@@ -63,7 +63,7 @@ final class Screen {
         print(printable(text));
     }
 
-    /** A claim that has been checked. */
+    /** Prints a result that has been checked. */
     void confirm(String text) {
         print(paint(Tone.GOOD, "  ok  ") + printable(text));
     }
@@ -72,7 +72,10 @@ final class Screen {
         print(line(at, tone, label, text));
     }
 
-    /** A terminal keeps one line up to date, with the detail. A pipe gets a line every few seconds, if there is news. */
+    /**
+     * A terminal keeps one line up to date, with the detail. A pipe gets a line every few seconds, if the text has
+     * changed.
+     */
     void progress(String text, String detail) {
         Instant now = Instant.now();
         if (terminal) {

@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tells what the queue has recorded: the deaths of workers, and the history of the tasks that they held. */
+/** Prints what the queue has recorded: the deaths of workers, and the history of the tasks that they owned. */
 final class Timeline {
     private record Line(Instant at, Tone tone, String label, String text) {}
 
     private final WorkQueue queue;
     private final Screen screen;
-    private final Set<Line> told = new HashSet<>();
+    private final Set<Line> printed = new HashSet<>();
 
     Timeline(WorkQueue queue, Screen screen) {
         this.queue = queue;
@@ -50,20 +50,20 @@ final class Timeline {
         }
         lines.stream()
                 .sorted(comparing(Line::at))
-                .filter(told::add)
+                .filter(printed::add)
                 .forEach(line -> screen.event(line.at(), line.tone(), line.label(), line.text()));
     }
 
     private Line line(Death death, int number) {
         List<Death.HeldTask> tasks = death.tasks();
-        String held = tasks.size() == 1
+        String owned = tasks.size() == 1
                 ? page(tasks.get(0).id()) + (tasks.get(0).alone() ? ", which it had isolated." : ".")
                 : Screen.count(tasks.size(), "page") + ".";
         return new Line(
                 death.noticedAt(),
                 Tone.BAD,
                 "death " + number,
-                "The worker (pid " + death.pid() + ") died holding " + held);
+                "The worker (pid " + death.pid() + ") died holding " + owned);
     }
 
     private Optional<Line> line(long task, TaskEvent event) {

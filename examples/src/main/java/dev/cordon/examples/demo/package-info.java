@@ -1,4 +1,4 @@
-/** The staging for {@code ./demo}: a site to crawl, a database and the narration. An application needs none of it. */
+/** The code behind {@code ./demo}: a site to crawl, a database and the output. An application needs none of it. */
 @NullMarked
 package dev.cordon.examples.demo;
 

@@ -41,19 +41,19 @@ class AlertDrillTest {
         Site site = GeneratedSite.of(100);
         Process prometheus = prometheus(web, metrics);
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl());
+                var connections = new DemoConnections(database.jdbcUrl());
                 var server = new SiteServer(site)) {
             await().atMost(Duration.ofMinutes(1))
                     .ignoreExceptions()
                     .until(() -> firing(web).isEmpty());
-            new Pages(stage.jdbi, stage.queue).createTables();
-            String schedule = Crawl.schedule(stage.queue, server.url(site.start()));
-            stage.queue.schedules().trigger(schedule);
+            new Pages(connections.jdbi, connections.queue).createTables();
+            String schedule = Crawl.schedule(connections.queue, server.url(site.start()));
+            connections.queue.schedules().trigger(schedule);
 
             try (Supervisor crawler = Supervisor.of(CrawlerMain.class)
                     .heap("128m")
-                    .jvmOptions(CrawlStory.OWN_SITE)
-                    .arguments(stage.jdbcUrl, Long.toString(Long.MAX_VALUE), Integer.toString(metrics))
+                    .jvmOptions(CrawlDemo.OWN_SITE)
+                    .arguments(connections.jdbcUrl, Long.toString(Long.MAX_VALUE), Integer.toString(metrics))
                     .start()) {
                 await().atMost(Duration.ofMinutes(4))
                         .pollInterval(Duration.ofSeconds(1))
@@ -62,7 +62,7 @@ class AlertDrillTest {
                 assertThat(crawler.exitCodes()).hasSizeGreaterThanOrEqualTo(3);
 
                 // The process that survives has no timers until it has run something.
-                stage.queue.schedules().trigger(schedule);
+                connections.queue.schedules().trigger(schedule);
                 await().atMost(Duration.ofMinutes(1))
                         .pollInterval(Duration.ofSeconds(1))
                         .untilAsserted(() -> assertThat(dashboardQueries())

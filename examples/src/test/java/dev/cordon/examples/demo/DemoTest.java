@@ -19,17 +19,18 @@ class DemoTest {
     @Test
     void aHugePageCostsThreeDeathsAndIsRefusedOnceThereIsACap() throws Exception {
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl())) {
-            CrawlStory.tell(GeneratedSite.of(100), stage, screen);
+                var connections = new DemoConnections(database.jdbcUrl())) {
+            CrawlDemo.run(GeneratedSite.of(100), connections, screen);
 
-            assertThat(stage.queue.deaths()).hasSize(3);
-            assertThat(stage.queue
+            assertThat(connections.queue.deaths()).hasSize(3);
+            assertThat(connections
+                            .queue
                             .tasks()
                             .ofKind("fetch")
                             .inState(TaskState.SUCCEEDED)
                             .count())
                     .isEqualTo(99);
-            assertThat(stage.queue.tasks().inState(TaskState.FAILED).list(10))
+            assertThat(connections.queue.tasks().inState(TaskState.FAILED).list(10))
                     .extracting(Timeline::page)
                     .containsExactly("/everything.html");
         }
@@ -50,10 +51,10 @@ class DemoTest {
     @Test
     void theAuditStoryRefusesAWholeObjectAndStoresEveryDiff() throws Exception {
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl())) {
-            new AuditStory(stage, screen).tell();
+                var connections = new DemoConnections(database.jdbcUrl())) {
+            new AuditDemo(connections, screen).run();
 
-            assertThat(stage.queue.tasks().list(1).get(0).payloadBytes()).isLessThan(300);
+            assertThat(connections.queue.tasks().list(1).get(0).payloadBytes()).isLessThan(300);
         }
         assertThat(output.toString(UTF_8))
                 .containsSubsequence(

@@ -49,15 +49,15 @@ class FolderCrawlTest {
         Site site = FolderSite.of(folder);
 
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl());
+                var connections = new DemoConnections(database.jdbcUrl());
                 var server = new SiteServer(site)) {
-            crawl(stage, server.url(site.start()), Fetch.KIND);
+            crawl(connections, server.url(site.start()), Fetch.KIND);
 
-            assertThat(titles(stage)).containsExactlyInAnyOrder("Contents", "Odd name", "Café", "Wide", "Sub");
-            assertThat(stage.queue.tasks().list(100))
+            assertThat(titles(connections)).containsExactlyInAnyOrder("Contents", "Odd name", "Café", "Wide", "Sub");
+            assertThat(connections.queue.tasks().list(100))
                     .extracting(TaskStatus::uniqueKey)
                     .doesNotHaveDuplicates();
-            assertThat(stage.queue.tasks().inState(TaskState.FAILED).list(100))
+            assertThat(connections.queue.tasks().inState(TaskState.FAILED).list(100))
                     .extracting(Timeline::page, TaskStatus::attempts)
                     .containsExactlyInAnyOrder(tuple("/sub/gone.html", 1), tuple(site.hugePage(), 1));
         }
@@ -71,17 +71,17 @@ class FolderCrawlTest {
         write("c.html", "<title>C</title><a href='a.html'></a><a href='b.html'></a>");
 
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl());
+                var connections = new DemoConnections(database.jdbcUrl());
                 var server = new SiteServer(site)) {
-            crawl(stage, server.url("/a.html"), Fetch.KIND);
-            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "Old");
+            crawl(connections, server.url("/a.html"), Fetch.KIND);
+            assertThat(titles(connections)).containsExactlyInAnyOrder("A", "Old");
 
             write("b.html", "<title>New</title><a href='a.html'></a><a href='c.html'></a>");
-            crawl(stage, server.url("/a.html"), Fetch.KIND);
+            crawl(connections, server.url("/a.html"), Fetch.KIND);
 
-            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "New", "C");
-            assertThat(fetches(stage)).containsExactly("/a.html", "/b.html", "/a.html", "/b.html", "/c.html");
-            assertThat(stage.queue.schedules().list("", 10)).hasSize(1);
+            assertThat(titles(connections)).containsExactlyInAnyOrder("A", "New", "C");
+            assertThat(fetches(connections)).containsExactly("/a.html", "/b.html", "/a.html", "/b.html", "/c.html");
+            assertThat(connections.queue.schedules().list("", 10)).hasSize(1);
         }
     }
 
@@ -94,28 +94,29 @@ class FolderCrawlTest {
         var strict = Fetch.KIND.poison(Fetch.KIND.poison().quarantineAfterFailures(1));
 
         try (TestDatabase database = TestDatabase.embedded();
-                var stage = new Stage(database.jdbcUrl());
+                var connections = new DemoConnections(database.jdbcUrl());
                 var server = new SiteServer(site)) {
             URI start = server.url("/a.html");
-            crawl(stage, start, strict);
+            crawl(connections, start, strict);
             Path aside = Files.move(folder.resolve("b.html"), folder.resolve("aside"));
-            crawl(stage, start, strict);
-            crawl(stage, start, strict);
-            assertThat(fetches(stage))
+            crawl(connections, start, strict);
+            crawl(connections, start, strict);
+            assertThat(fetches(connections))
                     .containsExactly("/a.html", "/b.html", "/c.html", "/a.html", "/b.html", "/a.html");
 
             Files.move(aside, folder.resolve("b.html"));
             write("c.html", "<title>New</title><a href='b.html'></a>");
-            assertThat(stage.queue
+            assertThat(connections
+                            .queue
                             .tasks()
                             .inState(TaskState.QUARANTINED)
                             .release()
                             .count())
                     .isEqualTo(1);
-            work(stage, strict);
+            work(connections, strict);
 
-            assertThat(titles(stage)).containsExactlyInAnyOrder("A", "B", "New");
-            assertThat(fetches(stage)).hasSize(7).endsWith("/c.html");
+            assertThat(titles(connections)).containsExactlyInAnyOrder("A", "B", "New");
+            assertThat(fetches(connections)).hasSize(7).endsWith("/c.html");
         }
     }
 
@@ -165,16 +166,18 @@ class FolderCrawlTest {
         return new Site("a changing site", pages, paths[0], "", false);
     }
 
-    private static void crawl(Stage stage, URI start, TaskKind<Fetch> kind) throws InterruptedException {
-        new Pages(stage.jdbi, stage.queue).createTables();
-        stage.queue.schedules().trigger(Crawl.schedule(stage.queue, start));
-        work(stage, kind);
+    private static void crawl(DemoConnections connections, URI start, TaskKind<Fetch> kind)
+            throws InterruptedException {
+        new Pages(connections.jdbi, connections.queue).createTables();
+        connections.queue.schedules().trigger(Crawl.schedule(connections.queue, start));
+        work(connections, kind);
     }
 
-    private static void work(Stage stage, TaskKind<Fetch> kind) throws InterruptedException {
-        var pages = new Pages(stage.jdbi, stage.queue);
+    private static void work(DemoConnections connections, TaskKind<Fetch> kind) throws InterruptedException {
+        var pages = new Pages(connections.jdbi, connections.queue);
         var crawler = new Crawler(pages, SizeCap.defaults());
-        stage.queue
+        connections
+                .queue
                 .worker()
                 .handle(Crawl.KIND, (crawl, run) -> pages.beginCrawl(crawl.start(), run))
                 .handle(
@@ -183,14 +186,14 @@ class FolderCrawlTest {
                 .runUntilIdle();
     }
 
-    private static List<String> fetches(Stage stage) {
-        return stage.queue.tasks().ofKind(Fetch.KIND.name()).list(100).stream()
+    private static List<String> fetches(DemoConnections connections) {
+        return connections.queue.tasks().ofKind(Fetch.KIND.name()).list(100).stream()
                 .map(Timeline::page)
                 .toList();
     }
 
-    private static List<String> titles(Stage stage) {
-        return stage.jdbi.withHandle(handle -> handle.select("SELECT title FROM page WHERE title <> ''")
+    private static List<String> titles(DemoConnections connections) {
+        return connections.jdbi.withHandle(handle -> handle.select("SELECT title FROM page WHERE title <> ''")
                 .mapTo(String.class)
                 .list());
     }

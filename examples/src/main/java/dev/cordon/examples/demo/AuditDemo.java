@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Changes to a 3.45 MB object, and what each puts in the queue. */
-final class AuditStory {
+final class AuditDemo {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String ID = "spring";
     private static final String SUBJECT = "catalogue/" + ID;
@@ -38,14 +38,14 @@ final class AuditStory {
     private final Catalogue catalogue = sample();
     private long revision;
 
-    AuditStory(Stage stage, Screen screen) {
-        this.queue = stage.queue;
+    AuditDemo(DemoConnections connections, Screen screen) {
+        this.queue = connections.queue;
         this.screen = screen;
-        this.catalogues = new Catalogues(stage.jdbi, queue);
-        this.log = new AuditLog(stage.jdbi);
+        this.catalogues = new Catalogues(connections.jdbi, queue);
+        this.log = new AuditLog(connections.jdbi);
     }
 
-    void tell() throws IOException, InterruptedException {
+    void run() throws IOException, InterruptedException {
         catalogues.createTable();
         log.createTable();
         catalogues.add(ID, catalogue);
@@ -73,7 +73,7 @@ final class AuditStory {
         } catch (PayloadTooLargeException refusal) {
             screen.say("      " + refusal.getMessage());
         }
-        BrokenClaim.unless(queue.tasks().count() == 0, "The whole object was enqueued.");
+        CheckFailure.unless(queue.tasks().count() == 0, "The whole object was enqueued.");
         screen.confirm("Refused in the publisher. Nothing was enqueued.");
     }
 
@@ -84,7 +84,7 @@ final class AuditStory {
                 change -> screen.say("      %s: %s -> %s".formatted(change.path(), change.before(), change.after())));
         String facts =
                 "Enqueued %s; the worker stored %s.".formatted(count(bytes, "byte"), count(stored.size(), "change"));
-        BrokenClaim.unless(bytes <= SMALL_BYTES && stored.size() == 1, facts);
+        CheckFailure.unless(bytes <= SMALL_BYTES && stored.size() == 1, facts);
         screen.confirm(facts);
     }
 
@@ -95,14 +95,14 @@ final class AuditStory {
         int stored = storeRevision().size();
         String facts = "Enqueued %s of at most %s; the worker stored %s."
                 .formatted(count(tasks.size(), "task"), count(largest, "byte"), count(stored, "change"));
-        BrokenClaim.unless(stored == PRODUCTS, facts);
+        CheckFailure.unless(stored == PRODUCTS, facts);
         screen.confirm(facts);
     }
 
     /** Runs a worker over the latest edit, and reads back what it stored. */
     private List<Change> storeRevision() throws IOException, InterruptedException {
         WorkReport report = queue.worker().handle(AuditEntry.KIND, log).runUntilIdle();
-        BrokenClaim.unless(report.exitCode() == 0, "The worker did not store every entry: " + report);
+        CheckFailure.unless(report.exitCode() == 0, "The worker did not store every entry: " + report);
         revision++;
         return log.changes(SUBJECT, revision);
     }

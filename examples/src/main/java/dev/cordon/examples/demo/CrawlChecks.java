@@ -20,8 +20,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** What the crawl is there to show. Each claim is checked against the database, and only then printed. */
-final class CrawlClaims {
+/** Checks the results of the crawl against the database, and prints each one that is as expected. */
+final class CrawlChecks {
     /** How {@code -XX:+ExitOnOutOfMemoryError} ends a JVM. */
     private static final int OUT_OF_MEMORY = 3;
 
@@ -29,14 +29,14 @@ final class CrawlClaims {
     private static final int LISTED_AT_ONCE = 1000;
 
     private final Site site;
-    private final Stage stage;
+    private final DemoConnections connections;
     private final WorkQueue queue;
     private final Screen screen;
 
-    CrawlClaims(Site site, Stage stage, Screen screen) {
+    CrawlChecks(Site site, DemoConnections connections, Screen screen) {
         this.site = site;
-        this.stage = stage;
-        this.queue = stage.queue;
+        this.connections = connections;
+        this.queue = connections.queue;
         this.screen = screen;
     }
 
@@ -54,11 +54,11 @@ final class CrawlClaims {
 
     void deathsWereOutOfMemory(List<Integer> exitCodes) {
         int deaths = queue.deaths().size();
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 exitCodes.size() == deaths && exitCodes.stream().allMatch(code -> code == OUT_OF_MEMORY),
                 "Cordon recorded %s, but the worker's exit codes were %s."
                         .formatted(count(deaths, "death"), exitCodes));
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 !site.generated() || deaths == DEATHS_PER_KILLER,
                 "The worker died %s, not %s.".formatted(count(deaths, "time"), DEATHS_PER_KILLER));
         screen.confirm(
@@ -67,14 +67,14 @@ final class CrawlClaims {
 
     void killersAreQuarantined() {
         List<TaskStatus> quarantined = tasks(QUARANTINED);
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 quarantined.stream().anyMatch(task -> page(task).equals(site.hugePage())),
                 site.hugePage() + " is not quarantined.");
         for (TaskStatus task : quarantined) {
             long deaths = deathsExplainedBy(OptionalLong.of(task.id()));
             String facts = "%s is quarantined after %s and %s."
                     .formatted(page(task), count(deaths, "death"), count(task.attempts(), "attempt"));
-            BrokenClaim.unless(deaths == DEATHS_PER_KILLER && task.attempts() == 0, facts);
+            CheckFailure.unless(deaths == DEATHS_PER_KILLER && task.attempts() == 0, facts);
             screen.confirm(facts);
         }
         long unexplained = deathsExplainedBy(OptionalLong.empty());
@@ -91,14 +91,14 @@ final class CrawlClaims {
 
     void killersAreRefused() {
         for (TaskStatus task : killers()) {
-            BrokenClaim.unless(isRefused(task), "%s was not refused: it is %s.".formatted(page(task), task.state()));
+            CheckFailure.unless(isRefused(task), "%s was not refused: it is %s.".formatted(page(task), task.state()));
             screen.confirm("%s was refused, and failed for good after %s."
                     .formatted(page(task), count(task.attempts(), "attempt")));
         }
     }
 
     void noDeathSince(int deathsBefore, List<Integer> exitCodes) {
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 queue.deaths().size() == deathsBefore && exitCodes.isEmpty(),
                 "The worker died in spite of the cap; its exit codes were %s.".formatted(exitCodes));
         screen.confirm("No further death.");
@@ -117,21 +117,21 @@ final class CrawlClaims {
 
     void theSiteWillBeCrawledAgain(String name) {
         ScheduleStatus schedule = queue.schedules().find(name).orElseThrow();
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 schedule.tick().isEmpty() && schedule.nextFireTime().isPresent(), name + " will not fire again.");
         screen.confirm("Schedule %s begins the next crawl at %s."
                 .formatted(name, schedule.nextFireTime().orElseThrow().truncatedTo(ChronoUnit.SECONDS)));
     }
 
     /** Returns how many of the site's pages are fetched. */
-    private int requireFetchedExcept(List<TaskStatus> excused) {
+    private int requireFetchedExcept(List<TaskStatus> excluded) {
         Set<String> missing = new TreeSet<>(site.pages());
-        excused.forEach(task -> missing.remove(page(task)));
+        excluded.forEach(task -> missing.remove(page(task)));
         int expected = missing.size();
-        stage.jdbi.useHandle(handle -> handle.select("SELECT url FROM page WHERE fetched_at IS NOT NULL")
+        connections.jdbi.useHandle(handle -> handle.select("SELECT url FROM page WHERE fetched_at IS NOT NULL")
                 .mapTo(String.class)
                 .forEach(url -> missing.remove(URI.create(url).getPath())));
-        BrokenClaim.unless(
+        CheckFailure.unless(
                 missing.isEmpty(),
                 "Not fetched: %s, such as %s."
                         .formatted(

@@ -1,7 +1,7 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 /** A queue library under measurement. */
-public enum Contender {
+public enum LibraryId {
     CORDON("Cordon"),
     GRAPHILE("graphile-worker"),
     DB_SCHEDULER("db-scheduler"),
@@ -9,7 +9,7 @@ public enum Contender {
 
     private final String label;
 
-    Contender(String label) {
+    LibraryId(String label) {
         this.label = label;
     }
 

@@ -1,4 +1,4 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The one PostgreSQL that every contender runs on. Its commits are durable. */
+/** The one PostgreSQL that every library runs on. Its commits are durable. */
 public final class Server implements AutoCloseable {
     private final TestDatabase database;
     private @Nullable Connection connection;
@@ -89,7 +89,7 @@ public final class Server implements AutoCloseable {
         execute("DROP SCHEMA IF EXISTS " + schema + " CASCADE");
     }
 
-    void settle(String schema) {
+    void vacuumAndCheckpoint(String schema) {
         execute("VACUUM ANALYZE " + overTables("string_agg(oid::regclass::text, ', ')", schema));
         execute("CHECKPOINT");
     }

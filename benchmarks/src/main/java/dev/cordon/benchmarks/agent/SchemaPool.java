@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** Connections that work in one schema. */
-final class Pool extends HikariDataSource {
-    Pool(String url, String schema, int size) throws SQLException {
+final class SchemaPool extends HikariDataSource {
+    SchemaPool(String url, String schema, int size) throws SQLException {
         setJdbcUrl(url);
         setSchema(schema);
         setMaximumPoolSize(size);

@@ -1,4 +1,4 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -10,27 +10,27 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 
-/** The near end of an {@link dev.cordon.benchmarks.agent.Agent}, which lists the commands. */
-public final class Child implements AutoCloseable {
-    private final Contender contender;
+/** Sends commands to the process of an {@link dev.cordon.benchmarks.agent.Agent}, which lists the commands. */
+public final class AgentProcess implements AutoCloseable {
+    private final LibraryId library;
     private final Process process;
     private final PrintStream commands;
     private final BufferedReader answers;
 
-    Child(Contender contender, Process process) {
-        this.contender = contender;
+    AgentProcess(LibraryId library, Process process) {
+        this.library = library;
         this.process = process;
         commands = new PrintStream(process.getOutputStream(), true, UTF_8);
         answers = process.inputReader(UTF_8);
     }
 
-    /** Has a command carried out, and returns the numbers of its answer. */
+    /** Runs a command, and returns the numbers of its answer. */
     public long[] call(Object... words) {
         send(words);
         return receive();
     }
 
-    /** Has a command carried out that answers with one number. */
+    /** Runs a command that answers with one number. */
     public long number(Object... words) {
         return call(words)[0];
     }
@@ -53,8 +53,7 @@ public final class Child implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        throw new IllegalStateException(
-                "A process of %s ended early; its output is above.".formatted(contender.label()));
+        throw new IllegalStateException("A process of %s ended early; its output is above.".formatted(library.label()));
     }
 
     /** Lets it exit by itself first, so that a profiler can write its file. */

@@ -7,17 +7,17 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CountDownLatch;
 
-/** The dashboard on the demo's database, which stays open when the story is over. */
-final class Showing implements AutoCloseable {
+/** The dashboard on the demo's database, which stays open when the demo is over. */
+final class DemoDashboard implements AutoCloseable {
     private final DashboardServer server;
-    private final Stage stage;
+    private final DemoConnections connections;
     private final Screen screen;
 
-    Showing(Stage stage, Screen screen) throws IOException {
-        this.stage = stage;
+    DemoDashboard(DemoConnections connections, Screen screen) throws IOException {
+        this.connections = connections;
         this.screen = screen;
         this.server = DashboardServer.start(
-                stage.queue,
+                connections.queue,
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 DashboardOptions.defaults().label("The demo"));
         screen.say("Watch at " + server.uri());
@@ -26,7 +26,7 @@ final class Showing implements AutoCloseable {
     /** Ends only by an interrupt. */
     void stayOpen() throws InterruptedException {
         screen.heading("The dashboard stays open until Ctrl-C: " + server.uri());
-        screen.say("For cordon.jar: export CORDON_URL='%s'".formatted(stage.jdbcUrl));
+        screen.say("For cordon.jar: export CORDON_URL='%s'".formatted(connections.jdbcUrl));
         new CountDownLatch(1).await();
     }
 

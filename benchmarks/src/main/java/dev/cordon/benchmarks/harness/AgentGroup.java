@@ -1,4 +1,4 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,33 +8,34 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One contender's producer process and worker processes. They stay warm from round to round; the schema is renewed. */
-public final class Team implements AutoCloseable {
+/** One library's producer process and worker processes. They stay warm from round to round; the schema is renewed. */
+public final class AgentGroup implements AutoCloseable {
     private static final int PRODUCER_POOL = 8;
     private static final int WORKER_POOL = 24;
 
     private final Server server;
-    private final Child producer;
-    private final List<Child> workers;
+    private final AgentProcess producer;
+    private final List<AgentProcess> workers;
     private @Nullable String schema;
 
-    public Team(Server server, Launcher launcher, Contender contender, int workerCount, List<String> workerJvmOptions) {
+    public AgentGroup(
+            Server server, AgentLauncher launcher, LibraryId library, int workerCount, List<String> workerJvmOptions) {
         this.server = server;
-        producer = launcher.launch(contender, server.url(), List.of());
-        workers = Stream.generate(() -> launcher.launch(contender, server.url(), workerJvmOptions))
+        producer = launcher.launch(library, server.url(), List.of());
+        workers = Stream.generate(() -> launcher.launch(library, server.url(), workerJvmOptions))
                 .limit(workerCount)
                 .toList();
     }
 
-    public Child producer() {
+    public AgentProcess producer() {
         return producer;
     }
 
-    public List<Child> workers() {
+    public List<AgentProcess> workers() {
         return workers;
     }
 
-    public Child worker() {
+    public AgentProcess worker() {
         return workers.get(0);
     }
 
@@ -52,7 +53,7 @@ public final class Team implements AutoCloseable {
         }
         schema = server.newSchema();
         producer.call("open", schema, PRODUCER_POOL, retention.toMillis());
-        for (Child worker : workers) {
+        for (AgentProcess worker : workers) {
             worker.call("open", schema, WORKER_POOL, retention.toMillis());
         }
     }
@@ -60,13 +61,13 @@ public final class Team implements AutoCloseable {
     /** Enqueues empty tasks, then vacuums, analyzes and checkpoints, so that every measurement starts alike. */
     public void preload(int tasks) {
         producer.call("load", tasks);
-        server.settle(schema());
+        server.vacuumAndCheckpoint(schema());
     }
 
-    /** The same, with the tasks dealt out over so many flow keys. */
+    /** The same, with the tasks spread over this many flow keys. */
     public void preloadKeyed(int tasks, int keys) {
         producer.call("load-keyed", tasks, keys, 0);
-        server.settle(schema());
+        server.vacuumAndCheckpoint(schema());
     }
 
     /** The bytes of the schema's tables and indexes. */
@@ -77,7 +78,7 @@ public final class Team implements AutoCloseable {
     @Override
     public void close() {
         producer.close();
-        workers.forEach(Child::close);
+        workers.forEach(AgentProcess::close);
         if (schema != null) {
             server.drop(schema);
         }

@@ -1,24 +1,24 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.harness.AgentGroup;
+import dev.cordon.benchmarks.harness.AgentLauncher;
+import dev.cordon.benchmarks.harness.LibraryId;
+import dev.cordon.benchmarks.harness.Server;
+import dev.cordon.benchmarks.harness.Stopwatch;
 import dev.cordon.benchmarks.report.Report;
-import dev.cordon.benchmarks.rig.Contender;
-import dev.cordon.benchmarks.rig.Launcher;
-import dev.cordon.benchmarks.rig.Server;
-import dev.cordon.benchmarks.rig.Stopwatch;
-import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 
-/** What a scenario has to work with. */
-public record Bench(
-        Server server, Launcher launcher, Report report, double scale, OptionalInt runs, boolean withPeers) {
+/** The server, the report and the options that a scenario uses. */
+public record ScenarioContext(
+        Server server, AgentLauncher launcher, Report report, double scale, OptionalInt runs, boolean withPeers) {
     private static final int WARM_UP_SECONDS = 10;
 
-    Team team(Contender contender, int workers, String... workerJvmOptions) {
-        return new Team(server, launcher, contender, workers, List.of(workerJvmOptions));
+    AgentGroup startAgents(LibraryId library, int workers, String... workerJvmOptions) {
+        return new AgentGroup(server, launcher, library, workers, List.of(workerJvmOptions));
     }
 
     int scaled(int size) {
@@ -29,7 +29,10 @@ public record Bench(
         return Duration.ofMillis(Math.max(least.toMillis(), Math.round(duration.toMillis() * scale)));
     }
 
-    /** Discards rounds for a fixed time, and at least one, since a short round leaves a JIT half-way. Then measures three. */
+    /**
+     * Discards rounds for a fixed time, and at least one, since a short round ends before the JIT compiler has
+     * finished. Then measures three.
+     */
     <T> List<T> warmRounds(Callable<T> round) throws Exception {
         Stopwatch warming = new Stopwatch();
         do {

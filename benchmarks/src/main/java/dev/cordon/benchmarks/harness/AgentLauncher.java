@@ -1,4 +1,4 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 import dev.cordon.benchmarks.agent.Agent;
 import java.io.IOException;
@@ -8,13 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts child processes, and can end them all. */
-public final class Launcher {
+public final class AgentLauncher {
     private final Path graphileAgent;
     private final List<String> jvmOptions;
     private final List<Process> started = new ArrayList<>();
     private boolean aborted;
 
-    public Launcher(Path graphileAgent, List<String> jvmOptions) {
+    public AgentLauncher(Path graphileAgent, List<String> jvmOptions) {
         this.graphileAgent = graphileAgent;
         this.jvmOptions = jvmOptions;
     }
@@ -29,33 +29,33 @@ public final class Launcher {
         return aborted;
     }
 
-    synchronized Child launch(Contender contender, String url, List<String> moreJvmOptions) {
+    synchronized AgentProcess launch(LibraryId library, String url, List<String> moreJvmOptions) {
         if (aborted) {
             throw new IllegalStateException("The run was stopped.");
         }
-        List<String> command = contender == Contender.GRAPHILE
+        List<String> command = library == LibraryId.GRAPHILE
                 ? List.of("node", graphileAgent.toString())
-                : java(contender, moreJvmOptions);
+                : java(library, moreJvmOptions);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
         builder.environment().put("BENCHMARK_URL", url);
         try {
             Process process = builder.start();
             started.add(process);
-            return new Child(contender, process);
+            return new AgentProcess(library, process);
         } catch (IOException e) {
             throw new IllegalStateException(
                     "Could not run \"%s\" for %s. Install it, or pass --only cordon."
-                            .formatted(command.get(0), contender.label()),
+                            .formatted(command.get(0), library.label()),
                     e);
         }
     }
 
-    private List<String> java(Contender contender, List<String> moreJvmOptions) {
+    private List<String> java(LibraryId library, List<String> moreJvmOptions) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(moreJvmOptions);
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Agent.class.getName(), contender.name()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Agent.class.getName(), library.name()));
         return command;
     }
 }

@@ -1,4 +1,4 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 /** Runs from its creation. */
 public final class Stopwatch {

@@ -12,7 +12,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A crawl that meets a page too large for its worker's heap: first with no cap on a fetch, then with one. */
-final class CrawlStory {
+final class CrawlDemo {
     /** The site is ours, and at a polite rate the crawl would take minutes. */
     static final String OWN_SITE = "-Dcrawler.rate=1000";
 
@@ -21,43 +21,43 @@ final class CrawlStory {
 
     private final Site site;
     private final String schedule;
-    private final Stage stage;
+    private final DemoConnections connections;
     private final WorkQueue queue;
     private final Screen screen;
-    private final CrawlWatch watch;
-    private final CrawlClaims claims;
+    private final CrawlProgress progress;
+    private final CrawlChecks checks;
 
-    private CrawlStory(Site site, String schedule, Stage stage, Screen screen) {
+    private CrawlDemo(Site site, String schedule, DemoConnections connections, Screen screen) {
         this.site = site;
         this.schedule = schedule;
-        this.stage = stage;
-        this.queue = stage.queue;
+        this.connections = connections;
+        this.queue = connections.queue;
         this.screen = screen;
-        this.watch = new CrawlWatch(schedule, stage, screen);
-        this.claims = new CrawlClaims(site, stage, screen);
+        this.progress = new CrawlProgress(schedule, connections, screen);
+        this.checks = new CrawlChecks(site, connections, screen);
     }
 
-    static void tell(Site site, Stage stage, Screen screen) throws IOException, InterruptedException {
-        tell(site, stage, screen, null);
+    static void run(Site site, DemoConnections connections, Screen screen) throws IOException, InterruptedException {
+        run(site, connections, screen, null);
     }
 
-    /** With a dashboard showing, the release is left to whoever watches. */
-    static void tell(Site site, Stage stage, Screen screen, @Nullable Showing showing)
+    /** With a dashboard, the release is left to the user. */
+    static void run(Site site, DemoConnections connections, Screen screen, @Nullable DemoDashboard dashboard)
             throws IOException, InterruptedException {
         try (var server = new SiteServer(site)) {
             screen.say("Serving %s at %s".formatted(site.description(), server.url("/")));
-            new Pages(stage.jdbi, stage.queue).createTables();
-            String schedule = Crawl.schedule(stage.queue, server.url(site.start()));
-            stage.queue.schedules().trigger(schedule);
+            new Pages(connections.jdbi, connections.queue).createTables();
+            String schedule = Crawl.schedule(connections.queue, server.url(site.start()));
+            connections.queue.schedules().trigger(schedule);
             screen.say("Schedule %s crawls it every %s hours. Triggering the first crawl now."
                     .formatted(schedule, Crawl.INTERVAL.toHours()));
 
-            var story = new CrawlStory(site, schedule, stage, screen);
-            story.crawlWithoutACap();
-            if (showing == null) {
-                story.crawlWithACap();
+            var demo = new CrawlDemo(site, schedule, connections, screen);
+            demo.crawlWithoutACap();
+            if (dashboard == null) {
+                demo.crawlWithACap();
             } else {
-                story.handOver(showing);
+                demo.leaveReleaseToUser(dashboard);
             }
         }
     }
@@ -67,13 +67,13 @@ final class CrawlStory {
         screen.say("%s is %s. The worker has a heap of %s MiB, and is restarted whenever it dies."
                 .formatted(site.hugePage(), Screen.megabytes(site.sizeOf(site.hugePage())), HEAP_MIB));
         try (Supervisor worker = startWorker(NO_CAP)) {
-            watch.follow(worker);
-            claims.deathsWereOutOfMemory(worker.exitCodes());
-            if (watch.isKindHeld()) {
+            progress.follow(worker);
+            checks.deathsWereOutOfMemory(worker.exitCodes());
+            if (progress.isKindHeld()) {
                 screen.say("So many pages were lethal that Cordon holds the whole kind until it is fixed.");
             } else {
-                claims.killersAreQuarantined();
-                claims.everyOtherPageIsFetched();
+                checks.killersAreQuarantined();
+                checks.everyOtherPageIsFetched();
             }
             worker.terminate();
         }
@@ -86,28 +86,28 @@ final class CrawlStory {
         try (Supervisor worker = startWorker(cap)) {
             queue.releaseKind(Fetch.KIND.name());
             queue.tasks().inState(TaskState.QUARANTINED).release();
-            watch.follow(worker);
-            claims.killersAreRefused();
-            claims.noDeathSince(deathsBefore, worker.exitCodes());
-            claims.everyPageIsAccountedFor();
-            claims.theSiteWillBeCrawledAgain(schedule);
+            progress.follow(worker);
+            checks.killersAreRefused();
+            checks.noDeathSince(deathsBefore, worker.exitCodes());
+            checks.everyPageIsAccountedFor();
+            checks.theSiteWillBeCrawledAgain(schedule);
             worker.terminate();
         }
     }
 
-    private void handOver(Showing showing) throws InterruptedException {
+    private void leaveReleaseToUser(DemoDashboard dashboard) throws InterruptedException {
         long cap = cap();
         screen.heading("2. Deploy a cap of %s on a fetch".formatted(mebibytes(cap)));
         try (Supervisor worker = startWorker(cap)) {
             screen.say(
                     "Your turn: find the page under Deaths, release it, and watch it be refused without another death.");
-            showing.stayOpen();
+            dashboard.stayOpen();
         }
     }
 
     /** The usual cap, unless the site has a page under it that is dense enough to kill. */
     private long cap() {
-        long smallestKiller = claims.killers().stream()
+        long smallestKiller = checks.killers().stream()
                 .mapToLong(killer -> site.sizeOf(Timeline.page(killer)))
                 .min()
                 .orElse(NO_CAP);
@@ -124,7 +124,7 @@ final class CrawlStory {
         return Supervisor.of(CrawlerMain.class)
                 .heap(HEAP_MIB + "m")
                 .jvmOptions(OWN_SITE)
-                .arguments(stage.jdbcUrl, Long.toString(cap))
+                .arguments(connections.jdbcUrl, Long.toString(cap))
                 .maxRestarts(200)
                 .start();
     }

@@ -1,23 +1,23 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.harness.AgentGroup;
+import dev.cordon.benchmarks.harness.LibraryId;
+import dev.cordon.benchmarks.harness.Stopwatch;
 import dev.cordon.benchmarks.report.Report;
 import dev.cordon.benchmarks.report.Target;
-import dev.cordon.benchmarks.rig.Contender;
-import dev.cordon.benchmarks.rig.Stopwatch;
-import dev.cordon.benchmarks.rig.Team;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
-/** What a worker with nothing to do asks of the database. */
-record Idle(Bench bench) {
+/** Measures how many statements an idle worker runs. */
+record IdleScenario(ScenarioContext context) {
     private static final int A_FEW = 5;
     private static final Duration START_UP = Duration.ofSeconds(1);
 
     void run() throws InterruptedException {
-        Report report = bench.report();
-        Optional<LongSupplier> counter = bench.server().statementCounter();
+        Report report = context.report();
+        Optional<LongSupplier> counter = context.server().statementCounter();
         if (counter.isEmpty()) {
             report.note("Not measured: add pg_stat_statements to the server's shared_preload_libraries.");
             return;
@@ -26,9 +26,9 @@ record Idle(Bench bench) {
                 Locale.ROOT,
                 "Top-level calls in pg_stat_statements over %,d ms, from a second after the start.",
                 window().toMillis()));
-        try (Team team = bench.team(Contender.CORDON, 1)) {
-            double narrow = report.figure("Statements/s", "1 kind, 1 queue", measure(team, counter.get(), 1, 1));
-            double wide = report.figure("Statements/s", "50 kinds, 20 queues", measure(team, counter.get(), 50, 20));
+        try (AgentGroup agents = context.startAgents(LibraryId.CORDON, 1)) {
+            double narrow = report.figure("Statements/s", "1 kind, 1 queue", measure(agents, counter.get(), 1, 1));
+            double wide = report.figure("Statements/s", "50 kinds, 20 queues", measure(agents, counter.get(), 50, 20));
             report.target(Target.atMost(
                     1,
                     "Idle statements, the larger rate / %s a second".formatted(A_FEW),
@@ -37,19 +37,20 @@ record Idle(Bench bench) {
         }
     }
 
-    private double measure(Team team, LongSupplier statements, int kinds, int queues) throws InterruptedException {
-        team.renew();
-        team.worker().call("start-wide", kinds, queues);
+    private double measure(AgentGroup agents, LongSupplier statements, int kinds, int queues)
+            throws InterruptedException {
+        agents.renew();
+        agents.worker().call("start-wide", kinds, queues);
         Thread.sleep(START_UP.toMillis());
         long before = statements.getAsLong();
         Stopwatch clock = new Stopwatch();
         Thread.sleep(window().toMillis());
         double rate = (statements.getAsLong() - before) / clock.seconds();
-        team.worker().call("stop");
+        agents.worker().call("stop");
         return rate;
     }
 
     private Duration window() {
-        return bench.scaled(Duration.ofSeconds(10), Duration.ofSeconds(2));
+        return context.scaled(Duration.ofSeconds(10), Duration.ofSeconds(2));
     }
 }

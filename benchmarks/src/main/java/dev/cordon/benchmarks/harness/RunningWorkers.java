@@ -1,32 +1,32 @@
-package dev.cordon.benchmarks.rig;
+package dev.cordon.benchmarks.harness;
 
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Workers at work, with a clock that started just before they did. Closing it stops them. */
-public final class Shift implements AutoCloseable {
+/** Running workers, with a clock that started just before they did. Closing it stops them. */
+public final class RunningWorkers implements AutoCloseable {
     private static final int POLL_MILLIS = 5;
-    private static final int PATIENCE_SECONDS = 60;
+    private static final int TIMEOUT_SECONDS = 60;
 
     private final Stopwatch clock = new Stopwatch();
-    private final List<Child> workers;
+    private final List<AgentProcess> workers;
 
-    public Shift(Child worker) {
+    public RunningWorkers(AgentProcess worker) {
         this(List.of(worker));
     }
 
-    public Shift(List<Child> workers) {
+    public RunningWorkers(List<AgentProcess> workers) {
         this(workers, "start");
     }
 
-    private Shift(List<Child> workers, String command) {
+    private RunningWorkers(List<AgentProcess> workers, String command) {
         this.workers = workers;
         tellAll(command);
     }
 
-    /** Of a worker that runs at most two tasks of a key at once. */
-    public static Shift limited(Child worker) {
-        return new Shift(List.of(worker), "start-limited");
+    /** Starts a worker that runs at most two tasks of a key at once. */
+    public static RunningWorkers limited(AgentProcess worker) {
+        return new RunningWorkers(List.of(worker), "start-limited");
     }
 
     public double seconds() {
@@ -85,12 +85,12 @@ public final class Shift implements AutoCloseable {
 
     private void tellAll(String command) {
         workers.forEach(worker -> worker.send(command));
-        workers.forEach(Child::receive);
+        workers.forEach(AgentProcess::receive);
     }
 
-    private static void pause(Stopwatch stalled, String trouble) throws InterruptedException {
-        if (stalled.seconds() > PATIENCE_SECONDS) {
-            throw new IllegalStateException("%s for %s seconds.".formatted(trouble, PATIENCE_SECONDS));
+    private static void pause(Stopwatch stalled, String problem) throws InterruptedException {
+        if (stalled.seconds() > TIMEOUT_SECONDS) {
+            throw new IllegalStateException("%s for %s seconds.".formatted(problem, TIMEOUT_SECONDS));
         }
         Thread.sleep(POLL_MILLIS);
     }

@@ -4,13 +4,13 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** A queue library, connected and installed in one schema. */
-interface Library extends AutoCloseable {
+interface LibraryAdapter extends AutoCloseable {
     void enqueue(Payload payload);
 
     void enqueueAll(List<Payload> payloads);
 
     /** Starts a worker that passes each task to the handler, and returns what stops it. */
-    Runnable start(Tally handler);
+    Runnable start(CountingHandler handler);
 
     /** Whether the database shows any task still to be done. It looks for one, and counts nothing. */
     boolean hasUnfinished() throws SQLException;

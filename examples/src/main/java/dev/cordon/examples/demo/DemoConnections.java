@@ -6,14 +6,14 @@ import dev.cordon.postgres.PostgresQueue;
 import org.jdbi.v3.core.Jdbi;
 
 /** The demo's own connections to its database. */
-final class Stage implements AutoCloseable {
+final class DemoConnections implements AutoCloseable {
     private final HikariDataSource pool = new HikariDataSource();
 
     final String jdbcUrl;
     final Jdbi jdbi;
     final WorkQueue queue;
 
-    Stage(String jdbcUrl) {
+    DemoConnections(String jdbcUrl) {
         this.jdbcUrl = jdbcUrl;
         pool.setJdbcUrl(jdbcUrl);
         jdbi = Jdbi.create(pool);

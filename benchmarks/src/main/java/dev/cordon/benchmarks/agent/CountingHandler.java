@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The handler of every task. It counts them, and notes how long the stamped ones waited. */
-final class Tally {
+/** The handler of every task. It counts them, and records how long the stamped ones waited. */
+final class CountingHandler {
     private final LongAdder handled = new LongAdder();
     private final Queue<Long> waits = new ConcurrentLinkedQueue<>();
 

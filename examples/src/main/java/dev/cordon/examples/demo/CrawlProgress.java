@@ -16,26 +16,26 @@ import java.util.List;
 import java.util.Locale;
 
 /** Follows a crawl on the screen until it can go no further. */
-final class CrawlWatch {
+final class CrawlProgress {
     private static final Duration REFRESH = Duration.ofMillis(250);
     private static final Duration STALL = Duration.ofSeconds(60);
     private static final int LOG_LINES_SHOWN = 20;
 
     private final String schedule;
-    private final Stage stage;
+    private final DemoConnections connections;
     private final WorkQueue queue;
     private final Screen screen;
     private final Timeline timeline;
 
-    CrawlWatch(String schedule, Stage stage, Screen screen) {
+    CrawlProgress(String schedule, DemoConnections connections, Screen screen) {
         this.schedule = schedule;
-        this.stage = stage;
-        this.queue = stage.queue;
+        this.connections = connections;
+        this.queue = connections.queue;
         this.screen = screen;
         this.timeline = new Timeline(queue, screen);
     }
 
-    /** Returns when no work is left, or when so many pages were lethal that Cordon holds the whole kind. */
+    /** Returns when no work is left, or when so many pages have killed the worker that Cordon holds the whole kind. */
     void follow(Supervisor worker) throws InterruptedException {
         long steps = -1;
         Instant lastStep = Instant.now();
@@ -74,16 +74,16 @@ final class CrawlWatch {
     }
 
     private String latestTitle() {
-        return stage.jdbi.withHandle(
+        return connections.jdbi.withHandle(
                 handle -> handle.select("SELECT title FROM page WHERE title <> '' ORDER BY fetched_at DESC LIMIT 1")
                         .mapTo(String.class)
                         .findOne()
                         .orElse(""));
     }
 
-    private static BrokenClaim failure(String reason, Supervisor worker) {
+    private static CheckFailure failure(String reason, Supervisor worker) {
         List<String> log = worker.output().lines().toList();
         List<String> end = log.subList(Math.max(0, log.size() - LOG_LINES_SHOWN), log.size());
-        return new BrokenClaim(reason + ". The worker's log ends:\n" + String.join("\n", end));
+        return new CheckFailure(reason + ". The worker's log ends:\n" + String.join("\n", end));
     }
 }

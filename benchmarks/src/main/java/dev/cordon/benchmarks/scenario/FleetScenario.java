@@ -1,18 +1,21 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.harness.AgentGroup;
+import dev.cordon.benchmarks.harness.AgentProcess;
+import dev.cordon.benchmarks.harness.LibraryId;
+import dev.cordon.benchmarks.harness.RunningWorkers;
 import dev.cordon.benchmarks.report.Report;
 import dev.cordon.benchmarks.report.Sample;
 import dev.cordon.benchmarks.report.Target;
-import dev.cordon.benchmarks.rig.Child;
-import dev.cordon.benchmarks.rig.Contender;
-import dev.cordon.benchmarks.rig.Shift;
-import dev.cordon.benchmarks.rig.Team;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Whether several worker processes get in each other's way, and whether one of them hoards slow tasks. */
-record Fleet(Bench bench) {
+/**
+ * Measures whether several worker processes slow each other down, and whether one claims more than its share of slow
+ * tasks.
+ */
+record FleetScenario(ScenarioContext context) {
     private static final int WORKERS = 4;
     private static final int SLOTS = WORKERS * 24;
     private static final int TASKS = 200_000;
@@ -24,31 +27,33 @@ record Fleet(Bench bench) {
     private record Spread(List<Double> shares, double seconds) {}
 
     void run() throws Exception {
-        Report report = bench.report();
+        Report report = context.report();
         report.note(String.format(
                 Locale.ROOT,
                 "%,d tasks, drained as in \"drain\"; each JVM first warms up alone. Then %,d tasks of %s ms, right after %,d empty ones.",
-                bench.scaled(TASKS),
+                context.scaled(TASKS),
                 slowTasks(),
                 SLOW_MILLIS,
-                bench.scaled(BURST)));
-        try (Team team = bench.team(Contender.CORDON, WORKERS)) {
-            for (Child worker : team.workers()) {
-                drain(team, List.of(worker));
+                context.scaled(BURST)));
+        try (AgentGroup agents = context.startAgents(LibraryId.CORDON, WORKERS)) {
+            for (AgentProcess worker : agents.workers()) {
+                drain(agents, List.of(worker));
             }
             double one = report.figure(
                     "Drained, tasks/s",
                     "one worker",
-                    new Sample(bench.rounds(3, () -> drain(team, List.of(team.worker())))));
+                    new Sample(context.rounds(3, () -> drain(agents, List.of(agents.worker())))));
             double four = report.figure(
-                    "Drained, tasks/s", "four workers", new Sample(bench.rounds(3, () -> drain(team, team.workers()))));
+                    "Drained, tasks/s",
+                    "four workers",
+                    new Sample(context.rounds(3, () -> drain(agents, agents.workers()))));
             report.target(Target.atLeast(0.8, "Rate of four workers / of one", four / one));
-            judge(bench.rounds(3, () -> spread(team)));
+            reportTargets(context.rounds(3, () -> spread(agents)));
         }
     }
 
-    private void judge(List<Spread> rounds) {
-        Report report = bench.report();
+    private void reportTargets(List<Spread> rounds) {
+        Report report = context.report();
         for (int i = 0; i < WORKERS; i++) {
             int worker = i;
             report.figure(
@@ -63,27 +68,27 @@ record Fleet(Bench bench) {
         report.target(Target.atMost(1.25, "Time for slow tasks / the ideal", taken / ideal));
     }
 
-    private double drain(Team team, List<Child> workers) throws InterruptedException {
-        int tasks = bench.scaled(TASKS);
-        team.renew();
-        team.preload(tasks);
-        try (Shift shift = new Shift(workers)) {
-            return tasks / shift.awaitDone(tasks);
+    private double drain(AgentGroup agents, List<AgentProcess> workers) throws InterruptedException {
+        int tasks = context.scaled(TASKS);
+        agents.renew();
+        agents.preload(tasks);
+        try (RunningWorkers running = new RunningWorkers(workers)) {
+            return tasks / running.awaitDone(tasks);
         }
     }
 
-    /** The burst teaches a worker that fetches ahead that this kind is fast, just before it turns slow. */
-    private Spread spread(Team team) throws InterruptedException {
-        int burst = bench.scaled(BURST);
-        team.renew();
-        team.preload(burst);
-        try (Shift shift = new Shift(team.workers())) {
-            shift.awaitHandled(burst);
-            long[] before = shift.shares();
-            double enqueued = shift.seconds();
-            team.producer().call("load-slow", slowTasks(), SLOW_MILLIS);
-            double seconds = shift.awaitDone((long) burst + slowTasks()) - enqueued;
-            long[] after = shift.shares();
+    /** The burst makes the workers prefetch this kind, just before its tasks become slow. */
+    private Spread spread(AgentGroup agents) throws InterruptedException {
+        int burst = context.scaled(BURST);
+        agents.renew();
+        agents.preload(burst);
+        try (RunningWorkers running = new RunningWorkers(agents.workers())) {
+            running.awaitHandled(burst);
+            long[] before = running.shares();
+            double enqueued = running.seconds();
+            agents.producer().call("load-slow", slowTasks(), SLOW_MILLIS);
+            double seconds = running.awaitDone((long) burst + slowTasks()) - enqueued;
+            long[] after = running.shares();
             List<Double> shares = new ArrayList<>();
             for (int i = 0; i < WORKERS; i++) {
                 shares.add(100.0 * (after[i] - before[i]) / slowTasks());
@@ -93,6 +98,6 @@ record Fleet(Bench bench) {
     }
 
     private int slowTasks() {
-        return SLOTS * Math.max(2, bench.scaled(SLOW_TASKS_PER_SLOT));
+        return SLOTS * Math.max(2, context.scaled(SLOW_TASKS_PER_SLOT));
     }
 }

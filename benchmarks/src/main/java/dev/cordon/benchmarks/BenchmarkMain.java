@@ -1,19 +1,19 @@
 package dev.cordon.benchmarks;
 
+import dev.cordon.benchmarks.harness.AgentLauncher;
+import dev.cordon.benchmarks.harness.Server;
+import dev.cordon.benchmarks.harness.Stopwatch;
 import dev.cordon.benchmarks.report.Report;
-import dev.cordon.benchmarks.rig.Launcher;
-import dev.cordon.benchmarks.rig.Server;
-import dev.cordon.benchmarks.rig.Stopwatch;
-import dev.cordon.benchmarks.scenario.Bench;
 import dev.cordon.benchmarks.scenario.Scenario;
+import dev.cordon.benchmarks.scenario.ScenarioContext;
 import java.nio.file.Path;
 import java.util.Locale;
 
 /** Runs the chosen scenarios on one server, and reports. */
-public final class Main {
+public final class BenchmarkMain {
     private static final Path TARGET = Path.of(System.getProperty("benchmarks.target", "target"));
 
-    private Main() {}
+    private BenchmarkMain() {}
 
     public static void main(String[] args) throws Exception {
         Locale.setDefault(Locale.ROOT);
@@ -25,7 +25,7 @@ public final class Main {
             System.exit(2);
             return;
         }
-        Launcher launcher = new Launcher(TARGET.resolve("graphile/agent.mjs"), options.jvmOptions());
+        AgentLauncher launcher = new AgentLauncher(TARGET.resolve("graphile/agent.mjs"), options.jvmOptions());
         unwindOnExit(launcher, Thread.currentThread());
         try (Server server = Server.open(options.url())) {
             run(options, server, launcher);
@@ -36,7 +36,7 @@ public final class Main {
         }
     }
 
-    private static void run(Options options, Server server, Launcher launcher) throws Exception {
+    private static void run(Options options, Server server, AgentLauncher launcher) throws Exception {
         Stopwatch clock = new Stopwatch();
         Report report = new Report(System.out);
         report.note(server.describe());
@@ -52,17 +52,18 @@ public final class Main {
         if (!options.jvmOptions().isEmpty()) {
             report.note("JVM options: " + String.join(" ", options.jvmOptions()));
         }
-        Bench bench = new Bench(server, launcher, report, options.scale(), options.runs(), options.withPeers());
+        ScenarioContext context =
+                new ScenarioContext(server, launcher, report, options.scale(), options.runs(), options.withPeers());
         for (Scenario scenario : options.scenarios()) {
-            scenario.run(bench);
+            scenario.run(context);
             report.write(TARGET); // So that a later failure loses nothing.
         }
         report.printTargets();
         System.out.printf(Locale.ROOT, "%nTook %.0f s. The results are in %s.%n", clock.seconds(), TARGET);
     }
 
-    /** Without its children a scenario fails at its next step, and closes the server on its way out. */
-    private static void unwindOnExit(Launcher launcher, Thread main) {
+    /** Kills the agents at exit. The scenario then fails at its next step, which closes the server. */
+    private static void unwindOnExit(AgentLauncher launcher, Thread main) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             launcher.abort();
             try {
