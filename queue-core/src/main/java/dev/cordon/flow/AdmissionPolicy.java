@@ -165,7 +165,7 @@ public final class AdmissionPolicy {
         }
         boolean prefetchable = task.lane() == Lane.BACKLOG && mayPrefetch;
         boolean noSlot = prefetchable ? room(demand) <= 0 : chosen.size() >= demand.slots();
-        full = noSlot || (!chosen.isEmpty() && bytes + task.claim().payloadBytes() > demand.bytes());
+        full = noSlot || !demand.fits(chosen.size() + 1, bytes + task.claim().payloadBytes());
         needsSlot = noSlot && !prefetchable;
         if (!full) {
             chosen.add(task);

@@ -42,7 +42,7 @@ abstract class AdminContract extends ContractBase {
     }
 
     @Test
-    void retryRevivesAFailedTaskButNeitherRepeatsASuccessNorHurriesAPlainDelay() {
+    void retryRequeuesAFailedTaskButNeitherRepeatsASuccessNorShortensAPlainDelay() {
         List<Long> ran = enqueue(2, MAIL.task("hi"));
         long delayed = enqueue(MAIL.task("hi").delayedBy(HOUR));
         ManualWorker worker = worker();
@@ -73,11 +73,11 @@ abstract class AdminContract extends ContractBase {
 
     @Test
     void postponingNeverBringsATaskForwardAndKeepsAQuarantine() {
-        TaskKind<String> touchy = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
-        long quarantined = enqueue(touchy.task("hi"));
-        ManualWorker worker = worker(touchy);
+        TaskKind<String> fragile = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        long quarantined = enqueue(fragile.task("hi"));
+        ManualWorker worker = worker(fragile);
         worker.claim(1);
-        worker.fail(quarantined, touchy);
+        worker.fail(quarantined, fragile);
         long ready = enqueue(MAIL.task("hi"));
         TaskStatus far = status(enqueue(MAIL.task("hi").delayedBy(Duration.ofDays(9))));
 
@@ -91,7 +91,7 @@ abstract class AdminContract extends ContractBase {
     }
 
     @Test
-    void deletingLeavesNothingBehindAndSparesRunningTasks() {
+    void deletingLeavesNothingBehindAndSkipsRunningTasks() {
         long running = enqueue(MAIL.task("hi"));
         long failing = enqueue(MAIL.task("hi").uniqueBy("a"));
         ManualWorker worker = worker();

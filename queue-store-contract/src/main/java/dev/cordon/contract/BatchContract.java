@@ -158,7 +158,7 @@ abstract class BatchContract extends ContractBase {
     }
 
     @Test
-    void itIsForgottenAfterItsRetentionButNotBeforeItsFollowUpHasRun() {
+    void itIsDeletedAfterItsRetentionButNotBeforeItsFollowUpHasRun() {
         ManualWorker worker = worker();
         queue.enqueueBatch(IMPORT.retainedFor(Duration.ZERO), List.of());
         endFinishedBatches(worker);

@@ -85,7 +85,7 @@ abstract class ClaimContract extends ContractBase {
     @Test
     void anInterruptedTaskIsNeverPrefetched() {
         enqueue(2, MAIL.task("quick"));
-        crashWithEverything();
+        crashWithAllDueTasks();
 
         assertThat(worker().claim(new Demand("default", 1, 3, 1000))).hasSize(1);
     }

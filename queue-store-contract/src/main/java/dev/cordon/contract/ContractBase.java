@@ -17,9 +17,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.AfterEach;
 
-/** A fresh store for one test, seen both through the public API and through workers that the test plays. */
+/** Gives each test an empty store, which it uses through the public API and through {@link ManualWorker}s. */
 abstract class ContractBase {
     static final TaskKind<String> MAIL = TaskKind.of("mail", String.class);
     static final TaskKind<String> FETCH = TaskKind.of("fetch", String.class);
@@ -45,16 +46,25 @@ abstract class ContractBase {
 
     /** Joins a worker that handles both kinds, unless others are given. */
     final ManualWorker worker(TaskKind<?>... kinds) {
-        return join(new ManualWorker(
-                store, kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds), OptionalLong.empty()));
+        return join(kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds), OptionalLong.empty());
     }
 
-    /** Workers of one era are those of one process. */
-    final ManualWorker workerInEpoch(long era) {
-        return join(new ManualWorker(store, List.of(MAIL, FETCH), OptionalLong.of(era)));
+    /** Workers of one epoch are those of one process. */
+    final ManualWorker workerInEpoch(long epoch) {
+        return join(List.of(MAIL, FETCH), OptionalLong.of(epoch));
     }
 
-    private ManualWorker join(ManualWorker worker) {
+    private ManualWorker join(List<TaskKind<?>> kinds, OptionalLong epoch) {
+        long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+        Duration lease = Duration.ofSeconds(30);
+        var worker = new ManualWorker(
+                store.openSession(lease),
+                id,
+                epoch.orElse(id),
+                ManualWorker.HEARTBEAT,
+                lease,
+                ManualWorker.QUEUES,
+                kinds);
         workers.add(worker);
         return worker;
     }
@@ -88,12 +98,18 @@ abstract class ContractBase {
         return queue.history(id).stream().map(TaskEvent::type).toList();
     }
 
-    /** Kills a worker that holds all that is due, and waits until its tasks are due again. */
-    final void crashWithEverything() {
+    /** Kills a worker that owns all due tasks, and waits until its tasks are due again. */
+    final void crashWithAllDueTasks() {
         ManualWorker worker = worker();
-        int held = worker.claim(100).size();
+        int owned = worker.claim(100).size();
         worker.die();
-        advanceClock(ManualWorker.HEARTBEAT.multipliedBy(held));
+        advanceClock(ManualWorker.HEARTBEAT.multipliedBy(owned));
+    }
+
+    /** Makes all due tasks suspects, by interrupting them twice. */
+    final void makeSuspects() {
+        crashWithAllDueTasks();
+        crashWithAllDueTasks();
     }
 
     /** Kills a worker while it runs one task of the kind alone, and returns the task. */
@@ -108,7 +124,7 @@ abstract class ContractBase {
         return claims.stream().map(Claim::run).toList();
     }
 
-    static List<Long> ids(List<Claim> entries) {
-        return entries.stream().map(Claim::id).toList();
+    static List<Long> ids(List<Claim> claims) {
+        return claims.stream().map(Claim::id).toList();
     }
 }

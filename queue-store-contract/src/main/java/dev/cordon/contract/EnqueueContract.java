@@ -22,29 +22,7 @@ abstract class EnqueueContract extends ContractBase {
     @Test
     void eachTaskKeepsItsOwnTrace() {
         List<String> traces = Arrays.asList("a", null, "b");
-        List<Long> ids = store
-                .enqueuer()
-                .enqueue(
-                        null,
-                        traces.stream()
-                                .map(trace -> new NewTask(
-                                        "default",
-                                        "mail",
-                                        List.of(),
-                                        0,
-                                        new byte[1],
-                                        Duration.ZERO,
-                                        null,
-                                        null,
-                                        null,
-                                        false,
-                                        null,
-                                        trace))
-                                .toList())
-                .tasks()
-                .stream()
-                .map(Enqueued::id)
-                .toList();
+        List<Long> ids = enqueueRaw(new byte[1], traces);
 
         assertThat(ids)
                 .map(worker().session.claims().load(ids)::get)
@@ -68,13 +46,13 @@ abstract class EnqueueContract extends ContractBase {
     }
 
     @Test
-    void aListeningWorkerHearsOfANewTask() {
-        HeartbeatStore presence = worker().session.heartbeats();
-        assertThat(presence.awaitWork(MOMENT)).isFalse();
+    void aListeningWorkerIsNotifiedOfANewTask() {
+        HeartbeatStore heartbeats = worker().session.heartbeats();
+        assertThat(heartbeats.awaitWork(MOMENT)).isFalse();
 
         enqueue(MAIL.task("hi"));
 
-        assertThat(presence.awaitWork(Duration.ofSeconds(30))).isTrue();
+        assertThat(heartbeats.awaitWork(Duration.ofSeconds(30))).isTrue();
     }
 
     @Test
@@ -105,25 +83,7 @@ abstract class EnqueueContract extends ContractBase {
         for (int i = 0; i < payload.length; i++) {
             payload[i] = (byte) i;
         }
-        long id = store.enqueuer()
-                .enqueue(
-                        null,
-                        List.of(new NewTask(
-                                "default",
-                                "mail",
-                                List.of(),
-                                0,
-                                payload,
-                                Duration.ZERO,
-                                null,
-                                null,
-                                null,
-                                false,
-                                null,
-                                null)))
-                .tasks()
-                .get(0)
-                .id();
+        long id = enqueueRaw(payload, List.of("trace")).get(0);
 
         assertThat(worker().session.claims().load(List.of(id)))
                 .hasEntrySatisfying(id, load -> assertThat(load.payload()).isEqualTo(payload));
@@ -147,7 +107,7 @@ abstract class EnqueueContract extends ContractBase {
     }
 
     @Test
-    void aKeyIsHeldWhileItsTaskRunsAndFreedWhenItEnds() {
+    void aKeyIsTakenWhileItsTaskRunsAndFreedWhenItEnds() {
         ManualWorker worker = worker();
         long first = enqueue(MAIL.task("hi").uniqueBy("a"));
         worker.claim(1);
@@ -161,5 +121,16 @@ abstract class EnqueueContract extends ContractBase {
 
         assertThat(second.isDuplicate()).isFalse();
         assertThat(queue.enqueue(MAIL.task("hi").uniqueBy("a")).isDuplicate()).isFalse();
+    }
+
+    /** Enqueues one task for each trace, without the codec. */
+    private List<Long> enqueueRaw(byte[] payload, List<String> traces) {
+        List<NewTask> tasks = traces.stream()
+                .map(trace -> new NewTask(
+                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, false, null, trace))
+                .toList();
+        return store.enqueuer().enqueue(null, tasks).tasks().stream()
+                .map(Enqueued::id)
+                .toList();
     }
 }

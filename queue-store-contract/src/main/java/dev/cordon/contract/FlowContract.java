@@ -34,7 +34,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void aKindsLimitHoldsAcrossWorkersQueuesAndNames() {
+    void aKindsLimitAppliesAcrossWorkersQueuesAndNames() {
         TaskKind<String> kind = FETCH.aliases("get").maxRunning(3);
         ManualWorker first = worker(kind);
         ManualWorker second = worker(kind);
@@ -43,7 +43,7 @@ abstract class FlowContract extends ContractBase {
         enqueue(3, old.task("hi"));
         enqueue(kind.task("hi").queue("other"));
 
-        assertThat(first.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(first.claim(10)).as("claimed without admission").isEmpty();
         assertThat(ids(first.admit(kind, 10))).isEqualTo(ids);
         assertThat(second.admit(old, 10)).hasSize(1);
         assertThat(second.session
@@ -59,14 +59,14 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void eachKeyHasItsOwnLimitAndAFullKeyHoldsUpNoOther() {
+    void eachKeyHasItsOwnLimitAndAFullKeyBlocksNoOther() {
         TaskKind<String> kind = FETCH.maxRunningPerKey(2);
         ManualWorker worker = worker(kind);
         List<Long> busy = enqueue(50, kind.task("hi").flowKey("busy"));
         assertThat(ids(worker.admit(kind, 10))).isEqualTo(busy.subList(0, 2));
 
         List<Long> quiet = enqueue(3, kind.task("hi").flowKey("quiet"));
-        assertThat(worker.claim(10)).as("claimed past the gate").isEmpty();
+        assertThat(worker.claim(10)).as("claimed without admission").isEmpty();
         assertThat(ids(worker(kind).admit(kind, 10))).isEqualTo(quiet.subList(0, 2));
     }
 
@@ -87,14 +87,14 @@ abstract class FlowContract extends ContractBase {
     @Test
     void aDeadWorkersPermitsComeBackWithItsTasks() {
         TaskKind<String> kind = FETCH.maxRunning(1).maxRunningPerKey(1);
-        ManualWorker doomed = worker(kind);
+        ManualWorker dying = worker(kind);
         ManualWorker other = worker(kind);
         List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
-        doomed.admit(kind, 5);
+        dying.admit(kind, 5);
         assertThat(other.admit(kind, 5)).isEmpty();
 
-        doomed.die();
-        assertThat(doomed.admit(kind, 5)).isEmpty();
+        dying.die();
+        assertThat(dying.admit(kind, 5)).isEmpty();
         assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(0));
     }
 
@@ -103,9 +103,9 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.maxRunning(2);
         List<Long> ids = enqueue(4, kind.task("hi"));
         for (int deaths = 0; deaths < 2; deaths++) {
-            ManualWorker doomed = worker(kind);
-            doomed.admit(kind, 1);
-            doomed.die();
+            ManualWorker dying = worker(kind);
+            dying.admit(kind, 1);
+            dying.die();
         }
         ManualWorker other = worker(kind);
         assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(1));
@@ -114,7 +114,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(isolating.isolate(kind)).isEmpty();
         other.succeed(ids.get(1));
         assertThat(other.admit(kind, 5)).isEmpty();
-        assertThat(isolating.claimReserved(kind, true).map(StoredTask::id)).hasValue(ids.get(0));
+        assertThat(isolating.claimReserved(kind).map(StoredTask::id)).hasValue(ids.get(0));
     }
 
     @Test
@@ -165,7 +165,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void aQuarantinedOrFailedHeadHoldsItsKeyAndNoOther() {
+    void aQuarantinedOrFailedHeadBlocksItsKeyAndNoOther() {
         TaskKind<String> kind = FETCH.order(KeyOrder.STRICT).poison(FRAGILE);
         ManualWorker worker = worker(kind);
         List<Long> behind = blockTwoKeys(worker, kind);
@@ -181,7 +181,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void aFailedTaskThatWasReplacedHoldsUpNothing() {
+    void aFailedTaskThatWasReplacedBlocksNothing() {
         TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
         ManualWorker worker = worker(kind);
         UniqueKey key = UniqueKey.of("page").replacing();
@@ -195,7 +195,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void theRestCanBeLetPastAQuarantinedOrFailedHead() {
+    void laterTasksCanPassAQuarantinedOrFailedHead() {
         TaskKind<String> kind = FETCH.order(KeyOrder.SKIP_STUCK).poison(FRAGILE);
         ManualWorker worker = worker(kind);
         List<Long> behind = blockTwoKeys(worker, kind);
@@ -241,7 +241,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void whatWouldBreakAStoredOrderIsRefusedByEveryWayIn() {
+    void whatWouldBreakAStoredOrderIsRefusedByEveryKindOfEnqueue() {
         worker(MAIL.order(KeyOrder.STRICT));
         Task<String> fit = MAIL.task("hi").flowKey("a");
 
@@ -272,7 +272,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void whileLiveWorkersDisagreeTheSaferSettingsHold() {
+    void whileLiveWorkersDisagreeTheSaferSettingsApply() {
         TaskKind<String> limited = MAIL.maxRunning(1)
                 .rateLimit(10, HOUR)
                 .order(KeyOrder.SKIP_STUCK)
@@ -296,7 +296,7 @@ abstract class FlowContract extends ContractBase {
     }
 
     @Test
-    void nothingPassesAGateWhileItsKindOrQueueIsPaused() {
+    void nothingIsAdmittedWhileItsKindOrQueueIsPaused() {
         TaskKind<String> kind = FETCH.maxRunning(5);
         ManualWorker worker = worker(kind);
         enqueue(kind.task("hi"));

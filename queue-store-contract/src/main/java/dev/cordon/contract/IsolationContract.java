@@ -64,7 +64,7 @@ abstract class IsolationContract extends ContractBase {
     }
 
     @Test
-    void aDeathAfterOtherWorkJoinedDoesNotConvict() {
+    void aDeathAfterTheEndOfIsolationDoesNotQuarantine() {
         long id = enqueue(MAIL.task("hi"));
         makeSuspects();
         ManualWorker worker = worker();
@@ -141,24 +141,18 @@ abstract class IsolationContract extends ContractBase {
         assertThat(worker.claim(20)).hasSize(10);
     }
 
-    private void makeSuspects() {
-        crashWithEverything();
-        crashWithEverything();
-    }
-
     @Test
     void suspectsAreShownToTheRuleOnceOthersOfTheirDeathsHaveSurvivedForLongEnough() {
         List<Long> ids = enqueue(3, MAIL.task("hi"));
-        crashWithEverything();
-        crashWithEverything();
+        makeSuspects();
         ManualWorker worker = worker();
         StoredTask survivor = worker.isolate(MAIL).orElseThrow();
-        Set<Long> eras =
+        Set<Long> epochs =
                 survivor.counters().evidence().stream().map(Interruption::epoch).collect(toSet());
         Supplier<List<Transition>> survive = () -> worker.session
                 .isolation()
                 .recordSurvival(
-                        eras,
+                        epochs,
                         HOUR,
                         HOUR.multipliedBy(2),
                         suspects -> ForgivenessPolicy.decide(suspects, KindSettings.of(MAIL), ManualWorker.HEARTBEAT));
@@ -172,12 +166,11 @@ abstract class IsolationContract extends ContractBase {
     }
 
     @Test
-    void crowdsAreTheDeathsInCompanyThatHaveNoCulprit() {
+    void loadsAreReportedForDeathsOutsideIsolationThatHaveNoCulprit() {
         enqueue(3, MAIL.task("hi"));
-        crashWithEverything();
-        crashWithEverything();
+        makeSuspects();
         ManualWorker worker = worker();
-        Supplier<List<LoadAtDeath>> crowds = () -> worker.session.workers().loadsAtDeath(worker.scope, HOUR);
+        Supplier<List<LoadAtDeath>> loads = () -> worker.session.workers().loadsAtDeath(worker.scope, HOUR);
         StoredTask survivor = worker.isolate(MAIL).orElseThrow();
         worker.session
                 .isolation()
@@ -186,16 +179,15 @@ abstract class IsolationContract extends ContractBase {
         worker.succeed(survivor.id());
         worker.session.isolation().release(worker.id);
 
-        assertThat(crowds.get())
+        assertThat(loads.get())
                 .extracting(LoadAtDeath::tasks, LoadAtDeath::survived)
                 .containsExactly(tuple(3, false), tuple(3, true));
-        assertThat(crowds.get().get(1).joinedAgo())
-                .isLessThan(crowds.get().get(0).diedAgo());
+        assertThat(loads.get().get(1).joinedAgo()).isLessThan(loads.get().get(0).diedAgo());
         assertThat(worker.session.workers().loadsAtDeath(new Scope(ManualWorker.QUEUES, List.of("fetch")), HOUR))
                 .isEmpty();
 
         crashAlone(MAIL);
-        assertThat(crowds.get()).isEmpty();
+        assertThat(loads.get()).isEmpty();
     }
 
     @Test
@@ -204,7 +196,7 @@ abstract class IsolationContract extends ContractBase {
         ManualWorker worker = worker();
         for (int deaths = 1; deaths <= 5; deaths++) {
             worker.fire();
-            crashWithEverything();
+            crashWithAllDueTasks();
             long tick = deaths < 5
                     ? worker.claim(1).get(0).id()
                     : worker.isolate(FETCH).orElseThrow().id();

@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
@@ -10,7 +12,6 @@ import dev.cordon.flow.AdmissionPolicy;
 import dev.cordon.retry.RetryPolicy;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.PollStore;
-import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.claim.Scope;
@@ -34,38 +35,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 
-/** A worker with no threads, whose every call a test makes. */
-final class ManualWorker {
+/**
+ * A worker with no threads and a made-up host, whose every call a test makes. Several can share one session in turn.
+ */
+public final class ManualWorker {
     static final Duration HEARTBEAT = Duration.ofMillis(10);
     static final WorkerMetrics METRICS = new WorkerMetrics(10_000, 50_000, 0, 0);
-    static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
+    public static final String HOST = "worker.example";
+    public static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
     static final List<String> QUEUES = List.of(TaskKind.DEFAULT_QUEUE);
 
-    final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    final String name = "worker-" + id;
-    final WorkerSession session;
-
-    final Scope scope;
+    public final long id;
+    public final WorkerSession session;
+    public final Scope scope;
+    final String name;
     final WorkerRegistration registration;
     private final Map<Long, RunId> runs = new HashMap<>();
     private long lastFlow = Flows.KIND;
 
-    ManualWorker(TaskStore store, List<TaskKind<?>> kinds, OptionalLong era) {
-        Duration lease = Duration.ofSeconds(30);
-        session = store.openSession(lease);
-
+    ManualWorker(
+            WorkerSession session,
+            long id,
+            long epoch,
+            Duration heartbeat,
+            Duration lease,
+            List<String> queues,
+            List<? extends TaskKind<?>> kinds) {
         List<KindSettings> settings =
                 kinds.stream().flatMap(kind -> KindSettings.of(kind).stream()).toList();
-        scope = new Scope(QUEUES, settings.stream().map(KindSettings::name).toList());
-        registration = new WorkerRegistration(
-                id, name, era.orElse(id), "host", 42, HEARTBEAT, lease, QUEUES, settings, METRICS);
+        this.session = session;
+        this.id = id;
+        name = HOST + ":" + id;
+        scope = new Scope(queues, settings.stream().map(KindSettings::name).toList());
+        registration = new WorkerRegistration(id, name, epoch, HOST, 42, heartbeat, lease, queues, settings, METRICS);
         session.workers().join(registration);
         sendHeartbeat();
+    }
+
+    /** Joins with a heartbeat of 100 ms and a lease of one second. */
+    public static ManualWorker join(WorkerSession session, long id, List<String> queues, List<TaskKind<String>> kinds) {
+        return new ManualWorker(session, id, id, Duration.ofMillis(100), Duration.ofSeconds(1), queues, kinds);
     }
 
     boolean sendHeartbeat() {
@@ -81,8 +93,24 @@ final class ManualWorker {
         return remember(session.claims().claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands)));
     }
 
+    /** Claims the next task of the kind, which must be the given one. */
+    public long claim(TaskKind<?> kind, long task) {
+        Demand one = new Demand(kind.queue(), 1, 0, Long.MAX_VALUE);
+        List<Claim> claims = kind.limits().arePerKey()
+                ? admit(kind, one, Flows.KIND)
+                : remember(session.claims().claim(id, List.of(kind.name()), List.of(), List.of(one)));
+        assertThat(claims).extracting(Claim::id).containsExactly(task);
+        return task;
+    }
+
+    /** Claims a suspect to run alone, however many other workers are isolating. */
+    public void claimAlone(TaskKind<?> kind) {
+        session.isolation().reserve(id, kind.name(), scope.queues(), fleet -> true);
+        assertThat(claimReserved(kind)).isPresent();
+    }
+
     /** Its latest run of a task. */
-    RunId run(long task) {
+    public RunId run(long task) {
         return runs.getOrDefault(task, new RunId(task, 0));
     }
 
@@ -91,11 +119,11 @@ final class ManualWorker {
         return claims;
     }
 
-    int succeed(long task) {
+    public int succeed(long task) {
         return session.runs().succeed(id, List.of(run(task)));
     }
 
-    List<Transition> fail(long task, TaskKind<?> kind) {
+    public List<Transition> fail(long task, TaskKind<?> kind) {
         return session.runs()
                 .finish(
                         id,
@@ -104,12 +132,15 @@ final class ManualWorker {
     }
 
     void failForGood(long task) {
+        failForGood(task, ContractBase.MAIL);
+    }
+
+    public void failForGood(long task, TaskKind<?> kind) {
         session.runs()
                 .finish(
                         id,
                         List.of(run(task)),
-                        stored -> new RetryPolicy(ContractBase.MAIL, new Random(1))
-                                .permanentFailure(stored, List.of(FAILURE)));
+                        stored -> new RetryPolicy(kind, new Random(1)).permanentFailure(stored, List.of(FAILURE)));
     }
 
     List<Transition> handBack(long task) {
@@ -117,31 +148,33 @@ final class ManualWorker {
     }
 
     boolean reserve(TaskKind<?> kind) {
-        return session.isolation().reserve(id, kind.name(), QUEUES, SuspectPolicy::mayIsolate);
+        return session.isolation().reserve(id, kind.name(), scope.queues(), SuspectPolicy::mayIsolate);
     }
 
     Optional<StoredTask> isolate(TaskKind<?> kind) {
-        return reserve(kind) ? claimReserved(kind, true) : Optional.empty();
+        return reserve(kind) ? claimReserved(kind) : Optional.empty();
     }
 
-    Optional<StoredTask> claimReserved(TaskKind<?> kind, boolean alone) {
+    Optional<StoredTask> claimReserved(TaskKind<?> kind) {
         return session.isolation()
                 .claim(
                         id,
                         kind.name(),
-                        AdmissionPolicy.isolate(
-                                kind.name(), QUEUES, alone ? Admission.Action.CLAIM_ALONE : Admission.Action.CLAIM))
+                        AdmissionPolicy.isolate(kind.name(), scope.queues(), Admission.Action.CLAIM_ALONE))
                 .map(task -> {
                     remember(List.of(task.claim()));
                     return task;
                 });
     }
 
-    /** Claims at the kind's gate, going on from the flow where it last left off. */
+    /** Claims under the kind's limits, continuing after the flow of its last such claim. */
     List<Claim> admit(TaskKind<?> kind, int slots) {
-        Demand demand = new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE);
+        return admit(kind, new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE), lastFlow);
+    }
+
+    private List<Claim> admit(TaskKind<?> kind, Demand demand, long afterFlow) {
         Optional<Admission> result =
-                session.claims().admit(id, kind.name(), AdmissionPolicy.claim(kind.name(), false, demand, lastFlow));
+                session.claims().admit(id, kind.name(), AdmissionPolicy.claim(kind.name(), false, demand, afterFlow));
         result.ifPresent(found -> lastFlow = found.lastFlow());
         return remember(result.map(Admission::claims).orElse(List.of()));
     }
@@ -168,13 +201,13 @@ final class ManualWorker {
                 .findAny();
     }
 
-    Optional<DeathDecision> die() {
+    public Optional<DeathDecision> die() {
         return session.workers()
                 .recover(id, evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())));
     }
 
     /** Fires the due schedules, and makes all that is due claimable. */
-    int fire() {
+    public int fire() {
         int fired = session.upkeep()
                 .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()))
                 .count();

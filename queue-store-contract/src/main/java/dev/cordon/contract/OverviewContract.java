@@ -172,7 +172,7 @@ abstract class OverviewContract extends ContractBase {
     }
 
     @Test
-    void aRunIsNoSignOfHealthOnAWorkerThatHasAStuckOne() {
+    void theLongestRunIgnoresWorkersThatHaveAStuckRun() {
         ManualWorker worker = worker();
         enqueue(MAIL.task("hi"));
         worker.claim(1);
@@ -216,10 +216,9 @@ abstract class OverviewContract extends ContractBase {
     @Test
     void aKindOnTrialIsListed() {
         enqueue(MAIL.task("hi"));
-        crashWithEverything();
-        crashWithEverything();
+        makeSuspects();
         enqueue(MAIL.task("another"));
-        crashWithEverything();
+        crashWithAllDueTasks();
 
         assertThat(queue.overview().troubledKinds())
                 .extracting(KindStatus::name, KindStatus::state)
@@ -327,7 +326,7 @@ abstract class OverviewContract extends ContractBase {
         return overview.takenAt().minus(of(overview, kind).sinceLastSuccess().orElseThrow());
     }
 
-    /** Of 10 bytes each. */
+    /** A count of tasks that have 10 bytes each. */
     private static Tally tasks(int count) {
         return new Tally(count, count * 10L, false);
     }

@@ -64,8 +64,7 @@ abstract class QueryContract extends ContractBase {
     @Test
     void aSuspectIsFoundWhileItWaitsRunsOrIsQuarantined() {
         long suspect = enqueue(MAIL.task("a"));
-        crashWithEverything();
-        crashWithEverything();
+        makeSuspects();
         enqueue(MAIL.task("b").delayedBy(HOUR));
         TaskSelection suspects = queue.tasks().suspects();
 
@@ -81,7 +80,7 @@ abstract class QueryContract extends ContractBase {
     }
 
     @Test
-    void aSearchLooksAtKeysErrorsAndTheStartOfPayloads() {
+    void aSearchCoversKeysErrorsAndTheStartOfPayloads() {
         long broken = enqueue(MAIL.task("a"));
         ManualWorker worker = worker();
         worker.claim(1);

@@ -33,25 +33,25 @@ abstract class RecoveryContract extends ContractBase {
     }
 
     @Test
-    void aPulseShowsTheSilenceAndWhetherTheLockWasFreed() {
-        ManualWorker judge = worker();
+    void aHeartbeatStatusShowsTheSilenceAndWhetherTheLockWasFreed() {
+        ManualWorker observer = worker();
         ManualWorker worker = worker();
         advanceClock(MOMENT);
-        assertThat(judge.heartbeatOf(worker).orElseThrow().silence()).isGreaterThanOrEqualTo(MOMENT);
-        assertThat(judge.heartbeatOf(worker).orElseThrow().lockFreed()).isFalse();
-        assertThat(judge.session.workers().heartbeats())
+        assertThat(observer.heartbeatOf(worker).orElseThrow().silence()).isGreaterThanOrEqualTo(MOMENT);
+        assertThat(observer.heartbeatOf(worker).orElseThrow().lockFreed()).isFalse();
+        assertThat(observer.session.workers().heartbeats())
                 .extracting(HeartbeatStatus::worker)
-                .containsExactlyInAnyOrder(judge.id, worker.id);
+                .containsExactlyInAnyOrder(observer.id, worker.id);
 
         worker.session.heartbeats().releaseLock(worker.id);
-        assertThat(judge.heartbeatOf(worker).orElseThrow().lockFreed()).isTrue();
+        assertThat(observer.heartbeatOf(worker).orElseThrow().lockFreed()).isTrue();
 
         worker.sendHeartbeat();
-        assertThat(judge.heartbeatOf(worker).orElseThrow().lockFreed()).isFalse();
+        assertThat(observer.heartbeatOf(worker).orElseThrow().lockFreed()).isFalse();
     }
 
     @Test
-    void aDeathIsLoggedOnceWithWhatTheWorkerHeld() {
+    void aDeathIsLoggedOnceWithTheTasksThatTheWorkerOwned() {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);
@@ -64,7 +64,7 @@ abstract class RecoveryContract extends ContractBase {
         assertThat(queue.workers()).isEmpty();
         assertThat(queue.deaths()).singleElement().satisfies(death -> {
             assertThat(death.worker()).isEqualTo(worker.name);
-            assertThat(death.host()).isEqualTo("host");
+            assertThat(death.host()).isEqualTo(ManualWorker.HOST);
             assertThat(death.pid()).isEqualTo(42);
             assertThat(death.heapUsed()).isEqualTo(49_000);
             assertThat(death.heapMax()).isEqualTo(50_000);
@@ -75,7 +75,7 @@ abstract class RecoveryContract extends ContractBase {
     }
 
     @Test
-    void aJudgeWhoFindsNoDeathChangesNothing() {
+    void aRuleThatFindsNoDeathChangesNothing() {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);
@@ -105,7 +105,7 @@ abstract class RecoveryContract extends ContractBase {
     @Test
     void interruptedTasksFallDueOneByOneLastClaimedFirst() {
         List<Long> ids = enqueue(3, MAIL.task("hi"));
-        crashWithEverything();
+        crashWithAllDueTasks();
 
         var noticed = queue.deaths().get(0).noticedAt();
         assertThat(ids)
@@ -116,7 +116,7 @@ abstract class RecoveryContract extends ContractBase {
     @Test
     void anInterruptedTaskReturnsAheadOfTheBacklog() {
         long interrupted = enqueue(MAIL.task("hi"));
-        crashWithEverything();
+        crashWithAllDueTasks();
         long urgent = enqueue(FETCH.task("hi").priority(100));
 
         assertThat(ids(worker().claim(2))).containsExactly(interrupted, urgent);
@@ -125,7 +125,7 @@ abstract class RecoveryContract extends ContractBase {
     @Test
     void anInterruptionIsNoAttemptAndAnAttemptResetsIt() {
         long id = enqueue(MAIL.task("hi"));
-        crashWithEverything();
+        crashWithAllDueTasks();
         assertThat(status(id).attempts()).isZero();
         assertThat(status(id).interruptions()).isEqualTo(1);
 
@@ -141,12 +141,12 @@ abstract class RecoveryContract extends ContractBase {
     }
 
     @Test
-    void aConvictionClearsTheNeighboursWhetherTheyWaitOrRun() {
+    void findingTheCulpritClearsTheOtherTasksWhetherTheyWaitOrRun() {
         long killer = enqueue(MAIL.task("x".repeat(900_000)));
         long waiting = enqueue(FETCH.task("hi"));
-        crashWithEverything();
+        crashWithAllDueTasks();
         long running = enqueue(FETCH.task("hi"));
-        crashWithEverything();
+        crashWithAllDueTasks();
         ManualWorker survivor = worker();
         assertThat(ids(survivor.claim(5))).containsExactly(running);
         assertThat(status(waiting).suspect()).isTrue();
@@ -167,7 +167,7 @@ abstract class RecoveryContract extends ContractBase {
     }
 
     @Test
-    void aWorkerThatLeavesHandsBackWhatItHoldsAndIsNoDeath() {
+    void aWorkerThatLeavesHandsBackItsTasksAndIsNoDeath() {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 abstract class RetentionContract extends ContractBase {
     private static final TaskKind<String> BRIEF =
             MAIL.retention(Retention.defaults().maxAge(MOMENT));
-    private static final TaskKind<String> FORGETFUL = MAIL.retention(Retention.none());
+    private static final TaskKind<String> NO_HISTORY = MAIL.retention(Retention.none());
 
     RetentionContract(StoreContract suite) {
         super(suite);
@@ -64,7 +64,7 @@ abstract class RetentionContract extends ContractBase {
 
     @Test
     void withNoHistoryASuccessLeavesNothing() {
-        ManualWorker worker = worker(FORGETFUL);
+        ManualWorker worker = worker(NO_HISTORY);
         List<Long> ids =
                 List.of(enqueue(MAIL.task("hi")), enqueue(MAIL.task("hi").uniqueBy("a")));
         worker.claim(2);
@@ -83,8 +83,8 @@ abstract class RetentionContract extends ContractBase {
     }
 
     @Test
-    void aTaskStaysForAsLongAsItHoldsItsKey() {
-        ManualWorker worker = worker(FORGETFUL);
+    void aTaskStaysForAsLongAsItKeepsItsKey() {
+        ManualWorker worker = worker(NO_HISTORY);
         long holder = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
         enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("b").heldAfterEnd(MOMENT)));
         worker.session.runs().succeed(worker.id, runs(worker.claim(2)));

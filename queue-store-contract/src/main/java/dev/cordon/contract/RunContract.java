@@ -115,7 +115,7 @@ abstract class RunContract extends ContractBase {
     }
 
     @Test
-    void aTaskThatIsNotHeldDoesNotSpoilTheRestOfABatch() {
+    void aTaskThatIsNotOwnedDoesNotAffectTheOthersInACall() {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);
@@ -187,11 +187,11 @@ abstract class RunContract extends ContractBase {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);
-        TaskCounters worn = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
+        TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
         var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
         worker.session
                 .runs()
-                .finish(worker.id, List.of(worker.run(id)), task -> new Transition(task, worn, due, List.of()));
+                .finish(worker.id, List.of(worker.run(id)), task -> new Transition(task, saturated, due, List.of()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

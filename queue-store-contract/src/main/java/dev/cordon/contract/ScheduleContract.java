@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 abstract class ScheduleContract extends ContractBase {
     private static final Schedule HOURLY = Schedule.every(HOUR);
     private static final Schedule ALWAYS_DUE = Schedule.every(Duration.ofMillis(1));
-    private static final TaskKind<String> TOUCHY =
+    private static final TaskKind<String> FRAGILE =
             MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
 
     ScheduleContract(StoreContract suite) {
@@ -116,18 +116,18 @@ abstract class ScheduleContract extends ContractBase {
 
     @Test
     void declaringAgainChangesNothingAndLiftsNeitherAQuarantineNorAPause() {
-        assertThat(queue.schedule("s", HOURLY, TOUCHY.task("hi"))).isTrue();
-        ManualWorker worker = worker(TOUCHY);
+        assertThat(queue.schedule("s", HOURLY, FRAGILE.task("hi"))).isTrue();
+        ManualWorker worker = worker(FRAGILE);
         long tick = claimTick(worker);
-        worker.fail(tick, TOUCHY);
+        worker.fail(tick, FRAGILE);
         queue.schedules().pause("s");
         ScheduleStatus before = schedule();
         TaskStatus quarantined = status(tick);
 
-        assertThat(queue.schedule("s", HOURLY, TOUCHY.task("hi"))).isFalse();
+        assertThat(queue.schedule("s", HOURLY, FRAGILE.task("hi"))).isFalse();
         assertThat(schedule()).isEqualTo(before);
 
-        assertThat(queue.schedule("s", ALWAYS_DUE, TOUCHY.task("ho"))).isTrue();
+        assertThat(queue.schedule("s", ALWAYS_DUE, FRAGILE.task("ho"))).isTrue();
         assertThat(schedule().paused()).isTrue();
         assertThat(status(tick)).isEqualTo(quarantined).matches(task -> task.state() == TaskState.QUARANTINED);
         assertThat(worker.payload(tick)).isEqualTo("\"ho\"");
@@ -214,11 +214,11 @@ abstract class ScheduleContract extends ContractBase {
 
     @Test
     void aTickThatKeepsFailingCoolsDownAndIsNeverGivenUp() {
-        queue.schedule("s", ALWAYS_DUE, TOUCHY.task("hi"));
-        ManualWorker worker = worker(TOUCHY);
+        queue.schedule("s", ALWAYS_DUE, FRAGILE.task("hi"));
+        ManualWorker worker = worker(FRAGILE);
         for (int round = 0; round < 6; round++) {
             long tick = claimTick(worker);
-            worker.fail(tick, TOUCHY);
+            worker.fail(tick, FRAGILE);
             assertThat(status(tick).state()).isEqualTo(TaskState.QUARANTINED);
             assertThat(worker.fire()).isZero();
             queue.tasks().release();
@@ -245,7 +245,7 @@ abstract class ScheduleContract extends ContractBase {
     }
 
     @Test
-    void aLethalAtMostOnceScheduleCostsThreeDeathsThoughEachTickRunsOnce() {
+    void anAtMostOnceScheduleThatKillsWorkersCostsThreeDeathsThoughEachTickRunsOnce() {
         queue.schedule("s", ALWAYS_DUE, MAIL.task("hi"));
         for (int death = 1; death <= 3; death++) {
             ManualWorker worker = worker(MAIL.atMostOnce());
@@ -270,10 +270,10 @@ abstract class ScheduleContract extends ContractBase {
 
     @Test
     void neitherCancellingNorDeletingATickLiftsItsSchedulesQuarantine() {
-        queue.schedule("s", ALWAYS_DUE, TOUCHY.task("hi"));
-        ManualWorker worker = worker(TOUCHY);
+        queue.schedule("s", ALWAYS_DUE, FRAGILE.task("hi"));
+        ManualWorker worker = worker(FRAGILE);
         long first = claimTick(worker);
-        worker.fail(first, TOUCHY);
+        worker.fail(first, FRAGILE);
         var until = status(first).runAt();
 
         for (Runnable end : List.<Runnable>of(queue.tasks()::cancel, queue.tasks()::delete)) {

@@ -4,7 +4,7 @@ import dev.cordon.spi.TaskStore;
 import java.time.Duration;
 import org.junit.jupiter.api.Nested;
 
-/** Extend this in a JUnit 5 test to hold a store to the contract. It needs AssertJ on the class path. */
+/** The tests that every store must pass. Extend it in a JUnit 5 test of the store. */
 public abstract class StoreContract {
     /** An empty store, which the suite closes. */
     protected abstract TaskStore newStore();

@@ -71,10 +71,9 @@ abstract class TaskLifecycleContract extends ContractBase {
     }
 
     @Test
-    void aPauseHoldsBackSuspectsAndTasksUnderAFormerName() {
+    void aPauseBlocksSuspectsAndTasksUnderAFormerName() {
         enqueue(MAIL.task("hi"));
-        crashWithEverything();
-        crashWithEverything();
+        makeSuspects();
         enqueue(MAIL.task("hi"));
         ManualWorker worker = worker(TaskKind.of("email", String.class).aliases("mail"));
 

@@ -56,7 +56,7 @@ abstract class UniqueKeyContract extends ContractBase {
     }
 
     @Test
-    void debouncingPutsTheTaskOffEachTime() {
+    void debouncingPostponesTheTaskEachTime() {
         long id = enqueue(MAIL.task("1").uniqueBy(KEY));
         enqueue(MAIL.task("2").delayedBy(HOUR).uniqueBy(KEY.debouncing()));
         TaskStatus second = status(id);
@@ -81,17 +81,17 @@ abstract class UniqueKeyContract extends ContractBase {
     }
 
     @Test
-    void aQuarantineHoldsTheKeyAndSurvivesAReplacement() {
-        TaskKind<String> touchy = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
-        long id = enqueue(touchy.task("old").uniqueBy(KEY));
-        ManualWorker worker = worker(touchy);
+    void aQuarantinedTaskKeepsItsKeyAndSurvivesAReplacement() {
+        TaskKind<String> fragile = MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
+        long id = enqueue(fragile.task("old").uniqueBy(KEY));
+        ManualWorker worker = worker(fragile);
         worker.claim(1);
         worker.session.handlers().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, null);
-        worker.fail(id, touchy);
+        worker.fail(id, fragile);
         TaskStatus before = status(id);
 
-        assertThat(queue.enqueue(touchy.task("new").uniqueBy(KEY)).outcome()).isEqualTo(TURNED_AWAY);
-        assertThat(queue.enqueue(touchy.task("new").uniqueBy(KEY.debouncing())).outcome())
+        assertThat(queue.enqueue(fragile.task("new").uniqueBy(KEY)).outcome()).isEqualTo(TURNED_AWAY);
+        assertThat(queue.enqueue(fragile.task("new").uniqueBy(KEY.debouncing())).outcome())
                 .isEqualTo(REPLACED);
         assertThat(status(id)).isEqualTo(before);
         assertThat(worker.session.handlers().readCheckpoint(id)).isEmpty();
@@ -133,7 +133,7 @@ abstract class UniqueKeyContract extends ContractBase {
     }
 
     @Test
-    void aRunThatIsBeingCancelledKeepsAKeyThatItHoldsAfterItsEnd() {
+    void aRunThatIsBeingCancelledKeepsAKeyThatOutlastsItsEnd() {
         long old = enqueue(MAIL.task("old").uniqueBy(KEY.heldAfterEnd(Duration.ofHours(1))));
         worker().claim(1);
         queue.tasks().withId(old).cancel();

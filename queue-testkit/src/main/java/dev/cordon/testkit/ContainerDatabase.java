@@ -2,7 +2,7 @@ package dev.cordon.testkit;
 
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
-/** The only class that refers to Testcontainers, so that the rest load without it. */
+/** A database in a container. Only this class refers to Testcontainers, so that the rest load without it. */
 final class ContainerDatabase implements TestDatabase {
     private final PostgreSQLContainer container = new PostgreSQLContainer("postgres:17-alpine");
     private final String jdbcUrl;

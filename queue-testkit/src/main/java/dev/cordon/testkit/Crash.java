@@ -18,7 +18,7 @@ public final class Crash extends Error {
 
     /**
      * Kills the process that runs this handler, as a full heap or {@code kill -9} would. No failure is recorded, all the
-     * tasks that it holds are interrupted, and a new worker starts a second later. Catching what this throws changes none
+     * tasks that it owns are interrupted, and a new worker starts a second later. Catching what this throws changes none
      * of that.
      *
      * @return never; the type lets a method say {@code throw Crash.now()}

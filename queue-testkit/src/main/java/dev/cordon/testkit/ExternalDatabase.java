@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.postgresql.Driver;
 
-/** A database that outlives the tests, and so must be tidied. */
+/** A database that outlives the tests. Closing it drops the schemas that they used. */
 final class ExternalDatabase implements TestDatabase {
     private final String jdbcUrl;
     private final List<String> schemas = new ArrayList<>();
 
     ExternalDatabase(String jdbcUrl) {
         if (Driver.parseURL(jdbcUrl, null) == null) {
-            // The URL is left out because it may hold a password.
+            // The URL is left out because it may contain a password.
             throw new IllegalArgumentException("The test database's URL is not valid. "
                     + "Use jdbc:postgresql://host:port/database?user=name&password=secret");
         }

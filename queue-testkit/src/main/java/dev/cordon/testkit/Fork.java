@@ -94,7 +94,7 @@ public final class Fork<T> {
      * Starts the JVM, and returns when it has ended.
      *
      * @throws IllegalArgumentException if the payload cannot be enqueued, or the handler cannot be sent
-     * @throws IllegalStateException if the JVM never gets as far as the payload, which is then not to blame
+     * @throws IllegalStateException if the JVM fails before it reads the payload
      * @throws InterruptedException if this thread is interrupted; the JVM is killed first
      */
     public ForkResult run() throws InterruptedException {
@@ -122,14 +122,14 @@ public final class Fork<T> {
 
     private static void awaitStart(Supervisor child, ForkFiles files) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
-        boolean hopeless = false;
+        boolean failed = false;
         while (!files.hasStarted()) {
-            if (hopeless) {
+            if (failed) {
                 throw new IllegalStateException(
                         "The forked JVM never got as far as the payload. Check its heap and options. Its output:\n"
                                 + files.output());
             }
-            hopeless = child.awaitEnd(POLL_INTERVAL) || System.nanoTime() - deadline > 0;
+            failed = child.awaitEnd(POLL_INTERVAL) || System.nanoTime() - deadline > 0;
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The temporary directory through which a fork and its JVM talk. Standard output is left to the handler. */
+/** The temporary directory through which a fork and its JVM exchange files. The handler keeps standard output. */
 record ForkFiles(Path directory) implements AutoCloseable {
     private static final int OUTPUT_KEPT = 64 * 1024;
 

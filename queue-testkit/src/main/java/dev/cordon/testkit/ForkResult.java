@@ -4,13 +4,13 @@ import dev.cordon.util.Printable;
 import java.util.stream.Collectors;
 
 /**
- * How a {@link Fork} ended. Its {@code toString} says everything, for an assertion's message.
+ * How a {@link Fork} ended. Its {@code toString} includes all of it, for an assertion's message.
  *
- * @param detail on one line: the class and message of what was thrown, the JVM's last words, or its exit code
+ * @param detail on one line: the class and message of what was thrown, the JVM's out-of-memory message, or its exit code
  * @param output the last 64 KiB of standard output and standard error, with the stack trace of anything thrown
  */
 public record ForkResult(Outcome outcome, String detail, String output) {
-    /** What a worker would have made of it. */
+    /** How a worker would have classified the run. */
     public enum Outcome {
         SUCCEEDED,
         /** The handler threw, or the payload did not decode. The task would be retried. */
@@ -22,7 +22,7 @@ public record ForkResult(Outcome outcome, String detail, String output) {
         TIMED_OUT,
         /** A death: the JVM ran out of memory, or an {@link OutOfMemoryError} was thrown, even wrapped. */
         OUT_OF_MEMORY,
-        /** A death: the JVM ended under the handler, by {@code System.exit}, a signal or a native crash. */
+        /** A death: the JVM ended while the handler ran, by {@code System.exit}, a signal or a native crash. */
         EXITED
     }
 

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** The other side of a {@link Fork}. */
+/** The main class of the JVM that a {@link Fork} starts. */
 final class ForkedJvm {
     private ForkedJvm() {}
 
@@ -28,16 +28,17 @@ final class ForkedJvm {
             implements Serializable {}
 
     record Report(Outcome outcome, String detail) {
-        /** What HotSpot does under ExitOnOutOfMemoryError. */
+        /** The exit code of HotSpot under ExitOnOutOfMemoryError. */
         private static final int OUT_OF_MEMORY_EXIT = 3;
 
-        private static final Pattern LAST_WORDS = Pattern.compile("Terminating due to (java.lang.OutOfMemoryError.*)");
+        private static final Pattern OUT_OF_MEMORY_MESSAGE =
+                Pattern.compile("Terminating due to (java.lang.OutOfMemoryError.*)");
 
         /** For a JVM that ended without a report of its own. */
         static Report ofDeath(int exitCode, String output) {
-            var lastWords = LAST_WORDS.matcher(output);
-            return exitCode == OUT_OF_MEMORY_EXIT && lastWords.find()
-                    ? new Report(Outcome.OUT_OF_MEMORY, Printable.line(lastWords.group(1), 200))
+            var message = OUT_OF_MEMORY_MESSAGE.matcher(output);
+            return exitCode == OUT_OF_MEMORY_EXIT && message.find()
+                    ? new Report(Outcome.OUT_OF_MEMORY, Printable.line(message.group(1), 200))
                     : new Report(Outcome.EXITED, "The JVM ended with exit code " + exitCode + ".");
         }
     }
@@ -49,7 +50,7 @@ final class ForkedJvm {
         System.out.flush();
         System.err.flush();
         files.send(report);
-        // Neither the handler's threads nor its shutdown hooks may keep the JVM.
+        // Neither the handler's threads nor its shutdown hooks may keep the JVM alive.
         Runtime.getRuntime().halt(0);
     }
 
@@ -66,19 +67,15 @@ final class ForkedJvm {
             job.handler().handle(payload, new ForkedRun(job.kind(), job.queue(), new Encoder(codec)));
             return new Report(Outcome.SUCCEEDED, "The handler returned.");
         } catch (Throwable thrown) {
-            Throwable deciding = Throwables.nonRetryCause(thrown);
-            return deciding == null
+            Throwable cause = Throwables.nonRetryCause(thrown);
+            return cause == null
                     ? failure(Outcome.FAILED, "", thrown, thrown)
-                    : failure(
-                            deciding instanceof Snooze ? Outcome.SNOOZED : Outcome.FAILED_FOR_GOOD,
-                            "",
-                            deciding,
-                            thrown);
+                    : failure(cause instanceof Snooze ? Outcome.SNOOZED : Outcome.FAILED_FOR_GOOD, "", cause, thrown);
         }
     }
 
-    private static Report failure(Outcome outcome, String prefix, Throwable headline, Throwable thrown) {
-        NewEvent event = Throwables.describe(prefix, headline, thrown);
+    private static Report failure(Outcome outcome, String prefix, Throwable cause, Throwable thrown) {
+        NewEvent event = Throwables.describe(prefix, cause, thrown);
         System.err.println(event.stackTrace());
         return new Report(OutOfMemoryErrors.foundIn(thrown) ? Outcome.OUT_OF_MEMORY : outcome, event.message());
     }

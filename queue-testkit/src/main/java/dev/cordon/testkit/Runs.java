@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Some of the runs of a kind, from now on, and what is to become of them. It is immutable: narrow it, then end with a
+ * Some of the runs of a kind, from now on, and what happens to them. It is immutable: narrow it, then end with a
  * duration or a fault. A run can have one of each, and the script that was given last wins.
  *
  * <pre>{@code
@@ -47,7 +47,7 @@ public final class Runs<T> {
     }
 
     /**
-     * Has each hold its slot for this long, so that runs overlap. The handler is called, or the fault strikes, at the end.
+     * Makes each occupy its slot for this long, so that runs overlap. The handler is called, or the fault occurs, at the end.
      * A run that is cut off or told to stop before then never reaches its handler.
      */
     public void take(Duration duration) {
@@ -66,7 +66,7 @@ public final class Runs<T> {
         scripts.addFault(selector, ScriptedFault.Simple.CRASH);
     }
 
-    /** Calls the handler, and kills the worker before it can record the outcome. The handler must bear running again. */
+    /** Calls the handler, and kills the worker before it can record the outcome. The handler must be safe to run again. */
     public void crashAfterWork() {
         scripts.addFault(selector, ScriptedFault.Simple.CRASH_AFTER_WORK);
     }
@@ -81,7 +81,7 @@ public final class Runs<T> {
         scripts.addFault(selector, ScriptedFault.Simple.HANG);
     }
 
-    /** Lifts earlier faults, as a fix would. */
+    /** Cancels earlier faults, as a fix would. */
     public void runNormally() {
         scripts.addFault(selector, ScriptedFault.Simple.NONE);
     }

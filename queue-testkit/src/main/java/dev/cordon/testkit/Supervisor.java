@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Each run of the JVM is a <em>life</em>. The next starts at once, unless the last ended with exit code 0, or after
- * {@link #terminate()} or {@link #close()}, or the restarts are spent. No life outlives this JVM, even if this JVM is
+ * <p>A new process starts at once, unless the last one ended with exit code 0, or after
+ * {@link #terminate()} or {@link #close()}, or the restarts are used up. No process outlives this JVM, even if this JVM is
  * killed. Safe for use by many threads.
  */
 public final class Supervisor implements AutoCloseable {
-    /** Waits for the signal to take hold, since on a busy machine a process runs on for a moment after it was sent. */
+    /** Waits for the signal to take effect, since on a busy machine a process runs on for a moment after it was sent. */
     private static final String STOP = """
             kill -s STOP $1 && for try in $(seq 1000); do
               case $(ps -o stat= -p $1) in '' | *[TtZ]*) break ;; esac
@@ -45,7 +45,7 @@ public final class Supervisor implements AutoCloseable {
     private final int maxRestarts;
     private final List<Integer> exitCodes = new ArrayList<>();
 
-    /** The current life, or the last one. */
+    /** The current process, or the last one. */
     private Process process;
 
     private @Nullable CleanupProcess freeze;
@@ -65,25 +65,25 @@ public final class Supervisor implements AutoCloseable {
         return new Builder(mainClass);
     }
 
-    /** The process id of the current life, or of the last one when none is running. */
+    /** The process id of the current process, or of the last one when none is running. */
     public synchronized long pid() {
         return process.pid();
     }
 
-    /** True until a life ends and no other follows it. */
+    /** True until a process ends and no other follows it. */
     public synchronized boolean isRunning() {
         return running;
     }
 
-    /** The exit codes of the lives that have ended, oldest first. Death by a signal is 128 plus its number. */
+    /** The exit codes of the processes that have ended, oldest first. Death by a signal is 128 plus its number. */
     public synchronized List<Integer> exitCodes() {
         return List.copyOf(exitCodes);
     }
 
-    /** The log so far: standard output and standard error of every life. */
+    /** The log so far: standard output and standard error of every process. */
     public String output() {
         try {
-            // Not readString: a life may be cut off in the middle of a character.
+            // Not readString: a process may be cut off in the middle of a character.
             return new String(Files.readAllBytes(log), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -91,21 +91,21 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /**
-     * Sends SIGKILL. On return that life has ended, and the next, if one is due, has been launched.
+     * Sends SIGKILL. On return that process has ended, and the next, if one is due, has been launched.
      *
-     * @throws IllegalStateException if no life is running
+     * @throws IllegalStateException if no process is running
      */
     public synchronized void kill() {
         requireRunning();
-        Process victim = process;
-        victim.toHandle().destroyForcibly();
-        recordExit(victim);
+        Process current = process;
+        current.toHandle().destroyForcibly();
+        recordExit(current);
     }
 
     /**
-     * Sends SIGSTOP: the life keeps its connections and locks but does nothing, as in a long pause. Not on Windows.
+     * Sends SIGSTOP: the process keeps its connections and locks but does nothing, as in a long pause. Not on Windows.
      *
-     * @throws IllegalStateException if no life is running
+     * @throws IllegalStateException if no process is running
      */
     public synchronized void freeze() {
         requireRunning();
@@ -115,7 +115,7 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Sends SIGCONT, if the life is frozen. */
+    /** Sends SIGCONT, if the process is frozen. */
     public synchronized void thaw() {
         if (freeze != null) {
             freeze.finish();
@@ -129,10 +129,10 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /**
-     * Ends the restarts, sends SIGTERM and waits for the life to end. It is thawed if frozen, and killed if it outlasts
+     * Ends the restarts, sends SIGTERM and waits for the process to end. It is thawed if frozen, and killed if it outlasts
      * the grace or this thread is interrupted. Windows has no SIGTERM, and kills at once.
      *
-     * @return the exit code of the last life: 143 for a JVM that ran its shutdown hooks, 137 for one that was killed
+     * @return the exit code of the last process: 143 for a JVM that ran its shutdown hooks, 137 for one that was killed
      */
     public int terminate(Duration grace) {
         Require.positive("Grace", grace);
@@ -140,7 +140,7 @@ public final class Supervisor implements AutoCloseable {
         synchronized (this) {
             stopping = true;
             last = process;
-            // Process.destroy() would also close standard input, on which the life halts without its shutdown hooks.
+            // Process.destroy() would also close standard input, on which the process halts without its shutdown hooks.
             last.toHandle().destroy();
             thaw();
         }
@@ -153,7 +153,7 @@ public final class Supervisor implements AutoCloseable {
         return last.exitValue();
     }
 
-    /** Ends the restarts and kills the life, if one is running. The exit codes and the output can still be read. */
+    /** Ends the restarts and kills the process, if one is running. The exit codes and the output can still be read. */
     @Override
     public synchronized void close() {
         stopping = true;
@@ -162,7 +162,7 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Waits for the current life to end, and tells whether it has. */
+    /** Waits for the current process to end, and tells whether it has. */
     boolean awaitEnd(Duration limit) throws InterruptedException {
         Process current;
         synchronized (this) {
@@ -174,7 +174,7 @@ public final class Supervisor implements AutoCloseable {
     private void requireRunning() {
         if (!running) {
             throw new IllegalStateException(
-                    "No life is running; the exit codes were %s. See the output in %s.".formatted(exitCodes, log));
+                    "No process is running; the exit codes were %s. See the output in %s.".formatted(exitCodes, log));
         }
     }
 
@@ -193,7 +193,7 @@ public final class Supervisor implements AutoCloseable {
         watcher.start();
     }
 
-    /** Waits for a life to end, records that and starts the next. Its watcher and its killer race here; one wins. */
+    /** Waits for a process to end, records that and starts the next. Both its watcher and {@link #kill} call this. */
     @SuppressWarnings("ReferenceEquality")
     private void recordExit(Process ending) {
         int exitCode = ProcessExit.await(ending);
@@ -252,13 +252,13 @@ public final class Supervisor implements AutoCloseable {
             return this;
         }
 
-        /** How many lives may follow the first. The default is 50. */
+        /** How many processes may follow the first. The default is 50. */
         public Builder maxRestarts(int restarts) {
             this.maxRestarts = Require.between("maxRestarts", restarts, 0, Integer.MAX_VALUE);
             return this;
         }
 
-        /** Launches the first life, without waiting for its main method to begin. */
+        /** Launches the first process, without waiting for its main method to begin. */
         public Supervisor start() {
             var supervisor = new Supervisor(JavaCommand.of(mainClass, jvmOptions, arguments), logFile(), maxRestarts);
             supervisor.watchProcess();

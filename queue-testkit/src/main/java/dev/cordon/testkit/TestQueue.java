@@ -79,7 +79,7 @@ public final class TestQueue implements WorkQueue {
         return inMemory(START);
     }
 
-    /** An empty queue whose clock stands at this time. */
+    /** An empty queue whose clock starts at this time. */
     public static TestQueue inMemory(Instant start) {
         return inMemory(start, new JacksonCodec());
     }
@@ -98,7 +98,7 @@ public final class TestQueue implements WorkQueue {
         driver.advance(Require.atLeast("The time to advance by", time, Duration.ZERO));
     }
 
-    /** Runs what is due now, and what that makes due. The clock stands still. */
+    /** Runs what is due now, and what that makes due. The clock does not move. */
     public void runDue() {
         advance(Duration.ZERO);
     }
@@ -135,7 +135,7 @@ public final class TestQueue implements WorkQueue {
     }
 
     /**
-     * Takes back an enqueue, for a test's stand-in for a transaction manager. The tasks that it added are gone, and those
+     * Undoes an enqueue, for a test's fake transaction manager. The tasks that it added are gone, and those
      * that it replaced have their old payloads.
      */
     public void rollBack(List<Enqueued> results) {
@@ -157,7 +157,7 @@ public final class TestQueue implements WorkQueue {
 
     /**
      * The same for changes through {@link #tasks()}, {@link #schedules()} and {@link #batches()}: makes them, and passes on an
-     * action that takes them back. Run several such actions in reverse order.
+     * action that undoes them. Run several such actions in reverse order.
      */
     public <T> T undoably(Function<Publisher, T> changes, Consumer<Runnable> undo) {
         StoreTestHooks hooks = system.store().testHooks();
@@ -287,7 +287,7 @@ public final class TestQueue implements WorkQueue {
         return queue.releaseKind(kind);
     }
 
-    /** Calls no more handlers, and hands back what its workers hold. Its tasks can still be read. */
+    /** Calls no more handlers, and hands back the tasks that its workers own. Its tasks can still be read. */
     @Override
     public void close() {
         queue.close();

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What the system says of a process. Unlike {@link ProcessHandle}, it tells stopped and dead ones from live ones. */
+/**
+ * Reads a process's state from the system. Unlike {@link ProcessHandle}, it tells stopped and dead ones from live ones.
+ */
 final class ProcessTable {
     private ProcessTable() {}
 

@@ -30,7 +30,7 @@ class SupervisorTest {
     private static final int TERMINATED = 143;
 
     @Test
-    void aLifeThatSucceedsIsNotRestartedAndGetsItsArgumentsAndOptions() {
+    void aProcessThatSucceedsIsNotRestartedAndGetsItsArgumentsAndOptions() {
         try (var child = Supervisor.of(Echo.class)
                 .jvmOptions("-Dgreeting=hello", "-XX:+UseG1GC")
                 .arguments("two words", "")
@@ -44,7 +44,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aFailingProgramIsRestartedUpToTheLimitAndEveryLifeIsLogged(@TempDir Path directory) {
+    void aFailingProgramIsRestartedUpToTheLimitAndEveryProcessIsLogged(@TempDir Path directory) {
         Path log = directory.resolve("logs/child.log");
         try (var child = Supervisor.of(Throws.class).log(log).maxRestarts(2).start()) {
             awaitEnd(child);
@@ -58,7 +58,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aLifeGoesOnAfterMainReturnsWhileItHasOtherThreads() {
+    void aProcessGoesOnAfterMainReturnsWhileItHasOtherThreads() {
         try (var child = Supervisor.of(OutlivesMain.class).maxRestarts(0).start()) {
             awaitEnd(child);
 
@@ -67,7 +67,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aLifeThatFillsItsHeapDiesAndIsRestarted() {
+    void aProcessThatFillsItsHeapDiesAndIsRestarted() {
         try (var child =
                 Supervisor.of(FillsHeap.class).heap("16m").maxRestarts(1).start()) {
             awaitEnd(child);
@@ -77,7 +77,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aKilledLifeIsReplaced() {
+    void aKilledProcessIsReplaced() {
         try (var child = ready(Supervisor.of(Idles.class).start())) {
             long first = child.pid();
 
@@ -90,7 +90,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aFrozenLifeStandsStillUntilThawed() {
+    void aFrozenProcessDoesNothingUntilThawed() {
         try (var child = ready(Supervisor.of(Idles.class).start())) {
             child.freeze();
             await().until(() -> ProcessTable.isStopped(child.pid()));
@@ -103,7 +103,7 @@ class SupervisorTest {
     }
 
     @Test
-    void theSuccessorOfAFrozenLifeRunsAndCanBeFrozenInTurn() {
+    void theSuccessorOfAFrozenProcessRunsAndCanBeFrozenInTurn() {
         try (var child = ready(Supervisor.of(Idles.class).start())) {
             child.freeze();
             child.kill();
@@ -130,7 +130,7 @@ class SupervisorTest {
     }
 
     @Test
-    void aLifeThatOutlastsItsGraceIsKilled() {
+    void aProcessThatOutlastsItsGraceIsKilled() {
         try (var child = ready(Supervisor.of(WillNotStop.class).start())) {
             assertThat(child.terminate(Duration.ofMillis(50))).isEqualTo(KILLED);
         }
@@ -149,7 +149,7 @@ class SupervisorTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"idle", "frozen", "out of memory"})
-    void aLifeEndsWhenItsParentIsKilled(String condition, @TempDir Path directory) throws Exception {
+    void aProcessEndsWhenItsParentIsKilled(String condition, @TempDir Path directory) throws Exception {
         try (var parent = ready(Supervisor.of(Parent.class)
                 .arguments(condition, directory.resolve("orphan.log").toString())
                 .maxRestarts(0)
@@ -248,13 +248,13 @@ class SupervisorTest {
             out.write(ready, 0, 0);
             LockSupport.parkNanos(1);
             for (int size = 1 << 16; size > 0; size /= 2) {
-                hoardArraysOf(size);
+                allocateArraysOf(size);
             }
             out.write(ready);
             LockSupport.parkNanos(idle);
         }
 
-        private static void hoardArraysOf(int size) {
+        private static void allocateArraysOf(int size) {
             try {
                 for (int i = 0; i < 1_000_000; i++) {
                     Object[] link = new Object[size];

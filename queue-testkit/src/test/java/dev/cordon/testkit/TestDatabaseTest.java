@@ -85,7 +85,7 @@ class TestDatabaseTest {
     }
 
     @Test
-    void aSharedDatabaseAtAUrlNeedsNeitherLibraryAndIsTidiedAtExit() throws Exception {
+    void aSharedDatabaseAtAUrlNeedsNeitherLibraryAndIsCleanedUpAtExit() throws Exception {
         String output = runUser(shared.jdbcUrl(), "zonky|testcontainers");
 
         assertThat(output).containsPattern("created test_\\w+");

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Limits and batches as whole workers apply them. */
+/** Tests limits and batches with whole workers. */
 class TestQueueFlowControlTest {
     static final TaskKind<String> FETCH = TaskKind.of("fetch", String.class);
     static final TaskKind<String> REPORT = TaskKind.of("report", String.class);
@@ -135,7 +135,7 @@ class TestQueueFlowControlTest {
     }
 
     @Test
-    void aKillerAtTheHeadOfAKeyHoldsUpOnlyThatKeyUntilItIsCancelled() throws InterruptedException {
+    void aKillerAtTheHeadOfAKeyBlocksOnlyThatKeyUntilItIsCancelled() throws InterruptedException {
         TaskKind<String> kind = FETCH.order(KeyOrder.STRICT);
         test.runsOf(kind).matching("killer"::equals).crash();
         long killer = test.enqueue(kind.task("killer").flowKey("a")).id();

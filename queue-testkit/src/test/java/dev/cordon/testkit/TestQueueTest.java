@@ -120,7 +120,7 @@ class TestQueueTest {
     }
 
     @Test
-    void tasksHeldBesideAKillerAreInterruptedTooAndThenSucceed() {
+    void tasksOwnedBesideAKillerAreInterruptedTooAndThenSucceed() {
         long neighbour = enqueue("slow");
         long killer = enqueue("huge");
         test.runsOf(FETCH).take(ofMinutes(1));
@@ -274,7 +274,7 @@ class TestQueueTest {
     }
 
     @Test
-    void theClockLeapsWhileABreakerWaitsForATaskToProbeWith() {
+    void theClockJumpsWhileABreakerWaitsForATaskToProbeWith() {
         TaskKind<Fetch> guarded = FETCH.circuitBreaker(
                 CircuitBreakerConfig.custom().minimumNumberOfCalls(2).build());
         long id = enqueue("a");
@@ -351,7 +351,7 @@ class TestQueueTest {
     }
 
     @Test
-    void soDoesOneThatFailsItsTaskForGood() {
+    void anAssertionErrorThatFailsItsTaskForGoodReachesTheTest() {
         enqueue("a");
         AssertionError failure = new AssertionError("wrong page");
         test.worker()
@@ -455,7 +455,7 @@ class TestQueueTest {
     }
 
     @Test
-    void aListenerHearsInOrderAndWhatItThrowsReachesTheTest() {
+    void aListenerIsCalledInOrderAndWhatItThrowsReachesTheTest() {
         List<String> heard = new ArrayList<>();
         test.listen(new QueueListener() {
             @Override

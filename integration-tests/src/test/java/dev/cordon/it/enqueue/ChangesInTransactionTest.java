@@ -21,7 +21,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.UpkeepStore;
@@ -258,7 +258,7 @@ class ChangesInTransactionTest extends PostgresTestBase {
     void cancellingATickInAnOldTransactionLeavesItsWholeQuarantineToTheNextTick() throws Exception {
         sql.run(connection, "SELECT 'begins the transaction'");
         queue.schedule("s", Schedule.every(HOUR), TEXT.task("hi"));
-        FakeWorker worker = playedWorker();
+        ManualWorker worker = manualWorker();
         worker.fire();
         long tick = queue.schedules().find("s").orElseThrow().tick().orElseThrow();
         queue.tasks().withId(tick).postpone(HOUR);
@@ -282,7 +282,7 @@ class ChangesInTransactionTest extends PostgresTestBase {
         enqueue(1200, TEXT.task("late").inBatch("batch").delayedBy(HOUR));
         within.batches().cancel("batch");
         connection.commit();
-        UpkeepStore upkeep = playedWorker().session().upkeep();
+        UpkeepStore upkeep = manualWorker().session.upkeep();
 
         upkeep.promote();
         assertThat(count(DELAYED)).isEqualTo(200);
@@ -325,10 +325,10 @@ class ChangesInTransactionTest extends PostgresTestBase {
         waitUntil(() -> queue.schedules().find("s").orElseThrow().paused());
     }
 
-    private FakeWorker playedWorker() {
+    private ManualWorker manualWorker() {
         WorkerSession session =
                 closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
-        return FakeWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT));
+        return ManualWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT));
     }
 
     private long startRun(Task<String> task, Runnable ending) {

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cordon.KeyOrder;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.flow.AdmissionPolicy;
-import dev.cordon.it.support.FakeWorker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
@@ -51,7 +51,7 @@ class LockedCandidatesTest extends PostgresTestBase {
     void aClaimThatMeetsALockedTaskIsFilledWithOthersAndCountsEachStartOnce() {
         TaskKind<String> kind = TEXT.rateLimit(4, Duration.ofHours(1));
         List<Long> ids = enqueue(10, kind.task("hi"));
-        FakeWorker worker = join(kind);
+        ManualWorker worker = join(kind);
         within.tasks().withId(ids.get(1)).cancel();
 
         assertThat(claim(worker, 3)).containsExactly(ids.get(0), ids.get(2), ids.get(3));
@@ -65,7 +65,7 @@ class LockedCandidatesTest extends PostgresTestBase {
                 .sorted(Comparator.comparingLong(Flows::of))
                 .map(key -> enqueue(2, kind.task("hi").flowKey(key)).get(0))
                 .toList();
-        FakeWorker worker = join(kind);
+        ManualWorker worker = join(kind);
 
         // The flows are visited in the order of their numbers, so the free one comes last.
         within.tasks().withId(heads.get(0), heads.get(1), heads.get(2)).cancel();
@@ -83,23 +83,23 @@ class LockedCandidatesTest extends PostgresTestBase {
         long interrupted = enqueue(kind.task("hi").delayedBy(Duration.ofHours(1)));
         sql.run("UPDATE cordon.waiting SET run_at = now(), interruptions = 1, lane = '%s'".formatted(lane));
         long next = enqueue(kind.task("hi"));
-        FakeWorker worker = join(kind);
+        ManualWorker worker = join(kind);
         within.tasks().withId(interrupted).cancel();
 
         assertThat(claim(worker, 1)).containsExactly(next);
     }
 
-    private FakeWorker join(TaskKind<String> kind) {
-        return FakeWorker.join(
+    private ManualWorker join(TaskKind<String> kind) {
+        return ManualWorker.join(
                 closing(store.openSession(Duration.ofSeconds(30))), 1, List.of(kind.queue()), List.of(kind));
     }
 
-    private static List<Long> claim(FakeWorker worker, int slots) {
+    private static List<Long> claim(ManualWorker worker, int slots) {
         Demand demand = new Demand(TEXT.queue(), slots, 0, Long.MAX_VALUE);
         return worker
-                .session()
+                .session
                 .claims()
-                .admit(worker.id(), TEXT.name(), AdmissionPolicy.claim(TEXT.name(), false, demand, Flows.KIND))
+                .admit(worker.id, TEXT.name(), AdmissionPolicy.claim(TEXT.name(), false, demand, Flows.KIND))
                 .orElseThrow()
                 .claims()
                 .stream()

@@ -10,7 +10,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.postgres.store.PostgresStore;
@@ -135,14 +135,14 @@ class ClockTest extends PostgresTestBase {
         waitUntil(() -> runs.size() == 4);
         WorkerSession silent =
                 closing(closing(PostgresStore.open(steppedUrl(), steppedSchema)).openSession(Duration.ofSeconds(1)));
-        FakeWorker.join(silent, 1, List.of("default"), List.of(TEXT));
+        ManualWorker.join(silent, 1, List.of("default"), List.of(TEXT));
 
         setDatabaseClockAhead(Duration.ofHours(-1));
         runs.clear();
 
         waitUntil(() -> runs.size() == 4 && Collections.min(runs.values()) >= 2);
         waitUntil(() -> !stepped.deaths().isEmpty());
-        assertThat(stepped.deaths()).extracting(Death::host).containsExactly(FakeWorker.HOST);
+        assertThat(stepped.deaths()).extracting(Death::host).containsExactly(ManualWorker.HOST);
     }
 
     /** A queue of its own, since the schema's defaults and views are bound to their functions when it is installed. */

@@ -11,7 +11,7 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.LogCapture;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.PostgresQueue;
@@ -288,8 +288,7 @@ class ScheduleTest extends PostgresTestBase {
         queue.schedule("s", HOURLY, TEXT.task("hi"));
         WorkerSession session =
                 closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
-        Scope scope = FakeWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT))
-                .scope();
+        Scope scope = ManualWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT)).scope;
         Supplier<Outcome> fire =
                 () -> session.upkeep().fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()));
         Connection connection = transaction();

@@ -14,7 +14,7 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.task.RunUpdate;
@@ -77,7 +77,7 @@ final class DumpContents {
     static void fill(WorkQueue queue, WorkerSession session) {
         DumpContents contents = new DumpContents(queue, session);
         contents.suspects();
-        FakeWorker worker = contents.worker();
+        ManualWorker worker = contents.worker();
         contents.schedules(worker);
         contents.history(worker);
         contents.flows(worker);
@@ -89,7 +89,7 @@ final class DumpContents {
     private void suspects() {
         killTwice(MAIL, "suspect");
         killTwice(RENDER, "killer");
-        FakeWorker last = worker();
+        ManualWorker last = worker();
         last.claimAlone(RENDER);
         last.die();
     }
@@ -97,13 +97,13 @@ final class DumpContents {
     private void killTwice(TaskKind<String> kind, String name) {
         long task = enqueue(kind.task(name));
         for (int deaths = 0; deaths < 2; deaths++) {
-            FakeWorker worker = worker();
+            ManualWorker worker = worker();
             worker.claim(kind, task);
             worker.die();
         }
     }
 
-    private void schedules(FakeWorker worker) {
+    private void schedules(ManualWorker worker) {
         queue.schedule("hourly", HOURLY, TICK.task("hourly"));
         worker.fire();
         worker.succeed(worker.claim(
@@ -115,28 +115,28 @@ final class DumpContents {
         queue.schedule("nightly", NIGHTLY, TICK.task("nightly"));
     }
 
-    private void history(FakeWorker worker) {
+    private void history(ManualWorker worker) {
         worker.succeed(start(worker, BRIEF.task("expired")));
         worker.succeed(start(
                 worker, MAIL.task("succeeded").uniqueBy(UniqueKey.of("held").heldAfterEnd(LIFETIME))));
-        worker.failForGood(MAIL, start(worker, MAIL.task("failed").uniqueBy("freed")));
+        worker.failForGood(start(worker, MAIL.task("failed").uniqueBy("freed")), MAIL);
         queue.tasks().withId(enqueue(MAIL.task("cancelled"))).cancel();
         long quarantined = start(worker, MAIL.task("quarantined"));
-        worker.fail(MAIL, quarantined);
+        worker.fail(quarantined, MAIL);
         PostgresTestBase.waitUntil(() -> session.upkeep().promote().count() == 1);
-        worker.fail(MAIL, worker.claim(MAIL, quarantined));
+        worker.fail(worker.claim(MAIL, quarantined), MAIL);
     }
 
-    private void flows(FakeWorker worker) {
+    private void flows(ManualWorker worker) {
         worker.succeed(start(worker, CRAWL.task("used the rate").flowKey("a.example")));
         enqueue(CRAWL.task("over the rate").flowKey("a.example"));
         enqueue(CRAWL.task("within the rate").flowKey("b.example"));
-        worker.failForGood(POST, start(worker, POST.task("blocker").flowKey("account 1")));
+        worker.failForGood(start(worker, POST.task("blocker").flowKey("account 1")), POST);
         queue.enqueueBatch(batch("stuck"), List.of(POST.task("blocked").flowKey("account 1")));
     }
 
     /** Leaves the last success in the table {@code tally}, not yet added to its batch. */
-    private void batches(FakeWorker worker) {
+    private void batches(ManualWorker worker) {
         Enqueued only = queue.enqueueBatch(batch("ended"), List.of(REPORT.task("only member")))
                 .tasks()
                 .get(0);
@@ -157,18 +157,17 @@ final class DumpContents {
         queue.pauses().pauseKind(REPORT.name());
     }
 
-    private void running(FakeWorker worker) {
+    private void running(ManualWorker worker) {
         long task = start(worker, MAIL.task("running"));
-        session.handlers()
-                .saveCheckpoint(worker.id(), worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
-        session.runs().update(worker.id(), Map.of(worker.run(task), RunUpdate.of(PROGRESS)));
+        session.handlers().saveCheckpoint(worker.id, worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
+        session.runs().update(worker.id, Map.of(worker.run(task), RunUpdate.of(PROGRESS)));
         queue.tasks().withId(start(worker, MAIL.task("being cancelled"))).cancel();
         start(worker, CHARGE.task("at most once"));
     }
 
-    private void waiting(FakeWorker worker) {
-        worker.fail(MAIL, start(worker, MAIL.task("retrying")));
-        FakeWorker doomed = worker();
+    private void waiting(ManualWorker worker) {
+        worker.fail(start(worker, MAIL.task("retrying")), MAIL);
+        ManualWorker doomed = worker();
         start(doomed, MAIL.task("interrupted"));
         doomed.die();
         enqueue(MAIL.task("ready").uniqueBy("taken"));
@@ -190,11 +189,11 @@ final class DumpContents {
         return Batch.named(name).then(REPORT.task("after " + name)).retainedFor(LIFETIME);
     }
 
-    private FakeWorker worker() {
-        return FakeWorker.join(session, ++workers << 40, QUEUES, KINDS);
+    private ManualWorker worker() {
+        return ManualWorker.join(session, ++workers << 40, QUEUES, KINDS);
     }
 
-    private long start(FakeWorker worker, Task<?> task) {
+    private long start(ManualWorker worker, Task<?> task) {
         return worker.claim(task.kind(), enqueue(task));
     }
 

@@ -15,7 +15,7 @@ import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.LogCapture;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.PostgresQueue;
@@ -192,20 +192,20 @@ class NewerSchemaTest extends PostgresTestBase {
     /** Fills the queue, asks what else a worker asks, and returns the state of each task. */
     private List<String> play(WorkerSession session) {
         DumpContents.fill(queue, session);
-        FakeWorker worker = FakeWorker.join(session, 1, DumpContents.QUEUES, DumpContents.KINDS);
+        ManualWorker worker = ManualWorker.join(session, 1, DumpContents.QUEUES, DumpContents.KINDS);
         assertThat(session.polls()
-                        .poll(worker.id(), worker.scope(), List.of(), true)
+                        .poll(worker.id, worker.scope, List.of(), true)
                         .toAdmit())
                 .contains("crawl");
-        assertThat(session.claims().backlogs(worker.scope())).isNotEmpty();
-        assertThat(session.polls().remainingWork(worker.scope(), HOUR, HOUR)).isEmpty();
+        assertThat(session.claims().backlogs(worker.scope)).isNotEmpty();
+        assertThat(session.polls().remainingWork(worker.scope, HOUR, HOUR)).isEmpty();
         assertThat(session.polls()
-                        .remainingWork(worker.scope(), HOUR, null)
+                        .remainingWork(worker.scope, HOUR, null)
                         .orElseThrow()
                         .quarantined())
                 .isEqualTo(2);
         assertThat(session.workers().heartbeats()).hasSize(2);
-        assertThat(session.workers().loadsAtDeath(worker.scope(), HOUR)).isNotEmpty();
+        assertThat(session.workers().loadsAtDeath(worker.scope, HOUR)).isNotEmpty();
         assertThat(session.batches().list("stuck", 1))
                 .extracting(BatchStatus::stuck)
                 .containsExactly(true);

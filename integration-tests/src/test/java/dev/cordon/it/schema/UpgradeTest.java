@@ -20,7 +20,7 @@ import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
-import dev.cordon.it.support.FakeWorker;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.it.support.Psql;
 import dev.cordon.migrations.Migration;
@@ -150,7 +150,7 @@ class UpgradeTest {
         assertThat(queue.history(task("quarantined").id()))
                 .extracting(TaskEvent::type)
                 .containsExactly(TaskEvent.Type.FAILED, TaskEvent.Type.FAILED, TaskEvent.Type.QUARANTINED);
-        assertThat(queue.history(task("failed").id()).get(0).stackTrace()).hasValue(FakeWorker.FAILURE.stackTrace());
+        assertThat(queue.history(task("failed").id()).get(0).stackTrace()).hasValue(ManualWorker.FAILURE.stackTrace());
         assertThat(queue.deaths())
                 .hasSize(6)
                 .allSatisfy(death -> assertThat(death.tasks()).hasSize(1))
@@ -233,7 +233,7 @@ class UpgradeTest {
         assertThat(task("at most once"))
                 .extracting(TaskStatus::state, TaskStatus::outcomeUnknown)
                 .containsExactly(TaskState.FAILED, true);
-        assertThat(queue.deaths()).extracting(Death::host).hasSize(7).containsOnly(FakeWorker.HOST);
+        assertThat(queue.deaths()).extracting(Death::host).hasSize(7).containsOnly(ManualWorker.HOST);
     }
 
     private void theRestRunsOnceItIsLetGo() throws InterruptedException {

@@ -12,7 +12,7 @@ import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.WorkerStore;
 import java.lang.reflect.Proxy;
 
-/** A session whose every call passes through a wire. */
+/** Passes every call of a session through an interceptor. */
 record InterceptedSession(
         WorkerSession inner,
         HeartbeatStore heartbeats,

@@ -2,7 +2,7 @@ package dev.cordon.testkit.clock;
 
 import dev.cordon.worker.SteppedRun;
 
-/** Plays the part of handler threads: it decides how long each run takes, and how it ends. */
+/** Replaces handler threads: decides how long each run takes, and how it ends. */
 public interface RunSimulator {
     void started(SimulatedProcess process, SteppedRun run);
 

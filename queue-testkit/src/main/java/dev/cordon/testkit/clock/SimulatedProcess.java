@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.random.RandomGenerator;
 
-/** A process on a {@link SimulatedSystem}. It can be frozen and killed, and is over when its last worker has closed. */
+/** A process in a {@link SimulatedSystem}. It can be frozen and killed, and ends when its last worker has closed. */
 public final class SimulatedProcess implements Platform {
     private static final long HEAP = 256L << 20;
 
@@ -42,7 +42,7 @@ public final class SimulatedProcess implements Platform {
         this.shared = new WorkerProcess(this);
     }
 
-    /** Starts a worker, each of whose calls to the store passes through the wire. */
+    /** Starts a worker, each of whose calls to the store passes through the interceptor. */
     public SteppedWorker start(WorkerDefinition definition, boolean untilIdle, StoreInterceptor interceptor) {
         SteppedWorker worker =
                 new SteppedWorker(definition, lease -> connect(lease, interceptor), shared, untilIdle, run -> {
@@ -55,12 +55,12 @@ public final class SimulatedProcess implements Platform {
         return worker;
     }
 
-    /** Those that have not closed. */
+    /** Its workers that have not closed. */
     public List<SteppedWorker> workers() {
         return workers;
     }
 
-    /** Has one of its threads act after a delay: later if it is frozen then, and never if it is dead. */
+    /** Runs an action in this process after a delay: later if it is frozen then, and never if it is dead. */
     public void after(Duration delay, Runnable action) {
         system.after(delay, () -> {
             if (frozen) {
@@ -77,7 +77,7 @@ public final class SimulatedProcess implements Platform {
         sessions.forEach(WorkerSession::close);
     }
 
-    /** Like {@link #kill}, but the store never hears of it, as when a host is lost. */
+    /** Like {@link #kill}, but its connections stay open, as when a host is lost. */
     public void killWithoutDisconnecting() {
         dead = true;
         workers.clear();
@@ -143,17 +143,17 @@ public final class SimulatedProcess implements Platform {
 
     /** Tells whether any worker had something to do. */
     boolean step() {
-        boolean turned = false;
+        boolean stepped = false;
         for (SteppedWorker worker : workers) {
             if (!frozen && !dead && worker.dueInNanos() == 0) {
                 worker.runDueSteps();
                 interruptRuns();
                 system.observe();
-                turned = true;
+                stepped = true;
             }
         }
         workers.removeIf(SteppedWorker::isClosed);
-        return turned;
+        return stepped;
     }
 
     long nextStep() {
@@ -186,7 +186,7 @@ public final class SimulatedProcess implements Platform {
         return workers.isEmpty();
     }
 
-    /** The stage's time after a wait by this process's clock. */
+    /** The system's time after a wait by this process's clock. */
     private long systemTimeAfter(long wait) {
         return system.nanos() + wait + (long) Math.ceil(wait * (1 / clockRate - 1));
     }

@@ -20,7 +20,7 @@ import java.util.random.RandomGenerator;
  * happens on the calling thread, so one seed gives one history.
  *
  * <p>Idle workers poll several times a second, which would make a simulated week take seconds. So when one poll by all of
- * them has changed nothing, the clock leaps to the next time at which anything can.
+ * them has changed nothing, the clock jumps to the next time at which anything can.
  */
 public final class SimulatedSystem {
     private static final long SECOND = Duration.ofSeconds(1).toNanos();
@@ -76,13 +76,13 @@ public final class SimulatedSystem {
         return Duration.ofNanos(nanos);
     }
 
-    /** Sets the store's clock forwards or back, while no time passes for anyone else. */
+    /** Sets the store's clock forwards or back, and leaves the processes' clocks alone. */
     public void shiftStoreClock(Duration step) {
         storeSkew = storeSkew.plus(step);
         forwardSkew = step.isNegative() ? forwardSkew : forwardSkew.plus(step);
     }
 
-    /** Has the action run after every turn of a worker and every cue. */
+    /** Has the action run after every step of a worker and every timed action. */
     public void observe(Runnable action) {
         observer = action;
     }
@@ -98,7 +98,7 @@ public final class SimulatedSystem {
         return process;
     }
 
-    /** Has every worker look at the store now, as each would within a second. */
+    /** Makes every worker poll the store now, as each would within a second. */
     public void poll() {
         processes.forEach(SimulatedProcess::poll);
     }
@@ -108,7 +108,7 @@ public final class SimulatedSystem {
         runUntil(() -> false, time);
     }
 
-    /** Tells whether the condition came to hold within the limit. */
+    /** Tells whether the condition became true within the limit. */
     public boolean runUntil(BooleanSupplier condition, Duration limit) {
         long end = nanos + limit.toNanos();
         for (doWhatIsDue(); !condition.getAsBoolean(); doWhatIsDue()) {
@@ -126,7 +126,7 @@ public final class SimulatedSystem {
         return nanos;
     }
 
-    /** A time that no leap may pass. */
+    /** Keeps the next jump of the clock from passing this time. */
     void limitJumpTo(long time) {
         deadline = Math.min(deadline, time);
     }
@@ -136,7 +136,7 @@ public final class SimulatedSystem {
     }
 
     private void doWhatIsDue() {
-        long cuesBefore = actionsAdded;
+        long actionsBefore = actionsAdded;
         for (int idleRounds = 0; idleRounds < MAX_IDLE_ROUNDS; idleRounds++) {
             while (nextAction() <= nanos) {
                 actions.remove().action().run();
@@ -146,25 +146,25 @@ public final class SimulatedSystem {
                 notifiedVersion = hooks.version();
                 processes.forEach(SimulatedProcess::listen);
             }
-            boolean turned = false;
+            boolean stepped = false;
             for (SimulatedProcess process : processes) {
-                turned |= process.step();
+                stepped |= process.step();
             }
             processes.removeIf(SimulatedProcess::hasEnded);
-            if (!turned && nextAction() > nanos) {
+            if (!stepped && nextAction() > nanos) {
                 return;
             }
-            if (cuesBefore != actionsAdded) {
-                cuesBefore = actionsAdded;
+            if (actionsBefore != actionsAdded) {
+                actionsBefore = actionsAdded;
                 idleRounds = 0;
             }
         }
-        throw new IllegalStateException("The workers keep turning at %s, and start no run.".formatted(now()));
+        throw new IllegalStateException("The workers keep running steps at %s, and start no run.".formatted(now()));
     }
 
     /** Returns false if nothing has happened, and the clock must go on step by step. */
     private boolean tryToJump(long end) {
-        if (nanos < noJumpBefore || !isOnlyPolling()) {
+        if (nanos < noJumpBefore || !canJump()) {
             return false;
         }
         long horizon = Math.min(Math.min(end, nextAction()), nextDue());
@@ -177,7 +177,7 @@ public final class SimulatedSystem {
         poll();
         doWhatIsDue();
         horizon = Math.min(horizon, deadline);
-        if (activity() != before || !isOnlyPolling()) {
+        if (activity() != before || !canJump()) {
             noJumpBefore = nanos + 1;
         } else if (horizon - nanos < SHORTEST_JUMP) {
             noJumpBefore = horizon;
@@ -190,16 +190,16 @@ public final class SimulatedSystem {
         return true;
     }
 
-    /** A worker that the store knows and that does not beat is about to be found dead. */
-    private boolean isOnlyPolling() {
-        int beating = 0;
+    /** A registered worker that sends no heartbeats is about to be declared dead, so it prevents a jump. */
+    private boolean canJump() {
+        int liveWorkers = 0;
         for (SimulatedProcess process : processes) {
             if (!process.isOnlyPolling()) {
                 return false;
             }
-            beating += process.workers().size();
+            liveWorkers += process.workers().size();
         }
-        return beating > 0 && beating == hooks.workers();
+        return liveWorkers > 0 && liveWorkers == hooks.workers();
     }
 
     private long activity() {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What lies between a worker and its store. */
 @FunctionalInterface
+/** Intercepts a worker's calls to its store, to delay, change or fail them. */
 public interface StoreInterceptor {
     StoreInterceptor NONE = Call::proceed;
 

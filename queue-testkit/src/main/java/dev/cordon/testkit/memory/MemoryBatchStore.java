@@ -52,9 +52,9 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
 
     @Override
     public int endFinished() {
-        List<BatchRow> spent =
+        List<BatchRow> finished =
                 tables.batches.values().stream().filter(BatchRow::isReadyToEnd).toList();
-        for (BatchRow batch : spent) {
+        for (BatchRow batch : finished) {
             batch.endedAt = tables.now();
             tables.version++;
             NewTask followUp = batch.settings.followUp();
@@ -63,7 +63,7 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
                 tables.notifications++;
             }
         }
-        return spent.size();
+        return finished.size();
     }
 
     Optional<BatchStatus> of(long taskId) {

@@ -13,6 +13,7 @@ import dev.cordon.testkit.memory.table.FlowOrder;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.TaskTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,7 +24,9 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 
-/** Each call to the store is alone in it already, so a gate needs no lock. */
+/**
+ * Reads one kind's due tasks for an admission rule, and applies its decision. The store's lock is the only one needed.
+ */
 record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow kind) implements Candidates {
     static Optional<MemoryCandidates> forClaim(MemoryTables tables, long worker, String kind) {
         long claim = ++tables.lastClaim;
@@ -62,7 +65,7 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
                 .filter(task -> kind.settings.names().contains(task.kind)
                         && queues.contains(task.queue)
                         && !tables.pausedQueues.contains(task.queue))
-                .sorted(MemoryClaimStore.CLAIM_ORDER)
+                .sorted(TaskTable.CLAIM_ORDER)
                 .map(task -> candidate(task, new FlowOrder(tables, kind.settings).isBehind(task)))
                 .toList();
     }
@@ -70,13 +73,13 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
     @Override
     public List<Candidate> heads(String queue, long afterFlow, int limit) {
         List<Candidate> heads = new ArrayList<>();
-        Iterator<NavigableSet<TaskRow>> lines = tables.tasks
+        Iterator<NavigableSet<TaskRow>> backlogs = tables.tasks
                 .ready(queue, kind.settings.name())
                 .tailMap(afterFlow, false)
                 .values()
                 .iterator();
-        while (heads.size() < limit && lines.hasNext() && !tables.pausedQueues.contains(queue)) {
-            TaskRow head = lines.next().first();
+        while (heads.size() < limit && backlogs.hasNext() && !tables.pausedQueues.contains(queue)) {
+            TaskRow head = backlogs.next().first();
             heads.add(candidate(head, new FlowOrder(tables, kind.settings).isBehind(head)));
         }
         return heads;
@@ -84,13 +87,13 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
 
     @Override
     public List<Candidate> backlog(String queue, List<Long> flows, int each) {
-        List<Iterator<TaskRow>> lines = flows.stream()
+        List<Iterator<TaskRow>> backlogs = flows.stream()
                 .map(flow ->
                         tables.tasks.ready(queue, kind.settings.name(), flow).iterator())
                 .toList();
         List<Candidate> backlog = new ArrayList<>();
         for (int depth = 0; depth < each; depth++) {
-            lines.stream().filter(Iterator::hasNext).forEach(line -> backlog.add(candidate(line.next(), false)));
+            backlogs.stream().filter(Iterator::hasNext).forEach(tasks -> backlog.add(candidate(tasks.next(), false)));
         }
         return backlog;
     }

@@ -1,6 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.spi.ClaimStore;
@@ -15,34 +14,26 @@ import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskRow;
-import java.time.Instant;
+import dev.cordon.testkit.memory.table.TaskTable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Ordinary claims. */
 record MemoryClaimStore(MemoryTables tables) implements ClaimStore {
-    static final Comparator<TaskRow> CLAIM_ORDER = comparingInt(MemoryClaimStore::rank)
-            .thenComparingLong(task -> task.lane != Lane.BACKLOG ? 0 : task.readySequence)
-            .thenComparing(task -> task.lane != Lane.BACKLOG ? task.runAt : Instant.EPOCH)
-            .thenComparingLong(task -> task.id);
 
     @Override
     public List<Backlog> backlogs(Scope scope) {
-        Scope free = tables.startable(scope);
-        List<TaskRow> ahead = tables.tasks.due(Lane.AHEAD, tables.now());
+        Scope startable = tables.startable(scope);
+
         List<Backlog> backlogs = new ArrayList<>();
-        for (String queue : new TreeSet<>(free.queues())) {
-            for (String kind : new TreeSet<>(free.kinds())) {
+        for (String queue : new TreeSet<>(startable.queues())) {
+            for (String kind : new TreeSet<>(startable.kinds())) {
                 if (!tables.kind(kind).orElseThrow().isOnTrial()
-                        && (!tables.tasks.ready(queue, kind).isEmpty()
-                                || ahead.stream()
-                                        .anyMatch(task -> task.queue.equals(queue) && task.kind.equals(kind)))) {
+                        && tables.tasks.hasClaimable(queue, kind, tables.now())) {
                     backlogs.add(new Backlog(queue, kind));
                 }
             }
@@ -84,37 +75,33 @@ record MemoryClaimStore(MemoryTables tables) implements ClaimStore {
     }
 
     private List<TaskRow> candidates(List<String> kinds, Demand demand) {
-        List<TaskRow> line = tables.tasks.due(Lane.AHEAD, tables.now());
-        line.removeIf(
+        List<TaskRow> tasks = tables.tasks.due(Lane.AHEAD, tables.now());
+        tasks.removeIf(
                 task -> !task.queue.equals(demand.queue()) || !kinds.contains(task.kind) || task.flow != Flows.NO_KEY);
         for (String kind : kinds) {
             Iterator<TaskRow> backlog =
                     tables.tasks.ready(demand.queue(), kind, Flows.NO_KEY).iterator();
             for (long left = (long) demand.slots() + demand.prefetch(); left > 0 && backlog.hasNext(); left--) {
-                line.add(backlog.next());
+                tasks.add(backlog.next());
             }
         }
-        line.sort(CLAIM_ORDER);
-        return line;
+        tasks.sort(TaskTable.CLAIM_ORDER);
+        return tasks;
     }
 
-    private static List<TaskRow> pick(List<TaskRow> line, List<String> quick, Demand demand) {
+    private static List<TaskRow> pick(List<TaskRow> tasks, List<String> quick, Demand demand) {
         int count = 0;
         long bytes = 0;
         boolean allQuick = true;
-        for (TaskRow task : line) {
+        for (TaskRow task : tasks) {
             bytes += task.payload.length;
             allQuick &= task.lane == Lane.BACKLOG && quick.contains(task.kind);
             long room = demand.slots() + (allQuick ? (long) demand.prefetch() : 0);
-            if (count >= room || (count > 0 && bytes > demand.bytes())) {
+            if (count >= room || !demand.fits(count + 1, bytes)) {
                 break;
             }
             count++;
         }
-        return line.subList(0, count);
-    }
-
-    private static int rank(TaskRow task) {
-        return task.lane != Lane.BACKLOG && task.counters.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority;
+        return tasks.subList(0, count);
     }
 }

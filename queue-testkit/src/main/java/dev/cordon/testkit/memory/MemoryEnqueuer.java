@@ -62,31 +62,31 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         UniqueKey key = task.uniqueKey();
         BatchRow batch = tables.batches.get(task.batch());
         List<String> names = tables.names(task.kind(), task.aliases());
-        List<TaskRow> lastTakers = key == null
+        List<TaskRow> lastOwners = key == null
                 ? List.of()
                 : tables.keys.lastOwners(names, key.value()).toList();
-        TaskRow holder = key == null ? null : tables.keys.take(row, key, names).orElse(null);
-        if (key != null && holder != null) {
-            boolean givesUp = holder.cancelled && !tables.keys.keepsAfterEnd(holder);
-            if ((key.onDuplicate() == UniqueKey.OnDuplicate.KEEP && !givesUp) || holder.phase == TaskPhase.ENDED) {
-                return new Enqueued(holder.id, Enqueued.Outcome.TURNED_AWAY);
+        TaskRow owner = key == null ? null : tables.keys.take(row, key, names).orElse(null);
+        if (key != null && owner != null) {
+            boolean releasesKey = owner.cancelled && !tables.keys.keepsAfterEnd(owner);
+            if ((key.onDuplicate() == UniqueKey.OnDuplicate.KEEP && !releasesKey) || owner.phase == TaskPhase.ENDED) {
+                return new Enqueued(owner.id, Enqueued.Outcome.TURNED_AWAY);
             }
-            if (holder.phase != TaskPhase.RUNNING) {
+            if (owner.phase != TaskPhase.RUNNING) {
                 Instant time = key.onDuplicate() == UniqueKey.OnDuplicate.DEBOUNCE ? runAt : null;
-                tables.tasks.update(holder, () -> replace(holder, task, time));
-                share(holder, holder, batch);
-                return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
+                tables.tasks.update(owner, () -> replace(owner, task, time));
+                share(owner, owner, batch);
+                return new Enqueued(owner.id, Enqueued.Outcome.REPLACED);
             }
-            tables.keys.transfer(holder, row, key);
-            holder.replaced = true;
+            tables.keys.transfer(owner, row, key);
+            owner.replaced = true;
         }
         if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
-            lastTakers.stream()
+            lastOwners.stream()
                     .filter(last -> last.state(tables.now()) == TaskState.FAILED)
                     .forEach(last -> last.replaced = true);
         }
         if (key != null) {
-            tables.replacements.add(row, holder, names, key.value());
+            tables.replacements.add(row, owner, names, key.value());
         }
         tables.tasks.update(row, () -> place(row, runAt));
         join(row, batch);
@@ -117,15 +117,15 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         }
     }
 
-    private void replace(TaskRow holder, NewTask task, @Nullable Instant runAt) {
-        holder.rewrite(task);
-        if (holder.phase == TaskPhase.READY) {
-            place(holder, Objects.requireNonNullElse(runAt, holder.runAt));
-        } else if (runAt != null && holder.reason != Reason.QUARANTINE) {
-            holder.runAt = runAt;
-            holder.reason = Reason.DELAY;
-        } else if (runAt != null && runAt.isAfter(holder.runAt)) {
-            holder.runAt = runAt;
+    private void replace(TaskRow owner, NewTask task, @Nullable Instant runAt) {
+        owner.rewrite(task);
+        if (owner.phase == TaskPhase.READY) {
+            place(owner, Objects.requireNonNullElse(runAt, owner.runAt));
+        } else if (runAt != null && owner.reason != Reason.QUARANTINE) {
+            owner.runAt = runAt;
+            owner.reason = Reason.DELAY;
+        } else if (runAt != null && runAt.isAfter(owner.runAt)) {
+            owner.runAt = runAt;
         }
     }
 

@@ -24,18 +24,18 @@ record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
 
     @Override
     public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
-        Optional<TaskRow> held = tables.owned(worker, run);
-        held.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
+        Optional<TaskRow> owned = tables.owned(worker, run);
+        owned.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
             task.checkpoint = state;
             task.checkpointChangedAt = tables.now();
         });
-        return held.isPresent();
+        return owned.isPresent();
     }
 
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
-        Optional<TaskRow> held = tables.owned(worker, run);
-        held.ifPresent(new TransitionWriter(tables)::succeed);
-        return held.isPresent();
+        Optional<TaskRow> owned = tables.owned(worker, run);
+        owned.ifPresent(new TransitionWriter(tables)::succeed);
+        return owned.isPresent();
     }
 }

@@ -13,13 +13,13 @@ final class MemoryHeartbeatStore implements HeartbeatStore {
     private static final long NOBODY = 0;
 
     private final MemoryTables tables;
-    private final SuccessStore dispatch;
+    private final SuccessStore runs;
     private long lockedFor = NOBODY;
     private long notificationsSeen;
 
-    MemoryHeartbeatStore(MemoryTables tables, SuccessStore dispatch) {
+    MemoryHeartbeatStore(MemoryTables tables, SuccessStore runs) {
         this.tables = tables;
-        this.dispatch = dispatch;
+        this.runs = runs;
     }
 
     @Override
@@ -36,12 +36,12 @@ final class MemoryHeartbeatStore implements HeartbeatStore {
         return row != null;
     }
 
-    /** It never waits, since the clock may be one that stands still meanwhile. */
+    /** It never waits, since the clock may be a fake one. */
     @Override
     public boolean awaitWork(Duration timeout) {
-        boolean news = notificationsSeen != tables.notifications;
+        boolean notified = notificationsSeen != tables.notifications;
         notificationsSeen = tables.notifications;
-        return news;
+        return notified;
     }
 
     @Override
@@ -52,7 +52,7 @@ final class MemoryHeartbeatStore implements HeartbeatStore {
 
     @Override
     public int succeed(long worker, Collection<RunId> runs) {
-        return dispatch.succeed(worker, runs);
+        return this.runs.succeed(worker, runs);
     }
 
     void unlock() {

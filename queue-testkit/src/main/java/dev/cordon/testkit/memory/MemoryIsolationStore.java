@@ -64,23 +64,23 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
 
     @Override
     public List<Transition> recordSurvival(
-            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
-        Set<Long> served = new HashSet<>();
+            Set<Long> epochs, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
+        Set<Long> enoughSurvived = new HashSet<>();
         for (DeathRow death : tables.deaths) {
-            if (eras.contains(death.epoch())) {
+            if (epochs.contains(death.epoch())) {
                 death.survived = death.survived == null ? time : death.survived.plus(time);
                 if (death.survived.compareTo(enough) >= 0) {
-                    served.add(death.epoch());
+                    enoughSurvived.add(death.epoch());
                 }
             }
         }
-        List<Transition> moves = rule.apply(tables.interruptedIn(served)
+        List<Transition> transitions = rule.apply(tables.interruptedIn(enoughSurvived)
                 .filter(task -> task.phase == TaskPhase.WAITING)
                 .map(tables::stored)
                 .toList());
-        new TransitionWriter(tables).apply(moves, null);
+        new TransitionWriter(tables).apply(transitions, null);
         tables.version++;
-        return moves;
+        return transitions;
     }
 
     @Override

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.BlockedKey;
-import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Tally;
@@ -14,6 +13,7 @@ import dev.cordon.flow.RunnableTasks;
 import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.testkit.memory.table.DeathRow;
+import dev.cordon.testkit.memory.table.FlowOrder;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.QueueAndKind;
@@ -36,7 +36,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Counts everything, so nothing is estimated. There are no snapshots. */
+/** Builds an overview from exact counts, so nothing is estimated. The store has no snapshots to report. */
 record MemoryOverview(MemoryTables tables) {
     Overview read() {
         Instant now = tables.now();
@@ -44,14 +44,14 @@ record MemoryOverview(MemoryTables tables) {
                 .filter(worker ->
                         worker.heartbeatAt.plus(worker.registration.lease()).isAfter(now))
                 .toList();
-        Map<QueueAndKind, List<TaskRow>> lines =
+        Map<QueueAndKind, List<TaskRow>> groups =
                 new TreeMap<>(comparing(QueueAndKind::queue).thenComparing(QueueAndKind::kind));
-        tables.lastSuccesses.keySet().forEach(group -> lines.put(group, new ArrayList<>()));
+        tables.lastSuccesses.keySet().forEach(group -> groups.put(group, new ArrayList<>()));
         dueSchedules()
-                .forEach(row -> lines.put(new QueueAndKind(row.task.queue(), row.task.kind()), new ArrayList<>()));
+                .forEach(row -> groups.put(new QueueAndKind(row.task.queue(), row.task.kind()), new ArrayList<>()));
         tables.tasks
                 .all()
-                .forEach(task -> lines.computeIfAbsent(
+                .forEach(task -> groups.computeIfAbsent(
                                 new QueueAndKind(task.queue, task.kind), unused -> new ArrayList<>())
                         .add(task));
         return new Overview(
@@ -65,20 +65,20 @@ record MemoryOverview(MemoryTables tables) {
                 live.size(),
                 tables.workers.size() - live.size(),
                 live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
-                lines.entrySet().stream()
-                        .map(line -> workload(line.getKey(), line.getValue(), live))
+                groups.entrySet().stream()
+                        .map(group -> workload(group.getKey(), group.getValue(), live))
                         .toList(),
                 tables.kinds.values().stream()
                         .map(KindRow::status)
                         .filter(kind -> kind.state() != KindStatus.State.OPEN)
                         .toList(),
-                lines.keySet().stream().flatMap(this::blockedKeys).toList(),
+                groups.keySet().stream().flatMap(this::blockedKeys).toList(),
                 List.of(),
                 Optional.empty());
     }
 
     private Workload workload(QueueAndKind group, List<TaskRow> tasks, List<WorkerRow> live) {
-        Set<Long> sound = live.stream()
+        Set<Long> healthy = live.stream()
                 .filter(worker -> worker.metrics.stuckRuns() == 0)
                 .map(WorkerRow::id)
                 .collect(toSet());
@@ -101,7 +101,7 @@ record MemoryOverview(MemoryTables tables) {
                 longestWait(runnable(group, tasks)),
                 oldest(Stream.ofNullable(tables.lastSuccesses.get(group))),
                 oldest(in(tasks, TaskState.RUNNING)
-                        .filter(task -> sound.contains(task.worker))
+                        .filter(task -> healthy.contains(task.worker))
                         .map(task -> task.claimedAt)),
                 due.stream()
                         .findFirst()
@@ -118,7 +118,7 @@ record MemoryOverview(MemoryTables tables) {
     private Stream<TaskRow> firstOfEachPriority(List<TaskRow> tasks) {
         Set<Integer> priorities = new HashSet<>();
         return in(tasks, TaskState.READY)
-                .sorted(TaskTable.BACKLOG_ORDER)
+                .sorted(TaskTable.CLAIM_ORDER)
                 .filter(task ->
                         task.phase == TaskPhase.WAITING || task.flow != Flows.NO_KEY || priorities.add(task.priority));
     }
@@ -140,20 +140,8 @@ record MemoryOverview(MemoryTables tables) {
     }
 
     private Stream<BlockedKey> blockedKeys(QueueAndKind group) {
-        List<String> names = tables.kind(group.kind())
-                .filter(kind -> kind.settings.limits().order() == KeyOrder.STRICT)
-                .map(kind -> kind.settings.names())
-                .orElse(List.of());
-        Set<Long> flows = new HashSet<>();
-        return tables.tasks
-                .possibleBlockers()
-                .filter(task -> task.flow != Flows.NO_KEY && names.contains(task.kind))
-                .filter(task -> task.isStuck(tables.now()))
-                .sorted(comparing(task -> task.id))
-                .filter(task -> flows.add(task.flow))
-                .filter(task -> tables.tasks.ready(group.queue(), group.kind(), task.flow).stream()
-                        .limit(1)
-                        .anyMatch(next -> next.id > task.id))
+        return tables.kind(group.kind()).stream()
+                .flatMap(kind -> new FlowOrder(tables, kind.settings).stuckBlockers(group.queue()))
                 .map(task -> new BlockedKey(
                         group.queue(),
                         group.kind(),

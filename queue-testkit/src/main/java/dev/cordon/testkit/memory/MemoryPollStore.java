@@ -12,7 +12,6 @@ import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.RunId;
-import dev.cordon.testkit.memory.table.BatchRow;
 import dev.cordon.testkit.memory.table.FlowOrder;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskPhase;
@@ -33,7 +32,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a worker reads about the work in its scope. */
 record MemoryPollStore(MemoryTables tables) implements PollStore {
     @Override
     public PollResult poll(long worker, Scope scope, Collection<Long> taskIds, boolean listRuns) {
@@ -45,7 +43,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         for (long id : taskIds) {
             tables.tasks.find(id).filter(task -> task.cancelled).ifPresent(task -> cancelled.add(id));
         }
-        Scope free = tables.startable(scope);
+        Scope startable = tables.startable(scope);
         return new PollResult(
                 true,
                 cancelled,
@@ -55,17 +53,17 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                         .map(task -> new RunId(task.id, task.claim))
                         .collect(Collectors.toSet()),
                 row.isolating != null,
-                toIsolate(free),
-                free.kinds().stream()
-                        .filter(kind -> needsAdmission(free, kind))
+                toIsolate(startable),
+                startable.kinds().stream()
+                        .filter(kind -> needsAdmission(startable, kind))
                         .sorted()
                         .toList(),
-                tables.batches.values().stream().anyMatch(BatchRow::isReadyToEnd),
+                tables.hasBatchToEnd(),
                 tables.workers.values().stream().anyMatch(this::isSilent),
                 tables.replacements.anyCanStart()
                         ? Optional.of(Duration.ZERO)
                         : nextDue().map(tables::until),
-                tables.nextFiring(free));
+                tables.nextFiring(startable));
     }
 
     @Override
@@ -77,18 +75,18 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
     }
 
     private boolean hasWork(Scope scope, Duration horizon) {
-        Scope free = tables.startable(scope);
+        Scope startable = tables.startable(scope);
         Instant now = tables.now();
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
-                || free.kinds().stream().anyMatch(kind -> anyFirstInOrder(free, kind))
-                || tables.batches.values().stream().anyMatch(BatchRow::isReadyToEnd)
+                || startable.kinds().stream().anyMatch(kind -> anyFirstInOrder(startable, kind))
+                || tables.hasBatchToEnd()
                 || tables.replacements.anyCanStart()
-                || tables.nextFiring(free)
+                || tables.nextFiring(startable)
                         .filter(due -> due.compareTo(Duration.ZERO) <= 0)
                         .isPresent()
                 || Stream.of(Lane.values())
                         .flatMap(lane -> tables.tasks.waiting(lane).stream())
-                        .filter(task -> task.isIn(free))
+                        .filter(task -> task.isIn(startable))
                         .filter(task -> task.lane == Lane.BACKLOG
                                 || !new FlowOrder(tables, tables.kind(task.kind).orElseThrow().settings).isBehind(task))
                         .anyMatch(task -> task.isDue(
@@ -100,21 +98,21 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
     }
 
     private RemainingWork remainingWork(Scope scope, Duration failedWithin) {
-        Scope free = tables.startable(scope);
+        Scope startable = tables.startable(scope);
         Instant since = tables.now().minus(failedWithin);
         long failed = 0;
         long quarantined = 0;
-        long held = 0;
+        long blocked = 0;
         long delayed = 0;
         for (TaskRow task : tables.tasks.all().filter(task -> task.isIn(scope)).toList()) {
             TaskState state = task.state(tables.now());
             boolean waits = state == TaskState.READY || state == TaskState.DELAYED;
             failed += state == TaskState.FAILED && !task.endedAt.isBefore(since) ? 1 : 0;
             quarantined += state == TaskState.QUARANTINED ? 1 : 0;
-            held += waits && (!task.isIn(free) || isOrdered(task)) ? 1 : 0;
-            delayed += state == TaskState.DELAYED && task.isIn(free) ? 1 : 0;
+            blocked += waits && (!task.isIn(startable) || isOrdered(task)) ? 1 : 0;
+            delayed += state == TaskState.DELAYED && task.isIn(startable) ? 1 : 0;
         }
-        return new RemainingWork(failed, quarantined, held, delayed);
+        return new RemainingWork(failed, quarantined, blocked, delayed);
     }
 
     private Optional<Instant> nextDue() {
@@ -124,18 +122,17 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                 .min(Comparator.naturalOrder());
     }
 
-    private List<String> toIsolate(Scope free) {
+    private List<String> toIsolate(Scope startable) {
         Map<String, Double> suspicions = new TreeMap<>();
-        for (String kind : free.kinds()) {
+        for (String kind : startable.kinds()) {
             if (tables.kind(kind).orElseThrow().isOnTrial()
-                    && (anyReady(free, kind)
-                            || tables.tasks.due(Lane.AHEAD, tables.now()).stream()
-                                    .anyMatch(task -> task.kind.equals(kind) && task.isIn(free)))) {
+                    && startable.queues().stream()
+                            .anyMatch(queue -> tables.tasks.hasClaimable(queue, kind, tables.now()))) {
                 suspicions.put(kind, Double.NEGATIVE_INFINITY);
             }
         }
         for (TaskRow task : tables.tasks.due(Lane.ALONE, tables.now())) {
-            if (task.isIn(free)) {
+            if (task.isIn(startable)) {
                 suspicions.merge(task.kind, task.suspicion, Math::max);
             }
         }
@@ -145,18 +142,18 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         return kinds;
     }
 
-    private boolean needsAdmission(Scope free, String kind) {
+    private boolean needsAdmission(Scope startable, String kind) {
         if (tables.kind(kind).orElseThrow().isLimited()) {
             return true;
         }
-        for (String queue : free.queues()) {
+        for (String queue : startable.queues()) {
             if (tables.tasks.ready(queue, kind).higherKey(Flows.NO_KEY) != null) {
                 return true;
             }
         }
         for (Lane lane : List.of(Lane.AHEAD, Lane.ALONE)) {
             for (TaskRow task : tables.tasks.due(lane, tables.now())) {
-                if (task.flow != Flows.NO_KEY && task.kind.equals(kind) && task.isIn(free)) {
+                if (task.flow != Flows.NO_KEY && task.kind.equals(kind) && task.isIn(startable)) {
                     return true;
                 }
             }
@@ -168,7 +165,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         KindSettings settings = tables.kind(kind).orElseThrow().settings;
         return scope.queues().stream()
                 .flatMap(queue -> tables.tasks.ready(queue, kind).values().stream())
-                .anyMatch(line -> !new FlowOrder(tables, settings).isBehind(line.first()));
+                .anyMatch(backlog -> !new FlowOrder(tables, settings).isBehind(backlog.first()));
     }
 
     private boolean isOrdered(TaskRow task) {
@@ -177,11 +174,6 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                 && tables.kind(task.kind)
                         .filter(kind -> kind.settings.limits().order() != KeyOrder.ANY)
                         .isPresent();
-    }
-
-    private boolean anyReady(Scope scope, String kind) {
-        return scope.queues().stream()
-                .anyMatch(queue -> !tables.tasks.ready(queue, kind).isEmpty());
     }
 
     /** A fifth of a heartbeat is allowed for the heartbeat's own delay. */

@@ -59,13 +59,13 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
 
     @Override
     public int succeed(long worker, Collection<RunId> runs) {
-        List<TaskRow> passed = owned(worker, runs);
-        for (TaskRow task : passed) {
+        List<TaskRow> succeeded = owned(worker, runs);
+        for (TaskRow task : succeeded) {
             new TransitionWriter(tables).succeed(task);
             recordKindSuccess(task.queue, task.kind);
         }
         tables.replacements.start(id -> runs.stream().anyMatch(run -> run.task() == id));
-        return passed.size();
+        return succeeded.size();
     }
 
     private void recordKindSuccess(String queue, String kind) {
@@ -76,10 +76,10 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
 
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
-        List<Transition> moves =
+        List<Transition> transitions =
                 owned(worker, runs).stream().map(tables::stored).map(rule).toList();
-        new TransitionWriter(tables).apply(moves, name(worker));
-        return moves;
+        new TransitionWriter(tables).apply(transitions, name(worker));
+        return transitions;
     }
 
     private List<TaskRow> owned(long worker, Collection<RunId> runs) {

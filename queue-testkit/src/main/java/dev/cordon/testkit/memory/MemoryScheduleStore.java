@@ -94,7 +94,7 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
     }
 
     private void refreshTick(ScheduleRow row) {
-        List<Transition> moves = tables
+        List<Transition> transitions = tables
                 .tasks
                 .find(row.tick)
                 .filter(tick -> tick.phase != TaskPhase.RUNNING)
@@ -102,7 +102,7 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
                 .map(AdminPolicy::refresh)
                 .stream()
                 .toList();
-        new TransitionWriter(tables).apply(moves, null);
+        new TransitionWriter(tables).apply(transitions, null);
     }
 
     private static boolean isSame(NewTask a, NewTask b) {

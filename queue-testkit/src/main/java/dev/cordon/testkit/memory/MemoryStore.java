@@ -14,8 +14,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 
 /**
- * A {@link TaskStore} in memory, on any clock. It passes the same contract as the store on PostgreSQL. It knows nothing of
- * JDBC transactions: what is written in one takes effect at once. No schedule is ever orphaned, since the store ends with its one process.
+ * A {@link TaskStore} in memory, on any clock. It passes the same contract as the store on PostgreSQL. It ignores JDBC transactions: what is written in one takes effect at once. No schedule is ever orphaned, since the store ends with its one process.
  */
 public final class MemoryStore implements TaskStore {
     private final MemoryTables tables;
@@ -61,13 +60,12 @@ public final class MemoryStore implements TaskStore {
         return MemorySession.open(tables);
     }
 
-    /** What drives this store on a fake clock needs to know, and can do to it. */
     public StoreTestHooks testHooks() {
         return tables.atomic(StoreTestHooks.class, new MemoryTestHooks(tables));
     }
 
     @Override
     public void close() {
-        // It holds nothing but memory.
+        // There is nothing to release.
     }
 }

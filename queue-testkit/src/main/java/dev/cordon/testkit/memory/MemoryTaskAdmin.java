@@ -22,7 +22,7 @@ import java.util.function.Function;
 record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
     @Override
     public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
-        long moved = 0;
+        long changed = 0;
         List<Long> conflicts = new ArrayList<>();
         for (TaskRow task : tables.matching(filter).toList()) {
             if (rule.apply(tables.stored(task)).isEmpty()) {
@@ -30,26 +30,26 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
             }
             if (task.phase != TaskPhase.ENDED || (!task.replaced && retakeKey(task) && retakeSchedule(task))) {
                 apply(task, rule);
-                moved++;
+                changed++;
             } else {
                 conflicts.add(task.id);
             }
         }
-        return new Changes(moved, conflicts);
+        return new Changes(changed, conflicts);
     }
 
     @Override
     public long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
-        List<TaskRow> doomed = tables.matching(filter)
+        List<TaskRow> tasks = tables.matching(filter)
                 .filter(task -> task.phase != TaskPhase.RUNNING)
                 .toList();
-        for (TaskRow task : doomed) {
+        for (TaskRow task : tasks) {
             if (tables.stored(task).recurring()) {
                 apply(task, endTick);
             }
             new TransitionWriter(tables).delete(task);
         }
-        return doomed.size();
+        return tasks.size();
     }
 
     @Override

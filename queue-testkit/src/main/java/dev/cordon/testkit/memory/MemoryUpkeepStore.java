@@ -36,9 +36,9 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
 
     @Override
     public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
-        Scope free = tables.startable(scope);
+        Scope startable = tables.startable(scope);
         List<ScheduleRow> due = tables.schedules.values().stream()
-                .filter(row -> row.isIn(free) && row.isDue(tables.now()))
+                .filter(row -> row.isIn(startable) && row.isDue(tables.now()))
                 .sorted(comparing(row -> row.dueAt().orElseThrow()))
                 .toList();
         int fired = 0;
@@ -51,7 +51,7 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
                 fired++;
             }
         }
-        return new Outcome(fired, tables.nextFiring(free));
+        return new Outcome(fired, tables.nextFiring(startable));
     }
 
     @Override
@@ -61,12 +61,12 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
         tables.deaths.subList(0, Math.max(0, tables.deaths.size() - Death.KEPT)).clear();
         List<ExpiredHistory> found = new ArrayList<>();
         tables.tasks.history().forEach((kind, history) -> {
-            ExpiredHistory edge = newestExpired(
+            ExpiredHistory newest = newestExpired(
                     kind,
                     history,
                     tables.kind(kind).map(row -> row.settings.retention()).orElse(fallback));
-            if (!history.isEmpty() && !history.first().agedFrom.isAfter(edge.endedAt())) {
-                found.add(edge);
+            if (!history.isEmpty() && !history.first().agedFrom.isAfter(newest.endedAt())) {
+                found.add(newest);
             }
         });
         return found;
@@ -97,13 +97,13 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
         tick.schedule = schedule.name;
         tick.fireTime = fireTime;
         tick.counters = inherited.counters();
-        boolean cooling = inherited.quarantinedUntil().isAfter(now);
+        boolean quarantined = inherited.quarantinedUntil().isAfter(now);
         tables.tasks.update(
                 tick,
                 () -> tick.waiting(
-                        cooling ? inherited.quarantinedUntil() : now,
+                        quarantined ? inherited.quarantinedUntil() : now,
                         suspect ? Lane.ALONE : inherited.lane(),
-                        cooling ? Reason.QUARANTINE : Reason.DELAY));
+                        quarantined ? Reason.QUARANTINE : Reason.DELAY));
         tick.suspicion = inherited.suspicion();
         schedule.tick = tick.id;
         schedule.triggeredAt = null;
@@ -111,7 +111,7 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
         schedule.revised = false;
     }
 
-    /** The newest place in a kind's history that is past a bound. */
+    /** The newest position in a kind's history that exceeds a limit of its retention. */
     private ExpiredHistory newestExpired(String kind, NavigableSet<TaskRow> history, Retention retention) {
         Instant tooOld = tables.now().minus(retention.maxAge());
         if (Math.min(retention.maxCount(), retention.maxBytes()) < Long.MAX_VALUE) {

@@ -54,9 +54,10 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
         if (row == null) {
             return List.of();
         }
-        List<Transition> moves = ownedBy(row).map(tables::stored).map(rule).toList();
-        remove(row, moves);
-        return moves;
+        List<Transition> transitions =
+                ownedBy(row).map(tables::stored).map(rule).toList();
+        remove(row, transitions);
+        return transitions;
     }
 
     @Override
@@ -73,14 +74,14 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     }
 
     @Override
-    public Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> judge) {
+    public Optional<DeathDecision> recover(long worker, Function<DeathEvidence, Optional<DeathDecision>> rule) {
         WorkerRow row = tables.workers.get(worker);
         if (row == null) {
             return Optional.empty();
         }
-        Optional<DeathDecision> verdict = judge.apply(evidence(row));
-        verdict.ifPresent(decided -> apply(row, decided));
-        return verdict;
+        Optional<DeathDecision> decision = rule.apply(evidence(row));
+        decision.ifPresent(decided -> apply(row, decided));
+        return decision;
     }
 
     private void apply(WorkerRow worker, DeathDecision decision) {
@@ -102,8 +103,8 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
         remove(worker, decision.transitions());
     }
 
-    private void remove(WorkerRow worker, List<Transition> moves) {
-        new TransitionWriter(tables).apply(moves, worker.registration.name());
+    private void remove(WorkerRow worker, List<Transition> transitions) {
+        new TransitionWriter(tables).apply(transitions, worker.registration.name());
         tables.workers.remove(worker.id());
         storeKinds();
         tables.version++;
@@ -118,11 +119,11 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     }
 
     private DeathEvidence evidence(WorkerRow worker) {
-        List<DeathEvidence.OwnedTask> held =
+        List<DeathEvidence.OwnedTask> owned =
                 ownedBy(worker).map(task -> ownedTask(worker, task)).toList();
-        List<StoredTask> bystanders = bystanders(worker, held);
+        List<StoredTask> bystanders = bystanders(worker, owned);
         Map<String, DeathEvidence.Kind> kinds = new TreeMap<>();
-        Stream.concat(held.stream().map(DeathEvidence.OwnedTask::task), bystanders.stream())
+        Stream.concat(owned.stream().map(DeathEvidence.OwnedTask::task), bystanders.stream())
                 .flatMap(task -> tables.kind(task.kind()).stream())
                 .forEach(kind -> kinds.put(
                         kind.settings.name(),
@@ -137,7 +138,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
                         .filter(KindSettings::atMostOnce)
                         .map(KindSettings::name)
                         .collect(toSet()),
-                held,
+                owned,
                 bystanders,
                 kinds);
     }
@@ -147,12 +148,12 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
         return new DeathEvidence.OwnedTask(tables.stored(task), age.isNegative() ? Duration.ZERO : age, task.alone);
     }
 
-    private List<StoredTask> bystanders(WorkerRow worker, List<DeathEvidence.OwnedTask> held) {
-        Set<Long> eras = held.stream()
+    private List<StoredTask> bystanders(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
+        Set<Long> epochs = owned.stream()
                 .flatMap(task -> task.task().counters().evidence().stream())
                 .map(Interruption::epoch)
                 .collect(toSet());
-        return tables.interruptedIn(eras)
+        return tables.interruptedIn(epochs)
                 .filter(task -> task.phase == TaskPhase.WAITING
                         || (task.phase == TaskPhase.RUNNING && task.worker != worker.id()))
                 .map(tables::stored)

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 
-/** A {@link MemoryStore} as its clock's driver sees it. */
+/** Operations on a {@link MemoryStore} that only the fake clock, rollbacks and the simulation need. */
 public interface StoreTestHooks {
     /** Grows with every change but a heartbeat. */
     long version();
@@ -15,7 +15,7 @@ public interface StoreTestHooks {
     /** The next time at which a task, a schedule or a held kind falls due. */
     Optional<Instant> nextDue();
 
-    /** How many workers it takes to be alive. */
+    /** The number of registered workers. */
     int workers();
 
     Optional<byte[]> payload(long taskId);

@@ -8,8 +8,9 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 
 /**
- * Where a supervised JVM starts: it ties the JVM's life to its parent's, then calls the real main method. The parent
- * holds the other end of standard input and never writes to it, and the system closes that end however the parent dies.
+ * The main class of a supervised JVM. It makes the JVM halt when its parent ends, then calls the real main method. The
+ * parent keeps the other end of standard input open and never writes to it, and the system closes that end however the
+ * parent dies.
  */
 public final class ChildJvmMain {
     private static final int ORPHANED = 129;
@@ -38,19 +39,19 @@ public final class ChildJvmMain {
                                 .formatted(mainClass.getName())));
     }
 
-    private static void haltWhenClosed(InputStream lifeline) {
+    private static void haltWhenClosed(InputStream parent) {
         Runtime runtime = Runtime.getRuntime();
         var watcher = new Thread(
                 () -> {
                     try {
-                        lifeline.read();
+                        parent.read();
                     } catch (IOException e) {
                         // A broken pipe means the same as a closed one.
                     } finally {
                         runtime.halt(ORPHANED);
                     }
                 },
-                "cordon-lifeline");
+                "cordon-parent-watcher");
         // This loads the JDK's shutdown classes now: halt() could not load them once the heap is full.
         runtime.removeShutdownHook(watcher);
         watcher.setDaemon(true);

@@ -5,8 +5,8 @@ import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 
 /**
- * A shell that tidies up even if this JVM is killed. It waits on a pipe from this JVM, which the system closes however the
- * JVM ends.
+ * A shell that runs a cleanup script even if this JVM is killed. It waits on a pipe from this JVM, which the system
+ * closes however the JVM ends.
  */
 public final class CleanupProcess {
     private final Process shell;

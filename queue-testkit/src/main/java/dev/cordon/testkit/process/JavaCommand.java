@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The command line of a JVM that has this one's binary and class path, starts quickly, and ends with this one. */
+/**
+ * Builds the command line of a JVM that has this one's binary and class path, starts quickly, and ends with this one.
+ */
 public final class JavaCommand {
     private JavaCommand() {}
 

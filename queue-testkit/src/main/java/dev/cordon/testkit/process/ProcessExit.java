@@ -1,5 +1,6 @@
 package dev.cordon.testkit.process;
 
+/** Waits for a process to exit. */
 public final class ProcessExit {
     private ProcessExit() {}
 

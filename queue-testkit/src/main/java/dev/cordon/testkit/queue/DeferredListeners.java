@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Tells a {@code TestQueue}'s listeners between turns, so that what they throw reaches the test and no worker. */
+/** Calls listeners between the workers' steps, so that what they throw reaches the test and not a worker. */
 public final class DeferredListeners implements Monitor {
     private final SimulatedSystem system;
     private final List<QueueListener> listeners = new ArrayList<>();

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What a {@code TestQueue} was given, in order. Payloads are kept encoded, since a publisher may change its object. */
+/** Records enqueued tasks, in order. Payloads are kept encoded, since a publisher may change its object. */
 public final class EnqueueLog {
     private static final int PAYLOADS_SHOWN = 10;
 
@@ -31,7 +31,7 @@ public final class EnqueueLog {
         this.encoder = encoder;
     }
 
-    /** Keeps those that were not turned away. */
+    /** Records the tasks that were not rejected as duplicates. */
     public synchronized void add(List<? extends Task<?>> tasks, List<Enqueued> results) {
         Iterator<? extends Task<?>> each = tasks.iterator();
         for (Enqueued result : results) {
@@ -46,7 +46,7 @@ public final class EnqueueLog {
         added.removeIf(entry -> entry.id() == id);
     }
 
-    /** Forgets the last that was given for an id, and returns what would put back the one before. */
+    /** Removes the last record of an id, and returns a task that restores the one before. */
     public synchronized Optional<Task<?>> undoReplacement(long id) {
         return last(entry -> entry.id() == id).flatMap(replacement -> {
             added.remove(added.lastIndexOf(replacement));
@@ -62,7 +62,7 @@ public final class EnqueueLog {
                 .toList();
     }
 
-    /** A payload matches by its bytes if it has no {@code equals}, and by that if its bytes vary, as a set's do. */
+    /** Matches by bytes, since a payload may lack {@code equals}, and then by that, since a set's bytes can vary. */
     public synchronized <T> long lastId(TaskKind<T> kind, T payload) {
         ByteBuffer wanted = encode(kind.task(payload));
         return last(entry -> entry.isOf(kind) && entry.payload().equals(wanted))

@@ -17,7 +17,7 @@ public final class RunScripts {
     private final List<Script<?, Duration>> durations = new ArrayList<>();
     private final List<Script<?, ScriptedFault>> faults = new ArrayList<>();
 
-    /** What one run is to do. */
+    /** The duration and the fault of one run. */
     record Plan(Duration duration, ScriptedFault fault) {}
 
     public RunScripts(StoreTestHooks store, PayloadCodec codec) {

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Declares schedules on a queue, and remembers each change so that it can be taken back. */
+/** Declares schedules on a queue, and remembers each change so that it can be undone. */
 public final class ScheduleDeclarations {
     private final WorkQueue queue;
     private final Map<String, Declared> latest = new HashMap<>();

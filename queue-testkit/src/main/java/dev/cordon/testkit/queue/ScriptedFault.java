@@ -1,8 +1,8 @@
 package dev.cordon.testkit.queue;
 
-/** What a script makes of a run. */
+/** The fault that a script gives to a run. */
 public sealed interface ScriptedFault {
-    /** Those that need no more said. */
+    /** The faults that have no parameter. */
     enum Simple implements ScriptedFault {
         NONE,
         CRASH,

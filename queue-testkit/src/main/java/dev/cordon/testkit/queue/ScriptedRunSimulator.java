@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Calls a {@code TestQueue}'s handlers as its scripts say: each at the end of its run's simulated duration. */
+/** Calls a {@code TestQueue}'s handlers as its scripts say, each at the end of its run's simulated duration. */
 public final class ScriptedRunSimulator implements RunSimulator {
     private static final int RUNS_ALLOWED = 100_000;
     private static final int RUNS_ALLOWED_PER_TASK = 10;
@@ -45,14 +45,14 @@ public final class ScriptedRunSimulator implements RunSimulator {
         runsLeft = RUNS_ALLOWED + RUNS_ALLOWED_PER_TASK * tasks;
     }
 
-    /** The test is over, and its mocks may be gone. What still runs is left to be handed back. */
+    /** The test is over, and its mocks may be gone. Unfinished runs will be handed back. */
     void stopCallingHandlers() {
         stopped = true;
     }
 
     @Override
     public void started(SimulatedProcess process, SteppedRun run) {
-        // In a cue, so that what a script throws reaches the test and leaves the worker's turn whole.
+        // Deferred, so that what a script throws reaches the test and does not abort the worker's step.
         process.after(Duration.ZERO, () -> {
             RunScripts.Plan plan = scripts.planFor(run);
             process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));

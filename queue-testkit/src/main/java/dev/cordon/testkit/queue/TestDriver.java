@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
-/** Runs a {@code TestQueue}'s workers, each in a process of its own under a supervisor. */
+/** Runs each of a {@code TestQueue}'s workers in a simulated process of its own, and restarts it when it dies. */
 public final class TestDriver implements WorkerDriver {
     private static final Duration RESTART = Duration.ofSeconds(1);
     private static final Duration FOR_EVER = Duration.ofDays(3650);

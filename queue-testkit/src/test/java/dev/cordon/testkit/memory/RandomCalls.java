@@ -108,7 +108,7 @@ final class RandomCalls implements AutoCloseable {
     private static final Scope SCOPE = new Scope(
             List.of("default", "slow"),
             SETTINGS.stream().map(KindSettings::name).toList());
-    private static final WorkerMetrics VITALS = new WorkerMetrics(1, 2, 0, 0);
+    private static final WorkerMetrics METRICS = new WorkerMetrics(1, 2, 0, 0);
     private static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "at here");
 
     private final Random random;
@@ -134,7 +134,7 @@ final class RandomCalls implements AutoCloseable {
         add(3, "die", this::die);
         add(3, "isolate", this::isolate);
         add(3, "upkeep", this::upkeep);
-        add(2, "look", this::look);
+        add(2, "read", this::read);
         add(2, "operate", this::operate);
         add(1, "pause", this::pause);
         add(2, "schedule", this::schedule);
@@ -230,7 +230,7 @@ final class RandomCalls implements AutoCloseable {
         }
     }
 
-    /** Mostly on some of the tasks that a worker holds, and sometimes in the name of another worker or run. */
+    /** Makes the call mostly on tasks that a worker owns, and sometimes in the name of another worker or run. */
     private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
         long holder = worker();
         List<RunId> ids = session.polls().poll(holder, SCOPE, List.of(), true).runs().stream()
@@ -279,7 +279,7 @@ final class RandomCalls implements AutoCloseable {
     private Object die() {
         int place = random.nextInt(workers.length);
         long worker = workers[place];
-        session.heartbeats().send(worker, VITALS);
+        session.heartbeats().send(worker, METRICS);
         Object result = random.nextInt(6) == 0
                 ? session.workers().leave(worker, RetryPolicy::handBack)
                 : session.workers()
@@ -305,11 +305,11 @@ final class RandomCalls implements AutoCloseable {
                     .ifPresent(task -> {
                         results.add(task);
                         if (random.nextInt(3) == 0) {
-                            Set<Long> eras = task.counters().evidence().stream()
+                            Set<Long> epochs = task.counters().evidence().stream()
                                     .map(Interruption::epoch)
                                     .collect(toSet());
                             results.add(isolation.recordSurvival(
-                                    eras,
+                                    epochs,
                                     ofMinutes(6),
                                     ofMinutes(10),
                                     suspects -> ForgivenessPolicy.decide(suspects, SETTINGS, ofSeconds(1))));
@@ -333,7 +333,7 @@ final class RandomCalls implements AutoCloseable {
         return results;
     }
 
-    private Object look() {
+    private Object read() {
         long worker = worker();
         return List.of(
                 session.batches().endFinished(),
@@ -416,7 +416,7 @@ final class RandomCalls implements AutoCloseable {
                         ofSeconds(30),
                         SCOPE.queues(),
                         SETTINGS,
-                        VITALS));
+                        METRICS));
         return id;
     }
 

@@ -16,7 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Finds what each call to the store has changed, through the public API, and shows it to the checkers. */
+/** Finds what each call to the store has changed, through the public API, and passes it to the checkers. */
 final class ChangeObserver {
     private final GroundTruth truth;
     private final WorkQueue queue;
@@ -33,15 +33,15 @@ final class ChangeObserver {
         this.checkers = checkers;
     }
 
-    void notifyCheckers(Consumer<Checker> news) {
-        checkers.forEach(news);
+    void notifyCheckers(Consumer<Checker> event) {
+        checkers.forEach(event);
     }
 
     boolean hasAllWorkEnded() {
         return unfinished == 0;
     }
 
-    /** Takes the worker in whose name a call was just made, if any, and whether that call judged a worker. */
+    /** Takes the worker in whose name a call was just made, if any, and whether that call may have declared a death. */
     void checkChanges(WorkerRecord caller, boolean recovered) {
         if (version == hooks.version()) {
             return;

@@ -9,7 +9,7 @@ import dev.cordon.testkit.simulation.model.ProcessRecord;
 import java.time.Duration;
 import java.util.List;
 
-/** Strikes processes, the network and the store at random. */
+/** Injects random faults into processes, the network and the store. */
 record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor supervisors, SimulatedNetwork network) {
     private static final List<StoreCall> METHODS = List.of(
             StoreCall.CLAIM,
@@ -49,14 +49,14 @@ record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor 
     }
 
     void injectOne() {
-        List<ProcessRecord> calm = supervisors.running().stream()
+        List<ProcessRecord> healthy = supervisors.running().stream()
                 .filter(machine -> machine.blockedCalls == 0)
                 .filter(machine -> machine.impairedUntil == null || machine.impairedUntil.compareTo(facts.now()) < 0)
                 .toList();
-        if (calm.isEmpty()) {
+        if (healthy.isEmpty()) {
             return;
         }
-        ProcessRecord machine = dice.pick(calm);
+        ProcessRecord machine = dice.pick(healthy);
         Fault fault = dice.pick(List.of(Fault.values()));
         Duration time = dice.upToOneOf(ofSeconds(5), ofSeconds(50), ofSeconds(110));
         facts.log("%s (%s) at %s", fault, time, machine);
@@ -95,11 +95,11 @@ record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor 
         facts.machines.forEach(network::cancelFault);
     }
 
-    private void duringNextCall(ProcessRecord machine, Runnable spring) {
-        network.injectFault(machine, new SimulatedNetwork.CallFault(dice.pick(METHODS), !dice.oneIn(3), spring));
+    private void duringNextCall(ProcessRecord machine, Runnable effect) {
+        network.injectFault(machine, new SimulatedNetwork.CallFault(dice.pick(METHODS), !dice.oneIn(3), effect));
     }
 
-    /** It lasts longer than was meant if another call is held meanwhile, since that has to return first. */
+    /** It blocks for longer if another call is blocked meanwhile, since that has to return first. */
     private void blockCall(ProcessRecord machine, Duration time) {
         machine.blockedCalls++;
         facts.system.runFor(time);

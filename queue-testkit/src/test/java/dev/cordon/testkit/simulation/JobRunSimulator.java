@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 
-/** Plays each run as its job's nature says. */
+/** Simulates each run according to its job's behaviour. */
 final class JobRunSimulator implements RunSimulator {
     private static final Duration BETWEEN_CHECKPOINTS = ofMinutes(11);
 
@@ -58,7 +58,7 @@ final class JobRunSimulator implements RunSimulator {
         }
     }
 
-    /** Some handlers are slow to stop, and some answer by returning as if they were done. */
+    /** Some handlers are slow to stop, and some return as if they were done. */
     @Override
     public void interrupted(SimulatedProcess process, SteppedRun run) {
         RunRecord record = records.get(run);

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** Choices from a seed. */
+/** Makes random choices from a seeded generator. */
 record RandomChoices(RandomGenerator generator) {
     int between(int least, int most) {
         return generator.nextInt(least, most + 1);

@@ -28,26 +28,26 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Ways to break the queue on purpose, to show that the checkers bite. */
+/** Ways to break the queue on purpose, to show that the checkers detect them. */
 enum Sabotage {
     NONE,
 
-    /** A success is written in the name of whoever holds the task. */
+    /** A success is written in the name of the task's current owner. */
     NO_FENCE,
 
-    /** Suspects go back among other work. */
+    /** Suspects run beside other tasks. */
     NO_ISOLATION,
 
     /** A failure leaves the count of interruptions as it was. */
     NO_RESET,
 
-    /** The gate of a kind with no order shows no running task. */
+    /** Admission sees no running task of a kind that has no order. */
     NO_COUNT,
 
-    /** A gate shows no task as behind another. */
+    /** Admission sees no task as blocked by an earlier one. */
     NO_ORDER,
 
-    /** A gate forgets the starts. */
+    /** Admission sees empty rate windows. */
     NO_RATE;
 
     StoreInterceptor interceptor(GroundTruth truth) {
@@ -59,8 +59,8 @@ enum Sabotage {
                 replacingArgument(
                         StoreCall.RECOVER,
                         1,
-                        (call, judge) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(judge)
-                                .andThen(verdict -> verdict.map(Sabotage::withoutIsolation)));
+                        (call, rule) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(rule)
+                                .andThen(decision -> decision.map(Sabotage::withoutIsolation)));
             case NO_COUNT ->
                 inAdmissions(rule -> (kind, candidates) -> rule.apply(
                         kind.limits().order() == KeyOrder.ANY
@@ -125,25 +125,25 @@ enum Sabotage {
         return Optional.ofNullable(truth.tasks.get(task).status)
                 .flatMap(TaskStatus::worker)
                 .map(name -> truth.worker(name).registration.id())
-                .filter(holder -> !holder.equals(call.arguments()[0]))
-                .map(holder -> {
+                .filter(owner -> !owner.equals(call.arguments()[0]))
+                .map(owner -> {
                     List<RunId> runs = truth
                             .system
                             .store()
                             .openSession(Duration.ZERO)
                             .polls()
-                            .poll(holder, new Scope(List.of(), List.of()), List.of(), true)
+                            .poll(owner, new Scope(List.of(), List.of()), List.of(), true)
                             .runs()
                             .stream()
                             .filter(run -> run.task() == task)
                             .toList();
-                    return new Call(call.role(), call.method(), new Object[] {holder, runs});
+                    return new Call(call.role(), call.method(), new Object[] {owner, runs});
                 })
                 .orElse(call);
     }
 
     private static DeathDecision withoutIsolation(DeathDecision decision) {
-        List<Transition> moves = decision.transitions().stream()
+        List<Transition> transitions = decision.transitions().stream()
                 .map(transition -> transition.to() instanceof Transition.Waiting to
                                 && to.lane() == Lane.ALONE
                                 && to.reason() == Reason.RETRY
@@ -154,7 +154,8 @@ enum Sabotage {
                                 transition.events())
                         : transition)
                 .toList();
-        return new DeathDecision(decision.evidence(), decision.cause(), moves, decision.kinds(), decision.culprits());
+        return new DeathDecision(
+                decision.evidence(), decision.cause(), transitions, decision.kinds(), decision.culprits());
     }
 
     private static Transition withoutReset(Transition transition) {

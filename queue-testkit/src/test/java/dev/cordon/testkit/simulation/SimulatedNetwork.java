@@ -11,9 +11,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Carries workers' calls to the store, or fails to, and notes what they show. */
+/** Passes workers' calls to the store or fails them, and records their effects. */
 final class SimulatedNetwork {
-    /** Something that befalls the next call of a method, before it takes effect or after. */
+    /** A fault in the next call of a method, before the call takes effect or after. */
     record CallFault(StoreCall method, boolean after, Runnable effect) {}
 
     private final GroundTruth truth;

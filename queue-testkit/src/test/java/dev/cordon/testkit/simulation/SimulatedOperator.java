@@ -16,13 +16,13 @@ import java.util.function.Consumer;
 record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice) {
 
     void act() {
-        List<GroundTruth.TaskRecord> troubled = facts.tasks.values().stream()
+        List<GroundTruth.TaskRecord> candidates = facts.tasks.values().stream()
                 .filter(task -> task.status != null && task.status.state() != TaskState.SUCCEEDED)
                 .toList();
-        if (troubled.isEmpty()) {
+        if (candidates.isEmpty()) {
             return;
         }
-        GroundTruth.TaskRecord task = dice.pick(troubled);
+        GroundTruth.TaskRecord task = dice.pick(candidates);
         OperatorAction action = dice.pick(List.of(OperatorAction.values()));
         Duration time = dice.upTo(ofMinutes(3));
         facts.log("The operator: %s (%s) for %s", action, time, task);
@@ -53,7 +53,7 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
         }
     }
 
-    /** So that the work can end. */
+    /** Deletes all schedules, so that the work can end. */
     void removeSchedules() {
         facts.tasks.values().stream()
                 .filter(task -> task.status != null
@@ -63,7 +63,7 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
         queue.schedules().list("", 100).forEach(schedule -> queue.schedules().delete(schedule.name()));
     }
 
-    /** A task that has failed for good holds up its key for ever, as it should, until somebody sees to it. */
+    /** Deletes the failed tasks of the strictly ordered kind, which would block their keys for ever. */
     void unblockKeys() {
         for (GroundTruth.TaskRecord task : List.copyOf(facts.tasks.values())) {
             if (task.status != null

@@ -24,7 +24,7 @@ final class SimulatedSupervisor {
     private final RunSimulator runSimulator;
     private final Set<ProcessRecord> replaced = new HashSet<>();
 
-    /** Behind a pooler no lock is freed by a death. */
+    /** Behind a connection pooler, no lock is freed by a death. */
     private final boolean pooled;
 
     SimulatedSupervisor(

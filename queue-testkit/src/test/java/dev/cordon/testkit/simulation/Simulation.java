@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One seed's history: several processes with real workers on the store in memory, under faults and an operator, and then
- * with neither until all work has ended. Every call to the store is followed by the checkers.
+ * Runs one seed: several processes with real workers on the store in memory, first with faults and an operator, and
+ * then with neither until all work has ended. The checkers run after every call to the store.
  */
 final class Simulation {
     private static final int DAYS_TO_END = 60;
@@ -44,7 +44,7 @@ final class Simulation {
         system.observe(() -> observer.checkChanges(null, false));
     }
 
-    /** Returns what was broken, if anything was. */
+    /** Returns the violation or the exception that ended it, if any. */
     Optional<Throwable> run() {
         try {
             withFaults();

@@ -21,7 +21,7 @@ class SimulationTest {
 
     @Test
     @DisabledIfSystemProperty(named = "seed", matches = ".+")
-    void everyPromiseHoldsUnderFaults() {
+    void everyPromiseIsKeptUnderFaults() {
         List<String> failures = LongStream.range(0, SEEDS)
                 .parallel()
                 .mapToObj(seed -> new Simulation(seed, Sabotage.NONE))

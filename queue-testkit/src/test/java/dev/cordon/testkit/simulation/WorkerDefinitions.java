@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.function.Consumer;
 
-/** Describes a worker without starting it. */
+/** Builds a worker's definition without starting the worker. */
 final class WorkerDefinitions implements WorkerDriver {
     static final PayloadCodec CODEC = new JacksonCodec();
 

@@ -66,22 +66,22 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
     static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
     static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE, POLITE, METERED, STRICT, LENIENT);
 
-    /** Spreads it over the given time. */
+    /** Spreads the work over the given time. */
     void plan(Duration span) {
-        boolean lethal = !dice.oneIn(4);
+        boolean withKillers = !dice.oneIn(4);
         for (int bursts = dice.between(1, 4); bursts > 0; bursts--) {
-            facts.system.after(bursts == 1 ? Duration.ZERO : dice.upTo(span), () -> burst(lethal));
+            facts.system.after(bursts == 1 ? Duration.ZERO : dice.upTo(span), () -> burst(withKillers));
         }
         for (int schedules = dice.between(-2, 2); schedules > 0; schedules--) {
             Duration period = span.dividedBy(dice.between(2, 8));
             queue.schedule(
                     "schedule-" + schedules,
                     dice.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
-                    keyed(job(dice.pick(KINDS), behaviour(lethal), duration())));
+                    keyed(job(dice.pick(KINDS), behaviour(withKillers), duration())));
         }
     }
 
-    private void burst(boolean lethal) {
+    private void burst(boolean withKillers) {
         List<Task<String>> tasks = new ArrayList<>();
         if (dice.oneIn(5)) {
             // Enough quick tasks for a worker to start prefetching.
@@ -90,11 +90,11 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
                             job(MAIL, Behaviour.HEALTHY, dice.upTo(ofMillis(2))).task()));
         }
         List<TaskKind<String>> kinds = dice.oneIn(2) ? PLAIN : List.of(dice.pick(KINDS), dice.pick(KINDS));
-        boolean badDeploy = lethal && dice.oneIn(25);
+        boolean badDeploy = withKillers && dice.oneIn(25);
         for (int count = dice.between(1, 10); count > 0; count--) {
             SimulatedJob job = badDeploy
                     ? job(kinds.get(0), Behaviour.KILLER, duration())
-                    : job(dice.pick(kinds), behaviour(lethal), duration());
+                    : job(dice.pick(kinds), behaviour(withKillers), duration());
             Task<String> task = keyed(job)
                     .priority(job.kind().limits().order() == KeyOrder.ANY && dice.oneIn(5) ? dice.between(-1, 1) : 0);
             task = dice.oneIn(6) ? task.delayedBy(dice.upTo(ofMinutes(2))) : task;
@@ -133,8 +133,8 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
                 : job.task();
     }
 
-    private Behaviour behaviour(boolean lethal) {
-        if (lethal && dice.oneIn(10)) {
+    private Behaviour behaviour(boolean withKillers) {
+        if (withKillers && dice.oneIn(10)) {
             return dice.oneIn(4) ? Behaviour.GLUTTON : Behaviour.KILLER;
         }
         return dice.oneIn(4)
@@ -152,11 +152,11 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
         return dice.upToOneOf(ofMillis(5), ofSeconds(2), ofSeconds(20), ofMinutes(5), ofMinutes(45));
     }
 
-    private SimulatedJob job(TaskKind<String> kind, Behaviour nature, Duration duration) {
+    private SimulatedJob job(TaskKind<String> kind, Behaviour behaviour, Duration duration) {
         SimulatedJob job = new SimulatedJob(
                 facts.jobs.size(),
-                nature,
-                nature == Behaviour.CHECKPOINTING ? ofMinutes(30) : duration,
+                behaviour,
+                behaviour == Behaviour.CHECKPOINTING ? ofMinutes(30) : duration,
                 kind,
                 dice.oneIn(4) ? dice.between(0, SimulatedJob.MAX_PADDING) : 0);
         facts.jobs.add(job);

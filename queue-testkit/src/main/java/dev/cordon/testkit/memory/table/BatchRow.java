@@ -37,7 +37,7 @@ public final class BatchRow {
         return ended.getOrDefault(state, 0L);
     }
 
-    /** Whether it is due to end. */
+    /** Whether it is open and all of its tasks have ended. */
     public boolean isReadyToEnd() {
         return endedAt == null
                 && total == count(TaskState.SUCCEEDED) + count(TaskState.FAILED) + count(TaskState.CANCELLED);

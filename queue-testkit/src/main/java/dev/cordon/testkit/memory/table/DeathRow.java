@@ -19,15 +19,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A death, with the worker as it last was. */
+/** A death, with the last known state of its worker. */
 public final class DeathRow {
     public final WorkerRow worker;
     public final Instant noticedAt;
     final List<Death.HeldTask> tasks;
-    /** Those that it counts against. */
+    /** The schedules that this death counts against. */
     public final Set<String> schedules = new HashSet<>();
 
-    /** How long the suspects of its era have run alone without a death, once any has. */
+    /** How long the suspects of its epoch have run alone without a death, once any has. */
     public @Nullable Duration survived;
 
     public OptionalLong culprit = OptionalLong.empty();
@@ -63,9 +63,9 @@ public final class DeathRow {
                 .collect(groupingBy(Death.HeldTask::queue, TreeMap::new, counting()))
                 .entrySet()
                 .stream()
-                .map(held -> new LoadAtDeath(
-                        held.getKey(),
-                        held.getValue().intValue(),
+                .map(queue -> new LoadAtDeath(
+                        queue.getKey(),
+                        queue.getValue().intValue(),
                         Duration.between(worker.startedAt, now),
                         Duration.between(worker.heartbeatAt, now),
                         survived != null));

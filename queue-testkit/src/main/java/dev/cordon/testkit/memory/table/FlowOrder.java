@@ -3,11 +3,16 @@ package dev.cordon.testkit.memory.table;
 import dev.cordon.KeyOrder;
 import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.KindSettings;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which tasks of an ordered kind must wait for an earlier one of their flow key. */
+/** Finds the earlier tasks of the same flow key that block a task of an ordered kind. */
 public record FlowOrder(MemoryTables tables, KindSettings kind) {
-    /** For the first ready task of a line, or one that has returned: whether an earlier one must go first. */
+    /** Whether an earlier task must go first. Ask it of a flow's first ready task, or of one outside the backlog. */
     public boolean isBehind(TaskRow head) {
         Stream<TaskRow> otherHeads = kind.names().stream()
                 .flatMap(name ->
@@ -19,7 +24,21 @@ public record FlowOrder(MemoryTables tables, KindSettings kind) {
 
     /** Whether it waits for an earlier one that is quarantined or has failed. */
     public boolean isBehindStuck(TaskRow task) {
-        return blockers(task, tables.tasks.possibleBlockers()).anyMatch(other -> other.isStuck(tables.now()));
+        return blockers(task, stuckTasks()).findAny().isPresent();
+    }
+
+    /** For each flow whose backlog in this queue waits for stuck tasks, the first of those. In the order of their ids. */
+    public Stream<TaskRow> stuckBlockers(String queue) {
+        Comparator<TaskRow> byId = Comparator.comparingLong(task -> task.id);
+        Map<Long, List<TaskRow>> stuck = stuckTasks().collect(Collectors.groupingBy(task -> task.flow));
+        return tables.tasks.ready(queue, kind.name()).values().stream()
+                .map(NavigableSet::first)
+                .flatMap(head -> blockers(head, stuck.getOrDefault(head.flow, List.of()).stream()).min(byId).stream())
+                .sorted(byId);
+    }
+
+    private Stream<TaskRow> stuckTasks() {
+        return tables.tasks.possibleBlockers().filter(task -> task.isStuck(tables.now()));
     }
 
     private Stream<TaskRow> blockers(TaskRow task, Stream<TaskRow> others) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A kind's settings, and what it has been involved in since its last success. */
+/** A kind's settings, and its counters of deaths since its last success. */
 public final class KindRow {
     public KindSettings settings;
 

@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that the store holds. Each call of a role is one transaction, under this object's lock. */
+/** All of the store's data. Each call of a role is one transaction, under this object's lock. */
 public final class MemoryTables {
     public final TaskTable tasks = new TaskTable(this::beforeChange);
     public final UniqueKeyTable keys = new UniqueKeyTable(this);
@@ -47,13 +47,13 @@ public final class MemoryTables {
     public final Map<QueueAndKind, Instant> lastSuccesses = new HashMap<>();
     public final Map<String, BatchRow> batches = new LinkedHashMap<>();
 
-    /** By the first name of each kind, and by flow. */
+    /** Keyed by the first name of each kind, and then by flow. */
     public final Map<String, Map<Long, RateWindow>> rateWindows = new HashMap<>();
 
     public final Set<String> pausedQueues = new TreeSet<>();
     public final Set<String> pausedKinds = new TreeSet<>();
 
-    /** The workers whose locks are held. */
+    /** The workers that have their locks. */
     public final Set<Long> locks = new HashSet<>();
 
     public final Set<Long> changed = new HashSet<>();
@@ -118,16 +118,17 @@ public final class MemoryTables {
         version++;
     }
 
-    /** The task, if the worker lives and the run holds it. */
+    /** The task, if the worker is alive and still owns it through this run. */
     public Optional<TaskRow> owned(long worker, RunId run) {
-        return owned(worker, run.task()).filter(task -> task.claim == run.claim());
+        return tasks.find(run.task())
+                .filter(task -> task.phase == TaskPhase.RUNNING
+                        && task.worker == worker
+                        && task.claim == run.claim()
+                        && workers.containsKey(worker));
     }
 
-    /** The task, if the worker lives and holds it. */
-    Optional<TaskRow> owned(long worker, long taskId) {
-        return tasks.find(taskId)
-                .filter(task ->
-                        task.phase == TaskPhase.RUNNING && task.worker == worker && workers.containsKey(worker));
+    public boolean hasBatchToEnd() {
+        return batches.values().stream().anyMatch(BatchRow::isReadyToEnd);
     }
 
     public Optional<KindRow> kind(String name) {
@@ -144,7 +145,7 @@ public final class MemoryTables {
                 .toList();
     }
 
-    /** By id. */
+    /** In the order of their ids. */
     public Stream<TaskRow> matching(TaskFilter filter) {
         TaskFilter.Key key = filter.uniqueKey();
         if (key == null) {
@@ -188,10 +189,10 @@ public final class MemoryTables {
                 .map(this::until);
     }
 
-    /** The tasks that were held at the deaths of these eras, by id. */
-    public Stream<TaskRow> interruptedIn(Set<Long> eras) {
+    /** The tasks that were interrupted by the deaths of these epochs, by id. */
+    public Stream<TaskRow> interruptedIn(Set<Long> epochs) {
         return deaths.stream()
-                .filter(death -> eras.contains(death.epoch()))
+                .filter(death -> epochs.contains(death.epoch()))
                 .flatMap(death -> death.tasks.stream().map(Death.HeldTask::id))
                 .distinct()
                 .sorted()

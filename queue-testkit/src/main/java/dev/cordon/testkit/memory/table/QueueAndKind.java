@@ -1,4 +1,4 @@
 package dev.cordon.testkit.memory.table;
 
-/** The tasks of one kind in one queue. */
+/** Identifies the tasks of one kind in one queue. */
 public record QueueAndKind(String queue, String kind) {}

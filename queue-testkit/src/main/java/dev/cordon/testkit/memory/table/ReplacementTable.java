@@ -9,7 +9,7 @@ import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tasks that are parked until the running tasks that they replace have ended. */
+/** Tracks the tasks that are parked until the running tasks that they replace have ended. */
 public final class ReplacementTable {
     private record Link(TaskRow task, TaskRow replaced, String kind, String key) {}
 
@@ -20,9 +20,9 @@ public final class ReplacementTable {
         this.tables = tables;
     }
 
-    /** Has a new task wait for the holder of its key, and for any run that an earlier replacement waited for. */
-    public void add(TaskRow task, @Nullable TaskRow holder, List<String> names, String key) {
-        Stream.concat(Stream.ofNullable(holder), replaced(names, key))
+    /** Makes a new task wait for the owner of its key, and for any run that an earlier replacement waited for. */
+    public void add(TaskRow task, @Nullable TaskRow owner, List<String> names, String key) {
+        Stream.concat(Stream.ofNullable(owner), replaced(names, key))
                 .toList()
                 .forEach(old -> links.add(new Link(task, old, task.kind, key)));
     }

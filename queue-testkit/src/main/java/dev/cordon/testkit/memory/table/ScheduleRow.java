@@ -25,7 +25,7 @@ public final class ScheduleRow {
     public boolean removed;
     public boolean whileOpen;
 
-    /** Whether the tick has yet to take on a change to the task. */
+    /** Whether the tick still lacks a change to the schedule's task. */
     public boolean revised;
 
     public long tick = NO_TICK;
@@ -67,7 +67,7 @@ public final class ScheduleRow {
         return scope.queues().contains(task.queue()) && scope.kinds().contains(task.kind());
     }
 
-    /** Lets it fire again, with a clean standing. */
+    /** Lets it fire again, with clean counters. */
     void endTick(Instant now) {
         tick = NO_TICK;
         revised = false;

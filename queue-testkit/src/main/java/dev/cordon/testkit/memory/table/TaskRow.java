@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A task. What says where it is may change only through {@link TaskTable#update}. */
+/** A task. The fields that {@link TaskTable} indexes may change only inside {@link TaskTable#update}. */
 public final class TaskRow {
     public final long id;
     public final Instant createdAt;
@@ -60,7 +60,7 @@ public final class TaskRow {
     public double suspicion;
     public boolean parked;
 
-    /** The transaction that made it ready, unless it has a key. */
+    /** The number of the transaction that made it ready, or 0 if it has a flow key. */
     public long readySequence;
 
     public long worker;
@@ -112,7 +112,7 @@ public final class TaskRow {
         };
     }
 
-    /** Whether it is quarantined or has failed, and so holds up its key for long. */
+    /** Whether it is quarantined or has failed, and so may block its flow key for long. */
     public boolean isStuck(Instant now) {
         return state(now) == TaskState.QUARANTINED || state(now) == TaskState.FAILED;
     }
@@ -143,7 +143,7 @@ public final class TaskRow {
         return scope.queues().contains(queue) && scope.kinds().contains(kind);
     }
 
-    /** What was done of the old payload says nothing about the new. */
+    /** Replaces its content. A new payload drops the checkpoint and the progress. */
     public void rewrite(NewTask task) {
         if (!Arrays.equals(payload, task.payload())) {
             checkpoint = null;

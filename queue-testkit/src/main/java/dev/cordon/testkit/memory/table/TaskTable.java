@@ -27,11 +27,15 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The tasks, with an index for each place, so that a large backlog does not slow a test down. */
+/** The tasks, with an index for each phase, so that a large backlog does not slow a test down. */
 public final class TaskTable {
-    public static final Comparator<TaskRow> BACKLOG_ORDER = Comparator.<TaskRow>comparingInt(task -> -task.priority)
-            .thenComparingLong(task -> task.readySequence)
+    /** Interrupted tasks first, then by priority. Within a priority, tasks outside the backlog come first, by due time. */
+    public static final Comparator<TaskRow> CLAIM_ORDER = Comparator.<TaskRow>comparingInt(task ->
+                    task.lane != Lane.BACKLOG && task.counters.interruptions() > 0 ? Integer.MIN_VALUE : -task.priority)
+            .thenComparingLong(task -> task.lane != Lane.BACKLOG ? 0 : task.readySequence)
+            .thenComparing(task -> task.lane != Lane.BACKLOG ? task.runAt : Instant.EPOCH)
             .thenComparingLong(task -> task.id);
+
     private static final Comparator<TaskRow> BY_TIME =
             Comparator.<TaskRow, Instant>comparing(task -> task.runAt).thenComparingLong(task -> task.id);
     private static final Comparator<TaskRow> BY_AGE =
@@ -58,12 +62,12 @@ public final class TaskTable {
         return Optional.ofNullable(byId.get(id));
     }
 
-    /** By id. */
+    /** In the order of their ids. */
     public Stream<TaskRow> all() {
         return byId.values().stream();
     }
 
-    /** By id. */
+    /** In the order of their ids. */
     Stream<TaskRow> matching(TaskFilter filter, Instant now) {
         Set<Long> ids = filter.ids();
         Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
@@ -92,23 +96,29 @@ public final class TaskTable {
                 .anyMatch(wanted.asPredicate());
     }
 
-    /** The line of each flow that has a ready task. */
+    /** The ready tasks of each flow that has any. */
     public NavigableMap<Long, NavigableSet<TaskRow>> ready(String queue, String kind) {
         return ready.computeIfAbsent(new QueueAndKind(queue, kind), unused -> new TreeMap<>());
     }
 
-    /** In line. */
+    /** In the order of claims. */
     public NavigableSet<TaskRow> ready(String queue, String kind, long flow) {
         return ready(queue, kind).getOrDefault(flow, Collections.emptyNavigableSet());
     }
 
-    /** Those that may hold up their keys: the waiting ones, and the failed ones that were not replaced. */
+    /** Whether any task is in the backlog, or is due ahead of it. */
+    public boolean hasClaimable(String queue, String kind, Instant now) {
+        return !ready(queue, kind).isEmpty()
+                || due(Lane.AHEAD, now).stream().anyMatch(task -> task.queue.equals(queue) && task.kind.equals(kind));
+    }
+
+    /** The tasks that may block their flow keys: the waiting ones, and the failed ones that were not replaced. */
     public Stream<TaskRow> possibleBlockers() {
         return Stream.concat(
                 waiting.values().stream().flatMap(Set::stream), failed.stream().filter(task -> !task.replaced));
     }
 
-    /** By time. */
+    /** In the order of their due times. */
     public NavigableSet<TaskRow> waiting(Lane lane) {
         return waiting.computeIfAbsent(lane, unused -> new TreeSet<>(BY_TIME));
     }
@@ -141,7 +151,7 @@ public final class TaskTable {
         return Optional.ofNullable(next);
     }
 
-    /** By id. */
+    /** In the order of their ids. */
     public Stream<TaskRow> running() {
         return running.stream();
     }
@@ -151,7 +161,7 @@ public final class TaskTable {
         return history;
     }
 
-    /** Adds a task or changes it, and keeps the indexes true. */
+    /** Adds a task or changes it, and updates the indexes. */
     public void update(TaskRow task, Runnable change) {
         beforeChange.accept(task);
         if (byId.put(task.id, task) != null) {
@@ -176,8 +186,7 @@ public final class TaskTable {
 
     private Set<TaskRow> index(TaskRow task) {
         return switch (task.phase) {
-            case READY ->
-                ready(task.queue, task.kind).computeIfAbsent(task.flow, unused -> new TreeSet<>(BACKLOG_ORDER));
+            case READY -> ready(task.queue, task.kind).computeIfAbsent(task.flow, unused -> new TreeSet<>(CLAIM_ORDER));
             case WAITING -> waiting(task.lane);
             case RUNNING -> running;
             case ENDED ->

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the moves that policies decide on, and keeps each schedule in step with its tick. */
+/** Applies the transitions that policies decide on, and updates the schedules and batches of their tasks. */
 public record TransitionWriter(MemoryTables tables) {
-    public void apply(List<Transition> moves, @Nullable String worker) {
-        for (Transition transition : moves) {
+    public void apply(List<Transition> transitions, @Nullable String worker) {
+        for (Transition transition : transitions) {
             TaskRow task = tables.tasks.find(transition.task().id()).orElseThrow();
             tables.tasks.update(task, () -> apply(task, transition));
             transition.events().forEach(event -> task.addEvent(event, tables.now(), worker));

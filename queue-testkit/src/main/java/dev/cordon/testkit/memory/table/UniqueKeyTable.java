@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The last task to take each unique key, under each name of its kind. */
+/** Maps each unique key, under each name of its kind, to the last task that took it. */
 public final class UniqueKeyTable {
     private record KindAndKey(String kind, String key) {}
 
@@ -29,25 +29,25 @@ public final class UniqueKeyTable {
         this.tables = tables;
     }
 
-    /** Takes the key for the task, or returns the other task that holds it. */
+    /** Takes the key for the task, or returns the other task that owns it. */
     public Optional<TaskRow> take(TaskRow task, UniqueKey key, List<String> names) {
-        List<KindAndKey> slots =
-                names.stream().map(name -> new KindAndKey(name, key.value())).toList();
-        Optional<TaskRow> holder = slots.stream()
+        List<KindAndKey> keys =
+                names.stream().map(kind -> new KindAndKey(kind, key.value())).toList();
+        Optional<TaskRow> current = keys.stream()
                 .map(owners::get)
-                .filter(taker -> taker != null && taker.task.id != task.id && stillOwns(taker))
+                .filter(owner -> owner != null && owner.task.id != task.id && stillOwns(owner))
                 .map(Owner::task)
                 .findFirst();
-        if (holder.isEmpty()) {
-            slots.forEach(slot -> put(slot, new Owner(task, key.heldAfterEnd())));
+        if (current.isEmpty()) {
+            keys.forEach(name -> put(name, new Owner(task, key.heldAfterEnd())));
         } else {
             release(task);
         }
-        return holder;
+        return current;
     }
 
     public void transfer(TaskRow from, TaskRow to, UniqueKey key) {
-        List.copyOf(keysOf(from)).forEach(slot -> put(slot, new Owner(to, key.heldAfterEnd())));
+        List.copyOf(keysOf(from)).forEach(name -> put(name, new Owner(to, key.heldAfterEnd())));
     }
 
     public Stream<TaskRow> lastOwners(List<String> names, String key) {
@@ -60,17 +60,17 @@ public final class UniqueKeyTable {
         return !requireNonNull(task.key).heldAfterEnd().isZero();
     }
 
-    /** When a task that has ended lets go of its key. */
+    /** When the key of a task that has ended becomes free. */
     public Instant freeAt(TaskRow task) {
         return keysOf(task).stream()
-                .map(slot -> task.endedAt.plus(requireNonNull(owners.get(slot)).heldAfterEnd))
+                .map(name -> task.endedAt.plus(requireNonNull(owners.get(name)).heldAfterEnd))
                 .max(Comparator.naturalOrder())
                 .orElse(task.endedAt);
     }
 
     /** Returns an action that gives a task the keys that it has now. */
     Runnable restoring(TaskRow task) {
-        Map<KindAndKey, Owner> now = keysOf(task).stream().collect(Collectors.toMap(slot -> slot, owners::get));
+        Map<KindAndKey, Owner> now = keysOf(task).stream().collect(Collectors.toMap(name -> name, owners::get));
         return () -> now.forEach(this::put);
     }
 
@@ -79,20 +79,20 @@ public final class UniqueKeyTable {
         byTask.remove(task.id);
     }
 
-    private boolean stillOwns(Owner taker) {
-        return taker.task.phase != TaskPhase.ENDED
-                || taker.task.endedAt.plus(taker.heldAfterEnd).isAfter(tables.now());
+    private boolean stillOwns(Owner owner) {
+        return owner.task.phase != TaskPhase.ENDED
+                || owner.task.endedAt.plus(owner.heldAfterEnd).isAfter(tables.now());
     }
 
     private Set<KindAndKey> keysOf(TaskRow task) {
         return byTask.getOrDefault(task.id, Set.of());
     }
 
-    private void put(KindAndKey slot, Owner taker) {
-        Owner old = owners.put(slot, taker);
+    private void put(KindAndKey name, Owner owner) {
+        Owner old = owners.put(name, owner);
         if (old != null) {
-            keysOf(old.task).remove(slot);
+            keysOf(old.task).remove(name);
         }
-        byTask.computeIfAbsent(taker.task.id, unused -> new HashSet<>()).add(slot);
+        byTask.computeIfAbsent(owner.task.id, unused -> new HashSet<>()).add(name);
     }
 }

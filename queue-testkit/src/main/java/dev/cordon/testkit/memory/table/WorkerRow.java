@@ -15,7 +15,7 @@ public final class WorkerRow {
     public Instant heartbeatAt;
     public WorkerMetrics metrics;
 
-    /** Whether it held its lock at its last heartbeat. */
+    /** Whether it had its lock at its last heartbeat. */
     public boolean locked;
 
     public @Nullable String isolating;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A batch ends after all of its tasks, with their counts, and has exactly one follow-up. */
+/** Checks that a batch ends after all of its tasks, with their counts, and has exactly one follow-up. */
 final class BatchesAddUp extends Checker {
     private final Map<Long, TaskState> members = new HashMap<>();
     private int followUps;

@@ -10,11 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A killer costs three deaths, five where isolation reaches a cap, and then one for each cool-down. */
+/**
+ * Checks that a task that kills workers causes at most three deaths, or five if its isolation reaches the time limit,
+ * and then one for each cool-down.
+ */
 final class BoundedHarm extends Checker {
     private final Map<SimulatedJob, KillHistory> histories = new HashMap<>();
 
-    /** Against a task or a schedule, since its last attempt. */
+    /** The deaths that a task or a schedule has caused since its last attempt. */
     private static final class KillHistory {
         final List<RunRecord> kills = new ArrayList<>();
         boolean capped;
@@ -44,7 +47,7 @@ final class BoundedHarm extends Checker {
                 && change.before().suspect()
                 && !change.after().suspect()
                 && change.after().endedAt().isEmpty()) {
-            history.capped = true; // It was pardoned.
+            history.capped = true; // An interruption was forgiven.
         }
         history.released |=
                 change.task().times(OperatorAction.RELEASE) + change.task().times(OperatorAction.RETRY) > 0;
@@ -79,7 +82,7 @@ final class BoundedHarm extends Checker {
         require(own <= (history.capped ? 5 : 3) + history.quarantines, "%s has killed %s times.", run.task, own);
     }
 
-    /** Such a death is part of the other task's three. */
+    /** Such a death counts among the other task's three. */
     private boolean hasAnotherCulprit(RunRecord kill) {
         return kill.worker.death != null
                 && current(kill.worker.death).culprit().stream()

@@ -7,7 +7,7 @@ import dev.cordon.testkit.simulation.model.SimulatedJob;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a worker runs at once is bounded in count, and in bytes but for one task. */
+/** Checks that a worker's runs stay within its concurrency and, apart from one task, within its limit on bytes. */
 final class BoundedMemory extends Checker {
     BoundedMemory(GroundTruth truth) {
         super(truth, "Bounded memory");
@@ -37,7 +37,7 @@ final class BoundedMemory extends Checker {
                 .sum();
         require(
                 bytes <= settings.maxHeldBytes() / 2 + SimulatedJob.MAX_PADDING,
-                "%s holds %s bytes.",
+                "%s runs %s bytes.",
                 run.worker,
                 bytes);
     }

@@ -12,13 +12,13 @@ import dev.cordon.testkit.simulation.model.Violation;
 import java.util.List;
 import java.util.Optional;
 
-/** Holds the queue to one promise. It uses none of the policies' code, and throws a {@link Violation}. */
+/** Checks one promise, and throws a {@link Violation} if it is broken. It uses none of the policies' code. */
 public abstract class Checker {
     final GroundTruth truth;
     private final String promise;
 
     /**
-     * What one call did to one task.
+     * The change that one call made to one task.
      *
      * @param before null if the task is new
      * @param after null if it was removed
@@ -35,7 +35,7 @@ public abstract class Checker {
         }
 
         boolean isInterruption() {
-            return death != null && death.tasks().stream().anyMatch(held -> held.id() == task.id);
+            return death != null && death.tasks().stream().anyMatch(owned -> owned.id() == task.id);
         }
 
         @Override
@@ -76,17 +76,17 @@ public abstract class Checker {
 
     public void starting(RunRecord run) {}
 
-    /** A run that nobody has stopped comes to its own end. */
+    /** Called when a run that was not told to stop is about to end. */
     public void finishing(RunRecord run) {}
 
     public void died(WorkerRecord worker) {}
 
-    /** After the last phase. */
+    /** Called at the end of the simulation. */
     public void afterAllWork() {}
 
-    final void require(boolean kept, String otherwise, Object... values) {
-        if (!kept) {
-            throw new Violation(promise, otherwise, values);
+    final void require(boolean condition, String message, Object... values) {
+        if (!condition) {
+            throw new Violation(promise, message, values);
         }
     }
 

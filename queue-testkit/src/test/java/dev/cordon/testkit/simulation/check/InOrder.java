@@ -10,7 +10,7 @@ import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
 import java.util.HashSet;
 import java.util.Set;
 
-/** A task of an ordered kind is first claimed only when every earlier one of its key is out of the way. */
+/** Checks that a task of an ordered kind is first claimed only when no earlier task of its key blocks it. */
 final class InOrder extends Checker {
     private final Set<Long> claimed = new HashSet<>();
 

@@ -7,7 +7,7 @@ import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
 import java.util.Set;
 
-/** Every death is in the log, with the tasks that were running. */
+/** Checks that every death is in the log, with the tasks that were running. */
 final class NeverSilent extends Checker {
     NeverSilent(GroundTruth truth) {
         super(truth, "Never silent");

@@ -8,7 +8,7 @@ import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
 import dev.cordon.testkit.simulation.model.OperatorAction;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
 
-/** A task stays until it succeeds, fails for good or is cancelled, and each of those has really happened. */
+/** Checks that a task stays until it succeeds, fails for good or is cancelled, and that this really happened. */
 final class NothingIsLost extends Checker {
     NothingIsLost(GroundTruth truth) {
         super(truth, "Nothing is lost");

@@ -9,7 +9,9 @@ import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
 import java.time.Duration;
 
-/** A dead worker changes nothing and is told to stop, and only a worker that was struck is taken for dead. */
+/**
+ * Checks that a dead worker changes nothing and stops its runs, and that only a worker with a fault is declared dead.
+ */
 final class OneOwner extends Checker {
     OneOwner(GroundTruth truth) {
         super(truth, "One owner");
@@ -22,7 +24,7 @@ final class OneOwner extends Checker {
             require(!caller.isGone(), "%s was changed by %s, which is dead.", change.task(), caller);
             require(
                     change.before().worker().orElse(caller.toString()).equals(caller.toString()),
-                    "%s was changed by %s, which does not hold it.",
+                    "%s was changed by %s, which does not own it.",
                     change.task(),
                     caller);
         }

@@ -7,7 +7,7 @@ import dev.cordon.testkit.simulation.model.SimulatedJob;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A schedule has at most one unfinished tick, and is never given up. */
+/** Checks that a schedule has at most one unfinished tick, and is never given up. */
 final class OneTickAtATime extends Checker {
     private final Map<String, Long> ticks = new HashMap<>();
 

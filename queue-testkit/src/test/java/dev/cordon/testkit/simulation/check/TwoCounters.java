@@ -5,7 +5,7 @@ import static java.time.Duration.ofMinutes;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
 
-/** Attempts count runs that ended, interruptions count deaths in a row, and neither counts anything else. */
+/** Checks that attempts count only runs that ended, and interruptions only consecutive deaths. */
 final class TwoCounters extends Checker {
     TwoCounters(GroundTruth truth) {
         super(truth, "Two counters");

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 
-/** No more run, or start, than a kind allows. Only the runs of workers that were declared dead are left out. */
+/**
+ * Checks each kind's limits on running tasks and on starts. It ignores only the runs of workers that were declared
+ * dead.
+ */
 final class WithinLimits extends Checker {
     private final List<Start> starts = new ArrayList<>();
 
@@ -52,7 +55,7 @@ final class WithinLimits extends Checker {
                 "its kind on its worker");
     }
 
-    /** A start is counted at its claim. A clock that is set back must not free it before a real period has passed. */
+    /** A start is counted at its claim. A clock that is set back must not let it expire before a real period has passed. */
     @Override
     public void changed(Change change) {
         if (change.enters(TaskState.RUNNING)) {

@@ -13,21 +13,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What has really happened, which the store may not know. Checkers compare the two. */
+/** Records what has really happened, which the store may not know. Checkers compare the two. */
 public final class GroundTruth {
     public final SimulatedSystem system;
     public final List<SimulatedJob> jobs = new ArrayList<>();
     public final Map<Long, TaskRecord> tasks = new TreeMap<>();
     public final Map<Long, WorkerRecord> workers = new LinkedHashMap<>();
     public final List<ProcessRecord> machines = new ArrayList<>();
-    /** Of the batch, if there is one. */
+    /** The batch's follow-up, if there is a batch. */
     public SimulatedJob followUp;
 
     private final List<Line> transcript = new ArrayList<>();
 
     private record Line(Duration at, String format, List<Object> values) {}
 
-    /** A task. */
     public static final class TaskRecord {
         public final long id;
         public final SimulatedJob job;
@@ -79,7 +78,6 @@ public final class GroundTruth {
         }
     }
 
-    /** A run. */
     public static final class RunRecord {
         public final TaskRecord task;
         public final WorkerRecord worker;
@@ -125,7 +123,7 @@ public final class GroundTruth {
                 .orElseThrow();
     }
 
-    /** It is formatted only if it is read, since most seeds' never are. */
+    /** Adds a line to the transcript. It is formatted only when it is read, since most transcripts never are. */
     public void log(String format, Object... values) {
         transcript.add(new Line(now(), format, List.of(values)));
     }

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One process, from its start to its end, and the state of its network. */
+/** Records the runs and the faults of one process, from its start to its end. */
 public final class ProcessRecord {
-    /** Of one worker. */
+    /** The settings of one worker. */
     public record Settings(int concurrency, long maxHeldBytes, Duration isolationLimit) {}
 
     /** The last claim of a task in this process. */
@@ -22,7 +22,7 @@ public final class ProcessRecord {
     public final Map<Long, LastClaim> lastClaims = new HashMap<>();
     public final List<RunRecord> runs = new ArrayList<>();
 
-    /** Until when a fault of its own, or the lack of memory, keeps it from beating. Null if none ever has. */
+    /** Until when a fault of its own, or the lack of memory, stops its heartbeats. Null if none ever has. */
     public Duration impairedUntil;
 
     public Duration thawedAt = Duration.ZERO;

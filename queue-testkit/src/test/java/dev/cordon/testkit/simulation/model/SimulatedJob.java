@@ -4,7 +4,7 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import java.time.Duration;
 
-/** What a task, or each tick of a schedule, does when it runs. Its number is its payload. */
+/** Describes what a task, or each tick of a schedule, does when it runs. Its number is its payload. */
 public record SimulatedJob(int number, Behaviour behaviour, Duration duration, TaskKind<String> kind, int padding) {
     /** The length of a quarantine that follows a death. */
     public static final Duration COOL_DOWN = Duration.ofHours(2);

@@ -31,10 +31,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What containment costs, in deaths and in simulated time. Each test prints its figures; {@code -Dseeds=30} gives those in
+ * Measures what containment costs, in deaths and in simulated time. Each test prints its figures; {@code -Dseeds=30} gives those in
  * the docs.
  */
-class HarderCasesTest {
+class ContainmentCostTest {
     static final int SEEDS = Integer.getInteger("seeds", 3);
     static final int KILLER = -1;
     static final TaskKind<Integer> WORK = TaskKind.of("work", Integer.class)
@@ -43,13 +43,13 @@ class HarderCasesTest {
     static final TaskKind<Integer> TICK = TaskKind.of("tick", Integer.class);
 
     /** A queue whose runs take from half of the mean to one and a half times it. */
-    static final class World {
+    static final class Scenario {
         final TestQueue test = TestQueue.inMemory();
         final Instant start = test.now();
         final Random random;
         Handler<Integer> handler = (payload, run) -> {};
 
-        World(long seed, int workers, int slots, Duration mean) {
+        Scenario(long seed, int workers, int slots, Duration mean) {
             random = new Random(seed * 7919);
             test.runsOf(WORK)
                     .take(payload -> ofMillis((long)
@@ -63,7 +63,7 @@ class HarderCasesTest {
                             .start());
         }
 
-        World enqueue(IntStream payloads) {
+        Scenario enqueue(IntStream payloads) {
             test.enqueueAll(payloads.mapToObj(WORK::task).toList());
             return this;
         }
@@ -104,26 +104,26 @@ class HarderCasesTest {
     void oneKillerAmongTenRoundsOfWorkCostsLittleTime(int slots, int seconds, int killsAfter, double bound) {
         double ratio =
                 median("%s slots, %s s tasks, a killer at %s s: time".formatted(slots, seconds, killsAfter), seed -> {
-                    double clean = new World(seed, 1, slots, ofSeconds(seconds))
+                    double clean = new Scenario(seed, 1, slots, ofSeconds(seconds))
                             .enqueue(IntStream.range(0, 10 * slots))
                             .finish();
-                    World world = new World(seed, 1, slots, ofSeconds(seconds));
-                    int place = slots + world.random.nextInt(4 * slots);
-                    world.enqueue(IntStream.range(0, place))
+                    Scenario scenario = new Scenario(seed, 1, slots, ofSeconds(seconds));
+                    int place = slots + scenario.random.nextInt(4 * slots);
+                    scenario.enqueue(IntStream.range(0, place))
                             .enqueue(IntStream.of(KILLER))
                             .enqueue(IntStream.range(place, 10 * slots));
-                    world.test
+                    scenario.test
                             .runsOf(WORK)
                             .matching(payload -> payload == KILLER)
                             .take(ofSeconds(killsAfter));
-                    world.test
+                    scenario.test
                             .runsOf(WORK)
                             .matching(payload -> payload == KILLER)
                             .crash();
-                    double time = world.finish();
-                    assertThat(world.quarantined()).isEqualTo(1);
-                    world.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED);
-                    assertThat(world.test.deaths()).hasSizeBetween(3, 4);
+                    double time = scenario.finish();
+                    assertThat(scenario.quarantined()).isEqualTo(1);
+                    scenario.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED);
+                    assertThat(scenario.test.deaths()).hasSizeBetween(3, 4);
                     return time / clean;
                 });
         assertThat(ratio).isLessThan(bound);
@@ -133,24 +133,24 @@ class HarderCasesTest {
     @ValueSource(strings = {"in company", "sometimes"})
     void aScheduleThatKillsBetweenSuccessesCostsAboutSixDeathsADay(String when) {
         double deaths = median("A schedule that kills %s: deaths a day".formatted(when), seed -> {
-            World world = new World(seed, 1, 2, ofMinutes(4));
-            world.handler = (payload, run) -> {
+            Scenario scenario = new Scenario(seed, 1, 2, ofMinutes(4));
+            scenario.handler = (payload, run) -> {
                 if (payload == KILLER
-                        && (when.equals("sometimes") ? world.random.nextInt(3) == 0 : world.company(run) > 0)) {
+                        && (when.equals("sometimes") ? scenario.random.nextInt(3) == 0 : scenario.company(run) > 0)) {
                     Crash.now();
                 }
             };
-            world.enqueue(IntStream.range(0, 2200));
-            world.test.schedule(
+            scenario.enqueue(IntStream.range(0, 2200));
+            scenario.test.schedule(
                     "site", Schedule.every(ofMinutes(5)), TICK.task(KILLER).priority(1));
-            world.test.advance(ofDays(3).minusMinutes(1));
-            assertThat(world.test
+            scenario.test.advance(ofDays(3).minusMinutes(1));
+            assertThat(scenario.test
                             .tasks()
                             .ofKind("work")
                             .inState(TaskState.QUARANTINED, TaskState.FAILED)
                             .count())
                     .isZero();
-            return world.test.deaths().size() / 3.0;
+            return scenario.test.deaths().size() / 3.0;
         });
         assertThat(deaths).isBetween(3.0, 6.5);
     }
@@ -160,68 +160,68 @@ class HarderCasesTest {
     void tasksThatOnlyExceedTheHeapTogetherCostAFewDeaths(int workers, int fit, int bound) {
         double deaths =
                 median("%s workers of 32 slots where %s fit: deaths in 1,000 tasks".formatted(workers, fit), seed -> {
-                    World world = overloaded(seed, workers, fit).enqueue(IntStream.range(0, 1000));
-                    world.finish();
-                    assertThat(world.quarantined()).isZero();
-                    return world.test.deaths().size();
+                    Scenario scenario = overloaded(seed, workers, fit).enqueue(IntStream.range(0, 1000));
+                    scenario.finish();
+                    assertThat(scenario.quarantined()).isZero();
+                    return scenario.test.deaths().size();
                 });
         assertThat(deaths).isBetween(3.0, (double) bound);
     }
 
     @Test
     void anOverloadedWorkerSaysSoAndRegainsItsSlotsGradually() {
-        World world = overloaded(1, 1, 20).enqueue(IntStream.range(0, 200));
-        world.test.advance(ofMinutes(5));
-        assertThat(world.withheldSlots()).isBetween(14, 16);
-        world.test.advance(ofMinutes(15));
-        assertThat(world.withheldSlots()).isBetween(5, 10);
-        world.test.advance(ofMinutes(20));
-        assertThat(world.withheldSlots()).isZero();
+        Scenario scenario = overloaded(1, 1, 20).enqueue(IntStream.range(0, 200));
+        scenario.test.advance(ofMinutes(5));
+        assertThat(scenario.withheldSlots()).isBetween(14, 16);
+        scenario.test.advance(ofMinutes(15));
+        assertThat(scenario.withheldSlots()).isBetween(5, 10);
+        scenario.test.advance(ofMinutes(20));
+        assertThat(scenario.withheldSlots()).isZero();
     }
 
     @Test
     void aLastingOverloadIsProbedEverMoreRarely() {
-        World world = new World(1, 1, 8, ofMinutes(5));
-        world.handler = (payload, run) -> {
-            if (world.company(run) >= 5) {
+        Scenario scenario = new Scenario(1, 1, 8, ofMinutes(5));
+        scenario.handler = (payload, run) -> {
+            if (scenario.company(run) >= 5) {
                 Crash.now();
             }
         };
-        world.enqueue(IntStream.range(0, 4000)).test.advance(ofDays(3));
+        scenario.enqueue(IntStream.range(0, 4000)).test.advance(ofDays(3));
         System.out.printf(
                 "A lasting overload: %s deaths in three days%n",
-                world.test.deaths().size());
+                scenario.test.deaths().size());
 
-        assertThat(world.test.tasks().inState(TaskState.READY).count()).isPositive();
-        assertThat(world.test.deaths()).hasSizeBetween(5, 24);
+        assertThat(scenario.test.tasks().inState(TaskState.READY).count()).isPositive();
+        assertThat(scenario.test.deaths()).hasSizeBetween(5, 24);
     }
 
     @Test
     void anOverloadOfLongTasksIsContainedToo() {
-        World world = new World(1, 1, 16, ofMinutes(30));
-        world.handler = (payload, run) -> {
-            if (world.company(run) >= 6) {
+        Scenario scenario = new Scenario(1, 1, 16, ofMinutes(30));
+        scenario.handler = (payload, run) -> {
+            if (scenario.company(run) >= 6) {
                 Crash.now();
             }
         };
 
-        world.enqueue(IntStream.range(0, 600)).test.advance(ofDays(1));
+        scenario.enqueue(IntStream.range(0, 600)).test.advance(ofDays(1));
 
-        assertThat(world.test.deaths()).hasSizeBetween(3, 12);
+        assertThat(scenario.test.deaths()).hasSizeBetween(3, 12);
     }
 
     @Test
     void aWorkerThatIsOftenPreemptedKeepsItsSlots() {
         double slots = median("Preempted hourly, with tasks of 10 min: slots of 16 on the second day", seed -> {
-            World world = new World(seed, 1, 16, ofMinutes(10)).enqueue(IntStream.range(0, 4600));
+            Scenario scenario = new Scenario(seed, 1, 16, ofMinutes(10)).enqueue(IntStream.range(0, 4600));
             IntSummaryStatistics kept = new IntSummaryStatistics();
             for (int step = 0; step < 2 * 144; step++) {
-                world.test.advance(ofMinutes(10));
+                scenario.test.advance(ofMinutes(10));
                 if (step >= 144) {
-                    kept.accept(16 - world.withheldSlots());
+                    kept.accept(16 - scenario.withheldSlots());
                 }
-                if (world.random.nextInt(6) == 0) {
-                    world.test.killWorkers();
+                if (scenario.random.nextInt(6) == 0) {
+                    scenario.test.killWorkers();
                 }
             }
             return kept.getAverage();
@@ -234,72 +234,74 @@ class HarderCasesTest {
     @ValueSource(ints = {1, 3})
     void twoUnrelatedKillsCostLongTasksLittleTimeAndLowerNoConcurrency(int workers) {
         double ratio = median("Two kills of %s workers with 32 tasks of 30 min each: time".formatted(workers), seed -> {
-            double clean = new World(seed, workers, 32, ofMinutes(30))
+            double clean = new Scenario(seed, workers, 32, ofMinutes(30))
                     .enqueue(IntStream.range(0, 32 * workers))
                     .finish();
-            World world = new World(seed, workers, 32, ofMinutes(30)).enqueue(IntStream.range(0, 32 * workers));
-            world.handler = (payload, run) -> assertThat(world.withheldSlots()).isZero();
+            Scenario scenario =
+                    new Scenario(seed, workers, 32, ofMinutes(30)).enqueue(IntStream.range(0, 32 * workers));
+            scenario.handler =
+                    (payload, run) -> assertThat(scenario.withheldSlots()).isZero();
             for (int kills = 0; kills < 2; kills++) {
-                world.test.advance(ofSeconds(60 + world.random.nextInt(600)));
-                world.test.killWorkers();
+                scenario.test.advance(ofSeconds(60 + scenario.random.nextInt(600)));
+                scenario.test.killWorkers();
             }
-            double time = world.finish();
-            assertThat(world.quarantined()).isZero();
+            double time = scenario.finish();
+            assertThat(scenario.quarantined()).isZero();
             return time / clean;
         });
         assertThat(ratio).isLessThan(5);
     }
 
     @Test
-    void aKillerThatIsPardonedWithItsNeighboursCostsOneDeathMore() {
-        World world = new World(1, 1, 4, ofMinutes(30)).enqueue(IntStream.of(1, 2, 3, KILLER));
-        world.test.runsOf(WORK).matching(payload -> payload == KILLER).crash();
+    void aKillerThatIsForgivenWithTheOtherSuspectsCostsOneDeathMore() {
+        Scenario scenario = new Scenario(1, 1, 4, ofMinutes(30)).enqueue(IntStream.of(1, 2, 3, KILLER));
+        scenario.test.runsOf(WORK).matching(payload -> payload == KILLER).crash();
         // It dies at another age each time, and so looks the least likely.
-        world.test.runsOf(WORK).matching(payload -> payload == KILLER).take(ofMinutes(5));
-        world.test
+        scenario.test.runsOf(WORK).matching(payload -> payload == KILLER).take(ofMinutes(5));
+        scenario.test
                 .runsOf(WORK)
                 .matching(payload -> payload == KILLER)
                 .nth(2)
                 .take(ofMinutes(5).plusSeconds(30));
-        world.test
+        scenario.test
                 .runsOf(WORK)
                 .matching(payload -> payload == KILLER)
                 .nth(1)
                 .take(ofMinutes(5).minusSeconds(30));
-        world.finish();
+        scenario.finish();
 
-        assertThat(world.test.deaths())
+        assertThat(scenario.test.deaths())
                 .hasSize(4)
                 .allMatch(death -> death.culprit().isPresent());
-        world.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED).hasInterruptions(3);
-        assertThat(world.quarantined()).isEqualTo(1);
+        scenario.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED).hasInterruptions(3);
+        assertThat(scenario.quarantined()).isEqualTo(1);
     }
 
     @ParameterizedTest
     @CsvSource({"20, true, SUCCEEDED", "20, false, QUARANTINED", "9, true, QUARANTINED"})
     void onlyANewCheckpointTenMinutesIntoARunRestartsTheCount(int minutes, boolean isNew, TaskState expected) {
-        World world = new World(1, 1, 1, Duration.ZERO).enqueue(IntStream.of(1));
-        world.test.runsOf(WORK).take(ofMinutes(minutes));
-        world.handler = (payload, run) -> {
+        Scenario scenario = new Scenario(1, 1, 1, Duration.ZERO).enqueue(IntStream.of(1));
+        scenario.test.runsOf(WORK).take(ofMinutes(minutes));
+        scenario.handler = (payload, run) -> {
             int done = run.lastCheckpoint(Integer.class).orElse(0) + (isNew ? minutes : 0);
             run.checkpoint(done);
             if (done < 180) {
                 Crash.now();
             }
         };
-        world.test.advance(ofHours(4));
+        scenario.test.advance(ofHours(4));
 
-        world.test.assertThat(WORK, 1).is(expected);
+        scenario.test.assertThat(WORK, 1).is(expected);
     }
 
-    private static World overloaded(long seed, int workers, int fit) {
-        World world = new World(seed, workers, 32, ofSeconds(10));
-        world.handler = (payload, run) -> {
-            if (world.company(run) >= fit) {
+    private static Scenario overloaded(long seed, int workers, int fit) {
+        Scenario scenario = new Scenario(seed, workers, 32, ofSeconds(10));
+        scenario.handler = (payload, run) -> {
+            if (scenario.company(run) >= fit) {
                 Crash.now();
             }
         };
-        return world;
+        return scenario;
     }
 
     private static double median(String what, Function<Long, Number> measure) {
