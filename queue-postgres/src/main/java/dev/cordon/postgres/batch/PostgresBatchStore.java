@@ -51,12 +51,15 @@ public record PostgresBatchStore(SqlExecutor database, boolean notifications) im
         return change(handle -> handle.execute("DELETE FROM cordon.batch WHERE name = ?", name) > 0);
     }
 
-    /** In a caller's transaction it would keep other batches locked, so there it is left to the workers. */
+    /**
+     * In a caller's transaction it would keep other batches locked, so there it is left to the workers. Its own transaction is
+     * explicit, because at a stricter level than {@code READ COMMITTED} it could miss a task that has just been added.
+     */
     @Override
     public int endFinished() {
         return database.joining(executor -> executor.isCallersTransaction()
                 ? 0
-                : executor.call(handle -> handle.select(
+                : executor.transaction(handle -> handle.select(
                                 "SELECT ended, CASE WHEN ended > 0 AND ? THEN cordon.wake() END FROM cordon.settle_batches() AS ended",
                                 notifications)
                         .mapTo(int.class)
