@@ -85,7 +85,7 @@ abstract class RetentionContract extends ContractBase {
     @Test
     void aTaskStaysForAsLongAsItKeepsItsKey() {
         ManualWorker worker = worker(NO_HISTORY);
-        long holder = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
+        long owner = enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("a").heldAfterEnd(HOUR)));
         enqueue(MAIL.task("hi").uniqueBy(UniqueKey.of("b").heldAfterEnd(MOMENT)));
         worker.session.runs().succeed(worker.id, runs(worker.claim(2)));
         trim(worker);
@@ -93,8 +93,8 @@ abstract class RetentionContract extends ContractBase {
 
         trim(worker);
 
-        assertThat(left()).containsExactly(holder);
-        assertThat(enqueue(MAIL.task("hi").uniqueBy("a"))).isEqualTo(holder);
+        assertThat(left()).containsExactly(owner);
+        assertThat(enqueue(MAIL.task("hi").uniqueBy("a"))).isEqualTo(owner);
     }
 
     @Test

@@ -4,13 +4,12 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** What lies between a worker and its store. */
-@FunctionalInterface
 /** Intercepts a worker's calls to its store, to delay, change or fail them. */
+@FunctionalInterface
 public interface StoreInterceptor {
     StoreInterceptor NONE = Call::proceed;
 
-    /** Makes the call, or does not, and returns its result. */
+    /** Returns the result of the call, usually from {@link Call#proceed}. */
     @Nullable
     Object intercept(Call call);
 

@@ -88,7 +88,7 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         if (key != null) {
             tables.replacements.add(row, owner, names, key.value());
         }
-        tables.tasks.update(row, () -> place(row, runAt));
+        tables.tasks.update(row, () -> readyOrDelay(row, runAt));
         join(row, batch);
         if (key != null && key.onDuplicate() != UniqueKey.OnDuplicate.KEEP) {
             tables.replacements.replacedBy(row).ifPresent(old -> share(old, row, batch));
@@ -120,7 +120,7 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
     private void replace(TaskRow owner, NewTask task, @Nullable Instant runAt) {
         owner.rewrite(task);
         if (owner.phase == TaskPhase.READY) {
-            place(owner, Objects.requireNonNullElse(runAt, owner.runAt));
+            readyOrDelay(owner, Objects.requireNonNullElse(runAt, owner.runAt));
         } else if (runAt != null && owner.reason != Reason.QUARANTINE) {
             owner.runAt = runAt;
             owner.reason = Reason.DELAY;
@@ -129,7 +129,7 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         }
     }
 
-    private void place(TaskRow task, Instant runAt) {
+    private void readyOrDelay(TaskRow task, Instant runAt) {
         boolean parked = tables.replacements.blocks(task);
         if (parked || runAt.isAfter(tables.now())) {
             task.waiting(runAt, Lane.BACKLOG, Reason.DELAY);

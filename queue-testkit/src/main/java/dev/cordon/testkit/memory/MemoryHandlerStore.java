@@ -4,8 +4,8 @@ import dev.cordon.BatchStatus;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import java.sql.Connection;
 import java.util.Arrays;
 import java.util.Optional;
@@ -35,7 +35,7 @@ record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
         Optional<TaskRow> owned = tables.owned(worker, run);
-        owned.ifPresent(new TransitionWriter(tables)::succeed);
+        owned.ifPresent(new MemoryTransitionWriter(tables)::succeed);
         return owned.isPresent();
     }
 }

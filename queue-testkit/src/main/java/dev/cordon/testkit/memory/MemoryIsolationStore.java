@@ -9,9 +9,9 @@ import dev.cordon.spi.task.Transition;
 import dev.cordon.testkit.memory.table.DeathRow;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import dev.cordon.testkit.memory.table.WorkerRow;
 import java.time.Duration;
 import java.util.Collections;
@@ -78,7 +78,7 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
                 .filter(task -> task.phase == TaskPhase.WAITING)
                 .map(tables::stored)
                 .toList());
-        new TransitionWriter(tables).apply(transitions, null);
+        new MemoryTransitionWriter(tables).apply(transitions, null);
         tables.version++;
         return transitions;
     }

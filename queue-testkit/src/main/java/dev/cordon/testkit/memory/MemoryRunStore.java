@@ -8,9 +8,9 @@ import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.QueueAndKind;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import dev.cordon.testkit.memory.table.WorkerRow;
 import java.util.Collection;
 import java.util.Comparator;
@@ -61,7 +61,7 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
     public int succeed(long worker, Collection<RunId> runs) {
         List<TaskRow> succeeded = owned(worker, runs);
         for (TaskRow task : succeeded) {
-            new TransitionWriter(tables).succeed(task);
+            new MemoryTransitionWriter(tables).succeed(task);
             recordKindSuccess(task.queue, task.kind);
         }
         tables.replacements.start(id -> runs.stream().anyMatch(run -> run.task() == id));
@@ -78,7 +78,7 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
         List<Transition> transitions =
                 owned(worker, runs).stream().map(tables::stored).map(rule).toList();
-        new TransitionWriter(tables).apply(transitions, name(worker));
+        new MemoryTransitionWriter(tables).apply(transitions, name(worker));
         return transitions;
     }
 

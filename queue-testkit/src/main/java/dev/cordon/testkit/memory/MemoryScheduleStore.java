@@ -9,9 +9,9 @@ import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.task.NewTask;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -70,7 +70,7 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
         if (row.tick == ScheduleRow.NO_TICK) {
             tables.schedules.remove(row.name);
         }
-        new TransitionWriter(tables)
+        new MemoryTransitionWriter(tables)
                 .apply(
                         tables.tasks.find(row.tick).map(tables::stored).flatMap(AdminPolicy::cancel).stream()
                                 .toList(),
@@ -102,7 +102,7 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
                 .map(AdminPolicy::refresh)
                 .stream()
                 .toList();
-        new TransitionWriter(tables).apply(transitions, null);
+        new MemoryTransitionWriter(tables).apply(transitions, null);
     }
 
     private static boolean isSame(NewTask a, NewTask b) {

@@ -8,10 +8,10 @@ import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -47,7 +47,7 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
             if (tables.stored(task).recurring()) {
                 apply(task, endTick);
             }
-            new TransitionWriter(tables).delete(task);
+            new MemoryTransitionWriter(tables).delete(task);
         }
         return tasks.size();
     }
@@ -84,7 +84,7 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
     }
 
     private void apply(TaskRow task, Function<StoredTask, Optional<Transition>> rule) {
-        new TransitionWriter(tables)
+        new MemoryTransitionWriter(tables)
                 .apply(rule.apply(tables.stored(task)).stream().toList(), null);
     }
 

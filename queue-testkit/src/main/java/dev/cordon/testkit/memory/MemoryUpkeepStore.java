@@ -11,9 +11,9 @@ import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,7 +84,7 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
             if (freeAt.isAfter(tables.now())) {
                 tables.tasks.update(task, () -> task.agedFrom = freeAt);
             } else {
-                new TransitionWriter(tables).delete(task);
+                new MemoryTransitionWriter(tables).delete(task);
             }
         }
         return !oldest.isEmpty();

@@ -18,9 +18,9 @@ import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.memory.table.DeathRow;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.TransitionWriter;
 import dev.cordon.testkit.memory.table.WorkerRow;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,7 +104,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     }
 
     private void remove(WorkerRow worker, List<Transition> transitions) {
-        new TransitionWriter(tables).apply(transitions, worker.registration.name());
+        new MemoryTransitionWriter(tables).apply(transitions, worker.registration.name());
         tables.workers.remove(worker.id());
         storeKinds();
         tables.version++;

@@ -123,7 +123,7 @@ final class RandomCalls implements AutoCloseable {
         queue = new StoreQueue(store, new JacksonCodec());
         session = store.openSession(ofSeconds(30));
 
-        Arrays.setAll(workers, place -> join());
+        Arrays.setAll(workers, index -> join());
         add(4, "enqueue", () -> queue.enqueueAll(tasks()));
         add(2, "batch", this::batch);
         add(6, "admit", this::admit);
@@ -232,13 +232,13 @@ final class RandomCalls implements AutoCloseable {
 
     /** Makes the call mostly on tasks that a worker owns, and sometimes in the name of another worker or run. */
     private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
-        long holder = worker();
-        List<RunId> ids = session.polls().poll(holder, SCOPE, List.of(), true).runs().stream()
+        long owner = worker();
+        List<RunId> ids = session.polls().poll(owner, SCOPE, List.of(), true).runs().stream()
                 .sorted(comparing(RunId::task))
                 .map(run -> random.nextInt(10) == 0 ? new RunId(run.task(), run.claim() - 1) : run)
                 .filter(id -> random.nextBoolean())
                 .toList();
-        return call.apply(random.nextInt(8) == 0 ? 1 + random.nextLong(lastWorker) : holder, ids);
+        return call.apply(random.nextInt(8) == 0 ? 1 + random.nextLong(lastWorker) : owner, ids);
     }
 
     private Transition ending(StoredTask task) {
@@ -277,8 +277,8 @@ final class RandomCalls implements AutoCloseable {
     }
 
     private Object die() {
-        int place = random.nextInt(workers.length);
-        long worker = workers[place];
+        int index = random.nextInt(workers.length);
+        long worker = workers[index];
         session.heartbeats().send(worker, METRICS);
         Object result = random.nextInt(6) == 0
                 ? session.workers().leave(worker, RetryPolicy::handBack)
@@ -287,7 +287,7 @@ final class RandomCalls implements AutoCloseable {
                                 worker,
                                 evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())))
                         .map(decision -> List.of(decision.transitions(), decision.kinds(), decision.culprits()));
-        workers[place] = join();
+        workers[index] = join();
         return result;
     }
 

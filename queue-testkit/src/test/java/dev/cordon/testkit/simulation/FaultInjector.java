@@ -10,7 +10,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** Injects random faults into processes, the network and the store. */
-record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor supervisors, SimulatedNetwork network) {
+record FaultInjector(
+        GroundTruth truth, RandomChoices random, SimulatedSupervisor supervisor, SimulatedNetwork network) {
     private static final List<StoreCall> METHODS = List.of(
             StoreCall.CLAIM,
             StoreCall.CLAIM,
@@ -49,33 +50,33 @@ record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor 
     }
 
     void injectOne() {
-        List<ProcessRecord> healthy = supervisors.running().stream()
+        List<ProcessRecord> healthy = supervisor.running().stream()
                 .filter(machine -> machine.blockedCalls == 0)
-                .filter(machine -> machine.impairedUntil == null || machine.impairedUntil.compareTo(facts.now()) < 0)
+                .filter(machine -> machine.impairedUntil == null || machine.impairedUntil.compareTo(truth.now()) < 0)
                 .toList();
         if (healthy.isEmpty()) {
             return;
         }
-        ProcessRecord machine = dice.pick(healthy);
-        Fault fault = dice.pick(List.of(Fault.values()));
-        Duration time = dice.upToOneOf(ofSeconds(5), ofSeconds(50), ofSeconds(110));
-        facts.log("%s (%s) at %s", fault, time, machine);
+        ProcessRecord machine = random.pick(healthy);
+        Fault fault = random.pick(List.of(Fault.values()));
+        Duration time = random.upToOneOf(ofSeconds(5), ofSeconds(50), ofSeconds(110));
+        truth.log("%s (%s) at %s", fault, time, machine);
         network.cancelFault(machine);
         switch (fault) {
-            case KILL -> supervisors.kill(machine);
-            case LOST_HOST -> supervisors.loseHost(machine);
+            case KILL -> supervisor.kill(machine);
+            case LOST_HOST -> supervisor.loseHost(machine);
             case FREEZE -> {
                 freeze(machine, time);
-                facts.system.after(time, () -> thaw(machine));
+                truth.system.after(time, () -> thaw(machine));
             }
             case CUT_OFF -> {
-                machine.impairUntil(facts.now().plus(time));
+                machine.impairUntil(truth.now().plus(time));
                 machine.cutOff = true;
-                facts.system.after(time, () -> machine.cutOff = false);
+                truth.system.after(time, () -> machine.cutOff = false);
             }
-            case DEPLOY -> supervisors.deploy(machine);
+            case DEPLOY -> supervisor.deploy(machine);
             case OUTAGE -> network.outage(time);
-            case CLOCK_STEP -> facts.system.shiftStoreClock(ofMillis(dice.between(-5000, 5000)));
+            case CLOCK_STEP -> truth.system.shiftStoreClock(ofMillis(random.between(-5000, 5000)));
             case LOST_CALL ->
                 duringNextCall(machine, () -> {
                     throw new StoreException("The connection broke.");
@@ -87,34 +88,34 @@ record FaultInjector(GroundTruth facts, RandomChoices dice, SimulatedSupervisor 
                     blockCall(machine, time);
                     thaw(machine);
                 });
-            case KILL_IN_CALL -> duringNextCall(machine, () -> supervisors.kill(machine));
+            case KILL_IN_CALL -> duringNextCall(machine, () -> supervisor.kill(machine));
         }
     }
 
     void cancelPending() {
-        facts.machines.forEach(network::cancelFault);
+        truth.machines.forEach(network::cancelFault);
     }
 
     private void duringNextCall(ProcessRecord machine, Runnable effect) {
-        network.injectFault(machine, new SimulatedNetwork.CallFault(dice.pick(METHODS), !dice.oneIn(3), effect));
+        network.injectFault(machine, new SimulatedNetwork.CallFault(random.pick(METHODS), !random.oneIn(3), effect));
     }
 
     /** It blocks for longer if another call is blocked meanwhile, since that has to return first. */
     private void blockCall(ProcessRecord machine, Duration time) {
         machine.blockedCalls++;
-        facts.system.runFor(time);
+        truth.system.runFor(time);
         machine.blockedCalls--;
-        machine.impairUntil(facts.now());
+        machine.impairUntil(truth.now());
     }
 
     private void freeze(ProcessRecord machine, Duration time) {
-        machine.impairUntil(facts.now().plus(time));
-        machine.thawedAt = facts.now().plus(time);
+        machine.impairUntil(truth.now().plus(time));
+        machine.thawedAt = truth.now().plus(time);
         machine.process.freeze();
     }
 
     private void thaw(ProcessRecord machine) {
-        machine.thawedAt = facts.now();
+        machine.thawedAt = truth.now();
         machine.process.thaw();
     }
 }

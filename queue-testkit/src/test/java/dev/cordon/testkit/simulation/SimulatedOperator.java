@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Changes tasks, kinds, queues and schedules at random, through the public API. */
-record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice) {
+record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices random) {
 
     void act() {
-        List<GroundTruth.TaskRecord> candidates = facts.tasks.values().stream()
+        List<GroundTruth.TaskRecord> candidates = truth.tasks.values().stream()
                 .filter(task -> task.status != null && task.status.state() != TaskState.SUCCEEDED)
                 .toList();
         if (candidates.isEmpty()) {
             return;
         }
-        GroundTruth.TaskRecord task = dice.pick(candidates);
-        OperatorAction action = dice.pick(List.of(OperatorAction.values()));
-        Duration time = dice.upTo(ofMinutes(3));
-        facts.log("The operator: %s (%s) for %s", action, time, task);
+        GroundTruth.TaskRecord task = random.pick(candidates);
+        OperatorAction action = random.pick(List.of(OperatorAction.values()));
+        Duration time = random.upTo(ofMinutes(3));
+        truth.log("The operator: %s (%s) for %s", action, time, task);
         TaskStatus status = task.status;
         TaskSelection one = queue.tasks().withId(task.id);
         task.actions.merge(action, 1, Integer::sum);
@@ -43,7 +43,7 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
                         .ifPresent(name -> pause(name, queue.schedules()::pause, queue.schedules()::resume, time));
             case CANCEL_BATCH ->
                 status.batch().ifPresent(batch -> {
-                    facts.tasks.values().stream()
+                    truth.tasks.values().stream()
                             .filter(member -> member.status != null
                                     && member.status.batch().isPresent())
                             .forEach(member -> member.actions.merge(OperatorAction.CANCEL, 1, Integer::sum));
@@ -55,7 +55,7 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
 
     /** Deletes all schedules, so that the work can end. */
     void removeSchedules() {
-        facts.tasks.values().stream()
+        truth.tasks.values().stream()
                 .filter(task -> task.status != null
                         && task.status.schedule().isPresent()
                         && task.status.endedAt().isEmpty())
@@ -65,7 +65,7 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
 
     /** Deletes the failed tasks of the strictly ordered kind, which would block their keys for ever. */
     void unblockKeys() {
-        for (GroundTruth.TaskRecord task : List.copyOf(facts.tasks.values())) {
+        for (GroundTruth.TaskRecord task : List.copyOf(truth.tasks.values())) {
             if (task.status != null
                     && task.status.state() == TaskState.FAILED
                     && task.job.kind().equals(WorkloadGenerator.STRICT)) {
@@ -77,6 +77,6 @@ record SimulatedOperator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
 
     private void pause(String name, Consumer<String> pause, Consumer<String> resume, Duration time) {
         pause.accept(name);
-        facts.system.after(time, () -> resume.accept(name));
+        truth.system.after(time, () -> resume.accept(name));
     }
 }

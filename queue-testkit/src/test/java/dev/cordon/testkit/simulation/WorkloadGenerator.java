@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Enqueues a seed's tasks and declares its schedules. */
-record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice) {
+record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices random) {
 
     /** Nothing is trimmed, so a task that goes missing was lost. */
     private static final Retention ALL = Retention.defaults().maxAge(ofDays(3650));
@@ -68,37 +68,38 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
 
     /** Spreads the work over the given time. */
     void plan(Duration span) {
-        boolean withKillers = !dice.oneIn(4);
-        for (int bursts = dice.between(1, 4); bursts > 0; bursts--) {
-            facts.system.after(bursts == 1 ? Duration.ZERO : dice.upTo(span), () -> burst(withKillers));
+        boolean withKillers = !random.oneIn(4);
+        for (int bursts = random.between(1, 4); bursts > 0; bursts--) {
+            truth.system.after(bursts == 1 ? Duration.ZERO : random.upTo(span), () -> burst(withKillers));
         }
-        for (int schedules = dice.between(-2, 2); schedules > 0; schedules--) {
-            Duration period = span.dividedBy(dice.between(2, 8));
+        for (int schedules = random.between(-2, 2); schedules > 0; schedules--) {
+            Duration period = span.dividedBy(random.between(2, 8));
             queue.schedule(
                     "schedule-" + schedules,
-                    dice.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
-                    keyed(job(dice.pick(KINDS), behaviour(withKillers), duration())));
+                    random.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
+                    keyed(job(random.pick(KINDS), behaviour(withKillers), duration())));
         }
     }
 
     private void burst(boolean withKillers) {
         List<Task<String>> tasks = new ArrayList<>();
-        if (dice.oneIn(5)) {
+        if (random.oneIn(5)) {
             // Enough quick tasks for a worker to start prefetching.
             IntStream.range(0, 30)
-                    .forEach(n -> tasks.add(
-                            job(MAIL, Behaviour.HEALTHY, dice.upTo(ofMillis(2))).task()));
+                    .forEach(n -> tasks.add(job(MAIL, Behaviour.HEALTHY, random.upTo(ofMillis(2)))
+                            .task()));
         }
-        List<TaskKind<String>> kinds = dice.oneIn(2) ? PLAIN : List.of(dice.pick(KINDS), dice.pick(KINDS));
-        boolean badDeploy = withKillers && dice.oneIn(25);
-        for (int count = dice.between(1, 10); count > 0; count--) {
+        List<TaskKind<String>> kinds = random.oneIn(2) ? PLAIN : List.of(random.pick(KINDS), random.pick(KINDS));
+        boolean badDeploy = withKillers && random.oneIn(25);
+        for (int count = random.between(1, 10); count > 0; count--) {
             SimulatedJob job = badDeploy
                     ? job(kinds.get(0), Behaviour.KILLER, duration())
-                    : job(dice.pick(kinds), behaviour(withKillers), duration());
+                    : job(random.pick(kinds), behaviour(withKillers), duration());
             Task<String> task = keyed(job)
-                    .priority(job.kind().limits().order() == KeyOrder.ANY && dice.oneIn(5) ? dice.between(-1, 1) : 0);
-            task = dice.oneIn(6) ? task.delayedBy(dice.upTo(ofMinutes(2))) : task;
-            tasks.add(dice.oneIn(6) ? task.uniqueBy("key-" + dice.between(1, 3)) : task);
+                    .priority(
+                            job.kind().limits().order() == KeyOrder.ANY && random.oneIn(5) ? random.between(-1, 1) : 0);
+            task = random.oneIn(6) ? task.delayedBy(random.upTo(ofMinutes(2))) : task;
+            tasks.add(random.oneIn(6) ? task.uniqueBy("key-" + random.between(1, 3)) : task);
         }
         for (Enqueued result : enqueue(tasks)) {
             if (queue.find(result.id()).isEmpty()) {
@@ -109,7 +110,7 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
 
     private List<Enqueued> enqueue(List<Task<String>> tasks) {
         Optional<BatchStatus> batch = queue.batches().find(SimulatedJob.BATCH);
-        if (dice.oneIn(2)
+        if (random.oneIn(2)
                 || batch.filter(found -> found.endedAt().or(found::cancelledAt).isPresent())
                         .isPresent()) {
             return queue.enqueueAll(tasks);
@@ -118,27 +119,27 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
             return queue.enqueueAll(
                     tasks.stream().map(task -> task.inBatch(SimulatedJob.BATCH)).toList());
         }
-        facts.followUp = job(FETCH, Behaviour.HEALTHY, duration());
+        truth.followUp = job(FETCH, Behaviour.HEALTHY, duration());
         return queue.enqueueBatch(
                         Batch.named(SimulatedJob.BATCH)
                                 .retainedFor(ofDays(3650))
-                                .then(facts.followUp.task()),
+                                .then(truth.followUp.task()),
                         tasks)
                 .tasks();
     }
 
     private Task<String> keyed(SimulatedJob job) {
-        return job.kind().limits().arePerKey() || dice.oneIn(10)
-                ? job.task().flowKey("host-" + dice.between(1, 2))
+        return job.kind().limits().arePerKey() || random.oneIn(10)
+                ? job.task().flowKey("host-" + random.between(1, 2))
                 : job.task();
     }
 
     private Behaviour behaviour(boolean withKillers) {
-        if (withKillers && dice.oneIn(10)) {
-            return dice.oneIn(4) ? Behaviour.GLUTTON : Behaviour.KILLER;
+        if (withKillers && random.oneIn(10)) {
+            return random.oneIn(4) ? Behaviour.GLUTTON : Behaviour.KILLER;
         }
-        return dice.oneIn(4)
-                ? dice.pick(List.of(
+        return random.oneIn(4)
+                ? random.pick(List.of(
                         Behaviour.CHECKPOINTING,
                         Behaviour.FLAKY,
                         Behaviour.HOPELESS,
@@ -149,17 +150,17 @@ record WorkloadGenerator(GroundTruth facts, WorkQueue queue, RandomChoices dice)
     }
 
     private Duration duration() {
-        return dice.upToOneOf(ofMillis(5), ofSeconds(2), ofSeconds(20), ofMinutes(5), ofMinutes(45));
+        return random.upToOneOf(ofMillis(5), ofSeconds(2), ofSeconds(20), ofMinutes(5), ofMinutes(45));
     }
 
     private SimulatedJob job(TaskKind<String> kind, Behaviour behaviour, Duration duration) {
         SimulatedJob job = new SimulatedJob(
-                facts.jobs.size(),
+                truth.jobs.size(),
                 behaviour,
                 behaviour == Behaviour.CHECKPOINTING ? ofMinutes(30) : duration,
                 kind,
-                dice.oneIn(4) ? dice.between(0, SimulatedJob.MAX_PADDING) : 0);
-        facts.jobs.add(job);
+                random.oneIn(4) ? random.between(0, SimulatedJob.MAX_PADDING) : 0);
+        truth.jobs.add(job);
         return job;
     }
 }

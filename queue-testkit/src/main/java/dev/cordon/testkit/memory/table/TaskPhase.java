@@ -1,6 +1,6 @@
 package dev.cordon.testkit.memory.table;
 
-/** The part of its life that a task is in. It matches the task's table on PostgreSQL. */
+/** A task's phase, which on PostgreSQL is the table that has its row. */
 public enum TaskPhase {
     /** Due, and in the backlog. */
     READY,

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the transitions that policies decide on, and updates the schedules and batches of their tasks. */
-public record TransitionWriter(MemoryTables tables) {
+public record MemoryTransitionWriter(MemoryTables tables) {
     public void apply(List<Transition> transitions, @Nullable String worker) {
         for (Transition transition : transitions) {
             TaskRow task = tables.tasks.find(transition.task().id()).orElseThrow();
