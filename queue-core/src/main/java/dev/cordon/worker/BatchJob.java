@@ -48,23 +48,23 @@ record BatchJob(WorkQueue queue, WorkerDriver driver, WorkerDefinition worker, S
                                 .formatted(Printable.quoted(batch))));
     }
 
-    private void warnOfUnhandled(String opening, Predicate<Workload> matters) {
+    private void warnOfUnhandled(String prefix, Predicate<Workload> isRelevant) {
         try {
             queue.overview().workloads().stream()
                     .filter(work -> work.ready().tasks() > 0 && work.workers() == 0)
                     .filter(work -> !scope.kinds().contains(work.kind())
                             || !scope.queues().contains(work.queue()))
-                    .filter(matters)
+                    .filter(isRelevant)
                     .limit(MAX_WARNINGS)
                     .forEach(work -> log.warn(
                             "{} tasks of \"{}\" in queue \"{}\", which no live worker handles. This one serves queues {} and handles kinds {}.",
-                            opening,
+                            prefix,
                             work.kind(),
                             work.queue(),
                             scope.queues(),
                             scope.kinds()));
         } catch (StoreException e) {
-            log.warn("Could not look for tasks that no worker handles. {}", e.getMessage());
+            log.warn("Could not search for tasks that no worker handles. {}", e.getMessage());
         }
     }
 }

@@ -2,79 +2,207 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.schedule.FireTimes;
+import dev.cordon.spi.Monitor;
 import dev.cordon.spi.UpkeepStore;
-import dev.cordon.spi.schedule.Firing;
-import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.WorkerSession;
+import dev.cordon.worker.claim.AdmissionClaimer;
+import dev.cordon.worker.claim.Claimer;
+import dev.cordon.worker.claim.RunLauncher;
+import dev.cordon.worker.containment.DeathDetector;
+import dev.cordon.worker.containment.Isolator;
+import dev.cordon.worker.containment.OverloadThrottle;
+import dev.cordon.worker.lifecycle.BatchJobEnd;
+import dev.cordon.worker.lifecycle.Heartbeat;
+import dev.cordon.worker.lifecycle.Lifecycle;
+import dev.cordon.worker.lifecycle.MetricsSampler;
+import dev.cordon.worker.log.ActivityLog;
+import dev.cordon.worker.loop.EventDispatcher;
+import dev.cordon.worker.loop.Loop;
+import dev.cordon.worker.loop.StepId;
+import dev.cordon.worker.loop.WorkerEvent;
+import dev.cordon.worker.process.IsolationLock;
+import dev.cordon.worker.process.Platform;
+import dev.cordon.worker.process.WorkerProcess;
+import dev.cordon.worker.record.BackgroundRecorder;
+import dev.cordon.worker.record.Recorder;
+import dev.cordon.worker.run.CircuitBreakers;
+import dev.cordon.worker.run.Execution;
+import dev.cordon.worker.run.PrefetchEstimator;
+import dev.cordon.worker.run.RunFactory;
+import dev.cordon.worker.run.Runner;
+import dev.cordon.worker.run.Slots;
+import dev.cordon.worker.run.Watchdog;
+import dev.cordon.worker.state.CurrentIdentity;
+import dev.cordon.worker.state.Shutdown;
+import dev.cordon.worker.state.WorkerSettings;
+import dev.cordon.worker.upkeep.DueWork;
+import dev.cordon.worker.upkeep.HistoryTrimmer;
+import dev.cordon.worker.upkeep.Poller;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * A worker's steps, wired into three loops that cannot hold each other up. It owns no thread.
+ * Creates the parts of a worker, and puts its steps in three loops that cannot delay each other. It owns no thread.
+ * {@link WorkerEvent} shows what wakes each step.
  *
- * <p>Everything that changes tasks shares one loop, in an order that matters: outcomes are recorded before more is
- * claimed, and deaths are counted and suspects looked for before that too.
+ * <p>The steps that change tasks share the work loop, and their order matters. Outcomes and deaths are recorded, and
+ * suspects are found, before more tasks are claimed.
  */
 final class Engine {
-    private final WorkerContext context;
-    private final Lifecycle lifecycle;
-    private final Sideline sideline;
-    private final Recorder recorder;
-    private final Gates gates;
+    private final WorkerSession session;
+    private final Monitor monitor;
+    private final IsolationLock isolationLock;
+    private final EventDispatcher events = new EventDispatcher();
+    private final Shutdown shutdown;
+    private final Slots slots;
+    private final CircuitBreakers breakers;
+    private final AdmissionClaimer admissions;
     private final Claimer claimer;
+    private final BackgroundRecorder background;
+    private final Recorder recorder;
+    private final Lifecycle lifecycle;
     private final Heartbeat heartbeat;
-    private final BatchEnd batchEnd;
+    private final BatchJobEnd batchJobEnd;
     private final Loop workLoop;
     private final Loop heartbeatLoop;
     private final Loop watchLoop;
 
-    Engine(WorkerContext context, IntFunction<Runner> newRunner, boolean untilIdle) {
-        this.context = context;
-        Signals signals = context.signals();
-        Launcher launcher = new Launcher(context, newRunner);
-        workLoop = new Loop(context, "claim and record");
-        sideline = new Sideline(context);
-        recorder = new Recorder(context, sideline);
-        lifecycle = new Lifecycle(context, recorder);
-        gates = new Gates(context);
-        claimer = new Claimer(context, launcher, gates);
-        heartbeat = new Heartbeat(context, workLoop::healthyAt);
-        Trimmer trimmer = new Trimmer(context);
-        batchEnd = new BatchEnd(context, trimmer);
-        UpkeepStore upkeep = context.store().upkeep();
-        Isolator isolator = new Isolator(context, claimer, launcher, gates);
+    /** @param newRunner creates the runner of a queue, given its concurrency */
+    Engine(
+            WorkerDefinition definition,
+            WorkerSession session,
+            WorkerProcess process,
+            IntFunction<Runner> newRunner,
+            boolean untilIdle) {
+        WorkerSettings settings = definition.settings();
+        Platform platform = process.platform();
+        this.session = session;
+        monitor = definition.monitor();
+        isolationLock = process.isolationLock();
+        shutdown = new Shutdown(settings.drainTimeout(), platform, events);
+        var identity = new CurrentIdentity(process, shutdown, events);
+        var activityLog = new ActivityLog(monitor);
+        workLoop = new Loop("claim and record", settings.heartbeat(), process, events);
+        heartbeatLoop = new Loop("send heartbeats", settings.heartbeat(), process, events);
+        watchLoop = new Loop("watch its runs", settings.heartbeat(), process, events);
 
-        workLoop.addVital(signals.record, recorder)
-                .addVital(signals.lifecycle, lifecycle)
-                .add(signals.recover, new Recoverer(context, heartbeat::inTouchFor))
-                .add(
-                        signals.fire,
-                        new DueWork(
-                                context, () -> upkeep.fire(context.settings().scope(), this::firing), signals.promote))
-                .add(signals.promote, new DueWork(context, upkeep::promote, signals.claim))
-                .add(signals.survey, new Surveyor(context, isolator, gates))
-                .add(signals.isolate, isolator)
-                .addVital(signals.claim, claimer)
-                .add(signals.trim, trimmer);
+        // Running.
+        breakers = new CircuitBreakers(settings, platform);
+        var estimator = new PrefetchEstimator(settings);
+        slots = new Slots(settings.queues(), settings.maxHeldBytes(), estimator);
+        var runFactory = new RunFactory(
+                settings, session.handlers(), definition.encoder(), monitor, breakers, platform, shutdown, events);
+        Map<String, Runner> runners = new HashMap<>();
+        settings.queues().forEach((queue, concurrency) -> runners.put(queue, newRunner.apply(concurrency)));
+        var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, activityLog, events);
+
+        // Claiming.
+        var launcher = new RunLauncher(session.claims(), runFactory, slots, runners);
+        admissions = new AdmissionClaimer(settings, session.claims(), platform, slots, estimator);
+        claimer = new Claimer(
+                settings,
+                session.claims(),
+                process,
+                identity,
+                slots,
+                estimator,
+                breakers,
+                admissions,
+                launcher,
+                events);
+
+        // Recording.
+        background = new BackgroundRecorder(session.heartbeats(), platform, events);
+        recorder = new Recorder(
+                settings.lease(),
+                session.runs(),
+                platform.random(),
+                identity,
+                slots,
+                estimator,
+                background,
+                monitor,
+                activityLog,
+                events);
+
+        // Lifecycle.
+        var metrics = new MetricsSampler(platform, slots, settings.heartbeat());
+        lifecycle = new Lifecycle(
+                settings, session.workers(), process, identity, shutdown, slots, metrics, activityLog, events);
+        heartbeat =
+                new Heartbeat(settings, session.heartbeats(), platform, identity, metrics, workLoop::healthyAt, events);
+
+        // Containment.
+        var deathDetector =
+                new DeathDetector(session.workers(), platform, identity, heartbeat::connectedFor, activityLog, events);
+        var throttle = new OverloadThrottle(settings, session.workers(), platform, slots, events);
+        var isolator = new Isolator(
+                settings,
+                session.isolation(),
+                session.runs(),
+                process,
+                identity,
+                slots,
+                breakers,
+                admissions,
+                claimer,
+                launcher,
+                activityLog,
+                events);
+
+        // Upkeep.
+        UpkeepStore upkeep = session.upkeep();
+        Duration interval = settings.storePollInterval();
+        var fire = new DueWork(
+                () -> fireSchedules(upkeep, settings), WorkerEvent.SCHEDULES_FIRED, interval, identity, events);
+        var promote = new DueWork(upkeep::promote, WorkerEvent.TASKS_PROMOTED, interval, identity, events);
+        var poller = new Poller(
+                settings,
+                session.polls(),
+                session.runs(),
+                session.batches(),
+                identity,
+                slots,
+                admissions,
+                isolator,
+                throttle,
+                events);
+        var trimmer = new HistoryTrimmer(settings.heartbeat(), upkeep, platform, identity);
+        batchJobEnd = new BatchJobEnd(
+                settings, session.polls(), session.batches(), platform, identity, shutdown, slots, trimmer::isDone);
+
+        workLoop.addEssential(StepId.RECORD, recorder)
+                .addEssential(StepId.LIFECYCLE, lifecycle)
+                .add(StepId.DETECT_DEATHS, deathDetector)
+                .add(StepId.FIRE_SCHEDULES, fire)
+                .add(StepId.PROMOTE, promote)
+                .add(StepId.POLL, poller)
+                .add(StepId.ISOLATE, isolator)
+                .addEssential(StepId.CLAIM, claimer)
+                .add(StepId.TRIM_HISTORY, trimmer);
         if (untilIdle) {
-            workLoop.add(signals.batch, batchEnd).onNewerSchema(batchEnd::fail);
+            workLoop.add(StepId.END_BATCH_JOB, batchJobEnd).onNewerSchema(batchJobEnd::fail);
         }
-        heartbeatLoop = new Loop(context, "send heartbeats")
-                .add(signals.sideline, sideline)
-                .add(signals.heartbeat, sideline.beside(heartbeat));
-        watchLoop = new Loop(context, "watch its runs").add(signals.watch, new Watchdog(context));
+        heartbeatLoop
+                .add(StepId.RECORD_IN_BACKGROUND, background)
+                .add(StepId.HEARTBEAT, background.unavailableDuring(heartbeat));
+        watchLoop.add(StepId.WATCHDOG, watchdog);
     }
 
-    /** Joins on the caller's thread, so that a store which cannot be used is the caller's error. */
+    /** Joins on the caller's thread, so that the caller gets the exception if the store cannot be used. */
     void open() {
         lifecycle.join();
-        context.process().isolationLock().add(claimer);
+        isolationLock.add(claimer);
     }
 
-    /** Leaves the gate and closes the lines, once the loops have ended. */
+    /** Releases the isolation lock and closes the connections. Call it once the loops have ended. */
     void close() {
-        context.process().isolationLock().remove(claimer);
-        context.store().close();
-        context.monitor().flush();
+        isolationLock.remove(claimer);
+        session.close();
+        monitor.flush();
     }
 
     Loop workLoop() {
@@ -89,37 +217,54 @@ final class Engine {
         return watchLoop;
     }
 
-    /** What the heartbeat loop's thread does between turns. Returns false, at once, if it should wait for a signal instead. */
+    Shutdown shutdown() {
+        return shutdown;
+    }
+
+    List<Execution> runs() {
+        return slots.all();
+    }
+
+    boolean breakersAdmitAll() {
+        return breakers.admitAll();
+    }
+
+    /**
+     * Listens for notifications, on the heartbeat loop's thread between its steps. Returns false at once if the thread
+     * should instead wait to be woken.
+     */
     boolean listen(Duration timeout) {
-        if (sideline.attend()) {
+        if (background.enterStandby()) {
             return false;
         }
         if (heartbeat.awaitWork(timeout)) {
-            claimer.hurry();
+            claimer.onNotification();
         }
         return true;
     }
 
     /** Makes every step that polls due now. */
     void poll() {
-        gates.wake();
-        context.signals().polled().forEach(Signal::raise);
+        admissions.clearDelays();
+        events.report(WorkerEvent.POLL_REQUESTED);
     }
 
-    /** Takes a leap of a fake clock for a time in which all was well. */
-    void catchUp() {
+    /** Marks the worker healthy after a fake clock has jumped, so that the jump is not read as a stall. */
+    void afterClockJump() {
         workLoop.markHealthy();
-        heartbeat.catchUp();
+        heartbeat.afterClockJump();
     }
 
-    /** @throws StoreException if a batch job has ended because it cannot use the store */
+    /** Returns the report of a batch job, or throws if the job ended because it cannot use the store. */
     WorkReport report() {
-        return batchEnd.report(recorder.succeeded());
+        return batchJobEnd.report(recorder.succeeded());
     }
 
-    private Firing firing(StoredSchedule schedule) {
-        return FireTimes.firing(
-                schedule,
-                context.settings().binding(schedule.status().kind()).kind().poison());
+    private static UpkeepStore.Outcome fireSchedules(UpkeepStore store, WorkerSettings settings) {
+        return store.fire(
+                settings.scope(),
+                schedule -> FireTimes.firing(
+                        schedule,
+                        settings.binding(schedule.status().kind()).kind().poison()));
     }
 }

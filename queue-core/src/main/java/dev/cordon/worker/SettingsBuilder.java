@@ -11,6 +11,8 @@ import dev.cordon.containment.Liveness;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
+import dev.cordon.worker.state.HandlerBinding;
+import dev.cordon.worker.state.WorkerSettings;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,8 +33,8 @@ final class SettingsBuilder implements WorkerBuilder {
 
     private final WorkerDriver driver;
     private final WorkQueue queue;
-    private final Function<WorkerSettings, WorkerDefinition> blueprint;
-    private final Map<String, Binding<?>> bindings = new TreeMap<>();
+    private final Function<WorkerSettings, WorkerDefinition> define;
+    private final Map<String, HandlerBinding<?>> bindings = new TreeMap<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
     private @Nullable Integer concurrency;
     private boolean virtualThreads;
@@ -44,15 +46,15 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(WorkerDriver driver, WorkQueue queue, Function<WorkerSettings, WorkerDefinition> blueprint) {
+    SettingsBuilder(WorkerDriver driver, WorkQueue queue, Function<WorkerSettings, WorkerDefinition> define) {
         this.queue = queue;
         this.driver = driver;
-        this.blueprint = blueprint;
+        this.define = define;
     }
 
     @Override
     public <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler) {
-        Binding<T> binding = new Binding<>(kind, Objects.requireNonNull(handler, "handler"));
+        HandlerBinding<T> binding = new HandlerBinding<>(kind, Objects.requireNonNull(handler, "handler"));
         List<String> names = KindSettings.of(kind).get(0).names();
         for (String name : names) {
             if (bindings.containsKey(name)) {
@@ -127,7 +129,7 @@ final class SettingsBuilder implements WorkerBuilder {
 
     @Override
     public Worker start() {
-        return driver.start(blueprint.apply(settings(null)));
+        return driver.start(define.apply(settings(null)));
     }
 
     @Override
@@ -142,7 +144,7 @@ final class SettingsBuilder implements WorkerBuilder {
 
     private BatchJob job(@Nullable String batch) {
         WorkerSettings settings = settings(batch);
-        return new BatchJob(queue, driver, blueprint.apply(settings), settings.scope());
+        return new BatchJob(queue, driver, define.apply(settings), settings.scope());
     }
 
     private WorkerSettings settings(@Nullable String batch) {

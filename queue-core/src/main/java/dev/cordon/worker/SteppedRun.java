@@ -2,31 +2,33 @@ package dev.cordon.worker;
 
 import dev.cordon.Run;
 import dev.cordon.TaskKind;
+import dev.cordon.worker.run.HandlerResult;
+import dev.cordon.worker.run.Runner;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A run that has started and has no thread. Its driver says when and how it ends, once. */
+/** A run that has started and has no thread. Its driver decides when and how it ends, and ends it only once. */
 public final class SteppedRun {
-    private final Runner.Job job;
+    private final Runner.PendingRun pending;
     private final Runnable onEnd;
     private boolean ended;
 
-    SteppedRun(Runner.Job job, Runnable onEnd) {
-        this.job = job;
+    SteppedRun(Runner.PendingRun pending, Runnable onEnd) {
+        this.pending = pending;
         this.onEnd = onEnd;
     }
 
     public Run run() {
-        return job.run().handle();
+        return pending.run().handle();
     }
 
     public TaskKind<?> kind() {
-        return job.run().binding().kind();
+        return pending.run().binding().kind();
     }
 
     /** Whether its thread, if it had one, would have been interrupted. */
     public boolean isStopping() {
-        return job.run().isStopping();
+        return pending.run().isStopping();
     }
 
     public boolean hasEnded() {
@@ -35,17 +37,17 @@ public final class SteppedRun {
 
     /** Calls the handler on this thread, and returns what it threw. */
     public Optional<Throwable> handle() {
-        return Optional.ofNullable(end(job.work()).thrown());
+        return Optional.ofNullable(end(pending.work()).thrown());
     }
 
     /** Ends it as if the handler had thrown. */
     public void fail(Throwable thrown) {
-        job.run().handle().close();
-        end(() -> Result.ofHandler(thrown));
+        pending.run().handle().close();
+        end(() -> HandlerResult.ofHandler(thrown));
     }
 
-    private Result end(Supplier<Result> work) {
-        Result result = job.run().finish(work);
+    private HandlerResult end(Supplier<HandlerResult> work) {
+        HandlerResult result = pending.run().finish(work);
         ended = true;
         onEnd.run();
         return result;

@@ -2,8 +2,10 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.worker.loop.Loop;
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.process.WorkerProcess;
+import dev.cordon.worker.run.Runner;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,61 +15,62 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** An {@link Engine} that is turned by hand, on one thread: the same steps as in production, with no real time. */
+/** Drives an {@link Engine} on the calling thread. It runs the same steps as in production, with no real time. */
 public final class SteppedWorker {
-    private final WorkerContext context;
+    private final MonotonicClock clock;
     private final Engine engine;
-    private final List<Crank> cranks;
-    private final List<Starter> starters = new ArrayList<>();
+    private final List<SteppedLoop> loops;
+    private final List<SteppedRunner> runners = new ArrayList<>();
     private final Consumer<SteppedRun> onStart;
     private boolean closed;
 
-    /** Joins. Each run is passed to the consumer as it starts, during a {@link #runDueSteps}. */
+    /** Joins the store. Each run is passed to {@code onStart} as it starts, during {@link #runDueSteps}. */
     public SteppedWorker(
             WorkerDefinition definition,
             Function<Duration, WorkerSession> sessions,
             WorkerProcess process,
             boolean untilIdle,
             Consumer<SteppedRun> onStart) {
-        this.context = definition.connect(sessions, process);
+        this.clock = process.platform();
         this.onStart = onStart;
-        this.engine = new Engine(context, Starter::new, untilIdle);
-        this.cranks = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())
-                .map(Crank::new)
+        this.engine = new Engine(
+                definition, sessions.apply(definition.settings().lease()), process, SteppedRunner::new, untilIdle);
+        this.loops = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())
+                .map(SteppedLoop::new)
                 .toList();
         engine.open();
     }
 
     /**
-     * Turns each loop that is due, and starts the runs that have a slot. It may be called again from within a call to
-     * the store, and then leaves out the loop that waits for that call.
+     * Runs each loop that is due, and starts the runs that have a slot. It may be called again from within a call to
+     * the store, and then skips the loop that is waiting for that call.
      */
     public void runDueSteps() {
-        for (Crank crank : cranks) {
-            crank.turnIfDue();
+        for (SteppedLoop stepped : loops) {
+            stepped.runIfDue();
         }
-        for (Starter starter : starters) {
-            starter.startRuns();
+        for (SteppedRunner runner : runners) {
+            runner.startRuns();
         }
-        if (context.shutdown().isOver() && !closed) {
+        if (engine.shutdown().isOver() && !closed) {
             closed = true;
             engine.close();
         }
     }
 
-    /** The time until a turn has something to do. */
+    /** Returns the time until {@link #runDueSteps} has something to do. */
     public long dueInNanos() {
         long wait = Long.MAX_VALUE;
-        for (Crank crank : cranks) {
-            wait = Math.min(wait, crank.dueIn());
+        for (SteppedLoop stepped : loops) {
+            wait = Math.min(wait, stepped.dueIn());
         }
-        for (Starter starter : starters) {
-            wait = starter.canStart() ? 0 : wait;
+        for (SteppedRunner runner : runners) {
+            wait = runner.canStart() ? 0 : wait;
         }
         return wait;
     }
 
-    /** Takes any hint of new work that the store has. */
+    /** Receives any notification of new work that the store has. */
     public void listen() {
         engine.listen(Duration.ZERO);
     }
@@ -78,21 +81,21 @@ public final class SteppedWorker {
     }
 
     /**
-     * Whether, after a poll that changed nothing, it would do nothing but poll until the store changes, a run ends, or
-     * a deadline passes that it {@linkplain MonotonicClock#hasPassed asked about}.
+     * Whether, after a poll that changed nothing, the worker would only poll until the store changes, a run ends, or a
+     * deadline passes that it {@linkplain MonotonicClock#hasPassed asked about}.
      */
     public boolean isOnlyPolling() {
-        return cranks.stream().allMatch(crank -> !crank.turning && !crank.loop.isFailing())
-                && context.breakers().tripped().stream().allMatch(context.breakers()::admits);
+        return loops.stream().allMatch(stepped -> !stepped.running && !stepped.loop.isFailing())
+                && engine.breakersAdmitAll();
     }
 
-    /** After the clock has leapt over a calm time: sends the heartbeat that would have been the last of it. */
+    /** Sends a heartbeat after the clock has jumped over a time in which the worker would only have polled. */
     public void afterClockJump() {
-        engine.catchUp();
+        engine.afterClockJump();
     }
 
     public void beginClosing() {
-        context.shutdown().begin(Outcome.DRAINED);
+        engine.shutdown().begin();
     }
 
     public boolean isClosed() {
@@ -103,64 +106,64 @@ public final class SteppedWorker {
         return engine.report();
     }
 
-    /** Stands in for a loop's thread. */
-    private final class Crank {
+    /** Replaces a loop's thread. */
+    private final class SteppedLoop {
         private final Loop loop;
-        private long dueAt = context.ticker().nanos();
-        private boolean signalled;
-        private boolean turning;
+        private long dueAt = clock.nanos();
+        private boolean woken;
+        private boolean running;
 
-        Crank(Loop loop) {
+        SteppedLoop(Loop loop) {
             this.loop = loop;
-            loop.onSignal(() -> signalled = true);
+            loop.onWake(() -> woken = true);
         }
 
         long dueIn() {
-            if (turning || context.shutdown().isOver()) {
+            if (running || engine.shutdown().isOver()) {
                 return Long.MAX_VALUE;
             }
-            return signalled ? 0 : Math.max(0, dueAt - context.ticker().nanos());
+            return woken ? 0 : Math.max(0, dueAt - clock.nanos());
         }
 
-        void turnIfDue() {
+        void runIfDue() {
             if (dueIn() == 0) {
-                turning = true;
-                dueAt = context.ticker().after(loop.turn());
-                signalled = false;
-                turning = false;
+                running = true;
+                dueAt = clock.after(loop.runDueSteps());
+                woken = false;
+                running = false;
                 // A real worker would log it and go on, which in a test would hide it.
-                loop.bug().ifPresent(bug -> {
-                    throw new IllegalStateException("A step of the worker has failed.", bug);
+                loop.unexpectedFailure().ifPresent(failure -> {
+                    throw new IllegalStateException("A step of the worker has failed.", failure);
                 });
             }
         }
     }
 
-    /** Stands in for a queue's handler threads. */
-    private final class Starter implements Runner {
-        private final Queue<Job> waiting = new ArrayDeque<>();
-        private int free;
+    /** Replaces a queue's handler threads. */
+    private final class SteppedRunner implements Runner {
+        private final Queue<PendingRun> waiting = new ArrayDeque<>();
+        private int freeSlots;
 
-        Starter(int concurrency) {
-            this.free = concurrency;
-            starters.add(this);
+        SteppedRunner(int concurrency) {
+            this.freeSlots = concurrency;
+            runners.add(this);
         }
 
         @Override
-        public void submit(List<Job> jobs) {
-            waiting.addAll(jobs);
+        public void submit(List<PendingRun> runs) {
+            waiting.addAll(runs);
         }
 
         boolean canStart() {
-            return free > 0 && !waiting.isEmpty();
+            return freeSlots > 0 && !waiting.isEmpty();
         }
 
         void startRuns() {
             while (canStart()) {
-                Job job = waiting.remove();
-                if (job.run().begin(null)) {
-                    free--;
-                    onStart.accept(new SteppedRun(job, () -> free++));
+                PendingRun pending = waiting.remove();
+                if (pending.run().begin(null)) {
+                    freeSlots--;
+                    onStart.accept(new SteppedRun(pending, () -> freeSlots++));
                 }
             }
         }

@@ -3,7 +3,6 @@ package dev.cordon.worker;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 import dev.cordon.spi.TaskStore;
-import dev.cordon.worker.process.WorkerProcess;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,15 +33,15 @@ public final class ThreadDriver implements WorkerDriver {
         if (closed) {
             throw new IllegalStateException("The queue is closed.");
         }
-        ThreadedWorker worker =
-                new ThreadedWorker(definition.connect(store::openSession, WorkerProcess.CURRENT), untilIdle);
+        ThreadedWorker worker = new ThreadedWorker(
+                definition, store.openSession(definition.settings().lease()), untilIdle);
         worker.start();
         running.add(worker);
         worker.whenEnded(() -> running.remove(worker));
         return worker;
     }
 
-    /** The workers drain side by side. */
+    /** Drains all the workers at the same time. */
     @Override
     public void close() {
         List<ThreadedWorker> workers;

@@ -2,8 +2,16 @@ package dev.cordon.worker;
 
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
+import dev.cordon.spi.WorkerSession;
 import dev.cordon.util.Durations;
+import dev.cordon.worker.loop.Loop;
 import dev.cordon.worker.process.ProcessEpoch;
+import dev.cordon.worker.process.WorkerProcess;
+import dev.cordon.worker.run.Execution;
+import dev.cordon.worker.run.ExitCalls;
+import dev.cordon.worker.run.HandlerThreads;
+import dev.cordon.worker.run.ThreadRunner;
+import dev.cordon.worker.state.Shutdown;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,25 +22,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Drives an {@link Engine} with real threads: one for each of its loops, and one for each running task. */
 final class ThreadedWorker implements Worker {
-    /** A thread that listens on a socket cannot be woken, so it comes up this often to look at its signal. */
-    private static final Duration LISTEN_SLICE = Duration.ofMillis(50);
+    /** A thread that listens on a socket cannot be woken, so it stops this often to check its signals. */
+    private static final Duration LONGEST_LISTEN = Duration.ofMillis(50);
 
-    private static final Duration THREAD_EXIT = Duration.ofMillis(500);
-    private static final long AFTER_ERROR_NANOS = Duration.ofMillis(50).toNanos();
+    private static final Duration THREAD_EXIT_TIMEOUT = Duration.ofMillis(500);
+    private static final long PAUSE_AFTER_ERROR_NANOS = Duration.ofMillis(50).toNanos();
 
-    private final WorkerContext context;
+    private final boolean shutdownHook;
     private final ExecutorService handlers;
     private final Engine engine;
+    private final Shutdown shutdown;
     private final Thread work;
     private final Thread heartbeat;
     private final Thread watch;
     private final Thread hook = new Thread(this::close, "cordon-shutdown");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
-    ThreadedWorker(WorkerContext context, boolean untilIdle) {
-        this.context = context;
-        this.handlers = HandlerThreads.create(context.settings().virtualThreads());
-        this.engine = new Engine(context, slots -> new ThreadRunner(handlers, slots), untilIdle);
+    ThreadedWorker(WorkerDefinition definition, WorkerSession session, boolean untilIdle) {
+        this.shutdownHook = definition.settings().shutdownHook();
+        this.handlers = HandlerThreads.create(definition.settings().virtualThreads());
+        this.engine = new Engine(
+                definition, session, WorkerProcess.CURRENT, slots -> new ThreadRunner(handlers, slots), untilIdle);
+        this.shutdown = engine.shutdown();
         this.work = thread("cordon-work", engine.workLoop(), ThreadedWorker::park, () -> {});
         this.heartbeat = thread("cordon-heartbeat", engine.heartbeatLoop(), this::listen, () -> {});
         this.watch = thread("cordon-watch", engine.watchLoop(), ThreadedWorker::park, this::tearDown);
@@ -48,7 +59,7 @@ final class ThreadedWorker implements Worker {
         work.start();
         heartbeat.start();
         watch.start();
-        if (context.settings().shutdownHook()) {
+        if (shutdownHook) {
             try {
                 Runtime.getRuntime().addShutdownHook(hook);
             } catch (IllegalStateException exiting) {
@@ -71,15 +82,15 @@ final class ThreadedWorker implements Worker {
     }
 
     void beginClosing() {
-        if (!context.shutdown().hasBegun()) {
-            context.shutdown().begin(ExitCalls.examine(context.slots().all()));
+        if (!shutdown.hasBegun()) {
+            shutdown.begin(ExitCalls.blameCallers(engine.runs()));
         }
     }
 
     @Override
     public void close() {
         beginClosing();
-        if (context.slots().all().stream().noneMatch(Execution::isOnCurrentThread)) {
+        if (engine.runs().stream().noneMatch(Execution::isOnCurrentThread)) {
             ended.join();
         }
     }
@@ -92,37 +103,37 @@ final class ThreadedWorker implements Worker {
                 },
                 name);
         thread.setDaemon(false);
-        loop.onSignal(() -> LockSupport.unpark(thread));
+        loop.onWake(() -> LockSupport.unpark(thread));
         return thread;
     }
 
     private void drive(Loop loop, Consumer<Duration> pause) {
-        while (!context.shutdown().isOver()) {
-            ProcessEpoch epoch = context.process().epoch();
+        while (!shutdown.isOver()) {
+            ProcessEpoch epoch = WorkerProcess.CURRENT.epoch();
             try {
-                Duration wait = loop.turn();
-                if (!wait.isZero() && !context.shutdown().isOver()) {
+                Duration wait = loop.runDueSteps();
+                if (!wait.isZero() && !shutdown.isOver()) {
                     pause.accept(wait);
                 }
             } catch (Throwable e) {
-                // The loop deals with what its steps throw. This is what struck between them, or while it logged.
+                // The loop catches what its steps throw. This was thrown between steps, or while it logged.
                 if (e instanceof OutOfMemoryError) {
-                    context.ranOutOfMemory(epoch);
+                    loop.reportOutOfMemory(epoch);
                 }
-                LockSupport.parkNanos(AFTER_ERROR_NANOS);
+                LockSupport.parkNanos(PAUSE_AFTER_ERROR_NANOS);
             }
         }
     }
 
     private static void park(Duration wait) {
-        Thread.interrupted(); // A stray interrupt would turn every park into a spin.
+        Thread.interrupted(); // Clear the interrupt flag, or every park would return at once.
         LockSupport.parkNanos(wait.toNanos());
     }
 
     private void listen(Duration wait) {
-        Duration slice = Durations.shorter(wait, LISTEN_SLICE);
-        if (!engine.listen(slice)) {
-            park(slice);
+        Duration timeout = Durations.shorter(wait, LONGEST_LISTEN);
+        if (!engine.listen(timeout)) {
+            park(timeout);
         }
     }
 
@@ -141,10 +152,13 @@ final class ThreadedWorker implements Worker {
         }
     }
 
-    /** A thread that waits for a connection needs the interrupt; one inside a call needs its line closed. */
+    /**
+     * The interrupt stops a thread that waits for a connection. One that is inside a call stops when its connection is
+     * closed.
+     */
     private static void stop(Thread thread) {
         try {
-            thread.join(THREAD_EXIT.toMillis());
+            thread.join(THREAD_EXIT_TIMEOUT.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -3,7 +3,7 @@ package dev.cordon.worker;
 import dev.cordon.WorkReport;
 import dev.cordon.Worker;
 
-/** Runs the workers of one queue: on real threads, or by hand on a fake clock. */
+/** Runs the workers of one queue: on real threads, or step by step on a fake clock. */
 public interface WorkerDriver extends AutoCloseable {
     Worker start(WorkerDefinition worker);
 

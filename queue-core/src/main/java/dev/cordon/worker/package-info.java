@@ -1,4 +1,4 @@
-/** Internal: the worker, as steps that never sleep and the threads that drive them. */
+/** Internal: builds a worker from its parts, and drives it on real threads or step by step. */
 @NullMarked
 package dev.cordon.worker;
 

@@ -7,26 +7,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps all workers of a process from claiming while one of them runs a suspect, since they would die with it. */
 public final class IsolationLock {
-    /** A worker, as the gate sees it. Its methods must not block. */
+    /** A worker of the process. Its methods must not block. */
     public interface Member {
-        boolean holdsTasks();
+        boolean ownsTasks();
 
-        /** Whether it holds nothing and its last claim found nothing. */
+        /** Whether it owns no task and its last claim found none. */
         boolean isIdle();
 
-        void resume();
+        void resumeClaims();
     }
 
-    private final MonotonicClock ticker;
+    private final MonotonicClock clock;
     private final List<Member> members = new ArrayList<>();
     private @Nullable Member owner;
-    private boolean shut;
+    private boolean claimsBlocked;
     private int claimsUnderWay;
-    private long turnEndsAt;
+    private long ordinaryWorkUntil;
 
-    IsolationLock(MonotonicClock ticker) {
-        this.ticker = ticker;
-        this.turnEndsAt = ticker.nanos();
+    IsolationLock(MonotonicClock clock) {
+        this.clock = clock;
+        this.ordinaryWorkUntil = clock.nanos();
     }
 
     public synchronized void add(Member member) {
@@ -38,44 +38,48 @@ public final class IsolationLock {
         release(member, Duration.ZERO);
     }
 
-    /** Lets an ordinary claim through unless the gate is shut. {@link #endClaim} must follow a yes. */
+    /** Returns whether an ordinary claim may start. If so, the caller must call {@link #endClaim} afterwards. */
     public synchronized boolean beginClaim() {
-        if (!shut) {
+        if (!claimsBlocked) {
             claimsUnderWay++;
         }
-        return !shut;
+        return !claimsBlocked;
     }
 
     public synchronized void endClaim() {
         claimsUnderWay--;
     }
 
-    /** Shuts the gate for a member, unless another has it or clean work is having its turn. */
-    public synchronized boolean shutFor(Member member) {
-        if (owner != null || !(ticker.hasPassed(turnEndsAt) || members.stream().allMatch(Member::isIdle))) {
+    /**
+     * Takes the lock and blocks ordinary claims. It fails if the lock is taken, or if the time set aside for ordinary
+     * work has not ended and a member is busy.
+     */
+    public synchronized boolean tryAcquire(Member member) {
+        if (owner != null
+                || !(clock.hasPassed(ordinaryWorkUntil) || members.stream().allMatch(Member::isIdle))) {
             return false;
         }
         owner = member;
-        shut = true;
+        claimsBlocked = true;
         return true;
     }
 
     public synchronized boolean isDrained() {
-        return claimsUnderWay == 0 && members.stream().noneMatch(Member::holdsTasks);
+        return claimsUnderWay == 0 && members.stream().noneMatch(Member::ownsTasks);
     }
 
-    /** Lets other work join the suspect. Nobody else isolates until the owner releases the gate. */
-    public synchronized void open() {
-        shut = false;
-        members.forEach(Member::resume);
+    /** Lets other tasks run beside the suspect. No other member can isolate until the owner releases the lock. */
+    public synchronized void allowClaims() {
+        claimsBlocked = false;
+        members.forEach(Member::resumeClaims);
     }
 
-    /** Opens the gate if the member has it, and gives clean work a turn of the given length. */
-    public synchronized void release(Member member, Duration turn) {
+    /** Releases the lock if the member has it, and sets aside the given time for ordinary work. */
+    public synchronized void release(Member member, Duration ordinaryWorkTime) {
         if (member.equals(owner)) {
             owner = null;
-            turnEndsAt = ticker.after(turn);
-            open();
+            ordinaryWorkUntil = clock.after(ordinaryWorkTime);
+            allowClaims();
         }
     }
 }

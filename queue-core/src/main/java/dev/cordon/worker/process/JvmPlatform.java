@@ -6,7 +6,7 @@ import java.net.UnknownHostException;
 import java.security.SecureRandom;
 import java.util.random.RandomGenerator;
 
-/** This JVM. */
+/** Reads the clock, identity and heap of this JVM. */
 final class JvmPlatform implements Platform {
     private static final int HEAP_PER_RESERVE = 64;
     private static final int MAX_RESERVE = 8 << 20;

@@ -2,7 +2,7 @@ package dev.cordon.worker.process;
 
 import java.time.Duration;
 
-/** A clock for measuring waits within one process. Stored times never come from it. */
+/** Measures waits within one process. Stored times never come from it. */
 @FunctionalInterface
 public interface MonotonicClock {
 
@@ -12,7 +12,7 @@ public interface MonotonicClock {
         return nanos() + wait.toNanos();
     }
 
-    /** Keeps a fake clock from leaping further than this. */
+    /** Tells a fake clock not to jump further ahead than this. */
     default void registerDeadline(Duration wait) {
         hasPassed(after(wait));
     }
@@ -25,12 +25,14 @@ public interface MonotonicClock {
         return Duration.ofNanos(nanos() - start);
     }
 
-    /** For routine: whether this much time has gone by since the start. */
+    /**
+     * Whether this much time has elapsed since the start. Use it for periodic work, which a fake clock may jump over.
+     */
     default boolean hasElapsed(long start, Duration time) {
         return nanos() - start >= time.toNanos();
     }
 
-    /** For a time at which something must happen. A fake clock does not leap over one that it was asked about. */
+    /** Whether a deadline has passed. A fake clock does not jump over a deadline that it was asked about. */
     default boolean hasPassed(long deadline) {
         return nanos() - deadline >= 0;
     }

@@ -2,7 +2,7 @@ package dev.cordon.worker.process;
 
 import java.util.random.RandomGenerator;
 
-/** What a worker asks of the process that it runs in: this JVM, or a simulated one. */
+/** Gives a worker the clock, random numbers and heap of its process: this JVM, or a simulated one. */
 public interface Platform extends MonotonicClock {
     RandomGenerator random();
 
@@ -16,7 +16,7 @@ public interface Platform extends MonotonicClock {
 
     void collectGarbage();
 
-    /** How much of the heap to keep aside for reporting that the rest has run out. */
+    /** Returns how many bytes of heap to reserve, so that an {@link OutOfMemoryError} can still be reported. */
     default int reserveBytes() {
         return 0;
     }

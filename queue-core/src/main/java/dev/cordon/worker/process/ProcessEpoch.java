@@ -3,14 +3,17 @@ package dev.cordon.worker.process;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of a process's life, which ends with the process or with an {@link OutOfMemoryError}. That may hit any
- * thread, so it is the death of every worker that joined in the era.
+ * A period of a process's life, which ends with the process or with an {@link OutOfMemoryError}. That error may be
+ * thrown on any thread, so it counts as the death of every worker that joined in the epoch.
  */
 public final class ProcessEpoch {
     private volatile long id;
     private volatile boolean over;
 
-    /** Let go at the end. A task that leaks leaves the heap full, and the death could then be neither stored nor logged. */
+    /**
+     * Released when the epoch ends. A task that leaks leaves the heap full, and without this memory the death could be
+     * neither stored nor logged.
+     */
     @SuppressWarnings("UnusedVariable")
     private volatile byte @Nullable [] reserve;
 

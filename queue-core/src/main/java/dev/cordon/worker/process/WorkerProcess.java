@@ -1,6 +1,6 @@
 package dev.cordon.worker.process;
 
-/** What the workers of one process share, because they live and die together. */
+/** The state that all workers of one process share, because they die together. */
 public final class WorkerProcess {
     public static final WorkerProcess CURRENT = new WorkerProcess(new JvmPlatform());
 
@@ -26,7 +26,7 @@ public final class WorkerProcess {
         return epoch;
     }
 
-    /** The era in which a worker joins now. */
+    /** Returns the epoch in which a worker joins now, and starts a new one if the last has ended. */
     public synchronized ProcessEpoch liveEpoch() {
         if (epoch.isOver()) {
             epoch = new ProcessEpoch(newId(), platform.reserveBytes());
@@ -34,9 +34,12 @@ public final class WorkerProcess {
         return epoch;
     }
 
-    /** After a death that the process survived, as by freezing, so that the next is not taken for the same one. */
-    public synchronized void renumber(ProcessEpoch epoch, long diedUnder) {
-        if (epoch.id() == diedUnder) {
+    /**
+     * Gives the epoch a new id after a death that the process survived, such as a freeze, so that the next death is
+     * counted separately.
+     */
+    public synchronized void renumber(ProcessEpoch epoch, long idAtDeath) {
+        if (epoch.id() == idAtDeath) {
             epoch.id(newId());
         }
     }
@@ -45,7 +48,7 @@ public final class WorkerProcess {
         return platform.random().nextLong(1, Long.MAX_VALUE);
     }
 
-    /** Whether the heap is still nearly full after a collection, as it is when a killer has leaked. */
+    /** Whether the heap is still nearly full after a garbage collection, as it is after a task has leaked memory. */
     public boolean isHeapExhausted() {
         long threshold = platform.heapMax() - platform.heapMax() / 10;
         if (platform.heapUsed() > threshold) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what handlers throw, which may be huge, circular or unprintable. */
+/** Inspects and describes the exceptions of handlers, which may be huge, circular or unprintable. */
 public final class Throwables {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_CAUSES_SHOWN = 4;
@@ -22,7 +22,7 @@ public final class Throwables {
 
     private Throwables() {}
 
-    /** The first in the chain of causes that asks for something other than a retry. */
+    /** Returns the first cause in the chain that asks for something other than a retry. */
     public static @Nullable Throwable nonRetryCause(Throwable thrown) {
         return chain(thrown).stream()
                 .filter(cause -> cause instanceof PermanentFailure
@@ -32,8 +32,10 @@ public final class Throwables {
                 .orElse(null);
     }
 
-    /** Describes a failure by one of its causes. Of a long chain the trace keeps the first causes and the root. */
-    public static NewEvent describe(String prefix, Throwable headline, Throwable thrown) {
+    /**
+     * Describes a failure by one of its causes. If the chain is long, the trace keeps the first causes and the root.
+     */
+    public static NewEvent describe(String prefix, Throwable mainCause, Throwable thrown) {
         List<Throwable> chain = chain(thrown);
         if (chain.size() > MAX_CAUSES_SHOWN) {
             chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();
@@ -41,7 +43,7 @@ public final class Throwables {
         String trace = chain.stream()
                 .map(cause -> summary(cause) + frames(cause.getStackTrace()))
                 .collect(Collectors.joining("\nCaused by: "));
-        return new NewEvent(TaskEvent.Type.FAILED, prefix + summary(headline), trace);
+        return new NewEvent(TaskEvent.Type.FAILED, prefix + summary(mainCause), trace);
     }
 
     public static String frames(StackTraceElement[] frames) {

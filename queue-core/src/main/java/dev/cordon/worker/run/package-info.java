@@ -1,4 +1,4 @@
-/** Internal: starts handlers, stops them, and works out how each run ended. */
+/** Internal: runs handlers, stops them, and limits how many runs a worker has. */
 @NullMarked
 package dev.cordon.worker.run;
 

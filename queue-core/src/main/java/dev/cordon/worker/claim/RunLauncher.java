@@ -1,0 +1,66 @@
+package dev.cordon.worker.claim;
+
+import dev.cordon.StoreException;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.worker.process.OutOfMemoryErrors;
+import dev.cordon.worker.run.Execution;
+import dev.cordon.worker.run.RunFactory;
+import dev.cordon.worker.run.Runner;
+import dev.cordon.worker.run.Slots;
+import dev.cordon.worker.state.Identity;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Loads the payloads of claimed tasks and passes their runs to each queue's runner. */
+public record RunLauncher(ClaimStore store, RunFactory runFactory, Slots slots, Map<String, Runner> runners) {
+
+    /** If this throws, the poller or the watchdog hands back the tasks that did not start. */
+    public List<Execution> launch(Identity owner, List<Claim> tasks) {
+        Map<Long, String> unloadable = new HashMap<>();
+        Map<Long, LoadedTask> loads = load(tasks, unloadable);
+        List<Execution> runs = new ArrayList<>(tasks.size());
+        Map<String, List<Runner.PendingRun>> byQueue = new HashMap<>();
+        for (Claim task : tasks) {
+            LoadedTask loaded = loads.get(task.id());
+            Runner.PendingRun pending = loaded == null
+                    ? runFactory.createFailing(owner, task, unloadable.getOrDefault(task.id(), "It is missing."))
+                    : runFactory.create(owner, task, loaded);
+            runs.add(pending.run());
+            slots.add(pending.run());
+            byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(pending);
+        }
+        runners.forEach((queue, runner) -> runner.submit(byQueue.getOrDefault(queue, List.of())));
+        return runs;
+    }
+
+    /** A payload that cannot be read fails its own task, and not the batch that it was claimed in. */
+    private Map<Long, LoadedTask> load(List<Claim> tasks, Map<Long, String> unloadable) {
+        try {
+            return store.load(tasks.stream().map(Claim::id).toList());
+        } catch (StoreException e) {
+            throwIfStoreIsFailing(e);
+        }
+        Map<Long, LoadedTask> loads = new HashMap<>();
+        for (Claim task : tasks) {
+            try {
+                loads.putAll(store.load(List.of(task.id())));
+            } catch (StoreException e) {
+                throwIfStoreIsFailing(e);
+                unloadable.put(task.id(), String.valueOf(e.getMessage()));
+            }
+        }
+        return loads;
+    }
+
+    /** An empty load fails only if the fault is in the store, and not in a payload. */
+    private void throwIfStoreIsFailing(StoreException failure) {
+        if (OutOfMemoryErrors.foundIn(failure)) {
+            throw failure;
+        }
+        store.load(List.of());
+    }
+}

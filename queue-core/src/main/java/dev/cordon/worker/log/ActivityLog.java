@@ -1,0 +1,154 @@
+package dev.cordon.worker.log;
+
+import dev.cordon.Death;
+import dev.cordon.QueueListener;
+import dev.cordon.QueueListener.TaskTrouble;
+import dev.cordon.QueueListener.WorkerDeath;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
+import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.StoredTask;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.util.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/**
+ * Logs the changes that a worker has stored about tasks, kinds and deaths, and passes them to the {@link
+ * QueueListener}.
+ */
+public final class ActivityLog {
+    private static final Logger log = LoggerFactory.getLogger(ActivityLog.class);
+
+    private final QueueListener listener;
+
+    public ActivityLog(QueueListener listener) {
+        this.listener = listener;
+    }
+
+    public void event(long taskId, String kind, NewEvent event) {
+        Level level = switch (event.type()) {
+            case QUARANTINED, GAVE_UP -> Level.ERROR;
+            case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
+            case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
+        };
+        log(level, taskId, kind, ": " + text(event));
+    }
+
+    public void transition(Transition transition) {
+        StoredTask task = transition.task();
+        boolean failedForGood = transition.to() instanceof Transition.Ended ended && ended.state() == TaskState.FAILED;
+        List<NewEvent> events = transition.events();
+        if (failedForGood) {
+            log(Level.ERROR, task.id(), task.kind(), " has failed for good. " + lastFirst(events, ActivityLog::text));
+        } else if (events.size() == 1
+                && events.get(0).type() == TaskEvent.Type.FAILED
+                && transition.to() instanceof Transition.Waiting retry) {
+            log(
+                    Level.WARN,
+                    task.id(),
+                    task.kind(),
+                    " failed in attempt %s, and is due again in %s. %s"
+                            .formatted(
+                                    transition.counters().attempts(), Units.time(retry.dueIn()), text(events.get(0))));
+        } else {
+            events.forEach(event -> event(task.id(), task.kind(), event));
+        }
+        if (events.stream().anyMatch(event -> event.type() == TaskEvent.Type.QUARANTINED)) {
+            listener.onQuarantine(forListener(transition));
+        }
+        if (failedForGood) {
+            listener.onFinalFailure(forListener(transition));
+        }
+    }
+
+    public void outlastedDrain(Claim task, Duration drainTimeout) {
+        log(
+                Level.WARN,
+                task.id(),
+                task.kind(),
+                " is told to stop, since it has outlasted the drain of %s.".formatted(Units.time(drainTimeout)));
+    }
+
+    public void death(DeathDecision decision) {
+        DeathEvidence evidence = decision.evidence();
+        if (!evidence.status().dead()) {
+            List<Long> owned =
+                    evidence.owned().stream().map(task -> task.task().id()).toList();
+            log.error(
+                    "Worker {} died while it owned tasks {}: {} ({}).",
+                    evidence.worker(),
+                    owned,
+                    describe(decision.cause()),
+                    decision.cause());
+            listener.onDeath(new WorkerDeath(evidence.worker(), decision.cause(), owned));
+        }
+        decision.transitions().forEach(this::transition);
+        decision.kinds().forEach(ActivityLog::logKind);
+    }
+
+    private static TaskTrouble forListener(Transition transition) {
+        return new TaskTrouble(
+                transition.task().id(),
+                transition.task().queue(),
+                transition.task().kind(),
+                lastFirst(transition.events(), NewEvent::message));
+    }
+
+    /**
+     * Joins the texts in reverse order, because only the first event can be a handler's own text, which has no full
+     * stop.
+     */
+    private static String lastFirst(List<NewEvent> events, Function<NewEvent, String> text) {
+        return events.stream()
+                .map(text)
+                .reduce((earlier, later) -> later + " " + earlier)
+                .orElse("");
+    }
+
+    private static String text(NewEvent event) {
+        String trace = event.stackTrace();
+        if (trace == null) {
+            return event.message();
+        }
+        return trace.startsWith(event.message()) ? trace : event.message() + "\n" + trace;
+    }
+
+    private static String describe(Death.Cause cause) {
+        return switch (cause) {
+            case LOCK_FREED -> "its process exited or was killed";
+            case LEASE_EXPIRED -> "it was silent for its whole lease";
+            case OUT_OF_MEMORY -> "it ran out of memory";
+            case EXIT_CALLED -> "a handler called System.exit";
+        };
+    }
+
+    private static void log(Level level, long taskId, String kind, String text) {
+        TaskMdc.enter(taskId, kind);
+        try {
+            log.atLevel(level).log("Task {} of \"{}\"{}", taskId, kind, text);
+        } finally {
+            TaskMdc.leave();
+        }
+    }
+
+    private static void logKind(String name, KindCounters kind) {
+        if (!kind.heldFor().isZero()) {
+            log.error(
+                    "Kind \"{}\" is held after {} deaths with no success. The next probe is in {}.",
+                    name,
+                    kind.deaths(),
+                    Units.time(kind.heldFor()));
+        } else if (kind.onTrial()) {
+            log.warn("Kind \"{}\" is on trial after {} deaths with no success: it runs alone.", name, kind.deaths());
+        }
+    }
+}

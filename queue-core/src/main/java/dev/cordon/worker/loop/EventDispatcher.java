@@ -1,0 +1,31 @@
+package dev.cordon.worker.loop;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Wakes the steps of one worker when its parts report a {@link WorkerEvent}. */
+public final class EventDispatcher {
+    private final Map<StepId, Signal> signals = new EnumMap<>(StepId.class);
+    private final Map<WorkerEvent, Signal[]> signalsByEvent = new EnumMap<>(WorkerEvent.class);
+
+    public EventDispatcher() {
+        for (StepId step : StepId.values()) {
+            signals.put(step, new Signal());
+        }
+        for (WorkerEvent event : WorkerEvent.values()) {
+            signalsByEvent.put(event, event.wakes().stream().map(this::signal).toArray(Signal[]::new));
+        }
+    }
+
+    /** Any thread may call this. It allocates nothing, so it works with a full heap. */
+    public void report(WorkerEvent event) {
+        for (Signal signal : Objects.requireNonNull(signalsByEvent.get(event))) {
+            signal.raise();
+        }
+    }
+
+    Signal signal(StepId step) {
+        return Objects.requireNonNull(signals.get(step));
+    }
+}

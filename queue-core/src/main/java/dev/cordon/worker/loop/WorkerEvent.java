@@ -1,0 +1,78 @@
+package dev.cordon.worker.loop;
+
+import static dev.cordon.worker.loop.StepId.CLAIM;
+import static dev.cordon.worker.loop.StepId.DETECT_DEATHS;
+import static dev.cordon.worker.loop.StepId.END_BATCH_JOB;
+import static dev.cordon.worker.loop.StepId.FIRE_SCHEDULES;
+import static dev.cordon.worker.loop.StepId.HEARTBEAT;
+import static dev.cordon.worker.loop.StepId.ISOLATE;
+import static dev.cordon.worker.loop.StepId.LIFECYCLE;
+import static dev.cordon.worker.loop.StepId.POLL;
+import static dev.cordon.worker.loop.StepId.PROMOTE;
+import static dev.cordon.worker.loop.StepId.RECORD;
+import static dev.cordon.worker.loop.StepId.RECORD_IN_BACKGROUND;
+import static dev.cordon.worker.loop.StepId.TRIM_HISTORY;
+import static dev.cordon.worker.loop.StepId.WATCHDOG;
+
+import java.util.List;
+
+/** Lists the events that the parts of a worker report, each with the steps that it wakes. */
+public enum WorkerEvent {
+    // Joining, dying and shutting down.
+    WORKER_JOINED(HEARTBEAT),
+    FIRST_HEARTBEAT_SENT(DETECT_DEATHS),
+    EARLIER_DEATHS_RECORDED(FIRE_SCHEDULES, TRIM_HISTORY, PROMOTE, POLL),
+    WORKER_READY(CLAIM),
+    HEARTBEAT_CONNECTION_FAILED(HEARTBEAT),
+    RAN_OUT_OF_MEMORY(WATCHDOG),
+    DECLARED_DEAD(WATCHDOG),
+    RUNS_STOPPED_AFTER_DEATH(LIFECYCLE),
+    IDENTITY_ENDED(RECORD, ISOLATE),
+    SHUTDOWN_BEGAN(LIFECYCLE, ISOLATE, WATCHDOG),
+    SHUTDOWN_ENDED(WATCHDOG),
+
+    // Claiming and running.
+    NEW_WORK_NOTIFIED(CLAIM),
+    BECAME_IDLE(END_BATCH_JOB),
+    RUN_TOLD_TO_STOP(RECORD),
+    RUN_ENDED(RECORD),
+
+    // Recording.
+    BACKGROUND_WRITE_QUEUED(RECORD_IN_BACKGROUND),
+    BACKGROUND_WRITE_ENDED(RECORD),
+    UNSUCCESSFUL_RUNS_RECORDED(PROMOTE),
+    TICK_RECORDED(FIRE_SCHEDULES),
+    SLOTS_FREED(CLAIM, ISOLATE, LIFECYCLE),
+    RECORDING_RECOVERED(CLAIM),
+
+    // Polling and upkeep.
+    LIMITED_KIND_FOUND(CLAIM),
+    SILENT_WORKER_FOUND(DETECT_DEATHS),
+    TASK_DUE_SOON(PROMOTE),
+    SCHEDULE_DUE_SOON(FIRE_SCHEDULES),
+    SCHEDULES_FIRED(PROMOTE),
+    TASKS_PROMOTED(CLAIM),
+    UNKNOWN_RUNS_HANDED_BACK(CLAIM),
+    BATCHES_ENDED(CLAIM, END_BATCH_JOB),
+
+    // Containment.
+    DEATH_RECORDED(PROMOTE, POLL, CLAIM),
+    ISOLATION_CANDIDATES_UPDATED(ISOLATE),
+    ISOLATED_RUN_ENDED(POLL),
+    CLAIMS_RESUMED(CLAIM),
+    WITHHELD_SLOTS_RESTORED(CLAIM),
+
+    // Only a stepped worker reports this. It wakes every step that also runs at an interval.
+    POLL_REQUESTED(HEARTBEAT, LIFECYCLE, POLL, ISOLATE, CLAIM, END_BATCH_JOB, WATCHDOG);
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<StepId> wakes;
+
+    WorkerEvent(StepId... wakes) {
+        this.wakes = List.of(wakes);
+    }
+
+    List<StepId> wakes() {
+        return wakes;
+    }
+}

@@ -1,0 +1,220 @@
+package dev.cordon.worker.record;
+
+import dev.cordon.spi.Monitor;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.Transition;
+import dev.cordon.worker.log.ActivityLog;
+import dev.cordon.worker.loop.EventDispatcher;
+import dev.cordon.worker.loop.Step;
+import dev.cordon.worker.loop.WorkerEvent;
+import dev.cordon.worker.run.Execution;
+import dev.cordon.worker.run.HandlerResult;
+import dev.cordon.worker.run.PrefetchEstimator;
+import dev.cordon.worker.run.RunOutcome;
+import dev.cordon.worker.run.Slots;
+import dev.cordon.worker.state.CurrentIdentity;
+import dev.cordon.worker.state.Identity;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Stores the outcomes of the runs that have ended, and only then frees their slots. */
+public final class Recorder implements Step {
+    private static final Duration LOCK_RETRY_INTERVAL = Duration.ofMillis(100);
+    /** Fewer successes than this are not worth passing to another thread. */
+    private static final int LARGE_BATCH = 100;
+
+    private static final HandlerResult NOT_COMMITTED = HandlerResult.failure(
+            "The handler returned, but the transaction in which it completed its task did not commit.");
+
+    private final Duration lease;
+    private final RunStore store;
+    private final RandomGenerator random;
+    private final CurrentIdentity identity;
+    private final Slots slots;
+    private final PrefetchEstimator estimator;
+    private final BackgroundRecorder background;
+    private final Monitor monitor;
+    private final ActivityLog activityLog;
+    private final EventDispatcher events;
+    private BackgroundRecorder.@Nullable Batch backgroundBatch;
+    private volatile long succeeded;
+    private boolean retrying;
+    private boolean waitingForTransaction;
+
+    public Recorder(
+            Duration lease,
+            RunStore store,
+            RandomGenerator random,
+            CurrentIdentity identity,
+            Slots slots,
+            PrefetchEstimator estimator,
+            BackgroundRecorder background,
+            Monitor monitor,
+            ActivityLog activityLog,
+            EventDispatcher events) {
+        this.lease = lease;
+        this.store = store;
+        this.random = random;
+        this.identity = identity;
+        this.slots = slots;
+        this.estimator = estimator;
+        this.background = background;
+        this.monitor = monitor;
+        this.activityLog = activityLog;
+        this.events = events;
+    }
+
+    /** Nothing is claimed until a failed write is retried, so that a failing store gets no more to record. */
+    @Override
+    public Duration step() {
+        retrying = slots.beginRecording();
+        waitingForTransaction = false;
+        collectBackgroundBatch();
+        Identity me = identity.get();
+        List<Execution> ended = new ArrayList<>();
+        for (Execution run : slots.all()) {
+            RunOutcome outcome = run.outcome();
+            if (!run.owner().equals(me) || run.owner().isDeclaredDead()) {
+                if (outcome != null) {
+                    freeSlots(List.of(run));
+                }
+            } else if (outcome == null) {
+                recordTimeout(run);
+            } else if (canRecordNow(outcome) && (!run.handle().usedTransaction() || isStillOwned(run))) {
+                ended.add(run);
+            }
+        }
+
+        if (me != null && !ended.isEmpty()) {
+            record(me, ended);
+        }
+        slots.endRecording();
+        if (retrying) {
+            events.report(WorkerEvent.RECORDING_RECOVERED);
+        }
+        return waitingForTransaction ? LOCK_RETRY_INTERVAL : UNTIL_WOKEN;
+    }
+
+    public long succeeded() {
+        return succeeded;
+    }
+
+    /** An interruption is stored with the death. A success waits for the background batch, which may contain it. */
+    private boolean canRecordNow(RunOutcome outcome) {
+        return outcome != RunOutcome.INTERRUPTED && (outcome != RunOutcome.SUCCEEDED || backgroundBatch == null);
+    }
+
+    /** Adds a timeout to the history at once, since the thread may never return. */
+    private void recordTimeout(Execution run) {
+        NewEvent event = run.isStopping() ? run.event() : null;
+        if (event == null) {
+            return;
+        }
+        if (!store.update(run.owner().id(), Map.of(run.id(), RunUpdate.of(event)))
+                .isEmpty()) {
+            run.clearEvent();
+            activityLog.event(run.taskId(), run.task().kind(), event);
+        }
+    }
+
+    /** Checks the handler's transaction separately, so that one which is still open delays no other task. */
+    private boolean isStillOwned(Execution run) {
+        // A write whose reply was lost may have ended the task too, and then only the run's own outcome counts.
+        boolean successExpected = run.handle().completedInTransaction() || run.outcome() == RunOutcome.SUCCEEDED;
+        // If the network dropped the connection, the server keeps the transaction open for hours, and only this worker
+        // can end it.
+        boolean overdue = run.handle().hasOpenTransaction() && run.hasBeenOverFor(lease);
+        RunStore.Ownership ownership = store.checkTransaction(
+                run.owner().id(), new RunStore.TransactionCheck(run.task(), successExpected, overdue));
+        run.handle().openTransaction(ownership == RunStore.Ownership.LOCKED);
+        switch (ownership) {
+            case LOCKED -> waitingForTransaction = true;
+            case LOST -> freeSlots(List.of(run));
+            case SUCCEEDED -> {
+                countSuccesses(successExpected ? 1 : 0);
+                freeSlots(List.of(run));
+            }
+            case OWNED -> {
+                if (run.outcome() == RunOutcome.SUCCEEDED && run.handle().completedInTransaction()) {
+                    run.replaceResult(NOT_COMMITTED);
+                }
+            }
+        }
+        return ownership == RunStore.Ownership.OWNED;
+    }
+
+    private void record(Identity me, List<Execution> ended) {
+        List<Execution> successes = new ArrayList<>();
+        Map<RunId, Execution> others = new LinkedHashMap<>();
+        for (Execution run : ended) {
+            if (run.outcome() == RunOutcome.SUCCEEDED) {
+                successes.add(run);
+            } else {
+                others.put(run.id(), run);
+            }
+        }
+        if (!successes.isEmpty()) {
+            recordSuccesses(me, successes);
+        }
+        if (!others.isEmpty()) {
+            ProgressReports.send(store, me, others.values());
+            List<Transition> transitions = store.finish(
+                    me.id(),
+                    others.keySet(),
+                    task -> RunTransitions.of(task, Objects.requireNonNull(others.get(task.run())), random));
+            freeSlots(List.copyOf(others.values()));
+            events.report(WorkerEvent.UNSUCCESSFUL_RUNS_RECORDED);
+            transitions.forEach(activityLog::transition);
+        }
+    }
+
+    private void recordSuccesses(Identity me, List<Execution> runs) {
+        backgroundBatch = runs.size() < LARGE_BATCH || retrying ? null : background.offer(me, runs);
+        if (backgroundBatch == null) {
+            int accepted =
+                    store.succeed(me.id(), runs.stream().map(Execution::id).toList());
+            countSuccesses(retrying ? runs.size() : accepted);
+            freeSlots(runs);
+        }
+    }
+
+    private void collectBackgroundBatch() {
+        BackgroundRecorder.Batch batch = backgroundBatch;
+        if (batch != null && batch.isOver()) {
+            backgroundBatch = null;
+            retrying |= batch.accepted().isEmpty();
+            batch.accepted().ifPresent(accepted -> {
+                countSuccesses(accepted);
+                freeSlots(batch.runs());
+            });
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only this step writes the count.
+    private void countSuccesses(int successes) {
+        succeeded += successes;
+    }
+
+    private void freeSlots(List<Execution> runs) {
+        for (Execution run : runs) {
+            slots.remove(run);
+            estimator.observe(run);
+            if (run.hasStarted()) {
+                monitor.ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
+            }
+            if (run.isTick()) {
+                events.report(WorkerEvent.TICK_RECORDED);
+            }
+        }
+        events.report(WorkerEvent.SLOTS_FREED);
+    }
+}

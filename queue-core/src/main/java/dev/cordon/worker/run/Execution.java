@@ -1,0 +1,264 @@
+package dev.cordon.worker.run;
+
+import dev.cordon.TaskEvent;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.util.Units;
+import dev.cordon.worker.loop.EventDispatcher;
+import dev.cordon.worker.loop.WorkerEvent;
+import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.state.HandlerBinding;
+import dev.cordon.worker.state.Identity;
+import dev.cordon.worker.state.Shutdown;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tracks one run of a task, from its claim to its outcome.
+ *
+ * <p>Once the run is told to stop, the reason for the stop is its outcome, whatever the handler does next. Many
+ * handlers respond to an interrupt by returning, and half-done work must not count as a success.
+ */
+public final class Execution {
+    /** The result of a run whose work throws an unexpected error. */
+    private static final HandlerResult UNKNOWN_ERROR =
+            HandlerResult.failure("The run ended in an error that could not be described.");
+
+    private final RunHandle handle;
+    private final HandlerBinding<?> binding;
+    private final CircuitBreakers.Permit permit;
+    private final MonotonicClock clock;
+    private final Shutdown shutdown;
+    private final EventDispatcher events;
+    private final Identity owner;
+    private final Claim task;
+    private final long claimedAt;
+
+    private volatile @Nullable Thread thread;
+    private volatile boolean started;
+    private volatile long startedAt;
+    private long endedAt;
+
+    private volatile long stoppedAt;
+    private volatile @Nullable RunOutcome outcome;
+    private volatile @Nullable NewEvent event;
+    private volatile Duration snooze = Duration.ZERO;
+    private volatile boolean blamed;
+
+    Execution(
+            RunHandle handle,
+            HandlerBinding<?> binding,
+            CircuitBreakers.Permit permit,
+            MonotonicClock clock,
+            Shutdown shutdown,
+            EventDispatcher events) {
+        this.handle = handle;
+        this.binding = binding;
+        this.permit = permit;
+        this.clock = clock;
+        this.shutdown = shutdown;
+        this.events = events;
+        this.owner = handle.owner();
+        this.task = handle.task();
+        this.claimedAt = clock.nanos();
+    }
+
+    /** Does the work of a run that has begun. It always sets an outcome, even with a full heap. */
+    public HandlerResult finish(Supplier<HandlerResult> work) {
+        HandlerResult result = UNKNOWN_ERROR;
+        try {
+            result = work.get();
+            permit.report(isStopping() ? UNKNOWN_ERROR : result);
+        } catch (OutOfMemoryError e) {
+            result = HandlerResult.OUT_OF_MEMORY;
+        } finally {
+            end(result);
+        }
+        return result;
+    }
+
+    /** Starts the run, and returns false if it must not start. A stop will interrupt the given thread. */
+    public synchronized boolean begin(@Nullable Thread handlerThread) {
+        if (owner.isDead() || shutdown.hasBegun()) {
+            stop(owner.isDead() ? RunOutcome.INTERRUPTED : RunOutcome.DRAINED);
+        }
+        if (outcome != null) {
+            return false;
+        }
+        thread = handlerThread;
+        startedAt = clock.nanos();
+        started = true;
+        return true;
+    }
+
+    private synchronized void end(HandlerResult result) {
+        thread = null;
+        Thread.interrupted(); // A stop meant for this run must not reach the thread's next one.
+        if (result.outcome() == RunOutcome.INTERRUPTED) {
+            blamed = true;
+            owner.epoch().end();
+            events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
+        }
+        RunOutcome reason = handle.stopReason();
+        if (owner.isDead() && (reason != null || result.outcome() != RunOutcome.SUCCEEDED)) {
+            endWith(RunOutcome.INTERRUPTED);
+        } else if (reason != null) {
+            endWith(reason);
+        } else {
+            event = result.event();
+            snooze = result.snooze();
+            endWith(result.outcome());
+        }
+    }
+
+    /** Sets the outcome, unless there is one. It does not wait for the thread. */
+    synchronized void endWith(RunOutcome result) {
+        if (outcome == null) {
+            endedAt = clock.nanos();
+            outcome = result;
+            events.report(WorkerEvent.RUN_ENDED);
+        }
+    }
+
+    /** Replaces a success whose transaction did not commit. */
+    public synchronized void replaceResult(HandlerResult result) {
+        event = result.event();
+        outcome = result.outcome();
+    }
+
+    /** Tells the handler to stop, once. The run keeps its task and slot until its thread returns. */
+    public synchronized void stop(RunOutcome reason) {
+        if (isStopping() || outcome != null) {
+            return;
+        }
+        if (!started) {
+            permit.report(UNKNOWN_ERROR);
+            endWith(reason);
+            return;
+        }
+        if (reason == RunOutcome.TIMED_OUT) {
+            String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
+            event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
+            permit.timedOut();
+        }
+        stoppedAt = clock.nanos();
+        handle.stop(reason);
+        Thread running = thread;
+        if (running != null) {
+            running.interrupt();
+        }
+        events.report(WorkerEvent.RUN_TOLD_TO_STOP);
+    }
+
+    synchronized void handBackIfNotStarted() {
+        if (!started) {
+            stop(RunOutcome.DRAINED);
+        }
+    }
+
+    /** Ends a run whose thread was told to stop and has not returned. */
+    public void abandon() {
+        RunOutcome reason = handle.stopReason();
+        endWith(reason == null ? RunOutcome.DRAINED : reason);
+    }
+
+    /** Ends a run whose own thread has called {@link System#exit}. */
+    void blame() {
+        blamed = true;
+        endWith(RunOutcome.INTERRUPTED);
+    }
+
+    StackTraceElement[] stack() {
+        Thread running = thread;
+        return running == null ? new StackTraceElement[0] : running.getStackTrace();
+    }
+
+    public boolean isOnCurrentThread() {
+        return Thread.currentThread().equals(thread);
+    }
+
+    public boolean hasStarted() {
+        return started;
+    }
+
+    public boolean isStopping() {
+        return handle.stopReason() != null;
+    }
+
+    /** Whether it ignores a stop, or has left its transaction open. */
+    public boolean isStuck(Duration grace) {
+        return outcome == null
+                ? isStopping() && clock.hasPassed(stoppedAt + grace.toNanos())
+                : handle.hasOpenTransaction();
+    }
+
+    public synchronized boolean hasBeenOverFor(Duration time) {
+        return outcome != null && clock.hasPassed(endedAt + time.toNanos());
+    }
+
+    public boolean isTick() {
+        return handle.fireTime().isPresent();
+    }
+
+    public boolean isBlamed() {
+        return blamed;
+    }
+
+    /** Returns null until the run has ended. */
+    public @Nullable RunOutcome outcome() {
+        return outcome;
+    }
+
+    /** Returns the event that is still to be added to the task's history. */
+    public @Nullable NewEvent event() {
+        return event;
+    }
+
+    public void clearEvent() {
+        event = null;
+    }
+
+    public Duration snooze() {
+        return snooze;
+    }
+
+    public Identity owner() {
+        return owner;
+    }
+
+    public Claim task() {
+        return task;
+    }
+
+    public RunId id() {
+        return task.run();
+    }
+
+    public long taskId() {
+        return task.id();
+    }
+
+    public HandlerBinding<?> binding() {
+        return binding;
+    }
+
+    public RunHandle handle() {
+        return handle;
+    }
+
+    long claimedAt() {
+        return claimedAt;
+    }
+
+    /** Valid once the run has started. */
+    long timesOutAt() {
+        return startedAt + binding.kind().timeout().toNanos();
+    }
+
+    /** Returns how long the run took. Valid once it has ended. */
+    public synchronized long nanos() {
+        return endedAt - startedAt;
+    }
+}

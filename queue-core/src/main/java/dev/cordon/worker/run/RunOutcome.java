@@ -1,0 +1,24 @@
+package dev.cordon.worker.run;
+
+import java.util.Locale;
+
+/** The ways in which a run can end. */
+public enum RunOutcome {
+    SUCCEEDED,
+    FAILED,
+    FAILED_FOR_GOOD,
+    SNOOZED,
+    TIMED_OUT,
+    CANCELLED,
+    /** Stopped at the end of a drain. */
+    DRAINED,
+    /** Cut off by the worker's death. It is stored with the death, and not by the recorder. */
+    INTERRUPTED;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+
+    /** Returns its name in metrics and traces. */
+    public String word() {
+        return word;
+    }
+}
