@@ -51,7 +51,7 @@ import java.util.function.IntFunction;
  * <p>The steps that change tasks share the work loop, and their order matters. Outcomes and deaths are recorded, and
  * suspects are found, before more tasks are claimed.
  */
-final class Engine {
+public final class Engine {
     private final WorkerSession session;
     private final Monitor monitor;
     private final IsolationLock isolationLock;
@@ -71,7 +71,7 @@ final class Engine {
     private final Loop watchLoop;
 
     /** @param newRunner creates the runner of a queue, given its concurrency */
-    Engine(
+    public Engine(
             WorkerDefinition definition,
             WorkerSession session,
             WorkerProcess process,
@@ -193,31 +193,31 @@ final class Engine {
     }
 
     /** Joins on the caller's thread, so that the caller gets the exception if the store cannot be used. */
-    void open() {
+    public void open() {
         lifecycle.join();
         isolationLock.add(claimer);
     }
 
     /** Releases the isolation lock and closes the connections. Call it once the loops have ended. */
-    void close() {
+    public void close() {
         isolationLock.remove(claimer);
         session.close();
         monitor.flush();
     }
 
-    Loop workLoop() {
+    public Loop workLoop() {
         return workLoop;
     }
 
-    Loop heartbeatLoop() {
+    public Loop heartbeatLoop() {
         return heartbeatLoop;
     }
 
-    Loop watchLoop() {
+    public Loop watchLoop() {
         return watchLoop;
     }
 
-    Shutdown shutdown() {
+    public Shutdown shutdown() {
         return shutdown;
     }
 
@@ -225,7 +225,7 @@ final class Engine {
         return slots.all();
     }
 
-    boolean breakersAdmitAll() {
+    public boolean breakersAdmitAll() {
         return breakers.admitAll();
     }
 
@@ -233,7 +233,7 @@ final class Engine {
      * Listens for notifications, on the heartbeat loop's thread between its steps. Returns false at once if the thread
      * should instead wait to be woken.
      */
-    boolean listen(Duration timeout) {
+    public boolean listen(Duration timeout) {
         if (background.enterStandby()) {
             return false;
         }
@@ -244,19 +244,19 @@ final class Engine {
     }
 
     /** Makes every step that polls due now. */
-    void poll() {
+    public void poll() {
         admissions.clearDelays();
         events.report(WorkerEvent.POLL_REQUESTED);
     }
 
     /** Marks the worker healthy after a fake clock has jumped, so that the jump is not read as a stall. */
-    void afterClockJump() {
+    public void afterClockJump() {
         workLoop.markHealthy();
         heartbeat.afterClockJump();
     }
 
     /** Returns the report of a batch job, or throws if the job ended because it cannot use the store. */
-    WorkReport report() {
+    public WorkReport report() {
         return batchJobEnd.report(recorder.succeeded());
     }
 

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.clock;
 
-import dev.cordon.worker.SteppedRun;
-
 /** Replaces handler threads: decides how long each run takes, and how it ends. */
 public interface RunSimulator {
     void started(SimulatedProcess process, SteppedRun run);

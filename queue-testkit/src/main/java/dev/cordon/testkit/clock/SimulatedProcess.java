@@ -2,8 +2,6 @@ package dev.cordon.testkit.clock;
 
 import dev.cordon.StoreException;
 import dev.cordon.spi.WorkerSession;
-import dev.cordon.worker.SteppedRun;
-import dev.cordon.worker.SteppedWorker;
 import dev.cordon.worker.WorkerDefinition;
 import dev.cordon.worker.process.Platform;
 import dev.cordon.worker.process.WorkerProcess;

@@ -1,8 +1,8 @@
 package dev.cordon.testkit.queue;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.testkit.clock.SteppedRun;
 import dev.cordon.testkit.memory.StoreTestHooks;
-import dev.cordon.worker.SteppedRun;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.cordon.testkit.queue;
 
 import dev.cordon.testkit.clock.RunSimulator;
 import dev.cordon.testkit.clock.SimulatedProcess;
-import dev.cordon.worker.SteppedRun;
+import dev.cordon.testkit.clock.SteppedRun;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;

@@ -6,10 +6,10 @@ import static java.time.Duration.ofSeconds;
 
 import dev.cordon.StoreException;
 import dev.cordon.testkit.clock.RunSimulator;
+import dev.cordon.testkit.clock.SteppedWorker;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
-import dev.cordon.worker.SteppedWorker;
 import dev.cordon.worker.WorkerDefinition;
 import java.util.HashSet;
 import java.util.List;

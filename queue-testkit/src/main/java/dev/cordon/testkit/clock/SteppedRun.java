@@ -1,4 +1,4 @@
-package dev.cordon.worker;
+package dev.cordon.testkit.clock;
 
 import dev.cordon.Run;
 import dev.cordon.TaskKind;

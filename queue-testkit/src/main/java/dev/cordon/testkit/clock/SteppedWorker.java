@@ -1,7 +1,9 @@
-package dev.cordon.worker;
+package dev.cordon.testkit.clock;
 
 import dev.cordon.WorkReport;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.worker.Engine;
+import dev.cordon.worker.WorkerDefinition;
 import dev.cordon.worker.loop.Loop;
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.process.WorkerProcess;
