@@ -115,6 +115,25 @@ CREATE INDEX waiting_aside ON cordon.waiting (run_at) WHERE reason = 'quarantine
 -- Finds the earlier tasks of a flow, for kinds that run in order.
 CREATE INDEX waiting_by_flow ON cordon.waiting (flow, kind, (task_id + 0)) WHERE flow > 0;
 
+-- Returns the state of a task in `waiting`.
+CREATE FUNCTION cordon.waiting_state(run_at timestamptz, reason text, parked boolean) RETURNS text LANGUAGE sql STABLE
+RETURN CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
+            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END;
+
+-- Moves those of the given tasks that are due from `waiting` to `ready`, and returns how many. The caller has locked them.
+CREATE FUNCTION cordon.make_ready(ids bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    moved integer;
+BEGIN
+    WITH due AS (
+        DELETE FROM cordon.waiting WHERE task_id = ANY (ids) AND run_at <= now()
+        RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
+    )
+    INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due;
+    GET DIAGNOSTICS moved = ROW_COUNT;
+    RETURN moved;
+END $$;
+
 -- Tasks that a worker owns. There is no index by worker: it would slow every task, and only a death needs it.
 CREATE TABLE cordon.running (
     task_id       bigint      PRIMARY KEY,
@@ -191,9 +210,7 @@ SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, tr
        NULL::timestamptz AS ended_at, false AS outcome_unknown, false AS finished
 FROM cordon.ready
 UNION ALL
-SELECT task_id,
-       CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
-            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END,
+SELECT task_id, cordon.waiting_state(run_at, reason, parked),
        run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint,
        EXISTS (SELECT FROM cordon.cancellation WHERE task_id = waiting.task_id OFFSET 0), NULL::timestamptz, false, false
 FROM cordon.waiting
@@ -206,3 +223,14 @@ SELECT task_id, state, run_at, attempts, interruptions, trouble, coalesce(lane, 
        NULL::bigint, state = 'failed' AND EXISTS (SELECT FROM cordon.cancellation WHERE task_id = ended.task_id OFFSET 0),
        ended_at, outcome_unknown, true
 FROM cordon.ended;
+
+-- The digest of each kind that has succeeded or cancelled tasks. It reads one entry of ended_by_age for each.
+CREATE VIEW cordon.kind_in_history AS
+WITH RECURSIVE found AS (
+    (SELECT cordon.digest('', kind) AS digest FROM cordon.ended WHERE state <> 'failed' ORDER BY 1 DESC LIMIT 1)
+    UNION ALL
+    SELECT next.digest FROM found, LATERAL (
+        SELECT cordon.digest('', kind) AS digest FROM cordon.ended
+        WHERE state <> 'failed' AND cordon.digest('', kind) < found.digest ORDER BY 1 DESC LIMIT 1) next
+)
+SELECT digest FROM found;

@@ -76,3 +76,7 @@ CREATE UNLOGGED TABLE cordon.uptime (
     since    timestamptz NOT NULL DEFAULT now(),
     CONSTRAINT uptime_one_row CHECK (only_row)
 );
+
+-- The workers that have not been declared dead and whose lease has not expired.
+CREATE VIEW cordon.live_worker AS
+SELECT id, queues, kinds, stuck_runs FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now();

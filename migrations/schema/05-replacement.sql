@@ -88,12 +88,7 @@ BEGIN
         CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.waiting WHERE task_id = link.task_id);
         DELETE FROM cordon.replacement WHERE task_id = link.task_id AND replaced_id = link.replaced_id;
         CONTINUE WHEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = link.task_id);
-        WITH due AS (
-            DELETE FROM cordon.waiting WHERE task_id = link.task_id AND run_at <= now()
-            RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
-        )
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due;
-        IF FOUND THEN
+        IF cordon.make_ready(ARRAY[link.task_id]) > 0 THEN
             started := started + 1;
         ELSE
             UPDATE cordon.waiting SET parked = false WHERE task_id = link.task_id;

@@ -18,3 +18,8 @@ END $$;
 CREATE VIEW cordon.free_kind AS
 SELECT name, on_trial, coalesce(max_running, rate_starts) IS NOT NULL AS limited FROM cordon.kind
 WHERE coalesce(held_until <= now(), true) AND NOT names && ARRAY(SELECT name COLLATE "default" FROM cordon.pause WHERE what = 'kind');
+
+-- Returns the rank of a task in `waiting`. The lowest rank is claimed first. A task's rank is its negated priority, as in
+-- ready_in_line, except that an interrupted task goes before every priority.
+CREATE FUNCTION cordon.waiting_rank(priority smallint, interruptions integer) RETURNS integer LANGUAGE sql IMMUTABLE
+RETURN CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END;

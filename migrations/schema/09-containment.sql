@@ -43,3 +43,9 @@ CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz) RETURN
             SELECT death_id FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 100) latest
         WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id));
 END $$;
+
+-- Resets the counters of kinds that have had a success. It writes only to kinds that have deaths, which is rare.
+CREATE FUNCTION cordon.reset_kinds(kinds text[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.kind SET deaths = 0, fresh_deaths = 0, holds = 0, on_trial = false, last_era = 0, held_until = NULL
+    WHERE name = ANY (ARRAY(SELECT name FROM cordon.kind WHERE name = ANY (kinds) AND deaths > 0 ORDER BY name FOR UPDATE));
+END $$;

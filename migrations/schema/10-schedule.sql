@@ -125,3 +125,28 @@ CREATE FUNCTION cordon.end_ticks(ids bigint[]) RETURNS void LANGUAGE plpgsql AS 
         lane = 'backlog', suspicion = 0, interruptions = 0, cools_until = NULL, trouble = NULL
     WHERE task_id = ANY (ids);
 END $$;
+
+-- The schedules that will fire at due_at. One whose leases have expired fires only when it is triggered.
+-- A worker uses cron_and_zone to skip the timings that its JVM cannot read.
+CREATE VIEW cordon.fireable_schedule AS
+SELECT name, kind, queue, due_at, concat_ws(' ', cron, zone) AS cron_and_zone FROM cordon.schedule
+WHERE due_at IS NOT NULL AND (NOT while_open OR triggered_at IS NOT NULL OR cordon.is_leased(name));
+
+-- The schedules whose next time was computed before the clock was set back.
+CREATE VIEW cordon.mistimed_schedule AS
+SELECT name, timed_at, concat_ws(' ', cron, zone) AS cron_and_zone FROM cordon.schedule
+WHERE timed_at > statement_timestamp() + interval '1 second' AND NOT removed;
+
+-- Returns one row: the seconds until a worker can apply a change to a schedule, correct its time or fire it, or null if never.
+-- It reads one entry of schedule_by_time for each kind and queue. It returns a table so that the planner inlines it.
+CREATE FUNCTION cordon.next_firing(queues text[], kinds text[], unreadable text[])
+RETURNS TABLE (seconds numeric) LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '')
+                  OR EXISTS (SELECT FROM cordon.mistimed_schedule WHERE cron_and_zone <> ALL (unreadable)) THEN 0
+                ELSE extract(epoch FROM min(due_at) - now()) END
+    FROM cordon.free_kind k, unnest(cordon.free_queues(queues)) AS q (queue), LATERAL (
+        SELECT due_at FROM cordon.fireable_schedule
+        WHERE kind = k.name AND queue = q.queue AND cron_and_zone <> ALL (unreadable)
+        ORDER BY due_at LIMIT 1
+    ) first WHERE k.name = ANY (kinds)
+$$;

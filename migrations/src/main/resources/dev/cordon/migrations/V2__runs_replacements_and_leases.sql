@@ -5,6 +5,7 @@
 --    2. Replacing and cancelling       task.replaced, task.shared, replacement, cancellation, batch_cancellation
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
+--    5. Shared parts of statements     views and functions only
 
 SET LOCAL lock_timeout = '10s';
 
@@ -157,7 +158,26 @@ ALTER TABLE cordon.cancellation REPLICA IDENTITY FULL;
 CREATE INDEX cancellation_by_task ON cordon.cancellation (task_id);
 INSERT INTO cordon.cancellation (task_id) SELECT task_id FROM cordon.running WHERE cancelled;
 
--- As in version 1, except that the column `cancelled` is read from the new table.
+-- Returns the state of a task in `waiting`.
+CREATE FUNCTION cordon.waiting_state(run_at timestamptz, reason text, parked boolean) RETURNS text LANGUAGE sql STABLE
+RETURN CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
+            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END;
+
+-- Moves those of the given tasks that are due from `waiting` to `ready`, and returns how many. The caller has locked them.
+CREATE FUNCTION cordon.make_ready(ids bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    moved integer;
+BEGIN
+    WITH due AS (
+        DELETE FROM cordon.waiting WHERE task_id = ANY (ids) AND run_at <= now()
+        RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
+    )
+    INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due;
+    GET DIAGNOSTICS moved = ROW_COUNT;
+    RETURN moved;
+END $$;
+
+-- As in version 1, except that it calls waiting_state, and reads the column `cancelled` from the new table.
 CREATE OR REPLACE VIEW cordon.place AS
 SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,
        'backlog'::text COLLATE "C" AS lane, 'retry'::text AS reason, NULL::bigint AS worker_id,
@@ -165,9 +185,7 @@ SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, tr
        NULL::timestamptz AS ended_at, false AS outcome_unknown, false AS finished
 FROM cordon.ready
 UNION ALL
-SELECT task_id,
-       CASE WHEN run_at > now() AND reason = 'quarantine' THEN 'quarantined'
-            WHEN run_at > now() OR parked THEN 'delayed' ELSE 'ready' END,
+SELECT task_id, cordon.waiting_state(run_at, reason, parked),
        run_at, attempts, interruptions, trouble, lane, reason, NULL::bigint,
        EXISTS (SELECT FROM cordon.cancellation WHERE task_id = waiting.task_id OFFSET 0), NULL::timestamptz, false, false
 FROM cordon.waiting
@@ -519,12 +537,7 @@ BEGIN
         CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.waiting WHERE task_id = link.task_id);
         DELETE FROM cordon.replacement WHERE task_id = link.task_id AND replaced_id = link.replaced_id;
         CONTINUE WHEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = link.task_id);
-        WITH due AS (
-            DELETE FROM cordon.waiting WHERE task_id = link.task_id AND run_at <= now()
-            RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
-        )
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due;
-        IF FOUND THEN
+        IF cordon.make_ready(ARRAY[link.task_id]) > 0 THEN
             started := started + 1;
         ELSE
             UPDATE cordon.waiting SET parked = false WHERE task_id = link.task_id;
@@ -669,3 +682,57 @@ LANGUAGE plpgsql STABLE AS $$ BEGIN
         JOIN cordon.kind k ON k.name = t.kind AND k.key_order <> 'any' AND (t.priority <> 0 OR t.queue <> k.queue)
         LIMIT 1);
 END $$;
+
+
+-- 5. Shared parts of statements -------------------------------------------------------------------
+
+-- The digest of each kind that has succeeded or cancelled tasks. It reads one entry of ended_by_age for each.
+CREATE VIEW cordon.kind_in_history AS
+WITH RECURSIVE found AS (
+    (SELECT cordon.digest('', kind) AS digest FROM cordon.ended WHERE state <> 'failed' ORDER BY 1 DESC LIMIT 1)
+    UNION ALL
+    SELECT next.digest FROM found, LATERAL (
+        SELECT cordon.digest('', kind) AS digest FROM cordon.ended
+        WHERE state <> 'failed' AND cordon.digest('', kind) < found.digest ORDER BY 1 DESC LIMIT 1) next
+)
+SELECT digest FROM found;
+
+-- The workers that have not been declared dead and whose lease has not expired.
+CREATE VIEW cordon.live_worker AS
+SELECT id, queues, kinds, stuck_runs FROM cordon.worker WHERE death_id IS NULL AND heartbeat_at + lease > now();
+
+-- Returns the rank of a task in `waiting`. The lowest rank is claimed first. A task's rank is its negated priority, as in
+-- ready_in_line, except that an interrupted task goes before every priority.
+CREATE FUNCTION cordon.waiting_rank(priority smallint, interruptions integer) RETURNS integer LANGUAGE sql IMMUTABLE
+RETURN CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END;
+
+-- Resets the counters of kinds that have had a success. It writes only to kinds that have deaths, which is rare.
+CREATE FUNCTION cordon.reset_kinds(kinds text[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.kind SET deaths = 0, fresh_deaths = 0, holds = 0, on_trial = false, last_era = 0, held_until = NULL
+    WHERE name = ANY (ARRAY(SELECT name FROM cordon.kind WHERE name = ANY (kinds) AND deaths > 0 ORDER BY name FOR UPDATE));
+END $$;
+
+-- The schedules that will fire at due_at. One whose leases have expired fires only when it is triggered.
+-- A worker uses cron_and_zone to skip the timings that its JVM cannot read.
+CREATE VIEW cordon.fireable_schedule AS
+SELECT name, kind, queue, due_at, concat_ws(' ', cron, zone) AS cron_and_zone FROM cordon.schedule
+WHERE due_at IS NOT NULL AND (NOT while_open OR triggered_at IS NOT NULL OR cordon.is_leased(name));
+
+-- The schedules whose next time was computed before the clock was set back.
+CREATE VIEW cordon.mistimed_schedule AS
+SELECT name, timed_at, concat_ws(' ', cron, zone) AS cron_and_zone FROM cordon.schedule
+WHERE timed_at > statement_timestamp() + interval '1 second' AND NOT removed;
+
+-- Returns one row: the seconds until a worker can apply a change to a schedule, correct its time or fire it, or null if never.
+-- It reads one entry of schedule_by_time for each kind and queue. It returns a table so that the planner inlines it.
+CREATE FUNCTION cordon.next_firing(queues text[], kinds text[], unreadable text[])
+RETURNS TABLE (seconds numeric) LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '')
+                  OR EXISTS (SELECT FROM cordon.mistimed_schedule WHERE cron_and_zone <> ALL (unreadable)) THEN 0
+                ELSE extract(epoch FROM min(due_at) - now()) END
+    FROM cordon.free_kind k, unnest(cordon.free_queues(queues)) AS q (queue), LATERAL (
+        SELECT due_at FROM cordon.fireable_schedule
+        WHERE kind = k.name AND queue = q.queue AND cron_and_zone <> ALL (unreadable)
+        ORDER BY due_at LIMIT 1
+    ) first WHERE k.name = ANY (kinds)
+$$;

@@ -69,7 +69,7 @@ public final class PostgresQueue {
             this.sources = sources;
         }
 
-        /** The schema that holds everything, {@code cordon} by default. Queues in different schemas share nothing. */
+        /** The schema for all of Cordon's tables, {@code cordon} by default. Queues in different schemas share nothing. */
         public Builder schema(String schema) {
             this.schema = new SchemaName(schema);
             return this;
@@ -92,7 +92,7 @@ public final class PostgresQueue {
         /**
          * Says whether the connections go through a transaction pooler, instead of letting Cordon detect it. Behind one,
          * Cordon uses no session state and no named statements. Detection misses a pooler that reports the server's real
-         * process id, and takes a proxy that reports another for a pooler.
+         * process id, and mistakes a proxy that reports another id for a pooler.
          *
          * <p>It applies to workers too, unless they have {@link #workerConnections} or {@link #workersBehindPooler}.
          */
@@ -114,7 +114,7 @@ public final class PostgresQueue {
         }
 
         /**
-         * Whether {@code LISTEN} and {@code NOTIFY} hurry idle workers, as by default. Without them workers poll. Turn
+         * Whether {@code LISTEN} and {@code NOTIFY} wake idle workers, as by default. Without them workers poll. Turn
          * them off to enqueue in two-phase (XA) transactions, which PostgreSQL does not let notify.
          */
         public Builder notifications(boolean enabled) {

@@ -3,7 +3,6 @@ package dev.cordon.postgres.admin;
 import dev.cordon.Changes;
 import dev.cordon.TaskState;
 import dev.cordon.postgres.connection.SqlExecutor;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.task.BatchCounts;
 import dev.cordon.postgres.task.KindTable;
 import dev.cordon.postgres.task.StoredTasks;
@@ -27,71 +26,74 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
-/** Changes tasks a page at a time, so that no transaction of Cordon's own is long and workers are never held up. */
-public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) implements TaskAdmin {
+/** Applies operators' changes a page at a time, so that Cordon's own transactions are short and do not delay workers. */
+public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitions) implements TaskAdmin {
 
     @Override
     public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
-        return database.joining(executor -> new PostgresTaskAdmin(executor, mover).moveJoined(filter, rule));
+        return executor.joining(
+                executor -> new PostgresTaskAdmin(executor, transitions).transitionJoined(filter, rule));
     }
 
-    private Changes moveJoined(TaskFilter filter, Function<StoredTask, Optional<Transition>> asked) {
+    private Changes transitionJoined(TaskFilter filter, Function<StoredTask, Optional<Transition>> asked) {
         Function<StoredTask, Optional<Transition>> rule =
-                database.isCallersTransaction() ? TransactionAge.adjust(database, asked) : asked;
+                executor.isCallersTransaction() ? TransactionAge.adjust(executor, asked) : asked;
         Set<Long> conflicts = new TreeSet<>();
         long moved = TaskIdPages.forEach(
-                database,
+                executor,
                 filter,
                 page -> changePage(
                         affectedBy(page, rule),
                         filter,
                         false,
-                        (handle, tasks) -> moveLocked(handle, tasks, rule, conflicts)));
+                        (handle, tasks) -> transitionLocked(handle, tasks, rule, conflicts)));
         return new Changes(moved, List.copyOf(conflicts));
     }
 
     /** Returns how many tasks moved, and adds the failed tasks that cannot run again to the conflicts. */
-    private int moveLocked(
+    private int transitionLocked(
             Handle handle,
             List<StoredTask> tasks,
             Function<StoredTask, Optional<Transition>> rule,
             Set<Long> conflicts) {
-        List<Transition> moves = new ArrayList<>();
-        int revived = 0;
+        List<Transition> decided = new ArrayList<>();
+        int retried = 0;
         for (StoredTask task : tasks) {
-            Optional<Transition> move = rule.apply(task);
-            if (move.isEmpty() || task.state() != TaskState.FAILED) {
-                move.ifPresent(moves::add);
+            Optional<Transition> transition = rule.apply(task);
+            if (transition.isEmpty() || task.state() != TaskState.FAILED) {
+                transition.ifPresent(decided::add);
             } else if (!task.replaced() && retakeKey(handle, task) && TickUpdates.reattach(handle, task.id())) {
-                // At once, or the next task with its key would find the key free. It may be a tick again, too.
-                mover.apply(handle, moves(StoredTasks.read(handle, List.of(task.id())), rule), null);
-                revived++;
+                // Written at once, or the next task with its key would find the key free. It is read again, since it
+                // may now be a tick.
+                transitions.apply(handle, decide(StoredTasks.read(handle, List.of(task.id())), rule), null);
+                retried++;
             } else {
                 conflicts.add(task.id());
             }
         }
-        mover.apply(handle, moves, null);
-        return revived + moves.size();
+        transitions.apply(handle, decided, null);
+        return retried + decided.size();
     }
 
     @Override
     public long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
         Set<TaskState> states = new HashSet<>(filter.states());
         states.remove(TaskState.RUNNING);
-        return database.joining(
-                executor -> new PostgresTaskAdmin(executor, mover).deleteJoined(filter.withStates(states), endTick));
+        return executor.joining(executor ->
+                new PostgresTaskAdmin(executor, transitions).deleteJoined(filter.withStates(states), endTick));
     }
 
     private long deleteJoined(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick) {
         return TaskIdPages.forEach(
-                database,
+                executor,
                 filter,
                 page -> changePage(page, filter, true, (handle, tasks) -> deleteLocked(handle, tasks, endTick)));
     }
 
     private int deleteLocked(
             Handle handle, List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> endTick) {
-        mover.apply(handle, moves(tasks.stream().filter(StoredTask::recurring).toList(), endTick), null);
+        transitions.apply(
+                handle, decide(tasks.stream().filter(StoredTask::recurring).toList(), endTick), null);
         BatchCounts.cancelled(
                 handle,
                 tasks.stream()
@@ -104,20 +106,20 @@ public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) im
 
     @Override
     public boolean setPaused(Pausable what, String name, boolean paused) {
-        return database.transaction(handle -> {
+        return executor.transaction(handle -> {
             if (paused) {
                 return handle.execute(
                                 "INSERT INTO cordon.pause (what, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                                Sql.word(what),
+                                what,
                                 name)
                         > 0;
             }
-            mover.wake(handle);
+            transitions.wake(handle);
             return handle.createUpdate("""
                                     DELETE FROM cordon.pause WHERE what = :what AND (name = :name OR what = 'kind' AND name IN (
                                         SELECT unnest(names) FROM cordon.kind WHERE name = :name))
                                     """)
-                            .bind("what", Sql.word(what))
+                            .bind("what", what)
                             .bind("name", name)
                             .execute()
                     > 0;
@@ -126,15 +128,14 @@ public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) im
 
     @Override
     public List<String> paused(Pausable what) {
-        return database.call(
-                handle -> handle.select("SELECT name FROM cordon.pause WHERE what = ? ORDER BY name", Sql.word(what))
-                        .mapTo(String.class)
-                        .list());
+        return executor.call(handle -> handle.select("SELECT name FROM cordon.pause WHERE what = ? ORDER BY name", what)
+                .mapTo(String.class)
+                .list());
     }
 
     @Override
     public boolean releaseKind(String kind) {
-        return database.transaction(handle -> {
+        return executor.transaction(handle -> {
             DeathEvidence.Kind stored = KindTable.lock(handle, List.of(kind)).get(kind);
             boolean onTrial = stored != null && stored.counters().onTrial();
             if (onTrial) {
@@ -146,16 +147,16 @@ public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) im
 
     /** A caller's transaction keeps its locks, so it takes none on a task that it would leave as it is. */
     private List<Long> affectedBy(List<Long> page, Function<StoredTask, Optional<Transition>> rule) {
-        return !database.isCallersTransaction()
+        return !executor.isCallersTransaction()
                 ? page
-                : database.call(handle -> StoredTasks.read(handle, page)).stream()
+                : executor.call(handle -> StoredTasks.read(handle, page)).stream()
                         .filter(task -> rule.apply(task).isPresent())
                         .map(StoredTask::id)
                         .toList();
     }
 
     /**
-     * Tasks that are locked are waited for one by one, since holding the others meanwhile would hold up their workers.
+     * Tasks that are locked are waited for one by one, since keeping the others locked meanwhile would delay their workers.
      *
      * @param withKeys whether the change needs the tasks' unique keys. A publisher locks a key before its task, so this does too.
      */
@@ -165,18 +166,18 @@ public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) im
             boolean withKeys,
             BiFunction<Handle, List<StoredTask>, Integer> change) {
         boolean running = filter.states().contains(TaskState.RUNNING);
-        StateTable[] tables = running && !database.isCallersTransaction()
+        StateTable[] tables = running && !executor.isCallersTransaction()
                 ? StateTable.values()
                 : new StateTable[] {StateTable.WAITING, StateTable.READY, StateTable.ENDED};
         Set<Long> skipped = new TreeSet<>();
-        long changed = database.transaction(handle -> {
+        long changed = executor.transaction(handle -> {
             List<Long> locked = StoredTasks.tryLock(handle, withKeys ? tryLockKeys(handle, page) : page, tables);
             skipped.addAll(page);
             locked.forEach(skipped::remove);
             return change.apply(handle, matching(StoredTasks.read(handle, locked), filter));
         });
         for (long id : skipped) {
-            changed += database.transaction(handle -> {
+            changed += executor.transaction(handle -> {
                 if (withKeys) {
                     handle.execute("SELECT FROM cordon.task_key WHERE task_id = ? ORDER BY kind FOR UPDATE", id);
                 }
@@ -205,7 +206,7 @@ public record PostgresTaskAdmin(SqlExecutor database, TransitionWriter mover) im
                 .toList();
     }
 
-    private static List<Transition> moves(List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> rule) {
+    private static List<Transition> decide(List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> rule) {
         return tasks.stream().map(rule).flatMap(Optional::stream).toList();
     }
 

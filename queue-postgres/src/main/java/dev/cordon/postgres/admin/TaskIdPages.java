@@ -30,11 +30,11 @@ final class TaskIdPages {
     }
 
     private static List<Long> page(SqlExecutor executor, TaskFilter filter, long newest) {
-        return executor.call(
-                handle -> TaskFilterSql.select(handle, "id", filter, "AND id <= :newest ORDER BY id LIMIT :limit")
-                        .bind("newest", newest)
-                        .bind("limit", PAGE)
-                        .mapTo(long.class)
-                        .list());
+        return executor.call(handle -> TaskFilterSql.query(
+                        handle, "SELECT id FROM <matching> AND id <= :newest ORDER BY id LIMIT :limit", filter)
+                .bind("newest", newest)
+                .bind("limit", PAGE)
+                .mapTo(long.class)
+                .list());
     }
 }

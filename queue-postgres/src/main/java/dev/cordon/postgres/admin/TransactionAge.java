@@ -1,14 +1,16 @@
 package dev.cordon.postgres.admin;
 
 import dev.cordon.postgres.connection.SqlExecutor;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Times are read and stored relative to the start of the transaction, and a caller's may have begun long ago. */
+/**
+ * Corrects a rule for the age of a caller's transaction. Times are read and stored relative to the transaction's start,
+ * which may be long ago.
+ */
 final class TransactionAge {
     private TransactionAge() {}
 
@@ -17,7 +19,7 @@ final class TransactionAge {
             SqlExecutor executor, Function<StoredTask, Optional<Transition>> rule) {
         Duration age = executor.call(
                 handle -> handle.createQuery("SELECT extract(epoch FROM statement_timestamp() - now()) AS age")
-                        .map((row, context) -> Sql.seconds(row, "age"))
+                        .mapTo(Duration.class)
                         .one());
         return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
                 .map(transition ->

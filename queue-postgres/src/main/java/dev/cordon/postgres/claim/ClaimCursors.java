@@ -9,17 +9,19 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one worker resumes reading the table {@code ready}, so that a claim does not walk the index entries of every task
- * claimed before. While any old snapshot is open those cannot be cleaned up, and a queue without cursors crawls.
+ * Tracks where one worker resumes reading the table {@code ready}, so that a claim does not scan the index entries of
+ * every task claimed before. While any old snapshot is open, the server cannot remove those, and claims without cursors
+ * become very slow.
  *
- * <p>Tasks stand in line by rank (their negated priority), then by the transaction that inserted them, then by id. There
- * is one cursor for each rank that has been met, and it also covers the unknown ranks up to the next. A cursor moves only
- * to the first task that a claim can <em>see</em>, locked or not, so a task that another claim locks and leaves is never
- * passed. What it cannot see belongs to transactions that were open in that claim's snapshot. Those behind the cursor are
- * <em>owed</em> a look, and if one has committed tasks the cursor goes back to them.
+ * <p>Tasks are ordered by rank (their negated priority), then by the transaction that inserted them, then by id. There
+ * is one cursor for each rank that has been seen, and it also covers the unseen ranks up to the next. A cursor moves
+ * only to the first task that is <em>visible</em> to a claim, locked or not, so it never passes a task that another
+ * claim locks and leaves. Invisible tasks belong to transactions that were open in that claim's snapshot. The cursor
+ * lists the open transactions that it has passed. The next claim checks them again, and if one has committed tasks, the
+ * cursor goes back to them.
  */
 final class ClaimCursors {
-    /** Below every rank, so that its cursor covers those ahead of the first that has been met. */
+    /** Lower than every rank, so that its cursor covers the ranks before the first that has been seen. */
     private static final int FRONT = Short.MIN_VALUE - 1;
 
     private static final int BACK = -Short.MIN_VALUE;
@@ -31,13 +33,16 @@ final class ClaimCursors {
 
     private long lastXmax;
 
-    /** Where an empty line's cursor may go. It passes only transactions that have outlasted a claim, so few are owed. */
+    /**
+     * How far a cursor that finds no task may move. It passes only transactions that have outlasted a claim, so few
+     * need a recheck.
+     */
     private long idleXid;
 
-    /** Where a task stands in its queue and kind. */
+    /** A task's position in the order of its queue and kind. */
     record Position(int rank, long xid, long id) {}
 
-    /** A database snapshot: every transaction before {@code xmax} had ended, but for the open ones. */
+    /** A database snapshot: every transaction before {@code xmax} had ended, except the open ones. */
     record Snapshot(long xmin, long xmax, List<Long> open) {
         /** From the form {@code xmin:xmax:open,open}. */
         static Snapshot parse(String text) {
@@ -50,8 +55,11 @@ final class ClaimCursors {
         }
     }
 
-    /** The part of a line from a position to the end of a rank, and the transactions behind it that are owed a look. */
-    record Cursor(String queue, String kind, Position from, int lastRank, List<Long> owed) {}
+    /**
+     * The tasks of a queue and kind from a position to the end of a rank, and the open transactions before that
+     * position.
+     */
+    record Cursor(String queue, String kind, Position from, int lastRank, List<Long> recheck) {}
 
     /** The cursors that together cover the given kinds in the given queues. */
     List<Cursor> covering(List<String> queues, List<String> kinds) {
@@ -62,7 +70,10 @@ final class ClaimCursors {
         return cursors;
     }
 
-    /** Takes a claim's snapshot. Returns false, and starts afresh, if a failover has taken the server back in time. */
+    /**
+     * Records a claim's snapshot. Returns false, and resets the cursors, if it is older than the last, as after a
+     * failover.
+     */
     boolean acceptSnapshot(Snapshot snapshot) {
         boolean onwards = snapshot.xmax() >= lastXmax;
         if (!onwards) {
@@ -73,27 +84,28 @@ final class ClaimCursors {
         return onwards;
     }
 
-    /** Takes what a claim saw first from a cursor, or null if it saw nothing. */
+    /** Moves a cursor, given the first task that a claim saw from it, or null if it saw none. */
     void advance(Cursor cursor, @Nullable Position head, Snapshot snapshot) {
         Position from = cursor.from();
         int lastRank = cursor.lastRank();
-        NavigableMap<Integer, Cursor> line = cursorsOf(cursor.queue(), cursor.kind());
+        NavigableMap<Integer, Cursor> byRank = cursorsOf(cursor.queue(), cursor.kind());
         if (head != null && head.rank() == from.rank()) {
-            // A database restored on another server holds transaction ids that have yet to be given out there.
+            // A database restored on another server has transaction ids that have yet to be given out there.
             from = head.xid() < snapshot.xmax() ? head : new Position(from.rank(), snapshot.xmax(), 0);
         } else if (idleXid > from.xid()) {
             from = new Position(from.rank(), idleXid, 0);
         }
-        if (head != null && head.rank() != from.rank() && line.size() < MAX_RANKS) {
-            line.put(head.rank(), start(cursor.queue(), cursor.kind(), head.rank(), lastRank));
+        if (head != null && head.rank() != from.rank() && byRank.size() < MAX_RANKS) {
+            byRank.put(head.rank(), start(cursor.queue(), cursor.kind(), head.rank(), lastRank));
             lastRank = head.rank() - 1;
         }
         long passed = from.xid();
-        List<Long> owed = snapshot.open().stream().filter(xid -> xid < passed).toList();
-        line.put(from.rank(), new Cursor(cursor.queue(), cursor.kind(), from, lastRank, owed));
+        List<Long> recheck =
+                snapshot.open().stream().filter(xid -> xid < passed).toList();
+        byRank.put(from.rank(), new Cursor(cursor.queue(), cursor.kind(), from, lastRank, recheck));
     }
 
-    /** Has every line read from its start again. */
+    /** Moves every cursor back to the start. */
     void reset() {
         byQueueAndKind.clear();
         lastXmax = 0;

@@ -7,7 +7,7 @@ import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.flow.PostgresCandidates;
 import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.Sql;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.claim.Backlog;
 import dev.cordon.spi.claim.Demand;
@@ -31,14 +31,14 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's ordinary claims, and the payloads of what it has claimed. */
+/** Claims tasks for one worker, and loads their payloads. */
 public final class PostgresClaimStore implements ClaimStore {
-    /** The backstop: however a task came to lie behind a cursor, it is found within this time. */
+    /** The cursors are reset this often, so that a task which a cursor has wrongly passed is still found. */
     private static final Duration RESET_INTERVAL = Duration.ofMinutes(1);
 
     /**
      * Finds each cursor's first visible task in ready_in_line, and locks from there on, and in waiting_by_time, skipping
-     * locked rows. The share lock on the worker keeps an inquest out until the claim has committed; an empty claim takes
+     * locked rows. The share lock on the worker delays its recovery until the claim has committed. An empty claim takes
      * none, and so writes nothing.
      */
     private static final String CLAIM = """
@@ -51,15 +51,15 @@ public final class PostgresClaimStore implements ClaimStore {
             ), head AS MATERIALIZED (
                 SELECT c.number, c.queue, c.kind, c.last_rank, first.*
                 FROM unnest(:atQueue::text[], :atKind::text[], :atRank::integer[], :atXid::text[]::xid8[], :atId::bigint[],
-                            :lastRank::integer[], :owed::text[])
-                    WITH ORDINALITY AS c (queue, kind, rank, xid, id, last_rank, owed, number)
+                            :lastRank::integer[], :recheck::text[])
+                    WITH ORDINALITY AS c (queue, kind, rank, xid, id, last_rank, recheck, number)
                 LEFT JOIN LATERAL (
-                    (SELECT late.* FROM unnest(c.owed::xid8[]) AS owed (xid), LATERAL (
+                    (SELECT late.* FROM unnest(c.recheck::xid8[]) AS passed (xid), LATERAL (
                         SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
                         WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND flow = 0
-                          AND 0 - priority = c.rank AND xid = owed.xid
+                          AND 0 - priority = c.rank AND xid = passed.xid
                         ORDER BY task_id + 0 LIMIT 1
-                     ) late WHERE c.owed <> '{}' AND pg_visible_in_snapshot(owed.xid, pg_current_snapshot()))
+                     ) late WHERE c.recheck <> '{}' AND pg_visible_in_snapshot(passed.xid, pg_current_snapshot()))
                     UNION ALL
                     (SELECT 0 - priority, xid, task_id FROM cordon.ready
                      WHERE cordon.digest(queue, kind) = cordon.digest(c.queue, c.kind) AND flow = 0
@@ -70,11 +70,11 @@ public final class PostgresClaimStore implements ClaimStore {
                 WHERE c.kind = ANY ((TABLE open_kind)::text[]) AND c.queue = ANY (ARRAY(SELECT queue FROM demand))
             ), picked AS MATERIALIZED (
                 SELECT candidate.* FROM demand, LATERAL (
-                    SELECT *, row_number() OVER line AS place, sum(payload_bytes) OVER line AS total,
-                           bool_and(quick) OVER line AS all_quick
+                    SELECT *, row_number() OVER claim_order AS ordinal, sum(payload_bytes) OVER claim_order AS total,
+                           bool_and(quick) OVER claim_order AS all_quick
                     FROM (
                         SELECT * FROM (
-                            SELECT ctid AS row, CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END AS rank,
+                            SELECT ctid AS row, cordon.waiting_rank(priority, interruptions) AS rank,
                                    '0'::xid8 AS xid, task_id, run_at, payload_bytes, attempts,
                                    interruptions, lane, queue, kind, trouble, false AS quick
                             FROM cordon.waiting
@@ -96,9 +96,9 @@ public final class PostgresClaimStore implements ClaimStore {
                             FOR UPDATE SKIP LOCKED
                         ) backlog WHERE head.queue = demand.queue AND head.task_id IS NOT NULL
                     ) heads
-                    WINDOW line AS (ORDER BY rank, xid, CASE lane WHEN 'ahead' THEN run_at END, task_id ROWS UNBOUNDED PRECEDING)
+                    WINDOW claim_order AS (ORDER BY rank, xid, CASE lane WHEN 'ahead' THEN run_at END, task_id ROWS UNBOUNDED PRECEDING)
                 ) candidate
-                WHERE (place <= demand.slots OR place <= demand.most AND all_quick) AND (place = 1 OR total <= demand.bytes)
+                WHERE (ordinal <= demand.slots OR ordinal <= demand.most AND all_quick) AND (ordinal = 1 OR total <= demand.bytes)
             ), alive AS MATERIALIZED (
                 SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL AND EXISTS (TABLE picked) FOR KEY SHARE
             ), from_waiting AS (
@@ -107,7 +107,7 @@ public final class PostgresClaimStore implements ClaimStore {
             ), from_ready AS (
                 DELETE FROM cordon.ready
                 WHERE ctid = ANY (ARRAY(SELECT row FROM picked WHERE lane = 'backlog')) AND EXISTS (TABLE alive)
-            ), held AS (
+            ), claimed AS (
                 INSERT INTO cordon.running
                     (worker_id, claim, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble)
                 SELECT :worker, :claim, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble
@@ -125,12 +125,12 @@ public final class PostgresClaimStore implements ClaimStore {
     private static final String LOAD =
             "SELECT id, payload, fire_time, trace, salt FROM cordon.task WHERE id = ANY (:ids)";
 
-    /** One look at ready_in_line for each queue and kind, and a walk of the lane ahead. */
+    /** Reads one entry of ready_in_line for each queue and kind, and the due tasks in the lane {@code ahead}. */
     private static final String BACKLOGS = """
             WITH ahead AS MATERIALIZED (
                 SELECT DISTINCT queue, kind FROM cordon.waiting WHERE lane = 'ahead' AND NOT parked AND run_at <= now()
             )
-            SELECT q.queue, k.name FROM unnest(cordon.free_queues(:queues)) AS q (queue), cordon.free_kind k
+            SELECT q.queue, k.name AS kind FROM unnest(cordon.free_queues(:queues)) AS q (queue), cordon.free_kind k
             WHERE k.name = ANY (:kinds::text[]) AND NOT k.on_trial AND (
                 EXISTS (SELECT FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(q.queue, k.name) OFFSET 0)
                 OR EXISTS (SELECT FROM ahead WHERE queue = q.queue AND kind = k.name))
@@ -145,7 +145,7 @@ public final class PostgresClaimStore implements ClaimStore {
     private long resetAt;
     private long lastNumber;
 
-    /** Whether the server may be another than before, and its restored tasks have yet to be dealt with. */
+    /** Whether the server may have changed, and its restored tasks have yet to be moved. */
     private boolean newServer;
 
     public PostgresClaimStore(WorkerConnection connection, SchemaName schema) {
@@ -156,16 +156,13 @@ public final class PostgresClaimStore implements ClaimStore {
 
     @Override
     public Map<Long, LoadedTask> load(Collection<Long> taskIds) {
-        return connection.statement(handle -> load.run(handle, Map.of("ids", DirectQuery.ids(taskIds)), rows -> {
+        return connection.call(handle -> load.run(handle, Map.of("ids", DirectQuery.ids(taskIds)), rows -> {
             Map<Long, LoadedTask> loads = new HashMap<>(taskIds.size() * 2);
             while (rows.next()) {
                 loads.put(
                         rows.getLong(1),
                         new LoadedTask(
-                                rows.getBytes(2),
-                                rows.getLong(5),
-                                rows.getBytes(3) == null ? null : Sql.instant(rows, "fire_time"),
-                                rows.getString(4)));
+                                rows.getBytes(2), rows.getLong(5), SqlValues.instant(rows, 3), rows.getString(4)));
             }
             return loads;
         }));
@@ -173,8 +170,9 @@ public final class PostgresClaimStore implements ClaimStore {
 
     @Override
     public List<Backlog> backlogs(Scope scope) {
-        return connection.statement(handle -> Sql.query(handle, BACKLOGS, scope)
-                .map((row, context) -> new Backlog(row.getString("queue"), row.getString("name")))
+        return connection.call(handle -> handle.createQuery(BACKLOGS)
+                .bindMethods(scope)
+                .mapTo(Backlog.class)
                 .list());
     }
 
@@ -190,10 +188,10 @@ public final class PostgresClaimStore implements ClaimStore {
         if (System.nanoTime() - resetAt > RESET_INTERVAL.toNanos()) {
             resetCursors();
         }
-        return connection.statement(handle -> claim(handle, worker, kinds, quick, demands));
+        return connection.call(handle -> claim(handle, worker, kinds, quick, demands));
     }
 
-    /** The {@linkplain dev.cordon.spi.task.RunId#claim() number} for a claim that is about to be made, here or at a gate. */
+    /** The {@linkplain dev.cordon.spi.task.RunId#claim() number} for a claim that is about to be made, here or for isolation. */
     public long nextNumber() {
         return ++lastNumber;
     }
@@ -201,7 +199,7 @@ public final class PostgresClaimStore implements ClaimStore {
     /** A new connection may reach another server, which has failed over or been restored, and so has other transaction ids. */
     void checkServer() {
         if (newServer || session == null || !session.equals(connection.session())) {
-            newServer = connection.statement(RestoredTasks::moveToFront);
+            newServer = connection.call(RestoredTasks::moveToFront);
             session = connection.session();
             resetCursors();
         }
@@ -232,7 +230,7 @@ public final class PostgresClaimStore implements ClaimStore {
         arguments.put("atXid", texts(at, cursor -> Long.toString(cursor.from().xid())));
         arguments.put("atId", numbers(at, cursor -> cursor.from().id()));
         arguments.put("lastRank", numbers(at, Cursor::lastRank));
-        arguments.put("owed", texts(at, PostgresClaimStore::owed));
+        arguments.put("recheck", texts(at, PostgresClaimStore::recheck));
         return claim.run(handle, arguments, row -> {
             row.next();
             advance(at, row);
@@ -245,10 +243,10 @@ public final class PostgresClaimStore implements ClaimStore {
             return;
         }
         Snapshot snapshot = Snapshot.parse(row.getString("snapshot"));
-        Long[] numbers = Sql.array(row, "cursors", Long[].class);
-        Integer[] ranks = Sql.array(row, "head_ranks", Integer[].class);
-        Long[] xids = Sql.array(row, "head_xids", Long[].class);
-        Long[] ids = Sql.array(row, "head_ids", Long[].class);
+        Long[] numbers = SqlValues.array(row, "cursors", Long[].class);
+        Integer[] ranks = SqlValues.array(row, "head_ranks", Integer[].class);
+        Long[] xids = SqlValues.array(row, "head_xids", Long[].class);
+        Long[] ids = SqlValues.array(row, "head_ids", Long[].class);
         if (!cursors.acceptSnapshot(snapshot)) {
             newServer = true;
             return;
@@ -263,12 +261,12 @@ public final class PostgresClaimStore implements ClaimStore {
         if (row.getArray("ids") == null) {
             return List.of();
         }
-        Long[] ids = Sql.array(row, "ids", Long[].class);
-        String[] queues = Sql.array(row, "queues", String[].class);
-        String[] kinds = Sql.array(row, "kinds", String[].class);
-        Integer[] sizes = Sql.array(row, "sizes", Integer[].class);
-        Integer[] attempts = Sql.array(row, "attempts", Integer[].class);
-        Integer[] interruptions = Sql.array(row, "interruptions", Integer[].class);
+        Long[] ids = SqlValues.array(row, "ids", Long[].class);
+        String[] queues = SqlValues.array(row, "queues", String[].class);
+        String[] kinds = SqlValues.array(row, "kinds", String[].class);
+        Integer[] sizes = SqlValues.array(row, "sizes", Integer[].class);
+        Integer[] attempts = SqlValues.array(row, "attempts", Integer[].class);
+        Integer[] interruptions = SqlValues.array(row, "interruptions", Integer[].class);
         List<Claim> claims = new ArrayList<>(ids.length);
         for (int i = 0; i < ids.length; i++) {
             claims.add(new Claim(ids[i], number, queues[i], kinds[i], sizes[i], attempts[i], interruptions[i]));
@@ -276,8 +274,8 @@ public final class PostgresClaimStore implements ClaimStore {
         return claims;
     }
 
-    private static String owed(Cursor cursor) {
-        return cursor.owed().stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
+    private static String recheck(Cursor cursor) {
+        return cursor.recheck().stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
     }
 
     private static <T> long[] numbers(List<T> rows, ToLongFunction<T> value) {

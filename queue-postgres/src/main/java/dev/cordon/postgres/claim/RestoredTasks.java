@@ -3,14 +3,14 @@ package dev.cordon.postgres.claim;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Puts restored tasks back at the front of their lines. They bear the transaction ids of the server that they were dumped from,
- * and a younger server would take those for the future: every new task would go first, for as long as new ones came.
+ * Moves restored tasks to the front of their queue and kind. They have the transaction ids of the server that they were
+ * dumped from, which may be higher than any on this server. Every new task would then be claimed before them.
  */
 final class RestoredTasks {
     private static final int MOVED_AT_ONCE = 10_000;
 
     /**
-     * Skips backwards through ready_in_line, reading the last task of each line and priority, and passing over all flows at once.
+     * Skips backwards through ready_in_line, reading the last task of each queue, kind and priority, and skipping all flows at once.
      * No task that was enqueued here can be visible and yet not before the snapshot's xmax. Rows are replaced and not updated,
      * since a claim deletes by ctid.
      */
@@ -43,7 +43,10 @@ final class RestoredTasks {
 
     private RestoredTasks() {}
 
-    /** Moves some, and tells whether there were any. They land behind every cursor, and so may those that another worker moves. */
+    /**
+     * Moves some, and tells whether there were any. They are now before every cursor, as may be those that another
+     * worker moves.
+     */
     static boolean moveToFront(Handle handle) {
         return handle.createQuery(MOVE)
                 .bind("limit", MOVED_AT_ONCE)

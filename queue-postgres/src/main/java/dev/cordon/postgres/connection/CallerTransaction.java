@@ -1,7 +1,7 @@
 package dev.cordon.postgres.connection;
 
+import dev.cordon.postgres.jdbc.JdbiFactory;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -52,7 +52,10 @@ public record CallerTransaction(Connection connection, Handles handles) implemen
         return true;
     }
 
-    /** Opens handles on callers' connections. They share one Jdbi, which is costly to make and caches what it has parsed. */
+    /**
+     * Opens handles on connections that someone else closes. They share one Jdbi, which is costly to make and caches
+     * what it has parsed.
+     */
     static final class Handles implements ConnectionFactory {
         @SuppressWarnings("ThreadLocalUsage") // It is set only for the length of one call.
         private final ThreadLocal<Connection> opening = new ThreadLocal<>();
@@ -60,7 +63,7 @@ public record CallerTransaction(Connection connection, Handles handles) implemen
         private final Jdbi jdbi;
 
         Handles(SchemaName schema) {
-            this.jdbi = Sql.jdbi(this, schema).addCustomizer(new PooledExecutor.NoCachedPlan());
+            this.jdbi = JdbiFactory.create(this, schema).addCustomizer(new PooledExecutor.NoCachedPlan());
         }
 
         Handle on(Connection connection) {

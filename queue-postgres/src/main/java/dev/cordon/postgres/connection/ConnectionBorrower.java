@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.AutoSave;
 import org.postgresql.jdbc.PgConnection;
 
-/** Borrows connections that commit each statement and never hang, and gives them back as they were. */
+/** Sets auto-commit and a network timeout on borrowed connections, and restores their settings when they are closed. */
 final class ConnectionBorrower implements ConnectionFactory {
     /** Not a map by connection, since Micronaut hands the same connection object to every thread. */
     private static final ThreadLocal<@Nullable BorrowedConnection> opening = new ThreadLocal<>();
@@ -75,7 +75,7 @@ final class ConnectionBorrower implements ConnectionFactory {
 
     /**
      * With auto-commit off, a pool's initial SQL or validation query leaves a transaction open. It is committed, so that its
-     * settings last. One that has written or locked rows was left by the application, and is not Cordon's to end.
+     * settings last. One that has written or locked rows was left by the application, so Cordon must not end it.
      */
     private static void endPoolsTransaction(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
@@ -138,7 +138,7 @@ final class ConnectionBorrower implements ConnectionFactory {
 
         /**
          * Behind a pooler a named statement would be left on whichever session served it, and forced binary transfer names
-         * every statement. Otherwise the few statements here are worth preparing at once, unless the application has turned
+         * every statement. Otherwise each statement is prepared at its first use, unless the application has turned
          * that off. A savepoint would keep the isolation level from being set, and a fetch size would let a statement stop
          * before its last row.
          */

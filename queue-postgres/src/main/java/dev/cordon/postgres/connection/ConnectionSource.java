@@ -12,9 +12,9 @@ import org.postgresql.jdbc.PgConnection;
 import org.postgresql.jdbc.PreferQueryMode;
 
 /**
- * Where connections come from, and what they were found to lead to.
+ * A connector, with the properties of the server and session that it connects to.
  *
- * @param behindPooler what the application has said, or null if it is to be detected
+ * @param behindPooler the application's setting, or null if it is to be detected
  * @param direct whether each connection has a server session to itself, as it does not behind a transaction pooler
  * @param readCommitted whether that is the default isolation level
  * @param role it may change while the queue is open, if the pool's credentials do
@@ -65,7 +65,7 @@ public record ConnectionSource(
         }
     }
 
-    /** The same server, reached in another way. */
+    /** Returns a source for the same server with another connector. */
     ConnectionSource through(Connector other) {
         return new ConnectionSource(other, behindPooler, direct, readCommitted, database, role);
     }

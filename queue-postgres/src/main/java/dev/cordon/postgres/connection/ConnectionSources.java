@@ -50,7 +50,7 @@ public final class ConnectionSources implements AutoCloseable {
                 unpooled.through(new DataSourceConnector(pool)), () -> unpooled, () -> unpooled, pool);
     }
 
-    /** What the application says of the shared connections says nothing of another data source. */
+    /** Sets the source for workers. Another data source does not inherit the shared one's {@code behindPooler}. */
     public ConnectionSources withWorkersOn(@Nullable DataSource dataSource, @Nullable Boolean behindPooler) {
         if (dataSource != null) {
             ConnectionSource given = ConnectionSource.probe(new DataSourceConnector(dataSource), behindPooler);
@@ -68,7 +68,7 @@ public final class ConnectionSources implements AutoCloseable {
 
     /**
      * For connections that are kept for long. They are opened outside the pool where that is possible, so that they never
-     * wait behind handlers, and the pool does not take them for abandoned.
+     * wait behind handlers, and the pool does not close them as abandoned.
      */
     public ConnectionSource unpooled() {
         return unpooled.get();
@@ -78,7 +78,7 @@ public final class ConnectionSources implements AutoCloseable {
         return forWorkers.get();
     }
 
-    public boolean ownPool() {
+    public boolean hasOwnPool() {
         return ownPool != null;
     }
 

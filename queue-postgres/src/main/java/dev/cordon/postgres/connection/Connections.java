@@ -46,7 +46,7 @@ final class Connections {
             PgConnection driver = driver(connection);
             (driver == null ? connection : driver).abort(Runnable::run);
         } catch (SQLException closedAlready) {
-            // That is the aim.
+            // It is closed either way.
         }
     }
 

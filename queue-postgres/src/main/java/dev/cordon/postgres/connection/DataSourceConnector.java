@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgConnection;
 
 /**
- * Gets connections from a data source, and tells the caller's transaction from a connection that is free to use.
+ * Gets connections from a data source, and detects whether each one belongs to the caller's transaction.
  *
  * <p>A transaction-aware data source hands out the connection of the current thread's transaction: Spring's {@code
  * TransactionAwareDataSourceProxy}, Micronaut's data sources and JTA pools do. Auto-commit being off does not prove such
@@ -23,7 +23,7 @@ import org.postgresql.jdbc.PgConnection;
  * check the thread's transaction at each use of a connection.
  */
 final class DataSourceConnector implements Connector {
-    /** Set on the threads that work moves to: the URL that the first thread was led to, or empty if it is not known. */
+    /** Set on the threads that work moves to: the URL of the original thread's connection, or empty if it is not known. */
     private static final ThreadLocal<@Nullable String> movedFrom = new ThreadLocal<>();
 
     private final DataSource dataSource;

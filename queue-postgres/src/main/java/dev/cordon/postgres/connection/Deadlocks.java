@@ -5,7 +5,10 @@ import dev.cordon.postgres.jdbc.SqlErrors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** A caller's transaction may lock keys, tasks and batches in any order, so any call that waits for one can lose a deadlock. */
+/**
+ * Retries after deadlocks. A caller's transaction may lock keys, tasks and batches in any order, so any call that waits
+ * for one can deadlock with it.
+ */
 public final class Deadlocks {
     private static final int TRIES = 10;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What Cordon needs of a connection pool, and JDBC has no call for. Each pool's library may be absent. */
+/** The operations on a connection pool that Cordon needs and JDBC lacks. Each pool's library may be absent. */
 interface KnownPool {
     DataSource dataSource();
 
@@ -52,7 +52,7 @@ interface KnownPool {
         return target == null ? null : behind(target);
     }
 
-    /** What one of Spring's or Micronaut's delegating data sources wraps. Tomcat's pool cannot be reached by unwrap. */
+    /** Returns the target of a Spring or Micronaut delegating data source. Tomcat's pool cannot be reached by unwrap. */
     static @Nullable DataSource targetOf(DataSource dataSource) {
         return target(dataSource, "getTargetDataSource", DataSource.class);
     }

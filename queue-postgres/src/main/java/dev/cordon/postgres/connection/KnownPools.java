@@ -26,7 +26,10 @@ import org.apache.tomcat.jdbc.pool.PooledConnection;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** A class for each pool, so that each is loaded, or fails to load, apart from the others. */
+/**
+ * Implements {@link KnownPool} for each supported pool. Each has its own class, so that a missing library affects only
+ * that one.
+ */
 final class KnownPools {
     private KnownPools() {}
 
@@ -99,7 +102,10 @@ final class KnownPools {
                     && pooled.getHandler().isEnlisted();
         }
 
-        /** The other pools notice a closed connection when it is returned. By default Agroal neither validates a connection nor reads its errors. */
+        /**
+         * The other pools notice a closed connection when it is returned. By default Agroal neither validates a
+         * connection nor reads its errors.
+         */
         @Override
         public void evict(Connection connection) throws SQLException {
             if (KnownPool.withoutProxies(connection) instanceof ConnectionWrapper pooled) {

@@ -1,13 +1,12 @@
 package dev.cordon.postgres.connection;
 
 import dev.cordon.StoreException;
+import dev.cordon.postgres.jdbc.JdbiFactory;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,8 +18,8 @@ import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.postgresql.PGStatement;
 
 /**
- * Calls that borrow a connection for their duration. What they commit runs at {@code READ COMMITTED}, whatever the default
- * is. Where the default is stricter, that takes an explicit transaction and its round trips.
+ * Borrows a connection for each call. Its own transactions run at {@code READ COMMITTED}. Where the connection's
+ * default is stricter, that needs an explicit transaction, which costs more round trips.
  */
 public final class PooledExecutor implements SqlExecutor {
     private static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
@@ -30,7 +29,7 @@ public final class PooledExecutor implements SqlExecutor {
     private final SchemaName schema;
     private final ConnectionBorrower borrower;
     private final Jdbi jdbi;
-    private final CallerTransaction.Handles callerHandles;
+    private final CallerTransaction.Handles handles;
 
     /** The default can change after the queue is built, or differ between connections. A serialization failure shows that. */
     private volatile boolean stricterByDefault;
@@ -44,27 +43,36 @@ public final class PooledExecutor implements SqlExecutor {
         this.source = source;
         this.schema = schema;
         this.borrower = new ConnectionBorrower(source, timeout);
-        this.jdbi = Sql.jdbi(borrower, schema).addCustomizer(new NoCachedPlan());
-        this.callerHandles = new CallerTransaction.Handles(schema);
+        this.jdbi = JdbiFactory.create(borrower, schema).addCustomizer(new NoCachedPlan());
+        this.handles = new CallerTransaction.Handles(schema);
         this.stricterByDefault = !source.readCommitted();
     }
 
     public SqlExecutor within(Connection callers) {
-        return new CallerTransaction(callers, callerHandles);
+        return new CallerTransaction(callers, handles);
     }
 
-    /** The same connections, for calls that wait no longer than this for an answer. */
+    /** Returns an executor on the same connections whose calls wait no longer than this for an answer. */
     public PooledExecutor waitingAtMost(Duration timeout) {
         return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new PooledExecutor(source, schema, timeout) : this;
     }
 
-    /**
-     * For one statement in plain JDBC, which is spared the cost of a handle. It joins the caller's transaction if the data
-     * source hands that out.
-     */
     @Override
     public <T> T withConnection(Function<Connection, T> work) {
-        return joinOr(work, own -> atReadCommitted(() -> work.apply(own), () -> inReadCommitted(own, work)));
+        return withConnection(work, work);
+    }
+
+    /** Runs {@code joined} in the caller's transaction if the data source hands that out, and otherwise runs {@code own}. */
+    public <T> T withConnection(Function<Connection, T> joined, Function<Connection, T> own) {
+        return joinOr(
+                joined,
+                connection -> atReadCommitted(() -> own.apply(connection), () -> {
+                    try (Handle handle = handles.on(connection)) {
+                        return ReadCommitted.transaction(handle, transaction -> own.apply(connection));
+                    } catch (JdbiException e) {
+                        throw SqlErrors.translate(e);
+                    }
+                }));
     }
 
     @Override
@@ -93,13 +101,15 @@ public final class PooledExecutor implements SqlExecutor {
     /** Never in the caller's transaction. The work may be repeated. */
     @Override
     public <T> T call(Function<Handle, T> work) {
-        return withHandle(handle -> atReadCommitted(() -> work.apply(handle), () -> Sql.readCommitted(handle, work)));
+        return withHandle(
+                handle -> atReadCommitted(() -> work.apply(handle), () -> ReadCommitted.transaction(handle, work)));
     }
 
-    /** Two operators can reach a schedule and its tick in opposite orders, so a deadlock is tried again. */
+    /** Retries after a deadlock, since two operators can lock a schedule and its tick in opposite orders. */
     @Override
     public <T> T transaction(Function<Handle, T> work) {
-        return Deadlocks.retrying(() -> withHandle(handle -> Sql.transaction(handle, IDLE_LIMIT, work)), () -> true);
+        return Deadlocks.retrying(
+                () -> withHandle(handle -> ReadCommitted.transaction(handle, IDLE_LIMIT, work)), () -> true);
     }
 
     private <T> T joinOr(Function<Connection, T> joined, Function<Connection, T> own) {
@@ -149,32 +159,6 @@ public final class PooledExecutor implements SqlExecutor {
         return explicitly.get();
     }
 
-    private static <T> T inReadCommitted(Connection connection, Function<Connection, T> work) {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
-            T result;
-            try {
-                result = work.apply(connection);
-            } catch (RuntimeException | Error e) {
-                rollBack(connection, statement);
-                throw e;
-            }
-            // If the work has caught a failure of its statement, the server takes this for a rollback.
-            statement.execute("COMMIT");
-            return result;
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
-    }
-
-    private static void rollBack(Connection connection, Statement statement) {
-        try {
-            statement.execute("ROLLBACK");
-        } catch (SQLException broken) {
-            Connections.abort(connection);
-        }
-    }
-
     private static <T> T discardingIfReadOnly(Connection connection, Supplier<T> work) {
         try {
             return work.get();
@@ -187,8 +171,8 @@ public final class PooledExecutor implements SqlExecutor {
     }
 
     /**
-     * These connections have none of a worker's planner settings. A plan that was cached while the tables were nearly empty
-     * would scan one of them for each row of another once they are full.
+     * Makes the server plan each execution. These connections have none of a worker's planner settings, so a plan that
+     * was cached while the tables were nearly empty would scan one of them for each row of another once they are full.
      */
     static final class NoCachedPlan implements StatementCustomizer {
         @Override

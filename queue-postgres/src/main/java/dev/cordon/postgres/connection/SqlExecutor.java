@@ -4,9 +4,9 @@ import java.sql.Connection;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
-/** Where statements run: on a connection that is borrowed for them, or in the caller's transaction. */
+/** Runs statements on a borrowed connection, on a worker's connection, or in the caller's transaction. */
 public interface SqlExecutor {
-    /** For one statement in plain JDBC, which is spared the cost of a handle. */
+    /** Runs one statement in plain JDBC, which avoids the cost of a Jdbi handle. */
     <T> T withConnection(Function<Connection, T> work);
 
     /** Like {@link #withConnection}, for a statement that inserts rows and reads none, and so is the same at every isolation level. */
@@ -14,7 +14,10 @@ public interface SqlExecutor {
         return withConnection(work);
     }
 
-    /** Gives the work the caller's transaction if the data source hands that out, and otherwise these same calls. */
+    /**
+     * Passes the work an executor for the caller's transaction if the data source hands that out, and otherwise this
+     * one.
+     */
     default <T> T joining(Function<SqlExecutor, T> work) {
         return work.apply(this);
     }
@@ -24,7 +27,7 @@ public interface SqlExecutor {
 
     <T> T transaction(Function<Handle, T> work);
 
-    /** Whether locks last until a caller commits. That may be long, so none may be taken that a worker needs. */
+    /** Whether this is a caller's transaction. It may stay open for long, so it must take no lock that a worker needs. */
     default boolean isCallersTransaction() {
         return false;
     }

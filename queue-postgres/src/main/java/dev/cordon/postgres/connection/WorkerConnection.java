@@ -1,9 +1,9 @@
 package dev.cordon.postgres.connection;
 
 import dev.cordon.StoreException;
+import dev.cordon.postgres.jdbc.JdbiFactory;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SessionSettings;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,11 +19,12 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /**
- * A connection that a worker keeps, so that handlers cannot starve it. Any failure but a busy server's answer discards it, since a timeout, a
- * failover or an {@link OutOfMemoryError} may have left it in any state, and the next call opens another.
+ * A connection that a worker keeps outside the handlers' pool. Any failure except a busy server's error discards it,
+ * since a timeout, a failover or an {@link OutOfMemoryError} may have left it in any state. The next call then opens
+ * another.
  *
- * <p>Session state is used only on a connection shown to be direct. Behind a transaction pooler each call is a
- * transaction that carries its own settings.
+ * <p>Session state is used only on a direct connection. Behind a transaction pooler, each call is a transaction that
+ * applies its own settings.
  */
 public final class WorkerConnection implements SqlExecutor {
     private final ConnectionSource source;
@@ -50,7 +51,7 @@ public final class WorkerConnection implements SqlExecutor {
             ConnectionSource source, SchemaName schema, Duration timeout, Consumer<Handle> checkSchema) {
         this.checkSchema = checkSchema;
         this.source = source;
-        this.jdbi = Sql.jdbi(new ConnectionBorrower(source, timeout), schema);
+        this.jdbi = JdbiFactory.create(new ConnectionBorrower(source, timeout), schema);
         this.timeout = timeout;
         this.settings = SessionSettings.forWorker(timeout);
     }
@@ -61,18 +62,14 @@ public final class WorkerConnection implements SqlExecutor {
     }
 
     /** For work that sends one statement, or none. */
-    public <T> T statement(Function<Handle, T> work) {
+    @Override
+    public <T> T call(Function<Handle, T> work) {
         return use(open -> open.direct() ? work.apply(open.handle()) : inTransaction(open, work));
     }
 
     @Override
-    public <T> T call(Function<Handle, T> work) {
-        return statement(work);
-    }
-
-    @Override
     public <T> T withConnection(Function<Connection, T> work) {
-        return statement(handle -> work.apply(handle.getConnection()));
+        return call(handle -> work.apply(handle.getConnection()));
     }
 
     @Override
@@ -82,19 +79,19 @@ public final class WorkerConnection implements SqlExecutor {
 
     public <T> T use(Function<Session, T> work) {
         inUse.lock();
-        boolean sound = false;
+        boolean usable = false;
         try {
             Session open = session;
             T result = work.apply(open == null ? source.connector().runDetached(this::connect) : open);
-            sound = true;
+            usable = true;
             return result;
         } catch (JdbiException | StoreException e) {
-            // The server answered, and the session holds a lock that says that this worker lives.
-            sound = SqlErrors.isBusy(e);
+            // The server answered, and closing the session would free the lock that shows that this worker is alive.
+            usable = SqlErrors.isBusy(e);
             throw e instanceof StoreException translated ? translated : SqlErrors.translate(e);
         } finally {
             try {
-                if (!sound || closed) {
+                if (!usable || closed) {
                     discard();
                 }
             } finally {
@@ -103,7 +100,7 @@ public final class WorkerConnection implements SqlExecutor {
         }
     }
 
-    /** Ends the connection and everything that its session holds. */
+    /** Closes the connection, which frees its session's locks. */
     private void discard() {
         Session open = session;
         session = null;
@@ -112,8 +109,8 @@ public final class WorkerConnection implements SqlExecutor {
         }
     }
 
-    /** Tidies an idle connection and gives it back, or breaks off the call that is using it. */
-    public void close(Consumer<Session> tidy) {
+    /** Cleans up and closes the connection if it is idle, and otherwise aborts the call that is using it. */
+    public void close(Consumer<Session> cleanUp) {
         closed = true;
         Session open = session;
         if (open == null) {
@@ -125,7 +122,7 @@ public final class WorkerConnection implements SqlExecutor {
         }
         try {
             open.handle().getConnection().setNetworkTimeout(Runnable::run, 1000);
-            tidy.accept(open);
+            cleanUp.accept(open);
             SessionSettings.apply(open.handle(), open.originalSettings(), false);
             open.handle().close();
             session = null;
@@ -140,7 +137,7 @@ public final class WorkerConnection implements SqlExecutor {
         if (open.direct()) {
             return open.handle().inTransaction(work::apply);
         }
-        return Sql.transaction(open.handle(), timeout, handle -> {
+        return ReadCommitted.transaction(open.handle(), timeout, handle -> {
             SessionSettings.apply(handle, settings, true);
             return work.apply(handle);
         });

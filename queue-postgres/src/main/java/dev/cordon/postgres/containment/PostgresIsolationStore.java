@@ -21,8 +21,11 @@ import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** A reservation is a column of the worker's row, so it ends with the worker. */
-public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore claims) implements IsolationStore {
+/**
+ * Reserves kinds for isolation, and claims their suspects. A reservation is a column of the worker's row, so it ends
+ * with the worker.
+ */
+public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimStore claims) implements IsolationStore {
     private static final String FLEET = """
             SELECT count(*) AS workers,
                    count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
@@ -36,14 +39,15 @@ public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore c
 
     private static final String RESERVED = """
             SELECT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND isolating = :kind)
-               AND NOT EXISTS (SELECT FROM cordon.worker, cordon.kind k WHERE isolating = :kind AND id <> :worker AND k.name = :kind AND on_trial)
+               AND NOT EXISTS (SELECT FROM cordon.worker, cordon.kind k
+                               WHERE isolating = :kind AND id <> :worker AND k.name = :kind AND on_trial)
             """;
 
-    /** Walks death_by_era, then primary keys. It waits for no lock: to lose a survival only delays a pardon. */
+    /** Walks death_by_era, then primary keys. It waits for no lock: a survival that goes unrecorded only delays forgiveness. */
     private static final String SURVIVED = """
             WITH noted AS (
                 UPDATE cordon.death SET survived = coalesce(survived, '0') + :time::interval
-                WHERE id = ANY (ARRAY(SELECT id FROM cordon.death WHERE era = ANY (:eras) FOR NO KEY UPDATE SKIP LOCKED))
+                WHERE id = ANY (ARRAY(SELECT id FROM cordon.death WHERE era = ANY (:epochs) FOR NO KEY UPDATE SKIP LOCKED))
                 RETURNING id, survived
             )
             SELECT task_id FROM cordon.waiting WHERE task_id = ANY (ARRAY(
@@ -54,19 +58,14 @@ public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore c
 
     @Override
     public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
-        return line.transaction(handle -> {
+        return connection.transaction(handle -> {
             // Reservations are rare, so one lock serves for all kinds.
             handle.execute("SELECT pg_advisory_xact_lock('cordon.worker'::regclass::oid::integer, 0)");
             Fleet fleet = handle.createQuery(FLEET)
                     .bind("worker", worker)
                     .bind("kind", kind)
                     .bindArray("queues", String.class, queues)
-                    .map((row, context) -> new Fleet(
-                            row.getInt("workers"),
-                            row.getInt("isolating"),
-                            row.getInt("isolating_kind"),
-                            row.getInt("suspects"),
-                            row.getBoolean("on_trial")))
+                    .mapTo(Fleet.class)
                     .one();
             return rule.test(fleet) && setReservation(handle, worker, kind);
         });
@@ -74,7 +73,7 @@ public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore c
 
     @Override
     public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
-        return line.transaction(handle -> PostgresCandidates.lockKind(
+        return connection.transaction(handle -> PostgresCandidates.lockKind(
                         handle, worker, claims.nextNumber(), kind, Locking.ALL)
                 .filter(candidates -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
@@ -90,24 +89,24 @@ public record PostgresIsolationStore(WorkerConnection line, PostgresClaimStore c
 
     @Override
     public List<Transition> recordSurvival(
-            Set<Long> eras, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
-        return line.transaction(handle -> {
+            Set<Long> epochs, Duration time, Duration enough, Function<List<StoredTask>, List<Transition>> rule) {
+        return connection.transaction(handle -> {
             List<Long> waiting = handle.createQuery(SURVIVED)
-                    .bindArray("eras", Long.class, eras)
+                    .bindArray("epochs", Long.class, epochs)
                     .bind("time", time)
                     .bind("enough", enough)
                     .mapTo(Long.class)
                     .list();
-            List<Transition> moves = rule.apply(StoredTasks.read(handle, waiting));
-            // They fall due one by one, and the next survey finds them, so there is nobody to wake.
-            new TransitionWriter(false).apply(handle, moves, null);
-            return moves;
+            List<Transition> transitions = rule.apply(StoredTasks.read(handle, waiting));
+            // They fall due one by one, and the next poll finds them, so no worker needs waking.
+            new TransitionWriter(false).apply(handle, transitions, null);
+            return transitions;
         });
     }
 
     @Override
     public void release(long worker) {
-        line.statement(handle -> setReservation(handle, worker, null));
+        connection.call(handle -> setReservation(handle, worker, null));
     }
 
     private static boolean setReservation(Handle handle, long worker, @Nullable String kind) {

@@ -15,12 +15,12 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets single enqueues from many threads share a statement and a commit. A caller that finds the way free writes at once;
- * those that come meanwhile are written together by the first of them. Each still returns only when its task has
- * committed.
+ * Lets single enqueues from many threads share a statement and a commit. A caller writes at once if fewer than two are
+ * writing. Otherwise it waits, and the first waiting caller writes for all of them. Each call returns only when its
+ * task has committed.
  *
- * <p>Only small tasks without unique keys or batches take part. They have been checked and wait for no lock, so none can fail or delay the
- * others.
+ * <p>Only small tasks without unique keys or batches are grouped. They have been validated and wait for no lock, so
+ * none can fail or delay the others.
  */
 public final class GroupCommitEnqueuer implements Enqueuer {
     private static final int MAX_WRITERS = 2;
@@ -54,7 +54,7 @@ public final class GroupCommitEnqueuer implements Enqueuer {
         if (call.result == null) {
             throw new StoreException(
                     call.failure == null
-                            ? "The call that carried this task failed."
+                            ? "The call that was writing this task failed."
                             : String.valueOf(call.failure.getMessage()),
                     call.failure);
         }
@@ -82,7 +82,6 @@ public final class GroupCommitEnqueuer implements Enqueuer {
     private void write(List<Call> batch) {
         boolean interrupted = Thread.interrupted(); // It was meant for this thread, and not for the others' tasks.
         try {
-
             takeWaiting(batch);
             List<Enqueued> results = store.enqueue(
                             null, batch.stream().map(call -> call.task).toList())

@@ -11,13 +11,15 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-public record PostgresEnqueuer(TaskWriter writer, SqlExecutor calls) implements Enqueuer {
+/** Stores tasks on the given executor, and retries after a deadlock unless that was in the caller's transaction. */
+public record PostgresEnqueuer(TaskWriter writer, SqlExecutor executor) implements Enqueuer {
     @Override
     public EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks) {
         Function<Connection, EnqueuedBatch> write = connection -> writer.write(connection, batch, tasks);
         return batch == null && TaskWriter.onlyInserts(tasks)
-                ? calls.insert(write)
+                ? executor.insert(write)
                 : Deadlocks.retrying(
-                        () -> calls.withConnection(write), () -> !calls.joining(SqlExecutor::isCallersTransaction));
+                        () -> executor.withConnection(write),
+                        () -> !executor.joining(SqlExecutor::isCallersTransaction));
     }
 }

@@ -4,8 +4,8 @@ import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.UniqueKey;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.jdbc.SqlErrors;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.Enqueuer;
 import dev.cordon.spi.task.NewBatch;
 import dev.cordon.spi.task.NewTask;
@@ -37,13 +37,14 @@ public final class TaskWriter {
                  cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
                      SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
                      FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
-                     CASE WHEN misordered IS NULL THEN %s ELSE false END)
+                     CASE WHEN misordered IS NOT NULL THEN false
+                          WHEN ? THEN cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?) ELSE true END)
             """;
 
     /**
-     * For what most calls bring: tasks that differ only in their payloads, have no key, and are due at once. The subquery
-     * hides the array's length, for which the server would otherwise plan the statement afresh each time. Their ids differ,
-     * so one salt does for all.
+     * For the common case: tasks that differ only in their payloads, have no key, and are due at once. The subquery
+     * hides the array's length, for which the server would otherwise plan the statement again each time. Their ids
+     * differ, so they can share one salt.
      */
     private static final String PUT_ALIKE = """
             WITH stored AS (
@@ -64,31 +65,27 @@ public final class TaskWriter {
                 VALUES (nextval('cordon.task_id'), statement_timestamp(), ?, ?, ?, ?, ?, ?)
                 RETURNING id, created_at, payload_bytes, priority, queue, kind
             )
-            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored RETURNING task_id
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind) TABLE stored
+            RETURNING task_id, CASE WHEN ? THEN cordon.wake() END
             """;
 
-    /** The server ignores most calls of wake from a busy publisher, which can as well not make them. */
+    /** The server ignores most calls of {@code wake} from a busy publisher, so this makes at most one in this time. */
     private static final long WAKE_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** As put_task numbers them. */
+    /** Indexed by the number that {@code put_task} returns. */
     private static final List<Enqueued.Outcome> OUTCOMES =
             List.of(Enqueued.Outcome.ADDED, Enqueued.Outcome.TURNED_AWAY, Enqueued.Outcome.REPLACED);
 
     private final String put;
-    private final String putBatch;
     private final String putAlike;
     private final String putOne;
-    private final String putOneAndWake;
     private final boolean notifications;
     private volatile long wokeAt = System.nanoTime() - WAKE_GAP_NANOS;
 
     public TaskWriter(SchemaName schema, boolean notifications) {
-        this.put = schema.rewrite(PUT.formatted("true"));
-        this.putBatch =
-                schema.rewrite(PUT.formatted("cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?)"));
+        this.put = schema.rewrite(PUT);
         this.putAlike = schema.rewrite(PUT_ALIKE);
         this.putOne = schema.rewrite(PUT_ONE);
-        this.putOneAndWake = schema.rewrite(PUT_ONE + ", cordon.wake()");
         this.notifications = notifications;
     }
 
@@ -113,16 +110,14 @@ public final class TaskWriter {
 
     private static boolean areAlike(List<NewTask> tasks) {
         NewTask first = tasks.get(0);
-        return tasks.stream()
-                .allMatch(task -> task.uniqueKey() == null
-                        && task.flowKey() == null
-                        && task.batch() == null
-                        && task.runAt() == null
-                        && task.delay().isZero()
-                        && task.priority() == first.priority()
-                        && task.queue().equals(first.queue())
-                        && task.kind().equals(first.kind())
-                        && Objects.equals(task.trace(), first.trace()));
+        return onlyInserts(tasks)
+                && tasks.stream()
+                        .allMatch(task -> task.runAt() == null
+                                && task.delay().isZero()
+                                && task.priority() == first.priority()
+                                && task.queue().equals(first.queue())
+                                && task.kind().equals(first.kind())
+                                && Objects.equals(task.trace(), first.trace()));
     }
 
     private Enqueued writeOne(Connection connection, NewTask task) throws SQLException {
@@ -130,10 +125,11 @@ public final class TaskWriter {
         if (wake) {
             wokeAt = System.nanoTime();
         }
-        try (PreparedStatement statement = connection.prepareStatement(wake ? putOneAndWake : putOne)) {
+        try (PreparedStatement statement = connection.prepareStatement(putOne)) {
             bindShared(statement, task);
             statement.setBytes(5, task.payload());
             statement.setInt(6, task.payload().length);
+            statement.setBoolean(7, wake);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return new Enqueued(row.getLong(1), Enqueued.Outcome.ADDED);
@@ -155,7 +151,7 @@ public final class TaskWriter {
             statement.setBoolean(6, notifications);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                return Sql.list(row, "ids", Long[].class).stream()
+                return SqlValues.list(row, "ids", Long[].class).stream()
                         .map(id -> new Enqueued(id, Enqueued.Outcome.ADDED))
                         .toList();
             }
@@ -168,7 +164,7 @@ public final class TaskWriter {
         for (int i = 0; i < priorities.length; i++) {
             priorities[i] = (short) tasks.get(i).priority();
         }
-        try (PreparedStatement statement = connection.prepareStatement(batch == null ? put : putBatch)) {
+        try (PreparedStatement statement = connection.prepareStatement(put)) {
             statement.setArray(1, texts(connection, tasks, NewTask::queue));
             statement.setArray(2, texts(connection, tasks, NewTask::kind));
             statement.setObject(3, priorities);
@@ -188,17 +184,16 @@ public final class TaskWriter {
             statement.setArray(12, ofKeys(connection, tasks, (task, key) -> key.value()));
             statement.setArray(13, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
             statement.setArray(14, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
-            statement.setArray(15, ofKeys(connection, tasks, (task, key) -> Sql.word(key.onDuplicate())));
+            statement.setArray(15, ofKeys(connection, tasks, (task, key) -> SqlValues.word(key.onDuplicate())));
             statement.setArray(16, texts(connection, tasks, NewTask::flowKey));
             statement.setArray(17, texts(connection, tasks, NewTask::batch));
             statement.setArray(18, texts(connection, tasks, NewTask::trace));
             statement.setBoolean(19, notifications);
-            if (batch != null) {
-                statement.setString(20, batch.name());
-                statement.setString(21, batch.retention().toString());
-                statement.setString(22, followUp.map(NewTask::flowKey).orElse(null));
-                statement.setBytes(23, followUp.map(NewTask::payload).orElse(null));
-            }
+            statement.setBoolean(20, batch != null);
+            statement.setString(21, batch == null ? null : batch.name());
+            statement.setString(22, batch == null ? null : batch.retention().toString());
+            statement.setString(23, followUp.map(NewTask::flowKey).orElse(null));
+            statement.setBytes(24, followUp.map(NewTask::payload).orElse(null));
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return results(row);
@@ -206,7 +201,7 @@ public final class TaskWriter {
         }
     }
 
-    /** As the function {@code misordered} takes it. */
+    /** Returns the task's kind for the function {@code misordered}, or null if the task needs no check. */
     public static @Nullable String kindToCheck(NewTask task) {
         return task.needsOrderCheck() ? task.kind() : null;
     }
@@ -221,8 +216,8 @@ public final class TaskWriter {
         if (row.getArray("ids") == null) {
             return new EnqueuedBatch(false, List.of());
         }
-        List<Long> ids = Sql.list(row, "ids", Long[].class);
-        List<Integer> outcomes = Sql.list(row, "outcomes", Integer[].class);
+        List<Long> ids = SqlValues.list(row, "ids", Long[].class);
+        List<Integer> outcomes = SqlValues.list(row, "outcomes", Integer[].class);
         return new EnqueuedBatch(
                 true,
                 IntStream.range(0, ids.size())
@@ -236,7 +231,7 @@ public final class TaskWriter {
         return texts(connection, tasks, task -> task.uniqueKey() == null ? null : value.apply(task, task.uniqueKey()));
     }
 
-    /** An array that would hold only nulls goes empty, and unnest pads it. */
+    /** An array of only nulls is sent empty, and {@code unnest} pads it. */
     private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
         String[] texts = tasks.stream()
                 .map(task -> Objects.toString(column.of(task), null))

@@ -5,8 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.postgres.connection.WorkerConnection;
-import dev.cordon.postgres.jdbc.Sql;
-import dev.cordon.postgres.task.KindTable;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.flow.Candidate;
@@ -26,30 +25,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /**
- * A gate is an advisory lock that lasts for one transaction. Every statement after the lock sees all earlier claims, and
- * meanwhile the kind's runs can only become fewer. Candidates that were read without locks are looked for again as they are taken.
+ * Reads and claims the tasks of one kind under its claim lock, an advisory lock that lasts for one transaction. Every
+ * statement after the lock sees all earlier claims, and meanwhile the kind's runs can only become fewer. Candidates
+ * that were read without row locks are checked again as they are claimed.
  *
  * @param claim the number of the runs that begin here
- * @param names all names of the kind
  */
-public record PostgresCandidates(
-        Handle handle,
-        long worker,
-        long claim,
-        String kind,
-        List<String> names,
-        Limits limits,
-        boolean isOnTrial,
-        Instant now,
-        Locking locking)
+public record PostgresCandidates(Handle handle, long worker, long claim, Kind kind, Locking locking)
         implements Candidates {
 
-    /** Which candidates are locked as they are read. Of those, the gate offers none that another transaction has locked. */
+    /** The kind as it was read at {@code now}. Its {@code names} include its aliases. */
+    public record Kind(String name, List<String> names, Limits limits, boolean onTrial, Instant now) {}
+
+    /** Which candidates are locked as they are read. Those that another transaction has locked are then left out. */
     public enum Locking {
         NONE,
 
@@ -59,7 +53,12 @@ public record PostgresCandidates(
         ALL
     }
 
-    private static final String LOCK_KIND = "SELECT *, clock_timestamp() AS now FROM (" + KindTable.SELECT + """
+    private static final String LOCK_KIND = """
+            SELECT *, clock_timestamp() AS now FROM (
+                SELECT name, names, on_trial, max_running, max_running_per_key, key_order AS "order",
+                       rate_starts AS rate_limit_starts, extract(epoch FROM rate_period) AS rate_limit_period,
+                       key_rate_starts AS rate_limit_per_key_starts, extract(epoch FROM key_rate_period) AS rate_limit_per_key_period
+                FROM cordon.kind
                 WHERE name = (SELECT name FROM cordon.free_kind WHERE name = :kind)
                   AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) OFFSET 0
             ) k WHERE cordon.enter_gate(names)
@@ -73,7 +72,7 @@ public record PostgresCandidates(
             FROM cordon.waiting
             WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now()
               AND kind = ANY (:names::text[]) AND queue = ANY ((SELECT cordon.free_queues(:queues))::text[])
-            ORDER BY CASE interruptions WHEN 0 THEN 0 - priority ELSE -40000 END, run_at, task_id
+            ORDER BY cordon.waiting_rank(priority, interruptions), run_at, task_id
             """;
 
     private static final String HEADS = """
@@ -86,23 +85,30 @@ public record PostgresCandidates(
             "SELECT task_id FROM cordon.waiting WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED";
 
     /** Walks ready_in_line. */
-    private static final String BACKLOG = """
+    private static final String READ_BACKLOG = """
             SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
-            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, place), LATERAL (
+            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, ordinal), LATERAL (
                 SELECT *, row_number() OVER () AS depth FROM (
                     SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
                     WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
-                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each %s) line) first
-            ORDER BY depth, place
+                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each) in_flow) first
+            ORDER BY depth, ordinal
             """;
 
-    private static final String READ_BACKLOG = BACKLOG.formatted("");
-    private static final String LOCK_BACKLOG = BACKLOG.formatted("FOR UPDATE SKIP LOCKED");
+    private static final String LOCK_BACKLOG = """
+            SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
+            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, ordinal), LATERAL (
+                SELECT *, row_number() OVER () AS depth FROM (
+                    SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
+                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each FOR UPDATE SKIP LOCKED) in_flow) first
+            ORDER BY depth, ordinal
+            """;
 
     /**
-     * By primary key, with the other conditions written so that no index serves them, skipping locked rows.
-     * A task whose payload was replaced meanwhile has another queue, flow or size, or
-     * is as good as the one that was chosen. The share lock on the worker keeps an inquest out until the claim has committed.
+     * Finds the tasks by primary key and skips locked rows. The other conditions are written so that no index serves
+     * them. A task whose payload was replaced meanwhile has another queue, flow or size, or else is equivalent to the
+     * chosen one. The share lock on the worker delays its recovery until the claim has committed.
      */
     private static final String TAKE = """
             WITH alive AS MATERIALIZED (
@@ -127,17 +133,17 @@ public record PostgresCandidates(
                         FOR UPDATE SKIP LOCKED) found
                     WHERE c.lane <> 'backlog'))
                 RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow
-            ), held AS (
+            ), claimed AS (
                 INSERT INTO cordon.running
                     (worker_id, claim, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
                 SELECT :worker, :claim, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
                 RETURNING task_id
             )
-            SELECT ARRAY(TABLE held) AS ids
+            SELECT ARRAY(TABLE claimed) AS ids
             """;
 
     /**
-     * Applies a rule at the gate. The backlog is first read without locks, which is cheaper. If the rule then chooses a task
+     * Applies a rule under the kind's lock. The backlog is first read without locks, which is cheaper. If the rule then chooses a task
      * that is locked or has changed, the transaction is rolled back, and the rule is applied again to candidates that are
      * locked as they are read. Otherwise it would choose the same task for as long as an application's transaction locks it.
      */
@@ -162,13 +168,13 @@ public record PostgresCandidates(
     }
 
     public Admission decide(AdmissionRule rule) {
-        return rule.apply(new KindState(now, limits, isOnTrial, running()), this);
+        return rule.apply(new KindState(kind.now(), kind.limits(), kind.onTrial(), running()), this);
     }
 
-    /** Returns the decision, less the chosen tasks that are locked or have changed. */
+    /** Returns the decision without the chosen tasks that are locked or have changed. */
     public Admission apply(Admission decision) {
         if (!decision.windows().isEmpty()) {
-            RateTable.write(handle, Collections.min(names), decision.windows());
+            RateTable.write(handle, Collections.min(kind.names()), decision.windows());
         }
         return decision.action() == Admission.Action.NONE || decision.chosen().isEmpty()
                 ? decision
@@ -180,23 +186,9 @@ public record PostgresCandidates(
         return handle.createQuery(LOCK_KIND)
                 .bind("worker", worker)
                 .bind("kind", kind)
-                .map((row, context) -> of(handle, worker, claim, locking, row))
-                .findOne();
-    }
-
-    /** From a row with the columns of {@link KindTable#SELECT}, and {@code now}. */
-    public static PostgresCandidates of(Handle handle, long worker, long claim, Locking locking, ResultSet row)
-            throws SQLException {
-        return new PostgresCandidates(
-                handle,
-                worker,
-                claim,
-                row.getString("name"),
-                Sql.list(row, "names", String[].class),
-                KindTable.limits(row),
-                row.getBoolean("on_trial"),
-                Sql.instant(row, "now"),
-                locking);
+                .mapTo(Kind.class)
+                .findOne()
+                .map(found -> new PostgresCandidates(handle, worker, claim, found, locking));
     }
 
     private Map<Long, Integer> running() {
@@ -208,22 +200,22 @@ public record PostgresCandidates(
 
     @Override
     public List<Candidate> outsideBacklog(List<String> queues) {
-        List<Candidate> returned = query(OUTSIDE_BACKLOG)
+        List<Candidate> waiting = query(OUTSIDE_BACKLOG)
                 .bindArray("queues", String.class, queues)
                 .map(this::candidate)
                 .list();
-        List<Long> toLock = returned.stream()
+        List<Long> toLock = waiting.stream()
                 .filter(this::locks)
                 .map(task -> task.claim().id())
                 .toList();
         if (toLock.isEmpty()) {
-            return returned;
+            return waiting;
         }
         Set<Long> locked = handle.createQuery(LOCK_WAITING)
                 .bindArray("ids", Long.class, toLock)
                 .mapTo(Long.class)
                 .set();
-        return returned.stream()
+        return waiting.stream()
                 .filter(task -> !locks(task) || locked.contains(task.claim().id()))
                 .toList();
     }
@@ -262,7 +254,7 @@ public record PostgresCandidates(
     }
 
     private boolean isOrdered(long flow) {
-        return limits.order() != KeyOrder.ANY && flow != Flows.NO_KEY;
+        return kind.limits().order() != KeyOrder.ANY && flow != Flows.NO_KEY;
     }
 
     @Override
@@ -277,7 +269,7 @@ public record PostgresCandidates(
 
     @Override
     public Map<Long, RateWindow> windows(Collection<Long> flows) {
-        return RateTable.read(handle, Collections.min(names), flows);
+        return RateTable.read(handle, Collections.min(kind.names()), flows);
     }
 
     private List<Candidate> take(List<Candidate> chosen, boolean alone) {
@@ -286,39 +278,34 @@ public record PostgresCandidates(
                 .bind("claim", claim)
                 .bind("alone", alone)
                 .bindArray(
-                        "ids",
-                        Long.class,
-                        chosen.stream().map(task -> task.claim().id()).toList())
-                .bindArray(
-                        "flows",
-                        Long.class,
-                        chosen.stream().map(Candidate::flow).toList())
+                        "ids", Long.class, column(chosen, task -> task.claim().id()))
+                .bindArray("flows", Long.class, column(chosen, Candidate::flow))
                 .bindArray(
                         "sizes",
                         Integer.class,
-                        chosen.stream().map(task -> task.claim().payloadBytes()).toList())
+                        column(chosen, task -> task.claim().payloadBytes()))
                 .bindArray(
                         "queues",
                         String.class,
-                        chosen.stream().map(task -> task.claim().queue()).toList())
-                .bindArray(
-                        "lanes",
-                        String.class,
-                        chosen.stream().map(task -> Sql.word(task.lane())).toList())
-                .map((row, context) -> Set.copyOf(Sql.list(row, "ids", Long[].class)))
+                        column(chosen, task -> task.claim().queue()))
+                .bindArray("lanes", String.class, column(chosen, task -> SqlValues.word(task.lane())))
+                .map((row, context) -> Set.copyOf(SqlValues.list(row, "ids", Long[].class)))
                 .one();
-
         return chosen.stream().filter(task -> taken.contains(task.claim().id())).toList();
+    }
+
+    private static <T> List<T> column(List<Candidate> tasks, Function<Candidate, T> value) {
+        return tasks.stream().map(value).toList();
     }
 
     private Query query(String sql) {
         return handle.createQuery(sql)
-                .bind("kind", kind)
-                .bind("order", Sql.word(limits.order()))
-                .bindArray("names", String.class, names);
+                .bind("kind", kind.name())
+                .bind("order", SqlValues.word(kind.limits().order()))
+                .bindArray("names", String.class, kind.names());
     }
 
-    /** By position, since a claim reads thousands. */
+    /** Reads by position, since a claim reads thousands. */
     private Candidate candidate(ResultSet row, StatementContext context) throws SQLException {
         return new Candidate(
                 new Claim(
@@ -330,7 +317,7 @@ public record PostgresCandidates(
                         row.getInt(5),
                         row.getInt(6)),
                 row.getLong(7),
-                Sql.word(row.getString(8), Lane.class),
+                SqlValues.word(row.getString(8), Lane.class),
                 row.getDouble(9),
                 row.getBoolean(10));
     }

@@ -2,7 +2,6 @@ package dev.cordon.postgres.flow;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.spi.flow.RateWindow;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,8 +11,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/** The table of rates. Only the holder of a kind's gate writes its rows, by primary key. */
+/**
+ * Reads and writes the starts that count against rates. Only the transaction that has a kind's claim lock writes its
+ * rows.
+ */
 final class RateTable {
+    private record FlowGroup(long flow, RateWindow.Group group) {}
+
     private RateTable() {}
 
     static Map<Long, RateWindow> read(Handle handle, String kind, Collection<Long> flows) {
@@ -23,13 +27,11 @@ final class RateTable {
                         """)
                 .bind("kind", kind)
                 .bindArray("flows", Long.class, flows)
-                .map((row, context) -> Map.entry(
-                        row.getLong("flow"), new RateWindow.Group(row.getInt("count"), Sql.instant(row, "until"))))
+                .mapTo(FlowGroup.class)
                 .collect(groupingBy(
-                        Map.Entry::getKey,
+                        FlowGroup::flow,
                         Collectors.mapping(
-                                Map.Entry::getValue,
-                                Collectors.collectingAndThen(Collectors.toList(), RateWindow::new))));
+                                FlowGroup::group, Collectors.collectingAndThen(Collectors.toList(), RateWindow::new))));
     }
 
     static void write(Handle handle, String kind, Map<Long, RateWindow> starts) {
@@ -44,7 +46,8 @@ final class RateTable {
                         SELECT flow, :kind, max(until), array_agg(count ORDER BY until), array_agg(until ORDER BY until)
                         FROM unnest(:flows::bigint[], :counts::integer[], :untils::text[]::timestamptz[]) AS starts (flow, count, until)
                         GROUP BY flow
-                        ON CONFLICT (kind, flow) DO UPDATE SET expires_at = excluded.expires_at, counts = excluded.counts, untils = excluded.untils
+                        ON CONFLICT (kind, flow) DO UPDATE
+                        SET expires_at = excluded.expires_at, counts = excluded.counts, untils = excluded.untils
                         """)
                 .bind("kind", kind)
                 .bindArray("flows", Long.class, flows)

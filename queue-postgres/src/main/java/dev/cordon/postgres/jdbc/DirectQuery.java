@@ -11,8 +11,8 @@ import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
 import org.jdbi.v3.core.statement.ParsedSql;
 
 /**
- * A query that every task passes through. Jdbi reads its named parameters, and the driver does the rest: binding through
- * Jdbi costs more than the server takes to claim one task.
+ * Runs a query that every task passes through. Jdbi parses its named parameters once, and the driver binds them,
+ * because binding through Jdbi takes longer than the server needs to claim one task.
  */
 public final class DirectQuery {
     private final String sql;

@@ -11,9 +11,9 @@ public final class SessionSettings {
     private SessionSettings() {}
 
     /**
-     * A queue's tables swing between empty and huge faster than their statistics follow, and a plan that suits an empty
-     * table scans the whole of a full one. Each statement is written to walk one index, and the planner is left no
-     * other choice.
+     * A queue's tables change between empty and huge faster than their statistics are updated, and a plan made for an
+     * empty table scans all of a full one. Each statement is written for one index, and these settings force the
+     * planner to use it.
      */
     public static Map<String, String> forWorker(Duration timeout) {
         Map<String, String> settings = new LinkedHashMap<>();
@@ -27,8 +27,8 @@ public final class SessionSettings {
         settings.put("max_parallel_workers_per_gather", "0");
         settings.put("plan_cache_mode", "force_generic_plan");
         settings.put("default_transaction_isolation", "read committed");
-        settings.put("lock_timeout", Sql.millis(timeout.dividedBy(2)));
-        settings.put("idle_in_transaction_session_timeout", Sql.millis(timeout));
+        settings.put("lock_timeout", SqlValues.millis(timeout.dividedBy(2)));
+        settings.put("idle_in_transaction_session_timeout", SqlValues.millis(timeout));
         return settings;
     }
 

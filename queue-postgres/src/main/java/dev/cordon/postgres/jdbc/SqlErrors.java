@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Turns the failures of the driver and the libraries above it into ones that hold no payload. */
+/** Classifies the failures of the driver, the pool and Jdbi, and translates them to exceptions that quote no payload. */
 public final class SqlErrors {
     private static final String READ_ONLY = "25006";
     private static final String DEADLOCK = "40P01";
@@ -22,7 +22,7 @@ public final class SqlErrors {
 
     private SqlErrors() {}
 
-    /** Of a server's error it keeps only the first line, since the rest may quote the failing row. */
+    /** Keeps only the first line of a server's error, since the rest may quote the failing row. */
     public static StoreException translate(Exception failure) {
         SQLException sql = find(failure);
         if (sql == null) {

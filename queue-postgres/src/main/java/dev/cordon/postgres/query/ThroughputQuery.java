@@ -2,7 +2,6 @@ package dev.cordon.postgres.query;
 
 import dev.cordon.Throughput;
 import dev.cordon.postgres.jdbc.SessionSettings;
-import dev.cordon.postgres.jdbc.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,15 +11,16 @@ import org.jdbi.v3.core.Handle;
 /** Counts the tasks that ended in each step of time. It reads those rows alone, and locks nothing. */
 final class ThroughputQuery {
     /**
-     * Walks ended_by_age for each kind, and ended_in_failure. A task that ages from later than
-     * its end, because it holds a key, has outlived its retention and is left out as if it were gone.
+     * Walks ended_by_age for each kind, and ended_in_failure. A task whose {@code aged_from} is later than its end is
+     * past its retention and is kept only for its unique key, so it is not counted.
      */
-    private static final String COUNT = TaskCountQuery.KINDS_IN_HISTORY + """
+    private static final String COUNT = """
+            WITH kinds AS MATERIALIZED (SELECT digest FROM cordon.kind_in_history)
             SELECT start,
                    (SELECT coalesce(sum((
                         SELECT count(*) FILTER (WHERE state = 'succeeded' AND ended_at = aged_from) FROM cordon.ended
-                        WHERE state <> 'failed' AND cordon.digest('', kind) = line.digest
-                          AND aged_from >= start AND aged_from < start + :step::interval)), 0) FROM line) AS succeeded,
+                        WHERE state <> 'failed' AND cordon.digest('', kind) = kinds.digest
+                          AND aged_from >= start AND aged_from < start + :step::interval)), 0) FROM kinds) AS succeeded,
                    (SELECT count(*) FROM cordon.ended
                     WHERE state = 'failed' AND ended_at >= start AND ended_at < start + :step::interval) AS failed
             FROM (SELECT :from::timestamptz + n * :step::interval AS start FROM generate_series(0, :steps - 1) n) step
@@ -40,8 +40,7 @@ final class ThroughputQuery {
                     .bind("from", from)
                     .bind("step", step)
                     .bind("steps", steps)
-                    .map((row, context) ->
-                            new Throughput(Sql.instant(row, "start"), row.getLong("succeeded"), row.getLong("failed")))
+                    .mapTo(Throughput.class)
                     .list();
         });
     }

@@ -13,11 +13,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plain JDBC where the connection may be the handler's. Neither write locks anything that another task needs.
+ * Writes a handler's checkpoints and completions. It uses plain JDBC, since the connection may be the handler's. Neither
+ * write locks anything that another task needs.
  *
  * <p>A write in a transaction makes the run's writes on other connections wait until that transaction ends. The thread that
  * must end it would wait for ever, so its write is refused. Other threads of the run may wait.
@@ -100,13 +101,12 @@ public final class PostgresHandlerStore implements HandlerStore {
     private boolean write(long worker, RunId run, @Nullable Connection transaction, String sql, Object... arguments) {
         // The work below may run on another thread, so only this method uses the thread-local value.
         Write earlier = lastInTransaction.get();
-        Function<Connection, Optional<Write>> work = connection -> {
+        BiFunction<Connection, Boolean, Optional<Write>> work = (connection, inTransaction) -> {
             try {
                 if (earlier != null && earlier.run().equals(run) && isOpenElsewhere(connection, worker, earlier)) {
                     throw new IllegalStateException(WAITS_FOR_ITSELF.formatted(run.task()));
                 }
-                return Optional.of(
-                        new Write(run, select(connection, String.class, sql, arguments), !connection.getAutoCommit()));
+                return Optional.of(new Write(run, select(connection, String.class, sql, arguments), inTransaction));
             } catch (SQLException e) {
                 if (FENCED_OUT.equals(e.getSQLState())) {
                     return Optional.empty();
@@ -115,8 +115,8 @@ public final class PostgresHandlerStore implements HandlerStore {
             }
         };
         Optional<Write> written = transaction == null
-                ? pooled.withConnection(work)
-                : work.apply(CallerTransaction.requireOpen(transaction));
+                ? pooled.withConnection(joined -> work.apply(joined, true), own -> work.apply(own, false))
+                : work.apply(CallerTransaction.requireOpen(transaction), true);
         written.filter(Write::inTransaction).ifPresent(lastInTransaction::set);
         return written.isPresent();
     }

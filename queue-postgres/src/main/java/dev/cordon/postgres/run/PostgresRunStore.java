@@ -1,8 +1,6 @@
 package dev.cordon.postgres.run;
 
 import dev.cordon.postgres.connection.WorkerConnection;
-import dev.cordon.postgres.jdbc.Sql;
-import dev.cordon.postgres.task.KindTable;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TaskHistory;
 import dev.cordon.postgres.task.TransitionWriter;
@@ -12,8 +10,6 @@ import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +19,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.StatementContext;
 
-public record PostgresRunStore(WorkerConnection line, SuccessWriter successes, TransitionWriter mover)
+/** Records how a worker's runs progress and end, on the worker's own connection. */
+public record PostgresRunStore(WorkerConnection connection, SuccessWriter successes, TransitionWriter transitions)
         implements RunStore {
     private static final String OWNERSHIP = """
             SELECT CASE
@@ -35,16 +31,26 @@ public record PostgresRunStore(WorkerConnection line, SuccessWriter successes, T
                     THEN 'owned'
                 WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim)
                     THEN 'locked'
-                ELSE 'succeeded' END AS hold, cordon.start_replacements(ARRAY[:task])
+                ELSE 'succeeded' END, cordon.start_replacements(ARRAY[:task])
             """;
 
-    private static final String ACQUIT = "WITH acquitted AS (" + KindTable.ACQUIT.formatted("ARRAY[?::text]")
-            + ") SELECT cordon.note_success(ARRAY[?::text], ARRAY[?::text])";
+    private static final String NOTE_SUCCESS = """
+            SELECT cordon.note_success(ARRAY[:queue::text], ARRAY[:kind::text]), cordon.reset_kinds(ARRAY[:kind::text])
+            """;
 
-    /** The lock keeps a task from being deleted before the rows that refer to it are written. */
-    private static final String LOCK_OWNED = """
-            SELECT r.task_id, r.claim FROM cordon.running r
-            WHERE r.task_id = ANY (:ids) AND r.worker_id = :worker ORDER BY r.task_id FOR NO KEY UPDATE SKIP LOCKED
+    /**
+     * Keeps a task from being deleted before the rows that refer to it are written. It waits for no handler's
+     * transaction.
+     */
+    private static final String LOCK_TO_UPDATE = """
+            SELECT task_id AS task, claim FROM cordon.running
+            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR NO KEY UPDATE SKIP LOCKED
+            """;
+
+    /** Waits for any handler's transaction that has written for the run. */
+    private static final String LOCK_TO_FINISH = """
+            SELECT task_id AS task, claim FROM cordon.running
+            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR UPDATE
             """;
 
     private static final String SAVE_PROGRESS = """
@@ -54,38 +60,31 @@ public record PostgresRunStore(WorkerConnection line, SuccessWriter successes, T
 
     @Override
     public int succeed(long worker, Collection<RunId> runs) {
-        return successes.record(line, worker, runs);
+        return successes.record(connection, worker, runs);
     }
 
     @Override
     public Ownership checkTransaction(long worker, TransactionCheck check) {
         Claim claim = check.claim();
-        Ownership ownership = line.statement(handle -> handle.createQuery(OWNERSHIP)
+        Ownership ownership = connection.call(handle -> handle.createQuery(OWNERSHIP)
                 .bind("worker", worker)
                 .bindMethods(claim.run())
-                .map((row, context) -> Sql.word(row, "hold", Ownership.class))
+                .mapTo(Ownership.class)
                 .one());
         if (ownership == Ownership.SUCCEEDED && check.successExpected()) {
-            line.statement(handle -> handle.execute(ACQUIT, claim.kind(), claim.queue(), claim.kind()));
+            connection.call(handle ->
+                    handle.createUpdate(NOTE_SUCCESS).bindMethods(claim).execute());
         } else if (ownership == Ownership.LOCKED && check.rollBackIfOpen()) {
-            line.statement(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, claim.id()));
+            connection.call(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, claim.id()));
         }
         return ownership;
     }
 
     @Override
     public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
-        return line.transaction(handle -> liveName(handle, worker)
+        return connection.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    Set<RunId> owned = handle.createQuery(LOCK_OWNED)
-                            .bind("worker", worker)
-                            .bindArray(
-                                    "ids",
-                                    Long.class,
-                                    updates.keySet().stream().map(RunId::task).toList())
-                            .map(PostgresRunStore::run)
-                            .filter(updates::containsKey)
-                            .set();
+                    Set<RunId> owned = lock(handle, LOCK_TO_UPDATE, worker, updates.keySet());
                     try (PreparedBatch progress = handle.prepareBatch(SAVE_PROGRESS)) {
                         owned.forEach(run ->
                                 write(handle, progress, name, run.task(), Objects.requireNonNull(updates.get(run))));
@@ -110,13 +109,15 @@ public record PostgresRunStore(WorkerConnection line, SuccessWriter successes, T
 
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
-        return line.transaction(handle -> liveName(handle, worker)
+        return connection.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    List<Transition> moves = StoredTasks.read(handle, lockOwn(handle, worker, runs)).stream()
-                            .map(rule)
+                    List<Long> owned = lock(handle, LOCK_TO_FINISH, worker, Set.copyOf(runs)).stream()
+                            .map(RunId::task)
                             .toList();
-                    mover.apply(handle, moves, name);
-                    return moves;
+                    List<Transition> decided =
+                            StoredTasks.read(handle, owned).stream().map(rule).toList();
+                    transitions.apply(handle, decided, name);
+                    return decided;
                 })
                 .orElse(List.of()));
     }
@@ -128,20 +129,13 @@ public record PostgresRunStore(WorkerConnection line, SuccessWriter successes, T
                 .findOne();
     }
 
-    private static List<Long> lockOwn(Handle handle, long worker, Collection<RunId> runs) {
-        return handle.createQuery("""
-                        SELECT task_id, claim FROM cordon.running
-                        WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR UPDATE
-                        """)
+    /** Returns those of the runs that still own their tasks. */
+    private static Set<RunId> lock(Handle handle, String sql, long worker, Set<RunId> runs) {
+        return handle.createQuery(sql)
                 .bind("worker", worker)
                 .bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
-                .map(PostgresRunStore::run)
-                .filter(Set.copyOf(runs)::contains)
-                .map(RunId::task)
-                .list();
-    }
-
-    private static RunId run(ResultSet row, StatementContext context) throws SQLException {
-        return new RunId(row.getLong("task_id"), row.getLong("claim"));
+                .mapTo(RunId.class)
+                .filter(runs::contains)
+                .set();
     }
 }

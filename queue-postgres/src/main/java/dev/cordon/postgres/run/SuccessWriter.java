@@ -3,17 +3,16 @@ package dev.cordon.postgres.run;
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.task.KindTable;
 import dev.cordon.spi.task.RunId;
 import java.util.Collection;
 import java.util.Map;
 
-/** Records successes, on either of a worker's lines. */
+/** Records successes, on either of a worker's connections. */
 public final class SuccessWriter {
-    private static final String SUCCEED =
-            "WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids, :claims)), acquitted AS ("
-                    + KindTable.ACQUIT.formatted("(SELECT kinds FROM done)::text[]")
-                    + ") SELECT passed, cordon.note_success(queues, kinds), cordon.start_replacements(:ids) FROM done";
+    private static final String SUCCEED = """
+            WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids, :claims))
+            SELECT passed, cordon.note_success(queues, kinds), cordon.start_replacements(:ids), cordon.reset_kinds(kinds) FROM done
+            """;
 
     private final DirectQuery succeed;
 
@@ -29,7 +28,7 @@ public final class SuccessWriter {
                 runs.stream().mapToLong(RunId::task).toArray(),
                 "claims",
                 runs.stream().mapToLong(RunId::claim).toArray());
-        return connection.statement(handle -> succeed.run(handle, arguments, row -> {
+        return connection.call(handle -> succeed.run(handle, arguments, row -> {
             row.next();
             return row.getInt(1);
         }));

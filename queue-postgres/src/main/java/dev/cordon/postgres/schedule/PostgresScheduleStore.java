@@ -4,6 +4,7 @@ import dev.cordon.ScheduleStatus;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.connection.SqlExecutor;
 import dev.cordon.spi.ScheduleStore;
+import dev.cordon.spi.ScheduleStore.Change;
 import dev.cordon.spi.StoreBusyException;
 import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.schedule.StoredSchedule;
@@ -12,30 +13,31 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each call first adopts what was declared, so that it sees every commit before it. A change locks the schedule's tick
- * if that waits, and then the schedule. It never locks a running tick.
+ * Declares, changes and lists schedules. Each call first applies the pending changes, so that it sees every earlier
+ * commit. A change locks the schedule's tick if that is waiting, and then the schedule. It never locks a running tick.
  *
- * @param calls for changes; reads adopt, and so never run in a caller's transaction
+ * @param pooled for reads, which apply pending changes and so never run in a caller's transaction
+ * @param executor for changes
  */
 public record PostgresScheduleStore(
-        PooledExecutor database, SqlExecutor calls, ScheduleChanges declarations, ScheduleLeases leases)
+        PooledExecutor pooled, SqlExecutor executor, ScheduleChanges changes, ScheduleLeases leases)
         implements ScheduleStore {
     @Override
     public boolean declare(NewSchedule declared) {
         if (declared.whileOpen()) {
             return leases.declare(declared);
         }
-        return calls.joining(joined -> joined.isCallersTransaction()
-                ? joined.withConnection(connection -> declarations.add(connection, declared))
-                : joined.transaction(handle -> declarations.declare(handle, declared)));
+        return executor.joining(joined -> joined.isCallersTransaction()
+                ? joined.call(handle -> ScheduleChanges.add(handle, declared))
+                : joined.transaction(handle -> changes.declare(handle, declared)));
     }
 
     @Override
     public boolean change(String name, Change change) {
-        return calls.joining(joined -> joined.transaction(handle -> {
-            boolean exists = ScheduleChanges.add(handle, name, ScheduleChanges.Action.valueOf(change.name()));
+        return executor.joining(joined -> joined.transaction(handle -> {
+            boolean exists = ScheduleChanges.add(handle, name, change);
             if (!joined.isCallersTransaction()) {
-                declarations.applyPending(handle, name);
+                changes.applyPending(handle, name);
             }
             return exists;
         }));
@@ -47,37 +49,28 @@ public record PostgresScheduleStore(
     }
 
     private Optional<ScheduleStatus> find(String name) {
-        if (database.call(handle -> ScheduleChanges.isPending(handle, name))) {
+        if (pooled.call(handle -> ScheduleChanges.isPending(handle, name))) {
             applyPending(name);
         }
-        return database.call(handle -> handle.createQuery(ScheduleTable.SELECT + "WHERE name = :name AND NOT removed")
-                .bind("name", name)
-                .map(ScheduleTable::read)
-                .findOne()
-                .map(StoredSchedule::status));
+        return pooled.call(handle -> ScheduleTable.read(handle, List.of(name))).stream()
+                .findAny()
+                .map(StoredSchedule::status);
     }
 
     private List<ScheduleStatus> list(String afterName, int limit) {
-        database.call(handle -> ScheduleChanges.pending(handle, afterName, limit))
-                .forEach(this::applyPending);
-        return database.call(handle -> handle.createQuery(
-                        ScheduleTable.SELECT + "WHERE name > :after AND NOT removed ORDER BY name LIMIT :limit")
-                .bind("after", afterName)
-                .bind("limit", limit)
-                .map(ScheduleTable::read)
-                .map(StoredSchedule::status)
-                .list());
+        pooled.call(handle -> ScheduleChanges.pending(handle, afterName, limit)).forEach(this::applyPending);
+        return pooled.call(handle -> ScheduleTable.list(handle, afterName, limit));
     }
 
     /** An open transaction, perhaps this thread's own, may have locked the schedule. It is then read as it was. */
     private void applyPending(String name) {
         try {
-            database.transaction(handle -> {
+            pooled.transaction(handle -> {
                 handle.execute("SET LOCAL lock_timeout = '1s'");
-                return declarations.applyPending(handle, name);
+                return changes.applyPending(handle, name);
             });
         } catch (StoreBusyException locked) {
-            // A worker adopts the change once the lock is free.
+            // A worker applies the change once the lock is free.
         }
     }
 }

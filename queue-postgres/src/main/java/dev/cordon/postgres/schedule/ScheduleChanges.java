@@ -2,38 +2,29 @@ package dev.cordon.postgres.schedule;
 
 import dev.cordon.Schedule;
 import dev.cordon.postgres.enqueue.TaskWriter;
-import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.Sql;
-import dev.cordon.postgres.jdbc.SqlErrors;
-import dev.cordon.postgres.task.TickUpdates;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.ScheduleStore.Change;
 import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.schedule.StoredSchedule;
-import dev.cordon.spi.task.NewTask;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Schedules are declared and changed in two steps. Adding a declaration locks nothing, so it can be part of a caller's transaction of any
- * length. Adopting it locks the schedule, in a short transaction of Cordon's own.
+ * Declares and changes schedules in two steps. Adding a change to the table {@code declaration} locks nothing, so it
+ * can be part of a caller's transaction of any length. Applying it locks the schedule, in a short transaction of
+ * Cordon's own.
  */
 public final class ScheduleChanges {
     private static final String ADD = """
-            SELECT misordered, CASE WHEN misordered IS NULL THEN cordon.declare_schedule(
-                name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open) END AS added
-            FROM (SELECT ?::text, ?::text, ?::text::interval, ?::text, ?::text, ?::text::interval, ?::integer,
-                         ?::text, ?::text, ?::smallint, ?::text, ?::bytea, ?::boolean)
-                 AS given (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open),
-                 cordon.misordered(ARRAY[queue], ARRAY[?::text], ARRAY[priority]) AS misordered
+            SELECT misordered IS NOT NULL AS misordered, CASE WHEN misordered IS NULL THEN cordon.declare_schedule(
+                :name::text, :timing::text, :period::interval, :cron::text, :zone::text, :schedule.spread::interval, :schedule.catchUp::integer,
+                :task.queue::text, :task.kind::text, :task.priority::smallint, :task.flowKey::text, :task.payload::bytea, :whileOpen::boolean)
+                END AS added
+            FROM cordon.misordered(ARRAY[:task.queue::text], ARRAY[:kindToCheck::text], ARRAY[:task.priority::smallint]) AS misordered
             """;
 
     private static final String ADD_ACTION = """
@@ -45,11 +36,16 @@ public final class ScheduleChanges {
             SELECT DISTINCT name FROM cordon.declaration WHERE name > :after ORDER BY name LIMIT :limit
             """;
 
-    /** Whoever else is adopting the name holds the first of these rows. */
-    private static final String LOCK =
-            "SELECT id, action FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE";
+    /** Any other transaction that is applying this schedule's changes has locked the first of these rows. */
+    private static final String LOCK = """
+            SELECT id, nullif(action, 'declare') AS change FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE
+            """;
 
-    /** Writes only if something differs, and leaves the payload in the server. A removed schedule starts afresh but for its tick. */
+    private static final String TRY_LOCK = """
+            SELECT id, nullif(action, 'declare') AS change FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE SKIP LOCKED
+            """;
+
+    /** Writes only if something differs, and copies the payload within the server. A removed schedule keeps only its tick. */
     private static final String COPY = """
             INSERT INTO cordon.schedule AS s
                 (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open)
@@ -70,8 +66,9 @@ public final class ScheduleChanges {
             """;
 
     /** A schedule that this JVM cannot read is left due and without a time, for a worker that can. */
-    private static final String TIME = """
-            UPDATE cordon.schedule SET next_at = CASE WHEN :readable THEN :next ELSE now() END, timed_at = CASE WHEN :readable THEN now() END
+    private static final String SET_NEXT_TIME = """
+            UPDATE cordon.schedule
+            SET next_at = CASE WHEN :readable THEN :next ELSE now() END, timed_at = CASE WHEN :readable THEN now() END
             WHERE name = :name
             """;
 
@@ -81,81 +78,55 @@ public final class ScheduleChanges {
             WHERE name = ?
             """;
 
-    /** Tells whether this transaction holds all the declarations, and locks the schedule if no other transaction has. */
-    private static final String IS_FREE = """
+    /** Tells whether this transaction has locked all the pending changes, and locks the schedule if no other transaction has. */
+    private static final String IS_UNLOCKED = """
             SELECT :locked = (SELECT count(*) FROM cordon.declaration WHERE name = :name)
                AND (NOT EXISTS (SELECT FROM cordon.schedule WHERE name = :name)
                     OR EXISTS (SELECT FROM cordon.schedule WHERE name = :name FOR UPDATE SKIP LOCKED))
             """;
 
-    /** What a declaration does. */
-    enum Action {
-        DECLARE,
-        PAUSE,
-        RESUME,
-        TRIGGER,
-        DELETE
-    }
+    /** @param change empty for a declaration */
+    private record Pending(long id, Optional<Change> change) {}
 
-    private record Pending(long id, Action action) {}
-
-    private final String add;
     private final TransitionWriter transitions;
 
-    public ScheduleChanges(SchemaName schema, TransitionWriter transitions) {
-        this.add = schema.rewrite(ADD);
+    public ScheduleChanges(TransitionWriter transitions) {
+
         this.transitions = transitions;
     }
 
-    /** Tells whether it changes anything. It is plain JDBC because the connection may be the caller's. */
-    boolean add(Connection connection, NewSchedule declared) {
-        Schedule schedule = declared.schedule();
-        ScheduleTable.Timing timing = ScheduleTable.Timing.of(schedule.timing());
-        NewTask task = declared.task();
-        try (PreparedStatement statement = connection.prepareStatement(add)) {
-            statement.setString(1, declared.name());
-            statement.setString(2, timing.word());
-            statement.setString(3, Objects.toString(timing.period(), null));
-            statement.setString(4, timing.cron());
-            statement.setString(5, timing.zone());
-            statement.setString(6, schedule.spread().toString());
-            statement.setInt(7, schedule.catchUp());
-            statement.setString(8, task.queue());
-            statement.setString(9, task.kind());
-            statement.setShort(10, (short) task.priority());
-            statement.setString(11, task.flowKey());
-            statement.setBytes(12, task.payload());
-            statement.setBoolean(13, declared.whileOpen());
-            statement.setString(14, TaskWriter.kindToCheck(task));
-            try (ResultSet row = statement.executeQuery()) {
-                row.next();
-                if (row.getString("misordered") != null) {
-                    throw Enqueuer.misordered(task.kind());
-                }
-                return row.getBoolean("added");
-            }
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
+    /** Adds a declaration unless it would change nothing, and tells whether it did. */
+    static boolean add(Handle handle, NewSchedule declared) {
+        record Result(boolean misordered, boolean added) {}
+        Result result = handle.createQuery(ADD)
+                .bindMethods(declared)
+                .bindMethods(ScheduleTable.TimingColumns.of(declared.schedule().timing()))
+                .bind("kindToCheck", TaskWriter.kindToCheck(declared.task()))
+                .mapTo(Result.class)
+                .one();
+        if (result.misordered()) {
+            throw Enqueuer.misordered(declared.task().kind());
         }
+        return result.added();
     }
 
-    /** Adds a declaration and adopts it, in a transaction of Cordon's own, and tells whether that changed the schedule. */
+    /** Adds a declaration and applies it, in a transaction of Cordon's own, and tells whether that changed the schedule. */
     boolean declare(Handle handle, NewSchedule declared) {
-        boolean added = add(handle.getConnection(), declared);
-        boolean adopted = applyPending(handle, declared.name());
-        return added && adopted;
+        boolean added = add(handle, declared);
+        boolean applied = applyPending(handle, declared.name());
+        return added && applied;
     }
 
     /** Tells whether the schedule exists, or is about to. */
-    static boolean add(Handle handle, String name, Action action) {
+    static boolean add(Handle handle, String name, Change change) {
         return handle.createUpdate(ADD_ACTION)
                         .bind("name", name)
-                        .bind("action", Sql.word(action))
+                        .bind("action", change)
                         .execute()
                 > 0;
     }
 
-    /** The first names after the given one that have a declaration to adopt. */
+    /** The first names after the given one that have a pending change. */
     static List<String> pending(Handle handle, String after, int limit) {
         return handle.createQuery(PENDING)
                 .bind("after", after)
@@ -170,24 +141,30 @@ public final class ScheduleChanges {
                 .one();
     }
 
-    /** Tells whether a schedule was declared anew. One name in a transaction, so that it cannot deadlock over two. */
+    /**
+     * Tells whether a declaration changed the schedule. Call it for one name in a transaction, since two could
+     * deadlock.
+     */
     boolean applyPending(Handle handle, String name) {
         List<Pending> pending = lock(handle, LOCK, name);
         if (!pending.isEmpty()) {
-            TickUpdates.lockIfWaiting(handle, name);
+            CurrentTick.lockIfWaiting(handle, name);
         }
         return applyPending(handle, name, pending);
     }
 
-    /** For workers, which must not wait for a caller's transaction. That locks a schedule and its tick when it moves the tick. */
+    /**
+     * For workers, which must not wait for a caller's transaction. Such a transaction locks a schedule when it changes
+     * its tick.
+     */
     boolean applyPendingIfUnlocked(Handle handle, String name) {
-        List<Pending> pending = lock(handle, LOCK + " SKIP LOCKED", name);
-        boolean free = handle.createQuery(IS_FREE)
+        List<Pending> pending = lock(handle, TRY_LOCK, name);
+        boolean free = handle.createQuery(IS_UNLOCKED)
                         .bind("name", name)
                         .bind("locked", pending.size())
                         .mapTo(boolean.class)
                         .one()
-                && TickUpdates.tryLockIfWaiting(handle, name);
+                && CurrentTick.tryLockIfWaiting(handle, name);
         if (free) {
             applyPending(handle, name, pending);
         }
@@ -195,18 +172,18 @@ public final class ScheduleChanges {
     }
 
     private static List<Pending> lock(Handle handle, String sql, String name) {
-        return handle.select(sql, name)
-                .map((row, context) -> new Pending(row.getLong("id"), Sql.word(row, "action", Action.class)))
-                .list();
+        return handle.select(sql, name).mapTo(Pending.class).list();
     }
 
     private boolean applyPending(Handle handle, String name, List<Pending> pending) {
         boolean declared = false;
         for (int i = 0; i < pending.size(); i++) {
             Pending next = pending.get(i);
-            if (next.action() != Action.DECLARE) {
-                ScheduleTable.lock(handle, name).ifPresent(schedule -> apply(handle, schedule, next.action()));
-            } else if (i + 1 == pending.size() || pending.get(i + 1).action() != Action.DECLARE) {
+            if (next.change().isPresent()) {
+                ScheduleTable.lock(handle, name)
+                        .ifPresent(schedule ->
+                                apply(handle, schedule, next.change().get()));
+            } else if (i + 1 == pending.size() || pending.get(i + 1).change().isPresent()) {
                 declared |= copy(handle, name, next.id());
             }
         }
@@ -230,28 +207,28 @@ public final class ScheduleChanges {
         if (before.filter(old -> FireTimes.areAlike(old.status().schedule(), schedule))
                 .isEmpty()) {
             boolean readable = !(schedule.timing() instanceof Schedule.Unreadable);
-            handle.createUpdate(TIME)
+            handle.createUpdate(SET_NEXT_TIME)
                     .bind("name", name)
                     .bind("readable", readable)
                     .bindByType("next", readable ? FireTimes.declared(after).orElse(null) : null, Instant.class)
                     .execute();
         }
-        TickUpdates.moveIfWaiting(handle, transitions, after);
+        CurrentTick.refreshIfWaiting(handle, transitions, after);
         return true;
     }
 
-    private void apply(Handle handle, StoredSchedule schedule, Action action) {
+    private void apply(Handle handle, StoredSchedule schedule, Change change) {
         String name = schedule.status().name();
-        if (action == Action.TRIGGER) {
+        if (change == Change.TRIGGER) {
             handle.execute(
                     "UPDATE cordon.schedule SET triggered_at = coalesce(triggered_at, now()) WHERE name = ?", name);
-        } else if (action == Action.DELETE) {
+        } else if (change == Change.DELETE) {
             handle.execute(REMOVE, name);
             handle.execute("DELETE FROM cordon.schedule WHERE name = ? AND task_id IS NULL", name);
-            schedule.status().tick().ifPresent(tick -> TickUpdates.cancel(handle, transitions, tick));
+            schedule.status().tick().ifPresent(tick -> CurrentTick.cancel(handle, transitions, tick));
         } else {
-            handle.execute("UPDATE cordon.schedule SET paused = ? WHERE name = ?", action == Action.PAUSE, name);
-            TickUpdates.moveIfWaiting(handle, transitions, schedule);
+            handle.execute("UPDATE cordon.schedule SET paused = ? WHERE name = ?", change == Change.PAUSE, name);
+            CurrentTick.refreshIfWaiting(handle, transitions, schedule);
         }
     }
 }

@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Shows workers that this queue is open, and which schedules it has declared for that time. It needs no worker of its own,
- * since a node that only enqueues may declare schedules too. The latest declaration holds while its queue is open; after
+ * since a node that only enqueues may declare schedules too. The latest declaration applies while its queue is open; after
  * that, a queue that is still open declares its own again.
  */
 public final class ScheduleLeases implements AutoCloseable {
@@ -38,16 +38,16 @@ public final class ScheduleLeases implements AutoCloseable {
             """;
 
     private static final String TAKE_OVER = """
-        UPDATE cordon.schedule_lease SET overridden = holder <> :holder WHERE name = :name AND (holder = :holder OR :changed)
-        """;
+            UPDATE cordon.schedule_lease SET overridden = holder <> :holder WHERE name = :name AND (holder = :holder OR :changed)
+            """;
 
-    /** A schedule that has since been deleted, or declared for good, stays so. */
+    /** A schedule that has since been deleted, or declared permanently, is not declared again. */
     private static final String ABANDONED = """
-        SELECT name FROM cordon.schedule_lease own WHERE name = ANY (:names::text[]) AND holder = :holder AND overridden
-        AND NOT EXISTS (
-                SELECT FROM cordon.schedule_lease WHERE name = own.name AND NOT overridden AND (expires_at > now() OR :afterOutage))
-        AND EXISTS (SELECT FROM cordon.declared_schedule WHERE name = own.name AND while_open)
-        """;
+            SELECT name FROM cordon.schedule_lease own WHERE name = ANY (:names::text[]) AND holder = :holder AND overridden
+            AND NOT EXISTS (
+                    SELECT FROM cordon.schedule_lease WHERE name = own.name AND NOT overridden AND (expires_at > now() OR :afterOutage))
+            AND EXISTS (SELECT FROM cordon.declared_schedule WHERE name = own.name AND while_open)
+            """;
 
     private final ConnectionSources sources;
     private final SchemaName schema;
@@ -103,7 +103,7 @@ public final class ScheduleLeases implements AutoCloseable {
 
     private synchronized void renewAll() {
         try {
-            // Handlers may hold the whole pool for longer than a lease.
+            // Handlers may use the whole pool for longer than a lease.
             if (unpooled == null) {
                 unpooled = new PooledExecutor(sources.unpooled(), schema, RENEWAL);
             }
@@ -116,7 +116,7 @@ public final class ScheduleLeases implements AutoCloseable {
             }
             renewalsToWait = Math.max(0, renewalsToWait - 1);
         } catch (RuntimeException | OutOfMemoryError e) {
-            // The timer would stop for good if this threw.
+            // The timer would stop permanently if this threw.
             renewalsToWait = LEASE.dividedBy(RENEWAL);
             log.warn(
                     "This node cannot show that it still declares its schedules, and keeps trying. {}", e.getMessage());
@@ -134,7 +134,7 @@ public final class ScheduleLeases implements AutoCloseable {
 
     /**
      * Checks again with the leases locked, since another queue may have renewed its lease or taken over meanwhile. A worker
-     * adopts the declaration, since that may have to wait for an application's transaction.
+     * applies the declaration, since that may have to wait for an application's transaction.
      */
     private boolean declareAgain(Handle handle, String name) {
         handle.execute("SELECT FROM cordon.schedule_lease WHERE name = ? ORDER BY holder FOR UPDATE", name);
@@ -142,7 +142,7 @@ public final class ScheduleLeases implements AutoCloseable {
             return false;
         }
         NewSchedule own = Objects.requireNonNull(declared.get(name));
-        return takeOver(handle, name, changes.add(handle.getConnection(), own));
+        return takeOver(handle, name, ScheduleChanges.add(handle, own));
     }
 
     /** Records that this queue's declaration is the latest, and returns whether it changed the schedule. */

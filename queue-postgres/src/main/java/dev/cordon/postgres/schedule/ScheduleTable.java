@@ -2,87 +2,109 @@ package dev.cordon.postgres.schedule;
 
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
-import dev.cordon.postgres.jdbc.Sql;
+import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.spi.schedule.StoredSchedule;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
-/** The stored form of a schedule. */
-final class ScheduleTable {
-    /** All that {@link #read} needs, which is all but the payload. */
-    static final String COLUMNS = """
-            name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
-            queue, kind, paused, while_open, while_open AND NOT cordon.is_leased(name) AS orphaned, task_id,
-            CASE WHEN timed_at IS NOT NULL THEN next_at END AS next_at, triggered_at, last_fire_time, last_ended_at, now() AS now,
-            cordon.recent_deaths(name, now() - interval '%s seconds') AS recent_deaths
-            """.formatted(StoredSchedule.RECENTLY.toSeconds());
+/** Reads and locks schedules, and converts their timings to and from columns. */
+public final class ScheduleTable {
+    /** Reads by primary key, in the order of the given names. */
+    private static final String READ = """
+            SELECT found.* FROM unnest(:names::text[]) WITH ORDINALITY AS wanted (name, ordinal), LATERAL (
+                SELECT name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
+                       queue, kind, paused, while_open, orphaned, tick, next_fire_time, last_fire_time, triggered_at, last_ended_at, now(),
+                       cordon.recent_deaths(name, now() - :recently::interval) AS recent_deaths
+                FROM cordon.schedules v, LATERAL (
+                    SELECT while_open, triggered_at, last_ended_at FROM cordon.schedule WHERE name = v.name OFFSET 0) internal
+                WHERE name = wanted.name OFFSET 0) found
+            ORDER BY ordinal
+            """;
 
-    static final String SELECT = "SELECT " + COLUMNS + " FROM cordon.schedule ";
+    private static final String LIST = """
+            SELECT name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
+                   queue, kind, paused, (SELECT while_open FROM cordon.schedule WHERE name = v.name), orphaned, tick,
+                   next_fire_time, last_fire_time
+            FROM cordon.schedules v WHERE name > :after ORDER BY name LIMIT :limit
+            """;
+
+    private static final RowMapper<ScheduleStatus> STATUS = RecordMapper.of(ScheduleStatus.class)
+            .with(
+                    "schedule",
+                    RecordMapper.of(Schedule.class)
+                            .with(
+                                    "timing",
+                                    (row, context) -> RecordMapper.of(TimingColumns.class)
+                                            .map(row, context)
+                                            .toTiming()));
 
     private ScheduleTable() {}
 
     static Optional<StoredSchedule> lock(Handle handle, String name) {
-        return handle.createQuery(SELECT + "WHERE name = :name AND NOT removed FOR UPDATE")
-                .bind("name", name)
-                .map(ScheduleTable::read)
-                .findOne();
+        List<String> locked = handle.select(
+                        "SELECT name FROM cordon.schedule WHERE name = ? AND NOT removed FOR UPDATE", name)
+                .mapTo(String.class)
+                .list();
+        return read(handle, locked).stream().findAny();
     }
 
-    static StoredSchedule read(ResultSet row, StatementContext context) throws SQLException {
-        Schedule.Timing timing = switch (row.getString("timing")) {
-            case "interval" -> new Schedule.Interval(Sql.seconds(row, "period"));
-            case "delay" -> new Schedule.Delay(Sql.seconds(row, "period"));
-            default -> calendar(row.getString("cron"), row.getString("zone"));
-        };
-        Long tick = row.getObject("task_id", Long.class);
-        return new StoredSchedule(
-                new ScheduleStatus(
-                        row.getString("name"),
-                        new Schedule(timing, Sql.seconds(row, "spread"), row.getInt("catch_up")),
-                        row.getString("kind"),
-                        row.getString("queue"),
-                        row.getBoolean("paused"),
-                        row.getBoolean("while_open"),
-                        row.getBoolean("orphaned"),
-                        Sql.optionalInstant(row, "last_fire_time"),
-                        Sql.optionalInstant(row, "next_at"),
-                        tick == null ? OptionalLong.empty() : OptionalLong.of(tick)),
-                Sql.optionalInstant(row, "triggered_at"),
-                Sql.optionalInstant(row, "last_ended_at"),
-                row.getInt("recent_deaths"),
-                Sql.instant(row, "now"));
+    /** Leaves out the schedules that do not exist or were removed. */
+    static List<StoredSchedule> read(Handle handle, Collection<String> names) {
+        return names.isEmpty()
+                ? List.of()
+                : handle.createQuery(READ)
+                        .bindArray("names", String.class, names)
+                        .bind("recently", StoredSchedule.RECENTLY)
+                        .map(RecordMapper.of(StoredSchedule.class).with("status", STATUS))
+                        .list();
     }
 
-    private static Schedule.Timing calendar(String cron, String zone) {
-        try {
-            return new Schedule.Calendar(cron, ZoneId.of(zone));
-        } catch (DateTimeException | IllegalArgumentException e) {
-            return new Schedule.Unreadable(cron, zone);
-        }
+    static List<ScheduleStatus> list(Handle handle, String after, int limit) {
+        return handle.createQuery(LIST)
+                .bind("after", after)
+                .bind("limit", limit)
+                .map(STATUS)
+                .list();
     }
 
-    /** The columns that say when it fires. */
-    record Timing(
-            String word,
+    /** The columns that say when a schedule fires. It is public so that Jdbi can bind it. */
+    public record TimingColumns(
+            String timing,
             @Nullable Duration period,
             @Nullable String cron,
             @Nullable String zone) {
-        static Timing of(Schedule.Timing timing) {
+        static TimingColumns of(Schedule.Timing timing) {
             if (timing instanceof Schedule.Calendar calendar) {
-                return new Timing(
+                return new TimingColumns(
                         "calendar", null, calendar.expression(), calendar.zone().getId());
             }
             return timing instanceof Schedule.Interval interval
-                    ? new Timing("interval", interval.period(), null, null)
-                    : new Timing("delay", ((Schedule.Delay) timing).period(), null, null);
+                    ? new TimingColumns("interval", interval.period(), null, null)
+                    : new TimingColumns("delay", ((Schedule.Delay) timing).period(), null, null);
+        }
+
+        Schedule.Timing toTiming() {
+            return switch (timing) {
+                case "interval" -> new Schedule.Interval(Objects.requireNonNull(period));
+                case "delay" -> new Schedule.Delay(Objects.requireNonNull(period));
+                default -> calendar(Objects.requireNonNull(cron), Objects.requireNonNull(zone));
+            };
+        }
+
+        private static Schedule.Timing calendar(String cron, String zone) {
+            try {
+                return new Schedule.Calendar(cron, ZoneId.of(zone));
+            } catch (DateTimeException | IllegalArgumentException e) {
+                return new Schedule.Unreadable(cron, zone);
+            }
         }
     }
 }

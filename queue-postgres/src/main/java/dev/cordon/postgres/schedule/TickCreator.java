@@ -2,7 +2,6 @@ package dev.cordon.postgres.schedule;
 
 import dev.cordon.Schedule;
 import dev.cordon.postgres.connection.WorkerConnection;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.UpkeepStore.Outcome;
 import dev.cordon.spi.claim.Scope;
@@ -11,8 +10,11 @@ import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.util.Printable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,42 +33,23 @@ public final class TickCreator {
     /** How soon to try again when other transactions have locked every schedule that is due or has changed. */
     private static final Duration WHILE_LOCKED = Duration.ofMillis(250);
 
-    /** The schedules that this worker can read. It leaves the others to workers whose JVMs know their zones. */
-    private static final String READABLE = "concat_ws(' ', cron, zone) <> ALL (:unreadable::text[])";
+    /** Walks schedule_by_timing, skipping locked rows. */
+    private static final String LOCK_MISTIMED = """
+            SELECT name, extract(epoch FROM timed_at - now()) AS step FROM cordon.mistimed_schedule
+            WHERE cron_and_zone <> ALL (:unreadable::text[]) LIMIT :limit FOR UPDATE SKIP LOCKED
+            """;
 
-    /** An orphan fires only when it is triggered. */
-    private static final String MAY_FIRE =
-            READABLE + " AND (NOT while_open OR triggered_at IS NOT NULL OR cordon.is_leased(name))";
-
-    /** The schedules whose next time was worked out before the clock was set back. Walks schedule_by_timing. */
-    private static final String SET_BACK =
-            "FROM cordon.schedule WHERE timed_at > statement_timestamp() + interval '1 second' AND NOT removed AND "
-                    + READABLE;
-
-    /**
-     * The seconds until this worker can adopt a declaration, correct a schedule's time or fire it. It reads one entry of schedule_by_time for
-     * each kind and queue, however many schedules there are.
-     */
-    public static final String NEXT_DUE = """
-            SELECT CASE WHEN EXISTS (SELECT FROM cordon.declaration WHERE name > '') OR EXISTS (SELECT %s) THEN 0
-                        ELSE extract(epoch FROM min(due_at) - now()) END AS next_due
-            FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
-                SELECT due_at FROM cordon.schedule
-                WHERE kind = k.name AND queue = q.queue AND due_at IS NOT NULL AND %s
-                ORDER BY due_at LIMIT 1
-            ) head WHERE k.name = ANY (:kinds::text[])
-            """.formatted(SET_BACK, MAY_FIRE);
+    private static final String NEXT_DUE =
+            "SELECT seconds FROM cordon.next_firing(:queues::text[], :kinds::text[], :unreadable::text[])";
 
     /** Walks schedule_by_time, skipping locked rows. */
-    private static final String DUE = "SELECT " + ScheduleTable.COLUMNS + """
-            FROM (
-                SELECT head.* FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
-                    SELECT * FROM cordon.schedule
-                    WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND %s
-                    ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
-                ) head WHERE k.name = ANY (:kinds::text[])
-            ) due
-            """.formatted(MAY_FIRE);
+    private static final String LOCK_DUE = """
+            SELECT due.name FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
+                SELECT name FROM cordon.fireable_schedule
+                WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND cron_and_zone <> ALL (:unreadable::text[])
+                ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
+            ) due WHERE k.name = ANY (:kinds::text[])
+            """;
 
     /** A tick starts out waiting, where any lane and cool-down that it inherits can be expressed. */
     private static final String FIRE = """
@@ -105,7 +88,10 @@ public final class TickCreator {
     private final WorkerConnection connection;
     private final ScheduleChanges changes;
 
-    /** The timings that this JVM cannot read, as an expression and a zone. A schedule that is repaired has another. */
+    /**
+     * The timings that this JVM cannot read, each as an expression and a zone. Their schedules are left to other
+     * workers.
+     */
     private final Set<String> unreadable = new HashSet<>();
 
     public TickCreator(WorkerConnection connection, ScheduleChanges changes) {
@@ -114,66 +100,68 @@ public final class TickCreator {
     }
 
     public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
-        Optional<Duration> nextDue = connection.statement(handle -> nextDue(handle, scope));
+        Optional<Duration> nextDue = connection.call(handle -> nextDue(handle, scope));
         if (nextDue.filter(due -> due.compareTo(Duration.ZERO) <= 0).isEmpty()) {
             return new Outcome(0, nextDue);
         }
-        int adopted = applyPendingChanges();
+        int applied = applyPendingChanges();
         return connection.transaction(handle -> {
             int retimed = retime(handle, scope);
             List<StoredSchedule> due = lockDue(handle, scope);
             int fired = fire(handle, due, rule);
-            boolean idle = adopted + retimed + due.size() == 0;
+            boolean idle = applied + retimed + due.size() == 0;
             return new Outcome(
-                    adopted + fired,
+                    applied + fired,
                     nextDue(handle, scope)
                             .map(next -> idle && next.compareTo(Duration.ZERO) <= 0 ? WHILE_LOCKED : next));
         });
     }
 
     private int applyPendingChanges() {
-        List<String> names = connection.statement(handle -> ScheduleChanges.pending(handle, "", APPLIED_AT_ONCE));
+        List<String> names = connection.call(handle -> ScheduleChanges.pending(handle, "", APPLIED_AT_ONCE));
         return (int) names.stream()
                 .filter(name -> connection.transaction(handle -> changes.applyPendingIfUnlocked(handle, name)))
                 .count();
     }
 
+    /** Corrects the schedules whose next time was computed before the clock was set back, and returns how many. */
     private int retime(Handle handle, Scope scope) {
-        record SetBack(StoredSchedule schedule, Duration step) {}
-        List<SetBack> found = query(
-                        handle,
-                        "SELECT extract(epoch FROM timed_at - now()) AS step, " + ScheduleTable.COLUMNS + SET_BACK
-                                + " LIMIT :limit FOR UPDATE SKIP LOCKED",
-                        scope)
+        record Mistimed(String name, Duration step) {}
+        Map<String, Duration> steps = query(handle, LOCK_MISTIMED, scope)
                 .bind("limit", FIRED_AT_ONCE)
-                .map((row, context) -> new SetBack(ScheduleTable.read(row, context), Sql.seconds(row, "step")))
-                .filter(row -> checkReadable(row.schedule()))
-                .list();
+                .mapTo(Mistimed.class)
+                .collectToMap(Mistimed::name, Mistimed::step);
         try (PreparedBatch batch = handle.prepareBatch(RETIME)) {
-            found.forEach(row -> batch.bind("name", row.schedule().status().name())
-                    .bind("step", row.step())
-                    .bindByType(
-                            "next",
-                            FireTimes.afterStepBack(row.schedule(), row.step()).orElse(null),
-                            Instant.class)
-                    .add());
-            batch.execute();
+            for (StoredSchedule schedule : readable(handle, steps.keySet())) {
+                Duration step =
+                        Objects.requireNonNull(steps.get(schedule.status().name()));
+                batch.bind("name", schedule.status().name())
+                        .bind("step", step)
+                        .bindByType(
+                                "next", FireTimes.afterStepBack(schedule, step).orElse(null), Instant.class)
+                        .add();
+            }
+            return batch.execute().length;
         }
-        return found.size();
     }
 
     private Optional<Duration> nextDue(Handle handle, Scope scope) {
-        return query(handle, NEXT_DUE, scope)
-                .map((row, context) -> Sql.optionalSeconds(row, "next_due"))
-                .one();
+        return query(handle, NEXT_DUE, scope).mapTo(Duration.class).findOne();
     }
 
     private List<StoredSchedule> lockDue(Handle handle, Scope scope) {
-        return query(handle, DUE, scope)
-                .bind("limit", FIRED_AT_ONCE)
-                .map(ScheduleTable::read)
+        return readable(
+                handle,
+                query(handle, LOCK_DUE, scope)
+                        .bind("limit", FIRED_AT_ONCE)
+                        .mapTo(String.class)
+                        .list());
+    }
+
+    private List<StoredSchedule> readable(Handle handle, Collection<String> names) {
+        return ScheduleTable.read(handle, names).stream()
                 .filter(this::checkReadable)
-                .list();
+                .toList();
     }
 
     private static int fire(Handle handle, List<StoredSchedule> due, Function<StoredSchedule, Firing> rule) {
@@ -183,9 +171,7 @@ public final class TickCreator {
                 Firing firing = rule.apply(schedule);
                 (firing.fireTime().isPresent() ? fired : skipped)
                         .bind("name", schedule.status().name())
-                        .bindByType("fireTime", firing.fireTime().orElse(null), Instant.class)
-                        .bind("suspect", firing.suspect())
-                        .bindByType("next", firing.next().orElse(null), Instant.class)
+                        .bindMethods(firing)
                         .add();
             }
             skipped.execute();
@@ -206,8 +192,11 @@ public final class TickCreator {
         return true;
     }
 
-    /** For a statement that holds {@link #NEXT_DUE}, or otherwise leaves the unreadable schedules out. */
+    /**
+     * Creates a query with the {@code :queues} and {@code :kinds} of a scope, and the timings that are {@code
+     * :unreadable} here.
+     */
     public Query query(Handle handle, String sql, Scope scope) {
-        return Sql.query(handle, sql, scope).bindArray("unreadable", String.class, unreadable);
+        return handle.createQuery(sql).bindMethods(scope).bindArray("unreadable", String.class, unreadable);
     }
 }

@@ -17,7 +17,7 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Installs or upgrades the schema. The scripts record their own versions, so a schema that was installed by
- * hand counts as much as one that was installed here. One that is current, or newer, is only read.
+ * hand is treated like one that was installed here. One that is current, or newer, is only read.
  */
 public record Migrator(ConnectionSources sources, SchemaName schema) {
     /** The scripts set a lock timeout of their own. Servers before version 17 have no transaction timeout. */
@@ -69,7 +69,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
         });
     }
 
-    /** Nodes that start together take turns, and all but the first find nothing left to run. */
+    /** Nodes that start together migrate one at a time, and all but the first find nothing left to run. */
     private boolean migrate(Handle handle) {
         handle.execute("SELECT pg_advisory_xact_lock(hashtext('Cordon'), hashtext(?))", schema.name());
         try (Statement statement = handle.getConnection().createStatement()) {

@@ -10,12 +10,11 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Refuses a server or a schema that this library cannot use. A schema can change under a running worker, so both of its lines
- * ask as they connect, and again with each heartbeat and survey. A refusal discards the line, so that nothing more gets through.
+ * Refuses a server or a schema that this library cannot use. A schema can change under a running worker, so both of its
+ * connections check when they open, and again with each heartbeat and poll. A refusal discards the connection, so that
+ * it writes nothing more.
  */
 public final class VersionChecks {
-    /** A column for {@link #requireUsable(ResultSet)}, so that the question needs no statement of its own. */
-    public static final String USABLE_FROM = "(SELECT max(usable_from) FROM cordon.schema_version) AS usable_from";
 
     private static final int OLDEST_SERVER = 14;
     private static final Set<String> ENCODINGS = Set.of("UTF8", "SQL_ASCII");
@@ -49,6 +48,7 @@ public final class VersionChecks {
                 .one();
     }
 
+    /** Checks the column {@code usable_from}, which a statement selects to save a round trip. */
     public static void requireUsable(ResultSet row) throws SQLException {
         int needed = row.getInt("usable_from");
         if (needed > Migration.latestVersion()) {

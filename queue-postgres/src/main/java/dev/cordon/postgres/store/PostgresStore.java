@@ -70,11 +70,11 @@ public final class PostgresStore implements TaskStore {
         this.schema = schema;
         this.transitions = new TransitionWriter(notifications);
         this.writer = new TaskWriter(schema, notifications);
-        this.changes = new ScheduleChanges(schema, transitions);
+        this.changes = new ScheduleChanges(transitions);
         this.leases = new ScheduleLeases(sources, schema, changes);
         this.own = new OperationsOn(pooled);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
-        this.enqueuer = sources.ownPool() ? new GroupCommitEnqueuer(own.enqueuer()) : own.enqueuer();
+        this.enqueuer = sources.hasOwnPool() ? new GroupCommitEnqueuer(own.enqueuer()) : own.enqueuer();
     }
 
     @Override

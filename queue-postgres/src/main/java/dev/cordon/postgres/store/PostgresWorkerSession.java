@@ -30,7 +30,10 @@ import dev.cordon.spi.WorkerSession;
 import dev.cordon.spi.WorkerStore;
 import java.time.Duration;
 
-/** A worker's two connections: one for its heartbeat, lock and notifications, and one for everything else. */
+/**
+ * Puts a worker's roles together on its two connections: one for its heartbeat, lock and notifications, and one for
+ * everything else.
+ */
 record PostgresWorkerSession(
         PostgresHeartbeatStore heartbeats,
         WorkerStore workers,
@@ -57,7 +60,7 @@ record PostgresWorkerSession(
         TransitionWriter transitions = new TransitionWriter(notifications);
         PostgresClaimStore claims = new PostgresClaimStore(work, schema);
         SuccessWriter successes = new SuccessWriter(schema);
-        TickCreator ticks = new TickCreator(work, new ScheduleChanges(schema, transitions));
+        TickCreator ticks = new TickCreator(work, new ScheduleChanges(transitions));
         PostgresWorkerSession session = new PostgresWorkerSession(
                 new PostgresHeartbeatStore(heartbeat, successes, notifications),
                 new PostgresWorkerStore(work, transitions),

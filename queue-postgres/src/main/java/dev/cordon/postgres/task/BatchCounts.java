@@ -3,7 +3,10 @@ package dev.cordon.postgres.task;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** Counts tasks into their batches, in the transaction that moves them. Successes are counted by cordon.succeed. */
+/**
+ * Updates the counts of batches, in the transaction that ends or retries their tasks. The function {@code succeed}
+ * counts successes.
+ */
 public final class BatchCounts {
     private BatchCounts() {}
 

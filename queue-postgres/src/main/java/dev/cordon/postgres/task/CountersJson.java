@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The column {@code trouble}: the part of a standing that few tasks have. The names here are stored, and so never change. */
+/**
+ * The JSON column {@code trouble}, with the counters that are zero for most tasks. The names of the components are
+ * stored, and so never change.
+ */
 record CountersJson(int failures, int quarantines, boolean convicted, List<Interruption> strikes) {
     /** A later release may have added names. */
     private static final ObjectMapper JSON =
@@ -21,15 +24,14 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
 
     record Interruption(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
 
-    /** Null for a task that has had none. */
+    /** Returns null if all of these counters are zero. */
     static @Nullable String json(TaskCounters counters) {
         List<Interruption> strikes = counters.evidence().stream()
                 .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.forgiven()))
                 .toList();
-        CountersJson trouble =
-                new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
+        CountersJson stored = new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
         try {
-            return trouble.equals(NONE) ? null : JSON.writeValueAsString(trouble);
+            return stored.equals(NONE) ? null : JSON.writeValueAsString(stored);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
@@ -37,14 +39,14 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
 
     /** From the columns {@code attempts}, {@code interruptions} and {@code trouble}. */
     static TaskCounters counters(ResultSet row) throws SQLException {
-        CountersJson trouble = parse(row.getString("trouble"));
+        CountersJson stored = parse(row.getString("trouble"));
         return new TaskCounters(
                 row.getInt("attempts"),
-                trouble.failures,
-                trouble.quarantines,
+                stored.failures,
+                stored.quarantines,
                 row.getInt("interruptions"),
-                trouble.convicted,
-                trouble.strikes.stream()
+                stored.convicted,
+                stored.strikes.stream()
                         .map(s -> new TaskCounters.Interruption(
                                 s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
                         .toList());

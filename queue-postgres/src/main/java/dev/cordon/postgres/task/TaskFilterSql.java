@@ -2,7 +2,7 @@ package dev.cordon.postgres.task;
 
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
-import dev.cordon.postgres.jdbc.Sql;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.TaskFilter;
 import java.util.Map;
 import java.util.Objects;
@@ -11,13 +11,14 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
 /**
- * Selects tasks by a filter. The planner drops the conditions that are not given. It does not carry a range or a list of ids across
- * a join, so each is stated for both sides: through the view of tasks, a page would be reached by walking all before it.
+ * Turns a filter into SQL. The planner drops the conditions that are not given. It does not carry a range or a list of
+ * ids across a join, so each is stated for both sides. Through the view {@code tasks}, a page would be reached by
+ * reading all pages before it.
  */
 public final class TaskFilterSql {
-    private static final String FROM = """
-             FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id
-            WHERE task_id > :after AND task_id < :before AND id > :after AND id < :before AND state = ANY (:states::text[])
+    private static final String COMMON = """
+            cordon.place p JOIN cordon.task t ON t.id = p.task_id
+            WHERE task_id > :afterId AND task_id < :beforeId AND id > :afterId AND id < :beforeId AND state = ANY (:states::text[])
               AND (:anyFinished OR NOT finished) AND (:anyUnfinished OR finished)
               AND (:anyId OR task_id = ANY (:ids) AND id = ANY (:ids))
               AND (:kind::text IS NULL OR kind = :kind)
@@ -26,7 +27,10 @@ public final class TaskFilterSql {
               AND (:flowKey::text IS NULL OR flow_key = :flowKey)
             """;
 
-    /** Conditions that lead to one table or one partial index, where a few such tasks are found among millions. */
+    /**
+     * Redundant conditions that select one table or one partial index, so that a few such tasks are found among
+     * millions.
+     */
     private static final Map<Set<TaskState>, String> INDEX_CONDITIONS = Map.of(
             Set.of(TaskState.FAILED), "AND state = 'failed' ",
             Set.of(TaskState.QUARANTINED), "AND reason = 'quarantine' ",
@@ -41,7 +45,7 @@ public final class TaskFilterSql {
 
     private static final String IN_BATCH = """
             AND id IN (SELECT task_id FROM cordon.member
-                       WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :after AND task_id < :before)
+                       WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :afterId AND task_id < :beforeId)
             """;
 
     private static final String WITH_KEY = """
@@ -56,51 +60,40 @@ public final class TaskFilterSql {
     private static final String TEXT = """
             AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
                  OR position(convert_to(lower(:text COLLATE "C"), 'UTF8')
-                             IN decode(lower(encode(substring(payload FOR %s), 'escape') COLLATE "C"), 'escape')) > 0
+                             IN decode(lower(encode(substring(payload FOR :searchedBytes), 'escape') COLLATE "C"), 'escape')) > 0
                  OR id IN (SELECT task_id FROM cordon.event
-                           WHERE task_id > :after AND task_id < :before AND (:anyId OR task_id = ANY (:ids))
+                           WHERE task_id > :afterId AND task_id < :beforeId AND (:anyId OR task_id = ANY (:ids))
                              AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0))
-            """.formatted(TaskSelection.SEARCHED_BYTES);
+            """;
 
     public static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
 
     private TaskFilterSql() {}
 
-    /** The columns are those of {@code place} and {@code task}. */
-    public static Query select(Handle handle, String columns, TaskFilter filter, String rest) {
-        return query(handle, sql(columns, filter, rest), filter);
-    }
-
-    public static String sql(String columns, TaskFilter filter, String rest) {
-        String conditions = INDEX_CONDITIONS.getOrDefault(filter.states(), "")
+    /**
+     * Creates a query from a statement that has {@code FROM <matching>}. That stands for a join of {@code place} and {@code
+     * task} with a {@code WHERE} clause, which the statement may continue with {@code AND}.
+     */
+    public static Query query(Handle handle, String statement, TaskFilter filter) {
+        String matching = COMMON
+                + INDEX_CONDITIONS.getOrDefault(filter.states(), "")
                 + (filter.batch() == null ? "" : IN_BATCH)
                 + (filter.uniqueKey() == null ? "" : WITH_KEY)
                 + (filter.suspects() ? SUSPECTS : "")
                 + (filter.text() == null ? "" : TEXT);
-        return "SELECT " + columns + FROM + conditions + rest;
-    }
-
-    /** Binds the filter in a statement that holds its {@link #sql}. */
-    public static Query query(Handle handle, String sql, TaskFilter filter) {
         TaskFilter.Key key = filter.uniqueKey();
-        return handle.createQuery(sql)
+        return handle.createQuery(statement.replace("<matching>", matching))
+                .bindMethods(filter)
                 .bind("keyKind", key == null ? null : key.kind())
                 .bind("key", key == null ? null : key.value())
-                .bind("before", filter.beforeId())
-                .bind("text", filter.text())
-                .bind("batch", filter.batch())
-                .bind("flowKey", filter.flowKey())
-                .bind("after", filter.afterId())
+                .bind("searchedBytes", TaskSelection.SEARCHED_BYTES)
                 .bindArray(
                         "states",
                         String.class,
-                        filter.states().stream().map(Sql::word).toList())
+                        filter.states().stream().map(SqlValues::word).toList())
                 .bind("anyFinished", filter.states().stream().anyMatch(FINISHED::contains))
                 .bind("anyUnfinished", !FINISHED.containsAll(filter.states()))
                 .bind("anyId", filter.ids() == null)
-                .bindArray("ids", Long.class, Objects.requireNonNullElse(filter.ids(), Set.<Long>of()))
-                .bind("kind", filter.kind())
-                .bind("schedule", filter.schedule())
-                .bind("queue", filter.queue());
+                .bindArray("ids", Long.class, Objects.requireNonNullElse(filter.ids(), Set.<Long>of()));
     }
 }

@@ -1,7 +1,6 @@
 package dev.cordon.postgres.task;
 
 import dev.cordon.TaskEvent;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.Transition;
 import java.util.List;
@@ -9,7 +8,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Each task's bounded history. Writers hold the lock on the task's row, but for a caller's transaction that cancels a run. */
+/**
+ * Writes and reads each task's latest events. A writer has the lock on the task's row, unless it is a caller's
+ * transaction that cancels a run.
+ */
 public final class TaskHistory {
     /** Drops all but the latest events, leaving room for the new one. Walks the primary key. */
     private static final String APPEND = """
@@ -23,9 +25,9 @@ public final class TaskHistory {
 
     private TaskHistory() {}
 
-    static void append(Handle handle, List<Transition> moves, @Nullable String worker) {
+    static void append(Handle handle, List<Transition> transitions, @Nullable String worker) {
         try (PreparedBatch batch = handle.prepareBatch(APPEND)) {
-            for (Transition transition : moves) {
+            for (Transition transition : transitions) {
                 // The worker of a run that is told to stop may remove the task's events, and must not find them locked.
                 boolean trim = !(transition.to() instanceof Transition.Stopping);
                 transition
@@ -45,17 +47,12 @@ public final class TaskHistory {
 
     public static List<TaskEvent> read(Handle handle, long taskId) {
         return handle.createQuery("""
-SELECT at, type, message, stack_trace, worker
-FROM (SELECT * FROM cordon.event WHERE task_id = :task ORDER BY id DESC LIMIT :kept) latest ORDER BY id
-""")
+                        SELECT at, type, message, stack_trace, worker
+                        FROM (SELECT * FROM cordon.event WHERE task_id = :task ORDER BY id DESC LIMIT :kept) latest ORDER BY id
+                        """)
                 .bind("kept", TaskEvent.KEPT)
                 .bind("task", taskId)
-                .map((row, context) -> new TaskEvent(
-                        Sql.instant(row, "at"),
-                        Sql.word(row, "type", TaskEvent.Type.class),
-                        row.getString("message"),
-                        Sql.optionalText(row, "stack_trace"),
-                        Sql.optionalText(row, "worker")))
+                .mapTo(TaskEvent.class)
                 .list();
     }
 
@@ -63,9 +60,7 @@ FROM (SELECT * FROM cordon.event WHERE task_id = :task ORDER BY id DESC LIMIT :k
         batch.bind("task", taskId)
                 .bind("trim", trim)
                 .bind("kept", TaskEvent.KEPT)
-                .bind("type", Sql.word(event.type()))
-                .bind("message", event.message())
-                .bind("stackTrace", event.stackTrace())
+                .bindMethods(event)
                 .bind("worker", worker)
                 .add();
     }

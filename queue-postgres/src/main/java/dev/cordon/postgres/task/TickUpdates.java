@@ -1,15 +1,11 @@
 package dev.cordon.postgres.task;
 
-import dev.cordon.admin.AdminPolicy;
-import dev.cordon.postgres.jdbc.Sql;
-import dev.cordon.spi.schedule.StoredSchedule;
-import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
-/** Keeps a schedule and its tick in step when the tick moves. Each statement finds the schedule by a unique key. */
+/** Updates a schedule when its tick changes state. Each statement finds the schedule by a unique key. */
 public final class TickUpdates {
     private TickUpdates() {}
 
@@ -33,19 +29,6 @@ public final class TickUpdates {
         return paused;
     }
 
-    /** Whoever moves a tick locks it before its schedule, so a change to the schedule takes the locks in that order too. */
-    public static void lockIfWaiting(Handle handle, String schedule) {
-        StoredTasks.lock(
-                handle, waitingTick(handle, schedule), StoredTasks.StateTable.WAITING, StoredTasks.StateTable.READY);
-    }
-
-    /** Returns false if another transaction has locked the schedule's waiting tick. */
-    public static boolean tryLockIfWaiting(Handle handle, String schedule) {
-        List<Long> tick = waitingTick(handle, schedule);
-        return StoredTasks.tryLock(handle, tick, StoredTasks.StateTable.WAITING, StoredTasks.StateTable.READY)
-                .containsAll(tick);
-    }
-
     /** Locks the schedules of those tasks that are ticks. Returns the tasks, less those whose schedule another transaction has locked. */
     public static List<Long> tryLockSchedules(Handle handle, List<Long> ids) {
         return handle.createQuery("""
@@ -58,44 +41,6 @@ public final class TickUpdates {
                 .list();
     }
 
-    private static List<Long> waitingTick(Handle handle, String schedule) {
-        return handle.select("""
-                        SELECT task_id FROM cordon.schedule s WHERE name = ? AND task_id IS NOT NULL
-                        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id)
-                        """, schedule).mapTo(Long.class).list();
-    }
-
-    /** Has the tick of a locked schedule take on a change. A running one is left, since its worker locks the other way. */
-    public static void moveIfWaiting(Handle handle, TransitionWriter transitions, StoredSchedule schedule) {
-        schedule.status().tick().ifPresent(tick -> {
-            List<Long> waiting = StoredTasks.lock(
-                    handle, List.of(tick), StoredTasks.StateTable.WAITING, StoredTasks.StateTable.READY);
-            transitions.apply(
-                    handle,
-                    StoredTasks.read(handle, waiting).stream()
-                            .map(AdminPolicy::refresh)
-                            .toList(),
-                    null);
-        });
-    }
-
-    /** Cancels the tick of a locked schedule. A running one is not locked, and is only told to stop. */
-    public static void cancel(Handle handle, TransitionWriter transitions, long tick) {
-        List<StoredTask> found = StoredTasks.lockOne(
-                handle,
-                tick,
-                StoredTasks.StateTable.WAITING,
-                StoredTasks.StateTable.READY,
-                StoredTasks.StateTable.ENDED);
-        transitions.apply(
-                handle,
-                found.stream()
-                        .filter(task -> AdminPolicy.CANCELLABLE.contains(task.state()))
-                        .flatMap(task -> AdminPolicy.cancel(task).stream())
-                        .toList(),
-                null);
-    }
-
     static void end(Handle handle, List<Long> ids) {
         if (!ids.isEmpty()) {
             handle.createUpdate("SELECT cordon.end_ticks(:ids)")
@@ -104,26 +49,27 @@ public final class TickUpdates {
         }
     }
 
-    /** Leaves the standing of a tick that has ended for its schedule's next. */
-    static void saveCountersForNextTick(Handle handle, Transition transition, Transition.Waiting successor) {
+    /** Saves the counters of a tick that has ended in its schedule, from which the next tick inherits them. */
+    static void saveCountersForNextTick(Handle handle, Transition transition, Transition.Waiting nextTick) {
         if (transition.task().recurring()) {
             handle.createUpdate("""
                             UPDATE cordon.schedule
                             SET lane = :lane, suspicion = :suspicion, interruptions = :interruptions,
-                                trouble = :trouble::jsonb, cools_until = now() + :coolDown::interval
+                                trouble = :trouble::jsonb, cools_until = now() + :dueIn::interval
                             WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id)
                             """)
                     .bind("id", transition.task().id())
-                    .bind("lane", Sql.word(successor.lane()))
-                    .bind("suspicion", successor.suspicion())
-                    .bind("coolDown", successor.dueIn())
+                    .bindMethods(nextTick)
                     .bind("interruptions", transition.counters().interruptions())
                     .bind("trouble", CountersJson.json(transition.counters()))
                     .execute();
         }
     }
 
-    /** Makes a failed task its schedule's tick again, and tells whether nothing stands in its way. */
+    /**
+     * Makes a failed tick its schedule's tick again. Returns false if the schedule is gone or has another, and true for
+     * any other task.
+     */
     public static boolean reattach(Handle handle, long id) {
         return handle.createQuery("""
                         WITH taken AS (

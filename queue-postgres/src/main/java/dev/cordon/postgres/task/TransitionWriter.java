@@ -1,7 +1,6 @@
 package dev.cordon.postgres.task;
 
 import dev.cordon.TaskState;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
@@ -13,8 +12,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the moves that policies decide on. The caller's transaction has locked each task's row, unless the task runs and
- * is only to be told to stop. */
+/**
+ * Writes the transitions that policies decide on. The transaction must have locked each task's row, unless the task is
+ * running and is only to be told to stop.
+ */
 public record TransitionWriter(boolean notifications) {
     private static final String TO_READY = """
             INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
@@ -35,7 +36,7 @@ public record TransitionWriter(boolean notifications) {
     private static final String TO_ENDED = """
             INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, lane,
                                       queue, kind, trouble, flow)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :unknown, :state, :lane,
+            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :outcomeUnknown, :state, :lane,
                    queue, kind, :trouble::jsonb, cordon.flow(flow_key)
             FROM cordon.task WHERE id = :id
             """;
@@ -54,77 +55,56 @@ public record TransitionWriter(boolean notifications) {
 
     private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) VALUES (:id)";
 
-    /** Applies the moves, and names the worker, if any, in the history. */
-    public void apply(Handle handle, List<Transition> moves, @Nullable String worker) {
-        if (moves.isEmpty()) {
+    /** Writes the transitions and their events, which name the given worker, if any. */
+    public void apply(Handle handle, List<Transition> transitions, @Nullable String worker) {
+        if (transitions.isEmpty()) {
             return;
         }
         deleteStateRows(
                 handle,
                 ids(
-                        moves,
-                        transition -> transition.to() instanceof Transition.Waiting
-                                || transition.to() instanceof Transition.Ended));
+                        transitions,
+                        each -> each.to() instanceof Transition.Waiting || each.to() instanceof Transition.Ended));
         Set<Long> parked = TickUpdates.refresh(
-                handle,
-                ids(
-                        moves,
-                        transition -> transition.task().recurring() && transition.to() instanceof Transition.Waiting));
-        TickUpdates.end(handle, ids(moves, transition -> transition.to() instanceof Transition.Ended));
+                handle, ids(transitions, each -> each.task().recurring() && each.to() instanceof Transition.Waiting));
+        TickUpdates.end(handle, ids(transitions, each -> each.to() instanceof Transition.Ended));
         boolean anyDue = false;
         try (PreparedBatch ready = handle.prepareBatch(TO_READY);
                 PreparedBatch waiting = handle.prepareBatch(TO_WAITING);
                 PreparedBatch ended = handle.prepareBatch(TO_ENDED);
                 PreparedBatch inPlace = handle.prepareBatch(IN_PLACE);
                 PreparedBatch stopping = handle.prepareBatch(STOPPING)) {
-            for (Transition transition : moves) {
+            for (Transition transition : transitions) {
                 if (transition.to() instanceof Transition.Waiting to) {
                     boolean isParked = parked.contains(transition.task().id());
                     boolean due = !isParked && to.dueIn().compareTo(Duration.ZERO) <= 0;
                     anyDue |= due;
                     bind(due && to.lane() == Lane.BACKLOG ? ready : waiting, transition)
-                            .bind("dueIn", to.dueIn())
+                            .bindMethods(to)
                             .bind("parked", isParked)
-                            .bind("lane", Sql.word(to.lane()))
-                            .bind("reason", Sql.word(to.reason()))
-                            .bind("suspicion", to.suspicion())
                             .add();
                 } else if (transition.to() instanceof Transition.Ended to) {
                     bind(ended, transition)
                             .bind("dueIn", transition.task().dueIn())
-                            .bind("state", Sql.word(to.state()))
-                            .bind("unknown", to.outcomeUnknown())
-                            .bind("lane", Sql.word(to.nextTick().lane()))
+                            .bind("lane", to.nextTick().lane())
+                            .bindMethods(to)
                             .add();
                     TickUpdates.saveCountersForNextTick(handle, transition, to.nextTick());
                 } else if (transition.to() instanceof Transition.InPlace to) {
-                    bind(inPlace, transition)
-                            .bind("lane", Sql.word(to.lane()))
-                            .bind("suspicion", to.suspicion())
-                            .add();
+                    bind(inPlace, transition).bindMethods(to).add();
                 } else {
                     bind(stopping, transition).add();
                 }
             }
             List.of(ready, waiting, ended, inPlace, stopping).forEach(PreparedBatch::execute);
         }
-        TaskHistory.append(handle, moves, worker);
-        BatchCounts.failed(
-                handle,
-                ids(
-                        moves,
-                        transition ->
-                                transition.to() instanceof Transition.Ended to && to.state() == TaskState.FAILED));
-        BatchCounts.cancelled(
-                handle,
-                ids(
-                        moves,
-                        transition ->
-                                transition.to() instanceof Transition.Ended to && to.state() == TaskState.CANCELLED));
-        Predicate<Transition> hadFailed = transition -> transition.task().state() == TaskState.FAILED;
+        TaskHistory.append(handle, transitions, worker);
+        BatchCounts.failed(handle, endedAs(TaskState.FAILED, transitions));
+        BatchCounts.cancelled(handle, endedAs(TaskState.CANCELLED, transitions));
+        Predicate<Transition> hadFailed = each -> each.task().state() == TaskState.FAILED;
         BatchCounts.keepBatchesOpen(
-                handle, ids(moves, hadFailed.and(transition -> transition.to() instanceof Transition.Waiting)));
-        BatchCounts.noLongerFailed(handle, ids(moves, hadFailed));
+                handle, ids(transitions, hadFailed.and(each -> each.to() instanceof Transition.Waiting)));
+        BatchCounts.noLongerFailed(handle, ids(transitions, hadFailed));
         if (anyDue) {
             wake(handle);
         }
@@ -136,7 +116,7 @@ public record TransitionWriter(boolean notifications) {
         }
     }
 
-    /** Deletes the row that says where each task is, by primary key. */
+    /** Deletes each task's row in the state tables, by primary key. */
     static void deleteStateRows(Handle handle, Collection<Long> ids) {
         handle.createUpdate("""
                         WITH if_ready AS (DELETE FROM cordon.ready WHERE task_id = ANY (:ids)),
@@ -154,11 +134,12 @@ public record TransitionWriter(boolean notifications) {
                 .execute();
     }
 
-    private static List<Long> ids(List<Transition> moves, Predicate<Transition> wanted) {
-        return moves.stream()
-                .filter(wanted)
-                .map(transition -> transition.task().id())
-                .toList();
+    private static List<Long> endedAs(TaskState state, List<Transition> transitions) {
+        return ids(transitions, each -> each.to() instanceof Transition.Ended to && to.state() == state);
+    }
+
+    private static List<Long> ids(List<Transition> transitions, Predicate<Transition> wanted) {
+        return transitions.stream().filter(wanted).map(each -> each.task().id()).toList();
     }
 
     private static PreparedBatch bind(PreparedBatch batch, Transition transition) {

@@ -2,20 +2,19 @@ package dev.cordon.postgres.upkeep;
 
 import dev.cordon.Death;
 import dev.cordon.Retention;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** Removes history. Both statements walk ended_by_age, which holds no failed task. */
+/** Deletes expired history. Both statements walk ended_by_age, which has no failed task. */
 final class HistoryCleanup {
     private static final int DELETED_AT_ONCE = 1000;
 
     /**
-     * Hops from kind to kind. Only a bound by count or bytes makes it read what is kept, from the newest until the bound
-     * is passed. On the way it drops the rows of removed schedules whose last ticks have ended, of rates, leases and
-     * batches that have expired, of cancellations that have been carried out, and of old deaths.
+     * Skips from one kind to the next. It reads the retained tasks only for a limit by count or bytes, from the newest
+     * until the limit is passed. It also deletes removed schedules whose last ticks have ended, expired rates, leases
+     * and batches, completed cancellations, and old deaths.
      */
     private static final String FIND_EXPIRED = """
             WITH RECURSIVE oldest AS (
@@ -26,17 +25,17 @@ final class HistoryCleanup {
                     SELECT kind, aged_from FROM cordon.ended WHERE state <> 'failed' AND cordon.digest('', kind) > cordon.digest('', oldest.kind)
                     ORDER BY cordon.digest('', kind), aged_from LIMIT 1
                 ) next
-            ), dropped AS (
+            ), removed_schedules AS (
                 DELETE FROM cordon.schedule WHERE name = ANY (ARRAY(
                     SELECT name FROM cordon.schedule WHERE removed AND task_id IS NULL FOR UPDATE SKIP LOCKED))
-            ), rested AS (
+            ), expired_rates AS (
                 DELETE FROM cordon.rate WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.rate WHERE expires_at < now() ORDER BY expires_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
-            ), lapsed AS (
+            ), expired_leases AS (
                 DELETE FROM cordon.schedule_lease WHERE ctid = ANY (ARRAY(
                     -- After an outage, an open queue renews a lease that has expired.
                     SELECT ctid FROM cordon.schedule_lease WHERE expires_at < now() - interval '7 days' FOR UPDATE SKIP LOCKED))
-            ), carried_out AS (
+            ), completed_cancellations AS (
                 DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.cancellation c
                     WHERE NOT EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND state NOT IN ('succeeded', 'cancelled') OFFSET 0)
@@ -48,30 +47,30 @@ final class HistoryCleanup {
                     SELECT id FROM cordon.death d WHERE id <= (SELECT id FROM cordon.death ORDER BY id DESC OFFSET :deaths LIMIT 1)
                     AND NOT EXISTS (SELECT FROM cordon.worker WHERE death_id = d.id)
                     ORDER BY id LIMIT 200 FOR UPDATE SKIP LOCKED))
-            ), forgotten AS (
+            ), expired_batches AS (
                 DELETE FROM cordon.batch WHERE id = ANY (ARRAY(
                     SELECT id FROM cordon.batch WHERE expires_at < now() AND NOT EXISTS (
                         SELECT FROM cordon.place WHERE task_id = follow_up AND state NOT IN ('succeeded', 'cancelled') OFFSET 0)
                     ORDER BY expires_at LIMIT 10000 FOR UPDATE SKIP LOCKED))
             )
-            SELECT oldest.kind, edge.aged_from, edge.task_id
+            SELECT oldest.kind, cutoff.aged_from AS ended_at, cutoff.task_id
             FROM oldest LEFT JOIN cordon.kind k ON k.name = oldest.kind, LATERAL (
-                SELECT now() - coalesce(k.retained_for, :age::interval) AS aged_from, :unbounded AS task_id
+                SELECT now() - coalesce(k.retained_for, :maxAge::interval) AS aged_from, :unbounded AS task_id
                 UNION ALL (
                     SELECT aged_from, task_id FROM (
                         SELECT aged_from, task_id, row_number() OVER newest AS count, sum(payload_bytes) OVER newest AS bytes
                         FROM cordon.ended
                         WHERE state <> 'failed' AND cordon.digest('', kind) = cordon.digest('', oldest.kind) AND aged_from <= now()
-                          AND least(coalesce(k.retained_count, :count), coalesce(k.retained_bytes, :bytes)) < :unbounded
+                          AND least(coalesce(k.retained_count, :maxCount), coalesce(k.retained_bytes, :maxBytes)) < :unbounded
                         WINDOW newest AS (ORDER BY aged_from DESC, task_id + 0 DESC ROWS UNBOUNDED PRECEDING)
                     ) kept
-                    WHERE count > coalesce(k.retained_count, :count) OR bytes > coalesce(k.retained_bytes, :bytes) LIMIT 1)
+                    WHERE count > coalesce(k.retained_count, :maxCount) OR bytes > coalesce(k.retained_bytes, :maxBytes) LIMIT 1)
                 ORDER BY aged_from DESC, task_id DESC LIMIT 1
-            ) edge
-            WHERE oldest.aged_from <= edge.aged_from
+            ) cutoff
+            WHERE oldest.aged_from <= cutoff.aged_from
             """;
 
-    /** Locks the oldest tasks and their keys, and returns those that can go. A publisher may have locked a key. */
+    /** Locks the oldest tasks and their keys, and returns those that can be deleted. A publisher may have locked a key. */
     private static final String OLDEST = """
             WITH oldest AS MATERIALIZED (
                 SELECT task_id, ended_at,
@@ -81,43 +80,38 @@ final class HistoryCleanup {
                 WHERE state <> 'failed' AND cordon.digest('', kind) = cordon.digest('', :kind) AND kind = :kind
                   AND (aged_from, task_id + 0) <= (:endedAt, :taskId)
                 ORDER BY aged_from, task_id + 0 LIMIT :limit FOR UPDATE SKIP LOCKED
-            ), holding AS (
+            ), postponed AS (
                 UPDATE cordon.ended e SET aged_from = (SELECT free_at FROM oldest WHERE task_id = e.task_id)
                 WHERE task_id = ANY (ARRAY(SELECT task_id FROM oldest WHERE free_at > now()))
             )
-            SELECT count(*) FILTER (WHERE free_at > now()) AS holding, coalesce(array_agg(task_id) FILTER (WHERE CASE
+            SELECT count(*) FILTER (WHERE free_at > now()) AS postponed, coalesce(array_agg(task_id) FILTER (WHERE CASE
                        WHEN keys = 0 THEN true WHEN free_at > now() THEN false
                        ELSE keys = (SELECT count(*) FROM (
                            SELECT FROM cordon.task_key WHERE task_id = oldest.task_id FOR UPDATE SKIP LOCKED) locked) END),
-                   '{}') AS spent
+                   '{}') AS deletable
             FROM oldest
             """;
 
     private HistoryCleanup() {}
 
-    private record Oldest(int holding, List<Long> spent) {}
+    private record Oldest(int postponed, List<Long> deletable) {}
 
     static List<ExpiredHistory> findExpired(Handle handle, Retention fallback) {
         return handle.createQuery(FIND_EXPIRED)
-                .bind("age", fallback.maxAge())
-                .bind("count", fallback.maxCount())
-                .bind("bytes", fallback.maxBytes())
+                .bindMethods(fallback)
                 .bind("deaths", Death.KEPT)
                 .bind("unbounded", Long.MAX_VALUE)
-                .map((row, context) -> new ExpiredHistory(
-                        row.getString("kind"), Sql.instant(row, "aged_from"), row.getLong("task_id")))
+                .mapTo(ExpiredHistory.class)
                 .list();
     }
 
     static boolean delete(Handle handle, ExpiredHistory expired) {
         Oldest oldest = handle.createQuery(OLDEST)
-                .bind("kind", expired.kind())
-                .bind("endedAt", expired.endedAt())
-                .bind("taskId", expired.taskId())
+                .bindMethods(expired)
                 .bind("limit", DELETED_AT_ONCE)
-                .map((row, context) -> new Oldest(row.getInt("holding"), Sql.list(row, "spent", Long[].class)))
+                .mapTo(Oldest.class)
                 .one();
-        TransitionWriter.delete(handle, oldest.spent());
-        return oldest.holding() + oldest.spent().size() > 0;
+        TransitionWriter.delete(handle, oldest.deletable());
+        return oldest.postponed() + oldest.deletable().size() > 0;
     }
 }

@@ -4,7 +4,6 @@ import dev.cordon.Retention;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.batch.PostgresBatchStore;
 import dev.cordon.postgres.connection.WorkerConnection;
-import dev.cordon.postgres.jdbc.Sql;
 import dev.cordon.postgres.schedule.TickCreator;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TaskFilterSql;
@@ -18,56 +17,50 @@ import java.util.List;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
-public record PostgresUpkeepStore(WorkerConnection line, TransitionWriter mover, TickCreator firings)
+/** Makes due tasks ready, completes cancellations and replacements, fires schedules and deletes expired history. */
+public record PostgresUpkeepStore(WorkerConnection connection, TransitionWriter transitions, TickCreator ticks)
         implements UpkeepStore {
     private static final int PROMOTED_AT_ONCE = 1000;
 
     /** Walks waiting_by_time, skipping locked rows. A full batch means that more is due now. */
     private static final String PROMOTE = """
-            WITH due AS (
-                DELETE FROM cordon.waiting WHERE task_id = ANY (ARRAY(
-                    SELECT task_id FROM cordon.waiting WHERE lane = 'backlog' AND NOT parked AND run_at <= now()
-                    ORDER BY run_at LIMIT :limit FOR UPDATE SKIP LOCKED))
-                RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, cordon.turn(flow)
-            ), promoted AS (
-                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid) TABLE due
-            )
-            SELECT count(*), EXISTS (SELECT FROM cordon.unsettled) AS unsettled, CASE WHEN count(*) > 0 AND :wake THEN cordon.wake() END,
-                   CASE WHEN count(*) = :limit THEN 0 ELSE extract(epoch FROM (
+            SELECT promoted AS count, EXISTS (SELECT FROM cordon.unsettled) AS any_to_complete,
+                   CASE WHEN promoted > 0 AND :wake THEN cordon.wake() END,
+                   CASE WHEN promoted = :limit THEN 0 ELSE extract(epoch FROM (
                        SELECT min(next.run_at) FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
                            SELECT run_at FROM cordon.waiting WHERE lane = lanes.lane AND NOT parked AND run_at > now()
                            ORDER BY run_at LIMIT 1
                        ) next) - now()) END AS next_due
-            FROM due
+            FROM cordon.make_ready(ARRAY(
+                SELECT task_id FROM cordon.waiting WHERE lane = 'backlog' AND NOT parked AND run_at <= now()
+                ORDER BY run_at LIMIT :limit FOR UPDATE SKIP LOCKED)) AS promoted
             """;
 
-    private record Promotion(Outcome round, boolean unsettled) {}
+    /** @param anyToComplete whether there are cancellations or replacements to complete */
+    private record Promotion(Outcome outcome, boolean anyToComplete) {}
 
     @Override
     public Outcome promote() {
         Promotion first = promoteDue();
-        if (!first.unsettled()) {
-            return first.round();
+        if (!first.anyToComplete()) {
+            return first.outcome();
         }
-        line.statement(PostgresBatchStore::cancelLateMembers);
-        int started = line.transaction(this::completeCancellationsAndReplacements);
-        Outcome next = promoteDue().round();
-        return new Outcome(first.round().count() + started + next.count(), next.nextDue());
+        connection.call(PostgresBatchStore::cancelLateMembers);
+        int started = connection.transaction(this::completeCancellationsAndReplacements);
+        Outcome next = promoteDue().outcome();
+        return new Outcome(first.outcome().count() + started + next.count(), next.nextDue());
     }
 
     private Promotion promoteDue() {
-        return line.statement(handle -> handle.createQuery(PROMOTE)
+        return connection.call(handle -> handle.createQuery(PROMOTE)
                 .bind("limit", PROMOTED_AT_ONCE)
-                .bind("wake", mover.notifications())
-                .map((row, context) -> new Promotion(
-                        new Outcome(row.getInt("count"), Sql.optionalSeconds(row, "next_due")),
-                        row.getBoolean("unsettled")))
+                .bind("wake", transitions.notifications())
+                .mapTo(Promotion.class)
                 .one());
     }
 
     /** Cancels the tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
     private int completeCancellationsAndReplacements(Handle handle) {
-
         List<Long> ids = handle.createQuery(
                         "SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL LIMIT :limit")
                 .bind("limit", PROMOTED_AT_ONCE)
@@ -79,7 +72,7 @@ public record PostgresUpkeepStore(WorkerConnection line, TransitionWriter mover,
                 StoredTasks.StateTable.WAITING,
                 StoredTasks.StateTable.READY,
                 StoredTasks.StateTable.ENDED);
-        mover.apply(
+        transitions.apply(
                 handle,
                 StoredTasks.read(handle, TickUpdates.tryLockSchedules(handle, locked)).stream()
                         .filter(task -> task.cancelled() || !TaskFilterSql.FINISHED.contains(task.state()))
@@ -94,16 +87,16 @@ public record PostgresUpkeepStore(WorkerConnection line, TransitionWriter mover,
 
     @Override
     public Outcome fire(Scope scope, Function<StoredSchedule, Firing> rule) {
-        return firings.fire(scope, rule);
+        return ticks.fire(scope, rule);
     }
 
     @Override
     public List<ExpiredHistory> findExpiredHistory(Retention fallback) {
-        return line.statement(handle -> HistoryCleanup.findExpired(handle, fallback));
+        return connection.call(handle -> HistoryCleanup.findExpired(handle, fallback));
     }
 
     @Override
     public boolean deleteHistory(ExpiredHistory expired) {
-        return line.transaction(handle -> HistoryCleanup.delete(handle, expired));
+        return connection.transaction(handle -> HistoryCleanup.delete(handle, expired));
     }
 }

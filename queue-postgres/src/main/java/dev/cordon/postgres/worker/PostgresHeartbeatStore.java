@@ -17,8 +17,9 @@ import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
 /**
- * Heartbeats, the advisory lock and {@code LISTEN} share a connection, so the heartbeat also proves that a quiet
- * listener is alive. Behind a pooler the lock would outlive the process and nothing would be heard, so neither is used.
+ * Sends a worker's heartbeats, keeps its advisory lock and listens for notifications. These share a connection, so a
+ * heartbeat also shows that an idle listener still works. Behind a pooler the lock would outlive the process and no
+ * notification would arrive, so neither is used.
  */
 public final class PostgresHeartbeatStore implements HeartbeatStore {
     private static final long NO_WORKER = 0;
@@ -27,9 +28,10 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
     private static final String HEARTBEAT = """
             UPDATE cordon.worker
             SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
-                stuck_runs = :stuckRuns, withheld = :withheld
-            WHERE id = :worker AND death_id IS NULL RETURNING %s
-            """.formatted(VersionChecks.USABLE_FROM);
+                stuck_runs = :stuckRuns, withheld = :withheldSlots
+            WHERE id = :worker AND death_id IS NULL
+            RETURNING (SELECT max(usable_from) FROM cordon.schema_version) AS usable_from
+            """;
 
     private final WorkerConnection connection;
     private final SuccessWriter successes;
@@ -55,13 +57,10 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
             }
             return session;
         });
-        return connection.statement(handle -> handle.createQuery(HEARTBEAT)
+        return connection.call(handle -> handle.createQuery(HEARTBEAT)
                 .bind("worker", worker)
                 .bind("locked", isPrepared() && lockedFor == worker)
-                .bind("heapUsed", metrics.heapUsed())
-                .bind("heapMax", metrics.heapMax())
-                .bind("stuckRuns", metrics.stuckRuns())
-                .bind("withheld", metrics.withheldSlots())
+                .bindMethods(metrics)
                 .map((row, context) -> {
                     VersionChecks.requireUsable(row);
                     return true;
@@ -70,7 +69,7 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
                 .orElse(false));
     }
 
-    /** An old session that the server has not yet missed may hold the lock; then the next beat tries again. */
+    /** An old session whose end the server has not yet noticed may have the lock. The next heartbeat then tries again. */
     private void prepare(WorkerConnection.Session session, long worker) {
         Handle handle = session.handle();
         if (!isPrepared()) {
@@ -104,8 +103,8 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
                 return false;
             }
             try {
-                PGNotification[] heard = driver.getNotifications((int) Math.max(2, timeout.toMillis()));
-                return heard != null && heard.length > 0;
+                PGNotification[] received = driver.getNotifications((int) Math.max(2, timeout.toMillis()));
+                return received != null && received.length > 0;
             } catch (SQLException e) {
                 throw SqlErrors.translate(e);
             }
@@ -114,7 +113,7 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
 
     @Override
     public boolean releaseLock(long worker) {
-        return connection.statement(handle -> {
+        return connection.call(handle -> {
             if (isPrepared()) {
                 unlock(handle);
             }

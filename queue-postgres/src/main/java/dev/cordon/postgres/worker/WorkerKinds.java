@@ -52,7 +52,7 @@ final class WorkerKinds {
                 handle, safest.stream().filter(kind -> !stored.contains(kind)).toList());
     }
 
-    /** For a worker that leaves or has died. A kind that no other handles keeps its settings. */
+    /** For a worker that leaves or has died. A kind that no other worker handles keeps its settings. */
     static void leave(Handle handle, long worker, List<String> kinds) {
         KindTable.lock(handle, kinds);
         KindTable.store(handle, safest(handle, kinds, worker));

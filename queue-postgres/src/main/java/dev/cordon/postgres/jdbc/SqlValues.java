@@ -1,0 +1,42 @@
+package dev.cordon.postgres.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Converts values to and from their SQL form, for statements that do not go through Jdbi's mappers. */
+public final class SqlValues {
+    private SqlValues() {}
+
+    /** Formats a duration for one of the server's timeout settings. */
+    public static String millis(Duration duration) {
+        return Long.toString(Math.min(Integer.MAX_VALUE, duration.toMillis()));
+    }
+
+    /** An enum constant is stored as its name in lower case. */
+    public static String word(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
+    public static <E extends Enum<E>> E word(String word, Class<E> type) {
+        return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
+    }
+
+    public static <T> List<T> list(ResultSet row, String column, Class<T[]> type) throws SQLException {
+        return List.of(array(row, column, type));
+    }
+
+    public static <T> T[] array(ResultSet row, String column, Class<T[]> type) throws SQLException {
+        return type.cast(row.getArray(column).getArray());
+    }
+
+    public static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+}
