@@ -71,7 +71,7 @@ public final class AdminPolicy {
         return Optional.of(
                 task.state() == TaskState.RUNNING
                         ? builder.stopping()
-                        : builder.ending(TaskState.CANCELLED).whereItWas());
+                        : builder.ending(TaskState.CANCELLED).waitingAsBefore());
     }
 
     /** Cancels a task because its batch was cancelled, unless something outside the batch relies on the task. */
@@ -84,6 +84,6 @@ public final class AdminPolicy {
      * ends.
      */
     public static Transition refresh(StoredTask task) {
-        return TransitionBuilder.of(task, task.counters()).whereItWas();
+        return TransitionBuilder.of(task, task.counters()).waitingAsBefore();
     }
 }

@@ -85,7 +85,7 @@ public final class DeathPolicy {
                         culprits.putIfAbsent(interruption.epoch(), owned.task().id()));
         PoisonPolicy policy = policy(owned.task());
         String reason = SuspectPolicy.diesOften(earlierDeaths(owned), policy)
-                ? "%s interruptions in %s".formatted(earlierDeaths(owned) + 1, Units.time(StoredSchedule.RECENTLY))
+                ? "%s interruptions in %s".formatted(earlierDeaths(owned) + 1, Units.time(StoredSchedule.DEATH_WINDOW))
                 : counters.interruptions() + " interruptions in a row";
         return interrupted(owned, counters).quarantined(reason, policy.interruptionCoolDown(), policy);
     }
@@ -163,7 +163,7 @@ public final class DeathPolicy {
                 wasAlone(owned),
                 ownThreadFailed.contains(owned.task().id()),
                 false);
-        return CounterUpdates.interrupted(CounterUpdates.of(owned.task()), interruption);
+        return CounterUpdates.interrupted(CounterUpdates.atEndOfRun(owned.task()), interruption);
     }
 
     private static int earlierDeaths(OwnedTask owned) {

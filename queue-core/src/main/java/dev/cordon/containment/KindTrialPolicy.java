@@ -25,18 +25,23 @@ final class KindTrialPolicy {
      * @param fresh whether the task had never been interrupted
      */
     static KindCounters afterDeath(KindCounters kind, long epoch, boolean isolated, boolean fresh) {
-        int deaths = epoch == kind.lastEpoch() ? kind.deaths() : CounterUpdates.next(kind.deaths());
+        int deaths = epoch == kind.lastEpoch() ? kind.deaths() : CounterUpdates.increment(kind.deaths());
         if (!kind.onTrial() || !isolated) {
             return new KindCounters(
                     deaths, kind.freshDeaths(), kind.holds(), deaths >= DEATHS_BEFORE_TRIAL, kind.heldFor(), epoch);
         }
-        int freshDeaths = fresh ? CounterUpdates.next(kind.freshDeaths()) : kind.freshDeaths();
+        int freshDeaths = fresh ? CounterUpdates.increment(kind.freshDeaths()) : kind.freshDeaths();
         if (freshDeaths < FRESH_DEATHS_BEFORE_HOLD && deaths < DEATHS_BEFORE_HOLD) {
             return new KindCounters(deaths, freshDeaths, kind.holds(), true, Duration.ZERO, epoch);
         }
         long heldMillis =
                 Math.min(LONGEST_HOLD.toMillis(), (long) (FIRST_HOLD.toMillis() * Math.pow(HOLD_GROWTH, kind.holds())));
         return new KindCounters(
-                deaths, freshDeaths, CounterUpdates.next(kind.holds()), true, Duration.ofMillis(heldMillis), epoch);
+                deaths,
+                freshDeaths,
+                CounterUpdates.increment(kind.holds()),
+                true,
+                Duration.ofMillis(heldMillis),
+                epoch);
     }
 }

@@ -18,9 +18,9 @@ import java.time.Duration;
  *
  * @param cause the cause to record if the worker is dead
  * @param timeLeft how much longer the worker must send no heartbeat to count as dead; zero or less if it is dead
- * @param likely whether the evidence is complete, and only those few heartbeats are left to wait for
+ * @param awaitsOnlyGracePeriod whether the evidence is complete, and only those few heartbeats are left to wait for
  */
-public record Liveness(Death.Cause cause, Duration timeLeft, boolean likely) {
+public record Liveness(Death.Cause cause, Duration timeLeft, boolean awaitsOnlyGracePeriod) {
     public static final int MISSED_HEARTBEATS = 3;
 
     /**

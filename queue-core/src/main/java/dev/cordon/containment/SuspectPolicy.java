@@ -1,7 +1,7 @@
 package dev.cordon.containment;
 
 import dev.cordon.PoisonPolicy;
-import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.containment.IsolationUsage;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
@@ -44,9 +44,9 @@ public final class SuspectPolicy {
      * Whether one more worker may drain for a kind. At most half of the workers isolate at once, so that other work
      * goes on.
      */
-    public static boolean mayIsolate(Fleet fleet) {
-        int needed = fleet.onTrial() ? 1 : fleet.suspects();
-        return fleet.isolatingKind() < needed && fleet.isolating() < Math.max(1, fleet.workers() / 2);
+    public static boolean mayIsolate(IsolationUsage usage) {
+        int needed = usage.onTrial() ? 1 : usage.suspects();
+        return usage.isolatingKind() < needed && usage.isolating() < Math.max(1, usage.workers() / 2);
     }
 
     /** How long a task runs alone before other work starts beside it: longer than any of its interrupted runs lasted. */

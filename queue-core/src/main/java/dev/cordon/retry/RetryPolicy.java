@@ -25,7 +25,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
     }
 
     public static Transition snooze(StoredTask task, Duration duration) {
-        TaskCounters counters = CounterUpdates.of(task);
+        TaskCounters counters = CounterUpdates.atEndOfRun(task);
         Lane lane = lane(task) == Lane.AHEAD && counters.interruptions() == 0 ? Lane.BACKLOG : lane(task);
         return TransitionBuilder.of(task, counters).waiting(lane, duration, Reason.DELAY);
     }
@@ -35,7 +35,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
      * interruption.
      */
     public Transition stopped(StoredTask task) {
-        return ahead(cutOff(TransitionBuilder.of(task, CounterUpdates.of(task))), task);
+        return ahead(cutOff(TransitionBuilder.of(task, CounterUpdates.atEndOfRun(task))), task);
     }
 
     /** The task has already waited in the backlog, so it does not wait there again. */

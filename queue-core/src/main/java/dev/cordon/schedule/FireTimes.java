@@ -37,12 +37,12 @@ public final class FireTimes {
     }
 
     /** The next time of a schedule that is new, or whose times were changed. It must be readable. */
-    public static Optional<Instant> declared(StoredSchedule stored) {
-        return new FireTimes(stored).declared();
+    public static Optional<Instant> firstTime(StoredSchedule stored) {
+        return new FireTimes(stored).firstTime();
     }
 
     /** Whether a next time that was computed for one schedule is also valid for the other. */
-    public static boolean areAlike(Schedule one, Schedule other) {
+    public static boolean haveSameTiming(Schedule one, Schedule other) {
         return one.timing().equals(other.timing()) && one.spread().equals(other.spread());
     }
 
@@ -59,12 +59,12 @@ public final class FireTimes {
         Optional<Instant> next = stored.status().nextFireTime();
         if (stored.status().schedule().timing() instanceof Schedule.Calendar calendar) {
             boolean fixed = calendar.hasFixedTimes() && step.compareTo(CLOCK_CORRECTION) < 0;
-            return fixed && next.isPresent() ? next : declared(stored);
+            return fixed && next.isPresent() ? next : firstTime(stored);
         }
         return next.map(time -> time.minus(step));
     }
 
-    private Optional<Instant> declared() {
+    private Optional<Instant> firstTime() {
         if (schedule.timing() instanceof Schedule.Calendar) {
             return Optional.of(after(now));
         }
@@ -88,7 +88,7 @@ public final class FireTimes {
         }
         // It has no next time yet if it was stored by a JVM that could not read it.
         return new Firing(
-                fireTime, served.map(this::after).or(status::nextFireTime).or(this::declared), suspect);
+                fireTime, served.map(this::after).or(status::nextFireTime).or(this::firstTime), suspect);
     }
 
     private boolean isWanted(Instant time) {

@@ -15,20 +15,20 @@ public interface Enqueuer {
      * another. One that replaces a running task does not start until that has ended.
      *
      * @param batch a batch to create first, if any. If one of that name exists, nothing is stored.
-     * @throws IllegalStateException if a task's batch {@linkplain #closed is not open}. A caller's transaction stays usable.
-     * @throws IllegalArgumentException likewise, if a task {@linkplain #misordered would run out of order}
+     * @throws IllegalStateException if a task's batch {@linkplain #closedBatchError is not open}. A caller's transaction stays usable.
+     * @throws IllegalArgumentException likewise, if a task {@linkplain #outOfOrderError would run out of order}
      */
     EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks);
 
     /** For a task that {@linkplain NewTask#needsOrderCheck needs the check}, of a kind that workers have stored as ordered. */
-    static IllegalArgumentException misordered(String kind) {
+    static IllegalArgumentException outOfOrderError(String kind) {
         return new IllegalArgumentException(
                 ("Tasks of \"%s\" run in the order of their keys, so one cannot have a priority or a queue of its own. "
                                 + "If the kind's settings have changed, start a worker with the new ones first.")
                         .formatted(kind));
     }
 
-    static IllegalStateException closed(String batch) {
+    static IllegalStateException closedBatchError(String batch) {
         return new IllegalStateException("Batch %s does not exist, has ended or was cancelled, so nothing was enqueued."
                 .formatted(Printable.quoted(batch)));
     }

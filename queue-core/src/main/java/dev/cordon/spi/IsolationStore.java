@@ -1,6 +1,6 @@
 package dev.cordon.spi;
 
-import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.containment.IsolationUsage;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  */
 public interface IsolationStore {
     /** Reserves a kind for the worker if the rule allows it. No other reservation is made meanwhile. */
-    boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule);
+    boolean reserve(long worker, String kind, List<String> queues, Predicate<IsolationUsage> rule);
 
     /**
      * Like {@link ClaimStore#admit}, for one task of the kind that the worker has reserved. It claims nothing if the kind is on

@@ -37,7 +37,7 @@ public interface PollStore {
      * @param toIsolate kinds with a task for {@link IsolationStore#claim}, the one with the likeliest suspect first
      * @param toAdmit kinds that have limits, or due tasks with flow keys, by name
      * @param batchesToEnd whether {@link BatchStore#endFinished} may have something to do
-     * @param anySilent whether a worker has missed a heartbeat, has one in the future, or is dead and still owns tasks
+     * @param anyWorkerMayBeDead whether a worker has missed a heartbeat, has one in the future, or is dead and still owns tasks
      * @param nextDue how long until there is a task to promote, or an interrupted one falls due
      * @param nextFiring how long until a schedule in scope is due
      */
@@ -49,7 +49,7 @@ public interface PollStore {
             List<String> toIsolate,
             List<String> toAdmit,
             boolean batchesToEnd,
-            boolean anySilent,
+            boolean anyWorkerMayBeDead,
             Optional<Duration> nextDue,
             Optional<Duration> nextFiring) {
         public static final PollResult DEAD = new PollResult(
@@ -66,5 +66,5 @@ public interface PollStore {
     }
 
     /** The counts of a {@link dev.cordon.WorkReport} that only the store knows. */
-    record RemainingWork(long failed, long quarantined, long held, long delayed) {}
+    record RemainingWork(long failed, long quarantined, long blocked, long delayed) {}
 }

@@ -19,14 +19,15 @@ public final class CounterUpdates {
     private CounterUpdates() {}
 
     public static TaskCounters failed(TaskCounters old) {
-        return new TaskCounters(next(old.attempts()), next(old.failures()), old.quarantines(), 0, false, List.of());
+        return new TaskCounters(
+                increment(old.attempts()), increment(old.failures()), old.quarantines(), 0, false, List.of());
     }
 
     /**
      * A task's counters as its run ends. Progress resets its interruptions, since a task that advances is not in a
      * crash loop.
      */
-    public static TaskCounters of(StoredTask task) {
+    public static TaskCounters atEndOfRun(StoredTask task) {
         TaskCounters old = task.counters();
         return task.madeProgress()
                 ? new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of())
@@ -38,7 +39,12 @@ public final class CounterUpdates {
                 .skip(Math.max(0, old.evidence().size() + 1 - INTERRUPTIONS_KEPT))
                 .toList();
         return new TaskCounters(
-                old.attempts(), old.failures(), old.quarantines(), next(old.interruptions()), old.blamed(), evidence);
+                old.attempts(),
+                old.failures(),
+                old.quarantines(),
+                increment(old.interruptions()),
+                old.blamed(),
+                evidence);
     }
 
     /** Removes the interruptions that another task explains. A task that has been blamed keeps all of its own. */
@@ -76,7 +82,7 @@ public final class CounterUpdates {
         return new TaskCounters(
                 old.attempts(),
                 old.failures(),
-                next(old.quarantines()),
+                increment(old.quarantines()),
                 old.interruptions(),
                 old.blamed(),
                 old.evidence());
@@ -92,7 +98,7 @@ public final class CounterUpdates {
     }
 
     /** Adds one, without overflow. */
-    public static int next(int counter) {
+    public static int increment(int counter) {
         return counter == Integer.MAX_VALUE ? counter : counter + 1;
     }
 }

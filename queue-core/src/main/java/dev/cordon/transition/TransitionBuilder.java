@@ -78,7 +78,7 @@ public final class TransitionBuilder {
     }
 
     /** Keeps the task's lane, due time and reason. */
-    public Transition whereItWas() {
+    public Transition waitingAsBefore() {
         return waiting(task.lane(), task.dueIn(), task.reason());
     }
 

@@ -68,10 +68,10 @@ class FireTimesTest {
     void spreadSchedulesFireEvenlyOverTheWindowAndKeepTheirPlaces() {
         Schedule spread = HOURLY.spreadOver(ofHours(1));
         Map<Long, Long> byTenMinutes = IntStream.range(0, 6000)
-                .mapToObj(site -> FireTimes.declared(stored("site:" + site, spread, null, NOON))
+                .mapToObj(site -> FireTimes.firstTime(stored("site:" + site, spread, null, NOON))
                         .orElseThrow())
                 .collect(groupingBy(first -> Duration.between(NOON, first).toMinutes() / 10, counting()));
-        Instant first = FireTimes.declared(stored("s", spread, null, NOON)).orElseThrow();
+        Instant first = FireTimes.firstTime(stored("s", spread, null, NOON)).orElseThrow();
 
         assertThat(byTenMinutes)
                 .hasSize(6)

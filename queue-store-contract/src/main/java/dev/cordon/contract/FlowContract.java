@@ -170,7 +170,7 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker(kind);
         List<Long> behind = blockTwoKeys(worker, kind);
         assertThat(worker.hasWork(MOMENT)).isFalse();
-        assertThat(worker.remainingWork(HOUR).held()).isEqualTo(2);
+        assertThat(worker.remainingWork(HOUR).blocked()).isEqualTo(2);
 
         long other = enqueue(kind.task("hi").flowKey("other"));
         assertThat(worker.hasWork(MOMENT)).isTrue();

@@ -134,7 +134,7 @@ abstract class IsolationContract extends ContractBase {
         assertThat(worker.isolate(MAIL)).isEmpty();
         assertThat(worker.claim(20)).isEmpty();
         assertThat(worker.hasWork(HOUR)).isFalse();
-        assertThat(worker.remainingWork(HOUR).held()).isEqualTo(10);
+        assertThat(worker.remainingWork(HOUR).blocked()).isEqualTo(10);
 
         assertThat(queue.releaseKind("mail")).isTrue();
         assertThat(queue.releaseKind("mail")).isFalse();

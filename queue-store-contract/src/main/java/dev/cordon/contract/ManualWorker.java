@@ -105,7 +105,7 @@ public final class ManualWorker {
 
     /** Claims a suspect to run alone, however many other workers are isolating. */
     public void claimAlone(TaskKind<?> kind) {
-        session.isolation().reserve(id, kind.name(), scope.queues(), fleet -> true);
+        session.isolation().reserve(id, kind.name(), scope.queues(), usage -> true);
         assertThat(claimReserved(kind)).isPresent();
     }
 

@@ -62,7 +62,7 @@ abstract class TaskLifecycleContract extends ContractBase {
         assertThat(queue.pauses().kinds()).containsExactly("mail");
         assertThat(worker.claim(5)).isEmpty();
         assertThat(worker.hasWork(HOUR)).isFalse();
-        assertThat(worker.remainingWork(HOUR).held()).isEqualTo(2);
+        assertThat(worker.remainingWork(HOUR).blocked()).isEqualTo(2);
 
         assertThat(queue.pauses().resumeQueue("default")).isTrue();
         assertThat(ids(worker.claim(5))).containsExactly(fetch);

@@ -137,7 +137,8 @@ class ClockTest extends PostgresTestBase {
                 closing(closing(PostgresStore.open(steppedUrl(), steppedSchema)).openSession(Duration.ofSeconds(1)));
         ManualWorker.join(silent, 1, List.of("default"), List.of(TEXT));
 
-        setDatabaseClockAhead(Duration.ofHours(-1));
+        // A real now() is constant in a transaction. The fake one is not, so it must not change while a schedule fires.
+        setDatabaseClockAhead(Duration.ofHours(-1), "DO $$ BEGIN LOCK %s.schedule; END $$;".formatted(steppedSchema));
         runs.clear();
 
         waitUntil(() -> runs.size() == 4 && Collections.min(runs.values()) >= 2);
@@ -156,13 +157,18 @@ class ClockTest extends PostgresTestBase {
     }
 
     private void setDatabaseClockAhead(Duration offset) {
-        sql.run(CLOCKS.stream()
-                .map(clock ->
-                        "CREATE OR REPLACE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$s seconds'"
-                                .formatted(
-                                        clock,
-                                        offset.toSeconds(),
-                                        clock.equals("clock_timestamp") ? "VOLATILE" : "STABLE"))
-                .collect(Collectors.joining(";")));
+        setDatabaseClockAhead(offset, "");
+    }
+
+    private void setDatabaseClockAhead(Duration offset, String firstInTransaction) {
+        sql.run(firstInTransaction
+                + CLOCKS.stream()
+                        .map(clock ->
+                                "CREATE OR REPLACE FUNCTION cordon.%1$s() RETURNS timestamptz LANGUAGE sql %3$s RETURN pg_catalog.%1$s() + interval '%2$s seconds'"
+                                        .formatted(
+                                                clock,
+                                                offset.toSeconds(),
+                                                clock.equals("clock_timestamp") ? "VOLATILE" : "STABLE"))
+                        .collect(Collectors.joining(";")));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
  *
  * @param triggeredAt when a run was asked for that has not been made yet
  * @param lastEndedAt when its last tick ended
- * @param recentDeaths the deaths {@linkplain #RECENTLY recently} noticed that have no culprit, and that interrupted one
+ * @param recentDeaths the deaths {@linkplain #DEATH_WINDOW recently} noticed that have no culprit, and that interrupted one
  *     of its ticks before it had {@linkplain StoredTask#madeProgress() made progress}
  * @param now the store's time
  */
@@ -22,5 +22,5 @@ public record StoredSchedule(
         int recentDeaths,
         Instant now) {
 
-    public static final Duration RECENTLY = Duration.ofHours(24);
+    public static final Duration DEATH_WINDOW = Duration.ofHours(24);
 }

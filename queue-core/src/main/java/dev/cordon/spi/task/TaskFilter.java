@@ -30,7 +30,7 @@ public record TaskFilter(
     public record Key(String kind, String value) {}
 
     /** Whether it has no condition other than a kind and a queue, both optional. */
-    public boolean isByNamesAlone() {
+    public boolean hasOnlyKindOrQueue() {
         TaskFilter byKind = kind == null ? ALL : ALL.withKind(kind);
         return equals(queue == null ? byKind : byKind.withQueue(queue));
     }

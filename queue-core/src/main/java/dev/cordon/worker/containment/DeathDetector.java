@@ -73,7 +73,7 @@ public final class DeathDetector implements Step {
             Liveness liveness = liveness(status);
             if (status.dead() || liveness.isDead()) {
                 store.recover(status.worker(), this::decide).ifPresent(this::report);
-            } else if (liveness.likely()) {
+            } else if (liveness.awaitsOnlyGracePeriod()) {
                 likelyDead.add(status.worker());
                 next = Durations.shorter(next, liveness.timeLeft());
             }

@@ -109,6 +109,6 @@ public final class BatchJobEnd implements Step {
         RemainingWork left = remaining;
         return left == null
                 ? new WorkReport(succeeded, 0, 0, 0, 0, true)
-                : new WorkReport(succeeded, left.failed(), left.quarantined(), left.held(), left.delayed(), false);
+                : new WorkReport(succeeded, left.failed(), left.quarantined(), left.blocked(), left.delayed(), false);
     }
 }

@@ -113,7 +113,7 @@ public final class Poller implements Step {
         if (admissions.addKinds(poll.toAdmit())) {
             events.report(WorkerEvent.LIMITED_KIND_FOUND);
         }
-        if (poll.anySilent()) {
+        if (poll.anyWorkerMayBeDead()) {
             events.report(WorkerEvent.SILENT_WORKER_FOUND);
         }
         poll.nextDue()

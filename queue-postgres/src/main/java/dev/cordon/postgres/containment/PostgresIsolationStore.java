@@ -7,7 +7,7 @@ import dev.cordon.postgres.flow.PostgresCandidates.Locking;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.IsolationStore;
-import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.containment.IsolationUsage;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.StoredTask;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * with the worker.
  */
 public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimStore claims) implements IsolationStore {
-    private static final String FLEET = """
+    private static final String USAGE = """
             SELECT count(*) AS workers,
                    count(*) FILTER (WHERE id <> :worker AND isolating IS NOT NULL) AS isolating,
                    count(*) FILTER (WHERE id <> :worker AND isolating = :kind) AS isolating_kind,
@@ -57,17 +57,17 @@ public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimS
             """;
 
     @Override
-    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<IsolationUsage> rule) {
         return connection.transaction(handle -> {
             // Reservations are rare, so one lock serves for all kinds.
             handle.execute("SELECT pg_advisory_xact_lock('cordon.worker'::regclass::oid::integer, 0)");
-            Fleet fleet = handle.createQuery(FLEET)
+            IsolationUsage usage = handle.createQuery(USAGE)
                     .bind("worker", worker)
                     .bind("kind", kind)
                     .bindArray("queues", String.class, queues)
-                    .mapTo(Fleet.class)
+                    .mapTo(IsolationUsage.class)
                     .one();
-            return rule.test(fleet) && setReservation(handle, worker, kind);
+            return rule.test(usage) && setReservation(handle, worker, kind);
         });
     }
 

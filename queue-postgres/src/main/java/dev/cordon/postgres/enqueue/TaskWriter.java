@@ -208,10 +208,10 @@ public final class TaskWriter {
 
     private static EnqueuedBatch results(ResultSet row) throws SQLException {
         if (row.getString("misordered") != null) {
-            throw Enqueuer.misordered(row.getString("misordered"));
+            throw Enqueuer.outOfOrderError(row.getString("misordered"));
         }
         if (row.getString("closed") != null) {
-            throw Enqueuer.closed(row.getString("closed"));
+            throw Enqueuer.closedBatchError(row.getString("closed"));
         }
         if (row.getArray("ids") == null) {
             return new EnqueuedBatch(false, List.of());

@@ -47,7 +47,7 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
         String sorting = switch (order) {
             case OLDEST -> "ORDER BY id";
             case NEWEST -> "ORDER BY id DESC";
-            case LARGEST -> (filter.isByNamesAlone() ? LARGEST : "") + "ORDER BY payload_bytes DESC, id";
+            case LARGEST -> (filter.hasOnlyKindOrQueue() ? LARGEST : "") + "ORDER BY payload_bytes DESC, id";
             case LONGEST_RUNNING -> "ORDER BY (SELECT claimed_at FROM cordon.running WHERE task_id = id), id";
         };
         return executor.call(handle -> TaskFilterSql.query(handle, LIST.formatted(sorting), filter)

@@ -105,7 +105,7 @@ public final class ScheduleChanges {
                 .mapTo(Result.class)
                 .one();
         if (result.misordered()) {
-            throw Enqueuer.misordered(declared.task().kind());
+            throw Enqueuer.outOfOrderError(declared.task().kind());
         }
         return result.added();
     }
@@ -204,13 +204,13 @@ public final class ScheduleChanges {
         }
         StoredSchedule after = ScheduleTable.lock(handle, name).orElseThrow();
         Schedule schedule = after.status().schedule();
-        if (before.filter(old -> FireTimes.areAlike(old.status().schedule(), schedule))
+        if (before.filter(old -> FireTimes.haveSameTiming(old.status().schedule(), schedule))
                 .isEmpty()) {
             boolean readable = !(schedule.timing() instanceof Schedule.Unreadable);
             handle.createUpdate(SET_NEXT_TIME)
                     .bind("name", name)
                     .bind("readable", readable)
-                    .bindByType("next", readable ? FireTimes.declared(after).orElse(null) : null, Instant.class)
+                    .bindByType("next", readable ? FireTimes.firstTime(after).orElse(null) : null, Instant.class)
                     .execute();
         }
         CurrentTick.refreshIfWaiting(handle, transitions, after);

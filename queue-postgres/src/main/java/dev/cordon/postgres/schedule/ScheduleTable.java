@@ -62,7 +62,7 @@ public final class ScheduleTable {
                 ? List.of()
                 : handle.createQuery(READ)
                         .bindArray("names", String.class, names)
-                        .bind("recently", StoredSchedule.RECENTLY)
+                        .bind("recently", StoredSchedule.DEATH_WINDOW)
                         .map(RecordMapper.of(StoredSchedule.class).with("status", STATUS))
                         .list();
     }

@@ -87,7 +87,7 @@ public final class StoredTasks {
                         """)
                 .bindArray("ids", Long.class, ids)
                 .bind("progressAfter", StoredTask.PROGRESS_AFTER)
-                .bind("recently", StoredSchedule.RECENTLY)
+                .bind("recently", StoredSchedule.DEATH_WINDOW)
                 .map(RecordMapper.of(StoredTask.class).with("counters", (row, context) -> CountersJson.counters(row)))
                 .list();
     }

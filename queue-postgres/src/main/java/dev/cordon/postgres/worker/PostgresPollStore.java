@@ -34,7 +34,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
                    ARRAY(SELECT task_id FROM cordon.cancellation WHERE task_id = ANY (:ids)) AS cancelled,
                    ARRAY(SELECT ARRAY[task_id, claim] FROM cordon.running WHERE :listRuns AND worker_id = :worker) AS runs,
                    EXISTS (SELECT FROM cordon.worker
-                           WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_silent,
+                           WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_worker_may_be_dead,
                    CASE WHEN EXISTS (SELECT FROM cordon.unsettled) THEN 0 ELSE
                    (SELECT extract(epoch FROM min(run_at) - now()) FROM unnest(ARRAY['backlog', 'ahead']) AS lanes (lane), LATERAL (
                         SELECT run_at FROM cordon.waiting
@@ -104,11 +104,11 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
                 FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
                     SELECT cordon.digest(q, k) FROM unnest(:queues::text[]) q, unnest(:kinds::text[]) k))
             ), counted AS (
-                SELECT state, ordered OR queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS held FROM remaining, free
+                SELECT state, ordered OR queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS blocked FROM remaining, free
             )
             SELECT count(*) FILTER (WHERE state = 'quarantined') AS quarantined,
-                   count(*) FILTER (WHERE state <> 'quarantined' AND held) AS held,
-                   count(*) FILTER (WHERE state = 'delayed' AND NOT held) AS delayed,
+                   count(*) FILTER (WHERE state <> 'quarantined' AND blocked) AS blocked,
+                   count(*) FILTER (WHERE state = 'delayed' AND NOT blocked) AS delayed,
                    (SELECT count(*) FROM cordon.ended e
                     WHERE state = 'failed' AND ended_at >= now() - :within::interval AND kind = ANY (:kinds::text[])
                       AND (SELECT queue FROM cordon.task WHERE id = e.task_id) = ANY (:queues::text[])) AS failed

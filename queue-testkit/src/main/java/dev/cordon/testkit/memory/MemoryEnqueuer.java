@@ -25,7 +25,7 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         for (NewTask task : tasks) {
             BatchRow batch = tables.batches.get(task.batch());
             if (task.batch() != null && (batch == null || batch.endedAt != null || batch.cancelledAt != null)) {
-                throw Enqueuer.closed(task.batch());
+                throw Enqueuer.closedBatchError(task.batch());
             }
         }
         tables.notifications++;
@@ -51,7 +51,7 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
                         .filter(kind -> kind.limits().order() != KeyOrder.ANY
                                 && (task.priority() != 0 || !task.queue().equals(kind.queue())))
                         .isPresent()) {
-            throw Enqueuer.misordered(task.kind());
+            throw Enqueuer.outOfOrderError(task.kind());
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.spi.IsolationStore;
-import dev.cordon.spi.containment.Fleet;
+import dev.cordon.spi.containment.IsolationUsage;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
     @Override
-    public boolean reserve(long worker, String kind, List<String> queues, Predicate<Fleet> rule) {
+    public boolean reserve(long worker, String kind, List<String> queues, Predicate<IsolationUsage> rule) {
         List<WorkerRow> fleet = tables.workers.values().stream()
                 .filter(row -> row.kinds().contains(kind))
                 .toList();
@@ -39,7 +39,7 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
                         .running()
                         .filter(task -> task.lane == Lane.ALONE && task.kind.equals(kind))
                         .count();
-        return rule.test(new Fleet(
+        return rule.test(new IsolationUsage(
                         fleet.size(),
                         reservations.size(),
                         Collections.frequency(reservations, kind),

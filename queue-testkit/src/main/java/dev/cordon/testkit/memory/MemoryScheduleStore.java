@@ -36,8 +36,8 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
         row.whileOpen = declared.whileOpen();
         row.revised |= !sameTask;
         row.removed = false;
-        if (before.filter(old -> FireTimes.areAlike(old, schedule)).isEmpty()) {
-            row.nextAt = FireTimes.declared(tables.stored(row)).orElse(null);
+        if (before.filter(old -> FireTimes.haveSameTiming(old, schedule)).isEmpty()) {
+            row.nextAt = FireTimes.firstTime(tables.stored(row)).orElse(null);
         }
         refreshTick(row);
         tables.version++;

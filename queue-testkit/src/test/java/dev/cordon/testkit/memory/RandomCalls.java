@@ -299,7 +299,7 @@ final class RandomCalls implements AutoCloseable {
                 .limit(1)
                 .toList()) {
             results.add(isolation.reserve(
-                    worker, kind, SCOPE.queues(), fleet -> results.add(fleet) && SuspectPolicy.mayIsolate(fleet)));
+                    worker, kind, SCOPE.queues(), usage -> results.add(usage) && SuspectPolicy.mayIsolate(usage)));
             isolation
                     .claim(worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.CLAIM_ALONE))
                     .ifPresent(task -> {

@@ -7,6 +7,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static dev.cordon.it.architecture.PublicApi.CORDON;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
@@ -178,6 +179,28 @@ class ArchitectureTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("dev.(**)").should().beFreeOfCycles().check(CORDON);
+    }
+
+    @Test
+    void noTwoClassesShareAName() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("../.."))) {
+            List<String> names = files.filter(
+                            file -> file.toString().matches(".*\\bsrc\\W(main|test)\\Wjava\\W.*\\b[A-Z]\\w*\\.java"))
+                    .map(file -> file.getFileName().toString())
+                    .toList();
+            assertThat(names).contains("WorkQueue.java").doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void anInternalPackageHasAbout20ClassesAtMost() {
+        Map<String, Long> sizes = CORDON.that(INTERNAL).stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().matches("Jte.*Generated"))
+                .collect(groupingBy(JavaClass::getPackageName, counting()));
+
+        assertThat(sizes)
+                .isNotEmpty()
+                .allSatisfy((name, size) -> assertThat(size).as(name).isLessThanOrEqualTo(24));
     }
 
     @Test

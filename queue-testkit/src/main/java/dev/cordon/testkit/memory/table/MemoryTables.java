@@ -235,7 +235,7 @@ public final class MemoryTables {
     }
 
     private int recentDeaths(String schedule) {
-        return (int) deathsWithoutCulprit(StoredSchedule.RECENTLY)
+        return (int) deathsWithoutCulprit(StoredSchedule.DEATH_WINDOW)
                 .filter(death -> death.schedules.contains(schedule))
                 .count();
     }

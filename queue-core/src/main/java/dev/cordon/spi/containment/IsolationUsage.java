@@ -7,4 +7,4 @@ package dev.cordon.spi.containment;
  * @param isolatingKind how many of the others have reserved this kind
  * @param suspects the kind's suspects that are due in the given queues, or are running
  */
-public record Fleet(int workers, int isolating, int isolatingKind, int suspects, boolean onTrial) {}
+public record IsolationUsage(int workers, int isolating, int isolatingKind, int suspects, boolean onTrial) {}
