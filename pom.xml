@@ -248,6 +248,15 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <!-- Tests are compiled and run on the class path. ModulePathTest covers the module path. -->
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -282,6 +291,7 @@
             <!-- So that -Dtest=Name works from the root. -->
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
@@ -376,6 +386,14 @@
                 <include>dev/cordon/spring/*.java</include>
               </sourceFileIncludes>
               <legacyMode>true</legacyMode>
+              <!-- The internal classes that the API's sources use. -->
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <nohelp>true</nohelp>
@@ -386,9 +404,10 @@
               <detectJavaApiLink>false</detectJavaApiLink>
               <additionalOptions>
                 <option>--no-platform-links</option>
-                <!-- Only in this spelling does the plugin notice that a source has changed. -->
+                <!-- Only in this spelling does the plugin notice that a source has changed. The path begins below
+                     module-info.java, which legacy mode cannot read. -->
                 <option>-sourcepath</option>
-                <option>'${project.build.sourceDirectory}'</option>
+                <option>'${project.build.sourceDirectory}/dev'</option>
               </additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
@@ -442,7 +461,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path,-options</arg>
+                <!-- "exports" objects to optional Micrometer and to dev.cordon.spi. ArchitectureTest finds internal types in the API. -->
+                <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path,-options,-exports</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -5,6 +5,7 @@ import dev.cordon.json.equality.VerifiedShapes;
 import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.PayloadException;
+import dev.cordon.json.reflect.ModuleAccess;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
@@ -31,6 +32,15 @@ public final class CheckedJson {
     }
 
     public void encode(Object value, Class<?> type, OutputStream out) throws IOException {
+        try {
+            writeAndCheck(value, type, out);
+        } catch (IOException | RuntimeException e) {
+            throwIfPackageIsClosed(e);
+            throw e;
+        }
+    }
+
+    private void writeAndCheck(Object value, Class<?> type, OutputStream out) throws IOException {
         // A codec that wraps this one may have written bytes of its own first.
         CappedOutput onlyJson = out instanceof CappedOutput capped && capped.size() == 0 ? capped : null;
         try {
@@ -60,7 +70,18 @@ public final class CheckedJson {
             @Nullable T value = mapping.read(json, type);
             return value;
         } catch (IOException e) {
+            throwIfPackageIsClosed(e);
             throw Objects.requireNonNullElse(PayloadException.within(e), e);
+        } catch (RuntimeException e) {
+            throwIfPackageIsClosed(e);
+            throw e;
+        }
+    }
+
+    private static void throwIfPackageIsClosed(Exception failure) throws PayloadException {
+        String message = ModuleAccess.explain(failure);
+        if (message != null) {
+            throw new PayloadException(message, failure);
         }
     }
 

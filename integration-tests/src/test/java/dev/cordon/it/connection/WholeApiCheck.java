@@ -57,7 +57,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 
 /** Uses each part of the public API on an empty queue, and checks every result. */
-final class WholeApiCheck {
+public final class WholeApiCheck {
     /** Text that breaks careless quoting, escaping, array syntax and case conversion. */
     private static final String AWKWARD = "I'm \"İı\" \\x00 {NULL, ?} :a $1 %d ۱۲ 😀";
 
@@ -95,12 +95,12 @@ final class WholeApiCheck {
     private final AtomicBoolean snoozed = new AtomicBoolean();
     private volatile boolean repaired;
 
-    WholeApiCheck(WorkQueue queue, DataSource pool) {
+    public WholeApiCheck(WorkQueue queue, DataSource pool) {
         this.queue = queue;
         this.pool = pool;
     }
 
-    void run() throws Exception {
+    public void run() throws Exception {
         enqueueInEveryForm();
         useUniqueKeys();
         enqueueInTransactions();

@@ -1,6 +1,7 @@
 package dev.cordon.json.mapping;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.cordon.json.reflect.ModuleAccess;
 import dev.cordon.json.reflect.PayloadClasses;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
@@ -44,6 +45,7 @@ public final class ClassLayout {
     public final boolean plain;
 
     ClassLayout(Class<?> type, List<Annotation> annotations, List<MappedProperty> properties) {
+        ModuleAccess.requireReadableFields(type);
         this.type = type;
         open = PayloadClasses.isOpen(type);
         // A deserializer or builder that the class names may need what its getters compute.

@@ -28,6 +28,8 @@ interface KnownPool {
 
     /** The pool that the data source is or wraps, if it is one of the known ones. */
     static @Nullable KnownPool behind(DataSource dataSource) {
+        // Cordon may be on the module path while the pool is on the class path.
+        KnownPool.class.getModule().addReads(dataSource.getClass().getModule());
         interface Finder {
             @Nullable
             KnownPool find() throws SQLException;

@@ -1,0 +1,3 @@
+package example.plain.closed;
+
+public record Receipt(String item) {}

@@ -1,0 +1,4 @@
+module example.testkit {
+    requires dev.cordon;
+    requires dev.cordon.testkit;
+}
