@@ -65,14 +65,14 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
     }
 
     /**
-     * In a caller's transaction it would keep other batches locked, so there it is left to the workers. Its own transaction is
-     * explicit, because at a stricter level than {@code READ COMMITTED} it could miss a task that has just been added.
+     * In a caller's transaction it would keep other batches locked, so there it is left to the workers. At a stricter
+     * level than {@code READ COMMITTED} it could miss a task that has just been added.
      */
     @Override
     public int endFinished() {
         return executor.joining(executor -> executor.isCallersTransaction()
                 ? 0
-                : executor.transaction(handle -> handle.select(
+                : executor.callAtReadCommitted(handle -> handle.select(
                                 "SELECT ended, CASE WHEN ended > 0 AND ? THEN cordon.wake() END FROM cordon.settle_batches() AS ended",
                                 notifications)
                         .mapTo(int.class)

@@ -27,6 +27,11 @@ public interface SqlExecutor {
 
     <T> T transaction(Function<Handle, T> work);
 
+    /** For one statement that is only correct at {@code READ COMMITTED}. */
+    default <T> T callAtReadCommitted(Function<Handle, T> work) {
+        return transaction(work);
+    }
+
     /** Whether this is a caller's transaction. It may stay open for long, so it must take no lock that a worker needs. */
     default boolean isCallersTransaction() {
         return false;

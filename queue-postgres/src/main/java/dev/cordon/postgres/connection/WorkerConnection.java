@@ -67,6 +67,12 @@ public final class WorkerConnection implements SqlExecutor {
         return use(open -> open.direct() ? work.apply(open.handle()) : inTransaction(open, work));
     }
 
+    /** The session is at that level already. With no explicit transaction, a worker that freezes keeps no locks. */
+    @Override
+    public <T> T callAtReadCommitted(Function<Handle, T> work) {
+        return call(work);
+    }
+
     @Override
     public <T> T withConnection(Function<Connection, T> work) {
         return call(handle -> work.apply(handle.getConnection()));

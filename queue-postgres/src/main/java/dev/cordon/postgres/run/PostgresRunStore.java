@@ -47,6 +47,15 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
             WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR NO KEY UPDATE SKIP LOCKED
             """;
 
+    /**
+     * A weaker lock, which is enough for progress. Progress is written often, so it must neither skip a task that
+     * another transaction has locked to cancel it or to record a death, nor make that transaction skip the task.
+     */
+    private static final String LOCK_FOR_PROGRESS = """
+            SELECT task_id AS task, claim FROM cordon.running
+            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR KEY SHARE SKIP LOCKED
+            """;
+
     /** Waits for any handler's transaction that has written for the run. */
     private static final String LOCK_TO_FINISH = """
             SELECT task_id AS task, claim FROM cordon.running
@@ -82,9 +91,12 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
 
     @Override
     public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
+        boolean onlyProgress =
+                updates.values().stream().allMatch(update -> update.event() == null && !update.endsIsolation());
         return connection.transaction(handle -> liveName(handle, worker)
                 .map(name -> {
-                    Set<RunId> owned = lock(handle, LOCK_TO_UPDATE, worker, updates.keySet());
+                    Set<RunId> owned =
+                            lock(handle, onlyProgress ? LOCK_FOR_PROGRESS : LOCK_TO_UPDATE, worker, updates.keySet());
                     try (PreparedBatch progress = handle.prepareBatch(SAVE_PROGRESS)) {
                         owned.forEach(run ->
                                 write(handle, progress, name, run.task(), Objects.requireNonNull(updates.get(run))));
