@@ -10,6 +10,7 @@ import dev.cordon.it.connection.WholeApiCheck;
 import dev.cordon.it.support.PoolLibrary;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
+import dev.cordon.testkit.TestQueue;
 import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -79,6 +80,37 @@ class ModulePathTest {
 
         assertThat(compileAndRun("example.testkit", "Main", join(PLAIN, testkit)))
                 .containsExactly("ran: tea");
+    }
+
+    /** As Surefire runs the tests of a modular project. */
+    @Test
+    void theTestkitWorksFromTheClassPath() throws Exception {
+        assertThat(java(
+                        "-cp",
+                        CLASS_PATH,
+                        "-p",
+                        PLAIN,
+                        "--add-modules",
+                        "dev.cordon.postgres",
+                        WithTestQueue.class.getName()))
+                .containsExactly("dev.cordon", "null", "tea");
+    }
+
+    public static final class WithTestQueue {
+        private WithTestQueue() {}
+
+        public static void main(String[] args) {
+            System.out.println(TaskKind.class.getModule().getName());
+            System.out.println(TestQueue.class.getModule().getName());
+            TaskKind<String> kind = TaskKind.of("order", String.class);
+            try (TestQueue queue = TestQueue.inMemory()) {
+                queue.worker()
+                        .handle(kind, (order, run) -> System.out.println(order))
+                        .start();
+                queue.enqueue(kind.task("tea"));
+                queue.runDue();
+            }
+        }
     }
 
     /** The check itself is on the class path, with the test libraries. So is DBCP, to cover a pool that is no module. */

@@ -6,6 +6,7 @@ import dev.cordon.PayloadCodec;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.InternalPackages;
 import dev.cordon.testkit.process.JavaCommand;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
@@ -34,6 +35,10 @@ import java.util.function.Supplier;
  * JVM has this one's class path, and runs with {@code -XX:+ExitOnOutOfMemoryError}, as a worker should.
  */
 public final class Fork<T> {
+    static {
+        InternalPackages.exportTo(Fork.class.getModule());
+    }
+
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(1);
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(20);

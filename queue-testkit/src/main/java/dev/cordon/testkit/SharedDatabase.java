@@ -1,10 +1,15 @@
 package dev.cordon.testkit;
 
+import dev.cordon.spi.InternalPackages;
 import dev.cordon.util.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's one database, which no single test may close. */
 final class SharedDatabase implements TestDatabase {
+    static {
+        InternalPackages.exportTo(SharedDatabase.class.getModule());
+    }
+
     private static final String PROPERTY = "cordon.test.database";
     private static final String VARIABLE = "CORDON_TEST_DATABASE";
 

@@ -3,6 +3,7 @@ package dev.cordon.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cordon.spi.InternalPackages;
 import dev.cordon.testkit.process.ChildJvmMain;
 import dev.cordon.testkit.process.CleanupProcess;
 import dev.cordon.testkit.process.JavaCommand;
@@ -32,6 +33,10 @@ import org.jspecify.annotations.Nullable;
  * killed. Safe for use by many threads.
  */
 public final class Supervisor implements AutoCloseable {
+    static {
+        InternalPackages.exportTo(Supervisor.class.getModule());
+    }
+
     /** Waits for the signal to take effect, since on a busy machine a process runs on for a moment after it was sent. */
     private static final String STOP = """
             kill -s STOP $1 && for try in $(seq 1000); do

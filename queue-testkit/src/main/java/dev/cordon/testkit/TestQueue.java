@@ -25,6 +25,7 @@ import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.InternalPackages;
 import dev.cordon.testkit.clock.SimulatedSystem;
 import dev.cordon.testkit.memory.StoreTestHooks;
 import dev.cordon.testkit.queue.DeferredListeners;
@@ -53,6 +54,10 @@ import java.util.function.Function;
  * transactions: what is written {@linkplain #within within} one takes effect at once.
  */
 public final class TestQueue implements WorkQueue {
+    static {
+        InternalPackages.exportTo(TestQueue.class.getModule());
+    }
+
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private final SimulatedSystem system;
