@@ -1,12 +1,17 @@
 package dev.cordon.it.fault;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.cordon.Schedule;
 import dev.cordon.TaskState;
+import dev.cordon.it.fault.support.DrillEnvironment;
+import dev.cordon.it.fault.support.DrillPayload;
+import dev.cordon.it.fault.support.HandlerEvent;
+import dev.cordon.it.fault.support.ServerClock;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

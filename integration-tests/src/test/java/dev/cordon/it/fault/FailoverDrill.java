@@ -1,9 +1,11 @@
 package dev.cordon.it.fault;
 
+import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.support.TcpRelay;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
+
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -1,13 +1,19 @@
 package dev.cordon.it.fault;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.cordon.Batch;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.it.fault.support.DrillEnvironment;
+import dev.cordon.it.fault.support.DrillResults;
+import dev.cordon.it.fault.support.FlowCheck;
+import dev.cordon.it.fault.support.FlowPayload;
+import dev.cordon.it.fault.support.PgBouncer;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

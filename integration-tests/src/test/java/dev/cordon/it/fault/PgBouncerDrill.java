@@ -1,12 +1,18 @@
 package dev.cordon.it.fault;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.cordon.Death;
 import dev.cordon.TaskState;
+import dev.cordon.it.fault.support.DrillEnvironment;
+import dev.cordon.it.fault.support.DrillPayload;
+import dev.cordon.it.fault.support.DrillResults;
+import dev.cordon.it.fault.support.HandlerEvent;
+import dev.cordon.it.fault.support.PgBouncer;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Backoff;
 import dev.cordon.Task;
@@ -10,7 +10,7 @@ import java.time.Duration;
  *
  * @param until a file whose existence the handler waits for, or the empty string
  */
-record DrillPayload(long serial, Act act, int millis, String until) {
+public record DrillPayload(long serial, Act act, int millis, String until) {
     static final TaskKind<DrillPayload> SLOW =
             TaskKind.of("slow", DrillPayload.class).backoff(Backoff.fixed(Duration.ofMillis(50)));
 
@@ -22,12 +22,12 @@ record DrillPayload(long serial, Act act, int millis, String until) {
     static final TaskKind<DrillPayload> RATED =
             TaskKind.of("rated", DrillPayload.class).rateLimit(5, Duration.ofSeconds(1));
 
-    DrillPayload(long serial, Act act, int millis) {
+    public DrillPayload(long serial, Act act, int millis) {
         this(serial, act, millis, "");
     }
 
     /** What the handler does after it has slept. */
-    enum Act {
+    public enum Act {
         /** Leaves its success for the worker to record. */
         RETURN,
         /** The same, in a kind that runs at most once. */
@@ -46,7 +46,7 @@ record DrillPayload(long serial, Act act, int millis, String until) {
         }
     }
 
-    Task<DrillPayload> task() {
+    public Task<DrillPayload> task() {
         return switch (act) {
             case RETURN_ONCE -> ONCE.task(this);
             case RETURN_RATED -> RATED.task(this);

@@ -1,10 +1,10 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The checks that {@link FlowDrill} must pass. Each check is a query for its violations. */
-enum FlowCheck {
+/** The checks that {@code FlowDrill} must pass. Each check is a query for its violations. */
+public enum FlowCheck {
     MAX_RUNNING(limitViolations("capped", "kind", FlowPayload.MAX_RUNNING)),
     MAX_RUNNING_PER_KEY(limitViolations("capped-per-key", "key", FlowPayload.MAX_RUNNING_PER_KEY)),
     RATE(rateViolations("paced", "kind", FlowPayload.RATE)),
@@ -29,7 +29,7 @@ enum FlowCheck {
             """);
 
     /** Every run's beginning and end, in order. An end has its place before it commits, so before its permit is used again. */
-    static final String LEDGER = """
+    public static final String LEDGER = """
             CREATE TABLE ledger.permit (
                 place    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
                 task_id  bigint,
@@ -54,12 +54,12 @@ enum FlowCheck {
         this.query = query;
     }
 
-    List<String> violations(DrillLedger ledger) {
+    public List<String> violations(DrillLedger ledger) {
         return rows(ledger, query);
     }
 
     /** A limit was reached if a limit of one less would have been passed. */
-    static List<String> limitsNeverReached(DrillLedger ledger) {
+    public static List<String> limitsNeverReached(DrillLedger ledger) {
         return Stream.of(
                         limitViolations("capped", "kind", FlowPayload.MAX_RUNNING - 1),
                         limitViolations("capped-per-key", "key", FlowPayload.MAX_RUNNING_PER_KEY - 1),

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Enqueued;
 import dev.cordon.StoreException;
@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Keeps every slot busy with a seeded mix of tasks, and keeps a receipt for each enqueue that was acknowledged. */
-final class LoadGenerator implements AutoCloseable {
+public final class LoadGenerator implements AutoCloseable {
     private static final int BACKLOG = 30;
     private static final int BATCH = 12;
 
@@ -30,7 +30,7 @@ final class LoadGenerator implements AutoCloseable {
     private boolean paused;
     private boolean atMostOnce;
 
-    record Receipt(long id, DrillPayload payload) {}
+    public record Receipt(long id, DrillPayload payload) {}
 
     LoadGenerator(WorkQueue queue, Random random) {
         this.queue = queue;
@@ -38,31 +38,31 @@ final class LoadGenerator implements AutoCloseable {
         this.toppingUp = thread.scheduleWithFixedDelay(this::topUp, 0, 200, TimeUnit.MILLISECONDS);
     }
 
-    synchronized long enqueue(DrillPayload.Act act, Duration delay) {
+    public synchronized long enqueue(DrillPayload.Act act, Duration delay) {
         return enqueue(new DrillPayload(++serial, act, 50), delay).id();
     }
 
     /** Enqueues a task whose run lasts until the file exists. */
-    synchronized Receipt enqueueUntil(DrillPayload.Act act, Path file) {
+    public synchronized Receipt enqueueUntil(DrillPayload.Act act, Path file) {
         return enqueue(new DrillPayload(++serial, act, 50, file.toString()), Duration.ZERO);
     }
 
     /** Returns the last serial number that was given out. */
-    synchronized long pause() {
+    public synchronized long pause() {
         paused = true;
         return serial;
     }
 
-    synchronized void resume() {
+    public synchronized void resume() {
         paused = false;
     }
 
     /** For drills in which no run may be cut off. */
-    synchronized void includeAtMostOnce() {
+    public synchronized void includeAtMostOnce() {
         atMostOnce = true;
     }
 
-    synchronized List<Receipt> receipts() {
+    public synchronized List<Receipt> receipts() {
         return List.copyOf(receipts);
     }
 

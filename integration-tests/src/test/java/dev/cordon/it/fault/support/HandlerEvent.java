@@ -1,15 +1,15 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Run;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An event that a handler prints to its process's log, which no fault of the database affects. */
-record HandlerEvent(Type type, long task, long serial, long pid, String idempotencyKey) {
+public record HandlerEvent(Type type, long task, long serial, long pid, String idempotencyKey) {
     private static final Pattern LINE =
             Pattern.compile("handler (\\w+) task=(\\d+) serial=(-?\\d+) pid=(\\d+) key=([\\w-]+);");
 
-    enum Type {
+    public enum Type {
         STARTED,
         WORKED,
         /** The fence refused one of its writes. */

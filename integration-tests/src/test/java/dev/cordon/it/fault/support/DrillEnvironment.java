@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -27,21 +27,21 @@ import java.util.stream.Stream;
  * One drill's queue, load, ledger and worker processes. Closing it closes every resource that was passed to
  * {@link #closing}.
  */
-final class DrillEnvironment implements AutoCloseable {
+public final class DrillEnvironment implements AutoCloseable {
     /** For drills that would otherwise spend most of their time waiting. */
-    static final Duration SHORT_LEASE = Duration.ofSeconds(5);
+    public static final Duration SHORT_LEASE = Duration.ofSeconds(5);
 
-    static final List<String> SHORT_WAITS = List.of("-Dheartbeat=250", "-Dlease=" + SHORT_LEASE.toMillis());
+    public static final List<String> SHORT_WAITS = List.of("-Dheartbeat=250", "-Dlease=" + SHORT_LEASE.toMillis());
 
     /** For drills whose faults last many leases. */
-    static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
+    public static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
 
-    static final List<String> SHORTEST_WAITS = List.of("-Dheartbeat=200", "-Dlease=" + SHORTEST_LEASE.toMillis());
+    public static final List<String> SHORTEST_WAITS = List.of("-Dheartbeat=200", "-Dlease=" + SHORTEST_LEASE.toMillis());
 
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    final Random random;
-    final Path directory;
+    public final Random random;
+    public final Path directory;
 
     private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
     private final List<Supervisor> workers = new ArrayList<>();
@@ -50,36 +50,36 @@ final class DrillEnvironment implements AutoCloseable {
     private DrillLedger ledger;
     private LoadGenerator load;
 
-    DrillEnvironment(Path directory, long seed) {
+    public DrillEnvironment(Path directory, long seed) {
         this.directory = directory;
         this.random = new Random(seed);
     }
 
-    <T extends AutoCloseable> T closing(T resource) {
+    public <T extends AutoCloseable> T closing(T resource) {
         toClose.push(resource);
         return resource;
     }
 
     /** Installs the queue and the ledger, and starts the load. The drill's own calls always use this URL. */
-    void open(String url) {
+    public void open(String url) {
         queue = closing(PostgresQueue.builder(url).build());
         ledger = DrillLedger.install(url);
         load = closing(new LoadGenerator(queue, new Random(random.nextLong())));
     }
 
-    WorkQueue queue() {
+    public WorkQueue queue() {
         return queue;
     }
 
-    DrillLedger ledger() {
+    public DrillLedger ledger() {
         return ledger;
     }
 
-    LoadGenerator load() {
+    public LoadGenerator load() {
         return load;
     }
 
-    Supervisor startWorker(String url, List<String> options) {
+    public Supervisor startWorker(String url, List<String> options) {
         Supervisor worker = launch("worker-" + workers.size(), url, options);
         workers.add(worker);
         return worker;
@@ -89,7 +89,7 @@ final class DrillEnvironment implements AutoCloseable {
      * Starts a worker with no tasks, which can declare the others dead whatever blocks them. Returns when it has
      * joined.
      */
-    void startIdleWorker(String url, List<String> options) {
+    public void startIdleWorker(String url, List<String> options) {
         List<String> idle =
                 Stream.concat(options.stream(), Stream.of("-Didle=true")).toList();
         awaitJoined(launch("idle-worker", url, idle), Duration.ZERO);
@@ -106,28 +106,28 @@ final class DrillEnvironment implements AutoCloseable {
     }
 
     /** Returns when all are at work. */
-    List<Supervisor> startWorkers(int count, String url, List<String> options) {
+    public List<Supervisor> startWorkers(int count, String url, List<String> options) {
         List<Supervisor> started =
                 Stream.generate(() -> startWorker(url, options)).limit(count).toList();
         awaitAllWorking();
         return started;
     }
 
-    <T> T anyOf(List<T> choices) {
+    public <T> T anyOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
     /** Lets a seeded time pass, which is what makes a fault's moment random. */
-    void pause(Duration least, int spreadMillis) throws InterruptedException {
+    public void pause(Duration least, int spreadMillis) throws InterruptedException {
         Thread.sleep(least.toMillis() + random.nextInt(spreadMillis));
     }
 
-    void pause(int spreadMillis) throws InterruptedException {
+    public void pause(int spreadMillis) throws InterruptedException {
         pause(Duration.ZERO, spreadMillis);
     }
 
     /** Sends SIGKILL. A worker that has not joined yet may leave no death. */
-    void kill(Supervisor worker) {
+    public void kill(Supervisor worker) {
         // The supervisor's lock keeps a process that has just halted from being restarted between these two calls.
         synchronized (worker) {
             faults.add(new DrillResults.InjectedFault(worker.pid(), hasJoined(worker, Duration.ZERO)));
@@ -136,7 +136,7 @@ final class DrillEnvironment implements AutoCloseable {
     }
 
     /** Injects a fault that only the worker's lease can reveal, and returns when the worker has been declared dead. */
-    void stopHeartbeats(Supervisor worker, Runnable fault) {
+    public void stopHeartbeats(Supervisor worker, Runnable fault) {
         long pid = worker.pid();
         long before = deathsOf(pid);
         faults.add(new DrillResults.InjectedFault(pid, true));
@@ -145,16 +145,16 @@ final class DrillEnvironment implements AutoCloseable {
     }
 
     /** Records a fault that the worker may or may not survive. */
-    void allowDeath(Supervisor worker) {
+    public void allowDeath(Supervisor worker) {
         faults.add(new DrillResults.InjectedFault(worker.pid(), false));
     }
 
-    void awaitJoined(Supervisor worker, Duration forAtLeast) {
+    public void awaitJoined(Supervisor worker, Duration forAtLeast) {
         waitUntil("a worker joins", () -> hasJoined(worker, forAtLeast));
     }
 
     /** Returns how long it took until every worker had started a task, from now on. */
-    Duration awaitAllWorking() {
+    public Duration awaitAllWorking() {
         long start = System.nanoTime();
         List<Integer> logged =
                 workers.stream().map(worker -> worker.output().length()).toList();
@@ -171,12 +171,12 @@ final class DrillEnvironment implements AutoCloseable {
     }
 
     /** The events that the handlers have logged so far. */
-    Stream<HandlerEvent> events() {
+    public Stream<HandlerEvent> events() {
         return workers.stream().flatMap(worker -> HandlerEvent.in(worker.output()));
     }
 
     /** The last phase, with no faults: the load stops, and all work must end unaided. */
-    DrillResults finishWork() throws ExecutionException, InterruptedException {
+    public DrillResults finishWork() throws ExecutionException, InterruptedException {
         load.stop();
         waitUntil(
                 "all work has ended",
@@ -206,11 +206,11 @@ final class DrillEnvironment implements AutoCloseable {
     }
 
     /** Finishes the work, and runs every check on the results. */
-    DrillResults verify() throws ExecutionException, InterruptedException {
+    public DrillResults verify() throws ExecutionException, InterruptedException {
         return verify(finishWork());
     }
 
-    DrillResults verify(DrillResults results) {
+    public DrillResults verify(DrillResults results) {
         assertThat(Stream.of(DrillCheck.values())
                         .flatMap(check -> check.violations(results).limit(5).map(text -> check + ": " + text)))
                 .as("violations")
@@ -218,12 +218,12 @@ final class DrillEnvironment implements AutoCloseable {
         return results;
     }
 
-    void report(String line) {
+    public void report(String line) {
         System.out.println("  " + line);
     }
 
     /** The drill's own calls may meet the fault too. */
-    void waitUntil(String what, Callable<Boolean> condition) {
+    public void waitUntil(String what, Callable<Boolean> condition) {
         await(what)
                 .atMost(TIMEOUT)
                 .pollDelay(Duration.ZERO)

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Backoff;
 import dev.cordon.KeyOrder;
@@ -14,11 +14,11 @@ import java.util.List;
 import javax.sql.DataSource;
 
 /**
- * The payload of the tasks that {@link FlowDrill} adds to the load.
+ * The payload of the tasks that {@code FlowDrill} adds to the load.
  *
  * @param spawns whether it adds a task to its batch, in the transaction that completes it
  */
-record FlowPayload(String batch, int millis, boolean failsOnce, boolean spawns) {
+public record FlowPayload(String batch, int millis, boolean failsOnce, boolean spawns) {
     static final int MAX_RUNNING = 3;
     static final int MAX_RUNNING_PER_KEY = 2;
     static final int RATE = 6;
@@ -27,10 +27,10 @@ record FlowPayload(String batch, int millis, boolean failsOnce, boolean spawns) 
     /** For the tasks that are spawned and the follow-ups, which have no limits. */
     static final TaskKind<FlowPayload> SPAWNED = kind("spawned");
 
-    static final TaskKind<FlowPayload> FOLLOW_UP = kind("follow-up");
+    public static final TaskKind<FlowPayload> FOLLOW_UP = kind("follow-up");
 
     /** One kind for each rule, so that no limit hides another. Each limit is {@code slack} more than the checks allow. */
-    static List<TaskKind<FlowPayload>> kinds(int slack) {
+    public static List<TaskKind<FlowPayload>> kinds(int slack) {
         return List.of(
                 kind("capped").maxRunning(MAX_RUNNING + slack),
                 kind("capped-per-key").maxRunningPerKey(MAX_RUNNING_PER_KEY + slack),

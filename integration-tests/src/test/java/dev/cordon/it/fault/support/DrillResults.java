@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Death;
 import dev.cordon.TaskState;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param deaths the deaths that the queue recorded
  * @param faults what the drill did to processes
  */
-record DrillResults(
+public record DrillResults(
         List<LoadGenerator.Receipt> receipts,
         Map<Long, TaskState> states,
         Map<Long, List<LedgerEntry>> entries,
@@ -34,11 +34,11 @@ record DrillResults(
                 .count();
     }
 
-    Stream<HandlerEvent> events(long task, HandlerEvent.Type type) {
+    public Stream<HandlerEvent> events(long task, HandlerEvent.Type type) {
         return events.getOrDefault(task, List.of()).stream().filter(event -> event.type() == type);
     }
 
-    Stream<HandlerEvent> events(HandlerEvent.Type type) {
+    public Stream<HandlerEvent> events(HandlerEvent.Type type) {
         return events.keySet().stream().flatMap(task -> events(task, type));
     }
 

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The boundary cases of the checks. {@link SabotageDrill} shows that each check also fails on a real run. */
+/** The boundary cases of the checks. {@code SabotageDrill} shows that each check also fails on a real run. */
 class DrillCheckTest {
     @ParameterizedTest
     @CsvSource({

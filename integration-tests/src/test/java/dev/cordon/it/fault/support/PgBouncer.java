@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import static org.awaitility.Awaitility.await;
 
@@ -13,8 +13,8 @@ import java.sql.DriverManager;
 import java.time.Duration;
 
 /** The {@code pgbouncer} on the path, in transaction mode, on loopback, in front of an embedded server. */
-final class PgBouncer implements AutoCloseable {
-    static final int SESSIONS = 10;
+public final class PgBouncer implements AutoCloseable {
+    public static final int SESSIONS = 10;
 
     private static final String SETTINGS = """
             [databases]
@@ -35,7 +35,7 @@ final class PgBouncer implements AutoCloseable {
     private final int port;
     private volatile Process process;
 
-    PgBouncer(String serverUrl, Path directory) throws IOException {
+    public PgBouncer(String serverUrl, Path directory) throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
@@ -53,11 +53,11 @@ final class PgBouncer implements AutoCloseable {
     }
 
     /** With none of the settings that applications usually need behind a pooler. */
-    String jdbcUrl() {
+    public String jdbcUrl() {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres";
     }
 
-    void start() {
+    public void start() {
         try {
             process = command.start();
         } catch (IOException e) {
@@ -70,7 +70,7 @@ final class PgBouncer implements AutoCloseable {
                 .untilAsserted(() -> DriverManager.getConnection(jdbcUrl()).close());
     }
 
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

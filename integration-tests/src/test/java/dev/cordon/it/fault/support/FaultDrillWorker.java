@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.PoisonPolicy;

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Jdbi;
  * Every write about a task that the database accepted, in order, with the process that made it. Triggers write it, so
  * it commits, rolls back and fails over with the writes themselves, and does not depend on what a worker reports.
  */
-record DrillLedger(Jdbi jdbi) {
+public record DrillLedger(Jdbi jdbi) {
     private static final String INSTALL = """
             CREATE SCHEMA ledger;
             CREATE TABLE ledger.entry (
@@ -54,7 +54,7 @@ record DrillLedger(Jdbi jdbi) {
         }
     }
 
-    void execute(String sql) {
+    public void execute(String sql) {
         try (Handle handle = jdbi.open();
                 Statement statement = handle.getConnection().createStatement()) {
             statement.execute(sql);
@@ -64,7 +64,7 @@ record DrillLedger(Jdbi jdbi) {
     }
 
     /** The entries of each task, oldest first. */
-    Map<Long, List<LedgerEntry>> byTask() {
+    public Map<Long, List<LedgerEntry>> byTask() {
         return jdbi.withHandle(handle -> handle.createQuery("""
                         SELECT task_id, type, process,
                                CASE type WHEN 'CLAIMED' THEN concat_ws('/',

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Run;
 
@@ -9,8 +9,8 @@ import dev.cordon.Run;
  * @param run the run that it names, if it is a claim, a checkpoint or an effect
  * @param alone for an interruption, whether the task was isolated and the dead worker owned no other
  */
-record LedgerEntry(long task, Type type, String process, String run, boolean alone) {
-    enum Type {
+public record LedgerEntry(long task, Type type, String process, String run, boolean alone) {
+    public enum Type {
         CLAIMED,
         CHECKPOINT,
         /** The row that a handler wrote in the transaction that completes its task. */

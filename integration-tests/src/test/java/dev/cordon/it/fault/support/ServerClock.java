@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -12,12 +12,12 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The time of day that one server sees, set through libfaketime. The machine's own clock is never changed. */
-final class ServerClock {
+public final class ServerClock {
     private static final String REQUIREMENT = "libfaketime. On Debian: apt-get install libfaketime";
 
     private final Path offsetFile;
 
-    ServerClock(EmbeddedDatabase server, Path logs) throws IOException, InterruptedException {
+    public ServerClock(EmbeddedDatabase server, Path logs) throws IOException, InterruptedException {
         offsetFile = Files.createDirectories(logs).resolve("clock-offset");
         setAhead(Duration.ZERO);
         new ServerLauncher(server)
@@ -36,7 +36,7 @@ final class ServerClock {
     }
 
     /** Sets how far the server is ahead of the machine. */
-    void setAhead(Duration offset) throws IOException {
+    public void setAhead(Duration offset) throws IOException {
         Path next = offsetFile.resolveSibling("next-clock-offset");
         Files.writeString(next, String.format(Locale.ROOT, "%+d%n", offset.toSeconds()));
         Files.move(next, offsetFile, ATOMIC_MOVE);

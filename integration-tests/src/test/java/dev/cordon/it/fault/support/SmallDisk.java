@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.testkit.EmbeddedDatabase;
 import java.io.IOException;
@@ -9,9 +9,9 @@ import java.util.List;
 
 /**
  * A small tmpfs under all of a server's tables and indexes. It exists only in the server's mount namespace, and goes with
- * the server. The write-ahead log is not on it: PostgreSQL stops when that has no room, and {@link CrashDrill} covers stops.
+ * the server. The write-ahead log is not on it: PostgreSQL stops when that has no room, and {@code CrashDrill} covers stops.
  */
-final class SmallDisk {
+public final class SmallDisk {
     private static final long BYTES = 64 << 20;
 
     /** The working directory stays on the old file system, so its files can be copied to the new one. */
@@ -21,7 +21,7 @@ final class SmallDisk {
 
     private final Path filler;
 
-    SmallDisk(EmbeddedDatabase server, Path logs) throws IOException, InterruptedException {
+    public SmallDisk(EmbeddedDatabase server, Path logs) throws IOException, InterruptedException {
         ServerLauncher launcher = new ServerLauncher(server);
         String tables = launcher.data.resolve("base").toString();
         launcher.restartUnder(
@@ -49,7 +49,7 @@ final class SmallDisk {
     }
 
     /** Takes all the room that is left. */
-    void fill() throws IOException {
+    public void fill() throws IOException {
         byte[] page = new byte[4096];
         try (OutputStream file = Files.newOutputStream(filler)) {
             for (long written = 0; written < BYTES; written += page.length) {
@@ -62,7 +62,7 @@ final class SmallDisk {
         }
     }
 
-    void free() throws IOException {
+    public void free() throws IOException {
         Files.delete(filler);
     }
 }

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.testkit.EmbeddedDatabase;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.cordon.it.fault;
+package dev.cordon.it.fault.support;
 
 import dev.cordon.Death;
 import dev.cordon.TaskState;
@@ -10,11 +10,11 @@ import java.util.stream.Stream;
  * The checks that every fault drill must pass. They are written independently, so that a mistake in the product's own
  * is not shared.
  */
-enum DrillCheck {
+public enum DrillCheck {
     /** Every acknowledged task has succeeded because its handler did the work, or is quarantined. */
     NOTHING_LOST {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return results.receipts().stream()
                     .filter(receipt -> {
                         TaskState state = results.states().get(receipt.id());
@@ -34,7 +34,7 @@ enum DrillCheck {
     /** Each checkpoint, effect and outcome came from the run that owned the task at that moment. */
     NO_STALE_WRITE {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return results.entries().values().stream()
                     .filter(DrillCheck::hasStaleWrite)
                     .map(Object::toString);
@@ -44,7 +44,7 @@ enum DrillCheck {
     /** A task that completes in its own transaction has one effect if it succeeded, and otherwise none. */
     EFFECTS_ONCE {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return results.receipts().stream()
                     .filter(receipt -> receipt.payload().act() == DrillPayload.Act.COMMIT)
                     .map(LoadGenerator.Receipt::id)
@@ -57,7 +57,7 @@ enum DrillCheck {
     /** A task ran again only after a failure or an interruption. */
     NO_NEEDLESS_RUN {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return results.events().keySet().stream()
                     .filter(id -> results.events(id, HandlerEvent.Type.STARTED).count()
                             > 1
@@ -72,7 +72,7 @@ enum DrillCheck {
     /** It takes ten failures, or three interruptions in a row of which the last was alone, or five otherwise. */
     NO_UNJUST_QUARANTINE {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return results.states().keySet().stream()
                     .filter(id -> results.states().get(id) == TaskState.QUARANTINED)
                     .filter(id -> !justifiesQuarantine(results.entries().getOrDefault(id, List.of())))
@@ -83,7 +83,7 @@ enum DrillCheck {
     /** Every fatal fault is in the log of deaths, and no worker has more deaths than faults. */
     DEATHS_MATCH_FAULTS {
         @Override
-        Stream<String> violations(DrillResults results) {
+        public Stream<String> violations(DrillResults results) {
             return Stream.concat(
                             results.deaths().stream().map(Death::pid),
                             results.faults().stream().map(DrillResults.InjectedFault::pid))
@@ -105,7 +105,7 @@ enum DrillCheck {
         }
     };
 
-    abstract Stream<String> violations(DrillResults results);
+    public abstract Stream<String> violations(DrillResults results);
 
     private static boolean hasStaleWrite(List<LedgerEntry> entries) {
         LedgerEntry claim = null;
