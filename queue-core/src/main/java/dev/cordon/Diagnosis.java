@@ -88,7 +88,7 @@ final class Diagnosis {
                     null,
                     "Heartbeats have stopped from %s, and no other has recorded the death."
                             .formatted(count(overview.silentWorkers(), "worker")),
-                    "Start a worker: it recovers the tasks that were held.");
+                    "Start a worker: it recovers the tasks that were running.");
         }
         if (overview.stuckRuns() > 0) {
             add(
@@ -221,7 +221,7 @@ final class Diagnosis {
                     Finding.Type.LIMITED,
                     NOTICE,
                     work,
-                    due + ", held back by a rate or by the order of their keys.",
+                    due + ", blocked by a rate or by the order of their keys.",
                     "If it should go faster, raise the rate, or see to the delayed task at the head of the key.");
         }
     }

@@ -26,7 +26,7 @@ class MonitoringTest extends Snippets {
         QueueListener pager = new QueueListener() {
             @Override
             public void onDeath(WorkerDeath death) {
-                page(death.worker() + " died holding " + death.taskIds());
+                page(death.worker() + " died with tasks " + death.taskIds());
             }
 
             @Override
@@ -40,7 +40,7 @@ class MonitoringTest extends Snippets {
 
         test.advance(Duration.ofMinutes(10));
 
-        assertThat(pages).filteredOn(text -> text.contains(" died holding ")).hasSize(3);
+        assertThat(pages).filteredOn(text -> text.contains(" died with tasks ")).hasSize(3);
         assertThat(pages).filteredOn(text -> text.startsWith("fetch: ")).hasSize(1);
     }
 

@@ -8,7 +8,7 @@ import javax.sql.DataSource;
 
 /** For README.md. */
 class ReadmeSnippets {
-    void firstLook(DataSource dataSource, Snippets.Crawler crawler) {
+    void firstExample(DataSource dataSource, Snippets.Crawler crawler) {
         record Fetch(String url) {}
 
         TaskKind<Fetch> fetch = TaskKind.of("fetch", Fetch.class).timeout(Duration.ofMinutes(2));

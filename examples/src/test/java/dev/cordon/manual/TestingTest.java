@@ -42,7 +42,7 @@ class TestingTest extends Snippets {
     }
 
     @Test
-    void scriptsStrikeOnlyTheRunsThatTheyName() {
+    void scriptsAffectOnlyTheRunsThatTheyName() {
         List<Report> reports = new ArrayList<>();
         test.worker()
                 .handle(FETCH, handler)

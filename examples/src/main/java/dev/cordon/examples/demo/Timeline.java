@@ -63,7 +63,7 @@ final class Timeline {
                 death.noticedAt(),
                 Tone.BAD,
                 "death " + number,
-                "The worker (pid " + death.pid() + ") died holding " + owned);
+                "The worker (pid " + death.pid() + ") died with " + owned);
     }
 
     private Optional<Line> line(long task, TaskEvent event) {

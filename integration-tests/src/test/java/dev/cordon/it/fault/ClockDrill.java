@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Steps of the database's clock, forwards and back. No worker may be taken for dead, and schedules and rates must go on. */
+/** Steps of the database's clock, forwards and back. No worker may be declared dead, and schedules and rates must go on. */
 final class ClockDrill implements FaultDrill {
     /**
      * Each step back is longer than the drill waits for anything. A retry that was waiting keeps its time through a step back,

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Immediate stops of PostgreSQL, every other one for longer than the lease. No worker may be taken for dead. */
+/** Immediate stops of PostgreSQL, every other one for longer than the lease. No worker may be declared dead. */
 final class CrashDrill implements FaultDrill {
     @Override
     public void run(DrillEnvironment env) throws Exception {

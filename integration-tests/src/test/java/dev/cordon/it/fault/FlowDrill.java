@@ -46,7 +46,7 @@ final class FlowDrill implements FaultDrill {
                 .filter(task ->
                         FlowPayload.kinds(0).stream().map(TaskKind::name).anyMatch(task.kind()::equals))
                 .count();
-        env.report("%s kills, which cut off %s runs that held permits".formatted(KILLS, permitsLost));
+        env.report("%s kills, which cut off %s runs that had permits".formatted(KILLS, permitsLost));
         assertThat(permitsLost).as("runs with permits that were cut off").isGreaterThan(KILLS / 2);
         for (FlowCheck check : FlowCheck.values()) {
             assertThat(check.violations(env.ledger())).as(check.name()).isEmpty();

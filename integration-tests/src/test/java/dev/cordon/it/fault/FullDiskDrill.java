@@ -16,7 +16,7 @@ import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
 
 /**
  * The disk is full twice, for eight leases each time. The second time an old snapshot keeps dead rows in their pages, so that
- * heartbeats find no room either. No worker may be taken for dead, and so no task that runs at most once may fail.
+ * heartbeats find no room either. No worker may be declared dead, and so no task that runs at most once may fail.
  */
 final class FullDiskDrill implements FaultDrill {
     private static final String NO_ROOM = "could not extend file";

@@ -45,7 +45,7 @@ final class KillDrill implements FaultDrill {
         long busy = results.deaths().stream()
                 .filter(death -> !death.tasks().isEmpty())
                 .count();
-        env.report("%s kills; %s of the dead workers held tasks".formatted(KILLS, busy));
+        env.report("%s kills; %s of the dead workers owned tasks".formatted(KILLS, busy));
         assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
         for (long killer : killers) {
             // Another task that a kill sends to quarantine is blamed for the deaths that they shared.

@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * {@code LOCK TABLE} for six leases, on one table after another, beside two busy workers and an idle one. No worker may be taken
- * for dead, and so no task that runs at most once may fail.
+ * {@code LOCK TABLE} for six leases, on one table after another, beside two busy workers and an idle one. No worker may be declared
+ * dead, and so no task that runs at most once may fail.
  */
 final class LockDrill implements FaultDrill {
     private static final List<String> TABLES = List.of("ended", "running", "worker", "ready");

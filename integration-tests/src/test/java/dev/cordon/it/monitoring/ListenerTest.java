@@ -92,11 +92,11 @@ class ListenerTest extends PostgresTestBase {
 
     @Test
     void listenersAndMonitorsThatThrowOrBlockHurtNeitherTheWorkerNorEachOther() {
-        Semaphore gate = new Semaphore(0);
+        Semaphore permits = new Semaphore(0);
         QueueListener blocking = new QueueListener() {
             @Override
             public void onFinalFailure(TaskTrouble task) {
-                gate.acquireUninterruptibly();
+                permits.acquireUninterruptibly();
             }
         };
         Monitor throwing = (Monitor) Proxy.newProxyInstance(
@@ -108,7 +108,7 @@ class ListenerTest extends PostgresTestBase {
                 .listener(throwing)
                 .monitor(throwing)
                 .listener(recorder));
-        closing(() -> gate.release(3));
+        closing(() -> permits.release(3));
         watched.worker()
                 .handle(TEXT, (what, run) -> {
                     if (what.equals("refuse")) {

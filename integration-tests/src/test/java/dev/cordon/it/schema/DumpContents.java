@@ -167,9 +167,9 @@ final class DumpContents {
 
     private void waiting(ManualWorker worker) {
         worker.fail(start(worker, MAIL.task("retrying")), MAIL);
-        ManualWorker doomed = worker();
-        start(doomed, MAIL.task("interrupted"));
-        doomed.die();
+        ManualWorker dying = worker();
+        start(dying, MAIL.task("interrupted"));
+        dying.die();
         enqueue(MAIL.task("ready").uniqueBy("taken"));
         enqueue(MAIL.task("urgent").priority(5));
         enqueue(MAIL.task(AWKWARD));

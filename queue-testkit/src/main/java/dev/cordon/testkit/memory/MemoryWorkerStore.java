@@ -121,9 +121,9 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     private DeathEvidence evidence(WorkerRow worker) {
         List<DeathEvidence.OwnedTask> owned =
                 ownedBy(worker).map(task -> ownedTask(worker, task)).toList();
-        List<StoredTask> bystanders = bystanders(worker, owned);
+        List<StoredTask> related = related(worker, owned);
         Map<String, DeathEvidence.Kind> kinds = new TreeMap<>();
-        Stream.concat(owned.stream().map(DeathEvidence.OwnedTask::task), bystanders.stream())
+        Stream.concat(owned.stream().map(DeathEvidence.OwnedTask::task), related.stream())
                 .flatMap(task -> tables.kind(task.kind()).stream())
                 .forEach(kind -> kinds.put(
                         kind.settings.name(),
@@ -139,7 +139,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
                         .map(KindSettings::name)
                         .collect(toSet()),
                 owned,
-                bystanders,
+                related,
                 kinds);
     }
 
@@ -148,7 +148,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
         return new DeathEvidence.OwnedTask(tables.stored(task), age.isNegative() ? Duration.ZERO : age, task.alone);
     }
 
-    private List<StoredTask> bystanders(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
+    private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
         Set<Long> epochs = owned.stream()
                 .flatMap(task -> task.task().counters().evidence().stream())
                 .map(Interruption::epoch)

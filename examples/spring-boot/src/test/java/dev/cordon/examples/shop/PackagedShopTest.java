@@ -20,7 +20,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Runs the jar, as it would be deployed. */
 class PackagedShopTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Pattern STARTED = Pattern.compile("started on port (\\d+).*Started Shop", Pattern.DOTALL);
 
     private final TestDatabase database = TestDatabase.shared();
@@ -48,7 +48,7 @@ class PackagedShopTest {
                 .redirectOutput(log.toFile())
                 .start();
         try {
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() -> !shop.isAlive()
                             || STARTED.matcher(Files.readString(log)).find());
             Matcher started = STARTED.matcher(Files.readString(log));
@@ -59,13 +59,13 @@ class PackagedShopTest {
                     .isEqualTo(200);
             assertThat(post("[{\"email\": \"a\", \"quantity\": 1}, {\"email\": \"b\", \"quantity\": 0}]"))
                     .isEqualTo(400);
-            await().atMost(PATIENCE).until(() -> get("/orders/1").contains("\"confirmed\":true"));
+            await().atMost(TIMEOUT).until(() -> get("/orders/1").contains("\"confirmed\":true"));
             assertThat(get("/actuator/health")).contains("\"cordon\":{\"status\":\"UP\"}");
             assertThat(get("/actuator/cordon")).contains("\"liveWorkers\":1");
-            await().atMost(PATIENCE).until(() -> get("/actuator/metrics").contains("cordon.runs"));
+            await().atMost(TIMEOUT).until(() -> get("/actuator/metrics").contains("cordon.runs"));
 
             shop.destroy();
-            assertThat(shop.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(shop.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
         } finally {
             shop.destroyForcibly();
         }
@@ -88,7 +88,7 @@ class PackagedShopTest {
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
-        return client.send(request.timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+        return client.send(request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
     }
 
     private List<String> column(String query) {

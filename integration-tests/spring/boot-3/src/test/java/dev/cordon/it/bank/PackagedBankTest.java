@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 class PackagedBankTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
     private final TestDatabase database = TestDatabase.shared();
     private final String schema = database.newSchema();
@@ -43,7 +43,7 @@ class PackagedBankTest {
             blocker.setAutoCommit(false);
             blocker.createStatement().execute("LOCK " + ownSchema + ".account");
             sql.execute("SELECT %s.enqueue('credit', '{\"account_name\": \"ada\", \"cents\": 5}')".formatted(schema));
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() -> !sql.queryForList(
                                     "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = ?::regclass",
                                     ownSchema + ".account")
@@ -53,7 +53,7 @@ class PackagedBankTest {
             awaitLog(bank, "The worker is draining");
             blocker.commit();
 
-            assertThat(bank.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(bank.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
         } finally {
             bank.destroyForcibly();
         }
@@ -71,7 +71,7 @@ class PackagedBankTest {
     }
 
     private void awaitLog(Process process, String text) throws IOException {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> !process.isAlive() || Files.readString(log).contains(text));
         assertThat(Files.readString(log)).contains(text);
     }

@@ -37,7 +37,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
  */
 abstract class BootTestBase {
     static final TestDatabase database = TestDatabase.shared();
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Parts of the names of auto-configurations. The class path has far more than most tests want. */
     private static final String BASICS =
@@ -135,7 +135,7 @@ abstract class BootTestBase {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().pollInterval(Duration.ofMillis(10)).atMost(PATIENCE).untilAsserted(assertion);
+        await().pollInterval(Duration.ofMillis(10)).atMost(TIMEOUT).untilAsserted(assertion);
     }
 
     static TaskStatus awaitState(WorkQueue queue, long id, TaskState state) {
@@ -144,7 +144,7 @@ abstract class BootTestBase {
     }
 
     static <T> T next(BlockingQueue<T> queue) throws InterruptedException {
-        return Objects.requireNonNull(queue.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS), "Nothing came");
+        return Objects.requireNonNull(queue.poll(TIMEOUT.toSeconds(), TimeUnit.SECONDS), "Nothing came");
     }
 
     static Task<Letter> letter(String text) {

@@ -100,7 +100,7 @@ class SpringHandlerRollbackTest extends BootTestBase {
                         "completed")
                 .map(this::enqueue)
                 .toList();
-        assertThat(context.getBean(Waiting.class).handlers.tryAcquire(8, PATIENCE.toSeconds(), TimeUnit.SECONDS))
+        assertThat(context.getBean(Waiting.class).handlers.tryAcquire(8, TIMEOUT.toSeconds(), TimeUnit.SECONDS))
                 .isTrue();
 
         queue.tasks().withId(ids.get(0)).cancel();

@@ -82,9 +82,9 @@ class SpringHandlersTest extends BootTestBase {
 
     @ParameterizedTest
     @MethodSource("mistakes")
-    void aMistakeStopsStartUpAndNamesTheFix(Class<?> bean, String problem, String cure) {
+    void aMistakeStopsStartUpAndNamesTheFix(Class<?> bean, String problem, String fix) {
         set("cordon.schema=" + MISTAKES);
-        assertRefused(bean, problem, cure);
+        assertRefused(bean, problem, fix);
     }
 
     /** Installed once, since nothing is ever stored in it. */

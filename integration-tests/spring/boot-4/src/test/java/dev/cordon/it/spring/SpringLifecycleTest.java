@@ -72,7 +72,7 @@ class SpringLifecycleTest extends BootTestBase {
         SmartLifecycle worker = slow.worker;
         eventually(() -> assertThat(worker.isRunning()).isFalse());
         slow.mayFinish.countDown();
-        closing.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        closing.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
 
         assertThat(column("SELECT concat_ws(' ', state, attempts, interruptions) FROM cordon.tasks ORDER BY id"))
                 .containsExactly("succeeded 1 0", "ready 0 0");

@@ -111,7 +111,7 @@ class SpringMonitoringTest extends BootTestBase {
         return HttpClient.newHttpClient()
                 .send(
                         HttpRequest.newBuilder(URI.create(actuator + path))
-                                .timeout(PATIENCE)
+                                .timeout(TIMEOUT)
                                 .build(),
                         HttpResponse.BodyHandlers.ofString());
     }

@@ -201,9 +201,9 @@ class SpringPropertiesTest extends BootTestBase {
             cordon.schedules.letter.every=1h                             | cordon.schedules.letter     | needs a payload
             cordon.schedules.nightly.cron=@daily                         | cordon.schedules.nightly    | has no @TaskHandler
             """)
-    void aBadValueStopsStartUpAndIsNamed(String property, String name, String cure) {
+    void aBadValueStopsStartUpAndIsNamed(String property, String name, String fix) {
         set("cordon.schema=" + MISTAKES, property);
-        assertRefused(Inbox.class, name, cure);
+        assertRefused(Inbox.class, name, fix);
     }
 
     private static final String MISTAKES = database.newSchema();
