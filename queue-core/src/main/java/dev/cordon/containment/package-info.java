@@ -1,4 +1,4 @@
-/** Internal: decides when a worker is dead, which task is to blame, and what runs alone. */
+/** Internal: decides when a worker is dead, which task is to blame, what runs alone, and when a kind is on trial or held. */
 @NullMarked
 package dev.cordon.containment;
 

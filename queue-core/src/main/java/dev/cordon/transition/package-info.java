@@ -1,4 +1,4 @@
-/** Internal: builds the transitions and counters that every policy returns. */
+/** Internal: builds the transitions and counters that every policy returns, including a quarantine and its cool-down. */
 @NullMarked
 package dev.cordon.transition;
 

@@ -1,4 +1,4 @@
-/** Internal: builds a worker from its parts, and drives it on real threads or step by step. */
+/** Internal: sets a worker's defaults, builds it from its parts, and runs it on threads. */
 @NullMarked
 package dev.cordon.worker;
 

@@ -50,7 +50,7 @@ class OverviewGaugesTest {
     @Timeout(30)
     void aSlowReadIsFollowedByALongerPause() throws InterruptedException {
         MockClock clock = new MockClock();
-        Semaphore reads = new Semaphore(0);
+        Semaphore clockReads = new Semaphore(0);
         SimpleMeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, new Clock() {
             @Override
             public long wallTime() {
@@ -59,7 +59,7 @@ class OverviewGaugesTest {
 
             @Override
             public long monotonicTime() {
-                reads.release();
+                clockReads.release();
                 return clock.monotonicTime();
             }
         });
@@ -71,7 +71,7 @@ class OverviewGaugesTest {
         };
 
         try (var gauges = OverviewGauges.start(source, registry, Duration.ofMillis(1), Tags.empty())) {
-            reads.acquire(20);
+            clockReads.acquire(20);
             assertThat(reads.drainPermits()).isEqualTo(1);
 
             clock.add(Duration.ofSeconds(50));

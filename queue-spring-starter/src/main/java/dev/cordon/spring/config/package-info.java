@@ -1,4 +1,4 @@
-/** Internal: the {@code cordon.*} properties, and the errors for invalid settings. */
+/** Internal: the {@code cordon.*} properties, how they override the settings in code, and the errors for invalid settings. */
 @NullMarked
 package dev.cordon.spring.config;
 

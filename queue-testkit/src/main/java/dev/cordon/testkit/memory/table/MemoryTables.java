@@ -147,15 +147,7 @@ public final class MemoryTables {
 
     /** In the order of their ids. */
     public Stream<TaskRow> matching(TaskFilter filter) {
-        TaskFilter.Key key = filter.uniqueKey();
-        if (key == null) {
-            return tasks.matching(filter, now);
-        }
-        List<String> names = names(key.kind(), List.of());
-        Set<TaskRow> keyed = Stream.concat(
-                        keys.lastOwners(names, key.value()), replacements.replaced(names, key.value()))
-                .collect(Collectors.toSet());
-        return tasks.matching(filter, now).filter(keyed::contains);
+        return MemoryTaskFilter.matching(this, filter, now);
     }
 
     /** The kind, if it is neither held nor paused. */

@@ -67,35 +67,6 @@ public final class TaskTable {
         return byId.values().stream();
     }
 
-    /** In the order of their ids. */
-    Stream<TaskRow> matching(TaskFilter filter, Instant now) {
-        Set<Long> ids = filter.ids();
-        Stream<TaskRow> candidates = ids == null ? all() : ids.stream().sorted().flatMap(id -> find(id).stream());
-        return candidates.filter(task -> task.id > filter.afterId()
-                && task.id < filter.beforeId()
-                && (!filter.suspects() || (task.lane == Lane.ALONE && task.phase != TaskPhase.ENDED))
-                && (filter.text() == null || contains(task, filter.text()))
-                && filter.states().contains(task.state(now))
-                && (filter.kind() == null || task.kind.equals(filter.kind()))
-                && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
-                && (filter.batch() == null || task.batchName().equals(Optional.of(filter.batch())))
-                && (filter.queue() == null || task.queue.equals(filter.queue()))
-                && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule())));
-    }
-
-    private static boolean contains(TaskRow task, String text) {
-        Pattern wanted = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE);
-        String start = new String(
-                task.payload, 0, Math.min(task.payload.length, TaskSelection.SEARCHED_BYTES), StandardCharsets.UTF_8);
-        return Stream.concat(
-                        Stream.of(
-                                start,
-                                task.key == null ? "" : task.key.value(),
-                                Objects.requireNonNullElse(task.schedule, "")),
-                        task.history.stream().map(TaskEvent::message))
-                .anyMatch(wanted.asPredicate());
-    }
-
     /** The ready tasks of each flow that has any. */
     public NavigableMap<Long, NavigableSet<TaskRow>> ready(String queue, String kind) {
         return ready.computeIfAbsent(new QueueAndKind(queue, kind), unused -> new TreeMap<>());
