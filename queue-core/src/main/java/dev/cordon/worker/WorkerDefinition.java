@@ -9,6 +9,6 @@ import dev.cordon.worker.state.WorkerSettings;
 /** Describes a worker, which a {@link WorkerDriver} can start any number of times. */
 public record WorkerDefinition(WorkerSettings settings, Encoder encoder, Monitor monitor) {
     public static WorkerBuilder builder(WorkerDriver driver, Encoder encoder, Monitor monitor, WorkQueue queue) {
-        return new SettingsBuilder(driver, queue, settings -> new WorkerDefinition(settings, encoder, monitor));
+        return new DefaultWorkerBuilder(driver, queue, settings -> new WorkerDefinition(settings, encoder, monitor));
     }
 }

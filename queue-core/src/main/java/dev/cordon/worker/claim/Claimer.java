@@ -252,6 +252,6 @@ public final class Claimer implements Step, IsolationLock.Member {
     @Override
     public void resumeClaims() {
         idle = false;
-        events.report(WorkerEvent.CLAIMS_RESUMED);
+        events.report(WorkerEvent.CLAIMS_ALLOWED_AFTER_ISOLATION);
     }
 }

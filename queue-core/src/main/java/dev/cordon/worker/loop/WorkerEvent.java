@@ -59,7 +59,7 @@ public enum WorkerEvent {
     DEATH_RECORDED(PROMOTE, POLL, CLAIM),
     ISOLATION_CANDIDATES_UPDATED(ISOLATE),
     ISOLATED_RUN_ENDED(POLL),
-    CLAIMS_RESUMED(CLAIM),
+    CLAIMS_ALLOWED_AFTER_ISOLATION(CLAIM),
     WITHHELD_SLOTS_RESTORED(CLAIM),
 
     // Only a stepped worker reports this. It wakes every step that also runs at an interval.

@@ -1,12 +1,10 @@
 package dev.cordon.testkit.memory.table;
 
-import static java.util.Comparator.comparingLong;
-
-import dev.cordon.TaskEvent;
-import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.spi.task.Lane;
-import dev.cordon.spi.task.TaskFilter;
+
+import static java.util.Comparator.comparingLong;
+
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;

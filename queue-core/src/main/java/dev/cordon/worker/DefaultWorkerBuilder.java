@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a worker's settings, and fills in the defaults. */
-final class SettingsBuilder implements WorkerBuilder {
+final class DefaultWorkerBuilder implements WorkerBuilder {
     private static final int DEFAULT_CONCURRENCY = 8;
     private static final int MAX_CONCURRENCY = 100_000;
 
@@ -46,7 +46,7 @@ final class SettingsBuilder implements WorkerBuilder {
     private Duration lease = isUnderDebugger() ? Duration.ofHours(1) : Duration.ofSeconds(30);
     private Duration isolationLimit = Duration.ofMinutes(10);
 
-    SettingsBuilder(WorkerDriver driver, WorkQueue queue, Function<WorkerSettings, WorkerDefinition> define) {
+    DefaultWorkerBuilder(WorkerDriver driver, WorkQueue queue, Function<WorkerSettings, WorkerDefinition> define) {
         this.queue = queue;
         this.driver = driver;
         this.define = define;
