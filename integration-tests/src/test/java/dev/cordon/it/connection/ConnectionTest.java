@@ -66,7 +66,8 @@ class ConnectionTest extends PostgresTestBase {
     void handlersThatHoldEveryPooledConnectionStarveNeitherHeartbeatsNorOutcomes() {
         TaskKind<String> hog = TaskKind.of("hog", String.class);
         HikariDataSource pool = pool(4);
-        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {}).start();
+        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {})
+                .start();
         open(PostgresQueue.builder(OpaqueDataSources.hidingThePool(pool)))
                 .worker()
                 .heartbeat(BEAT)
@@ -92,7 +93,8 @@ class ConnectionTest extends PostgresTestBase {
         enqueue(TEXT.task("long"));
         long id = enqueue(TEXT.task("hi"));
         sql.run("ALTER TABLE cordon.ended ADD CONSTRAINT broken CHECK (false)");
-        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {}).start();
+        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {})
+                .start();
         worker().lease(LEASE)
                 .handle(TEXT, (text, run) -> {
                     try {

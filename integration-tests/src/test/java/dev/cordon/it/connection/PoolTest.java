@@ -43,7 +43,8 @@ class PoolTest extends PostgresTestBase {
                     }
                 })
                 .start();
-        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {}).start();
+        worker().handle(TaskKind.of("observer", String.class), (text, run) -> {})
+                .start();
         List<Long> hogs = enqueue(4, hog.task("hi"));
         waitUntil(() -> exhausted.getCount() == 0 && count(RUNNING) == 4);
 

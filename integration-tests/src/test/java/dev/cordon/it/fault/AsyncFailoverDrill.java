@@ -1,5 +1,10 @@
 package dev.cordon.it.fault;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.DrillPayload;
@@ -8,12 +13,6 @@ import dev.cordon.it.fault.support.HandlerEvent;
 import dev.cordon.it.fault.support.LoadGenerator.Receipt;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
-
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Schedule;
 import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillEnvironment;
@@ -9,9 +11,6 @@ import dev.cordon.it.fault.support.ServerClock;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

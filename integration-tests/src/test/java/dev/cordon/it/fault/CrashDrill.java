@@ -4,7 +4,6 @@ import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,6 @@ package dev.cordon.it.fault;
 
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.util.Printable;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

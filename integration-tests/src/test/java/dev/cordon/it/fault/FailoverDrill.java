@@ -5,7 +5,6 @@ import dev.cordon.it.support.TcpRelay;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

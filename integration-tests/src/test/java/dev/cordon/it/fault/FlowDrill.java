@@ -1,5 +1,7 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Batch;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
@@ -11,9 +13,6 @@ import dev.cordon.it.fault.support.FlowPayload;
 import dev.cordon.it.fault.support.PgBouncer;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,11 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.HandlerEvent;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.List;
 

@@ -1,13 +1,12 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.SmallDisk;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -1,13 +1,12 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.DrillPayload;
 import dev.cordon.it.fault.support.DrillResults;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,11 +1,10 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.List;
 

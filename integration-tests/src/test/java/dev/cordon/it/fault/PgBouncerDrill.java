@@ -1,5 +1,7 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Death;
 import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillEnvironment;
@@ -10,9 +12,6 @@ import dev.cordon.it.fault.support.PgBouncer;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,7 @@
 package dev.cordon.it.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillCheck;
 import dev.cordon.it.fault.support.DrillEnvironment;
@@ -8,9 +10,6 @@ import dev.cordon.it.fault.support.DrillResults;
 import dev.cordon.it.fault.support.LedgerEntry;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,14 +1,13 @@
 package dev.cordon.it.fault;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.support.TcpRelay;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.util.Units;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

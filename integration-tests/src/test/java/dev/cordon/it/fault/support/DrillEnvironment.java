@@ -36,7 +36,8 @@ public final class DrillEnvironment implements AutoCloseable {
     /** For drills whose faults last many leases. */
     public static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
 
-    public static final List<String> SHORTEST_WAITS = List.of("-Dheartbeat=200", "-Dlease=" + SHORTEST_LEASE.toMillis());
+    public static final List<String> SHORTEST_WAITS =
+            List.of("-Dheartbeat=200", "-Dlease=" + SHORTEST_LEASE.toMillis());
 
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 

@@ -21,7 +21,8 @@ final class MemoryTaskFilter {
     /** In the order of their ids. */
     static Stream<TaskRow> matching(MemoryTables tables, TaskFilter filter, Instant now) {
         Set<Long> ids = filter.ids();
-        Stream<TaskRow> candidates = ids == null ? tables.tasks.all() : ids.stream().sorted().flatMap(id -> tables.tasks.find(id).stream());
+        Stream<TaskRow> candidates =
+                ids == null ? tables.tasks.all() : ids.stream().sorted().flatMap(id -> tables.tasks.find(id).stream());
         Stream<TaskRow> matching = candidates.filter(task -> matches(task, filter, now));
         TaskFilter.Key key = filter.uniqueKey();
         return key == null ? matching : matching.filter(withKey(tables, key)::contains);
@@ -42,7 +43,8 @@ final class MemoryTaskFilter {
 
     private static Set<TaskRow> withKey(MemoryTables tables, TaskFilter.Key key) {
         List<String> names = tables.names(key.kind(), List.of());
-        return Stream.concat(tables.keys.lastOwners(names, key.value()), tables.replacements.replaced(names, key.value()))
+        return Stream.concat(
+                        tables.keys.lastOwners(names, key.value()), tables.replacements.replaced(names, key.value()))
                 .collect(Collectors.toSet());
     }
 

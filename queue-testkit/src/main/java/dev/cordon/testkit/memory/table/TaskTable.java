@@ -1,11 +1,9 @@
 package dev.cordon.testkit.memory.table;
 
-import dev.cordon.TaskState;
-import dev.cordon.spi.task.Lane;
-
 import static java.util.Comparator.comparingLong;
 
-import java.nio.charset.StandardCharsets;
+import dev.cordon.TaskState;
+import dev.cordon.spi.task.Lane;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,13 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The tasks, with an index for each phase, so that a large backlog does not slow a test down. */
