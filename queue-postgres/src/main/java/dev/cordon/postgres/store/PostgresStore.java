@@ -72,7 +72,7 @@ public final class PostgresStore implements TaskStore {
         this.writer = new TaskWriter(schema, notifications);
         this.changes = new ScheduleChanges(transitions);
         this.leases = new ScheduleLeases(sources, schema, changes);
-        this.own = new OperationsOn(pooled);
+        this.own = operationsOn(pooled);
         // An application's data source may choose its connection by thread, so no thread may write for another there.
         this.enqueuer = sources.hasOwnPool() ? new GroupCommitEnqueuer(own.enqueuer()) : own.enqueuer();
     }
@@ -104,7 +104,7 @@ public final class PostgresStore implements TaskStore {
 
     @Override
     public ClientStore within(Connection connection) {
-        return new OperationsOn(pooled.within(connection));
+        return operationsOn(pooled.within(connection));
     }
 
     @Override
@@ -119,36 +119,16 @@ public final class PostgresStore implements TaskStore {
         }
     }
 
-    private final class OperationsOn implements ClientStore {
-        private final SqlExecutor executor;
-
-        OperationsOn(SqlExecutor executor) {
-            this.executor = executor;
-        }
-
-        @Override
-        public Enqueuer enqueuer() {
-            return new PostgresEnqueuer(writer, executor);
-        }
-
-        @Override
-        public TaskQueries queries() {
-            return new PostgresTaskQueries(executor);
-        }
-
-        @Override
-        public TaskAdmin admin() {
-            return new PostgresTaskAdmin(executor, transitions);
-        }
-
-        @Override
-        public ScheduleStore schedules() {
-            return new PostgresScheduleStore(pooled, executor, changes, leases);
-        }
-
-        @Override
-        public BatchStore batches() {
-            return new PostgresBatchStore(executor, transitions.notifications());
-        }
+    private ClientStore operationsOn(SqlExecutor executor) {
+        return new Operations(
+                new PostgresEnqueuer(writer, executor),
+                new PostgresTaskQueries(executor),
+                new PostgresTaskAdmin(executor, transitions),
+                new PostgresScheduleStore(pooled, executor, changes, leases),
+                new PostgresBatchStore(executor, transitions.notifications()));
     }
+
+    private record Operations(
+            Enqueuer enqueuer, TaskQueries queries, TaskAdmin admin, ScheduleStore schedules, BatchStore batches)
+            implements ClientStore {}
 }

@@ -19,38 +19,20 @@ import dev.cordon.postgres.upkeep.PostgresUpkeepStore;
 import dev.cordon.postgres.worker.PostgresHeartbeatStore;
 import dev.cordon.postgres.worker.PostgresPollStore;
 import dev.cordon.postgres.worker.PostgresWorkerStore;
-import dev.cordon.spi.BatchStore;
-import dev.cordon.spi.ClaimStore;
-import dev.cordon.spi.HandlerStore;
-import dev.cordon.spi.IsolationStore;
-import dev.cordon.spi.PollStore;
-import dev.cordon.spi.RunStore;
-import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
-import dev.cordon.spi.WorkerStore;
 import java.time.Duration;
 
 /**
  * Puts a worker's roles together on its two connections: one for its heartbeat, lock and notifications, and one for
  * everything else.
  */
-record PostgresWorkerSession(
-        PostgresHeartbeatStore heartbeats,
-        WorkerStore workers,
-        ClaimStore claims,
-        RunStore runs,
-        PollStore polls,
-        BatchStore batches,
-        IsolationStore isolation,
-        UpkeepStore upkeep,
-        HandlerStore handlers,
-        WorkerConnection work)
-        implements WorkerSession {
-
+final class PostgresWorkerSession {
     /** However short the lease, a busy server gets this long to answer. */
     private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(3);
 
-    static PostgresWorkerSession open(
+    private PostgresWorkerSession() {}
+
+    static WorkerSession open(
             ConnectionSource source, PooledExecutor shared, SchemaName schema, Duration lease, boolean notifications) {
         // A heartbeat that hangs must fail in time for another to be tried within the lease.
         WorkerConnection heartbeat =
@@ -61,8 +43,9 @@ record PostgresWorkerSession(
         PostgresClaimStore claims = new PostgresClaimStore(work, schema);
         SuccessWriter successes = new SuccessWriter(schema);
         TickCreator ticks = new TickCreator(work, new ScheduleChanges(transitions));
-        PostgresWorkerSession session = new PostgresWorkerSession(
-                new PostgresHeartbeatStore(heartbeat, successes, notifications),
+        PostgresHeartbeatStore heartbeats = new PostgresHeartbeatStore(heartbeat, successes, notifications);
+        WorkerSession session = new WorkerSession(
+                heartbeats,
                 new PostgresWorkerStore(work, transitions),
                 claims,
                 new PostgresRunStore(work, successes, transitions),
@@ -71,7 +54,10 @@ record PostgresWorkerSession(
                 new PostgresIsolationStore(work, claims),
                 new PostgresUpkeepStore(work, transitions, ticks),
                 new PostgresHandlerStore(shared.waitingAtMost(atLeastShortest(lease)), schema),
-                work);
+                () -> {
+                    heartbeats.close();
+                    work.close(unused -> {});
+                });
         try {
             heartbeat.use(WorkerConnection.Session::direct);
             work.use(WorkerConnection.Session::direct);
@@ -82,12 +68,6 @@ record PostgresWorkerSession(
                     "The worker cannot get the two connections that it keeps while it runs. " + e.getMessage(),
                     e.getCause());
         }
-    }
-
-    @Override
-    public void close() {
-        heartbeats.close();
-        work.close(session -> {});
     }
 
     private static Duration atLeastShortest(Duration timeout) {

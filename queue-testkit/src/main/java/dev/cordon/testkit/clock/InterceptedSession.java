@@ -13,22 +13,11 @@ import dev.cordon.spi.WorkerStore;
 import java.lang.reflect.Proxy;
 
 /** Passes every call of a session through an interceptor. */
-record InterceptedSession(
-        WorkerSession inner,
-        HeartbeatStore heartbeats,
-        WorkerStore workers,
-        ClaimStore claims,
-        RunStore runs,
-        PollStore polls,
-        BatchStore batches,
-        IsolationStore isolation,
-        UpkeepStore upkeep,
-        HandlerStore handlers)
-        implements WorkerSession {
+final class InterceptedSession {
+    private InterceptedSession() {}
 
-    static InterceptedSession of(WorkerSession session, StoreInterceptor interceptor) {
-        return new InterceptedSession(
-                session,
+    static WorkerSession of(WorkerSession session, StoreInterceptor interceptor) {
+        return new WorkerSession(
                 intercepted(HeartbeatStore.class, session.heartbeats(), interceptor),
                 intercepted(WorkerStore.class, session.workers(), interceptor),
                 intercepted(ClaimStore.class, session.claims(), interceptor),
@@ -37,12 +26,8 @@ record InterceptedSession(
                 intercepted(BatchStore.class, session.batches(), interceptor),
                 intercepted(IsolationStore.class, session.isolation(), interceptor),
                 intercepted(UpkeepStore.class, session.upkeep(), interceptor),
-                intercepted(HandlerStore.class, session.handlers(), interceptor));
-    }
-
-    @Override
-    public void close() {
-        inner.close();
+                intercepted(HandlerStore.class, session.handlers(), interceptor),
+                session::close);
     }
 
     private static <T> T intercepted(Class<T> type, T role, StoreInterceptor interceptor) {

@@ -1,13 +1,21 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.ClientStore;
 import dev.cordon.spi.Enqueuer;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.PollStore;
+import dev.cordon.spi.RunStore;
 import dev.cordon.spi.ScheduleStore;
 import dev.cordon.spi.TaskAdmin;
 import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import java.sql.Connection;
 import java.time.Duration;
@@ -57,7 +65,19 @@ public final class MemoryStore implements TaskStore {
 
     @Override
     public WorkerSession openSession(Duration lease) {
-        return MemorySession.open(tables);
+        RunStore runs = tables.atomic(RunStore.class, new MemoryRunStore(tables));
+        MemoryHeartbeatStore heartbeats = new MemoryHeartbeatStore(tables, runs);
+        return new WorkerSession(
+                tables.atomic(HeartbeatStore.class, heartbeats),
+                tables.atomic(WorkerStore.class, new MemoryWorkerStore(tables)),
+                tables.atomic(ClaimStore.class, new MemoryClaimStore(tables)),
+                runs,
+                tables.atomic(PollStore.class, new MemoryPollStore(tables)),
+                tables.atomic(BatchStore.class, new MemoryBatchStore(tables)),
+                tables.atomic(IsolationStore.class, new MemoryIsolationStore(tables)),
+                tables.atomic(UpkeepStore.class, new MemoryUpkeepStore(tables)),
+                tables.atomic(HandlerStore.class, new MemoryHandlerStore(tables)),
+                tables.atomic(Runnable.class, heartbeats::unlock));
     }
 
     public StoreTestHooks testHooks() {

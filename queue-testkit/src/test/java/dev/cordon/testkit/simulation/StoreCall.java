@@ -1,6 +1,15 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.spi.BatchStore;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.HeartbeatStore;
+import dev.cordon.spi.IsolationStore;
+import dev.cordon.spi.PollStore;
+import dev.cordon.spi.RunStore;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.WorkerStore;
 import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.testkit.clock.StoreInterceptor;
 import java.lang.reflect.Array;
@@ -66,13 +75,22 @@ enum StoreCall {
 
     private static Method methodOf(Example example) {
         List<Method> called = new ArrayList<>();
-        example.call(proxy(
-                WorkerSession.class,
-                (session, role, none) -> proxy(role.getReturnType(), (self, method, arguments) -> {
-                    called.add(method);
-                    Class<?> result = method.getReturnType();
-                    return result == void.class ? null : Array.get(Array.newInstance(result, 1), 0);
-                })));
+        InvocationHandler recorder = (self, method, arguments) -> {
+            called.add(method);
+            Class<?> result = method.getReturnType();
+            return result == void.class ? null : Array.get(Array.newInstance(result, 1), 0);
+        };
+        example.call(new WorkerSession(
+                proxy(HeartbeatStore.class, recorder),
+                proxy(WorkerStore.class, recorder),
+                proxy(ClaimStore.class, recorder),
+                proxy(RunStore.class, recorder),
+                proxy(PollStore.class, recorder),
+                proxy(BatchStore.class, recorder),
+                proxy(IsolationStore.class, recorder),
+                proxy(UpkeepStore.class, recorder),
+                proxy(HandlerStore.class, recorder),
+                () -> {}));
         return called.get(0);
     }
 
