@@ -14,10 +14,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class AdminContract extends ContractBase {
-    AdminContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aSelectionNarrowsByEachConditionAndPages() {
         long mail = enqueue(MAIL.task("a"));

@@ -24,10 +24,6 @@ import org.junit.jupiter.api.Test;
 abstract class BatchContract extends ContractBase {
     private static final Batch IMPORT = Batch.named("import").then(FETCH.task("report"));
 
-    BatchContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void creatingItAgainAddsNothingEvenAfterItsEnd() {
         ManualWorker worker = worker();

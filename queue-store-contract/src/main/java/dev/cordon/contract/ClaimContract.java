@@ -13,10 +13,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 abstract class ClaimContract extends ContractBase {
-    ClaimContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aClaimedTaskIsRunningOnItsWorker() {
         long id = enqueue(MAIL.task("hi"));

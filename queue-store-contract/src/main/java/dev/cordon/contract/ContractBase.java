@@ -21,18 +21,19 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.AfterEach;
 
 /** Gives each test an empty store, which it uses through the public API and through {@link ManualWorker}s. */
+@SuppressWarnings("NullAway.Init") // StoreContract calls openStore before each test.
 abstract class ContractBase {
     static final TaskKind<String> MAIL = TaskKind.of("mail", String.class);
     static final TaskKind<String> FETCH = TaskKind.of("fetch", String.class);
     static final Duration MOMENT = Duration.ofMillis(60);
     static final Duration HOUR = Duration.ofHours(1);
 
-    final TaskStore store;
-    final WorkQueue queue;
-    private final StoreContract suite;
+    TaskStore store;
+    WorkQueue queue;
+    private StoreContract suite;
     private final List<ManualWorker> workers = new ArrayList<>();
 
-    ContractBase(StoreContract suite) {
+    final void openStore(StoreContract suite) {
         this.suite = suite;
         this.store = suite.newStore();
         this.queue = new StoreQueue(store, new JacksonCodec());

@@ -15,10 +15,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class EnqueueContract extends ContractBase {
-    EnqueueContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void eachTaskKeepsItsOwnTrace() {
         List<String> traces = Arrays.asList("a", null, "b");

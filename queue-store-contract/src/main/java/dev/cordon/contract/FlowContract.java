@@ -29,10 +29,6 @@ import org.junit.jupiter.api.Test;
 abstract class FlowContract extends ContractBase {
     private static final PoisonPolicy FRAGILE = PoisonPolicy.defaults().quarantineAfterFailures(1);
 
-    FlowContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aKindsLimitAppliesAcrossWorkersQueuesAndNames() {
         TaskKind<String> kind = FETCH.aliases("get").maxRunning(3);

@@ -22,10 +22,6 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 abstract class IsolationContract extends ContractBase {
-    IsolationContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aSuspectIsClaimedOnlyAloneAndTheLikeliestFirst() {
         enqueue(MAIL.task("small"));

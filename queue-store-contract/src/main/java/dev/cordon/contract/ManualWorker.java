@@ -37,6 +37,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A worker with no threads and a made-up host, whose every call a test makes. Several can share one session in turn.
@@ -124,11 +125,7 @@ public final class ManualWorker {
     }
 
     public List<Transition> fail(long task, TaskKind<?> kind) {
-        return session.runs()
-                .finish(
-                        id,
-                        List.of(run(task)),
-                        stored -> new RetryPolicy(kind, new Random(1)).failure(stored, List.of(FAILURE)));
+        return finish(task, stored -> new RetryPolicy(kind, new Random(1)).failure(stored, List.of(FAILURE)));
     }
 
     void failForGood(long task) {
@@ -136,15 +133,15 @@ public final class ManualWorker {
     }
 
     public void failForGood(long task, TaskKind<?> kind) {
-        session.runs()
-                .finish(
-                        id,
-                        List.of(run(task)),
-                        stored -> new RetryPolicy(kind, new Random(1)).permanentFailure(stored, List.of(FAILURE)));
+        finish(task, stored -> new RetryPolicy(kind, new Random(1)).permanentFailure(stored, List.of(FAILURE)));
     }
 
     List<Transition> handBack(long task) {
-        return session.runs().finish(id, List.of(run(task)), RetryPolicy::handBack);
+        return finish(task, RetryPolicy::handBack);
+    }
+
+    List<Transition> finish(long task, Function<StoredTask, Transition> rule) {
+        return session.runs().finish(id, List.of(run(task)), rule);
     }
 
     boolean reserve(TaskKind<?> kind) {

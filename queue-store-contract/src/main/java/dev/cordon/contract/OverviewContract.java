@@ -27,10 +27,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 abstract class OverviewContract extends ContractBase {
-    OverviewContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void anEmptyQueueHasNothingToShow() {
         Overview overview = queue.overview();

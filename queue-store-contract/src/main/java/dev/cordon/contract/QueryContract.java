@@ -18,10 +18,6 @@ import org.junit.jupiter.api.Test;
 abstract class QueryContract extends ContractBase {
     private static final TaskKind<RawPayload> RAW = TaskKind.of("mail", RawPayload.class);
 
-    QueryContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void theNewestComeFirstAndPageBackwards() {
         List<Long> ids = enqueue(4, MAIL.task("a"));

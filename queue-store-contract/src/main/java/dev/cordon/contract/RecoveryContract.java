@@ -16,10 +16,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 abstract class RecoveryContract extends ContractBase {
-    RecoveryContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void joiningTwiceIsJoiningOnceAndStoresTheKindsSettings() {
         PoisonPolicy poison = new PoisonPolicy(4, Duration.ofDays(40), 5, Duration.ofMillis(1500), 0);

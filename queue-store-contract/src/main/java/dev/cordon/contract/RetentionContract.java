@@ -17,10 +17,6 @@ abstract class RetentionContract extends ContractBase {
             MAIL.retention(Retention.defaults().maxAge(MOMENT));
     private static final TaskKind<String> NO_HISTORY = MAIL.retention(Retention.none());
 
-    RetentionContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void onlySucceededAndCancelledTasksPastTheirOwnKindsAgeAreRemoved() {
         ManualWorker worker = worker(BRIEF, FETCH);

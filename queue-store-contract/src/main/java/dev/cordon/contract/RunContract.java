@@ -22,10 +22,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class RunContract extends ContractBase {
-    RunContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aSuccessIsAnAttemptAndIsRecordedOnce() {
         long id = enqueue(MAIL.task("hi"));
@@ -189,9 +185,7 @@ abstract class RunContract extends ContractBase {
         worker.claim(1);
         TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
         var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
-        worker.session
-                .runs()
-                .finish(worker.id, List.of(worker.run(id)), task -> new Transition(task, saturated, due, List.of()));
+        worker.finish(id, task -> new Transition(task, saturated, due, List.of()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

@@ -23,10 +23,6 @@ abstract class ScheduleContract extends ContractBase {
     private static final TaskKind<String> FRAGILE =
             MAIL.poison(PoisonPolicy.defaults().quarantineAfterFailures(1));
 
-    ScheduleContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void anIntervalFiresAtOnceAndThenWaits() {
         queue.schedule("s", HOURLY, MAIL.task("hi").priority(4));

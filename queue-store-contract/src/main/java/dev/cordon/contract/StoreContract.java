@@ -3,9 +3,19 @@ package dev.cordon.contract;
 import dev.cordon.spi.TaskStore;
 import java.time.Duration;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The tests that every store must pass. Extend it in a JUnit 5 test of the store. */
 public abstract class StoreContract {
+    /** Gives each test of the nested classes a new store. */
+    @RegisterExtension
+    final BeforeEachCallback storeOpener = context -> {
+        if (context.getRequiredTestInstance() instanceof ContractBase tests) {
+            tests.openStore(this);
+        }
+    };
+
     /** An empty store, which the suite closes. */
     protected abstract TaskStore newStore();
 
@@ -13,100 +23,44 @@ public abstract class StoreContract {
     protected abstract void advanceClock(Duration time);
 
     @Nested
-    class Enqueueing extends EnqueueContract {
-        Enqueueing() {
-            super(StoreContract.this);
-        }
-    }
+    class Enqueueing extends EnqueueContract {}
 
     @Nested
-    class Claiming extends ClaimContract {
-        Claiming() {
-            super(StoreContract.this);
-        }
-    }
+    class Claiming extends ClaimContract {}
 
     @Nested
-    class Finishing extends RunContract {
-        Finishing() {
-            super(StoreContract.this);
-        }
-    }
+    class Finishing extends RunContract {}
 
     @Nested
-    class Recovering extends RecoveryContract {
-        Recovering() {
-            super(StoreContract.this);
-        }
-    }
+    class Recovering extends RecoveryContract {}
 
     @Nested
-    class Isolating extends IsolationContract {
-        Isolating() {
-            super(StoreContract.this);
-        }
-    }
+    class Isolating extends IsolationContract {}
 
     @Nested
-    class Administering extends AdminContract {
-        Administering() {
-            super(StoreContract.this);
-        }
-    }
+    class Administering extends AdminContract {}
 
     @Nested
-    class Querying extends QueryContract {
-        Querying() {
-            super(StoreContract.this);
-        }
-    }
+    class Querying extends QueryContract {}
 
     @Nested
-    class UniqueKeys extends UniqueKeyContract {
-        UniqueKeys() {
-            super(StoreContract.this);
-        }
-    }
+    class UniqueKeys extends UniqueKeyContract {}
 
     @Nested
-    class TaskLifecycle extends TaskLifecycleContract {
-        TaskLifecycle() {
-            super(StoreContract.this);
-        }
-    }
+    class TaskLifecycle extends TaskLifecycleContract {}
 
     @Nested
-    class FlowControl extends FlowContract {
-        FlowControl() {
-            super(StoreContract.this);
-        }
-    }
+    class FlowControl extends FlowContract {}
 
     @Nested
-    class Batching extends BatchContract {
-        Batching() {
-            super(StoreContract.this);
-        }
-    }
+    class Batching extends BatchContract {}
 
     @Nested
-    class Scheduling extends ScheduleContract {
-        Scheduling() {
-            super(StoreContract.this);
-        }
-    }
+    class Scheduling extends ScheduleContract {}
 
     @Nested
-    class Overviews extends OverviewContract {
-        Overviews() {
-            super(StoreContract.this);
-        }
-    }
+    class Overviews extends OverviewContract {}
 
     @Nested
-    class HistoryRetention extends RetentionContract {
-        HistoryRetention() {
-            super(StoreContract.this);
-        }
-    }
+    class HistoryRetention extends RetentionContract {}
 }

@@ -13,10 +13,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class TaskLifecycleContract extends ContractBase {
-    TaskLifecycleContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void cancellingAWaitingTaskEndsItAndFreesItsKey() {
         long ready = enqueue(MAIL.task("hi").uniqueBy("a"));

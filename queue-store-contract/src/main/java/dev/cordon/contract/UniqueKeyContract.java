@@ -20,10 +20,6 @@ import org.junit.jupiter.api.Test;
 abstract class UniqueKeyContract extends ContractBase {
     private static final UniqueKey KEY = UniqueKey.of("a");
 
-    UniqueKeyContract(StoreContract suite) {
-        super(suite);
-    }
-
     @Test
     void aKeyCanBeHeldForAChosenTimeAfterItsTaskEnds() {
         long kept = enqueue(MAIL.task("hi").uniqueBy(KEY.heldAfterEnd(HOUR)));
