@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Elements are compared by their fields. Their JSON is not used, since it may be far over the payload's cap, and an
  * element that refers to its owner cannot be written alone.
  */
-public final class StableOrder {
+public record StableOrder(ClassLayouts layouts) {
     /** Elements that are equal to this depth keep the order that they have. The limit ends cycles. */
     private static final int MAX_DEPTH = 6;
 
@@ -42,12 +42,6 @@ public final class StableOrder {
             EnumSet.class,
             EnumMap.class,
             CopyOnWriteArraySet.class);
-
-    private final ClassLayouts layouts;
-
-    public StableOrder(ClassLayouts layouts) {
-        this.layouts = layouts;
-    }
 
     /** Whether values of a class may need sorting. A wrapper, such as an unmodifiable set, does if what it wraps does. */
     public static boolean appliesTo(Class<?> type) {

@@ -25,14 +25,8 @@ import org.slf4j.event.Level;
  * Logs the changes that a worker has stored about tasks, kinds and deaths, and passes them to the {@link
  * QueueListener}.
  */
-public final class ActivityLog {
+public record ActivityLog(QueueListener listener) {
     private static final Logger log = LoggerFactory.getLogger(ActivityLog.class);
-
-    private final QueueListener listener;
-
-    public ActivityLog(QueueListener listener) {
-        this.listener = listener;
-    }
 
     public void event(long taskId, String kind, NewEvent event) {
         Level level = switch (event.type()) {

@@ -18,7 +18,7 @@ import org.jdbi.v3.core.Handle;
  * can be part of a caller's transaction of any length. Applying it locks the schedule, in a short transaction of
  * Cordon's own.
  */
-public final class ScheduleChanges {
+public record ScheduleChanges(TransitionWriter transitions) {
     private static final String ADD = """
             SELECT misordered IS NOT NULL AS misordered, CASE WHEN misordered IS NULL THEN cordon.declare_schedule(
                 :name::text, :timing::text, :period::interval, :cron::text, :zone::text, :schedule.spread::interval, :schedule.catchUp::integer,
@@ -87,13 +87,6 @@ public final class ScheduleChanges {
 
     /** @param change empty for a declaration */
     private record Pending(long id, Optional<Change> change) {}
-
-    private final TransitionWriter transitions;
-
-    public ScheduleChanges(TransitionWriter transitions) {
-
-        this.transitions = transitions;
-    }
 
     /** Adds a declaration unless it would change nothing, and tells whether it did. */
     static boolean add(Handle handle, NewSchedule declared) {

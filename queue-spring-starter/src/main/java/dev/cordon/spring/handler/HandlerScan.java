@@ -17,12 +17,7 @@ import org.springframework.core.MethodIntrospector;
 import org.springframework.util.ClassUtils;
 
 /** Finds the {@code @TaskHandler} methods of the application's beans. */
-public final class HandlerScan {
-    private final HandlerAnnotations annotations;
-
-    public HandlerScan(HandlerAnnotations annotations) {
-        this.annotations = annotations;
-    }
+public record HandlerScan(HandlerAnnotations annotations) {
 
     /** Includes the beans of a parent context, unless that runs its own handlers. */
     List<HandlerMethod> findAll(ConfigurableListableBeanFactory beans) {

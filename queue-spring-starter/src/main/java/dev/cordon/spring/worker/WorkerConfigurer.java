@@ -20,25 +20,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
 
 /** Configures this node's worker: its handlers, its queues, and the concurrency of each queue. */
-public final class WorkerConfigurer {
+public record WorkerConfigurer(
+        CordonProperties properties,
+        ConfiguredKinds kinds,
+        QueueTransactions transactions,
+        ApplicationContext context) {
     private static final Logger log = LoggerFactory.getLogger(WorkerConfigurer.class);
     private static final int MAX_DEFAULT_CONCURRENCY = 8;
-
-    private final CordonProperties properties;
-    private final ConfiguredKinds kinds;
-    private final QueueTransactions transactions;
-    private final ApplicationContext context;
-
-    public WorkerConfigurer(
-            CordonProperties properties,
-            ConfiguredKinds kinds,
-            QueueTransactions transactions,
-            ApplicationContext context) {
-        this.properties = properties;
-        this.kinds = kinds;
-        this.transactions = transactions;
-        this.context = context;
-    }
 
     /** Empty if this node has nothing to run. */
     Optional<WorkerBuilder> configure(WorkQueue queue) {
