@@ -64,16 +64,12 @@ final class Diagnosis {
             add(
                     Finding.Type.CRASH_LOOP,
                     TROUBLE,
-                    null,
-                    null,
                     message,
                     "Look for a task that all the deaths share, and at why their processes ended.");
         } else if (deaths > 0) {
             add(
                     Finding.Type.DEATH,
                     NOTICE,
-                    null,
-                    null,
                     message,
                     "Interrupted tasks run again. If a deploy did this, give workers time to drain.");
         }
@@ -84,8 +80,6 @@ final class Diagnosis {
             add(
                     Finding.Type.SILENT_WORKER,
                     TROUBLE,
-                    null,
-                    null,
                     "Heartbeats have stopped from %s, and no other has recorded the death."
                             .formatted(count(overview.silentWorkers(), "worker")),
                     "Start a worker: it recovers the tasks that were running.");
@@ -94,8 +88,6 @@ final class Diagnosis {
             add(
                     Finding.Type.STUCK_RUN,
                     TROUBLE,
-                    null,
-                    null,
                     "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run")),
                     "Each keeps its task and slot. Take a thread dump of its worker, then restart that.");
         }
@@ -255,8 +247,6 @@ final class Diagnosis {
             add(
                     Finding.Type.SCHEDULE_ORPHANED,
                     NOTICE,
-                    null,
-                    null,
                     "Schedule %s does not fire, because no running node declares it.%s"
                             .formatted(Printable.quoted(names.get(0)), others),
                     "If a deploy renamed or removed it, delete it. Otherwise start a node that declares it.");
@@ -268,8 +258,6 @@ final class Diagnosis {
             add(
                     Finding.Type.OLD_SNAPSHOT,
                     TROUBLE,
-                    null,
-                    null,
                     "A transaction (%s) has been open for %s, and holds back vacuum."
                             .formatted(Printable.line(snapshot.holder(), 100), Units.time(snapshot.age())),
                     "The queue's tables grow until it ends. Commit it, or end its session.");
@@ -281,6 +269,11 @@ final class Diagnosis {
         return !work.paused()
                 && overview.troubledKinds().stream()
                         .noneMatch(kind -> kind.name().equals(work.kind()) && kind.state() == KindStatus.State.HELD);
+    }
+
+    /** Adds a finding that concerns no one queue or kind. */
+    private void add(Finding.Type type, Severity severity, String message, String advice) {
+        add(type, severity, null, null, message, advice);
     }
 
     private void add(Finding.Type type, Severity severity, Workload work, String predicate, String advice) {

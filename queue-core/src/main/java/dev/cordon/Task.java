@@ -137,7 +137,7 @@ public final class Task<T> {
     }
 
     /** Never changed after it is given to a task. */
-    private static final class Options {
+    private static final class Options implements Cloneable {
         static final Options NONE = new Options();
 
         @Nullable
@@ -159,15 +159,11 @@ public final class Task<T> {
         String batch;
 
         Options copy() {
-            Options copy = new Options();
-            copy.queue = queue;
-            copy.priority = priority;
-            copy.delay = delay;
-            copy.runAt = runAt;
-            copy.uniqueKey = uniqueKey;
-            copy.flowKey = flowKey;
-            copy.batch = batch;
-            return copy;
+            try {
+                return (Options) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
         }
     }
 }

@@ -223,7 +223,7 @@ public final class TaskKind<T> {
     }
 
     /** Never changed after it is given to a kind. */
-    private static final class Options {
+    private static final class Options implements Cloneable {
         String queue = DEFAULT_QUEUE;
         int maxPayloadBytes = MIB;
         Duration timeout = Duration.ofHours(1);
@@ -244,23 +244,11 @@ public final class TaskKind<T> {
         KeyOrder order = KeyOrder.ANY;
 
         Options copy() {
-            Options copy = new Options();
-            copy.queue = queue;
-            copy.maxPayloadBytes = maxPayloadBytes;
-            copy.timeout = timeout;
-            copy.backoff = backoff;
-            copy.poison = poison;
-            copy.retention = retention;
-            copy.atMostOnce = atMostOnce;
-            copy.circuitBreaker = circuitBreaker;
-            copy.aliases = aliases;
-            copy.maxRunning = maxRunning;
-            copy.maxRunningPerKey = maxRunningPerKey;
-            copy.maxRunningPerWorker = maxRunningPerWorker;
-            copy.rateLimit = rateLimit;
-            copy.rateLimitPerKey = rateLimitPerKey;
-            copy.order = order;
-            return copy;
+            try {
+                return (Options) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
         }
 
         List<Object> values() {

@@ -10,6 +10,8 @@ import dev.cordon.TaskKind;
 import dev.cordon.json.reflect.PayloadClasses;
 import dev.cordon.spi.task.NewTask;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +78,15 @@ public record Encoder(PayloadCodec codec) {
 
     private <C> byte[] checkpoint(String kind, Object state, Class<C> type) {
         return encode(Use.CHECKPOINT, kind, type.cast(state), type, Run.MAX_CHECKPOINT_BYTES);
+    }
+
+    /** Returns nothing if the checkpoint decodes to null. */
+    public <C> Optional<C> decodeCheckpoint(byte[] saved, Class<C> type) {
+        try {
+            return Optional.ofNullable(codec.decode(saved, type));
+        } catch (IOException e) {
+            throw new UncheckedIOException("The checkpoint did not decode", e);
+        }
     }
 
     private <T> byte[] encode(Use use, String kind, T value, Class<T> type, int cap) {

@@ -2,6 +2,7 @@ package dev.cordon.micrometer;
 
 import dev.cordon.Overview;
 import dev.cordon.micrometer.GaugeValues.Series;
+import dev.cordon.util.DaemonThreads;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -37,7 +38,8 @@ final class OverviewGauges implements AutoCloseable {
     private final long refreshNanos;
     private final Gauge up;
     private final Map<Series, Gauge> gauges = new HashMap<>();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(OverviewGauges::daemon);
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(work -> DaemonThreads.create("cordon-gauges", work));
     private volatile Map<Series, Double> values = Map.of();
     private volatile long nextReadAt;
     private boolean failing;
@@ -133,11 +135,5 @@ final class OverviewGauges implements AutoCloseable {
 
     private long nanos() {
         return registry.config().clock().monotonicTime();
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "cordon-gauges");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cordon.QueueListener;
 import dev.cordon.spi.Monitor;
+import dev.cordon.util.DaemonThreads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -21,7 +22,13 @@ public final class ListenerThread implements Monitor {
     private final QueueListener listener;
     private final AtomicLong dropped = new AtomicLong();
     private final Executor thread = new ThreadPoolExecutor(
-            0, 1, 1, SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), ListenerThread::daemon, (event, full) -> drop());
+            0,
+            1,
+            1,
+            SECONDS,
+            new LinkedBlockingQueue<>(MAX_WAITING),
+            work -> DaemonThreads.create("cordon-listener", work),
+            (event, full) -> drop());
 
     public ListenerThread(QueueListener listener) {
         this.listener = listener;
@@ -74,11 +81,5 @@ public final class ListenerThread implements Monitor {
 
     private String name() {
         return listener.getClass().getName();
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "cordon-listener");
-        thread.setDaemon(true);
-        return thread;
     }
 }

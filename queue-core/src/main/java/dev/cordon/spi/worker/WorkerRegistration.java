@@ -20,4 +20,16 @@ public record WorkerRegistration(
         Duration lease,
         List<String> queues,
         List<KindSettings> kinds,
-        WorkerMetrics metrics) {}
+        WorkerMetrics metrics) {
+
+    public List<String> kindNames() {
+        return kinds.stream().map(KindSettings::name).toList();
+    }
+
+    public List<String> atMostOnceKinds() {
+        return kinds.stream()
+                .filter(KindSettings::atMostOnce)
+                .map(KindSettings::name)
+                .toList();
+    }
+}

@@ -1,5 +1,6 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.util.DaemonThreads;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,11 +25,8 @@ public final class HandlerThreads {
         if (virtual) {
             log.info("This JDK has no virtual threads, so handlers run on platform threads.");
         }
-        return Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, "cordon-handler-" + count.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        });
+        return Executors.newCachedThreadPool(
+                task -> DaemonThreads.create("cordon-handler-" + count.incrementAndGet(), task));
     }
 
     /** Uses reflection, since this compiles for Java 17. */

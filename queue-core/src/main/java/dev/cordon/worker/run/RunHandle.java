@@ -8,8 +8,6 @@ import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.worker.state.Identity;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.time.Instant;
@@ -110,14 +108,7 @@ public final class RunHandle implements Run {
 
     @Override
     public <C> Optional<C> lastCheckpoint(Class<C> type) {
-        Optional<byte[]> stored = store.readCheckpoint(task.id());
-        try {
-            return stored.isEmpty()
-                    ? Optional.empty()
-                    : Optional.ofNullable(encoder.codec().decode(stored.get(), type));
-        } catch (IOException e) {
-            throw new UncheckedIOException("The checkpoint did not decode", e);
-        }
+        return store.readCheckpoint(task.id()).flatMap(saved -> encoder.decodeCheckpoint(saved, type));
     }
 
     /** Also works after an interrupt, since that is when a handler most needs to save its state. */

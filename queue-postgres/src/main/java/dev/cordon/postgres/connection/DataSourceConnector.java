@@ -3,6 +3,7 @@ package dev.cordon.postgres.connection;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cordon.StoreException;
 import dev.cordon.postgres.jdbc.SqlErrors;
+import dev.cordon.util.DaemonThreads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutionException;
@@ -195,8 +196,7 @@ final class DataSourceConnector implements Connector {
             movedFrom.set(url);
             return work.get();
         });
-        Thread thread = new Thread(task, "cordon-call");
-        thread.setDaemon(true);
+        Thread thread = DaemonThreads.create("cordon-call", task);
         thread.start();
         boolean interrupted = false;
         try {

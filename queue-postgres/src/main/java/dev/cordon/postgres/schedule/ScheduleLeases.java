@@ -5,6 +5,7 @@ import dev.cordon.postgres.connection.ConnectionSources;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.spi.schedule.NewSchedule;
+import dev.cordon.util.DaemonThreads;
 import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.HashMap;
@@ -74,11 +75,8 @@ public final class ScheduleLeases implements AutoCloseable {
                 pooled.transaction(handle -> takeOver(handle, schedule.name(), changes.declare(handle, schedule)));
         declared.put(schedule.name(), schedule);
         if (timer == null) {
-            timer = Executors.newSingleThreadScheduledExecutor(task -> {
-                Thread thread = new Thread(task, "cordon-schedule-leases");
-                thread.setDaemon(true);
-                return thread;
-            });
+            timer = Executors.newSingleThreadScheduledExecutor(
+                    task -> DaemonThreads.create("cordon-schedule-leases", task));
             var unused = timer.scheduleWithFixedDelay(
                     this::renewAll, RENEWAL.toSeconds(), RENEWAL.toSeconds(), TimeUnit.SECONDS);
         }

@@ -11,7 +11,6 @@ import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.HeartbeatStatus;
 import dev.cordon.spi.containment.LoadAtDeath;
-import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
@@ -67,23 +66,12 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
             handle.createUpdate("""
                             INSERT INTO cordon.worker (id, era, name, host, pid, queues, kinds, at_most_once, heartbeat, lease,
                                                        heap_used, heap_max, stuck_runs)
-                            VALUES (:id, :epoch, :name, :host, :pid, :queues, :kinds, :atMostOnce, :heartbeat, :lease,
+                            VALUES (:id, :epoch, :name, :host, :pid, :queues, :kindNames, :atMostOnceKinds, :heartbeat, :lease,
                                     :heapUsed, :heapMax, :stuckRuns)
                             ON CONFLICT (id) DO NOTHING
                             """)
                     .bindMethods(worker)
                     .bindMethods(worker.metrics())
-                    .bindArray(
-                            "kinds",
-                            String.class,
-                            worker.kinds().stream().map(KindSettings::name).toList())
-                    .bindArray(
-                            "atMostOnce",
-                            String.class,
-                            worker.kinds().stream()
-                                    .filter(KindSettings::atMostOnce)
-                                    .map(KindSettings::name)
-                                    .toList())
                     .execute();
             WorkerKinds.join(handle, worker.id(), worker.kinds());
             return worker;

@@ -134,10 +134,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
                 heartbeatStatus(worker),
                 registration.epoch(),
                 worker.isolating,
-                registration.kinds().stream()
-                        .filter(KindSettings::atMostOnce)
-                        .map(KindSettings::name)
-                        .collect(toSet()),
+                Set.copyOf(registration.atMostOnceKinds()),
                 owned,
                 related,
                 kinds);

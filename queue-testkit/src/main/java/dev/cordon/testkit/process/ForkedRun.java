@@ -3,8 +3,6 @@ package dev.cordon.testkit.process;
 import dev.cordon.BatchStatus;
 import dev.cordon.Run;
 import dev.cordon.encoding.Encoder;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Optional;
@@ -73,14 +71,7 @@ public final class ForkedRun implements Run, Run.InTransaction {
 
     @Override
     public <C> Optional<C> lastCheckpoint(Class<C> type) {
-        byte[] saved = checkpoint;
-        try {
-            return saved == null
-                    ? Optional.empty()
-                    : Optional.ofNullable(encoder.codec().decode(saved, type));
-        } catch (IOException e) {
-            throw new UncheckedIOException("The checkpoint did not decode", e);
-        }
+        return Optional.ofNullable(checkpoint).flatMap(saved -> encoder.decodeCheckpoint(saved, type));
     }
 
     @Override

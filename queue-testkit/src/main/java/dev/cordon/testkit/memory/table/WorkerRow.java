@@ -1,7 +1,6 @@
 package dev.cordon.testkit.memory.table;
 
 import dev.cordon.WorkerStatus;
-import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Instant;
@@ -32,7 +31,7 @@ public final class WorkerRow {
     }
 
     public List<String> kinds() {
-        return registration.kinds().stream().map(KindSettings::name).toList();
+        return registration.kindNames();
     }
 
     public WorkerStatus status() {
