@@ -37,8 +37,18 @@ public final class PostgresClaimStore implements ClaimStore {
     private static final Duration RESET_INTERVAL = Duration.ofMinutes(1);
 
     /**
-     * Finds each cursor's first visible task in ready_in_line, and locks from there on, and in waiting_by_time, skipping
-     * locked rows. The share lock on the worker delays its recovery until the claim has committed. An empty claim takes
+     * Merges the kinds of each queue first, and then locks only the tasks that it takes, skipping locked rows.
+     *
+     * <ol>
+     *   <li>{@code head} finds the first visible task of each cursor.
+     *   <li>{@code share} reads a few tasks from each without locks, and counts how many of the queue's first tasks each
+     *       cursor has. It stops counting at the last task that it read from any cursor, since unread ones may come next. It
+     *       reads enough to fill the free slots in exact order, but may give less than the whole prefetch. A queue with
+     *       tasks at only one cursor skips this.
+     *   <li>{@code backlog} locks each cursor's share. If some of those tasks are locked, later cursors give one each.
+     * </ol>
+     *
+     * <p>The share lock on the worker delays its recovery until the claim has committed. An empty claim takes
      * none, and so writes nothing.
      */
     private static final String CLAIM = """
@@ -67,9 +77,36 @@ public final class PostgresClaimStore implements ClaimStore {
                      ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1)
                     LIMIT 1
                 ) first ON true
-                WHERE c.kind = ANY ((TABLE open_kind)::text[]) AND c.queue = ANY (ARRAY(SELECT queue FROM demand))
+                -- IS TRUE keeps this a look-up in a hash table.
+                WHERE (c.kind IN (SELECT unnest(names) FROM open_kind)) IS TRUE AND c.queue = ANY (ARRAY(SELECT queue FROM demand))
+            ), source AS MATERIALIZED (
+                SELECT *, least(most, CASE WHEN NOT quick THEN slots + 1 END, greatest(
+                    -- Enough to fill the slots; more from the first cursors; and three standard deviations above an even share.
+                    least(most, slots + 8) - place + 1, most / place / place,
+                    2 + (most::float8 / sources + 3 * sqrt(most::float8 / sources))::bigint)) AS depth
+                FROM (
+                    SELECT head.*, slots, most::bigint, kind IN (SELECT unnest(:quick::text[])) AS quick,
+                           count(*) OVER (PARTITION BY queue) AS sources,
+                           row_number() OVER (PARTITION BY queue ORDER BY rank, xid, task_id) AS place
+                    FROM head JOIN demand USING (queue) WHERE task_id IS NOT NULL
+                ) ranked ORDER BY queue, place
             ), picked AS MATERIALIZED (
                 SELECT candidate.* FROM demand, LATERAL (
+                    SELECT jsonb_object_agg(number, tasks) AS by_cursor, sum(tasks)::bigint AS in_all FROM (
+                        SELECT number, count(*) AS tasks FROM (
+                            SELECT number, sum(last) OVER (ORDER BY rank, xid, task_id ROWS UNBOUNDED PRECEDING) - last AS ends
+                            FROM (
+                                SELECT s.number, next.* FROM source s, LATERAL (
+                                    SELECT *, (row_number() OVER () = s.depth)::integer AS last FROM (
+                                        SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
+                                        WHERE cordon.digest(queue, kind) = cordon.digest(s.queue, s.kind) AND flow = 0
+                                          AND (0 - priority, xid, task_id + 0) >= (s.rank, s.xid, s.task_id)
+                                          AND 0 - priority <= s.last_rank
+                                        ORDER BY 0 - priority, xid, task_id + 0 LIMIT s.depth) found
+                                ) next WHERE s.queue = demand.queue AND s.sources > 1 AND s.place <= demand.most
+                                ORDER BY next.rank, next.xid, next.task_id LIMIT demand.most) merged
+                        ) marked WHERE ends = 0 GROUP BY number) counted
+                ) share, LATERAL (
                     SELECT *, row_number() OVER claim_order AS ordinal, sum(payload_bytes) OVER claim_order AS total,
                            bool_and(quick) OVER claim_order AS all_quick
                     FROM (
@@ -83,18 +120,16 @@ public final class PostgresClaimStore implements ClaimStore {
                             ORDER BY rank, run_at, task_id LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
                         ) ahead
                         UNION ALL
-                        SELECT backlog.*, head.kind = ANY (:quick::text[]) FROM head, LATERAL (
+                        (SELECT backlog.*, s.quick FROM source s, LATERAL (
                             SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
                                    0, 'backlog' COLLATE "C", queue, kind, trouble
                             FROM cordon.ready
-                            WHERE cordon.digest(queue, kind) = cordon.digest(head.queue, head.kind) AND flow = 0 AND kind = head.kind
-                              AND (0 - priority, xid, task_id + 0) >= (head.rank, head.xid, head.task_id)
-                              AND 0 - priority <= head.last_rank
+                            WHERE cordon.digest(queue, kind) = cordon.digest(s.queue, s.kind) AND flow = 0 AND kind = s.kind
+                              AND (0 - priority, xid, task_id + 0) >= (s.rank, s.xid, s.task_id) AND 0 - priority <= s.last_rank
                             ORDER BY 0 - priority, xid, task_id + 0
-                            LIMIT CASE WHEN head.kind = ANY (:quick::text[]) THEN demand.most
-                                       ELSE least(demand.most, demand.slots + 1) END
+                            LIMIT CASE s.sources WHEN 1 THEN s.depth ELSE coalesce((share.by_cursor ->> s.number::text)::bigint, 1) END
                             FOR UPDATE SKIP LOCKED
-                        ) backlog WHERE head.queue = demand.queue AND head.task_id IS NOT NULL
+                        ) backlog WHERE s.queue = demand.queue LIMIT share.in_all)
                     ) heads
                     WINDOW claim_order AS (ORDER BY rank, xid, CASE lane WHEN 'ahead' THEN run_at END, task_id ROWS UNBOUNDED PRECEDING)
                 ) candidate
