@@ -131,10 +131,11 @@ CREATE FUNCTION cordon.put_tasks(
     queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
     keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
     wake boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
-) LANGUAGE plpgsql AS $$
+) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    keyed record;
-    put   record;
+    unused bigint[];  -- the tasks whose keys no other task has
+    keyed  record;
+    put    record;
 BEGIN
     IF NOT wanted THEN
         RETURN;
@@ -148,13 +149,30 @@ BEGIN
     ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
     outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
 
+    -- Takes all unused keys at once, unless a kind has aliases. Their tasks are then stored like those with no key.
+    IF cardinality(keys) > 0 AND ('' <> ANY (aliases)) IS NOT TRUE THEN
+        WITH taken AS (
+            INSERT INTO cordon.task_key (task_id, held_for, kind, key)
+            SELECT * FROM unnest(ids, holds, kinds, keys) AS t (id, hold, kind, key)
+            WHERE key IS NOT NULL AND NOT EXISTS (SELECT FROM cordon.kind WHERE name = ANY (kinds) AND cardinality(names) > 1)
+            ORDER BY key COLLATE "C", kind COLLATE "C", id
+            ON CONFLICT (kind, key) DO NOTHING RETURNING task_id
+        )
+        SELECT array_agg(task_id) INTO unused FROM taken;
+        -- A replaced run may go on after the task that had its key was deleted.
+        IF EXISTS (SELECT FROM cordon.replacement WHERE key = ANY (keys)) THEN
+            unused := NULL;
+        END IF;
+    END IF;
+
     WITH new_task AS (
-        SELECT *, cordon.flow(flow_key) AS flow FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, flow_keys, traces)
-            AS t (id, queue, kind, priority, payload, run_at, key, flow_key, trace)
-        WHERE key IS NULL
+        SELECT *, cordon.flow(flow_key) AS flow
+        FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, holds, flow_keys, traces)
+            AS t (id, queue, kind, priority, payload, run_at, key, hold, flow_key, trace)
+        WHERE key IS NULL OR id IN (SELECT unnest(unused))
     ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, flow_key, trace, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, flow_key, trace, payload FROM new_task
+        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
+        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload FROM new_task
     ), due AS (
         INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
         SELECT id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow) FROM new_task
@@ -165,13 +183,13 @@ BEGIN
     WHERE run_at > statement_timestamp();
 
     -- Keys are taken in one order, so that two calls cannot deadlock. A kind's aliases sort as the kind.
-    IF cardinality(keys) > 0 THEN
+    IF cardinality(array_remove(keys, NULL)) > coalesce(cardinality(unused), 0) THEN
         FOR keyed IN
             SELECT t.*, ARRAY(SELECT DISTINCT unnest(string_to_array(alias, ' ') || kind || stored.names)) AS names
             FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, flow_keys, traces)
                 WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, flow_key, trace, place),
                 LATERAL (SELECT (SELECT names FROM cordon.kind k WHERE k.name = t.kind) AS names OFFSET 0) stored
-            WHERE key IS NOT NULL
+            WHERE key IS NOT NULL AND id NOT IN (SELECT unnest(unused))
             ORDER BY key COLLATE "C", coalesce(stored.names[1], kind) COLLATE "C", place
         LOOP
             put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,

@@ -36,7 +36,7 @@ public final class TaskWriter {
                           cordon.misordered(ARRAY[queue], follow_up.to_check, ARRAY[priority])) AS misordered,
                  cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
                      SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                     FROM unnest(?::text[], ?::bigint[]) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
+                     FROM unnest((SELECT ?::text[]), (SELECT ?::bigint[])) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
                      CASE WHEN misordered IS NOT NULL THEN false
                           WHEN ? THEN cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?) ELSE true END)
             """;
