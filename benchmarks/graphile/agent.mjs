@@ -39,6 +39,18 @@ function task({ sentAt }) {
   handled++;
 }
 
+async function load(count, spec) {
+  for (let done = 0; done < count; done += CALL_SIZE) {
+    const length = Math.min(count - done, CALL_SIZE);
+    await utils.addJobs(Array.from({ length }, (_, i) => ({ identifier: "task", payload: payload(0), ...spec(done + i) })));
+  }
+}
+
+async function start(taskList) {
+  handled = 0;
+  runner = await run({ preset: preset(TUNING), taskList, parsedCronItems: [], noHandleSignals: true });
+}
+
 const commands = {
   async open(name) {
     schema = name;
@@ -50,9 +62,11 @@ const commands = {
     await utils.release();
   },
 
-  async load(count) {
-    for (let left = Number(count); left > 0; left -= CALL_SIZE) await addMany(Math.min(left, CALL_SIZE), 0);
-  },
+  load: (count) => load(Number(count), () => ({})),
+
+  "load-kinds": (count, kinds) => load(Number(count), () => ({ identifier: `kind-${Math.floor(Math.random() * kinds)}` })),
+
+  "load-unique": (count) => load(Number(count), (i) => ({ jobKey: `key-${i}` })),
 
   async singles(millis) {
     const end = micros() + millis * 1000;
@@ -73,10 +87,9 @@ const commands = {
     }
   },
 
-  async start() {
-    handled = 0;
-    runner = await run({ preset: preset(TUNING), taskList: { task }, parsedCronItems: [], noHandleSignals: true });
-  },
+  start: () => start({ task }),
+
+  "start-kinds": (kinds) => start(Object.fromEntries(Array.from({ length: Number(kinds) }, (_, i) => [`kind-${i}`, task]))),
 
   async stop() {
     await runner.stop();

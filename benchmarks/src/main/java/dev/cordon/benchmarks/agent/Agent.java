@@ -34,6 +34,13 @@ import org.jspecify.annotations.Nullable;
  * unfinished                answers 1 if the database shows a task still to be done, else 0
  * </pre>
  *
+ * Cordon and graphile-worker are also given these:
+ *
+ * <pre>
+ * load-kinds COUNT KINDS, start-kinds KINDS   kinds in one queue, in random order
+ * load-unique COUNT         tasks with unique keys
+ * </pre>
+ *
  * Only Cordon is given the rest:
  *
  * <pre>
@@ -103,6 +110,13 @@ public final class Agent {
             case "load-unhandled" -> Producers.load(cordon()::enqueueUnhandled, number(words, 1), Payload.EMPTY);
             case "load-keyed" ->
                 Producers.load(cordon().keyed(number(words, 2)), number(words, 1), Payload.sleeping(number(words, 3)));
+            case "load-kinds" ->
+                Producers.load(cordon().ofRandomKinds(kinds(number(words, 2), 1)), number(words, 1), Payload.EMPTY);
+            case "load-unique" -> Producers.load(cordon().withUniqueKeys(), number(words, 1), Payload.EMPTY);
+            case "start-kinds" -> {
+                counter = new CountingHandler();
+                stop = cordon().start(counter, kinds(number(words, 1), 1));
+            }
             case "pace" -> Producers.pace(library(), number(words, 1), number(words, 2), number(words, 3));
             case "hold" -> commit = cordon().enqueueUncommitted();
             case "start" -> {

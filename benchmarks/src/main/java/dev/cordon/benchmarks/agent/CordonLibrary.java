@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -56,6 +57,20 @@ final class CordonLibrary implements LibraryAdapter {
         AtomicLong enqueued = new AtomicLong();
         return payloads -> queue.enqueueAll(payloads.stream()
                 .map(payload -> kind.task(payload).flowKey(enqueued.getAndIncrement() % keys + "-of-" + keys))
+                .toList());
+    }
+
+    Consumer<List<Payload>> ofRandomKinds(List<TaskKind<Payload>> kinds) {
+        Random random = new Random(1);
+        return payloads -> queue.enqueueAll(payloads.stream()
+                .map(payload -> kinds.get(random.nextInt(kinds.size())).task(payload))
+                .toList());
+    }
+
+    Consumer<List<Payload>> withUniqueKeys() {
+        AtomicLong enqueued = new AtomicLong();
+        return payloads -> queue.enqueueAll(payloads.stream()
+                .map(payload -> kind.task(payload).uniqueBy("key-" + enqueued.incrementAndGet()))
                 .toList());
     }
 

@@ -70,6 +70,12 @@ public final class AgentGroup implements AutoCloseable {
         server.vacuumAndCheckpoint(schema());
     }
 
+    /** The same, with each task of one of this many kinds, at random. */
+    public void preloadKinds(int tasks, int kinds) {
+        producer.call("load-kinds", tasks, kinds);
+        server.vacuumAndCheckpoint(schema());
+    }
+
     /** The bytes of the schema's tables and indexes. */
     public long size() {
         return server.size(schema());

@@ -29,6 +29,10 @@ public final class RunningWorkers implements AutoCloseable {
         return new RunningWorkers(List.of(worker), "start-limited");
     }
 
+    public static RunningWorkers ofKinds(AgentProcess worker, int kinds) {
+        return new RunningWorkers(List.of(worker), "start-kinds " + kinds);
+    }
+
     public double seconds() {
         return clock.seconds();
     }

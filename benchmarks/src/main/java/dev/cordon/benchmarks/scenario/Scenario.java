@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Scenario {
     DRAIN,
     ENQUEUE,
+    SHAPES,
     LATENCY,
     SNAPSHOT,
     DEPTH,
@@ -23,6 +24,7 @@ public enum Scenario {
         switch (this) {
             case DRAIN -> new DrainScenario(context).run();
             case ENQUEUE -> new EnqueueScenario(context).run();
+            case SHAPES -> new ShapesScenario(context).run();
             case LATENCY -> new LatencyScenario(context).run();
             case SNAPSHOT -> new SnapshotScenario(context).run();
             case DEPTH -> new DepthScenario(context).run();
