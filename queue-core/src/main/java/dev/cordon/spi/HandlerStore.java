@@ -20,6 +20,6 @@ public interface HandlerStore {
     /** Saves in the given transaction or, without one, at once. */
     boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction);
 
-    /** Like {@link SuccessStore#succeed}, but it leaves the kind's counters to {@link RunStore#checkTransaction}. */
+    /** Like {@link SuccessStore#succeed}, but it leaves the kind's counters to {@link RunStore#checkTransactions}. */
     boolean complete(long worker, RunId run, Connection transaction);
 }

@@ -19,8 +19,11 @@ public interface RunStore extends SuccessStore {
     /** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */
     Set<RunId> update(long worker, Map<RunId, RunUpdate> updates);
 
-    /** Tells, without waiting, what a handler's transaction has done to its task. If the task has ended, its replacement starts. */
-    Ownership checkTransaction(long worker, TransactionCheck check);
+    /**
+     * Tells, without waiting, what handlers' transactions have done to their tasks, in the order of the checks. The replacement of
+     * a task that has ended starts.
+     */
+    List<Ownership> checkTransactions(long worker, List<TransactionCheck> checks);
 
     /**
      * A run whose handler has returned, and that wrote in a transaction of its own.

@@ -117,10 +117,10 @@ abstract class OverviewContract extends ContractBase {
     void aSuccessInAHandlersTransactionCountsOnceItsWorkerHasCheckedIt() {
         ManualWorker worker = worker();
         Claim ended = new Claim(1, 1, TaskKind.DEFAULT_QUEUE, MAIL.name(), 0, 0, 0);
-        worker.session.runs().checkTransaction(worker.id, new RunStore.TransactionCheck(ended, false, false));
+        worker.session.runs().checkTransactions(worker.id, List.of(new RunStore.TransactionCheck(ended, false, false)));
         assertThat(queue.overview().workloads()).isEmpty();
 
-        worker.session.runs().checkTransaction(worker.id, new RunStore.TransactionCheck(ended, true, false));
+        worker.session.runs().checkTransactions(worker.id, List.of(new RunStore.TransactionCheck(ended, true, false)));
 
         assertThat(of(MAIL).sinceLastSuccess()).isPresent();
     }

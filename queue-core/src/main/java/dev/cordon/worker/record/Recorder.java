@@ -81,6 +81,7 @@ public final class Recorder implements Step {
         collectBackgroundBatch();
         Identity me = identity.get();
         List<Execution> ended = new ArrayList<>();
+        List<Execution> transactional = new ArrayList<>();
         for (Execution run : slots.all()) {
             RunOutcome outcome = run.outcome();
             if (!run.owner().equals(me) || run.owner().isDeclaredDead()) {
@@ -89,9 +90,12 @@ public final class Recorder implements Step {
                 }
             } else if (outcome == null) {
                 recordTimeout(run);
-            } else if (canRecordNow(outcome) && (!run.handle().usedTransaction() || isStillOwned(run))) {
-                ended.add(run);
+            } else if (canRecordNow(outcome)) {
+                (run.handle().usedTransaction() ? transactional : ended).add(run);
             }
+        }
+        if (me != null && !transactional.isEmpty()) {
+            ended.addAll(stillOwned(me, transactional));
         }
 
         if (me != null && !ended.isEmpty()) {
@@ -126,15 +130,30 @@ public final class Recorder implements Step {
         }
     }
 
-    /** Checks the handler's transaction separately, so that one which is still open delays no other task. */
-    private boolean isStillOwned(Execution run) {
+    /** Checks the handlers' transactions first, so that one which is still open delays no other task. */
+    private List<Execution> stillOwned(Identity me, List<Execution> runs) {
+        List<RunStore.TransactionCheck> checks =
+                runs.stream().map(this::checkOf).toList();
+        List<RunStore.Ownership> ownerships = store.checkTransactions(me.id(), checks);
+        List<Execution> owned = new ArrayList<>();
+        for (int i = 0; i < runs.size(); i++) {
+            if (isStillOwned(runs.get(i), ownerships.get(i), checks.get(i).successExpected())) {
+                owned.add(runs.get(i));
+            }
+        }
+        return owned;
+    }
+
+    private RunStore.TransactionCheck checkOf(Execution run) {
         // A write whose reply was lost may have ended the task too, and then only the run's own outcome counts.
         boolean successExpected = run.handle().completedInTransaction() || run.outcome() == RunOutcome.SUCCEEDED;
         // If the network dropped the connection, the server keeps the transaction open for hours, and only this worker
         // can end it.
         boolean overdue = run.handle().hasOpenTransaction() && run.hasBeenOverFor(lease);
-        RunStore.Ownership ownership = store.checkTransaction(
-                run.owner().id(), new RunStore.TransactionCheck(run.task(), successExpected, overdue));
+        return new RunStore.TransactionCheck(run.task(), successExpected, overdue);
+    }
+
+    private boolean isStillOwned(Execution run, RunStore.Ownership ownership, boolean successExpected) {
         run.handle().openTransaction(ownership == RunStore.Ownership.LOCKED);
         switch (ownership) {
             case LOCKED -> waitingForTransaction = true;

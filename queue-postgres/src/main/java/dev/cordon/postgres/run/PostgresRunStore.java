@@ -1,6 +1,7 @@
 package dev.cordon.postgres.run;
 
 import dev.cordon.postgres.connection.WorkerConnection;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TaskHistory;
 import dev.cordon.postgres.task.TransitionWriter;
@@ -12,11 +13,13 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
@@ -24,18 +27,22 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 public record PostgresRunStore(WorkerConnection connection, SuccessWriter successes, TransitionWriter transitions)
         implements RunStore {
     private static final String OWNERSHIP = """
-            SELECT CASE
-                WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim
-                             FOR UPDATE SKIP LOCKED)
-                    THEN 'owned'
-                WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = :task AND worker_id = :worker AND claim = :claim)
-                    THEN 'locked'
-                ELSE 'succeeded' END, cordon.start_replacements(ARRAY[:task])
-            """;
-
-    private static final String NOTE_SUCCESS = """
-            SELECT cordon.note_success(ARRAY[:queue::text], ARRAY[:kind::text]), cordon.reset_kinds(ARRAY[:kind::text])
+            WITH checked AS MATERIALIZED (
+                SELECT *, CASE
+                    WHEN NOT EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL) THEN 'lost'
+                    WHEN NOT EXISTS (SELECT FROM cordon.running WHERE task_id = c.task AND worker_id = :worker AND claim = c.claim OFFSET 0)
+                        THEN 'succeeded'
+                    WHEN EXISTS (SELECT FROM cordon.running WHERE task_id = c.task AND worker_id = :worker AND claim = c.claim
+                                 FOR UPDATE SKIP LOCKED) THEN 'owned'
+                    ELSE 'locked' END AS ownership
+                FROM unnest(:ids::bigint[], :claims::bigint[], :queues::text[], :kinds::text[], :expected::boolean[])
+                    WITH ORDINALITY AS c (task, claim, queue, kind, expected, place)
+            )
+            SELECT ARRAY(SELECT ownership FROM checked ORDER BY place) AS ownerships,
+                   cordon.note_success(queues, kinds), cordon.start_replacements(:ids), cordon.reset_kinds(kinds)
+            FROM (
+                SELECT coalesce(array_agg(queue), '{}') AS queues, coalesce(array_agg(kind), '{}') AS kinds
+                FROM (SELECT DISTINCT queue, kind FROM checked WHERE ownership = 'succeeded' AND expected) pairs) succeeded
             """;
 
     /**
@@ -73,20 +80,35 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     }
 
     @Override
-    public Ownership checkTransaction(long worker, TransactionCheck check) {
-        Claim claim = check.claim();
-        Ownership ownership = connection.call(handle -> handle.createQuery(OWNERSHIP)
+    public List<Ownership> checkTransactions(long worker, List<TransactionCheck> checks) {
+        List<Claim> claims = checks.stream().map(TransactionCheck::claim).toList();
+        String[] found = connection.call(handle -> handle.createQuery(OWNERSHIP)
                 .bind("worker", worker)
-                .bindMethods(claim.run())
-                .mapTo(Ownership.class)
+                .bindArray("ids", Long.class, claims.stream().map(Claim::id).toList())
+                .bindArray(
+                        "claims", Long.class, claims.stream().map(Claim::claim).toList())
+                .bindArray(
+                        "queues",
+                        String.class,
+                        claims.stream().map(Claim::queue).toList())
+                .bindArray(
+                        "kinds", String.class, claims.stream().map(Claim::kind).toList())
+                .bindArray(
+                        "expected",
+                        Boolean.class,
+                        checks.stream().map(TransactionCheck::successExpected).toList())
+                .map((row, context) -> SqlValues.array(row, "ownerships", String[].class))
                 .one());
-        if (ownership == Ownership.SUCCEEDED && check.successExpected()) {
-            connection.call(handle ->
-                    handle.createUpdate(NOTE_SUCCESS).bindMethods(claim).execute());
-        } else if (ownership == Ownership.LOCKED && check.rollBackIfOpen()) {
-            connection.call(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, claim.id()));
+        List<Ownership> ownerships = Stream.of(found)
+                .map(word -> Ownership.valueOf(word.toUpperCase(Locale.ROOT)))
+                .toList();
+        for (int i = 0; i < checks.size(); i++) {
+            long task = claims.get(i).id();
+            if (ownerships.get(i) == Ownership.LOCKED && checks.get(i).rollBackIfOpen()) {
+                connection.call(handle -> handle.execute("SELECT cordon.end_transactions(? # ?)", worker, task));
+            }
         }
-        return ownership;
+        return ownerships;
     }
 
     @Override

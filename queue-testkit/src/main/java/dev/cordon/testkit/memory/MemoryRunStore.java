@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 record MemoryRunStore(MemoryTables tables) implements RunStore {
     @Override
-    public Ownership checkTransaction(long worker, TransactionCheck check) {
+    public List<Ownership> checkTransactions(long worker, List<TransactionCheck> checks) {
+        return checks.stream().map(check -> checkTransaction(worker, check)).toList();
+    }
+
+    private Ownership checkTransaction(long worker, TransactionCheck check) {
         Claim claim = check.claim();
         tables.replacements.start(id -> id == claim.id());
         if (!tables.workers.containsKey(worker)) {

@@ -265,12 +265,12 @@ final class RandomCalls implements AutoCloseable {
             results.add(session.handlers().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(FAILURE))));
             results.add(session.runs()
-                    .checkTransaction(
+                    .checkTransactions(
                             worker,
-                            new RunStore.TransactionCheck(
+                            List.of(new RunStore.TransactionCheck(
                                     new Claim(id.task(), id.claim(), "default", "mail", 0, 0, 0),
                                     random.nextBoolean(),
-                                    false)));
+                                    false))));
             results.add(session.handlers().batchOf(id.task()));
         }
         return results;
