@@ -54,6 +54,7 @@ import java.util.function.IntFunction;
 public final class Engine {
     private final WorkerSession session;
     private final Monitor monitor;
+private final ActivityLog activityLog;
     private final IsolationLock isolationLock;
     private final EventDispatcher events = new EventDispatcher();
     private final Shutdown shutdown;
@@ -84,7 +85,7 @@ public final class Engine {
         isolationLock = process.isolationLock();
         shutdown = new Shutdown(settings.drainTimeout(), platform, events);
         var identity = new CurrentIdentity(process, shutdown, events);
-        var activityLog = new ActivityLog(monitor);
+        activityLog = new ActivityLog(monitor, platform);
         workLoop = new Loop("claim and record", settings.heartbeat(), process, events);
         heartbeatLoop = new Loop("send heartbeats", settings.heartbeat(), process, events);
         watchLoop = new Loop("watch its runs", settings.heartbeat(), process, events);
@@ -202,7 +203,8 @@ public final class Engine {
     public void close() {
         isolationLock.remove(claimer);
         session.close();
-        monitor.flush();
+        activityLog.summarize();
+monitor.flush();
     }
 
     public Loop workLoop() {

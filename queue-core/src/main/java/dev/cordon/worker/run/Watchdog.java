@@ -73,6 +73,7 @@ public final class Watchdog implements Step {
         if (me != null && me.isDead()) {
             events.report(WorkerEvent.RUNS_STOPPED_AFTER_DEATH);
         }
+        activityLog.summarizeIfDue();
         return shutdown.hasBegun() ? watchShutdown() : next;
     }
 
