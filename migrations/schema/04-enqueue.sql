@@ -182,7 +182,8 @@ BEGIN
     SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow FROM new_task
     WHERE run_at > statement_timestamp();
 
-    -- Keys are taken in one order, so that two calls cannot deadlock. A kind's aliases sort as the kind.
+    -- Unused keys and then the others are each taken in one order, so that two calls can deadlock only if just one of them
+    -- has a kind with aliases. A kind's aliases sort as the kind.
     IF cardinality(array_remove(keys, NULL)) > coalesce(cardinality(unused), 0) THEN
         FOR keyed IN
             SELECT t.*, ARRAY(SELECT DISTINCT unnest(string_to_array(alias, ' ') || kind || stored.names)) AS names

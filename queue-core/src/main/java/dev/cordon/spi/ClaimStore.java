@@ -20,7 +20,7 @@ public interface ClaimStore {
      *
      * <p>Each queue gives its interrupted tasks first. The rest go by priority: {@link Lane#AHEAD} first, then the backlog in the
      * order in which it became ready. The claim stops at the demand's slots, or before the task that would exceed its bytes, but
-     * takes at least one task. It goes on into the demand's prefetch while every task so far is from the backlog and of a quick kind.
+     * takes at least one task. It may go on into the demand's prefetch, while every task so far is from the backlog and of a quick kind.
      */
     List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands);
 

@@ -54,7 +54,7 @@ import java.util.function.IntFunction;
 public final class Engine {
     private final WorkerSession session;
     private final Monitor monitor;
-private final ActivityLog activityLog;
+    private final ActivityLog activityLog;
     private final IsolationLock isolationLock;
     private final EventDispatcher events = new EventDispatcher();
     private final Shutdown shutdown;
@@ -204,7 +204,7 @@ private final ActivityLog activityLog;
         isolationLock.remove(claimer);
         session.close();
         activityLog.summarize();
-monitor.flush();
+        monitor.flush();
     }
 
     public Loop workLoop() {

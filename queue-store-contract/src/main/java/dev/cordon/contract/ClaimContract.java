@@ -2,13 +2,19 @@ package dev.cordon.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Enqueued;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +42,39 @@ abstract class ClaimContract extends ContractBase {
 
         assertThat(ids(worker.claim(3))).containsExactly(high, first, second);
         assertThat(ids(worker.claim(3))).containsExactly(third, low);
+    }
+
+    @Test
+    void manyKindsAndPrioritiesAreClaimedInOneOrderAlsoWhenPrefetched() {
+        List<TaskKind<String>> kinds = IntStream.range(0, 40)
+                .mapToObj(i -> TaskKind.of("kind-" + i, String.class))
+                .toList();
+        Random random = new Random(1);
+        // Half are in random order, and half in blocks of one kind.
+        List<Task<String>> tasks = IntStream.range(0, 2000)
+                .mapToObj(i -> kinds.get(i < 1000 ? random.nextInt(40) : i / 150)
+                        .task("hi")
+                        .priority(i % 97 == 0 ? 1 : 0))
+                .toList();
+        List<Long> ids = queue.enqueueAll(tasks).stream().map(Enqueued::id).toList();
+        List<Long> expected = IntStream.range(0, 2000)
+                .boxed()
+                .sorted(Comparator.comparing(i -> -tasks.get(i).priority()))
+                .map(ids::get)
+                .toList();
+        ManualWorker worker = worker(kinds.toArray(TaskKind<?>[]::new));
+        List<String> names = worker.scope.kinds();
+
+        List<Long> claimed = new ArrayList<>();
+        while (claimed.size() < expected.size()) {
+            List<Claim> next = worker.session
+                    .claims()
+                    .claim(worker.id, names, names, List.of(new Demand("default", 20, 300, Long.MAX_VALUE)));
+            assertThat(next).hasSizeBetween(Math.min(20, expected.size() - claimed.size()), 320);
+            claimed.addAll(ids(next));
+        }
+
+        assertThat(claimed).isEqualTo(expected);
     }
 
     @Test

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Claims of limited and keyed kinds while an application's open transaction locks some of their tasks. */
+/** Claims while an application's open transaction locks some of their tasks. */
 class LockedCandidatesTest extends PostgresTestBase {
     private final Connection connection = transaction();
     private final Publisher within = queue.within(connection);
@@ -87,6 +87,30 @@ class LockedCandidatesTest extends PostgresTestBase {
         within.tasks().withId(interrupted).cancel();
 
         assertThat(claim(worker, 1)).containsExactly(next);
+    }
+
+    @Test
+    void theLockedFirstTasksOfOneKindLeaveTheirSlotsToTheNextInOrder() {
+        TaskKind<String> other = TaskKind.of("other", String.class);
+        List<Long> locked = enqueue(4, TEXT.task("locked").priority(9));
+        List<Long> next = enqueue(20, other.task("next").priority(5));
+        enqueue(20, other.task("later"));
+        enqueue(20, TEXT.task("last").priority(-5));
+        ManualWorker worker = ManualWorker.join(
+                closing(store.openSession(Duration.ofSeconds(30))), 1, List.of(TEXT.queue()), List.of(TEXT, other));
+        within.tasks().withId(locked.stream().mapToLong(id -> id).toArray()).cancel();
+
+        for (int from = 0; from < 12; from += 4) {
+            assertThat(worker.session
+                            .claims()
+                            .claim(
+                                    1,
+                                    List.of(TEXT.name(), other.name()),
+                                    List.of(),
+                                    List.of(new Demand(TEXT.queue(), 4, 0, Long.MAX_VALUE))))
+                    .extracting(Claim::id)
+                    .isEqualTo(next.subList(from, from + 4));
+        }
     }
 
     private ManualWorker join(TaskKind<String> kind) {

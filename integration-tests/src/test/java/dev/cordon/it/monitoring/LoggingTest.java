@@ -35,21 +35,27 @@ class LoggingTest extends PostgresTestBase {
     }
 
     @Test
-void aStormOfOneFailureIsLoggedInSummaryAndHidesNoOther() throws InterruptedException {
-enqueue(300, TEXT.task("common"));
-enqueue(TEXT.task("rare"));
+    void aStormOfOneFailureIsLoggedInSummaryAndHidesNoOther() throws InterruptedException {
+        enqueue(300, TEXT.task("common"));
+        enqueue(TEXT.task("rare"));
 
-worker().handle(TEXT, (text, run) -> {
-if (text.equals("rare")) { throw new PermanentFailure("Rare"); }
-throw new PermanentFailure("No such customer: " + run.taskId());
-}).runUntilIdle();
+        worker().handle(TEXT, (text, run) -> {
+                    if (text.equals("rare")) {
+                        throw new PermanentFailure("Rare");
+                    }
+                    throw new PermanentFailure("No such customer: " + run.taskId());
+                })
+                .runUntilIdle();
 
-assertThat(log.text().lines().filter(line -> line.contains("has failed for good"))).hasSize(11);
-assertThat(log.text()).containsOnlyOnce("290 more runs of \"text\" failed like those logged before").contains("PermanentFailure: Rare");
-}
+        assertThat(log.text().lines().filter(line -> line.contains("has failed for good")))
+                .hasSize(11);
+        assertThat(log.text())
+                .containsOnlyOnce("290 more runs of \"text\" failed like those logged before")
+                .contains("PermanentFailure: Rare");
+    }
 
-@Test
-void aTaskThatOutlastsADrainIsNamedOnce() {
+    @Test
+    void aTaskThatOutlastsADrainIsNamedOnce() {
         long id = enqueue(TEXT.task("hi"));
         CountDownLatch started = new CountDownLatch(1);
         Worker worker = worker().drainTimeout(Duration.ofMillis(50))

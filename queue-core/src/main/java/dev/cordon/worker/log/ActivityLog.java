@@ -1,7 +1,5 @@
 package dev.cordon.worker.log;
 
-import dev.cordon.worker.process.MonotonicClock;
-
 import dev.cordon.Death;
 import dev.cordon.QueueListener;
 import dev.cordon.QueueListener.TaskTrouble;
@@ -16,6 +14,7 @@ import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.util.Units;
+import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -31,26 +30,32 @@ public final class ActivityLog {
     private static final Logger log = LoggerFactory.getLogger(ActivityLog.class);
 
     private final QueueListener listener;
-private final RepeatedFailures repeated;
+    private final RepeatedFailures repeated;
 
-public ActivityLog(QueueListener listener, MonotonicClock clock) {
-this.listener = listener;
-this.repeated = new RepeatedFailures(clock, log);
-}
+    public ActivityLog(QueueListener listener, MonotonicClock clock) {
+        this.listener = listener;
+        this.repeated = new RepeatedFailures(clock, log);
+    }
 
-/** Logs how many failures were left out, if their period has ended. */
-public void summarizeIfDue() { repeated.summarizeIfDue(); }
+    /** Logs how many failures were left out, if their period has ended. */
+    public void summarizeIfDue() {
+        repeated.summarizeIfDue();
+    }
 
-/** The same, for a worker that stops. */
-public void summarize() { repeated.summarize(); }
+    /** The same, for a worker that stops. */
+    public void summarize() {
+        repeated.summarize();
+    }
 
-public void event(long taskId, String kind, NewEvent event) {
+    public void event(long taskId, String kind, NewEvent event) {
         Level level = switch (event.type()) {
             case QUARANTINED, GAVE_UP -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
             case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
         };
-        if (repeated.shouldLog(level, taskId, kind, event)) { log(level, taskId, kind, ": " + text(event)); }
+        if (repeated.shouldLog(level, taskId, kind, event)) {
+            log(level, taskId, kind, ": " + text(event));
+        }
     }
 
     public void transition(Transition transition) {
@@ -58,16 +63,27 @@ public void event(long taskId, String kind, NewEvent event) {
         boolean failedForGood = transition.to() instanceof Transition.Ended ended && ended.state() == TaskState.FAILED;
         List<NewEvent> events = transition.events();
         if (failedForGood) {
-            if (events.isEmpty() || repeated.shouldLog(Level.ERROR, task.id(), task.kind(), events.get(0))) { log(Level.ERROR, task.id(), task.kind(), " has failed for good. " + lastFirst(events, ActivityLog::text)); }
+            if (events.isEmpty() || repeated.shouldLog(Level.ERROR, task.id(), task.kind(), events.get(0))) {
+                log(
+                        Level.ERROR,
+                        task.id(),
+                        task.kind(),
+                        " has failed for good. " + lastFirst(events, ActivityLog::text));
+            }
         } else if (events.size() == 1
                 && events.get(0).type() == TaskEvent.Type.FAILED
-                && transition.to() instanceof Transition.Waiting retry) { if (repeated.shouldLog(Level.WARN, task.id(), task.kind(), events.get(0))) { log(
-                    Level.WARN,
-                    task.id(),
-                    task.kind(),
-                    " failed in attempt %s, and is due again in %s. %s"
-                            .formatted(
-                                    transition.counters().attempts(), Units.time(retry.dueIn()), text(events.get(0)))); }
+                && transition.to() instanceof Transition.Waiting retry) {
+            if (repeated.shouldLog(Level.WARN, task.id(), task.kind(), events.get(0))) {
+                log(
+                        Level.WARN,
+                        task.id(),
+                        task.kind(),
+                        " failed in attempt %s, and is due again in %s. %s"
+                                .formatted(
+                                        transition.counters().attempts(),
+                                        Units.time(retry.dueIn()),
+                                        text(events.get(0))));
+            }
         } else {
             events.forEach(event -> event(task.id(), task.kind(), event));
         }

@@ -41,11 +41,10 @@ public final class PostgresClaimStore implements ClaimStore {
      *
      * <ol>
      *   <li>{@code head} finds the first visible task of each cursor.
-     *   <li>{@code share} reads a few tasks from each without locks, and counts how many of the queue's first tasks each
-     *       cursor has. It stops counting at the last task that it read from any cursor, since unread ones may come next. It
-     *       reads enough to fill the free slots in exact order, but may give less than the whole prefetch. A queue with
-     *       tasks at only one cursor skips this.
-     *   <li>{@code backlog} locks each cursor's share. If some of those tasks are locked, later cursors give one each.
+     *   <li>{@code first} reads a few tasks from each cursor without locks, and merges them. It stops at the last task that it
+     *       read from any cursor, since unread ones may come next. That is enough to fill the free slots, but may be less than
+     *       the whole prefetch. If all those tasks can be locked, they are the candidates.
+     *   <li>Otherwise, and in a queue with tasks at only one cursor, it locks a few tasks from each cursor and keeps that many.
      * </ol>
      *
      * <p>The share lock on the worker delays its recovery until the claim has committed. An empty claim takes
@@ -92,21 +91,26 @@ public final class PostgresClaimStore implements ClaimStore {
                 ) ranked ORDER BY queue, place
             ), picked AS MATERIALIZED (
                 SELECT candidate.* FROM demand, LATERAL (
-                    SELECT jsonb_object_agg(number, tasks) AS by_cursor, sum(tasks)::bigint AS in_all FROM (
-                        SELECT number, count(*) AS tasks FROM (
-                            SELECT number, sum(last) OVER (ORDER BY rank, xid, task_id ROWS UNBOUNDED PRECEDING) - last AS ends
+                    SELECT ARRAY(
+                        SELECT row FROM (
+                            SELECT row, sum(last) OVER (ORDER BY rank, xid, task_id ROWS UNBOUNDED PRECEDING) - last AS ends
                             FROM (
-                                SELECT s.number, next.* FROM source s, LATERAL (
+                                SELECT next.* FROM source s, LATERAL (
                                     SELECT *, (row_number() OVER () = s.depth)::integer AS last FROM (
-                                        SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
-                                        WHERE cordon.digest(queue, kind) = cordon.digest(s.queue, s.kind) AND flow = 0
+                                        SELECT ctid AS row, 0 - priority AS rank, xid, task_id FROM cordon.ready
+                                        WHERE cordon.digest(queue, kind) = cordon.digest(s.queue, s.kind) AND flow = 0 AND kind = s.kind
                                           AND (0 - priority, xid, task_id + 0) >= (s.rank, s.xid, s.task_id)
                                           AND 0 - priority <= s.last_rank
                                         ORDER BY 0 - priority, xid, task_id + 0 LIMIT s.depth) found
                                 ) next WHERE s.queue = demand.queue AND s.sources > 1 AND s.place <= demand.most
                                 ORDER BY next.rank, next.xid, next.task_id LIMIT demand.most) merged
-                        ) marked WHERE ends = 0 GROUP BY number) counted
-                ) share, LATERAL (
+                        ) marked WHERE ends = 0) AS rows,
+                        least(most, greatest(1, slots, most / (SELECT max(sources) FROM source WHERE queue = demand.queue))) AS few
+                    OFFSET 0
+                ) first, LATERAL (
+                    SELECT count(*) > 0 AND count(*) = cardinality(first.rows) AS all_locked
+                    FROM (SELECT FROM cordon.ready WHERE ctid = ANY (first.rows) FOR UPDATE SKIP LOCKED) locked
+                ) attempt, LATERAL (
                     SELECT *, row_number() OVER claim_order AS ordinal, sum(payload_bytes) OVER claim_order AS total,
                            bool_and(quick) OVER claim_order AS all_quick
                     FROM (
@@ -120,20 +124,24 @@ public final class PostgresClaimStore implements ClaimStore {
                             ORDER BY rank, run_at, task_id LIMIT least(demand.most, demand.slots + 1) FOR UPDATE SKIP LOCKED
                         ) ahead
                         UNION ALL
-                        (SELECT backlog.*, s.quick FROM source s, LATERAL (
+                        SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
+                               0, 'backlog' COLLATE "C", queue, kind, trouble, kind IN (SELECT unnest(:quick::text[]))
+                        FROM cordon.ready WHERE all_locked AND ctid = ANY (first.rows)
+                        UNION ALL
+                        SELECT backlog.*, s.quick FROM source s, LATERAL (
                             SELECT ctid, 0 - priority, xid, task_id, run_at, payload_bytes, attempts,
                                    0, 'backlog' COLLATE "C", queue, kind, trouble
                             FROM cordon.ready
                             WHERE cordon.digest(queue, kind) = cordon.digest(s.queue, s.kind) AND flow = 0 AND kind = s.kind
                               AND (0 - priority, xid, task_id + 0) >= (s.rank, s.xid, s.task_id) AND 0 - priority <= s.last_rank
                             ORDER BY 0 - priority, xid, task_id + 0
-                            LIMIT CASE s.sources WHEN 1 THEN s.depth ELSE coalesce((share.by_cursor ->> s.number::text)::bigint, 1) END
-                            FOR UPDATE SKIP LOCKED
-                        ) backlog WHERE s.queue = demand.queue LIMIT share.in_all)
+                            LIMIT least(first.few, CASE WHEN NOT s.quick THEN demand.slots + 1 END) FOR UPDATE SKIP LOCKED
+                        ) backlog WHERE NOT all_locked AND s.queue = demand.queue
                     ) heads
                     WINDOW claim_order AS (ORDER BY rank, xid, CASE lane WHEN 'ahead' THEN run_at END, task_id ROWS UNBOUNDED PRECEDING)
                 ) candidate
-                WHERE (ordinal <= demand.slots OR ordinal <= demand.most AND all_quick) AND (ordinal = 1 OR total <= demand.bytes)
+                WHERE (ordinal <= demand.slots OR ordinal <= CASE WHEN all_locked THEN demand.most ELSE first.few END AND all_quick)
+                  AND (ordinal = 1 OR total <= demand.bytes)
             ), alive AS MATERIALIZED (
                 SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL AND EXISTS (TABLE picked) FOR KEY SHARE
             ), from_waiting AS (
