@@ -88,7 +88,7 @@ public final class PostgresClaimStore implements ClaimStore {
                            count(*) OVER (PARTITION BY queue) AS sources,
                            row_number() OVER (PARTITION BY queue ORDER BY rank, xid, task_id) AS place
                     FROM head JOIN demand USING (queue) WHERE task_id IS NOT NULL
-                ) ranked ORDER BY queue, place
+                ) ranked
             ), picked AS MATERIALIZED (
                 SELECT candidate.* FROM demand, LATERAL (
                     SELECT ARRAY(

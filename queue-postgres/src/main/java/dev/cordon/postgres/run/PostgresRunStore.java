@@ -13,7 +13,6 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -100,7 +99,7 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
                 .map((row, context) -> SqlValues.array(row, "ownerships", String[].class))
                 .one());
         List<Ownership> ownerships = Stream.of(found)
-                .map(word -> Ownership.valueOf(word.toUpperCase(Locale.ROOT)))
+                .map(word -> SqlValues.word(word, Ownership.class))
                 .toList();
         for (int i = 0; i < checks.size(); i++) {
             long task = claims.get(i).id();
