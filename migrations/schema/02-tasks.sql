@@ -190,18 +190,6 @@ CREATE TABLE cordon.cancellation (
 ALTER TABLE cordon.cancellation REPLICA IDENTITY FULL;
 CREATE INDEX cancellation_by_task ON cordon.cancellation (task_id);
 
--- The history of each task: its failures, and operators' actions on it. Each write deletes the task's oldest events.
-CREATE TABLE cordon.event (
-    task_id     bigint      NOT NULL,
-    id          bigint      GENERATED ALWAYS AS IDENTITY,
-    at          timestamptz NOT NULL DEFAULT now(),
-    type        text        NOT NULL,  -- a TaskEvent.Type, in lower case
-    message     text        NOT NULL,
-    stack_trace text,
-    worker      text,
-    PRIMARY KEY (task_id, id)
-);
-
 -- The row of each task in the four state tables, with common columns. With a filter on NOT finished, `ended` is not read.
 CREATE VIEW cordon.place AS
 SELECT task_id, 'ready'::text AS state, run_at, attempts, 0 AS interruptions, trouble,

@@ -123,3 +123,12 @@ BEGIN
         INSERT INTO cordon.success (queue, kind) VALUES (queues[i], kinds[i]);
     END LOOP;
 END $$;
+
+-- Records successes on a worker's own connection, with all that follows from them. Returns how many passed the fence.
+CREATE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    done record := cordon.succeed(worker, ids, claims);
+BEGIN
+    PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids), cordon.reset_kinds(done.kinds);
+    RETURN done.passed;
+END $$;

@@ -9,10 +9,7 @@ import java.util.Map;
 
 /** Records successes, on either of a worker's connections. */
 public final class SuccessWriter {
-    private static final String SUCCEED = """
-            WITH done AS (SELECT passed, queues, kinds FROM cordon.succeed(:worker, :ids, :claims))
-            SELECT passed, cordon.note_success(queues, kinds), cordon.start_replacements(:ids), cordon.reset_kinds(kinds) FROM done
-            """;
+    private static final String SUCCEED = "SELECT cordon.record_successes(:worker, :ids, :claims)";
 
     private final DirectQuery succeed;
 
