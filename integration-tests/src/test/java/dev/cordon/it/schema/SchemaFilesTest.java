@@ -23,7 +23,9 @@ class SchemaFilesTest extends PostgresTestBase {
             FROM relation
             UNION ALL
             SELECT concat_ws(' ', relname || '.' || attname, format_type(atttypid, atttypmod), attcollation::regcollation,
-                CASE WHEN attnotnull THEN 'NOT NULL' END, attidentity, attgenerated, attstorage, attcompression, attoptions,
+                CASE WHEN attnotnull THEN 'NOT NULL' END, attidentity, attgenerated, attstorage, attcompression,
+                -- Some servers keep options of their own here, which differ for each table.
+                ARRAY(SELECT option FROM unnest(attoptions) option WHERE NOT starts_with(option, 'pg_')),
                 (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = attnum))
             FROM relation JOIN pg_attribute ON attrelid = relation.oid WHERE relkind = 'r' AND attnum > 0 AND NOT attisdropped
             UNION ALL
