@@ -70,8 +70,8 @@ CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NU
 --                      accused    whether its own thread ran out of memory or called exit
 --                      pardoned   whether the interruption no longer counts, and is kept only as evidence
 
--- Tasks that are due and not yet claimed. Ordering by the inserting transaction lets a claim resume from a cursor and still
--- find a task that commits late. Rows are never updated, since claims delete them by ctid. After a restore on another server,
+-- Tasks that are due and not yet claimed. Those without a flow key are ordered by the transaction that inserted them, so a
+-- task that comes back is last. Rows are never updated, since claims delete them by ctid. After a restore on another server,
 -- workers move the rows whose xid is in that server's future to the front.
 CREATE TABLE cordon.ready (
     task_id       bigint      PRIMARY KEY,
@@ -83,10 +83,13 @@ CREATE TABLE cordon.ready (
     priority      smallint    NOT NULL,
     queue         text        COLLATE "C" NOT NULL,
     kind          text        COLLATE "C" NOT NULL,
-    trouble       jsonb
+    trouble       jsonb,
+    arrived       xid8        DEFAULT pg_current_xact_id()  -- the inserting transaction, also for a task with a flow key
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- The order of claims within each queue, kind and flow.
 CREATE INDEX ready_in_line ON cordon.ready (cordon.digest(queue, kind), flow, (0 - priority), xid, (task_id + 0));
+-- Finds the tasks that have become ready since a worker's last claim.
+CREATE INDEX ready_by_arrival ON cordon.ready (arrived) WHERE arrived IS NOT NULL;
 
 -- Tasks that are not yet due, were interrupted, or were returned by their worker. Those in the backlog lane move to `ready`
 -- when they are due. Those in the other two lanes are claimed from here.
@@ -143,7 +146,8 @@ CREATE TABLE cordon.running (
     claim         bigint      NOT NULL DEFAULT 0,
     run_at        timestamptz NOT NULL,
     claimed_at    timestamptz NOT NULL DEFAULT now(),
-    flow          bigint,                              -- null unless claimed under enter_gate, and so counted by limits
+    flow          bigint,                              -- null unless claimed under the kind's lock, and so counted by limits
+    admission     bigint,                              -- the number of that claim, from the sequence of this name
     payload_bytes integer     NOT NULL,
     attempts      integer     NOT NULL,
     interruptions integer     NOT NULL,
@@ -154,7 +158,7 @@ CREATE TABLE cordon.running (
     trouble       jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- Counts the runs of a kind and of a flow. Limits count these rows, so there is no separate counter that could become wrong.
-CREATE INDEX running_by_flow ON cordon.running (kind, flow) WHERE flow IS NOT NULL;
+CREATE INDEX running_by_admission ON cordon.running (kind, admission) WHERE flow IS NOT NULL;
 
 -- Finished tasks. One that did not succeed keeps its lane, for a retry, and its flow, which it may block.
 CREATE TABLE cordon.ended (

@@ -34,6 +34,9 @@ CREATE TABLE cordon.kind (
     held_until                     timestamptz,                      -- it is held: none of its tasks starts before this time
     CONSTRAINT kind_key_order_known CHECK (key_order IN ('any', 'strict', 'skip_stuck'))
 );
+-- Find the few kinds that a claim must treat specially.
+CREATE INDEX kind_held ON cordon.kind (held_until) WHERE held_until IS NOT NULL;
+CREATE INDEX kind_restricted ON cordon.kind (name) WHERE on_trial OR max_running IS NOT NULL OR rate_starts IS NOT NULL;
 
 -- The live workers, and dead ones that still own tasks. Half of each page stays free for the updates of heartbeats.
 CREATE TABLE cordon.worker (

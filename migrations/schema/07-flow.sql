@@ -12,13 +12,115 @@ CREATE TABLE cordon.rate (
 -- Lets upkeep delete the rows in which no start counts any more.
 CREATE INDEX rate_by_expiry ON cordon.rate (expires_at);
 
--- Takes a kind's claim lock until the transaction ends, and returns false if that takes over 200 ms. A kind with limits or
--- flow keys is claimed by one worker at a time, under this lock. A frozen worker may have it until its lease expires.
-CREATE FUNCTION cordon.enter_gate(names text[]) RETURNS boolean LANGUAGE plpgsql SET lock_timeout = '200ms' AS $$ BEGIN
-    PERFORM pg_advisory_xact_lock('cordon.rate'::regclass::oid::integer, (SELECT hashtext(min(name COLLATE "C")) FROM unnest(names) name));
-    RETURN true;
+-- Numbers the claims that are made under kinds' locks, in the order in which they got them.
+CREATE SEQUENCE cordon.admission AS bigint;
+
+-- Takes a kind's claim lock until the transaction ends, and returns false if that takes over 200 ms or, without `wait`, any time.
+-- A kind with limits is claimed by one worker at a time. The claims of a kind without limits share the lock.
+CREATE FUNCTION cordon.enter_gate(names text[], shared boolean DEFAULT false, wait boolean DEFAULT true) RETURNS boolean
+LANGUAGE plpgsql SET lock_timeout = '200ms' AS $$
+DECLARE
+    class integer := 'cordon.rate'::regclass::oid::integer;
+    key   integer := hashtext(cordon.first_name(names));
+BEGIN
+    IF NOT wait THEN
+        RETURN CASE WHEN shared THEN pg_try_advisory_xact_lock_shared(class, key) ELSE pg_try_advisory_xact_lock(class, key) END;
+    END IF;
+    RETURN CASE WHEN shared THEN pg_advisory_xact_lock_shared(class, key) ELSE pg_advisory_xact_lock(class, key) END IS NOT NULL;
 EXCEPTION WHEN lock_not_available THEN
     RETURN false;
+END $$;
+
+-- Returns the name or alias of a kind that sorts first, under which its lock is taken and its rates are stored.
+CREATE FUNCTION cordon.first_name(names text[]) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+    IF cardinality(names) = 1 THEN
+        RETURN names[1];
+    END IF;
+    RETURN (SELECT min(name COLLATE "C") FROM unnest(names) name);
+END $$;
+
+-- Returns how many tasks of a flow key may start if none runs or has started lately, or null if there is no limit.
+CREATE FUNCTION cordon.permits_per_key(k cordon.kind) RETURNS integer LANGUAGE sql IMMUTABLE
+RETURN least(CASE WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END, k.key_rate_starts);
+
+-- Tells whether a kind has any limit, rate or order.
+CREATE FUNCTION cordon.has_limits(k cordon.kind) RETURNS boolean LANGUAGE sql IMMUTABLE
+RETURN coalesce(k.max_running, k.rate_starts, cordon.permits_per_key(k)) IS NOT NULL;
+
+-- Returns how many more tasks may start, by flow, for the kind as a whole (-1) and for each flow that is in use. The caller has
+-- the kind's lock. The rates of keys are read for `flows`, and each entry of `suspects` keeps a permit of that flow free.
+-- No run of the kind has an admission before `counted_from`, so the count skips the dead rows that an old snapshot keeps.
+-- The result has the first admission that still runs, and the time when the first rate that is used up allows more.
+CREATE FUNCTION cordon.permits(
+    k cordon.kind, flows bigint[], suspects bigint[], at timestamptz, start_within interval, INOUT counted_from bigint,
+    OUT permits jsonb, OUT opens_at timestamptz
+) LANGUAGE plpgsql AS $$
+DECLARE
+    rate_name text := cordon.first_name(k.names);
+    too_late  boolean;
+BEGIN
+    SELECT jsonb_object_agg(flow, least(max_running - runs, max_starts - starts) - reserved), min(first_admission),
+           min(next_drop) FILTER (WHERE max_starts - starts <= reserved), bool_or(last_drop > latest)
+    INTO permits, counted_from, opens_at, too_late
+    FROM (
+        SELECT flow, coalesce(sum(runs), 0) AS runs, coalesce(sum(starts), 0) AS starts, coalesce(sum(reserved), 0) AS reserved,
+               min(admission) AS first_admission, min(until) AS next_drop, max(until) AS last_drop
+        FROM (
+            SELECT coalesce(flow, -1), count(admission)::integer, (count(*) - count(admission))::integer, min(admission), 0, NULL::timestamptz
+            FROM (
+                SELECT flow, admission FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (k.names) AND admission >= counted_from
+                UNION ALL
+                SELECT unnest(suspects), NULL) permit
+            GROUP BY ROLLUP (flow)
+            UNION ALL
+            SELECT flow, 0, 0, NULL, count, until FROM cordon.rate r, unnest(counts, untils) AS starts (count, until)
+            WHERE coalesce(k.rate_starts, k.key_rate_starts) > 0 AND kind = rate_name AND flow = ANY (flows || -1::bigint) AND until > at
+        ) used (flow, runs, reserved, admission, starts, until)
+        WHERE flow <> 0 GROUP BY flow
+    ) by_flow, LATERAL (
+        SELECT CASE WHEN flow < 0 THEN k.max_running WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END AS max_running,
+               CASE WHEN flow < 0 THEN k.rate_starts ELSE k.key_rate_starts END AS max_starts,
+               at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END AS latest) limits;
+
+    -- The clock was set back.
+    IF too_late THEN
+        UPDATE cordon.rate SET (expires_at, untils) = (
+            SELECT max(until), array_agg(until) FROM unnest(untils) stored, least(
+                stored, at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END) until)
+        WHERE kind = rate_name AND flow = ANY (flows || -1::bigint);
+        opens_at := least(opens_at, at + start_within + least(k.rate_period, k.key_rate_period));
+    END IF;
+END $$;
+
+-- Returns those of the tasks, in their order, that the permits of their flows allow, or null if there is none.
+CREATE FUNCTION cordon.permitted(ids bigint[], flows bigint[], permits jsonb, per_key integer) RETURNS bigint[] LANGUAGE sql IMMUTABLE
+RETURN (
+    SELECT array_agg(id ORDER BY place)
+    FROM (SELECT *, row_number() OVER (PARTITION BY flow ORDER BY place) AS nth FROM unnest(ids, flows) WITH ORDINALITY AS t (id, flow, place)) t
+    WHERE flow = 0 OR nth <= coalesce((permits ->> flow::text)::integer, per_key, nth));
+
+-- Counts one start for each entry of `flows` against the kind's rates, until a period and `late` after `at`. Starts that end
+-- in the same 1/32 of a period are stored as one group.
+CREATE FUNCTION cordon.count_starts(k cordon.kind, flows bigint[], at timestamptz, late interval) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    rate_name text := cordon.first_name(k.names);
+BEGIN
+    INSERT INTO cordon.rate (flow, kind, expires_at, counts, untils)
+    SELECT started.flow, rate_name, merged.* FROM (
+        SELECT -1 AS flow, cardinality(flows) AS starts, k.rate_period AS period WHERE k.rate_starts > 0
+        UNION ALL
+        SELECT flow, count(*), k.key_rate_period FROM unnest(flows) flow WHERE k.key_rate_starts > 0 AND flow > 0 GROUP BY flow
+    ) started, LATERAL (
+        SELECT max(until), array_agg(count ORDER BY until), array_agg(until ORDER BY until) FROM (
+            SELECT sum(count)::integer AS count, max(until) AS until FROM (
+                SELECT count, until FROM cordon.rate r, unnest(counts, untils) AS stored (count, until)
+                WHERE r.kind = rate_name AND r.flow = started.flow AND until > at
+                UNION ALL
+                SELECT starts, at + period + late) each_group
+            GROUP BY floor(extract(epoch FROM until) * 1000)::bigint / greatest(1, (extract(epoch FROM period) * 1000)::bigint / 32)
+        ) by_slice) merged
+    ON CONFLICT (kind, flow) DO UPDATE SET expires_at = excluded.expires_at, counts = excluded.counts, untils = excluded.untils;
 END $$;
 
 -- The failed tasks that block their flow, if its order is strict. A replaced task cannot be retried, so it blocks nothing.

@@ -7,10 +7,13 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.Limits.Rate;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.flow.Candidate;
 import dev.cordon.spi.flow.Candidates;
 import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.flow.KindState;
 import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Lane;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,8 +25,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts how many more tasks a kind's limits allow during one admission. */
-final class Permits {
+/**
+ * Counts how many more tasks a kind's limits allow during one call to a store. PostgreSQL's ordinary claims take one round
+ * trip, so its function {@code permits} counts in the same way.
+ */
+public final class Permits {
     private final Candidates candidates;
     private final Instant now;
     private final Limits limits;
@@ -33,7 +39,7 @@ final class Permits {
     private final Map<Long, RateWindow> changed = new TreeMap<>();
     private @Nullable Instant opensAt;
 
-    Permits(KindState state, Candidates candidates) {
+    public Permits(KindState state, Candidates candidates) {
         this.candidates = candidates;
         this.now = state.now();
         this.limits = state.limits();
@@ -48,7 +54,7 @@ final class Permits {
     }
 
     /** Reads the rate windows of these flows. Call it before asking about them. */
-    void load(List<Long> flows) {
+    public void load(List<Long> flows) {
         List<Long> missing = flows.stream()
                 .filter(flow -> rate(flow).isPresent() && !windows.containsKey(flow))
                 .toList();
@@ -57,7 +63,7 @@ final class Permits {
 
             candidates.windows(missing).forEach((flow, stored) -> {
                 RateWindow current =
-                        stored.endingBy(now.plus(rate(flow).orElseThrow().period()));
+                        stored.endingBy(now.plus(rate(flow).orElseThrow().period()).plus(ClaimStore.START_WITHIN));
                 windows.put(flow, current);
                 if (!current.equals(stored)) {
                     changed.put(flow, current);
@@ -66,8 +72,23 @@ final class Permits {
         }
     }
 
+    /** Returns the due tasks outside the backlog that wait for no earlier task, and reads the windows of their flows. */
+    public List<Candidate> loadOutsideBacklog(List<String> queues) {
+        // A tick can inherit a lane other than the backlog, and still be behind an earlier task of its flow.
+        List<Candidate> requeued = candidates.outsideBacklog(queues).stream()
+                .filter(task -> !task.behind())
+                .toList();
+        load(requeued.stream().map(Candidate::flow).distinct().toList());
+        return requeued;
+    }
+
+    /** Reserves this many permits for each suspect among the tasks. */
+    public void reserveForSuspects(List<Candidate> tasks, int each) {
+        tasks.stream().filter(task -> task.lane() == Lane.ALONE).forEach(suspect -> reserve(suspect.flow(), each));
+    }
+
     /** How many more may start, of a flow or of the kind. */
-    int left(long flow) {
+    public int left(long flow) {
         int reservedPermits = reserved.getOrDefault(flow, 0);
         int left = maxRunning(flow) - running.getOrDefault(flow, 0) - reservedPermits;
         Optional<Rate> rate = rate(flow);
@@ -84,17 +105,17 @@ final class Permits {
         return Math.min(left, tokens);
     }
 
-    boolean allow(long flow) {
+    public boolean allow(long flow) {
         return left(flow) > 0 && left(Flows.KIND) > 0;
     }
 
-    void reserve(long flow, int count) {
+    public void reserve(long flow, int count) {
         reserved.merge(flow, count, Integer::sum);
         reserved.merge(Flows.KIND, count, Integer::sum);
     }
 
-    /** Counts one start for each entry against the rates. */
-    void spend(List<Long> flows) {
+    /** Counts one start for each entry against the rates, as if it came this much later. */
+    public void spend(List<Long> flows, Duration late) {
 
         Stream.concat(flows.stream(), Collections.nCopies(flows.size(), Flows.KIND).stream())
                 .filter(flow -> rate(flow).isPresent())
@@ -103,17 +124,16 @@ final class Permits {
                         flow,
                         requireNonNull(windows.get(flow))
                                 .plus(
-                                        count.intValue(),
-                                        now,
+                                        count.intValue(), now, late,
                                         rate(flow).orElseThrow().period())));
     }
 
-    Map<Long, RateWindow> changedWindows() {
+    public Map<Long, RateWindow> changedWindows() {
         return changed;
     }
 
     /** How long until a rate that was found used up allows more. */
-    Optional<Duration> opensIn() {
+    public Optional<Duration> opensIn() {
         return Optional.ofNullable(opensAt).map(time -> Duration.between(now, time));
     }
 

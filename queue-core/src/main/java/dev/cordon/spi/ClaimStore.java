@@ -1,38 +1,39 @@
 package dev.cordon.spi;
 
 import dev.cordon.spi.claim.Backlog;
-import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.claim.ClaimRequest;
+import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.LoadedTask;
-import dev.cordon.spi.claim.Scope;
-import dev.cordon.spi.flow.Admission;
-import dev.cordon.spi.flow.AdmissionRule;
-import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.Lane;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Gives due tasks to a worker. A worker that has been declared dead gets none. */
 public interface ClaimStore {
+    /** A worker starts a prefetched task within this time or hands it back. The task counts against a rate for that much longer. */
+    Duration START_WITHIN = Duration.ofMillis(250);
+
     /**
-     * Claims due tasks of the given kinds, except those that are paused, are on trial, have a flow key, or whose kind has limits.
+     * Records successes and then claims due tasks of the worker's kinds, except suspects and those that are paused, held or on
+     * trial. One transaction may do both.
      *
-     * <p>Each queue gives its interrupted tasks first. The rest go by priority: {@link Lane#AHEAD} first, then the backlog in the
-     * order in which it became ready. The claim stops at the demand's slots, or before the task that would exceed its bytes, but
-     * takes at least one task. It may go on into the demand's prefetch, while every task so far is from the backlog and of a quick kind.
+     * <p>It takes from each {@link Backlog} in turn, in the order of a {@link dev.cordon.flow.ClaimOrder}. A kind that has a cap
+     * counts as having a limit.
+     *
+     * <ul>
+     *   <li>A plain backlog gives its interrupted tasks first. The rest go by priority: {@link Lane#AHEAD} first, and then in the
+     *       order in which they became ready.
+     *   <li>That of a kind gives the tasks that its limits and its order allow: {@link Lane#AHEAD} first, and then one task of
+     *       each flow in turn. A suspect that is due keeps a permit free, since it can start only after a drain.
+     * </ul>
+     *
+     * <p>A queue gives nothing after the first task that does not fit its demand: one that exceeds the bytes, unless it is the
+     * first, or exceeds the slots, unless it and all before it are quick and from {@link Lane#BACKLOG}. So prefetching pauses
+     * while a task waits for a free slot. A store may stop short of the whole prefetch.
      */
-    List<Claim> claim(long worker, List<String> kinds, List<String> quickKinds, List<Demand> demands);
+    ClaimResult claim(long worker, ClaimRequest request);
 
-    /** The queues and kinds in scope that have a due task which is not a suspect, sorted. It leaves out what is on trial, held or paused. */
-    List<Backlog> backlogs(Scope scope);
-
-    /**
-     * Locks a kind against other admissions, and carries out the rule's decision. The result lists only the chosen tasks that
-     * had not changed meanwhile. It is empty if the worker is dead, the kind is held or paused, or the lock is not granted soon.
-     */
-    Optional<Admission> admit(long worker, String kind, AdmissionRule rule);
-
-    /** Reads payloads. It is separate from the claim, so that a payload which kills its reader counts as an interruption. */
+    /** Reads payloads after their claim has committed, so that one which kills its reader counts as an interruption. */
     Map<Long, LoadedTask> load(Collection<Long> taskIds);
 }

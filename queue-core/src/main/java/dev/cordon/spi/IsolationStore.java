@@ -1,6 +1,7 @@
 package dev.cordon.spi;
 
 import dev.cordon.spi.containment.IsolationUsage;
+import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
@@ -20,8 +21,14 @@ public interface IsolationStore {
     boolean reserve(long worker, String kind, List<String> queues, Predicate<IsolationUsage> rule);
 
     /**
-     * Like {@link ClaimStore#admit}, for one task of the kind that the worker has reserved. It claims nothing if the kind is on
-     * trial and another worker has reserved it too.
+     * Locks a kind against other claims, and applies a rule that claims nothing. It is empty if the worker is dead, the kind is
+     * held or paused, or the lock is not granted soon.
+     */
+    Optional<Admission> preview(long worker, String kind, AdmissionRule rule);
+
+    /**
+     * Like {@link #preview}, but it claims the chosen task, of the kind that the worker has reserved. It claims nothing if the kind
+     * is on trial and another worker has reserved it too.
      */
     Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule);
 

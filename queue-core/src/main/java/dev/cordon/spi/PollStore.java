@@ -35,7 +35,6 @@ public interface PollStore {
      * @param runs all the runs that the store has for the worker, if they were asked for
      * @param reserved whether it has a {@linkplain IsolationStore#reserve reservation}
      * @param toIsolate kinds with a task for {@link IsolationStore#claim}, the one with the likeliest suspect first
-     * @param toAdmit kinds that have limits, or due tasks with flow keys, by name
      * @param batchesToEnd whether {@link BatchStore#endFinished} may have something to do
      * @param anyWorkerMayBeDead whether a worker has missed a heartbeat, has one in the future, or is dead and still owns tasks
      * @param nextDue how long until there is a task to promote, or an interrupted one falls due
@@ -47,7 +46,7 @@ public interface PollStore {
             Set<RunId> runs,
             boolean reserved,
             List<String> toIsolate,
-            List<String> toAdmit,
+            
             boolean batchesToEnd,
             boolean anyWorkerMayBeDead,
             Optional<Duration> nextDue,
@@ -57,9 +56,7 @@ public interface PollStore {
                 Set.of(),
                 Set.of(),
                 false,
-                List.of(),
-                List.of(),
-                false,
+                List.of(), false,
                 false,
                 Optional.empty(),
                 Optional.empty());

@@ -5,8 +5,8 @@ import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
-import dev.cordon.worker.claim.AdmissionClaimer;
 import dev.cordon.worker.claim.Claimer;
+import dev.cordon.worker.claim.KindRestrictions;
 import dev.cordon.worker.claim.RunLauncher;
 import dev.cordon.worker.containment.DeathDetector;
 import dev.cordon.worker.containment.Isolator;
@@ -42,7 +42,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 
 /**
  * Creates the parts of a worker, and puts its steps in three loops that cannot delay each other. It owns no thread.
@@ -60,7 +60,7 @@ public final class Engine {
     private final Shutdown shutdown;
     private final Slots slots;
     private final CircuitBreakers breakers;
-    private final AdmissionClaimer admissions;
+    private final KindRestrictions restrictions;
     private final Claimer claimer;
     private final BackgroundRecorder background;
     private final Recorder recorder;
@@ -76,7 +76,7 @@ public final class Engine {
             WorkerDefinition definition,
             WorkerSession session,
             WorkerProcess process,
-            IntFunction<Runner> newRunner,
+            BiFunction<Integer, EventDispatcher, Runner> newRunner,
             boolean untilIdle) {
         WorkerSettings settings = definition.settings();
         Platform platform = process.platform();
@@ -92,28 +92,13 @@ public final class Engine {
 
         // Running.
         breakers = new CircuitBreakers(settings, platform);
-        var estimator = new PrefetchEstimator(settings);
+        var estimator = new PrefetchEstimator();
         slots = new Slots(settings.queues(), settings.maxHeldBytes(), estimator);
         var runFactory = new RunFactory(
                 settings, session.handlers(), definition.encoder(), monitor, breakers, platform, shutdown, events);
         Map<String, Runner> runners = new HashMap<>();
-        settings.queues().forEach((queue, concurrency) -> runners.put(queue, newRunner.apply(concurrency)));
+        settings.queues().forEach((queue, concurrency) -> runners.put(queue, newRunner.apply(concurrency, events)));
         var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, activityLog, events);
-
-        // Claiming.
-        var launcher = new RunLauncher(session.claims(), runFactory, slots, runners);
-        admissions = new AdmissionClaimer(settings, session.claims(), platform, slots, estimator);
-        claimer = new Claimer(
-                settings,
-                session.claims(),
-                process,
-                identity,
-                slots,
-                estimator,
-                breakers,
-                admissions,
-                launcher,
-                events);
 
         // Recording.
         background = new BackgroundRecorder(session.heartbeats(), platform, events);
@@ -128,6 +113,11 @@ public final class Engine {
                 monitor,
                 activityLog,
                 events);
+
+        // Claiming.
+        var launcher = new RunLauncher(session.claims(), runFactory, slots, runners);
+        restrictions = new KindRestrictions(settings, slots, breakers, estimator, platform);
+        claimer = new Claimer(settings.pollInterval(), session.claims(), process, identity, slots, estimator, restrictions, recorder, launcher, events);
 
         // Lifecycle.
         var metrics = new MetricsSampler(platform, slots, settings.heartbeat());
@@ -147,9 +137,7 @@ public final class Engine {
                 process,
                 identity,
                 slots,
-                breakers,
-                admissions,
-                claimer,
+                breakers, restrictions, claimer,
                 launcher,
                 activityLog,
                 events);
@@ -166,9 +154,7 @@ public final class Engine {
                 session.runs(),
                 session.batches(),
                 identity,
-                slots,
-                admissions,
-                isolator,
+                slots, isolator,
                 throttle,
                 events);
         var trimmer = new HistoryTrimmer(settings.heartbeat(), upkeep, platform, identity);
@@ -247,7 +233,7 @@ public final class Engine {
 
     /** Makes every step that polls due now. */
     public void poll() {
-        admissions.clearDelays();
+        restrictions.clearDelays();
         events.report(WorkerEvent.POLL_REQUESTED);
     }
 

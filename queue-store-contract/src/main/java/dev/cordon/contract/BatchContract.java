@@ -188,7 +188,7 @@ abstract class BatchContract extends ContractBase {
         long blocker = enqueue(ordered.task("bad").flowKey("a"));
         queue.enqueueBatch(Batch.named("import").then(ordered.task("report").flowKey("a")), List.of());
         endFinishedBatches(worker);
-        worker.admit(ordered, 1);
+        worker.claimOnly(ordered, 1);
         assertThat(batch().stuck()).isFalse();
 
         worker.failForGood(blocker);

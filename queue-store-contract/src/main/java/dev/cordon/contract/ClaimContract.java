@@ -6,6 +6,7 @@ import dev.cordon.Enqueued;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import java.time.Duration;
@@ -63,13 +64,11 @@ abstract class ClaimContract extends ContractBase {
                 .map(ids::get)
                 .toList();
         ManualWorker worker = worker(kinds.toArray(TaskKind<?>[]::new));
-        List<String> names = worker.scope.kinds();
+        Demand demand = new Demand("default", 20, 300, Long.MAX_VALUE);
 
         List<Long> claimed = new ArrayList<>();
         while (claimed.size() < expected.size()) {
-            List<Claim> next = worker.session
-                    .claims()
-                    .claim(worker.id, names, names, List.of(new Demand("default", 20, 300, Long.MAX_VALUE)));
+            List<Claim> next = worker.claim(new ClaimRequest(List.of(), List.of(demand), kind -> true, List.of())).claims();
             assertThat(next).hasSizeBetween(Math.min(20, expected.size() - claimed.size()), 320);
             claimed.addAll(ids(next));
         }
@@ -83,7 +82,7 @@ abstract class ClaimContract extends ContractBase {
         enqueue(5, MAIL.task("b").queue("b"));
         enqueue(5, MAIL.task("c").queue("c"));
 
-        assertThat(worker().claim(new Demand("a", 1, 0, 1000), new Demand("b", 3, 0, 1000)))
+        assertThat(workerIn(List.of("a", "b", "c")).claim(new Demand("a", 1, 0, 1000), new Demand("b", 3, 0, 1000)))
                 .extracting(Claim::queue)
                 .containsExactlyInAnyOrder("a", "b", "b", "b");
     }

@@ -47,15 +47,19 @@ abstract class ContractBase {
 
     /** Joins a worker that handles both kinds, unless others are given. */
     final ManualWorker worker(TaskKind<?>... kinds) {
-        return join(kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds), OptionalLong.empty());
+        return workerIn(ManualWorker.QUEUES, kinds);
+    }
+
+    final ManualWorker workerIn(List<String> queues, TaskKind<?>... kinds) {
+        return join(queues, kinds.length == 0 ? List.of(MAIL, FETCH) : List.of(kinds), OptionalLong.empty());
     }
 
     /** Workers of one epoch are those of one process. */
     final ManualWorker workerInEpoch(long epoch) {
-        return join(List.of(MAIL, FETCH), OptionalLong.of(epoch));
+        return join(ManualWorker.QUEUES, List.of(MAIL, FETCH), OptionalLong.of(epoch));
     }
 
-    private ManualWorker join(List<TaskKind<?>> kinds, OptionalLong epoch) {
+    private ManualWorker join(List<String> queues, List<TaskKind<?>> kinds, OptionalLong epoch) {
         long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
         Duration lease = Duration.ofSeconds(30);
         var worker = new ManualWorker(
@@ -63,9 +67,7 @@ abstract class ContractBase {
                 id,
                 epoch.orElse(id),
                 ManualWorker.HEARTBEAT,
-                lease,
-                ManualWorker.QUEUES,
-                kinds);
+                lease, queues, kinds);
         workers.add(worker);
         return worker;
     }

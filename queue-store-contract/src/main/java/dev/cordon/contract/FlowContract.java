@@ -14,12 +14,7 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.flow.AdmissionPolicy;
 import dev.cordon.retry.RetryPolicy;
-import dev.cordon.spi.claim.Backlog;
-import dev.cordon.spi.claim.Demand;
-import dev.cordon.spi.flow.Admission;
-import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.StoredTask;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,25 +28,19 @@ abstract class FlowContract extends ContractBase {
     void aKindsLimitAppliesAcrossWorkersQueuesAndNames() {
         TaskKind<String> kind = FETCH.aliases("get").maxRunning(3);
         ManualWorker first = worker(kind);
-        ManualWorker second = worker(kind);
+        ManualWorker second = workerIn(List.of("default", "other"), kind);
         List<Long> ids = enqueue(2, kind.task("hi"));
         TaskKind<String> old = TaskKind.of("get", String.class);
         enqueue(3, old.task("hi"));
         enqueue(kind.task("hi").queue("other"));
 
-        assertThat(first.claim(10)).as("claimed without admission").isEmpty();
-        assertThat(ids(first.admit(kind, 10))).isEqualTo(ids);
-        assertThat(second.admit(old, 10)).hasSize(1);
-        assertThat(second.session
-                        .claims()
-                        .admit(
-                                second.id,
-                                "fetch",
-                                AdmissionPolicy.claim("fetch", false, new Demand("other", 1, 0, 100), Flows.KIND))
-                        .map(Admission::claims))
-                .hasValue(List.of());
+        
+        assertThat(ids(first.claimOnly(kind, 10))).isEqualTo(ids);
+        assertThat(second.claimOnly(old, 10)).hasSize(1);
+        assertThat(second.claimOnly(kind.queue("other"), 1)).isEmpty();
+
         first.succeed(ids.get(0));
-        assertThat(second.admit(old, 10)).hasSize(1);
+        assertThat(second.claimOnly(old, 10)).hasSize(1);
     }
 
     @Test
@@ -59,11 +48,11 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.maxRunningPerKey(2);
         ManualWorker worker = worker(kind);
         List<Long> busy = enqueue(50, kind.task("hi").flowKey("busy"));
-        assertThat(ids(worker.admit(kind, 10))).isEqualTo(busy.subList(0, 2));
+        assertThat(ids(worker.claimOnly(kind, 10))).isEqualTo(busy.subList(0, 2));
 
         List<Long> quiet = enqueue(3, kind.task("hi").flowKey("quiet"));
-        assertThat(worker.claim(10)).as("claimed without admission").isEmpty();
-        assertThat(ids(worker(kind).admit(kind, 10))).isEqualTo(quiet.subList(0, 2));
+        
+        assertThat(ids(worker(kind).claimOnly(kind, 10))).isEqualTo(quiet.subList(0, 2));
     }
 
     @Test
@@ -71,13 +60,13 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker();
         enqueue(100, FETCH.task("hi").flowKey("large"));
         enqueue(3, FETCH.task("hi").flowKey("small"));
-        assertThat(worker.poll().toAdmit()).containsExactly("fetch");
+        
 
-        IntStream.range(0, 6).forEach(turn -> worker.admit(FETCH, 1));
+        IntStream.range(0, 6).forEach(turn -> worker.claimOnly(FETCH, 1));
 
         assertThat(queue.tasks().withFlowKey("small").inState(TaskState.RUNNING).count())
                 .isEqualTo(3);
-        assertThat(worker.admit(FETCH, 20)).hasSize(20);
+        assertThat(worker.claimOnly(FETCH, 20)).hasSize(20);
     }
 
     @Test
@@ -86,12 +75,12 @@ abstract class FlowContract extends ContractBase {
         ManualWorker dying = worker(kind);
         ManualWorker other = worker(kind);
         List<Long> ids = enqueue(2, kind.task("hi").flowKey("a"));
-        dying.admit(kind, 5);
-        assertThat(other.admit(kind, 5)).isEmpty();
+        dying.claimOnly(kind, 5);
+        assertThat(other.claimOnly(kind, 5)).isEmpty();
 
         dying.die();
-        assertThat(dying.admit(kind, 5)).isEmpty();
-        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(0));
+        assertThat(dying.claimOnly(kind, 5)).isEmpty();
+        assertThat(ids(other.claimOnly(kind, 5))).containsExactly(ids.get(0));
     }
 
     @Test
@@ -100,16 +89,16 @@ abstract class FlowContract extends ContractBase {
         List<Long> ids = enqueue(4, kind.task("hi"));
         for (int deaths = 0; deaths < 2; deaths++) {
             ManualWorker dying = worker(kind);
-            dying.admit(kind, 1);
+            dying.claimOnly(kind, 1);
             dying.die();
         }
         ManualWorker other = worker(kind);
-        assertThat(ids(other.admit(kind, 5))).containsExactly(ids.get(1));
+        assertThat(ids(other.claimOnly(kind, 5))).containsExactly(ids.get(1));
 
         ManualWorker isolating = worker(kind.maxRunning(1));
         assertThat(isolating.isolate(kind)).isEmpty();
         other.succeed(ids.get(1));
-        assertThat(other.admit(kind, 5)).isEmpty();
+        assertThat(other.claimOnly(kind, 5)).isEmpty();
         assertThat(isolating.claimReserved(kind).map(StoredTask::id)).hasValue(ids.get(0));
     }
 
@@ -118,11 +107,11 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.rateLimit(3, HOUR).rateLimitPerKey(2, HOUR);
         ManualWorker worker = worker(kind);
         List<Long> a = enqueue(5, kind.task("hi").flowKey("a"));
-        assertThat(worker.admit(kind, 10)).hasSize(2).allMatch(claim -> worker.succeed(claim.id()) == 1);
-        assertThat(worker(kind).admit(kind, 10)).isEmpty();
+        assertThat(worker.claimOnly(kind, 10)).hasSize(2).allMatch(claim -> worker.succeed(claim.id()) == 1);
+        assertThat(worker(kind).claimOnly(kind, 10)).isEmpty();
 
         enqueue(5, kind.task("hi").flowKey("b"));
-        assertThat(worker(kind).admit(kind, 10)).hasSize(1);
+        assertThat(worker(kind).claimOnly(kind, 10)).hasSize(1);
         assertThat(status(a.get(2)))
                 .extracting(TaskStatus::state, TaskStatus::attempts)
                 .containsExactly(TaskState.READY, 0);
@@ -133,9 +122,9 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.rateLimit(2, MOMENT);
         ManualWorker worker = worker(kind);
         enqueue(9, kind.task("hi"));
-        assertThat(worker.admit(kind, 10)).hasSize(2);
+        assertThat(worker.claimOnly(kind, 10)).hasSize(2);
         advanceClock(MOMENT);
-        assertThat(worker.admit(kind, 10)).hasSize(2);
+        assertThat(worker.claimOnly(kind, 10)).hasSize(2);
     }
 
     @Test
@@ -146,18 +135,18 @@ abstract class FlowContract extends ContractBase {
         long delayed = enqueue(kind.task("hi").flowKey("a").delayedBy(HOUR));
         long last = enqueue(kind.task("hi").flowKey("a"));
 
-        assertThat(ids(worker.admit(kind, 10))).containsExactly(ids.get(0));
-        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(ids.get(0));
+        assertThat(worker.claimOnly(kind, 10)).isEmpty();
         worker.fail(ids.get(0), kind);
-        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(worker.claimOnly(kind, 10)).isEmpty();
         queue.tasks().withId(ids.get(0)).retry();
         for (long id : ids) {
-            assertThat(ids(worker.admit(kind, 10))).containsExactly(id);
+            assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(id);
             worker.succeed(id);
         }
-        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(worker.claimOnly(kind, 10)).isEmpty();
         queue.tasks().withId(delayed).cancel();
-        assertThat(ids(worker.admit(kind, 10))).containsExactly(last);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(last);
     }
 
     @Test
@@ -170,10 +159,10 @@ abstract class FlowContract extends ContractBase {
 
         long other = enqueue(kind.task("hi").flowKey("other"));
         assertThat(worker.hasWork(MOMENT)).isTrue();
-        assertThat(ids(worker.admit(kind, 10))).containsExactly(other);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(other);
 
         queue.tasks().inState(TaskState.FAILED, TaskState.QUARANTINED).delete();
-        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
     }
 
     @Test
@@ -182,12 +171,12 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker(kind);
         UniqueKey key = UniqueKey.of("page").replacing();
         enqueue(kind.task("old").flowKey("a").uniqueBy(key));
-        worker.failForGood(worker.admit(kind, 1).get(0).id());
+        worker.failForGood(worker.claimOnly(kind, 1).get(0).id());
 
         long replacement = enqueue(kind.task("new").flowKey("a").uniqueBy(key));
 
         assertThat(worker.hasWork(MOMENT)).isTrue();
-        assertThat(ids(worker.admit(kind, 10))).containsExactly(replacement);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(replacement);
     }
 
     @Test
@@ -196,9 +185,9 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker(kind);
         List<Long> behind = blockTwoKeys(worker, kind);
 
-        assertThat(ids(worker.admit(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
         queue.tasks().release();
-        assertThat(worker.admit(kind, 10)).as("beside a later task of its key").isEmpty();
+        assertThat(worker.claimOnly(kind, 10)).as("beside a later task of its key").isEmpty();
     }
 
     @Test
@@ -207,19 +196,19 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker(kind);
         queue.schedule("site", Schedule.every(HOUR), kind.task("tick").flowKey("a"));
         worker.fire();
-        long cancelled = worker.admit(kind, 1).get(0).id();
+        long cancelled = worker.claimOnly(kind, 1).get(0).id();
         queue.tasks().cancel();
         worker.handBack(cancelled);
         long earlier = enqueue(kind.task("hi").flowKey("a"));
         queue.schedules().trigger("site");
         worker.fire();
 
-        assertThat(ids(worker.admit(kind, 10))).containsExactly(earlier);
+        assertThat(ids(worker.claimOnly(kind, 10))).containsExactly(earlier);
         worker.failForGood(earlier);
-        assertThat(worker.admit(kind, 10)).isEmpty();
+        assertThat(worker.claimOnly(kind, 10)).isEmpty();
         assertThat(worker.hasWork(MOMENT)).isFalse();
         queue.tasks().withId(earlier).delete();
-        assertThat(worker.admit(kind, 10)).hasSize(1);
+        assertThat(worker.claimOnly(kind, 10)).hasSize(1);
     }
 
     @Test
@@ -233,7 +222,7 @@ abstract class FlowContract extends ContractBase {
         long replaced = enqueue(kind.task("new").flowKey("a").uniqueBy(page));
 
         assertThat(status(replaced).flowKey()).hasValue("a");
-        assertThat(worker.admit(kind, 10)).hasSize(1);
+        assertThat(worker.claimOnly(kind, 10)).hasSize(1);
     }
 
     @Test
@@ -283,8 +272,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(status(MAIL).limits())
                 .isEqualTo(limited.rateLimit(20, HOUR.multipliedBy(10)).limits());
         assertThat(status(MAIL).maxPayloadBytes()).isEqualTo(100);
-        assertThat(unlimited.claim(2)).isEmpty();
-        assertThat(unlimited.admit(MAIL, 2)).hasSize(1);
+        assertThat(unlimited.claim(2)).hasSize(1);
         leaving.session.workers().leave(leaving.id, RetryPolicy::handBack);
         assertThat(status(MAIL).limits()).isEqualTo(slower.limits());
         dying.die();
@@ -296,21 +284,22 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.maxRunning(5);
         ManualWorker worker = worker(kind);
         enqueue(kind.task("hi"));
-        assertThat(worker.session.claims().backlogs(worker.scope)).containsExactly(new Backlog("default", "fetch"));
+        
 
         queue.pauses().pauseQueue("default");
-        assertThat(worker.admit(kind, 1)).isEmpty();
+        assertThat(worker.claimOnly(kind, 1)).isEmpty();
         queue.pauses().resumeQueue("default");
         queue.pauses().pauseKind("fetch");
-        assertThat(worker.admit(kind, 1)).isEmpty();
-        assertThat(worker.session.claims().backlogs(worker.scope)).isEmpty();
+        assertThat(worker.claimOnly(kind, 1)).isEmpty();
+        queue.pauses().resumeKind("fetch");
+        assertThat(worker.claimOnly(kind, 1)).hasSize(1);
     }
 
     /** Returns the task behind each stuck head. */
     private List<Long> blockTwoKeys(ManualWorker worker, TaskKind<String> kind) {
         List<Long> failed = enqueue(2, kind.task("hi").flowKey("failed"));
         List<Long> quarantined = enqueue(2, kind.task("hi").flowKey("quarantined"));
-        worker.admit(kind, 10);
+        worker.claimOnly(kind, 10);
         worker.failForGood(failed.get(0));
         worker.fail(quarantined.get(0), kind);
         return List.of(failed.get(1), quarantined.get(1));

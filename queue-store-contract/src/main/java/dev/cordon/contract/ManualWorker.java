@@ -13,12 +13,13 @@ import dev.cordon.retry.RetryPolicy;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.PollStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.ClaimRequest;
+import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.HeartbeatStatus;
 import dev.cordon.spi.flow.Admission;
-import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.NewEvent;
@@ -31,6 +32,7 @@ import dev.cordon.spi.worker.WorkerRegistration;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +57,7 @@ public final class ManualWorker {
     final String name;
     final WorkerRegistration registration;
     private final Map<Long, RunId> runs = new HashMap<>();
-    private long lastFlow = Flows.KIND;
+    
 
     ManualWorker(
             WorkerSession session,
@@ -90,18 +92,28 @@ public final class ManualWorker {
     }
 
     /** Mail is the quick kind. */
-    List<Claim> claim(Demand... demands) {
-        return remember(session.claims().claim(id, scope.kinds(), List.of(ContractBase.MAIL.name()), List.of(demands)));
+    public List<Claim> claim(Demand... demands) {
+        return claim(new ClaimRequest(List.of(), List.of(demands), ContractBase.MAIL.name()::equals, List.of())).claims();
+    }
+
+    public ClaimResult claim(ClaimRequest request) {
+        ClaimResult result = session.claims().claim(id, request);
+        remember(result.claims());
+        return result;
     }
 
     /** Claims the next task of the kind, which must be the given one. */
     public long claim(TaskKind<?> kind, long task) {
-        Demand one = new Demand(kind.queue(), 1, 0, Long.MAX_VALUE);
-        List<Claim> claims = kind.limits().arePerKey()
-                ? admit(kind, one, Flows.KIND)
-                : remember(session.claims().claim(id, List.of(kind.name()), List.of(), List.of(one)));
-        assertThat(claims).extracting(Claim::id).containsExactly(task);
+        assertThat(claimOnly(kind, 1)).extracting(Claim::id).containsExactly(task);
         return task;
+    }
+
+    /** Claims under the kind's own name, and leaves out all other kinds and aliases. */
+    public List<Claim> claimOnly(TaskKind<?> kind, int slots) {
+        Set<String> others = new HashSet<>(scope.kinds());
+        others.remove(kind.name());
+        Demand demand = new Demand(kind.queue(), slots, 0, Long.MAX_VALUE);
+        return claim(new ClaimRequest(List.of(), List.of(demand), name -> false, List.of(new ClaimRequest.Cap(others, 0)))).claims();
     }
 
     /** Claims a suspect to run alone, however many other workers are isolating. */
@@ -115,9 +127,8 @@ public final class ManualWorker {
         return runs.getOrDefault(task, new RunId(task, 0));
     }
 
-    private List<Claim> remember(List<Claim> claims) {
+    private void remember(List<Claim> claims) {
         claims.forEach(claim -> runs.put(claim.id(), claim.run()));
-        return claims;
     }
 
     public int succeed(long task) {
@@ -162,18 +173,6 @@ public final class ManualWorker {
                     remember(List.of(task.claim()));
                     return task;
                 });
-    }
-
-    /** Claims under the kind's limits, continuing after the flow of its last such claim. */
-    List<Claim> admit(TaskKind<?> kind, int slots) {
-        return admit(kind, new Demand(TaskKind.DEFAULT_QUEUE, slots, 0, Long.MAX_VALUE), lastFlow);
-    }
-
-    private List<Claim> admit(TaskKind<?> kind, Demand demand, long afterFlow) {
-        Optional<Admission> result =
-                session.claims().admit(id, kind.name(), AdmissionPolicy.claim(kind.name(), false, demand, afterFlow));
-        result.ifPresent(found -> lastFlow = found.lastFlow());
-        return remember(result.map(Admission::claims).orElse(List.of()));
     }
 
     PollStore.PollResult poll() {

@@ -229,7 +229,7 @@ abstract class OverviewContract extends ContractBase {
         long failed = enqueue(3, kind.task("hi").flowKey("a")).get(0);
         long quarantined = enqueue(2, kind.task("hi").flowKey("b")).get(0);
         long last = enqueue(kind.task("hi").flowKey("nothing behind"));
-        worker.admit(kind, 3);
+        worker.claimOnly(kind, 3);
         worker.failForGood(failed);
         worker.fail(quarantined, kind);
         worker.failForGood(last);
@@ -257,7 +257,7 @@ abstract class OverviewContract extends ContractBase {
         queue.enqueueAll(IntStream.range(0, 2 * keys)
                 .mapToObj(n -> kind.task("hi").flowKey("key " + n % keys))
                 .toList());
-        List<Long> heads = ids(worker.admit(kind, keys)).stream().sorted().toList();
+        List<Long> heads = ids(worker.claimOnly(kind, keys)).stream().sorted().toList();
         worker.session
                 .runs()
                 .finish(
@@ -277,7 +277,7 @@ abstract class OverviewContract extends ContractBase {
         TaskKind<String> kind = MAIL.order(KeyOrder.SKIP_STUCK);
         ManualWorker worker = worker(kind);
         long head = enqueue(2, kind.task("hi").flowKey("a")).get(0);
-        worker.admit(kind, 1);
+        worker.claimOnly(kind, 1);
         worker.failForGood(head);
 
         assertThat(queue.overview().blockedKeys()).isEmpty();
@@ -294,8 +294,8 @@ abstract class OverviewContract extends ContractBase {
         assertThat(queue.overview().workloads())
                 .allMatch(work -> work.oldestRunnable().isPresent());
 
-        worker.admit(whole, 2);
-        worker.admit(perKey, 2);
+        worker.claimOnly(whole, 2);
+        worker.claimOnly(perKey, 2);
         assertThat(queue.overview().workloads())
                 .allMatch(work ->
                         work.oldestDue().isPresent() && work.oldestRunnable().isEmpty());

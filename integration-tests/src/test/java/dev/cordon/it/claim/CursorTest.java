@@ -8,6 +8,7 @@ import dev.cordon.Worker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.KindSettings;
@@ -68,7 +69,7 @@ class CursorTest extends PostgresTestBase {
         long last = enqueue(TEXT.task("restored").priority(-5));
         long other = enqueue(OTHER.task("restored"));
         sql.run("UPDATE cordon.ready SET xid = '999999999999'");
-        enqueue(TEXT.task("not claimed here").flowKey("a"));
+        long keyed = enqueue(TEXT.task("takes its own turn").flowKey("a"));
         long fresh = enqueue(TEXT.task("new"));
         long freshAndLast = enqueue(TEXT.task("new").priority(-5));
         WorkerSession worker = join(1);
@@ -80,6 +81,7 @@ class CursorTest extends PostgresTestBase {
             claimed.addAll(claim(worker, 1, 249));
         }
 
+        assertThat(claimed.remove((Long) keyed)).isTrue();
         assertThat(claimed.get(0)).isEqualTo(urgent);
         assertThat(claimed.subList(1, 10_051)).isEqualTo(ordinary);
         assertThat(claimed.subList(10_051, claimed.size())).containsExactly(other, fresh, last, freshAndLast);
@@ -167,10 +169,8 @@ class CursorTest extends PostgresTestBase {
     }
 
     private static List<Long> claim(WorkerSession session, long worker, int slots) {
-        return session
-                .claims()
-                .claim(worker, List.of("text", "other"), List.of(), List.of(new Demand("default", slots, 0, 10_000)))
-                .stream()
+        Demand demand = new Demand("default", slots, 0, 10_000);
+        return session.claims().claim(worker, new ClaimRequest(List.of(), List.of(demand), kind -> false, List.of())).claims().stream()
                 .map(Claim::id)
                 .toList();
     }

@@ -8,10 +8,11 @@ import dev.cordon.KeyOrder;
 import dev.cordon.Publisher;
 import dev.cordon.TaskKind;
 import dev.cordon.contract.ManualWorker;
-import dev.cordon.flow.AdmissionPolicy;
+import dev.cordon.flow.ClaimOrder;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.claim.Backlog;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
@@ -61,8 +62,9 @@ class LockedCandidatesTest extends PostgresTestBase {
     @Test
     void aLockedHeadBlocksOnlyItsOwnOrderedFlow() throws Exception {
         TaskKind<String> kind = TEXT.order(KeyOrder.STRICT);
+        long firstFlow = new ClaimOrder(1).lastFlow(new Backlog(kind.queue(), kind.name()));
         List<Long> heads = Stream.of("a", "b", "c", "d")
-                .sorted(Comparator.comparingLong(Flows::of))
+                .sorted(Comparator.comparingLong(key -> Math.floorMod(Flows.of(key) - firstFlow, Long.MAX_VALUE)))
                 .map(key -> enqueue(2, kind.task("hi").flowKey(key)).get(0))
                 .toList();
         ManualWorker worker = join(kind);
@@ -101,14 +103,7 @@ class LockedCandidatesTest extends PostgresTestBase {
         within.tasks().withId(locked.stream().mapToLong(id -> id).toArray()).cancel();
 
         for (int from = 0; from < 12; from += 4) {
-            assertThat(worker.session
-                            .claims()
-                            .claim(
-                                    1,
-                                    List.of(TEXT.name(), other.name()),
-                                    List.of(),
-                                    List.of(new Demand(TEXT.queue(), 4, 0, Long.MAX_VALUE))))
-                    .extracting(Claim::id)
+            assertThat(worker.claim(new Demand(TEXT.queue(), 4, 0, Long.MAX_VALUE))).extracting(Claim::id)
                     .isEqualTo(next.subList(from, from + 4));
         }
     }
@@ -119,14 +114,7 @@ class LockedCandidatesTest extends PostgresTestBase {
     }
 
     private static List<Long> claim(ManualWorker worker, int slots) {
-        Demand demand = new Demand(TEXT.queue(), slots, 0, Long.MAX_VALUE);
-        return worker
-                .session
-                .claims()
-                .admit(worker.id, TEXT.name(), AdmissionPolicy.claim(TEXT.name(), false, demand, Flows.KIND))
-                .orElseThrow()
-                .claims()
-                .stream()
+        return worker.claimOnly(TEXT, slots).stream()
                 .map(Claim::id)
                 .toList();
     }

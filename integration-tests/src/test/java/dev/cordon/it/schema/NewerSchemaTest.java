@@ -21,6 +21,7 @@ import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.claim.Demand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -193,11 +194,8 @@ class NewerSchemaTest extends PostgresTestBase {
     private List<String> play(WorkerSession session) {
         DumpContents.fill(queue, session);
         ManualWorker worker = ManualWorker.join(session, 1, DumpContents.QUEUES, DumpContents.KINDS);
-        assertThat(session.polls()
-                        .poll(worker.id, worker.scope, List.of(), true)
-                        .toAdmit())
-                .contains("crawl");
-        assertThat(session.claims().backlogs(worker.scope)).isNotEmpty();
+        assertThat(session.polls().poll(worker.id, worker.scope, List.of(), true).alive()).isTrue();
+        assertThat(worker.claim(new Demand(TaskKind.DEFAULT_QUEUE, 2, 0, Long.MAX_VALUE))).hasSize(2);
         assertThat(session.polls().remainingWork(worker.scope, HOUR, HOUR)).isEmpty();
         assertThat(session.polls()
                         .remainingWork(worker.scope, HOUR, null)

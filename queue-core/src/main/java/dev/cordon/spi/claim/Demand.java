@@ -8,12 +8,8 @@ package dev.cordon.spi.claim;
  * @param bytes how many more bytes of payload it has room for
  */
 public record Demand(String queue, int slots, int prefetch, long bytes) {
-    /** Whether a claim of this many tasks, with payloads of this total size, fits in the bytes. One task always does. */
-    public boolean fits(int tasks, long payloadBytes) {
-        return tasks <= 1 || payloadBytes <= bytes;
-    }
-
-    public Demand withoutPrefetch() {
-        return new Demand(queue, slots, 0, bytes);
+    /** How many tasks it may take if all are quick. */
+    public int room() {
+        return (int) Math.min(Integer.MAX_VALUE, (long) slots + prefetch);
     }
 }

@@ -12,9 +12,6 @@ public interface Candidates {
     /** The first task of each of the next flows that have a backlog, by flow. */
     List<Candidate> heads(String queue, long afterFlow, int limit);
 
-    /** The first few tasks of each of these flows: all the firsts in the flows' order, then all the seconds, and so on. */
-    List<Candidate> backlog(String queue, List<Long> flows, int each);
-
     /** The stored windows of these flows, or of {@link Flows#KIND}. One that has expired may be left out. */
     Map<Long, RateWindow> windows(Collection<Long> flows);
 }

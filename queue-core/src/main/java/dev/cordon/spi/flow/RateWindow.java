@@ -2,10 +2,11 @@ package dev.cordon.spi.flow;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -36,17 +37,17 @@ public record RateWindow(List<Group> groups) {
                 .toList());
     }
 
-    public RateWindow plus(int count, Instant now, Duration period) {
-        List<Group> next = new ArrayList<>(live(now).toList());
-        Instant until = now.plus(period);
+    /** Adds starts that come {@code late} after now. Those that end in the same 1/32 of a period become one group. */
+    public RateWindow plus(int count, Instant now, Duration late, Duration period) {
         long slice = Math.max(1, period.toMillis() / GROUPS_PER_PERIOD);
-        Group last = next.isEmpty() ? null : next.get(next.size() - 1);
-        if (last != null && last.until.toEpochMilli() / slice >= until.toEpochMilli() / slice) {
-            next.set(next.size() - 1, new Group(last.count + count, until.isAfter(last.until) ? until : last.until));
-        } else {
-            next.add(new Group(count, until));
-        }
-        return new RateWindow(List.copyOf(next));
+        Map<Long, Group> bySlice = new TreeMap<>();
+        Stream.concat(live(now), Stream.of(new Group(count, now.plus(late).plus(period))))
+                .forEach(group -> bySlice.merge(group.until.toEpochMilli() / slice, group, RateWindow::merge));
+        return new RateWindow(List.copyOf(bySlice.values()));
+    }
+
+    private static Group merge(Group one, Group other) {
+        return new Group(one.count + other.count, one.until.isAfter(other.until) ? one.until : other.until);
     }
 
     private Stream<Group> live(Instant now) {

@@ -12,18 +12,24 @@ import dev.cordon.worker.run.Slots;
 import dev.cordon.worker.state.Identity;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Loads the payloads of claimed tasks and passes their runs to each queue's runner. */
 public record RunLauncher(ClaimStore store, RunFactory runFactory, Slots slots, Map<String, Runner> runners) {
 
-    /** If this throws, the poller or the watchdog hands back the tasks that did not start. */
-    public List<Execution> launch(Identity owner, List<Claim> tasks) {
+    /**
+     * If this throws, the poller or the watchdog hands back the tasks that did not start.
+     *
+     * @param given the payloads that came with the claim
+     */
+    public List<Execution> launch(Identity owner, List<Claim> tasks, Map<Long, LoadedTask> given) {
         Map<Long, String> unloadable = new HashMap<>();
-        Map<Long, LoadedTask> loads = load(tasks, unloadable);
+        Map<Long, LoadedTask> loads = given.size() == tasks.size() ? given : load(tasks, unloadable);
         List<Execution> runs = new ArrayList<>(tasks.size());
-        Map<String, List<Runner.PendingRun>> byQueue = new HashMap<>();
+        Map<String, List<Runner.PendingRun>> byQueue = new LinkedHashMap<>();
         for (Claim task : tasks) {
             LoadedTask loaded = loads.get(task.id());
             Runner.PendingRun pending = loaded == null
@@ -33,7 +39,7 @@ public record RunLauncher(ClaimStore store, RunFactory runFactory, Slots slots, 
             slots.add(pending.run());
             byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(pending);
         }
-        runners.forEach((queue, runner) -> runner.submit(byQueue.getOrDefault(queue, List.of())));
+        byQueue.forEach((queue, pending) -> Objects.requireNonNull(runners.get(queue)).submit(pending));
         return runs;
     }
 

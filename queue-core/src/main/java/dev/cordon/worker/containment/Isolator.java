@@ -14,7 +14,7 @@ import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.util.Units;
-import dev.cordon.worker.claim.AdmissionClaimer;
+import dev.cordon.worker.claim.KindRestrictions;
 import dev.cordon.worker.claim.RunLauncher;
 import dev.cordon.worker.log.ActivityLog;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -58,7 +58,7 @@ public final class Isolator implements Step {
     private final CurrentIdentity identity;
     private final Slots slots;
     private final CircuitBreakers breakers;
-    private final AdmissionClaimer admissions;
+    private final KindRestrictions restrictions;
     private final IsolationLock.Member member;
     private final RunLauncher launcher;
     private final ActivityLog activityLog;
@@ -81,7 +81,7 @@ public final class Isolator implements Step {
             CurrentIdentity identity,
             Slots slots,
             CircuitBreakers breakers,
-            AdmissionClaimer admissions,
+            KindRestrictions restrictions,
             IsolationLock.Member member,
             RunLauncher launcher,
             ActivityLog activityLog,
@@ -93,7 +93,7 @@ public final class Isolator implements Step {
         this.identity = identity;
         this.slots = slots;
         this.breakers = breakers;
-        this.admissions = admissions;
+        this.restrictions = restrictions;
         this.member = member;
         this.launcher = launcher;
         this.activityLog = activityLog;
@@ -108,10 +108,18 @@ public final class Isolator implements Step {
         }
         candidates = poll.toIsolate().stream()
                 .filter(breakers::admits)
-                .filter(kind -> admissions.wouldAdmitIsolatedRun(me, kind))
+                .filter(kind -> isAllowedByLimits(me, kind))
                 .sorted(Comparator.comparing(kind -> lastRunByKind.getOrDefault(kind, 0L)))
                 .toList();
         events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
+    }
+
+    /** The worker must not drain for a task that its limits block. */
+    private boolean isAllowedByLimits(Identity me, String kind) {
+        Optional<Admission> preview = store.preview(
+                me.id(), kind, AdmissionPolicy.isolate(kind, settings.scope().queues(), Admission.Action.NONE));
+        preview.flatMap(Admission::opensIn).ifPresent(clock::registerDeadline);
+        return preview.flatMap(Admission::chosen).isPresent();
     }
 
     @Override
@@ -160,8 +168,8 @@ public final class Isolator implements Step {
         if (!alone && !clock.hasPassed(current.deadline)) {
             return LOCK_CHECK_INTERVAL;
         }
-        List<String> queues = slots.demands().stream()
-                .filter(demand -> demand.slots() > 0 && admissions.remainingCapacity(current.kind) > 0)
+        List<String> queues = slots.demands(List.of()).stream()
+                .filter(demand -> demand.slots() > 0 && restrictions.remainingCapacity(current.kind) > 0)
                 .map(Demand::queue)
                 .toList();
         current.owner.beginClaim();
@@ -186,7 +194,7 @@ public final class Isolator implements Step {
         current.launchedAt = clock.nanos();
         current.interruptions =
                 alone && !task.counters().blamed() ? task.counters().evidence() : List.of();
-        current.run = launcher.launch(current.owner, List.of(task.claim())).get(0);
+        current.run = launcher.launch(current.owner, List.of(task.claim()), Map.of()).get(0);
         current.owner.endClaim();
         lastRunByKind.put(current.kind, ++runCount);
         return Duration.ZERO;

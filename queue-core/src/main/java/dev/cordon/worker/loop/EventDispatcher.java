@@ -25,6 +25,13 @@ public final class EventDispatcher {
         }
     }
 
+    /** Like {@link #report}, but the steps may wait until the given time, so that they serve several such events at once. */
+    public void reportBy(WorkerEvent event, long time) {
+        for (Signal signal : Objects.requireNonNull(signalsByEvent.get(event))) {
+            signal.raiseBy(time);
+        }
+    }
+
     Signal signal(StepId step) {
         return Objects.requireNonNull(signals.get(step));
     }

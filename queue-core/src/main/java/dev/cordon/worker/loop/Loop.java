@@ -117,7 +117,8 @@ public final class Loop {
         }
 
         long dueIn() {
-            return failures == 0 && signal.isRaised() ? 0 : Math.max(0, dueAt - clock.nanos());
+            long now = clock.nanos();
+            return Math.min(failures == 0 ? signal.dueIn(now) : Long.MAX_VALUE, Math.max(0, dueAt - now));
         }
 
         void run() {

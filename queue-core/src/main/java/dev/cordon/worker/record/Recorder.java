@@ -2,6 +2,7 @@ package dev.cordon.worker.record;
 
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.RunStore;
+import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -23,10 +24,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Stores the outcomes of the runs that have ended, and only then frees their slots. */
+/**
+ * Stores the outcomes of the runs that have ended, and only then frees their slots. It passes many successes to the
+ * {@link BackgroundRecorder}, and leaves a few for the next claim to record, which saves a round trip.
+ */
 public final class Recorder implements Step {
     private static final Duration LOCK_RETRY_INTERVAL = Duration.ofMillis(100);
     /** Fewer successes than this are not worth passing to another thread. */
@@ -49,6 +54,11 @@ public final class Recorder implements Step {
     private volatile long succeeded;
     private boolean retrying;
     private boolean waitingForTransaction;
+    private List<Execution> leftForClaim = List.of();
+    /** False from a claim that fails, or cannot be made, until one succeeds. Successes are then recorded here. */
+    private boolean claimsWork;
+    /** Whether a claim that failed may have recorded successes. */
+    private boolean replyLost;
 
     public Recorder(
             Duration lease,
@@ -76,7 +86,9 @@ public final class Recorder implements Step {
     /** Nothing is claimed until a failed write is retried, so that a failing store gets no more to record. */
     @Override
     public Duration step() {
-        retrying = slots.beginRecording();
+        retrying = slots.beginRecording() || replyLost;
+        replyLost = false;
+        leftForClaim = List.of();
         waitingForTransaction = false;
         collectBackgroundBatch();
         Identity me = identity.get();
@@ -110,6 +122,37 @@ public final class Recorder implements Step {
 
     public long succeeded() {
         return succeeded;
+    }
+
+    /** Returns the successes that the next claim should record. Their identity cannot end before they are recorded. */
+    public List<Execution> successesForClaim() {
+        return leftForClaim;
+    }
+
+    /** Makes a claim that records {@link #successesForClaim}, and frees their slots. */
+    public ClaimResult recordWithClaim(Supplier<ClaimResult> claim) {
+        boolean lostBefore = replyLost;
+        claimsWork = false;
+        replyLost |= !leftForClaim.isEmpty();
+        ClaimResult result = claim.get();
+        claimsWork = true;
+        replyLost = lostBefore;
+        if (!leftForClaim.isEmpty()) {
+            countSuccesses(result.succeeded());
+            leftForClaim.forEach(this::freeSlot);
+            leftForClaim = List.of();
+            events.report(WorkerEvent.SLOTS_FREED_BY_CLAIM);
+        }
+        return result;
+    }
+
+    /** Has the next step record the successes that no claim has recorded. */
+    public void takeBackSuccesses() {
+        if (!leftForClaim.isEmpty()) {
+            claimsWork = false;
+            leftForClaim = List.of();
+            events.report(WorkerEvent.SUCCESSES_TAKEN_BACK);
+        }
     }
 
     /** An interruption is stored with the death. A success waits for the background batch, which may contain it. */
@@ -198,9 +241,14 @@ public final class Recorder implements Step {
 
     private void recordSuccesses(Identity me, List<Execution> runs) {
         backgroundBatch = runs.size() < LARGE_BATCH || retrying ? null : background.offer(me, runs);
-        if (backgroundBatch == null) {
-            int accepted =
-                    store.succeed(me.id(), runs.stream().map(Execution::id).toList());
+        if (backgroundBatch != null) {
+            return;
+        }
+        if (claimsWork && !retrying) {
+            leftForClaim = runs;
+            events.report(WorkerEvent.SUCCESSES_LEFT_FOR_CLAIM);
+        } else {
+            int accepted = store.succeed(me.id(), runs.stream().map(Execution::id).toList());
             countSuccesses(retrying ? runs.size() : accepted);
             freeSlots(runs);
         }
@@ -224,16 +272,18 @@ public final class Recorder implements Step {
     }
 
     private void freeSlots(List<Execution> runs) {
-        for (Execution run : runs) {
-            slots.remove(run);
-            estimator.observe(run);
-            if (run.hasStarted()) {
-                monitor.ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
-            }
-            if (run.isTick()) {
-                events.report(WorkerEvent.TICK_RECORDED);
-            }
-        }
+        runs.forEach(this::freeSlot);
         events.report(WorkerEvent.SLOTS_FREED);
+    }
+
+    private void freeSlot(Execution run) {
+        slots.remove(run);
+        estimator.observe(run);
+        if (run.hasStarted()) {
+            monitor.ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
+        }
+        if (run.isTick()) {
+            events.report(WorkerEvent.TICK_RECORDED);
+        }
     }
 }

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -25,13 +24,13 @@ public final class CircuitBreakers {
     private static final Logger log = LoggerFactory.getLogger(CircuitBreakers.class);
     private static final Permit NO_BREAKER = new Permit(null);
 
-    private final List<String> kinds;
+    
 
     /** By each name and alias of the kinds that have a breaker. */
     private final Map<String, CircuitBreaker> breakers = new HashMap<>();
 
     public CircuitBreakers(WorkerSettings settings, MonotonicClock clock) {
-        kinds = settings.scope().kinds();
+        
         Map<String, CircuitBreaker> byKind = new HashMap<>();
         settings.bindings()
                 .forEach((name, binding) -> binding.kind()
@@ -39,23 +38,6 @@ public final class CircuitBreakers {
                         .ifPresent(config -> breakers.put(
                                 name,
                                 byKind.computeIfAbsent(binding.kind().name(), kind -> create(kind, config, clock)))));
-    }
-
-    /** Returns the kinds that have a closed breaker, or none. */
-    public List<String> closed() {
-        return breakers.isEmpty()
-                ? kinds
-                : kinds.stream().filter(this::isClosed).toList();
-    }
-
-    /** Returns the kinds whose breakers are not closed. */
-    public List<String> notClosed() {
-        return breakers.isEmpty()
-                ? List.of()
-                : breakers.keySet().stream()
-                        .filter(kind -> !isClosed(kind))
-                        .sorted()
-                        .toList();
     }
 
     /** Whether one more task of the kind may start now. */
@@ -74,15 +56,16 @@ public final class CircuitBreakers {
 
     /** Whether no breaker blocks its kind now. */
     public boolean admitAll() {
-        return notClosed().stream().allMatch(this::admits);
+        return breakers.keySet().stream().allMatch(this::admits);
     }
 
     Permit permit(HandlerBinding<?> binding) {
         CircuitBreaker breaker = breakers.get(binding.kind().name());
-        return breaker != null && breaker.tryAcquirePermission() ? new Permit(breaker) : NO_BREAKER;
+        return breaker == null ? NO_BREAKER : new Permit(breaker);
     }
 
-    private boolean isClosed(String kind) {
+    /** Whether the kind has a closed breaker, or none. */
+    public boolean isClosed(String kind) {
         CircuitBreaker breaker = breakers.get(kind);
         return breaker == null || breaker.getState() == CircuitBreaker.State.CLOSED;
     }
@@ -119,8 +102,18 @@ public final class CircuitBreakers {
         private final @Nullable CircuitBreaker breaker;
         private final AtomicBoolean reported = new AtomicBoolean();
 
+        private final boolean wasClosed;
+        private final boolean granted;
+
         private Permit(@Nullable CircuitBreaker breaker) {
             this.breaker = breaker;
+            this.wasClosed = breaker != null && breaker.getState() == CircuitBreaker.State.CLOSED;
+            this.granted = breaker == null || breaker.tryAcquirePermission();
+        }
+
+        /** Whether the breaker has opened since the task was asked for, so that it must not start. */
+        boolean isWithdrawn() {
+            return !granted || (breaker != null && wasClosed && breaker.getState() != CircuitBreaker.State.CLOSED);
         }
 
         void report(HandlerResult result) {
@@ -132,14 +125,14 @@ public final class CircuitBreakers {
         }
 
         private void report(boolean succeeded, @Nullable Throwable failure) {
-            if (breaker == null || reported.getAndSet(true)) {
+            if (breaker == null || !granted || reported.getAndSet(true)) {
                 return;
             }
             if (succeeded) {
                 breaker.onSuccess(0, TimeUnit.NANOSECONDS);
             } else if (failure != null) {
                 breaker.onError(0, TimeUnit.NANOSECONDS, failure);
-            } else {
+            } else if (!wasClosed) {
                 breaker.releasePermission();
             }
         }

@@ -1,6 +1,7 @@
 package dev.cordon.worker.run;
 
 import dev.cordon.TaskEvent;
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
@@ -40,6 +41,7 @@ public final class Execution {
     private volatile boolean started;
     private volatile long startedAt;
     private long endedAt;
+    private volatile long recordWithinNanos;
 
     private volatile long stoppedAt;
     private volatile @Nullable RunOutcome outcome;
@@ -65,8 +67,13 @@ public final class Execution {
         this.claimedAt = clock.nanos();
     }
 
-    /** Does the work of a run that has begun. It always sets an outcome, even with a full heap. */
-    public HandlerResult finish(Supplier<HandlerResult> work) {
+    /**
+     * Does the work of a run that has begun. It always sets an outcome, even with a full heap.
+     *
+     * @param recordWithin how long the outcome may wait for others
+     */
+    public HandlerResult finish(Supplier<HandlerResult> work, Duration recordWithin) {
+        recordWithinNanos = recordWithin.toNanos();
         HandlerResult result = UNKNOWN_ERROR;
         try {
             result = work.get();
@@ -81,14 +88,17 @@ public final class Execution {
 
     /** Starts the run, and returns false if it must not start. A stop will interrupt the given thread. */
     public synchronized boolean begin(@Nullable Thread handlerThread) {
-        if (owner.isDead() || shutdown.hasBegun()) {
-            stop(owner.isDead() ? RunOutcome.INTERRUPTED : RunOutcome.DRAINED);
+        long now = clock.nanos();
+        if (owner.isDead()) {
+            stop(RunOutcome.INTERRUPTED);
+        } else if (shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= ClaimStore.START_WITHIN.toNanos()) {
+            stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {
             return false;
         }
         thread = handlerThread;
-        startedAt = clock.nanos();
+        startedAt = now;
         started = true;
         return true;
     }
@@ -118,7 +128,7 @@ public final class Execution {
         if (outcome == null) {
             endedAt = clock.nanos();
             outcome = result;
-            events.report(WorkerEvent.RUN_ENDED);
+            events.reportBy(WorkerEvent.RUN_ENDED, endedAt + recordWithinNanos);
         }
     }
 
@@ -248,8 +258,8 @@ public final class Execution {
         return handle;
     }
 
-    long claimedAt() {
-        return claimedAt;
+    boolean isTooLateToStart() {
+        return clock.hasPassed(claimedAt + ClaimStore.START_WITHIN.toNanos());
     }
 
     /** Valid once the run has started. */

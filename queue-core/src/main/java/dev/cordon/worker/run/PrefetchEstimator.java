@@ -1,9 +1,8 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.worker.state.WorkerSettings;
+import dev.cordon.spi.ClaimStore;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,23 +11,27 @@ import java.util.Map;
  * prefetches only what will start very soon. Only one thread uses this class.
  */
 public final class PrefetchEstimator {
-    /** A prefetched task that has not started after this long is handed back. */
-    public static final Duration START_TIMEOUT = Duration.ofMillis(250);
-
-    /** A worker prefetches the tasks that it can run in this time. */
+    /** A worker prefetches the tasks that it can run in this time, or in {@link #ROUND_TRIPS_AHEAD} if those take longer. */
     private static final double HORIZON_NANOS = Duration.ofMillis(25).toNanos();
 
-    private static final double QUICK_NANOS = HORIZON_NANOS / 2;
+    private static final int ROUND_TRIPS_AHEAD = 8;
+    /** A run is quick if it takes half of the horizon, or fewer than this many round trips, which its slot would otherwise wait. */
+    private static final int ROUND_TRIPS_IN_QUICK_RUN = 20;
+    /** Longer round trips prefetch no more, since the tasks could not start within {@link ClaimStore#START_WITHIN}. */
+    private static final double MAX_ROUND_TRIP_NANOS = Duration.ofMillis(5).toNanos();
+
+    private static final double ROUND_TRIP_GROWTH = 1.01;
     private static final int MAX_PREFETCH = 3000;
     private static final int PREFETCH_PER_SAMPLE = 6;
     private static final int AVERAGE_WINDOW = 200;
 
-    private final WorkerSettings settings;
     private final Map<String, MovingAverage> kinds = new HashMap<>();
     private final Map<String, MovingAverage> queues = new HashMap<>();
+    /** The time of the fastest recent claim. */
+    private double roundTrip = MAX_ROUND_TRIP_NANOS;
 
-    public PrefetchEstimator(WorkerSettings settings) {
-        this.settings = settings;
+    public void observeClaim(Duration took) {
+        roundTrip = Math.min(took.toNanos(), Math.min(MAX_ROUND_TRIP_NANOS, roundTrip * ROUND_TRIP_GROWTH + 1));
     }
 
     /** Measures a run that has been recorded. */
@@ -51,27 +54,23 @@ public final class PrefetchEstimator {
      */
     int prefetch(String queue, int concurrency) {
         MovingAverage average = queues.get(queue);
-        if (average == null || average.nanos > QUICK_NANOS) {
+        if (average == null || !isQuick(average)) {
             return 0;
         }
+        double horizon = Math.max(HORIZON_NANOS, ROUND_TRIPS_AHEAD * roundTrip);
         return (int) Math.min(
                 Math.min(MAX_PREFETCH, PREFETCH_PER_SAMPLE * average.count),
-                concurrency * HORIZON_NANOS / Math.max(1, average.nanos));
+                concurrency * horizon / Math.max(1, average.nanos));
     }
 
-    /**
-     * Returns the kinds that may be prefetched. At-most-once kinds and those with a breaker may not, since a claimed
-     * task of theirs should always start.
-     */
-    public List<String> quickKinds() {
-        return kinds.entrySet().stream()
-                .filter(kind -> kind.getValue().nanos <= QUICK_NANOS)
-                .map(Map.Entry::getKey)
-                .filter(name -> {
-                    var kind = settings.binding(name).kind();
-                    return !kind.isAtMostOnce() && kind.circuitBreaker().isEmpty();
-                })
-                .toList();
+    /** Whether the runs of a kind are known to be quick. */
+    public boolean isQuick(String kind) {
+        MovingAverage average = kinds.get(kind);
+        return average != null && isQuick(average);
+    }
+
+    private boolean isQuick(MovingAverage average) {
+        return average.nanos <= Math.max(HORIZON_NANOS / 2, ROUND_TRIPS_IN_QUICK_RUN * roundTrip);
     }
 
     private static final class MovingAverage {

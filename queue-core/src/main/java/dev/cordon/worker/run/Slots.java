@@ -29,8 +29,19 @@ public final class Slots {
                 queues.put(queue, new QueueCapacity(slots, Math.max(1, (long) (maxHeldBytes * (slots / total))))));
     }
 
-    /** Returns what each queue has room for. No queue has room while outcomes are being recorded. */
-    public synchronized List<Demand> demands() {
+    /** Returns what each queue has room for once the given runs are removed. None has room while outcomes are being recorded. */
+    public synchronized List<Demand> demands(List<Execution> ending) {
+        ending.forEach(run -> occupy(run, -1));
+        try {
+            return recording ? List.of() : demands();
+        } finally {
+            for (int i = 0; i < ending.size(); i++) {
+                occupy(ending.get(i), 1);
+            }
+        }
+    }
+
+    private List<Demand> demands() {
         List<Demand> demands = new ArrayList<>();
         queues.forEach((queue, capacity) -> {
             // A prefetched task would start on the thread of a slot that is withheld.
@@ -38,7 +49,7 @@ public final class Slots {
             // Claim a third at a time, so that one batch is claimed while one runs and one is recorded. Skip very small
             // claims.
             int prefetch = Math.max(0, Math.min(allowed / 3, allowed + Math.min(0, capacity.slots)));
-            if (!recording && capacity.bytes > 0 && (capacity.slots > 0 || prefetch > allowed / 6)) {
+            if (capacity.bytes > 0 && (capacity.slots > 0 || prefetch > allowed / 6)) {
                 demands.add(new Demand(queue, Math.max(0, capacity.slots), prefetch, capacity.bytes));
             }
         });

@@ -1,19 +1,36 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.worker.loop.EventDispatcher;
+import dev.cordon.worker.loop.WorkerEvent;
+import dev.cordon.worker.process.MonotonicClock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks on a limited number of threads. Each thread takes the next waiting task when it finishes one. */
+/**
+ * Runs tasks on a limited number of threads. Each thread takes the next waiting task when it finishes one.
+ * Outcomes wait briefly for others, so that one call to the store records many.
+ */
 public final class ThreadRunner implements Runner {
+    /** How long an outcome waits while prefetched tasks keep every slot busy. */
+    private static final Duration WAIT_WHILE_BUSY = Duration.ofMillis(5);
+    /** While a slot is free, an outcome waits only this long after the last claim, for the rest of its tasks. */
+    private static final Duration WAIT_AFTER_CLAIM = Duration.ofNanos(500_000);
+
     private final Executor executor;
     private final int concurrency;
     private final Queue<PendingRun> waiting = new ArrayDeque<>();
+    private final MonotonicClock clock;
+    private final EventDispatcher events;
     private int threads;
+    private long submittedAt;
 
-    public ThreadRunner(Executor executor, int concurrency) {
+    public ThreadRunner(Executor executor, int concurrency, MonotonicClock clock, EventDispatcher events) {
+        this.clock = clock;
+        this.events = events;
         this.executor = executor;
         this.concurrency = concurrency;
     }
@@ -23,6 +40,7 @@ public final class ThreadRunner implements Runner {
         int wanted;
         synchronized (this) {
             waiting.addAll(runs);
+            submittedAt = clock.nanos();
             wanted = Math.min(waiting.size(), concurrency - threads);
             threads += wanted;
         }
@@ -40,7 +58,7 @@ public final class ThreadRunner implements Runner {
         try {
             for (PendingRun pending = next(); pending != null; pending = next()) {
                 if (pending.run().begin(Thread.currentThread())) {
-                    pending.run().finish(pending.work());
+                    pending.run().finish(pending.work(), WAIT_WHILE_BUSY);
                 }
             }
             queueEmptied = true;
@@ -57,6 +75,7 @@ public final class ThreadRunner implements Runner {
         PendingRun pending = waiting.poll();
         if (pending == null) {
             threads--;
+            events.reportBy(WorkerEvent.RUN_ENDED, submittedAt + (threads == 0 ? 0 : WAIT_AFTER_CLAIM.toNanos()));
         }
         return pending;
     }

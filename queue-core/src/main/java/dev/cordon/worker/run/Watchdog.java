@@ -1,5 +1,6 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.spi.ClaimStore;
 import dev.cordon.util.Durations;
 import dev.cordon.worker.log.ActivityLog;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -47,7 +48,7 @@ public final class Watchdog implements Step {
         this.drainTimeout = settings.drainTimeout();
         this.longestPause = settings.bindings().values().stream()
                 .map(binding -> binding.kind().timeout())
-                .reduce(PrefetchEstimator.START_TIMEOUT.dividedBy(2), Durations::shorter);
+                .reduce(ClaimStore.START_WITHIN.dividedBy(2), Durations::shorter);
     }
 
     @Override
@@ -57,8 +58,7 @@ public final class Watchdog implements Step {
             if (run.owner().isDead()) {
                 run.stop(RunOutcome.INTERRUPTED);
             } else if (!run.hasStarted()) {
-                if (shutdown.hasBegun()
-                        || clock.hasPassed(run.claimedAt() + PrefetchEstimator.START_TIMEOUT.toNanos())) {
+                if (shutdown.hasBegun() || run.isTooLateToStart()) {
                     run.handBackIfNotStarted();
                 }
             } else if (clock.hasPassed(run.timesOutAt())) {

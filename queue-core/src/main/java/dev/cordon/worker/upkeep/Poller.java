@@ -6,7 +6,6 @@ import dev.cordon.spi.PollStore;
 import dev.cordon.spi.PollStore.PollResult;
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.task.RunId;
-import dev.cordon.worker.claim.AdmissionClaimer;
 import dev.cordon.worker.containment.Isolator;
 import dev.cordon.worker.containment.OverloadThrottle;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -42,7 +41,7 @@ public final class Poller implements Step {
     private final BatchStore batchStore;
     private final CurrentIdentity identity;
     private final Slots slots;
-    private final AdmissionClaimer admissions;
+    
     private final Isolator isolator;
     private final OverloadThrottle throttle;
     private final EventDispatcher events;
@@ -56,7 +55,7 @@ public final class Poller implements Step {
             BatchStore batchStore,
             CurrentIdentity identity,
             Slots slots,
-            AdmissionClaimer admissions,
+            
             Isolator isolator,
             OverloadThrottle throttle,
             EventDispatcher events) {
@@ -66,7 +65,7 @@ public final class Poller implements Step {
         this.batchStore = batchStore;
         this.identity = identity;
         this.slots = slots;
-        this.admissions = admissions;
+        
         this.isolator = isolator;
         this.throttle = throttle;
         this.events = events;
@@ -110,9 +109,7 @@ public final class Poller implements Step {
     }
 
     private void reportFindings(PollResult poll, Duration within) {
-        if (admissions.addKinds(poll.toAdmit())) {
-            events.report(WorkerEvent.LIMITED_KIND_FOUND);
-        }
+        
         if (poll.anyWorkerMayBeDead()) {
             events.report(WorkerEvent.SILENT_WORKER_FOUND);
         }

@@ -16,7 +16,7 @@ class EventDispatcherTest {
 
         events.report(WorkerEvent.SLOTS_FREED);
 
-        assertThat(Stream.of(StepId.values()).filter(step -> events.signal(step).isRaised()))
+        assertThat(Stream.of(StepId.values()).filter(step -> events.signal(step).dueIn(0) == 0))
                 .containsExactlyInAnyOrder(StepId.CLAIM, StepId.ISOLATE, StepId.LIFECYCLE);
     }
 

@@ -1,123 +1,170 @@
 package dev.cordon.postgres.claim;
 
-import java.util.ArrayList;
+import dev.cordon.postgres.connection.WorkerConnection;
+import dev.cordon.postgres.jdbc.SqlValues;
+import dev.cordon.spi.claim.Backlog;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks where one worker resumes reading the table {@code ready}, so that a claim does not scan the index entries of
- * every task claimed before. While any old snapshot is open, the server cannot remove those, and claims without cursors
- * become very slow.
+ * Tracks where one worker's tasks are ready, so that its claims read nothing else: no kind without tasks, and none of the index
+ * entries of earlier claims, which the server cannot remove while an old snapshot is open.
  *
- * <p>Tasks are ordered by rank (their negated priority), then by the transaction that inserted them, then by id. There
- * is one cursor for each rank that has been seen, and it also covers the unseen ranks up to the next. A cursor moves
- * only to the first task that is <em>visible</em> to a claim, locked or not, so it never passes a task that another
- * claim locks and leaves. Invisible tasks belong to transactions that were open in that claim's snapshot. The cursor
- * lists the open transactions that it has passed. The next claim checks them again, and if one has committed tasks, the
- * cursor goes back to them.
+ * <p>A search finds every range that has tasks, and notes its snapshot. From then on each claim reports the tasks that its last
+ * snapshot did not show, such as those that committed late, and their cursors are added or moved back. A cursor moves forward only
+ * to the first task that is visible, locked or not, so it never passes a task that another transaction locks and leaves.
  */
 final class ClaimCursors {
-    /** Lower than every rank, so that its cursor covers the ranks before the first that has been seen. */
-    private static final int FRONT = Short.MIN_VALUE - 1;
+    /** The search is repeated this often, in case rows were written in a way that claims cannot see, as by a restore. */
+    private static final Duration SEARCH_INTERVAL = Duration.ofMinutes(1);
+    /** The kinds with flow keys share this many cursors, or twice as many as they grow. */
+    private static final int FLOW_CURSORS = 16_384;
 
-    private static final int BACK = -Short.MIN_VALUE;
+    private static final int MIN_WINDOW = 256;
 
-    /** Tasks of further ranks are still found, by reading on from the cursor before them. */
-    private static final int MAX_RANKS = 32;
+    private static final String SEARCH = """
+            SELECT pg_current_snapshot()::text AS snapshot, ARRAY(
+                SELECT ARRAY[queue, kind, digest::text, flow::text, rank::text, head.xid::text, head.task_id::text]
+                FROM cordon.ready_range r, LATERAL (
+                    SELECT xid, task_id FROM cordon.ready
+                    WHERE cordon.digest(queue, kind) = r.digest AND flow = r.flow AND 0 - priority = r.rank
+                    ORDER BY xid, task_id + 0 LIMIT 1) head
+                WHERE (queue IN (SELECT unnest(queues) FROM cordon.worker WHERE id = :worker)) IS TRUE
+                  AND (kind IN (SELECT unnest(kinds) FROM cordon.worker WHERE id = :worker)) IS TRUE) AS heads
+            """;
 
-    private final Map<List<String>, NavigableMap<Integer, Cursor>> byQueueAndKind = new HashMap<>();
+    private static final String FLOW_HEADS = """
+            SELECT (head).flow, 0 - (head).priority, (head).task_id FROM cordon.heads(:digest, :after, '{}', 'any') LIMIT :limit
+            """;
 
-    private long lastXmax;
+    private final WorkerConnection connection;
+    private final long worker;
+    private final Map<Backlog, KindCursors> kinds = new HashMap<>();
+    /** By kind, the first admission that may still be running. */
+    private final Map<String, Long> countedFrom = new HashMap<>();
 
-    /**
-     * How far a cursor that finds no task may move. It passes only transactions that have outlasted a claim, so few
-     * need a recheck.
-     */
-    private long idleXid;
+    private ClaimConditions conditions = ClaimConditions.UNKNOWN;
+    private WorkerConnection.@Nullable Session session;
+    private String snapshot = "";
+    private boolean valid;
+    private long searchedAt;
+    private int windowSize = FLOW_CURSORS;
 
-    /** A task's position in the order of its queue and kind. */
-    record Position(int rank, long xid, long id) {}
+    ClaimCursors(WorkerConnection connection, long worker) {
+        this.connection = connection;
+        this.worker = worker;
+    }
 
-    /** A database snapshot: every transaction before {@code xmax} had ended, except the open ones. */
-    record Snapshot(long xmin, long xmax, List<Long> open) {
-        /** From the form {@code xmin:xmax:open,open}. */
-        static Snapshot parse(String text) {
-            String[] parts = text.split("[:,]", -1);
-            List<Long> open = new ArrayList<>();
-            for (int i = 2; i < parts.length && !parts[i].isEmpty(); i++) {
-                open.add(Long.parseLong(parts[i]));
-            }
-            return new Snapshot(Long.parseLong(parts[0]), Long.parseLong(parts[1]), open);
+    /** A new connection may reach another server, which has failed over or been restored, and so has other transaction ids. */
+    void searchIfDue() {
+        if (valid && Objects.equals(session, connection.session()) && System.nanoTime() - searchedAt < SEARCH_INTERVAL.toNanos()) {
+            return;
+        }
+        valid = false;
+        boolean moreToMove = connection.call(RestoredTasks::moveToFront);
+        kinds.clear();
+        countedFrom.clear();
+        snapshot = connection.call(handle -> handle.createQuery(SEARCH)
+                .bind("worker", worker)
+                .map((row, context) -> {
+                    for (String[] head : SqlValues.rows(row, "heads", String[].class)) {
+                        Cursor cursor = Cursor.parse(head);
+                        add(cursor);
+                        if (cursor.hasKey()) {
+                            of(cursor).forgetFlows();
+                        }
+                    }
+                    return row.getString("snapshot");
+                })
+                .one());
+        resizeWindows();
+        session = connection.session();
+        searchedAt = System.nanoTime();
+        valid = !moreToMove;
+    }
+
+    void searchAgain() {
+        valid = false;
+    }
+
+    /** Takes in what the function {@code claim_changes} returned. */
+    void update(String newSnapshot, @Nullable List<String[]> arrivals, @Nullable ClaimConditions changed) {
+        snapshot = newSnapshot;
+        if (arrivals == null) {
+            valid = false;
+        } else if (!arrivals.isEmpty()) {
+            arrivals.forEach(arrival -> add(Cursor.parse(arrival)));
+            resizeWindows();
+        }
+        if (changed != null) {
+            valid &= conditions.server().isEmpty() || conditions.server().equals(changed.server());
+            conditions = changed;
         }
     }
 
-    /**
-     * The tasks of a queue and kind from a position to the end of a rank, and the open transactions before that
-     * position.
-     */
-    record Cursor(String queue, String kind, Position from, int lastRank, List<Long> recheck) {}
-
-    /** The cursors that together cover the given kinds in the given queues. */
-    List<Cursor> covering(List<String> queues, List<String> kinds) {
-        List<Cursor> cursors = new ArrayList<>();
-        for (String queue : queues) {
-            kinds.forEach(kind -> cursors.addAll(cursorsOf(queue, kind).values()));
+    /** Moves a cursor to the first task that is left from it, or drops it if its range has none. */
+    void advance(Cursor cursor, Cursor.@Nullable Position head) {
+        if (head != null && (cursor.hasKey() || head.rank() == cursor.position.rank())) {
+            cursor.position = head;
+            return;
         }
-        return cursors;
-    }
-
-    /**
-     * Records a claim's snapshot. Returns false, and resets the cursors, if it is older than the last, as after a
-     * failover.
-     */
-    boolean acceptSnapshot(Snapshot snapshot) {
-        boolean onwards = snapshot.xmax() >= lastXmax;
-        if (!onwards) {
-            reset();
+        KindCursors ofKind = of(cursor);
+        ofKind.remove(cursor);
+        if (ofKind.withoutKeys().isEmpty() && !ofKind.mayHaveFlows()) {
+            kinds.remove(cursor.backlog);
         }
-        idleXid = Math.max(snapshot.xmin(), lastXmax);
-        lastXmax = snapshot.xmax();
-        return onwards;
     }
 
-    /** Moves a cursor, given the first task that a claim saw from it, or null if it saw none. */
-    void advance(Cursor cursor, @Nullable Position head, Snapshot snapshot) {
-        Position from = cursor.from();
-        int lastRank = cursor.lastRank();
-        NavigableMap<Integer, Cursor> byRank = cursorsOf(cursor.queue(), cursor.kind());
-        if (head != null && head.rank() == from.rank()) {
-            // A database restored on another server has transaction ids that have yet to be given out there.
-            from = head.xid() < snapshot.xmax() ? head : new Position(from.rank(), snapshot.xmax(), 0);
-        } else if (idleXid > from.xid()) {
-            from = new Position(from.rank(), idleXid, 0);
-        }
-        if (head != null && head.rank() != from.rank() && byRank.size() < MAX_RANKS) {
-            byRank.put(head.rank(), start(cursor.queue(), cursor.kind(), head.rank(), lastRank));
-            lastRank = head.rank() - 1;
-        }
-        long passed = from.xid();
-        List<Long> recheck =
-                snapshot.open().stream().filter(xid -> xid < passed).toList();
-        byRank.put(from.rank(), new Cursor(cursor.queue(), cursor.kind(), from, lastRank, recheck));
+    /** The queues and kinds that may have ready tasks. */
+    Map<Backlog, KindCursors> kinds() {
+        return kinds;
     }
 
-    /** Moves every cursor back to the start. */
-    void reset() {
-        byQueueAndKind.clear();
-        lastXmax = 0;
+    KindCursors.Turns turnsAfter(Backlog backlog, long flow, boolean withoutKeys, int count) {
+        KindCursors ofKind = kinds.get(backlog);
+        return ofKind == null
+                ? new KindCursors.Turns(List.of(), true)
+                : ofKind.turnsAfter(flow, withoutKeys, count, windowSize, this::readFlows);
     }
 
-    private NavigableMap<Integer, Cursor> cursorsOf(String queue, String kind) {
-        return byQueueAndKind.computeIfAbsent(
-                List.of(queue, kind),
-                unused -> new TreeMap<>(Map.of(FRONT, start(queue, kind, FRONT, -1), 0, start(queue, kind, 0, BACK))));
+    ClaimConditions conditions() {
+        return conditions;
     }
 
-    private static Cursor start(String queue, String kind, int rank, int lastRank) {
-        return new Cursor(queue, kind, new Position(rank, 0, 0), lastRank, List.of());
+    String snapshot() {
+        return snapshot;
+    }
+
+    long countedFrom(String kind) {
+        return countedFrom.getOrDefault(kind, 0L);
+    }
+
+    void setCountedFrom(String kind, long admission) {
+        countedFrom.put(kind, admission);
+    }
+
+    private void add(Cursor cursor) {
+        of(cursor).add(cursor, windowSize);
+    }
+
+    private KindCursors of(Cursor cursor) {
+        return kinds.computeIfAbsent(cursor.backlog, backlog -> new KindCursors(backlog, cursor.digest));
+    }
+
+    private void resizeWindows() {
+        long keyed = kinds.values().stream().filter(KindCursors::mayHaveFlows).count();
+        windowSize = (int) Math.max(MIN_WINDOW, FLOW_CURSORS / Math.max(1, keyed));
+    }
+
+    private List<Cursor> readFlows(Backlog backlog, long digest, long afterFlow, int limit) {
+        return connection.call(handle -> handle.createQuery(FLOW_HEADS)
+                .bindMap(Map.of("digest", digest, "after", afterFlow, "limit", limit))
+                .map((row, context) ->
+                        new Cursor(backlog, digest, row.getLong(1), new Cursor.Position(row.getInt(2), 0, row.getLong(3))))
+                .list());
     }
 }

@@ -10,22 +10,12 @@ final class RestoredTasks {
     private static final int MOVED_AT_ONCE = 10_000;
 
     /**
-     * Skips backwards through ready_in_line, reading the last task of each queue, kind and priority, and skipping all flows at once.
      * No task that was enqueued here can be visible and yet not before the snapshot's xmax. Rows are replaced and not updated,
      * since a claim deletes by ctid.
      */
     private static final String MOVE = """
-            WITH RECURSIVE last AS (
-                (SELECT cordon.digest(queue, kind) AS digest, flow, 0 - priority AS rank, xid FROM cordon.ready
-                 ORDER BY 1 DESC, 2 DESC, 3 DESC, 4 DESC LIMIT 1)
-                UNION ALL
-                SELECT previous.* FROM last, LATERAL (
-                    SELECT cordon.digest(queue, kind), flow, 0 - priority, xid FROM cordon.ready
-                    WHERE (cordon.digest(queue, kind), flow, 0 - priority)
-                        < (last.digest, 0, CASE last.flow WHEN 0 THEN last.rank ELSE 40000 END)
-                    ORDER BY 1 DESC, 2 DESC, 3 DESC, 4 DESC LIMIT 1) previous
-            ), restored AS MATERIALIZED (
-                SELECT digest, rank FROM last WHERE xid >= pg_snapshot_xmax(pg_current_snapshot())
+            WITH restored AS MATERIALIZED (
+                SELECT digest, rank FROM cordon.ready_range WHERE xid >= pg_snapshot_xmax(pg_current_snapshot())
             ), taken AS (
                 DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(
                     SELECT first.row FROM restored, LATERAL (

@@ -3,13 +3,12 @@ package dev.cordon.postgres.containment;
 import dev.cordon.postgres.claim.PostgresClaimStore;
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.flow.PostgresCandidates;
-import dev.cordon.postgres.flow.PostgresCandidates.Locking;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.containment.IsolationUsage;
+import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.AdmissionRule;
-import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
@@ -74,17 +73,20 @@ public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimS
     @Override
     public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
         return connection.transaction(handle -> PostgresCandidates.lockKind(
-                        handle, worker, claims.nextNumber(), kind, Locking.ALL)
+                        handle, worker, claims.nextNumber(), kind)
                 .filter(candidates -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
                         .bind("kind", kind)
                         .mapTo(boolean.class)
                         .one())
-                .map(candidates -> candidates.apply(candidates.decide(rule)).claims())
-                .flatMap(taken -> StoredTasks.read(
-                                handle, taken.stream().map(Claim::id).toList())
-                        .stream()
-                        .findAny()));
+                .flatMap(candidates -> candidates.admit(rule).chosen())
+                .map(taken -> StoredTasks.read(handle, List.of(taken.claim().id())).get(0)));
+    }
+
+    @Override
+    public Optional<Admission> preview(long worker, String kind, AdmissionRule rule) {
+        return connection.transaction(handle -> PostgresCandidates.lockKind(handle, worker, claims.nextNumber(), kind)
+                .map(candidates -> candidates.admit(rule)));
     }
 
     @Override

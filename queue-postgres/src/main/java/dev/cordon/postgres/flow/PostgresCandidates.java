@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
-import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.AdmissionRule;
@@ -24,34 +23,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /**
- * Reads and claims the tasks of one kind under its claim lock, an advisory lock that lasts for one transaction. Every
- * statement after the lock sees all earlier claims, and meanwhile the kind's runs can only become fewer. Candidates
- * that were read without row locks are checked again as they are claimed.
+ * Reads the due tasks of one kind, and claims one for isolation. A claim has the kind's lock, an advisory lock that lasts for one
+ * transaction. Every statement after the lock sees all earlier claims, and meanwhile the kind's runs can only become fewer.
  *
- * @param claim the number of the runs that begin here
+ * @param claim the number of the run that begins here
+ * @param locking whether candidates are locked as they are read, and those that another transaction has locked are left out
  */
-public record PostgresCandidates(Handle handle, long worker, long claim, Kind kind, Locking locking)
-        implements Candidates {
-
+public record PostgresCandidates(Handle handle, long worker, long claim, Kind kind, boolean locking) implements Candidates {
     /** The kind as it was read at {@code now}. Its {@code names} include its aliases. */
     public record Kind(String name, List<String> names, Limits limits, boolean onTrial, Instant now) {}
-
-    /** Which candidates are locked as they are read. Those that another transaction has locked are then left out. */
-    public enum Locking {
-        NONE,
-
-        /** A suspect reserves a permit and makes a worker drain before it is taken, so its lock must be noticed earlier. */
-        SUSPECTS,
-
-        ALL
-    }
 
     private static final String LOCK_KIND = """
             SELECT *, clock_timestamp() AS now FROM (
@@ -85,110 +70,55 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
             "SELECT task_id FROM cordon.waiting WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED";
 
     /** Walks ready_in_line. */
-    private static final String READ_BACKLOG = """
+    private static final String LOCK_FIRST_OF_FLOWS = """
             SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
-            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, ordinal), LATERAL (
-                SELECT *, row_number() OVER () AS depth FROM (
-                    SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
-                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each) in_flow) first
-            ORDER BY depth, ordinal
-            """;
-
-    private static final String LOCK_BACKLOG = """
-            SELECT task_id, queue, kind, payload_bytes, attempts, 0, wanted.flow, 'backlog', 0, false
-            FROM unnest(:flows::bigint[]) WITH ORDINALITY AS wanted (flow, ordinal), LATERAL (
-                SELECT *, row_number() OVER () AS depth FROM (
-                    SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
-                    WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
-                    ORDER BY 0 - priority, xid, task_id + 0 LIMIT :each FOR UPDATE SKIP LOCKED) in_flow) first
-            ORDER BY depth, ordinal
+            FROM unnest(:flows::bigint[]) AS wanted (flow), LATERAL (
+                SELECT task_id, queue, kind, payload_bytes, attempts FROM cordon.ready
+                WHERE cordon.digest(queue, kind) = cordon.digest(:queue, :kind) AND flow = wanted.flow
+                ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1 FOR UPDATE SKIP LOCKED) first
             """;
 
     /**
-     * Finds the tasks by primary key and skips locked rows. The other conditions are written so that no index serves
-     * them. A task whose payload was replaced meanwhile has another queue, flow or size, or else is equivalent to the
-     * chosen one. The share lock on the worker delays its recovery until the claim has committed.
+     * Takes a locked task. One whose payload was replaced before the lock has another queue, flow or size, or else is equivalent to
+     * the chosen one. The share lock on the worker delays its recovery until the claim has committed.
      */
     private static final String TAKE = """
             WITH alive AS MATERIALIZED (
                 SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL FOR KEY SHARE
-            ), chosen AS MATERIALIZED (
-                SELECT * FROM unnest(:ids::bigint[], :flows::bigint[], :sizes::integer[], :queues::text[], :lanes::text[])
-                    AS chosen (id, flow, size, queue, lane) WHERE EXISTS (TABLE alive)
             ), from_ready AS (
-                DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(
-                    SELECT found.row FROM chosen c, LATERAL (
-                        SELECT ctid AS row FROM cordon.ready
-                        WHERE task_id = c.id AND (flow + 0, payload_bytes, queue, kind) = (c.flow, c.size, c.queue, :kind)
-                        FOR UPDATE SKIP LOCKED) found
-                    WHERE c.lane = 'backlog'))
+                DELETE FROM cordon.ready WHERE task_id = :id AND :lane = 'backlog' AND EXISTS (TABLE alive)
                 RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble, flow
             ), from_waiting AS (
-                DELETE FROM cordon.waiting WHERE task_id = ANY (ARRAY(
-                    SELECT found.task_id FROM chosen c, LATERAL (
-                        SELECT task_id FROM cordon.waiting
-                        WHERE task_id = c.id AND (flow + 0, payload_bytes, queue, kind, lane || '') = (c.flow, c.size, c.queue, :kind, c.lane)
-                          AND (parked OR run_at > now()) IS FALSE
-                        FOR UPDATE SKIP LOCKED) found
-                    WHERE c.lane <> 'backlog'))
+                DELETE FROM cordon.waiting
+                WHERE task_id = :id AND (flow + 0, payload_bytes, queue, kind, lane || '') = (:flow, :size, :queue, :kind, :lane)
+                  AND (parked OR run_at > now()) IS FALSE AND EXISTS (TABLE alive)
                 RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow
-            ), claimed AS (
-                INSERT INTO cordon.running
-                    (worker_id, claim, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
-                SELECT :worker, :claim, :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
-                RETURNING task_id
             )
-            SELECT ARRAY(TABLE claimed) AS ids
+            INSERT INTO cordon.running
+                (worker_id, claim, admission, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
+            SELECT :worker, :claim, nextval('cordon.admission'), :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
+            RETURNING task_id
             """;
 
-    /**
-     * Applies a rule under the kind's lock. The backlog is first read without locks, which is cheaper. If the rule then chooses a task
-     * that is locked or has changed, the transaction is rolled back, and the rule is applied again to candidates that are
-     * locked as they are read. Otherwise it would choose the same task for as long as an application's transaction locks it.
-     */
-    public static Optional<Admission> admit(
-            WorkerConnection connection, long worker, long claim, String kind, AdmissionRule rule) {
-        AtomicBoolean missed = new AtomicBoolean();
-        Optional<Admission> result =
-                connection.transaction(handle -> lockKind(handle, worker, claim, kind, Locking.SUSPECTS)
-                        .map(candidates -> {
-                            Admission decided = candidates.decide(rule);
-                            Admission applied = candidates.apply(decided);
-                            if (applied.chosen().size() < decided.chosen().size()) {
-                                missed.set(true);
-                                handle.rollback();
-                            }
-                            return applied;
-                        }));
-        return missed.get()
-                ? connection.transaction(handle -> lockKind(handle, worker, claim, kind, Locking.ALL)
-                        .map(candidates -> candidates.apply(candidates.decide(rule))))
-                : result;
-    }
-
-    public Admission decide(AdmissionRule rule) {
-        return rule.apply(new KindState(kind.now(), kind.limits(), kind.onTrial(), running()), this);
-    }
-
-    /** Returns the decision without the chosen tasks that are locked or have changed. */
-    public Admission apply(Admission decision) {
-        if (!decision.windows().isEmpty()) {
-            RateTable.write(handle, Collections.min(kind.names()), decision.windows());
-        }
-        return decision.action() == Admission.Action.NONE || decision.chosen().isEmpty()
-                ? decision
-                : decision.withChosen(take(decision.chosen(), decision.action() == Admission.Action.CLAIM_ALONE));
-    }
-
-    public static Optional<PostgresCandidates> lockKind(
-            Handle handle, long worker, long claim, String kind, Locking locking) {
+    /** Takes the kind's lock. The result is empty if the worker is dead, the kind is held or paused, or that takes too long. */
+    public static Optional<PostgresCandidates> lockKind(Handle handle, long worker, long claim, String kind) {
         return handle.createQuery(LOCK_KIND)
                 .bind("worker", worker)
                 .bind("kind", kind)
                 .mapTo(Kind.class)
                 .findOne()
-                .map(found -> new PostgresCandidates(handle, worker, claim, found, locking));
+                .map(found -> new PostgresCandidates(handle, worker, claim, found, true));
+    }
+
+    /** Carries out a rule's decision. The result has no task if the chosen one had changed. */
+    public Admission admit(AdmissionRule rule) {
+        Admission decision = rule.apply(new KindState(kind.now(), kind.limits(), kind.onTrial(), running()), this);
+        if (!decision.windows().isEmpty()) {
+            RateTable.write(handle, Collections.min(kind.names()), decision.windows());
+        }
+        Optional<Candidate> taken = decision.chosen()
+                .filter(task -> decision.action() == Admission.Action.NONE || take(task, decision.action() == Admission.Action.CLAIM_ALONE));
+        return new Admission(taken, decision.action(), decision.windows(), decision.opensIn());
     }
 
     private Map<Long, Integer> running() {
@@ -204,24 +134,14 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
                 .bindArray("queues", String.class, queues)
                 .map(this::candidate)
                 .list();
-        List<Long> toLock = waiting.stream()
-                .filter(this::locks)
-                .map(task -> task.claim().id())
-                .toList();
-        if (toLock.isEmpty()) {
+        if (!locking || waiting.isEmpty()) {
             return waiting;
         }
         Set<Long> locked = handle.createQuery(LOCK_WAITING)
-                .bindArray("ids", Long.class, toLock)
+                .bindArray("ids", Long.class, waiting.stream().map(task -> task.claim().id()).toList())
                 .mapTo(Long.class)
                 .set();
-        return waiting.stream()
-                .filter(task -> !locks(task) || locked.contains(task.claim().id()))
-                .toList();
-    }
-
-    private boolean locks(Candidate task) {
-        return locking == Locking.ALL || (locking == Locking.SUSPECTS && task.lane() == Lane.ALONE);
+        return waiting.stream().filter(task -> locked.contains(task.claim().id())).toList();
     }
 
     @Override
@@ -232,7 +152,7 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
                 .bind("limit", limit)
                 .map(this::candidate)
                 .list();
-        return locking == Locking.ALL ? lockHeads(queue, heads) : heads;
+        return locking ? lockHeads(queue, heads) : heads;
     }
 
     /**
@@ -244,7 +164,7 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
                 .filter(head -> !head.behind())
                 .map(Candidate::flow)
                 .toList();
-        Map<Long, Candidate> firsts = backlog(queue, open, 1).stream().collect(toMap(Candidate::flow, task -> task));
+        Map<Long, Candidate> firsts = query(LOCK_FIRST_OF_FLOWS).bind("queue", queue).bindArray("flows", Long.class, open).map(this::candidate).collect(toMap(Candidate::flow, task -> task));
         return heads.stream()
                 .map(head -> Optional.ofNullable(firsts.get(head.flow()))
                         .filter(first -> !isOrdered(head.flow())
@@ -258,44 +178,23 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
     }
 
     @Override
-    public List<Candidate> backlog(String queue, List<Long> flows, int each) {
-        return query(locking == Locking.ALL ? LOCK_BACKLOG : READ_BACKLOG)
-                .bind("queue", queue)
-                .bindArray("flows", Long.class, flows)
-                .bind("each", each)
-                .map(this::candidate)
-                .list();
-    }
-
-    @Override
     public Map<Long, RateWindow> windows(Collection<Long> flows) {
         return RateTable.read(handle, Collections.min(kind.names()), flows);
     }
 
-    private List<Candidate> take(List<Candidate> chosen, boolean alone) {
-        Set<Long> taken = query(TAKE)
-                .bind("worker", worker)
-                .bind("claim", claim)
-                .bind("alone", alone)
-                .bindArray(
-                        "ids", Long.class, column(chosen, task -> task.claim().id()))
-                .bindArray("flows", Long.class, column(chosen, Candidate::flow))
-                .bindArray(
-                        "sizes",
-                        Integer.class,
-                        column(chosen, task -> task.claim().payloadBytes()))
-                .bindArray(
-                        "queues",
-                        String.class,
-                        column(chosen, task -> task.claim().queue()))
-                .bindArray("lanes", String.class, column(chosen, task -> SqlValues.word(task.lane())))
-                .map((row, context) -> Set.copyOf(SqlValues.list(row, "ids", Long[].class)))
-                .one();
-        return chosen.stream().filter(task -> taken.contains(task.claim().id())).toList();
-    }
-
-    private static <T> List<T> column(List<Candidate> tasks, Function<Candidate, T> value) {
-        return tasks.stream().map(value).toList();
+    private boolean take(Candidate task, boolean alone) {
+        return query(TAKE)
+                        .bind("worker", worker)
+                        .bind("claim", claim)
+                        .bind("alone", alone)
+                        .bind("id", task.claim().id())
+                        .bind("flow", task.flow())
+                        .bind("size", task.claim().payloadBytes())
+                        .bind("queue", task.claim().queue())
+                        .bind("lane", SqlValues.word(task.lane()))
+                        .mapTo(Long.class)
+                        .findOne()
+                        .isPresent();
     }
 
     private Query query(String sql) {
@@ -305,7 +204,7 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
                 .bindArray("names", String.class, kind.names());
     }
 
-    /** Reads by position, since a claim reads thousands. */
+    /** Reads by position, since an overview reads thousands. */
     private Candidate candidate(ResultSet row, StatementContext context) throws SQLException {
         return new Candidate(
                 new Claim(

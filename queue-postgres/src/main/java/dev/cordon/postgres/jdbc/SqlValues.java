@@ -1,5 +1,6 @@
 package dev.cordon.postgres.jdbc;
 
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values to and from their SQL form, for statements that do not go through Jdbi's mappers. */
@@ -29,6 +31,12 @@ public final class SqlValues {
 
     public static <T> List<T> list(ResultSet row, String column, Class<T[]> type) throws SQLException {
         return List.of(array(row, column, type));
+    }
+
+    /** Returns the elements of an array, or its rows if it has two dimensions. A null array has none. */
+    public static <T> List<T> rows(ResultSet row, String column, Class<T> type) throws SQLException {
+        Array array = row.getArray(column);
+        return array == null ? List.of() : Stream.of((Object[]) array.getArray()).map(type::cast).toList();
     }
 
     public static <T> T[] array(ResultSet row, String column, Class<T[]> type) throws SQLException {

@@ -5,7 +5,6 @@ import dev.cordon.KeyOrder;
 import dev.cordon.Overview;
 import dev.cordon.flow.RunnableTasks;
 import dev.cordon.postgres.flow.PostgresCandidates;
-import dev.cordon.postgres.flow.PostgresCandidates.Locking;
 import dev.cordon.postgres.task.KindTable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +82,7 @@ final class BlockedFlowQuery {
         if (kind == null || dueSince.isEmpty()) {
             return new Found(dueSince, 0);
         }
-        PostgresCandidates candidates = new PostgresCandidates(handle, 0, 0, kind, Locking.NONE);
+        PostgresCandidates candidates = new PostgresCandidates(handle, 0, 0, kind, false);
         return new Found(
                 RunnableTasks.find(candidates, kind.limits(), kind.now(), queue, name)
                         .map(ids -> dueSince(queue, name, ids))

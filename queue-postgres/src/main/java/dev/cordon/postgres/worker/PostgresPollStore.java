@@ -26,7 +26,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
             WITH free AS MATERIALIZED (
                 SELECT cordon.free_queues(:queues) AS queues
             ), interrupted AS MATERIALIZED (
-                SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion, bool_or(flow > 0) AS keyed FROM cordon.waiting
+                SELECT kind, max(suspicion) FILTER (WHERE lane = 'alone') AS suspicion FROM cordon.waiting
                 WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = ANY ((TABLE free)::text[])
                 GROUP BY kind
             )
@@ -51,12 +51,6 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
                                    SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0)
                            END
                        ORDER BY i.suspicion DESC NULLS LAST, k.name) AS to_isolate,
-                   ARRAY(
-                       SELECT k.name FROM cordon.free_kind k WHERE k.name = ANY (:kinds::text[]) AND (k.limited
-                           OR EXISTS (SELECT FROM interrupted i WHERE i.kind = k.name AND keyed)
-                           OR EXISTS (SELECT FROM cordon.ready WHERE flow > 0 AND cordon.digest(queue, kind) = ANY (ARRAY(
-                               SELECT cordon.digest(served, k.name) FROM free, unnest(free.queues) served)) OFFSET 0))
-                       ORDER BY k.name) AS to_admit,
                    EXISTS (SELECT FROM cordon.tally WHERE batch_id > 0) OR EXISTS (
                        SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled) AS batches_to_end,
                    (SELECT max(usable_from) FROM cordon.schema_version) AS usable_from

@@ -4,6 +4,7 @@ import dev.cordon.Run;
 import dev.cordon.TaskKind;
 import dev.cordon.worker.run.HandlerResult;
 import dev.cordon.worker.run.Runner;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -47,7 +48,7 @@ public final class SteppedRun {
     }
 
     private HandlerResult end(Supplier<HandlerResult> work) {
-        HandlerResult result = pending.run().finish(work);
+        HandlerResult result = pending.run().finish(work, Duration.ZERO);
         ended = true;
         onEnd.run();
         return result;

@@ -36,7 +36,7 @@ public final class SteppedWorker {
         this.clock = process.platform();
         this.onStart = onStart;
         this.engine = new Engine(
-                definition, sessions.apply(definition.settings().lease()), process, SteppedRunner::new, untilIdle);
+                definition, sessions.apply(definition.settings().lease()), process, (slots, events) -> new SteppedRunner(slots), untilIdle);
         this.loops = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())
                 .map(SteppedLoop::new)
                 .toList();

@@ -36,18 +36,23 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
     }
 
     Admission admit(AdmissionRule rule) {
-        Admission decision =
-                rule.apply(new KindState(tables.now(), kind.settings.limits(), kind.isOnTrial(), running()), this);
-        stored().putAll(decision.windows());
-        if (decision.action() != Admission.Action.NONE) {
-            for (Candidate candidate : decision.chosen()) {
-                TaskRow task = tables.tasks.find(candidate.claim().id()).orElseThrow();
-                tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
-                task.admitted = true;
-                task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
-            }
-        }
+        Admission decision = rule.apply(state(), this);
+        store(decision.windows());
+        decision.chosen().filter(chosen -> decision.action() != Admission.Action.NONE).ifPresent(chosen -> {
+            TaskRow task = tables.tasks.find(chosen.claim().id()).orElseThrow();
+            tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
+            task.admitted = true;
+            task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
+        });
         return decision;
+    }
+
+    KindState state() {
+        return new KindState(tables.now(), kind.settings.limits(), kind.isOnTrial(), running());
+    }
+
+    void store(Map<Long, RateWindow> windows) {
+        stored().putAll(windows);
     }
 
     private Map<Long, Integer> running() {
@@ -83,19 +88,6 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
             heads.add(candidate(head, new FlowOrder(tables, kind.settings).isBehind(head)));
         }
         return heads;
-    }
-
-    @Override
-    public List<Candidate> backlog(String queue, List<Long> flows, int each) {
-        List<Iterator<TaskRow>> backlogs = flows.stream()
-                .map(flow ->
-                        tables.tasks.ready(queue, kind.settings.name(), flow).iterator())
-                .toList();
-        List<Candidate> backlog = new ArrayList<>();
-        for (int depth = 0; depth < each; depth++) {
-            backlogs.stream().filter(Iterator::hasNext).forEach(tasks -> backlog.add(candidate(tasks.next(), false)));
-        }
-        return backlog;
     }
 
     @Override

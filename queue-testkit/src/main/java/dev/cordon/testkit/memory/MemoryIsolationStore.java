@@ -2,6 +2,7 @@ package dev.cordon.testkit.memory;
 
 import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.containment.IsolationUsage;
+import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.flow.AdmissionRule;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
@@ -49,6 +50,11 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
     }
 
     @Override
+    public Optional<Admission> preview(long worker, String kind, AdmissionRule rule) {
+        return MemoryCandidates.forClaim(tables, worker, kind).map(candidates -> candidates.admit(rule));
+    }
+
+    @Override
     public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
         List<Long> reservers = tables.workers.values().stream()
                 .filter(row -> kind.equals(row.isolating))
@@ -57,8 +63,8 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
         return MemoryCandidates.forClaim(tables, worker, kind)
                 .filter(candidates ->
                         candidates.kind().isOnTrial() ? reservers.equals(List.of(worker)) : reservers.contains(worker))
-                .flatMap(candidates -> candidates.admit(rule).claims().stream().findAny())
-                .flatMap(claim -> tables.tasks.find(claim.id()))
+                .flatMap(candidates -> candidates.admit(rule).chosen())
+                .flatMap(chosen -> tables.tasks.find(chosen.claim().id()))
                 .map(tables::stored);
     }
 

@@ -54,10 +54,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                         .collect(Collectors.toSet()),
                 row.isolating != null,
                 toIsolate(startable),
-                startable.kinds().stream()
-                        .filter(kind -> needsAdmission(startable, kind))
-                        .sorted()
-                        .toList(),
+                
                 tables.hasBatchToEnd(),
                 tables.workers.values().stream().anyMatch(this::isSilent),
                 tables.replacements.anyCanStart()
@@ -140,25 +137,6 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         kinds.sort(Comparator.<String, Double>comparing(kind -> requireNonNull(suspicions.get(kind)))
                 .reversed());
         return kinds;
-    }
-
-    private boolean needsAdmission(Scope startable, String kind) {
-        if (tables.kind(kind).orElseThrow().isLimited()) {
-            return true;
-        }
-        for (String queue : startable.queues()) {
-            if (tables.tasks.ready(queue, kind).higherKey(Flows.NO_KEY) != null) {
-                return true;
-            }
-        }
-        for (Lane lane : List.of(Lane.AHEAD, Lane.ALONE)) {
-            for (TaskRow task : tables.tasks.due(lane, tables.now())) {
-                if (task.flow != Flows.NO_KEY && task.kind.equals(kind) && task.isIn(startable)) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 
     private boolean anyFirstInOrder(Scope scope, String kind) {

@@ -34,11 +34,11 @@ import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import dev.cordon.spi.WorkerSession;
-import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.ClaimRequest;
+import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.flow.Admission;
-import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.NewEvent;
@@ -117,6 +117,7 @@ final class RandomCalls implements AutoCloseable {
     private final List<Supplier<Object>> calls = new ArrayList<>();
     private final long[] workers = new long[2];
     private long lastWorker;
+    private int claimer;
 
     RandomCalls(TaskStore store, long seed) {
         random = new Random(seed * 7919);
@@ -126,8 +127,7 @@ final class RandomCalls implements AutoCloseable {
         Arrays.setAll(workers, index -> join());
         add(4, "enqueue", () -> queue.enqueueAll(tasks()));
         add(2, "batch", this::batch);
-        add(6, "admit", this::admit);
-        add(6, "claim", this::claim);
+        add(12, "claim", this::claim);
         add(2, "succeed", () -> withTasks((worker, ids) -> session.runs().succeed(worker, ids)));
         add(3, "finish", () -> withTasks((worker, ids) -> session.runs().finish(worker, ids, this::ending)));
         add(2, "write", () -> withTasks(this::write));
@@ -190,28 +190,25 @@ final class RandomCalls implements AutoCloseable {
         return random.nextInt(3) == 0 ? task.uniqueBy(key) : task;
     }
 
+    /** Mostly the same worker claims, so that the store uses what it remembers from the last claim. */
     private Object claim() {
+        claimer = random.nextInt(5) == 0 ? 1 - claimer : claimer;
+        long worker = workers[claimer];
         List<Demand> demands = SCOPE.queues().stream()
                 .map(name -> new Demand(name, random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60)))
                 .toList();
-        return session.claims().claim(worker(), SCOPE.kinds(), List.of("mail"), demands);
+        List<RunId> successes = runsOf(worker).filter(run -> random.nextInt(4) == 0).toList();
+        List<ClaimRequest.Cap> caps = Stream.of(Set.of("mail", "post"), Set.of("polite"))
+                .filter(names -> random.nextInt(4) == 0)
+                .map(names -> new ClaimRequest.Cap(names, random.nextInt(3)))
+                .toList();
+        Set<String> quick = Set.of("mail", "polite", "strict");
+        ClaimResult result = session.claims().claim(worker, new ClaimRequest(successes, demands, quick::contains, caps));
+        return List.of(result.succeeded(), result.claims());
     }
 
-    private Object admit() {
-        List<Object> results = new ArrayList<>();
-        for (Backlog backlog : session.claims().backlogs(SCOPE)) {
-            Demand demand = new Demand(backlog.queue(), random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60));
-            long after = random.nextBoolean() ? Flows.KIND : Flows.of("höst" + random.nextInt(2));
-            results.add(
-                    random.nextBoolean()
-                            ? backlog
-                            : session.claims()
-                                    .admit(
-                                            worker(),
-                                            backlog.kind(),
-                                            AdmissionPolicy.claim(backlog.kind(), true, demand, after)));
-        }
-        return results;
+    private Stream<RunId> runsOf(long worker) {
+        return session.polls().poll(worker, SCOPE, List.of(), true).runs().stream().sorted(comparing(RunId::task));
     }
 
     private Object batch() {
@@ -233,8 +230,7 @@ final class RandomCalls implements AutoCloseable {
     /** Makes the call mostly on tasks that a worker owns, and sometimes in the name of another worker or run. */
     private Object withTasks(BiFunction<Long, List<RunId>, Object> call) {
         long owner = worker();
-        List<RunId> ids = session.polls().poll(owner, SCOPE, List.of(), true).runs().stream()
-                .sorted(comparing(RunId::task))
+        List<RunId> ids = runsOf(owner)
                 .map(run -> random.nextInt(10) == 0 ? new RunId(run.task(), run.claim() - 1) : run)
                 .filter(id -> random.nextBoolean())
                 .toList();
@@ -298,6 +294,7 @@ final class RandomCalls implements AutoCloseable {
         for (String kind : session.polls().poll(worker, SCOPE, List.of(), false).toIsolate().stream()
                 .limit(1)
                 .toList()) {
+            results.add(isolation.preview(worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.NONE)));
             results.add(isolation.reserve(
                     worker, kind, SCOPE.queues(), usage -> results.add(usage) && SuspectPolicy.mayIsolate(usage)));
             isolation

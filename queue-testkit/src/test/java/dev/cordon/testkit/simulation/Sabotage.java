@@ -1,32 +1,29 @@
 package dev.cordon.testkit.simulation;
 
 import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.DeathEvidence;
-import dev.cordon.spi.flow.AdmissionRule;
-import dev.cordon.spi.flow.Candidate;
-import dev.cordon.spi.flow.Candidates;
-import dev.cordon.spi.flow.KindState;
-import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.clock.StoreInterceptor;
 import dev.cordon.testkit.clock.StoreInterceptor.Call;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /** Ways to break the queue on purpose, to show that the checkers detect them. */
 enum Sabotage {
@@ -41,13 +38,11 @@ enum Sabotage {
     /** A failure leaves the count of interruptions as it was. */
     NO_RESET,
 
-    /** Admission sees no running task of a kind that has no order. */
+    /** The store is not told how many tasks may run. */
     NO_COUNT,
-
-    /** Admission sees no task as blocked by an earlier one. */
+    /** The store runs one task of an ordered key at a time, but in any order. */
     NO_ORDER,
-
-    /** Admission sees empty rate windows. */
+    /** The store is not told of rates. */
     NO_RATE;
 
     StoreInterceptor interceptor(GroundTruth truth) {
@@ -61,14 +56,8 @@ enum Sabotage {
                         1,
                         (call, rule) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(rule)
                                 .andThen(decision -> decision.map(Sabotage::withoutIsolation)));
-            case NO_COUNT ->
-                inAdmissions(rule -> (kind, candidates) -> rule.apply(
-                        kind.limits().order() == KeyOrder.ANY
-                                ? new KindState(kind.now(), kind.limits(), kind.onTrial(), Map.of())
-                                : kind,
-                        candidates));
-            case NO_ORDER, NO_RATE ->
-                inAdmissions(rule -> (kind, candidates) -> rule.apply(kind, new WrongCandidates(candidates, this)));
+            case NO_COUNT, NO_ORDER, NO_RATE ->
+                replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongLimits((WorkerRegistration) worker));
             case NO_RESET ->
                 replacingArgument(
                         StoreCall.FINISH,
@@ -90,34 +79,25 @@ enum Sabotage {
         };
     }
 
-    private static StoreInterceptor inAdmissions(UnaryOperator<AdmissionRule> change) {
-        return replacingArgument(StoreCall.ADMIT, 2, (call, rule) -> change.apply((AdmissionRule) rule));
+    private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
+        List<KindSettings> kinds = worker.kinds().stream()
+                .map(kind -> new KindSettings(
+                        kind.name(), kind.names(), kind.queue(), kind.maxPayloadBytes(), kind.poison(), kind.retention(),
+                        wrong(kind.limits()), kind.atMostOnce()))
+                .toList();
+        return new WorkerRegistration(
+                worker.id(), worker.name(), worker.epoch(), worker.host(), worker.pid(), worker.heartbeat(), worker.lease(),
+                worker.queues(), kinds, worker.metrics());
     }
 
-    private record WrongCandidates(Candidates real, Sabotage sabotage) implements Candidates {
-        @Override
-        public List<Candidate> outsideBacklog(List<String> queues) {
-            return real.outsideBacklog(queues);
-        }
-
-        @Override
-        public List<Candidate> heads(String queue, long afterFlow, int limit) {
-            return real.heads(queue, afterFlow, limit).stream()
-                    .map(head -> sabotage == NO_ORDER
-                            ? new Candidate(head.claim(), head.flow(), head.lane(), 0, false)
-                            : head)
-                    .toList();
-        }
-
-        @Override
-        public List<Candidate> backlog(String queue, List<Long> flows, int each) {
-            return real.backlog(queue, flows, each);
-        }
-
-        @Override
-        public Map<Long, RateWindow> windows(Collection<Long> flows) {
-            return sabotage == NO_RATE ? Map.of() : real.windows(flows);
-        }
+    private Limits wrong(Limits limits) {
+        boolean unordered = this == NO_ORDER && limits.order() != KeyOrder.ANY;
+        return new Limits(
+                this == NO_COUNT ? OptionalInt.empty() : limits.maxRunning(),
+                this == NO_COUNT ? OptionalInt.empty() : unordered ? OptionalInt.of(1) : limits.maxRunningPerKey(),
+                limits.rateLimit().filter(rate -> this != NO_RATE),
+                limits.rateLimitPerKey().filter(rate -> this != NO_RATE),
+                unordered ? KeyOrder.ANY : limits.order());
     }
 
     private static Call asOwner(GroundTruth truth, Call call) {

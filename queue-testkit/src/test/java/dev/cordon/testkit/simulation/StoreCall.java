@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 /** The calls to the store that the simulation looks for. Each names its method in code, so one that is gone does not compile. */
 enum StoreCall {
     CLAIM(
-            session -> session.claims().claim(0, null, null, null),
+            session -> session.claims().claim(0, null),
             session -> session.isolation().claim(0, null, null)),
-    ADMIT(session -> session.claims().admit(0, null, null)),
+    PREVIEW(session -> session.isolation().preview(0, null, null)),
     END_BATCHES(session -> session.batches().endFinished()),
     LOAD(session -> session.claims().load(null)),
     SUCCEED(session -> session.runs().succeed(0, null)),
