@@ -59,7 +59,7 @@ DECLARE
     rate_name text := cordon.first_name(k.names);
     too_late  boolean;
 BEGIN
-    SELECT jsonb_object_agg(flow, least(max_running - runs, max_starts - starts) - reserved), min(first_admission),
+    SELECT jsonb_object_agg(flow, greatest(0, permitted - reserved)) FILTER (WHERE permitted IS NOT NULL), min(first_admission),
            min(next_drop) FILTER (WHERE max_starts - starts <= reserved), bool_or(last_drop > latest)
     INTO permits, counted_from, opens_at, too_late
     FROM (
@@ -80,7 +80,8 @@ BEGIN
     ) by_flow, LATERAL (
         SELECT CASE WHEN flow < 0 THEN k.max_running WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END AS max_running,
                CASE WHEN flow < 0 THEN k.rate_starts ELSE k.key_rate_starts END AS max_starts,
-               at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END AS latest) limits;
+               at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END AS latest) limits,
+        LATERAL (SELECT least(max_running - runs, max_starts - starts) AS permitted) free;
 
     -- The clock was set back.
     IF too_late THEN
@@ -92,12 +93,9 @@ BEGIN
     END IF;
 END $$;
 
--- Returns those of the tasks, in their order, that the permits of their flows allow, or null if there is none.
-CREATE FUNCTION cordon.permitted(ids bigint[], flows bigint[], permits jsonb, per_key integer) RETURNS bigint[] LANGUAGE sql IMMUTABLE
-RETURN (
-    SELECT array_agg(id ORDER BY place)
-    FROM (SELECT *, row_number() OVER (PARTITION BY flow ORDER BY place) AS nth FROM unnest(ids, flows) WITH ORDINALITY AS t (id, flow, place)) t
-    WHERE flow = 0 OR nth <= coalesce((permits ->> flow::text)::integer, per_key, nth));
+-- Returns how many more tasks of a flow may start, from a result of `permits`, or null if there is no limit.
+CREATE FUNCTION cordon.permits_of(flow bigint, permits jsonb, per_key integer) RETURNS integer LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN flow > 0 THEN coalesce((permits ->> flow::text)::integer, per_key) END;
 
 -- Counts one start for each entry of `flows` against the kind's rates, until a period and `late` after `at`. Starts that end
 -- in the same 1/32 of a period are stored as one group.

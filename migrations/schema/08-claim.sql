@@ -39,7 +39,8 @@ CREATE TYPE cordon.claim_cursor AS (
     last_rank integer,
     depth     integer,  -- how many tasks to read; 0 stands for all the cursors of its group that the worker left out
     quick     boolean,  -- its tasks may be prefetched
-    number    bigint    -- its index
+    bytes     integer,  -- the payload of a task outside the backlog
+    number    integer   -- its index, or a negative number for one task outside the backlog
 );
 
 -- The last ready task of each queue, kind and priority that has no flow key, and the last of each queue and kind that has one.
@@ -65,10 +66,10 @@ CREATE FUNCTION cordon.arrivals(seen pg_snapshot) RETURNS SETOF cordon.ready LAN
 $$;
 
 -- Returns the lowest id among those tasks, by flow, for one queue and kind.
-CREATE FUNCTION cordon.first_arrivals(seen pg_snapshot, line bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$ BEGIN
+CREATE FUNCTION cordon.first_arrivals(seen pg_snapshot, in_queue text, of_kind text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$ BEGIN
     RETURN (SELECT jsonb_object_agg(flow, first) FROM (
         SELECT flow, min(task_id) AS first FROM (SELECT * FROM cordon.arrivals(seen) OFFSET 0) arrival
-        WHERE cordon.digest(queue, kind) = line GROUP BY flow) by_flow);
+        WHERE queue = in_queue AND kind = of_kind GROUP BY flow) by_flow);
 END $$;
 
 -- All else that a worker must know to plan a claim. There are few such rows, and they seldom change.
@@ -138,163 +139,174 @@ BEGIN
     outdated := outdated IS TRUE OR conditions IS NOT NULL OR arrivals IS NULL;
 END $$;
 
--- Locks and returns the due tasks of a group that are outside the backlog and wait for no earlier task, in the order of claims.
+-- Locks the due tasks of a group that are outside the backlog and wait for no earlier task. It returns those in the lane `ahead`
+-- as cursors, in the order of claims, and the flows of the suspects.
 -- `plain_kinds` are the kinds whose tasks without keys belong to the group with no kind.
 CREATE FUNCTION cordon.lock_requeued(
-    demand cordon.claim_demand, k cordon.kind, plain_kinds text[], OUT ahead bigint[], OUT ahead_flows bigint[], OUT suspect_flows bigint[]
+    demand cordon.claim_demand, k cordon.kind, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
 ) LANGUAGE plpgsql AS $$ BEGIN
-    SELECT array_agg(task_id) FILTER (WHERE lane = 'ahead'), array_agg(flow) FILTER (WHERE lane = 'ahead'),
+    SELECT array_agg(ROW(0, flow, rank, '0', task_id, 0, 0, false, payload_bytes, place - 2147483647)::cordon.claim_cursor)
+               FILTER (WHERE lane = 'ahead'),
            array_agg(flow) FILTER (WHERE lane = 'alone')
-    INTO ahead, ahead_flows, suspect_flows FROM (
-        SELECT task_id, flow, lane FROM cordon.waiting
-        WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = demand.queue AND CASE
-            WHEN lane = 'ahead' AND flow = 0 AND kind = ANY (plain_kinds) THEN k.name IS NULL
-            WHEN (kind = k.name OR lane = 'alone' AND kind = ANY (k.names)) IS NOT TRUE THEN false
-            WHEN k.key_order = 'any' OR flow = 0 THEN true
-            ELSE NOT cordon.is_behind(task_id, flow, queue, k.names, k.names, k.key_order) END
-        ORDER BY cordon.waiting_rank(priority, interruptions), run_at, task_id
-        LIMIT CASE WHEN k.name IS NULL THEN demand.slots + 1 END FOR UPDATE SKIP LOCKED) locked;
+    INTO ahead, suspects FROM (
+        SELECT *, row_number() OVER () AS place FROM (
+            SELECT task_id, flow, lane, payload_bytes, cordon.waiting_rank(priority, interruptions) AS rank FROM cordon.waiting
+            WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <= now() AND queue = demand.queue AND CASE
+                WHEN lane = 'ahead' AND flow = 0 AND kind = ANY (plain_kinds) THEN k.name IS NULL
+                WHEN (kind = k.name OR lane = 'alone' AND kind = ANY (k.names)) IS NOT TRUE THEN false
+                WHEN k.key_order = 'any' OR flow = 0 THEN true
+                ELSE NOT cordon.is_behind(task_id, flow, queue, k.names, k.names, k.key_order) END
+            ORDER BY rank, run_at, task_id
+            LIMIT CASE WHEN k.name IS NULL THEN demand.slots + 1 END FOR UPDATE SKIP LOCKED) locked) numbered;
 END $$;
 
--- Moves up to `most` tasks of one group to `running`. It reads from the cursors without locks, skips what others have locked,
--- merges the rest with the locked tasks in `ahead`, and locks only what it takes. `k` is null for the group with no kind.
---   rest     what is left of the demand; it has no room if the next task did not fit
---   more     whether the group may have more tasks that the cursors did not reach
---   tasks    for each task in order: its id, its cursor's number, flow, payload_bytes, attempts and interruptions
-CREATE FUNCTION cordon.take_tasks(
-    worker bigint, claim_number bigint, admission_number bigint, seen pg_snapshot, k cordon.kind, permits jsonb, most integer,
-    ahead bigint[], cursors cordon.claim_cursor[], demand cordon.claim_demand,
-    OUT rest cordon.claim_demand, OUT more boolean, OUT cursors_read bigint[], OUT taken integer, OUT tasks bigint[], OUT kinds text[]
+-- Chooses the next tasks of a group, at most `most`, and returns the id, the cursor's number and the row of each. It reads from the
+-- cursors without locks, and skips what others have locked. `k` is null for the group with no kind, whose tasks are merged in one
+-- order. In other groups the cursors take turns.
+--   more     whether tasks that the cursors did not reach may come next
+--   fits     false if the next task does not fit the demand
+--   quick    whether all the chosen tasks may be prefetched
+CREATE FUNCTION cordon.choose_tasks(
+    k cordon.kind, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
+    OUT ids bigint[], OUT numbers integer[], OUT rows tid[], OUT bytes bigint, OUT more boolean, OUT fits boolean, OUT quick boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
-    merged    boolean := k.name IS NULL;
-    ordered   boolean := k.key_order <> 'any';
-    per_key   integer := cordon.permits_per_key(k);
-    stop      integer;
-    bytes     bigint;
-    all_quick boolean;
+    merged  boolean := k.name IS NULL;
+    ordered boolean := k.key_order <> 'any';
+    per_key integer := cordon.permits_per_key(k);
+    sizes   integer[];
+    stops   "char"[];  -- 'u' where unread tasks may come first, and 's' for a task that needs a free slot
+    known   integer;   -- how many are certainly in order
+    chosen  integer;
 BEGIN
-    WITH open AS MATERIALIZED (
-        -- One task past the depth shows where the unread ones begin.
-        SELECT * FROM (
-            SELECT *, least(depth + 1, most, CASE WHEN flow > 0 THEN coalesce((permits ->> flow::text)::integer, per_key) END) AS rows
-            FROM unnest(cursors) WHERE depth > 0) limited
-        WHERE rows > 0
-    ), candidate AS (
-        SELECT number, place, r.rank, r.xid, r.task_id, row, flow, kind, payload_bytes, attempts, 0 AS interruptions, quick,
-               place > depth AS unread
-        FROM open c, LATERAL (
+    SELECT array_agg(task_id), array_agg(number), array_agg(row), array_agg(size), array_agg(stop), sum(size), count(*)
+    INTO ids, numbers, rows, sizes, stops, bytes, known FROM (
+        SELECT coalesce(r.task_id, c.task_id) AS task_id, number, row, coalesce(payload_bytes, c.bytes) AS size,
+               CASE WHEN number > 0 AND coalesce(place, 1) > depth THEN 'u'::"char" WHEN NOT c.quick THEN 's' END AS stop
+        FROM unnest(cursors) c LEFT JOIN LATERAL (
             SELECT *, row_number() OVER (ROWS UNBOUNDED PRECEDING) AS place FROM (
                 SELECT * FROM (
-                    SELECT 0 - priority AS rank, xid, task_id, ctid AS row, kind, payload_bytes, attempts,
+                    SELECT 0 - priority AS rank, xid, task_id, ctid AS row, payload_bytes,
                            xmax = 0 OR EXISTS (SELECT FROM cordon.ready WHERE ctid = r.ctid FOR UPDATE SKIP LOCKED) AS free
                     FROM cordon.ready r
                     WHERE cordon.digest(queue, kind) = c.digest AND flow = c.flow
                       AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.task_id) AND 0 - priority <= c.last_rank
                     ORDER BY 0 - priority, xid, task_id + 0 OFFSET 0) from_cursor
-                WHERE free OR ordered AND c.flow > 0 LIMIT c.rows) first_rows) r
-        -- In an ordered flow, an earlier task may be locked, may have just arrived before the cursor, or may not be ready.
-        WHERE CASE WHEN ordered AND flow > 0 THEN free
-            AND r.task_id <= coalesce(((SELECT cordon.first_arrivals(seen, (cursors[1]).digest)) ->> flow::text)::bigint, r.task_id)
-            AND NOT cordon.is_behind(r.task_id, flow, demand.queue, k.names, array_remove(k.names, kind), k.key_order)
+                WHERE free OR ordered AND c.flow > 0
+                -- One task past the depth shows where the unread ones begin.
+                LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, per_key)) END) first
+        ) r ON true
+        WHERE CASE
+            WHEN place IS NULL THEN depth = 0
+            -- In an ordered flow, an earlier task may be locked, may have just arrived before the cursor, or may not be ready.
+            WHEN ordered AND flow > 0 THEN free
+                AND r.task_id <= coalesce(((SELECT cordon.first_arrivals(seen, demand.queue, k.name)) ->> flow::text)::bigint, r.task_id)
+                AND NOT cordon.is_behind(r.task_id, flow, demand.queue, k.names, array_remove(k.names, k.name::text), k.key_order)
             ELSE true END
-        UNION ALL
-        SELECT number, 1, rank, xid, task_id, NULL, flow, NULL, 0, 0, 0, true, true
-        FROM unnest(cursors[cardinality(cursors):]) WHERE depth = 0
-        UNION ALL
-        SELECT place - cardinality(ahead) - 1, 0, cordon.waiting_rank(priority, interruptions), '0', task_id, NULL, flow, kind,
-               payload_bytes, attempts, interruptions, false, false
-        FROM unnest(ahead) WITH ORDINALITY AS a (id, place), LATERAL (SELECT * FROM cordon.waiting WHERE task_id = id OFFSET 0) w
-    ), judged AS MATERIALIZED (
-        -- A refusal is 1 if unread tasks may come first, and 2 if the task does not fit.
-        SELECT *, CASE
-            WHEN bool_or(unread) OVER so_far THEN 1
-            WHEN row_number() OVER so_far > demand.slots AND NOT bool_and(quick) OVER so_far THEN 2
-            WHEN sum(payload_bytes) OVER so_far > demand.bytes AND (row_number() OVER so_far > 1 OR NOT demand.first) THEN 2
-            ELSE 0 END AS refusal
-        FROM (
-            SELECT number, task_id, row, flow, kind, payload_bytes, attempts, interruptions, quick, unread FROM candidate
-            ORDER BY CASE WHEN merged THEN rank ELSE place END, CASE WHEN merged THEN xid END,
-                     CASE WHEN merged AND number > 0 THEN task_id ELSE number END
-            LIMIT most) in_order
-        WINDOW so_far AS (ROWS UNBOUNDED PRECEDING)
-    ), alive AS MATERIALIZED (
-        -- The lock delays the worker's recovery until this commits. An empty claim takes none, and so writes nothing.
-        SELECT FROM cordon.worker w
-        WHERE w.id = worker AND death_id IS NULL AND EXISTS (SELECT FROM judged WHERE refusal = 0) FOR KEY SHARE
-    ), from_ready AS (
-        DELETE FROM cordon.ready WHERE EXISTS (TABLE alive) AND ctid = ANY (ARRAY(
-            SELECT ctid FROM cordon.ready WHERE ctid = ANY (ARRAY(SELECT row FROM judged WHERE refusal = 0 AND number > 0))
-            FOR UPDATE SKIP LOCKED))
+        ORDER BY CASE WHEN merged THEN coalesce(r.rank, c.rank) ELSE coalesce(place, sign(number)::integer) END,
+                 CASE WHEN merged THEN coalesce(r.xid, c.xid) END,
+                 CASE WHEN merged AND number > 0 THEN coalesce(r.task_id, c.task_id) ELSE number END
+        LIMIT most) in_order;
+
+    known := coalesce(array_position(stops, 'u') - 1, known);
+    chosen := least(known, greatest(demand.slots, coalesce(array_position(stops, 's') - 1, known)));
+    IF chosen < cardinality(ids) OR bytes > demand.bytes THEN
+        SELECT count(*), max(total) INTO chosen, bytes
+        FROM (SELECT place, sum(size) OVER (ORDER BY place) AS total FROM unnest(sizes[:chosen]) WITH ORDINALITY AS t (size, place)) totals
+        WHERE total <= demand.bytes OR place = 1 AND demand.first;
+    END IF;
+    fits := chosen = known;
+    more := fits AND known < coalesce(cardinality(ids), 0);
+    quick := array_position(stops[:chosen], 's') IS NULL;
+    ids := nullif(ids[:chosen], '{}');
+    numbers := numbers[:chosen];
+    rows := rows[:chosen];
+END $$;
+
+-- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
+-- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time.
+-- `admission` is null for the group with no kind, whose runs count against no limit.
+CREATE FUNCTION cordon.start_runs(
+    worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
+    OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[]
+) LANGUAGE plpgsql AS $$ BEGIN
+    WITH from_ready AS (
+        DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.ready WHERE ctid = ANY (rows) FOR UPDATE SKIP LOCKED))
         RETURNING task_id, run_at, payload_bytes, attempts, 0 AS interruptions, 'backlog' AS lane, queue, kind, trouble, flow
     ), from_waiting AS (
-        DELETE FROM cordon.waiting WHERE ahead IS NOT NULL AND EXISTS (TABLE alive)
-            AND task_id = ANY (ARRAY(SELECT task_id FROM judged WHERE refusal = 0 AND number < 0))
+        DELETE FROM cordon.waiting WHERE task_id = ANY (ahead_ids)
         RETURNING task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow
-    ), claimed AS (
+    ), started AS (
         INSERT INTO cordon.running
             (worker_id, claim, admission, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
         SELECT worker, claim_number, admission_number, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind,
-               trouble, CASE WHEN NOT merged THEN flow END
+               trouble, CASE WHEN admission_number > 0 THEN flow END
         FROM (TABLE from_ready UNION ALL TABLE from_waiting) moved
-        RETURNING task_id
+        RETURNING task_id, flow, payload_bytes, attempts, interruptions, kind
     )
-    -- A task that another worker locked first is like an unread one.
-    SELECT CASE WHEN bool_or(refusal = 0 AND NOT got) THEN 1 ELSE max(refusal) END, ARRAY(SELECT number FROM open),
-           count(*) FILTER (WHERE got), sum(payload_bytes) FILTER (WHERE got), bool_and(quick) FILTER (WHERE got),
-           array_agg(ARRAY[task_id, number, flow, payload_bytes, attempts, interruptions]) FILTER (WHERE got),
-           array_agg(kind) FILTER (WHERE got)
-    INTO stop, cursors_read, taken, bytes, all_quick, tasks, kinds
-    FROM (SELECT *, refusal = 0 AND task_id IN (TABLE claimed) AS got FROM judged OFFSET 0) result;
-
-    more := stop IS NOT DISTINCT FROM 1;
-    rest := demand;
-    IF taken > 0 THEN
-        rest := ROW(demand.queue, greatest(0, demand.slots - taken),
-                    CASE WHEN all_quick THEN demand.room ELSE demand.slots END - taken, demand.bytes - bytes, false);
-    END IF;
-    IF stop = 2 THEN
-        rest.room := 0;
-    END IF;
+    SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch')]),
+           array_agg(kind), array_agg(payload), array_agg(trace)
+    INTO tasks, kinds, payloads, traces
+    FROM started LEFT JOIN LATERAL (
+        SELECT salt, fire_time, payload, trace FROM cordon.task WHERE with_payloads AND id = task_id OFFSET 0) loaded ON true;
 END $$;
 
--- Records successes, and then claims from the groups in order, until one may have `more` than its cursors reached. It claims
--- nothing if claim_changes finds it outdated, and returns what that and take_tasks return, and also:
---   outcomes  for each group that it reached: whether it has more, how many tasks it gave, the slots and room that are left,
---             its new counted_from, and the microseconds until a rate that is used up allows more
---   heads     for each cursor that was read: its number, and the rank, xid and id of its first task, which are null if it has none
---   loaded    the tasks' ids, payloads and other values, if the payloads total at most `payload_limit` bytes
--- A prefetched task starts within `start_within`, and so counts against a rate for that much longer.
+-- Returns for each cursor that the permits allow to be read: its number, and the rank, xid and id of its first task, which are
+-- null if it has none.
+CREATE FUNCTION cordon.cursor_heads(cursors cordon.claim_cursor[], permits jsonb) RETURNS bigint[] LANGUAGE plpgsql AS $$ BEGIN
+    RETURN ARRAY(
+        SELECT ARRAY[c.number, head.rank, head.xid::text::bigint, head.task_id]
+        FROM unnest(cursors) c LEFT JOIN LATERAL (
+            SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
+            WHERE cordon.digest(queue, kind) = c.digest AND flow = c.flow
+              AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.task_id) AND 0 - priority <= c.last_rank
+            ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) head ON true
+        WHERE depth > 0 AND cordon.permits_of(c.flow, permits, NULL) IS DISTINCT FROM 0);
+END $$;
+
+-- Takes a share lock on a worker, and tells whether it is alive. A recovery locks the worker before its kinds and schedules.
+CREATE FUNCTION cordon.lock_worker(worker bigint) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+    PERFORM FROM cordon.worker w WHERE w.id = lock_worker.worker AND death_id IS NULL FOR KEY SHARE;
+    RETURN FOUND;
+END $$;
+
+-- Returns the flow of each cursor.
+CREATE FUNCTION cordon.flows_of(cursors cordon.claim_cursor[]) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+    RETURN ARRAY(SELECT flow FROM unnest(cursors));
+END $$;
+
+-- Returns those of the tasks outside the backlog that the permits of their flows allow, or null if there is none.
+CREATE FUNCTION cordon.permitted(ahead cordon.claim_cursor[], permits jsonb, per_key integer) RETURNS cordon.claim_cursor[]
+LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+    RETURN (SELECT array_agg(task)
+            FROM (SELECT task, flow, row_number() OVER (PARTITION BY flow ORDER BY number) AS nth FROM unnest(ahead) task) in_flow
+            WHERE nth <= coalesce(cordon.permits_of(flow, permits, per_key), nth));
+END $$;
+
+-- Records successes, and then claims from the groups in order, until one may have more tasks than its cursors reached. It claims
+-- nothing if claim_changes finds it outdated. It returns what that function, choose_tasks, start_runs and cursor_heads return, and
+-- `outcomes`, with a row for each group that it reached:
+--   whether it may have more; how many tasks were chosen; the slots and room that are left; its new counted_from;
+--   and the microseconds until a rate that is used up allows more.
+-- Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
+-- counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
     worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, insist boolean,
     demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
-    payload_limit integer, start_within interval, INOUT conditions_hash bigint,
-    OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[],
-    OUT outcomes bigint[], OUT heads bigint[], OUT tasks bigint[], OUT kinds text[],
-    OUT loaded bigint[], OUT payloads bytea[], OUT traces text[]
+    payload_limit bigint, start_within interval, INOUT conditions_hash bigint,
+    OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
+    OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT heads bigint[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
+    alive        boolean;
     changes      record;
     g            cordon.claim_group;
-    k            cordon.kind;
-    demand       cordon.claim_demand;
-    ranges       cordon.claim_cursor[];
     cursors_used integer := 0;
     has_lock     boolean := false;
-    admission    bigint;
-    admitted_at  timestamptz;
-    ahead        bigint[];
-    ahead_flows  bigint[];
-    suspects     bigint[];
-    permits      jsonb;
-    opens_at     timestamptz;
-    took         record;
-    cursors_read bigint[];
-    bytes        bigint := 0;
 BEGIN
+    -- This lock delays the worker's recovery until the commit. A claim that does nothing takes none, and so writes nothing.
     IF succeeded_ids <> '{}' THEN
-        -- A recovery locks the worker before its kinds and schedules, so this must too.
-        PERFORM FROM cordon.worker w WHERE w.id = worker FOR KEY SHARE;
+        alive := cordon.lock_worker(worker);
         succeeded := cordon.record_successes(worker, succeeded_ids, succeeded_claims);
     END IF;
     changes := cordon.claim_changes(worker, seen, insist, demands, cursors, conditions_hash);
@@ -308,68 +320,91 @@ BEGIN
 
     outcomes := '{}';
     FOREACH g IN ARRAY groups LOOP
-        demand := demands[g.demand];
-        ranges := cursors[cursors_used + 1:cursors_used + g.cursors];
-        cursors_used := cursors_used + g.cursors;
-        g.most := least(g.most, demand.room);
-        k := NULL; admission := NULL; ahead := NULL; ahead_flows := NULL; suspects := NULL; permits := NULL; opens_at := NULL;
-        IF g.kind IS NOT NULL AND g.most > 0 THEN
-            SELECT * INTO k FROM cordon.kind WHERE name = g.kind;
-            -- Waiting for a second lock could deadlock.
-            IF cordon.enter_gate(k.names, NOT cordon.has_limits(k), NOT has_lock) THEN
-                has_lock := true;
-                admission := nextval('cordon.admission');
-                admitted_at := clock_timestamp();
-            ELSE
-                g.most := 0;
+        DECLARE
+            demand      cordon.claim_demand := demands[g.demand];
+            own         cordon.claim_cursor[] := cursors[cursors_used + 1:cursors_used + g.cursors];
+            most        integer := least(g.most, demand.room);
+            more        boolean := false;
+            count       integer := 0;
+            taken       integer := 0;
+            k           cordon.kind;
+            admission   bigint;
+            admitted_at timestamptz;
+            ahead       cordon.claim_cursor[];
+            suspects    bigint[];
+            permits     jsonb;
+            opens_in    bigint;
+            allowed     record;
+            chosen      record;
+            started     record;
+        BEGIN
+            cursors_used := cursors_used + g.cursors;
+            IF g.kind IS NOT NULL AND most > 0 THEN
+                SELECT * INTO k FROM cordon.kind WHERE name = g.kind;
+                -- Waiting for a second lock could deadlock.
+                IF cordon.enter_gate(k.names, NOT cordon.has_limits(k), NOT has_lock) THEN
+                    has_lock := true;
+                    admission := nextval('cordon.admission');
+                    admitted_at := clock_timestamp();
+                ELSE
+                    most := 0;
+                END IF;
             END IF;
-        END IF;
-        IF changes.any_requeued AND g.most > 0 THEN
-            SELECT * INTO ahead, ahead_flows, suspects FROM cordon.lock_requeued(demand, k, plain_kinds);
-        END IF;
-        IF cordon.has_limits(k) AND g.most > 0 THEN
-            SELECT p.permits, p.opens_at, least(p.counted_from, admission) INTO permits, opens_at, g.counted_from
-            FROM cordon.permits(k, CASE WHEN k.key_rate_starts > 0 THEN ARRAY(SELECT flow FROM unnest(ranges)) || ahead_flows END,
-                                suspects, admitted_at, start_within, g.counted_from) p;
-            g.most := least(g.most, (permits ->> '-1')::integer);
-            IF ahead IS NOT NULL THEN
-                ahead := cordon.permitted(ahead, ahead_flows, permits, cordon.permits_per_key(k));
-                -- They use permits, so the backlog is left to the next call.
-                ranges := CASE WHEN ahead IS NULL THEN ranges END;
+            IF changes.any_requeued AND most > 0 THEN
+                SELECT * INTO ahead, suspects FROM cordon.lock_requeued(demand, k, plain_kinds);
             END IF;
-        END IF;
-        IF g.most <= 0 THEN
-            outcomes := outcomes || ARRAY[[0, 0, demand.slots, demand.room, g.counted_from, cordon.micros(opens_at - admitted_at)]];
-            CONTINUE;
-        END IF;
+            IF cordon.has_limits(k) AND most > 0 THEN
+                allowed := cordon.permits(k, CASE WHEN k.key_rate_starts > 0 THEN cordon.flows_of(ahead || own) END, suspects,
+                                          admitted_at, start_within, g.counted_from);
+                permits := allowed.permits;
+                opens_in := cordon.micros(allowed.opens_at - admitted_at);
+                g.counted_from := least(allowed.counted_from, admission);
+                most := least(most, (permits ->> '-1')::integer);
+                IF ahead IS NOT NULL THEN
+                    -- They use permits, so the backlog is left to the next call.
+                    ahead := cordon.permitted(ahead, permits, cordon.permits_per_key(k));
+                    more := ahead IS NOT NULL AND most > 0;
+                    own := CASE WHEN ahead IS NULL THEN own END;
+                END IF;
+            END IF;
 
-        took := cordon.take_tasks(worker, claim_number, admission, seen, k, permits, g.most, ahead, ranges, demand);
-        IF coalesce(k.rate_starts, k.key_rate_starts) > 0 AND took.taken > 0 THEN
-            PERFORM cordon.count_starts(k, ARRAY(SELECT unnest(took.tasks[:][3:3])), admitted_at,
-                                        CASE WHEN took.taken > demand.slots THEN start_within ELSE '0' END);
-        END IF;
-        bytes := bytes + demand.bytes - (took.rest).bytes;
-        demand := took.rest;
-        demands[g.demand] := demand;
-        tasks := tasks || took.tasks;
-        kinds := kinds || took.kinds;
-        cursors_read := cursors_read || took.cursors_read;
-        outcomes := outcomes || ARRAY[[
-            (took.more OR ranges IS NULL)::integer, took.taken, demand.slots, demand.room, g.counted_from, cordon.micros(opens_at - admitted_at)]];
-        EXIT WHEN took.more OR ranges IS NULL;
+            IF most > 0 THEN
+                chosen := cordon.choose_tasks(k, ahead || own, permits, most, demand, seen);
+                more := chosen.fits AND (more OR chosen.more);
+                IF chosen.ids IS NOT NULL THEN
+                    count := cardinality(chosen.ids);
+                    alive := coalesce(alive, cordon.lock_worker(worker));
+                    EXIT WHEN NOT alive;
+                    payload_limit := payload_limit - chosen.bytes;
+                    started := cordon.start_runs(worker, claim_number, admission, chosen.rows,
+                                                 CASE WHEN ahead IS NOT NULL THEN chosen.ids END, payload_limit >= 0);
+                    taken := coalesce(cardinality(started.kinds), 0);
+                    ids := ids || chosen.ids;
+                    numbers := numbers || chosen.numbers;
+                    tasks := tasks || started.tasks;
+                    kinds := kinds || started.kinds;
+                    payloads := payloads || started.payloads;
+                    traces := traces || started.traces;
+                    IF coalesce(k.rate_starts, k.key_rate_starts) > 0 AND taken > 0 THEN
+                        PERFORM cordon.count_starts(k, ARRAY(SELECT unnest(started.tasks[:][2:2])), admitted_at,
+                                                    CASE WHEN taken > demand.slots THEN start_within ELSE '0' END);
+                    END IF;
+                    demand := ROW(demand.queue, greatest(0, demand.slots - taken),
+                                  CASE WHEN chosen.quick THEN demand.room ELSE demand.slots END - taken, demand.bytes - chosen.bytes, false);
+                END IF;
+                IF taken < count THEN
+                    more := true;
+                ELSIF NOT chosen.fits THEN
+                    demand.room := 0;
+                END IF;
+                demands[g.demand] := demand;
+                -- Merged cursors need their positions. Others may lag a little, until many of them give nothing.
+                IF g.kind IS NULL AND g.cursors > 1 OR taken * 2 < g.cursors OR random() < 0.125 THEN
+                    heads := heads || cordon.cursor_heads(own, permits);
+                END IF;
+            END IF;
+            outcomes := outcomes || ARRAY[[more::integer, count, demand.slots, demand.room, g.counted_from, opens_in]];
+            EXIT WHEN more;
+        END;
     END LOOP;
-
-    IF cursors_read IS NOT NULL THEN
-        SELECT ARRAY(
-                   SELECT ARRAY[c.number, head.rank, head.xid::text::bigint, head.task_id]
-                   FROM unnest(cursors) c LEFT JOIN LATERAL (
-                       SELECT 0 - priority AS rank, xid, task_id FROM cordon.ready
-                       WHERE cordon.digest(queue, kind) = c.digest AND flow = c.flow
-                         AND (0 - priority, xid, task_id + 0) >= (c.rank, c.xid, c.task_id) AND 0 - priority <= c.last_rank
-                       ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) head ON true
-                   WHERE (c.number IN (SELECT unnest(cursors_read))) IS TRUE),
-               array_agg(ARRAY[id, salt, cordon.micros(fire_time - 'epoch')]), array_agg(payload), array_agg(trace)
-        INTO heads, loaded, payloads, traces
-        FROM cordon.task WHERE bytes <= payload_limit AND id = ANY (ARRAY(SELECT unnest(tasks[:][1:1])));
-    END IF;
 END $$;

@@ -26,7 +26,7 @@ public final class RemainingCaps {
         return counter == null ? Integer.MAX_VALUE : counter[0];
     }
 
-    /** A negative number gives tasks back. */
+    
     public void take(String kind, int tasks) {
         int[] counter = left.get(kind);
         if (counter != null) {

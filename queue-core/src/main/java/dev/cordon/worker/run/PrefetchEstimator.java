@@ -24,11 +24,15 @@ public final class PrefetchEstimator {
     private static final int MAX_PREFETCH = 3000;
     private static final int PREFETCH_PER_SAMPLE = 6;
     private static final int AVERAGE_WINDOW = 200;
+    /** The first runs in a JVM are slow, so this many kinds are ignored, and as many again must be quick. */
+    private static final int KINDS_TO_GENERALIZE = 24;
 
     private final Map<String, MovingAverage> kinds = new HashMap<>();
     private final Map<String, MovingAverage> queues = new HashMap<>();
     /** The time of the fastest recent claim. */
     private double roundTrip = MAX_ROUND_TRIP_NANOS;
+
+    private boolean allQuick = true;
 
     public void observeClaim(Duration took) {
         roundTrip = Math.min(took.toNanos(), Math.min(MAX_ROUND_TRIP_NANOS, roundTrip * ROUND_TRIP_GROWTH + 1));
@@ -42,9 +46,12 @@ public final class PrefetchEstimator {
             // The slow runs that kept it from starting are not measured yet, so the averages are too low.
             queues.remove(queue);
             kinds.remove(kind);
+            allQuick = false;
             return;
         }
-        kinds.computeIfAbsent(kind, unused -> new MovingAverage()).add(run.nanos());
+        MovingAverage average = kinds.computeIfAbsent(kind, unused -> new MovingAverage());
+        average.add(run.nanos());
+        allQuick &= isQuick(average) || kinds.size() < KINDS_TO_GENERALIZE;
         queues.computeIfAbsent(queue, unused -> new MovingAverage()).add(run.nanos());
     }
 
@@ -63,10 +70,10 @@ public final class PrefetchEstimator {
                 concurrency * horizon / Math.max(1, average.nanos));
     }
 
-    /** Whether the runs of a kind are known to be quick. */
+    /** Whether the runs of a kind are quick. One that has not run is taken to be, if many others have and all were quick. */
     public boolean isQuick(String kind) {
         MovingAverage average = kinds.get(kind);
-        return average != null && isQuick(average);
+        return average == null ? allQuick && kinds.size() >= 2 * KINDS_TO_GENERALIZE : isQuick(average);
     }
 
     private boolean isQuick(MovingAverage average) {

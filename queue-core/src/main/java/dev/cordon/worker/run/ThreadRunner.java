@@ -8,10 +8,12 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs tasks on a limited number of threads. Each thread takes the next waiting task when it finishes one.
+ * Before it starts a task, it wakes threads for those that still wait, so very short tasks wake few threads.
  * Outcomes wait briefly for others, so that one call to the store records many.
  */
 public final class ThreadRunner implements Runner {
@@ -26,6 +28,9 @@ public final class ThreadRunner implements Runner {
     private final MonotonicClock clock;
     private final EventDispatcher events;
     private int threads;
+    /** Those of the threads that have yet to look for a task. */
+    private int starting;
+
     private long submittedAt;
 
     public ThreadRunner(Executor executor, int concurrency, MonotonicClock clock, EventDispatcher events) {
@@ -37,26 +42,52 @@ public final class ThreadRunner implements Runner {
 
     @Override
     public void submit(List<PendingRun> runs) {
-        int wanted;
         synchronized (this) {
             waiting.addAll(runs);
             submittedAt = clock.nanos();
-            wanted = Math.min(waiting.size(), concurrency - threads);
-            threads += wanted;
         }
-        try {
-            for (; wanted > 0; wanted--) {
+        addThreads();
+    }
+
+    /** The more threads are at work, the more may be starting, so their number grows exponentially while they are needed. */
+    private void addThreads() {
+        while (reserveThread()) {
+            boolean added = false;
+            try {
                 executor.execute(this::work);
+                added = true;
+            } finally {
+                if (!added) {
+                    countStarted();
+                    releaseThreads(1);
+                }
             }
-        } finally {
-            releaseThreads(wanted);
         }
+    }
+
+    private synchronized boolean reserveThread() {
+        boolean needed = threads < concurrency && starting < waiting.size() && starting <= (threads - starting) / 2;
+        if (needed) {
+            threads++;
+            starting++;
+        }
+        return needed;
+    }
+
+    private synchronized void countStarted() {
+        starting--;
     }
 
     private void work() {
         boolean queueEmptied = false;
         try {
+            countStarted();
             for (PendingRun pending = next(); pending != null; pending = next()) {
+                try {
+                    addThreads();
+                } catch (RejectedExecutionException | OutOfMemoryError e) {
+                    // The threads that exist go on. If none does, the next claim meets the same error.
+                }
                 if (pending.run().begin(Thread.currentThread())) {
                     pending.run().finish(pending.work(), WAIT_WHILE_BUSY);
                 }
@@ -75,7 +106,7 @@ public final class ThreadRunner implements Runner {
         PendingRun pending = waiting.poll();
         if (pending == null) {
             threads--;
-            events.reportBy(WorkerEvent.RUN_ENDED, submittedAt + (threads == 0 ? 0 : WAIT_AFTER_CLAIM.toNanos()));
+            events.reportBy(WorkerEvent.RUN_ENDED, submittedAt + (threads == starting ? 0 : WAIT_AFTER_CLAIM.toNanos()));
         }
         return pending;
     }

@@ -2,6 +2,7 @@ package dev.cordon.postgres.claim;
 
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.DirectQuery;
+import dev.cordon.postgres.jdbc.RecordArray;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.ClaimStore;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -23,9 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the SQL function {@code claim}, whose comments explain the values here. */
@@ -35,18 +32,11 @@ final class ClaimCall {
 
     /** The server sends the result before it commits, so it must give up on a worker that has frozen and reads nothing. */
     private static final String CLAIM = """
-            SELECT succeeded, snapshot::text, conditions_hash, conditions, arrivals, outcomes, heads, tasks, kinds, loaded, payloads, traces,
+            SELECT succeeded, snapshot::text, conditions_hash, conditions, arrivals, outcomes, ids, numbers, tasks, kinds, payloads, traces, heads,
                    set_config('tcp_user_timeout', current_setting('idle_in_transaction_session_timeout'), true)
             FROM cordon.claim(
                 :worker, :number, :succeededIds::bigint[], :succeededClaims::bigint[], :seen::text::pg_snapshot, :insist,
-                ARRAY(SELECT ROW(d.*)::cordon.claim_demand
-                      FROM unnest(:queues::text[], :slots::integer[], :rooms::integer[], :bytes::bigint[], :firsts::boolean[]) d),
-                ARRAY(SELECT ROW(g.*)::cordon.claim_group
-                      FROM unnest(:demands::integer[], :kinds::text[], :mosts::integer[], :cursorCounts::integer[], :countedFrom::bigint[]) g),
-                ARRAY(SELECT ROW(digest, flow, rank, xid::text::xid8, id, last_rank, depth, quick, number)::cordon.claim_cursor
-                      FROM unnest(:digests::bigint[], :flows::bigint[], :ranks::integer[], :xids::bigint[], :ids::bigint[],
-                                  :lastRanks::integer[], :depths::integer[], :quick::boolean[])
-                          WITH ORDINALITY AS c (digest, flow, rank, xid, id, last_rank, depth, quick, number)),
+                :demands::text::cordon.claim_demand[], :groups::text::cordon.claim_group[], :cursors::text::cordon.claim_cursor[],
                 :plainKinds::text[], :payloadLimit, :startWithin::bigint * interval '1 microsecond', :conditionsHash)
             """;
 
@@ -96,79 +86,91 @@ final class ClaimCall {
         this.query = new DirectQuery(schema, CLAIM);
     }
 
-    Reply send(Arguments arguments) {
+    Reply send(Arguments call) {
         List<Read> reads = new ArrayList<>();
-        arguments.groups.forEach(group -> reads.addAll(group.reads));
-        Map<String, Object> values = bind(arguments, reads);
+        call.groups.forEach(group -> reads.addAll(group.reads));
+        Map<String, Object> values = bind(call, reads);
         return connection.call(handle -> query.run(handle, values, row -> {
             row.next();
+            List<String[]> conditions = SqlValues.rows(row, "conditions", String[].class);
+            Map<Long, LoadedTask> loaded = new HashMap<>();
             return new Reply(
                     row.getInt("succeeded"),
                     row.getString("snapshot"),
-                    row.getArray("conditions") == null
-                            ? null
-                            : ClaimConditions.parse(row.getLong("conditions_hash"), SqlValues.rows(row, "conditions", String[].class)),
+                    conditions.isEmpty() ? null : ClaimConditions.parse(row.getLong("conditions_hash"), conditions),
                     row.getArray("arrivals") == null ? null : SqlValues.rows(row, "arrivals", String[].class),
-                    row.getArray("outcomes") == null ? null : outcomes(row, arguments, reads),
+                    row.getArray("outcomes") == null ? null : outcomes(row, call, reads, loaded),
                     heads(row, reads),
-                    loaded(row));
+                    loaded);
         }));
     }
 
     private static Map<String, Object> bind(Arguments call, List<Read> reads) {
+        RecordArray demands = new RecordArray();
+        Map<String, Integer> demandNumbers = new HashMap<>();
+        for (Room room : call.rooms) {
+            demands.add(room.queue, room.slots, room.tasks, room.bytes, room.first);
+            demandNumbers.put(room.queue, demandNumbers.size() + 1);
+        }
+        RecordArray groups = new RecordArray();
+        for (Group group : call.groups) {
+            Backlog backlog = group.backlog;
+            groups.add(demandNumbers.get(backlog.queue()), backlog.isPlain() ? null : backlog.kind(), group.most, group.reads.size(), group.countedFrom);
+        }
+        RecordArray cursors = new RecordArray();
+        for (int i = 0; i < reads.size(); i++) {
+            Read read = reads.get(i);
+            Cursor.Position from = read.from;
+            cursors.add(read.cursor.digest, read.cursor.flow, from.rank(), from.xid(), from.id(), read.lastRank, read.depth, read.quick, 0, i + 1);
+        }
         Map<String, Object> values = new HashMap<>();
         values.put("worker", call.worker);
         values.put("number", call.number);
-        values.put("succeededIds", longs(call.successes, RunId::task));
-        values.put("succeededClaims", longs(call.successes, RunId::claim));
+        values.put("succeededIds", call.successes.stream().mapToLong(RunId::task).toArray());
+        values.put("succeededClaims", call.successes.stream().mapToLong(RunId::claim).toArray());
         values.put("seen", call.seen);
         values.put("insist", call.insist);
-        values.put("conditionsHash", call.conditionsHash);
+        values.put("demands", demands.toString());
+        values.put("groups", groups.toString());
+        values.put("cursors", cursors.toString());
         values.put("plainKinds", call.plainKinds.toArray(String[]::new));
         values.put("payloadLimit", call.withPayloads ? PAYLOAD_BYTES_WITH_CLAIM : -1);
         values.put("startWithin", TimeUnit.MICROSECONDS.convert(ClaimStore.START_WITHIN));
-
-        List<String> queues = call.rooms.stream().map(Room::queue).toList();
-        values.put("queues", queues.toArray(String[]::new));
-        values.put("slots", ints(call.rooms, Room::slots));
-        values.put("rooms", ints(call.rooms, Room::tasks));
-        values.put("bytes", longs(call.rooms, Room::bytes));
-        values.put("firsts", booleans(call.rooms, Room::first));
-
-        
-        values.put("demands", ints(call.groups, group -> queues.indexOf(group.backlog.queue()) + 1));
-        values.put(
-                "kinds",
-                call.groups.stream()
-                        .map(group -> group.backlog.isPlain() ? null : group.backlog.kind())
-                        .toArray(String[]::new));
-        values.put("mosts", ints(call.groups, Group::most));
-        values.put("cursorCounts", ints(call.groups, group -> group.reads.size()));
-        values.put("countedFrom", longs(call.groups, Group::countedFrom));
-
-        values.put("digests", longs(reads, read -> read.cursor.digest));
-        values.put("flows", longs(reads, read -> read.cursor.flow));
-        values.put("ranks", ints(reads, read -> read.from.rank()));
-        values.put("xids", longs(reads, read -> read.from.xid()));
-        values.put("ids", longs(reads, read -> read.from.id()));
-        values.put("lastRanks", ints(reads, Read::lastRank));
-        values.put("depths", ints(reads, Read::depth));
-        values.put("quick", booleans(reads, Read::quick));
+        values.put("conditionsHash", call.conditionsHash);
         return values;
     }
 
-    private static List<Outcome> outcomes(ResultSet row, Arguments call, List<Read> reads) throws SQLException {
-        Iterator<Long[]> tasks = SqlValues.rows(row, "tasks", Long[].class).iterator();
-        Iterator<String> kinds = SqlValues.rows(row, "kinds", String.class).iterator();
+    /** The chosen tasks are listed in order, and those that were started in any order. Their payloads go into {@code loaded}. */
+    private static List<Outcome> outcomes(ResultSet row, Arguments call, List<Read> reads, Map<Long, LoadedTask> loaded)
+            throws SQLException {
+        List<Long[]> tasks = SqlValues.rows(row, "tasks", Long[].class);
+        List<String> kinds = SqlValues.rows(row, "kinds", String.class);
+        List<byte[]> payloads = SqlValues.rows(row, "payloads", byte[].class);
+        List<String> traces = SqlValues.rows(row, "traces", String.class);
+        Map<Long, Integer> started = new HashMap<>(tasks.size() * 2);
+        for (int i = 0; i < tasks.size(); i++) {
+            Long[] task = tasks.get(i);
+            started.put(task[0], i);
+            if (payloads.get(i) != null) {
+                Instant fireTime = task[6] == null ? null : Instant.EPOCH.plus(task[6], ChronoUnit.MICROS);
+                loaded.put(task[0], new LoadedTask(payloads.get(i), task[5], fireTime, traces.get(i)));
+            }
+        }
+        Iterator<Long> ids = SqlValues.rows(row, "ids", Long.class).iterator();
+        Iterator<Integer> numbers = SqlValues.rows(row, "numbers", Integer.class).iterator();
         List<Outcome> outcomes = new ArrayList<>();
         for (Long[] outcome : SqlValues.rows(row, "outcomes", Long[].class)) {
             Group group = call.groups.get(outcomes.size());
             List<Taken> taken = new ArrayList<>();
-            while (taken.size() < outcome[1]) {
-                Long[] task = tasks.next();
-                Claim claim = new Claim(
-                        task[0], call.number, group.backlog.queue(), kinds.next(), task[3].intValue(), task[4].intValue(), task[5].intValue());
-                taken.add(new Taken(claim, task[1] < 0 ? null : reads.get(task[1].intValue() - 1).cursor));
+            for (long chosen = 0; chosen < outcome[1]; chosen++) {
+                Integer index = started.get(ids.next());
+                int number = numbers.next();
+                if (index != null) {
+                    Long[] task = tasks.get(index);
+                    Claim claim = new Claim(
+                            task[0], call.number, group.backlog.queue(), kinds.get(index), task[2].intValue(), task[3].intValue(), task[4].intValue());
+                    taken.add(new Taken(claim, number < 0 ? null : reads.get(number - 1).cursor));
+                }
             }
             outcomes.add(new Outcome(
                     group,
@@ -188,38 +190,5 @@ final class ClaimCall {
                         reads.get(head[0].intValue() - 1),
                         head[1] == null ? null : new Cursor.Position(head[1].intValue(), head[2], head[3])))
                 .toList();
-    }
-
-    private static Map<Long, LoadedTask> loaded(ResultSet row) throws SQLException {
-        List<Long[]> tasks = SqlValues.rows(row, "loaded", Long[].class);
-        List<byte[]> payloads = SqlValues.rows(row, "payloads", byte[].class);
-        List<String> traces = SqlValues.rows(row, "traces", String.class);
-        Map<Long, LoadedTask> loaded = new HashMap<>(tasks.size() * 2);
-        for (int i = 0; i < tasks.size(); i++) {
-            Long[] task = tasks.get(i);
-            Instant fireTime = task[2] == null ? null : Instant.EPOCH.plus(task[2], ChronoUnit.MICROS);
-            loaded.put(task[0], new LoadedTask(payloads.get(i), task[1], fireTime, traces.get(i)));
-        }
-        return loaded;
-    }
-
-    private static <T> long[] longs(List<T> rows, ToLongFunction<T> value) {
-        long[] values = new long[rows.size()];
-        Arrays.setAll(values, i -> value.applyAsLong(rows.get(i)));
-        return values;
-    }
-
-    private static <T> int[] ints(List<T> rows, ToIntFunction<T> value) {
-        int[] values = new int[rows.size()];
-        Arrays.setAll(values, i -> value.applyAsInt(rows.get(i)));
-        return values;
-    }
-
-    private static <T> boolean[] booleans(List<T> rows, Predicate<T> value) {
-        boolean[] values = new boolean[rows.size()];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = value.test(rows.get(i));
-        }
-        return values;
     }
 }

@@ -140,30 +140,32 @@ final class PostgresClaim {
         return isOpen(kind) && !caps.applyTo(kind) && !cursors.conditions().limitedKinds().contains(kind);
     }
 
-    /** A group gets all that is left of its cap, so a second group with the same cap waits for the next call. */
+    /** A group may use all that is left of its cap, so a second group with the same cap waits for the next call. */
     private List<Group> plan() {
         List<Group> groups = new ArrayList<>();
+        RemainingCaps reserved = new RemainingCaps(request.caps());
         int reads = 0;
         for (Backlog backlog : pending()) {
             int most = caps.left(backlog.kind());
-            if (most == 0 || reads >= CURSORS_PER_CALL) {
+            if (reserved.left(backlog.kind()) <= 0 || reads >= CURSORS_PER_CALL) {
                 break;
             }
             Room room = requireNonNull(rooms.get(backlog.queue()));
+            int wanted = Math.min(most, estimate(backlog).tasks(room.slots(), room.tasks()));
             Group group = new Group(
-                    backlog, most, cursors.countedFrom(backlog.kind()), backlog.isPlain() ? merged(backlog, room) : inTurn(backlog, room));
+                    backlog, wanted, cursors.countedFrom(backlog.kind()),
+                    backlog.isPlain() ? merged(backlog, room, wanted) : inTurn(backlog, room, wanted));
             groups.add(group);
             reads += group.reads().size();
-            caps.take(backlog.kind(), most);
+            reserved.take(backlog.kind(), Integer.MAX_VALUE);
         }
-        groups.forEach(group -> caps.take(group.backlog().kind(), -group.most()));
         return groups;
     }
 
     /** Reads the cursors whose tasks come first. The next cursor, with depth 0, shows where the others begin. */
-    private List<Read> merged(Backlog plain, Room room) {
+    private List<Read> merged(Backlog plain, Room room, int wanted) {
         ReadEstimate estimate = estimate(plain);
-        int count = estimate.cursorsToMerge(room.tasks());
+        int count = estimate.cursorsToMerge(wanted);
         List<Cursor> sorted = new ArrayList<>();
         cursors.kinds().forEach((backlog, ofKind) -> {
             if (backlog.queue().equals(plain.queue()) && isPlain(backlog.kind())) {
@@ -179,19 +181,19 @@ final class PostgresClaim {
             boolean quick = request.quick().test(cursor.backlog.kind());
             int depth = reads.size() == count
                     ? 0
-                    : Math.min(wanted(room, quick), estimate.mergedDepth(cursor, reads.size() + 1, room.tasks()));
+                    : usable(room, quick, estimate.mergedDepth(cursor, reads.size() + 1, wanted));
             reads.add(new Read(cursor, cursor.position, cursor.position.rank(), depth, quick));
         }
         return reads;
     }
 
     /** Reads the flows whose turns come first. If there are others, each gives one task, and a cursor with depth 0 says so. */
-    private List<Read> inTurn(Backlog backlog, Room room) {
+    private List<Read> inTurn(Backlog backlog, Room room, int most) {
         boolean quick = request.quick().test(backlog.kind());
-        int wanted = wanted(room, quick);
+        int wanted = usable(room, quick, most);
         ReadEstimate estimate = estimate(backlog);
         KindCursors.Turns turns = cursors.turnsAfter(
-                backlog, progress(backlog).lastFlow, !isPlain(backlog.kind()), estimate.cursorsInTurn(room.slots(), wanted));
+                backlog, progress(backlog).lastFlow, !isPlain(backlog.kind()), estimate.cursorsInTurn(wanted));
         List<Read> reads = new ArrayList<>();
         for (Cursor cursor : turns.cursors()) {
             int depth = turns.all() ? estimate.depthInTurn(turns.cursors().size(), wanted) : 1;
@@ -205,8 +207,8 @@ final class PostgresClaim {
     }
 
     /** Of slow tasks, one more than the slots shows whether any is waiting for a slot. */
-    private static int wanted(Room room, boolean quick) {
-        return quick || room.slots() >= room.tasks() ? room.tasks() : room.slots() + 1;
+    private static int usable(Room room, boolean quick, int tasks) {
+        return quick ? tasks : (int) Math.min(tasks, room.slots() + 1L);
     }
 
     private void apply(ClaimCall.Reply reply) {
@@ -242,7 +244,7 @@ final class PostgresClaim {
         rooms.put(room.queue(), new Room(room.queue(), outcome.slots(), enough ? 0 : outcome.room(), bytes, room.first() && taken == 0));
         if (room.tasks() > 0) {
             List<Cursor> read = outcome.group().reads().stream().filter(each -> each.depth() > 0).map(Read::cursor).toList();
-            boolean fellShort = outcome.more() && taken == sources.size() && (outcome.slots() > 0 || taken < outcome.room());
+            boolean fellShort = outcome.more() && taken == sources.size() && (outcome.slots() > 0 || taken < outcome.group().most() / 2);
             estimate(backlog).observe(read, sources, fellShort);
             if (!backlog.isPlain()) {
                 applyToKind(outcome, soFar, read, sources);

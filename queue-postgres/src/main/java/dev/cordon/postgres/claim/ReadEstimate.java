@@ -7,7 +7,7 @@ import java.util.List;
  * and one that is too high some reading. Neither changes which tasks come first.
  */
 final class ReadEstimate {
-    private static final int SPARE_CURSORS = 8;
+    private static final int SPARE = 8;
     private static final int MAX_CURSORS = 10_000;
     private static final double MAX_EFFORT = 4096;
     private static final double EFFORT_GROWTH = 4;
@@ -19,9 +19,14 @@ final class ReadEstimate {
     private int lastTasks;
     private int lastCursors = 1;
 
+    /** How many tasks to read for. A slow task or a limit may end the claim long before it fills its room. */
+    int tasks(int slots, int room) {
+        return (int) Math.min(room, Math.max(slots, 2L * lastTasks) + SPARE);
+    }
+
     /** How many cursors to read, if their tasks are merged in one order. */
     int cursorsToMerge(int wanted) {
-        return (int) Math.min(MAX_CURSORS, effort * Math.min(wanted + 1L, 2L * lastCursors + SPARE_CURSORS));
+        return (int) Math.min(MAX_CURSORS, effort * Math.min(wanted + 1L, 2L * lastCursors + SPARE));
     }
 
     /** How many tasks to read from the cursor that is at this place in that order, counting from 1. */
@@ -33,9 +38,9 @@ final class ReadEstimate {
         return (int) Math.min(wanted, Math.ceil(effort * (mean + 3 * Math.sqrt(mean))));
     }
 
-    /** How many cursors to read, if they take turns. A limit on the kind may allow far fewer tasks than are wanted. */
-    int cursorsInTurn(int slots, int wanted) {
-        return (int) Math.min(MAX_CURSORS, effort * (Math.min(wanted, Math.max(slots, 2L * lastTasks)) + SPARE_CURSORS));
+    /** How many cursors to read, if they take turns. */
+    int cursorsInTurn(int wanted) {
+        return (int) Math.min(MAX_CURSORS, effort * (wanted + (double) SPARE));
     }
 
     /** How many tasks to read from each, if these are all the cursors. */

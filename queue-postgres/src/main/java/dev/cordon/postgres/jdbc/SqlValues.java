@@ -6,9 +6,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values to and from their SQL form, for statements that do not go through Jdbi's mappers. */
@@ -36,7 +36,15 @@ public final class SqlValues {
     /** Returns the elements of an array, or its rows if it has two dimensions. A null array has none. */
     public static <T> List<T> rows(ResultSet row, String column, Class<T> type) throws SQLException {
         Array array = row.getArray(column);
-        return array == null ? List.of() : Stream.of((Object[]) array.getArray()).map(type::cast).toList();
+        if (array == null) {
+            return List.of();
+        }
+        Object[] elements = (Object[]) array.getArray();
+        List<T> rows = new ArrayList<>(elements.length);
+        for (Object element : elements) {
+            rows.add(type.cast(element));
+        }
+        return rows;
     }
 
     public static <T> T[] array(ResultSet row, String column, Class<T[]> type) throws SQLException {
