@@ -112,7 +112,7 @@ CREATE TABLE cordon.waiting (
     CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'retry', 'quarantine'))
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- Finds the tasks that are due next.
-CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at) WHERE NOT parked;
+CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at, (task_id + 0)) WHERE NOT parked;
 -- Finds the few quarantined or parked tasks among perhaps millions of delayed ones.
 CREATE INDEX waiting_aside ON cordon.waiting (run_at) WHERE reason = 'quarantine' OR parked;
 -- Finds the earlier tasks of a flow, for kinds that run in order.

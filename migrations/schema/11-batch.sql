@@ -57,8 +57,40 @@ CREATE INDEX tally_by_batch ON cordon.tally (batch_id);
 
 -- Batches that were cancelled by a transaction whose snapshot may have lacked their newest tasks. A worker cancels those tasks.
 CREATE TABLE cordon.batch_cancellation (
-    batch_id bigint PRIMARY KEY
+    batch_id    bigint PRIMARY KEY,
+    before_task bigint NOT NULL DEFAULT 9223372036854775807  -- workers have checked its tasks from this id upwards
 ) WITH (vacuum_truncate = false);
+
+-- Checks up to `most` tasks of the batches in batch_cancellation, newest first, and marks the unfinished ones as cancelled.
+-- Returns how many it checked, counting the end of a batch as one. It skips a batch that another worker is checking.
+CREATE FUNCTION cordon.cancel_late_members(most integer) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    pending record;
+    page    bigint[];
+    checked integer := 0;
+BEGIN
+    WHILE checked < most LOOP
+        SELECT batch_id, before_task INTO pending FROM cordon.batch_cancellation WHERE batch_id > 0 LIMIT 1 FOR UPDATE SKIP LOCKED;
+        EXIT WHEN NOT FOUND;
+        -- The row comparison and the order fit only member_by_batch.
+        page := ARRAY(
+            SELECT task_id FROM cordon.member
+            WHERE batch_id >= pending.batch_id AND (batch_id, task_id) < (pending.batch_id, pending.before_task)
+            ORDER BY batch_id DESC, task_id DESC LIMIT most - checked);
+        INSERT INTO cordon.cancellation (task_id)
+        SELECT member_id FROM unnest(page) member_id
+        WHERE (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = member_id)
+          AND NOT (SELECT shared FROM cordon.task WHERE id = member_id);
+        checked := checked + cardinality(page);
+        IF checked < most THEN
+            DELETE FROM cordon.batch_cancellation WHERE batch_id = pending.batch_id;
+            checked := checked + 1;
+        ELSE
+            UPDATE cordon.batch_cancellation SET before_task = page[cardinality(page)] WHERE batch_id = pending.batch_id;
+        END IF;
+    END LOOP;
+    RETURN checked;
+END $$;
 
 -- Creates a batch, and tells whether it is new. It first checks for the name, since under REPEATABLE READ a conflict with a
 -- row that was just updated is an error.
@@ -123,7 +155,7 @@ END $$;
 
 -- Adds the given amounts to the counts of a batch, once for each of the given tasks that is in it.
 CREATE FUNCTION cordon.count_in_batches(ids bigint[], succeeded integer, failed integer, cancelled integer)
-RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled)
     SELECT batch_id, 0, count(*) * succeeded, count(*) * failed, count(*) * cancelled
     FROM cordon.member WHERE task_id = ANY (ids) GROUP BY batch_id;

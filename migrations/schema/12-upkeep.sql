@@ -1,5 +1,28 @@
 -- Work that workers do in the background.
 
+-- Moves up to `most` due tasks to `ready`. It walks waiting_by_time from after the given position, and skips locked rows.
+-- It returns the position at which it stopped, and the cost of the search: its time, and the number of index entries that it
+-- passed over. That leaves out the entries which no snapshot needs and an earlier search has marked as dead.
+CREATE FUNCTION cordon.promote(
+    after_run_at timestamptz, after_task_id bigint, most integer,
+    OUT promoted integer, OUT last_run_at timestamptz, OUT last_task_id bigint, OUT search_time interval, OUT passed_over bigint
+) LANGUAGE plpgsql AS $$
+DECLARE
+    began       timestamptz := clock_timestamp();
+    read_before bigint := pg_stat_get_xact_tuples_returned('cordon.waiting_by_time'::regclass);
+    due         bigint[];
+BEGIN
+    due := ARRAY(
+        SELECT task_id FROM cordon.waiting
+        WHERE lane = 'backlog' AND NOT parked AND (run_at, task_id + 0) > (after_run_at, after_task_id) AND run_at <= now()
+        ORDER BY run_at, task_id + 0 LIMIT most FOR UPDATE SKIP LOCKED);
+    search_time := clock_timestamp() - began;
+    passed_over := pg_stat_get_xact_tuples_returned('cordon.waiting_by_time'::regclass) - read_before - cardinality(due);
+    last_task_id := coalesce(due[most], 0);
+    last_run_at := coalesce((SELECT run_at FROM cordon.waiting WHERE task_id = due[most]), now());
+    promoted := cordon.make_ready(due);
+END $$;
+
 -- The cancellations and replacements that workers have yet to complete:
 --   * a null for each row of batch_cancellation;
 --   * each replaced task that no longer runs, whose replacement is to be unparked;
@@ -14,7 +37,7 @@ SELECT task_id FROM cordon.cancellation c
 WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
 
 -- Deletes tasks, and every row that refers to them. The caller has deleted their rows in the state tables.
-CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     DELETE FROM cordon.task_key WHERE task_id = ANY (ids);
     DELETE FROM cordon.event WHERE task_id = ANY (ids);
     DELETE FROM cordon.checkpoint WHERE task_id = ANY (ids);

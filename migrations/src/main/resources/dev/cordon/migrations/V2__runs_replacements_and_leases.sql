@@ -13,7 +13,7 @@ SET LOCAL lock_timeout = '10s';
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
-            LOCK cordon.place, cordon.task, cordon.worker, cordon.schedule, cordon.declaration NOWAIT;
+            LOCK cordon.place, cordon.task, cordon.worker, cordon.kind, cordon.free_kind, cordon.event, cordon.schedule, cordon.declaration NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -1306,4 +1306,133 @@ BEGIN
             EXIT WHEN more;
         END;
     END LOOP;
+END $$;
+
+
+-- 7. Histories and upkeep -------------------------------------------------------------------------
+
+-- Shared stack frames, and upkeep in pages ---------------------------------------------------------
+
+-- The frames of stack traces, which events share. They have no messages, and so none of a task's data.
+-- There is no unique index on the text, so that no writer waits for another. Two that store the same frames at once add two rows.
+CREATE TABLE cordon.stack_frames (
+    id     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    frames text   COLLATE "C" NOT NULL  -- a trace in which every line that is not a frame is empty
+);
+-- Finds the rows that have a given text.
+CREATE INDEX stack_frames_by_hash ON cordon.stack_frames (hashtextextended(frames, 0));
+
+ALTER TABLE cordon.event ADD COLUMN frames_id bigint;
+CREATE INDEX event_by_frames ON cordon.event (frames_id) WHERE frames_id IS NOT NULL;
+
+ALTER TABLE cordon.batch_cancellation ADD COLUMN before_task bigint NOT NULL DEFAULT 9223372036854775807;
+
+ALTER FUNCTION cordon.forget SET enable_seqscan = off SET jit = off;
+ALTER FUNCTION cordon.count_in_batches SET enable_seqscan = off SET jit = off;
+
+DROP INDEX cordon.waiting_by_time;
+CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at, (task_id + 0)) WHERE NOT parked;
+
+-- Returns the id of a row of stack_frames that has the given text, and that cannot be deleted until this transaction ends.
+-- If delete_unused_frames has locked the row, it adds another instead of waiting.
+CREATE FUNCTION cordon.share_frames(wanted text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    shared bigint;
+BEGIN
+    SELECT id INTO shared FROM cordon.stack_frames
+    WHERE hashtextextended(frames, 0) = hashtextextended(wanted COLLATE "C", 0) AND frames = wanted COLLATE "C"
+    LIMIT 1 FOR KEY SHARE SKIP LOCKED;
+    IF NOT FOUND THEN
+        INSERT INTO cordon.stack_frames (frames) VALUES (wanted) RETURNING id INTO shared;
+    END IF;
+    RETURN shared;
+END $$;
+
+-- Adds events, in the order given, and then deletes all but the latest `kept` events of the tasks in to_trim.
+-- The first five arrays have one element for each event. An element of frames_numbers is a position in distinct_frames, or 0
+-- for an event with no stack trace.
+CREATE FUNCTION cordon.add_events(
+    task_ids bigint[], types text[], messages text[], traces text[], frames_numbers integer[], distinct_frames text[],
+    by_worker text, to_trim bigint[], kept integer
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+    frames_ids bigint[] := ARRAY(SELECT cordon.share_frames(frames) FROM unnest(distinct_frames) frames);
+    -- Checking the range of ids first often avoids a lookup for each task.
+    had_events boolean := EXISTS (
+        SELECT FROM cordon.event
+        WHERE task_id BETWEEN (SELECT min(task) FROM unnest(to_trim) task) AND (SELECT max(task) FROM unnest(to_trim) task));
+BEGIN
+    INSERT INTO cordon.event (task_id, type, message, stack_trace, frames_id, worker)
+    SELECT unnest(task_ids), unnest(types), unnest(messages), unnest(traces), frames_ids[unnest(frames_numbers)], by_worker;
+    IF had_events THEN
+        DELETE FROM cordon.event WHERE ctid = ANY (ARRAY(
+            SELECT older.ctid FROM unnest(to_trim) task, LATERAL (
+                SELECT ctid FROM cordon.event WHERE task_id = task ORDER BY id DESC OFFSET kept) older));
+    END IF;
+END $$;
+
+-- Deletes up to `most` rows of stack_frames that no event uses. It skips those that share_frames has locked.
+CREATE FUNCTION cordon.delete_unused_frames(most integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    locked bigint[] := ARRAY(
+        SELECT id FROM cordon.stack_frames f WHERE id > 0 AND NOT EXISTS (SELECT FROM cordon.event WHERE frames_id = f.id OFFSET 0)
+        LIMIT most FOR UPDATE SKIP LOCKED);
+BEGIN
+    -- A writer may have committed after the snapshot of the search and before its lock. This statement has a later snapshot.
+    DELETE FROM cordon.stack_frames f
+    WHERE id = ANY (locked) AND NOT EXISTS (SELECT FROM cordon.event WHERE frames_id = f.id OFFSET 0);
+END $$;
+
+-- Checks up to `most` tasks of the batches in batch_cancellation, newest first, and marks the unfinished ones as cancelled.
+-- Returns how many it checked, counting the end of a batch as one. It skips a batch that another worker is checking.
+CREATE FUNCTION cordon.cancel_late_members(most integer) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    pending record;
+    page    bigint[];
+    checked integer := 0;
+BEGIN
+    WHILE checked < most LOOP
+        SELECT batch_id, before_task INTO pending FROM cordon.batch_cancellation WHERE batch_id > 0 LIMIT 1 FOR UPDATE SKIP LOCKED;
+        EXIT WHEN NOT FOUND;
+        -- The row comparison and the order fit only member_by_batch.
+        page := ARRAY(
+            SELECT task_id FROM cordon.member
+            WHERE batch_id >= pending.batch_id AND (batch_id, task_id) < (pending.batch_id, pending.before_task)
+            ORDER BY batch_id DESC, task_id DESC LIMIT most - checked);
+        INSERT INTO cordon.cancellation (task_id)
+        SELECT member_id FROM unnest(page) member_id
+        WHERE (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = member_id)
+          AND NOT (SELECT shared FROM cordon.task WHERE id = member_id);
+        checked := checked + cardinality(page);
+        IF checked < most THEN
+            DELETE FROM cordon.batch_cancellation WHERE batch_id = pending.batch_id;
+            checked := checked + 1;
+        ELSE
+            UPDATE cordon.batch_cancellation SET before_task = page[cardinality(page)] WHERE batch_id = pending.batch_id;
+        END IF;
+    END LOOP;
+    RETURN checked;
+END $$;
+
+-- Moves up to `most` due tasks to `ready`. It walks waiting_by_time from after the given position, and skips locked rows.
+-- It returns the position at which it stopped, and the cost of the search: its time, and the number of index entries that it
+-- passed over. That leaves out the entries which no snapshot needs and an earlier search has marked as dead.
+CREATE FUNCTION cordon.promote(
+    after_run_at timestamptz, after_task_id bigint, most integer,
+    OUT promoted integer, OUT last_run_at timestamptz, OUT last_task_id bigint, OUT search_time interval, OUT passed_over bigint
+) LANGUAGE plpgsql AS $$
+DECLARE
+    began       timestamptz := clock_timestamp();
+    read_before bigint := pg_stat_get_xact_tuples_returned('cordon.waiting_by_time'::regclass);
+    due         bigint[];
+BEGIN
+    due := ARRAY(
+        SELECT task_id FROM cordon.waiting
+        WHERE lane = 'backlog' AND NOT parked AND (run_at, task_id + 0) > (after_run_at, after_task_id) AND run_at <= now()
+        ORDER BY run_at, task_id + 0 LIMIT most FOR UPDATE SKIP LOCKED);
+    search_time := clock_timestamp() - began;
+    passed_over := pg_stat_get_xact_tuples_returned('cordon.waiting_by_time'::regclass) - read_before - cardinality(due);
+    last_task_id := coalesce(due[most], 0);
+    last_run_at := coalesce((SELECT run_at FROM cordon.waiting WHERE task_id = due[most]), now());
+    promoted := cordon.make_ready(due);
 END $$;

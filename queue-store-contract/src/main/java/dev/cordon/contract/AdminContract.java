@@ -104,10 +104,10 @@ abstract class AdminContract extends ContractBase {
 
     @Test
     void aChangeReachesThousandsOfTasks() {
-        enqueue(2500, MAIL.task("hi"));
+        enqueue(5500, MAIL.task("hi"));
 
-        assertThat(queue.tasks().postpone(HOUR).count()).isEqualTo(2500);
-        assertThat(queue.tasks().inState(TaskState.DELAYED).delete().count()).isEqualTo(2500);
+        assertThat(queue.tasks().postpone(HOUR).count()).isEqualTo(5500);
+        assertThat(queue.tasks().inState(TaskState.DELAYED).delete().count()).isEqualTo(5500);
         assertThat(queue.tasks().count()).isZero();
     }
 

@@ -1,12 +1,14 @@
 package dev.cordon.worker.log;
 
 import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.SplitTrace;
 import dev.cordon.util.Units;
 import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.event.Level;
 
@@ -18,15 +20,28 @@ final class RepeatedFailures {
     /** Further failures in a period are counted as one for each kind. */
     private static final int MAX_DISTINCT = 100;
 
-    /** The messages are left out, since they often have the task's own values in them. */
-    private static final Pattern MESSAGE = Pattern.compile("(?m)(?<!^Caused by): .*$");
+    private static final String CAUSED_BY = "Caused by: ";
 
     private final MonotonicClock clock;
     private final Logger log;
     private final Map<Failure, Count> counts = new LinkedHashMap<>();
     private long periodStart;
 
-    private record Failure(String kind, Level level, String trace) {}
+    /** The messages are left out, since they often have the task's own values in them. */
+    private record Failure(String kind, Level level, List<String> exceptions, String frames) {
+        static Failure of(String kind, Level level, SplitTrace trace) {
+            List<String> exceptions = new ArrayList<>();
+            for (String line : trace.messages().split("\n", -1)) {
+                exceptions.add(withoutMessage(line));
+            }
+            return new Failure(kind, level, exceptions, trace.frames());
+        }
+
+        private static String withoutMessage(String line) {
+            int colon = line.indexOf(": ", line.startsWith(CAUSED_BY) ? CAUSED_BY.length() : 0);
+            return colon < 0 ? line : line.substring(0, colon);
+        }
+    }
 
     private static final class Count {
         long all;
@@ -41,7 +56,7 @@ final class RepeatedFailures {
 
     /** Counts an event, and returns whether to log it. One with no stack trace is always logged. */
     synchronized boolean shouldLog(Level level, long taskId, String kind, NewEvent event) {
-        String trace = event.stackTrace();
+        SplitTrace trace = event.trace();
         if (trace == null) {
             return true;
         }
@@ -49,9 +64,9 @@ final class RepeatedFailures {
         if (counts.isEmpty()) {
             periodStart = clock.nanos();
         }
-        Failure failure = new Failure(kind, level, MESSAGE.matcher(trace).replaceAll(""));
+        Failure failure = Failure.of(kind, level, trace);
         if (counts.size() >= MAX_DISTINCT && !counts.containsKey(failure)) {
-            failure = new Failure(kind, level, "");
+            failure = new Failure(kind, level, List.of(), "");
         }
         Count count = counts.computeIfAbsent(failure, unused -> new Count());
         count.lastTask = taskId;

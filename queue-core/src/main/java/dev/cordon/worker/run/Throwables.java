@@ -5,10 +5,13 @@ import dev.cordon.SizeCapExceededException;
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.task.NewEvent;
+import dev.cordon.spi.task.SplitTrace;
 import dev.cordon.util.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,9 @@ public final class Throwables {
     private static final int MAX_FRAMES = 12;
     private static final int MAX_MESSAGE = 1000;
     private static final int MAX_FRAME_LENGTH = 250;
+    private static final int MAX_CACHED = 64;
+
+    private static final Map<List<List<StackTraceElement>>, String> formattedFrames = new ConcurrentHashMap<>();
 
     private Throwables() {}
 
@@ -40,16 +46,32 @@ public final class Throwables {
         if (chain.size() > MAX_CAUSES_SHOWN) {
             chain.subList(MAX_CAUSES_SHOWN - 1, chain.size() - 1).clear();
         }
-        String trace = chain.stream()
-                .map(cause -> summary(cause) + frames(cause.getStackTrace()))
-                .collect(Collectors.joining("\nCaused by: "));
-        return new NewEvent(TaskEvent.Type.FAILED, prefix + summary(mainCause), trace);
+        String messages = chain.stream().map(Throwables::summary).collect(Collectors.joining("\nCaused by: "));
+        return new NewEvent(
+                TaskEvent.Type.FAILED, prefix + summary(mainCause), new SplitTrace(sharedFrames(chain), messages));
+    }
+
+    /** Returns one string for equal frames, so that a storm of failures formats and hashes them once. */
+    private static String sharedFrames(List<Throwable> chain) {
+        List<List<StackTraceElement>> causes = new ArrayList<>();
+        for (Throwable cause : chain) {
+            StackTraceElement[] frames = cause.getStackTrace();
+            causes.add(List.of(Arrays.copyOf(frames, Math.min(frames.length, MAX_FRAMES))));
+        }
+        if (formattedFrames.size() >= MAX_CACHED) {
+            formattedFrames.clear();
+        }
+        return formattedFrames.computeIfAbsent(
+                causes,
+                unused -> causes.stream()
+                        .map(cause -> frames(cause.toArray(StackTraceElement[]::new)))
+                        .collect(Collectors.joining("\n")));
     }
 
     public static String frames(StackTraceElement[] frames) {
         return Arrays.stream(frames)
                 .limit(MAX_FRAMES)
-                .map(frame -> "\n    at " + Printable.line(frame.toString(), MAX_FRAME_LENGTH))
+                .map(frame -> SplitTrace.FRAME_PREFIX + Printable.line(frame.toString(), MAX_FRAME_LENGTH))
                 .collect(Collectors.joining());
     }
 

@@ -54,6 +54,10 @@ public final class DueWork implements Step {
         if (!dueSoon) {
             return UNTIL_WOKEN;
         }
+        if (outcome.count() > 0 && due.isZero()) {
+            // The store did one page of the work, and more is due.
+            return Duration.ZERO;
+        }
         return due.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : due;
     }
 }

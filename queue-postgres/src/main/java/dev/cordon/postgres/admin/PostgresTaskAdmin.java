@@ -3,12 +3,10 @@ package dev.cordon.postgres.admin;
 import dev.cordon.Changes;
 import dev.cordon.TaskState;
 import dev.cordon.postgres.connection.SqlExecutor;
-import dev.cordon.postgres.task.BatchCounts;
 import dev.cordon.postgres.task.KindTable;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.StoredTasks.StateTable;
 import dev.cordon.postgres.task.TaskFilterSql;
-import dev.cordon.postgres.task.TickUpdates;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.TaskAdmin;
 import dev.cordon.spi.containment.DeathEvidence;
@@ -18,6 +16,7 @@ import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,22 +56,20 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
             Function<StoredTask, Optional<Transition>> rule,
             Set<Long> conflicts) {
         List<Transition> decided = new ArrayList<>();
-        int retried = 0;
+        List<StoredTask> failed = new ArrayList<>();
         for (StoredTask task : tasks) {
             Optional<Transition> transition = rule.apply(task);
-            if (transition.isEmpty() || task.state() != TaskState.FAILED) {
-                transition.ifPresent(decided::add);
-            } else if (!task.replaced() && retakeKey(handle, task) && TickUpdates.reattach(handle, task.id())) {
-                // Written at once, or the next task with its key would find the key free. It is read again, since it
-                // may now be a tick.
-                transitions.apply(handle, decide(StoredTasks.read(handle, List.of(task.id())), rule), null);
-                retried++;
+            if (transition.isPresent() && task.state() == TaskState.FAILED) {
+                failed.add(task);
             } else {
-                conflicts.add(task.id());
+                transition.ifPresent(decided::add);
             }
         }
+        List<Long> refused =
+                FailedTasks.restore(handle, failed, restored -> transitions.apply(handle, decide(restored, rule), null));
+        conflicts.addAll(refused);
         transitions.apply(handle, decided, null);
-        return retried + decided.size();
+        return decided.size() + failed.size() - refused.size();
     }
 
     @Override
@@ -94,13 +91,13 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
             Handle handle, List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> endTick) {
         transitions.apply(
                 handle, decide(tasks.stream().filter(StoredTask::recurring).toList(), endTick), null);
-        BatchCounts.cancelled(
+        TransitionWriter.delete(
                 handle,
+                tasks.stream().map(StoredTask::id).toList(),
                 tasks.stream()
                         .filter(task -> !TaskFilterSql.FINISHED.contains(task.state()))
                         .map(StoredTask::id)
                         .toList());
-        TransitionWriter.delete(handle, tasks.stream().map(StoredTask::id).toList());
         return tasks.size();
     }
 
@@ -169,7 +166,7 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
         StateTable[] tables = running && !executor.isCallersTransaction()
                 ? StateTable.values()
                 : new StateTable[] {StateTable.WAITING, StateTable.READY, StateTable.ENDED};
-        Set<Long> skipped = new TreeSet<>();
+        Set<Long> skipped = new LinkedHashSet<>();
         long changed = executor.transaction(handle -> {
             List<Long> locked = StoredTasks.tryLock(handle, withKeys ? tryLockKeys(handle, page) : page, tables);
             skipped.addAll(page);
@@ -208,17 +205,5 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
 
     private static List<Transition> decide(List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> rule) {
         return tasks.stream().map(rule).flatMap(Optional::stream).toList();
-    }
-
-    private static boolean retakeKey(Handle handle, StoredTask task) {
-        return handle.createQuery("""
-                        SELECT CASE WHEN unique_key IS NULL THEN true ELSE cordon.take_key(
-                            coalesce((SELECT names FROM cordon.kind WHERE name = t.kind), ARRAY[t.kind COLLATE "default"]),
-                            unique_key, id, key_held_for, false) IS NULL END
-                        FROM cordon.task t WHERE id = :id
-                        """)
-                .bind("id", task.id())
-                .mapTo(boolean.class)
-                .one();
     }
 }

@@ -30,18 +30,6 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
             SELECT EXISTS (TABLE cancelled)
             """;
 
-    private static final String CANCEL_LATE_MEMBERS = """
-            WITH batch AS (
-                DELETE FROM cordon.batch_cancellation WHERE batch_id = ANY (ARRAY(
-                    SELECT batch_id FROM cordon.batch_cancellation WHERE batch_id > 0 FOR UPDATE SKIP LOCKED))
-                RETURNING batch_id
-            )
-            INSERT INTO cordon.cancellation (task_id)
-            SELECT task_id FROM cordon.member m WHERE batch_id = ANY (ARRAY(TABLE batch))
-              AND (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = m.task_id)
-              AND NOT (SELECT shared FROM cordon.task WHERE id = m.task_id)
-            """;
-
     @Override
     public List<BatchStatus> list(@Nullable String name, int limit) {
         return executor.call(handle -> read(
@@ -88,9 +76,14 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
         return executor.joining(executor -> executor.transaction(work));
     }
 
-    /** Marks as cancelled the tasks that joined a batch after the snapshot of the transaction that cancelled it. */
-    public static int cancelLateMembers(Handle handle) {
-        return handle.execute(CANCEL_LATE_MEMBERS);
+    /**
+     * Marks as cancelled the tasks that joined a batch after the snapshot of the transaction that cancelled it. It checks
+     * at most {@code limit} tasks, and returns 0 if it found nothing to do.
+     */
+    public static int cancelLateMembers(Handle handle, int limit) {
+        return handle.select("SELECT cordon.cancel_late_members(?)", limit)
+                .mapTo(int.class)
+                .one();
     }
 
     /** Returns the batch that a task is in, or is the follow-up of. */

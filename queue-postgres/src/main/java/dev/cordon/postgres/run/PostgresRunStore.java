@@ -12,12 +12,13 @@ import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -44,34 +45,36 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
                 FROM (SELECT DISTINCT queue, kind FROM checked WHERE ownership = 'succeeded' AND expected) pairs) succeeded
             """;
 
+    /** Locks the given tasks that a live worker owns, with the locking clause that follows. */
+    private static final String LOCK = """
+            SELECT task_id AS task, claim, (SELECT name FROM cordon.worker WHERE id = :worker) AS worker FROM cordon.running
+            WHERE task_id = ANY (:ids) AND worker_id = :worker
+              AND EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
+            ORDER BY task_id
+            """;
+
     /**
      * Keeps a task from being deleted before the rows that refer to it are written. It waits for no handler's
      * transaction.
      */
-    private static final String LOCK_TO_UPDATE = """
-            SELECT task_id AS task, claim FROM cordon.running
-            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR NO KEY UPDATE SKIP LOCKED
-            """;
+    private static final String LOCK_TO_UPDATE = LOCK + "FOR NO KEY UPDATE SKIP LOCKED";
 
     /**
      * A weaker lock, which is enough for progress. Progress is written often, so it must neither skip a task that
      * another transaction has locked to cancel it or to record a death, nor make that transaction skip the task.
      */
-    private static final String LOCK_FOR_PROGRESS = """
-            SELECT task_id AS task, claim FROM cordon.running
-            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR KEY SHARE SKIP LOCKED
-            """;
+    private static final String LOCK_FOR_PROGRESS = LOCK + "FOR KEY SHARE SKIP LOCKED";
 
     /** Waits for any handler's transaction that has written for the run. */
-    private static final String LOCK_TO_FINISH = """
-            SELECT task_id AS task, claim FROM cordon.running
-            WHERE task_id = ANY (:ids) AND worker_id = :worker ORDER BY task_id FOR UPDATE
-            """;
+    private static final String LOCK_TO_FINISH = LOCK + "FOR UPDATE";
 
     private static final String SAVE_PROGRESS = """
             INSERT INTO cordon.progress (task_id, done, total) VALUES (:task, :done, :total)
             ON CONFLICT (task_id) DO UPDATE SET done = excluded.done, total = excluded.total
             """;
+
+    /** A run that owns its task, and the name of its worker. */
+    private record OwnedRun(RunId run, String worker) {}
 
     @Override
     public int succeed(long worker, Collection<RunId> runs) {
@@ -114,61 +117,56 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
         boolean onlyProgress =
                 updates.values().stream().allMatch(update -> update.event() == null && !update.endsIsolation());
-        return connection.transaction(handle -> liveName(handle, worker)
-                .map(name -> {
-                    Set<RunId> owned =
-                            lock(handle, onlyProgress ? LOCK_FOR_PROGRESS : LOCK_TO_UPDATE, worker, updates.keySet());
-                    try (PreparedBatch progress = handle.prepareBatch(SAVE_PROGRESS)) {
-                        owned.forEach(run ->
-                                write(handle, progress, name, run.task(), Objects.requireNonNull(updates.get(run))));
-                        progress.execute();
-                    }
-                    return owned;
-                })
-                .orElse(Set.of()));
+        return connection.transaction(handle -> {
+            List<OwnedRun> owned =
+                    lock(handle, onlyProgress ? LOCK_FOR_PROGRESS : LOCK_TO_UPDATE, worker, updates.keySet());
+            try (PreparedBatch progress = handle.prepareBatch(SAVE_PROGRESS)) {
+                owned.forEach(each -> write(handle, progress, each, Objects.requireNonNull(updates.get(each.run()))));
+                progress.execute();
+            }
+            return owned.stream().map(OwnedRun::run).collect(Collectors.toSet());
+        });
     }
 
-    private static void write(Handle handle, PreparedBatch progress, String worker, long task, RunUpdate update) {
+    private static void write(Handle handle, PreparedBatch progress, OwnedRun owned, RunUpdate update) {
+        long task = owned.run().task();
         if (update.progress() != null) {
             progress.bind("task", task).bindMethods(update.progress()).add();
         }
         if (update.event() != null) {
-            TaskHistory.append(handle, task, update.event(), worker);
+            TaskHistory.append(handle, task, update.event(), owned.worker());
         }
         if (update.endsIsolation()) {
             handle.execute("UPDATE cordon.running SET alone = false WHERE task_id = ?", task);
         }
     }
 
+    /**
+     * Takes four round trips: lock, read, write and commit. The read needs a snapshot of its own, to see a cancellation
+     * that the lock has waited for.
+     */
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
-        return connection.transaction(handle -> liveName(handle, worker)
-                .map(name -> {
-                    List<Long> owned = lock(handle, LOCK_TO_FINISH, worker, Set.copyOf(runs)).stream()
-                            .map(RunId::task)
-                            .toList();
-                    List<Transition> decided =
-                            StoredTasks.read(handle, owned).stream().map(rule).toList();
-                    transitions.apply(handle, decided, name);
-                    return decided;
-                })
-                .orElse(List.of()));
-    }
-
-    private static Optional<String> liveName(Handle handle, long worker) {
-        return handle.createQuery("SELECT name FROM cordon.worker WHERE id = :worker AND death_id IS NULL")
-                .bind("worker", worker)
-                .mapTo(String.class)
-                .findOne();
+        return connection.transaction(handle -> {
+            List<OwnedRun> owned = lock(handle, LOCK_TO_FINISH, worker, new HashSet<>(runs));
+            if (owned.isEmpty()) {
+                return List.of();
+            }
+            List<Long> ids = owned.stream().map(each -> each.run().task()).toList();
+            List<Transition> decided =
+                    StoredTasks.readRunning(handle, ids).stream().map(rule).toList();
+            transitions.apply(handle, decided, owned.get(0).worker());
+            return decided;
+        });
     }
 
     /** Returns those of the runs that still own their tasks. */
-    private static Set<RunId> lock(Handle handle, String sql, long worker, Set<RunId> runs) {
+    private static List<OwnedRun> lock(Handle handle, String sql, long worker, Set<RunId> runs) {
         return handle.createQuery(sql)
                 .bind("worker", worker)
                 .bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
-                .mapTo(RunId.class)
-                .filter(runs::contains)
-                .set();
+                .mapTo(OwnedRun.class)
+                .filter(each -> runs.contains(each.run()))
+                .list();
     }
 }

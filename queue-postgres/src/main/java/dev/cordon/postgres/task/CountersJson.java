@@ -26,12 +26,18 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
 
     /** Returns null if all of these counters are zero. */
     static @Nullable String json(TaskCounters counters) {
+        if (counters.failures() == 0
+                && counters.quarantines() == 0
+                && !counters.blamed()
+                && counters.evidence().isEmpty()) {
+            return null;
+        }
         List<Interruption> strikes = counters.evidence().stream()
                 .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.forgiven()))
                 .toList();
         CountersJson stored = new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
         try {
-            return stored.equals(NONE) ? null : JSON.writeValueAsString(stored);
+            return JSON.writeValueAsString(stored);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,6 +2,7 @@ package dev.cordon.postgres.task;
 
 import dev.cordon.StoreException;
 import dev.cordon.TaskState;
+import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.schedule.StoredSchedule;
@@ -10,10 +11,35 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
 
-/** Locks tasks, and reads them in the form that policies take. */
+/**
+ * Locks tasks, and reads them in the form that policies take.
+ *
+ * <p>The ids are in a subquery, so that the planner cannot count them. For a page of ids on an application's connection,
+ * it would otherwise scan whole tables and compile the statement.
+ */
 public final class StoredTasks {
     private static final int MAX_TRIES = 100;
+
+    /** It looks up a run only for a running task, and a schedule only for a tick. */
+    private static final String READ = """
+            SELECT p.task_id AS id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
+                   extract(epoch FROM p.run_at - now()) AS due_in, t.queue, t.kind, t.payload_bytes, t.replaced, t.shared,
+                   r.claim AS claim_number, coalesce(r.made_progress, false) AS made_progress,
+                   t.schedule IS NOT NULL
+                       AND EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
+                   CASE WHEN t.schedule IS NULL THEN 0
+                        ELSE cordon.recent_deaths(t.schedule, now() - :recently::interval) END AS recent_deaths
+            FROM cordon.place p
+            CROSS JOIN LATERAL (
+                SELECT queue, kind, payload_bytes, schedule, replaced, shared FROM cordon.task WHERE id = p.task_id OFFSET 0) t
+            LEFT JOIN LATERAL (
+                SELECT claim, (SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
+                                  >= claimed_at + :progressAfter::interval AS made_progress
+                FROM cordon.running WHERE task_id = p.task_id AND p.worker_id IS NOT NULL OFFSET 0) r ON true
+            WHERE p.task_id = ANY ((SELECT :ids)::bigint[]) AND (:anyState OR p.worker_id IS NOT NULL) ORDER BY p.task_id
+            """;
 
     private StoredTasks() {}
 
@@ -59,33 +85,38 @@ public final class StoredTasks {
 
     private static List<Long> lock(Handle handle, Collection<Long> ids, String waiting, StateTable... tables) {
         List<Long> locked = new ArrayList<>();
-        for (StateTable table : tables) {
-            locked.addAll(handle.createQuery("SELECT task_id FROM cordon." + SqlValues.word(table)
-                            + " WHERE task_id = ANY (:ids) ORDER BY task_id FOR NO KEY UPDATE" + waiting)
-                    .bindArray("ids", Long.class, ids)
+        for (int i = 0; i < tables.length && locked.size() < ids.size(); i++) {
+            locked.addAll(handle.createQuery("SELECT task_id FROM cordon." + SqlValues.word(tables[i])
+                            + " WHERE task_id = ANY ((SELECT :ids)::bigint[]) ORDER BY task_id FOR NO KEY UPDATE" + waiting)
+                    .bind("ids", idArray(ids))
                     .mapTo(Long.class)
                     .list());
         }
         return locked;
     }
 
+    /** The driver sends an array of primitives in binary form, which neither side has to format or parse. */
+    private static Argument idArray(Collection<Long> ids) {
+        return (position, statement, context) -> statement.setObject(position, DirectQuery.ids(ids));
+    }
+
     /** Returns the tasks in the order of their ids. Every lookup uses a primary key. */
     public static List<StoredTask> read(Handle handle, Collection<Long> ids) {
-        return handle.createQuery("""
-                        SELECT p.task_id AS id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
-                               (SELECT claim FROM cordon.running WHERE task_id = p.task_id) AS claim_number,
-                               t.queue, t.kind, t.payload_bytes, extract(epoch FROM p.run_at - now()) AS due_in,
-                               EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
-                               t.replaced, t.shared,
-                               coalesce((SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
-                                   >= (SELECT claimed_at FROM cordon.running WHERE task_id = p.task_id) + :progressAfter::interval, false) AS made_progress,
-                               cordon.recent_deaths(t.schedule, now() - :recently::interval) AS recent_deaths
-                        FROM cordon.place p, LATERAL (
-                            SELECT queue, kind, payload_bytes, schedule, replaced, shared
-                            FROM cordon.task WHERE id = p.task_id OFFSET 0) t
-                        WHERE p.task_id = ANY (:ids) ORDER BY p.task_id
-                        """)
-                .bindArray("ids", Long.class, ids)
+        return read(handle, ids, true);
+    }
+
+    /** The same as {@link #read}, for tasks that are known to be running. It searches no other state table. */
+    public static List<StoredTask> readRunning(Handle handle, Collection<Long> ids) {
+        return read(handle, ids, false);
+    }
+
+    private static List<StoredTask> read(Handle handle, Collection<Long> ids, boolean anyState) {
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        return handle.createQuery(READ)
+                .bind("ids", idArray(ids))
+                .bind("anyState", anyState)
                 .bind("progressAfter", StoredTask.PROGRESS_AFTER)
                 .bind("recently", StoredSchedule.DEATH_WINDOW)
                 .map(RecordMapper.of(StoredTask.class).with("counters", (row, context) -> CountersJson.counters(row)))

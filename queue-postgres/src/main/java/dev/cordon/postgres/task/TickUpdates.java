@@ -1,5 +1,6 @@
 package dev.cordon.postgres.task;
 
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.Transition;
 import java.util.List;
 import java.util.Set;
@@ -41,43 +42,39 @@ public final class TickUpdates {
                 .list();
     }
 
-    static void end(Handle handle, List<Long> ids) {
-        if (!ids.isEmpty()) {
-            handle.createUpdate("SELECT cordon.end_ticks(:ids)")
-                    .bindArray("ids", Long.class, ids)
-                    .execute();
-        }
+    static void end(Pipeline writes, List<Long> ids) {
+        writes.addForIds("SELECT cordon.end_ticks(?::bigint[])", ids);
     }
 
-    /** Saves the counters of a tick that has ended in its schedule, from which the next tick inherits them. */
-    static void saveCountersForNextTick(Handle handle, Transition transition, Transition.Waiting nextTick) {
-        if (transition.task().recurring()) {
-            handle.createUpdate("""
-                            UPDATE cordon.schedule
-                            SET lane = :lane, suspicion = :suspicion, interruptions = :interruptions,
-                                trouble = :trouble::jsonb, cools_until = now() + :dueIn::interval
-                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id)
-                            """)
-                    .bind("id", transition.task().id())
-                    .bindMethods(nextTick)
-                    .bind("interruptions", transition.counters().interruptions())
-                    .bind("trouble", CountersJson.json(transition.counters()))
-                    .execute();
-        }
-    }
-
-    /**
-     * Makes a failed tick its schedule's tick again. Returns false if the schedule is gone or has another, and true for
-     * any other task.
-     */
-    public static boolean reattach(Handle handle, long id) {
-        return handle.createQuery("""
-                        WITH taken AS (
-                            UPDATE cordon.schedule SET task_id = :id
-                            WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) AND NOT removed AND task_id IS NULL
-                            RETURNING name
+    /** Saves the counters of the ticks that have ended in their schedules, from which the next ticks inherit them. */
+    static void saveCountersForNextTicks(Pipeline writes, List<Transition> ended) {
+        writes.add("""
+                        WITH tick AS MATERIALIZED (
+                            SELECT *, (SELECT schedule FROM cordon.task WHERE id = tick_id) AS schedule
+                            FROM unnest(?::bigint[], ?::text[], ?::float8[], ?::integer[], ?::text[], ?::text[])
+                                AS tick (tick_id, lane, suspicion, interruptions, trouble, due_in)
                         )
-                        SELECT schedule IS NULL OR EXISTS (TABLE taken) FROM cordon.task WHERE id = :id
-                        """).bind("id", id).mapTo(boolean.class).one();
+                        UPDATE cordon.schedule SET (lane, suspicion, interruptions, trouble, cools_until) = (
+                            SELECT lane, suspicion, interruptions, trouble::jsonb, now() + due_in::interval FROM tick WHERE schedule = name)
+                        WHERE name = ANY (ARRAY(SELECT schedule FROM tick))
+                        """, ended)
+                .longs(each -> each.task().id())
+                .texts(each -> SqlValues.word(nextTick(each).lane()))
+                .doubles(each -> nextTick(each).suspicion())
+                .ints(each -> each.counters().interruptions())
+                .texts(each -> CountersJson.json(each.counters()))
+                .texts(each -> nextTick(each).dueIn().toString());
+    }
+
+    private static Transition.Waiting nextTick(Transition ended) {
+        return ((Transition.Ended) ended.to()).nextTick();
+    }
+
+    /** Makes a failed tick its schedule's tick again. Returns false if the schedule is gone or has another. */
+    public static boolean reattach(Handle handle, long id) {
+        return handle.createUpdate("""
+                        UPDATE cordon.schedule SET task_id = :id
+                        WHERE name = (SELECT schedule FROM cordon.task WHERE id = :id) AND NOT removed AND task_id IS NULL
+                        """).bind("id", id).execute() > 0;
     }
 }

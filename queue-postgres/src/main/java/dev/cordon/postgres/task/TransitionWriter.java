@@ -1,151 +1,198 @@
 package dev.cordon.postgres.task;
 
 import dev.cordon.TaskState;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the transitions that policies decide on. The transaction must have locked each task's row, unless the task is
- * running and is only to be told to stop.
+ * Writes the transitions that policies decide on, in one round trip unless a tick is to wait. The transaction must have
+ * locked each task's row, unless the task is running and is only to be told to stop.
  */
 public record TransitionWriter(boolean notifications) {
+    /** The subqueries keep the planner from counting the ids, for the reason that {@link StoredTasks} gives. */
+    private static final String DELETE_PENDING = """
+            WITH moved AS MATERIALIZED (SELECT ?::bigint[] AS ids),
+                 if_ready AS (DELETE FROM cordon.ready WHERE task_id = ANY ((TABLE moved)::bigint[]))
+            DELETE FROM cordon.waiting WHERE task_id = ANY ((TABLE moved)::bigint[])
+            """;
+
+    private static final String DELETE_RUNNING =
+            "DELETE FROM cordon.running WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[])";
+
+    private static final String DELETE_ENDED =
+            "DELETE FROM cordon.ended WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[])";
+
     private static final String TO_READY = """
             INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, priority, queue, kind, :trouble::jsonb,
-                   cordon.flow(flow_key), cordon.turn(cordon.flow(flow_key))
-            FROM cordon.task WHERE id = :id
+            SELECT task_id, now() + due_in::interval, payload_bytes, attempts, priority, queue, kind, trouble::jsonb,
+                   flow, cordon.turn(flow)
+            FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[])
+                     AS moved (task_id, attempts, interruptions, trouble, due_in),
+                 LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
+                          FROM cordon.task WHERE id = task_id OFFSET 0) task
             """;
 
     private static final String TO_WAITING = """
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
                                         parked, lane, reason, queue, kind, trouble, flow)
-            SELECT id, now() + :dueIn::interval, :suspicion, payload_bytes, :attempts, :interruptions, priority,
-                   :parked OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = :id),
-                   :lane, :reason, queue, kind, :trouble::jsonb, cordon.flow(flow_key)
-            FROM cordon.task WHERE id = :id
+            SELECT task_id, now() + due_in::interval, suspicion, payload_bytes, attempts, interruptions, priority,
+                   paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id OFFSET 0),
+                   lane, reason, queue, kind, trouble::jsonb, flow
+            FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::float8[], ?::boolean[])
+                     AS moved (task_id, attempts, interruptions, trouble, due_in, lane, reason, suspicion, paused),
+                 LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
+                          FROM cordon.task WHERE id = task_id OFFSET 0) task
             """;
 
     private static final String TO_ENDED = """
             INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, outcome_unknown, state, lane,
                                       queue, kind, trouble, flow)
-            SELECT id, now() + :dueIn::interval, payload_bytes, :attempts, :interruptions, :outcomeUnknown, :state, :lane,
-                   queue, kind, :trouble::jsonb, cordon.flow(flow_key)
-            FROM cordon.task WHERE id = :id
+            SELECT task_id, now() + due_in::interval, payload_bytes, attempts, interruptions, outcome_unknown, state, lane,
+                   queue, kind, trouble::jsonb, flow
+            FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::boolean[])
+                     AS moved (task_id, attempts, interruptions, trouble, due_in, lane, state, outcome_unknown),
+                 LATERAL (SELECT payload_bytes, queue, kind, cordon.flow(flow_key) AS flow
+                          FROM cordon.task WHERE id = task_id OFFSET 0) task
             """;
 
     private static final String IN_PLACE = """
-            WITH if_waiting AS (
-                UPDATE cordon.waiting
-                SET attempts = :attempts, interruptions = :interruptions, trouble = :trouble::jsonb, lane = :lane,
-                    suspicion = :suspicion
-                WHERE task_id = :id
+            WITH changed AS (
+                SELECT * FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::float8[])
+                    AS changed (id, attempts, interruptions, trouble, lane, suspicion)
+            ), if_waiting AS (
+                UPDATE cordon.waiting SET (attempts, interruptions, trouble, lane, suspicion) = (
+                    SELECT attempts, interruptions, trouble::jsonb, lane, suspicion FROM changed WHERE id = task_id)
+                WHERE task_id = ANY (ARRAY(SELECT id FROM changed))
             )
-            UPDATE cordon.running
-            SET attempts = :attempts, interruptions = :interruptions, trouble = :trouble::jsonb, lane = :lane
-            WHERE task_id = :id
+            UPDATE cordon.running SET (attempts, interruptions, trouble, lane) = (
+                SELECT attempts, interruptions, trouble::jsonb, lane FROM changed WHERE id = task_id)
+            WHERE task_id = ANY (ARRAY(SELECT id FROM changed))
             """;
 
-    private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) VALUES (:id)";
+    private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) SELECT unnest(?::bigint[])";
 
-    /** Writes the transitions and their events, which name the given worker, if any. */
+    private static final String WAKE = "SELECT cordon.wake()";
+
+    /** Writes the transitions and their events, which name the given worker, if any. A task may have only one transition. */
     public void apply(Handle handle, List<Transition> transitions, @Nullable String worker) {
-        if (transitions.isEmpty()) {
-            return;
-        }
-        deleteStateRows(
-                handle,
-                ids(
-                        transitions,
-                        each -> each.to() instanceof Transition.Waiting || each.to() instanceof Transition.Ended));
-        Set<Long> parked = TickUpdates.refresh(
-                handle, ids(transitions, each -> each.task().recurring() && each.to() instanceof Transition.Waiting));
-        TickUpdates.end(handle, ids(transitions, each -> each.to() instanceof Transition.Ended));
-        boolean anyDue = false;
-        try (PreparedBatch ready = handle.prepareBatch(TO_READY);
-                PreparedBatch waiting = handle.prepareBatch(TO_WAITING);
-                PreparedBatch ended = handle.prepareBatch(TO_ENDED);
-                PreparedBatch inPlace = handle.prepareBatch(IN_PLACE);
-                PreparedBatch stopping = handle.prepareBatch(STOPPING)) {
-            for (Transition transition : transitions) {
-                if (transition.to() instanceof Transition.Waiting to) {
-                    boolean isParked = parked.contains(transition.task().id());
-                    boolean due = !isParked && to.dueIn().compareTo(Duration.ZERO) <= 0;
-                    anyDue |= due;
-                    bind(due && to.lane() == Lane.BACKLOG ? ready : waiting, transition)
-                            .bindMethods(to)
-                            .bind("parked", isParked)
-                            .add();
-                } else if (transition.to() instanceof Transition.Ended to) {
-                    bind(ended, transition)
-                            .bind("dueIn", transition.task().dueIn())
-                            .bind("lane", to.nextTick().lane())
-                            .bindMethods(to)
-                            .add();
-                    TickUpdates.saveCountersForNextTick(handle, transition, to.nextTick());
-                } else if (transition.to() instanceof Transition.InPlace to) {
-                    bind(inPlace, transition).bindMethods(to).add();
-                } else {
-                    bind(stopping, transition).add();
-                }
-            }
-            List.of(ready, waiting, ended, inPlace, stopping).forEach(PreparedBatch::execute);
-        }
-        TaskHistory.append(handle, transitions, worker);
-        BatchCounts.failed(handle, endedAs(TaskState.FAILED, transitions));
-        BatchCounts.cancelled(handle, endedAs(TaskState.CANCELLED, transitions));
+        List<Transition> waiting = filter(transitions, each -> each.to() instanceof Transition.Waiting);
+        List<Transition> ended = filter(transitions, each -> each.to() instanceof Transition.Ended);
+        Set<Long> paused =
+                TickUpdates.refresh(handle, ids(waiting, each -> each.task().recurring()));
+        Pipeline writes = new Pipeline();
+        deleteStateRows(writes, Stream.concat(waiting.stream(), ended.stream()).toList());
+        insertWaiting(writes, waiting, paused);
+        insertEnded(writes, ended);
+        withCounters(writes, IN_PLACE, filter(transitions, each -> each.to() instanceof Transition.InPlace))
+                .texts(each -> SqlValues.word(inPlace(each).lane()))
+                .doubles(each -> inPlace(each).suspicion());
+        writes.addForIds(STOPPING, ids(transitions, each -> each.to() instanceof Transition.Stopping));
+        TaskHistory.append(writes, transitions, worker);
         Predicate<Transition> hadFailed = each -> each.task().state() == TaskState.FAILED;
-        BatchCounts.keepBatchesOpen(
-                handle, ids(transitions, hadFailed.and(each -> each.to() instanceof Transition.Waiting)));
-        BatchCounts.noLongerFailed(handle, ids(transitions, hadFailed));
-        if (anyDue) {
-            wake(handle);
+        BatchCounts.failed(writes, ids(ended, each -> ended(each).state() == TaskState.FAILED));
+        BatchCounts.cancelled(writes, ids(ended, each -> ended(each).state() == TaskState.CANCELLED));
+        BatchCounts.keepBatchesOpen(writes, ids(waiting, hadFailed));
+        BatchCounts.noLongerFailed(writes, ids(transitions, hadFailed));
+        if (notifications) {
+            writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
         }
+        writes.execute(handle);
     }
 
     public void wake(Handle handle) {
         if (notifications) {
-            handle.execute("SELECT cordon.wake()");
+            handle.execute(WAKE);
         }
     }
 
-    /** Deletes each task's row in the state tables, by primary key. */
-    static void deleteStateRows(Handle handle, Collection<Long> ids) {
-        handle.createUpdate("""
-                        WITH if_ready AS (DELETE FROM cordon.ready WHERE task_id = ANY (:ids)),
-                             if_waiting AS (DELETE FROM cordon.waiting WHERE task_id = ANY (:ids)),
-                             if_running AS (DELETE FROM cordon.running WHERE task_id = ANY (:ids))
-                        DELETE FROM cordon.ended WHERE task_id = ANY (:ids)
-                        """).bindArray("ids", Long.class, ids).execute();
+    /**
+     * Removes tasks altogether. None may be running.
+     *
+     * @param unfinished those of the tasks that their batches are to count as cancelled
+     */
+    public static void delete(Handle handle, List<Long> ids, List<Long> unfinished) {
+        Pipeline writes = new Pipeline();
+        BatchCounts.cancelled(writes, unfinished);
+        writes.addForIds(DELETE_PENDING, ids);
+        writes.addForIds(DELETE_ENDED, ids);
+        TickUpdates.end(writes, ids);
+        writes.addForIds("SELECT cordon.forget(?::bigint[])", ids);
+        writes.execute(handle);
     }
 
-    /** Removes tasks altogether. */
-    public static void delete(Handle handle, Collection<Long> ids) {
-        deleteStateRows(handle, ids);
-        handle.createUpdate("SELECT cordon.end_ticks(:ids), cordon.forget(:ids)")
-                .bindArray("ids", Long.class, ids)
-                .execute();
+    private static void deleteStateRows(Pipeline writes, List<Transition> moved) {
+        Predicate<Transition> wasRunning = each -> each.task().state() == TaskState.RUNNING;
+        Predicate<Transition> hadEnded =
+                each -> TaskFilterSql.FINISHED.contains(each.task().state());
+        writes.addForIds(DELETE_PENDING, ids(moved, wasRunning.or(hadEnded).negate()));
+        writes.addForIds(DELETE_RUNNING, ids(moved, wasRunning));
+        writes.addForIds(DELETE_ENDED, ids(moved, hadEnded));
     }
 
-    private static List<Long> endedAs(TaskState state, List<Transition> transitions) {
-        return ids(transitions, each -> each.to() instanceof Transition.Ended to && to.state() == state);
+    private static void insertWaiting(Pipeline writes, List<Transition> waiting, Set<Long> paused) {
+        Predicate<Transition> isReady =
+                each -> isDue(each, paused) && waiting(each).lane() == Lane.BACKLOG;
+        withCounters(writes, TO_READY, filter(waiting, isReady))
+                .texts(each -> waiting(each).dueIn().toString());
+        withCounters(writes, TO_WAITING, filter(waiting, isReady.negate()))
+                .texts(each -> waiting(each).dueIn().toString())
+                .texts(each -> SqlValues.word(waiting(each).lane()))
+                .texts(each -> SqlValues.word(waiting(each).reason()))
+                .doubles(each -> waiting(each).suspicion())
+                .booleans(each -> paused.contains(each.task().id()));
+    }
+
+    private static void insertEnded(Pipeline writes, List<Transition> ended) {
+        withCounters(writes, TO_ENDED, ended)
+                .texts(each -> each.task().dueIn().toString())
+                .texts(each -> SqlValues.word(ended(each).nextTick().lane()))
+                .texts(each -> SqlValues.word(ended(each).state()))
+                .booleans(each -> ended(each).outcomeUnknown());
+        TickUpdates.end(writes, ids(ended, each -> true));
+        TickUpdates.saveCountersForNextTicks(
+                writes, filter(ended, each -> each.task().recurring()));
+    }
+
+    private static boolean isDue(Transition transition, Set<Long> paused) {
+        return waiting(transition).dueIn().compareTo(Duration.ZERO) <= 0
+                && !paused.contains(transition.task().id());
+    }
+
+    /** Adds a statement whose first four columns are the task's id and its counters. */
+    private static Pipeline.Parameters<Transition> withCounters(
+            Pipeline writes, String sql, List<Transition> transitions) {
+        return writes.add(sql, transitions)
+                .longs(each -> each.task().id())
+                .ints(each -> each.counters().attempts())
+                .ints(each -> each.counters().interruptions())
+                .texts(each -> CountersJson.json(each.counters()));
+    }
+
+    private static List<Transition> filter(List<Transition> transitions, Predicate<Transition> wanted) {
+        return transitions.stream().filter(wanted).toList();
     }
 
     private static List<Long> ids(List<Transition> transitions, Predicate<Transition> wanted) {
         return transitions.stream().filter(wanted).map(each -> each.task().id()).toList();
     }
 
-    private static PreparedBatch bind(PreparedBatch batch, Transition transition) {
-        return batch.bind("id", transition.task().id())
-                .bind("attempts", transition.counters().attempts())
-                .bind("interruptions", transition.counters().interruptions())
-                .bind("trouble", CountersJson.json(transition.counters()));
+    private static Transition.Waiting waiting(Transition transition) {
+        return (Transition.Waiting) transition.to();
+    }
+
+    private static Transition.Ended ended(Transition transition) {
+        return (Transition.Ended) transition.to();
+    }
+
+    private static Transition.InPlace inPlace(Transition transition) {
+        return (Transition.InPlace) transition.to();
     }
 }

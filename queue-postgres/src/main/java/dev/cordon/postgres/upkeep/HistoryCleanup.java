@@ -10,6 +10,7 @@ import org.jdbi.v3.core.Handle;
 /** Deletes expired history. Both statements walk ended_by_age, which has no failed task. */
 final class HistoryCleanup {
     private static final int DELETED_AT_ONCE = 1000;
+    private static final int FRAMES_DELETED_AT_ONCE = 10_000;
 
     /**
      * Skips from one kind to the next. It reads the retained tasks only for a limit by count or bytes, from the newest
@@ -105,13 +106,17 @@ final class HistoryCleanup {
                 .list();
     }
 
+    static int deleteUnusedFrames(Handle handle) {
+        return handle.execute("SELECT cordon.delete_unused_frames(?)", FRAMES_DELETED_AT_ONCE);
+    }
+
     static boolean delete(Handle handle, ExpiredHistory expired) {
         Oldest oldest = handle.createQuery(OLDEST)
                 .bindMethods(expired)
                 .bind("limit", DELETED_AT_ONCE)
                 .mapTo(Oldest.class)
                 .one();
-        TransitionWriter.delete(handle, oldest.deletable());
+        TransitionWriter.delete(handle, oldest.deletable(), List.of());
         return oldest.postponed() + oldest.deletable().size() > 0;
     }
 }

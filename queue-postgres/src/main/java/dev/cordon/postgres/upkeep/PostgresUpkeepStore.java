@@ -6,6 +6,7 @@ import dev.cordon.postgres.batch.PostgresBatchStore;
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.schedule.TickCreator;
 import dev.cordon.postgres.task.StoredTasks;
+import dev.cordon.postgres.task.StoredTasks.StateTable;
 import dev.cordon.postgres.task.TaskFilterSql;
 import dev.cordon.postgres.task.TickUpdates;
 import dev.cordon.postgres.task.TransitionWriter;
@@ -13,76 +14,80 @@ import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
 import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.Transition;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Makes due tasks ready, completes cancellations and replacements, fires schedules and deletes expired history. */
-public record PostgresUpkeepStore(WorkerConnection connection, TransitionWriter transitions, TickCreator ticks)
-        implements UpkeepStore {
-    private static final int PROMOTED_AT_ONCE = 1000;
+public final class PostgresUpkeepStore implements UpkeepStore {
+    private static final int COMPLETED_AT_ONCE = 1000;
 
-    /** Walks waiting_by_time, skipping locked rows. A full batch means that more is due now. */
-    private static final String PROMOTE = """
-            SELECT promoted AS count, EXISTS (SELECT FROM cordon.unsettled) AS any_to_complete,
-                   CASE WHEN promoted > 0 AND :wake THEN cordon.wake() END,
-                   CASE WHEN promoted = :limit THEN 0 ELSE extract(epoch FROM (
-                       SELECT min(next.run_at) FROM unnest(ARRAY['backlog', 'ahead', 'alone']) AS lanes (lane), LATERAL (
-                           SELECT run_at FROM cordon.waiting WHERE lane = lanes.lane AND NOT parked AND run_at > now()
-                           ORDER BY run_at LIMIT 1
-                       ) next) - now()) END AS next_due
-            FROM cordon.make_ready(ARRAY(
-                SELECT task_id FROM cordon.waiting WHERE lane = 'backlog' AND NOT parked AND run_at <= now()
-                ORDER BY run_at LIMIT :limit FOR UPDATE SKIP LOCKED)) AS promoted
+    /** The rows of the cancelled tasks are deleted at once, or each page would read those of all pages before it. */
+    private static final String AFTER_CANCELLING = """
+            WITH completed AS (
+                DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.cancellation WHERE task_id = ANY (:cancelled) FOR UPDATE SKIP LOCKED))
+            )
+            SELECT cordon.start_replacements(:ids)
             """;
 
-    /** @param anyToComplete whether there are cancellations or replacements to complete */
-    private record Promotion(Outcome outcome, boolean anyToComplete) {}
+    private final WorkerConnection connection;
+    private final TransitionWriter transitions;
+    private final TickCreator ticks;
+    private final Promoter promoter;
+
+    /** How many tasks were cancelled, and how many replacements became ready. */
+    private record Completed(int cancelled, int started) {}
+
+    public PostgresUpkeepStore(WorkerConnection connection, TransitionWriter transitions, TickCreator ticks) {
+        this.connection = connection;
+        this.transitions = transitions;
+        this.ticks = ticks;
+        this.promoter = new Promoter(connection, transitions.notifications());
+    }
 
     @Override
     public Outcome promote() {
-        Promotion first = promoteDue();
+        Promoter.Promotion first = promoter.promote();
         if (!first.anyToComplete()) {
             return first.outcome();
         }
-        connection.call(PostgresBatchStore::cancelLateMembers);
-        int started = connection.transaction(this::completeCancellationsAndReplacements);
-        Outcome next = promoteDue().outcome();
-        return new Outcome(first.outcome().count() + started + next.count(), next.nextDue());
+        int members = connection.call(handle -> PostgresBatchStore.cancelLateMembers(handle, COMPLETED_AT_ONCE));
+        Completed completed = connection.transaction(this::completeCancellationsAndReplacements);
+        Promoter.Promotion next = promoter.promote();
+        // If nothing changed, what remains is locked, and the next poll tries again.
+        boolean goOn = next.anyToComplete() && members + completed.cancelled() + completed.started() > 0;
+        return new Outcome(
+                first.outcome().count() + completed.started() + next.outcome().count(),
+                goOn ? Optional.of(Duration.ZERO) : next.outcome().nextDue());
     }
 
-    private Promotion promoteDue() {
-        return connection.call(handle -> handle.createQuery(PROMOTE)
-                .bind("limit", PROMOTED_AT_ONCE)
-                .bind("wake", transitions.notifications())
-                .mapTo(Promotion.class)
-                .one());
-    }
-
-    /** Cancels the tasks that were replaced or cancelled as they ran, and returns how many replacements may start now. */
-    private int completeCancellationsAndReplacements(Handle handle) {
+    /** Cancels some of the tasks that were replaced or cancelled as they ran, and starts their replacements. */
+    private Completed completeCancellationsAndReplacements(Handle handle) {
         List<Long> ids = handle.createQuery(
                         "SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL LIMIT :limit")
-                .bind("limit", PROMOTED_AT_ONCE)
+                .bind("limit", COMPLETED_AT_ONCE)
                 .mapTo(Long.class)
                 .list();
-        List<Long> locked = StoredTasks.tryLock(
-                handle,
-                ids,
-                StoredTasks.StateTable.WAITING,
-                StoredTasks.StateTable.READY,
-                StoredTasks.StateTable.ENDED);
-        transitions.apply(
-                handle,
-                StoredTasks.read(handle, TickUpdates.tryLockSchedules(handle, locked)).stream()
-                        .filter(task -> task.cancelled() || !TaskFilterSql.FINISHED.contains(task.state()))
-                        .map(AdminPolicy::refresh)
-                        .toList(),
-                null);
-        return handle.createQuery("SELECT cordon.start_replacements(:ids)")
+        List<Long> locked = StoredTasks.tryLock(handle, ids, StateTable.WAITING, StateTable.READY, StateTable.ENDED);
+        List<Transition> decided = StoredTasks.read(handle, TickUpdates.tryLockSchedules(handle, locked)).stream()
+                .filter(task -> task.cancelled() || !TaskFilterSql.FINISHED.contains(task.state()))
+                .map(AdminPolicy::refresh)
+                .toList();
+        transitions.apply(handle, decided, null);
+        List<Long> cancelled = decided.stream()
+                .filter(each -> each.to() instanceof Transition.Ended)
+                .map(each -> each.task().id())
+                .toList();
+        int started = handle.createQuery(AFTER_CANCELLING)
+                .bindArray("cancelled", Long.class, cancelled)
                 .bindArray("ids", Long.class, ids)
                 .mapTo(int.class)
                 .one();
+        return new Completed(cancelled.size(), started);
     }
 
     @Override
@@ -92,6 +97,7 @@ public record PostgresUpkeepStore(WorkerConnection connection, TransitionWriter 
 
     @Override
     public List<ExpiredHistory> findExpiredHistory(Retention fallback) {
+        connection.call(HistoryCleanup::deleteUnusedFrames);
         return connection.call(handle -> HistoryCleanup.findExpired(handle, fallback));
     }
 
