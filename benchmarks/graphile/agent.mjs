@@ -5,7 +5,7 @@ import { Logger, makeWorkerUtils, run } from "graphile-worker";
 
 const PRODUCERS = 8;
 const CALL_SIZE = 1000;
-const PADDING = "x".repeat(60);
+const USUAL_PADDING = 60;
 
 // Tuned for throughput: a local queue, and completions in batches.
 const TUNING = {
@@ -16,7 +16,6 @@ const TUNING = {
   failJobBatchDelay: 0,
 };
 
-const connectionString = process.env.BENCHMARK_URL.replace(/^jdbc:/, "");
 // The stock logger prints a line for each job.
 const logger = new Logger(() => (level, message) => {
   if (["error", "warning"].includes(level)) console.error(message);
@@ -24,72 +23,108 @@ const logger = new Logger(() => (level, message) => {
 
 // The system's monotonic clock, which all processes share.
 const micros = () => Number(process.hrtime.bigint() / 1000n);
-const payload = (sentAt) => ({ sentAt, sleepMillis: 0, padding: PADDING });
-const addMany = (count, sentAt) =>
-  utils.addJobs(Array.from({ length: count }, () => ({ identifier: "task", payload: payload(sentAt) })));
+const below = (bound) => Math.floor(Math.random() * bound);
+const times = (length, make) => Array.from({ length }, make);
 
-let schema, utils, runner;
+let schema, connectionString, utils, runner;
 let handled = 0;
+let firstBeganAt = 0;
+let lastNumber = 0;
 const waits = [];
 
 const preset = (settings) => ({ worker: { connectionString, schema, logger, ...settings } });
+const query = (sql, values) => utils.withPgClient((client) => client.query(sql, values));
 
-function task({ sentAt }) {
+// Reads a dev.cordon.benchmarks.agent.Work, and refuses one that this library would run differently from Cordon.
+function parse(json) {
+  const [{ settings }, ...others] = JSON.parse(json).groups;
+  const { KINDS = 1, FLOW_KEYS, STRICT_ORDER, UNIQUE_KEYS, PRIORITIES, PAYLOAD_BYTES = USUAL_PADDING, SLEEP_MILLIS = 0, THROUGH_SQL, ...rest } = settings;
+  if (others.length > 0 || Object.keys(rest).length > 0 || !FLOW_KEYS !== !STRICT_ORDER) {
+    throw new Error(`This agent cannot run the work ${json}`);
+  }
+  const kinds = times(KINDS, (_, i) => `kind-${i}`);
+  const padding = times(PAYLOAD_BYTES, () => String.fromCharCode(97 + below(26))).join("");
+  const nextJob = (sentAt) => {
+    lastNumber++;
+    return {
+      identifier: kinds[below(KINDS)],
+      payload: { sentAt, sleepMillis: SLEEP_MILLIS, padding },
+      // The jobs of a named queue run one at a time.
+      queueName: FLOW_KEYS && `key-${lastNumber % FLOW_KEYS}`,
+      jobKey: UNIQUE_KEYS && `key-${lastNumber}`,
+      priority: PRIORITIES && below(PRIORITIES),
+    };
+  };
+  return { kinds, nextJob, throughSql: THROUGH_SQL };
+}
+
+const addOne = ({ identifier, payload, ...options }) => utils.addJob(identifier, payload, options);
+
+const addThroughSql = (jobs) =>
+  query(`SELECT (${schema}.add_job(kind, payload::json)).id FROM unnest($1::text[], $2::text[]) AS given (kind, payload)`, [
+    jobs.map((job) => job.identifier),
+    jobs.map((job) => JSON.stringify(job.payload)),
+  ]);
+
+async function task({ sentAt, sleepMillis }) {
+  firstBeganAt ||= micros();
   if (sentAt !== 0) waits.push(micros() - sentAt);
+  if (sleepMillis > 0) await sleep(sleepMillis);
   handled++;
 }
 
-async function load(count, spec) {
-  for (let done = 0; done < count; done += CALL_SIZE) {
-    const length = Math.min(count - done, CALL_SIZE);
-    await utils.addJobs(Array.from({ length }, (_, i) => ({ identifier: "task", payload: payload(0), ...spec(done + i) })));
-  }
-}
-
-async function start(taskList) {
-  handled = 0;
-  runner = await run({ preset: preset(TUNING), taskList, parsedCronItems: [], noHandleSignals: true });
-}
-
 const commands = {
-  async open(name) {
-    schema = name;
+  async open(json) {
+    const setup = JSON.parse(json);
+    schema = setup.schema;
+    connectionString = process.env[setup.relayed ? "BENCHMARK_RELAYED_URL" : "BENCHMARK_URL"].replace(/^jdbc:/, "");
     utils = await makeWorkerUtils({ preset: preset({ maxPoolSize: PRODUCERS }) });
     await utils.migrate();
+  },
+
+  async connect() {
+    await Promise.all(times(PRODUCERS, () => query("SELECT")));
   },
 
   async close() {
     await utils.release();
   },
 
-  load: (count) => load(Number(count), () => ({})),
+  async load(work, count) {
+    const { nextJob, throughSql } = parse(work);
+    for (let left = Number(count); left > 0; left -= CALL_SIZE) {
+      const jobs = times(Math.min(left, CALL_SIZE), () => nextJob(0));
+      await (throughSql ? addThroughSql(jobs) : utils.addJobs(jobs));
+    }
+  },
 
-  "load-kinds": (count, kinds) => load(Number(count), () => ({ identifier: `kind-${Math.floor(Math.random() * kinds)}` })),
-
-  "load-unique": (count) => load(Number(count), (i) => ({ jobKey: `key-${i}` })),
-
-  async singles(millis) {
+  async singles(work, millis) {
+    const { nextJob } = parse(work);
     const end = micros() + millis * 1000;
     let count = 0;
     const produce = async () => {
-      for (; micros() < end; count++) await utils.addJob("task", payload(0));
+      for (; micros() < end; count++) await addOne(nextJob(0));
     };
-    await Promise.all(Array.from({ length: PRODUCERS }, produce));
+    await Promise.all(times(PRODUCERS, produce));
     return [count];
   },
 
-  async pace(calls, gapMicros, size) {
+  async pace(work, calls, gapMicros, size) {
+    const { nextJob } = parse(work);
     let due = micros();
     for (let call = 0; call < Number(calls); call++) {
       due += gapMicros * (0.5 + Math.random());
       await sleep(Math.max(0, (due - micros()) / 1000));
-      await (size === "1" ? utils.addJob("task", payload(micros())) : addMany(Number(size), micros()));
+      await (size === "1" ? addOne(nextJob(micros())) : utils.addJobs(times(Number(size), () => nextJob(micros()))));
     }
   },
 
-  start: () => start({ task }),
-
-  "start-kinds": (kinds) => start(Object.fromEntries(Array.from({ length: Number(kinds) }, (_, i) => [`kind-${i}`, task]))),
+  async start(work) {
+    handled = 0;
+    firstBeganAt = 0;
+    const taskList = Object.fromEntries(parse(work).kinds.map((kind) => [kind, task]));
+    runner = await run({ preset: preset(TUNING), taskList, parsedCronItems: [], noHandleSignals: true });
+  },
 
   async stop() {
     await runner.stop();
@@ -97,11 +132,12 @@ const commands = {
 
   handled: () => [handled],
 
+  progress: () => [handled, firstBeganAt && micros() - firstBeganAt],
+
   waits: () => waits.splice(0),
 
   async unfinished() {
-    const sql = `SELECT FROM ${schema}._private_jobs LIMIT 1`;
-    return [(await utils.withPgClient((client) => client.query(sql))).rowCount];
+    return [(await query(`SELECT FROM ${schema}._private_jobs LIMIT 1`)).rowCount];
   },
 };
 

@@ -28,10 +28,6 @@ module dev.cordon.postgres {
     exports dev.cordon.postgres.connection to
             org.postgresql.jdbc;
 
-    // Jdbi calls the accessors of ScheduleTable.TimingColumns.
-    opens dev.cordon.postgres.schedule to
-            org.jdbi.v3.core;
-
     // Jackson reads and writes CountersJson.
     opens dev.cordon.postgres.task to
             com.fasterxml.jackson.databind;

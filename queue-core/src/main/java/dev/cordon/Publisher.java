@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import java.util.List;
+import java.util.Set;
 
 /** Adds and changes the tasks, schedules and batches of a queue. Input is checked and encoded before the database sees any of it. */
 public interface Publisher {
@@ -35,7 +36,18 @@ public interface Publisher {
      * @param task what each tick runs; it may have a queue, a priority and a flow key, but no delay, unique key or batch
      * @return whether anything changed
      */
-    boolean schedule(String name, Schedule schedule, Task<?> task);
+    default boolean schedule(String name, Schedule schedule, Task<?> task) {
+        return !scheduleAll(List.of(RecurringTask.of(name, schedule, task))).isEmpty();
+    }
+
+    /**
+     * {@linkplain #schedule Declares} all of the schedules or none: at most 10,000 of them, with 256 MiB of payloads.
+     *
+     * @return the names of those that it created or changed
+     * @throws IllegalArgumentException if a name is given twice
+     * @throws PayloadTooLargeException if an encoded payload is over its kind's cap
+     */
+    Set<String> scheduleAll(List<RecurringTask> schedules);
 
     /** Selects every task, to be narrowed and then listed or changed. */
     TaskSelection tasks();

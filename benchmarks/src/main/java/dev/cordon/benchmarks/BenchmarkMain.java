@@ -25,6 +25,10 @@ public final class BenchmarkMain {
             System.exit(2);
             return;
         }
+        if (options.listShapes()) {
+            options.shapes().forEach(shape -> System.out.printf("%-24s %s%n", shape.name(), shape.title()));
+            return;
+        }
         AgentLauncher launcher = new AgentLauncher(TARGET.resolve("graphile/agent.mjs"), options.jvmOptions());
         unwindOnExit(launcher, Thread.currentThread());
         try (Server server = Server.open(options.url())) {
@@ -52,8 +56,8 @@ public final class BenchmarkMain {
         if (!options.jvmOptions().isEmpty()) {
             report.note("JVM options: " + String.join(" ", options.jvmOptions()));
         }
-        ScenarioContext context =
-                new ScenarioContext(server, launcher, report, options.scale(), options.runs(), options.withPeers());
+        ScenarioContext context = new ScenarioContext(
+                server, launcher, report, options.shapes(), options.scale(), options.runs(), options.withPeers());
         for (Scenario scenario : options.scenarios()) {
             scenario.run(context);
             report.write(TARGET); // So that a later failure loses nothing.

@@ -1,10 +1,13 @@
 package dev.cordon.benchmarks;
 
 import dev.cordon.benchmarks.scenario.Scenario;
+import dev.cordon.benchmarks.shape.Shape;
+import dev.cordon.benchmarks.shape.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -13,17 +16,24 @@ import java.util.Set;
 /** The command line, which {@code benchmarks/run --help} describes. */
 record Options(
         Set<Scenario> scenarios,
+        List<Shape> shapes,
         Optional<String> url,
         double scale,
         OptionalInt runs,
         boolean withPeers,
-        List<String> jvmOptions) {
+        List<String> jvmOptions,
+        boolean listShapes) {
+    private static final double QUICK_SCALE = 0.5;
+
     static Options parse(String... args) {
         Set<Scenario> scenarios = EnumSet.noneOf(Scenario.class);
         Optional<String> url = Optional.empty();
-        double scale = 1;
-        OptionalInt runs = OptionalInt.empty();
-        boolean withPeers = true;
+        Set<Shape> shapes = new LinkedHashSet<>();
+        boolean quick = List.of(args).contains("--quick");
+        double scale = quick ? QUICK_SCALE : 1;
+        OptionalInt runs = quick ? OptionalInt.of(1) : OptionalInt.empty();
+        boolean withPeers = !quick;
+        boolean listShapes = false;
         List<String> jvmOptions = new ArrayList<>();
         for (Iterator<String> words = List.of(args).iterator(); words.hasNext(); ) {
             String word = words.next();
@@ -42,13 +52,29 @@ record Options(
                     withPeers = false;
                 }
                 case "--jvm" -> jvmOptions.add(value(word, words, "-.+", "an option of the JVM"));
-                default -> scenarios.add(scenario(word));
+                case "--quick" -> {
+                    // It has changed the defaults above, wherever it stands.
+                }
+                case "--list" -> listShapes = true;
+                case "shapes" -> shapes.addAll(Shapes.ALL);
+                default -> {
+                    if (Shapes.named(word).isEmpty()) {
+                        scenarios.add(scenario(word));
+                    }
+                    shapes.addAll(Shapes.named(word));
+                }
             }
         }
-        if (scenarios.isEmpty()) {
-            scenarios = EnumSet.complementOf(EnumSet.of(Scenario.STEADY));
+        if (scenarios.isEmpty() && shapes.isEmpty()) {
+            shapes.addAll(Shapes.ALL);
+            if (!quick) {
+                scenarios.addAll(EnumSet.complementOf(EnumSet.of(Scenario.STEADY)));
+            }
         }
-        return new Options(scenarios, url, scale, runs, withPeers, jvmOptions);
+        if (!shapes.isEmpty()) {
+            scenarios.add(Scenario.SHAPES);
+        }
+        return new Options(scenarios, List.copyOf(shapes), url, scale, runs, withPeers, jvmOptions, listShapes);
     }
 
     private static String value(String option, Iterator<String> words, String pattern, String expected) {

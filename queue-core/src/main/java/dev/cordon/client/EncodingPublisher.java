@@ -5,6 +5,7 @@ import dev.cordon.Batches;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
 import dev.cordon.Task;
@@ -17,18 +18,21 @@ import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.task.NewBatch;
 import dev.cordon.spi.task.NewTask;
 import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.util.Printable;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes every task of a call before the store sees the first. */
 record EncodingPublisher(ClientStore store, Encoder encoder, Monitor monitor) implements Publisher {
     private static final int MAX_TASKS = 1_000_000;
+    private static final int MAX_SCHEDULES = 10_000;
     private static final long MAX_BYTES = 256L << 20;
 
     @Override
@@ -66,18 +70,13 @@ record EncodingPublisher(ClientStore store, Encoder encoder, Monitor monitor) im
     }
 
     @Override
-    public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return declare(name, schedule, task, false);
+    public Set<String> scheduleAll(List<RecurringTask> schedules) {
+        return declare(schedules, false);
     }
 
-    boolean declare(String name, Schedule schedule, Task<?> task, boolean whileOpen) {
-        if (Objects.requireNonNull(schedule, "schedule").timing() instanceof Schedule.Unreadable) {
-            throw new IllegalArgumentException(
-                    "An unreadable timing cannot be declared. Make a new one with Schedule.cron.");
-        }
-        return store.schedules()
-                .declare(new NewSchedule(
-                        StoreSchedules.checked(name), schedule, template("The task of a schedule", task), whileOpen));
+    Set<String> declare(List<RecurringTask> schedules, boolean whileOpen) {
+        Require.between("The number of schedules in one call", schedules.size(), 0, MAX_SCHEDULES);
+        return schedules.isEmpty() ? Set.of() : store.schedules().declare(encodeSchedules(schedules), whileOpen);
     }
 
     @Override
@@ -137,6 +136,28 @@ record EncodingPublisher(ClientStore store, Encoder encoder, Monitor monitor) im
                 throw new IllegalArgumentException(
                         "The first %s of %s tasks come to over %s, the limit for one call. Enqueue them in parts."
                                 .formatted(encoded.size(), tasks.size(), Units.size(MAX_BYTES)));
+            }
+        }
+        return encoded;
+    }
+
+    private List<NewSchedule> encodeSchedules(List<RecurringTask> schedules) {
+        List<NewSchedule> encoded = new ArrayList<>(schedules.size());
+        Set<String> names = new HashSet<>();
+        long bytes = 0;
+        for (RecurringTask next : schedules) {
+            String quoted = Printable.quoted(next.name());
+            if (!names.add(next.name())) {
+                throw new IllegalArgumentException(
+                        "Schedule %s is given twice in one call. Give each schedule its own name.".formatted(quoted));
+            }
+            NewTask task = template("The task of schedule " + quoted, next.task());
+            bytes += task.payload().length;
+            encoded.add(new NewSchedule(next.name(), next.schedule(), task));
+            if (bytes > MAX_BYTES) {
+                throw new IllegalArgumentException(
+                        "The first %s of %s schedules come to over %s, the limit for one call. Declare them in parts."
+                                .formatted(encoded.size(), schedules.size(), Units.size(MAX_BYTES)));
             }
         }
         return encoded;

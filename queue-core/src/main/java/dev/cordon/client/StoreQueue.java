@@ -10,6 +10,7 @@ import dev.cordon.Overview;
 import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
 import dev.cordon.Task;
@@ -34,6 +35,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Implements {@link WorkQueue} on a store, which it closes. */
 public class StoreQueue implements WorkQueue {
@@ -78,13 +80,15 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
-    public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return publisher.schedule(name, schedule, task);
+    public Set<String> scheduleAll(List<RecurringTask> schedules) {
+        return publisher.scheduleAll(schedules);
     }
 
     @Override
     public boolean scheduleWhileOpen(String name, Schedule schedule, Task<?> task) {
-        return publisher.declare(name, schedule, task, true);
+        return !publisher
+                .declare(List.of(RecurringTask.of(name, schedule, task)), true)
+                .isEmpty();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.cordon.spi;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.schedule.NewSchedule;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,13 @@ import org.jspecify.annotations.Nullable;
  * a change shows only after the commit, and blocks no worker.
  */
 public interface ScheduleStore {
-    /** Creates or changes a schedule, and tells whether it did. {@code FireTimes} gives its next time. */
-    boolean declare(NewSchedule declared);
+    /**
+     * Creates or changes all of the schedules or none, and returns the names of those that differed. There is at least one,
+     * and no name is repeated. {@code FireTimes} gives their next times.
+     *
+     * @param whileOpen whether they fire only while a store through which they were so declared is open
+     */
+    Set<String> declare(List<NewSchedule> declared, boolean whileOpen);
 
     /** Tells whether the schedule exists. */
     boolean change(String name, Change change);

@@ -1,19 +1,27 @@
 package dev.cordon.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.Backoff;
 import dev.cordon.Changes;
+import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -329,6 +337,72 @@ abstract class ScheduleContract extends ContractBase {
 
         assertThat(queue.tasks().retry()).isEqualTo(new Changes(1, List.of(second)));
         assertThat(schedule().tick()).hasValue(first);
+    }
+
+    @Test
+    void aBulkDeclarationNamesTheSchedulesThatItChangedAndUpdatesTheirTicks() {
+        queue.scheduleAll(List.of(hourly("same", MAIL.task("hi")), hourly("changed", MAIL.task("hi"))));
+        assertThat(worker().fire()).isEqualTo(2);
+        Schedule cron = Schedule.cron("@daily", ZoneId.of("Europe/Rome")).spreadOver(HOUR);
+
+        Set<String> changed = queue.scheduleAll(List.of(
+                hourly("same", MAIL.task("hi")),
+                RecurringTask.of("new", cron, FETCH.task("hi")),
+                hourly("changed", MAIL.task("hi").priority(3))));
+
+        assertThat(changed).containsExactlyInAnyOrder("new", "changed");
+        assertThat(queue.schedules().list("", 10))
+                .extracting(ScheduleStatus::name, ScheduleStatus::schedule, ScheduleStatus::kind)
+                .containsExactly(
+                        tuple("changed", HOURLY, MAIL.name()),
+                        tuple("new", cron, FETCH.name()),
+                        tuple("same", HOURLY, MAIL.name()));
+        assertThat(queue.tasks().list(10))
+                .extracting(tick -> tick.schedule().orElseThrow(), TaskStatus::priority)
+                .containsExactlyInAnyOrder(tuple("same", 0), tuple("changed", 3));
+        assertThat(queue.scheduleAll(List.of())).isEmpty();
+    }
+
+    @Test
+    void schedulesThatFireTogetherEachKeepTheirOwnTimesWhateverTheirNames() {
+        List<String> names = List.of("NULL", "a,b", "{\"quoted\"}", "back\\slash", " é ", "0");
+        queue.scheduleAll(IntStream.range(0, names.size())
+                .mapToObj(i -> RecurringTask.of(names.get(i), Schedule.every(HOUR.plusHours(i)), MAIL.task("hi")))
+                .toList());
+
+        assertThat(worker().fire()).isEqualTo(names.size());
+
+        for (int i = 0; i < names.size(); i++) {
+            ScheduleStatus fired = queue.schedules().find(names.get(i)).orElseThrow();
+            assertThat(fired.nextFireTime())
+                    .hasValue(fired.lastFireTime().orElseThrow().plus(HOUR.plusHours(i)));
+            assertThat(status(fired.tick().orElseThrow()).schedule()).hasValue(names.get(i));
+        }
+    }
+
+    @Test
+    void aBulkDeclarationWithOneBadScheduleDeclaresNone() {
+        worker(MAIL.order(KeyOrder.STRICT));
+        RecurringTask good = hourly("good", FETCH.task("hi"));
+        RecurringTask outOfOrder = hourly("bad", MAIL.task("hi").flowKey("k").priority(1));
+        RecurringTask delayed = hourly("bad", FETCH.task("hi").delayedBy(HOUR));
+
+        assertThatIllegalArgumentException().isThrownBy(() -> queue.scheduleAll(List.of(good, outOfOrder)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.scheduleAll(List.of(good, delayed)))
+                .withMessageStartingWith("The task of schedule \"bad\" can have no delay");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.scheduleAll(List.of(good, good)))
+                .withMessageStartingWith("Schedule \"good\" is given twice");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.scheduleAll(Collections.nCopies(10_001, good)))
+                .withMessageContaining("must be from 0 to 10000");
+
+        assertThat(queue.schedules().list("", 10)).isEmpty();
+    }
+
+    private static RecurringTask hourly(String name, Task<?> task) {
+        return RecurringTask.of(name, HOURLY, task);
     }
 
     private ScheduleStatus schedule() {

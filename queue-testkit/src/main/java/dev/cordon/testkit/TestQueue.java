@@ -12,6 +12,7 @@ import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
 import dev.cordon.QueueListener;
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
 import dev.cordon.Task;
@@ -43,6 +44,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -195,9 +197,9 @@ public final class TestQueue implements WorkQueue {
     }
 
     @Override
-    public boolean schedule(String name, Schedule schedule, Task<?> task) {
+    public Set<String> scheduleAll(List<RecurringTask> schedules) {
         Crash.throwIfCrashed();
-        return declarations.declare(name, schedule, task);
+        return declarations.declare(schedules);
     }
 
     @Override

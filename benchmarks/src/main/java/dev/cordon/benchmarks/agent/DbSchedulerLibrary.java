@@ -6,11 +6,11 @@ import com.github.kagkarlsson.scheduler.serializer.JacksonSerializer;
 import com.github.kagkarlsson.scheduler.serializer.Serializer;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
+import dev.cordon.benchmarks.agent.TaskSource.PlannedTask;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** db-scheduler, tuned for throughput: lock-and-fetch polling, with many executions fetched ahead. */
 final class DbSchedulerLibrary implements LibraryAdapter {
@@ -38,7 +38,6 @@ final class DbSchedulerLibrary implements LibraryAdapter {
 
     // Its default, Java serialization, would make the payload larger than the others'.
     private final Serializer json = new JacksonSerializer();
-    private final AtomicLong ids = new AtomicLong();
     private final SchemaPool pool;
     private final SchedulerClient client;
 
@@ -49,18 +48,18 @@ final class DbSchedulerLibrary implements LibraryAdapter {
     }
 
     @Override
-    public void enqueue(Payload payload) {
-        client.scheduleIfNotExists(instance(payload), Instant.now());
+    public void enqueue(PlannedTask task) {
+        client.scheduleIfNotExists(instance(task), Instant.now());
     }
 
     @Override
-    public void enqueueAll(List<Payload> payloads) {
+    public void enqueueAll(List<PlannedTask> tasks) {
         client.scheduleBatch(
-                payloads.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
+                tasks.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
     }
 
     @Override
-    public Runnable start(CountingHandler handler) {
+    public Runnable start(Work work, CountingHandler handler) {
         var task =
                 Tasks.oneTime("task", Payload.class).execute((instance, context) -> handler.handle(instance.getData()));
         Scheduler scheduler = Scheduler.create(pool, task)
@@ -80,10 +79,10 @@ final class DbSchedulerLibrary implements LibraryAdapter {
 
     @Override
     public void close() {
-        pool.close();
+        // Its client has nothing to close.
     }
 
-    private TaskInstance<Payload> instance(Payload payload) {
-        return new TaskInstance<>("task", Long.toString(ids.incrementAndGet()), payload);
+    private TaskInstance<Payload> instance(PlannedTask task) {
+        return new TaskInstance<>("task", Long.toString(task.number()), task.payload());
     }
 }

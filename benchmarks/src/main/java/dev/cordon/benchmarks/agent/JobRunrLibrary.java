@@ -2,6 +2,7 @@ package dev.cordon.benchmarks.agent;
 
 import static org.jobrunr.server.BackgroundJobServerConfiguration.usingStandardBackgroundJobServerConfiguration;
 
+import dev.cordon.benchmarks.agent.TaskSource.PlannedTask;
 import java.sql.SQLException;
 import java.util.List;
 import org.jobrunr.configuration.JobRunr;
@@ -28,17 +29,17 @@ public final class JobRunrLibrary implements LibraryAdapter {
     }
 
     @Override
-    public void enqueue(Payload payload) {
-        scheduler.enqueue(new Job(payload));
+    public void enqueue(PlannedTask task) {
+        scheduler.enqueue(new Job(task.payload()));
     }
 
     @Override
-    public void enqueueAll(List<Payload> payloads) {
-        scheduler.enqueue(payloads.stream().map(Job::new));
+    public void enqueueAll(List<PlannedTask> tasks) {
+        scheduler.enqueue(tasks.stream().map(task -> new Job(task.payload())));
     }
 
     @Override
-    public Runnable start(CountingHandler handler) {
+    public Runnable start(Work work, CountingHandler handler) {
         JobHandler jobHandler = new JobHandler(handler);
         return JobRunr.configure()
                 .useJobActivator(new JobActivator() {
@@ -63,7 +64,6 @@ public final class JobRunrLibrary implements LibraryAdapter {
     @Override
     public void close() {
         storage.close();
-        pool.close();
     }
 
     /** Public, like its handler, because JobRunr reaches both by reflection. */

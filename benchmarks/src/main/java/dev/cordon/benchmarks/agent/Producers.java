@@ -2,7 +2,8 @@ package dev.cordon.benchmarks.agent;
 
 import static java.util.Collections.nCopies;
 
-import java.util.List;
+import dev.cordon.benchmarks.agent.TaskSource.PlannedTask;
+import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -10,7 +11,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 
 /** The patterns in which tasks are enqueued. */
 final class Producers {
@@ -19,27 +19,37 @@ final class Producers {
 
     private Producers() {}
 
+    interface Call {
+        void run() throws SQLException;
+    }
+
     /** Enqueues in calls of 1,000, one after another. */
-    static void load(Consumer<List<Payload>> enqueueAll, long count, Payload payload) {
+    static void load(LibraryAdapter library, TaskSource tasks, long count) throws SQLException {
         for (long left = count; left > 0; left -= CALL_SIZE) {
-            enqueueAll.accept(nCopies((int) Math.min(left, CALL_SIZE), payload));
+            library.enqueueAll(tasks.next(Math.min(left, CALL_SIZE)));
         }
     }
 
     /** Enqueues one task a call from 8 threads for the given time, and returns how many. */
-    static long singles(LibraryAdapter library, long millis) throws InterruptedException, ExecutionException {
+    static long singles(LibraryAdapter library, TaskSource tasks, long millis)
+            throws InterruptedException, ExecutionException {
+        return repeat(THREADS, millis, () -> library.enqueue(tasks.next()));
+    }
+
+    /** Repeats a call on several threads for the given time, and returns how often it was made. */
+    static long repeat(int threadCount, long millis, Call call) throws InterruptedException, ExecutionException {
         long end = Payload.micros() + millis * 1000;
-        Callable<Long> producer = () -> {
+        Callable<Long> caller = () -> {
             long count = 0;
             for (; Payload.micros() < end; count++) {
-                library.enqueue(Payload.EMPTY);
+                call.run();
             }
             return count;
         };
-        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        ExecutorService threads = Executors.newFixedThreadPool(threadCount);
         try {
             long total = 0;
-            for (Future<Long> count : threads.invokeAll(nCopies(THREADS, producer))) {
+            for (Future<Long> count : threads.invokeAll(nCopies(threadCount, caller))) {
                 total += count.get();
             }
             return total;
@@ -49,7 +59,8 @@ final class Producers {
     }
 
     /** Enqueues stamped tasks at a steady mean rate. The gaps vary, so that they cannot fall in step with a poll. */
-    static void pace(LibraryAdapter library, long calls, long gapMicros, int size) {
+    static void pace(LibraryAdapter library, TaskSource tasks, long calls, long gapMicros, int size)
+            throws SQLException {
         long due = Payload.micros();
         for (long call = 0; call < calls; call++) {
             due += gapMicros / 2 + ThreadLocalRandom.current().nextLong(gapMicros + 1);
@@ -57,9 +68,10 @@ final class Producers {
                 LockSupport.parkNanos((due - Payload.micros()) * 1000);
             }
             if (size == 1) {
-                library.enqueue(Payload.stamped());
+                library.enqueue(tasks.next().stamped());
             } else {
-                library.enqueueAll(nCopies(size, Payload.stamped()));
+                library.enqueueAll(
+                        tasks.next(size).stream().map(PlannedTask::stamped).toList());
             }
         }
     }

@@ -5,14 +5,28 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Connections that work in one schema. */
+/** An application's pool, whose connections work in one schema. It opens them as they are needed. */
 final class SchemaPool extends HikariDataSource {
     SchemaPool(String url, String schema, int size) throws SQLException {
         setJdbcUrl(url);
         setSchema(schema);
         setMaximumPoolSize(size);
+        setMinimumIdle(1);
         execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+    }
+
+    /** Opens all of its connections, so that none is opened while a clock runs. */
+    void fill() throws SQLException {
+        List<Connection> borrowed = new ArrayList<>();
+        while (borrowed.size() < getMaximumPoolSize()) {
+            borrowed.add(getConnection());
+        }
+        for (Connection connection : borrowed) {
+            connection.close();
+        }
     }
 
     void execute(String sql) throws SQLException {

@@ -3,6 +3,8 @@ package dev.cordon.benchmarks.harness;
 import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Retention;
+import dev.cordon.benchmarks.agent.Setup;
+import dev.cordon.benchmarks.agent.Work;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class AgentGroup implements AutoCloseable {
     private static final int PRODUCER_POOL = 8;
     private static final int WORKER_POOL = 24;
+    private static final int SEED_TASKS = 1000;
 
     private final Server server;
     private final AgentProcess producer;
@@ -21,8 +24,8 @@ public final class AgentGroup implements AutoCloseable {
     public AgentGroup(
             Server server, AgentLauncher launcher, LibraryId library, int workerCount, List<String> workerJvmOptions) {
         this.server = server;
-        producer = launcher.launch(library, server.url(), List.of());
-        workers = Stream.generate(() -> launcher.launch(library, server.url(), workerJvmOptions))
+        producer = launcher.launch(library, server, List.of());
+        workers = Stream.generate(() -> launcher.launch(library, server, workerJvmOptions))
                 .limit(workerCount)
                 .toList();
     }
@@ -46,34 +49,46 @@ public final class AgentGroup implements AutoCloseable {
 
     /** Like {@link #renew()}, with Cordon keeping history for this long. */
     public void renew(Duration retention) {
+        renew(retention, false, false);
+    }
+
+    /**
+     * @param relayed whether the workers connect through the relay; the producer never does
+     * @param ownPool whether Cordon is built on a URL, instead of on the application's pool
+     */
+    public void renew(Duration retention, boolean relayed, boolean ownPool) {
+        release();
+        schema = server.newSchema();
+        producer.call("open", new Setup(schema, PRODUCER_POOL, retention.toMillis(), false, ownPool));
+        for (AgentProcess worker : workers) {
+            worker.call("open", new Setup(schema, WORKER_POOL, retention.toMillis(), relayed, ownPool));
+        }
+    }
+
+    /** Disconnects, and drops the schema. The processes go on. */
+    public void release() {
         if (schema != null) {
             producer.call("close");
             workers.forEach(worker -> worker.call("close"));
             server.drop(schema);
-        }
-        schema = server.newSchema();
-        producer.call("open", schema, PRODUCER_POOL, retention.toMillis());
-        for (AgentProcess worker : workers) {
-            worker.call("open", schema, WORKER_POOL, retention.toMillis());
+            schema = null;
         }
     }
 
-    /** Enqueues empty tasks, then vacuums, analyzes and checkpoints, so that every measurement starts alike. */
+    /** Enqueues tasks, then vacuums, analyzes and checkpoints, so that every measurement starts alike. */
+    public void preload(int tasks, Work work) {
+        producer.call("load", work, tasks);
+        server.vacuumAndCheckpoint(schema());
+    }
+
+    /** The same, with plain tasks. */
     public void preload(int tasks) {
-        producer.call("load", tasks);
-        server.vacuumAndCheckpoint(schema());
+        preload(tasks, Work.PLAIN);
     }
 
-    /** The same, with the tasks spread over this many flow keys. */
-    public void preloadKeyed(int tasks, int keys) {
-        producer.call("load-keyed", tasks, keys, 0);
-        server.vacuumAndCheckpoint(schema());
-    }
-
-    /** The same, with each task of one of this many kinds, at random. */
-    public void preloadKinds(int tasks, int kinds) {
-        producer.call("load-kinds", tasks, kinds);
-        server.vacuumAndCheckpoint(schema());
+    /** Preloads a few tasks, since an analyzed empty table would give some libraries plans that are bad once it has rows. */
+    public void seed() {
+        preload(SEED_TASKS);
     }
 
     /** The bytes of the schema's tables and indexes. */

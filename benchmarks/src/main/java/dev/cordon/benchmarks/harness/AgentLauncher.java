@@ -29,7 +29,7 @@ public final class AgentLauncher {
         return aborted;
     }
 
-    synchronized AgentProcess launch(LibraryId library, String url, List<String> moreJvmOptions) {
+    synchronized AgentProcess launch(LibraryId library, Server server, List<String> moreJvmOptions) {
         if (aborted) {
             throw new IllegalStateException("The run was stopped.");
         }
@@ -37,7 +37,8 @@ public final class AgentLauncher {
                 ? List.of("node", graphileAgent.toString())
                 : java(library, moreJvmOptions);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-        builder.environment().put("BENCHMARK_URL", url);
+        builder.environment().put("BENCHMARK_URL", server.url());
+        builder.environment().put("BENCHMARK_RELAYED_URL", server.relayedUrl());
         try {
             Process process = builder.start();
             started.add(process);

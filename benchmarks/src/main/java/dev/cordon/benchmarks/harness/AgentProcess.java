@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
+import dev.cordon.benchmarks.agent.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -35,8 +36,11 @@ public final class AgentProcess implements AutoCloseable {
         return call(words)[0];
     }
 
+    /** Sends a record as JSON. */
     void send(Object... words) {
-        commands.println(Arrays.stream(words).map(String::valueOf).collect(joining(" ")));
+        commands.println(Arrays.stream(words)
+                .map(word -> word instanceof Record value ? Json.write(value) : String.valueOf(word))
+                .collect(joining(" ")));
     }
 
     long[] receive() {

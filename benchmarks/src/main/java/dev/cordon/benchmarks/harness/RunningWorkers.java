@@ -1,5 +1,6 @@
 package dev.cordon.benchmarks.harness;
 
+import dev.cordon.benchmarks.agent.Work;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -16,21 +17,16 @@ public final class RunningWorkers implements AutoCloseable {
     }
 
     public RunningWorkers(List<AgentProcess> workers) {
-        this(workers, "start");
+        this(workers, Work.PLAIN);
     }
 
-    private RunningWorkers(List<AgentProcess> workers, String command) {
+    public RunningWorkers(AgentProcess worker, Work work) {
+        this(List.of(worker), work);
+    }
+
+    public RunningWorkers(List<AgentProcess> workers, Work work) {
         this.workers = workers;
-        tellAll(command);
-    }
-
-    /** Starts a worker that runs at most two tasks of a key at once. */
-    public static RunningWorkers limited(AgentProcess worker) {
-        return new RunningWorkers(List.of(worker), "start-limited");
-    }
-
-    public static RunningWorkers ofKinds(AgentProcess worker, int kinds) {
-        return new RunningWorkers(List.of(worker), "start-kinds " + kinds);
+        tellAll("start", work);
     }
 
     public double seconds() {
@@ -44,6 +40,20 @@ public final class RunningWorkers implements AutoCloseable {
 
     public long handled() {
         return LongStream.of(shares()).sum();
+    }
+
+    /** The tasks that the first worker has handled in each second, by its own clock, since its first run began. */
+    public double rate() {
+        long[] tasksAndMicros = workers.get(0).call("progress");
+        return tasksAndMicros[0] * 1e6 / tasksAndMicros[1];
+    }
+
+    /** Waits until a run has begun on the first worker. */
+    public void awaitFirstRun() throws InterruptedException {
+        Stopwatch stalled = new Stopwatch();
+        while (workers.get(0).call("progress")[1] == 0) {
+            pause(stalled, "No run began");
+        }
     }
 
     /** Waits until the handlers have run this many tasks, and returns how many they have. */
@@ -87,7 +97,7 @@ public final class RunningWorkers implements AutoCloseable {
         tellAll("stop");
     }
 
-    private void tellAll(String command) {
+    private void tellAll(Object... command) {
         workers.forEach(worker -> worker.send(command));
         workers.forEach(AgentProcess::receive);
     }

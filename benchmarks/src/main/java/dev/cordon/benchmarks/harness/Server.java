@@ -1,23 +1,40 @@
 package dev.cordon.benchmarks.harness;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cordon.benchmarks.report.Sample;
 import dev.cordon.testkit.EmbeddedDatabase;
 import dev.cordon.testkit.TestDatabase;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 
 /** The one PostgreSQL that every library runs on. Its commits are durable. */
 public final class Server implements AutoCloseable {
+    private static final Duration RELAY_DELAY = Duration.ofMillis(2);
+    private static final int TIMED_ROUND_TRIPS = 200;
+
     private final TestDatabase database;
+    private final Relay relay;
     private @Nullable Connection connection;
 
     private Server(TestDatabase database) {
         this.database = database;
+        Properties address = requireNonNull(Driver.parseURL(database.jdbcUrl(), null));
+        relay = new Relay(
+                firstOf(address.getProperty("PGHOST")),
+                Integer.parseInt(firstOf(address.getProperty("PGPORT"))),
+                RELAY_DELAY);
     }
 
     /** The server at the URL, or else a new embedded one. */
@@ -47,6 +64,20 @@ public final class Server implements AutoCloseable {
     /** How many bytes of WAL the server has ever written. */
     public long walBytes() {
         return Long.parseLong(query("SELECT pg_current_wal_insert_lsn() - '0/0'"));
+    }
+
+    /** The median time of an empty query. */
+    public double roundTripSeconds(boolean relayed) throws SQLException {
+        double[] times = new double[TIMED_ROUND_TRIPS];
+        try (Connection timed = DriverManager.getConnection(relayed ? relayedUrl() : url());
+                PreparedStatement statement = timed.prepareStatement("SELECT")) {
+            for (int i = 0; i < times.length; i++) {
+                Stopwatch clock = new Stopwatch();
+                statement.execute();
+                times[i] = clock.seconds();
+            }
+        }
+        return Sample.of(times).median();
     }
 
     /** Takes a snapshot, which keeps every later row version from being cleaned up until the result is closed. */
@@ -81,6 +112,11 @@ public final class Server implements AutoCloseable {
         return database.jdbcUrl();
     }
 
+    /** The same server, through a relay that adds 2 ms to each round trip. */
+    String relayedUrl() {
+        return url().replaceFirst("//[^/]*/", "//127.0.0.1:" + relay.port() + "/");
+    }
+
     String newSchema() {
         return database.newSchema();
     }
@@ -100,7 +136,8 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() {
-        try (database) {
+        try (database;
+                relay) {
             disconnect();
         }
     }
@@ -165,6 +202,11 @@ public final class Server implements AutoCloseable {
         } catch (SQLException e) {
             throw failed("disconnect", e);
         }
+    }
+
+    /** A URL may name several servers. */
+    private static String firstOf(String list) {
+        return list.split(",", -1)[0];
     }
 
     private static IllegalStateException failed(String what, SQLException cause) {

@@ -8,15 +8,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Prints results as they come, and keeps them for the files. */
 public final class Report {
-    private static final Set<String> CHARTED = Set.of("drain", "enqueue", "latency");
+    private static final Set<String> CHARTED = Set.of("drain", "enqueue");
+    private static final String CHARTED_SHAPE = "pickup at ";
 
     private final PrintStream out;
     private final List<String> notes = new ArrayList<>();
     private final List<Figure> figures = new ArrayList<>();
     private final List<Target> targets = new ArrayList<>();
+    private final List<ShapeTable.Row> shapes = new ArrayList<>();
     private String scenario = "";
 
     public Report(PrintStream out) {
@@ -50,6 +53,10 @@ public final class Report {
         targets.add(target);
     }
 
+    public void row(ShapeTable.Row row) {
+        shapes.add(row);
+    }
+
     public void printTargets() {
         if (!targets.isEmpty()) {
             out.printf(
@@ -57,21 +64,30 @@ public final class Report {
                     targets.stream().filter(Target::isMet).count(), targets.size());
             targets.forEach(target -> out.println(target.line()));
         }
+        if (!shapes.isEmpty()) {
+            out.printf("%n== shapes, furthest from the target first%n%n%s", ShapeTable.markdown(shapes));
+        }
     }
 
-    /** Writes results.json, and results.svg if a scenario of the comparison ran. */
+    /** Writes results.json, shapes.md if any shape was measured, and results.svg if a scenario of the comparison ran. */
     public void write(Path directory) throws IOException {
-        record Results(List<String> notes, List<Figure> figures, List<Target> targets) {}
+        record Results(List<String> notes, List<Figure> figures, List<Target> targets, List<ShapeTable.Row> shapes) {}
         new ObjectMapper()
                 .writerWithDefaultPrettyPrinter()
-                .writeValue(directory.resolve("results.json").toFile(), new Results(notes, figures, targets));
+                .writeValue(directory.resolve("results.json").toFile(), new Results(notes, figures, targets, shapes));
         List<Figure> charted = figures.stream()
-                .filter(figure -> CHARTED.contains(figure.scenario()))
+                .filter(figure ->
+                        CHARTED.contains(figure.scenario()) || figure.measure().startsWith(CHARTED_SHAPE))
                 .toList();
-        if (charted.isEmpty()) {
-            Files.deleteIfExists(directory.resolve("results.svg"));
+        writeOrDelete(directory.resolve("results.svg"), charted.isEmpty() ? null : Chart.svg(charted));
+        writeOrDelete(directory.resolve("shapes.md"), shapes.isEmpty() ? null : ShapeTable.markdown(shapes));
+    }
+
+    private static void writeOrDelete(Path file, @Nullable String text) throws IOException {
+        if (text == null) {
+            Files.deleteIfExists(file);
         } else {
-            Files.writeString(directory.resolve("results.svg"), Chart.svg(charted));
+            Files.writeString(file, text);
         }
     }
 }

@@ -40,13 +40,19 @@ public record Target(String name, double ratio, Relation relation, double bound)
                 };
     }
 
+    /** 1 if the ratio is at its bound, more if it is better, and 0 if the measurement broke. */
+    double attainment() {
+        double share = relation == Relation.AT_LEAST ? ratio / bound : bound / ratio;
+        return Double.isFinite(share) ? share : 0;
+    }
+
     String line() {
         return "  %-62s %6s  %2s %-5s %s"
                 .formatted(name, shownRatio(), relation.sign, Figure.format(bound), isMet() ? "met" : "NOT MET");
     }
 
     /** Rounded so that it never seems to contradict {@link #isMet}. */
-    private String shownRatio() {
+    String shownRatio() {
         RoundingMode mode = relation == Relation.AT_MOST ? RoundingMode.CEILING : RoundingMode.FLOOR;
         return Double.isFinite(ratio)
                 ? BigDecimal.valueOf(ratio).setScale(2, mode).toPlainString()

@@ -1,5 +1,7 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Setting;
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.RunningWorkers;
@@ -14,6 +16,7 @@ record DepthScenario(ScenarioContext context) {
     private static final int TASKS = 300_000;
     private static final int DEEP = 5_000_000;
     private static final int UNHANDLED = 1_000_000;
+    private static final int DAY_MILLIS = 86_400_000;
     private static final int HEAP_MIB = 128;
 
     private record Round(double rate, double heapMib, long handled) {}
@@ -36,7 +39,7 @@ record DepthScenario(ScenarioContext context) {
             List<Round> all = new ArrayList<>(empty);
 
             agents.renew();
-            agents.producer().call("load", deep);
+            agents.producer().call("load", Work.PLAIN, deep);
             List<Round> waiting = compare(agents, String.format(Locale.ROOT, "%,d waiting", deep), empty);
             all.addAll(waiting);
 
@@ -48,11 +51,11 @@ record DepthScenario(ScenarioContext context) {
             all.addAll(compare(agents, String.format(Locale.ROOT, "%,d in history", deep), empty));
 
             agents.renew();
-            agents.producer().call("load-delayed", deep);
+            agents.producer().call("load", Work.of(Setting.DELAY_MILLIS, DAY_MILLIS), deep);
             all.addAll(compare(agents, String.format(Locale.ROOT, "%,d delayed", deep), empty));
 
             agents.renew();
-            agents.producer().call("load-unhandled", unhandled);
+            agents.producer().call("load", Work.of(Setting.UNHANDLED), unhandled);
             all.addAll(compare(agents, String.format(Locale.ROOT, "%,d of another kind", unhandled), empty));
 
             double heap = Sample.of(all, Round::heapMib).max();

@@ -1,5 +1,6 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.Stopwatch;
@@ -13,9 +14,6 @@ import java.util.Locale;
 /** Measures how fast one producer process fills a queue, with no worker running. */
 record EnqueueScenario(ScenarioContext context) {
     private static final int BULK_TASKS = 100_000;
-
-    // An analyzed empty table would give some libraries plans that are bad once it has rows.
-    private static final int SEED_TASKS = 1000;
 
     private record Rates(double single, double bulk) {}
 
@@ -53,13 +51,13 @@ record EnqueueScenario(ScenarioContext context) {
 
     private double single(AgentGroup agents) {
         Stopwatch clock = prepare(agents);
-        return agents.producer().number("singles", singleMillis()) / clock.seconds();
+        return agents.producer().number("singles", Work.PLAIN, singleMillis()) / clock.seconds();
     }
 
     private double bulk(AgentGroup agents) {
         int tasks = context.scaled(BULK_TASKS);
         Stopwatch clock = prepare(agents);
-        agents.producer().call("load", tasks);
+        agents.producer().call("load", Work.PLAIN, tasks);
         return tasks / clock.seconds();
     }
 
@@ -69,7 +67,8 @@ record EnqueueScenario(ScenarioContext context) {
 
     private static Stopwatch prepare(AgentGroup agents) {
         agents.renew();
-        agents.preload(SEED_TASKS);
+        agents.seed();
+        agents.producer().call("connect");
         return new Stopwatch();
     }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Setting;
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.AgentProcess;
 import dev.cordon.benchmarks.harness.LibraryId;
@@ -86,7 +88,7 @@ record FleetScenario(ScenarioContext context) {
             running.awaitHandled(burst);
             long[] before = running.shares();
             double enqueued = running.seconds();
-            agents.producer().call("load-slow", slowTasks(), SLOW_MILLIS);
+            agents.producer().call("load", Work.of(Setting.SLEEP_MILLIS, SLOW_MILLIS), slowTasks());
             double seconds = running.awaitDone((long) burst + slowTasks()) - enqueued;
             long[] after = running.shares();
             List<Double> shares = new ArrayList<>();

@@ -1,11 +1,12 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Setting;
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.RunningWorkers;
 import dev.cordon.benchmarks.report.Sample;
 import dev.cordon.benchmarks.report.Target;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
 
@@ -31,12 +32,7 @@ record FlowScenario(ScenarioContext context) {
                     context.warmRounds(() -> otherWork(agents)));
 
             agents.renew();
-            try (Connection snapshot = context.server().holdSnapshot()) {
-                figure("the same, under an old snapshot", context.rounds(3, () -> otherWork(agents)));
-            }
-
-            agents.renew();
-            agents.producer().call("load-keyed", tasks, 1, SLOW_MILLIS);
+            agents.producer().call("load", overKeys(1).with(Setting.SLEEP_MILLIS, SLOW_MILLIS), tasks);
             double behind = figure(
                     String.format(Locale.ROOT, "the same, behind %,d of one key", tasks),
                     context.rounds(3, () -> otherWork(agents)));
@@ -55,18 +51,22 @@ record FlowScenario(ScenarioContext context) {
     /** The handler's count stops the clock. The few tasks of the saturated key that it includes are negligible. */
     private double otherWork(AgentGroup agents) throws InterruptedException {
         int tasks = context.scaled(OTHER_TASKS);
-        agents.preloadKeyed(tasks, OTHER_KEYS);
-        try (RunningWorkers running = RunningWorkers.limited(agents.worker())) {
+        agents.preload(tasks, overKeys(OTHER_KEYS));
+        try (RunningWorkers running = new RunningWorkers(agents.worker(), overKeys(OTHER_KEYS))) {
             return running.awaitHandled(tasks) / running.seconds();
         }
     }
 
     private static double drain(AgentGroup agents, int tasks, int keys) throws InterruptedException {
         agents.renew();
-        agents.preloadKeyed(tasks, keys);
-        try (RunningWorkers running = RunningWorkers.limited(agents.worker())) {
+        agents.preload(tasks, overKeys(keys));
+        try (RunningWorkers running = new RunningWorkers(agents.worker(), overKeys(keys))) {
             return tasks / running.awaitDone(tasks);
         }
+    }
+
+    private static Work overKeys(int keys) {
+        return Work.of(Setting.FLOW_KEYS, keys).with(Setting.MAX_RUNNING_PER_KEY, 2);
     }
 
     private double figure(String condition, List<Double> rates) {

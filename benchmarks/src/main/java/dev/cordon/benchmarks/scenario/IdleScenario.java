@@ -1,5 +1,7 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Setting;
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.Stopwatch;
@@ -40,7 +42,7 @@ record IdleScenario(ScenarioContext context) {
     private double measure(AgentGroup agents, LongSupplier statements, int kinds, int queues)
             throws InterruptedException {
         agents.renew();
-        agents.worker().call("start-wide", kinds, queues);
+        agents.worker().call("start", Work.of(Setting.KINDS, kinds).with(Setting.QUEUES, queues));
         Thread.sleep(START_UP.toMillis());
         long before = statements.getAsLong();
         Stopwatch clock = new Stopwatch();

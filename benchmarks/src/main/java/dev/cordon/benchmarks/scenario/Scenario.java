@@ -7,7 +7,6 @@ public enum Scenario {
     DRAIN,
     ENQUEUE,
     SHAPES,
-    LATENCY,
     SNAPSHOT,
     DEPTH,
     FLOW,
@@ -25,7 +24,6 @@ public enum Scenario {
             case DRAIN -> new DrainScenario(context).run();
             case ENQUEUE -> new EnqueueScenario(context).run();
             case SHAPES -> new ShapesScenario(context).run();
-            case LATENCY -> new LatencyScenario(context).run();
             case SNAPSHOT -> new SnapshotScenario(context).run();
             case DEPTH -> new DepthScenario(context).run();
             case FLOW -> new FlowScenario(context).run();

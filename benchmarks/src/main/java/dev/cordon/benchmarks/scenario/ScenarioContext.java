@@ -6,6 +6,7 @@ import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.Server;
 import dev.cordon.benchmarks.harness.Stopwatch;
 import dev.cordon.benchmarks.report.Report;
+import dev.cordon.benchmarks.shape.Shape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,13 @@ import java.util.concurrent.Callable;
 
 /** The server, the report and the options that a scenario uses. */
 public record ScenarioContext(
-        Server server, AgentLauncher launcher, Report report, double scale, OptionalInt runs, boolean withPeers) {
+        Server server,
+        AgentLauncher launcher,
+        Report report,
+        List<Shape> shapes,
+        double scale,
+        OptionalInt runs,
+        boolean withPeers) {
     private static final int WARM_UP_SECONDS = 10;
 
     AgentGroup startAgents(LibraryId library, int workers, String... workerJvmOptions) {

@@ -1,84 +1,122 @@
 package dev.cordon.benchmarks.scenario;
 
-import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
-import dev.cordon.benchmarks.harness.RunningWorkers;
 import dev.cordon.benchmarks.harness.Stopwatch;
-import dev.cordon.benchmarks.report.Report;
 import dev.cordon.benchmarks.report.Sample;
+import dev.cordon.benchmarks.report.ShapeTable;
 import dev.cordon.benchmarks.report.Target;
+import dev.cordon.benchmarks.shape.Baseline;
+import dev.cordon.benchmarks.shape.Measure;
+import dev.cordon.benchmarks.shape.Shape;
+import dev.cordon.benchmarks.shape.Shapes;
+import dev.cordon.benchmarks.shape.Trial;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 
-/** Measures work that is not of one plain kind: many kinds in a queue, and unique keys. */
-record ShapesScenario(ScenarioContext context) {
-    private static final int TASKS = 100_000;
-    private static final List<Integer> KINDS = List.of(1, 5, 20, 50, 1000);
-    private static final int CAP_SECONDS = 8;
+/**
+ * Measures the chosen {@link Shapes}. A machine's speed drifts from minute to minute, so whatever a shape is compared
+ * with is measured between the shape's own rounds.
+ */
+final class ShapesScenario {
+    /** A round that ended this shortly before a shape began also counts towards its baselines. */
+    private static final int RECENT_SECONDS = 8;
 
-    void run() throws Exception {
-        Report report = context.report();
-        report.note(String.format(
-                Locale.ROOT,
-                "%,d tasks, of kinds in random order or with unique keys. A drain is cut off after %s s.",
-                context.scaled(TASKS),
-                CAP_SECONDS));
-        Rates cordon = measure(LibraryId.CORDON);
-        for (int kinds : List.of(5, 20, 50)) {
-            report.target(Target.atLeast(
-                    0.8, "Drain of " + kinds + " kinds / of one kind", cordon.drain(kinds) / cordon.drain(1)));
-        }
-        if (context.withPeers()) {
-            Rates graphile = measure(LibraryId.GRAPHILE);
-            for (int kinds : KINDS) {
-                report.target(Target.atLeast(
-                        kinds == 1 ? 2.5 : 2,
-                        "Drain of " + kinds + " kinds / graphile-worker's",
-                        cordon.drain(kinds) / graphile.drain(kinds)));
+    /** All of the shapes should take no longer. While they are behind that pace, each has one round less. */
+    private static final int BUDGET_SECONDS = 430;
+
+    private final ScenarioContext context;
+    private final Stopwatch clock = new Stopwatch();
+    private final List<Round> rounds = new ArrayList<>();
+    private final double roundTrip;
+
+    private record Round(Trial trial, double endedAt, Sample values) {}
+
+    ShapesScenario(ScenarioContext context) throws SQLException {
+        this.context = context;
+        this.roundTrip = context.server().roundTripSeconds(true);
+    }
+
+    void run() throws InterruptedException, SQLException {
+        context.report()
+                .note(String.format(
+                        Locale.ROOT,
+                        "A drain is timed from its first handler to its last, or to its cap. A round trip takes %.2f ms, and %.2f ms through the relay.",
+                        context.server().roundTripSeconds(false) * 1e3,
+                        roundTrip * 1e3));
+        try (TrialRunner runner = new TrialRunner(context)) {
+            for (Shape chosen : context.shapes()) {
+                Shape shape = context.withPeers() ? chosen : chosen.withoutPeers();
+                double began = clock.seconds();
+                measure(runner, shape, roundCount(chosen));
+                report(shape, began);
             }
-            report.target(Target.atLeast(
-                    2, "Bulk enqueue with unique keys / graphile-worker's", cordon.unique / graphile.unique));
         }
     }
 
-    private record Rates(List<Double> drains, double unique) {
-        double drain(int kinds) {
-            return drains.get(KINDS.indexOf(kinds));
-        }
+    private int roundCount(Shape shape) {
+        double share = (context.shapes().indexOf(shape) + 1.0) / context.shapes().size();
+        boolean behind = clock.seconds() > share * BUDGET_SECONDS * Math.max(1, context.scale());
+        return context.runs().orElse(behind ? Math.max(1, shape.rounds() - 1) : shape.rounds());
     }
 
-    private Rates measure(LibraryId library) throws Exception {
-        try (AgentGroup agents = context.startAgents(library, 1)) {
-            List<Double> drains = new ArrayList<>();
-            for (int kinds : KINDS) {
-                Callable<Double> round = () -> drain(agents, kinds);
-                Sample rates = new Sample(kinds == 1 ? context.warmRounds(round) : context.rounds(3, round));
-                drains.add(context.report().figure("Drained of " + kinds + " kinds, tasks/s", library.label(), rates));
+    private void measure(TrialRunner runner, Shape shape, int count) throws InterruptedException, SQLException {
+        for (int round = 1; round <= count; round++) {
+            measure(runner, shape.trial());
+            if (round == 1 || round < count) {
+                for (Trial baseline : shape.baselineTrials()) {
+                    measure(runner, baseline);
+                }
             }
-            Sample unique = new Sample(context.rounds(3, () -> enqueueUnique(agents)));
-            return new Rates(
-                    drains, context.report().figure("Bulk enqueue with unique keys, tasks/s", library.label(), unique));
         }
     }
 
-    private double drain(AgentGroup agents, int kinds) throws InterruptedException {
-        int tasks = context.scaled(TASKS);
-        agents.renew();
-        agents.preloadKinds(tasks, kinds);
-        try (RunningWorkers running = RunningWorkers.ofKinds(agents.worker(), kinds)) {
-            long done = Math.min(tasks, running.awaitHandled(tasks, CAP_SECONDS));
-            return done / (done == tasks ? running.awaitDone(tasks) : running.seconds());
+    private void measure(TrialRunner runner, Trial trial) throws InterruptedException, SQLException {
+        Sample values = runner.measure(trial);
+        rounds.add(new Round(trial, clock.seconds(), values));
+    }
+
+    private void report(Shape shape, double began) {
+        Measure measure = shape.trial().measure();
+        int[] percentiles = IntStream.concat(
+                        IntStream.of(Shape.MEDIAN), shape.goals().stream().mapToInt(Shape.Goal::percentile))
+                .distinct()
+                .toArray();
+        for (int percentile : percentiles) {
+            String suffix = measure == Measure.PICKUP ? " at p" + percentile : "";
+            String title = shape.title() + suffix;
+            String name = shape.name() + suffix + ", " + measure.unit();
+            double value = figure(name, LibraryId.CORDON.label(), shape.trial(), began, percentile);
+            List<Shape.Goal> goals = shape.goals().stream()
+                    .filter(goal -> goal.percentile() == percentile)
+                    .toList();
+            if (goals.isEmpty()) {
+                context.report().row(new ShapeTable.Row(title, measure.unit(), value, null));
+            }
+            for (Shape.Goal goal : goals) {
+                Baseline baseline = goal.baseline();
+                double other = baseline instanceof Baseline.Measured measured
+                        ? figure(name, baseline.label(), measured.trial(), began - RECENT_SECONDS, percentile)
+                        : ((Baseline.Stated) baseline).value().applyAsDouble(roundTrip);
+                Target target = measure.isRate()
+                        ? Target.atLeast(goal.factor(), baseline.label(), value / other)
+                        : Target.atMost(goal.factor(), baseline.label(), value / other);
+                context.report()
+                        .row(new ShapeTable.Row(title, measure.unit(), value, new ShapeTable.Comparison(other, target)));
+            }
         }
     }
 
-    private double enqueueUnique(AgentGroup agents) {
-        int tasks = context.scaled(TASKS);
-        agents.renew();
-        agents.preload(1000);
-        Stopwatch clock = new Stopwatch();
-        agents.producer().call("load-unique", tasks);
-        return tasks / clock.seconds();
+    /** Reports a percentile of all the values that a trial has given since the given time, and returns it. */
+    private double figure(String name, String subject, Trial trial, double since, int percentile) {
+        Sample values = new Sample(rounds.stream()
+                .filter(round -> round.trial().equals(trial) && round.endedAt() > since)
+                .flatMap(round -> round.values().values().stream())
+                .toList());
+        return trial.measure() == Measure.PICKUP
+                ? context.report().figure(name, subject, values.percentile(percentile))
+                : context.report().figure(name, subject, values);
     }
 }

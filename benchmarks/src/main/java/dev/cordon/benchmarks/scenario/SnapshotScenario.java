@@ -1,5 +1,6 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.RunningWorkers;
@@ -77,7 +78,7 @@ record SnapshotScenario(ScenarioContext context) {
     private void feed(AgentGroup agents, RunningWorkers running, int from, int to) throws InterruptedException {
         for (long loaded = from; loaded < to; loaded++) {
             running.awaitHandled((loaded + 1 - BACKLOG_SLICES) * slice());
-            agents.producer().call("load", slice());
+            agents.producer().call("load", Work.PLAIN, slice());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.cordon.benchmarks.scenario;
 
+import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.RunningWorkers;
@@ -38,7 +39,7 @@ record SteadyScenario(ScenarioContext context) {
             agents.renew(retention);
             try (RunningWorkers running = new RunningWorkers(agents.worker())) {
                 while (readings.size() < SAMPLES) {
-                    agents.producer().call("pace", calls, GAP_MICROS, CALL_SIZE);
+                    agents.producer().call("pace", Work.PLAIN, calls, GAP_MICROS, CALL_SIZE);
                     // A reading needs one pickup. Waiting for them all would hide a worker that falls behind.
                     running.awaitHandled((long) readings.size() * calls * CALL_SIZE + 1);
                     readings.add(read(agents, String.format(Locale.ROOT, "at %.1f s", running.seconds())));

@@ -3,9 +3,5 @@ package dev.cordon.spi.schedule;
 import dev.cordon.Schedule;
 import dev.cordon.spi.task.NewTask;
 
-/**
- * A declaration that has been checked, with the task that each tick is to run.
- *
- * @param whileOpen whether it fires only while a store through which it was so declared is open
- */
-public record NewSchedule(String name, Schedule schedule, NewTask task, boolean whileOpen) {}
+/** A declaration that has been checked, with the task that each tick is to run. */
+public record NewSchedule(String name, Schedule schedule, NewTask task) {}

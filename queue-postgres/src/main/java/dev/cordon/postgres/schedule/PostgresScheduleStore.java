@@ -8,8 +8,11 @@ import dev.cordon.spi.ScheduleStore.Change;
 import dev.cordon.spi.StoreBusyException;
 import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.schedule.StoredSchedule;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,21 +26,21 @@ public record PostgresScheduleStore(
         PooledExecutor pooled, SqlExecutor executor, ScheduleChanges changes, ScheduleLeases leases)
         implements ScheduleStore {
     @Override
-    public boolean declare(NewSchedule declared) {
-        if (declared.whileOpen()) {
+    public Set<String> declare(List<NewSchedule> declared, boolean whileOpen) {
+        if (whileOpen) {
             return leases.declare(declared);
         }
         return executor.joining(joined -> joined.isCallersTransaction()
-                ? joined.call(handle -> ScheduleChanges.add(handle, declared))
-                : joined.transaction(handle -> changes.declare(handle, declared)));
+                ? joined.call(handle -> Declarations.add(handle, declared, false))
+                : joined.transaction(handle -> changes.declare(handle, declared, false)));
     }
 
     @Override
     public boolean change(String name, Change change) {
         return executor.joining(joined -> joined.transaction(handle -> {
-            boolean exists = ScheduleChanges.add(handle, name, change);
+            boolean exists = Declarations.add(handle, name, change);
             if (!joined.isCallersTransaction()) {
-                changes.applyPending(handle, name);
+                changes.applyWaiting(handle, name);
             }
             return exists;
         }));
@@ -49,7 +52,7 @@ public record PostgresScheduleStore(
     }
 
     private Optional<ScheduleStatus> find(String name) {
-        if (pooled.call(handle -> ScheduleChanges.isPending(handle, name))) {
+        if (pooled.call(handle -> Declarations.isPending(handle, name))) {
             applyPending(name);
         }
         return pooled.call(handle -> ScheduleTable.read(handle, List.of(name))).stream()
@@ -58,8 +61,20 @@ public record PostgresScheduleStore(
     }
 
     private List<ScheduleStatus> list(String afterName, int limit) {
-        pooled.call(handle -> ScheduleChanges.pending(handle, afterName, limit)).forEach(this::applyPending);
+        applyAllPending(pooled.call(handle -> Declarations.pending(handle, afterName, limit)));
         return pooled.call(handle -> ScheduleTable.list(handle, afterName, limit));
+    }
+
+    /** A worker locks many schedules at once, so after waiting for the first this tries the rest together again. */
+    private void applyAllPending(List<String> names) {
+        Deque<String> left = new ArrayDeque<>(names);
+        while (!left.isEmpty()) {
+            left.retainAll(pooled.transaction(handle -> changes.applyUnlocked(handle, List.copyOf(left)))
+                    .skipped());
+            if (!left.isEmpty()) {
+                applyPending(left.removeFirst());
+            }
+        }
     }
 
     /** An open transaction, perhaps this thread's own, may have locked the schedule. It is then read as it was. */
@@ -67,7 +82,7 @@ public record PostgresScheduleStore(
         try {
             pooled.transaction(handle -> {
                 handle.execute("SET LOCAL lock_timeout = '1s'");
-                return changes.applyPending(handle, name);
+                return changes.applyWaiting(handle, name);
             });
         } catch (StoreBusyException locked) {
             // A worker applies the change once the lock is free.

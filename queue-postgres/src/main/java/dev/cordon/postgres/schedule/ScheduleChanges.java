@@ -1,56 +1,54 @@
 package dev.cordon.postgres.schedule;
 
+import static dev.cordon.postgres.schedule.ScheduleTable.texts;
+
 import dev.cordon.Schedule;
-import dev.cordon.postgres.enqueue.TaskWriter;
+import dev.cordon.ScheduleStatus;
+import dev.cordon.postgres.jdbc.SessionSettings;
+import dev.cordon.postgres.schedule.Declarations.Pending;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.schedule.FireTimes;
-import dev.cordon.spi.Enqueuer;
 import dev.cordon.spi.ScheduleStore.Change;
 import dev.cordon.spi.schedule.NewSchedule;
 import dev.cordon.spi.schedule.StoredSchedule;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Declares and changes schedules in two steps. Adding a change to the table {@code declaration} locks nothing, so it
- * can be part of a caller's transaction of any length. Applying it locks the schedule, in a short transaction of
- * Cordon's own.
+ * Applies {@linkplain Declarations pending changes} to schedules, in a short transaction of Cordon's own. Each statement
+ * serves all of the schedules. A transaction waits for the locks of one schedule at most: workers lock the schedules of
+ * ticks in any order, so waiting for two could deadlock.
  */
 public record ScheduleChanges(TransitionWriter transitions) {
-    private static final String ADD = """
-            SELECT misordered IS NOT NULL AS misordered, CASE WHEN misordered IS NULL THEN cordon.declare_schedule(
-                :name::text, :timing::text, :period::interval, :cron::text, :zone::text, :schedule.spread::interval, :schedule.catchUp::integer,
-                :task.queue::text, :task.kind::text, :task.priority::smallint, :task.flowKey::text, :task.payload::bytea, :whileOpen::boolean)
-                END AS added
-            FROM cordon.misordered(ARRAY[:task.queue::text], ARRAY[:kindToCheck::text], ARRAY[:task.priority::smallint]) AS misordered
+    /** The tables may have grown faster than their statistics, and compiling a statement takes longer than running it. */
+    private static final Map<String, String> BY_INDEX = Map.of("enable_seqscan", "off", "jit", "off");
+
+    /** Returns the names of which another transaction has locked a pending change or the schedule, and locks the other schedules. */
+    private static final String TRY_LOCK_SCHEDULES = """
+            SELECT name FROM unnest(:names::text[], :locked::text[]::bigint[]) AS wanted (name, locked)
+            WHERE CASE WHEN locked <> (SELECT count(*) FROM cordon.declaration WHERE name = wanted.name) THEN true
+                       WHEN locked > 0 AND EXISTS (SELECT FROM cordon.schedule WHERE name = wanted.name OFFSET 0)
+                       THEN NOT EXISTS (SELECT FROM cordon.schedule WHERE name = wanted.name FOR UPDATE SKIP LOCKED) END
             """;
 
-    private static final String ADD_ACTION = """
-            INSERT INTO cordon.declaration (name, action) SELECT name, :action FROM cordon.declared_schedule WHERE name = :name
-            """;
-
-    /** Walks the primary key. */
-    private static final String PENDING = """
-            SELECT DISTINCT name FROM cordon.declaration WHERE name > :after ORDER BY name LIMIT :limit
-            """;
-
-    /** Any other transaction that is applying this schedule's changes has locked the first of these rows. */
-    private static final String LOCK = """
-            SELECT id, nullif(action, 'declare') AS change FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE
-            """;
-
-    private static final String TRY_LOCK = """
-            SELECT id, nullif(action, 'declare') AS change FROM cordon.declaration WHERE name = ? ORDER BY id FOR UPDATE SKIP LOCKED
-            """;
-
-    /** Writes only if something differs, and copies the payload within the server. A removed schedule keeps only its tick. */
+    /**
+     * Writes only if something differs, and copies the payload within the server. A removed schedule keeps only its tick.
+     * Two transactions that create the same schedules insert them in the same order.
+     */
     private static final String COPY = """
             INSERT INTO cordon.schedule AS s
                 (name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open)
             SELECT name, timing, period, cron, zone, spread, catch_up, queue, kind, priority, flow_key, payload, while_open
-            FROM cordon.declaration WHERE name = :name AND id = :id
+            FROM cordon.declaration WHERE name = ANY (:names::text[]) AND id + 0 = ANY (:ids) ORDER BY name
             ON CONFLICT (name) DO UPDATE
             SET timing = excluded.timing, period = excluded.period, cron = excluded.cron, zone = excluded.zone,
                 spread = excluded.spread, catch_up = excluded.catch_up,
@@ -63,165 +61,180 @@ public record ScheduleChanges(TransitionWriter transitions) {
                 OR (s.timing, s.period, s.cron, s.zone, s.spread, s.catch_up, s.queue, s.kind, s.priority, s.flow_key, s.payload)
                 IS DISTINCT FROM (excluded.timing, excluded.period, excluded.cron, excluded.zone, excluded.spread,
                     excluded.catch_up, excluded.queue, excluded.kind, excluded.priority, excluded.flow_key, excluded.payload)
+            RETURNING name
             """;
 
     /** A schedule that this JVM cannot read is left due and without a time, for a worker that can. */
-    private static final String SET_NEXT_TIME = """
-            UPDATE cordon.schedule
-            SET next_at = CASE WHEN :readable THEN :next ELSE now() END, timed_at = CASE WHEN :readable THEN now() END
-            WHERE name = :name
-            """;
+    private static final String LEAVE_UNTIMED =
+            "UPDATE cordon.schedule SET next_at = now(), timed_at = NULL WHERE name = ANY (:names::text[])";
+
+    private static final String PAUSE = "UPDATE cordon.schedule SET paused = true WHERE name = ANY (:names::text[])";
+
+    private static final String RESUME = "UPDATE cordon.schedule SET paused = false WHERE name = ANY (:names::text[])";
+
+    private static final String TRIGGER =
+            "UPDATE cordon.schedule SET triggered_at = coalesce(triggered_at, now()) WHERE name = ANY (:names::text[])";
 
     private static final String REMOVE = """
             UPDATE cordon.schedule
             SET removed = true, paused = false, triggered_at = NULL, last_fire_time = NULL, last_ended_at = NULL
-            WHERE name = ?
+            WHERE name = ANY (:names::text[])
             """;
 
-    /** Tells whether this transaction has locked all the pending changes, and locks the schedule if no other transaction has. */
-    private static final String IS_UNLOCKED = """
-            SELECT :locked = (SELECT count(*) FROM cordon.declaration WHERE name = :name)
-               AND (NOT EXISTS (SELECT FROM cordon.schedule WHERE name = :name)
-                    OR EXISTS (SELECT FROM cordon.schedule WHERE name = :name FOR UPDATE SKIP LOCKED))
-            """;
+    private static final String DELETE =
+            "DELETE FROM cordon.schedule WHERE name = ANY (:names::text[]) AND task_id IS NULL";
 
-    /** @param change empty for a declaration */
-    private record Pending(long id, Optional<Change> change) {}
+    /**
+     * @param changed the schedules that a declaration changed
+     * @param skipped the schedules whose changes are still pending, since another transaction has a lock that they need
+     */
+    record Applied(Set<String> changed, Set<String> skipped) {}
 
-    /** Adds a declaration unless it would change nothing, and tells whether it did. */
-    static boolean add(Handle handle, NewSchedule declared) {
-        record Result(boolean misordered, boolean added) {}
-        Result result = handle.createQuery(ADD)
-                .bindMethods(declared)
-                .bindMethods(ScheduleTable.TimingColumns.of(declared.schedule().timing()))
-                .bind("kindToCheck", TaskWriter.kindToCheck(declared.task()))
-                .mapTo(Result.class)
-                .one();
-        if (result.misordered()) {
-            throw Enqueuer.outOfOrderError(declared.task().kind());
+    /**
+     * Adds declarations, applies them, and returns the names of the schedules that they change. Among several, those
+     * that another transaction has locked stay pending.
+     */
+    Set<String> declare(Handle handle, List<NewSchedule> declared, boolean whileOpen) {
+        Set<String> added = Declarations.add(handle, declared, whileOpen);
+        List<String> names = declared.stream().map(NewSchedule::name).toList();
+        Applied applied = names.size() == 1 ? applyWaiting(handle, names.get(0)) : applyUnlocked(handle, names);
+        return added.stream()
+                .filter(name ->
+                        applied.changed().contains(name) || applied.skipped().contains(name))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Applies one schedule's changes, once it has their locks. */
+    Applied applyWaiting(Handle handle, String name) {
+        List<Pending> pending = Declarations.lock(handle, name);
+        if (pending.isEmpty()) {
+            return new Applied(Set.of(), Set.of());
         }
-        return result.added();
+        CurrentTicks.lockIfWaiting(handle, name);
+        return new Applied(apply(handle, List.of(pending)), Set.of());
     }
 
-    /** Adds a declaration and applies it, in a transaction of Cordon's own, and tells whether that changed the schedule. */
-    boolean declare(Handle handle, NewSchedule declared) {
-        boolean added = add(handle, declared);
-        boolean applied = applyPending(handle, declared.name());
-        return added && applied;
-    }
-
-    /** Tells whether the schedule exists, or is about to. */
-    static boolean add(Handle handle, String name, Change change) {
-        return handle.createUpdate(ADD_ACTION)
-                        .bind("name", name)
-                        .bind("action", change)
-                        .execute()
-                > 0;
-    }
-
-    /** The first names after the given one that have a pending change. */
-    static List<String> pending(Handle handle, String after, int limit) {
-        return handle.createQuery(PENDING)
-                .bind("after", after)
-                .bind("limit", limit)
+    /** Skips the schedules that are locked. A caller's transaction locks a schedule when it changes its tick. */
+    Applied applyUnlocked(Handle handle, List<String> names) {
+        SessionSettings.apply(handle, BY_INDEX, true);
+        Map<String, List<Pending>> pending = new HashMap<>(Declarations.tryLock(handle, names));
+        Set<String> skipped = new HashSet<>(handle.createQuery(TRY_LOCK_SCHEDULES)
+                .bindArray("names", String.class, names)
+                .bind(
+                        "locked",
+                        texts(names, name -> pending.getOrDefault(name, List.of()).size()))
                 .mapTo(String.class)
-                .list();
+                .list());
+        pending.keySet().removeAll(skipped);
+        skipped.addAll(CurrentTicks.tryLockIfWaiting(handle, pending.keySet()));
+        pending.keySet().removeAll(skipped);
+        return new Applied(pending.isEmpty() ? Set.of() : apply(handle, pending.values()), skipped);
     }
 
-    static boolean isPending(Handle handle, String name) {
-        return handle.select("SELECT EXISTS (SELECT FROM cordon.declaration WHERE name = ?)", name)
-                .mapTo(boolean.class)
-                .one();
-    }
-
-    /**
-     * Tells whether a declaration changed the schedule. Call it for one name in a transaction, since two could
-     * deadlock.
-     */
-    boolean applyPending(Handle handle, String name) {
-        List<Pending> pending = lock(handle, LOCK, name);
-        if (!pending.isEmpty()) {
-            CurrentTick.lockIfWaiting(handle, name);
-        }
-        return applyPending(handle, name, pending);
-    }
-
-    /**
-     * For workers, which must not wait for a caller's transaction. Such a transaction locks a schedule when it changes
-     * its tick.
-     */
-    boolean applyPendingIfUnlocked(Handle handle, String name) {
-        List<Pending> pending = lock(handle, TRY_LOCK, name);
-        boolean free = handle.createQuery(IS_UNLOCKED)
-                        .bind("name", name)
-                        .bind("locked", pending.size())
-                        .mapTo(boolean.class)
-                        .one()
-                && CurrentTick.tryLockIfWaiting(handle, name);
-        if (free) {
-            applyPending(handle, name, pending);
-        }
-        return free;
-    }
-
-    private static List<Pending> lock(Handle handle, String sql, String name) {
-        return handle.select(sql, name).mapTo(Pending.class).list();
-    }
-
-    private boolean applyPending(Handle handle, String name, List<Pending> pending) {
-        boolean declared = false;
-        for (int i = 0; i < pending.size(); i++) {
-            Pending next = pending.get(i);
-            if (next.change().isPresent()) {
-                ScheduleTable.lock(handle, name)
-                        .ifPresent(schedule ->
-                                apply(handle, schedule, next.change().get()));
-            } else if (i + 1 == pending.size() || pending.get(i + 1).change().isPresent()) {
-                declared |= copy(handle, name, next.id());
+    /** Applies the first change of every schedule, then the second, and so on. Returns those that a declaration changed. */
+    private Set<String> apply(Handle handle, Collection<List<Pending>> bySchedule) {
+        Set<String> changed = new HashSet<>();
+        for (List<Pending> round : rounds(bySchedule)) {
+            List<Pending> declarations = withChange(round, Optional.empty());
+            if (!declarations.isEmpty()) {
+                changed.addAll(copy(handle, declarations));
+            }
+            for (Change change : Change.values()) {
+                List<StoredSchedule> schedules =
+                        ScheduleTable.lock(handle, names(withChange(round, Optional.of(change))));
+                if (!schedules.isEmpty()) {
+                    apply(handle, schedules, change);
+                }
             }
         }
-        if (!pending.isEmpty()) {
-            handle.createUpdate("DELETE FROM cordon.declaration WHERE name = :name AND id = ANY (:ids)")
-                    .bind("name", name)
-                    .bindArray(
-                            "ids", Long.class, pending.stream().map(Pending::id).toList())
-                    .execute();
-        }
-        return declared;
+        Declarations.delete(handle, bySchedule.stream().flatMap(List::stream).toList());
+        return changed;
     }
 
-    private boolean copy(Handle handle, String name, long id) {
-        Optional<StoredSchedule> before = ScheduleTable.lock(handle, name);
-        if (handle.createUpdate(COPY).bind("name", name).bind("id", id).execute() == 0) {
-            return false;
+    /** Each round has at most one change of a schedule. A declaration that another follows at once is left out. */
+    private static List<List<Pending>> rounds(Collection<List<Pending>> bySchedule) {
+        List<List<Pending>> rounds = new ArrayList<>();
+        for (List<Pending> changes : bySchedule) {
+            int round = 0;
+            for (int i = 0; i < changes.size(); i++) {
+                boolean replaced = i + 1 < changes.size()
+                        && changes.get(i).change().isEmpty()
+                        && changes.get(i + 1).change().isEmpty();
+                if (!replaced) {
+                    if (round == rounds.size()) {
+                        rounds.add(new ArrayList<>());
+                    }
+                    rounds.get(round++).add(changes.get(i));
+                }
+            }
         }
-        StoredSchedule after = ScheduleTable.lock(handle, name).orElseThrow();
-        Schedule schedule = after.status().schedule();
-        if (before.filter(old -> FireTimes.haveSameTiming(old.status().schedule(), schedule))
-                .isEmpty()) {
-            boolean readable = !(schedule.timing() instanceof Schedule.Unreadable);
-            handle.createUpdate(SET_NEXT_TIME)
-                    .bind("name", name)
-                    .bind("readable", readable)
-                    .bindByType("next", readable ? FireTimes.firstTime(after).orElse(null) : null, Instant.class)
-                    .execute();
-        }
-        CurrentTick.refreshIfWaiting(handle, transitions, after);
-        return true;
+        return rounds;
     }
 
-    private void apply(Handle handle, StoredSchedule schedule, Change change) {
-        String name = schedule.status().name();
-        if (change == Change.TRIGGER) {
-            handle.execute(
-                    "UPDATE cordon.schedule SET triggered_at = coalesce(triggered_at, now()) WHERE name = ?", name);
-        } else if (change == Change.DELETE) {
-            handle.execute(REMOVE, name);
-            handle.execute("DELETE FROM cordon.schedule WHERE name = ? AND task_id IS NULL", name);
-            schedule.status().tick().ifPresent(tick -> CurrentTick.cancel(handle, transitions, tick));
-        } else {
-            handle.execute("UPDATE cordon.schedule SET paused = ? WHERE name = ?", change == Change.PAUSE, name);
-            CurrentTick.refreshIfWaiting(handle, transitions, schedule);
+    private List<String> copy(Handle handle, List<Pending> declarations) {
+        Map<String, Schedule> before = ScheduleTable.lock(handle, names(declarations)).stream()
+                .map(StoredSchedule::status)
+                .collect(Collectors.toMap(ScheduleStatus::name, ScheduleStatus::schedule));
+        List<String> changed = handle.createQuery(COPY)
+                .bindArray("names", String.class, names(declarations))
+                .bindArray(
+                        "ids", Long.class, declarations.stream().map(Pending::id).toList())
+                .mapTo(String.class)
+                .list();
+        List<StoredSchedule> after = ScheduleTable.read(handle, changed);
+        setFirstTimes(handle, before, after);
+        CurrentTicks.refreshIfWaiting(handle, transitions, after);
+        return changed;
+    }
+
+    /** Sets the next time of each schedule that is new, or whose timing has changed. */
+    private static void setFirstTimes(Handle handle, Map<String, Schedule> before, List<StoredSchedule> after) {
+        Map<String, Optional<Instant>> times = new HashMap<>();
+        List<String> unreadable = new ArrayList<>();
+        for (StoredSchedule stored : after) {
+            ScheduleStatus status = stored.status();
+            Schedule old = before.get(status.name());
+            if (old != null && FireTimes.haveSameTiming(old, status.schedule())) {
+                continue;
+            }
+            if (status.schedule().timing() instanceof Schedule.Unreadable) {
+                unreadable.add(status.name());
+            } else {
+                times.put(status.name(), FireTimes.firstTime(stored));
+            }
         }
+        ScheduleTable.setNextTimes(handle, times);
+        update(handle, LEAVE_UNTIMED, unreadable);
+    }
+
+    private void apply(Handle handle, List<StoredSchedule> schedules, Change change) {
+        List<String> names =
+                schedules.stream().map(schedule -> schedule.status().name()).toList();
+        switch (change) {
+            case PAUSE, RESUME -> {
+                update(handle, change == Change.PAUSE ? PAUSE : RESUME, names);
+                CurrentTicks.refreshIfWaiting(handle, transitions, schedules);
+            }
+            case TRIGGER -> update(handle, TRIGGER, names);
+            case DELETE -> {
+                update(handle, REMOVE, names);
+                update(handle, DELETE, names);
+                CurrentTicks.cancel(handle, transitions, schedules);
+            }
+        }
+    }
+
+    private static void update(Handle handle, String sql, List<String> names) {
+        if (!names.isEmpty()) {
+            handle.createUpdate(sql).bindArray("names", String.class, names).execute();
+        }
+    }
+
+    private static List<Pending> withChange(List<Pending> round, Optional<Change> change) {
+        return round.stream().filter(pending -> pending.change().equals(change)).toList();
+    }
+
+    private static List<String> names(List<Pending> changes) {
+        return changes.stream().map(Pending::name).toList();
     }
 }

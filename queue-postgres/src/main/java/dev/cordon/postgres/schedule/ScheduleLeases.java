@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,7 +40,8 @@ public final class ScheduleLeases implements AutoCloseable {
             """;
 
     private static final String TAKE_OVER = """
-            UPDATE cordon.schedule_lease SET overridden = holder <> :holder WHERE name = :name AND (holder = :holder OR :changed)
+            UPDATE cordon.schedule_lease SET overridden = holder <> :holder
+            WHERE name = ANY (:names::text[]) AND (holder = :holder OR name = ANY (:changed::text[]))
             """;
 
     /** A schedule that has since been deleted, or declared permanently, is not declared again. */
@@ -69,11 +71,12 @@ public final class ScheduleLeases implements AutoCloseable {
         this.pooled = new PooledExecutor(sources.shared(), schema, RENEWAL);
     }
 
-    /** Declares a schedule until this is closed, and tells whether that changed it. */
-    synchronized boolean declare(NewSchedule schedule) {
-        boolean changed =
-                pooled.transaction(handle -> takeOver(handle, schedule.name(), changes.declare(handle, schedule)));
-        declared.put(schedule.name(), schedule);
+    /** Declares schedules until this is closed, and returns the names of those that it changed. */
+    synchronized Set<String> declare(List<NewSchedule> schedules) {
+        Set<String> names = schedules.stream().map(NewSchedule::name).collect(Collectors.toSet());
+        Set<String> changed =
+                pooled.transaction(handle -> takeOver(handle, names, changes.declare(handle, schedules, true)));
+        schedules.forEach(schedule -> declared.put(schedule.name(), schedule));
         if (timer == null) {
             timer = Executors.newSingleThreadScheduledExecutor(
                     task -> DaemonThreads.create("cordon-schedule-leases", task));
@@ -134,22 +137,22 @@ public final class ScheduleLeases implements AutoCloseable {
      * Checks again with the leases locked, since another queue may have renewed its lease or taken over meanwhile. A worker
      * applies the declaration, since that may have to wait for an application's transaction.
      */
-    private boolean declareAgain(Handle handle, String name) {
+    private Set<String> declareAgain(Handle handle, String name) {
         handle.execute("SELECT FROM cordon.schedule_lease WHERE name = ? ORDER BY holder FOR UPDATE", name);
         if (abandoned(handle, Set.of(name)).isEmpty()) {
-            return false;
+            return Set.of();
         }
         NewSchedule own = Objects.requireNonNull(declared.get(name));
-        return takeOver(handle, name, ScheduleChanges.add(handle, own));
+        return takeOver(handle, Set.of(name), Declarations.add(handle, List.of(own), true));
     }
 
-    /** Records that this queue's declaration is the latest, and returns whether it changed the schedule. */
-    private boolean takeOver(Handle handle, String name, boolean changed) {
-        renew(handle, Set.of(name));
+    /** Records that this queue's declarations are the latest, and returns those that changed their schedules. */
+    private Set<String> takeOver(Handle handle, Set<String> names, Set<String> changed) {
+        renew(handle, names);
         handle.createUpdate(TAKE_OVER)
-                .bind("name", name)
+                .bindArray("names", String.class, names)
                 .bind("holder", holder)
-                .bind("changed", changed)
+                .bindArray("changed", String.class, changed)
                 .execute();
         return changed;
     }

@@ -6,17 +6,20 @@ import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.spi.schedule.StoredSchedule;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and locks schedules, and converts their timings to and from columns. */
-public final class ScheduleTable {
+/** Reads and locks schedules, sets their next times, and converts their timings to and from columns. */
+final class ScheduleTable {
     /** Reads by primary key, in the order of the given names. */
     private static final String READ = """
             SELECT found.* FROM unnest(:names::text[]) WITH ORDINALITY AS wanted (name, ordinal), LATERAL (
@@ -36,6 +39,20 @@ public final class ScheduleTable {
             FROM cordon.schedules v WHERE name > :after ORDER BY name LIMIT :limit
             """;
 
+    private static final String LOCK = """
+            SELECT name FROM cordon.schedule WHERE name = ANY (:names::text[]) AND NOT removed ORDER BY name FOR UPDATE
+            """;
+
+    /**
+     * Looks each time up in a map. A join with the arrays, if it was planned while there were few schedules, would read the
+     * arrays again for every schedule in the table.
+     */
+    private static final String SET_NEXT_TIMES = """
+            UPDATE cordon.schedule
+            SET next_at = ((SELECT jsonb_object(:names::text[], :next::text[])) ->> name)::timestamptz, timed_at = now()
+            WHERE name = ANY (:names::text[])
+            """;
+
     private static final RowMapper<ScheduleStatus> STATUS = RecordMapper.of(ScheduleStatus.class)
             .with(
                     "schedule",
@@ -48,12 +65,17 @@ public final class ScheduleTable {
 
     private ScheduleTable() {}
 
-    static Optional<StoredSchedule> lock(Handle handle, String name) {
-        List<String> locked = handle.select(
-                        "SELECT name FROM cordon.schedule WHERE name = ? AND NOT removed FOR UPDATE", name)
-                .mapTo(String.class)
-                .list();
-        return read(handle, locked).stream().findAny();
+    /** Leaves out the schedules that do not exist or were removed. */
+    static List<StoredSchedule> lock(Handle handle, Collection<String> names) {
+        if (names.isEmpty()) {
+            return List.of();
+        }
+        return read(
+                handle,
+                handle.createQuery(LOCK)
+                        .bindArray("names", String.class, names)
+                        .mapTo(String.class)
+                        .list());
     }
 
     /** Leaves out the schedules that do not exist or were removed. */
@@ -75,8 +97,30 @@ public final class ScheduleTable {
                 .list();
     }
 
-    /** The columns that say when a schedule fires. It is public so that Jdbi can bind it. */
-    public record TimingColumns(
+    static void setNextTimes(Handle handle, Map<String, Optional<Instant>> byName) {
+        if (!byName.isEmpty()) {
+            handle.createUpdate(SET_NEXT_TIMES)
+                    .bind("names", texts(byName.entrySet(), Map.Entry::getKey))
+                    .bind("next", texts(byName.entrySet(), each -> each.getValue().orElse(null)))
+                    .execute();
+        }
+    }
+
+    /** One value of each row, as an array of text. The server reads the text of an {@code Instant} or a {@code Duration}. */
+    static <T> Argument texts(Collection<T> rows, Column<T> column) {
+        String[] texts =
+                rows.stream().map(row -> Objects.toString(column.of(row), null)).toArray(String[]::new);
+        return (position, statement, context) ->
+                statement.setArray(position, context.getConnection().createArrayOf("text", texts));
+    }
+
+    interface Column<T> {
+        @Nullable
+        Object of(T row);
+    }
+
+    /** The columns that say when a schedule fires. */
+    record TimingColumns(
             String timing,
             @Nullable Duration period,
             @Nullable String cron,

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.schedule;
 
+import static dev.cordon.postgres.schedule.ScheduleTable.texts;
+
 import dev.cordon.Schedule;
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.schedule.FireTimes;
@@ -11,7 +13,9 @@ import dev.cordon.util.Printable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,8 +31,11 @@ import org.slf4j.LoggerFactory;
 /** Makes ticks. A schedule advances in the transaction that makes its tick, so two workers cannot both fire it. */
 public final class TickCreator {
     private static final Logger log = LoggerFactory.getLogger(TickCreator.class);
-    private static final int FIRED_AT_ONCE = 200;
-    private static final int APPLIED_AT_ONCE = 50;
+    private static final int FIRED_AT_ONCE = 1000;
+    private static final int APPLIED_AT_ONCE = 1000;
+
+    /** Applying or firing a schedule copies its payload, so a transaction takes no more schedules once it has this much. */
+    private static final long BYTES_AT_ONCE = 16L << 20;
 
     /** How soon to try again when other transactions have locked every schedule that is due or has changed. */
     private static final Duration WHILE_LOCKED = Duration.ofMillis(250);
@@ -42,22 +49,40 @@ public final class TickCreator {
     private static final String NEXT_DUE =
             "SELECT seconds FROM cordon.next_firing(:queues::text[], :kinds::text[], :unreadable::text[])";
 
-    /** Walks schedule_by_time, skipping locked rows. */
-    private static final String LOCK_DUE = """
-            SELECT due.name FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
-                SELECT name FROM cordon.fireable_schedule
-                WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND cron_and_zone <> ALL (:unreadable::text[])
-                ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
-            ) due WHERE k.name = ANY (:kinds::text[])
+    /** Walks the primary key of the pending changes. */
+    private static final String TO_APPLY = """
+            SELECT name FROM (
+                SELECT name, sum(bytes) OVER (ORDER BY name) - bytes AS bytes_before FROM (
+                    SELECT name, coalesce(max(length(payload)), 0) AS bytes FROM cordon.declaration WHERE name > ''
+                    GROUP BY name ORDER BY name LIMIT :limit) pending
+            ) counted WHERE bytes_before < :bytes
             """;
 
-    /** A tick starts out waiting, where any lane and cool-down that it inherits can be expressed. */
+    /** Walks schedule_by_time for each kind and queue, skipping locked rows, and returns those that have been due longest. */
+    private static final String LOCK_DUE = """
+            SELECT name FROM (
+                SELECT name, sum(bytes) OVER (ROWS UNBOUNDED PRECEDING) - bytes AS bytes_before FROM (
+                    SELECT due.name FROM cordon.free_kind k, unnest(cordon.free_queues(:queues)) AS q (queue), LATERAL (
+                        SELECT name, due_at FROM cordon.fireable_schedule
+                        WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND cron_and_zone <> ALL (:unreadable::text[])
+                        ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
+                    ) due WHERE k.name = ANY (:kinds::text[]) ORDER BY due_at LIMIT :limit
+                ) oldest, LATERAL (SELECT length(payload) AS bytes FROM cordon.schedule WHERE name = oldest.name OFFSET 0) sized
+            ) counted WHERE bytes_before < :bytes
+            """;
+
+    /**
+     * A tick starts out waiting, where any lane and cool-down that it inherits can be expressed. Ids are given in the order of
+     * the names. Each schedule's values are looked up in maps, for the reason that {@link ScheduleTable} gives.
+     */
     private static final String FIRE = """
             WITH fired AS (
                 UPDATE cordon.schedule
-                SET task_id = nextval('cordon.task_id'), next_at = :next, triggered_at = NULL, last_fire_time = :fireTime,
-                    revised = false, timed_at = now()
-                WHERE name = :name
+                SET task_id = ((SELECT jsonb_object_agg(given, nextval('cordon.task_id')) FROM unnest(:names::text[]) given) ->> name)::bigint,
+                    next_at = ((SELECT jsonb_object(:names::text[], :next::text[])) ->> name)::timestamptz,
+                    last_fire_time = ((SELECT jsonb_object(:names::text[], :fireTimes::text[])) ->> name)::timestamptz,
+                    triggered_at = NULL, revised = false, timed_at = now()
+                WHERE name = ANY (:names::text[])
                 RETURNING name, task_id, last_fire_time, queue, kind, priority, flow_key, payload,
                           lane, suspicion, interruptions, cools_until, trouble
             ), stored AS (
@@ -67,13 +92,10 @@ public final class TickCreator {
             INSERT INTO cordon.waiting
                 (task_id, run_at, suspicion, payload_bytes, interruptions, priority, lane, reason, queue, kind, trouble, flow)
             SELECT task_id, greatest(now(), cools_until), suspicion, length(payload), interruptions, priority,
-                   CASE WHEN :suspect THEN 'alone' ELSE lane END,
+                   CASE WHEN name = ANY (:suspects::text[]) THEN 'alone' ELSE lane END,
                    CASE WHEN cools_until > now() THEN 'quarantine' ELSE 'delay' END, queue, kind, trouble, cordon.flow(flow_key)
             FROM fired
             """;
-
-    private static final String SKIP =
-            "UPDATE cordon.schedule SET next_at = :next, timed_at = now() WHERE name = :name";
 
     /** A tick that waits keeps its schedule from firing, so it is moved too. */
     private static final String RETIME = """
@@ -118,10 +140,16 @@ public final class TickCreator {
     }
 
     private int applyPendingChanges() {
-        List<String> names = connection.call(handle -> ScheduleChanges.pending(handle, "", APPLIED_AT_ONCE));
-        return (int) names.stream()
-                .filter(name -> connection.transaction(handle -> changes.applyPendingIfUnlocked(handle, name)))
-                .count();
+        List<String> names = connection.call(handle -> handle.createQuery(TO_APPLY)
+                .bind("limit", APPLIED_AT_ONCE)
+                .bind("bytes", BYTES_AT_ONCE)
+                .mapTo(String.class)
+                .list());
+        if (names.isEmpty()) {
+            return 0;
+        }
+        ScheduleChanges.Applied applied = connection.transaction(handle -> changes.applyUnlocked(handle, names));
+        return names.size() - applied.skipped().size();
     }
 
     /** Corrects the schedules whose next time was computed before the clock was set back, and returns how many. */
@@ -154,6 +182,7 @@ public final class TickCreator {
                 handle,
                 query(handle, LOCK_DUE, scope)
                         .bind("limit", FIRED_AT_ONCE)
+                        .bind("bytes", BYTES_AT_ONCE)
                         .mapTo(String.class)
                         .list());
     }
@@ -165,18 +194,31 @@ public final class TickCreator {
     }
 
     private static int fire(Handle handle, List<StoredSchedule> due, Function<StoredSchedule, Firing> rule) {
-        try (PreparedBatch fired = handle.prepareBatch(FIRE);
-                PreparedBatch skipped = handle.prepareBatch(SKIP)) {
-            for (StoredSchedule schedule : due) {
-                Firing firing = rule.apply(schedule);
-                (firing.fireTime().isPresent() ? fired : skipped)
-                        .bind("name", schedule.status().name())
-                        .bindMethods(firing)
-                        .add();
+        Map<String, Firing> fired = new LinkedHashMap<>();
+        Map<String, Optional<Instant>> skipped = new HashMap<>();
+        for (StoredSchedule schedule : due) {
+            Firing firing = rule.apply(schedule);
+            if (firing.fireTime().isPresent()) {
+                fired.put(schedule.status().name(), firing);
+            } else {
+                skipped.put(schedule.status().name(), firing.next());
             }
-            skipped.execute();
-            return fired.execute().length;
         }
+        ScheduleTable.setNextTimes(handle, skipped);
+        return fired.isEmpty() ? 0 : makeTicks(handle, fired);
+    }
+
+    private static int makeTicks(Handle handle, Map<String, Firing> byName) {
+        List<String> suspects = byName.entrySet().stream()
+                .filter(each -> each.getValue().suspect())
+                .map(Map.Entry::getKey)
+                .toList();
+        return handle.createUpdate(FIRE)
+                .bindArray("names", String.class, byName.keySet())
+                .bind("next", texts(byName.values(), firing -> firing.next().orElse(null)))
+                .bind("fireTimes", texts(byName.values(), firing -> firing.fireTime().orElseThrow()))
+                .bindArray("suspects", String.class, suspects)
+                .execute();
     }
 
     private boolean checkReadable(StoredSchedule schedule) {

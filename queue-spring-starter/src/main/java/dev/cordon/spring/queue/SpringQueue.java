@@ -9,6 +9,7 @@ import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
 import dev.cordon.Task;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The queue that the application injects: it applies {@code cordon.kinds.*}, and writes in the current transaction. */
@@ -65,8 +67,8 @@ public final class SpringQueue implements WorkQueue {
             }
 
             @Override
-            public boolean schedule(String name, Schedule schedule, Task<?> task) {
-                return publisher.schedule(name, schedule, kinds.configure(task));
+            public Set<String> scheduleAll(List<RecurringTask> schedules) {
+                return publisher.scheduleAll(configure(schedules));
             }
 
             @Override
@@ -92,8 +94,8 @@ public final class SpringQueue implements WorkQueue {
     }
 
     @Override
-    public boolean schedule(String name, Schedule schedule, Task<?> task) {
-        return transactions.schedule(queue.get(), name, schedule, kinds.configure(task));
+    public Set<String> scheduleAll(List<RecurringTask> schedules) {
+        return transactions.schedule(queue.get(), configure(schedules));
     }
 
     @Override
@@ -165,6 +167,12 @@ public final class SpringQueue implements WorkQueue {
     @Override
     public void close() {
         queue.get().close();
+    }
+
+    private List<RecurringTask> configure(List<RecurringTask> schedules) {
+        return schedules.stream()
+                .map(each -> RecurringTask.of(each.name(), each.schedule(), kinds.configure(each.task())))
+                .toList();
     }
 
     private Batch configure(Batch batch) {

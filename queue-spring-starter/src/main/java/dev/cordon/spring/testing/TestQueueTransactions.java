@@ -4,8 +4,8 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Run;
-import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.connection.QueueDataSources;
@@ -67,14 +67,14 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
     }
 
     @Override
-    public boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task) {
-        if (!joinsTransaction()) {
-            return queue.schedule(name, schedule, task);
+    public Set<String> schedule(WorkQueue queue, List<RecurringTask> schedules) {
+        if (schedules.isEmpty() || !joinsTransaction()) {
+            return queue.scheduleAll(schedules);
         }
         TestQueue target = queues.current();
-        boolean changed = target.schedule(name, schedule, task);
-        if (changed) {
-            onRollback(() -> target.rollBackSchedule(name));
+        Set<String> changed = target.scheduleAll(schedules);
+        if (!changed.isEmpty()) {
+            onRollback(() -> changed.forEach(target::rollBackSchedule));
         }
         return changed;
     }

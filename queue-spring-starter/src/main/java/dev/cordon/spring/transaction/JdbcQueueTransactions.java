@@ -4,8 +4,8 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Run;
-import dev.cordon.Schedule;
 import dev.cordon.StoreException;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -32,8 +33,8 @@ public record JdbcQueueTransactions(QueueDataSources dataSources) implements Que
     }
 
     @Override
-    public boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task) {
-        return publish(queue, publisher -> publisher.schedule(name, schedule, task));
+    public Set<String> schedule(WorkQueue queue, List<RecurringTask> schedules) {
+        return schedules.isEmpty() ? Set.of() : publish(queue, publisher -> publisher.scheduleAll(schedules));
     }
 
     @Override

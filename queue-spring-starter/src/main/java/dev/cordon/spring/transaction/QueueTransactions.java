@@ -4,12 +4,13 @@ import dev.cordon.Batch;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
+import dev.cordon.RecurringTask;
 import dev.cordon.Run;
-import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -21,7 +22,7 @@ public interface QueueTransactions {
 
     EnqueuedBatch enqueue(WorkQueue queue, Batch batch, List<? extends Task<?>> tasks);
 
-    boolean schedule(WorkQueue queue, String name, Schedule schedule, Task<?> task);
+    Set<String> schedule(WorkQueue queue, List<RecurringTask> schedules);
 
     /** Makes a change to tasks, schedules or batches that exist. */
     <T> T change(WorkQueue queue, Function<Publisher, T> change);

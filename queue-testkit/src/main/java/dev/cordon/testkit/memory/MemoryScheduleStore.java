@@ -13,27 +13,39 @@ import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
     @Override
-    public boolean declare(NewSchedule declared) {
-        new MemoryEnqueuer(tables).requireOrder(declared.task());
+    public Set<String> declare(List<NewSchedule> declared, boolean whileOpen) {
+        declared.forEach(each -> new MemoryEnqueuer(tables).requireOrder(each.task()));
+        Set<String> changed = new HashSet<>();
+        for (NewSchedule each : declared) {
+            if (declare(each, whileOpen)) {
+                changed.add(each.name());
+            }
+        }
+        return Set.copyOf(changed);
+    }
+
+    private boolean declare(NewSchedule declared, boolean whileOpen) {
         String name = declared.name();
         Schedule schedule = declared.schedule();
         NewTask task = declared.task();
         Optional<Schedule> before = live(name).map(row -> row.schedule);
         ScheduleRow row = tables.schedules.computeIfAbsent(name, unused -> new ScheduleRow(name, schedule, task));
         boolean sameTask = isSame(row.task, task);
-        if (sameTask && row.whileOpen == declared.whileOpen() && before.equals(Optional.of(schedule))) {
+        if (sameTask && row.whileOpen == whileOpen && before.equals(Optional.of(schedule))) {
             return false;
         }
         row.schedule = schedule;
         row.task = task;
-        row.whileOpen = declared.whileOpen();
+        row.whileOpen = whileOpen;
         row.revised |= !sameTask;
         row.removed = false;
         if (before.filter(old -> FireTimes.haveSameTiming(old, schedule)).isEmpty()) {

@@ -1,10 +1,14 @@
 package dev.cordon.testkit.queue;
 
+import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Declares schedules on a queue, and remembers each change so that it can be undone. */
@@ -20,11 +24,17 @@ public final class ScheduleDeclarations {
         this.queue = queue;
     }
 
-    public synchronized boolean declare(String name, Schedule schedule, Task<?> task) {
-        Declared before = queue.schedules().find(name).isPresent() ? latest.get(name) : null;
-        boolean changed = queue.schedule(name, schedule, task);
-        if (changed) {
-            latest.put(name, new Declared(schedule, task, before));
+    public synchronized Set<String> declare(List<RecurringTask> schedules) {
+        Set<String> existed = schedules.stream()
+                .map(RecurringTask::name)
+                .filter(name -> queue.schedules().find(name).isPresent())
+                .collect(Collectors.toSet());
+        Set<String> changed = queue.scheduleAll(schedules);
+        for (RecurringTask each : schedules) {
+            if (changed.contains(each.name())) {
+                Declared before = existed.contains(each.name()) ? latest.get(each.name()) : null;
+                latest.put(each.name(), new Declared(each.schedule(), each.task(), before));
+            }
         }
         return changed;
     }

@@ -12,6 +12,7 @@ import dev.cordon.JacksonCodec;
 import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Progress;
+import dev.cordon.RecurringTask;
 import dev.cordon.Retention;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
@@ -383,21 +384,23 @@ final class RandomCalls implements AutoCloseable {
     /** All are of one kind and queue, since no order is promised among those of several. */
     private Object schedule() {
         String name = "schedule" + random.nextInt(2);
-        Duration period = ofMinutes(1 + random.nextInt(2));
         return switch (random.nextInt(9)) {
             case 0 -> queue.schedules().pause(name);
             case 1, 2 -> queue.schedules().resume(name);
             case 3 -> queue.schedules().trigger(name);
             case 4 -> queue.schedules().delete(name);
-            default ->
-                queue.schedule(
-                        name,
-                        pick(List.of(
-                                Schedule.every(period),
-                                Schedule.every(period).catchingUp(3),
-                                Schedule.afterEachRun(period))),
-                        FETCH.task("tick" + random.nextInt(2)).flowKey("höst" + random.nextInt(2)));
+            case 5 -> queue.scheduleAll(List.of(recurring("schedule0"), recurring("schedule1")));
+            default -> queue.scheduleAll(List.of(recurring(name)));
         };
+    }
+
+    private RecurringTask recurring(String name) {
+        Duration period = ofMinutes(1 + random.nextInt(2));
+        return RecurringTask.of(
+                name,
+                pick(List.of(
+                        Schedule.every(period), Schedule.every(period).catchingUp(3), Schedule.afterEachRun(period))),
+                FETCH.task("tick" + random.nextInt(2)).flowKey("höst" + random.nextInt(2)));
     }
 
     private long join() {

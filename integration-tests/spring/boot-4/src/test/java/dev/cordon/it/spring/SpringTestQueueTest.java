@@ -9,6 +9,7 @@ import dev.cordon.BatchStatus;
 import dev.cordon.Enqueued;
 import dev.cordon.PermanentFailure;
 import dev.cordon.QueueListener;
+import dev.cordon.RecurringTask;
 import dev.cordon.Run;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
@@ -164,8 +165,9 @@ class SpringTestQueueTest {
         test.schedule("kept", daily, letter("as before").queue("post"));
 
         new TransactionTemplate(manager).executeWithoutResult(status -> {
-            queue.schedule("new", daily, letter("rolled back"));
-            queue.schedule("kept", daily, letter("changed"));
+            queue.scheduleAll(List.of(
+                    RecurringTask.of("new", daily, letter("rolled back")),
+                    RecurringTask.of("kept", daily, letter("changed"))));
             queue.schedule("kept", Schedule.every(Duration.ofMinutes(1)), letter("changed again"));
             status.setRollbackOnly();
         });

@@ -1,0 +1,36 @@
+package dev.cordon.benchmarks.shape;
+
+/** What a round does with its tasks, and the figure that it gives. */
+public enum Measure {
+    /** One worker runs a backlog. */
+    DRAIN("/s"),
+    /** The same, while a producer enqueues four fifths of the tasks as fast as it can. */
+    DRAIN_WHILE_ENQUEUEING("/s"),
+    /** One thread makes calls of 1,000. */
+    BULK_ENQUEUE("/s"),
+    /** 8 threads make calls of one. */
+    SINGLE_ENQUEUE("/s"),
+    /** One call cancels a backlog. */
+    CANCEL("/s"),
+    /** 24 threads commit one row each, with no queue. */
+    BARE_TRANSACTIONS("/s"),
+    /** The time from before each enqueue call to the handler of an idle worker, with 15 to 45 ms between tasks. */
+    PICKUP("ms"),
+    /** The percentage of a burst of tasks that the busiest of four idle worker processes runs. */
+    LARGEST_SHARE("%");
+
+    private final String unit;
+
+    Measure(String unit) {
+        this.unit = unit;
+    }
+
+    public String unit() {
+        return unit;
+    }
+
+    /** More is better for a rate, and less for the others. */
+    public boolean isRate() {
+        return unit.equals("/s");
+    }
+}

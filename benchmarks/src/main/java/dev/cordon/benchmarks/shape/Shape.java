@@ -1,0 +1,62 @@
+package dev.cordon.benchmarks.shape;
+
+import dev.cordon.benchmarks.harness.LibraryId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A trial of Cordon, and what it should reach.
+ *
+ * @param name what selects it on the command line
+ * @param title its row in the table of results
+ * @param rounds how many are measured, unless the command line says otherwise
+ */
+public record Shape(String name, String title, Trial trial, int rounds, List<Goal> goals) {
+    public static final int MEDIAN = 50;
+
+    /** The figure should be this many times the baseline's: at least for a rate, and otherwise at most. */
+    public record Goal(double factor, Baseline baseline, int percentile) {}
+
+    static Shape of(String name, String title, Trial trial) {
+        return new Shape(name, title, trial, 2, List.of());
+    }
+
+    Shape withRounds(int count) {
+        return new Shape(name, title, trial, count, goals);
+    }
+
+    Shape times(double factor, Baseline baseline) {
+        return with(new Goal(factor, baseline, MEDIAN));
+    }
+
+    /** Compares with the same trial of a peer. */
+    Shape times(double factor, LibraryId peer) {
+        return timesAt(MEDIAN, factor, peer);
+    }
+
+    Shape timesAt(int percentile, double factor, LibraryId peer) {
+        return with(new Goal(factor, new Baseline.Measured(peer.label(), trial.on(peer)), percentile));
+    }
+
+    public Shape withoutPeers() {
+        List<Goal> kept = goals.stream()
+                .filter(goal -> !(goal.baseline() instanceof Baseline.Measured measured)
+                        || measured.trial().library() == LibraryId.CORDON)
+                .toList();
+        return new Shape(name, title, trial, rounds, kept);
+    }
+
+    /** The trials that it is compared with. */
+    public List<Trial> baselineTrials() {
+        return goals.stream()
+                .flatMap(goal ->
+                        goal.baseline() instanceof Baseline.Measured measured ? Stream.of(measured.trial()) : Stream.empty())
+                .distinct()
+                .toList();
+    }
+
+    private Shape with(Goal goal) {
+        return new Shape(
+                name, title, trial, rounds, Stream.concat(goals.stream(), Stream.of(goal)).toList());
+    }
+}
