@@ -7,10 +7,13 @@ CREATE TABLE cordon.task_key (
     held_for interval NOT NULL,  -- how long the task keeps the key after it ends
     kind     text     COLLATE "C" NOT NULL,
     key      text     COLLATE "C" NOT NULL,
-    PRIMARY KEY (kind, key)
+    PRIMARY KEY (key, kind)  -- keys differ far more often than kinds, so comparisons end at the first column
 );
 -- Finds the keys of a task that is deleted.
 CREATE INDEX task_key_by_task ON cordon.task_key (task_id);
+
+-- Finds the kinds that have aliases. There are seldom any.
+CREATE INDEX kind_with_aliases ON cordon.kind (name) WHERE cardinality(names) > 1;
 
 -- Returns the task that has a unique key, ignoring the task `other_than`. `names` are the names of the kind.
 CREATE FUNCTION cordon.key_holder(names text[], wanted text, other_than bigint) RETURNS bigint
@@ -26,7 +29,7 @@ END $$;
 -- for each other, unless `to_change` says that the caller will replace it. In that case a failed task that last had the key
 -- is marked as replaced, so that it cannot be retried.
 CREATE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
-RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     taken  integer;
     holder bigint;
@@ -124,79 +127,105 @@ BEGIN
     END IF;
 END $$;
 
--- Stores validated tasks. It does nothing if `wanted` is false, as for the tasks of a batch that exists already. Each task's
--- aliases are separated by spaces. If a task's batch is not open, it stores nothing and returns that batch's name as `closed`,
--- since an error would abort the caller's transaction.
+-- Stores validated tasks, one for each payload. It does nothing if `wanted` is false, as for the tasks of a batch that exists
+-- already. If a task's batch is not open, it stores nothing and returns that batch's name as `closed`, since an error would abort
+-- the caller's transaction. Unless `may_wait` is true, it fails when another transaction keeps a key or its task locked for 10 ms.
+--
+-- An array of only nulls may be empty. A value that all tasks have may be given once, except in keys, flow_keys, batches and
+-- traces. Each task's aliases are separated by spaces.
 CREATE FUNCTION cordon.put_tasks(
     queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
     keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
-    wake boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
+    wake boolean, may_wait boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    unused bigint[];  -- the tasks whose keys no other task has
-    keyed  record;
-    put    record;
+    total     integer := cardinality(payloads);
+    salt      bigint := cordon.new_salt();  -- tasks can share it, since their ids differ
+    names     text[] := kinds;              -- all names of each task's kind, separated by spaces
+    taken     integer;
+    contested boolean[];                    -- whether another task has or had each task's key
+    i         integer;
+    put       record;
 BEGIN
     IF NOT wanted THEN
         RETURN;
     END IF;
-    SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
-    WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
-    IF FOUND THEN
-        RETURN;
-    END IF;
-
-    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
-    outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
-
-    -- Takes all unused keys at once, unless a kind has aliases. Their tasks are then stored like those with no key.
-    IF cardinality(keys) > 0 AND ('' <> ANY (aliases)) IS NOT TRUE THEN
-        WITH taken AS (
-            INSERT INTO cordon.task_key (task_id, held_for, kind, key)
-            SELECT * FROM unnest(ids, holds, kinds, keys) AS t (id, hold, kind, key)
-            WHERE key IS NOT NULL AND NOT EXISTS (SELECT FROM cordon.kind WHERE name = ANY (kinds) AND cardinality(names) > 1)
-            ORDER BY key COLLATE "C", kind COLLATE "C", id
-            ON CONFLICT (kind, key) DO NOTHING RETURNING task_id
-        )
-        SELECT array_agg(task_id) INTO unused FROM taken;
-        -- A replaced run may go on after the task that had its key was deleted.
-        IF EXISTS (SELECT FROM cordon.replacement WHERE key = ANY (keys)) THEN
-            unused := NULL;
+    IF cardinality(batches) > 0 THEN
+        SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
+        WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
+        IF FOUND THEN
+            RETURN;
         END IF;
     END IF;
 
-    WITH new_task AS (
-        SELECT *, cordon.flow(flow_key) AS flow
-        FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, holds, flow_keys, traces)
-            AS t (id, queue, kind, priority, payload, run_at, key, hold, flow_key, trace)
-        WHERE key IS NULL OR id IN (SELECT unnest(unused))
-    ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload FROM new_task
-    ), due AS (
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
-        SELECT id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow) FROM new_task
-        WHERE run_at <= statement_timestamp()
-    )
-    INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind, flow)
-    SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow FROM new_task
-    WHERE run_at > statement_timestamp();
+    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, total));
+    outcomes := array_fill(0, ARRAY[total]);
 
-    -- Unused keys and then the others are each taken in one order, so that two calls can deadlock only if just one of them
-    -- has a kind with aliases. A kind's aliases sort as the kind.
-    IF cardinality(array_remove(keys, NULL)) > coalesce(cardinality(unused), 0) THEN
-        FOR keyed IN
-            SELECT t.*, ARRAY(SELECT DISTINCT unnest(string_to_array(alias, ' ') || kind || stored.names)) AS names
-            FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, flow_keys, traces)
-                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, flow_key, trace, place),
-                LATERAL (SELECT (SELECT names FROM cordon.kind k WHERE k.name = t.kind) AS names OFFSET 0) stored
-            WHERE key IS NOT NULL AND id NOT IN (SELECT unnest(unused))
-            ORDER BY key COLLATE "C", coalesce(stored.names[1], kind) COLLATE "C", place
+    -- Takes all unused keys at once. Their tasks are then stored like those with no key.
+    -- Unused keys and then the others are each taken in one order, so that two calls do not deadlock.
+    IF cardinality(keys) > 0 THEN
+        IF NOT may_wait THEN
+            SET LOCAL lock_timeout = '10ms';
+        END IF;
+        IF '' <> ANY (aliases) OR EXISTS (SELECT FROM cordon.kind k WHERE cardinality(k.names) > 1 AND array_position(kinds, name) > 0) THEN
+            names := ARRAY(
+                SELECT (SELECT string_agg(DISTINCT name, ' ') FROM unnest(
+                    string_to_array(coalesce(aliases[n], aliases[1]), ' ') || coalesce(kinds[n], kinds[1])
+                    || (SELECT k.names FROM cordon.kind k WHERE k.name = coalesce(kinds[n], kinds[1]))) name)
+                FROM generate_series(1, greatest(cardinality(kinds), cardinality(aliases))) n);
+        END IF;
+        INSERT INTO cordon.task_key (task_id, held_for, kind, key)
+        SELECT ids[n], coalesce(holds[n], holds[1]), name, key FROM (
+            SELECT n, keys[n] COLLATE "C" AS key, string_to_table(coalesce(names[n], names[1]), ' ') COLLATE "C" AS name
+            FROM generate_series(1, total) n WHERE keys[n] IS NOT NULL ORDER BY key, name, n) sorted
+        ON CONFLICT (kind, key) DO NOTHING;
+        GET DIAGNOSTICS taken = ROW_COUNT;
+        -- A replaced run may go on after the task that had its key was deleted.
+        IF names <> kinds OR taken < cardinality(array_remove(keys, NULL))
+            OR EXISTS (SELECT FROM cordon.replacement WHERE replaced_id > 0)
+        THEN
+            contested := ARRAY(
+                SELECT keys[n] IS NOT NULL AND (
+                    (SELECT count(*) FROM cordon.task_key WHERE task_id = ids[n])
+                        < cardinality(string_to_array(coalesce(names[n], names[1]), ' '))
+                    OR EXISTS (SELECT FROM cordon.replacement WHERE key = keys[n] COLLATE "C" OFFSET 0))
+                FROM generate_series(1, total) n);
+        END IF;
+    END IF;
+
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload, salt)
+    SELECT ids[n], statement_timestamp(), length(payloads[n]), coalesce(priorities[n], priorities[1]), coalesce(queues[n], queues[1]),
+           coalesce(kinds[n], kinds[1]), keys[n], CASE WHEN keys[n] IS NOT NULL THEN coalesce(holds[n], holds[1]) END,
+           flow_keys[n], traces[n], payloads[n], salt
+    FROM generate_series(1, total) n WHERE contested[n] IS NOT TRUE;
+    IF statement_timestamp() >= ANY (run_ats) THEN
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        SELECT ids[n], coalesce(run_ats[n], run_ats[1]), length(payloads[n]), coalesce(priorities[n], priorities[1]),
+               coalesce(queues[n], queues[1]), coalesce(kinds[n], kinds[1]), flow, cordon.turn(flow)
+        FROM (SELECT n, cordon.flow(flow_keys[n]) AS flow FROM generate_series(1, total) n OFFSET 0) hashed
+        WHERE contested[n] IS NOT TRUE AND coalesce(run_ats[n], run_ats[1]) <= statement_timestamp();
+    END IF;
+    IF statement_timestamp() < ANY (run_ats) THEN
+        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, queue, kind, flow, lane, reason)
+        SELECT ids[n], coalesce(run_ats[n], run_ats[1]), length(payloads[n]), coalesce(priorities[n], priorities[1]),
+               coalesce(queues[n], queues[1]), coalesce(kinds[n], kinds[1]), cordon.flow(flow_keys[n]), 'backlog', 'delay'
+        FROM generate_series(1, total) n WHERE contested[n] IS NOT TRUE AND coalesce(run_ats[n], run_ats[1]) > statement_timestamp();
+    END IF;
+
+    IF true = ANY (contested) THEN
+        -- A task that took its key under only some names is not stored yet, so it must not be found as a holder.
+        DELETE FROM cordon.task_key WHERE task_id = ANY (ARRAY(SELECT ids[n] FROM generate_series(1, total) n WHERE contested[n]));
+        FOR i IN
+            SELECT n FROM generate_series(1, total) n, coalesce(kinds[n], kinds[1]) AS own_name WHERE contested[n]
+            -- A kind's aliases sort as the kind.
+            ORDER BY keys[n] COLLATE "C", coalesce((SELECT k.names[1] FROM cordon.kind k WHERE name = own_name), own_name) COLLATE "C", n
         LOOP
-            put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
-                                   keyed.key, keyed.names, keyed.hold, keyed.on_duplicate, keyed.flow_key, keyed.trace);
-            ids[keyed.place] := put.id;
-            outcomes[keyed.place] := put.outcome;
+            put := cordon.put_task(
+                ids[i], coalesce(queues[i], queues[1]), coalesce(kinds[i], kinds[1]), coalesce(priorities[i], priorities[1]), payloads[i],
+                coalesce(run_ats[i], run_ats[1]), keys[i], string_to_array(coalesce(names[i], names[1]), ' '),
+                coalesce(holds[i], holds[1]), coalesce(on_duplicates[i], on_duplicates[1]), flow_keys[i], traces[i]);
+            ids[i] := put.id;
+            outcomes[i] := put.outcome;
         END LOOP;
     END IF;
 
@@ -204,10 +233,11 @@ BEGIN
         PERFORM cordon.join_batch(batch, array_agg(id))
         FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
     END IF;
-    IF 'keep' <> ANY (on_duplicates) THEN
-        PERFORM cordon.share_replacement(id, outcome, batch)
-        FROM unnest(ids, outcomes, batches, on_duplicates) AS t (id, outcome, batch, on_duplicate)
-        WHERE on_duplicate <> 'keep' AND (outcome = 2 OR outcome = 0 AND EXISTS (SELECT FROM cordon.replacement WHERE task_id = id OFFSET 0));
+    IF true = ANY (contested) AND 'keep' <> ANY (on_duplicates) THEN
+        PERFORM cordon.share_replacement(ids[n], outcomes[n], batches[n]) FROM generate_series(1, total) n
+        WHERE contested[n] AND coalesce(on_duplicates[n], on_duplicates[1]) <> 'keep' AND CASE outcomes[n]
+            WHEN 0 THEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = ids[n] OFFSET 0)
+            WHEN 2 THEN batches[n] IS NOT NULL OR EXISTS (SELECT FROM cordon.member WHERE task_id = ids[n] OFFSET 0) END;
     END IF;
     IF wake AND statement_timestamp() >= ANY (run_ats) THEN
         PERFORM cordon.wake();

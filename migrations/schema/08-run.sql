@@ -15,12 +15,15 @@ CREATE TABLE cordon.progress (
     total   bigint NOT NULL
 );
 
+-- Marks this transaction with an advisory lock, so that end_transactions can find it.
+CREATE FUNCTION cordon.mark_transaction(mark bigint) RETURNS void LANGUAGE sql
+RETURN pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::integer);
+
 -- Fails this transaction if the run no longer owns its task. Otherwise the task cannot be taken from it until the transaction ends.
--- The advisory locks mark the transaction with its worker and its task, so that end_transactions can find it.
+-- It marks the transaction with its worker and its task.
 CREATE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
-    PERFORM pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::integer)
-    FROM unnest(ARRAY[worker, worker # task]) mark;
+    PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
     PERFORM FROM cordon.running r
     WHERE task_id = fence.task AND worker_id = fence.worker AND r.claim = fence.claim
       AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
@@ -30,7 +33,30 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     END IF;
 END $$;
 
--- Terminates the open transactions that `fence` has marked with `mark`, and tells whether there were any. A frozen worker would
+-- Saves the checkpoints of a worker's runs, each of a different task, and returns the tasks whose checkpoints it saved.
+-- It leaves out a run that would fail `fence` and, so that it never waits, one that another transaction has marked or locked.
+CREATE FUNCTION cordon.save_checkpoints(worker bigint, ids bigint[], claims bigint[], states bytea[]) RETURNS bigint[]
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    saved bigint[];
+BEGIN
+    PERFORM cordon.mark_transaction(worker);
+    WITH owned AS (
+        SELECT task_id, states[array_position(ids, task_id)] AS state FROM cordon.running
+        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = save_checkpoints.worker AND death_id IS NULL)
+          -- The lock of mark_transaction, but exclusive.
+          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
+        FOR KEY SHARE SKIP LOCKED
+    ), written AS (
+        INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state) SELECT task_id, clock_timestamp(), state FROM owned
+        ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state
+    )
+    SELECT ARRAY(SELECT task_id FROM owned) INTO saved;
+    RETURN saved;
+END $$;
+
+-- Terminates the open transactions that are marked with `mark`, and tells whether there were any. A frozen worker would
 -- otherwise keep its tasks locked, and could still commit when it resumes. Those of another role have to end by themselves.
 CREATE FUNCTION cordon.end_transactions(mark bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
@@ -51,51 +77,67 @@ BEGIN
     RETURN FOUND;
 END $$;
 
+-- Finds the kinds whose tasks are deleted when they succeed. There are seldom any.
+CREATE INDEX kind_without_history ON cordon.kind (name) WHERE retained_for = '0';
+
 -- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
--- It returns how many it recorded as `passed`, and each pair of queue and kind that had a success.
+-- It returns the queue and the kind of each run that it recorded, or nulls if there was none.
 -- A task with a unique key always gets a row in `ended`, which says when the key is free.
-CREATE FUNCTION cordon.succeed(
-    worker bigint, ids bigint[], claims bigint[], OUT passed integer, OUT queues text[], OUT kinds text[]
-) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+-- It relies on its caller's planner settings: those of a worker's connection, or of `complete`.
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[])
+LANGUAGE plpgsql AS $$
 DECLARE
     done_ids bigint[];
     gone_ids bigint[];
     first_id bigint;
     last_id  bigint;
+    has      record;
 BEGIN
     WITH done AS (
-        DELETE FROM cordon.running
+        DELETE FROM cordon.running r
         WHERE task_id = ANY (ids) AND worker_id = worker
           -- IS TRUE keeps this a hash table lookup, which the planner would otherwise turn into a join.
           AND ((task_id, claim) IN (SELECT unnest(ids), unnest(claims))) IS TRUE
           AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
         RETURNING task_id, run_at, payload_bytes, attempts, queue, kind,
-            CASE WHEN kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE retained_for = '0'))
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE retained_for = '0')  -- checked once, to avoid a lookup for each run
+                  AND EXISTS (SELECT FROM cordon.kind WHERE retained_for = '0' AND name = r.kind OFFSET 0)
                  THEN (SELECT unique_key IS NULL FROM cordon.task WHERE id = task_id) END AS gone
     ), kept AS (
         INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, queue, kind)
         SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', queue, kind FROM done
         WHERE gone IS NOT TRUE
-    ), pair AS (
-        SELECT queue, kind FROM done GROUP BY queue, kind
     )
-    SELECT count(*), ARRAY(SELECT queue FROM pair), ARRAY(SELECT kind FROM pair),
-           array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
-    INTO passed, queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
+    SELECT array_agg(queue), array_agg(kind), array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
+    INTO queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
 
     -- Checking the range of ids first usually avoids a lookup for each task.
-    IF EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) THEN
+    SELECT EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) AS checkpoints,
+           EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) AS ticks,
+           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members
+    INTO has;
+    IF has.checkpoints THEN
         DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
     END IF;
-    IF EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) THEN
+    IF has.ticks THEN
         PERFORM cordon.end_ticks(done_ids);
     END IF;
-    IF EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) THEN
+    IF has.members THEN
         PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
     END IF;
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
     END IF;
+END $$;
+
+-- Records a run as succeeded in its handler's transaction, and returns that transaction's id. It has the effect of `fence` too.
+CREATE FUNCTION cordon.complete(worker bigint, task bigint, claim bigint) RETURNS text LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$ BEGIN
+    PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
+    IF (cordon.succeed(worker, ARRAY[task], ARRAY[claim])).kinds IS NULL THEN
+        PERFORM cordon.fence(worker, task, claim);  -- raises the error
+    END IF;
+    RETURN pg_current_xact_id();
 END $$;
 
 -- When each kind last succeeded in each queue. Rows are inserted and never updated, so no worker waits for another.
@@ -112,23 +154,36 @@ CREATE INDEX success_by_time ON cordon.success (queue, kind, at);
 -- The delete begins just before the newest row, so it never scans the dead rows that an old snapshot keeps.
 CREATE FUNCTION cordon.note_success(queues text[], kinds text[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    newest timestamptz;
+    earliest timestamptz := statement_timestamp() - interval '1 second';
+    latest   timestamptz := statement_timestamp() + interval '1 second';  -- a later row is from before the clock was set back
 BEGIN
-    FOR i IN 1 .. cardinality(kinds) LOOP
-        SELECT at INTO newest FROM cordon.success WHERE queue = queues[i] AND kind = kinds[i] ORDER BY at DESC LIMIT 1;
-        CONTINUE WHEN abs(extract(epoch FROM statement_timestamp() - newest)) < 1;
-        DELETE FROM cordon.success WHERE ctid = ANY (ARRAY(
-            SELECT ctid FROM cordon.success WHERE queue = queues[i] AND kind = kinds[i] AND at >= newest - interval '1 minute'
-            FOR UPDATE SKIP LOCKED));
-        INSERT INTO cordon.success (queue, kind) VALUES (queues[i], kinds[i]);
-    END LOOP;
+    SELECT array_agg(queue), array_agg(kind) INTO queues, kinds
+    FROM (SELECT DISTINCT unnest(queues) AS queue, unnest(kinds) AS kind OFFSET 0) pair
+    WHERE NOT EXISTS (SELECT FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind AND at > earliest AND at < latest OFFSET 0);
+    IF kinds IS NULL THEN
+        RETURN;
+    END IF;
+    DELETE FROM cordon.success WHERE ctid = ANY (ARRAY(
+        SELECT old.ctid FROM unnest(queues, kinds) AS pair (queue, kind), LATERAL (
+            SELECT ctid FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind
+            AND at >= (SELECT max(at) FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind) - interval '1 minute'
+            FOR UPDATE SKIP LOCKED) old));
+    INSERT INTO cordon.success (queue, kind) SELECT * FROM unnest(queues, kinds);
 END $$;
+
+-- Finds the kinds that reset_kinds has to change. There are seldom any.
+CREATE INDEX kind_with_deaths ON cordon.kind (name) WHERE deaths > 0;
 
 -- Records successes on a worker's own connection, with all that follows from them. Returns how many passed the fence.
 CREATE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
 DECLARE
-    done record := cordon.succeed(worker, ids, claims);
+    done record;
 BEGIN
-    PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids), cordon.reset_kinds(done.kinds);
-    RETURN done.passed;
+    IF cardinality(ids) = 0 THEN
+        RETURN 0;
+    END IF;
+    done := cordon.succeed(worker, ids, claims);
+    PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids),
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END;
+    RETURN coalesce(cardinality(done.kinds), 0);
 END $$;

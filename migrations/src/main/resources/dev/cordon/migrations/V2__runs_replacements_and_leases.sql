@@ -13,7 +13,7 @@ SET LOCAL lock_timeout = '10s';
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
-            LOCK cordon.place, cordon.task, cordon.worker, cordon.kind, cordon.free_kind, cordon.event, cordon.schedule, cordon.declaration NOWAIT;
+            LOCK cordon.place, cordon.task, cordon.task_key, cordon.event, cordon.worker, cordon.free_kind, cordon.schedule, cordon.declaration NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -1435,4 +1435,311 @@ BEGIN
     last_task_id := coalesce(due[most], 0);
     last_run_at := coalesce((SELECT run_at FROM cordon.waiting WHERE task_id = due[most]), now());
     promoted := cordon.make_ready(due);
+END $$;
+
+
+-- 8. Enqueues and handlers' writes -----------------------------------------------------------------
+
+-- Keys differ far more often than kinds, so comparisons end at the first column.
+ALTER TABLE cordon.task_key DROP CONSTRAINT task_key_pkey, ADD PRIMARY KEY (key, kind);
+
+-- Finds the kinds that have aliases. There are seldom any.
+CREATE INDEX kind_with_aliases ON cordon.kind (name) WHERE cardinality(names) > 1;
+
+-- Takes a unique key for the task `taker` and returns null, or returns the holder: the task that has the key already.
+-- `hold` is how long the task keeps the key after it ends. The holder is found without a lock, so that duplicates do not wait
+-- for each other, unless `to_change` says that the caller will replace it. In that case a failed task that last had the key
+-- is marked as replaced, so that it cannot be retried.
+CREATE OR REPLACE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
+RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    taken  integer;
+    holder bigint;
+BEGIN
+    INSERT INTO cordon.task_key (task_id, held_for, kind, key)
+    SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+    ON CONFLICT (kind, key) DO NOTHING;
+    GET DIAGNOSTICS taken = ROW_COUNT;
+    IF taken = cardinality(names) THEN
+        RETURN NULL;
+    END IF;
+    holder := cordon.key_holder(names, wanted, taker);
+    IF holder IS NULL OR to_change THEN
+        INSERT INTO cordon.task_key AS k (task_id, held_for, kind, key)
+        SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
+        ON CONFLICT (kind, key) DO UPDATE SET task_id = k.task_id;
+        holder := cordon.key_holder(names, wanted, taker);
+    END IF;
+    IF holder IS NOT NULL THEN
+        DELETE FROM cordon.task_key WHERE task_id = taker;
+        RETURN holder;
+    END IF;
+    IF to_change THEN
+        UPDATE cordon.task SET replaced = true WHERE id = ANY (ARRAY(
+            SELECT task_id FROM cordon.task_key k WHERE kind = ANY (names) AND key = wanted
+            AND (SELECT state = 'failed' FROM cordon.ended WHERE task_id = k.task_id)));
+    END IF;
+    UPDATE cordon.task_key SET task_id = taker, held_for = hold WHERE kind = ANY (names) AND key = wanted;
+    RETURN NULL;
+END $$;
+
+-- Stores validated tasks, one for each payload. It does nothing if `wanted` is false, as for the tasks of a batch that exists
+-- already. If a task's batch is not open, it stores nothing and returns that batch's name as `closed`, since an error would abort
+-- the caller's transaction. Unless `may_wait` is true, it fails when another transaction keeps a key or its task locked for 10 ms.
+--
+-- An array of only nulls may be empty. A value that all tasks have may be given once, except in keys, flow_keys, batches and
+-- traces. Each task's aliases are separated by spaces.
+DROP FUNCTION cordon.put_tasks;
+CREATE FUNCTION cordon.put_tasks(
+    queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
+    keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
+    wake boolean, may_wait boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
+) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    total     integer := cardinality(payloads);
+    salt      bigint := cordon.new_salt();  -- tasks can share it, since their ids differ
+    names     text[] := kinds;              -- all names of each task's kind, separated by spaces
+    taken     integer;
+    contested boolean[];                    -- whether another task has or had each task's key
+    i         integer;
+    put       record;
+BEGIN
+    IF NOT wanted THEN
+        RETURN;
+    END IF;
+    IF cardinality(batches) > 0 THEN
+        SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
+        WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
+        IF FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
+
+    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, total));
+    outcomes := array_fill(0, ARRAY[total]);
+
+    -- Takes all unused keys at once. Their tasks are then stored like those with no key.
+    -- Unused keys and then the others are each taken in one order, so that two calls do not deadlock.
+    IF cardinality(keys) > 0 THEN
+        IF NOT may_wait THEN
+            SET LOCAL lock_timeout = '10ms';
+        END IF;
+        IF '' <> ANY (aliases) OR EXISTS (SELECT FROM cordon.kind k WHERE cardinality(k.names) > 1 AND array_position(kinds, name) > 0) THEN
+            names := ARRAY(
+                SELECT (SELECT string_agg(DISTINCT name, ' ') FROM unnest(
+                    string_to_array(coalesce(aliases[n], aliases[1]), ' ') || coalesce(kinds[n], kinds[1])
+                    || (SELECT k.names FROM cordon.kind k WHERE k.name = coalesce(kinds[n], kinds[1]))) name)
+                FROM generate_series(1, greatest(cardinality(kinds), cardinality(aliases))) n);
+        END IF;
+        INSERT INTO cordon.task_key (task_id, held_for, kind, key)
+        SELECT ids[n], coalesce(holds[n], holds[1]), name, key FROM (
+            SELECT n, keys[n] COLLATE "C" AS key, string_to_table(coalesce(names[n], names[1]), ' ') COLLATE "C" AS name
+            FROM generate_series(1, total) n WHERE keys[n] IS NOT NULL ORDER BY key, name, n) sorted
+        ON CONFLICT (kind, key) DO NOTHING;
+        GET DIAGNOSTICS taken = ROW_COUNT;
+        -- A replaced run may go on after the task that had its key was deleted.
+        IF names <> kinds OR taken < cardinality(array_remove(keys, NULL))
+            OR EXISTS (SELECT FROM cordon.replacement WHERE replaced_id > 0)
+        THEN
+            contested := ARRAY(
+                SELECT keys[n] IS NOT NULL AND (
+                    (SELECT count(*) FROM cordon.task_key WHERE task_id = ids[n])
+                        < cardinality(string_to_array(coalesce(names[n], names[1]), ' '))
+                    OR EXISTS (SELECT FROM cordon.replacement WHERE key = keys[n] COLLATE "C" OFFSET 0))
+                FROM generate_series(1, total) n);
+        END IF;
+    END IF;
+
+    INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload, salt)
+    SELECT ids[n], statement_timestamp(), length(payloads[n]), coalesce(priorities[n], priorities[1]), coalesce(queues[n], queues[1]),
+           coalesce(kinds[n], kinds[1]), keys[n], CASE WHEN keys[n] IS NOT NULL THEN coalesce(holds[n], holds[1]) END,
+           flow_keys[n], traces[n], payloads[n], salt
+    FROM generate_series(1, total) n WHERE contested[n] IS NOT TRUE;
+    IF statement_timestamp() >= ANY (run_ats) THEN
+        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
+        SELECT ids[n], coalesce(run_ats[n], run_ats[1]), length(payloads[n]), coalesce(priorities[n], priorities[1]),
+               coalesce(queues[n], queues[1]), coalesce(kinds[n], kinds[1]), flow, cordon.turn(flow)
+        FROM (SELECT n, cordon.flow(flow_keys[n]) AS flow FROM generate_series(1, total) n OFFSET 0) hashed
+        WHERE contested[n] IS NOT TRUE AND coalesce(run_ats[n], run_ats[1]) <= statement_timestamp();
+    END IF;
+    IF statement_timestamp() < ANY (run_ats) THEN
+        INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, queue, kind, flow, lane, reason)
+        SELECT ids[n], coalesce(run_ats[n], run_ats[1]), length(payloads[n]), coalesce(priorities[n], priorities[1]),
+               coalesce(queues[n], queues[1]), coalesce(kinds[n], kinds[1]), cordon.flow(flow_keys[n]), 'backlog', 'delay'
+        FROM generate_series(1, total) n WHERE contested[n] IS NOT TRUE AND coalesce(run_ats[n], run_ats[1]) > statement_timestamp();
+    END IF;
+
+    IF true = ANY (contested) THEN
+        -- A task that took its key under only some names is not stored yet, so it must not be found as a holder.
+        DELETE FROM cordon.task_key WHERE task_id = ANY (ARRAY(SELECT ids[n] FROM generate_series(1, total) n WHERE contested[n]));
+        FOR i IN
+            SELECT n FROM generate_series(1, total) n, coalesce(kinds[n], kinds[1]) AS own_name WHERE contested[n]
+            -- A kind's aliases sort as the kind.
+            ORDER BY keys[n] COLLATE "C", coalesce((SELECT k.names[1] FROM cordon.kind k WHERE name = own_name), own_name) COLLATE "C", n
+        LOOP
+            put := cordon.put_task(
+                ids[i], coalesce(queues[i], queues[1]), coalesce(kinds[i], kinds[1]), coalesce(priorities[i], priorities[1]), payloads[i],
+                coalesce(run_ats[i], run_ats[1]), keys[i], string_to_array(coalesce(names[i], names[1]), ' '),
+                coalesce(holds[i], holds[1]), coalesce(on_duplicates[i], on_duplicates[1]), flow_keys[i], traces[i]);
+            ids[i] := put.id;
+            outcomes[i] := put.outcome;
+        END LOOP;
+    END IF;
+
+    IF cardinality(batches) > 0 THEN
+        PERFORM cordon.join_batch(batch, array_agg(id))
+        FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
+    END IF;
+    IF true = ANY (contested) AND 'keep' <> ANY (on_duplicates) THEN
+        PERFORM cordon.share_replacement(ids[n], outcomes[n], batches[n]) FROM generate_series(1, total) n
+        WHERE contested[n] AND coalesce(on_duplicates[n], on_duplicates[1]) <> 'keep' AND CASE outcomes[n]
+            WHEN 0 THEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = ids[n] OFFSET 0)
+            WHEN 2 THEN batches[n] IS NOT NULL OR EXISTS (SELECT FROM cordon.member WHERE task_id = ids[n] OFFSET 0) END;
+    END IF;
+    IF wake AND statement_timestamp() >= ANY (run_ats) THEN
+        PERFORM cordon.wake();
+    END IF;
+END $$;
+
+-- Marks this transaction with an advisory lock, so that end_transactions can find it.
+CREATE FUNCTION cordon.mark_transaction(mark bigint) RETURNS void LANGUAGE sql
+RETURN pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::integer);
+
+-- Fails this transaction if the run no longer owns its task. Otherwise the task cannot be taken from it until the transaction ends.
+-- It marks the transaction with its worker and its task.
+CREATE OR REPLACE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
+    PERFORM FROM cordon.running r
+    WHERE task_id = fence.task AND worker_id = fence.worker AND r.claim = fence.claim
+      AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
+    FOR KEY SHARE;
+    IF NOT FOUND THEN
+        RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer owns task %s', task);
+    END IF;
+END $$;
+
+-- Saves the checkpoints of a worker's runs, each of a different task, and returns the tasks whose checkpoints it saved.
+-- It leaves out a run that would fail `fence` and, so that it never waits, one that another transaction has marked or locked.
+CREATE FUNCTION cordon.save_checkpoints(worker bigint, ids bigint[], claims bigint[], states bytea[]) RETURNS bigint[]
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    saved bigint[];
+BEGIN
+    PERFORM cordon.mark_transaction(worker);
+    WITH owned AS (
+        SELECT task_id, states[array_position(ids, task_id)] AS state FROM cordon.running
+        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = save_checkpoints.worker AND death_id IS NULL)
+          -- The lock of mark_transaction, but exclusive.
+          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
+        FOR KEY SHARE SKIP LOCKED
+    ), written AS (
+        INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state) SELECT task_id, clock_timestamp(), state FROM owned
+        ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state
+    )
+    SELECT ARRAY(SELECT task_id FROM owned) INTO saved;
+    RETURN saved;
+END $$;
+
+-- Finds the kinds whose tasks are deleted when they succeed. There are seldom any.
+CREATE INDEX kind_without_history ON cordon.kind (name) WHERE retained_for = '0';
+
+-- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
+-- It returns the queue and the kind of each run that it recorded, or nulls if there was none.
+-- A task with a unique key always gets a row in `ended`, which says when the key is free.
+-- It relies on its caller's planner settings: those of a worker's connection, or of `complete`.
+DROP FUNCTION cordon.succeed;
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[])
+LANGUAGE plpgsql AS $$
+DECLARE
+    done_ids bigint[];
+    gone_ids bigint[];
+    first_id bigint;
+    last_id  bigint;
+    has      record;
+BEGIN
+    WITH done AS (
+        DELETE FROM cordon.running r
+        WHERE task_id = ANY (ids) AND worker_id = worker
+          -- IS TRUE keeps this a hash table lookup, which the planner would otherwise turn into a join.
+          AND ((task_id, claim) IN (SELECT unnest(ids), unnest(claims))) IS TRUE
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
+        RETURNING task_id, run_at, payload_bytes, attempts, queue, kind,
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE retained_for = '0')  -- checked once, to avoid a lookup for each run
+                  AND EXISTS (SELECT FROM cordon.kind WHERE retained_for = '0' AND name = r.kind OFFSET 0)
+                 THEN (SELECT unique_key IS NULL FROM cordon.task WHERE id = task_id) END AS gone
+    ), kept AS (
+        INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, queue, kind)
+        SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', queue, kind FROM done
+        WHERE gone IS NOT TRUE
+    )
+    SELECT array_agg(queue), array_agg(kind), array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
+    INTO queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
+
+    -- Checking the range of ids first usually avoids a lookup for each task.
+    SELECT EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) AS checkpoints,
+           EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) AS ticks,
+           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members
+    INTO has;
+    IF has.checkpoints THEN
+        DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
+    END IF;
+    IF has.ticks THEN
+        PERFORM cordon.end_ticks(done_ids);
+    END IF;
+    IF has.members THEN
+        PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
+    END IF;
+    IF gone_ids IS NOT NULL THEN
+        PERFORM cordon.forget(gone_ids);
+    END IF;
+END $$;
+
+-- Records a run as succeeded in its handler's transaction, and returns that transaction's id. It has the effect of `fence` too.
+CREATE FUNCTION cordon.complete(worker bigint, task bigint, claim bigint) RETURNS text LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$ BEGIN
+    PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
+    IF (cordon.succeed(worker, ARRAY[task], ARRAY[claim])).kinds IS NULL THEN
+        PERFORM cordon.fence(worker, task, claim);  -- raises the error
+    END IF;
+    RETURN pg_current_xact_id();
+END $$;
+
+-- Writes to `success`, at most once a second for each pair of queue and kind. Only workers' own connections call it.
+-- The delete begins just before the newest row, so it never scans the dead rows that an old snapshot keeps.
+CREATE OR REPLACE FUNCTION cordon.note_success(queues text[], kinds text[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    earliest timestamptz := statement_timestamp() - interval '1 second';
+    latest   timestamptz := statement_timestamp() + interval '1 second';  -- a later row is from before the clock was set back
+BEGIN
+    SELECT array_agg(queue), array_agg(kind) INTO queues, kinds
+    FROM (SELECT DISTINCT unnest(queues) AS queue, unnest(kinds) AS kind OFFSET 0) pair
+    WHERE NOT EXISTS (SELECT FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind AND at > earliest AND at < latest OFFSET 0);
+    IF kinds IS NULL THEN
+        RETURN;
+    END IF;
+    DELETE FROM cordon.success WHERE ctid = ANY (ARRAY(
+        SELECT old.ctid FROM unnest(queues, kinds) AS pair (queue, kind), LATERAL (
+            SELECT ctid FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind
+            AND at >= (SELECT max(at) FROM cordon.success WHERE queue = pair.queue AND kind = pair.kind) - interval '1 minute'
+            FOR UPDATE SKIP LOCKED) old));
+    INSERT INTO cordon.success (queue, kind) SELECT * FROM unnest(queues, kinds);
+END $$;
+
+-- Finds the kinds that reset_kinds has to change. There are seldom any.
+CREATE INDEX kind_with_deaths ON cordon.kind (name) WHERE deaths > 0;
+
+-- Records successes on a worker's own connection, with all that follows from them. Returns how many passed the fence.
+CREATE OR REPLACE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    done record;
+BEGIN
+    IF cardinality(ids) = 0 THEN
+        RETURN 0;
+    END IF;
+    done := cordon.succeed(worker, ids, claims);
+    PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids),
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END;
+    RETURN coalesce(cardinality(done.kinds), 0);
 END $$;

@@ -71,6 +71,7 @@ class EnqueueTest extends PostgresTestBase {
                 });
 
         queue.within(watched).enqueue(TEXT.task("hi").uniqueBy("k"));
+        queue.within(watched).enqueueAll(List.of(TEXT.task("a").uniqueBy("a"), TEXT.task("b")));
 
         assertThat(called).containsExactlyInAnyOrder("prepareStatement", "createArrayOf");
         assertThat(sql.run(real, settings)).isEqualTo(before);

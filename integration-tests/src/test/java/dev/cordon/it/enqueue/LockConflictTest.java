@@ -14,6 +14,7 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
 import dev.cordon.Snooze;
 import dev.cordon.Task;
+import dev.cordon.TaskKind;
 import dev.cordon.UniqueKey;
 import dev.cordon.it.support.PostgresTestBase;
 import java.sql.Connection;
@@ -48,6 +49,22 @@ class LockConflictTest extends PostgresTestBase {
         open.commit();
 
         assertThat(own.get()).extracting(Enqueued::outcome).containsOnly(Enqueued.Outcome.REPLACED);
+    }
+
+    @Test
+    void aCallWithAnAliasLocksNoUsedKeyBeforeItHasItsUnusedOnes() throws Exception {
+        enqueue(keyed("a"));
+        queue.within(open).enqueue(keyed("b"));
+        Task<String> renamed =
+                TaskKind.of("renamed", String.class).aliases("old").task("hi").uniqueBy("d");
+        Future<List<Enqueued>> withAlias =
+                blockedBy(open, () -> queue.enqueueAll(List.of(keyed("a"), keyed("b"), keyed("c"), renamed)));
+
+        // If this had to wait for "a" while it has "c", the two calls would deadlock.
+        queue.enqueueAll(List.of(keyed("a"), keyed("c")));
+        open.commit();
+
+        assertThat(withAlias.get()).extracting(Enqueued::isDuplicate).containsExactly(true, true, true, false);
     }
 
     @Test

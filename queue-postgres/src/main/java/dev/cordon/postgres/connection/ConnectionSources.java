@@ -78,10 +78,6 @@ public final class ConnectionSources implements AutoCloseable {
         return forWorkers.get();
     }
 
-    public boolean hasOwnPool() {
-        return ownPool != null;
-    }
-
     @Override
     public void close() {
         if (ownPool != null) {

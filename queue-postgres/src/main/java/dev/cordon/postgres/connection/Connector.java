@@ -20,6 +20,14 @@ interface Connector {
         return null;
     }
 
+    /**
+     * Whether one thread may write for another. That is false unless it is known that no transaction, database, schema,
+     * role or setting of a connection depends on the thread that asks for it.
+     */
+    default boolean isSameForAllThreads() {
+        return false;
+    }
+
     /** Runs work that begins by connecting. If this thread can only get the caller's connection, it runs on another. */
     default <T> T run(Supplier<T> work) {
         return work.get();

@@ -73,6 +73,11 @@ final class DataSourceConnector implements Connector {
     }
 
     @Override
+    public boolean isSameForAllThreads() {
+        return neverTransactionAware && pool != null && pool.isSameForAllThreads();
+    }
+
+    @Override
     public <T> T run(Supplier<T> work) {
         try {
             return work.get();

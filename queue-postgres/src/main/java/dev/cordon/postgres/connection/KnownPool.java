@@ -18,6 +18,14 @@ interface KnownPool {
         return false;
     }
 
+    /**
+     * Whether it runs none of the application's code when it hands out a connection. A subclass, an interceptor or a
+     * listener could set a tenant or a role for the calling thread.
+     */
+    default boolean isSameForAllThreads() {
+        return false;
+    }
+
     /** Whether it reports this connection to be in a JTA transaction. A pool that cannot tell says no. */
     default boolean isEnlisted(Connection connection) {
         return false;

@@ -54,6 +54,11 @@ final class KnownPools {
             }
         }
 
+        @Override
+        public boolean isSameForAllThreads() {
+            return dataSource.getClass() == HikariDataSource.class;
+        }
+
         private DataSource unpooled() throws SQLException {
             if (dataSource.getDataSource() != null) {
                 return dataSource.getDataSource();
@@ -141,6 +146,11 @@ final class KnownPools {
         @Override
         public boolean usesJta() {
             return dataSource instanceof BasicManagedDataSource;
+        }
+
+        @Override
+        public boolean isSameForAllThreads() {
+            return dataSource.getClass() == BasicDataSource.class;
         }
     }
 

@@ -52,6 +52,11 @@ public final class PooledExecutor implements SqlExecutor {
         return new CallerTransaction(callers, handles);
     }
 
+    /** See {@link Connector#isSameForAllThreads}. */
+    boolean isSameForAllThreads() {
+        return source.connector().isSameForAllThreads();
+    }
+
     /** Returns an executor on the same connections whose calls wait no longer than this for an answer. */
     public PooledExecutor waitingAtMost(Duration timeout) {
         return timeout.compareTo(NETWORK_TIMEOUT) < 0 ? new PooledExecutor(source, schema, timeout) : this;

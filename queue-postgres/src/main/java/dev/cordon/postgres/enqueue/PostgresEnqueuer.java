@@ -15,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 public record PostgresEnqueuer(TaskWriter writer, SqlExecutor executor) implements Enqueuer {
     @Override
     public EnqueuedBatch enqueue(@Nullable NewBatch batch, List<NewTask> tasks) {
-        Function<Connection, EnqueuedBatch> write = connection -> writer.write(connection, batch, tasks);
-        return batch == null && TaskWriter.onlyInserts(tasks)
-                ? executor.insert(write)
-                : Deadlocks.retrying(
-                        () -> executor.withConnection(write),
-                        () -> !executor.joining(SqlExecutor::isCallersTransaction));
+        return Deadlocks.retrying(
+                () -> write(batch, tasks, true), () -> !executor.joining(SqlExecutor::isCallersTransaction));
+    }
+
+    /** Fails soon if another transaction has locked one of the keys. */
+    EnqueuedBatch enqueueWithoutWaiting(List<NewTask> tasks) {
+        return write(null, tasks, false);
+    }
+
+    private EnqueuedBatch write(@Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) {
+        Function<Connection, EnqueuedBatch> write = connection -> writer.write(connection, batch, tasks, mayWait);
+        return batch == null && TaskWriter.onlyInserts(tasks) ? executor.insert(write) : executor.withConnection(write);
     }
 }

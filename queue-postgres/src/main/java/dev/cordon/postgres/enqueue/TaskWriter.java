@@ -14,12 +14,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ public final class TaskWriter {
                           cordon.misordered(ARRAY[queue], follow_up.to_check, ARRAY[priority])) AS misordered,
                  cordon.put_tasks(queues, kinds, priorities, ?, ARRAY(
                      SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
-                     FROM unnest((SELECT ?::text[]), (SELECT ?::bigint[])) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?,
+                     FROM unnest((SELECT ?::text[]), (SELECT ?::bigint[])) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?, ?,
                      CASE WHEN misordered IS NOT NULL THEN false
                           WHEN ? THEN cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?) ELSE true END)
             """;
@@ -69,6 +68,21 @@ public final class TaskWriter {
             RETURNING task_id, CASE WHEN ? THEN cordon.wake() END
             """;
 
+    /** For one task with a unique key, which needs none of the arrays of {@code put_tasks}. */
+    private static final String PUT_KEYED = """
+            SELECT id, outcome,
+                   CASE WHEN on_duplicate <> 'keep' AND outcome <> 1 THEN cordon.share_replacement(id, outcome, NULL) END,
+                   CASE WHEN wake AND run_at <= statement_timestamp() THEN cordon.wake() END
+            FROM (SELECT ?::smallint, ?::text, ?::text, ?::text, ?::bytea,
+                         coalesce(?::text::timestamptz, statement_timestamp() + ?::bigint * interval '1 microsecond'),
+                         ?::text, string_to_array(?, ' '), ?::text::interval, ?::text, ?::text, ?::boolean OFFSET 0)
+                     AS t (priority, queue, kind, trace, payload, run_at, key, aliases, hold, on_duplicate, flow_key, wake),
+                 cordon.put_task(
+                     nextval('cordon.task_id'), queue, kind, priority, payload, run_at, key,
+                     ARRAY(SELECT DISTINCT unnest(aliases || kind || (SELECT names FROM cordon.kind WHERE name = t.kind))),
+                     hold, on_duplicate, flow_key, trace)
+            """;
+
     /** The server ignores most calls of {@code wake} from a busy publisher, so this makes at most one in this time. */
     private static final long WAKE_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
@@ -79,6 +93,7 @@ public final class TaskWriter {
     private final String put;
     private final String putAlike;
     private final String putOne;
+    private final String putKeyed;
     private final boolean notifications;
     private volatile long wokeAt = System.nanoTime() - WAKE_GAP_NANOS;
 
@@ -86,13 +101,18 @@ public final class TaskWriter {
         this.put = schema.rewrite(PUT);
         this.putAlike = schema.rewrite(PUT_ALIKE);
         this.putOne = schema.rewrite(PUT_ONE);
+        this.putKeyed = schema.rewrite(PUT_KEYED);
         this.notifications = notifications;
     }
 
-    EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks) {
+    /** @param mayWait whether to wait for a transaction that has locked one of the keys, or to fail soon */
+    EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) {
         try {
+            if (batch == null && mayWait && isOneKeyed(tasks)) {
+                return new EnqueuedBatch(true, List.of(writeKeyed(connection, tasks.get(0))));
+            }
             if (batch != null || !areAlike(tasks)) {
-                return writeAny(connection, batch, tasks);
+                return writeAny(connection, batch, tasks, mayWait);
             }
             return new EnqueuedBatch(
                     true,
@@ -106,6 +126,11 @@ public final class TaskWriter {
     static boolean onlyInserts(List<NewTask> tasks) {
         return tasks.stream()
                 .allMatch(task -> task.uniqueKey() == null && task.flowKey() == null && task.batch() == null);
+    }
+
+    private static boolean isOneKeyed(List<NewTask> tasks) {
+        NewTask first = tasks.get(0);
+        return tasks.size() == 1 && first.uniqueKey() != null && first.batch() == null && !first.needsOrderCheck();
     }
 
     private static boolean areAlike(List<NewTask> tasks) {
@@ -137,6 +162,26 @@ public final class TaskWriter {
         }
     }
 
+    private Enqueued writeKeyed(Connection connection, NewTask task) throws SQLException {
+        UniqueKey key = Objects.requireNonNull(task.uniqueKey());
+        try (PreparedStatement statement = connection.prepareStatement(putKeyed)) {
+            bindShared(statement, task);
+            statement.setBytes(5, task.payload());
+            statement.setString(6, Objects.toString(task.runAt(), null));
+            statement.setLong(7, TimeUnit.MICROSECONDS.convert(task.delay()));
+            statement.setString(8, key.value());
+            statement.setString(9, String.join(" ", task.aliases()));
+            statement.setString(10, key.heldAfterEnd().toString());
+            statement.setString(11, SqlValues.word(key.onDuplicate()));
+            statement.setString(12, task.flowKey());
+            statement.setBoolean(13, notifications);
+            try (ResultSet row = statement.executeQuery()) {
+                row.next();
+                return new Enqueued(row.getLong(1), OUTCOMES.get(row.getInt(2)));
+            }
+        }
+    }
+
     private static void bindShared(PreparedStatement statement, NewTask task) throws SQLException {
         statement.setShort(1, (short) task.priority());
         statement.setString(2, task.queue());
@@ -158,42 +203,49 @@ public final class TaskWriter {
         }
     }
 
-    private EnqueuedBatch writeAny(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks)
-            throws SQLException {
-        short[] priorities = new short[tasks.size()];
+    private EnqueuedBatch writeAny(
+            Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) throws SQLException {
+        // The function misordered reads these four arrays together.
+        List<NewTask> placed = firstIfSame(
+                tasks, NewTask::queue, NewTask::kind, NewTask::priority, NewTask::needsOrderCheck);
+        List<NewTask> timed = firstIfSame(tasks, NewTask::runAt, NewTask::delay);
+        List<NewTask> keyed = firstIfSame(
+                tasks, NewTask::aliases, ofKey(UniqueKey::heldAfterEnd), ofKey(UniqueKey::onDuplicate));
+        short[] priorities = new short[placed.size()];
         for (int i = 0; i < priorities.length; i++) {
-            priorities[i] = (short) tasks.get(i).priority();
+            priorities[i] = (short) placed.get(i).priority();
         }
         try (PreparedStatement statement = connection.prepareStatement(put)) {
-            statement.setArray(1, texts(connection, tasks, NewTask::queue));
-            statement.setArray(2, texts(connection, tasks, NewTask::kind));
+            statement.setArray(1, texts(connection, placed, NewTask::queue));
+            statement.setArray(2, texts(connection, placed, NewTask::kind));
             statement.setObject(3, priorities);
-            statement.setArray(4, texts(connection, tasks, TaskWriter::kindToCheck));
+            statement.setArray(4, texts(connection, placed, TaskWriter::kindToCheck));
             Optional<NewTask> followUp = Optional.ofNullable(batch).map(NewBatch::followUp);
             statement.setString(5, followUp.map(NewTask::queue).orElse(null));
             statement.setString(6, followUp.map(NewTask::kind).orElse(null));
             statement.setShort(7, followUp.map(NewTask::priority).orElse(0).shortValue());
             statement.setArray(8, texts(connection, followUp.stream().toList(), TaskWriter::kindToCheck));
             statement.setObject(9, tasks.stream().map(NewTask::payload).toArray(byte[][]::new));
-            statement.setArray(10, texts(connection, tasks, NewTask::runAt));
+            statement.setArray(10, texts(connection, timed, NewTask::runAt));
             statement.setObject(
                     11,
-                    tasks.stream()
+                    timed.stream()
                             .mapToLong(task -> TimeUnit.MICROSECONDS.convert(task.delay()))
                             .toArray());
-            statement.setArray(12, ofKeys(connection, tasks, (task, key) -> key.value()));
-            statement.setArray(13, ofKeys(connection, tasks, (task, key) -> String.join(" ", task.aliases())));
-            statement.setArray(14, ofKeys(connection, tasks, (task, key) -> key.heldAfterEnd()));
-            statement.setArray(15, ofKeys(connection, tasks, (task, key) -> SqlValues.word(key.onDuplicate())));
+            statement.setArray(12, texts(connection, tasks, ofKey(UniqueKey::value)));
+            statement.setArray(13, texts(connection, keyed, task -> String.join(" ", task.aliases())));
+            statement.setArray(14, texts(connection, keyed, ofKey(UniqueKey::heldAfterEnd)));
+            statement.setArray(15, texts(connection, keyed, ofKey(key -> SqlValues.word(key.onDuplicate()))));
             statement.setArray(16, texts(connection, tasks, NewTask::flowKey));
             statement.setArray(17, texts(connection, tasks, NewTask::batch));
             statement.setArray(18, texts(connection, tasks, NewTask::trace));
             statement.setBoolean(19, notifications);
-            statement.setBoolean(20, batch != null);
-            statement.setString(21, batch == null ? null : batch.name());
-            statement.setString(22, batch == null ? null : batch.retention().toString());
-            statement.setString(23, followUp.map(NewTask::flowKey).orElse(null));
-            statement.setBytes(24, followUp.map(NewTask::payload).orElse(null));
+            statement.setBoolean(20, mayWait);
+            statement.setBoolean(21, batch != null);
+            statement.setString(22, batch == null ? null : batch.name());
+            statement.setString(23, batch == null ? null : batch.retention().toString());
+            statement.setString(24, followUp.map(NewTask::flowKey).orElse(null));
+            statement.setBytes(25, followUp.map(NewTask::payload).orElse(null));
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return results(row);
@@ -225,19 +277,31 @@ public final class TaskWriter {
                         .toList());
     }
 
-    private static Array ofKeys(
-            Connection connection, List<NewTask> tasks, BiFunction<NewTask, UniqueKey, Object> value)
-            throws SQLException {
-        return texts(connection, tasks, task -> task.uniqueKey() == null ? null : value.apply(task, task.uniqueKey()));
+    private static Column ofKey(Function<UniqueKey, Object> value) {
+        return task -> task.uniqueKey() == null ? null : value.apply(task.uniqueKey());
     }
 
-    /** An array of only nulls is sent empty, and {@code unnest} pads it. */
+    /** Returns only the first task if all agree in these columns, since {@code put_tasks} then needs each value once. */
+    private static List<NewTask> firstIfSame(List<NewTask> tasks, Column... columns) {
+        for (Column column : columns) {
+            for (int i = 1; i < tasks.size(); i++) {
+                if (!Objects.equals(column.of(tasks.get(i)), column.of(tasks.get(0)))) {
+                    return tasks;
+                }
+            }
+        }
+        return tasks.subList(0, Math.min(1, tasks.size()));
+    }
+
+    /** An array of only nulls is sent empty. */
     private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
-        String[] texts = tasks.stream()
-                .map(task -> Objects.toString(column.of(task), null))
-                .toArray(String[]::new);
-        return connection.createArrayOf(
-                "text", Arrays.stream(texts).anyMatch(Objects::nonNull) ? texts : new String[0]);
+        @Nullable String[] texts = new String[tasks.size()];
+        boolean onlyNulls = true;
+        for (int i = 0; i < texts.length; i++) {
+            texts[i] = Objects.toString(column.of(tasks.get(i)), null);
+            onlyNulls &= texts[i] == null;
+        }
+        return connection.createArrayOf("text", onlyNulls ? new String[0] : texts);
     }
 
     private interface Column {

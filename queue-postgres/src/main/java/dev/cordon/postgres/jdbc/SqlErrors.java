@@ -18,6 +18,9 @@ public final class SqlErrors {
     /** A lock timeout, a deadlock, a statement timeout, a full disk, a server out of memory and an I/O error. */
     private static final Set<String> BUSY = Set.of("55P03", DEADLOCK, "57014", "53100", "53200", "58030");
 
+    /** The classes of errors in data, constraints, permissions, checks, limits and triggers. */
+    private static final Set<String> REFUSED = Set.of("22", "23", "42", "44", "54", "P0");
+
     private static final int MAX_MESSAGE = 500;
 
     private SqlErrors() {}
@@ -45,6 +48,13 @@ public final class SqlErrors {
     /** Whether the server has answered that it cannot do the work now. The session is unharmed. */
     public static boolean isBusy(Exception failure) {
         return BUSY.stream().anyMatch(state -> hasState(failure, state));
+    }
+
+    /** Whether the server has refused a statement, which therefore has not committed. */
+    public static boolean isRefusal(Exception failure) {
+        SQLException sql = find(failure);
+        String state = sql == null ? null : sql.getSQLState();
+        return state != null && (BUSY.contains(state) || REFUSED.stream().anyMatch(state::startsWith));
     }
 
     public static boolean isDeadlock(Exception failure) {

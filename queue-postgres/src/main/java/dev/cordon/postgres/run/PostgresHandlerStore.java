@@ -3,9 +3,11 @@ package dev.cordon.postgres.run;
 import dev.cordon.BatchStatus;
 import dev.cordon.postgres.batch.PostgresBatchStore;
 import dev.cordon.postgres.connection.CallerTransaction;
+import dev.cordon.postgres.connection.GroupCommit;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SqlErrors;
+import dev.cordon.postgres.run.CheckpointGroupWriter.Checkpoint;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.task.RunId;
 import java.sql.Connection;
@@ -14,11 +16,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a handler's checkpoints and completions. It uses plain JDBC, since the connection may be the handler's. Neither
- * write locks anything that another task needs.
+ * write locks anything that another task needs. Checkpoints outside a transaction share a {@link GroupCommit}.
  *
  * <p>A write in a transaction makes the run's writes on other connections wait until that transaction ends. The thread that
  * must end it would wait for ever, so its write is refused. Other threads of the run may wait.
@@ -36,8 +39,7 @@ public final class PostgresHandlerStore implements HandlerStore {
             SELECT pg_current_xact_id()::text
             """;
 
-    private static final String COMPLETE =
-            "SELECT pg_current_xact_id()::text, cordon.succeed(?, ARRAY[?], ARRAY[?]) FROM cordon.fence(?, ?, ?)";
+    private static final String COMPLETE = "SELECT cordon.complete(?, ?, ?)";
 
     /**
      * Whether another session is in the given transaction and still has the advisory lock that cordon.fence took for the run.
@@ -65,11 +67,14 @@ public final class PostgresHandlerStore implements HandlerStore {
     private final ThreadLocal<@Nullable Write> lastInTransaction = new ThreadLocal<>();
 
     private final PooledExecutor pooled;
+    private final GroupCommit<Checkpoint, Boolean> commits;
     private final String checkpoint;
     private final String complete;
 
     public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema) {
         this.pooled = pooled;
+        this.commits =
+                new GroupCommit<>(pooled, each -> each.state().length, new CheckpointGroupWriter(pooled, schema)::write);
         this.checkpoint = schema.rewrite(CHECKPOINT);
         this.complete = schema.rewrite(COMPLETE);
     }
@@ -88,13 +93,14 @@ public final class PostgresHandlerStore implements HandlerStore {
 
     @Override
     public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
-        return write(worker, run, transaction, checkpoint, run.task(), state, worker, run.task(), run.claim());
+        Supplier<Boolean> alone =
+                () -> write(worker, run, transaction, checkpoint, run.task(), state, worker, run.task(), run.claim());
+        return transaction == null ? commits.write(new Checkpoint(worker, run, state), alone) : alone.get();
     }
 
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
-        return write(
-                worker, run, transaction, complete, worker, run.task(), run.claim(), worker, run.task(), run.claim());
+        return write(worker, run, transaction, complete, worker, run.task(), run.claim());
     }
 
     /** The statement must return the id of its transaction. */

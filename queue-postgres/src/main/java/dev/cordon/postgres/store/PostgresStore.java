@@ -73,8 +73,7 @@ public final class PostgresStore implements TaskStore {
         this.changes = new ScheduleChanges(transitions);
         this.leases = new ScheduleLeases(sources, schema, changes);
         this.own = operationsOn(pooled);
-        // An application's data source may choose its connection by thread, so no thread may write for another there.
-        this.enqueuer = sources.hasOwnPool() ? new GroupCommitEnqueuer(own.enqueuer()) : own.enqueuer();
+        this.enqueuer = new GroupCommitEnqueuer(writer, pooled);
     }
 
     @Override
