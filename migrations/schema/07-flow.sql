@@ -136,21 +136,27 @@ FROM (
 ) aside JOIN cordon.kind k ON k.name = aside.kind AND k.key_order = 'strict'
 GROUP BY k.queue, k.names, aside.flow;
 
--- Tells whether a task must wait for an earlier task of its flow. `names` are all names of its kind, and `lines` are those
--- under which to search `ready`.
+-- Returns tasks of a flow for which the given task must wait. `names` are all names of its kind, and `lines` are those under
+-- which to search `ready`. The planner inlines it, so a claim can check many flows at little cost.
+CREATE FUNCTION cordon.earlier_tasks(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
+RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT task_id FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+    AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now())
+    UNION ALL
+    (SELECT task_id FROM cordon.failed_in_flow WHERE key_order = 'strict' AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+     -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
+     ORDER BY kind, task_id + 0 OFFSET 0)
+    UNION ALL
+    SELECT task_id FROM unnest(lines) name, LATERAL (
+        SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
+        ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) head
+    WHERE lines <> '{}' AND task_id < task
+$$;
+
+-- Tells whether a task must wait for an earlier task of its flow.
 CREATE FUNCTION cordon.is_behind(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
 RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
-    RETURN EXISTS (
-            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
-            AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
-        OR key_order = 'strict' AND EXISTS (
-            SELECT FROM cordon.failed_in_flow WHERE flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
-            -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
-            ORDER BY kind, task_id + 0 OFFSET 0)
-        OR EXISTS (
-            SELECT FROM unnest(lines) name WHERE task > (
-                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
-                ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1));
+    RETURN EXISTS (SELECT FROM cordon.earlier_tasks(task, in_flow, in_queue, names, lines, key_order));
 END $$;
 
 -- Returns the first ready task of each flow after `after_flow`, and whether it must wait for an earlier task. `line` is the

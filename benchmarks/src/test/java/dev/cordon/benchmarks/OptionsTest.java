@@ -40,7 +40,18 @@ class OptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"drian", "kinds", "x*", "--scale", "--scale 0.0", "--scale NaN", "--runs 0", "--only all", "--url db"})
+    @ValueSource(
+            strings = {
+                "drian",
+                "kinds",
+                "x*",
+                "--scale",
+                "--scale 0.0",
+                "--scale NaN",
+                "--runs 0",
+                "--only all",
+                "--url db"
+            })
     void badInputIsRefused(String line) {
         assertThatIllegalArgumentException().isThrownBy(() -> Options.parse(line.split(" ", -1)));
     }

@@ -906,6 +906,23 @@ BEGIN
     ON CONFLICT (kind, flow) DO UPDATE SET expires_at = excluded.expires_at, counts = excluded.counts, untils = excluded.untils;
 END $$;
 
+-- Returns tasks of a flow for which the given task must wait. `names` are all names of its kind, and `lines` are those under
+-- which to search `ready`. The planner inlines it, so a claim can check many flows at little cost.
+CREATE FUNCTION cordon.earlier_tasks(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
+RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT task_id FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+    AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now())
+    UNION ALL
+    (SELECT task_id FROM cordon.failed_in_flow WHERE key_order = 'strict' AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
+     -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
+     ORDER BY kind, task_id + 0 OFFSET 0)
+    UNION ALL
+    SELECT task_id FROM unnest(lines) name, LATERAL (
+        SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
+        ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1) head
+    WHERE lines <> '{}' AND task_id < task
+$$;
+
 -- Returns an interval in microseconds.
 CREATE FUNCTION cordon.micros(length interval) RETURNS bigint LANGUAGE sql IMMUTABLE
 RETURN extract(epoch FROM length) * 1000000;
@@ -1065,6 +1082,7 @@ END $$;
 --   more     whether tasks that the cursors did not reach may come next
 --   fits     false if the next task does not fit the demand
 --   quick    whether all the chosen tasks may be prefetched
+--   bytes    at least the total of their payloads
 CREATE FUNCTION cordon.choose_tasks(
     k cordon.kind, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
     OUT ids bigint[], OUT numbers integer[], OUT rows tid[], OUT bytes bigint, OUT more boolean, OUT fits boolean, OUT quick boolean
@@ -1073,6 +1091,8 @@ DECLARE
     merged  boolean := k.name IS NULL;
     ordered boolean := k.key_order <> 'any';
     per_key integer := cordon.permits_per_key(k);
+    aliases text[] := array_remove(k.names, k.name::text);
+    last    cordon.claim_cursor := cursors[cardinality(cursors)];
     sizes   integer[];
     stops   "char"[];  -- 'u' where unread tasks may come first, and 's' for a task that needs a free slot
     known   integer;   -- how many are certainly in order
@@ -1100,7 +1120,8 @@ BEGIN
             -- In an ordered flow, an earlier task may be locked, may have just arrived before the cursor, or may not be ready.
             WHEN ordered AND flow > 0 THEN free
                 AND r.task_id <= coalesce(((SELECT cordon.first_arrivals(seen, demand.queue, k.name)) ->> flow::text)::bigint, r.task_id)
-                AND NOT cordon.is_behind(r.task_id, flow, demand.queue, k.names, array_remove(k.names, k.name::text), k.key_order)
+                AND NOT EXISTS (SELECT FROM cordon.earlier_tasks(r.task_id, flow, demand.queue, k.names, aliases, k.key_order))
+            WHEN merged AND last.depth = 0 THEN (r.rank, r.xid, r.task_id) < (last.rank, last.xid, last.task_id)
             ELSE true END
         ORDER BY CASE WHEN merged THEN coalesce(r.rank, c.rank) ELSE coalesce(place, sign(number)::integer) END,
                  CASE WHEN merged THEN coalesce(r.xid, c.xid) END,
@@ -1109,7 +1130,7 @@ BEGIN
 
     known := coalesce(array_position(stops, 'u') - 1, known);
     chosen := least(known, greatest(demand.slots, coalesce(array_position(stops, 's') - 1, known)));
-    IF chosen < cardinality(ids) OR bytes > demand.bytes THEN
+    IF bytes > demand.bytes THEN
         SELECT count(*), max(total) INTO chosen, bytes
         FROM (SELECT place, sum(size) OVER (ORDER BY place) AS total FROM unnest(sizes[:chosen]) WITH ORDINALITY AS t (size, place)) totals
         WHERE total <= demand.bytes OR place = 1 AND demand.first;
@@ -1127,7 +1148,7 @@ END $$;
 -- `admission` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
-    OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[]
+    OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT bytes bigint
 ) LANGUAGE plpgsql AS $$ BEGIN
     WITH from_ready AS (
         DELETE FROM cordon.ready WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.ready WHERE ctid = ANY (rows) FOR UPDATE SKIP LOCKED))
@@ -1144,8 +1165,8 @@ CREATE FUNCTION cordon.start_runs(
         RETURNING task_id, flow, payload_bytes, attempts, interruptions, kind
     )
     SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch')]),
-           array_agg(kind), array_agg(payload), array_agg(trace)
-    INTO tasks, kinds, payloads, traces
+           array_agg(kind), array_agg(payload), array_agg(trace), coalesce(sum(payload_bytes), 0)
+    INTO tasks, kinds, payloads, traces, bytes
     FROM started LEFT JOIN LATERAL (
         SELECT salt, fire_time, payload, trace FROM cordon.task WHERE with_payloads AND id = task_id OFFSET 0) loaded ON true;
 END $$;
@@ -1274,9 +1295,9 @@ BEGIN
                     count := cardinality(chosen.ids);
                     alive := coalesce(alive, cordon.lock_worker(worker));
                     EXIT WHEN NOT alive;
-                    payload_limit := payload_limit - chosen.bytes;
                     started := cordon.start_runs(worker, claim_number, admission, chosen.rows,
-                                                 CASE WHEN ahead IS NOT NULL THEN chosen.ids END, payload_limit >= 0);
+                                                 CASE WHEN ahead IS NOT NULL THEN chosen.ids END, chosen.bytes <= payload_limit);
+                    payload_limit := payload_limit - started.bytes;
                     taken := coalesce(cardinality(started.kinds), 0);
                     ids := ids || chosen.ids;
                     numbers := numbers || chosen.numbers;
@@ -1289,7 +1310,8 @@ BEGIN
                                                     CASE WHEN taken > demand.slots THEN start_within ELSE '0' END);
                     END IF;
                     demand := ROW(demand.queue, greatest(0, demand.slots - taken),
-                                  CASE WHEN chosen.quick THEN demand.room ELSE demand.slots END - taken, demand.bytes - chosen.bytes, false);
+                                  CASE WHEN chosen.quick THEN demand.room ELSE demand.slots END - taken, demand.bytes - started.bytes,
+                                  demand.first AND taken = 0);
                 END IF;
                 IF taken < count THEN
                     more := true;
@@ -1306,6 +1328,12 @@ BEGIN
             EXIT WHEN more;
         END;
     END LOOP;
+END $$;
+
+-- Tells whether a task must wait for an earlier task of its flow.
+CREATE OR REPLACE FUNCTION cordon.is_behind(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN EXISTS (SELECT FROM cordon.earlier_tasks(task, in_flow, in_queue, names, lines, key_order));
 END $$;
 
 

@@ -6,7 +6,6 @@ import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.Publisher;
 import dev.cordon.RecurringTask;
-import dev.cordon.Schedule;
 import dev.cordon.Schedules;
 import dev.cordon.Task;
 import dev.cordon.TaskSelection;

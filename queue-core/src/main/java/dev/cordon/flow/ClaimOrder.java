@@ -1,7 +1,5 @@
 package dev.cordon.flow;
 
-import static java.util.Comparator.comparingLong;
-
 import dev.cordon.spi.claim.Backlog;
 import dev.cordon.spi.flow.Flows;
 import java.util.Comparator;

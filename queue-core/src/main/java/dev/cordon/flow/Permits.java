@@ -62,8 +62,8 @@ public final class Permits {
             missing.forEach(flow -> windows.put(flow, RateWindow.NONE));
 
             candidates.windows(missing).forEach((flow, stored) -> {
-                RateWindow current =
-                        stored.endingBy(now.plus(rate(flow).orElseThrow().period()).plus(ClaimStore.START_WITHIN));
+                RateWindow current = stored.endingBy(
+                        now.plus(rate(flow).orElseThrow().period()).plus(ClaimStore.START_WITHIN));
                 windows.put(flow, current);
                 if (!current.equals(stored)) {
                     changed.put(flow, current);
@@ -124,7 +124,9 @@ public final class Permits {
                         flow,
                         requireNonNull(windows.get(flow))
                                 .plus(
-                                        count.intValue(), now, late,
+                                        count.intValue(),
+                                        now,
+                                        late,
                                         rate(flow).orElseThrow().period())));
     }
 

@@ -26,7 +26,6 @@ public final class RemainingCaps {
         return counter == null ? Integer.MAX_VALUE : counter[0];
     }
 
-    
     public void take(String kind, int tasks) {
         int[] counter = left.get(kind);
         if (counter != null) {

@@ -46,20 +46,13 @@ public interface PollStore {
             Set<RunId> runs,
             boolean reserved,
             List<String> toIsolate,
-            
+
             boolean batchesToEnd,
             boolean anyWorkerMayBeDead,
             Optional<Duration> nextDue,
             Optional<Duration> nextFiring) {
         public static final PollResult DEAD = new PollResult(
-                false,
-                Set.of(),
-                Set.of(),
-                false,
-                List.of(), false,
-                false,
-                Optional.empty(),
-                Optional.empty());
+                false, Set.of(), Set.of(), false, List.of(), false, false, Optional.empty(), Optional.empty());
     }
 
     /** The counts of a {@link dev.cordon.WorkReport} that only the store knows. */

@@ -117,7 +117,17 @@ public final class Engine {
         // Claiming.
         var launcher = new RunLauncher(session.claims(), runFactory, slots, runners);
         restrictions = new KindRestrictions(settings, slots, breakers, estimator, platform);
-        claimer = new Claimer(settings.pollInterval(), session.claims(), process, identity, slots, estimator, restrictions, recorder, launcher, events);
+        claimer = new Claimer(
+                settings.pollInterval(),
+                session.claims(),
+                process,
+                identity,
+                slots,
+                estimator,
+                restrictions,
+                recorder,
+                launcher,
+                events);
 
         // Lifecycle.
         var metrics = new MetricsSampler(platform, slots, settings.heartbeat());
@@ -137,7 +147,9 @@ public final class Engine {
                 process,
                 identity,
                 slots,
-                breakers, restrictions, claimer,
+                breakers,
+                restrictions,
+                claimer,
                 launcher,
                 activityLog,
                 events);
@@ -154,7 +166,8 @@ public final class Engine {
                 session.runs(),
                 session.batches(),
                 identity,
-                slots, isolator,
+                slots,
+                isolator,
                 throttle,
                 events);
         var trimmer = new HistoryTrimmer(settings.heartbeat(), upkeep, platform, identity);

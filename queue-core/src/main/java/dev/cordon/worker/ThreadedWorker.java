@@ -42,7 +42,11 @@ final class ThreadedWorker implements Worker {
         this.shutdownHook = definition.settings().shutdownHook();
         this.handlers = HandlerThreads.create(definition.settings().virtualThreads());
         this.engine = new Engine(
-                definition, session, WorkerProcess.CURRENT, (slots, events) -> new ThreadRunner(handlers, slots, WorkerProcess.CURRENT.platform(), events), untilIdle);
+                definition,
+                session,
+                WorkerProcess.CURRENT,
+                (slots, events) -> new ThreadRunner(handlers, slots, WorkerProcess.CURRENT.platform(), events),
+                untilIdle);
         this.shutdown = engine.shutdown();
         this.work = thread("cordon-work", engine.workLoop(), ThreadedWorker::park, () -> {});
         this.heartbeat = thread("cordon-heartbeat", engine.heartbeatLoop(), this::listen, () -> {});

@@ -68,7 +68,8 @@ abstract class ClaimContract extends ContractBase {
 
         List<Long> claimed = new ArrayList<>();
         while (claimed.size() < expected.size()) {
-            List<Claim> next = worker.claim(new ClaimRequest(List.of(), List.of(demand), kind -> true, List.of())).claims();
+            List<Claim> next = worker.claim(new ClaimRequest(List.of(), List.of(demand), kind -> true, List.of()))
+                    .claims();
             assertThat(next).hasSizeBetween(Math.min(20, expected.size() - claimed.size()), 320);
             claimed.addAll(ids(next));
         }

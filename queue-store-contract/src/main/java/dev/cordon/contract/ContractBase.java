@@ -63,11 +63,7 @@ abstract class ContractBase {
         long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
         Duration lease = Duration.ofSeconds(30);
         var worker = new ManualWorker(
-                store.openSession(lease),
-                id,
-                epoch.orElse(id),
-                ManualWorker.HEARTBEAT,
-                lease, queues, kinds);
+                store.openSession(lease), id, epoch.orElse(id), ManualWorker.HEARTBEAT, lease, queues, kinds);
         workers.add(worker);
         return worker;
     }

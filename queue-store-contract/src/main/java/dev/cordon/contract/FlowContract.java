@@ -34,7 +34,6 @@ abstract class FlowContract extends ContractBase {
         enqueue(3, old.task("hi"));
         enqueue(kind.task("hi").queue("other"));
 
-        
         assertThat(ids(first.claimOnly(kind, 10))).isEqualTo(ids);
         assertThat(second.claimOnly(old, 10)).hasSize(1);
         assertThat(second.claimOnly(kind.queue("other"), 1)).isEmpty();
@@ -51,7 +50,7 @@ abstract class FlowContract extends ContractBase {
         assertThat(ids(worker.claimOnly(kind, 10))).isEqualTo(busy.subList(0, 2));
 
         List<Long> quiet = enqueue(3, kind.task("hi").flowKey("quiet"));
-        
+
         assertThat(ids(worker(kind).claimOnly(kind, 10))).isEqualTo(quiet.subList(0, 2));
     }
 
@@ -60,7 +59,6 @@ abstract class FlowContract extends ContractBase {
         ManualWorker worker = worker();
         enqueue(100, FETCH.task("hi").flowKey("large"));
         enqueue(3, FETCH.task("hi").flowKey("small"));
-        
 
         IntStream.range(0, 6).forEach(turn -> worker.claimOnly(FETCH, 1));
 
@@ -187,7 +185,9 @@ abstract class FlowContract extends ContractBase {
 
         assertThat(ids(worker.claimOnly(kind, 10))).containsExactlyInAnyOrderElementsOf(behind);
         queue.tasks().release();
-        assertThat(worker.claimOnly(kind, 10)).as("beside a later task of its key").isEmpty();
+        assertThat(worker.claimOnly(kind, 10))
+                .as("beside a later task of its key")
+                .isEmpty();
     }
 
     @Test
@@ -284,7 +284,6 @@ abstract class FlowContract extends ContractBase {
         TaskKind<String> kind = FETCH.maxRunning(5);
         ManualWorker worker = worker(kind);
         enqueue(kind.task("hi"));
-        
 
         queue.pauses().pauseQueue("default");
         assertThat(worker.claimOnly(kind, 1)).isEmpty();

@@ -57,7 +57,6 @@ public final class ManualWorker {
     final String name;
     final WorkerRegistration registration;
     private final Map<Long, RunId> runs = new HashMap<>();
-    
 
     ManualWorker(
             WorkerSession session,
@@ -93,7 +92,8 @@ public final class ManualWorker {
 
     /** Mail is the quick kind. */
     public List<Claim> claim(Demand... demands) {
-        return claim(new ClaimRequest(List.of(), List.of(demands), ContractBase.MAIL.name()::equals, List.of())).claims();
+        return claim(new ClaimRequest(List.of(), List.of(demands), ContractBase.MAIL.name()::equals, List.of()))
+                .claims();
     }
 
     public ClaimResult claim(ClaimRequest request) {
@@ -113,7 +113,9 @@ public final class ManualWorker {
         Set<String> others = new HashSet<>(scope.kinds());
         others.remove(kind.name());
         Demand demand = new Demand(kind.queue(), slots, 0, Long.MAX_VALUE);
-        return claim(new ClaimRequest(List.of(), List.of(demand), name -> false, List.of(new ClaimRequest.Cap(others, 0)))).claims();
+        return claim(new ClaimRequest(
+                        List.of(), List.of(demand), name -> false, List.of(new ClaimRequest.Cap(others, 0))))
+                .claims();
     }
 
     /** Claims a suspect to run alone, however many other workers are isolating. */

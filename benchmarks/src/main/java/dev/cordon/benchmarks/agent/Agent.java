@@ -76,8 +76,8 @@ public final class Agent {
                 LongStream.of(Producers.singles(library(), new TaskSource(work(words)), number(words, 2)));
             case "cancel" -> LongStream.of(cordon().cancel(work(words)));
             case "transactions" ->
-                LongStream.of(Producers.repeat(
-                        CordonLibrary.CONCURRENCY, number(words, 1), () -> cordon().insertRow(null)));
+                LongStream.of(
+                        Producers.repeat(CordonLibrary.CONCURRENCY, number(words, 1), () -> cordon().insertRow(null)));
             case "handled" -> LongStream.of(counter.handled());
             case "progress" -> LongStream.of(counter.progress(), counter.microsSinceFirst());
             case "waits" -> counter.takeWaits();

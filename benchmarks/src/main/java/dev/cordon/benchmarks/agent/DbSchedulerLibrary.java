@@ -54,8 +54,7 @@ final class DbSchedulerLibrary implements LibraryAdapter {
 
     @Override
     public void enqueueAll(List<PlannedTask> tasks) {
-        client.scheduleBatch(
-                tasks.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
+        client.scheduleBatch(tasks.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
     }
 
     @Override

@@ -18,7 +18,11 @@ public final class ShapeTable {
     private ShapeTable() {}
 
     /** @param comparison null if the shape is compared only with peers, and they were left out */
-    public record Row(String title, String unit, double value, @Nullable Comparison comparison) {}
+    public record Row(
+            String title,
+            String unit,
+            double value,
+            @Nullable Comparison comparison) {}
 
     /** @param target named after what the figure is compared with */
     public record Comparison(double value, Target target) {}
@@ -32,7 +36,9 @@ public final class ShapeTable {
 
     private static double attainment(Row row) {
         Comparison comparison = row.comparison();
-        return comparison == null ? Double.POSITIVE_INFINITY : comparison.target().attainment();
+        return comparison == null
+                ? Double.POSITIVE_INFINITY
+                : comparison.target().attainment();
     }
 
     private static String line(Row row) {
@@ -50,7 +56,9 @@ public final class ShapeTable {
                         target.shownRatio(),
                         target.relation() == Target.Relation.AT_LEAST ? "At least" : "At most",
                         BigDecimal.valueOf(target.bound()).stripTrailingZeros().toPlainString(),
-                        BigDecimal.valueOf(target.attainment()).movePointRight(2).setScale(0, RoundingMode.FLOOR),
+                        BigDecimal.valueOf(target.attainment())
+                                .movePointRight(2)
+                                .setScale(0, RoundingMode.FLOOR),
                         target.isMet() ? "" : ", not met");
     }
 

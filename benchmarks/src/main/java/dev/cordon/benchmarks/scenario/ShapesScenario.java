@@ -57,7 +57,8 @@ final class ShapesScenario {
     }
 
     private int roundCount(Shape shape) {
-        double share = (context.shapes().indexOf(shape) + 1.0) / context.shapes().size();
+        double share =
+                (context.shapes().indexOf(shape) + 1.0) / context.shapes().size();
         boolean behind = clock.seconds() > share * BUDGET_SECONDS * Math.max(1, context.scale());
         return context.runs().orElse(behind ? Math.max(1, shape.rounds() - 1) : shape.rounds());
     }
@@ -104,7 +105,8 @@ final class ShapesScenario {
                         ? Target.atLeast(goal.factor(), baseline.label(), value / other)
                         : Target.atMost(goal.factor(), baseline.label(), value / other);
                 context.report()
-                        .row(new ShapeTable.Row(title, measure.unit(), value, new ShapeTable.Comparison(other, target)));
+                        .row(new ShapeTable.Row(
+                                title, measure.unit(), value, new ShapeTable.Comparison(other, target)));
             }
         }
     }

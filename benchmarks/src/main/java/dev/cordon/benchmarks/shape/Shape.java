@@ -49,14 +49,19 @@ public record Shape(String name, String title, Trial trial, int rounds, List<Goa
     /** The trials that it is compared with. */
     public List<Trial> baselineTrials() {
         return goals.stream()
-                .flatMap(goal ->
-                        goal.baseline() instanceof Baseline.Measured measured ? Stream.of(measured.trial()) : Stream.empty())
+                .flatMap(goal -> goal.baseline() instanceof Baseline.Measured measured
+                        ? Stream.of(measured.trial())
+                        : Stream.empty())
                 .distinct()
                 .toList();
     }
 
     private Shape with(Goal goal) {
         return new Shape(
-                name, title, trial, rounds, Stream.concat(goals.stream(), Stream.of(goal)).toList());
+                name,
+                title,
+                trial,
+                rounds,
+                Stream.concat(goals.stream(), Stream.of(goal)).toList());
     }
 }

@@ -52,7 +52,8 @@ public final class Shapes {
     private static final Baseline PLAIN = new Measured("One kind", PLAIN_DRAIN);
     private static final Trial BARE = Trial.of(BARE_TRANSACTIONS, Work.PLAIN).withCap(ofSeconds(1));
     private static final Trial IDLE_PICKUP = Trial.of(PICKUP, Work.PLAIN).withTasks(100);
-    private static final Trial SINGLE_UNIQUE = Trial.of(SINGLE_ENQUEUE, Work.of(UNIQUE_KEYS)).withCap(ofSeconds(1));
+    private static final Trial SINGLE_UNIQUE =
+            Trial.of(SINGLE_ENQUEUE, Work.of(UNIQUE_KEYS)).withCap(ofSeconds(1));
 
     private static final Work COMPLETING = Work.of(COMPLETE_IN_TRANSACTION);
     private static final Work LIMITED = Work.of(MAX_RUNNING, 24);
@@ -74,65 +75,128 @@ public final class Shapes {
             kinds(1000).times(2, GRAPHILE),
 
             // Features of a kind or a handler.
-            Shape.of("complete", "`complete()` in the handler's transaction", drain(COMPLETING).withTasks(20_000))
+            Shape.of(
+                            "complete",
+                            "`complete()` in the handler's transaction",
+                            drain(COMPLETING).withTasks(20_000))
                     .times(0.6, new Measured("Bare transactions", BARE)),
-            Shape.of("checkpoint", "One checkpoint in each task", drain(Work.of(CHECKPOINT)).withTasks(50_000))
+            Shape.of(
+                            "checkpoint",
+                            "One checkpoint in each task",
+                            drain(Work.of(CHECKPOINT)).withTasks(50_000))
                     .times(0.2, PLAIN),
             Shape.of("max-running", "`maxRunning(24)`", drain(LIMITED)).times(0.35, PLAIN),
-            Shape.of("at-most-once", "At most once", drain(Work.of(AT_MOST_ONCE))).times(0.35, PLAIN),
+            Shape.of("at-most-once", "At most once", drain(Work.of(AT_MOST_ONCE)))
+                    .times(0.35, PLAIN),
             Shape.of("rate-limit", "A rate limit that is never reached", drain(Work.of(STARTS_PER_SECOND, 1_000_000)))
                     .times(0.6, PLAIN),
-            Shape.of("breaker", "A closed circuit breaker", drain(Work.of(CIRCUIT_BREAKER))).times(0.75, PLAIN),
-            Shape.of("keys", "1,000 flow keys, with two tasks of each at once", drain(KEYED)).times(0.6, PLAIN),
-            Shape.of("strict-keys", "1,000 flow keys in strict order", drain(Work.of(FLOW_KEYS, 1000).with(STRICT_ORDER)))
+            Shape.of("breaker", "A closed circuit breaker", drain(Work.of(CIRCUIT_BREAKER)))
+                    .times(0.75, PLAIN),
+            Shape.of("keys", "1,000 flow keys, with two tasks of each at once", drain(KEYED))
+                    .times(0.6, PLAIN),
+            Shape.of(
+                            "strict-keys",
+                            "1,000 flow keys in strict order",
+                            drain(Work.of(FLOW_KEYS, 1000).with(STRICT_ORDER)))
                     .times(0.35, PLAIN)
                     .times(2, GRAPHILE),
-            Shape.of("failures", "Each task fails once", drain(FAILING).withTasks(40_000).withCap(ofSeconds(3)))
+            Shape.of(
+                            "failures",
+                            "Each task fails once",
+                            drain(FAILING).withTasks(40_000).withCap(ofSeconds(3)))
                     .times(0.2, PLAIN),
-            underOldSnapshot("snapshot-keys", "Flow keys", drain(KEYED).withTasks(200_000).withCap(ofSeconds(4))),
+            underOldSnapshot(
+                    "snapshot-keys",
+                    "Flow keys",
+                    drain(KEYED).withTasks(200_000).withCap(ofSeconds(4))),
             underOldSnapshot("snapshot-delays", "Delayed tasks", drain(Work.of(DELAY_MILLIS, 1))),
-            underOldSnapshot("snapshot-retries", "Retries", drain(FAILING).withTasks(60_000).withCap(ofSeconds(4))),
+            underOldSnapshot(
+                    "snapshot-retries",
+                    "Retries",
+                    drain(FAILING).withTasks(60_000).withCap(ofSeconds(4))),
 
             // Publishers and operators.
             Shape.of("unique-bulk", "Bulk enqueue with unique keys", Trial.of(BULK_ENQUEUE, Work.of(UNIQUE_KEYS)))
                     .times(2, GRAPHILE),
             Shape.of("unique-single", "Single enqueues with unique keys, 8 threads", SINGLE_UNIQUE)
                     .times(1, DB_SCHEDULER),
-            Shape.of("unique-single-own-pool", "Single enqueues with unique keys, on Cordon's own pool", SINGLE_UNIQUE.under(OWN_POOL))
+            Shape.of(
+                            "unique-single-own-pool",
+                            "Single enqueues with unique keys, on Cordon's own pool",
+                            SINGLE_UNIQUE.under(OWN_POOL))
                     .times(1, new Measured(DB_SCHEDULER.label(), SINGLE_UNIQUE.on(DB_SCHEDULER))),
-            Shape.of("cancel", "Cancelling by filter", Trial.of(CANCEL, Work.PLAIN).withTasks(40_000))
+            Shape.of(
+                            "cancel",
+                            "Cancelling by filter",
+                            Trial.of(CANCEL, Work.PLAIN).withTasks(40_000))
                     .times(10, firstRelease(4100)),
-            Shape.of("schedules-declare", "Declaring schedules in calls of 1,000", Trial.of(BULK_ENQUEUE, Work.of(SCHEDULED)).withTasks(20_000))
+            Shape.of(
+                            "schedules-declare",
+                            "Declaring schedules in calls of 1,000",
+                            Trial.of(BULK_ENQUEUE, Work.of(SCHEDULED)).withTasks(20_000))
                     .times(10, firstRelease(600)),
-            Shape.of("schedules-take-up", "Applying and firing schedules, and running their ticks", drain(Work.of(SCHEDULED).with(WITHIN_CONNECTION)).withTasks(20_000))
+            Shape.of(
+                            "schedules-take-up",
+                            "Applying and firing schedules, and running their ticks",
+                            drain(Work.of(SCHEDULED).with(WITHIN_CONNECTION)).withTasks(20_000))
                     .times(10, firstRelease(600)),
 
             // An idle worker.
-            Shape.of("pickup", "Idle pickup", IDLE_PICKUP).withRounds(5).times(0.8, GRAPHILE).timesAt(99, 1, GRAPHILE),
-            Shape.of("pickup-wide", "Idle pickup with 200 kinds in 200 queues", Trial.of(PICKUP, Work.of(KINDS, 200).with(QUEUES, 200)).withTasks(100))
+            Shape.of("pickup", "Idle pickup", IDLE_PICKUP)
+                    .withRounds(5)
+                    .times(0.8, GRAPHILE)
+                    .timesAt(99, 1, GRAPHILE),
+            Shape.of(
+                            "pickup-wide",
+                            "Idle pickup with 200 kinds in 200 queues",
+                            Trial.of(PICKUP, Work.of(KINDS, 200).with(QUEUES, 200))
+                                    .withTasks(100))
                     .times(1.25, new Measured("One kind", IDLE_PICKUP)),
 
             // A database that is 2 ms away.
             relayed("relay-slow", "Tasks of 20 ms", drain(SLOW).withTasks(3000))
                     .times(0.9, new Stated("The ideal", roundTrip -> 24 / 0.020))
                     .times(1, GRAPHILE),
-            relayed("relay-hoarding", "The busiest of four workers' share of tasks of 20 ms", Trial.of(LARGEST_SHARE, SLOW).withTasks(1920))
+            relayed(
+                            "relay-hoarding",
+                            "The busiest of four workers' share of tasks of 20 ms",
+                            Trial.of(LARGEST_SHARE, SLOW).withTasks(1920))
                     .times(1.25, new Stated("An even share", roundTrip -> 25)),
-            relayed("relay-complete", "`complete()` in the handler's transaction", drain(COMPLETING).withTasks(10_000))
+            relayed(
+                            "relay-complete",
+                            "`complete()` in the handler's transaction",
+                            drain(COMPLETING).withTasks(10_000))
                     .times(0.6, new Measured("Bare transactions", BARE.under(RELAY))),
-            relayed("relay-max-running", "`maxRunning(24)`", drain(LIMITED).withTasks(20_000)).times(10, firstRelease(671)),
-            relayed("relay-one-key", "One strict key", drain(Work.of(FLOW_KEYS, 1).with(STRICT_ORDER)).withTasks(1000))
+            relayed("relay-max-running", "`maxRunning(24)`", drain(LIMITED).withTasks(20_000))
+                    .times(10, firstRelease(671)),
+            relayed(
+                            "relay-one-key",
+                            "One strict key",
+                            drain(Work.of(FLOW_KEYS, 1).with(STRICT_ORDER)).withTasks(1000))
                     .times(0.5, new Stated("Round trips", roundTrip -> 1 / roundTrip)),
 
             // Mixtures.
-            Shape.of("mixed-kinds", "50 kinds, of which 10 are limited, keyed, failing or slow", drain(MIXTURE).withCap(ofSeconds(3)))
+            Shape.of(
+                            "mixed-kinds",
+                            "50 kinds, of which 10 are limited, keyed, failing or slow",
+                            drain(MIXTURE).withCap(ofSeconds(3)))
                     .times(0.35, PLAIN),
-            Shape.of("mixed-priorities", "1,000 priorities at random", drain(Work.of(PRIORITIES, 1000))).times(2, GRAPHILE),
-            Shape.of("mixed-payloads", "Payloads of 10 kB", drain(Work.of(PAYLOAD_BYTES, 10_000)).withTasks(10_000))
+            Shape.of("mixed-priorities", "1,000 priorities at random", drain(Work.of(PRIORITIES, 1000)))
                     .times(2, GRAPHILE),
-            Shape.of("mixed-producer", "A producer running during the drain", Trial.of(DRAIN_WHILE_ENQUEUEING, Work.PLAIN))
+            Shape.of(
+                            "mixed-payloads",
+                            "Payloads of 10 kB",
+                            drain(Work.of(PAYLOAD_BYTES, 10_000)).withTasks(10_000))
                     .times(2, GRAPHILE),
-            Shape.of("mixed-sql", "Enqueueing through the SQL function, 1,000 in a statement", Trial.of(BULK_ENQUEUE, Work.of(THROUGH_SQL)).withCap(ofSeconds(1)))
+            Shape.of(
+                            "mixed-producer",
+                            "A producer running during the drain",
+                            Trial.of(DRAIN_WHILE_ENQUEUEING, Work.PLAIN))
+                    .times(2, GRAPHILE),
+            Shape.of(
+                            "mixed-sql",
+                            "Enqueueing through the SQL function, 1,000 in a statement",
+                            Trial.of(BULK_ENQUEUE, Work.of(THROUGH_SQL)).withCap(ofSeconds(1)))
                     .times(2, GRAPHILE));
 
     private Shapes() {}
@@ -140,11 +204,16 @@ public final class Shapes {
     /** The shapes with this name, in which {@code *} stands for any text. */
     public static List<Shape> named(String name) {
         Pattern pattern = Pattern.compile(Pattern.quote(name).replace("*", "\\E.*\\Q"));
-        return ALL.stream().filter(shape -> pattern.matcher(shape.name()).matches()).toList();
+        return ALL.stream()
+                .filter(shape -> pattern.matcher(shape.name()).matches())
+                .toList();
     }
 
     private static Shape kinds(int count) {
-        return Shape.of("kinds-" + count, String.format(Locale.ROOT, "%,d kinds in a queue", count), drain(Work.of(KINDS, count)));
+        return Shape.of(
+                "kinds-" + count,
+                String.format(Locale.ROOT, "%,d kinds in a queue", count),
+                drain(Work.of(KINDS, count)));
     }
 
     private static Shape underOldSnapshot(String name, String title, Trial usual) {

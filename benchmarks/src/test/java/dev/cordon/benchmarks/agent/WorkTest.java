@@ -22,7 +22,9 @@ class WorkTest {
     void theTasksOfAMixtureAreOfAllItsKindsAndHaveThePayloadsOfTheirGroups() {
         List<TaskSource.PlannedTask> tasks = new TaskSource(MIXTURE).next(1000);
 
-        assertThat(tasks.stream().map(task -> task.kind().name() + " " + task.payload().padding().length()))
+        assertThat(tasks.stream()
+                        .map(task -> task.kind().name() + " "
+                                + task.payload().padding().length()))
                 .containsOnly("kind-0-0 60", "kind-0-1 60", "kind-0-2 60", "kind-1-0 500", "kind-1-1 500");
         assertThat(tasks).extracting(TaskSource.PlannedTask::number).doesNotHaveDuplicates();
     }

@@ -10,7 +10,9 @@ import org.junit.jupiter.api.Test;
 class ShapesTest {
     @Test
     void aNameSelectsOnlyOneShapeOrScenario() {
-        assertThat(Stream.concat(Shapes.ALL.stream().map(Shape::name), Stream.of(Scenario.values()).map(Scenario::word)))
+        assertThat(Stream.concat(
+                        Shapes.ALL.stream().map(Shape::name),
+                        Stream.of(Scenario.values()).map(Scenario::word)))
                 .doesNotHaveDuplicates();
     }
 
@@ -21,7 +23,9 @@ class ShapesTest {
             assertThat(shape.baselineTrials())
                     .as(shape.name())
                     .doesNotContain(shape.trial())
-                    .allMatch(other -> other.measure().unit().equals(shape.trial().measure().unit()));
+                    .allMatch(other -> other.measure()
+                            .unit()
+                            .equals(shape.trial().measure().unit()));
         }
     }
 

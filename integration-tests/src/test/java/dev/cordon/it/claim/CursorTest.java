@@ -170,7 +170,11 @@ class CursorTest extends PostgresTestBase {
 
     private static List<Long> claim(WorkerSession session, long worker, int slots) {
         Demand demand = new Demand("default", slots, 0, 10_000);
-        return session.claims().claim(worker, new ClaimRequest(List.of(), List.of(demand), kind -> false, List.of())).claims().stream()
+        return session
+                .claims()
+                .claim(worker, new ClaimRequest(List.of(), List.of(demand), kind -> false, List.of()))
+                .claims()
+                .stream()
                 .map(Claim::id)
                 .toList();
     }

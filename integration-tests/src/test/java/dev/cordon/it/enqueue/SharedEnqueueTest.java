@@ -30,7 +30,8 @@ class SharedEnqueueTest extends PostgresTestBase {
 
     @Test
     void enqueuesWithKeysShareCommitsAndEachKeyIsAddedOnce() throws Exception {
-        List<Future<Enqueued>> calls = enqueueAtOnce(onPool, i -> TEXT.task("hi").uniqueBy("key-" + i / 2));
+        List<Future<Enqueued>> calls =
+                enqueueAtOnce(onPool, i -> TEXT.task("hi").uniqueBy("key-" + i / 2));
 
         for (int i = 0; i < CALLS; i += 2) {
             Enqueued first = calls.get(i).get();
@@ -46,7 +47,8 @@ class SharedEnqueueTest extends PostgresTestBase {
     @Test
     void onlyTheCallersWhoseKeyAnOpenTransactionHasWaitForIt() throws Exception {
         Connection open = transaction();
-        long holder = queue.within(open).enqueue(TEXT.task("hi").uniqueBy("open")).id();
+        long holder =
+                queue.within(open).enqueue(TEXT.task("hi").uniqueBy("open")).id();
 
         List<Future<Enqueued>> calls =
                 enqueueAtOnce(onPool, i -> TEXT.task("hi").uniqueBy(i % 50 == 0 ? "open" : "key-" + i));
@@ -88,8 +90,8 @@ class SharedEnqueueTest extends PostgresTestBase {
             public Connection getConnection() throws SQLException {
                 Connection connection = super.getConnection();
                 try (Statement statement = connection.createStatement()) {
-                    statement.execute(
-                            "SET app.tenant = '%s'".formatted(Thread.currentThread().getName()));
+                    statement.execute("SET app.tenant = '%s'"
+                            .formatted(Thread.currentThread().getName()));
                 }
                 return connection;
             }

@@ -59,9 +59,9 @@ final class FlowDrill implements FaultDrill {
     static void sabotage(DrillEnvironment env) throws Exception {
         String url = open(env);
         env.ledger().execute("""
-                CREATE OR REPLACE FUNCTION cordon.is_behind(
-                    task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text) RETURNS boolean
-                LANGUAGE plpgsql STABLE AS 'BEGIN RETURN false; END';
+                CREATE OR REPLACE FUNCTION cordon.earlier_tasks(
+                    task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text) RETURNS SETOF bigint
+                LANGUAGE sql STABLE AS 'SELECT task WHERE false';
                 SELECT cordon.enqueue('follow-up', '{"batch": "batch 0", "millis": 0, "failsOnce": false, "spawns": false}',
                                       flow_key => 'batch 0');
                 """);

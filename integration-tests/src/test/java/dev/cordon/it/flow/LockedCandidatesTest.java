@@ -103,7 +103,8 @@ class LockedCandidatesTest extends PostgresTestBase {
         within.tasks().withId(locked.stream().mapToLong(id -> id).toArray()).cancel();
 
         for (int from = 0; from < 12; from += 4) {
-            assertThat(worker.claim(new Demand(TEXT.queue(), 4, 0, Long.MAX_VALUE))).extracting(Claim::id)
+            assertThat(worker.claim(new Demand(TEXT.queue(), 4, 0, Long.MAX_VALUE)))
+                    .extracting(Claim::id)
                     .isEqualTo(next.subList(from, from + 4));
         }
     }
@@ -114,8 +115,6 @@ class LockedCandidatesTest extends PostgresTestBase {
     }
 
     private static List<Long> claim(ManualWorker worker, int slots) {
-        return worker.claimOnly(TEXT, slots).stream()
-                .map(Claim::id)
-                .toList();
+        return worker.claimOnly(TEXT, slots).stream().map(Claim::id).toList();
     }
 }

@@ -76,7 +76,8 @@ class SharedCheckpointTest extends PostgresTestBase {
 
         calls.subList(0, RUNS - 4).forEach(CompletableFuture::join);
         assertThat(calls.subList(RUNS - 4, RUNS))
-                .allSatisfy(call -> assertThat(call.handle((none, failure) -> failure).join())
+                .allSatisfy(call -> assertThat(
+                                call.handle((none, failure) -> failure).join())
                         .hasCauseInstanceOf(CancellationException.class));
         assertThat(sql.number("SELECT count(*) FROM cordon.checkpoint")).isEqualTo(RUNS - 4);
     }

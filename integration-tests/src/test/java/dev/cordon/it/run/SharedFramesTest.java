@@ -36,7 +36,13 @@ class SharedFramesTest extends ManualWorkerTestBase {
     @Test
     void anyTextIsReadBackExactly() {
         for (String text : List.of(
-                "", "\n", "It broke", "    at first", "a\n\n    at b\n", "a\n    at \r\n   at c", "\"é\\{,}😀\n    at NULL")) {
+                "",
+                "\n",
+                "It broke",
+                "    at first",
+                "a\n\n    at b\n",
+                "a\n    at \r\n   at c",
+                "\"é\\{,}😀\n    at NULL")) {
             assertThat(trace(fail(text))).isEqualTo(text);
         }
     }

@@ -150,7 +150,9 @@ class ManySchedulesTest extends PostgresTestBase {
                         ScheduleStatus::paused,
                         status -> status.tick().isPresent())
                 .containsExactly(
-                        tuple("s0", DAILY, true, true), tuple("s1", DAILY, false, true), tuple("s2", DAILY, true, false));
+                        tuple("s0", DAILY, true, true),
+                        tuple("s1", DAILY, false, true),
+                        tuple("s2", DAILY, true, false));
         assertThat(queue.tasks().inState(TaskState.CANCELLED).list(10))
                 .extracting(tick -> tick.schedule().orElseThrow())
                 .containsExactlyInAnyOrder("s2", "s3");

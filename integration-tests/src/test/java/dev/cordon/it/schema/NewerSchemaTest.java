@@ -194,8 +194,12 @@ class NewerSchemaTest extends PostgresTestBase {
     private List<String> play(WorkerSession session) {
         DumpContents.fill(queue, session);
         ManualWorker worker = ManualWorker.join(session, 1, DumpContents.QUEUES, DumpContents.KINDS);
-        assertThat(session.polls().poll(worker.id, worker.scope, List.of(), true).alive()).isTrue();
-        assertThat(worker.claim(new Demand(TaskKind.DEFAULT_QUEUE, 2, 0, Long.MAX_VALUE))).hasSize(2);
+        assertThat(session.polls()
+                        .poll(worker.id, worker.scope, List.of(), true)
+                        .alive())
+                .isTrue();
+        assertThat(worker.claim(new Demand(TaskKind.DEFAULT_QUEUE, 2, 0, Long.MAX_VALUE)))
+                .hasSize(2);
         assertThat(session.polls().remainingWork(worker.scope, HOUR, HOUR)).isEmpty();
         assertThat(session.polls()
                         .remainingWork(worker.scope, HOUR, null)

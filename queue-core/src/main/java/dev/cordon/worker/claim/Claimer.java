@@ -86,7 +86,10 @@ public final class Claimer implements Step, IsolationLock.Member {
 
     private Duration claim(Identity me, List<Execution> successes, List<Demand> demands) {
         ClaimRequest request = new ClaimRequest(
-                successes.stream().map(Execution::id).toList(), demands, restrictions::mayPrefetch, restrictions.caps(successes));
+                successes.stream().map(Execution::id).toList(),
+                demands,
+                restrictions::mayPrefetch,
+                restrictions.caps(successes));
         long began = clock.nanos();
         me.beginClaim();
         ClaimResult result = recorder.recordWithClaim(() -> store.claim(me.id(), request));
@@ -103,7 +106,8 @@ public final class Claimer implements Step, IsolationLock.Member {
         if (idle) {
             events.report(WorkerEvent.BECAME_IDLE);
         }
-        // A worker that prefetches may already have room for the next batch, and a half-open breaker may allow another task.
+        // A worker that prefetches may already have room for the next batch, and a half-open breaker may allow another
+        // task.
         boolean again = result.incomplete()
                 || claims.size() > demands.stream().mapToInt(Demand::slots).sum()
                 || claims.stream().anyMatch(claim -> restrictions.isTestingBreaker(claim.kind()));

@@ -46,7 +46,11 @@ public final class KindRestrictions {
     private record Delay(TaskKind<?> kind, long until, int owned) {}
 
     public KindRestrictions(
-            WorkerSettings settings, Slots slots, CircuitBreakers breakers, PrefetchEstimator estimator, MonotonicClock clock) {
+            WorkerSettings settings,
+            Slots slots,
+            CircuitBreakers breakers,
+            PrefetchEstimator estimator,
+            MonotonicClock clock) {
         this.settings = settings;
         this.slots = slots;
         this.breakers = breakers;
@@ -54,7 +58,8 @@ public final class KindRestrictions {
         this.clock = clock;
         settings.bindings().values().stream()
                 .map(HandlerBinding::kind)
-                .filter(kind -> kind.maxRunningPerWorker().isPresent() || kind.circuitBreaker().isPresent())
+                .filter(kind -> kind.maxRunningPerWorker().isPresent()
+                        || kind.circuitBreaker().isPresent())
                 .forEach(kind -> alwaysChecked.put(kind.name(), kind));
     }
 
@@ -82,7 +87,8 @@ public final class KindRestrictions {
     List<ClaimRequest.Cap> caps(List<Execution> ending) {
         List<ClaimRequest.Cap> caps = new ArrayList<>();
         delays.values()
-                .removeIf(delay -> clock.hasElapsed(delay.until, Duration.ZERO) || owned(delay.kind, ending) < delay.owned);
+                .removeIf(delay ->
+                        clock.hasElapsed(delay.until, Duration.ZERO) || owned(delay.kind, ending) < delay.owned);
         for (Delay delay : delays.values()) {
             caps.add(cap(delay.kind, 0));
             wakeAt(delay.until);
@@ -104,7 +110,8 @@ public final class KindRestrictions {
         Duration backoff = Durations.shorter(settings.pollInterval(), took.multipliedBy(BACKOFF_FACTOR));
         for (String name : result.blocked()) {
             TaskKind<?> kind = kind(name);
-            if (result.claims().stream().noneMatch(claim -> kind(claim.kind()).name().equals(kind.name()))) {
+            if (result.claims().stream()
+                    .noneMatch(claim -> kind(claim.kind()).name().equals(kind.name()))) {
                 Duration wait = Durations.shorter(backoff, result.opensIn().getOrDefault(name, backoff));
                 delays.put(kind.name(), new Delay(kind, clock.after(wait), slots.ownedCount(kind)));
             }
@@ -133,7 +140,9 @@ public final class KindRestrictions {
 
     private int owned(TaskKind<?> kind, List<Execution> ending) {
         return slots.ownedCount(kind)
-                - (int) ending.stream().filter(run -> run.binding().kind().name().equals(kind.name())).count();
+                - (int) ending.stream()
+                        .filter(run -> run.binding().kind().name().equals(kind.name()))
+                        .count();
     }
 
     private TaskKind<?> kind(String name) {

@@ -39,7 +39,8 @@ public record RunLauncher(ClaimStore store, RunFactory runFactory, Slots slots, 
             slots.add(pending.run());
             byQueue.computeIfAbsent(task.queue(), unused -> new ArrayList<>()).add(pending);
         }
-        byQueue.forEach((queue, pending) -> Objects.requireNonNull(runners.get(queue)).submit(pending));
+        byQueue.forEach(
+                (queue, pending) -> Objects.requireNonNull(runners.get(queue)).submit(pending));
         return runs;
     }
 

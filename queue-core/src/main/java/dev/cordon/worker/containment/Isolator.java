@@ -194,7 +194,8 @@ public final class Isolator implements Step {
         current.launchedAt = clock.nanos();
         current.interruptions =
                 alone && !task.counters().blamed() ? task.counters().evidence() : List.of();
-        current.run = launcher.launch(current.owner, List.of(task.claim()), Map.of()).get(0);
+        current.run =
+                launcher.launch(current.owner, List.of(task.claim()), Map.of()).get(0);
         current.owner.endClaim();
         lastRunByKind.put(current.kind, ++runCount);
         return Duration.ZERO;

@@ -248,7 +248,8 @@ public final class Recorder implements Step {
             leftForClaim = runs;
             events.report(WorkerEvent.SUCCESSES_LEFT_FOR_CLAIM);
         } else {
-            int accepted = store.succeed(me.id(), runs.stream().map(Execution::id).toList());
+            int accepted =
+                    store.succeed(me.id(), runs.stream().map(Execution::id).toList());
             countSuccesses(retrying ? runs.size() : accepted);
             freeSlots(runs);
         }

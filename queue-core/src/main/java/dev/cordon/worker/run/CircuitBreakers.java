@@ -24,13 +24,11 @@ public final class CircuitBreakers {
     private static final Logger log = LoggerFactory.getLogger(CircuitBreakers.class);
     private static final Permit NO_BREAKER = new Permit(null);
 
-    
-
     /** By each name and alias of the kinds that have a breaker. */
     private final Map<String, CircuitBreaker> breakers = new HashMap<>();
 
     public CircuitBreakers(WorkerSettings settings, MonotonicClock clock) {
-        
+
         Map<String, CircuitBreaker> byKind = new HashMap<>();
         settings.bindings()
                 .forEach((name, binding) -> binding.kind()

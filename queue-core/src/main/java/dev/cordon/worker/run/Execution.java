@@ -91,7 +91,9 @@ public final class Execution {
         long now = clock.nanos();
         if (owner.isDead()) {
             stop(RunOutcome.INTERRUPTED);
-        } else if (shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= ClaimStore.START_WITHIN.toNanos()) {
+        } else if (shutdown.hasBegun()
+                || permit.isWithdrawn()
+                || now - claimedAt >= ClaimStore.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {

@@ -106,7 +106,8 @@ public final class ThreadRunner implements Runner {
         PendingRun pending = waiting.poll();
         if (pending == null) {
             threads--;
-            events.reportBy(WorkerEvent.RUN_ENDED, submittedAt + (threads == starting ? 0 : WAIT_AFTER_CLAIM.toNanos()));
+            events.reportBy(
+                    WorkerEvent.RUN_ENDED, submittedAt + (threads == starting ? 0 : WAIT_AFTER_CLAIM.toNanos()));
         }
         return pending;
     }

@@ -41,7 +41,7 @@ public final class Poller implements Step {
     private final BatchStore batchStore;
     private final CurrentIdentity identity;
     private final Slots slots;
-    
+
     private final Isolator isolator;
     private final OverloadThrottle throttle;
     private final EventDispatcher events;
@@ -55,7 +55,6 @@ public final class Poller implements Step {
             BatchStore batchStore,
             CurrentIdentity identity,
             Slots slots,
-            
             Isolator isolator,
             OverloadThrottle throttle,
             EventDispatcher events) {
@@ -65,7 +64,7 @@ public final class Poller implements Step {
         this.batchStore = batchStore;
         this.identity = identity;
         this.slots = slots;
-        
+
         this.isolator = isolator;
         this.throttle = throttle;
         this.events = events;
@@ -109,7 +108,7 @@ public final class Poller implements Step {
     }
 
     private void reportFindings(PollResult poll, Duration within) {
-        
+
         if (poll.anyWorkerMayBeDead()) {
             events.report(WorkerEvent.SILENT_WORKER_FOUND);
         }

@@ -65,8 +65,8 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
                 transition.ifPresent(decided::add);
             }
         }
-        List<Long> refused =
-                FailedTasks.restore(handle, failed, restored -> transitions.apply(handle, decide(restored, rule), null));
+        List<Long> refused = FailedTasks.restore(
+                handle, failed, restored -> transitions.apply(handle, decide(restored, rule), null));
         conflicts.addAll(refused);
         transitions.apply(handle, decided, null);
         return decided.size() + failed.size() - refused.size();

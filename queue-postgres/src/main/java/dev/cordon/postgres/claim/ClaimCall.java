@@ -66,7 +66,14 @@ final class ClaimCall {
     /** @param source null for a task from outside the backlog */
     record Taken(Claim claim, @Nullable Cursor source) {}
 
-    record Outcome(Group group, boolean more, List<Taken> tasks, int slots, int room, long countedFrom, Optional<Duration> opensIn) {}
+    record Outcome(
+            Group group,
+            boolean more,
+            List<Taken> tasks,
+            int slots,
+            int room,
+            long countedFrom,
+            Optional<Duration> opensIn) {}
 
     /** @param position null if the cursor has no more tasks */
     record Head(Read read, Cursor.@Nullable Position position) {}
@@ -115,19 +122,37 @@ final class ClaimCall {
         RecordArray groups = new RecordArray();
         for (Group group : call.groups) {
             Backlog backlog = group.backlog;
-            groups.add(demandNumbers.get(backlog.queue()), backlog.isPlain() ? null : backlog.kind(), group.most, group.reads.size(), group.countedFrom);
+            groups.add(
+                    demandNumbers.get(backlog.queue()),
+                    backlog.isPlain() ? null : backlog.kind(),
+                    group.most,
+                    group.reads.size(),
+                    group.countedFrom);
         }
         RecordArray cursors = new RecordArray();
         for (int i = 0; i < reads.size(); i++) {
             Read read = reads.get(i);
             Cursor.Position from = read.from;
-            cursors.add(read.cursor.digest, read.cursor.flow, from.rank(), from.xid(), from.id(), read.lastRank, read.depth, read.quick, 0, i + 1);
+            cursors.add(
+                    read.cursor.digest,
+                    read.cursor.flow,
+                    from.rank(),
+                    from.xid(),
+                    from.id(),
+                    read.lastRank,
+                    read.depth,
+                    read.quick,
+                    0,
+                    i + 1);
         }
         Map<String, Object> values = new HashMap<>();
         values.put("worker", call.worker);
         values.put("number", call.number);
-        values.put("succeededIds", call.successes.stream().mapToLong(RunId::task).toArray());
-        values.put("succeededClaims", call.successes.stream().mapToLong(RunId::claim).toArray());
+        values.put(
+                "succeededIds", call.successes.stream().mapToLong(RunId::task).toArray());
+        values.put(
+                "succeededClaims",
+                call.successes.stream().mapToLong(RunId::claim).toArray());
         values.put("seen", call.seen);
         values.put("insist", call.insist);
         values.put("demands", demands.toString());
@@ -157,7 +182,8 @@ final class ClaimCall {
             }
         }
         Iterator<Long> ids = SqlValues.rows(row, "ids", Long.class).iterator();
-        Iterator<Integer> numbers = SqlValues.rows(row, "numbers", Integer.class).iterator();
+        Iterator<Integer> numbers =
+                SqlValues.rows(row, "numbers", Integer.class).iterator();
         List<Outcome> outcomes = new ArrayList<>();
         for (Long[] outcome : SqlValues.rows(row, "outcomes", Long[].class)) {
             Group group = call.groups.get(outcomes.size());
@@ -168,7 +194,13 @@ final class ClaimCall {
                 if (index != null) {
                     Long[] task = tasks.get(index);
                     Claim claim = new Claim(
-                            task[0], call.number, group.backlog.queue(), kinds.get(index), task[2].intValue(), task[3].intValue(), task[4].intValue());
+                            task[0],
+                            call.number,
+                            group.backlog.queue(),
+                            kinds.get(index),
+                            task[2].intValue(),
+                            task[3].intValue(),
+                            task[4].intValue());
                     taken.add(new Taken(claim, number < 0 ? null : reads.get(number - 1).cursor));
                 }
             }

@@ -61,7 +61,9 @@ final class ClaimCursors {
 
     /** A new connection may reach another server, which has failed over or been restored, and so has other transaction ids. */
     void searchIfDue() {
-        if (valid && Objects.equals(session, connection.session()) && System.nanoTime() - searchedAt < SEARCH_INTERVAL.toNanos()) {
+        if (valid
+                && Objects.equals(session, connection.session())
+                && System.nanoTime() - searchedAt < SEARCH_INTERVAL.toNanos()) {
             return;
         }
         valid = false;
@@ -163,8 +165,8 @@ final class ClaimCursors {
     private List<Cursor> readFlows(Backlog backlog, long digest, long afterFlow, int limit) {
         return connection.call(handle -> handle.createQuery(FLOW_HEADS)
                 .bindMap(Map.of("digest", digest, "after", afterFlow, "limit", limit))
-                .map((row, context) ->
-                        new Cursor(backlog, digest, row.getLong(1), new Cursor.Position(row.getInt(2), 0, row.getLong(3))))
+                .map((row, context) -> new Cursor(
+                        backlog, digest, row.getLong(1), new Cursor.Position(row.getInt(2), 0, row.getLong(3))))
                 .list());
     }
 }

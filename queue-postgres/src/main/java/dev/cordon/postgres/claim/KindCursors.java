@@ -93,7 +93,10 @@ final class KindCursors {
         List<Collection<Cursor>> parts = after == Flows.KIND
                 ? List.of(first, byFlow.values())
                 : knowsAllFlows()
-                        ? List.of(byFlow.tailMap(after, false).values(), first, byFlow.headMap(after, true).values())
+                        ? List.of(
+                                byFlow.tailMap(after, false).values(),
+                                first,
+                                byFlow.headMap(after, true).values())
                         : List.of(byFlow.tailMap(after, false).values());
         for (Collection<Cursor> part : parts) {
             for (Cursor cursor : part) {

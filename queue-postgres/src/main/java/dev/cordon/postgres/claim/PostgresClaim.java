@@ -92,7 +92,10 @@ final class PostgresClaim {
                     withPayloads,
                     List.copyOf(rooms.values()),
                     plan(),
-                    cursors.conditions().ahead().stream().map(Backlog::kind).filter(this::isPlain).collect(toSet())));
+                    cursors.conditions().ahead().stream()
+                            .map(Backlog::kind)
+                            .filter(this::isPlain)
+                            .collect(toSet())));
             succeeded += reply.succeeded();
             apply(reply);
             done = reply.outcomes() != null && pending().isEmpty();
@@ -127,7 +130,10 @@ final class PostgresClaim {
 
     private void addIfOpen(Backlog backlog, boolean withKeys, Set<Backlog> backlogs) {
         Room room = rooms.get(backlog.queue());
-        if (room != null && room.tasks() > 0 && !cursors.conditions().pausedQueues().contains(backlog.queue()) && isOpen(backlog.kind())) {
+        if (room != null
+                && room.tasks() > 0
+                && !cursors.conditions().pausedQueues().contains(backlog.queue())
+                && isOpen(backlog.kind())) {
             backlogs.add(!withKeys && isPlain(backlog.kind()) ? Backlog.plain(backlog.queue()) : backlog);
         }
     }
@@ -137,7 +143,9 @@ final class PostgresClaim {
     }
 
     private boolean isPlain(String kind) {
-        return isOpen(kind) && !caps.applyTo(kind) && !cursors.conditions().limitedKinds().contains(kind);
+        return isOpen(kind)
+                && !caps.applyTo(kind)
+                && !cursors.conditions().limitedKinds().contains(kind);
     }
 
     /** A group may use all that is left of its cap, so a second group with the same cap waits for the next call. */
@@ -153,7 +161,9 @@ final class PostgresClaim {
             Room room = requireNonNull(rooms.get(backlog.queue()));
             int wanted = Math.min(most, estimate(backlog).tasks(room.slots(), room.tasks()));
             Group group = new Group(
-                    backlog, wanted, cursors.countedFrom(backlog.kind()),
+                    backlog,
+                    wanted,
+                    cursors.countedFrom(backlog.kind()),
                     backlog.isPlain() ? merged(backlog, room, wanted) : inTurn(backlog, room, wanted));
             groups.add(group);
             reads += group.reads().size();
@@ -176,12 +186,11 @@ final class PostgresClaim {
             }
         });
         sorted.sort(comparing(cursor -> cursor.position));
+        int[] depths = estimate.mergedDepths(sorted, count, wanted);
         List<Read> reads = new ArrayList<>();
         for (Cursor cursor : sorted.subList(0, Math.min(sorted.size(), count + 1))) {
             boolean quick = request.quick().test(cursor.backlog.kind());
-            int depth = reads.size() == count
-                    ? 0
-                    : usable(room, quick, estimate.mergedDepth(cursor, reads.size() + 1, wanted));
+            int depth = reads.size() == count ? 0 : usable(room, quick, depths[reads.size()]);
             reads.add(new Read(cursor, cursor.position, cursor.position.rank(), depth, quick));
         }
         return reads;
@@ -241,11 +250,19 @@ final class PostgresClaim {
         soFar.finished = !outcome.more();
         caps.take(backlog.kind(), taken);
         boolean enough = outcome.more() && outcome.slots() == 0 && soFar.tasks >= ENOUGH_TASKS;
-        rooms.put(room.queue(), new Room(room.queue(), outcome.slots(), enough ? 0 : outcome.room(), bytes, room.first() && taken == 0));
+        rooms.put(
+                room.queue(),
+                new Room(
+                        room.queue(), outcome.slots(), enough ? 0 : outcome.room(), bytes, room.first() && taken == 0));
         if (room.tasks() > 0) {
-            List<Cursor> read = outcome.group().reads().stream().filter(each -> each.depth() > 0).map(Read::cursor).toList();
-            boolean fellShort = outcome.more() && taken == sources.size() && (outcome.slots() > 0 || taken < outcome.group().most() / 2);
-            estimate(backlog).observe(read, sources, fellShort);
+            List<Cursor> read = outcome.group().reads().stream()
+                    .filter(each -> each.depth() > 0)
+                    .map(Read::cursor)
+                    .toList();
+            boolean fellShort = outcome.more()
+                    && taken == sources.size()
+                    && (outcome.slots() > 0 || taken < outcome.group().most() / 2);
+            estimate(backlog).observe(read, sources, outcome.more(), fellShort);
             if (!backlog.isPlain()) {
                 applyToKind(outcome, soFar, read, sources);
             }
@@ -267,7 +284,10 @@ final class PostgresClaim {
             order.setLastFlow(backlog, soFar.lastFlow);
             soFar.finished = true;
         }
-        if (soFar.finished && soFar.tasks == 0 && outcome.room() > 0 && cursors.kinds().containsKey(backlog)) {
+        if (soFar.finished
+                && soFar.tasks == 0
+                && outcome.room() > 0
+                && cursors.kinds().containsKey(backlog)) {
             blocked.add(backlog.kind());
         }
     }

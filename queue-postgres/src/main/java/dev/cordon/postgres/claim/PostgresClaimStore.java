@@ -28,7 +28,8 @@ public final class PostgresClaimStore implements ClaimStore {
     private boolean failed;
 
     /** What is remembered from one claim of a worker to the next. */
-    private record Claimant(long worker, ClaimCursors cursors, ClaimOrder order, Map<Backlog, ReadEstimate> estimates) {}
+    private record Claimant(
+            long worker, ClaimCursors cursors, ClaimOrder order, Map<Backlog, ReadEstimate> estimates) {}
 
     public PostgresClaimStore(WorkerConnection connection, SchemaName schema) {
         this.connection = connection;
@@ -39,7 +40,8 @@ public final class PostgresClaimStore implements ClaimStore {
     @Override
     public ClaimResult claim(long worker, ClaimRequest request) {
         if (claimant == null || claimant.worker != worker) {
-            claimant = new Claimant(worker, new ClaimCursors(connection, worker), new ClaimOrder(worker), new HashMap<>());
+            claimant =
+                    new Claimant(worker, new ClaimCursors(connection, worker), new ClaimOrder(worker), new HashMap<>());
         }
         // A claim that failed may have left the cursors half updated, or may have met a payload that cannot be read.
         boolean afterFailure = failed;

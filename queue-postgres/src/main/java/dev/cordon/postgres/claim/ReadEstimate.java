@@ -16,26 +16,40 @@ final class ReadEstimate {
     /** Multiplies every estimate. It grows when they fall short, as when cursors are blocked or other workers got there first. */
     private double effort = 1;
 
-    private int lastTasks;
+    /** How many tasks the last claim could use, whether or not its cursors reached them. */
+    private int usableTasks;
+
+    private int lastTasks = 1;
     private int lastCursors = 1;
 
     /** How many tasks to read for. A slow task or a limit may end the claim long before it fills its room. */
     int tasks(int slots, int room) {
-        return (int) Math.min(room, Math.max(slots, 2L * lastTasks) + SPARE);
+        return (int) Math.min(room, Math.max(slots, 2L * usableTasks) + SPARE);
     }
 
-    /** How many cursors to read, if their tasks are merged in one order. */
+    /** How many cursors to read, if their tasks are merged in one order. Where tasks come from many, it is as many as last time. */
     int cursorsToMerge(int wanted) {
-        return (int) Math.min(MAX_CURSORS, effort * Math.min(wanted + 1L, 2L * lastCursors + SPARE));
+        return (int) Math.min(
+                MAX_CURSORS,
+                effort * (Math.min(wanted, lastCursors * Math.max(1.0, (double) wanted / lastTasks)) + SPARE));
     }
 
-    /** How many tasks to read from the cursor that is at this place in that order, counting from 1. */
-    int mergedDepth(Cursor cursor, int place, int wanted) {
-        double contributing = Math.min(lastCursors, wanted);
-        double evenShare = Math.min(1, Math.pow(contributing / place, 2)) / contributing;
-        double mean = wanted * Math.max(evenShare, cursor.share);
-        // Three standard deviations above the mean, if the kinds are in random order.
-        return (int) Math.min(wanted, Math.ceil(effort * (mean + 3 * Math.sqrt(mean))));
+    /** How many tasks to read from each of the first {@code count} of these cursors, which are in the order of their positions. */
+    int[] mergedDepths(List<Cursor> cursors, int count, int wanted) {
+        int[] depths = new int[Math.min(count, cursors.size())];
+        long inBlocks = 0;
+        for (int i = 0; i < depths.length; i++) {
+            // Tasks of one kind are often enqueued together, and then have all the ids up to the next cursor.
+            Cursor.Position from = cursors.get(i).position;
+            Cursor.Position next = cursors.get(Math.min(i + 1, cursors.size() - 1)).position;
+            long gap = next.equals(from) ? wanted : next.rank() == from.rank() ? Math.max(0, next.id() - from.id()) : 0;
+            long block = Math.min(wanted - inBlocks, gap);
+            inBlocks += block;
+            double mean = wanted * Math.max(1.0 / Math.min(lastCursors, depths.length), cursors.get(i).share);
+            // Three standard deviations above the mean, if the kinds are in random order.
+            depths[i] = (int) Math.min(wanted, Math.ceil(effort * Math.max(block, mean + 3 * Math.sqrt(mean))));
+        }
+        return depths;
     }
 
     /** How many cursors to read, if they take turns. */
@@ -49,12 +63,13 @@ final class ReadEstimate {
     }
 
     /** @param sources the cursor of each task that the claim took */
-    void observe(List<Cursor> read, List<Cursor> sources, boolean fellShort) {
+    void observe(List<Cursor> read, List<Cursor> sources, boolean more, boolean fellShort) {
         effort = fellShort ? Math.min(MAX_EFFORT, effort * EFFORT_GROWTH) : Math.max(1, effort * EFFORT_DECAY);
         if (!sources.isEmpty()) {
             read.forEach(cursor -> cursor.share = 0);
             sources.forEach(cursor -> cursor.share += 1.0 / sources.size());
             lastTasks = sources.size();
+            usableTasks = more ? Math.max(usableTasks, lastTasks) : lastTasks;
             lastCursors = (int) read.stream().filter(cursor -> cursor.share > 0).count();
         }
     }

@@ -72,15 +72,15 @@ public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimS
 
     @Override
     public Optional<StoredTask> claim(long worker, String kind, AdmissionRule rule) {
-        return connection.transaction(handle -> PostgresCandidates.lockKind(
-                        handle, worker, claims.nextNumber(), kind)
+        return connection.transaction(handle -> PostgresCandidates.lockKind(handle, worker, claims.nextNumber(), kind)
                 .filter(candidates -> handle.createQuery(RESERVED)
                         .bind("worker", worker)
                         .bind("kind", kind)
                         .mapTo(boolean.class)
                         .one())
                 .flatMap(candidates -> candidates.admit(rule).chosen())
-                .map(taken -> StoredTasks.read(handle, List.of(taken.claim().id())).get(0)));
+                .map(taken ->
+                        StoredTasks.read(handle, List.of(taken.claim().id())).get(0)));
     }
 
     @Override

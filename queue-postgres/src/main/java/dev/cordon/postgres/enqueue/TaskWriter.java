@@ -206,11 +206,11 @@ public final class TaskWriter {
     private EnqueuedBatch writeAny(
             Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) throws SQLException {
         // The function misordered reads these four arrays together.
-        List<NewTask> placed = firstIfSame(
-                tasks, NewTask::queue, NewTask::kind, NewTask::priority, NewTask::needsOrderCheck);
+        List<NewTask> placed =
+                firstIfSame(tasks, NewTask::queue, NewTask::kind, NewTask::priority, NewTask::needsOrderCheck);
         List<NewTask> timed = firstIfSame(tasks, NewTask::runAt, NewTask::delay);
-        List<NewTask> keyed = firstIfSame(
-                tasks, NewTask::aliases, ofKey(UniqueKey::heldAfterEnd), ofKey(UniqueKey::onDuplicate));
+        List<NewTask> keyed =
+                firstIfSame(tasks, NewTask::aliases, ofKey(UniqueKey::heldAfterEnd), ofKey(UniqueKey::onDuplicate));
         short[] priorities = new short[placed.size()];
         for (int i = 0; i < priorities.length; i++) {
             priorities[i] = (short) placed.get(i).priority();

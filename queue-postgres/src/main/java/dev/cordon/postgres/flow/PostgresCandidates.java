@@ -34,7 +34,8 @@ import org.jdbi.v3.core.statement.StatementContext;
  * @param claim the number of the run that begins here
  * @param locking whether candidates are locked as they are read, and those that another transaction has locked are left out
  */
-public record PostgresCandidates(Handle handle, long worker, long claim, Kind kind, boolean locking) implements Candidates {
+public record PostgresCandidates(Handle handle, long worker, long claim, Kind kind, boolean locking)
+        implements Candidates {
     /** The kind as it was read at {@code now}. Its {@code names} include its aliases. */
     public record Kind(String name, List<String> names, Limits limits, boolean onTrial, Instant now) {}
 
@@ -117,7 +118,8 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
             RateTable.write(handle, Collections.min(kind.names()), decision.windows());
         }
         Optional<Candidate> taken = decision.chosen()
-                .filter(task -> decision.action() == Admission.Action.NONE || take(task, decision.action() == Admission.Action.CLAIM_ALONE));
+                .filter(task -> decision.action() == Admission.Action.NONE
+                        || take(task, decision.action() == Admission.Action.CLAIM_ALONE));
         return new Admission(taken, decision.action(), decision.windows(), decision.opensIn());
     }
 
@@ -138,10 +140,15 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
             return waiting;
         }
         Set<Long> locked = handle.createQuery(LOCK_WAITING)
-                .bindArray("ids", Long.class, waiting.stream().map(task -> task.claim().id()).toList())
+                .bindArray(
+                        "ids",
+                        Long.class,
+                        waiting.stream().map(task -> task.claim().id()).toList())
                 .mapTo(Long.class)
                 .set();
-        return waiting.stream().filter(task -> locked.contains(task.claim().id())).toList();
+        return waiting.stream()
+                .filter(task -> locked.contains(task.claim().id()))
+                .toList();
     }
 
     @Override
@@ -164,7 +171,11 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
                 .filter(head -> !head.behind())
                 .map(Candidate::flow)
                 .toList();
-        Map<Long, Candidate> firsts = query(LOCK_FIRST_OF_FLOWS).bind("queue", queue).bindArray("flows", Long.class, open).map(this::candidate).collect(toMap(Candidate::flow, task -> task));
+        Map<Long, Candidate> firsts = query(LOCK_FIRST_OF_FLOWS)
+                .bind("queue", queue)
+                .bindArray("flows", Long.class, open)
+                .map(this::candidate)
+                .collect(toMap(Candidate::flow, task -> task));
         return heads.stream()
                 .map(head -> Optional.ofNullable(firsts.get(head.flow()))
                         .filter(first -> !isOrdered(head.flow())
@@ -184,17 +195,17 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
 
     private boolean take(Candidate task, boolean alone) {
         return query(TAKE)
-                        .bind("worker", worker)
-                        .bind("claim", claim)
-                        .bind("alone", alone)
-                        .bind("id", task.claim().id())
-                        .bind("flow", task.flow())
-                        .bind("size", task.claim().payloadBytes())
-                        .bind("queue", task.claim().queue())
-                        .bind("lane", SqlValues.word(task.lane()))
-                        .mapTo(Long.class)
-                        .findOne()
-                        .isPresent();
+                .bind("worker", worker)
+                .bind("claim", claim)
+                .bind("alone", alone)
+                .bind("id", task.claim().id())
+                .bind("flow", task.flow())
+                .bind("size", task.claim().payloadBytes())
+                .bind("queue", task.claim().queue())
+                .bind("lane", SqlValues.word(task.lane()))
+                .mapTo(Long.class)
+                .findOne()
+                .isPresent();
     }
 
     private Query query(String sql) {

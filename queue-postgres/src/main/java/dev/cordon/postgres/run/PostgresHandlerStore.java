@@ -73,8 +73,8 @@ public final class PostgresHandlerStore implements HandlerStore {
 
     public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema) {
         this.pooled = pooled;
-        this.commits =
-                new GroupCommit<>(pooled, each -> each.state().length, new CheckpointGroupWriter(pooled, schema)::write);
+        this.commits = new GroupCommit<>(
+                pooled, each -> each.state().length, new CheckpointGroupWriter(pooled, schema)::write);
         this.checkpoint = schema.rewrite(CHECKPOINT);
         this.complete = schema.rewrite(COMPLETE);
     }

@@ -45,7 +45,8 @@ final class CurrentTicks {
      */
     static void refreshIfWaiting(Handle handle, TransitionWriter transitions, List<StoredSchedule> schedules) {
         Set<Long> waiting = lock(handle, ticks(schedules));
-        transitions.apply(handle, read(handle, waiting).map(AdminPolicy::refresh).toList(), null);
+        transitions.apply(
+                handle, read(handle, waiting).map(AdminPolicy::refresh).toList(), null);
     }
 
     /** Cancels the ticks of locked schedules. A running one is not locked, and is only told to stop. */

@@ -122,7 +122,9 @@ public record ScheduleChanges(TransitionWriter transitions) {
                 .bindArray("names", String.class, names)
                 .bind(
                         "locked",
-                        texts(names, name -> pending.getOrDefault(name, List.of()).size()))
+                        texts(
+                                names,
+                                name -> pending.getOrDefault(name, List.of()).size()))
                 .mapTo(String.class)
                 .list());
         pending.keySet().removeAll(skipped);
@@ -178,7 +180,9 @@ public record ScheduleChanges(TransitionWriter transitions) {
         List<String> changed = handle.createQuery(COPY)
                 .bindArray("names", String.class, names(declarations))
                 .bindArray(
-                        "ids", Long.class, declarations.stream().map(Pending::id).toList())
+                        "ids",
+                        Long.class,
+                        declarations.stream().map(Pending::id).toList())
                 .mapTo(String.class)
                 .list();
         List<StoredSchedule> after = ScheduleTable.read(handle, changed);

@@ -101,7 +101,9 @@ final class ScheduleTable {
         if (!byName.isEmpty()) {
             handle.createUpdate(SET_NEXT_TIMES)
                     .bind("names", texts(byName.entrySet(), Map.Entry::getKey))
-                    .bind("next", texts(byName.entrySet(), each -> each.getValue().orElse(null)))
+                    .bind(
+                            "next",
+                            texts(byName.entrySet(), each -> each.getValue().orElse(null)))
                     .execute();
         }
     }

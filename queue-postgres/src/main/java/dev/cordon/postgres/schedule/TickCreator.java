@@ -216,7 +216,9 @@ public final class TickCreator {
         return handle.createUpdate(FIRE)
                 .bindArray("names", String.class, byName.keySet())
                 .bind("next", texts(byName.values(), firing -> firing.next().orElse(null)))
-                .bind("fireTimes", texts(byName.values(), firing -> firing.fireTime().orElseThrow()))
+                .bind(
+                        "fireTimes",
+                        texts(byName.values(), firing -> firing.fireTime().orElseThrow()))
                 .bindArray("suspects", String.class, suspects)
                 .execute();
     }

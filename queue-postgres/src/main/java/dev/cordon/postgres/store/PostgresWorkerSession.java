@@ -44,15 +44,16 @@ final class PostgresWorkerSession {
         SuccessWriter successes = new SuccessWriter(schema);
         TickCreator ticks = new TickCreator(work, new ScheduleChanges(transitions));
         PostgresHeartbeatStore heartbeats = new PostgresHeartbeatStore(heartbeat, successes, notifications);
+        PostgresUpkeepStore upkeep = new PostgresUpkeepStore(work, transitions, ticks);
         WorkerSession session = new WorkerSession(
                 heartbeats,
                 new PostgresWorkerStore(work, transitions),
                 claims,
                 new PostgresRunStore(work, successes, transitions),
-                new PostgresPollStore(work, ticks),
+                new PostgresPollStore(work, ticks, upkeep::hasSlowPromotions),
                 new PostgresBatchStore(work, notifications),
                 new PostgresIsolationStore(work, claims),
-                new PostgresUpkeepStore(work, transitions, ticks),
+                upkeep,
                 new PostgresHandlerStore(shared.waitingAtMost(atLeastShortest(lease)), schema),
                 () -> {
                     heartbeats.close();

@@ -87,7 +87,8 @@ public final class StoredTasks {
         List<Long> locked = new ArrayList<>();
         for (int i = 0; i < tables.length && locked.size() < ids.size(); i++) {
             locked.addAll(handle.createQuery("SELECT task_id FROM cordon." + SqlValues.word(tables[i])
-                            + " WHERE task_id = ANY ((SELECT :ids)::bigint[]) ORDER BY task_id FOR NO KEY UPDATE" + waiting)
+                            + " WHERE task_id = ANY ((SELECT :ids)::bigint[]) ORDER BY task_id FOR NO KEY UPDATE"
+                            + waiting)
                     .bind("ids", idArray(ids))
                     .mapTo(Long.class)
                     .list());

@@ -40,7 +40,8 @@ public final class TaskHistory {
      *
      * @param framesNumber the position of its frames among the distinct frames of the call, from 1, or 0 for none
      */
-    private record Row(long taskId, NewEvent event, @Nullable String traceMessages, int framesNumber) {
+    private record Row(
+            long taskId, NewEvent event, @Nullable String traceMessages, int framesNumber) {
         static Row of(long taskId, NewEvent event, Map<String, Integer> distinctFrames) {
             SplitTrace trace = event.trace();
             if (trace == null) {

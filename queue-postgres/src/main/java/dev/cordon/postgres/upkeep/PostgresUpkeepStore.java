@@ -49,6 +49,11 @@ public final class PostgresUpkeepStore implements UpkeepStore {
         this.promoter = new Promoter(connection, transitions.notifications());
     }
 
+    /** Whether the first due task is costly to find, as under an old snapshot. {@link #promote} then finds it more cheaply than a poll. */
+    public boolean hasSlowPromotions() {
+        return promoter.isResuming();
+    }
+
     @Override
     public Outcome promote() {
         Promoter.Promotion first = promoter.promote();

@@ -75,6 +75,11 @@ final class Promoter {
         return search.promotion();
     }
 
+    /** Whether a search from the start would pass over many index entries. */
+    boolean isResuming() {
+        return pauseEndsAt - System.nanoTime() > 0;
+    }
+
     /** Asks for another call by the end of the pause, for the tasks that a resumed search may have missed. */
     private static Promotion dueWithin(Promotion promotion, Duration pauseLeft) {
         Outcome outcome = promotion.outcome();

@@ -13,6 +13,7 @@ import dev.cordon.spi.task.RunId;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -20,7 +21,8 @@ import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a worker's polls. Each answer comes from one statement, so a task that changes state is seen once. */
-public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) implements PollStore {
+public record PostgresPollStore(WorkerConnection connection, TickCreator ticks, BooleanSupplier slowPromotions)
+        implements PollStore {
     /** Walks the interrupted lanes of waiting_by_time and the heads of two indexes, and ready only for kinds on trial. */
     private static final String POLL = """
             WITH free AS MATERIALIZED (
@@ -35,7 +37,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
                    ARRAY(SELECT ARRAY[task_id, claim] FROM cordon.running WHERE :listRuns AND worker_id = :worker) AS runs,
                    EXISTS (SELECT FROM cordon.worker
                            WHERE heartbeat_at NOT BETWEEN now() - heartbeat * 1.2 AND now() + heartbeat OR death_id + 0 IS NOT NULL) AS any_worker_may_be_dead,
-                   CASE WHEN EXISTS (SELECT FROM cordon.unsettled) THEN 0 ELSE
+                   CASE WHEN :slowPromotions OR EXISTS (SELECT FROM cordon.unsettled) THEN 0 ELSE
                    (SELECT extract(epoch FROM min(run_at) - now()) FROM unnest(ARRAY['backlog', 'ahead']) AS lanes (lane), LATERAL (
                         SELECT run_at FROM cordon.waiting
                         WHERE lane = lanes.lane AND NOT parked
@@ -122,6 +124,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks) 
         return connection.call(handle -> ticks.query(handle, POLL, scope)
                 .bind("worker", worker)
                 .bind("listRuns", listRuns)
+                .bind("slowPromotions", slowPromotions.getAsBoolean())
                 .bindArray("ids", Long.class, taskIds)
                 .map((row, context) -> {
                     VersionChecks.requireUsable(row);

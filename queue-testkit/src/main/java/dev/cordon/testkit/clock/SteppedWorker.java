@@ -36,7 +36,11 @@ public final class SteppedWorker {
         this.clock = process.platform();
         this.onStart = onStart;
         this.engine = new Engine(
-                definition, sessions.apply(definition.settings().lease()), process, (slots, events) -> new SteppedRunner(slots), untilIdle);
+                definition,
+                sessions.apply(definition.settings().lease()),
+                process,
+                (slots, events) -> new SteppedRunner(slots),
+                untilIdle);
         this.loops = Stream.of(engine.heartbeatLoop(), engine.workLoop(), engine.watchLoop())
                 .map(SteppedLoop::new)
                 .toList();

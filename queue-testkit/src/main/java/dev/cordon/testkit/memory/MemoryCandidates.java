@@ -38,12 +38,14 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
     Admission admit(AdmissionRule rule) {
         Admission decision = rule.apply(state(), this);
         store(decision.windows());
-        decision.chosen().filter(chosen -> decision.action() != Admission.Action.NONE).ifPresent(chosen -> {
-            TaskRow task = tables.tasks.find(chosen.claim().id()).orElseThrow();
-            tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
-            task.admitted = true;
-            task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
-        });
+        decision.chosen()
+                .filter(chosen -> decision.action() != Admission.Action.NONE)
+                .ifPresent(chosen -> {
+                    TaskRow task = tables.tasks.find(chosen.claim().id()).orElseThrow();
+                    tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
+                    task.admitted = true;
+                    task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
+                });
         return decision;
     }
 

@@ -62,7 +62,9 @@ final class MemoryClaim {
         WorkerRow row = tables.workers.get(worker);
         if (row != null) {
             Scope scope = tables.startable(new Scope(
-                    row.registration.queues().stream().filter(rooms::containsKey).toList(),
+                    row.registration.queues().stream()
+                            .filter(rooms::containsKey)
+                            .toList(),
                     row.kinds().stream().filter(kind -> !kind(kind).isOnTrial()).toList()));
             List<Backlog> backlogs = new ArrayList<>();
             for (String queue : scope.queues()) {
@@ -94,7 +96,8 @@ final class MemoryClaim {
         List<TaskRow> tasks = tables.tasks.due(Lane.AHEAD, tables.now());
         tasks.removeIf(task -> !task.queue.equals(queue) || !kinds.contains(task.kind) || task.flow != Flows.NO_KEY);
         for (String kind : kinds) {
-            Iterator<TaskRow> ready = tables.tasks.ready(queue, kind, Flows.NO_KEY).iterator();
+            Iterator<TaskRow> ready =
+                    tables.tasks.ready(queue, kind, Flows.NO_KEY).iterator();
             for (int left = room.tasks; left > 0 && ready.hasNext(); left--) {
                 tasks.add(ready.next());
             }
@@ -152,7 +155,9 @@ final class MemoryClaim {
     }
 
     private boolean take(TaskRow task, Room room) {
-        boolean fits = room.take(task.payload.length, task.lane == Lane.BACKLOG && request.quick().test(task.kind));
+        boolean fits = room.take(
+                task.payload.length,
+                task.lane == Lane.BACKLOG && request.quick().test(task.kind));
         if (fits) {
             tables.tasks.update(task, () -> task.running(worker, number, tables.now()));
             claims.add(task.claim(number));

@@ -54,7 +54,6 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                         .collect(Collectors.toSet()),
                 row.isolating != null,
                 toIsolate(startable),
-                
                 tables.hasBatchToEnd(),
                 tables.workers.values().stream().anyMatch(this::isSilent),
                 tables.replacements.anyCanStart()

@@ -198,18 +198,21 @@ final class RandomCalls implements AutoCloseable {
         List<Demand> demands = SCOPE.queues().stream()
                 .map(name -> new Demand(name, random.nextInt(4), random.nextInt(3), 1 + random.nextInt(60)))
                 .toList();
-        List<RunId> successes = runsOf(worker).filter(run -> random.nextInt(4) == 0).toList();
+        List<RunId> successes =
+                runsOf(worker).filter(run -> random.nextInt(4) == 0).toList();
         List<ClaimRequest.Cap> caps = Stream.of(Set.of("mail", "post"), Set.of("polite"))
                 .filter(names -> random.nextInt(4) == 0)
                 .map(names -> new ClaimRequest.Cap(names, random.nextInt(3)))
                 .toList();
         Set<String> quick = Set.of("mail", "polite", "strict");
-        ClaimResult result = session.claims().claim(worker, new ClaimRequest(successes, demands, quick::contains, caps));
+        ClaimResult result =
+                session.claims().claim(worker, new ClaimRequest(successes, demands, quick::contains, caps));
         return List.of(result.succeeded(), result.claims());
     }
 
     private Stream<RunId> runsOf(long worker) {
-        return session.polls().poll(worker, SCOPE, List.of(), true).runs().stream().sorted(comparing(RunId::task));
+        return session.polls().poll(worker, SCOPE, List.of(), true).runs().stream()
+                .sorted(comparing(RunId::task));
     }
 
     private Object batch() {
@@ -295,7 +298,8 @@ final class RandomCalls implements AutoCloseable {
         for (String kind : session.polls().poll(worker, SCOPE, List.of(), false).toIsolate().stream()
                 .limit(1)
                 .toList()) {
-            results.add(isolation.preview(worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.NONE)));
+            results.add(isolation.preview(
+                    worker, kind, AdmissionPolicy.isolate(kind, SCOPE.queues(), Admission.Action.NONE)));
             results.add(isolation.reserve(
                     worker, kind, SCOPE.queues(), usage -> results.add(usage) && SuspectPolicy.mayIsolate(usage)));
             isolation

@@ -82,12 +82,26 @@ enum Sabotage {
     private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
         List<KindSettings> kinds = worker.kinds().stream()
                 .map(kind -> new KindSettings(
-                        kind.name(), kind.names(), kind.queue(), kind.maxPayloadBytes(), kind.poison(), kind.retention(),
-                        wrong(kind.limits()), kind.atMostOnce()))
+                        kind.name(),
+                        kind.names(),
+                        kind.queue(),
+                        kind.maxPayloadBytes(),
+                        kind.poison(),
+                        kind.retention(),
+                        wrong(kind.limits()),
+                        kind.atMostOnce()))
                 .toList();
         return new WorkerRegistration(
-                worker.id(), worker.name(), worker.epoch(), worker.host(), worker.pid(), worker.heartbeat(), worker.lease(),
-                worker.queues(), kinds, worker.metrics());
+                worker.id(),
+                worker.name(),
+                worker.epoch(),
+                worker.host(),
+                worker.pid(),
+                worker.heartbeat(),
+                worker.lease(),
+                worker.queues(),
+                kinds,
+                worker.metrics());
     }
 
     private Limits wrong(Limits limits) {
