@@ -39,20 +39,40 @@ CREATE FUNCTION cordon.first_name(names text[]) RETURNS text LANGUAGE plpgsql IM
     RETURN (SELECT min(name COLLATE "C") FROM unnest(names) name);
 END $$;
 
--- Returns how many tasks of a flow key may start if none runs or has started lately, or null if there is no limit.
-CREATE FUNCTION cordon.permits_per_key(k cordon.kind) RETURNS integer LANGUAGE sql IMMUTABLE
-RETURN least(CASE WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END, k.key_rate_starts);
+-- The limits of a kind. Null means no limit.
+CREATE TYPE cordon.limits AS (
+    name            text,
+    names           text[],
+    key_order       text,
+    max_running     integer,
+    key_max_running integer,
+    rate_starts     integer,
+    rate_period     interval,
+    key_rate_starts integer,
+    key_rate_period interval,
+    per_key         integer,  -- how many tasks of a key may start if none runs or has started lately
+    any_limit       boolean
+);
 
--- Tells whether a kind has any limit, rate or order.
-CREATE FUNCTION cordon.has_limits(k cordon.kind) RETURNS boolean LANGUAGE sql IMMUTABLE
-RETURN coalesce(k.max_running, k.rate_starts, cordon.permits_per_key(k)) IS NOT NULL;
+-- Returns the stored limits of a kind.
+CREATE FUNCTION cordon.limits_of(kind text) RETURNS cordon.limits LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    k cordon.limits;
+BEGIN
+    SELECT name, names, key_order, max_running, CASE WHEN key_order <> 'any' THEN 1 ELSE max_running_per_key END,
+           rate_starts, rate_period, key_rate_starts, key_rate_period
+    INTO k FROM cordon.kind WHERE name = limits_of.kind;
+    k.per_key := least(k.key_max_running, k.key_rate_starts);
+    k.any_limit := coalesce(k.max_running, k.rate_starts, k.per_key) IS NOT NULL;
+    RETURN k;
+END $$;
 
 -- Returns how many more tasks may start, by flow, for the kind as a whole (-1) and for each flow that is in use. The caller has
 -- the kind's lock. The rates of keys are read for `flows`, and each entry of `suspects` keeps a permit of that flow free.
 -- No run of the kind has an admission before `counted_from`, so the count skips the dead rows that an old snapshot keeps.
 -- The result has the first admission that still runs, and the time when the first rate that is used up allows more.
 CREATE FUNCTION cordon.permits(
-    k cordon.kind, flows bigint[], suspects bigint[], at timestamptz, start_within interval, INOUT counted_from bigint,
+    k cordon.limits, flows bigint[], suspects bigint[], at timestamptz, start_within interval, INOUT counted_from bigint,
     OUT permits jsonb, OUT opens_at timestamptz
 ) LANGUAGE plpgsql AS $$
 DECLARE
@@ -78,7 +98,7 @@ BEGIN
         ) used (flow, runs, reserved, admission, starts, until)
         WHERE flow <> 0 GROUP BY flow
     ) by_flow, LATERAL (
-        SELECT CASE WHEN flow < 0 THEN k.max_running WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END AS max_running,
+        SELECT CASE WHEN flow < 0 THEN k.max_running ELSE k.key_max_running END AS max_running,
                CASE WHEN flow < 0 THEN k.rate_starts ELSE k.key_rate_starts END AS max_starts,
                at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END AS latest) limits,
         LATERAL (SELECT least(max_running - runs, max_starts - starts) AS permitted) free;
@@ -99,7 +119,7 @@ RETURN CASE WHEN flow > 0 THEN coalesce((permits ->> flow::text)::integer, per_k
 
 -- Counts one start for each entry of `flows` against the kind's rates, until a period and `late` after `at`. Starts that end
 -- in the same 1/32 of a period are stored as one group.
-CREATE FUNCTION cordon.count_starts(k cordon.kind, flows bigint[], at timestamptz, late interval) RETURNS void
+CREATE FUNCTION cordon.count_starts(k cordon.limits, flows bigint[], at timestamptz, late interval) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     rate_name text := cordon.first_name(k.names);

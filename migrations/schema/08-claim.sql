@@ -89,10 +89,10 @@ FROM cordon.waiting WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <
 -- Returns what has changed since the snapshot `seen`, and whether a claim that was planned then is `outdated`.
 --   conditions  the rows of claim_condition, or null if they still have the given hash
 --   arrivals    the first new task of each range that the worker serves, as queue, kind, digest, flow, rank, xid and id;
---               null if there are too many, or if the server has lost transactions
+--               null if `arrival_limit` tasks have arrived, or if the server has lost transactions
 -- An arrival outdates a claim if it is in one of the claim's queues and no cursor is before it, unless `insist` is set.
 CREATE FUNCTION cordon.claim_changes(
-    worker bigint, seen pg_snapshot, insist boolean, demands cordon.claim_demand[], cursors cordon.claim_cursor[],
+    worker bigint, seen pg_snapshot, arrival_limit integer, insist boolean, demands cordon.claim_demand[], cursors cordon.claim_cursor[],
     INOUT conditions_hash bigint, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT any_requeued boolean,
     OUT outdated boolean
 ) LANGUAGE plpgsql AS $$
@@ -111,7 +111,7 @@ BEGIN
     IF any_arrived THEN
         WITH by_transaction AS MATERIALIZED (
             SELECT queue, kind, flow, priority, ARRAY[0 - priority, xid::text::bigint, min(task_id)] AS position, count(*) AS tasks
-            FROM (SELECT * FROM cordon.arrivals(seen) LIMIT 20000) arrival GROUP BY queue, kind, flow, priority, xid
+            FROM (SELECT * FROM cordon.arrivals(seen) LIMIT arrival_limit) arrival GROUP BY queue, kind, flow, priority, xid
         ), first AS MATERIALIZED (
             SELECT queue, kind, cordon.digest(queue, kind) AS digest, flow, min(position) AS position FROM by_transaction
             WHERE (queue IN (SELECT unnest(w.queues) FROM cordon.worker w WHERE w.id = worker)) IS TRUE
@@ -119,7 +119,7 @@ BEGIN
             GROUP BY queue, kind, flow, CASE flow WHEN 0 THEN priority END
         )
         SELECT pg_current_snapshot(),
-               CASE WHEN (SELECT sum(tasks) >= 20000 FROM by_transaction) THEN NULL
+               CASE WHEN (SELECT sum(tasks) >= arrival_limit FROM by_transaction) THEN NULL
                     ELSE ARRAY(SELECT ARRAY[queue, kind] || (ARRAY[digest, flow] || position)::text[] FROM first) END,
                NOT insist AND EXISTS (TABLE first) AND EXISTS (
                    SELECT FROM (
@@ -143,7 +143,7 @@ END $$;
 -- as cursors, in the order of claims, and the flows of the suspects.
 -- `plain_kinds` are the kinds whose tasks without keys belong to the group with no kind.
 CREATE FUNCTION cordon.lock_requeued(
-    demand cordon.claim_demand, k cordon.kind, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
+    demand cordon.claim_demand, k cordon.limits, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
 ) LANGUAGE plpgsql AS $$ BEGIN
     SELECT array_agg(ROW(0, flow, rank, '0', task_id, 0, 0, false, payload_bytes, place - 2147483647)::cordon.claim_cursor)
                FILTER (WHERE lane = 'ahead'),
@@ -168,14 +168,13 @@ END $$;
 --   quick    whether all the chosen tasks may be prefetched
 --   bytes    at least the total of their payloads
 CREATE FUNCTION cordon.choose_tasks(
-    k cordon.kind, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
+    k cordon.limits, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
     OUT ids bigint[], OUT numbers integer[], OUT rows tid[], OUT bytes bigint, OUT more boolean, OUT fits boolean, OUT quick boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
     merged  boolean := k.name IS NULL;
     ordered boolean := k.key_order <> 'any';
-    per_key integer := cordon.permits_per_key(k);
-    aliases text[] := array_remove(k.names, k.name::text);
+    aliases text[] := array_remove(k.names, k.name);
     last    cordon.claim_cursor := cursors[cardinality(cursors)];
     sizes   integer[];
     stops   "char"[];  -- 'u' where unread tasks may come first, and 's' for a task that needs a free slot
@@ -197,7 +196,7 @@ BEGIN
                     ORDER BY 0 - priority, xid, task_id + 0 OFFSET 0) from_cursor
                 WHERE free OR ordered AND c.flow > 0
                 -- One task past the depth shows where the unread ones begin.
-                LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, per_key)) END) first
+                LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, k.per_key)) END) first
         ) r ON true
         WHERE CASE
             WHEN place IS NULL THEN depth = 0
@@ -295,8 +294,8 @@ END $$;
 -- Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
 -- counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
-    worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, insist boolean,
-    demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
+    worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, arrival_limit integer,
+    insist boolean, demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
     payload_limit bigint, start_within interval, INOUT conditions_hash bigint,
     OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
     OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT heads bigint[]
@@ -313,7 +312,7 @@ BEGIN
         alive := cordon.lock_worker(worker);
         succeeded := cordon.record_successes(worker, succeeded_ids, succeeded_claims);
     END IF;
-    changes := cordon.claim_changes(worker, seen, insist, demands, cursors, conditions_hash);
+    changes := cordon.claim_changes(worker, seen, arrival_limit, insist, demands, cursors, conditions_hash);
     snapshot := changes.snapshot;
     conditions := changes.conditions;
     conditions_hash := changes.conditions_hash;
@@ -331,7 +330,7 @@ BEGIN
             more        boolean := false;
             count       integer := 0;
             taken       integer := 0;
-            k           cordon.kind;
+            k           cordon.limits;
             admission   bigint;
             admitted_at timestamptz;
             ahead       cordon.claim_cursor[];
@@ -344,9 +343,9 @@ BEGIN
         BEGIN
             cursors_used := cursors_used + g.cursors;
             IF g.kind IS NOT NULL AND most > 0 THEN
-                SELECT * INTO k FROM cordon.kind WHERE name = g.kind;
+                k := cordon.limits_of(g.kind);
                 -- Waiting for a second lock could deadlock.
-                IF cordon.enter_gate(k.names, NOT cordon.has_limits(k), NOT has_lock) THEN
+                IF cordon.enter_gate(k.names, NOT k.any_limit, NOT has_lock) THEN
                     has_lock := true;
                     admission := nextval('cordon.admission');
                     admitted_at := clock_timestamp();
@@ -357,7 +356,7 @@ BEGIN
             IF changes.any_requeued AND most > 0 THEN
                 SELECT * INTO ahead, suspects FROM cordon.lock_requeued(demand, k, plain_kinds);
             END IF;
-            IF cordon.has_limits(k) AND most > 0 THEN
+            IF k.any_limit AND most > 0 THEN
                 allowed := cordon.permits(k, CASE WHEN k.key_rate_starts > 0 THEN cordon.flows_of(ahead || own) END, suspects,
                                           admitted_at, start_within, g.counted_from);
                 permits := allowed.permits;
@@ -366,7 +365,7 @@ BEGIN
                 most := least(most, (permits ->> '-1')::integer);
                 IF ahead IS NOT NULL THEN
                     -- They use permits, so the backlog is left to the next call.
-                    ahead := cordon.permitted(ahead, permits, cordon.permits_per_key(k));
+                    ahead := cordon.permitted(ahead, permits, k.per_key);
                     more := ahead IS NOT NULL AND most > 0;
                     own := CASE WHEN ahead IS NULL THEN own END;
                 END IF;
@@ -403,8 +402,8 @@ BEGIN
                     demand.room := 0;
                 END IF;
                 demands[g.demand] := demand;
-                -- Merged cursors need their positions. Others may lag a little, until many of them give nothing.
-                IF g.kind IS NULL AND g.cursors > 1 OR taken * 2 < g.cursors OR random() < 0.125 THEN
+                -- Cursors that take turns may lag by a few tasks, while each gives about one.
+                IF g.kind IS NULL OR taken NOT BETWEEN g.cursors / 2.0 AND g.cursors * 2 OR random() < 0.125 THEN
                     heads := heads || cordon.cursor_heads(own, permits);
                 END IF;
             END IF;

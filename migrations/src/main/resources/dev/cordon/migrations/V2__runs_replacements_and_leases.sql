@@ -1,11 +1,15 @@
 -- Cordon's schema, version 2. Run it in one transaction, after version 1, with the nodes of release 0.1.0 stopped.
--- It reads the table of tasks once, and does not rewrite it. The folder migrations/schema shows the resulting schema.
+-- It rewrites no table. It reads `task`, `ready` and `event` once, and rebuilds an index of `waiting` and one of `task_key`.
+-- The folder migrations/schema shows the resulting schema.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
 --    2. Replacing and cancelling       task.replaced, task.shared, replacement, cancellation, batch_cancellation
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
 --    5. Shared parts of statements     views and functions only
+--    6. Claims                         ready.arrived, running.admission, claim
+--    7. Histories and upkeep           stack_frames, event.frames_id, promote
+--    8. Enqueues and handlers' writes  task_key, put_tasks, succeed, complete
 
 SET LOCAL lock_timeout = '10s';
 
@@ -57,70 +61,6 @@ BEGIN
     SET queue = new_queue, kind = new_kind, priority = new_priority, flow_key = new_flow_key,
         payload_bytes = length(new_payload), payload = new_payload, salt = CASE WHEN differs THEN cordon.new_salt() ELSE salt END
     WHERE id = target;
-END $$;
-
--- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
--- It returns how many it recorded as `passed`, and each pair of queue and kind that had a success.
--- A task with a unique key always gets a row in `ended`, which says when the key is free.
-DROP FUNCTION cordon.succeed(bigint, bigint[]);
-CREATE FUNCTION cordon.succeed(
-    worker bigint, ids bigint[], claims bigint[], OUT passed integer, OUT queues text[], OUT kinds text[]
-) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-    done_ids bigint[];
-    gone_ids bigint[];
-    first_id bigint;
-    last_id  bigint;
-BEGIN
-    WITH done AS (
-        DELETE FROM cordon.running
-        WHERE task_id = ANY (ids) AND worker_id = worker
-          -- IS TRUE keeps this a hash table lookup, which the planner would otherwise turn into a join.
-          AND ((task_id, claim) IN (SELECT unnest(ids), unnest(claims))) IS TRUE
-          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = succeed.worker AND death_id IS NULL)
-        RETURNING task_id, run_at, payload_bytes, attempts, queue, kind,
-            CASE WHEN kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE retained_for = '0'))
-                 THEN (SELECT unique_key IS NULL FROM cordon.task WHERE id = task_id) END AS gone
-    ), kept AS (
-        INSERT INTO cordon.ended (task_id, run_at, payload_bytes, attempts, interruptions, state, queue, kind)
-        SELECT task_id, run_at, payload_bytes, least(attempts, 2147483646) + 1, 0, 'succeeded', queue, kind FROM done
-        WHERE gone IS NOT TRUE
-    ), pair AS (
-        SELECT queue, kind FROM done GROUP BY queue, kind
-    )
-    SELECT count(*), ARRAY(SELECT queue FROM pair), ARRAY(SELECT kind FROM pair),
-           array_agg(task_id), array_agg(task_id) FILTER (WHERE gone), min(task_id), max(task_id)
-    INTO passed, queues, kinds, done_ids, gone_ids, first_id, last_id FROM done;
-
-    -- Checking the range of ids first usually avoids a lookup for each task.
-    IF EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) THEN
-        DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
-    END IF;
-    IF EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) THEN
-        PERFORM cordon.end_ticks(done_ids);
-    END IF;
-    IF EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) THEN
-        PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
-    END IF;
-    IF gone_ids IS NOT NULL THEN
-        PERFORM cordon.forget(gone_ids);
-    END IF;
-END $$;
-
--- Fails this transaction if the run no longer owns its task. Otherwise the task cannot be taken from it until the transaction ends.
--- The advisory locks mark the transaction with its worker and its task, so that end_transactions can find it.
-DROP FUNCTION cordon.fence(bigint, bigint);
-CREATE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
-    PERFORM pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::integer)
-    FROM unnest(ARRAY[worker, worker # task]) mark;
-    PERFORM FROM cordon.running r
-    WHERE task_id = fence.task AND worker_id = fence.worker AND r.claim = fence.claim
-      AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = fence.worker AND death_id IS NULL)
-    FOR KEY SHARE;
-    IF NOT FOUND THEN
-        RAISE SQLSTATE 'P0C01' USING MESSAGE = format('This run no longer owns task %s', task);
-    END IF;
 END $$;
 
 
@@ -228,43 +168,6 @@ WITH keyless AS (
 )
 INSERT INTO cordon.cancellation (task_id) SELECT id FROM keyless;
 
--- Takes a unique key for the task `taker` and returns null, or returns the holder: the task that has the key already.
--- `hold` is how long the task keeps the key after it ends. The holder is found without a lock, so that duplicates do not wait
--- for each other, unless `to_change` says that the caller will replace it. In that case a failed task that last had the key
--- is marked as replaced, so that it cannot be retried.
-CREATE OR REPLACE FUNCTION cordon.take_key(names text[], wanted text, taker bigint, hold interval, to_change boolean)
-RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-    taken  integer;
-    holder bigint;
-BEGIN
-    INSERT INTO cordon.task_key (task_id, held_for, kind, key)
-    SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
-    ON CONFLICT (kind, key) DO NOTHING;
-    GET DIAGNOSTICS taken = ROW_COUNT;
-    IF taken = cardinality(names) THEN
-        RETURN NULL;
-    END IF;
-    holder := cordon.key_holder(names, wanted, taker);
-    IF holder IS NULL OR to_change THEN
-        INSERT INTO cordon.task_key AS k (task_id, held_for, kind, key)
-        SELECT taker, hold, name, wanted FROM unnest(names) name ORDER BY name
-        ON CONFLICT (kind, key) DO UPDATE SET task_id = k.task_id;
-        holder := cordon.key_holder(names, wanted, taker);
-    END IF;
-    IF holder IS NOT NULL THEN
-        DELETE FROM cordon.task_key WHERE task_id = taker;
-        RETURN holder;
-    END IF;
-    IF to_change THEN
-        UPDATE cordon.task SET replaced = true WHERE id = ANY (ARRAY(
-            SELECT task_id FROM cordon.task_key k WHERE kind = ANY (names) AND key = wanted
-            AND (SELECT state = 'failed' FROM cordon.ended WHERE task_id = k.task_id)));
-    END IF;
-    UPDATE cordon.task_key SET task_id = taker, held_for = hold WHERE kind = ANY (names) AND key = wanted;
-    RETURN NULL;
-END $$;
-
 -- Stores one validated task under the given id, unless another task has its unique key. `outcome` is 0 if the task was added,
 -- 1 if it was a duplicate and nothing changed, and 2 if it replaced the holder's payload. For 1 and 2, `id` is the holder's.
 -- `aliases` has each name of the task's kind once.
@@ -361,96 +264,6 @@ BEGIN
         AND NOT (SELECT shared FROM cordon.task WHERE id = old_task) AND cordon.hold_batch(old_batch)
     THEN
         PERFORM cordon.join_batch(old_batch, ARRAY[new_task]);
-    END IF;
-END $$;
-
--- Stores validated tasks. It does nothing if `wanted` is false, as for the tasks of a batch that exists already. Each task's
--- aliases are separated by spaces. If a task's batch is not open, it stores nothing and returns that batch's name as `closed`,
--- since an error would abort the caller's transaction.
-CREATE OR REPLACE FUNCTION cordon.put_tasks(
-    queues text[], kinds text[], priorities smallint[], payloads bytea[], run_ats timestamptz[],
-    keys text[], aliases text[], holds interval[], on_duplicates text[], flow_keys text[], batches text[], traces text[],
-    wake boolean, wanted boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text
-) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    unused bigint[];  -- the tasks whose keys no other task has
-    keyed  record;
-    put    record;
-BEGIN
-    IF NOT wanted THEN
-        RETURN;
-    END IF;
-    SELECT name INTO closed FROM (SELECT DISTINCT unnest(batches) AS name OFFSET 0) named
-    WHERE name IS NOT NULL AND NOT cordon.hold_batch(name) LIMIT 1;
-    IF FOUND THEN
-        RETURN;
-    END IF;
-
-    ids := ARRAY(SELECT nextval('cordon.task_id') FROM generate_series(1, cardinality(kinds)));
-    outcomes := array_fill(0, ARRAY[cardinality(kinds)]);
-
-    -- Takes all unused keys at once, unless a kind has aliases. Their tasks are then stored like those with no key.
-    IF cardinality(keys) > 0 AND ('' <> ANY (aliases)) IS NOT TRUE THEN
-        WITH taken AS (
-            INSERT INTO cordon.task_key (task_id, held_for, kind, key)
-            SELECT * FROM unnest(ids, holds, kinds, keys) AS t (id, hold, kind, key)
-            WHERE key IS NOT NULL AND NOT EXISTS (SELECT FROM cordon.kind WHERE name = ANY (kinds) AND cardinality(names) > 1)
-            ORDER BY key COLLATE "C", kind COLLATE "C", id
-            ON CONFLICT (kind, key) DO NOTHING RETURNING task_id
-        )
-        SELECT array_agg(task_id) INTO unused FROM taken;
-        -- A replaced run may go on after the task that had its key was deleted.
-        IF EXISTS (SELECT FROM cordon.replacement WHERE key = ANY (keys)) THEN
-            unused := NULL;
-        END IF;
-    END IF;
-
-    WITH new_task AS (
-        SELECT *, cordon.flow(flow_key) AS flow
-        FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, holds, flow_keys, traces)
-            AS t (id, queue, kind, priority, payload, run_at, key, hold, flow_key, trace)
-        WHERE key IS NULL OR id IN (SELECT unnest(unused))
-    ), stored AS (
-        INSERT INTO cordon.task (id, created_at, payload_bytes, priority, queue, kind, unique_key, key_held_for, flow_key, trace, payload)
-        SELECT id, statement_timestamp(), length(payload), priority, queue, kind, key, hold, flow_key, trace, payload FROM new_task
-    ), due AS (
-        INSERT INTO cordon.ready (task_id, run_at, payload_bytes, priority, queue, kind, flow, xid)
-        SELECT id, run_at, length(payload), priority, queue, kind, flow, cordon.turn(flow) FROM new_task
-        WHERE run_at <= statement_timestamp()
-    )
-    INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, priority, lane, reason, queue, kind, flow)
-    SELECT id, run_at, length(payload), priority, 'backlog', 'delay', queue, kind, flow FROM new_task
-    WHERE run_at > statement_timestamp();
-
-    -- Unused keys and then the others are each taken in one order, so that two calls can deadlock only if just one of them
-    -- has a kind with aliases. A kind's aliases sort as the kind.
-    IF cardinality(array_remove(keys, NULL)) > coalesce(cardinality(unused), 0) THEN
-        FOR keyed IN
-            SELECT t.*, ARRAY(SELECT DISTINCT unnest(string_to_array(alias, ' ') || kind || stored.names)) AS names
-            FROM unnest(ids, queues, kinds, priorities, payloads, run_ats, keys, aliases, holds, on_duplicates, flow_keys, traces)
-                WITH ORDINALITY AS t (id, queue, kind, priority, payload, run_at, key, alias, hold, on_duplicate, flow_key, trace, place),
-                LATERAL (SELECT (SELECT names FROM cordon.kind k WHERE k.name = t.kind) AS names OFFSET 0) stored
-            WHERE key IS NOT NULL AND id NOT IN (SELECT unnest(unused))
-            ORDER BY key COLLATE "C", coalesce(stored.names[1], kind) COLLATE "C", place
-        LOOP
-            put := cordon.put_task(keyed.id, keyed.queue, keyed.kind, keyed.priority, keyed.payload, keyed.run_at,
-                                   keyed.key, keyed.names, keyed.hold, keyed.on_duplicate, keyed.flow_key, keyed.trace);
-            ids[keyed.place] := put.id;
-            outcomes[keyed.place] := put.outcome;
-        END LOOP;
-    END IF;
-
-    IF cardinality(batches) > 0 THEN
-        PERFORM cordon.join_batch(batch, array_agg(id))
-        FROM unnest(ids, outcomes, batches) AS t (id, outcome, batch) WHERE outcome = 0 AND batch IS NOT NULL GROUP BY batch;
-    END IF;
-    IF 'keep' <> ANY (on_duplicates) THEN
-        PERFORM cordon.share_replacement(id, outcome, batch)
-        FROM unnest(ids, outcomes, batches, on_duplicates) AS t (id, outcome, batch, on_duplicate)
-        WHERE on_duplicate <> 'keep' AND (outcome = 2 OR outcome = 0 AND EXISTS (SELECT FROM cordon.replacement WHERE task_id = id OFFSET 0));
-    END IF;
-    IF wake AND statement_timestamp() >= ANY (run_ats) THEN
-        PERFORM cordon.wake();
     END IF;
 END $$;
 
@@ -570,7 +383,7 @@ CREATE VIEW cordon.failed_in_flow AS
 SELECT kind, flow, task_id FROM cordon.ended
 WHERE flow > 0 AND state = 'failed' AND NOT (SELECT replaced FROM cordon.task WHERE id = task_id);
 
--- The next two are as in version 1, except that they read failed_in_flow.
+-- The flows of strictly ordered kinds that have a quarantined or failed task. `blocker` is the first such task.
 CREATE OR REPLACE VIEW cordon.blocked_flow AS
 SELECT k.queue, k.names, aside.flow, min(aside.task_id) AS blocker
 FROM (
@@ -579,21 +392,6 @@ FROM (
     SELECT kind, flow, task_id FROM cordon.failed_in_flow
 ) aside JOIN cordon.kind k ON k.name = aside.kind AND k.key_order = 'strict'
 GROUP BY k.queue, k.names, aside.flow;
-
-CREATE OR REPLACE FUNCTION cordon.is_behind(task bigint, in_flow bigint, in_queue text, names text[], lines text[], key_order text)
-RETURNS boolean LANGUAGE plpgsql STABLE AS $$ BEGIN
-    RETURN EXISTS (
-            SELECT FROM cordon.waiting WHERE flow > 0 AND flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
-            AND (key_order = 'strict' OR reason <> 'quarantine' OR run_at <= now()))
-        OR key_order = 'strict' AND EXISTS (
-            SELECT FROM cordon.failed_in_flow WHERE flow = in_flow AND kind = ANY (names) AND task_id + 0 < task
-            -- Only ended_by_flow has this order. A plan made for an empty table could otherwise read every failure.
-            ORDER BY kind, task_id + 0 OFFSET 0)
-        OR EXISTS (
-            SELECT FROM unnest(lines) name WHERE task > (
-                SELECT task_id FROM cordon.ready WHERE cordon.digest(queue, kind) = cordon.digest(in_queue, name) AND flow = in_flow
-                ORDER BY 0 - priority, xid, task_id + 0 LIMIT 1));
-END $$;
 
 
 -- 3. Schedules ------------------------------------------------------------------------------------
@@ -756,15 +554,6 @@ RETURNS TABLE (seconds numeric) LANGUAGE sql STABLE AS $$
     ) first WHERE k.name = ANY (kinds)
 $$;
 
--- Records successes on a worker's own connection, with all that follows from them. Returns how many passed the fence.
-CREATE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
-DECLARE
-    done record := cordon.succeed(worker, ids, claims);
-BEGIN
-    PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids), cordon.reset_kinds(done.kinds);
-    RETURN done.passed;
-END $$;
-
 
 -- 6. Claims ---------------------------------------------------------------------------------------
 
@@ -824,20 +613,40 @@ CREATE FUNCTION cordon.first_name(names text[]) RETURNS text LANGUAGE plpgsql IM
     RETURN (SELECT min(name COLLATE "C") FROM unnest(names) name);
 END $$;
 
--- Returns how many tasks of a flow key may start if none runs or has started lately, or null if there is no limit.
-CREATE FUNCTION cordon.permits_per_key(k cordon.kind) RETURNS integer LANGUAGE sql IMMUTABLE
-RETURN least(CASE WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END, k.key_rate_starts);
+-- The limits of a kind. Null means no limit.
+CREATE TYPE cordon.limits AS (
+    name            text,
+    names           text[],
+    key_order       text,
+    max_running     integer,
+    key_max_running integer,
+    rate_starts     integer,
+    rate_period     interval,
+    key_rate_starts integer,
+    key_rate_period interval,
+    per_key         integer,  -- how many tasks of a key may start if none runs or has started lately
+    any_limit       boolean
+);
 
--- Tells whether a kind has any limit, rate or order.
-CREATE FUNCTION cordon.has_limits(k cordon.kind) RETURNS boolean LANGUAGE sql IMMUTABLE
-RETURN coalesce(k.max_running, k.rate_starts, cordon.permits_per_key(k)) IS NOT NULL;
+-- Returns the stored limits of a kind.
+CREATE FUNCTION cordon.limits_of(kind text) RETURNS cordon.limits LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    k cordon.limits;
+BEGIN
+    SELECT name, names, key_order, max_running, CASE WHEN key_order <> 'any' THEN 1 ELSE max_running_per_key END,
+           rate_starts, rate_period, key_rate_starts, key_rate_period
+    INTO k FROM cordon.kind WHERE name = limits_of.kind;
+    k.per_key := least(k.key_max_running, k.key_rate_starts);
+    k.any_limit := coalesce(k.max_running, k.rate_starts, k.per_key) IS NOT NULL;
+    RETURN k;
+END $$;
 
 -- Returns how many more tasks may start, by flow, for the kind as a whole (-1) and for each flow that is in use. The caller has
 -- the kind's lock. The rates of keys are read for `flows`, and each entry of `suspects` keeps a permit of that flow free.
 -- No run of the kind has an admission before `counted_from`, so the count skips the dead rows that an old snapshot keeps.
 -- The result has the first admission that still runs, and the time when the first rate that is used up allows more.
 CREATE FUNCTION cordon.permits(
-    k cordon.kind, flows bigint[], suspects bigint[], at timestamptz, start_within interval, INOUT counted_from bigint,
+    k cordon.limits, flows bigint[], suspects bigint[], at timestamptz, start_within interval, INOUT counted_from bigint,
     OUT permits jsonb, OUT opens_at timestamptz
 ) LANGUAGE plpgsql AS $$
 DECLARE
@@ -863,7 +672,7 @@ BEGIN
         ) used (flow, runs, reserved, admission, starts, until)
         WHERE flow <> 0 GROUP BY flow
     ) by_flow, LATERAL (
-        SELECT CASE WHEN flow < 0 THEN k.max_running WHEN k.key_order <> 'any' THEN 1 ELSE k.max_running_per_key END AS max_running,
+        SELECT CASE WHEN flow < 0 THEN k.max_running ELSE k.key_max_running END AS max_running,
                CASE WHEN flow < 0 THEN k.rate_starts ELSE k.key_rate_starts END AS max_starts,
                at + start_within + CASE WHEN flow < 0 THEN k.rate_period ELSE k.key_rate_period END AS latest) limits,
         LATERAL (SELECT least(max_running - runs, max_starts - starts) AS permitted) free;
@@ -884,7 +693,7 @@ RETURN CASE WHEN flow > 0 THEN coalesce((permits ->> flow::text)::integer, per_k
 
 -- Counts one start for each entry of `flows` against the kind's rates, until a period and `late` after `at`. Starts that end
 -- in the same 1/32 of a period are stored as one group.
-CREATE FUNCTION cordon.count_starts(k cordon.kind, flows bigint[], at timestamptz, late interval) RETURNS void
+CREATE FUNCTION cordon.count_starts(k cordon.limits, flows bigint[], at timestamptz, late interval) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     rate_name text := cordon.first_name(k.names);
@@ -1005,10 +814,10 @@ FROM cordon.waiting WHERE lane IN ('ahead', 'alone') AND NOT parked AND run_at <
 -- Returns what has changed since the snapshot `seen`, and whether a claim that was planned then is `outdated`.
 --   conditions  the rows of claim_condition, or null if they still have the given hash
 --   arrivals    the first new task of each range that the worker serves, as queue, kind, digest, flow, rank, xid and id;
---               null if there are too many, or if the server has lost transactions
+--               null if `arrival_limit` tasks have arrived, or if the server has lost transactions
 -- An arrival outdates a claim if it is in one of the claim's queues and no cursor is before it, unless `insist` is set.
 CREATE FUNCTION cordon.claim_changes(
-    worker bigint, seen pg_snapshot, insist boolean, demands cordon.claim_demand[], cursors cordon.claim_cursor[],
+    worker bigint, seen pg_snapshot, arrival_limit integer, insist boolean, demands cordon.claim_demand[], cursors cordon.claim_cursor[],
     INOUT conditions_hash bigint, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT any_requeued boolean,
     OUT outdated boolean
 ) LANGUAGE plpgsql AS $$
@@ -1027,7 +836,7 @@ BEGIN
     IF any_arrived THEN
         WITH by_transaction AS MATERIALIZED (
             SELECT queue, kind, flow, priority, ARRAY[0 - priority, xid::text::bigint, min(task_id)] AS position, count(*) AS tasks
-            FROM (SELECT * FROM cordon.arrivals(seen) LIMIT 20000) arrival GROUP BY queue, kind, flow, priority, xid
+            FROM (SELECT * FROM cordon.arrivals(seen) LIMIT arrival_limit) arrival GROUP BY queue, kind, flow, priority, xid
         ), first AS MATERIALIZED (
             SELECT queue, kind, cordon.digest(queue, kind) AS digest, flow, min(position) AS position FROM by_transaction
             WHERE (queue IN (SELECT unnest(w.queues) FROM cordon.worker w WHERE w.id = worker)) IS TRUE
@@ -1035,7 +844,7 @@ BEGIN
             GROUP BY queue, kind, flow, CASE flow WHEN 0 THEN priority END
         )
         SELECT pg_current_snapshot(),
-               CASE WHEN (SELECT sum(tasks) >= 20000 FROM by_transaction) THEN NULL
+               CASE WHEN (SELECT sum(tasks) >= arrival_limit FROM by_transaction) THEN NULL
                     ELSE ARRAY(SELECT ARRAY[queue, kind] || (ARRAY[digest, flow] || position)::text[] FROM first) END,
                NOT insist AND EXISTS (TABLE first) AND EXISTS (
                    SELECT FROM (
@@ -1059,7 +868,7 @@ END $$;
 -- as cursors, in the order of claims, and the flows of the suspects.
 -- `plain_kinds` are the kinds whose tasks without keys belong to the group with no kind.
 CREATE FUNCTION cordon.lock_requeued(
-    demand cordon.claim_demand, k cordon.kind, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
+    demand cordon.claim_demand, k cordon.limits, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
 ) LANGUAGE plpgsql AS $$ BEGIN
     SELECT array_agg(ROW(0, flow, rank, '0', task_id, 0, 0, false, payload_bytes, place - 2147483647)::cordon.claim_cursor)
                FILTER (WHERE lane = 'ahead'),
@@ -1084,14 +893,13 @@ END $$;
 --   quick    whether all the chosen tasks may be prefetched
 --   bytes    at least the total of their payloads
 CREATE FUNCTION cordon.choose_tasks(
-    k cordon.kind, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
+    k cordon.limits, cursors cordon.claim_cursor[], permits jsonb, most integer, demand cordon.claim_demand, seen pg_snapshot,
     OUT ids bigint[], OUT numbers integer[], OUT rows tid[], OUT bytes bigint, OUT more boolean, OUT fits boolean, OUT quick boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
     merged  boolean := k.name IS NULL;
     ordered boolean := k.key_order <> 'any';
-    per_key integer := cordon.permits_per_key(k);
-    aliases text[] := array_remove(k.names, k.name::text);
+    aliases text[] := array_remove(k.names, k.name);
     last    cordon.claim_cursor := cursors[cardinality(cursors)];
     sizes   integer[];
     stops   "char"[];  -- 'u' where unread tasks may come first, and 's' for a task that needs a free slot
@@ -1113,7 +921,7 @@ BEGIN
                     ORDER BY 0 - priority, xid, task_id + 0 OFFSET 0) from_cursor
                 WHERE free OR ordered AND c.flow > 0
                 -- One task past the depth shows where the unread ones begin.
-                LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, per_key)) END) first
+                LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, k.per_key)) END) first
         ) r ON true
         WHERE CASE
             WHEN place IS NULL THEN depth = 0
@@ -1211,8 +1019,8 @@ END $$;
 -- Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
 -- counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
-    worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, insist boolean,
-    demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
+    worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, arrival_limit integer,
+    insist boolean, demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
     payload_limit bigint, start_within interval, INOUT conditions_hash bigint,
     OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
     OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT heads bigint[]
@@ -1229,7 +1037,7 @@ BEGIN
         alive := cordon.lock_worker(worker);
         succeeded := cordon.record_successes(worker, succeeded_ids, succeeded_claims);
     END IF;
-    changes := cordon.claim_changes(worker, seen, insist, demands, cursors, conditions_hash);
+    changes := cordon.claim_changes(worker, seen, arrival_limit, insist, demands, cursors, conditions_hash);
     snapshot := changes.snapshot;
     conditions := changes.conditions;
     conditions_hash := changes.conditions_hash;
@@ -1247,7 +1055,7 @@ BEGIN
             more        boolean := false;
             count       integer := 0;
             taken       integer := 0;
-            k           cordon.kind;
+            k           cordon.limits;
             admission   bigint;
             admitted_at timestamptz;
             ahead       cordon.claim_cursor[];
@@ -1260,9 +1068,9 @@ BEGIN
         BEGIN
             cursors_used := cursors_used + g.cursors;
             IF g.kind IS NOT NULL AND most > 0 THEN
-                SELECT * INTO k FROM cordon.kind WHERE name = g.kind;
+                k := cordon.limits_of(g.kind);
                 -- Waiting for a second lock could deadlock.
-                IF cordon.enter_gate(k.names, NOT cordon.has_limits(k), NOT has_lock) THEN
+                IF cordon.enter_gate(k.names, NOT k.any_limit, NOT has_lock) THEN
                     has_lock := true;
                     admission := nextval('cordon.admission');
                     admitted_at := clock_timestamp();
@@ -1273,7 +1081,7 @@ BEGIN
             IF changes.any_requeued AND most > 0 THEN
                 SELECT * INTO ahead, suspects FROM cordon.lock_requeued(demand, k, plain_kinds);
             END IF;
-            IF cordon.has_limits(k) AND most > 0 THEN
+            IF k.any_limit AND most > 0 THEN
                 allowed := cordon.permits(k, CASE WHEN k.key_rate_starts > 0 THEN cordon.flows_of(ahead || own) END, suspects,
                                           admitted_at, start_within, g.counted_from);
                 permits := allowed.permits;
@@ -1282,7 +1090,7 @@ BEGIN
                 most := least(most, (permits ->> '-1')::integer);
                 IF ahead IS NOT NULL THEN
                     -- They use permits, so the backlog is left to the next call.
-                    ahead := cordon.permitted(ahead, permits, cordon.permits_per_key(k));
+                    ahead := cordon.permitted(ahead, permits, k.per_key);
                     more := ahead IS NOT NULL AND most > 0;
                     own := CASE WHEN ahead IS NULL THEN own END;
                 END IF;
@@ -1319,8 +1127,8 @@ BEGIN
                     demand.room := 0;
                 END IF;
                 demands[g.demand] := demand;
-                -- Merged cursors need their positions. Others may lag a little, until many of them give nothing.
-                IF g.kind IS NULL AND g.cursors > 1 OR taken * 2 < g.cursors OR random() < 0.125 THEN
+                -- Cursors that take turns may lag by a few tasks, while each gives about one.
+                IF g.kind IS NULL OR taken NOT BETWEEN g.cursors / 2.0 AND g.cursors * 2 OR random() < 0.125 THEN
                     heads := heads || cordon.cursor_heads(own, permits);
                 END IF;
             END IF;
@@ -1338,8 +1146,6 @@ END $$;
 
 
 -- 7. Histories and upkeep -------------------------------------------------------------------------
-
--- Shared stack frames, and upkeep in pages ---------------------------------------------------------
 
 -- The frames of stack traces, which events share. They have no messages, and so none of a task's data.
 -- There is no unique index on the text, so that no writer waits for another. Two that store the same frames at once add two rows.
@@ -1635,7 +1441,8 @@ RETURN pg_advisory_xact_lock_shared((mark >> 32)::integer, (mark & 2147483647)::
 
 -- Fails this transaction if the run no longer owns its task. Otherwise the task cannot be taken from it until the transaction ends.
 -- It marks the transaction with its worker and its task.
-CREATE OR REPLACE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
+DROP FUNCTION cordon.fence;
+CREATE FUNCTION cordon.fence(worker bigint, task bigint, claim bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
     PERFORM FROM cordon.running r
@@ -1759,7 +1566,7 @@ END $$;
 CREATE INDEX kind_with_deaths ON cordon.kind (name) WHERE deaths > 0;
 
 -- Records successes on a worker's own connection, with all that follows from them. Returns how many passed the fence.
-CREATE OR REPLACE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
+CREATE FUNCTION cordon.record_successes(worker bigint, ids bigint[], claims bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
 DECLARE
     done record;
 BEGIN

@@ -15,8 +15,17 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.ClaimRequest;
+import dev.cordon.spi.claim.ClaimResult;
+import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.StoredTask;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -65,6 +74,79 @@ abstract class FlowContract extends ContractBase {
         assertThat(queue.tasks().withFlowKey("small").inState(TaskState.RUNNING).count())
                 .isEqualTo(3);
         assertThat(worker.claimOnly(FETCH, 20)).hasSize(20);
+    }
+
+    @Test
+    void aClaimUsesThePermitsOfTheSuccessesThatItRecords() {
+        TaskKind<String> kind = FETCH.maxRunning(1).order(KeyOrder.STRICT);
+        ManualWorker worker = worker(kind);
+        List<Long> ids = enqueue(3, kind.task("hi").flowKey("a"));
+        worker.claim(kind, ids.get(0));
+        RunId stale = new RunId(ids.get(0), worker.run(ids.get(0)).claim() + 1);
+
+        ClaimResult refused = worker.claim(request(List.of(stale), 5, 0));
+        ClaimResult next = worker.claim(request(List.of(worker.run(ids.get(0))), 5, 0));
+
+        assertThat(refused.succeeded()).isZero();
+        assertThat(refused.blocked()).containsExactly("fetch");
+        assertThat(next.succeeded()).isOne();
+        assertThat(ids(next.claims())).containsExactly(ids.get(1));
+    }
+
+    @Test
+    void aCapAppliesAcrossQueuesAndNames() {
+        TaskKind<String> kind = FETCH.aliases("get");
+        ManualWorker worker = workerIn(List.of("a", "b"), kind, MAIL);
+        for (String queue : List.of("a", "b")) {
+            enqueue(kind.task("hi").queue(queue));
+            enqueue(TaskKind.of("get", String.class).task("hi").queue(queue));
+            enqueue(MAIL.task("hi").queue(queue));
+        }
+        List<Demand> demands = List.of(new Demand("a", 9, 0, 1000), new Demand("b", 9, 0, 1000));
+        List<ClaimRequest.Cap> caps = List.of(new ClaimRequest.Cap(Set.of("fetch", "get"), 3));
+
+        List<Claim> claims = worker.claim(new ClaimRequest(List.of(), demands, name -> false, caps))
+                .claims();
+
+        assertThat(claims)
+                .hasSize(5)
+                .filteredOn(claim -> claim.kind().equals("mail"))
+                .hasSize(2);
+    }
+
+    @Test
+    void backlogsTakeTurnsAndNoneIsPrefetchedWhileTheFirstNeedsASlot() {
+        TaskKind<String> slow = FETCH.maxRunning(100);
+        ManualWorker worker = worker(slow, MAIL);
+        enqueue(9, MAIL.task("quick"));
+        enqueue(9, slow.task("slow"));
+
+        assertThat(worker.claim(new Demand("default", 1, 1, 1000)))
+                .extracting(Claim::kind)
+                .containsExactly("mail", "mail");
+        assertThat(worker.claim(new Demand("default", 0, 3, 1000))).isEmpty();
+        assertThat(worker.claim(new Demand("default", 1, 3, 1000)))
+                .extracting(Claim::kind)
+                .containsExactly("fetch");
+        assertThat(worker.claim(new Demand("default", 0, 3, 1000)))
+                .extracting(Claim::kind)
+                .containsOnly("mail")
+                .hasSize(3);
+    }
+
+    @Test
+    void aPrefetchedTaskCountsAgainstARateUntilAPeriodAfterItsLatestStart() {
+        TaskKind<String> kind = FETCH.rateLimit(3, HOUR);
+        ManualWorker worker = worker(kind);
+        enqueue(9, kind.task("hi"));
+        Instant claimedAt = queue.overview().takenAt();
+        assertThat(worker.claim(request(List.of(), 1, 5)).claims()).hasSize(3);
+
+        Duration opensIn = worker.claim(request(List.of(), 1, 5)).opensIn().get("fetch");
+
+        assertThat(queue.overview().takenAt().plus(opensIn))
+                .isAfterOrEqualTo(claimedAt.plus(HOUR).plus(ClaimStore.START_WITHIN));
+        assertThat(opensIn).isLessThanOrEqualTo(HOUR.plus(ClaimStore.START_WITHIN));
     }
 
     @Test
@@ -292,6 +374,11 @@ abstract class FlowContract extends ContractBase {
         assertThat(worker.claimOnly(kind, 1)).isEmpty();
         queue.pauses().resumeKind("fetch");
         assertThat(worker.claimOnly(kind, 1)).hasSize(1);
+    }
+
+    private static ClaimRequest request(List<RunId> successes, int slots, int prefetch) {
+        return new ClaimRequest(
+                successes, List.of(new Demand("default", slots, prefetch, 1000)), kind -> true, List.of());
     }
 
     /** Returns the task behind each stuck head. */

@@ -53,6 +53,8 @@ public final class AgentGroup implements AutoCloseable {
     }
 
     /**
+     * Gives the agents a new, empty schema.
+     *
      * @param relayed whether the workers connect through the relay; the producer never does
      * @param ownPool whether Cordon is built on a URL, instead of on the application's pool
      */

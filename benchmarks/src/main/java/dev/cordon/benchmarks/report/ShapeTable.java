@@ -17,14 +17,22 @@ public final class ShapeTable {
 
     private ShapeTable() {}
 
-    /** @param comparison null if the shape is compared only with peers, and they were left out */
+    /**
+     * One figure of a shape.
+     *
+     * @param comparison null if the shape is compared only with peers, and they were left out
+     */
     public record Row(
             String title,
             String unit,
             double value,
             @Nullable Comparison comparison) {}
 
-    /** @param target named after what the figure is compared with */
+    /**
+     * What a figure is compared with.
+     *
+     * @param target named after what the figure is compared with
+     */
     public record Comparison(double value, Target target) {}
 
     static String markdown(List<Row> rows) {

@@ -9,6 +9,10 @@ public sealed interface Baseline {
     /** Another trial, which is measured between the shape's rounds. */
     record Measured(String label, Trial trial) implements Baseline {}
 
-    /** @param value takes the seconds of a round trip through the relay */
+    /**
+     * A figure that is given, and not measured.
+     *
+     * @param value takes the seconds of a round trip through the relay
+     */
     record Stated(String label, DoubleUnaryOperator value) implements Baseline {}
 }

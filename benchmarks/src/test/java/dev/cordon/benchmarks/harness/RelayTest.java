@@ -22,9 +22,9 @@ class RelayTest {
         Duration delay = Duration.ofMillis(500);
         byte[] sent = new byte[8 << 20];
         new Random(1).nextBytes(sent);
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK));
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getAllByName(LOOPBACK)[0]);
                 Relay relay = new Relay(LOOPBACK, server.getLocalPort(), delay);
-                Socket client = new Socket(LOOPBACK, relay.port())) {
+                Socket client = new Socket(server.getInetAddress(), relay.port())) {
             FutureTask<Long> echo = new FutureTask<>(() -> echoAtTheEnd(server));
             new Thread(echo).start();
             long began = System.nanoTime();

@@ -11,7 +11,6 @@ import dev.cordon.WorkQueue;
 import dev.cordon.Worker;
 import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.postgres.PostgresQueue;
-import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class PlanTest extends PostgresTestBase {
-    private static final TaskKind<String> NEVER_PREFETCHED = TEXT.circuitBreaker(
-            CircuitBreakerConfig.custom().failureRateThreshold(100).build());
+
     private static final int BACKLOG = 30_000;
     private static final List<String> TABLES =
             List.of("task", "ready", "waiting", "running", "ended", "task_key", "event");
@@ -35,7 +33,7 @@ class PlanTest extends PostgresTestBase {
         enqueue(20, TEXT.task("hi"));
 
         Worker worker = worker().concurrency(1)
-                .handle(NEVER_PREFETCHED.retention(Retention.none()), (text, run) -> {})
+                .handle(TEXT.atMostOnce().retention(Retention.none()), (text, run) -> {})
                 .start();
         waitUntil(() -> sql.number("SELECT count(*) FROM cordon.task") == 5000);
         worker.close();
@@ -52,9 +50,11 @@ class PlanTest extends PostgresTestBase {
         enqueue(TEXT.task("hi"));
         TABLES.forEach(table -> sql.run("VACUUM ANALYZE cordon." + table));
         AtomicInteger wanted = new AtomicInteger(Integer.MAX_VALUE);
+        // It has bytes for four tasks, so it prefetches none.
         Worker worker = worker().concurrency(4)
+                .maxHeldBytes(4 * "\"hi\"".length())
                 .drainTimeout(Duration.ZERO)
-                .handle(NEVER_PREFETCHED, (text, run) -> {
+                .handle(TEXT, (text, run) -> {
                     if (wanted.decrementAndGet() < 0) {
                         proceed.await();
                     } else if (run.attempt() == 1 && run.taskId() % 4 == 0) {

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Handler;
 import dev.cordon.TaskKind;
+import dev.cordon.Worker;
 import dev.cordon.it.support.PostgresTestBase;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -53,6 +56,36 @@ class PrefetchTest extends PostgresTestBase {
         waitUntil(() -> count(SUCCEEDED) == 2000);
         assertThat(sql.run("SELECT DISTINCT attempts + interruptions FROM cordon.tasks WHERE state = 'succeeded'"))
                 .containsExactly("1");
+    }
+
+    @Test
+    void prefetchedTasksDoNotStartOnceTheirBreakerHasOpened() {
+        TaskKind<String> guarded = TEXT.circuitBreaker(CircuitBreakerConfig.custom()
+                .slidingWindowSize(4)
+                .minimumNumberOfCalls(4)
+                .failureRateThreshold(100)
+                .waitDurationInOpenState(Duration.ofHours(1))
+                .build());
+        enqueue(1000, guarded.task("quick"));
+        enqueue(1000, guarded.task("broken"));
+        AtomicInteger failures = new AtomicInteger();
+
+        Worker worker = worker().concurrency(1)
+                .handle(guarded, (text, run) -> {
+                    if (text.equals("broken")) {
+                        throw new IOException("Failure " + failures.incrementAndGet());
+                    }
+                })
+                .start();
+        waitUntil(() -> failures.get() >= 4 && count(RUNNING) == 0);
+        worker.close();
+
+        assertThat(failures).hasValue(4);
+        assertThat(sql.number("SELECT sum(attempts + interruptions) FROM cordon.tasks"))
+                .isEqualTo(1004);
+        assertThat(sql.number("SELECT count(*) FROM cordon.waiting WHERE lane = 'ahead'"))
+                .as("handed back")
+                .isPositive();
     }
 
     @Test

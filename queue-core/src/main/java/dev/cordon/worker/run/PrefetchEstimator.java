@@ -35,7 +35,8 @@ public final class PrefetchEstimator {
     private boolean allQuick = true;
 
     public void observeClaim(Duration took) {
-        roundTrip = Math.min(took.toNanos(), Math.min(MAX_ROUND_TRIP_NANOS, roundTrip * ROUND_TRIP_GROWTH + 1));
+        roundTrip =
+                Math.min((double) took.toNanos(), Math.min(MAX_ROUND_TRIP_NANOS, roundTrip * ROUND_TRIP_GROWTH + 1));
     }
 
     /** Measures a run that has been recorded. */

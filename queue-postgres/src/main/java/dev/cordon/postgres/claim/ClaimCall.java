@@ -35,7 +35,7 @@ final class ClaimCall {
             SELECT succeeded, snapshot::text, conditions_hash, conditions, arrivals, outcomes, ids, numbers, tasks, kinds, payloads, traces, heads,
                    set_config('tcp_user_timeout', current_setting('idle_in_transaction_session_timeout'), true)
             FROM cordon.claim(
-                :worker, :number, :succeededIds::bigint[], :succeededClaims::bigint[], :seen::text::pg_snapshot, :insist,
+                :worker, :number, :succeededIds::bigint[], :succeededClaims::bigint[], :seen::text::pg_snapshot, :arrivalLimit, :insist,
                 :demands::text::cordon.claim_demand[], :groups::text::cordon.claim_group[], :cursors::text::cordon.claim_cursor[],
                 :plainKinds::text[], :payloadLimit, :startWithin::bigint * interval '1 microsecond', :conditionsHash)
             """;
@@ -56,6 +56,7 @@ final class ClaimCall {
             long number,
             List<RunId> successes,
             String seen,
+            int arrivalLimit,
             long conditionsHash,
             boolean insist,
             boolean withPayloads,
@@ -154,6 +155,7 @@ final class ClaimCall {
                 "succeededClaims",
                 call.successes.stream().mapToLong(RunId::claim).toArray());
         values.put("seen", call.seen);
+        values.put("arrivalLimit", call.arrivalLimit);
         values.put("insist", call.insist);
         values.put("demands", demands.toString());
         values.put("groups", groups.toString());

@@ -25,6 +25,10 @@ final class ClaimCursors {
     private static final int FLOW_CURSORS = 16_384;
 
     private static final int MIN_WINDOW = 256;
+    /** After more new tasks than this, a search is cheaper than reading them all. Frequent searches are not, so the limit grows. */
+    private static final int FIRST_ARRIVAL_LIMIT = 1024;
+
+    private static final int MAX_ARRIVAL_LIMIT = 32 * 1024;
 
     private static final String SEARCH = """
             SELECT pg_current_snapshot()::text AS snapshot, ARRAY(
@@ -53,6 +57,7 @@ final class ClaimCursors {
     private boolean valid;
     private long searchedAt;
     private int windowSize = FLOW_CURSORS;
+    private int arrivalLimit = FIRST_ARRIVAL_LIMIT;
 
     ClaimCursors(WorkerConnection connection, long worker) {
         this.connection = connection;
@@ -66,6 +71,7 @@ final class ClaimCursors {
                 && System.nanoTime() - searchedAt < SEARCH_INTERVAL.toNanos()) {
             return;
         }
+        arrivalLimit = valid ? Math.max(FIRST_ARRIVAL_LIMIT, arrivalLimit / 2) : arrivalLimit;
         valid = false;
         boolean moreToMove = connection.call(RestoredTasks::moveToFront);
         kinds.clear();
@@ -98,6 +104,7 @@ final class ClaimCursors {
         snapshot = newSnapshot;
         if (arrivals == null) {
             valid = false;
+            arrivalLimit = Math.min(MAX_ARRIVAL_LIMIT, 4 * arrivalLimit);
         } else if (!arrivals.isEmpty()) {
             arrivals.forEach(arrival -> add(Cursor.parse(arrival)));
             resizeWindows();
@@ -139,6 +146,10 @@ final class ClaimCursors {
 
     String snapshot() {
         return snapshot;
+    }
+
+    int arrivalLimit() {
+        return arrivalLimit;
     }
 
     long countedFrom(String kind) {

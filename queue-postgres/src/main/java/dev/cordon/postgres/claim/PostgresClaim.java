@@ -87,6 +87,7 @@ final class PostgresClaim {
                     number,
                     calls == 0 ? request.successes() : List.of(),
                     cursors.snapshot(),
+                    cursors.arrivalLimit(),
                     cursors.conditions().hash(),
                     calls > 0,
                     withPayloads,

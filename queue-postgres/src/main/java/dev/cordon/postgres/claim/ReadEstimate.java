@@ -47,7 +47,8 @@ final class ReadEstimate {
             inBlocks += block;
             double mean = wanted * Math.max(1.0 / Math.min(lastCursors, depths.length), cursors.get(i).share);
             // Three standard deviations above the mean, if the kinds are in random order.
-            depths[i] = (int) Math.min(wanted, Math.ceil(effort * Math.max(block, mean + 3 * Math.sqrt(mean))));
+            depths[i] =
+                    (int) Math.min(wanted, Math.ceil(effort * Math.max((double) block, mean + 3 * Math.sqrt(mean))));
         }
         return depths;
     }

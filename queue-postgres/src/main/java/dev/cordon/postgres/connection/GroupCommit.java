@@ -67,7 +67,11 @@ public final class GroupCommit<T, R> {
         this.writeTogether = writeTogether;
     }
 
-    /** @param writeAlone writes the same item by itself. It runs on the calling thread, and may wait for locks. */
+    /**
+     * Writes an item, and returns once it has committed.
+     *
+     * @param writeAlone writes the same item by itself. It runs on the calling thread, and may wait for locks.
+     */
     public R write(T item, Supplier<R> writeAlone) {
         if (!enabled || bytes.applyAsInt(item) > MAX_ITEM_BYTES) {
             return writeAlone.get();
