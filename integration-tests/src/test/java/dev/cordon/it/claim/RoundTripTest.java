@@ -62,6 +62,20 @@ class RoundTripTest extends PostgresTestBase {
     }
 
     @Test
+    void anIdleWorkerGetsAnotherTaskOfItsLastKindInOneRoundTrip() {
+        ManualWorker worker = join(TEXT);
+        enqueue(TEXT.task("first"));
+        turn(worker);
+        assertThat(turn(worker).claims()).isEmpty();
+        long next = enqueue(TEXT.task("next"));
+        int before = relay.sent().length();
+
+        assertThat(turn(worker).loaded()).containsOnlyKeys(next);
+
+        assertThat(relay.sent().substring(before)).containsOnlyOnce(TcpRelay.SYNC);
+    }
+
+    @Test
     void largePayloadsAreNotReadUntilTheirClaimHasCommitted() {
         ManualWorker worker = join(TEXT);
         enqueue(4, TEXT.task("x".repeat(200_000)));

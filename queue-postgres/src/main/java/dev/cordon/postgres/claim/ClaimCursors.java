@@ -115,8 +115,11 @@ final class ClaimCursors {
         }
     }
 
-    /** Moves a cursor to the first task that is left from it, or drops it if its range has none. */
-    void advance(Cursor cursor, Cursor.@Nullable Position head) {
+    /**
+     * Moves a cursor to the first task that is left from it, or drops it if its range has none. The worker's last cursor stays if it
+     * is plain, and moves past all known transactions. An idle worker then gets another such task in one call, and not in two.
+     */
+    void advance(Cursor cursor, Cursor.@Nullable Position head, boolean plain) {
         if (head != null && (cursor.hasKey() || head.rank() == cursor.position.rank())) {
             cursor.position = head;
             return;
@@ -125,6 +128,11 @@ final class ClaimCursors {
         ofKind.remove(cursor);
         if (ofKind.withoutKeys().isEmpty() && !ofKind.mayHaveFlows()) {
             kinds.remove(cursor.backlog);
+        }
+        if (plain && kinds.isEmpty()) {
+            long xmax = Long.parseLong(snapshot.split(":", -1)[1]);
+            cursor.position = new Cursor.Position(cursor.position.rank(), xmax, 0);
+            add(cursor);
         }
     }
 

@@ -225,8 +225,9 @@ final class PostgresClaim {
         cursors.update(reply.snapshot(), reply.arrivals(), reply.conditions());
         for (ClaimCall.Head head : reply.heads()) {
             // An arrival may just have moved the cursor back.
-            if (head.read().cursor().position.equals(head.read().from())) {
-                cursors.advance(head.read().cursor(), head.position());
+            Cursor cursor = head.read().cursor();
+            if (cursor.position.equals(head.read().from())) {
+                cursors.advance(cursor, head.position(), !cursor.hasKey() && isPlain(cursor.backlog.kind()));
             }
         }
         loaded.putAll(reply.loaded());
