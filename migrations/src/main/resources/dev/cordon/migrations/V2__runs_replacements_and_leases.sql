@@ -902,14 +902,14 @@ DECLARE
     aliases text[] := array_remove(k.names, k.name);
     last    cordon.claim_cursor := cursors[cardinality(cursors)];
     sizes   integer[];
-    stops   "char"[];  -- 'u' where unread tasks may come first, and 's' for a task that needs a free slot
+    stops   "char"[];  -- 'q' for a quick task, 's' for one that needs a free slot, and 'u' where unread tasks may come first
     known   integer;   -- how many are certainly in order
     chosen  integer;
 BEGIN
     SELECT array_agg(task_id), array_agg(number), array_agg(row), array_agg(size), array_agg(stop), sum(size), count(*)
     INTO ids, numbers, rows, sizes, stops, bytes, known FROM (
         SELECT coalesce(r.task_id, c.task_id) AS task_id, number, row, coalesce(payload_bytes, c.bytes) AS size,
-               CASE WHEN number > 0 AND coalesce(place, 1) > depth THEN 'u'::"char" WHEN NOT c.quick THEN 's' END AS stop
+               CASE WHEN number > 0 AND coalesce(place, 1) > depth THEN 'u'::"char" WHEN c.quick THEN 'q' ELSE 's' END AS stop
         FROM unnest(cursors) c LEFT JOIN LATERAL (
             SELECT *, row_number() OVER (ROWS UNBOUNDED PRECEDING) AS place FROM (
                 SELECT * FROM (
@@ -931,8 +931,9 @@ BEGIN
                 AND NOT EXISTS (SELECT FROM cordon.earlier_tasks(r.task_id, flow, demand.queue, k.names, aliases, k.key_order))
             WHEN merged AND last.depth = 0 THEN (r.rank, r.xid, r.task_id) < (last.rank, last.xid, last.task_id)
             ELSE true END
+        -- A null in any column would make the sort much slower.
         ORDER BY CASE WHEN merged THEN coalesce(r.rank, c.rank) ELSE coalesce(place, sign(number)::integer) END,
-                 CASE WHEN merged THEN coalesce(r.xid, c.xid) END,
+                 CASE WHEN merged THEN coalesce(r.xid, c.xid) ELSE '0' END,
                  CASE WHEN merged AND number > 0 THEN coalesce(r.task_id, c.task_id) ELSE number END
         LIMIT most) in_order;
 

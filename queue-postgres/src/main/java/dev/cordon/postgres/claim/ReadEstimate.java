@@ -46,9 +46,9 @@ final class ReadEstimate {
             long block = Math.min(wanted - inBlocks, gap);
             inBlocks += block;
             double mean = wanted * Math.max(1.0 / Math.min(lastCursors, depths.length), cursors.get(i).share);
-            // Three standard deviations above the mean, if the kinds are in random order.
+            // Two and a half standard deviations above the mean, if the kinds are in random order.
             depths[i] =
-                    (int) Math.min(wanted, Math.ceil(effort * Math.max((double) block, mean + 3 * Math.sqrt(mean))));
+                    (int) Math.min(wanted, Math.ceil(effort * Math.max((double) block, mean + 2.5 * Math.sqrt(mean))));
         }
         return depths;
     }
