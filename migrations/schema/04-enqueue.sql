@@ -1,4 +1,4 @@
--- Storing new tasks, taking their unique keys, and waking workers. The function `enqueue` is in 13-public.sql.
+-- Storing new tasks, taking their unique keys, and waking workers. The function `enqueue` is in 15-public.sql.
 
 -- The last task to take each unique key, under each name of its kind. Whether the task still has the key is read from
 -- `ended`, so ending a task never writes to this table, and never waits for a publisher's transaction.
@@ -79,7 +79,10 @@ BEGIN
     END IF;
     IF holder IS NOT NULL THEN
         -- A cancelled task that still runs releases its key, unless it is to keep the key after it ends.
-        cancelled := (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1);
+        -- Since take_key found it, a worker may have ended it and deleted its row in `cancellation`.
+        cancelled := coalesce(
+            (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1),
+            (SELECT CASE WHEN state = 'cancelled' THEN task_id END FROM cordon.ended WHERE task_id = holder));
         IF cancelled IS NOT NULL AND on_duplicate = 'keep' THEN
             cancelled := (SELECT t.id FROM cordon.task t WHERE t.id = holder AND key_held_for = '0');
             holder := cordon.take_key(aliases, key, id, hold, cancelled IS NOT NULL);

@@ -17,7 +17,8 @@ SET LOCAL lock_timeout = '10s';
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
-            LOCK cordon.place, cordon.task, cordon.task_key, cordon.event, cordon.worker, cordon.free_kind, cordon.schedule, cordon.declaration NOWAIT;
+            LOCK cordon.place, cordon.task, cordon.task_key, cordon.event, cordon.worker, cordon.free_kind, cordon.blocked_flow,
+                 cordon.schedules, cordon.schedule, cordon.declaration NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -186,7 +187,10 @@ BEGIN
     END IF;
     IF holder IS NOT NULL THEN
         -- A cancelled task that still runs releases its key, unless it is to keep the key after it ends.
-        cancelled := (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1);
+        -- Since take_key found it, a worker may have ended it and deleted its row in `cancellation`.
+        cancelled := coalesce(
+            (SELECT task_id FROM cordon.cancellation WHERE task_id = holder LIMIT 1),
+            (SELECT CASE WHEN state = 'cancelled' THEN task_id END FROM cordon.ended WHERE task_id = holder));
         IF cancelled IS NOT NULL AND on_duplicate = 'keep' THEN
             cancelled := (SELECT t.id FROM cordon.task t WHERE t.id = holder AND key_held_for = '0');
             holder := cordon.take_key(aliases, key, id, hold, cancelled IS NOT NULL);

@@ -21,6 +21,8 @@ import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Enqueues from many threads at once, on an application's pool. */
 class SharedEnqueueTest extends PostgresTestBase {
@@ -71,6 +73,28 @@ class SharedEnqueueTest extends PostgresTestBase {
 
         assertOnlyEveryTenthFails(
                 enqueueAtOnce(onPool, i -> TEXT.task("hi").priority(i % 10 == 0 ? 1 : 0)), StoreException.class);
+    }
+
+    /** A server that cannot write its log stops with one of these errors, and may have the commit when it is back. */
+    @ParameterizedTest
+    @ValueSource(strings = {"disk_full", "io_error"})
+    void noTaskIsSentAgainAfterAnErrorThatMayFollowItsCommit(String error) {
+        sql.run("CREATE SEQUENCE cordon.sent");
+        sql.run("""
+                CREATE FUNCTION cordon.fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    PERFORM nextval('cordon.sent') FROM added;
+                    RAISE %s;
+                END $$
+                """.formatted(error));
+        sql.run("""
+                CREATE TRIGGER fail AFTER INSERT ON cordon.task REFERENCING NEW TABLE AS added EXECUTE FUNCTION cordon.fail()
+                """);
+
+        for (Future<Enqueued> call : enqueueAtOnce(onPool, i -> TEXT.task("hi"))) {
+            assertThatThrownBy(call::get).hasCauseInstanceOf(StoreException.class);
+        }
+
+        assertThat(sql.number("SELECT last_value FROM cordon.sent")).isEqualTo(CALLS);
     }
 
     @Test

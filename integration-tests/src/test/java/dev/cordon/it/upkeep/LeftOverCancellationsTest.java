@@ -3,6 +3,7 @@ package dev.cordon.it.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Batch;
+import dev.cordon.Enqueued;
 import dev.cordon.TaskState;
 import dev.cordon.it.support.ManualWorkerTestBase;
 import dev.cordon.spi.UpkeepStore;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class LeftOverCancellationsTest extends ManualWorkerTestBase {
@@ -43,6 +45,35 @@ class LeftOverCancellationsTest extends ManualWorkerTestBase {
         sql.run(locker, "SELECT 1 FROM cordon.ready FOR UPDATE");
 
         assertThat(cancelledAfterEachCall()).containsExactly(0L);
+    }
+
+    @Test
+    void oneThatIsCompletedDuringAnEnqueueGivesItsKeyToThatEnqueue() throws SQLException {
+        long cancelled = enqueue(TEXT.task("old").uniqueBy("key"));
+        sql.run("INSERT INTO cordon.cancellation SELECT id FROM cordon.task");
+        // Stops the enqueue when it has found the key's holder, and has yet to see whether that is cancelled.
+        sql.run("CREATE TABLE cordon.barrier ()");
+        sql.run("""
+                CREATE FUNCTION cordon.stop() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    LOCK cordon.barrier;
+                    RETURN NULL;
+                END $$
+                """);
+        sql.run("CREATE TRIGGER stop AFTER DELETE ON cordon.task_key EXECUTE FUNCTION cordon.stop()");
+        Connection barrier = transaction();
+        sql.run(barrier, "LOCK cordon.barrier");
+        CompletableFuture<Enqueued> next = CompletableFuture.supplyAsync(
+                () -> queue.enqueue(TEXT.task("new").uniqueBy("key")));
+        waitUntil(() ->
+                sql.number("SELECT count(*) FROM pg_locks WHERE relation = 'cordon.barrier'::regclass AND NOT granted")
+                        > 0);
+
+        assertThat(cancelledAfterEachCall()).containsExactly(1L);
+        barrier.commit();
+
+        assertThat(next.join().isDuplicate()).isFalse();
+        assertThat(status(next.join().id()).state()).isEqualTo(TaskState.READY);
+        assertThat(status(cancelled).state()).isEqualTo(TaskState.CANCELLED);
     }
 
     /** Calls the store for as long as it says that more is due now. */

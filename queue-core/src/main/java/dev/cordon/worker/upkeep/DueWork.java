@@ -40,7 +40,6 @@ public final class DueWork implements Step {
 
     @Override
     public Duration step() {
-
         if (identity.ifActive(Identity.Phase.DEATHS_RECORDED) == null) {
             return UNTIL_WOKEN;
         }

@@ -41,7 +41,6 @@ public final class Poller implements Step {
     private final BatchStore batchStore;
     private final CurrentIdentity identity;
     private final Slots slots;
-
     private final Isolator isolator;
     private final OverloadThrottle throttle;
     private final EventDispatcher events;
@@ -64,7 +63,6 @@ public final class Poller implements Step {
         this.batchStore = batchStore;
         this.identity = identity;
         this.slots = slots;
-
         this.isolator = isolator;
         this.throttle = throttle;
         this.events = events;
@@ -108,7 +106,6 @@ public final class Poller implements Step {
     }
 
     private void reportFindings(PollResult poll, Duration within) {
-
         if (poll.anyWorkerMayBeDead()) {
             events.report(WorkerEvent.SILENT_WORKER_FOUND);
         }

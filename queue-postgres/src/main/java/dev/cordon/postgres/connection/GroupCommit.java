@@ -188,7 +188,11 @@ public final class GroupCommit<T, R> {
         Optional<R> await() {
             awaitUninterruptibly();
             if (group.failure instanceof Error error) {
-                throw error;
+                // A run that throws an OutOfMemoryError is suspected of causing it, so only one caller gets it.
+                if (index == 0) {
+                    throw error;
+                }
+                throw new StoreException("The thread that wrote for this call failed with " + error.getClass().getName() + ".");
             }
             if (group.failure instanceof RuntimeException e && !SqlErrors.isRefusal(e)) {
                 throw new StoreException(

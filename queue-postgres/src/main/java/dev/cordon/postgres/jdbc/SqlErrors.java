@@ -18,8 +18,12 @@ public final class SqlErrors {
     /** A lock timeout, a deadlock, a statement timeout, a full disk, a server out of memory and an I/O error. */
     private static final Set<String> BUSY = Set.of("55P03", DEADLOCK, "57014", "53100", "53200", "58030");
 
-    /** The classes of errors in data, constraints, permissions, checks, limits and triggers. */
-    private static final Set<String> REFUSED = Set.of("22", "23", "42", "44", "54", "P0");
+    /**
+     * The classes of errors in data, constraints, permissions, checks, limits and triggers, and some of {@link #BUSY}. A full
+     * disk and an I/O error are left out: a server that stops for one of them during a commit may recover that commit.
+     */
+    private static final Set<String> REFUSED =
+            Set.of("22", "23", "42", "44", "54", "P0", "55P03", DEADLOCK, "57014", "53200");
 
     private static final int MAX_MESSAGE = 500;
 
@@ -54,7 +58,7 @@ public final class SqlErrors {
     public static boolean isRefusal(Exception failure) {
         SQLException sql = find(failure);
         String state = sql == null ? null : sql.getSQLState();
-        return state != null && (BUSY.contains(state) || REFUSED.stream().anyMatch(state::startsWith));
+        return state != null && REFUSED.stream().anyMatch(state::startsWith);
     }
 
     public static boolean isDeadlock(Exception failure) {

@@ -25,8 +25,8 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Applies {@linkplain Declarations pending changes} to schedules, in a short transaction of Cordon's own. Each statement
- * serves all of the schedules. A transaction waits for the locks of one schedule at most: workers lock the schedules of
- * ticks in any order, so waiting for two could deadlock.
+ * serves all of the schedules. A transaction that changes several skips those that are locked: workers lock the schedules
+ * of ticks in any order, so waiting could deadlock. It does wait for a transaction that is creating one of them.
  */
 public record ScheduleChanges(TransitionWriter transitions) {
     /** The tables may have grown faster than their statistics, and compiling a statement takes longer than running it. */

@@ -22,6 +22,8 @@ final class Promoter {
 
     /** The pause after any other, as a multiple of the time that it took. */
     private static final int PAUSE_FACTOR = 20;
+    /** Bounds the pause after a search that was slow for another reason, such as a lock. */
+    private static final long MAX_PAUSE_NANOS = Duration.ofSeconds(10).toNanos();
 
     /** A full page means that more is due now. */
     private static final String PROMOTE = """
@@ -70,7 +72,7 @@ final class Promoter {
             return dueWithin(search.promotion(), pauseLeft);
         }
         if (search.passedOver() > FEW_ENTRIES) {
-            pauseEndsAt = System.nanoTime() + search.searchTime().toNanos() * PAUSE_FACTOR;
+            pauseEndsAt = System.nanoTime() + Math.min(MAX_PAUSE_NANOS, search.searchTime().toNanos() * PAUSE_FACTOR);
         }
         return search.promotion();
     }
