@@ -759,6 +759,8 @@ CREATE TYPE cordon.claim_group AS (
 );
 
 -- A range of ready_in_line, from a position to the end of last_rank. None of its tasks is before that position.
+-- One with depth 0 is not read. With a positive number, it marks where the cursors begin that the worker left out of its group.
+-- With a negative number, it is one task outside the backlog, which lock_requeued has locked.
 CREATE TYPE cordon.claim_cursor AS (
     digest    bigint,
     flow      bigint,
@@ -766,10 +768,10 @@ CREATE TYPE cordon.claim_cursor AS (
     xid       xid8,
     task_id   bigint,
     last_rank integer,
-    depth     integer,  -- how many tasks to read; 0 stands for all the cursors of its group that the worker left out
+    depth     integer,  -- how many tasks to read
     quick     boolean,  -- its tasks may be prefetched
     bytes     integer,  -- the payload of a task outside the backlog
-    number    integer   -- its index, or a negative number for one task outside the backlog
+    number    integer   -- its index among the cursors of the call
 );
 
 -- The last ready task of each queue, kind and priority that has no flow key, and the last of each queue and kind that has one.
@@ -833,11 +835,10 @@ BEGIN
     INTO snapshot, any_arrived, any_requeued, conditions FROM cordon.claim_condition c
     WHERE queue = '' OR name = '' OR EXISTS (SELECT FROM cordon.worker w WHERE w.id = worker AND c.name COLLATE "default" = ANY (w.kinds) OFFSET 0);
     IF pg_snapshot_xmax(snapshot) < pg_snapshot_xmax(seen) THEN
-        outdated := true;
-        RETURN;
-    END IF;
-    arrivals := '{}';
-    IF any_arrived THEN
+        arrivals := NULL;
+    ELSIF NOT any_arrived THEN
+        arrivals := '{}';
+    ELSE
         WITH by_transaction AS MATERIALIZED (
             SELECT queue, kind, flow, priority, ARRAY[0 - priority, xid::text::bigint, min(task_id)] AS position, count(*) AS tasks
             FROM (SELECT * FROM cordon.arrivals(seen) LIMIT arrival_limit) arrival GROUP BY queue, kind, flow, priority, xid
@@ -928,6 +929,8 @@ BEGIN
                 LIMIT CASE WHEN depth = 0 THEN 0 ELSE least(depth + 1, most, cordon.permits_of(c.flow, permits, k.per_key)) END) first
         ) r ON true
         WHERE CASE
+            -- An earlier task may have stopped running between the snapshots of lock_requeued and of `permits`.
+            WHEN number < 0 AND ordered AND flow > 0 THEN NOT cordon.is_behind(c.task_id, flow, demand.queue, k.names, k.names, k.key_order)
             WHEN place IS NULL THEN depth = 0
             -- In an ordered flow, an earlier task may be locked, may have just arrived before the cursor, or may not be ready.
             WHEN ordered AND flow > 0 THEN free
@@ -1021,17 +1024,16 @@ END $$;
 -- `outcomes`, with a row for each group that it reached:
 --   whether it may have more; how many tasks were chosen; the slots and room that are left; its new counted_from;
 --   and the microseconds until a rate that is used up allows more.
--- Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
+-- `alive` is null if it wrote nothing. Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
 -- counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
     worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, arrival_limit integer,
     insist boolean, demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
     payload_limit bigint, start_within interval, INOUT conditions_hash bigint,
-    OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
+    OUT alive boolean, OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
     OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT heads bigint[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
-    alive        boolean;
     changes      record;
     g            cordon.claim_group;
     cursors_used integer := 0;
@@ -1074,12 +1076,13 @@ BEGIN
             cursors_used := cursors_used + g.cursors;
             IF g.kind IS NOT NULL AND most > 0 THEN
                 k := cordon.limits_of(g.kind);
-                -- Waiting for a second lock could deadlock.
                 IF cordon.enter_gate(k.names, NOT k.any_limit, NOT has_lock) THEN
                     has_lock := true;
                     admission := nextval('cordon.admission');
                     admitted_at := clock_timestamp();
                 ELSE
+                    -- Waiting for a second lock could deadlock, so the next call waits for this one.
+                    EXIT WHEN has_lock;
                     most := 0;
                 END IF;
             END IF;

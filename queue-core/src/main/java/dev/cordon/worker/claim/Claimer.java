@@ -100,6 +100,7 @@ public final class Claimer implements Step, IsolationLock.Member {
             launcher.launch(me, claims, result.loaded());
         }
         me.endClaim();
+        recorder.markClaimsWorking();
         estimator.observeClaim(took);
         restrictions.observe(result, took);
         idle = claims.isEmpty() && slots.isEmpty();

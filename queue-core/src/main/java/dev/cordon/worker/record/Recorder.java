@@ -135,7 +135,6 @@ public final class Recorder implements Step {
         claimsWork = false;
         replyLost |= !leftForClaim.isEmpty();
         ClaimResult result = claim.get();
-        claimsWork = true;
         replyLost = lostBefore;
         if (!leftForClaim.isEmpty()) {
             countSuccesses(result.succeeded());
@@ -144,6 +143,11 @@ public final class Recorder implements Step {
             events.report(WorkerEvent.SLOTS_FREED_BY_CLAIM);
         }
         return result;
+    }
+
+    /** Notes that a claim has started its runs, so that the next is likely to work too. */
+    public void markClaimsWorking() {
+        claimsWork = true;
     }
 
     /** Has the next step record the successes that no claim has recorded. */

@@ -32,7 +32,7 @@ final class ClaimCall {
 
     /** The server sends the result before it commits, so it must give up on a worker that has frozen and reads nothing. */
     private static final String CLAIM = """
-            SELECT succeeded, snapshot::text, conditions_hash, conditions, arrivals, outcomes, ids, numbers, tasks, kinds, payloads, traces, heads,
+            SELECT alive IS FALSE AS dead, succeeded, snapshot::text, conditions_hash, conditions, arrivals, outcomes, ids, numbers, tasks, kinds, payloads, traces, heads,
                    set_config('tcp_user_timeout', current_setting('idle_in_transaction_session_timeout'), true)
             FROM cordon.claim(
                 :worker, :number, :succeededIds::bigint[], :succeededClaims::bigint[], :seen::text::pg_snapshot, :arrivalLimit, :insist,
@@ -81,6 +81,7 @@ final class ClaimCall {
 
     /** @param outcomes null if the call was outdated */
     record Reply(
+            boolean dead,
             int succeeded,
             String snapshot,
             @Nullable ClaimConditions conditions,
@@ -88,6 +89,30 @@ final class ClaimCall {
             @Nullable List<Outcome> outcomes,
             List<Head> heads,
             Map<Long, LoadedTask> loaded) {}
+
+    /** A row of the result {@code tasks}. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Started(Long[] row, String kind) {
+        long id() {
+            return row[0];
+        }
+
+        Claim claim(long number, String queue) {
+            int payloadBytes = row[2].intValue();
+            int attempts = row[3].intValue();
+            int interruptions = row[4].intValue();
+            return new Claim(id(), number, queue, kind, payloadBytes, attempts, interruptions);
+        }
+
+        long salt() {
+            return row[5];
+        }
+
+        @Nullable
+        Instant fireTime() {
+            return row[6] == null ? null : Instant.EPOCH.plus(row[6], ChronoUnit.MICROS);
+        }
+    }
 
     ClaimCall(WorkerConnection connection, SchemaName schema) {
         this.connection = connection;
@@ -103,6 +128,7 @@ final class ClaimCall {
             List<String[]> conditions = SqlValues.rows(row, "conditions", String[].class);
             Map<Long, LoadedTask> loaded = new HashMap<>();
             return new Reply(
+                    row.getBoolean("dead"),
                     row.getInt("succeeded"),
                     row.getString("snapshot"),
                     conditions.isEmpty() ? null : ClaimConditions.parse(row.getLong("conditions_hash"), conditions),
@@ -170,17 +196,16 @@ final class ClaimCall {
     /** The chosen tasks are listed in order, and those that were started in any order. Their payloads go into {@code loaded}. */
     private static List<Outcome> outcomes(ResultSet row, Arguments call, List<Read> reads, Map<Long, LoadedTask> loaded)
             throws SQLException {
-        List<Long[]> tasks = SqlValues.rows(row, "tasks", Long[].class);
+        List<Long[]> rows = SqlValues.rows(row, "tasks", Long[].class);
         List<String> kinds = SqlValues.rows(row, "kinds", String.class);
         List<byte[]> payloads = SqlValues.rows(row, "payloads", byte[].class);
         List<String> traces = SqlValues.rows(row, "traces", String.class);
-        Map<Long, Integer> started = new HashMap<>(tasks.size() * 2);
-        for (int i = 0; i < tasks.size(); i++) {
-            Long[] task = tasks.get(i);
-            started.put(task[0], i);
+        Map<Long, Started> started = new HashMap<>(rows.size() * 2);
+        for (int i = 0; i < rows.size(); i++) {
+            Started task = new Started(rows.get(i), kinds.get(i));
+            started.put(task.id(), task);
             if (payloads.get(i) != null) {
-                Instant fireTime = task[6] == null ? null : Instant.EPOCH.plus(task[6], ChronoUnit.MICROS);
-                loaded.put(task[0], new LoadedTask(payloads.get(i), task[5], fireTime, traces.get(i)));
+                loaded.put(task.id(), new LoadedTask(payloads.get(i), task.salt(), task.fireTime(), traces.get(i)));
             }
         }
         Iterator<Long> ids = SqlValues.rows(row, "ids", Long.class).iterator();
@@ -190,30 +215,23 @@ final class ClaimCall {
         for (Long[] outcome : SqlValues.rows(row, "outcomes", Long[].class)) {
             Group group = call.groups.get(outcomes.size());
             List<Taken> taken = new ArrayList<>();
-            for (long chosen = 0; chosen < outcome[1]; chosen++) {
-                Integer index = started.get(ids.next());
+            long chosen = outcome[1];
+            for (long i = 0; i < chosen; i++) {
+                Started task = started.get(ids.next());
                 int number = numbers.next();
-                if (index != null) {
-                    Long[] task = tasks.get(index);
-                    Claim claim = new Claim(
-                            task[0],
-                            call.number,
-                            group.backlog.queue(),
-                            kinds.get(index),
-                            task[2].intValue(),
-                            task[3].intValue(),
-                            task[4].intValue());
-                    taken.add(new Taken(claim, number < 0 ? null : reads.get(number - 1).cursor));
+                if (task != null) {
+                    taken.add(new Taken(
+                            task.claim(call.number, group.backlog.queue()),
+                            number < 0 ? null : reads.get(number - 1).cursor));
                 }
             }
-            outcomes.add(new Outcome(
-                    group,
-                    outcome[0] > 0,
-                    taken,
-                    outcome[2].intValue(),
-                    outcome[3].intValue(),
-                    outcome[4],
-                    Optional.ofNullable(outcome[5]).map(micros -> Duration.of(micros, ChronoUnit.MICROS))));
+            boolean more = outcome[0] > 0;
+            int slots = outcome[2].intValue();
+            int room = outcome[3].intValue();
+            long countedFrom = outcome[4];
+            Optional<Duration> opensIn =
+                    Optional.ofNullable(outcome[5]).map(micros -> Duration.of(micros, ChronoUnit.MICROS));
+            outcomes.add(new Outcome(group, more, taken, slots, room, countedFrom, opensIn));
         }
         return outcomes;
     }

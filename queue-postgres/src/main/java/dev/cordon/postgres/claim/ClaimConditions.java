@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.cordon.spi.claim.Backlog;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** The rows of the view {@code claim_condition}, as a worker last read them. */
 record ClaimConditions(
@@ -22,18 +22,18 @@ record ClaimConditions(
     static ClaimConditions parse(long hash, List<String[]> rows) {
         return new ClaimConditions(
                 hash,
-                String.join("", select(rows, "server", Backlog::kind)),
-                select(rows, "paused", Backlog::queue),
-                select(rows, "stopped", Backlog::kind),
-                select(rows, "limited", Backlog::kind),
-                select(rows, "ahead", backlog -> backlog),
-                select(rows, "ahead_with_key", backlog -> backlog));
+                String.join("", select(rows, "server", (queue, name) -> name)),
+                select(rows, "paused", (queue, name) -> queue),
+                select(rows, "stopped", (queue, name) -> name),
+                select(rows, "limited", (queue, name) -> name),
+                select(rows, "ahead", Backlog::new),
+                select(rows, "ahead_with_key", Backlog::new));
     }
 
-    private static <T> Set<T> select(List<String[]> rows, String what, Function<Backlog, T> value) {
+    private static <T> Set<T> select(List<String[]> rows, String what, BiFunction<String, String, T> ofQueueAndName) {
         return rows.stream()
                 .filter(row -> row[0].equals(what))
-                .map(row -> value.apply(new Backlog(row[1], row[2])))
+                .map(row -> ofQueueAndName.apply(row[1], row[2]))
                 .collect(toSet());
     }
 }

@@ -37,6 +37,8 @@ final class PostgresClaim {
     private static final int CURSORS_PER_CALL = 256;
     /** Bounds the time that a claim takes when nearly every flow is blocked. The next claim resumes where this one stopped. */
     private static final int MAX_FLOWS_READ = 10_000;
+    /** Claimed tasks start only when the claim ends, so one that has any makes no further call after this many cursors. */
+    private static final int MAX_CURSORS_WITH_TASKS = 5000;
     /** With its slots filled and this many tasks, a queue needs no other call for the rest of its prefetch. */
     private static final int ENOUGH_TASKS = 16;
 
@@ -53,12 +55,14 @@ final class PostgresClaim {
     private final Map<Long, LoadedTask> loaded = new HashMap<>();
     private final Set<String> blocked = new HashSet<>();
     private final Map<String, Duration> opensIn = new HashMap<>();
+    private int cursorsSent;
 
     /** How far this claim has got in one backlog. */
     private static final class BacklogState {
         private long lastFlow;
         private int flowsRead;
         private int tasks;
+        private boolean reached;
         private boolean finished;
 
         BacklogState(long lastFlow) {
@@ -80,7 +84,9 @@ final class PostgresClaim {
     ClaimResult run(ClaimCall call, long worker, long number, boolean withPayloads) {
         int succeeded = 0;
         boolean done = false;
-        for (int calls = 0; calls < MAX_CALLS && !done; calls++) {
+        for (int calls = 0;
+                calls < MAX_CALLS && !done && (claims.isEmpty() || cursorsSent < MAX_CURSORS_WITH_TASKS);
+                calls++) {
             cursors.searchIfDue();
             ClaimCall.Reply reply = call.send(new ClaimCall.Arguments(
                     worker,
@@ -99,15 +105,19 @@ final class PostgresClaim {
                             .collect(toSet())));
             succeeded += reply.succeeded();
             apply(reply);
-            done = reply.outcomes() != null && pending().isEmpty();
+            done = reply.dead() || (reply.outcomes() != null && pending().isEmpty());
         }
+        // If the claim stopped early, the backlogs that it did not reach must come first in the next.
+        boolean unreached = !done
+                && progress.values().stream().anyMatch(state -> state.reached)
+                && pending().stream().anyMatch(backlog -> !progress(backlog).reached);
         progress.entrySet().stream()
-                .filter(entry -> entry.getValue().tasks > 0)
+                .filter(entry -> entry.getValue().tasks > 0 || (unreached && entry.getValue().reached))
                 .map(Map.Entry::getKey)
                 .sorted(order.comparator())
                 .toList()
                 .forEach(order::markServed);
-        return new ClaimResult(succeeded, claims, loaded, blocked, opensIn, !done && !claims.isEmpty());
+        return new ClaimResult(succeeded, claims, loaded, blocked, opensIn, unreached || (!done && !claims.isEmpty()));
     }
 
     /** The backlogs that may still give a task, in the order of their turns. */
@@ -168,6 +178,7 @@ final class PostgresClaim {
                     backlog.isPlain() ? merged(backlog, room, wanted) : inTurn(backlog, room, wanted));
             groups.add(group);
             reads += group.reads().size();
+            cursorsSent += group.reads().size();
             reserved.take(backlog.kind(), Integer.MAX_VALUE);
         }
         return groups;
@@ -248,6 +259,7 @@ final class PostgresClaim {
             }
         }
         int taken = outcome.tasks().size();
+        soFar.reached = true;
         soFar.tasks += taken;
         soFar.finished = !outcome.more();
         caps.take(backlog.kind(), taken);

@@ -192,7 +192,8 @@ public final class GroupCommit<T, R> {
                 if (index == 0) {
                     throw error;
                 }
-                throw new StoreException("The thread that wrote for this call failed with " + error.getClass().getName() + ".");
+                throw new StoreException("The thread that wrote for this call failed with "
+                        + error.getClass().getName() + ".");
             }
             if (group.failure instanceof RuntimeException e && !SqlErrors.isRefusal(e)) {
                 throw new StoreException(

@@ -59,7 +59,7 @@ final class OverviewQuery {
                    extract(epoch FROM greatest(now(), min(claimed_at)) - min(claimed_at)) AS longest_run,
                    extract(epoch FROM now() - min(late_since)) AS due_schedules_late_by,
                    (SELECT name FROM due_schedule s WHERE s.kind = f.kind AND s.queue = f.queue
-                    ORDER BY s.due_at LIMIT 1) AS due_schedules_latest,
+                    ORDER BY s.due_at, s.name LIMIT 1) AS due_schedules_latest,
                    EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = f.queue)
                        OR EXISTS (SELECT FROM cordon.pause WHERE what = 'kind' AND name = ANY (
                            f.kind || (SELECT names COLLATE "C" FROM cordon.kind k WHERE k.name = f.kind))) AS paused,

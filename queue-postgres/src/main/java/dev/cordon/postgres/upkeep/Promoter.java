@@ -72,7 +72,8 @@ final class Promoter {
             return dueWithin(search.promotion(), pauseLeft);
         }
         if (search.passedOver() > FEW_ENTRIES) {
-            pauseEndsAt = System.nanoTime() + Math.min(MAX_PAUSE_NANOS, search.searchTime().toNanos() * PAUSE_FACTOR);
+            pauseEndsAt = System.nanoTime()
+                    + Math.min(MAX_PAUSE_NANOS, search.searchTime().toNanos() * PAUSE_FACTOR);
         }
         return search.promotion();
     }
