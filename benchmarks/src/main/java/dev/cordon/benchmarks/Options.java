@@ -1,8 +1,8 @@
 package dev.cordon.benchmarks;
 
 import dev.cordon.benchmarks.scenario.Scenario;
-import dev.cordon.benchmarks.shape.Shape;
 import dev.cordon.benchmarks.shape.Shapes;
+import dev.cordon.benchmarks.shape.WorkShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -16,7 +16,7 @@ import java.util.Set;
 /** The command line, which {@code benchmarks/run --help} describes. */
 record Options(
         Set<Scenario> scenarios,
-        List<Shape> shapes,
+        List<WorkShape> shapes,
         Optional<String> url,
         double scale,
         OptionalInt runs,
@@ -28,7 +28,7 @@ record Options(
     static Options parse(String... args) {
         Set<Scenario> scenarios = EnumSet.noneOf(Scenario.class);
         Optional<String> url = Optional.empty();
-        Set<Shape> shapes = new LinkedHashSet<>();
+        Set<WorkShape> shapes = new LinkedHashSet<>();
         boolean quick = List.of(args).contains("--quick");
         double scale = quick ? QUICK_SCALE : 1;
         OptionalInt runs = quick ? OptionalInt.of(1) : OptionalInt.empty();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.cordon.benchmarks.scenario.Scenario;
-import dev.cordon.benchmarks.shape.Shape;
 import dev.cordon.benchmarks.shape.Shapes;
+import dev.cordon.benchmarks.shape.WorkShape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +22,7 @@ class OptionsTest {
         Options options = Options.parse("plain", "kinds-5*", "kinds-5");
 
         assertThat(options.scenarios()).containsExactly(Scenario.SHAPES);
-        assertThat(options.shapes()).extracting(Shape::name).containsExactly("plain", "kinds-5", "kinds-50");
+        assertThat(options.shapes()).extracting(WorkShape::name).containsExactly("plain", "kinds-5", "kinds-50");
         assertThat(Options.parse("shapes").shapes()).isEqualTo(Shapes.ALL);
         assertThat(Options.parse().shapes()).isEqualTo(Shapes.ALL);
         assertThat(Options.parse("drain").scenarios()).containsExactly(Scenario.DRAIN);

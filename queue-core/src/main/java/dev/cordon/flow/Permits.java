@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.Limits.Rate;
-import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.flow.Candidate;
 import dev.cordon.spi.flow.Candidates;
 import dev.cordon.spi.flow.Flows;
@@ -63,7 +63,7 @@ public final class Permits {
 
             candidates.windows(missing).forEach((flow, stored) -> {
                 RateWindow current = stored.endingBy(
-                        now.plus(rate(flow).orElseThrow().period()).plus(ClaimStore.START_WITHIN));
+                        now.plus(rate(flow).orElseThrow().period()).plus(Demand.START_WITHIN));
                 windows.put(flow, current);
                 if (!current.equals(stored)) {
                     changed.put(flow, current);

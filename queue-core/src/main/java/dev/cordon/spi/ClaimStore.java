@@ -5,15 +5,11 @@ import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.spi.task.Lane;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 
 /** Gives due tasks to a worker. A worker that has been declared dead gets none. */
 public interface ClaimStore {
-    /** A worker starts a prefetched task within this time or hands it back. The task counts against a rate for that much longer. */
-    Duration START_WITHIN = Duration.ofMillis(250);
-
     /**
      * Records successes and then claims due tasks of the worker's kinds, except suspects and those that are paused, held or on
      * trial. One transaction may do both.

@@ -15,7 +15,6 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.retry.RetryPolicy;
-import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.Demand;
@@ -145,8 +144,8 @@ abstract class FlowContract extends ContractBase {
         Duration opensIn = worker.claim(request(List.of(), 1, 5)).opensIn().get("fetch");
 
         assertThat(queue.overview().takenAt().plus(opensIn))
-                .isAfterOrEqualTo(claimedAt.plus(HOUR).plus(ClaimStore.START_WITHIN));
-        assertThat(opensIn).isLessThanOrEqualTo(HOUR.plus(ClaimStore.START_WITHIN));
+                .isAfterOrEqualTo(claimedAt.plus(HOUR).plus(Demand.START_WITHIN));
+        assertThat(opensIn).isLessThanOrEqualTo(HOUR.plus(Demand.START_WITHIN));
     }
 
     @Test

@@ -6,7 +6,7 @@ import dev.cordon.benchmarks.harness.LibraryId;
 import dev.cordon.benchmarks.harness.Server;
 import dev.cordon.benchmarks.harness.Stopwatch;
 import dev.cordon.benchmarks.report.Report;
-import dev.cordon.benchmarks.shape.Shape;
+import dev.cordon.benchmarks.shape.WorkShape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ public record ScenarioContext(
         Server server,
         AgentLauncher launcher,
         Report report,
-        List<Shape> shapes,
+        List<WorkShape> shapes,
         double scale,
         OptionalInt runs,
         boolean withPeers) {

@@ -7,9 +7,9 @@ import dev.cordon.benchmarks.report.ShapeTable;
 import dev.cordon.benchmarks.report.Target;
 import dev.cordon.benchmarks.shape.Baseline;
 import dev.cordon.benchmarks.shape.Measure;
-import dev.cordon.benchmarks.shape.Shape;
 import dev.cordon.benchmarks.shape.Shapes;
 import dev.cordon.benchmarks.shape.Trial;
+import dev.cordon.benchmarks.shape.WorkShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +47,8 @@ final class ShapesScenario {
                         context.server().roundTripSeconds(false) * 1e3,
                         roundTrip * 1e3));
         try (TrialRunner runner = new TrialRunner(context)) {
-            for (Shape chosen : context.shapes()) {
-                Shape shape = context.withPeers() ? chosen : chosen.withoutPeers();
+            for (WorkShape chosen : context.shapes()) {
+                WorkShape shape = context.withPeers() ? chosen : chosen.withoutPeers();
                 double began = clock.seconds();
                 measure(runner, shape, roundCount(chosen));
                 report(shape, began);
@@ -56,14 +56,14 @@ final class ShapesScenario {
         }
     }
 
-    private int roundCount(Shape shape) {
+    private int roundCount(WorkShape shape) {
         double share =
                 (context.shapes().indexOf(shape) + 1.0) / context.shapes().size();
         boolean behind = clock.seconds() > share * BUDGET_SECONDS * Math.max(1, context.scale());
         return context.runs().orElse(behind ? Math.max(1, shape.rounds() - 1) : shape.rounds());
     }
 
-    private void measure(TrialRunner runner, Shape shape, int count) throws InterruptedException, SQLException {
+    private void measure(TrialRunner runner, WorkShape shape, int count) throws InterruptedException, SQLException {
         for (int round = 1; round <= count; round++) {
             measure(runner, shape.trial());
             if (round == 1 || round < count) {
@@ -79,10 +79,10 @@ final class ShapesScenario {
         rounds.add(new Round(trial, clock.seconds(), values));
     }
 
-    private void report(Shape shape, double began) {
+    private void report(WorkShape shape, double began) {
         Measure measure = shape.trial().measure();
         int[] percentiles = IntStream.concat(
-                        IntStream.of(Shape.MEDIAN), shape.goals().stream().mapToInt(Shape.Goal::percentile))
+                        IntStream.of(WorkShape.MEDIAN), shape.goals().stream().mapToInt(WorkShape.Goal::percentile))
                 .distinct()
                 .toArray();
         for (int percentile : percentiles) {
@@ -90,13 +90,13 @@ final class ShapesScenario {
             String title = shape.title() + suffix;
             String name = shape.name() + suffix + ", " + measure.unit();
             double value = figure(name, LibraryId.CORDON.label(), shape.trial(), began, percentile);
-            List<Shape.Goal> goals = shape.goals().stream()
+            List<WorkShape.Goal> goals = shape.goals().stream()
                     .filter(goal -> goal.percentile() == percentile)
                     .toList();
             if (goals.isEmpty()) {
                 context.report().row(new ShapeTable.Row(title, measure.unit(), value, null));
             }
-            for (Shape.Goal goal : goals) {
+            for (WorkShape.Goal goal : goals) {
                 Baseline baseline = goal.baseline();
                 double other = baseline instanceof Baseline.Measured measured
                         ? figure(name, baseline.label(), measured.trial(), began - RECENT_SECONDS, percentile)

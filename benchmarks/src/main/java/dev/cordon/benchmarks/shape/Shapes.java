@@ -67,40 +67,43 @@ public final class Shapes {
             FAILING.with(KINDS, 2).with(SHARE, 4),
             Work.of(SLEEP_MILLIS, 5).with(KINDS, 2).with(SHARE, 1));
 
-    public static final List<Shape> ALL = List.of(
-            Shape.of("plain", "One kind", PLAIN_DRAIN).times(2.5, GRAPHILE),
+    public static final List<WorkShape> ALL = List.of(
+            WorkShape.of("plain", "One kind", PLAIN_DRAIN).times(2.5, GRAPHILE),
             kinds(5).times(0.8, PLAIN),
             kinds(20).times(0.8, PLAIN).times(2, GRAPHILE),
             kinds(50).times(0.8, PLAIN).times(2, GRAPHILE),
             kinds(1000).times(2, GRAPHILE),
 
             // Features of a kind or a handler.
-            Shape.of(
+            WorkShape.of(
                             "complete",
                             "`complete()` in the handler's transaction",
                             drain(COMPLETING).withTasks(20_000))
                     .times(0.6, new Measured("Bare transactions", BARE)),
-            Shape.of(
+            WorkShape.of(
                             "checkpoint",
                             "One checkpoint in each task",
                             drain(Work.of(CHECKPOINT)).withTasks(50_000))
                     .times(0.2, PLAIN),
-            Shape.of("max-running", "`maxRunning(24)`", drain(LIMITED)).times(0.35, PLAIN),
-            Shape.of("at-most-once", "At most once", drain(Work.of(AT_MOST_ONCE)))
+            WorkShape.of("max-running", "`maxRunning(24)`", drain(LIMITED)).times(0.35, PLAIN),
+            WorkShape.of("at-most-once", "At most once", drain(Work.of(AT_MOST_ONCE)))
                     .times(0.35, PLAIN),
-            Shape.of("rate-limit", "A rate limit that is never reached", drain(Work.of(STARTS_PER_SECOND, 1_000_000)))
+            WorkShape.of(
+                            "rate-limit",
+                            "A rate limit that is never reached",
+                            drain(Work.of(STARTS_PER_SECOND, 1_000_000)))
                     .times(0.6, PLAIN),
-            Shape.of("breaker", "A closed circuit breaker", drain(Work.of(CIRCUIT_BREAKER)))
+            WorkShape.of("breaker", "A closed circuit breaker", drain(Work.of(CIRCUIT_BREAKER)))
                     .times(0.75, PLAIN),
-            Shape.of("keys", "1,000 flow keys, with two tasks of each at once", drain(KEYED))
+            WorkShape.of("keys", "1,000 flow keys, with two tasks of each at once", drain(KEYED))
                     .times(0.6, PLAIN),
-            Shape.of(
+            WorkShape.of(
                             "strict-keys",
                             "1,000 flow keys in strict order",
                             drain(Work.of(FLOW_KEYS, 1000).with(STRICT_ORDER)))
                     .times(0.35, PLAIN)
                     .times(2, GRAPHILE),
-            Shape.of(
+            WorkShape.of(
                             "failures",
                             "Each task fails once",
                             drain(FAILING).withTasks(40_000).withCap(ofSeconds(3)))
@@ -116,37 +119,37 @@ public final class Shapes {
                     drain(FAILING).withTasks(60_000).withCap(ofSeconds(4))),
 
             // Publishers and operators.
-            Shape.of("unique-bulk", "Bulk enqueue with unique keys", Trial.of(BULK_ENQUEUE, Work.of(UNIQUE_KEYS)))
+            WorkShape.of("unique-bulk", "Bulk enqueue with unique keys", Trial.of(BULK_ENQUEUE, Work.of(UNIQUE_KEYS)))
                     .times(2, GRAPHILE),
-            Shape.of("unique-single", "Single enqueues with unique keys, 8 threads", SINGLE_UNIQUE)
+            WorkShape.of("unique-single", "Single enqueues with unique keys, 8 threads", SINGLE_UNIQUE)
                     .times(1, DB_SCHEDULER),
-            Shape.of(
+            WorkShape.of(
                             "unique-single-own-pool",
                             "Single enqueues with unique keys, on Cordon's own pool",
                             SINGLE_UNIQUE.under(OWN_POOL))
                     .times(1, new Measured(DB_SCHEDULER.label(), SINGLE_UNIQUE.on(DB_SCHEDULER))),
-            Shape.of(
+            WorkShape.of(
                             "cancel",
                             "Cancelling by filter",
                             Trial.of(CANCEL, Work.PLAIN).withTasks(40_000))
                     .times(10, firstRelease(4100)),
-            Shape.of(
+            WorkShape.of(
                             "schedules-declare",
                             "Declaring schedules in calls of 1,000",
                             Trial.of(BULK_ENQUEUE, Work.of(SCHEDULED)).withTasks(20_000))
                     .times(10, firstRelease(600)),
-            Shape.of(
+            WorkShape.of(
                             "schedules-take-up",
                             "Applying and firing schedules, and running their ticks",
                             drain(Work.of(SCHEDULED).with(WITHIN_CONNECTION)).withTasks(20_000))
                     .times(10, firstRelease(600)),
 
             // An idle worker.
-            Shape.of("pickup", "Idle pickup", IDLE_PICKUP)
+            WorkShape.of("pickup", "Idle pickup", IDLE_PICKUP)
                     .withRounds(5)
                     .times(0.8, GRAPHILE)
                     .timesAt(99, 1, GRAPHILE),
-            Shape.of(
+            WorkShape.of(
                             "pickup-wide",
                             "Idle pickup with 200 kinds in 200 queues",
                             Trial.of(PICKUP, Work.of(KINDS, 200).with(QUEUES, 200))
@@ -176,24 +179,24 @@ public final class Shapes {
                     .times(0.5, new Stated("Round trips", roundTrip -> 1 / roundTrip)),
 
             // Mixtures.
-            Shape.of(
+            WorkShape.of(
                             "mixed-kinds",
                             "50 kinds, of which 10 are limited, keyed, failing or slow",
                             drain(MIXTURE).withCap(ofSeconds(3)))
                     .times(0.35, PLAIN),
-            Shape.of("mixed-priorities", "1,000 priorities at random", drain(Work.of(PRIORITIES, 1000)))
+            WorkShape.of("mixed-priorities", "1,000 priorities at random", drain(Work.of(PRIORITIES, 1000)))
                     .times(2, GRAPHILE),
-            Shape.of(
+            WorkShape.of(
                             "mixed-payloads",
                             "Payloads of 10 kB",
                             drain(Work.of(PAYLOAD_BYTES, 10_000)).withTasks(10_000))
                     .times(2, GRAPHILE),
-            Shape.of(
+            WorkShape.of(
                             "mixed-producer",
                             "A producer running during the drain",
                             Trial.of(DRAIN_WHILE_ENQUEUEING, Work.PLAIN))
                     .times(2, GRAPHILE),
-            Shape.of(
+            WorkShape.of(
                             "mixed-sql",
                             "Enqueueing through the SQL function, 1,000 in a statement",
                             Trial.of(BULK_ENQUEUE, Work.of(THROUGH_SQL)).withCap(ofSeconds(1)))
@@ -202,27 +205,27 @@ public final class Shapes {
     private Shapes() {}
 
     /** The shapes with this name, in which {@code *} stands for any text. */
-    public static List<Shape> named(String name) {
+    public static List<WorkShape> named(String name) {
         Pattern pattern = Pattern.compile(Pattern.quote(name).replace("*", "\\E.*\\Q"));
         return ALL.stream()
                 .filter(shape -> pattern.matcher(shape.name()).matches())
                 .toList();
     }
 
-    private static Shape kinds(int count) {
-        return Shape.of(
+    private static WorkShape kinds(int count) {
+        return WorkShape.of(
                 "kinds-" + count,
                 String.format(Locale.ROOT, "%,d kinds in a queue", count),
                 drain(Work.of(KINDS, count)));
     }
 
-    private static Shape underOldSnapshot(String name, String title, Trial usual) {
-        return Shape.of(name, title + " under an old snapshot", usual.under(OLD_SNAPSHOT))
+    private static WorkShape underOldSnapshot(String name, String title, Trial usual) {
+        return WorkShape.of(name, title + " under an old snapshot", usual.under(OLD_SNAPSHOT))
                 .times(0.8, new Measured("No snapshot", usual));
     }
 
-    private static Shape relayed(String name, String title, Trial trial) {
-        return Shape.of(name, title + ", 2 ms from the database", trial.under(RELAY));
+    private static WorkShape relayed(String name, String title, Trial trial) {
+        return WorkShape.of(name, title + ", 2 ms from the database", trial.under(RELAY));
     }
 
     /** A rate of Cordon 0.1.0 on a machine with 2 cores. */

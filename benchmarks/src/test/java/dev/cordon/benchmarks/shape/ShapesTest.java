@@ -11,14 +11,14 @@ class ShapesTest {
     @Test
     void aNameSelectsOnlyOneShapeOrScenario() {
         assertThat(Stream.concat(
-                        Shapes.ALL.stream().map(Shape::name),
+                        Shapes.ALL.stream().map(WorkShape::name),
                         Stream.of(Scenario.values()).map(Scenario::word)))
                 .doesNotHaveDuplicates();
     }
 
     @Test
     void everyShapeIsComparedWithSomethingElseInTheSameUnit() {
-        for (Shape shape : Shapes.ALL) {
+        for (WorkShape shape : Shapes.ALL) {
             assertThat(shape.goals()).as(shape.name()).isNotEmpty();
             assertThat(shape.baselineTrials())
                     .as(shape.name())

@@ -52,7 +52,7 @@ class PlanTest extends PostgresTestBase {
         AtomicInteger wanted = new AtomicInteger(Integer.MAX_VALUE);
         // It has bytes for four tasks, so it prefetches none.
         Worker worker = worker().concurrency(4)
-                .maxHeldBytes(4 * "\"hi\"".length())
+                .maxHeldBytes(4L * "\"hi\"".length())
                 .drainTimeout(Duration.ZERO)
                 .handle(TEXT, (text, run) -> {
                     if (wanted.decrementAndGet() < 0) {

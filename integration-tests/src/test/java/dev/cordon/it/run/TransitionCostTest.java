@@ -2,6 +2,7 @@ package dev.cordon.it.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Changes;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
@@ -12,9 +13,12 @@ import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.task.RunId;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class TransitionCostTest extends ManualWorkerTestBase {
@@ -56,6 +60,26 @@ class TransitionCostTest extends ManualWorkerTestBase {
 
         assertThat(roundTrips(relay) - before).isLessThan(20);
         assertThat(count(TaskState.READY)).isEqualTo(39);
+    }
+
+    @Test
+    void tasksThatWereLockedAtFirstAreStillChangedTogether() throws IOException, SQLException {
+        enqueue(500, TEXT.task("hi"));
+        Connection locker = transaction();
+        sql.run(locker, "SELECT count(*) FROM (SELECT FROM cordon.ready FOR UPDATE) locked");
+        TcpRelay relay = closing(new TcpRelay(database.jdbcUrl()));
+        WorkQueue operator = open(PostgresQueue.builder(relay.jdbcUrl()));
+        int before = roundTrips(relay);
+
+        CompletableFuture<Changes> cancelled =
+                CompletableFuture.supplyAsync(() -> operator.tasks().cancel());
+        waitUntil(() -> sql.number(
+                        "SELECT count(*) FROM pg_locks WHERE locktype = 'tuple' AND relation = 'cordon.ready'::regclass")
+                > 0);
+        locker.rollback();
+
+        assertThat(cancelled.join().count()).isEqualTo(500);
+        assertThat(roundTrips(relay) - before).isLessThan(100);
     }
 
     @Test

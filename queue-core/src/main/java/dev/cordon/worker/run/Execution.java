@@ -1,7 +1,7 @@
 package dev.cordon.worker.run;
 
 import dev.cordon.TaskEvent;
-import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
@@ -91,9 +91,7 @@ public final class Execution {
         long now = clock.nanos();
         if (owner.isDead()) {
             stop(RunOutcome.INTERRUPTED);
-        } else if (shutdown.hasBegun()
-                || permit.isWithdrawn()
-                || now - claimedAt >= ClaimStore.START_WITHIN.toNanos()) {
+        } else if (shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {
@@ -261,7 +259,7 @@ public final class Execution {
     }
 
     boolean isTooLateToStart() {
-        return clock.hasPassed(claimedAt + ClaimStore.START_WITHIN.toNanos());
+        return clock.hasPassed(claimedAt + Demand.START_WITHIN.toNanos());
     }
 
     /** Valid once the run has started. */

@@ -1,6 +1,6 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.Demand;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +17,7 @@ public final class PrefetchEstimator {
     private static final int ROUND_TRIPS_AHEAD = 8;
     /** A run is quick if it takes half of the horizon, or fewer than this many round trips, which its slot would otherwise wait. */
     private static final int ROUND_TRIPS_IN_QUICK_RUN = 20;
-    /** Longer round trips prefetch no more, since the tasks could not start within {@link ClaimStore#START_WITHIN}. */
+    /** Longer round trips prefetch no more, since the tasks could not start within {@link Demand#START_WITHIN}. */
     private static final double MAX_ROUND_TRIP_NANOS = Duration.ofMillis(5).toNanos();
 
     private static final double ROUND_TRIP_GROWTH = 1.01;

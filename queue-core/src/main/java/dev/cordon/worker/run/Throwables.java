@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Throwables {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_CAUSES_SHOWN = 4;
-    private static final int MAX_FRAMES = 12;
+    private static final int MAX_FRAMES = 50;
     private static final int MAX_MESSAGE = 1000;
     private static final int MAX_FRAME_LENGTH = 250;
     private static final int MAX_CACHED = 64;

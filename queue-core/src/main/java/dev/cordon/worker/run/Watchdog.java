@@ -1,6 +1,6 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.spi.ClaimStore;
+import dev.cordon.spi.claim.Demand;
 import dev.cordon.util.Durations;
 import dev.cordon.worker.log.ActivityLog;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -48,7 +48,7 @@ public final class Watchdog implements Step {
         this.drainTimeout = settings.drainTimeout();
         this.longestPause = settings.bindings().values().stream()
                 .map(binding -> binding.kind().timeout())
-                .reduce(ClaimStore.START_WITHIN.dividedBy(2), Durations::shorter);
+                .reduce(Demand.START_WITHIN.dividedBy(2), Durations::shorter);
     }
 
     @Override

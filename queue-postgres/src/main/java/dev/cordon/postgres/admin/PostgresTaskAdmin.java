@@ -153,7 +153,8 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
     }
 
     /**
-     * Tasks that are locked are waited for one by one, since keeping the others locked meanwhile would delay their workers.
+     * Changes together the tasks that it can lock at once. The others are locked, or moving between states. It waits for a few of
+     * those one by one, since keeping others locked meanwhile would delay their workers, and then tries the rest together again.
      *
      * @param withKeys whether the change needs the tasks' unique keys. A publisher locks a key before its task, so this does too.
      */
@@ -166,20 +167,27 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
         StateTable[] tables = running && !executor.isCallersTransaction()
                 ? StateTable.values()
                 : new StateTable[] {StateTable.WAITING, StateTable.READY, StateTable.ENDED};
-        Set<Long> skipped = new LinkedHashSet<>();
-        long changed = executor.transaction(handle -> {
-            List<Long> locked = StoredTasks.tryLock(handle, withKeys ? tryLockKeys(handle, page) : page, tables);
-            skipped.addAll(page);
-            locked.forEach(skipped::remove);
-            return change.apply(handle, matching(StoredTasks.read(handle, locked), filter));
-        });
-        for (long id : skipped) {
+        Set<Long> left = new LinkedHashSet<>(page);
+        long changed = 0;
+        for (int alone = 1; !left.isEmpty(); ) {
+            List<Long> tried = List.copyOf(left);
             changed += executor.transaction(handle -> {
-                if (withKeys) {
-                    handle.execute("SELECT FROM cordon.task_key WHERE task_id = ? ORDER BY kind FOR UPDATE", id);
-                }
-                return change.apply(handle, matching(StoredTasks.lockOne(handle, id, tables), filter));
+                List<Long> locked = StoredTasks.tryLock(handle, withKeys ? tryLockKeys(handle, tried) : tried, tables);
+                left.addAll(tried); // The transaction may be a repetition.
+                locked.forEach(left::remove);
+                return change.apply(handle, matching(StoredTasks.read(handle, locked), filter));
             });
+            // A task that has been deleted can never be locked, so tries that gain little must become rare.
+            alone = tried.size() - left.size() < alone ? 2 * alone : alone;
+            for (long id : left.stream().limit(alone).toList()) {
+                changed += executor.transaction(handle -> {
+                    if (withKeys) {
+                        handle.execute("SELECT FROM cordon.task_key WHERE task_id = ? ORDER BY kind FOR UPDATE", id);
+                    }
+                    return change.apply(handle, matching(StoredTasks.lockOne(handle, id, tables), filter));
+                });
+                left.remove(id);
+            }
         }
         return changed;
     }

@@ -5,8 +5,8 @@ import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.RecordArray;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SqlValues;
-import dev.cordon.spi.ClaimStore;
 import dev.cordon.spi.claim.Backlog;
+import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
@@ -188,7 +188,7 @@ final class ClaimCall {
         values.put("cursors", cursors.toString());
         values.put("plainKinds", call.plainKinds.toArray(String[]::new));
         values.put("payloadLimit", call.withPayloads ? PAYLOAD_BYTES_WITH_CLAIM : -1);
-        values.put("startWithin", TimeUnit.MICROSECONDS.convert(ClaimStore.START_WITHIN));
+        values.put("startWithin", TimeUnit.MICROSECONDS.convert(Demand.START_WITHIN));
         values.put("conditionsHash", call.conditionsHash);
         return values;
     }

@@ -66,7 +66,7 @@ public final class TickCreator {
                         SELECT name, due_at FROM cordon.fireable_schedule
                         WHERE kind = k.name AND queue = q.queue AND due_at <= now() AND cron_and_zone <> ALL (:unreadable::text[])
                         ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED
-                    ) due WHERE k.name = ANY (:kinds::text[]) ORDER BY due_at LIMIT :limit
+                    ) due WHERE k.name = ANY (:kinds::text[]) ORDER BY due_at, due.name LIMIT :limit
                 ) oldest, LATERAL (SELECT length(payload) AS bytes FROM cordon.schedule WHERE name = oldest.name OFFSET 0) sized
             ) counted WHERE bytes_before < :bytes
             """;

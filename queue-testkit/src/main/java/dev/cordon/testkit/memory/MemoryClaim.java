@@ -146,7 +146,7 @@ final class MemoryClaim {
             }
         }
 
-        permits.spend(started, started.size() > slots ? ClaimStore.START_WITHIN : Duration.ZERO);
+        permits.spend(started, started.size() > slots ? Demand.START_WITHIN : Duration.ZERO);
         candidates.store(permits.changedWindows());
         permits.opensIn().ifPresent(wait -> opensIn.merge(kind, wait, Durations::shorter));
         if (started.isEmpty() && room.tasks > 0 && (!isPlain(kind) || flows.higherKey(Flows.NO_KEY) != null)) {

@@ -11,39 +11,39 @@ import java.util.stream.Stream;
  * @param title its row in the table of results
  * @param rounds how many are measured, unless the command line says otherwise
  */
-public record Shape(String name, String title, Trial trial, int rounds, List<Goal> goals) {
+public record WorkShape(String name, String title, Trial trial, int rounds, List<Goal> goals) {
     public static final int MEDIAN = 50;
 
     /** The figure should be this many times the baseline's: at least for a rate, and otherwise at most. */
     public record Goal(double factor, Baseline baseline, int percentile) {}
 
-    static Shape of(String name, String title, Trial trial) {
-        return new Shape(name, title, trial, 2, List.of());
+    static WorkShape of(String name, String title, Trial trial) {
+        return new WorkShape(name, title, trial, 2, List.of());
     }
 
-    Shape withRounds(int count) {
-        return new Shape(name, title, trial, count, goals);
+    WorkShape withRounds(int count) {
+        return new WorkShape(name, title, trial, count, goals);
     }
 
-    Shape times(double factor, Baseline baseline) {
+    WorkShape times(double factor, Baseline baseline) {
         return with(new Goal(factor, baseline, MEDIAN));
     }
 
     /** Compares with the same trial of a peer. */
-    Shape times(double factor, LibraryId peer) {
+    WorkShape times(double factor, LibraryId peer) {
         return timesAt(MEDIAN, factor, peer);
     }
 
-    Shape timesAt(int percentile, double factor, LibraryId peer) {
+    WorkShape timesAt(int percentile, double factor, LibraryId peer) {
         return with(new Goal(factor, new Baseline.Measured(peer.label(), trial.on(peer)), percentile));
     }
 
-    public Shape withoutPeers() {
+    public WorkShape withoutPeers() {
         List<Goal> kept = goals.stream()
                 .filter(goal -> !(goal.baseline() instanceof Baseline.Measured measured)
                         || measured.trial().library() == LibraryId.CORDON)
                 .toList();
-        return new Shape(name, title, trial, rounds, kept);
+        return new WorkShape(name, title, trial, rounds, kept);
     }
 
     /** The trials that it is compared with. */
@@ -56,8 +56,8 @@ public record Shape(String name, String title, Trial trial, int rounds, List<Goa
                 .toList();
     }
 
-    private Shape with(Goal goal) {
-        return new Shape(
+    private WorkShape with(Goal goal) {
+        return new WorkShape(
                 name,
                 title,
                 trial,
