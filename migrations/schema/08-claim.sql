@@ -104,7 +104,8 @@ BEGIN
     SELECT pg_current_snapshot(), EXISTS (SELECT FROM cordon.arrivals(seen)), bool_or(queue <> '' AND name <> ''),
            array_agg(ARRAY[what, queue, name] ORDER BY what, queue, name)
     INTO snapshot, any_arrived, any_requeued, conditions FROM cordon.claim_condition c
-    WHERE queue = '' OR name = '' OR EXISTS (SELECT FROM cordon.worker w WHERE w.id = worker AND c.name COLLATE "default" = ANY (w.kinds) OFFSET 0);
+    WHERE queue = '' OR name = ''
+       OR EXISTS (SELECT FROM cordon.worker w WHERE w.id = worker AND c.name COLLATE "default" = ANY (w.kinds) OFFSET 0);
     IF pg_snapshot_xmax(snapshot) < pg_snapshot_xmax(seen) THEN
         arrivals := NULL;
     ELSIF NOT any_arrived THEN
@@ -232,7 +233,7 @@ END $$;
 
 -- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
 -- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time.
--- `admission` is null for the group with no kind, whose runs count against no limit.
+-- `admission_number` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
     OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT bytes bigint
@@ -295,14 +296,15 @@ END $$;
 -- `outcomes`, with a row for each group that it reached:
 --   whether it may have more; how many tasks were chosen; the slots and room that are left; its new counted_from;
 --   and the microseconds until a rate that is used up allows more.
--- `alive` is null if it wrote nothing. Payloads are returned while they total at most `payload_limit` bytes. A prefetched task starts within `start_within`, and so
--- counts against a rate for that much longer.
+-- `alive` is null if it wrote nothing. Payloads are returned while they total at most `payload_limit` bytes. A prefetched task
+-- starts within `start_within`, and so counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
     worker bigint, claim_number bigint, succeeded_ids bigint[], succeeded_claims bigint[], seen pg_snapshot, arrival_limit integer,
     insist boolean, demands cordon.claim_demand[], groups cordon.claim_group[], cursors cordon.claim_cursor[], plain_kinds text[],
     payload_limit bigint, start_within interval, INOUT conditions_hash bigint,
-    OUT alive boolean, OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[], OUT outcomes bigint[],
-    OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[], OUT traces text[], OUT heads bigint[]
+    OUT alive boolean, OUT succeeded integer, OUT snapshot pg_snapshot, OUT conditions text[], OUT arrivals text[],
+    OUT outcomes bigint[], OUT ids bigint[], OUT numbers integer[], OUT tasks bigint[], OUT kinds text[], OUT payloads bytea[],
+    OUT traces text[], OUT heads bigint[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     changes      record;
