@@ -58,7 +58,7 @@ final class CordonLibrary implements LibraryAdapter {
     CordonLibrary(String url, Setup setup, SchemaPool pool) throws SQLException {
         this.url = url;
         this.pool = pool;
-        queue = (setup.ownPool() ? PostgresQueue.builder(url) : PostgresQueue.builder(pool))
+        queue = (setup.ownPool() ? PostgresQueue.builder(url) : PostgresQueue.builder(pool.dataSource()))
                 .schema(setup.schema())
                 .build();
         retention = Retention.defaults().maxAge(Duration.ofMillis(setup.keepMillis()));

@@ -44,7 +44,7 @@ final class DbSchedulerLibrary implements LibraryAdapter {
     DbSchedulerLibrary(SchemaPool pool) throws SQLException {
         this.pool = pool;
         pool.execute(TABLE);
-        client = SchedulerClient.Builder.create(pool).serializer(json).build();
+        client = SchedulerClient.Builder.create(pool.dataSource()).serializer(json).build();
     }
 
     @Override
@@ -61,7 +61,7 @@ final class DbSchedulerLibrary implements LibraryAdapter {
     public Runnable start(Work work, CountingHandler handler) {
         var task =
                 Tasks.oneTime("task", Payload.class).execute((instance, context) -> handler.handle(instance.getData()));
-        Scheduler scheduler = Scheduler.create(pool, task)
+        Scheduler scheduler = Scheduler.create(pool.dataSource(), task)
                 .serializer(json)
                 .threads(20)
                 .pollUsingLockAndFetch(4, 20)

@@ -23,7 +23,7 @@ public final class JobRunrLibrary implements LibraryAdapter {
 
     JobRunrLibrary(SchemaPool pool) {
         this.pool = pool;
-        storage = new PostgresStorageProvider(pool);
+        storage = new PostgresStorageProvider(pool.dataSource());
         storage.setJobMapper(new JobMapper(new JacksonJsonMapper()));
         scheduler = new JobRequestScheduler(storage);
     }

@@ -9,19 +9,35 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** An application's pool, whose connections work in one schema. It opens them as they are needed. */
-final class SchemaPool extends HikariDataSource {
+final class SchemaPool implements AutoCloseable {
+    /** Not a subclass, on which Cordon would share no commits. */
+    private final HikariDataSource dataSource = new HikariDataSource();
+
     SchemaPool(String url, String schema, int size) throws SQLException {
-        setJdbcUrl(url);
-        setSchema(schema);
-        setMaximumPoolSize(size);
-        setMinimumIdle(1);
+        dataSource.setJdbcUrl(url);
+        dataSource.setSchema(schema);
+        dataSource.setMaximumPoolSize(size);
+        dataSource.setMinimumIdle(1);
         execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+    }
+
+    HikariDataSource dataSource() {
+        return dataSource;
+    }
+
+    Connection getConnection() throws SQLException {
+        return dataSource.getConnection();
+    }
+
+    @Override
+    public void close() {
+        dataSource.close();
     }
 
     /** Opens all of its connections, so that none is opened while a clock runs. */
     void fill() throws SQLException {
         List<Connection> borrowed = new ArrayList<>();
-        while (borrowed.size() < getMaximumPoolSize()) {
+        while (borrowed.size() < dataSource.getMaximumPoolSize()) {
             borrowed.add(getConnection());
         }
         for (Connection connection : borrowed) {
