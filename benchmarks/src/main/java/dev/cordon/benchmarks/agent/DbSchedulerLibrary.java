@@ -44,7 +44,9 @@ final class DbSchedulerLibrary implements LibraryAdapter {
     DbSchedulerLibrary(SchemaPool pool) throws SQLException {
         this.pool = pool;
         pool.execute(TABLE);
-        client = SchedulerClient.Builder.create(pool.dataSource()).serializer(json).build();
+        client = SchedulerClient.Builder.create(pool.dataSource())
+                .serializer(json)
+                .build();
     }
 
     @Override
