@@ -92,9 +92,12 @@ public record ScheduleChanges(TransitionWriter transitions) {
 
     /**
      * Adds declarations, applies them, and returns the names of the schedules that they change. Among several, those
-     * that another transaction has locked stay pending.
+     * that another transaction has locked stay pending. Calls for several take turns, so that each sees what the last declared.
      */
     Set<String> declare(Handle handle, List<NewSchedule> declared, boolean whileOpen) {
+        if (declared.size() > 1) {
+            handle.execute("SELECT pg_advisory_xact_lock('cordon.declaration'::regclass::oid::integer, 0)");
+        }
         Set<String> added = Declarations.add(handle, declared, whileOpen);
         List<String> names = declared.stream().map(NewSchedule::name).toList();
         Applied applied = names.size() == 1 ? applyWaiting(handle, names.get(0)) : applyUnlocked(handle, names);
