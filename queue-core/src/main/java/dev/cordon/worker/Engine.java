@@ -185,6 +185,8 @@ public final class Engine {
                 .add(StepId.TRIM_HISTORY, trimmer);
         if (untilIdle) {
             workLoop.add(StepId.END_BATCH_JOB, batchJobEnd).onNewerSchema(batchJobEnd::fail);
+            // If the first heartbeat is refused, the work loop never polls.
+            heartbeatLoop.onNewerSchema(batchJobEnd::fail);
         }
         heartbeatLoop
                 .add(StepId.RECORD_IN_BACKGROUND, background)
