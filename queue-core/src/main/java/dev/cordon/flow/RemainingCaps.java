@@ -4,32 +4,27 @@ import dev.cordon.spi.claim.ClaimRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Counts what is left of a worker's caps during one claim. */
 public final class RemainingCaps {
-    /** The names of one kind share a counter. */
-    private final Map<String, int[]> left = new HashMap<>();
+    private final Map<String, ClaimRequest.Cap> byKind = new HashMap<>();
+    private final Map<ClaimRequest.Cap, Integer> taken = new HashMap<>();
 
     public RemainingCaps(List<ClaimRequest.Cap> caps) {
-        for (ClaimRequest.Cap cap : caps) {
-            int[] counter = {cap.most()};
-            cap.names().forEach(name -> left.put(name, counter));
-        }
+        caps.forEach(cap -> cap.names().forEach(name -> byKind.put(name, cap)));
     }
 
-    public boolean applyTo(String kind) {
-        return left.containsKey(kind);
+    /** The names of one kind share a cap. */
+    public Optional<ClaimRequest.Cap> of(String kind) {
+        return Optional.ofNullable(byKind.get(kind));
     }
 
     public int left(String kind) {
-        int[] counter = left.get(kind);
-        return counter == null ? Integer.MAX_VALUE : counter[0];
+        return of(kind).map(cap -> cap.most() - taken.getOrDefault(cap, 0)).orElse(Integer.MAX_VALUE);
     }
 
     public void take(String kind, int tasks) {
-        int[] counter = left.get(kind);
-        if (counter != null) {
-            counter[0] -= tasks;
-        }
+        of(kind).ifPresent(cap -> taken.merge(cap, tasks, Integer::sum));
     }
 }

@@ -111,7 +111,7 @@ public final class Claimer implements Step, IsolationLock.Member {
         // task.
         boolean again = result.incomplete()
                 || claims.size() > demands.stream().mapToInt(Demand::slots).sum()
-                || claims.stream().anyMatch(claim -> restrictions.isTestingBreaker(claim.kind()));
+                || restrictions.testsBreaker(claims);
         // Pausing for as long as there has been no work doubles the pause each time.
         Duration pause = Durations.shorter(clock.since(activeAt).plus(SHORTEST_PAUSE), pollInterval);
         return restrictions.takePause(again ? Duration.ZERO : pause);

@@ -3,6 +3,7 @@ package dev.cordon.worker.claim;
 import dev.cordon.TaskKind;
 import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.ClaimResult;
+import dev.cordon.spi.task.Claim;
 import dev.cordon.util.Durations;
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.run.CircuitBreakers;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +67,12 @@ public final class KindRestrictions {
 
     /** Returns how many more tasks of a kind this worker may own. */
     public int remainingCapacity(String name) {
-        TaskKind<?> kind = kind(name);
-        return kind.maxRunningPerWorker().orElse(Integer.MAX_VALUE) - slots.ownedCount(kind);
+        return remainingCapacity(kind(name), List.of());
+    }
+
+    private int remainingCapacity(TaskKind<?> kind, List<Execution> ending) {
+        OptionalInt most = kind.maxRunningPerWorker();
+        return most.isPresent() ? Math.max(0, most.getAsInt() - owned(kind, ending)) : Integer.MAX_VALUE;
     }
 
     /** A claimed task of an at-most-once kind should always start, and one that tests a breaker should start now. */
@@ -79,8 +85,8 @@ public final class KindRestrictions {
                 && (from == null || clock.hasElapsed(from, Duration.ZERO));
     }
 
-    boolean isTestingBreaker(String name) {
-        return !breakers.isClosed(name);
+    boolean testsBreaker(List<Claim> claims) {
+        return !alwaysChecked.isEmpty() && claims.stream().anyMatch(claim -> !breakers.isClosed(claim.kind()));
     }
 
     /** Returns the caps for a claim that also records the given runs. */
@@ -94,10 +100,8 @@ public final class KindRestrictions {
             wakeAt(delay.until);
         }
         alwaysChecked.forEach((name, kind) -> {
-            int most = breakers.isClosed(name) ? Integer.MAX_VALUE : breakers.admits(name) ? 1 : 0;
-            if (kind.maxRunningPerWorker().isPresent()) {
-                most = Math.min(most, Math.max(0, kind.maxRunningPerWorker().getAsInt() - owned(kind, ending)));
-            }
+            int probes = breakers.admits(name) ? 1 : 0;
+            int most = Math.min(breakers.isClosed(name) ? Integer.MAX_VALUE : probes, remainingCapacity(kind, ending));
             if (most < Integer.MAX_VALUE && !delays.containsKey(name)) {
                 caps.add(cap(kind, most));
             }

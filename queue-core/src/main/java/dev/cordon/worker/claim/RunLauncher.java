@@ -27,7 +27,12 @@ public record RunLauncher(ClaimStore store, RunFactory runFactory, Slots slots, 
      */
     public List<Execution> launch(Identity owner, List<Claim> tasks, Map<Long, LoadedTask> given) {
         Map<Long, String> unloadable = new HashMap<>();
-        Map<Long, LoadedTask> loads = given.size() == tasks.size() ? given : load(tasks, unloadable);
+        Map<Long, LoadedTask> loads = given;
+        if (given.size() < tasks.size()) {
+            loads = new HashMap<>(given);
+            loads.putAll(load(
+                    tasks.stream().filter(task -> !given.containsKey(task.id())).toList(), unloadable));
+        }
         List<Execution> runs = new ArrayList<>(tasks.size());
         Map<String, List<Runner.PendingRun>> byQueue = new LinkedHashMap<>();
         for (Claim task : tasks) {

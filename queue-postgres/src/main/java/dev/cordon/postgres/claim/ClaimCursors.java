@@ -31,9 +31,11 @@ final class ClaimCursors {
     private static final int MAX_ARRIVAL_LIMIT = 32 * 1024;
 
     private static final String SEARCH = """
-            SELECT pg_current_snapshot()::text AS snapshot, ARRAY(
+            WITH ranges AS MATERIALIZED (SELECT digest, flow, rank, xid, queue, kind FROM cordon.ready_range)
+            SELECT pg_current_snapshot()::text AS snapshot,
+                   EXISTS (SELECT FROM ranges WHERE flow = 0 AND xid >= pg_snapshot_xmax(pg_current_snapshot())) AS restored, ARRAY(
                 SELECT ARRAY[queue, kind, digest::text, flow::text, rank::text, head.xid::text, head.task_id::text]
-                FROM cordon.ready_range r, LATERAL (
+                FROM ranges r, LATERAL (
                     SELECT xid, task_id FROM cordon.ready
                     WHERE cordon.digest(queue, kind) = r.digest AND flow = r.flow AND 0 - priority = r.rank
                     ORDER BY xid, task_id + 0 LIMIT 1) head
@@ -73,10 +75,21 @@ final class ClaimCursors {
         }
         arrivalLimit = valid ? Math.max(FIRST_ARRIVAL_LIMIT, arrivalLimit / 2) : arrivalLimit;
         valid = false;
-        boolean moreToMove = connection.call(RestoredTasks::moveToFront);
+        boolean restored = search();
+        if (restored) {
+            connection.call(RestoredTasks::moveToFront);
+            restored = search();
+        }
+        session = connection.session();
+        searchedAt = System.nanoTime();
+        valid = !restored;
+    }
+
+    /** Replaces all cursors, and returns whether any task is {@linkplain RestoredTasks restored}. */
+    private boolean search() {
         kinds.clear();
         countedFrom.clear();
-        snapshot = connection.call(handle -> handle.createQuery(SEARCH)
+        boolean restored = connection.call(handle -> handle.createQuery(SEARCH)
                 .bind("worker", worker)
                 .map((row, context) -> {
                     for (String[] head : SqlValues.rows(row, "heads", String[].class)) {
@@ -86,13 +99,12 @@ final class ClaimCursors {
                             of(cursor).forgetFlows();
                         }
                     }
-                    return row.getString("snapshot");
+                    snapshot = row.getString("snapshot");
+                    return row.getBoolean("restored");
                 })
                 .one());
         resizeWindows();
-        session = connection.session();
-        searchedAt = System.nanoTime();
-        valid = !moreToMove;
+        return restored;
     }
 
     void searchAgain() {

@@ -90,14 +90,17 @@ final class KindCursors {
         }
         List<Cursor> cursors = new ArrayList<>();
         List<Cursor> first = byRank.values().stream().limit(withoutKeys ? 1 : 0).toList();
-        List<Collection<Cursor>> parts = after == Flows.KIND
-                ? List.of(first, byFlow.values())
-                : knowsAllFlows()
-                        ? List.of(
-                                byFlow.tailMap(after, false).values(),
-                                first,
-                                byFlow.headMap(after, true).values())
-                        : List.of(byFlow.tailMap(after, false).values());
+        List<Collection<Cursor>> parts;
+        if (after == Flows.KIND) {
+            parts = List.of(first, byFlow.values());
+        } else if (knowsAllFlows()) {
+            parts = List.of(
+                    byFlow.tailMap(after, false).values(),
+                    first,
+                    byFlow.headMap(after, true).values());
+        } else {
+            parts = List.of(byFlow.tailMap(after, false).values());
+        }
         for (Collection<Cursor> part : parts) {
             for (Cursor cursor : part) {
                 if (cursors.size() == count) {

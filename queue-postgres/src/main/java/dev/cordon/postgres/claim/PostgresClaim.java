@@ -155,18 +155,19 @@ final class PostgresClaim {
 
     private boolean isPlain(String kind) {
         return isOpen(kind)
-                && !caps.applyTo(kind)
+                && caps.of(kind).isEmpty()
                 && !cursors.conditions().limitedKinds().contains(kind);
     }
 
     /** A group may use all that is left of its cap, so a second group with the same cap waits for the next call. */
     private List<Group> plan() {
         List<Group> groups = new ArrayList<>();
-        RemainingCaps reserved = new RemainingCaps(request.caps());
+        Set<ClaimRequest.Cap> used = new HashSet<>();
         int reads = 0;
         for (Backlog backlog : pending()) {
             int most = caps.left(backlog.kind());
-            if (reserved.left(backlog.kind()) <= 0 || reads >= CURSORS_PER_CALL) {
+            if (reads >= CURSORS_PER_CALL
+                    || !caps.of(backlog.kind()).map(used::add).orElse(true)) {
                 break;
             }
             Room room = requireNonNull(rooms.get(backlog.queue()));
@@ -179,7 +180,6 @@ final class PostgresClaim {
             groups.add(group);
             reads += group.reads().size();
             cursorsSent += group.reads().size();
-            reserved.take(backlog.kind(), Integer.MAX_VALUE);
         }
         return groups;
     }

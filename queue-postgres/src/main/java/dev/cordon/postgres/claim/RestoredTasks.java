@@ -25,22 +25,14 @@ final class RestoredTasks {
                         ORDER BY xid, task_id + 0 LIMIT :limit FOR UPDATE SKIP LOCKED) first
                     LIMIT :limit))
                 RETURNING task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, '0'::xid8
-            ), moved AS (
-                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, xid) TABLE taken
             )
-            SELECT EXISTS (TABLE restored)
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, xid) TABLE taken
             """;
 
     private RestoredTasks() {}
 
-    /**
-     * Moves some, and tells whether there were any. They are now before every cursor, as may be those that another
-     * worker moves.
-     */
-    static boolean moveToFront(Handle handle) {
-        return handle.createQuery(MOVE)
-                .bind("limit", MOVED_AT_ONCE)
-                .mapTo(boolean.class)
-                .one();
+    /** Moves some. They are now before every cursor, as may be those that another worker moves. */
+    static int moveToFront(Handle handle) {
+        return handle.createUpdate(MOVE).bind("limit", MOVED_AT_ONCE).execute();
     }
 }

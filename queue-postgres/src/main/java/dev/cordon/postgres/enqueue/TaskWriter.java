@@ -6,6 +6,7 @@ import dev.cordon.UniqueKey;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import dev.cordon.postgres.jdbc.SqlValues;
+import dev.cordon.postgres.jdbc.SqlValues.Column;
 import dev.cordon.spi.Enqueuer;
 import dev.cordon.spi.task.NewBatch;
 import dev.cordon.spi.task.NewTask;
@@ -14,6 +15,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -196,7 +198,7 @@ public final class TaskWriter {
             statement.setBoolean(6, notifications);
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                return SqlValues.list(row, "ids", Long[].class).stream()
+                return SqlValues.rows(row, "ids", Long.class).stream()
                         .map(id -> new Enqueued(id, Enqueued.Outcome.ADDED))
                         .toList();
             }
@@ -268,8 +270,8 @@ public final class TaskWriter {
         if (row.getArray("ids") == null) {
             return new EnqueuedBatch(false, List.of());
         }
-        List<Long> ids = SqlValues.list(row, "ids", Long[].class);
-        List<Integer> outcomes = SqlValues.list(row, "outcomes", Integer[].class);
+        List<Long> ids = SqlValues.rows(row, "ids", Long.class);
+        List<Integer> outcomes = SqlValues.rows(row, "outcomes", Integer.class);
         return new EnqueuedBatch(
                 true,
                 IntStream.range(0, ids.size())
@@ -277,13 +279,14 @@ public final class TaskWriter {
                         .toList());
     }
 
-    private static Column ofKey(Function<UniqueKey, Object> value) {
+    private static Column<NewTask> ofKey(Function<UniqueKey, Object> value) {
         return task -> task.uniqueKey() == null ? null : value.apply(task.uniqueKey());
     }
 
     /** Returns only the first task if all agree in these columns, since {@code put_tasks} then needs each value once. */
-    private static List<NewTask> firstIfSame(List<NewTask> tasks, Column... columns) {
-        for (Column column : columns) {
+    @SafeVarargs
+    private static List<NewTask> firstIfSame(List<NewTask> tasks, Column<NewTask>... columns) {
+        for (Column<NewTask> column : columns) {
             for (int i = 1; i < tasks.size(); i++) {
                 if (!Objects.equals(column.of(tasks.get(i)), column.of(tasks.get(0)))) {
                     return tasks;
@@ -294,18 +297,8 @@ public final class TaskWriter {
     }
 
     /** An array of only nulls is sent empty. */
-    private static Array texts(Connection connection, List<NewTask> tasks, Column column) throws SQLException {
-        @Nullable String[] texts = new String[tasks.size()];
-        boolean onlyNulls = true;
-        for (int i = 0; i < texts.length; i++) {
-            texts[i] = Objects.toString(column.of(tasks.get(i)), null);
-            onlyNulls &= texts[i] == null;
-        }
-        return connection.createArrayOf("text", onlyNulls ? new String[0] : texts);
-    }
-
-    private interface Column {
-        @Nullable
-        Object of(NewTask task);
+    private static Array texts(Connection connection, List<NewTask> tasks, Column<NewTask> column) throws SQLException {
+        @Nullable String[] texts = SqlValues.texts(tasks, column);
+        return connection.createArrayOf("text", Arrays.stream(texts).allMatch(Objects::isNull) ? new String[0] : texts);
     }
 }

@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values to and from their SQL form, for statements that do not go through Jdbi's mappers. */
@@ -29,8 +31,14 @@ public final class SqlValues {
         return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
     }
 
-    public static <T> List<T> list(ResultSet row, String column, Class<T[]> type) throws SQLException {
-        return List.of(array(row, column, type));
+    /** One value of a row. */
+    public interface Column<T> {
+        @Nullable
+        Object of(T row);
+    }
+
+    public static <T> @Nullable String[] texts(Collection<T> rows, Column<T> column) {
+        return rows.stream().map(row -> Objects.toString(column.of(row), null)).toArray(String[]::new);
     }
 
     /** Returns the elements of an array, or its rows if it has two dimensions. A null array has none. */

@@ -63,7 +63,7 @@ final class CheckpointGroupWriter {
             statement.setObject(4, checkpoints.stream().map(Checkpoint::state).toArray(byte[][]::new));
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
-                return Set.copyOf(SqlValues.list(row, "saved", Long[].class));
+                return Set.copyOf(SqlValues.rows(row, "saved", Long.class));
             }
         } catch (SQLException e) {
             throw SqlErrors.translate(e);

@@ -3,6 +3,7 @@ package dev.cordon.postgres.schedule;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.postgres.jdbc.RecordMapper;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.schedule.StoredSchedule;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -109,16 +110,10 @@ final class ScheduleTable {
     }
 
     /** One value of each row, as an array of text. The server reads the text of an {@code Instant} or a {@code Duration}. */
-    static <T> Argument texts(Collection<T> rows, Column<T> column) {
-        String[] texts =
-                rows.stream().map(row -> Objects.toString(column.of(row), null)).toArray(String[]::new);
+    static <T> Argument texts(Collection<T> rows, SqlValues.Column<T> column) {
+        @Nullable String[] texts = SqlValues.texts(rows, column);
         return (position, statement, context) ->
                 statement.setArray(position, context.getConnection().createArrayOf("text", texts));
-    }
-
-    interface Column<T> {
-        @Nullable
-        Object of(T row);
     }
 
     /** The columns that say when a schedule fires. */

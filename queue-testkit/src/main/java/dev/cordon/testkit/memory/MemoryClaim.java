@@ -170,7 +170,7 @@ final class MemoryClaim {
     }
 
     private boolean isPlain(String kind) {
-        return !kind(kind).isLimited() && !caps.applyTo(kind);
+        return !kind(kind).isLimited() && caps.of(kind).isEmpty();
     }
 
     private KindRow kind(String name) {
