@@ -20,6 +20,7 @@ module dev.cordon {
 
     exports dev.cordon;
     exports dev.cordon.micrometer;
+    exports dev.cordon.sandbox;
 
     // For Monitor, which a program may implement. The rest of the package is internal.
     exports dev.cordon.spi;
