@@ -68,7 +68,8 @@ CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NU
 --                      ageMillis  how long the task had been running
 --                      alone      whether it was the only task in its process
 --                      accused    whether its own thread ran out of memory or called exit
---                      pardoned   whether the interruption no longer counts, and is kept only as evidence
+--                      progress   whether the run had saved a new checkpoint
+--                      sandboxed  whether only a child JVM of a sandbox died
 
 -- Tasks that are due and not yet claimed. Those without a flow key are ordered by the transaction that inserted them, so a
 -- task that comes back is last. Rows are never updated, since claims delete them by ctid. After a restore on another server,
@@ -102,7 +103,7 @@ CREATE TABLE cordon.waiting (
     attempts      integer          NOT NULL DEFAULT 0,
     interruptions integer          NOT NULL DEFAULT 0,
     priority      smallint         NOT NULL,
-    parked        boolean          NOT NULL DEFAULT false,  -- may not start: a paused schedule's tick, or a replacement
+    parked        boolean          NOT NULL DEFAULT false,  -- may not start: a paused tick, a replacement, or a task with a stuck run
     lane          text             COLLATE "C" NOT NULL,
     reason        text             NOT NULL,
     queue         text             COLLATE "C" NOT NULL,

@@ -25,7 +25,7 @@ CREATE TABLE cordon.kind (
     key_rate_starts                integer,
     key_rate_period                interval,
     key_order                      text     NOT NULL,
-    -- Its counters since its last success.
+    -- Its counters since its last run that ended by itself.
     deaths                         integer  NOT NULL DEFAULT 0,      -- deaths of workers that owned one of its tasks
     fresh_deaths                   integer  NOT NULL DEFAULT 0,      -- those, while on trial, with a task never interrupted before
     holds                          integer  NOT NULL DEFAULT 0,      -- how often it has been held
@@ -59,6 +59,8 @@ CREATE TABLE cordon.worker (
     withheld     integer     NOT NULL DEFAULT 0,      -- slots that it leaves empty after deaths from overload
     isolating    text,                                -- the kind of the task that it is about to run in isolation
     death_id     bigint,                              -- set when it is declared dead
+    notice_types text[]      NOT NULL DEFAULT '{}',   -- the Finding.Type of each notice
+    notices      text[]      NOT NULL DEFAULT '{}',   -- what only the worker can see, such as a full heap
     -- This makes death_id a key column, so that setting it waits for the claims that have a share lock on the row.
     CONSTRAINT worker_death_fence UNIQUE (death_id)
 ) WITH (fillfactor = 50, vacuum_truncate = false);
@@ -70,6 +72,21 @@ CREATE TABLE cordon.worker_kind (
     settings  jsonb  NOT NULL,
     PRIMARY KEY (worker_id, kind)
 );
+
+-- The runs that ignored their stop, and whose threads go on though their outcomes are stored. The task stays parked, and its
+-- replacement too, until upkeep deletes the row.
+CREATE TABLE cordon.stuck_run (
+    task_id   bigint PRIMARY KEY,
+    worker_id bigint REFERENCES cordon.worker ON DELETE SET NULL,  -- null once the thread has ended, or its worker is gone
+    flow      bigint,                                              -- as in `running`
+    kind      text   COLLATE "C" NOT NULL
+);
+
+-- The runs that count against limits. A stuck run counts from every admission.
+CREATE VIEW cordon.limited_run AS
+SELECT kind, flow, admission FROM cordon.running WHERE flow IS NOT NULL
+UNION ALL
+SELECT kind, flow, 9223372036854775807 FROM cordon.stuck_run WHERE task_id > 0 AND worker_id IS NOT NULL AND flow IS NOT NULL;
 
 -- The time since which the database has been available without a break. No worker is declared dead for heartbeats that it
 -- missed during an outage. Crash recovery and failover empty an unlogged table, though neither changes

@@ -66,6 +66,20 @@ BEGIN
     RETURN true;
 END $$;
 
+-- Gives a replacement the interruptions of the task that it replaced, with its lane and any quarantine, so that a lethal payload
+-- cannot start afresh under its key. The caller has locked the replacement.
+CREATE FUNCTION cordon.inherit_interruptions(replacement bigint, replaced bigint) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.waiting w
+    SET interruptions = old.interruptions, trouble = old.trouble, lane = old.lane,
+        reason = CASE WHEN old.run_at > now() THEN 'quarantine' ELSE w.reason END,
+        run_at = CASE WHEN old.run_at > now() THEN greatest(w.run_at, old.run_at) ELSE w.run_at END
+    FROM cordon.ended old WHERE w.task_id = replacement AND old.task_id = replaced AND old.interruptions > 0;
+    IF FOUND THEN
+        INSERT INTO cordon.event (task_id, type, message)
+        VALUES (replacement, 'interrupted', format('It inherits the interruptions of task %s, which it replaced.', replaced));
+    END IF;
+END $$;
+
 -- Unparks the replacements of those given tasks that have ended, and returns how many became ready. It skips a replacement
 -- that another transaction has locked.
 CREATE FUNCTION cordon.start_replacements(ids bigint[]) RETURNS integer LANGUAGE plpgsql AS $$
@@ -83,12 +97,14 @@ BEGIN
           AND array_position(ids, replaced_id) > 0
         FOR UPDATE SKIP LOCKED
     LOOP
-        CONTINUE WHEN EXISTS (SELECT FROM cordon.place WHERE task_id = link.replaced_id AND NOT finished);
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.place WHERE task_id = link.replaced_id AND NOT finished)
+                   OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = link.replaced_id);
         PERFORM FROM cordon.waiting WHERE task_id = link.task_id FOR UPDATE SKIP LOCKED;
         CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.waiting WHERE task_id = link.task_id);
         DELETE FROM cordon.replacement WHERE task_id = link.task_id AND replaced_id = link.replaced_id;
+        PERFORM cordon.inherit_interruptions(link.task_id, link.replaced_id);
         CONTINUE WHEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = link.task_id);
-        IF cordon.make_ready(ARRAY[link.task_id]) > 0 THEN
+        IF cordon.make_ready(ARRAY(SELECT task_id FROM cordon.waiting WHERE task_id = link.task_id AND lane = 'backlog')) > 0 THEN
             started := started + 1;
         ELSE
             UPDATE cordon.waiting SET parked = false WHERE task_id = link.task_id;

@@ -88,7 +88,7 @@ BEGIN
         FROM (
             SELECT coalesce(flow, -1), count(admission)::integer, (count(*) - count(admission))::integer, min(admission), 0, NULL::timestamptz
             FROM (
-                SELECT flow, admission FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (k.names) AND admission >= counted_from
+                SELECT flow, admission FROM cordon.limited_run WHERE kind = ANY (k.names) AND admission >= counted_from
                 UNION ALL
                 SELECT unnest(suspects), NULL) permit
             GROUP BY ROLLUP (flow)

@@ -130,10 +130,27 @@ BEGIN
     END IF;
 END $$;
 
+-- The runs that have completed their tasks in their own transactions, until their workers see the handlers return. A handler that
+-- kills its worker after the commit still counts against its kind. The rows last for milliseconds, so losing them does no harm.
+CREATE UNLOGGED TABLE cordon.completed_run (
+    worker_id     bigint      NOT NULL,
+    task_id       bigint      NOT NULL,
+    claimed_at    timestamptz NOT NULL,
+    payload_bytes integer     NOT NULL,
+    alone         boolean     NOT NULL,
+    lane          text        NOT NULL,
+    queue         text        NOT NULL,
+    kind          text        NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.completed_run REPLICA IDENTITY FULL;
+CREATE INDEX completed_run_by_worker ON cordon.completed_run (worker_id, task_id);
+
 -- Records a run as succeeded in its handler's transaction, and returns that transaction's id. It has the effect of `fence` too.
 CREATE FUNCTION cordon.complete(worker bigint, task bigint, claim bigint) RETURNS text LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$ BEGIN
     PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
+    INSERT INTO cordon.completed_run (worker_id, task_id, claimed_at, payload_bytes, alone, lane, queue, kind)
+    SELECT worker, task, claimed_at, payload_bytes, alone, lane, queue, kind FROM cordon.running WHERE task_id = task;
     IF (cordon.succeed(worker, ARRAY[task], ARRAY[claim])).kinds IS NULL THEN
         PERFORM cordon.fence(worker, task, claim);  -- raises the error
     END IF;

@@ -30,21 +30,26 @@ CREATE TABLE cordon.death_task (
     age           interval NOT NULL,     -- from its claim to the last heartbeat
     alone         boolean  NOT NULL,
     schedule      text     COLLATE "C",  -- the schedule that the death counts against, if any
+    at_most_once  boolean  NOT NULL DEFAULT false,
     PRIMARY KEY (death_id, task_id),
     CONSTRAINT death_task_of_death FOREIGN KEY (death_id) REFERENCES cordon.death ON DELETE CASCADE
 );
 -- For recent_deaths.
 CREATE INDEX death_task_by_schedule ON cordon.death_task (schedule, death_id) WHERE schedule IS NOT NULL;
 
--- Counts the deaths since a time that involved a schedule's ticks and have no known culprit. No policy needs more than 100.
-CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz) RETURNS integer LANGUAGE plpgsql STABLE STRICT AS $$ BEGIN
-    RETURN (
-        SELECT count(*) FROM (
-            SELECT death_id FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 100) latest
-        WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id));
+-- Of the latest deaths since a time that have no known culprit, returns how many involved a schedule's ticks, the greatest age of
+-- a tick at one of those, and how many there are in all. The last is 0 if the first is.
+CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
+LANGUAGE plpgsql STABLE AS $$ BEGIN
+    SELECT count(*), coalesce(max(age), '0'), 0 INTO during_ticks, longest_age, total
+    FROM (SELECT death_id, age FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 1000) latest
+    WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id);
+    IF during_ticks > 0 THEN
+        SELECT count(*) INTO total FROM cordon.death WHERE id > 0 AND noticed_at > since AND culprit IS NULL;
+    END IF;
 END $$;
 
--- Resets the counters of kinds that have had a success. It writes only to kinds that have deaths, which is rare.
+-- Resets the counters of kinds that have had a run that ended by itself. It writes only to kinds that have deaths, which is rare.
 CREATE FUNCTION cordon.reset_kinds(kinds text[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     UPDATE cordon.kind SET deaths = 0, fresh_deaths = 0, holds = 0, on_trial = false, last_era = 0, held_until = NULL
     WHERE name = ANY (ARRAY(SELECT name FROM cordon.kind WHERE name = ANY (kinds) AND deaths > 0 ORDER BY name FOR UPDATE));

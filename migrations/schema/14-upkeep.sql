@@ -26,12 +26,17 @@ END $$;
 -- The cancellations and replacements that workers have yet to complete:
 --   * a null for each row of batch_cancellation;
 --   * each replaced task that no longer runs, whose replacement is to be unparked;
+--   * each task whose stuck run has ended, which is to be unparked;
 --   * each task that was cancelled while it ran, but went back to waiting, or failed for good, before that committed.
 CREATE VIEW cordon.unsettled AS
 SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
 UNION ALL
 SELECT replaced_id FROM cordon.replacement r
 WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
+  AND NOT EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = r.replaced_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.stuck_run s
+WHERE task_id > 0 AND worker_id IS NULL AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id OFFSET 0)
 UNION ALL
 SELECT task_id FROM cordon.cancellation c
 WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');

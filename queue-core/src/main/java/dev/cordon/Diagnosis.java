@@ -89,9 +89,24 @@ final class Diagnosis {
                     Finding.Type.STUCK_RUN,
                     TROUBLE,
                     "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run")),
-                    "Each keeps its task and slot. Take a thread dump of its worker, then restart that.");
-        }
-    }
+                    "Only a restart ends their threads. Their tasks' histories show where they are stuck; run that code in a sandbox.");
+}
+overview.workerNotices().forEach(this::notice);
+}
+
+private void notice(WorkerNotice notice) {
+Finding.Type type = notice.type();
+String advice = switch (type) {
+case RESTART_NEEDED -> "Restart its JVM.";
+case HEAP_NEARLY_FULL -> "Cancel the task that uses the memory, raise the heap, or run that work in a sandbox.";
+case SANDBOX_CRASH -> "No worker was harmed. The task's history has the child's last output.";
+case SANDBOX_UNAVAILABLE -> "Its tasks are postponed until a child starts. Correct the sandbox's settings.";
+case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
+default -> "Look at the worker's log.";
+};
+boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING;
+add(type, expected ? NOTICE : TROUBLE, notice.message(), advice);
+}
 
     private void kind(KindStatus kind) {
         boolean held = kind.state() == KindStatus.State.HELD;
@@ -113,7 +128,7 @@ final class Diagnosis {
                                 held ? "wait, but for single probes" : "run only alone"),
                 held
                         ? "Deploy a fix, then release the kind."
-                        : "One success ends the trial. If all of its tasks kill, deploy a fix.");
+                        : "One run that does not kill ends the trial. If all of its tasks kill, deploy a fix.");
     }
 
     /** Slots belong to a queue, so one kind may rightly wait while another runs or succeeds. */

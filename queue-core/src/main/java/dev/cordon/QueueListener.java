@@ -17,8 +17,11 @@ public interface QueueListener {
     /** A task has failed for good. */
     default void onFinalFailure(TaskTrouble task) {}
 
-    /**
-     * A summary of a {@link Death}.
+    /** A worker of this process has begun to have a {@linkplain Worker#restartReason() reason for a restart}. */
+default void onRestartNeeded(String reason) {}
+
+/**
+ * A summary of a {@link Death}.
      *
      * @param worker its name, which includes its host and pid
      * @param taskIds the tasks that it owned

@@ -7,7 +7,7 @@ import java.util.Optional;
  * One entry in a task's history. Its text is bounded, and control characters in it are escaped.
  *
  * @param message what happened, on one line
- * @param stackTrace where the handler was, for a failure or a timeout
+ * @param stackTrace where the handler was, for a failure or a timeout; after a crash in a sandbox, also the last output of the child
  * @param worker the worker whose run or death this was
  */
 public record TaskEvent(Instant at, Type type, String message, Optional<String> stackTrace, Optional<String> worker) {
@@ -19,11 +19,11 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         /** The handler threw, or the payload did not decode. */
         FAILED,
         TIMED_OUT,
-        /** Its worker died. */
+        /** Its worker died, or a child JVM of a sandbox did. */
         INTERRUPTED,
         /** It became a suspect, and runs alone. */
         SUSPECTED,
-        /** A death was removed from its count: another task explained it, or the other suspects kept surviving alone. */
+        /** Another task explained its deaths, or it is no longer a suspect because the other suspects kept surviving alone. */
         CLEARED,
         QUARANTINED,
         /** It runs again only if retried: it has been through all of its quarantines, or may run at most once. */

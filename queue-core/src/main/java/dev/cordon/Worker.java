@@ -1,5 +1,7 @@
 package dev.cordon;
 
+import java.util.Optional;
+
 /** A running worker. Its threads keep the JVM alive until it is closed. */
 public interface Worker extends AutoCloseable {
     /**
@@ -9,4 +11,12 @@ public interface Worker extends AutoCloseable {
      */
     @Override
     void close();
+
+/**
+ * Why this JVM must be restarted, if it must: its memory stays exhausted, or too many handlers ignore being told to stop. The worker
+ * takes no work meanwhile. Let a liveness check fail while this is present.
+ */
+default Optional<String> restartReason() {
+return Optional.empty();
+}
 }

@@ -45,7 +45,7 @@ public interface WorkerBuilder {
      */
     WorkerBuilder lease(Duration lease);
 
-    /** How long the worker drains for a suspect, and the least that it then keeps it alone: 10 minutes by default. */
+    /** How long a suspect runs alone before other work joins it, unless it has killed later than that: 10 minutes by default. */
     WorkerBuilder isolationLimit(Duration limit);
 
     /**

@@ -3,13 +3,14 @@
 -- The folder migrations/schema shows the resulting schema.
 --
 --    1. Runs and idempotency keys      running.claim, task.salt
---    2. Replacing and cancelling       task.replaced, task.shared, replacement, cancellation, batch_cancellation
+--    2. Replacing and cancelling       stuck_run, task.replaced, task.shared, replacement, cancellation, batch_cancellation
 --    3. Schedules                      declaration.action, schedule.timed_at, schedule_lease
 --    4. Kinds                          worker_kind, misordered
 --    5. Shared parts of statements     views and functions only
 --    6. Claims                         ready.arrived, running.admission, claim
 --    7. Histories and upkeep           stack_frames, event.frames_id, promote
 --    8. Enqueues and handlers' writes  task_key, put_tasks, succeed, complete
+--    9. Containment                    worker.notices, death_task.at_most_once, completed_run
 
 SET LOCAL lock_timeout = '10s';
 
@@ -18,7 +19,7 @@ DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
             LOCK cordon.place, cordon.task, cordon.task_key, cordon.event, cordon.worker, cordon.free_kind, cordon.blocked_flow,
-                 cordon.schedules, cordon.schedule, cordon.declaration NOWAIT;
+                 cordon.schedules, cordon.schedule, cordon.declaration, cordon.death_task NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -66,6 +67,29 @@ END $$;
 
 
 -- 2. Replacing and cancelling ---------------------------------------------------------------------
+
+-- The runs that ignored their stop, and whose threads go on though their outcomes are stored. The task stays parked, and its
+-- replacement too, until upkeep deletes the row.
+CREATE TABLE cordon.stuck_run (
+    task_id   bigint PRIMARY KEY,
+    worker_id bigint REFERENCES cordon.worker ON DELETE SET NULL,  -- null once the thread has ended, or its worker is gone
+    flow      bigint,                                              -- as in `running`
+    kind      text   COLLATE "C" NOT NULL
+);
+
+-- Gives a replacement the interruptions of the task that it replaced, with its lane and any quarantine, so that a lethal payload
+-- cannot start afresh under its key. The caller has locked the replacement.
+CREATE FUNCTION cordon.inherit_interruptions(replacement bigint, replaced bigint) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE cordon.waiting w
+    SET interruptions = old.interruptions, trouble = old.trouble, lane = old.lane,
+        reason = CASE WHEN old.run_at > now() THEN 'quarantine' ELSE w.reason END,
+        run_at = CASE WHEN old.run_at > now() THEN greatest(w.run_at, old.run_at) ELSE w.run_at END
+    FROM cordon.ended old WHERE w.task_id = replacement AND old.task_id = replaced AND old.interruptions > 0;
+    IF FOUND THEN
+        INSERT INTO cordon.event (task_id, type, message)
+        VALUES (replacement, 'interrupted', format('It inherits the interruptions of task %s, which it replaced.', replaced));
+    END IF;
+END $$;
 
 -- An application's transaction may stay open for long, so it never locks a running task, whose worker would have to wait.
 -- It writes to the next two tables instead. If the task has stopped running by the commit, a worker completes the change.
@@ -155,6 +179,10 @@ SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
 UNION ALL
 SELECT replaced_id FROM cordon.replacement r
 WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
+  AND NOT EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = r.replaced_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.stuck_run s
+WHERE task_id > 0 AND worker_id IS NULL AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id OFFSET 0)
 UNION ALL
 SELECT task_id FROM cordon.cancellation c
 WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
@@ -368,12 +396,14 @@ BEGIN
           AND array_position(ids, replaced_id) > 0
         FOR UPDATE SKIP LOCKED
     LOOP
-        CONTINUE WHEN EXISTS (SELECT FROM cordon.place WHERE task_id = link.replaced_id AND NOT finished);
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.place WHERE task_id = link.replaced_id AND NOT finished)
+                   OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = link.replaced_id);
         PERFORM FROM cordon.waiting WHERE task_id = link.task_id FOR UPDATE SKIP LOCKED;
         CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.waiting WHERE task_id = link.task_id);
         DELETE FROM cordon.replacement WHERE task_id = link.task_id AND replaced_id = link.replaced_id;
+        PERFORM cordon.inherit_interruptions(link.task_id, link.replaced_id);
         CONTINUE WHEN EXISTS (SELECT FROM cordon.replacement WHERE task_id = link.task_id);
-        IF cordon.make_ready(ARRAY[link.task_id]) > 0 THEN
+        IF cordon.make_ready(ARRAY(SELECT task_id FROM cordon.waiting WHERE task_id = link.task_id AND lane = 'backlog')) > 0 THEN
             started := started + 1;
         ELSE
             UPDATE cordon.waiting SET parked = false WHERE task_id = link.task_id;
@@ -666,7 +696,7 @@ BEGIN
         FROM (
             SELECT coalesce(flow, -1), count(admission)::integer, (count(*) - count(admission))::integer, min(admission), 0, NULL::timestamptz
             FROM (
-                SELECT flow, admission FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (k.names) AND admission >= counted_from
+                SELECT flow, admission FROM cordon.limited_run WHERE kind = ANY (k.names) AND admission >= counted_from
                 UNION ALL
                 SELECT unnest(suspects), NULL) permit
             GROUP BY ROLLUP (flow)
@@ -1545,6 +1575,8 @@ END $$;
 CREATE FUNCTION cordon.complete(worker bigint, task bigint, claim bigint) RETURNS text LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$ BEGIN
     PERFORM cordon.mark_transaction(worker), cordon.mark_transaction(worker # task);
+    INSERT INTO cordon.completed_run (worker_id, task_id, claimed_at, payload_bytes, alone, lane, queue, kind)
+    SELECT worker, task, claimed_at, payload_bytes, alone, lane, queue, kind FROM cordon.running WHERE task_id = task;
     IF (cordon.succeed(worker, ARRAY[task], ARRAY[claim])).kinds IS NULL THEN
         PERFORM cordon.fence(worker, task, claim);  -- raises the error
     END IF;
@@ -1587,4 +1619,46 @@ BEGIN
     PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids),
             CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END;
     RETURN coalesce(cardinality(done.kinds), 0);
+END $$;
+
+
+-- 9. Containment ----------------------------------------------------------------------------------
+
+-- What only a worker can see, such as a full heap, and the Finding.Type of each.
+ALTER TABLE cordon.worker ADD notice_types text[] NOT NULL DEFAULT '{}', ADD notices text[] NOT NULL DEFAULT '{}';
+
+ALTER TABLE cordon.death_task ADD at_most_once boolean NOT NULL DEFAULT false;
+
+-- The runs that count against limits. A stuck run counts from every admission.
+CREATE VIEW cordon.limited_run AS
+SELECT kind, flow, admission FROM cordon.running WHERE flow IS NOT NULL
+UNION ALL
+SELECT kind, flow, 9223372036854775807 FROM cordon.stuck_run WHERE task_id > 0 AND worker_id IS NOT NULL AND flow IS NOT NULL;
+
+-- The runs that have completed their tasks in their own transactions, until their workers see the handlers return. A handler that
+-- kills its worker after the commit still counts against its kind. The rows last for milliseconds, so losing them does no harm.
+CREATE UNLOGGED TABLE cordon.completed_run (
+    worker_id     bigint      NOT NULL,
+    task_id       bigint      NOT NULL,
+    claimed_at    timestamptz NOT NULL,
+    payload_bytes integer     NOT NULL,
+    alone         boolean     NOT NULL,
+    lane          text        NOT NULL,
+    queue         text        NOT NULL,
+    kind          text        NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.completed_run REPLICA IDENTITY FULL;
+CREATE INDEX completed_run_by_worker ON cordon.completed_run (worker_id, task_id);
+
+DROP FUNCTION cordon.recent_deaths;
+-- Of the latest deaths since a time that have no known culprit, returns how many involved a schedule's ticks, the greatest age of
+-- a tick at one of those, and how many there are in all. The last is 0 if the first is.
+CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
+LANGUAGE plpgsql STABLE AS $$ BEGIN
+    SELECT count(*), coalesce(max(age), '0'), 0 INTO during_ticks, longest_age, total
+    FROM (SELECT death_id, age FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 1000) latest
+    WHERE (SELECT noticed_at > since AND culprit IS NULL FROM cordon.death WHERE id = death_id);
+    IF during_ticks > 0 THEN
+        SELECT count(*) INTO total FROM cordon.death WHERE id > 0 AND noticed_at > since AND culprit IS NULL;
+    END IF;
 END $$;

@@ -1,7 +1,5 @@
 package dev.cordon.containment;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
@@ -31,8 +29,8 @@ import java.util.TreeMap;
  * Decides what happens to the tasks and kinds of a worker that died.
  *
  * <p>A death interrupts every task that the worker owned, so a plain counter would also quarantine the healthy ones.
- * After one interruption the tasks become due one by one, which separates the culprit from the others. One interruption
- * short of its budget, a task is a suspect and runs alone, and only a death during that run quarantines it. The deaths
+ * After one interruption the tasks become due one by one, which separates the culprit from the others. When one more
+ * would be too many, a task is a suspect and runs alone, and only a death during that run quarantines it. The deaths
  * that it explains are then removed from every other task's count.
  */
 public final class DeathPolicy {
@@ -57,8 +55,7 @@ public final class DeathPolicy {
         List<Transition> transitions = new ArrayList<>();
         List<OwnedTask> others = new ArrayList<>();
         for (OwnedTask owned : evidence.owned()) {
-            if (SuspectPolicy.isToBlame(
-                    withInterruption(owned), earlierDeaths(owned), wasAlone(owned), policy(owned.task()))) {
+            if (SuspectPolicy.isToBlame(owned.task(), withInterruption(owned), wasAlone(owned), policy(owned.task()), evidence)) {
                 transitions.add(blame(owned));
             } else {
                 others.add(owned);
@@ -72,35 +69,33 @@ public final class DeathPolicy {
             TaskCounters cleared = CounterUpdates.cleared(related.counters(), culprits.keySet());
             if (cleared.evidence().size() < related.counters().evidence().size()) {
                 transitions.add(withClearedEvent(TransitionBuilder.of(related, cleared), related.counters())
-                        .inPlace(SuspectPolicy.lane(cleared, policy(related))));
+                        .inPlace(SuspectPolicy.lane(cleared, policy(related), evidence)));
             }
         }
-        return new DeathDecision(evidence, cause, transitions, kinds(), culprits);
+        Map<String, KindCounters> kinds = evidence.status().dead() ? Map.of() : KindTrialPolicy.afterDeath(evidence);
+return new DeathDecision(evidence, cause, transitions, kinds, culprits);
     }
 
     private Transition blame(OwnedTask owned) {
         TaskCounters counters = CounterUpdates.blamed(withInterruption(owned));
-        counters.evidence()
-                .forEach(interruption ->
+        counters.deaths().forEach(interruption ->
                         culprits.putIfAbsent(interruption.epoch(), owned.task().id()));
         PoisonPolicy policy = policy(owned.task());
-        String reason = SuspectPolicy.diesOften(earlierDeaths(owned), policy)
-                ? "%s interruptions in %s".formatted(earlierDeaths(owned) + 1, Units.time(StoredSchedule.DEATH_WINDOW))
-                : counters.interruptions() + " interruptions in a row";
-        return interrupted(owned, counters).quarantined(reason, policy.interruptionCoolDown(), policy);
-    }
+        String reason = SuspectPolicy.runsAloneForSchedule(owned.task())
+? "too many deaths during its ticks in " + Units.time(StoredSchedule.DEATH_WINDOW)
+: counters.interruptions() + " interruptions in a row";
+return interrupted(owned, counters).quarantined(reason, Lane.ALONE, policy.interruptionCoolDown(), policy);
+}
 
-    private Transition requeue(OwnedTask owned, Duration delay) {
+private Transition requeue(OwnedTask owned, Duration delay) {
         TaskCounters withThisDeath = withInterruption(owned);
         TaskCounters counters = CounterUpdates.cleared(withThisDeath, culprits.keySet());
         TransitionBuilder builder = interrupted(owned, counters);
         if (counters.evidence().size() < withThisDeath.evidence().size()) {
             builder = withClearedEvent(builder, withThisDeath);
         }
-        PoisonPolicy policy = policy(owned.task());
-        if (SuspectPolicy.lane(counters, policy) == Lane.AHEAD
-                && !SuspectPolicy.diesOften(earlierDeaths(owned) + 1, policy)) {
-            return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
+        if (SuspectPolicy.lane(counters, policy(owned.task()), evidence) == Lane.AHEAD) {
+return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
         }
         if (builder.runsAgain()) {
             builder.withEvent(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.");
@@ -128,60 +123,27 @@ public final class DeathPolicy {
                 TaskEvent.Type.CLEARED, "Cleared of the deaths that task %s explains.".formatted(culprit));
     }
 
-    private Map<String, KindCounters> kinds() {
-        Map<String, KindCounters> kinds = new TreeMap<>();
-        if (!evidence.status().dead()) {
-            Set<String> withProgress = evidence.owned().stream()
-                    .map(OwnedTask::task)
-                    .filter(StoredTask::madeProgress)
-                    .map(StoredTask::kind)
-                    .collect(toSet());
-            // An isolated task was claimed after any other of its kind, so this loop reaches it first.
-            for (OwnedTask owned : evidence.owned()) {
-                StoredTask task = owned.task();
-                boolean isolated = task.kind().equals(evidence.isolating());
-                KindCounters before = withProgress.contains(task.kind())
-                        ? KindCounters.CLEAN
-                        : kind(task).counters();
-                kinds.putIfAbsent(
-                        task.kind(),
-                        KindTrialPolicy.afterDeath(before, evidence.epoch(), isolated, task.lane() == Lane.BACKLOG));
-            }
-        }
-        return kinds;
-    }
+    static Duration returnWindow(Duration heartbeat) {
+return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS);
+}
 
-    /** The ages of runs are known only to within a heartbeat, so a gap of one heartbeat makes them differ. */
-    static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
-        return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
-    }
+/** The ages of runs are known only to within a heartbeat, so a gap of one heartbeat makes them differ. */
+static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
+return returnWindow(heartbeat).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
+}
 
-    private TaskCounters withInterruption(OwnedTask owned) {
-        Interruption interruption = new Interruption(
-                evidence.epoch(),
-                owned.age(),
-                wasAlone(owned),
-                ownThreadFailed.contains(owned.task().id()),
-                false);
-        return CounterUpdates.interrupted(CounterUpdates.atEndOfRun(owned.task()), interruption);
-    }
+private TaskCounters withInterruption(OwnedTask owned) {
+StoredTask task = owned.task();
+return CounterUpdates.interrupted(task.counters(),
+new Interruption(evidence.epoch(), owned.age(), wasAlone(owned), ownThreadFailed.contains(task.id()), task.madeProgress(), false));
+}
 
-    private static int earlierDeaths(OwnedTask owned) {
-        return owned.task().madeProgress() ? 0 : owned.task().recentDeaths();
-    }
+/** A claim whose reply was lost can leave the worker owning a second task, and then neither counts as alone. */
+private boolean wasAlone(OwnedTask owned) {
+return owned.alone() && evidence.owned().size() == 1 && evidence.completed().isEmpty();
+}
 
-    /** A claim whose reply was lost can leave the worker owning a second task, and then neither counts as alone. */
-    private boolean wasAlone(OwnedTask owned) {
-        return owned.alone() && evidence.owned().size() == 1;
-    }
-
-    private PoisonPolicy policy(StoredTask task) {
-        return kind(task).poison();
-    }
-
-    /** A waiting task may have been replaced by one of a kind that no worker has stored yet. */
-    private DeathEvidence.Kind kind(StoredTask task) {
-        return evidence.kinds()
-                .getOrDefault(task.kind(), new DeathEvidence.Kind(PoisonPolicy.defaults(), KindCounters.CLEAN));
-    }
+private PoisonPolicy policy(StoredTask task) {
+return evidence.kind(task.kind()).poison();
+}
 }

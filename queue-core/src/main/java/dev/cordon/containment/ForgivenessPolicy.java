@@ -9,9 +9,9 @@ import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
-import dev.cordon.transition.CounterUpdates;
 import dev.cordon.transition.TransitionBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Forgives suspects one interruption when other suspects of the same deaths keep surviving alone. Two unrelated kills
- * make every long task a suspect, and running them all alone would stall the queue. Each task is forgiven only once, so
- * a culprit among them causes one extra death.
- */
+  * Lets suspects return among other work when other suspects of the same deaths keep surviving alone. In a quiet fleet two unrelated
+ * kills make every long task a suspect, and running them all alone would stall the queue. Their counts stay, so this happens once to
+ * each, and a culprit among them causes one extra death.
+*/
 public final class ForgivenessPolicy {
     private ForgivenessPolicy() {}
 
@@ -34,10 +34,10 @@ public final class ForgivenessPolicy {
         for (StoredTask task : waiting) {
             PoisonPolicy policy = policies.get(task.kind());
             if (policy != null && canBeForgiven(task, policy)) {
-                transitions.add(TransitionBuilder.of(task, CounterUpdates.forgiven(task.counters()))
+                transitions.add(TransitionBuilder.of(task, task.counters())
                         .withEvent(
                                 TaskEvent.Type.CLEARED,
-                                "Cleared of its oldest death, since other suspects keep surviving alone.")
+                                "No longer a suspect, since other suspects keep surviving alone.")
                         .waiting(Lane.AHEAD, gap.multipliedBy(transitions.size()), Reason.RETRY));
             }
         }
@@ -49,10 +49,8 @@ public final class ForgivenessPolicy {
         return task.state() == TaskState.READY
                 && task.lane() == Lane.ALONE
                 && !counters.blamed()
-                && !counters.evidence().isEmpty()
-                && counters.evidence().stream()
-                        .noneMatch(interruption -> interruption.forgiven() || interruption.alone())
-                && SuspectPolicy.lane(CounterUpdates.forgiven(counters), policy) == Lane.AHEAD
-                && !SuspectPolicy.diesOften(task.recentDeaths(), policy);
-    }
+                && !counters.deaths().isEmpty()
+&& counters.deaths().size() < policy.quarantineAfterInterruptions()
+&& counters.deaths().stream().noneMatch(Interruption::alone);
+}
 }

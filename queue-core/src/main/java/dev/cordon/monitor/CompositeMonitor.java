@@ -61,7 +61,12 @@ public final class CompositeMonitor implements Monitor {
     }
 
     @Override
-    public void onFinalFailure(TaskTrouble task) {
+public void onRestartNeeded(String reason) {
+callEach(monitor -> monitor.onRestartNeeded(reason));
+}
+
+@Override
+public void onFinalFailure(TaskTrouble task) {
         callEach(monitor -> monitor.onFinalFailure(task));
     }
 

@@ -45,7 +45,12 @@ public final class ListenerThread implements Monitor {
     }
 
     @Override
-    public void onFinalFailure(TaskTrouble task) {
+public void onRestartNeeded(String reason) {
+send(() -> listener.onRestartNeeded(reason));
+}
+
+@Override
+public void onFinalFailure(TaskTrouble task) {
         send(() -> listener.onFinalFailure(task));
     }
 

@@ -8,10 +8,12 @@ import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
+import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.transition.CounterUpdates;
 import dev.cordon.transition.TransitionBuilder;
+import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,36 +21,57 @@ import java.util.random.RandomGenerator;
 
 /** Decides what happens to a task when a live worker ends its run without success. */
 public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
-    /** For a task whose handler never started. It counts as neither an attempt nor an interruption. */
+    /** Longer than a batch job waits for a delayed task, so that such a job ends. */
+private static final Duration SANDBOX_RETRY = Duration.ofMinutes(2);
+
+/** For a task whose handler never started. It counts as neither an attempt nor an interruption. */
     public static Transition handBack(StoredTask task) {
-        return ahead(TransitionBuilder.of(task, task.counters()), task);
+        return TransitionBuilder.of(task, task.counters()).waiting(returnLane(task), task.dueIn(), Reason.RETRY);
     }
 
     public static Transition snooze(StoredTask task, Duration duration) {
-        TaskCounters counters = CounterUpdates.atEndOfRun(task);
-        Lane lane = lane(task) == Lane.AHEAD && counters.interruptions() == 0 ? Lane.BACKLOG : lane(task);
-        return TransitionBuilder.of(task, counters).waiting(lane, duration, Reason.DELAY);
-    }
+return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters())).waiting(Lane.BACKLOG, duration, Reason.DELAY);
+}
 
-    /**
-     * For a run that was cancelled, or stopped at the end of a drain. It counts as neither an attempt nor an
-     * interruption.
-     */
-    public Transition stopped(StoredTask task) {
-        return ahead(cutOff(TransitionBuilder.of(task, CounterUpdates.atEndOfRun(task))), task);
-    }
+/**
+ * For a run that was cancelled, or stopped at the end of a drain. It counts as neither an attempt nor an
+ * interruption. A task that has made progress is no longer a suspect.
+ */
+public Transition stopped(StoredTask task) {
+return task.madeProgress()
+? cutOff(TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))).waiting(Lane.AHEAD, task.dueIn(), Reason.RETRY)
+: cutOff(TransitionBuilder.of(task, task.counters())).waiting(returnLane(task), task.dueIn(), Reason.RETRY);
+}
 
-    /** The task has already waited in the backlog, so it does not wait there again. */
-    private static Transition ahead(TransitionBuilder builder, StoredTask task) {
-        return builder.waiting(lane(task) == Lane.ALONE ? Lane.ALONE : Lane.AHEAD, task.dueIn(), Reason.RETRY);
-    }
+/** The task has already waited in the backlog, so it does not wait there again. */
+private static Lane returnLane(StoredTask task) {
+return task.lane() == Lane.ALONE ? Lane.ALONE : Lane.AHEAD;
+}
 
-    /** A task that has made progress is no longer a suspect. */
-    private static Lane lane(StoredTask task) {
-        return task.madeProgress() ? Lane.AHEAD : task.lane();
-    }
+/** For a run that still ignores its stop after the given time. Each such run costs a thread for good, so one is enough. */
+public Transition stuck(StoredTask task, List<NewEvent> events, boolean timedOut, Duration ignoredFor) {
+TaskCounters counters = timedOut ? CounterUpdates.failed(task.counters()) : CounterUpdates.withoutInterruptions(task.counters());
+return cutOff(TransitionBuilder.of(task, counters).withEvent(events))
+.quarantined("ignoring its stop for " + Units.time(ignoredFor), Lane.AHEAD, kind.poison().interruptionCoolDown(), kind.poison());
+}
 
-    public Transition failure(StoredTask task, List<NewEvent> events) {
+/** For a run whose call killed a child JVM. Only this task can have done that, so it need not run alone to be blamed. */
+public Transition sandboxCrashed(StoredTask task, List<NewEvent> events) {
+TaskCounters counters = CounterUpdates.interrupted(task.counters(), new Interruption(0, Duration.ZERO, false, true, task.madeProgress(), true));
+TransitionBuilder builder = cutOff(TransitionBuilder.of(task, counters).withEvent(events));
+Lane lane = counters.blamed() ? Lane.ALONE : Lane.AHEAD;
+PoisonPolicy policy = kind.poison();
+return SuspectPolicy.hasTooManyCrashes(counters, policy)
+? builder.quarantined(counters.interruptions() + " interruptions in a row", lane, policy.interruptionCoolDown(), policy)
+: builder.waiting(lane, Duration.ZERO, Reason.RETRY);
+}
+
+/** For a run whose sandbox could start no child. That is not the task's fault, so it counts nothing. */
+public Transition sandboxUnavailable(StoredTask task, List<NewEvent> events) {
+return cutOff(TransitionBuilder.of(task, task.counters()).withEvent(events)).waiting(task.lane(), SANDBOX_RETRY, Reason.DELAY);
+}
+
+public Transition failure(StoredTask task, List<NewEvent> events) {
         return kind.isAtMostOnce() ? permanentFailure(task, events) : attempt(task, events, builder -> builder);
     }
 
@@ -72,10 +95,10 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
                             .withEvent(events))
                     .quarantined(
                             counters.failures() + (counters.failures() == 1 ? " failure" : " failures"),
-                            policy.failureCoolDown(),
+                            Lane.BACKLOG, policy.failureCoolDown(),
                             policy);
         }
-        Lane lane = SuspectPolicy.diesOften(task.recentDeaths(), policy) ? Lane.ALONE : Lane.BACKLOG;
+        Lane lane = SuspectPolicy.runsAloneForSchedule(task) ? Lane.ALONE : Lane.BACKLOG;
         return ending.apply(TransitionBuilder.of(task, counters).withEvent(events))
                 .waiting(lane, kind.backoff().after(counters.failures(), random), Reason.RETRY);
     }

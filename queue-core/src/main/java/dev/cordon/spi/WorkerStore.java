@@ -29,7 +29,7 @@ public interface WorkerStore {
 
     /**
      * The deaths noticed within this time that have no culprit, and whose workers owned tasks in scope that were not
-     * alone. Oldest first.
+     * alone. It leaves out those that cut off an at-most-once task, which cannot be tried again. Oldest first.
      */
     List<LoadAtDeath> loadsAtDeath(Scope scope, Duration within);
 

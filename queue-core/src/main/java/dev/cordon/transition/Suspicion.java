@@ -18,10 +18,10 @@ final class Suspicion {
      * doubling of a large payload earns one.
      */
     static double of(TaskCounters counters, int payloadBytes) {
-        if (counters.evidence().isEmpty()) {
+        if (counters.deaths().isEmpty()) {
             return 0;
         }
-        long direct = counters.evidence().stream()
+        long direct = counters.deaths().stream()
                 .filter(interruption -> interruption.ownThread() || interruption.alone())
                 .count();
         LongSummaryStatistics ages = counters.ageMillis();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one task's transition. A policy says where the task would wait. If the task ends instead, the next tick of its
- * schedule waits there, which is how counters pass from tick to tick.
+  * schedule or its replacement waits there, which is how counters follow the work.
  */
 public final class TransitionBuilder {
     private final StoredTask task;
@@ -63,12 +63,16 @@ public final class TransitionBuilder {
                         "It may run at most once, and whether this run did its work is unknown.");
     }
 
-    /** Whether anything comes after this transition: another run, or the schedule's next tick. */
-    public boolean runsAgain() {
-        return ending == null || task.recurring();
-    }
+    /** Whether anything comes after this transition: another run, the schedule's next tick, or a replacement that inherits. */
+public boolean runsAgain() {
+return ending == null || task.recurring() || isInherited();
+}
 
-    public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
+private boolean isInherited() {
+return task.replaced() && counters.interruptions() > 0;
+}
+
+public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
         if (ending == null) {
             return to(new Transition.Waiting(lane, dueIn, reason, suspicion()));
         }
@@ -90,21 +94,22 @@ public final class TransitionBuilder {
         return to(new Transition.Stopping());
     }
 
-    /** Quarantines the task, after failures or interruptions. A recurring task is never given up. */
-    public Transition quarantined(String cause, Duration coolDown, PoisonPolicy policy) {
-        if (runsAgain() && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
-            ending(TaskState.FAILED)
+    /** Quarantines the task, which then waits in the given lane. A recurring task is never given up. */
+public Transition quarantined(String cause, Lane lane, Duration coolDown, PoisonPolicy policy) {
+if (ending == null && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
+ending(TaskState.FAILED)
                     .withEvent(
                             TaskEvent.Type.GAVE_UP,
                             "Given up after %s and %s quarantines.".formatted(cause, counters.quarantines()));
         }
         if (runsAgain()) {
             counters = CounterUpdates.quarantined(counters);
-            String subject = ending == null ? "Quarantined" : "Its schedule is quarantined";
+            String successor = task.recurring() ? "schedule" : "replacement";
+String subject = ending == null ? "Quarantined" : "Its %s is quarantined".formatted(successor);
             withEvent(
                     TaskEvent.Type.QUARANTINED, "%s for %s after %s.".formatted(subject, Units.time(coolDown), cause));
         }
-        return waiting(counters.blamed() ? Lane.ALONE : Lane.BACKLOG, coolDown, Reason.QUARANTINE);
+        return waiting(lane, coolDown, Reason.QUARANTINE);
     }
 
     private double suspicion() {

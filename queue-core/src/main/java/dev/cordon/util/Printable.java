@@ -1,6 +1,7 @@
 package dev.cordon.util;
 
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Makes users' text safe to store, log and print: bounded, on one line, and free of control characters. */
 public final class Printable {
@@ -10,7 +11,12 @@ public final class Printable {
         return '"' + line(text, 60) + '"';
     }
 
-    /** The first {@code max} code points, with everything unprintable written as an escape. */
+    /** The last {@code max} characters of a text, with its line breaks kept. */
+public static String lastLines(String text, int max) {
+return text.substring(Math.max(0, text.length() - max)).lines().map(each -> line(each.replace("\t", "    "), max)).collect(Collectors.joining("\n"));
+}
+
+/** The first {@code max} code points, with everything unprintable written as an escape. */
     public static String line(String text, int max) {
         StringBuilder line = new StringBuilder();
         int index = 0;

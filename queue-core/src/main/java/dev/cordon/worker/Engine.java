@@ -25,15 +25,18 @@ import dev.cordon.worker.process.Platform;
 import dev.cordon.worker.process.WorkerProcess;
 import dev.cordon.worker.record.BackgroundRecorder;
 import dev.cordon.worker.record.Recorder;
+import dev.cordon.worker.record.RunFindings;
 import dev.cordon.worker.run.CircuitBreakers;
 import dev.cordon.worker.run.Execution;
 import dev.cordon.worker.run.PrefetchEstimator;
 import dev.cordon.worker.run.RunFactory;
 import dev.cordon.worker.run.Runner;
 import dev.cordon.worker.run.Slots;
+import dev.cordon.worker.run.StuckRuns;
 import dev.cordon.worker.run.Watchdog;
 import dev.cordon.worker.state.CurrentIdentity;
 import dev.cordon.worker.state.Shutdown;
+import dev.cordon.worker.state.WorkerHealth;
 import dev.cordon.worker.state.WorkerSettings;
 import dev.cordon.worker.upkeep.DueWork;
 import dev.cordon.worker.upkeep.HistoryTrimmer;
@@ -42,6 +45,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
@@ -58,7 +62,8 @@ public final class Engine {
     private final IsolationLock isolationLock;
     private final EventDispatcher events = new EventDispatcher();
     private final Shutdown shutdown;
-    private final Slots slots;
+    private final WorkerHealth health;
+private final Slots slots;
     private final CircuitBreakers breakers;
     private final KindRestrictions restrictions;
     private final Claimer claimer;
@@ -86,6 +91,7 @@ public final class Engine {
         shutdown = new Shutdown(settings.drainTimeout(), platform, events);
         var identity = new CurrentIdentity(process, shutdown, events);
         activityLog = new ActivityLog(monitor, platform);
+health = new WorkerHealth(platform, monitor::onRestartNeeded);
         workLoop = new Loop("claim and record", settings.heartbeat(), process, events);
         heartbeatLoop = new Loop("send heartbeats", settings.heartbeat(), process, events);
         watchLoop = new Loop("watch its runs", settings.heartbeat(), process, events);
@@ -98,7 +104,8 @@ public final class Engine {
                 settings, session.handlers(), definition.encoder(), monitor, breakers, platform, shutdown, events);
         Map<String, Runner> runners = new HashMap<>();
         settings.queues().forEach((queue, concurrency) -> runners.put(queue, newRunner.apply(concurrency, events)));
-        var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, activityLog, events);
+        var stuckRuns = new StuckRuns(settings, runners, slots, health, events);
+var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuckRuns, activityLog, events);
 
         // Recording.
         background = new BackgroundRecorder(session.heartbeats(), platform, events);
@@ -108,9 +115,7 @@ public final class Engine {
                 platform.random(),
                 identity,
                 slots,
-                estimator,
-                background,
-                monitor,
+                estimator, background, new RunFindings(session.runs(), stuckRuns, health, activityLog, events), monitor,
                 activityLog,
                 events);
 
@@ -130,9 +135,9 @@ public final class Engine {
                 events);
 
         // Lifecycle.
-        var metrics = new MetricsSampler(platform, slots, settings.heartbeat());
+        var metrics = new MetricsSampler(platform, identity, slots, stuckRuns, health, settings.heartbeat());
         lifecycle = new Lifecycle(
-                settings, session.workers(), process, identity, shutdown, slots, metrics, activityLog, events);
+                settings, session.workers(), process, identity, shutdown, slots, metrics, health, activityLog, events);
         heartbeat =
                 new Heartbeat(settings, session.heartbeats(), platform, identity, metrics, workLoop::healthyAt, events);
 
@@ -150,9 +155,7 @@ public final class Engine {
                 breakers,
                 restrictions,
                 claimer,
-                launcher,
-                activityLog,
-                events);
+                launcher, health, activityLog, events);
 
         // Upkeep.
         UpkeepStore upkeep = session.upkeep();
@@ -187,6 +190,7 @@ public final class Engine {
             workLoop.add(StepId.END_BATCH_JOB, batchJobEnd).onNewerSchema(batchJobEnd::fail);
             // If the first heartbeat is refused, the work loop never polls.
             heartbeatLoop.onNewerSchema(batchJobEnd::fail);
+health.onRestartNeeded(batchJobEnd::failUntilRestart);
         }
         heartbeatLoop
                 .add(StepId.RECORD_IN_BACKGROUND, background)
@@ -228,7 +232,11 @@ public final class Engine {
         return slots.all();
     }
 
-    public boolean breakersAdmitAll() {
+    public Optional<String> restartReason() {
+return health.restartReason();
+}
+
+public boolean breakersAdmitAll() {
         return breakers.admitAll();
     }
 
@@ -268,6 +276,6 @@ public final class Engine {
                 settings.scope(),
                 schedule -> FireTimes.firing(
                         schedule,
-                        settings.binding(schedule.status().kind()).kind().poison()));
+                        settings.binding(schedule.status().kind()).kind().poison(), settings.heartbeat()));
     }
 }

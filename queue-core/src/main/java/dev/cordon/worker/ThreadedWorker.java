@@ -13,6 +13,7 @@ import dev.cordon.worker.run.HandlerThreads;
 import dev.cordon.worker.run.ThreadRunner;
 import dev.cordon.worker.state.Shutdown;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -92,7 +93,12 @@ final class ThreadedWorker implements Worker {
     }
 
     @Override
-    public void close() {
+public Optional<String> restartReason() {
+return engine.restartReason();
+}
+
+@Override
+public void close() {
         beginClosing();
         if (engine.runs().stream().noneMatch(Execution::isOnCurrentThread)) {
             ended.join();
@@ -122,7 +128,7 @@ final class ThreadedWorker implements Worker {
             } catch (Throwable e) {
                 // The loop catches what its steps throw. This was thrown between steps, or while it logged.
                 if (e instanceof OutOfMemoryError) {
-                    loop.reportOutOfMemory(epoch);
+                    loop.reportOutOfMemory(epoch, e);
                 }
                 LockSupport.parkNanos(PAUSE_AFTER_ERROR_NANOS);
             }

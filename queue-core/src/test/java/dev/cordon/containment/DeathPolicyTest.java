@@ -11,6 +11,7 @@ import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.DeathEvidence.OwnedTask;
 import dev.cordon.spi.containment.HeartbeatStatus;
 import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.containment.PastDeath;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
@@ -28,10 +29,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeathPolicyTest {
     private PoisonPolicy policy = PoisonPolicy.defaults();
     private long epoch = 100;
+private List<PastDeath> pastDeaths = List.of();
 
     @Property(seed = "1", tries = 50)
     void allOfADeadWorkersTasksReturnOneByOneWithinThirtySeconds(@ForAll @IntRange(min = 2, max = 2000) int count) {
@@ -108,7 +112,7 @@ class DeathPolicyTest {
     void theOtherTasksAreClearedOfTheDeathThatQuarantinesACulprit() {
         List<Transition> transitions = decide(
                 List.of(
-                        new OwnedTask(task(1, interruptedAt(1, 1, 1, 1)), ofSeconds(1), false),
+                        new OwnedTask(task(1, interruptedAt(1, 1, 1, 1), Lane.ALONE), ofSeconds(1), false),
                         new OwnedTask(task(2, TaskCounters.CLEAN), ofSeconds(1), false)),
                 Set.of());
 
@@ -122,7 +126,7 @@ class DeathPolicyTest {
         KindCounters kind = KindCounters.CLEAN;
         List<Long> minutes = new ArrayList<>();
         for (int death = 0; death < 12; death++) {
-            kind = KindTrialPolicy.afterDeath(kind, epoch++, true, true);
+            kind = afterDeath(kind, true, TaskCounters.CLEAN);
             minutes.add(kind.heldFor().toMinutes());
         }
 
@@ -135,23 +139,47 @@ class DeathPolicyTest {
         KindCounters other = KindCounters.CLEAN;
         for (int death = 0; death < 20; death++) {
             assertThat(lethal.holds()).isZero();
-            lethal = KindTrialPolicy.afterDeath(lethal, epoch++, true, false);
-            other = KindTrialPolicy.afterDeath(other, epoch++, false, true);
+            lethal = afterDeath(lethal, true, interruptedAt(1));
+            other = afterDeath(other, false, TaskCounters.CLEAN);
         }
 
         assertThat(lethal.holds()).isEqualTo(1);
         assertThat(other.holds()).isZero();
     }
 
-    private List<String> outcomes(int deaths, boolean alone) {
+    @ParameterizedTest
+@CsvSource({"0, 10, 3", "1, 10, 3", "10, 86400, 3", "10, 1200, 3", "10, 60, 4", "10, 10, 9"})
+void theMoreOftenWorkersDieAnywayTheMoreDeathsItTakesToBlameAQuickKiller(int earlierDeaths, int lifeSeconds, int expected) {
+Duration life = ofSeconds(lifeSeconds);
+pastDeaths = IntStream.range(0, earlierDeaths).mapToObj(i -> new PastDeath(i, life.multipliedBy(i + 1), life.multipliedBy(i))).toList();
+
+List<String> outcomes = outcomes(expected, true);
+
+assertThat(outcomes).endsWith("ALONE", "QUARANTINE").containsOnlyOnce("ALONE", "QUARANTINE");
+}
+
+@Test
+void aTaskThatLastsAsLongAsWorkersLiveIsNeverSuspected() {
+pastDeaths = List.of(new PastDeath(1, ofSeconds(1), Duration.ZERO), new PastDeath(2, ofSeconds(2), ofSeconds(1)));
+
+assertThat(outcomes(50, false)).containsOnly("AHEAD");
+}
+
+private KindCounters afterDeath(KindCounters kind, boolean isolated, TaskCounters task) {
+return KindTrialPolicy.afterDeath(evidence(List.of(new OwnedTask(task(1, task), ofSeconds(1), isolated)), isolated ? "kind" : null, kind)).get("kind");
+}
+
+private List<String> outcomes(int deaths, boolean alone) {
         List<String> outcomes = new ArrayList<>();
         TaskCounters counters = TaskCounters.CLEAN;
-        for (int death = 0; death < deaths; death++) {
-            Transition transition = decide(List.of(new OwnedTask(task(1, counters), ofSeconds(1), alone)), Set.of())
+Lane lane = Lane.BACKLOG;
+for (int death = 0; death < deaths; death++) {
+            Transition transition = decide(List.of(new OwnedTask(task(1, counters, lane), ofSeconds(1), alone && lane == Lane.ALONE)), Set.of())
                     .get(0);
             counters = transition.counters();
             assertThat(counters.attempts()).isZero();
             if (transition.to() instanceof Transition.Waiting to) {
+lane = to.lane();
                 outcomes.add(
                         to.reason() == Transition.Reason.QUARANTINE
                                 ? "QUARANTINE"
@@ -164,49 +192,28 @@ class DeathPolicyTest {
     }
 
     private List<Transition> decide(List<OwnedTask> owned, Set<Long> ownThreadFailed) {
-        HeartbeatStatus status = new HeartbeatStatus(
-                1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
-        DeathEvidence evidence = new DeathEvidence(
-                "worker",
-                status,
-                epoch++,
-                null,
-                Set.of(),
-                owned,
-                List.of(),
-                Map.of("kind", new DeathEvidence.Kind(policy, KindCounters.CLEAN)));
-        return DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, ownThreadFailed)
-                .transitions();
-    }
+return DeathPolicy.decide(evidence(owned, null, KindCounters.CLEAN), Death.Cause.LOCK_FREED, ownThreadFailed).transitions();
+}
 
-    private static StoredTask task(long id, TaskCounters counters) {
-        return new StoredTask(
-                id,
-                1,
-                "default",
-                "kind",
-                100,
-                TaskState.RUNNING,
-                Lane.BACKLOG,
-                Duration.ZERO,
-                Transition.Reason.RETRY,
-                counters,
-                false,
-                false,
-                false,
-                false,
-                false,
-                0);
-    }
+private DeathEvidence evidence(List<OwnedTask> owned, String isolating, KindCounters kind) {
+HeartbeatStatus status = new HeartbeatStatus(1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
+return new DeathEvidence("worker", status, epoch++, isolating, Set.of(), owned, List.of(), List.of(), Map.of("kind", new DeathEvidence.Kind(policy, kind)), pastDeaths);
+}
 
-    private static TaskCounters interruptedAt(int... ages) {
-        List<Interruption> evidence = IntStream.range(0, ages.length)
-                .mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false))
-                .toList();
-        return new TaskCounters(0, 0, 0, ages.length, false, evidence);
-    }
+private static StoredTask task(long id, TaskCounters counters) {
+return task(id, counters, counters.interruptions() == 0 ? Lane.BACKLOG : Lane.AHEAD);
+}
 
-    private static Transition.Waiting waiting(Transition transition) {
-        return (Transition.Waiting) transition.to();
-    }
+private static StoredTask task(long id, TaskCounters counters, Lane lane) {
+return new StoredTask(id, 1, "default", "kind", 100, TaskState.RUNNING, lane, Duration.ZERO, Transition.Reason.RETRY, counters, false, false, false, false, false);
+}
+
+private static TaskCounters interruptedAt(int... ages) {
+List<Interruption> evidence = IntStream.range(0, ages.length).mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false, false)).toList();
+return new TaskCounters(0, 0, 0, ages.length, false, evidence);
+}
+
+private static Transition.Waiting waiting(Transition transition) {
+return (Transition.Waiting) transition.to();
+}
 }

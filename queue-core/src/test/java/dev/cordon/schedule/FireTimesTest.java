@@ -76,7 +76,7 @@ class FireTimesTest {
         assertThat(byTenMinutes)
                 .hasSize(6)
                 .allSatisfy((slot, count) -> assertThat(count).isBetween(900L, 1100L));
-        assertThat(FireTimes.firing(stored("s", spread, first, first), PoisonPolicy.defaults())
+        assertThat(FireTimes.firing(stored("s", spread, first, first), PoisonPolicy.defaults(), Duration.ofSeconds(1))
                         .next())
                 .hasValue(first.plus(ofHours(1)));
     }
@@ -97,7 +97,7 @@ class FireTimesTest {
     private static List<Instant> serve(Schedule schedule, Instant due, Instant now) {
         List<Instant> served = new ArrayList<>();
         for (Instant next = due; !next.isAfter(now); ) {
-            Firing firing = FireTimes.firing(stored("s", schedule, next, now), PoisonPolicy.defaults());
+            Firing firing = FireTimes.firing(stored("s", schedule, next, now), PoisonPolicy.defaults(), Duration.ofSeconds(1));
             firing.fireTime().ifPresent(served::add);
             assertThat(firing.next().orElseThrow()).isAfter(next);
             next = firing.next().orElseThrow();
@@ -132,6 +132,6 @@ class FireTimesTest {
                 Optional.empty(),
                 Optional.ofNullable(next),
                 OptionalLong.empty());
-        return new StoredSchedule(status, Optional.empty(), Optional.empty(), 0, now);
+        return new StoredSchedule(status, Optional.empty(), Optional.empty(), StoredSchedule.RecentDeaths.NONE, now);
     }
 }

@@ -46,7 +46,7 @@ import java.util.function.Function;
  */
 public final class ManualWorker {
     static final Duration HEARTBEAT = Duration.ofMillis(10);
-    static final WorkerMetrics METRICS = new WorkerMetrics(10_000, 50_000, 0, 0);
+    static final WorkerMetrics METRICS = new WorkerMetrics(10_000, 50_000, 0, 0, List.of());
     public static final String HOST = "worker.example";
     public static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "It broke\n    at here");
     static final List<String> QUEUES = List.of(TaskKind.DEFAULT_QUEUE);
@@ -207,7 +207,7 @@ public final class ManualWorker {
     /** Fires the due schedules, and makes all that is due claimable. */
     public int fire() {
         int fired = session.upkeep()
-                .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults()))
+                .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults(), Duration.ofSeconds(1)))
                 .count();
         session.upkeep().promote();
         return fired;

@@ -175,7 +175,7 @@ abstract class OverviewContract extends ContractBase {
         advanceClock(MOMENT);
         assertThat(of(MAIL).longestRun().orElseThrow()).isBetween(MOMENT, HOUR);
 
-        worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 1, 0));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 1, 0, List.of()));
 
         assertThat(of(MAIL).longestRun()).isEmpty();
         assertThat(queue.overview().stuckRuns()).isEqualTo(1);

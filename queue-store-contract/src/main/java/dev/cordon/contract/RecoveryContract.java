@@ -52,7 +52,7 @@ abstract class RecoveryContract extends ContractBase {
         ManualWorker worker = worker();
         worker.claim(1);
         advanceClock(MOMENT);
-        worker.session.heartbeats().send(worker.id, new WorkerMetrics(49_000, 50_000, 0, 0));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(49_000, 50_000, 0, 0, List.of()));
 
         assertThat(worker.die()).isPresent();
         assertThat(worker.die()).isEmpty();

@@ -1,6 +1,7 @@
 package dev.cordon.testkit;
 
 import dev.cordon.TaskKind;
+import dev.cordon.sandbox.SandboxCrashException;
 import dev.cordon.testkit.queue.RunScripts;
 import dev.cordon.testkit.queue.RunSelector;
 import dev.cordon.testkit.queue.ScriptedFault;
@@ -81,7 +82,17 @@ public final class Runs<T> {
         scripts.addFault(selector, ScriptedFault.Simple.HANG);
     }
 
-    /** Cancels earlier faults, as a fix would. */
+    /** Never returns, even when it is told to stop, like a regular expression that backtracks. Only the death of its worker ends it. */
+public void ignoreStop() {
+scripts.addFault(selector, ScriptedFault.Simple.IGNORE_STOP);
+}
+
+/** Ends it as if the handler had called a sandbox, whose child JVM ran out of memory. The handler is not called. */
+public void crashInSandbox() {
+fail(new SandboxCrashException(SandboxCrashException.Reason.OUT_OF_MEMORY, "A scripted call ran out of memory in a sandbox.", ""));
+}
+
+/** Cancels earlier faults, as a fix would. */
     public void runNormally() {
         scripts.addFault(selector, ScriptedFault.Simple.NONE);
     }

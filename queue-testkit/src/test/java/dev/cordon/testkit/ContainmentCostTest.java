@@ -273,25 +273,8 @@ class ContainmentCostTest {
         assertThat(scenario.test.deaths())
                 .hasSize(4)
                 .allMatch(death -> death.culprit().isPresent());
-        scenario.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED).hasInterruptions(3);
+        scenario.test.assertThat(WORK, KILLER).is(TaskState.QUARANTINED).hasInterruptions(4);
         assertThat(scenario.quarantined()).isEqualTo(1);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"20, true, SUCCEEDED", "20, false, QUARANTINED", "9, true, QUARANTINED"})
-    void onlyANewCheckpointTenMinutesIntoARunRestartsTheCount(int minutes, boolean isNew, TaskState expected) {
-        Scenario scenario = new Scenario(1, 1, 1, Duration.ZERO).enqueue(IntStream.of(1));
-        scenario.test.runsOf(WORK).take(ofMinutes(minutes));
-        scenario.handler = (payload, run) -> {
-            int done = run.lastCheckpoint(Integer.class).orElse(0) + (isNew ? minutes : 0);
-            run.checkpoint(done);
-            if (done < 180) {
-                Crash.now();
-            }
-        };
-        scenario.test.advance(ofHours(4));
-
-        scenario.test.assertThat(WORK, 1).is(expected);
     }
 
     private static Scenario overloaded(long seed, int workers, int fit) {

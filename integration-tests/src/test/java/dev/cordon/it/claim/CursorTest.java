@@ -164,7 +164,7 @@ class CursorTest extends PostgresTestBase {
                         LEASE,
                         List.of("default"),
                         kinds,
-                        new WorkerMetrics(0, 0, 0, 0)));
+                        new WorkerMetrics(0, 0, 0, 0, List.of())));
         return session;
     }
 

@@ -1,7 +1,6 @@
 package dev.cordon.spi.task;
 
 import dev.cordon.TaskState;
-import dev.cordon.spi.schedule.StoredSchedule;
 import java.time.Duration;
 
 /**
@@ -15,8 +14,7 @@ import java.time.Duration;
  * @param cancelled whether it was cancelled while it ran, and has yet to end
  * @param replaced whether a replacement has taken its key
  * @param shared whether enqueues from inside and outside its batch both rely on it, because one replaced the other
- * @param madeProgress whether it runs, and has saved a new checkpoint at least {@link #PROGRESS_AFTER} after its claim
- * @param recentDeaths for a tick, {@linkplain StoredSchedule#recentDeaths() those of its schedule}
+ * @param madeProgress whether it runs, and has saved a new checkpoint since its claim
  */
 public record StoredTask(
         long id,
@@ -33,10 +31,7 @@ public record StoredTask(
         boolean cancelled,
         boolean replaced,
         boolean shared,
-        boolean madeProgress,
-        int recentDeaths) {
-
-    public static final Duration PROGRESS_AFTER = Duration.ofMinutes(10);
+        boolean madeProgress) {
 
     public Claim claim() {
         return new Claim(id, claimNumber, queue, kind, payloadBytes, counters.attempts(), counters.interruptions());
@@ -58,8 +53,7 @@ public record StoredTask(
                 cancelled,
                 replaced,
                 shared,
-                madeProgress,
-                recentDeaths);
+                madeProgress);
     }
 
     public RunId run() {

@@ -21,15 +21,17 @@ public record TaskCounters(
         evidence = List.copyOf(evidence);
     }
 
-    /** The ages of its runs when they were interrupted. */
-    public LongSummaryStatistics ageMillis() {
-        return evidence.stream()
-                .map(Interruption::age)
-                .mapToLong(Duration::toMillis)
-                .summaryStatistics();
-    }
+    /** The interruptions in which its worker died. */
+public List<Interruption> deaths() {
+return evidence.stream().filter(interruption -> !interruption.sandboxed()).toList();
+}
 
-    public TaskCounters withAttempts(int attempts) {
+/** The ages of its runs at those deaths. */
+public LongSummaryStatistics ageMillis() {
+return deaths().stream().map(Interruption::age).mapToLong(Duration::toMillis).summaryStatistics();
+}
+
+public TaskCounters withAttempts(int attempts) {
         return new TaskCounters(attempts, failures, quarantines, interruptions, blamed, evidence);
     }
 
@@ -38,7 +40,8 @@ public record TaskCounters(
      *
      * @param epoch the {@linkplain WorkerRegistration#epoch() epoch} of the worker that died
      * @param ownThread whether this task's own thread ran out of memory or called exit
-     * @param forgiven whether it is kept only as evidence, and no longer counts
+     * @param progress whether the run had saved a new checkpoint
+     * @param sandboxed whether only a child JVM of a sandbox died, and no worker
      */
-    public record Interruption(long epoch, Duration age, boolean alone, boolean ownThread, boolean forgiven) {}
+    public record Interruption(long epoch, Duration age, boolean alone, boolean ownThread, boolean progress, boolean sandboxed) {}
 }

@@ -6,7 +6,17 @@ import java.util.List;
 
 /** A policy's decision about one task: its new counters, where it goes, and the events to add to its history. */
 public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events) {
-    /** Where a task goes. */
+    /** Whether it follows a run that ended by itself, in a failure or a snooze. That resets the counters of the task's kind. */
+public boolean followsCleanRun() {
+return counters.attempts() > task.counters().attempts() || (to instanceof Waiting waiting && waiting.reason() == Reason.DELAY);
+}
+
+/** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
+public Duration dueInAfterEnd() {
+return task.replaced() && to instanceof Ended ended && ended.nextTick().reason() == Reason.QUARANTINE ? ended.nextTick().dueIn() : task.dueIn();
+}
+
+/** Where a task goes. */
     public sealed interface Destination {}
 
     /**
@@ -28,7 +38,7 @@ public record Transition(StoredTask task, TaskCounters counters, Destination to,
      * It ends without success.
      *
      * @param nextTick where the next tick of its schedule, if it has one, will wait; that tick also inherits the
-     *     counters, except the attempts. The task keeps that lane, in case it is retried.
+     *     counters, except the attempts. So does the replacement of an interrupted task. The task keeps that lane, in case it is retried.
      */
     public record Ended(TaskState state, boolean outcomeUnknown, Waiting nextTick) implements Destination {}
 

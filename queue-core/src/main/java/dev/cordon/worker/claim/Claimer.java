@@ -20,6 +20,7 @@ import dev.cordon.worker.state.CurrentIdentity;
 import dev.cordon.worker.state.Identity;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Fills free slots with tasks that need no isolation. The same call to the store records the successes that free those slots. */
 public final class Claimer implements Step, IsolationLock.Member {
@@ -89,7 +90,7 @@ public final class Claimer implements Step, IsolationLock.Member {
                 successes.stream().map(Execution::id).toList(),
                 demands,
                 restrictions::mayPrefetch,
-                restrictions.caps(successes));
+                restrictions.caps(successes, isolationLock.stoppedKinds()));
         long began = clock.nanos();
         me.beginClaim();
         ClaimResult result = recorder.recordWithClaim(() -> store.claim(me.id(), request));
@@ -124,9 +125,9 @@ public final class Claimer implements Step, IsolationLock.Member {
     }
 
     @Override
-    public boolean ownsTasks() {
-        return !slots.isEmpty();
-    }
+    public Optional<IsolationLock.OwnedRun> oldestRun() {
+return slots.oldest().map(run -> new IsolationLock.OwnedRun(run.taskId(), run.binding().kind().name(), run.claimedAt()));
+}
 
     @Override
     public boolean isIdle() {

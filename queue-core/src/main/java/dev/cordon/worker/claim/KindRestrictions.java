@@ -13,9 +13,9 @@ import dev.cordon.worker.run.Slots;
 import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.WorkerSettings;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -89,24 +89,25 @@ public final class KindRestrictions {
         return !alwaysChecked.isEmpty() && claims.stream().anyMatch(claim -> !breakers.isClosed(claim.kind()));
     }
 
-    /** Returns the caps for a claim that also records the given runs. */
-    List<ClaimRequest.Cap> caps(List<Execution> ending) {
-        List<ClaimRequest.Cap> caps = new ArrayList<>();
+    /** Returns the caps for a claim that also records the given runs, and leaves out the stopped kinds. */
+List<ClaimRequest.Cap> caps(List<Execution> ending, Set<String> stopped) {
+Map<String, ClaimRequest.Cap> caps = new LinkedHashMap<>();
+stopped.stream().filter(settings.bindings()::containsKey).map(this::kind).forEach(kind -> caps.put(kind.name(), cap(kind, 0)));
         delays.values()
                 .removeIf(delay ->
                         clock.hasElapsed(delay.until, Duration.ZERO) || owned(delay.kind, ending) < delay.owned);
         for (Delay delay : delays.values()) {
-            caps.add(cap(delay.kind, 0));
+            caps.put(delay.kind.name(), cap(delay.kind, 0));
             wakeAt(delay.until);
         }
         alwaysChecked.forEach((name, kind) -> {
             int probes = breakers.admits(name) ? 1 : 0;
             int most = Math.min(breakers.isClosed(name) ? Integer.MAX_VALUE : probes, remainingCapacity(kind, ending));
-            if (most < Integer.MAX_VALUE && !delays.containsKey(name)) {
-                caps.add(cap(kind, most));
-            }
-        });
-        return caps;
+            if (most < Integer.MAX_VALUE ) {
+caps.putIfAbsent(name, cap(kind, most));
+}
+});
+return List.copyOf(caps.values());
     }
 
     /** Learns from a claim that took the given time, once its runs are in the slots. */

@@ -9,6 +9,7 @@ import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.PollStore.PollResult;
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.containment.IsolationUsage;
 import dev.cordon.spi.flow.Admission;
 import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
@@ -29,6 +30,7 @@ import dev.cordon.worker.run.RunOutcome;
 import dev.cordon.worker.run.Slots;
 import dev.cordon.worker.state.CurrentIdentity;
 import dev.cordon.worker.state.Identity;
+import dev.cordon.worker.state.WorkerHealth;
 import dev.cordon.worker.state.WorkerSettings;
 import java.time.Duration;
 import java.util.Comparator;
@@ -41,10 +43,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs suspects, and tasks of kinds on trial, alone in the process. It reserves a kind, waits for other runs to drain,
- * and runs one task. Then it leaves as much time for ordinary work as all that took. The drain and the time alone are
- * both limited.
- */
+  * Runs suspects, and tasks of kinds on trial, alone in the process. It reserves a kind, lets the process drain, and runs one task.
+ * Then it leaves as much time for ordinary work as that kept it waiting.
+*/
 public final class Isolator implements Step {
     private static final Logger log = LoggerFactory.getLogger(Isolator.class);
 
@@ -65,6 +66,7 @@ public final class Isolator implements Step {
     private final EventDispatcher events;
     private final MonotonicClock clock;
     private final IsolationLock lock;
+private final IsolationDrain drain;
 
     /** The least recently run kind goes first, so that one which always fails cannot keep another on trial. */
     private final Map<String, Long> lastRunByKind = new HashMap<>();
@@ -84,8 +86,7 @@ public final class Isolator implements Step {
             KindRestrictions restrictions,
             IsolationLock.Member member,
             RunLauncher launcher,
-            ActivityLog activityLog,
-            EventDispatcher events) {
+            WorkerHealth health, ActivityLog activityLog, EventDispatcher events) {
         this.settings = settings;
         this.store = store;
 
@@ -100,6 +101,7 @@ public final class Isolator implements Step {
         this.events = events;
         this.clock = process.platform();
         this.lock = process.isolationLock();
+this.drain = new IsolationDrain(lock, clock, health);
     }
 
     public void updateCandidates(Identity me, PollResult poll) {
@@ -107,11 +109,14 @@ public final class Isolator implements Step {
             store.release(me.id());
         }
         candidates = poll.toIsolate().stream()
-                .filter(breakers::admits)
+                .filter(kind -> !slots.isSuspended() && breakers.admits(kind))
                 .filter(kind -> isAllowedByLimits(me, kind))
                 .sorted(Comparator.comparing(kind -> lastRunByKind.getOrDefault(kind, 0L)))
                 .toList();
-        events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
+        if (candidates.isEmpty()) {
+drain.end();
+}
+events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
     }
 
     /** The worker must not drain for a task that its limits block. */
@@ -125,8 +130,12 @@ public final class Isolator implements Step {
     @Override
     public Duration step() {
         if (isolation == null) {
-            isolation = reserve();
-        }
+// Waiting for such a run needs no reservation, which leaves the task to any worker that is free sooner.
+if (!candidates.isEmpty() && drain.awaitsEarlierRun(candidates.get(0))) {
+return UNTIL_WOKEN;
+}
+isolation = reserve();
+}
         IsolatedRun current = isolation;
         if (current == null) {
             return candidates.isEmpty() ? UNTIL_WOKEN : LOCK_CHECK_INTERVAL;
@@ -145,8 +154,9 @@ public final class Isolator implements Step {
         }
         IsolatedRun reserved = null;
         try {
-            for (String kind : candidates) {
-                if (store.reserve(me.id(), kind, settings.scope().queues(), SuspectPolicy::mayIsolate)) {
+            boolean idle = lock.isIdle();
+for (String kind : candidates) {
+if (store.reserve(me.id(), kind, settings.scope().queues(), usage -> mayIsolate(usage, idle))) {
                     reserved = new IsolatedRun(me, kind);
                     break;
                 }
@@ -160,15 +170,29 @@ public final class Isolator implements Step {
         }
     }
 
-    private Duration drainAndLaunch(IsolatedRun current) {
+    private boolean mayIsolate(IsolationUsage usage, boolean idle) {
+Duration pause = SuspectPolicy.pauseAfterCulprit(usage, settings.heartbeat());
+if (!idle && !pause.isZero()) {
+clock.registerDeadline(pause);
+return false;
+}
+return SuspectPolicy.mayIsolate(usage);
+}
+
+private Duration drainAndLaunch(IsolatedRun current) {
         if (!current.owner.equals(identity.ifActive(Identity.Phase.READY)) || !candidates.contains(current.kind)) {
             return end(current);
         }
-        boolean alone = lock.isDrained();
-        if (!alone && !clock.hasPassed(current.deadline)) {
-            return LOCK_CHECK_INTERVAL;
-        }
-        List<String> queues = slots.demands(List.of()).stream()
+        IsolationDrain.State state = drain.advance(current.kind);
+if (state == IsolationDrain.State.OTHER_WORK_GOES_ON) {
+current.blockedAt = clock.nanos();
+return UNTIL_WOKEN;
+}
+if (state == IsolationDrain.State.CLAIMS_BLOCKED) {
+return LOCK_CHECK_INTERVAL;
+}
+drain.end();
+List<String> queues = slots.demands(List.of()).stream()
                 .filter(demand -> demand.slots() > 0 && restrictions.remainingCapacity(current.kind) > 0)
                 .map(Demand::queue)
                 .toList();
@@ -177,7 +201,7 @@ public final class Isolator implements Step {
                 current.owner.id(),
                 current.kind,
                 AdmissionPolicy.isolate(
-                        current.kind, queues, alone ? Admission.Action.CLAIM_ALONE : Admission.Action.CLAIM));
+                        current.kind, queues, Admission.Action.CLAIM_ALONE));
         if (claimed.isEmpty()) {
             current.owner.endClaim();
             return end(current);
@@ -185,15 +209,15 @@ public final class Isolator implements Step {
         StoredTask task = claimed.get();
         Duration timeAlone = SuspectPolicy.timeAlone(task, settings.isolationLimit());
         log.info(
-                "Task {} of \"{}\" runs {}, and no other starts for up to {}.",
+                "Task {} of \"{}\" runs alone, and no other starts for up to {}.",
                 task.id(),
                 task.kind(),
-                alone ? "alone" : "beside tasks that did not drain in time",
+                
                 Units.time(timeAlone));
         current.deadline = clock.after(timeAlone);
         current.launchedAt = clock.nanos();
         current.interruptions =
-                alone && !task.counters().blamed() ? task.counters().evidence() : List.of();
+                task.counters().blamed() ? List.of() : task.counters().deaths();
         current.run =
                 launcher.launch(current.owner, List.of(task.claim()), Map.of()).get(0);
         current.owner.endClaim();
@@ -219,7 +243,7 @@ public final class Isolator implements Step {
                 return settings.heartbeat();
             }
             current.noLongerAlone = true;
-            lock.allowClaims();
+            lock.allowAllClaims();
         }
         return current.noLongerAlone ? UNTIL_WOKEN : clock.until(current.deadline);
     }
@@ -243,7 +267,8 @@ public final class Isolator implements Step {
     private Duration end(IsolatedRun current) {
         isolation = null;
         candidates = List.of();
-        lock.release(member, clock.since(current.startedAt));
+        drain.end();
+lock.release(member, clock.since(current.blockedAt));
         if (current.run != null) {
             events.report(WorkerEvent.ISOLATED_RUN_ENDED);
         }
@@ -254,8 +279,10 @@ public final class Isolator implements Step {
     private final class IsolatedRun {
         private final Identity owner;
         private final String kind;
-        private final long startedAt = clock.nanos();
-        private long deadline = clock.after(settings.isolationLimit());
+        /** Since when all claims have been blocked. */
+private long blockedAt = clock.nanos();
+
+private long deadline;
         private @Nullable Execution run;
         private long launchedAt;
 

@@ -18,6 +18,7 @@ import dev.cordon.worker.state.WorkerSettings;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a batch job's worker when no work is left, or when its batch has ended. */
@@ -36,7 +37,7 @@ public final class BatchJobEnd implements Step {
 
     private final long startedAt;
     private volatile @Nullable RemainingWork remaining;
-    private volatile @Nullable StoreException failure;
+    private volatile @Nullable Supplier<RuntimeException> failure;
 
     public BatchJobEnd(
             WorkerSettings settings,
@@ -96,17 +97,23 @@ public final class BatchJobEnd implements Step {
     }
 
     /** Ends the job because of a failure that no retry can fix. */
-    public void fail(StoreException cause) {
-        failure = cause;
-        shutdown.begin();
-    }
+public void fail(StoreException cause) {
+failure = () -> new StoreException(String.valueOf(cause.getMessage()), cause);
+shutdown.begin();
+}
 
-    public WorkReport report(long succeeded) {
-        StoreException cause = failure;
-        if (cause != null) {
-            throw new StoreException(String.valueOf(cause.getMessage()), cause);
-        }
-        RemainingWork left = remaining;
+/** Ends the job, since it can do no more work in this JVM. */
+public void failUntilRestart(String reason) {
+failure = () -> new IllegalStateException(reason + " Run the job again in a new JVM.");
+shutdown.begin();
+}
+
+public WorkReport report(long succeeded) {
+Supplier<RuntimeException> cause = failure;
+if (cause != null) {
+throw cause.get();
+}
+RemainingWork left = remaining;
         return left == null
                 ? new WorkReport(succeeded, 0, 0, 0, 0, true)
                 : new WorkReport(succeeded, left.failed(), left.quarantined(), left.blocked(), left.delayed(), false);

@@ -23,6 +23,7 @@ import dev.cordon.worker.run.Slots;
 import dev.cordon.worker.state.CurrentIdentity;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.Shutdown;
+import dev.cordon.worker.state.WorkerHealth;
 import dev.cordon.worker.state.WorkerSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ import org.slf4j.LoggerFactory;
 public final class Lifecycle implements Step {
     private static final Logger log = LoggerFactory.getLogger(Lifecycle.class);
     private static final Duration HANDLER_CHECK_INTERVAL = Duration.ofMillis(20);
-    private static final Duration HEAP_CHECK_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration MEMORY_CHECK_INTERVAL = Duration.ofSeconds(30);
 
     private final WorkerSettings settings;
     private final WorkerStore store;
@@ -49,7 +50,8 @@ public final class Lifecycle implements Step {
     private final Shutdown shutdown;
     private final Slots slots;
     private final Supplier<WorkerMetrics> metrics;
-    private final ActivityLog activityLog;
+    private final WorkerHealth health;
+private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Platform platform;
 
@@ -68,8 +70,7 @@ public final class Lifecycle implements Step {
             CurrentIdentity identity,
             Shutdown shutdown,
             Slots slots,
-            Supplier<WorkerMetrics> metrics,
-            ActivityLog activityLog,
+            Supplier<WorkerMetrics> metrics, WorkerHealth health, ActivityLog activityLog,
             EventDispatcher events) {
         this.settings = settings;
         this.store = store;
@@ -78,6 +79,7 @@ public final class Lifecycle implements Step {
         this.shutdown = shutdown;
         this.slots = slots;
         this.metrics = metrics;
+this.health = health;
         this.activityLog = activityLog;
         this.events = events;
         this.platform = process.platform();
@@ -95,18 +97,19 @@ public final class Lifecycle implements Step {
         }
         if (stopping) {
             shutdown.finish();
-        } else if (process.epoch().isOver() && process.isHeapExhausted()) {
-            // Every task that it claimed would be blamed for the next OutOfMemoryError.
-            log.error(
-                    "The heap is still full after an OutOfMemoryError, so the worker takes no work. Restart the JVM.");
-            return HEAP_CHECK_INTERVAL;
-        } else {
-            join();
-        }
         return UNTIL_WOKEN;
-    }
+}
+// Every task that it claimed would be blamed for the next OutOfMemoryError.
+Optional<String> exhausted = process.exhaustedMemory();
+health.setRestartReason(WorkerHealth.RestartCause.EXHAUSTED_MEMORY, exhausted.map(what -> what + " after an OutOfMemoryError."));
+if (exhausted.isPresent()) {
+return MEMORY_CHECK_INTERVAL;
+}
+join();
+return UNTIL_WOKEN;
+}
 
-    public void join() {
+public void join() {
         Identity me = joining == null ? newIdentity() : joining;
         joining = me;
         store.join(me.registration());
@@ -139,15 +142,13 @@ public final class Lifecycle implements Step {
                 epoch);
     }
 
-    /** Waits for the handlers, which the watchdog has stopped, so that no task's next run overlaps this one. */
-    private Duration endAfterDeath(Identity me) {
-        if (waitsForHandlersUntil == null) {
-            waitsForHandlersUntil = platform.nanos()
-                    + Math.max(
-                            settings.drainTimeout().toNanos(), settings.lease().toNanos());
-        }
-        boolean waitForHandlers = !platform.hasPassed(waitsForHandlersUntil) && !shutdown.hasWaitedForHandlers();
-        List<Execution> runs = slots.ownedBy(me);
+    /** Waits for the handlers, which the watchdog stops, so that no task's next run overlaps this one. */
+private Duration endAfterDeath(Identity me) {
+if (waitsForHandlersUntil == null && me.mustStopRuns()) {
+waitsForHandlersUntil = platform.after(settings.lease());
+}
+boolean waitForHandlers = (waitsForHandlersUntil == null || !platform.hasPassed(waitsForHandlersUntil)) && !shutdown.hasWaitedForHandlers();
+List<Execution> runs = slots.ownedBy(me);
         if (runs.stream().anyMatch(run -> mustWaitFor(run, waitForHandlers))) {
             return HANDLER_CHECK_INTERVAL;
         }
@@ -177,7 +178,7 @@ public final class Lifecycle implements Step {
         me.beginLeaving();
         store.leave(me.id(), task -> {
                     Execution run = unrecorded.get(task.run());
-                    return run == null ? RetryPolicy.handBack(task) : RunTransitions.of(task, run, platform.random());
+                    return run == null ? RetryPolicy.handBack(task) : RunTransitions.of(task, run, settings.lease(), platform.random());
                 })
                 .forEach(activityLog::transition);
         log.info("Worker {} has stopped.", me.name());

@@ -1,16 +1,69 @@
 package dev.cordon.worker.lifecycle;
 
+import dev.cordon.Finding;
 import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.worker.process.Platform;
+import dev.cordon.worker.run.Execution;
 import dev.cordon.worker.run.Slots;
+import dev.cordon.worker.run.StuckRuns;
+import dev.cordon.worker.state.CurrentIdentity;
+import dev.cordon.worker.state.Identity;
+import dev.cordon.worker.state.WorkerHealth;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Measures the heap and the slots, for a worker's registration and its heartbeats. */
-public record MetricsSampler(Platform platform, Slots slots, Duration stuckAfter) implements Supplier<WorkerMetrics> {
+/** Measures the heap and the runs, for a worker's registration and its heartbeats. */
+public final class MetricsSampler implements Supplier<WorkerMetrics> {
+    /** The heap counts as nearly full once it has been so at this many heartbeats in a row, despite collections. */
+    private static final int FULL_HEARTBEATS = 10;
+
+    private static final int RUNS_NAMED = 10;
+
+    private final Platform platform;
+    private final CurrentIdentity identity;
+    private final Slots slots;
+    private final StuckRuns stuckRuns;
+    private final WorkerHealth health;
+    private final Duration heartbeat;
+    private int fullSamples;
+    private long collectionsBefore;
+
+    public MetricsSampler(Platform platform, CurrentIdentity identity, Slots slots, StuckRuns stuckRuns, WorkerHealth health, Duration heartbeat) {
+        this.platform = platform;
+        this.identity = identity;
+        this.slots = slots;
+        this.stuckRuns = stuckRuns;
+        this.health = health;
+        this.heartbeat = heartbeat;
+    }
+
     @Override
-    public WorkerMetrics get() {
-        long stuck = slots.all().stream().filter(run -> run.isStuck(stuckAfter)).count();
-        return new WorkerMetrics(platform.heapUsed(), platform.heapMax(), (int) stuck, slots.withheld());
+    public synchronized WorkerMetrics get() {
+        List<Execution> runs = slots.all();
+        long heapUsed = platform.heapUsed();
+        checkHeap(heapUsed, runs);
+        long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count() + stuckRuns.all().size();
+        Identity me = identity.get();
+        return new WorkerMetrics(heapUsed, platform.heapMax(), (int) stuck, slots.withheld(), me == null ? List.of() : health.notices(me.name()));
+    }
+
+    private void checkHeap(long used, List<Execution> runs) {
+        if (used <= Platform.FULL_HEAP * platform.heapMax()) {
+            fullSamples = 0;
+        } else if (fullSamples++ == 0) {
+            collectionsBefore = platform.collections();
+        } else if (fullSamples >= FULL_HEARTBEATS && platform.collections() > collectionsBefore) {
+            String oldest = Stream.concat(stuckRuns.all().stream(), runs.stream())
+                    .limit(RUNS_NAMED)
+                    .map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
+                    .collect(Collectors.joining(", "));
+            health.notice(Finding.Type.HEAP_NEARLY_FULL,
+                    "has had its heap %s%% full, despite garbage collections. %s".formatted(100 * used / platform.heapMax(),
+                            oldest.isEmpty() ? "It runs no task." : "Its longest runs are those of tasks %s.".formatted(oldest)),
+                    heartbeat.multipliedBy(FULL_HEARTBEATS));
+        }
     }
 }

@@ -52,7 +52,16 @@ public final class ActivityLog {
             case QUARANTINED, GAVE_UP -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
             case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
-        };
+};
+event(level, taskId, kind, event);
+}
+
+/** Logs an event that is usually too minor to show. */
+public void warn(long taskId, String kind, NewEvent event) {
+event(Level.WARN, taskId, kind, event);
+}
+
+private void event(Level level, long taskId, String kind, NewEvent event) {
         if (repeated.shouldLog(level, taskId, kind, event)) {
             log(level, taskId, kind, ": " + text(event));
         }
@@ -107,7 +116,7 @@ public final class ActivityLog {
         DeathEvidence evidence = decision.evidence();
         if (!evidence.status().dead()) {
             List<Long> owned =
-                    evidence.owned().stream().map(task -> task.task().id()).toList();
+                    evidence.heldTasks().stream().map(Death.HeldTask::id).toList();
             log.error(
                     "Worker {} died while it owned tasks {}: {} ({}).",
                     evidence.worker(),
@@ -117,7 +126,7 @@ public final class ActivityLog {
             listener.onDeath(new WorkerDeath(evidence.worker(), decision.cause(), owned));
         }
         decision.transitions().forEach(this::transition);
-        decision.kinds().forEach(ActivityLog::logKind);
+        decision.kinds().forEach(this::kind);
     }
 
     private static TaskTrouble forListener(Transition transition) {
@@ -165,15 +174,15 @@ public final class ActivityLog {
         }
     }
 
-    private static void logKind(String name, KindCounters kind) {
+    public void kind(String name, KindCounters kind) {
         if (!kind.heldFor().isZero()) {
             log.error(
-                    "Kind \"{}\" is held after {} deaths with no success. The next probe is in {}.",
+                    "Kind \"{}\" is held after {} deaths or crashes in a row. The next probe is in {}.",
                     name,
                     kind.deaths(),
                     Units.time(kind.heldFor()));
         } else if (kind.onTrial()) {
-            log.warn("Kind \"{}\" is on trial after {} deaths with no success: it runs alone.", name, kind.deaths());
+            log.warn("Kind \"{}\" is on trial after {} deaths in a row: it runs alone.", name, kind.deaths());
         }
     }
 }

@@ -66,8 +66,9 @@ public final class Loop {
     }
 
     /** Ends the epoch in which an {@link OutOfMemoryError} was thrown on this loop's thread. It allocates nothing. */
-    public void reportOutOfMemory(ProcessEpoch epoch) {
-        epoch.end();
+    public void reportOutOfMemory(ProcessEpoch epoch, Throwable thrown) {
+epoch.end(OutOfMemoryErrors.find(thrown), clock.nanos());
+epoch.stopRuns();
         events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
     }
 
@@ -129,7 +130,7 @@ public final class Loop {
                 failures = 0;
             } catch (Throwable e) {
                 if (OutOfMemoryErrors.foundIn(e)) {
-                    reportOutOfMemory(epoch);
+                    reportOutOfMemory(epoch, e);
                 } else if (e instanceof StoreBusyException) {
                     markHealthy();
                 } else if (e instanceof NewerSchemaException newer) {

@@ -1,10 +1,14 @@
 package dev.cordon.worker.process;
 
 import dev.cordon.util.Printable;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the clock, identity and heap of this JVM. */
 final class JvmPlatform implements Platform {
@@ -45,9 +49,14 @@ final class JvmPlatform implements Platform {
     }
 
     @Override
-    public void collectGarbage() {
-        System.gc();
-    }
+    public long collections() {
+return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+}
+
+@Override
+public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
+return new MemoryProbe(this).exhaustedAfter(error == null ? "" : String.valueOf(error.getMessage()));
+}
 
     @Override
     public int reserveBytes() {

@@ -1,5 +1,7 @@
 package dev.cordon.worker.process;
 
+import java.util.Optional;
+
 /** The state that all workers of one process share, because they die together. */
 public final class WorkerProcess {
     public static final WorkerProcess CURRENT = new WorkerProcess(new JvmPlatform());
@@ -48,12 +50,9 @@ public final class WorkerProcess {
         return platform.random().nextLong(1, Long.MAX_VALUE);
     }
 
-    /** Whether the heap is still nearly full after a garbage collection, as it is after a task has leaked memory. */
-    public boolean isHeapExhausted() {
-        long threshold = platform.heapMax() - platform.heapMax() / 10;
-        if (platform.heapUsed() > threshold) {
-            platform.collectGarbage();
-        }
-        return platform.heapUsed() > threshold;
-    }
+    /** After an {@link OutOfMemoryError}, says which memory is still exhausted, if any. */
+public Optional<String> exhaustedMemory() {
+ProcessEpoch last = epoch;
+return last.isOver() ? platform.exhaustedMemory(last.firstError()) : Optional.empty();
+}
 }

@@ -47,7 +47,8 @@ public final class Recorder implements Step {
     private final Slots slots;
     private final PrefetchEstimator estimator;
     private final BackgroundRecorder background;
-    private final Monitor monitor;
+    private final RunFindings findings;
+private final Monitor monitor;
     private final ActivityLog activityLog;
     private final EventDispatcher events;
     private BackgroundRecorder.@Nullable Batch backgroundBatch;
@@ -67,8 +68,7 @@ public final class Recorder implements Step {
             CurrentIdentity identity,
             Slots slots,
             PrefetchEstimator estimator,
-            BackgroundRecorder background,
-            Monitor monitor,
+            BackgroundRecorder background, RunFindings findings, Monitor monitor,
             ActivityLog activityLog,
             EventDispatcher events) {
         this.lease = lease;
@@ -78,7 +78,8 @@ public final class Recorder implements Step {
         this.slots = slots;
         this.estimator = estimator;
         this.background = background;
-        this.monitor = monitor;
+        this.findings = findings;
+this.monitor = monitor;
         this.activityLog = activityLog;
         this.events = events;
     }
@@ -106,7 +107,10 @@ public final class Recorder implements Step {
                 (run.handle().usedTransaction() ? transactional : ended).add(run);
             }
         }
-        if (me != null && !transactional.isEmpty()) {
+        if (me != null && !me.isDeclaredDead()) {
+findings.storeStuckRuns(me);
+}
+if (me != null && !transactional.isEmpty()) {
             ended.addAll(stillOwned(me, transactional));
         }
 
@@ -236,10 +240,11 @@ public final class Recorder implements Step {
             List<Transition> transitions = store.finish(
                     me.id(),
                     others.keySet(),
-                    task -> RunTransitions.of(task, Objects.requireNonNull(others.get(task.run())), random));
+                    task -> RunTransitions.of(task, Objects.requireNonNull(others.get(task.run())), lease, random));
             freeSlots(List.copyOf(others.values()));
             events.report(WorkerEvent.UNSUCCESSFUL_RUNS_RECORDED);
             transitions.forEach(activityLog::transition);
+transitions.forEach(each -> findings.recorded(Objects.requireNonNull(others.get(each.task().run())), each));
         }
     }
 

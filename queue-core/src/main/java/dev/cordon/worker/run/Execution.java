@@ -9,6 +9,7 @@ import dev.cordon.util.Units;
 import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.loop.WorkerEvent;
 import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.OutOfMemoryErrors;
 import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.Shutdown;
@@ -48,6 +49,8 @@ public final class Execution {
     private volatile @Nullable NewEvent event;
     private volatile Duration snooze = Duration.ZERO;
     private volatile boolean blamed;
+private volatile boolean givenUp;
+private volatile boolean returned;
 
     Execution(
             RunHandle handle,
@@ -80,7 +83,8 @@ public final class Execution {
             permit.report(isStopping() ? UNKNOWN_ERROR : result);
         } catch (OutOfMemoryError e) {
             result = HandlerResult.OUT_OF_MEMORY;
-        } finally {
+owner.epoch().end(e, clock.nanos());
+} finally {
             end(result);
         }
         return result;
@@ -89,9 +93,9 @@ public final class Execution {
     /** Starts the run, and returns false if it must not start. A stop will interrupt the given thread. */
     public synchronized boolean begin(@Nullable Thread handlerThread) {
         long now = clock.nanos();
-        if (owner.isDead()) {
-            stop(RunOutcome.INTERRUPTED);
-        } else if (shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
+        if (owner.mustStopRuns()) {
+stop(RunOutcome.INTERRUPTED);
+} else if (owner.isDead() || shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {
@@ -106,13 +110,18 @@ public final class Execution {
     private synchronized void end(HandlerResult result) {
         thread = null;
         Thread.interrupted(); // A stop meant for this run must not reach the thread's next one.
-        if (result.outcome() == RunOutcome.INTERRUPTED) {
-            blamed = true;
-            owner.epoch().end();
-            events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
-        }
+        returned = true;
+if (result.outcome() == RunOutcome.INTERRUPTED) {
+blamed = true;
+owner.epoch().end(OutOfMemoryErrors.find(result.thrown()), clock.nanos());
+events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
+}
+if (outcome != null) {
+events.report(WorkerEvent.STUCK_THREAD_ENDED);
+return;
+}
         RunOutcome reason = handle.stopReason();
-        if (owner.isDead() && (reason != null || result.outcome() != RunOutcome.SUCCEEDED)) {
+        if (blamed || (owner.mustStopRuns() && (reason != null || result.outcome() != RunOutcome.SUCCEEDED))) {
             endWith(RunOutcome.INTERRUPTED);
         } else if (reason != null) {
             endWith(reason);
@@ -168,7 +177,39 @@ public final class Execution {
         }
     }
 
-    /** Ends a run whose thread was told to stop and has not returned. */
+    /** Ends a run that has ignored its stop for too long, and returns false if it has ended meanwhile. */
+synchronized boolean giveUp() {
+if (outcome != null) {
+return false;
+}
+givenUp = true;
+handle.close();
+endWith(handle.stopReason() == RunOutcome.INTERRUPTED ? RunOutcome.INTERRUPTED : RunOutcome.STUCK);
+return true;
+}
+
+public boolean wasGivenUp() {
+return givenUp;
+}
+
+boolean hasReturned() {
+return returned;
+}
+
+public boolean hasTimedOut() {
+return handle.stopReason() == RunOutcome.TIMED_OUT;
+}
+
+/** Valid while the run is stopping. */
+long stoppedAt() {
+return stoppedAt;
+}
+
+public long claimedAt() {
+return claimedAt;
+}
+
+/** Ends a run whose thread was told to stop and has not returned, as its worker leaves. */
     public void abandon() {
         RunOutcome reason = handle.stopReason();
         endWith(reason == null ? RunOutcome.DRAINED : reason);

@@ -2,6 +2,8 @@ package dev.cordon.worker.run;
 
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
+import dev.cordon.sandbox.SandboxCrashException;
+import dev.cordon.sandbox.SandboxUnavailableException;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.worker.process.OutOfMemoryErrors;
 import java.time.Duration;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The meaning of a handler's return or exception. If the run was told to stop, the reason for that overrides it.
  *
- * @param thrown what the handler threw, if it failed or snoozed
+ * @param thrown what the handler threw, if it did not return
  */
 public record HandlerResult(
         RunOutcome outcome,
@@ -42,9 +44,15 @@ public record HandlerResult(
     public static HandlerResult ofHandler(Throwable thrown) {
         try {
             if (OutOfMemoryErrors.foundIn(thrown)) {
-                return OUT_OF_MEMORY;
-            }
-            Throwable nonRetryCause = Throwables.nonRetryCause(thrown);
+return outOfMemory(thrown);
+}
+Throwable nonRetryCause = Throwables.nonRetryCause(thrown);
+if (nonRetryCause instanceof SandboxCrashException crash) {
+return new HandlerResult(RunOutcome.SANDBOX_CRASHED, Throwables.describe(crash), Duration.ZERO, thrown);
+}
+if (nonRetryCause instanceof SandboxUnavailableException unavailable) {
+return new HandlerResult(RunOutcome.SANDBOX_UNAVAILABLE, Throwables.describe(unavailable), Duration.ZERO, thrown);
+}
             if (nonRetryCause instanceof Snooze snooze) {
                 return new HandlerResult(RunOutcome.SNOOZED, null, snooze.duration(), thrown);
             }
@@ -61,10 +69,13 @@ public record HandlerResult(
         }
     }
 
-    static HandlerResult ofDecoder(Throwable thrown) {
+    private static HandlerResult outOfMemory(Throwable thrown) {
+return new HandlerResult(RunOutcome.INTERRUPTED, null, Duration.ZERO, thrown);
+}
+
+static HandlerResult ofDecoder(Throwable thrown) {
         return OutOfMemoryErrors.foundIn(thrown)
-                ? OUT_OF_MEMORY
-                : new HandlerResult(
+                ? outOfMemory(thrown) : new HandlerResult(
                         RunOutcome.FAILED,
                         Throwables.describe("The payload did not decode: ", thrown, thrown),
                         Duration.ZERO,

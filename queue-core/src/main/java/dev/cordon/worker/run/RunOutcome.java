@@ -10,7 +10,11 @@ public enum RunOutcome {
     SNOOZED,
     TIMED_OUT,
     CANCELLED,
-    /** Stopped at the end of a drain. */
+    /** It still ignored its stop a lease later. */
+STUCK,
+SANDBOX_CRASHED,
+SANDBOX_UNAVAILABLE,
+/** Stopped at the end of a drain. */
     DRAINED,
     /** Cut off by the worker's death. It is stored with the death, and not by the recorder. */
     INTERRUPTED;

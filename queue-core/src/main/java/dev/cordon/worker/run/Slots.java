@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Tracks the runs of a worker, from their claim until they are recorded, and limits them by count and by bytes. */
@@ -20,6 +21,7 @@ public final class Slots {
     private final Map<String, int[]> ownedByKind = new HashMap<>();
     private final PrefetchEstimator estimator;
     private boolean recording;
+private boolean suspended;
 
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
     public Slots(Map<String, Integer> concurrency, long maxHeldBytes, PrefetchEstimator estimator) {
@@ -33,7 +35,7 @@ public final class Slots {
     public synchronized List<Demand> demands(List<Execution> ending) {
         ending.forEach(run -> occupy(run, -1));
         try {
-            return recording ? List.of() : demands();
+            return recording || suspended ? List.of() : demands();
         } finally {
             for (int i = 0; i < ending.size(); i++) {
                 occupy(ending.get(i), 1);
@@ -56,7 +58,21 @@ public final class Slots {
         return demands;
     }
 
-    /** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
+    /** While suspended, no queue has room. */
+synchronized void suspend(boolean suspend) {
+suspended = suspend;
+}
+
+public synchronized boolean isSuspended() {
+return suspended;
+}
+
+/** A stuck run has no slot, but it still counts against its kind's limit. */
+synchronized void countStuck(Execution run, int count) {
+count(run.binding().kind())[0] += count;
+}
+
+/** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
     public synchronized int withhold(String queue, int slots) {
         QueueCapacity capacity = Objects.requireNonNull(queues.get(queue));
         int before = capacity.withheld;
@@ -110,7 +126,12 @@ public final class Slots {
         return runs.isEmpty();
     }
 
-    public synchronized List<Execution> all() {
+    /** The run that was claimed first. */
+public synchronized Optional<Execution> oldest() {
+return runs.isEmpty() ? Optional.empty() : Optional.of(runs.iterator().next());
+}
+
+public synchronized List<Execution> all() {
         return List.copyOf(runs);
     }
 

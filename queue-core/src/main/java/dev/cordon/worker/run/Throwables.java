@@ -4,6 +4,8 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.SizeCapExceededException;
 import dev.cordon.Snooze;
 import dev.cordon.TaskEvent;
+import dev.cordon.sandbox.SandboxCrashException;
+import dev.cordon.sandbox.SandboxUnavailableException;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.SplitTrace;
 import dev.cordon.util.Printable;
@@ -22,7 +24,8 @@ public final class Throwables {
     private static final int MAX_FRAMES = 50;
     private static final int MAX_MESSAGE = 1000;
     private static final int MAX_FRAME_LENGTH = 250;
-    private static final int MAX_CACHED = 64;
+    private static final int MAX_OUTPUT = 4000;
+private static final int MAX_CACHED = 64;
 
     private static final Map<List<List<StackTraceElement>>, String> formattedFrames = new ConcurrentHashMap<>();
 
@@ -33,7 +36,9 @@ public final class Throwables {
         return chain(thrown).stream()
                 .filter(cause -> cause instanceof PermanentFailure
                         || cause instanceof SizeCapExceededException
-                        || cause instanceof Snooze)
+                        || cause instanceof Snooze
+|| cause instanceof SandboxCrashException
+|| cause instanceof SandboxUnavailableException)
                 .findFirst()
                 .orElse(null);
     }
@@ -51,7 +56,22 @@ public final class Throwables {
                 TaskEvent.Type.FAILED, prefix + summary(mainCause), new SplitTrace(sharedFrames(chain), messages));
     }
 
-    /** Returns one string for equal frames, so that a storm of failures formats and hashes them once. */
+    static NewEvent describe(SandboxCrashException crash) {
+String message = sentence(crash);
+return crash.output().isBlank()
+? new NewEvent(TaskEvent.Type.INTERRUPTED, message)
+: new NewEvent(TaskEvent.Type.INTERRUPTED, message, message + "\nIts last output:\n" + Printable.lastLines(crash.output(), MAX_OUTPUT));
+}
+
+static NewEvent describe(SandboxUnavailableException unavailable) {
+return new NewEvent(TaskEvent.Type.POSTPONED, sentence(unavailable));
+}
+
+private static String sentence(Throwable own) {
+return Printable.line(String.valueOf(own.getMessage()), MAX_MESSAGE);
+}
+
+/** Returns one string for equal frames, so that a storm of failures formats and hashes them once. */
     private static String sharedFrames(List<Throwable> chain) {
         List<List<StackTraceElement>> causes = new ArrayList<>();
         for (Throwable cause : chain) {

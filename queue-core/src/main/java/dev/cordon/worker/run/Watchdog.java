@@ -7,6 +7,7 @@ import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.loop.Step;
 import dev.cordon.worker.loop.WorkerEvent;
 import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.ProcessEpoch;
 import dev.cordon.worker.state.CurrentIdentity;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.Shutdown;
@@ -15,7 +16,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells runs to stop, and ends a shutdown that is overdue. It never calls the store, so no outage can delay it. */
+/** Tells runs to stop, gives up on those that do not, and ends a shutdown that is overdue. It never calls the store, so no outage can delay it. */
 public final class Watchdog implements Step {
     private static final Logger log = LoggerFactory.getLogger(Watchdog.class);
     private static final Duration SHUTDOWN_CHECK_INTERVAL = Duration.ofMillis(20);
@@ -24,9 +25,11 @@ public final class Watchdog implements Step {
     private final CurrentIdentity identity;
     private final Shutdown shutdown;
     private final Slots slots;
-    private final ActivityLog activityLog;
+    private final StuckRuns stuckRuns;
+private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Duration drainTimeout;
+private final Duration lease;
 
     /** Short enough that a run which starts after one check cannot time out before the next. */
     private final Duration longestPause;
@@ -36,13 +39,14 @@ public final class Watchdog implements Step {
             MonotonicClock clock,
             CurrentIdentity identity,
             Shutdown shutdown,
-            Slots slots,
-            ActivityLog activityLog,
+            Slots slots, StuckRuns stuckRuns, ActivityLog activityLog,
             EventDispatcher events) {
         this.clock = clock;
         this.identity = identity;
         this.shutdown = shutdown;
         this.slots = slots;
+this.stuckRuns = stuckRuns;
+this.lease = settings.lease();
         this.activityLog = activityLog;
         this.events = events;
         this.drainTimeout = settings.drainTimeout();
@@ -54,14 +58,23 @@ public final class Watchdog implements Step {
     @Override
     public Duration step() {
         Duration next = longestPause;
-        for (Execution run : slots.all()) {
-            if (run.owner().isDead()) {
-                run.stop(RunOutcome.INTERRUPTED);
-            } else if (!run.hasStarted()) {
-                if (shutdown.hasBegun() || run.isTooLateToStart()) {
-                    run.handBackIfNotStarted();
-                }
-            } else if (clock.hasPassed(run.timesOutAt())) {
+        stuckRuns.update();
+for (Execution run : slots.all()) {
+ProcessEpoch epoch = run.owner().epoch();
+if (epoch.isOver() && clock.hasPassed(epoch.endedAt() + drainTimeout.toNanos())) {
+epoch.stopRuns();
+}
+if (run.isStopping()) {
+if (clock.hasPassed(run.stoppedAt() + lease.toNanos())) {
+stuckRuns.giveUp(run);
+}
+} else if (run.owner().mustStopRuns()) {
+run.stop(RunOutcome.INTERRUPTED);
+} else if (!run.hasStarted()) {
+if (epoch.isOver() || shutdown.hasBegun() || run.isTooLateToStart()) {
+run.handBackIfNotStarted();
+}
+} else if (clock.hasPassed(run.timesOutAt())) {
                 run.stop(RunOutcome.TIMED_OUT);
             } else if (shutdown.isDrainOver()) {
                 stopAfterDrain(run);

@@ -64,7 +64,12 @@ public final class Identity {
         return declaredDead || epoch.isOver();
     }
 
-    /** Whether the store has declared it dead, so that it can record nothing. */
+    /** Whether it is dead, and its runs may not finish first. */
+public boolean mustStopRuns() {
+return declaredDead || epoch.stopsRuns();
+}
+
+/** Whether the store has declared it dead, so that it can record nothing. */
     public boolean isDeclaredDead() {
         return declaredDead;
     }

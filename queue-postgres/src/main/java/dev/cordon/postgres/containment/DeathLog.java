@@ -4,10 +4,14 @@ import dev.cordon.Death;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.DeathDecision;
+import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.LoadAtDeath;
+import dev.cordon.spi.containment.PastDeath;
+import dev.cordon.spi.task.StoredTask;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -34,23 +38,37 @@ public final class DeathLog {
                 .bind("cause", decision.cause())
                 .execute();
         try (PreparedBatch batch = handle.prepareBatch("""
-                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone, schedule)
-                SELECT death_id, :task.id, :task.queue, :task.kind, :task.payloadBytes, :age::interval, :alone,
-                       (SELECT schedule FROM cordon.task WHERE id = :task.id AND NOT :task.madeProgress)
+                INSERT INTO cordon.death_task (death_id, task_id, queue, kind, payload_bytes, age, alone, at_most_once, schedule)
+                SELECT death_id, :id, :queue, :kind, :payloadBytes, :age::interval, :alone, :kind = ANY (at_most_once),
+                       (SELECT schedule FROM cordon.task WHERE id = :id AND :againstSchedule)
                 FROM cordon.worker WHERE id = :worker
+                ON CONFLICT DO NOTHING
                 """)) {
-            decision.evidence()
-                    .owned()
-                    .forEach(owned ->
-                            batch.bind("worker", worker).bindMethods(owned).add());
-            batch.execute();
+Set<Long> withoutProgress = decision.evidence().owned().stream().map(DeathEvidence.OwnedTask::task)
+.filter(task -> !task.madeProgress()).map(StoredTask::id).collect(Collectors.toSet());
+decision.evidence().heldTasks().forEach(task -> batch.bind("worker", worker).bind("againstSchedule", withoutProgress.contains(task.id())).bindMethods(task).add());
+batch.execute();
         }
         decision.culprits()
                 .forEach((epoch, culprit) -> handle.execute(
                         "UPDATE cordon.death SET culprit = ? WHERE era = ? AND culprit IS NULL", culprit, epoch));
     }
 
-    /** Walks the log from its end, then death_task's primary key. */
+    /** Walks the log from its end. A task that counts an interruption is always waiting or running. */
+public static List<PastDeath> pastDeaths(Handle handle) {
+return handle.createQuery("""
+                SELECT era AS epoch, extract(epoch FROM now() - started_at) AS joined_ago,
+                       extract(epoch FROM now() - last_heartbeat) AS died_ago
+                FROM (SELECT id, era, started_at, last_heartbeat, culprit FROM cordon.death ORDER BY id DESC LIMIT :searched) d
+                WHERE culprit IS NULL AND NOT EXISTS (
+                    SELECT FROM cordon.death_task t WHERE death_id = d.id
+                    AND ((SELECT interruptions FROM cordon.waiting WHERE task_id = t.task_id) > 0
+                         OR (SELECT interruptions FROM cordon.running WHERE task_id = t.task_id) > 0) OFFSET 0)
+                ORDER BY id DESC LIMIT :sample
+                """).bind("searched", PastDeath.SEARCHED).bind("sample", PastDeath.SAMPLE).mapTo(PastDeath.class).list();
+}
+
+/** Walks the log from its end, then death_task's primary key. */
     public static List<LoadAtDeath> loads(Handle handle, Scope scope, Duration within) {
         return handle.createQuery("""
                         SELECT owned.queue, owned.tasks, survived IS NOT NULL AS survived,
@@ -61,6 +79,7 @@ public final class DeathLog {
                             WHERE death_id = d.id AND NOT alone AND queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                             GROUP BY queue) owned
                         WHERE culprit IS NULL AND noticed_at > now() - :within::interval
+                  AND NOT EXISTS (SELECT FROM cordon.death_task WHERE death_id = d.id AND at_most_once OFFSET 0)
                         ORDER BY last_heartbeat, d.id, queue
                         """)
                 .bindMethods(scope)

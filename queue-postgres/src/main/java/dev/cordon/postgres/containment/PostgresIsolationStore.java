@@ -32,7 +32,9 @@ public record PostgresIsolationStore(WorkerConnection connection, PostgresClaimS
                    (SELECT count(*) FROM cordon.waiting
                     WHERE lane = 'alone' AND NOT parked AND run_at <= now() AND kind = :kind AND queue = ANY (:queues::text[]))
                    + (SELECT count(*) FROM cordon.running WHERE lane = 'alone' AND kind = :kind) AS suspects,
-                   (SELECT on_trial FROM cordon.kind WHERE name = :kind) AS on_trial
+                   (SELECT on_trial FROM cordon.kind WHERE name = :kind) AS on_trial,
+                   (SELECT CASE WHEN culprit IS NOT NULL THEN extract(epoch FROM now() - noticed_at) END
+                    FROM cordon.death ORDER BY id DESC LIMIT 1) AS since_culprit
             FROM cordon.worker WHERE :kind = ANY (kinds) AND death_id IS NULL
             """;
 

@@ -97,7 +97,7 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
             )
             INSERT INTO cordon.running
                 (worker_id, claim, admission, alone, task_id, run_at, payload_bytes, attempts, interruptions, lane, queue, kind, trouble, flow)
-            SELECT :worker, :claim, nextval('cordon.admission'), :alone, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
+            SELECT :worker, :claim, nextval('cordon.admission'), true, * FROM (TABLE from_ready UNION ALL TABLE from_waiting) taken
             RETURNING task_id
             """;
 
@@ -119,13 +119,13 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
         }
         Optional<Candidate> taken = decision.chosen()
                 .filter(task -> decision.action() == Admission.Action.NONE
-                        || take(task, decision.action() == Admission.Action.CLAIM_ALONE));
+                        || take(task));
         return new Admission(taken, decision.action(), decision.windows(), decision.opensIn());
     }
 
     private Map<Long, Integer> running() {
         return query(
-                        "SELECT flow, count(*) FROM cordon.running WHERE flow IS NOT NULL AND kind = ANY (:names::text[]) GROUP BY flow")
+                        "SELECT flow, count(*) FROM cordon.limited_run WHERE kind = ANY (:names::text[]) GROUP BY flow")
                 .map((row, context) -> Map.entry(row.getLong(1), row.getInt(2)))
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
@@ -193,11 +193,11 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
         return RateTable.read(handle, Collections.min(kind.names()), flows);
     }
 
-    private boolean take(Candidate task, boolean alone) {
+    private boolean take(Candidate task) {
         return query(TAKE)
                 .bind("worker", worker)
                 .bind("claim", claim)
-                .bind("alone", alone)
+                
                 .bind("id", task.claim().id())
                 .bind("flow", task.flow())
                 .bind("size", task.claim().payloadBytes())

@@ -1,7 +1,9 @@
 package dev.cordon.postgres.query;
 
+import dev.cordon.Finding;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
+import dev.cordon.WorkerNotice;
 import dev.cordon.Workload;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.postgres.jdbc.SessionSettings;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -81,7 +84,13 @@ final class OverviewQuery {
                          ORDER BY name LIMIT :listed) AS orphaned_schedules
             """;
 
-    /** The server shows when another role's transaction began only to members of pg_read_all_stats. */
+    /** A later release may have more types. */
+private static final String NOTICES = """
+            SELECT lower(type) AS type, message FROM cordon.worker, unnest(notice_types, notices) WITH ORDINALITY AS notice (type, message, place)
+            WHERE id IN (SELECT id FROM cordon.live_worker) AND type = ANY (:types::text[]) ORDER BY started_at, id, place
+            """;
+
+/** The server shows when another role's transaction began only to members of pg_read_all_stats. */
     private static final String SNAPSHOT = """
             SELECT extract(epoch FROM now() - since) AS age, holder FROM (
                 SELECT xact_start AS since, 'pid ' || pid AS holder FROM pg_stat_activity
@@ -128,11 +137,14 @@ final class OverviewQuery {
                     .toList();
             Optional<Overview.Snapshot> snapshot =
                     handle.createQuery(SNAPSHOT).mapTo(Overview.Snapshot.class).findOne();
-            return handle.createQuery(FLEET)
+            List<WorkerNotice> notices = handle.createQuery(NOTICES)
+.bindArray("types", String.class, Stream.of(Finding.Type.values()).map(Enum::name).toList()).mapTo(WorkerNotice.class).list();
+return handle.createQuery(FLEET)
                     .bind("listed", Overview.LISTED_KEYS)
                     .bind("window", Overview.DEATH_WINDOW)
                     .map(RecordMapper.of(Overview.class)
-                            .with("workloads", (row, context) -> workloads)
+                            .with("workerNotices", (row, context) -> notices)
+.with("workloads", (row, context) -> workloads)
                             .with("troubledKinds", (row, context) -> notOpen)
                             .with("blockedKeys", (row, context) -> blockedFlows.blockedKeys())
                             .with("oldestSnapshot", (row, context) -> snapshot))

@@ -2,10 +2,13 @@ package dev.cordon.postgres.run;
 
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.SqlValues;
+import dev.cordon.postgres.task.KindTable;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TaskHistory;
 import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.RunStore;
+import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.containment.KindCounters;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -16,8 +19,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -37,6 +42,9 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
                     ELSE 'locked' END AS ownership
                 FROM unnest(:ids::bigint[], :claims::bigint[], :queues::text[], :kinds::text[], :expected::boolean[])
                     WITH ORDINALITY AS c (task, claim, queue, kind, expected, place)
+            ), returned AS (
+                DELETE FROM cordon.completed_run
+                WHERE worker_id = :worker AND task_id = ANY (ARRAY(SELECT task FROM checked WHERE ownership = 'succeeded'))
             )
             SELECT ARRAY(SELECT ownership FROM checked ORDER BY place) AS ownerships,
                    cordon.note_success(queues, kinds), cordon.start_replacements(:ids), cordon.reset_kinds(kinds)
@@ -73,7 +81,18 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
             ON CONFLICT (task_id) DO UPDATE SET done = excluded.done, total = excluded.total
             """;
 
-    /** A run that owns its task, and the name of its worker. */
+    private static final String SET_STUCK = """
+            WITH ended AS (
+                UPDATE cordon.stuck_run SET worker_id = NULL WHERE task_id > 0 AND worker_id = :worker AND task_id <> ALL (:ids)
+            )
+            INSERT INTO cordon.stuck_run (task_id, worker_id, flow, kind)
+            SELECT task_id, worker_id, flow, kind FROM cordon.running
+            WHERE task_id = ANY (:ids) AND worker_id = :worker AND claim = (:claims::bigint[])[array_position(:ids, task_id)]
+              AND cordon.lock_worker(:worker)
+            ON CONFLICT (task_id) DO UPDATE SET worker_id = excluded.worker_id, flow = excluded.flow
+            """;
+
+/** A run that owns its task, and the name of its worker. */
     private record OwnedRun(RunId run, String worker) {}
 
     @Override
@@ -114,7 +133,23 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     }
 
     @Override
-    public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
+public void setStuck(long worker, Collection<RunId> runs) {
+connection.call(handle -> handle.createUpdate(SET_STUCK).bind("worker", worker)
+.bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
+.bindArray("claims", Long.class, runs.stream().map(RunId::claim).toList()).execute());
+}
+
+@Override
+public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
+return connection.transaction(handle -> {
+Optional<KindCounters> counters = Optional.ofNullable(KindTable.lock(handle, List.of(kind)).get(kind)).map(DeathEvidence.Kind::counters).map(rule);
+counters.ifPresent(changed -> KindTable.update(handle, kind, changed));
+return counters;
+});
+}
+
+@Override
+public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
         boolean onlyProgress =
                 updates.values().stream().allMatch(update -> update.event() == null && !update.endsIsolation());
         return connection.transaction(handle -> {
@@ -155,7 +190,7 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
             List<Long> ids = owned.stream().map(each -> each.run().task()).toList();
             List<Transition> decided =
                     StoredTasks.readRunning(handle, ids).stream().map(rule).toList();
-            transitions.apply(handle, decided, owned.get(0).worker());
+            transitions.applyToRuns(handle, decided, owned.get(0).worker());
             return decided;
         });
     }

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * stored, and so never change.
  */
 record CountersJson(int failures, int quarantines, boolean convicted, List<Interruption> strikes) {
-    /** A later release may have added names. */
+    /** Other releases have other names. */
     private static final ObjectMapper JSON =
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private static final CountersJson NONE = new CountersJson(0, 0, false, List.of());
 
-    record Interruption(long era, long ageMillis, boolean alone, boolean accused, boolean pardoned) {}
+    record Interruption(long era, long ageMillis, boolean alone, boolean accused, boolean progress, boolean sandboxed) {}
 
     /** Returns null if all of these counters are zero. */
     static @Nullable String json(TaskCounters counters) {
@@ -33,7 +33,7 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
             return null;
         }
         List<Interruption> strikes = counters.evidence().stream()
-                .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.forgiven()))
+                .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.progress(), s.sandboxed()))
                 .toList();
         CountersJson stored = new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
         try {
@@ -54,7 +54,7 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
                 stored.convicted,
                 stored.strikes.stream()
                         .map(s -> new TaskCounters.Interruption(
-                                s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.pardoned()))
+                                s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.progress(), s.sandboxed()))
                         .toList());
     }
 

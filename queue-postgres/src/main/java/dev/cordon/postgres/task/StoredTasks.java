@@ -5,7 +5,6 @@ import dev.cordon.TaskState;
 import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.postgres.jdbc.SqlValues;
-import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.StoredTask;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,15 +27,12 @@ public final class StoredTasks {
                    extract(epoch FROM p.run_at - now()) AS due_in, t.queue, t.kind, t.payload_bytes, t.replaced, t.shared,
                    r.claim AS claim_number, coalesce(r.made_progress, false) AS made_progress,
                    t.schedule IS NOT NULL
-                       AND EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring,
-                   CASE WHEN t.schedule IS NULL THEN 0
-                        ELSE cordon.recent_deaths(t.schedule, now() - :recently::interval) END AS recent_deaths
+                       AND EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring
             FROM cordon.place p
             CROSS JOIN LATERAL (
                 SELECT queue, kind, payload_bytes, schedule, replaced, shared FROM cordon.task WHERE id = p.task_id OFFSET 0) t
             LEFT JOIN LATERAL (
-                SELECT claim, (SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id)
-                                  >= claimed_at + :progressAfter::interval AS made_progress
+                SELECT claim, (SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id) >= claimed_at AS made_progress
                 FROM cordon.running WHERE task_id = p.task_id AND p.worker_id IS NOT NULL OFFSET 0) r ON true
             WHERE p.task_id = ANY ((SELECT :ids)::bigint[]) AND (:anyState OR p.worker_id IS NOT NULL) ORDER BY p.task_id
             """;
@@ -118,8 +114,7 @@ public final class StoredTasks {
         return handle.createQuery(READ)
                 .bind("ids", idArray(ids))
                 .bind("anyState", anyState)
-                .bind("progressAfter", StoredTask.PROGRESS_AFTER)
-                .bind("recently", StoredSchedule.DEATH_WINDOW)
+                
                 .map(RecordMapper.of(StoredTask.class).with("counters", (row, context) -> CountersJson.counters(row)))
                 .list();
     }

@@ -44,7 +44,8 @@ public record TransitionWriter(boolean notifications) {
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
                                         parked, lane, reason, queue, kind, trouble, flow)
             SELECT task_id, now() + due_in::interval, suspicion, payload_bytes, attempts, interruptions, priority,
-                   paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id OFFSET 0),
+                   paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id OFFSET 0)
+                          OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = moved.task_id OFFSET 0),
                    lane, reason, queue, kind, trouble::jsonb, flow
             FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::float8[], ?::boolean[])
                      AS moved (task_id, attempts, interruptions, trouble, due_in, lane, reason, suspicion, paused),
@@ -83,7 +84,16 @@ public record TransitionWriter(boolean notifications) {
 
     /** Writes the transitions and their events, which name the given worker, if any. A task may have only one transition. */
     public void apply(Handle handle, List<Transition> transitions, @Nullable String worker) {
-        List<Transition> waiting = filter(transitions, each -> each.to() instanceof Transition.Waiting);
+apply(handle, transitions, worker, List.of());
+}
+
+/** The same, for the transitions that end a live worker's runs. Clean runs reset the counters of their kinds. */
+public void applyToRuns(Handle handle, List<Transition> transitions, String worker) {
+apply(handle, transitions, worker, transitions.stream().filter(Transition::followsCleanRun).map(each -> each.task().kind()).distinct().toList());
+}
+
+private void apply(Handle handle, List<Transition> transitions, @Nullable String worker, List<String> cleanKinds) {
+List<Transition> waiting = filter(transitions, each -> each.to() instanceof Transition.Waiting);
         List<Transition> ended = filter(transitions, each -> each.to() instanceof Transition.Ended);
         Set<Long> paused =
                 TickUpdates.refresh(handle, ids(waiting, each -> each.task().recurring()));
@@ -101,8 +111,9 @@ public record TransitionWriter(boolean notifications) {
         BatchCounts.cancelled(writes, ids(ended, each -> ended(each).state() == TaskState.CANCELLED));
         BatchCounts.keepBatchesOpen(writes, ids(waiting, hadFailed));
         BatchCounts.noLongerFailed(writes, ids(transitions, hadFailed));
-        if (notifications) {
-            writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
+        writes.add("SELECT cordon.reset_kinds(?::text[])", cleanKinds).texts(kind -> kind);
+if (notifications) {
+writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
         }
         writes.execute(handle);
     }
@@ -152,7 +163,7 @@ public record TransitionWriter(boolean notifications) {
 
     private static void insertEnded(Pipeline writes, List<Transition> ended) {
         withCounters(writes, TO_ENDED, ended)
-                .texts(each -> each.task().dueIn().toString())
+                .texts(each -> each.dueInAfterEnd().toString())
                 .texts(each -> SqlValues.word(ended(each).nextTick().lane()))
                 .texts(each -> SqlValues.word(ended(each).state()))
                 .booleans(each -> ended(each).outcomeUnknown());

@@ -147,9 +147,7 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
                 locked.epoch(),
                 locked.isolating(),
                 locked.atMostOnce(),
-                owned,
-                related,
-                KindTable.lock(handle, kinds));
+                owned, completedRuns(handle, worker), related, KindTable.lock(handle, kinds), DeathLog.pastDeaths(handle));
     }
 
     /** Scans all running tasks, and skips rows that a frozen worker's open transaction has locked. */
@@ -174,7 +172,17 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
                 .toList();
     }
 
-    private static boolean endTransactions(Handle handle, long worker) {
+    /** A worker whose death is logged already has had these counted. */
+private static List<DeathEvidence.CompletedRun> completedRuns(Handle handle, long worker) {
+return handle.createQuery("""
+                SELECT task_id AS id, queue, kind, payload_bytes, alone, lane,
+                       extract(epoch FROM greatest(w.heartbeat_at, claimed_at) - claimed_at) AS age
+                FROM cordon.completed_run, cordon.worker w WHERE worker_id = :worker AND w.id = :worker AND death_id IS NULL
+                ORDER BY task_id
+                """).bind("worker", worker).mapTo(DeathEvidence.CompletedRun.class).list();
+}
+
+private static boolean endTransactions(Handle handle, long worker) {
         return handle.select("SELECT cordon.end_transactions(?)", worker)
                 .mapTo(boolean.class)
                 .one();
@@ -210,8 +218,9 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
 
     private static void removeIfEmpty(Handle handle, long worker) {
         handle.createUpdate("""
-                        DELETE FROM cordon.worker
-                        WHERE id = :worker AND NOT EXISTS (SELECT FROM cordon.running WHERE worker_id = :worker)
+                        WITH counted AS (DELETE FROM cordon.completed_run WHERE worker_id = :worker)
+                DELETE FROM cordon.worker
+                WHERE id = :worker AND NOT EXISTS (SELECT FROM cordon.running WHERE worker_id = :worker)
                         """).bind("worker", worker).execute();
     }
 

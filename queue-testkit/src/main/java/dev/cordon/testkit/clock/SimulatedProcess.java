@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A process in a {@link SimulatedSystem}. It can be frozen and killed, and ends when its last worker has closed. */
 public final class SimulatedProcess implements Platform {
@@ -30,6 +32,7 @@ public final class SimulatedProcess implements Platform {
     private final List<Runnable> whenThawed = new ArrayList<>();
     private boolean frozen;
     private boolean dead;
+private boolean leaked;
 
     SimulatedProcess(SimulatedSystem system, RunSimulator runSimulator, long pid, double clockRate) {
         this.system = system;
@@ -135,9 +138,23 @@ public final class SimulatedProcess implements Platform {
     }
 
     @Override
-    public void collectGarbage() {
-        // Its heap is always empty.
-    }
+    public long collections() {
+return 0;
+}
+
+@Override
+public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
+return leaked ? Optional.of("The simulated memory is still exhausted") : Optional.empty();
+}
+
+/** Leaves its memory exhausted for good. */
+public void leak() {
+leaked = true;
+}
+
+public boolean hasLeaked() {
+return leaked;
+}
 
     /** Tells whether any worker had something to do. */
     boolean step() {

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -104,7 +105,11 @@ public final class SteppedWorker {
         engine.shutdown().begin();
     }
 
-    public boolean isClosed() {
+    public Optional<String> restartReason() {
+return engine.restartReason();
+}
+
+public boolean isClosed() {
         return closed;
     }
 
@@ -160,7 +165,12 @@ public final class SteppedWorker {
             waiting.addAll(runs);
         }
 
-        boolean canStart() {
+        @Override
+public void replaceThread() {
+freeSlots++;
+}
+
+boolean canStart() {
             return freeSlots > 0 && !waiting.isEmpty();
         }
 
@@ -169,7 +179,7 @@ public final class SteppedWorker {
                 PendingRun pending = waiting.remove();
                 if (pending.run().begin(null)) {
                     freeSlots--;
-                    onStart.accept(new SteppedRun(pending, () -> freeSlots++));
+                    onStart.accept(new SteppedRun(pending, () -> freeSlots += pending.run().wasGivenUp() ? 0 : 1));
                 }
             }
         }

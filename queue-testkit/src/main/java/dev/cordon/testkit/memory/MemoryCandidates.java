@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads one kind's due tasks for an admission rule, and applies its decision. The store's lock is the only one needed.
@@ -44,7 +45,7 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
                     TaskRow task = tables.tasks.find(chosen.claim().id()).orElseThrow();
                     tables.tasks.update(task, () -> task.running(worker, claim, tables.now()));
                     task.admitted = true;
-                    task.alone = decision.action() == Admission.Action.CLAIM_ALONE;
+                    task.alone = true;
                 });
         return decision;
     }
@@ -58,13 +59,12 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
     }
 
     private Map<Long, Integer> running() {
-        return tables.tasks
-                .running()
-                .filter(task -> task.admitted && kind.settings.names().contains(task.kind))
-                .collect(toMap(task -> task.flow, task -> 1, Integer::sum));
-    }
+        List<String> names = kind.settings.names();
+Stream<Long> flows = tables.tasks.running().filter(task -> task.admitted && names.contains(task.kind)).map(task -> task.flow);
+return Stream.concat(flows, tables.stuckRuns.flows(names)).collect(toMap(flow -> flow, flow -> 1, Integer::sum));
+}
 
-    @Override
+@Override
     public List<Candidate> outsideBacklog(List<String> queues) {
         List<TaskRow> due = tables.tasks.due(Lane.AHEAD, tables.now());
         due.addAll(tables.tasks.due(Lane.ALONE, tables.now()));

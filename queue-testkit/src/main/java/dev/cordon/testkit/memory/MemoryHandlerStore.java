@@ -6,8 +6,10 @@ import dev.cordon.spi.task.RunId;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskRow;
+import dev.cordon.testkit.memory.table.WorkerRow;
 import java.sql.Connection;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,10 @@ record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
         Optional<TaskRow> owned = tables.owned(worker, run);
-        owned.ifPresent(new MemoryTransitionWriter(tables)::succeed);
+        owned.ifPresent(task -> {
+Objects.requireNonNull(tables.workers.get(worker)).completed.put(task.id, new WorkerRow.Completed(tables.stored(task), task.claimedAt, task.alone));
+new MemoryTransitionWriter(tables).succeed(task);
+});
         return owned.isPresent();
     }
 }

@@ -45,7 +45,7 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
                         reservations.size(),
                         Collections.frequency(reservations, kind),
                         (int) suspects,
-                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent()))
+                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent(), sinceCulprit()))
                 && setReservation(worker, kind);
     }
 
@@ -94,7 +94,12 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
         setReservation(worker, null);
     }
 
-    private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
+    private Optional<Duration> sinceCulprit() {
+return tables.deaths.stream().reduce((earlier, later) -> later).filter(death -> death.culprit.isPresent())
+.map(death -> Duration.between(death.noticedAt, tables.now()));
+}
+
+private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
         return tables.tasks.due(lane, tables.now()).stream()
                 .filter(task -> task.kind.equals(kind) && queues.contains(task.queue));
     }

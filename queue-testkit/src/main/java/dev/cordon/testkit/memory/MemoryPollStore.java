@@ -56,7 +56,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                 toIsolate(startable),
                 tables.hasBatchToEnd(),
                 tables.workers.values().stream().anyMatch(this::isSilent),
-                tables.replacements.anyCanStart()
+                tables.hasUnsettled()
                         ? Optional.of(Duration.ZERO)
                         : nextDue().map(tables::until),
                 tables.nextFiring(startable));
@@ -76,7 +76,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
                 || startable.kinds().stream().anyMatch(kind -> anyFirstInOrder(startable, kind))
                 || tables.hasBatchToEnd()
-                || tables.replacements.anyCanStart()
+                || tables.hasUnsettled()
                 || tables.nextFiring(startable)
                         .filter(due -> due.compareTo(Duration.ZERO) <= 0)
                         .isPresent()

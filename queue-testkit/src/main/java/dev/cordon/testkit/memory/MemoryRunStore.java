@@ -17,8 +17,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 record MemoryRunStore(MemoryTables tables) implements RunStore {
@@ -36,7 +39,8 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
         if (tables.owned(worker, claim.run()).isPresent()) {
             return Ownership.OWNED;
         }
-        if (check.successExpected()) {
+        Objects.requireNonNull(tables.workers.get(worker)).completed.remove(claim.id());
+if (check.successExpected()) {
             recordKindSuccess(claim.queue(), claim.kind());
         }
         return Ownership.SUCCEEDED;
@@ -74,15 +78,29 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
 
     private void recordKindSuccess(String queue, String kind) {
         tables.lastSuccesses.put(new QueueAndKind(queue, kind), tables.now());
-        tables.kind(kind).ifPresent(row -> row.counters(KindCounters.CLEAN, tables.now()));
-        tables.version++;
-    }
+        updateKind(kind, counters -> KindCounters.CLEAN);
+}
+
+@Override
+public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
+tables.version++;
+return tables.kind(kind).map(row -> {
+row.counters(rule.apply(row.counters(tables.now())), tables.now());
+return row.counters(tables.now());
+});
+}
+
+@Override
+public void setStuck(long worker, Collection<RunId> runs) {
+tables.stuckRuns.set(worker, runs.stream().map(RunId::task).toList(), owned(worker, runs));
+}
 
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
         List<Transition> transitions =
                 owned(worker, runs).stream().map(tables::stored).map(rule).toList();
         new MemoryTransitionWriter(tables).apply(transitions, name(worker));
+transitions.stream().filter(Transition::followsCleanRun).forEach(each -> updateKind(each.task().kind(), counters -> KindCounters.CLEAN));
         return transitions;
     }
 

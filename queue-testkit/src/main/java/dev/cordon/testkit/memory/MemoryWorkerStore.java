@@ -22,6 +22,7 @@ import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
 import dev.cordon.testkit.memory.table.WorkerRow;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -86,10 +87,8 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
 
     private void apply(WorkerRow worker, DeathDecision decision) {
         DeathRow logged = new DeathRow(++tables.lastDeath, worker, decision, tables.now());
-        ownedBy(worker)
-                .filter(task -> !task.hasAdvanced())
-                .flatMap(task -> Stream.ofNullable(task.schedule))
-                .forEach(logged.schedules::add);
+        ownedBy(worker).filter(task -> task.schedule != null && !task.hasAdvanced())
+.forEach(task -> logged.tickAges.put(task.schedule, age(worker, task.claimedAt)));
         tables.deaths.add(logged);
         for (DeathRow death : tables.deaths) {
             Long culprit = decision.culprits().get(death.epoch());
@@ -106,6 +105,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     private void remove(WorkerRow worker, List<Transition> transitions) {
         new MemoryTransitionWriter(tables).apply(transitions, worker.registration.name());
         tables.workers.remove(worker.id());
+tables.stuckRuns.set(worker.id(), List.of(), List.of());
         storeKinds();
         tables.version++;
     }
@@ -123,9 +123,8 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
                 ownedBy(worker).map(task -> ownedTask(worker, task)).toList();
         List<StoredTask> related = related(worker, owned);
         Map<String, DeathEvidence.Kind> kinds = new TreeMap<>();
-        Stream.concat(owned.stream().map(DeathEvidence.OwnedTask::task), related.stream())
-                .flatMap(task -> tables.kind(task.kind()).stream())
-                .forEach(kind -> kinds.put(
+        Stream.concat(worker.kinds().stream(), related.stream().map(StoredTask::kind)).flatMap(kind -> tables.kind(kind).stream())
+.forEach(kind -> kinds.put(
                         kind.settings.name(),
                         new DeathEvidence.Kind(kind.settings.poison(), kind.counters(tables.now()))));
         WorkerRegistration registration = worker.registration;
@@ -135,17 +134,22 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
                 registration.epoch(),
                 worker.isolating,
                 Set.copyOf(registration.atMostOnceKinds()),
-                owned,
-                related,
-                kinds);
+                owned, worker.completed.values().stream().map(run -> completedRun(worker, run)).toList(), related, kinds, tables.pastDeaths());
     }
 
     private DeathEvidence.OwnedTask ownedTask(WorkerRow worker, TaskRow task) {
-        Duration age = Duration.between(task.claimedAt, worker.heartbeatAt);
-        return new DeathEvidence.OwnedTask(tables.stored(task), age.isNegative() ? Duration.ZERO : age, task.alone);
-    }
+        return new DeathEvidence.OwnedTask(tables.stored(task), age(worker, task.claimedAt), task.alone);
+}
 
-    private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
+private static DeathEvidence.CompletedRun completedRun(WorkerRow worker, WorkerRow.Completed run) {
+return new DeathEvidence.CompletedRun(new DeathEvidence.OwnedTask(run.task(), age(worker, run.claimedAt()), run.alone()).held(), run.task().lane());
+}
+
+private static Duration age(WorkerRow worker, Instant claimedAt) {
+return Durations.longer(Duration.ZERO, Duration.between(claimedAt, worker.heartbeatAt));
+}
+
+private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
         Set<Long> epochs = owned.stream()
                 .flatMap(task -> task.task().counters().evidence().stream())
                 .map(Interruption::epoch)

@@ -7,8 +7,9 @@ public sealed interface ScriptedFault {
         NONE,
         CRASH,
         CRASH_AFTER_WORK,
-        HANG
-    }
+        HANG,
+IGNORE_STOP
+}
 
     /** It fails as if its handler had thrown this. */
     record Fail(Throwable thrown) implements ScriptedFault {}

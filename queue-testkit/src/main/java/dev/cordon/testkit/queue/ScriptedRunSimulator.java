@@ -6,10 +6,12 @@ import dev.cordon.testkit.clock.SteppedRun;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -25,7 +27,8 @@ public final class ScriptedRunSimulator implements RunSimulator {
     private final Predicate<Throwable> isCrash;
     private final Runnable onCrash;
     private final Map<String, Long> runsByKind = new HashMap<>();
-    private long runsLeft;
+    private final Set<SteppedRun> ignoringStop = new HashSet<>();
+private long runsLeft;
     private boolean stopped;
 
     ScriptedRunSimulator(RunScripts scripts, Predicate<Throwable> isCrash, Runnable onCrash) {
@@ -55,7 +58,11 @@ public final class ScriptedRunSimulator implements RunSimulator {
         // Deferred, so that what a script throws reaches the test and does not abort the worker's step.
         process.after(Duration.ZERO, () -> {
             RunScripts.Plan plan = scripts.planFor(run);
-            process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));
+            if (plan.fault() == ScriptedFault.Simple.IGNORE_STOP) {
+ignoringStop.add(run);
+return;
+}
+process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));
         });
     }
 
@@ -65,7 +72,7 @@ public final class ScriptedRunSimulator implements RunSimulator {
     }
 
     private void end(SimulatedProcess process, SteppedRun run, ScriptedFault fault) {
-        if (run.hasEnded() || fault == ScriptedFault.Simple.HANG) {
+        if (run.hasEnded() || fault == ScriptedFault.Simple.HANG || ignoringStop.contains(run)) {
             return;
         }
         List<Throwable> thrown = List.of();

@@ -11,6 +11,7 @@ import dev.cordon.worker.WorkerDefinition;
 import dev.cordon.worker.WorkerDriver;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
@@ -131,7 +132,12 @@ public final class TestDriver implements WorkerDriver {
             TestDriver.this.close(List.of(this));
         }
 
-        private void start() {
+        @Override
+public Optional<String> restartReason() {
+return process.isDead() ? Optional.empty() : current.restartReason();
+}
+
+private void start() {
             process = system.spawn(runs, 1);
             current = process.start(definition, untilIdle, StoreInterceptor.NONE);
         }

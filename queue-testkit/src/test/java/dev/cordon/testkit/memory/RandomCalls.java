@@ -109,7 +109,7 @@ final class RandomCalls implements AutoCloseable {
     private static final Scope SCOPE = new Scope(
             List.of("default", "slow"),
             SETTINGS.stream().map(KindSettings::name).toList());
-    private static final WorkerMetrics METRICS = new WorkerMetrics(1, 2, 0, 0);
+    private static final WorkerMetrics METRICS = new WorkerMetrics(1, 2, 0, 0, List.of());
     private static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "at here");
 
     private final Random random;
@@ -326,7 +326,7 @@ final class RandomCalls implements AutoCloseable {
     private Object upkeep() {
         UpkeepStore upkeep = session.upkeep();
         List<Object> results = new ArrayList<>();
-        results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON)));
+        results.add(upkeep.fire(SCOPE, schedule -> FireTimes.firing(schedule, POISON, Duration.ofSeconds(1))));
         results.add(upkeep.promote());
         results.add(session.batches().endFinished());
         upkeep.findExpiredHistory(Retention.defaults()).stream()

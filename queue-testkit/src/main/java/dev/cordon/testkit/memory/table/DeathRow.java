@@ -11,10 +11,10 @@ import dev.cordon.spi.containment.LoadAtDeath;
 import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,8 @@ public final class DeathRow {
     public final WorkerRow worker;
     public final Instant noticedAt;
     final List<Death.HeldTask> tasks;
-    /** The schedules that this death counts against. */
-    public final Set<String> schedules = new HashSet<>();
+    /** The schedules that this death counts against, with the ages of their ticks. */
+public final Map<String, Duration> tickAges = new HashMap<>();
 
     /** How long the suspects of its epoch have run alone without a death, once any has. */
     public @Nullable Duration survived;
@@ -39,15 +39,8 @@ public final class DeathRow {
         this.worker = worker;
         this.cause = decision.cause();
         this.noticedAt = now;
-        this.tasks = decision.evidence().owned().stream()
-                .map(owned -> new Death.HeldTask(
-                        owned.task().id(),
-                        owned.task().queue(),
-                        owned.task().kind(),
-                        owned.task().payloadBytes(),
-                        owned.age(),
-                        owned.alone()))
-                .sorted(comparingLong(Death.HeldTask::id))
+        this.tasks = decision.evidence().heldTasks().stream()
+.sorted(comparingLong(Death.HeldTask::id))
                 .toList();
     }
 
@@ -56,6 +49,9 @@ public final class DeathRow {
     }
 
     public Stream<LoadAtDeath> loads(Scope scope, Instant now) {
+if (tasks.stream().anyMatch(task -> worker.registration.atMostOnceKinds().contains(task.kind()))) {
+return Stream.empty();
+}
         return tasks.stream()
                 .filter(task -> !task.alone()
                         && scope.queues().contains(task.queue())

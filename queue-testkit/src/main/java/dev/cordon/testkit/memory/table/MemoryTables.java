@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Death;
 import dev.cordon.spi.claim.Scope;
+import dev.cordon.spi.containment.PastDeath;
 import dev.cordon.spi.flow.RateWindow;
 import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.util.Durations;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -38,7 +40,8 @@ public final class MemoryTables {
     public final TaskTable tasks = new TaskTable(this::beforeChange);
     public final UniqueKeyTable keys = new UniqueKeyTable(this);
     public final ReplacementTable replacements = new ReplacementTable(this);
-    public final NavigableMap<String, ScheduleRow> schedules =
+    public final StuckRunTable stuckRuns = new StuckRunTable(this);
+public final NavigableMap<String, ScheduleRow> schedules =
             new TreeMap<>(comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned));
     public final Map<String, KindRow> kinds = new TreeMap<>();
     public final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
@@ -126,7 +129,12 @@ public final class MemoryTables {
                         && workers.containsKey(worker));
     }
 
-    public boolean hasBatchToEnd() {
+    /** Whether upkeep has a parked task to start. */
+public boolean hasUnsettled() {
+return replacements.anyCanStart() || !stuckRuns.ended().isEmpty();
+}
+
+public boolean hasBatchToEnd() {
         return batches.values().stream().anyMatch(BatchRow::isReadyToEnd);
     }
 
@@ -206,8 +214,7 @@ public final class MemoryTables {
                 task.cancelled,
                 task.replaced,
                 task.shared,
-                task.hasAdvanced(),
-                task.schedule == null ? 0 : recentDeaths(task.schedule));
+                task.hasAdvanced());
     }
 
     public StoredSchedule stored(ScheduleRow schedule) {
@@ -225,9 +232,21 @@ public final class MemoryTables {
         return deaths.stream().filter(death -> death.culprit.isEmpty() && death.noticedAt.isAfter(since));
     }
 
-    private int recentDeaths(String schedule) {
-        return (int) deathsWithoutCulprit(StoredSchedule.DEATH_WINDOW)
-                .filter(death -> death.schedules.contains(schedule))
-                .count();
-    }
+    private StoredSchedule.RecentDeaths recentDeaths(String schedule) {
+List<DeathRow> recent = deathsWithoutCulprit(StoredSchedule.DEATH_WINDOW).toList();
+List<Duration> ages = recent.stream().flatMap(death -> Stream.ofNullable(death.tickAges.get(schedule))).toList();
+return new StoredSchedule.RecentDeaths(ages.size(), ages.stream().reduce(Duration.ZERO, Durations::longer), ages.isEmpty() ? 0 : recent.size());
+}
+
+/** See {@link PastDeath}. The latest is first. */
+public List<PastDeath> pastDeaths() {
+List<DeathRow> latest = new ArrayList<>(deaths.subList(Math.max(0, deaths.size() - PastDeath.SEARCHED), deaths.size()));
+Collections.reverse(latest);
+return latest.stream()
+.filter(death -> death.culprit.isEmpty() && death.tasks.stream().flatMap(held -> tasks.find(held.id()).stream())
+.noneMatch(task -> task.phase != TaskPhase.ENDED && task.counters.interruptions() > 0))
+.limit(PastDeath.SAMPLE)
+.map(death -> new PastDeath(death.epoch(), Duration.between(death.worker.startedAt, now), Duration.between(death.worker.heartbeatAt, now)))
+.toList();
+}
 }

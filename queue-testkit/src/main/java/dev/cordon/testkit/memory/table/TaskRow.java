@@ -124,7 +124,7 @@ public final class TaskRow {
     public boolean hasAdvanced() {
         return phase == TaskPhase.RUNNING
                 && checkpoint != null
-                && !checkpointChangedAt.isBefore(claimedAt.plus(StoredTask.PROGRESS_AFTER));
+                && !checkpointChangedAt.isBefore(claimedAt);
     }
 
     public Optional<BatchRow> openBatch() {

@@ -1,10 +1,13 @@
 package dev.cordon.testkit.memory.table;
 
 import dev.cordon.WorkerStatus;
+import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.spi.worker.WorkerRegistration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A worker that has neither left nor been declared dead. */
@@ -19,7 +22,13 @@ public final class WorkerRow {
 
     public @Nullable String isolating;
 
-    public WorkerRow(WorkerRegistration registration, Instant now) {
+/** By task, its runs that have completed in a transaction, until it has checked them. */
+public final Map<Long, Completed> completed = new TreeMap<>();
+
+/** A task, as it was just before its handler's transaction completed it. */
+public record Completed(StoredTask task, Instant claimedAt, boolean alone) {}
+
+public WorkerRow(WorkerRegistration registration, Instant now) {
         this.registration = registration;
         this.startedAt = now;
         this.heartbeatAt = now;

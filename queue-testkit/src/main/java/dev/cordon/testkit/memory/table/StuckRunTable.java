@@ -1,0 +1,58 @@
+package dev.cordon.testkit.memory.table;
+
+import dev.cordon.admin.AdminPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Tracks the runs whose threads go on after their outcomes were stored. Their tasks are parked until upkeep finds them ended. */
+public final class StuckRunTable {
+    private static final long ENDED = 0;
+
+    /** A run, with the flow in which it counts against the limits of its kind, if it does. */
+    private record Row(long worker, String kind, OptionalLong flow) {}
+
+    private final MemoryTables tables;
+    private final Map<Long, Row> byTask = new TreeMap<>();
+
+    StuckRunTable(MemoryTables tables) {
+        this.tables = tables;
+    }
+
+    /** Ends the worker's runs that are not among the given tasks, and adds those that it still owns. */
+    public void set(long worker, List<Long> tasks, List<TaskRow> owned) {
+        byTask.replaceAll((task, row) -> row.worker == worker && !tasks.contains(task) ? new Row(ENDED, row.kind, OptionalLong.empty()) : row);
+        owned.forEach(task -> byTask.put(task.id, new Row(worker, task.kind, task.admitted ? OptionalLong.of(task.flow) : OptionalLong.empty())));
+        tables.version++;
+    }
+
+    boolean contains(TaskRow task) {
+        return byTask.containsKey(task.id);
+    }
+
+    /** The flow of each run that counts against the limits of a kind. */
+    public Stream<Long> flows(List<String> names) {
+        return byTask.values().stream().filter(row -> names.contains(row.kind)).flatMap(row -> row.flow.stream().boxed());
+    }
+
+    /** The tasks whose stuck runs have ended, and that are not running. */
+    public List<Long> ended() {
+        return byTask.entrySet().stream()
+                .filter(entry -> entry.getValue().worker == ENDED)
+                .map(Map.Entry::getKey)
+                .filter(id -> tables.tasks.find(id).filter(task -> task.phase == TaskPhase.RUNNING).isEmpty())
+                .toList();
+    }
+
+    /** Forgets the ended runs, and lets their tasks start. */
+    public void settle() {
+        for (long id : ended()) {
+            byTask.remove(id);
+            tables.version++;
+            new MemoryTransitionWriter(tables).apply(
+                    tables.tasks.find(id).filter(task -> task.phase != TaskPhase.ENDED).map(tables::stored).map(AdminPolicy::refresh).stream().toList(), null);
+        }
+    }
+}
