@@ -23,7 +23,7 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         INTERRUPTED,
         /** It became a suspect, and runs alone. */
         SUSPECTED,
-        /** Another task explained its deaths, or it is no longer a suspect because the other suspects kept surviving alone. */
+        /** Another task explained its deaths, or it is no longer a suspect because workers die that often anyway. */
         CLEARED,
         QUARANTINED,
         /** It runs again only if retried: it has been through all of its quarantines, or may run at most once. */

@@ -3,6 +3,7 @@ package dev.cordon.containment;
 import dev.cordon.Death;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
 import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.DeathEvidence.OwnedTask;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -57,26 +59,45 @@ public final class DeathPolicy {
         for (OwnedTask owned : evidence.owned()) {
             if (SuspectPolicy.isToBlame(owned.task(), withInterruption(owned), wasAlone(owned), policy(owned.task()), evidence)) {
                 transitions.add(blame(owned));
-            } else {
-                others.add(owned);
-            }
+            } else if (returnsAtOnce(owned)) {
+transitions.add(requeue(owned, Duration.ZERO));
+} else {
+others.add(owned);
+}
         }
         Duration gap = gapBetweenReturns(evidence.status().heartbeat(), others.size());
         for (int index = 0; index < others.size(); index++) {
             transitions.add(requeue(others.get(index), gap.multipliedBy(index)));
         }
-        for (StoredTask related : evidence.related()) {
-            TaskCounters cleared = CounterUpdates.cleared(related.counters(), culprits.keySet());
-            if (cleared.evidence().size() < related.counters().evidence().size()) {
-                transitions.add(withClearedEvent(TransitionBuilder.of(related, cleared), related.counters())
-                        .inPlace(SuspectPolicy.lane(cleared, policy(related), evidence)));
-            }
-        }
-        Map<String, KindCounters> kinds = evidence.status().dead() ? Map.of() : KindTrialPolicy.afterDeath(evidence);
+        evidence.related().forEach(task -> reconsider(task).ifPresent(transitions::add));
+Map<String, KindCounters> kinds = evidence.status().dead() ? Map.of() : KindTrialPolicy.afterDeath(evidence);
 return new DeathDecision(evidence, cause, transitions, kinds, culprits);
     }
 
-    private Transition blame(OwnedTask owned) {
+    /**
+ * A delay would let the backlog take a task's slot, which costs much where runs are long. It would not separate such a run from the
+ * others either, and is not needed to give it an age of its own.
+ */
+private boolean returnsAtOnce(OwnedTask task) {
+Duration heartbeat = evidence.status().heartbeat();
+return task.age().compareTo(returnWindow(heartbeat)) > 0
+&& evidence.owned().stream().filter(other -> other.age().minus(task.age()).abs().compareTo(heartbeat) < 0).count() == 1;
+}
+
+/** A task of another death may be cleared by this one's culprit, or by the sign that workers die anyway. */
+private Optional<Transition> reconsider(StoredTask task) {
+TaskCounters cleared = CounterUpdates.cleared(task.counters(), culprits.keySet());
+Lane lane = task.lane() == Lane.ALONE ? SuspectPolicy.lane(cleared, policy(task), evidence) : Lane.AHEAD;
+TransitionBuilder builder = TransitionBuilder.of(task, cleared);
+if (cleared.evidence().size() < task.counters().evidence().size()) {
+return Optional.of(withClearedEvent(builder, task.counters()).inPlace(lane));
+}
+return task.lane() == Lane.ALONE && lane == Lane.AHEAD && task.state() == TaskState.READY && !cleared.deaths().isEmpty()
+? Optional.of(builder.withEvent(TaskEvent.Type.CLEARED, "No longer a suspect, since workers die this often anyway.").inPlace(lane))
+: Optional.empty();
+}
+
+private Transition blame(OwnedTask owned) {
         TaskCounters counters = CounterUpdates.blamed(withInterruption(owned));
         counters.deaths().forEach(interruption ->
                         culprits.putIfAbsent(interruption.epoch(), owned.task().id()));

@@ -94,12 +94,10 @@ class StuckRunTest {
 
         test.advance(ofMinutes(10));
 
-        test.assertThat(limited, -1).is(TaskState.QUARANTINED);
-        test.assertThat(limited, 1).is(TaskState.READY);
-        test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
-    }
+        test.assertThat(limited, -1).is(TaskState.QUARANTINED); test.assertThat(limited, 1).is(TaskState.READY); test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
+}
 
-    @Test
+@Test
     void aWorkerWithTooManyTakesNoMoreWorkAndAsksForARestart() {
         List<String> reasons = new ArrayList<>();
         test.listen(new QueueListener() {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param atMostOnce the kinds that it had registered as running at most once
  * @param owned its tasks, last claimed first
   * @param completed the runs whose transactions had completed their tasks, and whose handlers had not returned
- * @param related other unfinished tasks that were interrupted in an epoch in which one of its tasks was interrupted too
+ * @param related other unfinished tasks that were interrupted in an epoch in which one of its tasks was interrupted too, and the
+ *     suspects that are due
  * @param kinds the kinds of all these tasks, by name
  * @param pastDeaths the latest first
  */

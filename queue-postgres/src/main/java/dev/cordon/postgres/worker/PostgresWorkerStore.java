@@ -199,7 +199,9 @@ private static boolean endTransactions(Handle handle, long worker) {
                         WITH present AS (
                             SELECT ARRAY(
                                 SELECT unnest(ARRAY(SELECT task_id FROM cordon.death_task WHERE death_id = d.id))
-                                FROM cordon.death d WHERE era = ANY (:epochs)) AS ids
+                                FROM cordon.death d WHERE era = ANY (:epochs)
+                        UNION
+                        SELECT task_id FROM cordon.waiting WHERE lane = 'alone' AND NOT parked AND run_at <= now()) AS ids
                         ), if_waiting AS (
                             SELECT task_id FROM cordon.waiting WHERE task_id = ANY ((TABLE present)::bigint[])
                             FOR UPDATE SKIP LOCKED

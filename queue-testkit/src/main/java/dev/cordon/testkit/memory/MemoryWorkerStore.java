@@ -11,6 +11,7 @@ import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.HeartbeatStatus;
 import dev.cordon.spi.containment.LoadAtDeath;
 import dev.cordon.spi.task.KindSettings;
+import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.spi.task.Transition;
@@ -154,8 +155,7 @@ private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask>
                 .flatMap(task -> task.task().counters().evidence().stream())
                 .map(Interruption::epoch)
                 .collect(toSet());
-        return tables.interruptedIn(epochs)
-                .filter(task -> task.phase == TaskPhase.WAITING
+        return Stream.concat(tables.interruptedIn(epochs), tables.tasks.due(Lane.ALONE, tables.now()).stream()).distinct().sorted(comparing(task -> task.id)).filter(task -> task.phase == TaskPhase.WAITING
                         || (task.phase == TaskPhase.RUNNING && task.worker != worker.id()))
                 .map(tables::stored)
                 .toList();

@@ -64,7 +64,7 @@ public final class EnqueueLog {
 
     /** Matches by bytes, since a payload may lack {@code equals}, and then by that, since a set's bytes can vary. */
     public synchronized <T> long lastId(TaskKind<T> kind, T payload) {
-        ByteBuffer wanted = encode(kind.task(payload));
+        ByteBuffer wanted = encode(kind.task(payload).flowKey("any")); // Some kinds need a key.
         return last(entry -> entry.isOf(kind) && entry.payload().equals(wanted))
                 .or(() -> last(entry -> entry.isOf(kind) && Objects.deepEquals(decode(entry, kind), payload)))
                 .orElseThrow(() -> missing(kind, payload))
