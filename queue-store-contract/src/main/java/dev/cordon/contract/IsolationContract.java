@@ -156,8 +156,7 @@ abstract class IsolationContract extends ContractBase {
         assertThat(survive.get()).isEmpty();
         assertThat(survive.get()).hasSize(2);
         assertThat(ids).filteredOn(id -> id != survivor.id()).allSatisfy(id -> {
-            assertThat(status(id).suspect()).isFalse();
-            assertThat(status(id).interruptions()).isEqualTo(1);
+            assertThat(status(id).suspect()).isFalse(); assertThat(status(id).interruptions()).isEqualTo(2);
         });
     }
 
@@ -187,19 +186,15 @@ abstract class IsolationContract extends ContractBase {
     }
 
     @Test
-    void aScheduleIsASuspectAfterFiveRecentDeathsWhateverSucceededBetween() {
+    void aScheduleIsASuspectAfterThreeRecentDeathsWhateverSucceededBetween() {
         queue.schedule("site", Schedule.every(HOUR), FETCH.task("hi"));
         ManualWorker worker = worker();
-        for (int deaths = 1; deaths <= 5; deaths++) {
+        for (int deaths = 1; deaths <= 3; deaths++) {
             worker.fire();
             crashWithAllDueTasks();
-            long tick = deaths < 5
-                    ? worker.claim(1).get(0).id()
-                    : worker.isolate(FETCH).orElseThrow().id();
-            worker.succeed(tick);
-            queue.schedules().trigger("site");
+            worker.succeed(worker.claim(1).get(0).id());
+queue.schedules().trigger("site");
         }
-        worker.session.isolation().release(worker.id);
         worker.fire();
 
         assertThat(worker.claim(1)).isEmpty();

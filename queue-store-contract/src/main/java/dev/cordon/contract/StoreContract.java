@@ -38,6 +38,9 @@ public abstract class StoreContract {
     class Isolating extends IsolationContract {}
 
     @Nested
+    class Containing extends ContainmentContract {}
+
+    @Nested
     class Administering extends AdminContract {}
 
     @Nested

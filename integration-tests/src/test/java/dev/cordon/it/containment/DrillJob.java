@@ -2,12 +2,18 @@ package dev.cordon.it.containment;
 
 import dev.cordon.Run;
 import dev.cordon.TaskKind;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 
 /** The payload of every drill's tasks, and what a handler does with it. */
 record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows) {
@@ -21,10 +27,17 @@ record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows
         KILL_9,
         CALL_EXIT,
         CALL_EXIT_ELSEWHERE,
-        LEAK
-    }
+        LEAK,
+LEAK_DIRECT_BUFFERS,
+USE_DIRECT_BUFFER,
+OVERSIZE_ARRAY,
+KEEP_HEAP_NEARLY_FULL,
+BACKTRACK,
+COMPLETE_AND_FILL_HEAP
+}
 
     private static final List<long[]> leaked = new ArrayList<>();
+private static final List<ByteBuffer> leakedBuffers = new ArrayList<>();
 
     static DrillJob healthy(int millis) {
         return new DrillJob(Act.RETURN, millis, "", List.of());
@@ -48,7 +61,7 @@ record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows
         return new DrillJob(Act.RETURN, 0, "", Collections.nCopies(4_000_000, Map.of()));
     }
 
-    void perform(Run run) throws Exception {
+    void perform(Run run, DataSource pool) throws Exception {
         System.out.printf("started %s at %s%n", run.taskId(), System.currentTimeMillis());
         byte[][] held = new byte[act == Act.HOLD_16_MIB ? 256 : 0][64 * 1024];
         Thread.sleep(millis);
@@ -60,6 +73,19 @@ record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows
                         run.taskId(), Arrays.stream(held).distinct().count());
             case FILL_HEAP -> fill(new ArrayList<>());
             case LEAK -> fill(leaked);
+case LEAK_DIRECT_BUFFERS -> IntStream.range(0, 10_000).forEach(i -> leakedBuffers.add(ByteBuffer.allocateDirect(1 << 20)));
+case USE_DIRECT_BUFFER -> System.out.println(ByteBuffer.allocateDirect(2 << 20));
+case OVERSIZE_ARRAY -> System.out.println(new long[1 << 28].length);
+case KEEP_HEAP_NEARLY_FULL -> keepHeapNearlyFull();
+case BACKTRACK -> System.out.println(Pattern.matches("(.*a){25}", "a".repeat(100) + "!"));
+case COMPLETE_AND_FILL_HEAP -> {
+try (Connection connection = pool.getConnection()) {
+connection.setAutoCommit(false);
+run.within(connection).complete();
+connection.commit();
+}
+fill(new ArrayList<>());
+}
             case CALL_EXIT -> System.exit(7);
             case CALL_EXIT_ELSEWHERE ->
                 CompletableFuture.runAsync(() -> System.exit(7)).get();
@@ -72,7 +98,21 @@ record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows
         }
     }
 
-    private static void fill(List<long[]> blocks) {
+    /** Goes on until it is told to stop. */
+private static void keepHeapNearlyFull() throws InterruptedException {
+Runtime heap = Runtime.getRuntime();
+List<byte[]> blocks = new ArrayList<>();
+for (int round = 0; round < 1000; round++) {
+System.gc();
+while (heap.totalMemory() - heap.freeMemory() < 0.93 * heap.maxMemory()) {
+blocks.add(new byte[32 * 1024]);
+}
+Thread.sleep(200);
+}
+System.out.println(blocks.size());
+}
+
+private static void fill(List<long[]> blocks) {
         while (blocks.size() < 1_000_000) {
             blocks.add(new long[32 * 1024]);
         }

@@ -47,13 +47,14 @@ final class KillDrill implements FaultDrill {
         env.report("%s kills; %s of the dead workers owned tasks".formatted(KILLS, busy));
         assertThat(busy).as("deaths of busy workers").isGreaterThan(KILLS / 4);
         for (long killer : killers) {
-            // Another task that a kill sends to quarantine is blamed for the deaths that they shared.
+            // Workers die so often here that it takes more than three deaths to beat chance.
             assertThat(results.deaths())
-                    .filteredOn(death -> death.culprit().orElse(killer) == killer
-                            && death.tasks().stream().anyMatch(task -> task.id() == killer))
+                    .filteredOn(death -> death.tasks().stream().anyMatch(task -> task.id() == killer))
                     .as("deaths charged to killer %s", killer)
-                    .hasSizeBetween(1, 5);
-        }
+                    .hasSizeBetween(3, 15);
+}
+assertThat(results.deaths().stream().flatMap(death -> death.culprit().stream().boxed()).distinct())
+.as("tasks that were quarantined for deaths").containsExactlyInAnyOrderElementsOf(killers);
     }
 
     /** Has one worker archive the classes that it loaded, or starting JVMs would be most of the machine's work. */

@@ -23,6 +23,8 @@ record FaultInjector(
             StoreCall.SUCCEED,
             StoreCall.SUCCEED,
             StoreCall.FINISH,
+StoreCall.SET_STUCK,
+StoreCall.UPDATE_KIND,
             StoreCall.HEARTBEAT,
             StoreCall.POLL,
             StoreCall.RECOVER,

@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Snooze;
 import dev.cordon.StoreException;
+import dev.cordon.sandbox.SandboxCrashException;
 import dev.cordon.testkit.clock.RunSimulator;
 import dev.cordon.testkit.clock.SimulatedProcess;
 import dev.cordon.testkit.clock.SteppedRun;
@@ -15,6 +16,8 @@ import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,7 +27,11 @@ import java.util.concurrent.CancellationException;
 final class JobRunSimulator implements RunSimulator {
     private static final Duration BETWEEN_CHECKPOINTS = ofMinutes(11);
 
-    private final GroundTruth truth;
+    /** The store in memory does not use a handler's connection. */
+private static final Connection TRANSACTION = (Connection) Proxy.newProxyInstance(
+JobRunSimulator.class.getClassLoader(), new Class<?>[] {Connection.class}, (self, method, arguments) -> null);
+
+private final GroundTruth truth;
     private final RandomChoices random;
     private final ChangeObserver observer;
     private final SimulatedSupervisor supervisor;
@@ -43,9 +50,11 @@ final class JobRunSimulator implements RunSimulator {
         GroundTruth.TaskRecord task = truth.tasks.get(run.run().taskId());
         ProcessRecord.LastClaim claim = machine.lastClaims.get(task.id);
         RunRecord record = new RunRecord(task, claim.worker(), truth.now(), claim.suspect());
-        truth.log("%s starts on %s", task, record.worker);
+        record.isolated = machine.isolatedTask == task.id;
+machine.isolatedTask = 0;
+truth.log("%s starts on %s", task, record.worker);
         observer.notifyCheckers(checker -> checker.starting(record));
-        machine.running().forEach(other -> other.overlapped = record.overlapped = true);
+        machine.running().filter(other -> !truth.mayBeGivenUp(other)).forEach(other -> other.overlapped = record.overlapped = true);
         machine.runs.add(record);
         task.runs.add(record);
         records.put(run, record);
@@ -53,19 +62,24 @@ final class JobRunSimulator implements RunSimulator {
         if (task.job.behaviour() == SimulatedJob.Behaviour.CHECKPOINTING) {
             checkpointLater(run, record);
         }
-        if (task.job.behaviour() != SimulatedJob.Behaviour.HANGING || run.run().attempt() > 1) {
+        if (!isStuck(record) && (task.job.behaviour() != SimulatedJob.Behaviour.HANGING || run.run().attempt() > 1)) {
             process.after(task.job.duration(), () -> finish(run, record));
         }
     }
 
-    /** Some handlers are slow to stop, and some return as if they were done. */
+    private static boolean isStuck(RunRecord record) {
+return record.task.job.behaviour() == SimulatedJob.Behaviour.STUCK && record.task.runs.get(0).equals(record);
+}
+
+/** Some handlers are slow to stop, and some return as if they were done. */
     @Override
     public void interrupted(SimulatedProcess process, SteppedRun run) {
         RunRecord record = records.get(run);
         record.stopped = true;
+record.stoppedAt = truth.now();
         truth.log("%s is told to stop on %s", record.task, record.worker);
-        process.after(
-                random.oneIn(10) ? random.upTo(ofSeconds(45)) : random.upTo(ofMillis(50)),
+        Duration longest = random.oneIn(10) ? ofSeconds(45) : ofMillis(50);
+process.after(random.upTo(isStuck(record) ? ofMinutes(300) : longest),
                 () -> end(run, record, random.oneIn(2) ? null : new InterruptedException()));
     }
 
@@ -86,34 +100,62 @@ final class JobRunSimulator implements RunSimulator {
         if (record.ended || record.stopped) {
             return;
         }
-        observer.notifyCheckers(checker -> checker.finishing(record));
         ProcessRecord machine = record.worker.machine;
+if (machine.process.hasLeaked()) {
+end(run, record, new OutOfMemoryError());
+return;
+}
+observer.notifyCheckers(checker -> checker.finishing(record));
         switch (record.task.job.behaviour()) {
-            case HEALTHY, CHECKPOINTING, HANGING -> end(run, record, null);
+            case HEALTHY, CHECKPOINTING, HANGING, STUCK -> end(run, record, null);
             case FLAKY -> end(run, record, run.run().attempt() > 2 ? null : new IOException());
             case HOPELESS -> end(run, record, new IOException());
             case REFUSED -> end(run, record, new PermanentFailure("refused"));
             case SNOOZING ->
-                end(run, record, record.task.runs.size() > 1 ? null : new Snooze(random.upTo(ofMinutes(1))));
-            case KILLER -> {
-                truth.log("%s kills %s", record.task, machine);
-                supervisor.kill(machine);
-            }
-            case GLUTTON -> {
-                machine.impairUntil(truth.now());
-                end(run, record, new OutOfMemoryError());
-            }
-        }
-    }
+                end(run, record, record.task.runs.size() > 1 + record.task.job.number() % 8 ? null : new Snooze(random.upTo(ofMinutes(1))));
+            case SANDBOX_KILLER -> end(run, record, new SandboxCrashException(SandboxCrashException.Reason.EXITED, "It exited.", ""));
+case KILLER -> kill(record);
+case KILLER_AFTER_COMPLETING -> completeAndKill(run, record);
+case GLUTTON -> end(run, record, new OutOfMemoryError());
+case LEAKER -> {
+machine.process.leak();
+// As a liveness probe would.
+truth.system.after(ofSeconds(90), () -> supervisor.kill(machine));
+end(run, record, new OutOfMemoryError());
+}
+}
+}
 
-    private void end(SteppedRun run, RunRecord record, Throwable thrown) {
+private void completeAndKill(SteppedRun run, RunRecord record) {
+record.succeeded = true;
+try {
+run.run().within(TRANSACTION).complete();
+kill(record);
+} catch (StoreException | CancellationException e) {
+end(run, record, e);
+}
+}
+
+private void kill(RunRecord record) {
+truth.log("%s kills %s", record.task, record.worker.machine);
+supervisor.kill(record.worker.machine);
+}
+
+private void end(SteppedRun run, RunRecord record, Throwable thrown) {
         if (record.ended) {
             return;
         }
         record.ended = true;
         record.succeeded = thrown == null && !run.isStopping();
-        record.failed = thrown != null && !(thrown instanceof Snooze || thrown instanceof OutOfMemoryError);
-        truth.log(
+record.snoozed = thrown instanceof Snooze;
+record.failed = thrown != null && !(record.snoozed || thrown instanceof OutOfMemoryError || thrown instanceof SandboxCrashException);
+ProcessRecord machine = record.worker.machine;
+machine.isolatedUntil = record.isolated ? truth.now() : machine.isolatedUntil;
+if (thrown instanceof OutOfMemoryError) {
+// The other runs drain first, and may be slow to stop.
+machine.impairUntil(truth.now().plusSeconds(60));
+}
+truth.log(
                 "%s ends on %s: %s",
                 record.task,
                 record.worker,

@@ -2,7 +2,9 @@ package dev.cordon.testkit.simulation;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
+import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.DeathEvidence;
@@ -17,13 +19,16 @@ import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.clock.StoreInterceptor;
 import dev.cordon.testkit.clock.StoreInterceptor.Call;
 import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Ways to break the queue on purpose, to show that the checkers detect them. */
 enum Sabotage {
@@ -35,7 +40,11 @@ enum Sabotage {
     /** Suspects run beside other tasks. */
     NO_ISOLATION,
 
-    /** A failure leaves the count of interruptions as it was. */
+    /** A worker that waits to run a suspect claims no quick task. */
+NO_QUICK_WORK,
+/** The store is not told of stuck runs. */
+NO_STUCK_RUNS,
+/** A failure leaves the count of interruptions as it was. */
     NO_RESET,
 
     /** The store is not told how many tasks may run. */
@@ -56,7 +65,9 @@ enum Sabotage {
                         1,
                         (call, rule) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(rule)
                                 .andThen(decision -> decision.map(Sabotage::withoutIsolation)));
-            case NO_COUNT, NO_ORDER, NO_RATE ->
+            case NO_QUICK_WORK -> replacingArgument(StoreCall.CLAIM, 1, (call, request) -> withoutQuickWork(truth, request));
+case NO_STUCK_RUNS -> replacingArgument(StoreCall.SET_STUCK, 1, (call, runs) -> List.of());
+case NO_COUNT, NO_ORDER, NO_RATE ->
                 replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongLimits((WorkerRegistration) worker));
             case NO_RESET ->
                 replacingArgument(
@@ -79,7 +90,14 @@ enum Sabotage {
         };
     }
 
-    private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
+    private static Object withoutQuickWork(GroundTruth truth, Object argument) {
+boolean suspectWaits = truth.tasks.values().stream().anyMatch(task -> task.status != null && task.status.suspect() && task.status.state() == TaskState.READY);
+return suspectWaits && argument instanceof ClaimRequest request
+? new ClaimRequest(request.successes(), request.demands(), request.quick(), Stream.concat(request.caps().stream(), Stream.of(new ClaimRequest.Cap(Set.of(SimulatedJob.QUICK), 0))).toList())
+: argument;
+}
+
+private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
         List<KindSettings> kinds = worker.kinds().stream()
                 .map(kind -> new KindSettings(
                         kind.name(),

@@ -1,15 +1,19 @@
 package dev.cordon.testkit.simulation;
 
 import dev.cordon.StoreException;
+import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.clock.StoreInterceptor;
 import dev.cordon.testkit.clock.StoreInterceptor.Call;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
+import dev.cordon.util.Durations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Passes workers' calls to the store or fails them, and records their effects. */
 final class SimulatedNetwork {
@@ -38,6 +42,7 @@ final class SimulatedNetwork {
 
     void outage(Duration time) {
         outages++;
+truth.outageUntil = Durations.longer(truth.now().plus(time), Objects.requireNonNullElse(truth.outageUntil, Duration.ZERO));
         truth.system.after(time, () -> {
             outages--;
             truth.system.store().testHooks().restart();
@@ -82,8 +87,8 @@ final class SimulatedNetwork {
             caller.left = true;
         } else if (StoreCall.HEARTBEAT.matches(call) && result.equals(false) && caller.learnedOfDeathAt == null) {
             caller.learnedOfDeathAt = truth.now();
-        } else if (StoreCall.RESERVE.matches(call)) {
-            machine.reservedAt = result.equals(true) ? truth.now() : machine.reservedAt;
-        }
-    }
+        } else if (result instanceof Optional<?> claimed && claimed.orElse(null) instanceof StoredTask task) {
+machine.isolatedTask = task.id();
+}
+}
 }

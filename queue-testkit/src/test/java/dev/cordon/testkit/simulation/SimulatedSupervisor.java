@@ -41,7 +41,7 @@ final class SimulatedSupervisor {
 
     void start() {
         ProcessRecord machine = new ProcessRecord(
-                truth.system.spawn(runSimulator, random.oneIn(2) ? 1 : random.between(95, 105) / 100.0));
+                truth.system.spawn(runSimulator, random.oneIn(2) ? 1 : random.between(95, 105) / 100.0), truth.now());
         truth.machines.add(machine);
         truth.log("%s starts", machine);
         try {
@@ -93,7 +93,8 @@ final class SimulatedSupervisor {
 
     private static WorkerDefinition definition(ProcessRecord.Settings settings) {
         return WorkerDefinitions.of(worker -> {
-            WorkloadGenerator.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
+            worker.handle(WorkloadGenerator.QUICK, (payload, run) -> {});
+WorkloadGenerator.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
             worker.concurrency(settings.concurrency())
                     .maxHeldBytes(settings.maxHeldBytes())
                     .isolationLimit(settings.isolationLimit())

@@ -9,6 +9,7 @@ import dev.cordon.client.StoreQueue;
 import dev.cordon.testkit.clock.SimulatedSystem;
 import dev.cordon.testkit.simulation.check.Checker;
 import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
 import dev.cordon.testkit.simulation.model.Violation;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,7 +96,8 @@ final class Simulation {
             new SimulatedOperator(truth, queue, random).unblockKeys();
             observer.checkChanges(null, false);
         }
-        system.runFor(ofMinutes(5));
+        // The last quick tasks are enqueued by then.
+system.runFor(SimulatedJob.COOL_DOWN.plusMinutes(35));
         // The end of the batch may have brought its follow-up.
         system.runUntil(observer::hasAllWorkEnded, ofDays(1));
         observer.notifyCheckers(Checker::afterAllWork);

@@ -55,7 +55,9 @@ class SimulationTest {
     @CsvSource({
         "NO_FENCE, One owner",
         "NO_ISOLATION, Bounded harm",
-        "NO_RESET, Two counters",
+        "NO_QUICK_WORK, Quick work goes on",
+"NO_STUCK_RUNS, One owner",
+"NO_RESET, Two counters",
         "NO_COUNT, Within limits",
         "NO_ORDER, In order",
         "NO_RATE, Within limits"

@@ -15,6 +15,7 @@ import dev.cordon.Retention;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
+import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
@@ -63,10 +64,15 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             .retention(ALL)
             .order(KeyOrder.SKIP_STUCK)
             .maxRunning(1);
-    static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
+    /** Its tasks are healthy and quick, and have slots of their own. */
+static final TaskKind<String> QUICK = TaskKind.of(SimulatedJob.QUICK, String.class).queue(SimulatedJob.QUICK).poison(POISON).retention(ALL);
+
+static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
     static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE, POLITE, METERED, STRICT, LENIENT);
 
-    /** Spreads the work over the given time. */
+    private static final List<Behaviour> LETHAL = List.of(Behaviour.KILLER, Behaviour.KILLER_AFTER_COMPLETING, Behaviour.GLUTTON, Behaviour.LEAKER, Behaviour.SANDBOX_KILLER);
+
+/** Spreads the work over the given time. */
     void plan(Duration span) {
         boolean withKillers = !random.oneIn(4);
         for (int bursts = random.between(1, 4); bursts > 0; bursts--) {
@@ -78,8 +84,22 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                     "schedule-" + schedules,
                     random.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
                     keyed(job(random.pick(KINDS), behaviour(withKillers), duration())));
-        }
-    }
+}
+if (random.oneIn(4)) {
+replaceOften(job(random.pick(List.of(FETCH, REPORT)), withKillers && random.oneIn(2) ? Behaviour.KILLER : behaviour(false), duration()), span);
+}
+for (int count = 6; count > 0; count--) {
+truth.system.after(random.upToOneOf(span, span.plusMinutes(30), span.plus(SimulatedJob.COOL_DOWN).plusMinutes(30)),
+() -> queue.enqueue(job(QUICK, Behaviour.HEALTHY, ofMillis(100)).task()));
+}
+}
+
+private void replaceOften(SimulatedJob job, Duration span) {
+truth.replacing.add(job);
+for (int i = 0; i < 15; i++) {
+truth.system.after(span.multipliedBy(i).dividedBy(15), () -> queue.enqueue(job.task().uniqueBy(UniqueKey.of("often").replacing())));
+}
+}
 
     private void burst(boolean withKillers) {
         List<Task<String>> tasks = new ArrayList<>();
@@ -91,9 +111,10 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
         }
         List<TaskKind<String>> kinds = random.oneIn(2) ? PLAIN : List.of(random.pick(KINDS), random.pick(KINDS));
         boolean badDeploy = withKillers && random.oneIn(25);
+Behaviour lethal = random.pick(LETHAL);
         for (int count = random.between(1, 10); count > 0; count--) {
             SimulatedJob job = badDeploy
-                    ? job(kinds.get(0), Behaviour.KILLER, duration())
+                    ? job(kinds.get(0), lethal, duration())
                     : job(random.pick(kinds), behaviour(withKillers), duration());
             Task<String> task = keyed(job)
                     .priority(
@@ -136,7 +157,7 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
 
     private Behaviour behaviour(boolean withKillers) {
         if (withKillers && random.oneIn(10)) {
-            return random.oneIn(4) ? Behaviour.GLUTTON : Behaviour.KILLER;
+            return random.oneIn(2) ? random.pick(LETHAL) : Behaviour.KILLER;
         }
         return random.oneIn(4)
                 ? random.pick(List.of(
@@ -145,7 +166,7 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                         Behaviour.HOPELESS,
                         Behaviour.REFUSED,
                         Behaviour.SNOOZING,
-                        Behaviour.HANGING))
+                        Behaviour.HANGING, Behaviour.STUCK))
                 : Behaviour.HEALTHY;
     }
 

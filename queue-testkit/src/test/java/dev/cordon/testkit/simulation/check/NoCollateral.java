@@ -8,7 +8,7 @@ import dev.cordon.testkit.simulation.model.ProcessRecord;
 import java.time.Duration;
 
 /**
- * Checks that suspects run alone, that one death makes no suspect, and that only a death in isolation or a fifth death
+ * Checks that suspects run alone, that one death makes no suspect, that a broken process starts nothing, and that only a death in isolation or a fifth death
  * quarantines a task.
  */
 final class NoCollateral extends Checker {
@@ -49,13 +49,10 @@ final class NoCollateral extends Checker {
     @Override
     public void starting(RunRecord run) {
         ProcessRecord machine = run.worker.machine;
-        machine.running().forEach(other -> {
-            require(
-                    !run.suspect || truth.since(machine.reservedAt).compareTo(ISOLATION_LIMIT) >= 0,
-                    "%s is a suspect, and starts beside %s.",
-                    run.task,
-                    other.task);
-            require(
+        require(!machine.process.hasLeaked(), "%s starts in a process whose memory is exhausted.", run.task);
+machine.running().filter(other -> !truth.mayBeGivenUp(other)).forEach(other -> {
+require(!run.isolated && !run.suspect, "%s must run alone, and starts beside %s.", run.task, other.task);
+require(
                     !other.suspect
                             || other.worker.isGone()
                             || truth.since(other.startedAt).compareTo(ISOLATION_LIMIT.minusMinutes(2)) >= 0,

@@ -25,7 +25,7 @@ final class NothingIsLost extends Checker {
                     task);
         }
         if (change.enters(TaskState.CANCELLED)) {
-            require(task.times(OperatorAction.CANCEL) > 0, "%s was cancelled by nobody.", task);
+            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task), "%s was cancelled by nobody.", task);
         }
         if (change.enters(TaskState.FAILED)) {
             require(
@@ -46,10 +46,14 @@ final class NothingIsLost extends Checker {
         }
     }
 
-    @Override
-    public void starting(RunRecord run) {
+    private boolean isReplaced(TaskRecord task) {
+return truth.replacing.contains(task.job) && truth.tasks.values().stream().anyMatch(later -> later.job.equals(task.job) && later.id > task.id);
+}
+
+@Override
+public void starting(RunRecord run) {
         TaskRecord task = run.task;
-        int begun = task.runs.size() - (task.job.behaviour() == SimulatedJob.Behaviour.SNOOZING ? 1 : 0);
+        long begun = task.runs.stream().filter(earlier -> !earlier.snoozed).count();
         require(
                 !task.job.kind().isAtMostOnce() || begun <= task.times(OperatorAction.RETRY),
                 "%s runs a second time.",

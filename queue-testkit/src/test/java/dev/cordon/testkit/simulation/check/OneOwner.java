@@ -8,6 +8,7 @@ import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
 import dev.cordon.testkit.simulation.model.GroundTruth.WorkerRecord;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Checks that a dead worker changes nothing and stops its runs, and that only a worker with a fault is declared dead.
@@ -32,7 +33,10 @@ final class OneOwner extends Checker {
 
     @Override
     public void starting(RunRecord run) {
-        for (RunRecord other : run.task.runs) {
+        List<RunRecord> earlier = truth.replacing.contains(run.task.job)
+? truth.tasks.values().stream().filter(task -> task.job.equals(run.task.job)).flatMap(task -> task.runs.stream()).toList()
+: run.task.runs;
+for (RunRecord other : earlier) {
             require(
                     !other.isRunning() || other.worker.isGone() || run.worker.isGone(),
                     "%s starts on %s while it runs on %s.",

@@ -2,8 +2,10 @@ package dev.cordon.testkit.simulation.check;
 
 import static java.time.Duration.ofMinutes;
 
+import dev.cordon.TaskState;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
 
 /** Checks that attempts count only runs that ended, and interruptions only consecutive deaths. */
 final class TwoCounters extends Checker {
@@ -20,7 +22,9 @@ final class TwoCounters extends Checker {
         int attempts = change.after().attempts() - change.before().attempts();
         int interruptions = change.after().interruptions() - change.before().interruptions();
         require(attempts == 0 || (attempts == 1 && change.caller() != null), "%s gained %s attempts.", task, attempts);
-        require(interruptions <= (change.isInterruption() ? 1 : 0), "%s gained %s interruptions.", task, interruptions);
+        boolean crashed = task.job.behaviour() == SimulatedJob.Behaviour.SANDBOX_KILLER && change.caller() != null;
+boolean inherits = truth.replacing.contains(task.job) && task.runs.isEmpty();
+require(inherits || interruptions <= (change.isInterruption() || crashed ? 1 : 0), "%s gained %s interruptions.", task, interruptions);
         if (attempts == 1) {
             require(change.after().interruptions() == 0, "%s kept its interruptions through an attempt.", task);
             long ended = task.runs.stream()
@@ -33,7 +37,11 @@ final class TwoCounters extends Checker {
                     "%s has more attempts than runs that ended or timed out.",
                     task);
         }
-        if (change.isInterruption()) {
+        if (change.before().state() == TaskState.RUNNING && change.caller() != null && change.after().state() == TaskState.DELAYED
+&& !task.runs.isEmpty() && task.runs.get(task.runs.size() - 1).snoozed) {
+require(change.after().interruptions() == 0, "%s kept its interruptions through a snooze.", task);
+}
+if (change.isInterruption()) {
             require(
                     change.after().interruptions() > 0
                             || current(change.death()).culprit().isPresent(),

@@ -7,10 +7,12 @@ import dev.cordon.testkit.clock.SimulatedSystem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Records what has really happened, which the store may not know. Checkers compare the two. */
@@ -22,6 +24,10 @@ public final class GroundTruth {
     public final List<ProcessRecord> machines = new ArrayList<>();
     /** The batch's follow-up, if there is a batch. */
     public SimulatedJob followUp;
+/** The jobs that are enqueued again and again under a replacing key. */
+public final Set<SimulatedJob> replacing = new HashSet<>();
+/** Until when the store was, or will be, down. */
+public Duration outageUntil;
 
     private final List<Line> transcript = new ArrayList<>();
 
@@ -86,8 +92,13 @@ public final class GroundTruth {
         /** Whether it was claimed as a suspect. */
         public final boolean suspect;
 
-        public boolean overlapped;
-        public boolean stopped;
+        /** Whether it was claimed to run alone, as a suspect or for a kind on trial. */
+public boolean isolated;
+
+public boolean overlapped;
+public boolean stopped;
+public Duration stoppedAt;
+public boolean snoozed;
         public boolean ended;
         public boolean succeeded;
         public boolean failed;
@@ -116,7 +127,12 @@ public final class GroundTruth {
         return now().minus(time);
     }
 
-    public WorkerRecord worker(String name) {
+    /** Whether a run has ignored its stop for a lease, by a clock that runs fast. Its worker may have given up on it. */
+public boolean mayBeGivenUp(RunRecord run) {
+return run.stopped && since(run.stoppedAt).compareTo(Duration.ofSeconds(28)) >= 0;
+}
+
+public WorkerRecord worker(String name) {
         return workers.values().stream()
                 .filter(worker -> worker.registration.name().equals(name))
                 .findAny()

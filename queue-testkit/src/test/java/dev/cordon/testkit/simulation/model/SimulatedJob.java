@@ -14,7 +14,10 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
     /** The name of the only batch. */
     public static final String BATCH = "batch";
 
-    public enum Behaviour {
+    /** The kind and the queue of the tasks whose waiting time is checked. */
+public static final String QUICK = "quick";
+
+public enum Behaviour {
         HEALTHY,
         /** It saves a new checkpoint every 11 minutes. */
         CHECKPOINTING,
@@ -22,21 +25,26 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
         FLAKY,
         HOPELESS,
         REFUSED,
-        /** Its first run snoozes. */
+        /** Its first few runs snooze. */
         SNOOZING,
         /** Its first attempt blocks until it times out. */
         HANGING,
-        KILLER,
-        /** It runs out of memory in a process that survives that. */
-        GLUTTON
+        /** Its first run blocks, and goes on long after it is told to stop. */
+STUCK,
+/** It kills the child JVM of a sandbox. */
+SANDBOX_KILLER,
+KILLER,
+/** It completes its task in a transaction, and then kills its process. */
+KILLER_AFTER_COMPLETING,
+/** It runs out of memory in a process that survives that. */
+GLUTTON,
+/** The same, but the memory stays exhausted, so every other run in the process runs out of it too. */
+LEAKER
     }
 
-    public boolean killsWorker() {
-        return behaviour == Behaviour.KILLER || behaviour == Behaviour.GLUTTON;
-    }
-
-    boolean canSucceed() {
-        return !killsWorker() && behaviour != Behaviour.HOPELESS && behaviour != Behaviour.REFUSED;
+    /** Whether every run kills its worker, and leaves the task to run again. */
+public boolean killsWorker() {
+        return behaviour == Behaviour.KILLER || behaviour == Behaviour.GLUTTON || behaviour == Behaviour.LEAKER;
     }
 
     public Task<String> task() {
