@@ -185,6 +185,20 @@ tests:
         exp_samples:
           - {labels: '{job="app", type="stuck_run", severity="warning"}', value: 1}
 
+  - name: a heap that stays nearly full fires
+    interval: 1m
+    input_series:
+      - series: 'cordon_findings{job="app", type="heap_nearly_full"}'
+        values: 1x6
+    promql_expr_test:
+      - eval_time: 4m
+        expr: count without (alertname, alertstate) (ALERTS{alertname="CordonWorkerUnwell", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 5m
+        expr: count without (alertname, alertstate) (ALERTS{alertname="CordonWorkerUnwell", alertstate="firing"})
+        exp_samples:
+          - {labels: '{job="app", type="heap_nearly_full", severity="warning"}', value: 1}
+
   - name: an old snapshot fires
     interval: 1m
     input_series:

@@ -80,13 +80,13 @@ groups:
           description: Only a worker that serves the queue and handles the kind can fire it.
 
       - alert: CordonWorkerUnwell
-        expr: max by (job, type) (cordon_findings{type=~"silent_worker|stuck_run"}) > 0
+        expr: max by (job, type) (cordon_findings{type=~"silent_worker|stuck_run|restart_needed|heap_nearly_full|sandbox_unavailable"}) > 0
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: A worker holds tasks that it will not finish ({{ $labels.type }}).
-          description: Restart it. If it has a stuck run, take a thread dump first.
+          summary: A worker cannot do its work ({{ $labels.type }}).
+          description: Run `cordon doctor`, which names the worker and says what to do.
 
       - alert: CordonOldSnapshot
         expr: max by (job) (cordon_oldest_snapshot_seconds) > 3600

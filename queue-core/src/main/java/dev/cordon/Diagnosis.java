@@ -90,23 +90,24 @@ final class Diagnosis {
                     TROUBLE,
                     "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run")),
                     "Only a restart ends their threads. Their tasks' histories show where they are stuck; run that code in a sandbox.");
-}
-overview.workerNotices().forEach(this::notice);
-}
+        }
+        overview.workerNotices().forEach(this::notice);
+    }
 
-private void notice(WorkerNotice notice) {
-Finding.Type type = notice.type();
-String advice = switch (type) {
-case RESTART_NEEDED -> "Restart its JVM.";
-case HEAP_NEARLY_FULL -> "Cancel the task that uses the memory, raise the heap, or run that work in a sandbox.";
-case SANDBOX_CRASH -> "No worker was harmed. The task's history has the child's last output.";
-case SANDBOX_UNAVAILABLE -> "Its tasks are postponed until a child starts. Correct the sandbox's settings.";
-case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
-default -> "Look at the worker's log.";
-};
-boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING;
-add(type, expected ? NOTICE : TROUBLE, notice.message(), advice);
-}
+    private void notice(WorkerNotice notice) {
+        Finding.Type type = notice.type();
+        String advice = switch (type) {
+            case RESTART_NEEDED -> "Restart its JVM.";
+            case HEAP_NEARLY_FULL ->
+                "Cancel the task that uses the memory, raise the heap, or run that work in a sandbox.";
+            case SANDBOX_CRASH -> "No worker was harmed. The task's history has the child's last output.";
+            case SANDBOX_UNAVAILABLE -> "Its tasks are postponed until a child starts. Correct the sandbox's settings.";
+            case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
+            default -> "Look at the worker's log.";
+        };
+        boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING;
+        add(type, expected ? NOTICE : TROUBLE, notice.message(), advice);
+    }
 
     private void kind(KindStatus kind) {
         boolean held = kind.state() == KindStatus.State.HELD;

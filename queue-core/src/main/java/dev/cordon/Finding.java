@@ -35,14 +35,14 @@ public record Finding(
         /** One or two recent deaths: a notice. */
         DEATH,
         SILENT_WORKER,
-/** A worker has too many stuck runs, and takes no work until its JVM is restarted. */
-RESTART_NEEDED,
-/** A worker's heap stays nearly full, so its work is slow. */
-HEAP_NEARLY_FULL,
-/** A call has killed a child JVM of a sandbox within the last hour: a notice. */
-SANDBOX_CRASH,
-/** A sandbox cannot start a child JVM. */
-SANDBOX_UNAVAILABLE,
+        /** A worker has too many stuck runs, and takes no work until its JVM is restarted. */
+        RESTART_NEEDED,
+        /** A worker's heap stays nearly full, so its work is slow. */
+        HEAP_NEARLY_FULL,
+        /** A call has killed a child JVM of a sandbox within the last hour: a notice. */
+        SANDBOX_CRASH,
+        /** A sandbox cannot start a child JVM. */
+        SANDBOX_UNAVAILABLE,
         KIND_HELD,
         /** It is a notice while none of its tasks is ready or running. */
         KIND_ON_TRIAL,
@@ -50,8 +50,8 @@ SANDBOX_UNAVAILABLE,
         /** Ready tasks wait behind a {@link BlockedKey}. */
         BLOCKED_KEY,
         STUCK_RUN,
-/** A task that must run alone waits for a long run to end: a notice. */
-ISOLATION_WAITING,
+        /** A task that must run alone waits for a long run to end: a notice. */
+        ISOLATION_WAITING,
         /** Work is due, and no live worker handles it. It is a notice for the first 5 minutes. */
         UNHANDLED,
         /** For 5 minutes a queue has had runnable work, no success, and no long run to explain that. */

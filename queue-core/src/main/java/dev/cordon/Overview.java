@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param liveWorkers workers whose last heartbeat is within their lease
  * @param silentWorkers workers that are past their lease, and whose death no other worker has recorded
  * @param stuckRuns runs on live workers that were told to stop, and have not
-  * @param workerNotices those of the live workers, the oldest worker first
+ * @param workerNotices those of the live workers, the oldest worker first
  * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
  * @param troubledKinds the kinds that are on trial or held, by name
  * @param blockedKeys the first {@value #LISTED_KEYS} by the task that blocks them; each workload counts all of its own
@@ -27,7 +27,9 @@ public record Overview(
         Optional<Duration> sinceLastDeath,
         int liveWorkers,
         int silentWorkers,
-        int stuckRuns, List<WorkerNotice> workerNotices, List<Workload> workloads,
+        int stuckRuns,
+        List<WorkerNotice> workerNotices,
+        List<Workload> workloads,
         List<KindStatus> troubledKinds,
         List<BlockedKey> blockedKeys,
         List<String> orphanedSchedules,
@@ -41,7 +43,7 @@ public record Overview(
                 .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
                 .toList();
         workerNotices = List.copyOf(workerNotices);
-troubledKinds = List.copyOf(troubledKinds);
+        troubledKinds = List.copyOf(troubledKinds);
         orphanedSchedules = List.copyOf(orphanedSchedules);
         blockedKeys = blockedKeys.stream()
                 .sorted(Comparator.comparingLong(BlockedKey::taskId)

@@ -18,10 +18,10 @@ public interface QueueListener {
     default void onFinalFailure(TaskTrouble task) {}
 
     /** A worker of this process has begun to have a {@linkplain Worker#restartReason() reason for a restart}. */
-default void onRestartNeeded(String reason) {}
+    default void onRestartNeeded(String reason) {}
 
-/**
- * A summary of a {@link Death}.
+    /**
+     * A summary of a {@link Death}.
      *
      * @param worker its name, which includes its host and pid
      * @param taskIds the tasks that it owned

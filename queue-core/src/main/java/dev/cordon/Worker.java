@@ -12,11 +12,11 @@ public interface Worker extends AutoCloseable {
     @Override
     void close();
 
-/**
- * Why this JVM must be restarted, if it must: its memory stays exhausted, or too many handlers ignore being told to stop. The worker
- * takes no work meanwhile. Let a liveness check fail while this is present.
- */
-default Optional<String> restartReason() {
-return Optional.empty();
-}
+    /**
+     * Why this JVM must be restarted, if it must: its memory stays exhausted, or too many handlers ignore being told to stop. The worker
+     * takes no work meanwhile. Let a liveness check fail while this is present.
+     */
+    default Optional<String> restartReason() {
+        return Optional.empty();
+    }
 }

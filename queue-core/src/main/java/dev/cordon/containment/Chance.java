@@ -23,7 +23,8 @@ record Chance(double deathsPerSecond) {
      * The rate falls while nothing dies, and a single death gives none.
      */
     static Chance of(Stream<PastDeath> deaths) {
-        Collection<PastDeath> processes = deaths.collect(toMap(PastDeath::epoch, death -> death, (one, other) -> one)).values();
+        Collection<PastDeath> processes = deaths.collect(toMap(PastDeath::epoch, death -> death, (one, other) -> one))
+                .values();
         double lives = 0;
         double elapsed = 0;
         for (PastDeath death : processes) {

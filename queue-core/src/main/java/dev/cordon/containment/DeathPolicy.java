@@ -57,58 +57,69 @@ public final class DeathPolicy {
         List<Transition> transitions = new ArrayList<>();
         List<OwnedTask> others = new ArrayList<>();
         for (OwnedTask owned : evidence.owned()) {
-            if (SuspectPolicy.isToBlame(owned.task(), withInterruption(owned), wasAlone(owned), policy(owned.task()), evidence)) {
+            if (SuspectPolicy.isToBlame(
+                    owned.task(), withInterruption(owned), wasAlone(owned), policy(owned.task()), evidence)) {
                 transitions.add(blame(owned));
             } else if (returnsAtOnce(owned)) {
-transitions.add(requeue(owned, Duration.ZERO));
-} else {
-others.add(owned);
-}
+                transitions.add(requeue(owned, Duration.ZERO));
+            } else {
+                others.add(owned);
+            }
         }
         Duration gap = gapBetweenReturns(evidence.status().heartbeat(), others.size());
         for (int index = 0; index < others.size(); index++) {
             transitions.add(requeue(others.get(index), gap.multipliedBy(index)));
         }
         evidence.related().forEach(task -> reconsider(task).ifPresent(transitions::add));
-Map<String, KindCounters> kinds = evidence.status().dead() ? Map.of() : KindTrialPolicy.afterDeath(evidence);
-return new DeathDecision(evidence, cause, transitions, kinds, culprits);
+        Map<String, KindCounters> kinds = evidence.status().dead() ? Map.of() : KindTrialPolicy.afterDeath(evidence);
+        return new DeathDecision(evidence, cause, transitions, kinds, culprits);
     }
 
     /**
- * A delay would let the backlog take a task's slot, which costs much where runs are long. It would not separate such a run from the
- * others either, and is not needed to give it an age of its own.
- */
-private boolean returnsAtOnce(OwnedTask task) {
-Duration heartbeat = evidence.status().heartbeat();
-return task.age().compareTo(returnWindow(heartbeat)) > 0
-&& evidence.owned().stream().filter(other -> other.age().minus(task.age()).abs().compareTo(heartbeat) < 0).count() == 1;
-}
+     * A delay would let the backlog take a task's slot, which costs much where runs are long. It would not separate such a run from the
+     * others either, and is not needed to give it an age of its own.
+     */
+    private boolean returnsAtOnce(OwnedTask task) {
+        Duration heartbeat = evidence.status().heartbeat();
+        return task.age().compareTo(returnWindow(heartbeat)) > 0
+                && evidence.owned().stream()
+                                .filter(other ->
+                                        other.age().minus(task.age()).abs().compareTo(heartbeat) < 0)
+                                .count()
+                        == 1;
+    }
 
-/** A task of another death may be cleared by this one's culprit, or by the sign that workers die anyway. */
-private Optional<Transition> reconsider(StoredTask task) {
-TaskCounters cleared = CounterUpdates.cleared(task.counters(), culprits.keySet());
-Lane lane = task.lane() == Lane.ALONE ? SuspectPolicy.lane(cleared, policy(task), evidence) : Lane.AHEAD;
-TransitionBuilder builder = TransitionBuilder.of(task, cleared);
-if (cleared.evidence().size() < task.counters().evidence().size()) {
-return Optional.of(withClearedEvent(builder, task.counters()).inPlace(lane));
-}
-return task.lane() == Lane.ALONE && lane == Lane.AHEAD && task.state() == TaskState.READY && !cleared.deaths().isEmpty()
-? Optional.of(builder.withEvent(TaskEvent.Type.CLEARED, "No longer a suspect, since workers die this often anyway.").inPlace(lane))
-: Optional.empty();
-}
+    /** A task of another death may be cleared by this one's culprit, or by the sign that workers die anyway. */
+    private Optional<Transition> reconsider(StoredTask task) {
+        TaskCounters cleared = CounterUpdates.cleared(task.counters(), culprits.keySet());
+        Lane lane = task.lane() == Lane.ALONE ? SuspectPolicy.lane(cleared, policy(task), evidence) : Lane.AHEAD;
+        TransitionBuilder builder = TransitionBuilder.of(task, cleared);
+        if (cleared.evidence().size() < task.counters().evidence().size()) {
+            return Optional.of(withClearedEvent(builder, task.counters()).inPlace(lane));
+        }
+        return task.lane() == Lane.ALONE
+                        && lane == Lane.AHEAD
+                        && task.state() == TaskState.READY
+                        && !cleared.deaths().isEmpty()
+                ? Optional.of(builder.withEvent(
+                                TaskEvent.Type.CLEARED, "No longer a suspect, since workers die this often anyway.")
+                        .inPlace(lane))
+                : Optional.empty();
+    }
 
-private Transition blame(OwnedTask owned) {
+    private Transition blame(OwnedTask owned) {
         TaskCounters counters = CounterUpdates.blamed(withInterruption(owned));
-        counters.deaths().forEach(interruption ->
+        counters.deaths()
+                .forEach(interruption ->
                         culprits.putIfAbsent(interruption.epoch(), owned.task().id()));
         PoisonPolicy policy = policy(owned.task());
         String reason = SuspectPolicy.runsAloneForSchedule(owned.task())
-? "too many deaths during its ticks in " + Units.time(StoredSchedule.DEATH_WINDOW)
-: counters.interruptions() + " interruptions in a row";
-return interrupted(owned, counters).quarantined(reason, Lane.ALONE, policy.interruptionCoolDown(), policy);
-}
+                ? "too many deaths during its ticks in " + Units.time(StoredSchedule.DEATH_WINDOW)
+                : counters.interruptions() + " interruptions in a row";
+        return interrupted(owned, counters).quarantined(reason, Lane.ALONE, policy.interruptionCoolDown(), policy);
+    }
 
-private Transition requeue(OwnedTask owned, Duration delay) {
+    private Transition requeue(OwnedTask owned, Duration delay) {
         TaskCounters withThisDeath = withInterruption(owned);
         TaskCounters counters = CounterUpdates.cleared(withThisDeath, culprits.keySet());
         TransitionBuilder builder = interrupted(owned, counters);
@@ -116,7 +127,7 @@ private Transition requeue(OwnedTask owned, Duration delay) {
             builder = withClearedEvent(builder, withThisDeath);
         }
         if (SuspectPolicy.lane(counters, policy(owned.task()), evidence) == Lane.AHEAD) {
-return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
+            return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
         }
         if (builder.runsAgain()) {
             builder.withEvent(TaskEvent.Type.SUSPECTED, "A suspect: its next run is alone.");
@@ -145,26 +156,35 @@ return builder.waiting(Lane.AHEAD, delay, Reason.RETRY);
     }
 
     static Duration returnWindow(Duration heartbeat) {
-return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS);
-}
+        return heartbeat.multipliedBy(RETURN_WINDOW_HEARTBEATS);
+    }
 
-/** The ages of runs are known only to within a heartbeat, so a gap of one heartbeat makes them differ. */
-static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
-return returnWindow(heartbeat).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
-}
+    /** The ages of runs are known only to within a heartbeat, so a gap of one heartbeat makes them differ. */
+    static Duration gapBetweenReturns(Duration heartbeat, int tasks) {
+        return returnWindow(heartbeat).dividedBy(Math.max(RETURN_WINDOW_HEARTBEATS, tasks));
+    }
 
-private TaskCounters withInterruption(OwnedTask owned) {
-StoredTask task = owned.task();
-return CounterUpdates.interrupted(task.counters(),
-new Interruption(evidence.epoch(), owned.age(), wasAlone(owned), ownThreadFailed.contains(task.id()), task.madeProgress(), false));
-}
+    private TaskCounters withInterruption(OwnedTask owned) {
+        StoredTask task = owned.task();
+        return CounterUpdates.interrupted(
+                task.counters(),
+                new Interruption(
+                        evidence.epoch(),
+                        owned.age(),
+                        wasAlone(owned),
+                        ownThreadFailed.contains(task.id()),
+                        task.madeProgress(),
+                        false));
+    }
 
-/** A claim whose reply was lost can leave the worker owning a second task, and then neither counts as alone. */
-private boolean wasAlone(OwnedTask owned) {
-return owned.alone() && evidence.owned().size() == 1 && evidence.completed().isEmpty();
-}
+    /** A claim whose reply was lost can leave the worker owning a second task, and then neither counts as alone. */
+    private boolean wasAlone(OwnedTask owned) {
+        return owned.alone()
+                && evidence.owned().size() == 1
+                && evidence.completed().isEmpty();
+    }
 
-private PoisonPolicy policy(StoredTask task) {
-return evidence.kind(task.kind()).poison();
-}
+    private PoisonPolicy policy(StoredTask task) {
+        return evidence.kind(task.kind()).poison();
+    }
 }

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
-  * Lets suspects return among other work when other suspects of the same deaths keep surviving alone. In a quiet fleet two unrelated
+ * Lets suspects return among other work when other suspects of the same deaths keep surviving alone. In a quiet fleet two unrelated
  * kills make every long task a suspect, and running them all alone would stall the queue. Their counts stay, so this happens once to
  * each, and a culprit among them causes one extra death.
-*/
+ */
 public final class ForgivenessPolicy {
     private ForgivenessPolicy() {}
 
@@ -50,7 +50,7 @@ public final class ForgivenessPolicy {
                 && task.lane() == Lane.ALONE
                 && !counters.blamed()
                 && !counters.deaths().isEmpty()
-&& counters.deaths().size() < policy.quarantineAfterInterruptions()
-&& counters.deaths().stream().noneMatch(Interruption::alone);
-}
+                && counters.deaths().size() < policy.quarantineAfterInterruptions()
+                && counters.deaths().stream().noneMatch(Interruption::alone);
+    }
 }

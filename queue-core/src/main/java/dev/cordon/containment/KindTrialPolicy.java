@@ -38,8 +38,12 @@ public final class KindTrialPolicy {
     static Map<String, KindCounters> afterDeath(DeathEvidence evidence) {
         Stream<CutRun> owned = evidence.owned().stream()
                 .filter(run -> !run.task().counters().blamed())
-                .map(run -> new CutRun(run.held(), run.task().lane() == Lane.BACKLOG, run.task().madeProgress()));
-        Stream<CutRun> completed = evidence.completed().stream().map(run -> new CutRun(run.task(), run.lane() == Lane.BACKLOG, false));
+                .map(run -> new CutRun(
+                        run.held(),
+                        run.task().lane() == Lane.BACKLOG,
+                        run.task().madeProgress()));
+        Stream<CutRun> completed =
+                evidence.completed().stream().map(run -> new CutRun(run.task(), run.lane() == Lane.BACKLOG, false));
         Map<String, KindCounters> kinds = new TreeMap<>();
         Stream.concat(owned, completed)
                 .collect(groupingBy(run -> run.task().kind()))
@@ -55,7 +59,10 @@ public final class KindTrialPolicy {
             return afterProbe(kind, deaths, runs.get(0).fresh(), epoch);
         }
         int budget = runs.stream().anyMatch(CutRun::progress) ? DEATHS + SuspectPolicy.EXTRA_WITH_PROGRESS : DEATHS;
-        Duration length = runs.stream().map(run -> run.task().age()).reduce(Duration.ZERO, Durations::longer).plus(evidence.status().heartbeat());
+        Duration length = runs.stream()
+                .map(run -> run.task().age())
+                .reduce(Duration.ZERO, Durations::longer)
+                .plus(evidence.status().heartbeat());
         // The latest past deaths may be the kind's own, if their tasks have ended.
         Chance chance = Chance.of(evidence.pastDeaths().stream().skip(Math.max(0, deaths - 1)));
         boolean onTrial = kind.onTrial() || (deaths >= budget && !chance.explains(deaths, length));
@@ -67,7 +74,8 @@ public final class KindTrialPolicy {
         int deaths = CounterUpdates.increment(kind.deaths());
         return deaths > DEATHS && kind.heldFor().isZero()
                 ? afterProbe(kind, deaths, fresh, kind.lastEpoch())
-                : new KindCounters(deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
+                : new KindCounters(
+                        deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
     }
 
     /** For a death that no other kind can have caused. */
@@ -76,7 +84,14 @@ public final class KindTrialPolicy {
         if (freshDeaths < DEATHS && deaths < DEATHS_BEFORE_HOLD) {
             return new KindCounters(deaths, freshDeaths, kind.holds(), kind.onTrial(), Duration.ZERO, epoch);
         }
-        long heldMillis = Math.min(LONGEST_HOLD.toMillis(), (long) (FIRST_HOLD.toMillis() * Math.pow(HOLD_GROWTH, kind.holds())));
-        return new KindCounters(deaths, freshDeaths, CounterUpdates.increment(kind.holds()), kind.onTrial(), Duration.ofMillis(heldMillis), epoch);
+        long heldMillis =
+                Math.min(LONGEST_HOLD.toMillis(), (long) (FIRST_HOLD.toMillis() * Math.pow(HOLD_GROWTH, kind.holds())));
+        return new KindCounters(
+                deaths,
+                freshDeaths,
+                CounterUpdates.increment(kind.holds()),
+                kind.onTrial(),
+                Duration.ofMillis(heldMillis),
+                epoch);
     }
 }

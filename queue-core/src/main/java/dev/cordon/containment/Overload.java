@@ -11,12 +11,12 @@ import java.util.function.Predicate;
  * Limits how many tasks of a queue a worker runs at once, when workers die and there is no culprit. The limit is
  * computed from the log of deaths alone, so it survives restarts, and ends when a culprit is found.
  *
-  * <p>An overload is three deaths in succession, where a suspect of one has survived alone. In succession means that each worker
+ * <p>An overload is three deaths in succession, where a suspect of one has survived alone. In succession means that each worker
  * joined after the previous one had died, so that one or two kills of all workers do not count. The limit is then half the number
  * of tasks that the last worker owned. It doubles in half an hour. Each further death halves the limit, and doubles the time that it
  * takes to double. If a worker dies even at a limit of one, fewer tasks do not help, and the overload ends.
  *
-* @param slots the limit at the last death that lowered it
+ * @param slots the limit at the last death that lowered it
  * @param diedAgo when that was
  * @param doubling how long the limit takes to double
  */
@@ -53,24 +53,25 @@ public record Overload(double slots, Duration diedAgo, Duration doubling) {
         Overload overload = null;
         List<Succession> successions = new ArrayList<>();
         for (LoadAtDeath death : deaths) {
-// The overload is remembered for one more doubling, since it may take the last slot to cause a death.
-double limit = overload == null ? concurrency : overload.limitAt(death.diedAgo());
-if (overload != null && (limit >= 2.0 * concurrency || (limit < 2 && death.tasks() == 1))) {
-overload = null;
-successions.clear();
-}
-if (death.tasks() > 1) {
-Succession succession = Succession.endingWith(death, survived.test(death), successions);
-successions.add(succession);
-int tasks = Math.min(death.tasks(), concurrency);
-if (overload == null && succession.isOverload()) {
-overload = new Overload(half(tasks), death.diedAgo(), FIRST_DOUBLING);
-} else if (overload != null && (succession.isOverload() || tasks >= Math.min(concurrency, (int) limit))) {
-overload = overload.after(death, tasks);
-}
-}
-}
-return Optional.ofNullable(overload).filter(found -> found.limit() < concurrency);
+            // The overload is remembered for one more doubling, since it may take the last slot to cause a death.
+            double limit = overload == null ? concurrency : overload.limitAt(death.diedAgo());
+            if (overload != null && (limit >= 2.0 * concurrency || (limit < 2 && death.tasks() == 1))) {
+                overload = null;
+                successions.clear();
+            }
+            if (death.tasks() > 1) {
+                Succession succession = Succession.endingWith(death, survived.test(death), successions);
+                successions.add(succession);
+                int tasks = Math.min(death.tasks(), concurrency);
+                if (overload == null && succession.isOverload()) {
+                    overload = new Overload(half(tasks), death.diedAgo(), FIRST_DOUBLING);
+                } else if (overload != null
+                        && (succession.isOverload() || tasks >= Math.min(concurrency, (int) limit))) {
+                    overload = overload.after(death, tasks);
+                }
+            }
+        }
+        return Optional.ofNullable(overload).filter(found -> found.limit() < concurrency);
     }
 
     /**

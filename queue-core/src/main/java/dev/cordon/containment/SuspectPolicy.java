@@ -32,44 +32,52 @@ public final class SuspectPolicy {
     }
 
     /** Whether the death that was just added to a task's counters ends in its quarantine. */
-    static boolean isToBlame(StoredTask task, TaskCounters counters, boolean alone, PoisonPolicy policy, DeathEvidence evidence) {
+    static boolean isToBlame(
+            StoredTask task, TaskCounters counters, boolean alone, PoisonPolicy policy, DeathEvidence evidence) {
         return counters.blamed()
                 || (alone && runsAloneForSchedule(task) && !task.madeProgress())
-                || ((alone || task.lane() == Lane.ALONE) && hasTooManyDeaths(counters, alone ? 0 : -EXTRA_IF_NOT_ALONE, policy, evidence));
+                || ((alone || task.lane() == Lane.ALONE)
+                        && hasTooManyDeaths(counters, alone ? 0 : -EXTRA_IF_NOT_ALONE, policy, evidence));
     }
 
     /** Whether a task's deaths, with some more, use up its budget and are too many for chance. */
-private static boolean hasTooManyDeaths(TaskCounters counters, int more, PoisonPolicy policy, DeathEvidence evidence) {
-Set<Long> own = counters.deaths().stream().map(Interruption::epoch).collect(toSet());
-Chance chance = Chance.of(evidence.pastDeaths().stream().filter(death -> !own.contains(death.epoch())));
-// An age ends at the last heartbeat.
-Duration length = longestAge(counters).plus(evidence.status().heartbeat());
-return isOverBudget(counters, counters.deaths(), more, policy, runs -> chance.explains(runs, length));
-}
+    private static boolean hasTooManyDeaths(
+            TaskCounters counters, int more, PoisonPolicy policy, DeathEvidence evidence) {
+        Set<Long> own = counters.deaths().stream().map(Interruption::epoch).collect(toSet());
+        Chance chance = Chance.of(evidence.pastDeaths().stream().filter(death -> !own.contains(death.epoch())));
+        // An age ends at the last heartbeat.
+        Duration length = longestAge(counters).plus(evidence.status().heartbeat());
+        return isOverBudget(counters, counters.deaths(), more, policy, runs -> chance.explains(runs, length));
+    }
 
-/** Whether the crash in a sandbox that was just added to a task's counters ends in its quarantine. Chance does not cause those. */
-public static boolean hasTooManyCrashes(TaskCounters counters, PoisonPolicy policy) {
-return isOverBudget(counters, counters.evidence(), 0, policy, runs -> false);
-}
+    /** Whether the crash in a sandbox that was just added to a task's counters ends in its quarantine. Chance does not cause those. */
+    public static boolean hasTooManyCrashes(TaskCounters counters, PoisonPolicy policy) {
+        return isOverBudget(counters, counters.evidence(), 0, policy, runs -> false);
+    }
 
-/** The budget counts from the last run that made progress. All the runs together have a larger one. */
-private static boolean isOverBudget(TaskCounters counters, List<Interruption> counted, int more, PoisonPolicy policy, IntPredicate byChance) {
-int all = counters.interruptions() - (counters.evidence().size() - counted.size()) + more;
-int lastProgress = counted.stream().map(Interruption::progress).toList().lastIndexOf(true);
-int sinceProgress = lastProgress < 0 ? all : counted.size() - lastProgress + more;
-int budget = policy.quarantineAfterInterruptions();
-return (sinceProgress >= budget && !byChance.test(sinceProgress)) || (all >= budget + EXTRA_WITH_PROGRESS && !byChance.test(all));
-}
+    /** The budget counts from the last run that made progress. All the runs together have a larger one. */
+    private static boolean isOverBudget(
+            TaskCounters counters, List<Interruption> counted, int more, PoisonPolicy policy, IntPredicate byChance) {
+        int all = counters.interruptions() - (counters.evidence().size() - counted.size()) + more;
+        int lastProgress = counted.stream().map(Interruption::progress).toList().lastIndexOf(true);
+        int sinceProgress = lastProgress < 0 ? all : counted.size() - lastProgress + more;
+        int budget = policy.quarantineAfterInterruptions();
+        return (sinceProgress >= budget && !byChance.test(sinceProgress))
+                || (all >= budget + EXTRA_WITH_PROGRESS && !byChance.test(all));
+    }
 
-/**
+    /**
      * Whether a schedule's ticks were running at more deaths than their share of the time explains. They are then suspects. Each
      * success resets a tick's own count, which would hide a schedule that kills only sometimes, or only beside other tasks.
      *
      * @param interval from the start of one tick to that of the next
      */
-    public static boolean isSuspect(RecentDeaths deaths, Supplier<Duration> interval, PoisonPolicy policy, Duration heartbeat) {
+    public static boolean isSuspect(
+            RecentDeaths deaths, Supplier<Duration> interval, PoisonPolicy policy, Duration heartbeat) {
         return deaths.duringTicks() >= policy.quarantineAfterInterruptions()
-                && !Chance.explains(deaths.duringTicks(), deaths.total(),
+                && !Chance.explains(
+                        deaths.duringTicks(),
+                        deaths.total(),
                         Chance.seconds(deaths.longestAge().plus(heartbeat)) / Chance.seconds(interval.get()));
     }
 
@@ -98,7 +106,8 @@ return (sinceProgress >= budget && !byChance.test(sinceProgress)) || (all >= bud
 
     /** How long a task runs alone before other work starts beside it: longer than any of its interrupted runs lasted. */
     public static Duration timeAlone(StoredTask task, Duration isolationLimit) {
-        return Durations.longer(isolationLimit, longestAge(task.counters()).multipliedBy(3).dividedBy(2));
+        return Durations.longer(
+                isolationLimit, longestAge(task.counters()).multipliedBy(3).dividedBy(2));
     }
 
     private static Duration longestAge(TaskCounters counters) {

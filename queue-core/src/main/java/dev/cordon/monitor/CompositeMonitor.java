@@ -61,12 +61,12 @@ public final class CompositeMonitor implements Monitor {
     }
 
     @Override
-public void onRestartNeeded(String reason) {
-callEach(monitor -> monitor.onRestartNeeded(reason));
-}
+    public void onRestartNeeded(String reason) {
+        callEach(monitor -> monitor.onRestartNeeded(reason));
+    }
 
-@Override
-public void onFinalFailure(TaskTrouble task) {
+    @Override
+    public void onFinalFailure(TaskTrouble task) {
         callEach(monitor -> monitor.onFinalFailure(task));
     }
 

@@ -45,12 +45,12 @@ public final class ListenerThread implements Monitor {
     }
 
     @Override
-public void onRestartNeeded(String reason) {
-send(() -> listener.onRestartNeeded(reason));
-}
+    public void onRestartNeeded(String reason) {
+        send(() -> listener.onRestartNeeded(reason));
+    }
 
-@Override
-public void onFinalFailure(TaskTrouble task) {
+    @Override
+    public void onFinalFailure(TaskTrouble task) {
         send(() -> listener.onFinalFailure(task));
     }
 

@@ -22,56 +22,71 @@ import java.util.random.RandomGenerator;
 /** Decides what happens to a task when a live worker ends its run without success. */
 public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
     /** Longer than a batch job waits for a delayed task, so that such a job ends. */
-private static final Duration SANDBOX_RETRY = Duration.ofMinutes(2);
+    private static final Duration SANDBOX_RETRY = Duration.ofMinutes(2);
 
-/** For a task whose handler never started. It counts as neither an attempt nor an interruption. */
+    /** For a task whose handler never started. It counts as neither an attempt nor an interruption. */
     public static Transition handBack(StoredTask task) {
         return TransitionBuilder.of(task, task.counters()).waiting(returnLane(task), task.dueIn(), Reason.RETRY);
     }
 
     public static Transition snooze(StoredTask task, Duration duration) {
-return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters())).waiting(Lane.BACKLOG, duration, Reason.DELAY);
-}
+        return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))
+                .waiting(Lane.BACKLOG, duration, Reason.DELAY);
+    }
 
-/**
- * For a run that was cancelled, or stopped at the end of a drain. It counts as neither an attempt nor an
- * interruption. A task that has made progress is no longer a suspect.
- */
-public Transition stopped(StoredTask task) {
-return task.madeProgress()
-? cutOff(TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))).waiting(Lane.AHEAD, task.dueIn(), Reason.RETRY)
-: cutOff(TransitionBuilder.of(task, task.counters())).waiting(returnLane(task), task.dueIn(), Reason.RETRY);
-}
+    /**
+     * For a run that was cancelled, or stopped at the end of a drain. It counts as neither an attempt nor an
+     * interruption. A task that has made progress is no longer a suspect.
+     */
+    public Transition stopped(StoredTask task) {
+        return task.madeProgress()
+                ? cutOff(TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters())))
+                        .waiting(Lane.AHEAD, task.dueIn(), Reason.RETRY)
+                : cutOff(TransitionBuilder.of(task, task.counters()))
+                        .waiting(returnLane(task), task.dueIn(), Reason.RETRY);
+    }
 
-/** The task has already waited in the backlog, so it does not wait there again. */
-private static Lane returnLane(StoredTask task) {
-return task.lane() == Lane.ALONE ? Lane.ALONE : Lane.AHEAD;
-}
+    /** The task has already waited in the backlog, so it does not wait there again. */
+    private static Lane returnLane(StoredTask task) {
+        return task.lane() == Lane.ALONE ? Lane.ALONE : Lane.AHEAD;
+    }
 
-/** For a run that still ignores its stop after the given time. Each such run costs a thread for good, so one is enough. */
-public Transition stuck(StoredTask task, List<NewEvent> events, boolean timedOut, Duration ignoredFor) {
-TaskCounters counters = timedOut ? CounterUpdates.failed(task.counters()) : CounterUpdates.withoutInterruptions(task.counters());
-return cutOff(TransitionBuilder.of(task, counters).withEvent(events))
-.quarantined("ignoring its stop for " + Units.time(ignoredFor), Lane.AHEAD, kind.poison().interruptionCoolDown(), kind.poison());
-}
+    /** For a run that still ignores its stop after the given time. Each such run costs a thread for good, so one is enough. */
+    public Transition stuck(StoredTask task, List<NewEvent> events, boolean timedOut, Duration ignoredFor) {
+        TaskCounters counters = timedOut
+                ? CounterUpdates.failed(task.counters())
+                : CounterUpdates.withoutInterruptions(task.counters());
+        return cutOff(TransitionBuilder.of(task, counters).withEvent(events))
+                .quarantined(
+                        "ignoring its stop for " + Units.time(ignoredFor),
+                        Lane.AHEAD,
+                        kind.poison().interruptionCoolDown(),
+                        kind.poison());
+    }
 
-/** For a run whose call killed a child JVM. Only this task can have done that, so it need not run alone to be blamed. */
-public Transition sandboxCrashed(StoredTask task, List<NewEvent> events) {
-TaskCounters counters = CounterUpdates.interrupted(task.counters(), new Interruption(0, Duration.ZERO, false, true, task.madeProgress(), true));
-TransitionBuilder builder = cutOff(TransitionBuilder.of(task, counters).withEvent(events));
-Lane lane = counters.blamed() ? Lane.ALONE : Lane.AHEAD;
-PoisonPolicy policy = kind.poison();
-return SuspectPolicy.hasTooManyCrashes(counters, policy)
-? builder.quarantined(counters.interruptions() + " interruptions in a row", lane, policy.interruptionCoolDown(), policy)
-: builder.waiting(lane, Duration.ZERO, Reason.RETRY);
-}
+    /** For a run whose call killed a child JVM. Only this task can have done that, so it need not run alone to be blamed. */
+    public Transition sandboxCrashed(StoredTask task, List<NewEvent> events) {
+        TaskCounters counters = CounterUpdates.interrupted(
+                task.counters(), new Interruption(0, Duration.ZERO, false, true, task.madeProgress(), true));
+        TransitionBuilder builder = cutOff(TransitionBuilder.of(task, counters).withEvent(events));
+        Lane lane = counters.blamed() ? Lane.ALONE : Lane.AHEAD;
+        PoisonPolicy policy = kind.poison();
+        return SuspectPolicy.hasTooManyCrashes(counters, policy)
+                ? builder.quarantined(
+                        counters.interruptions() + " interruptions in a row",
+                        lane,
+                        policy.interruptionCoolDown(),
+                        policy)
+                : builder.waiting(lane, Duration.ZERO, Reason.RETRY);
+    }
 
-/** For a run whose sandbox could start no child. That is not the task's fault, so it counts nothing. */
-public Transition sandboxUnavailable(StoredTask task, List<NewEvent> events) {
-return cutOff(TransitionBuilder.of(task, task.counters()).withEvent(events)).waiting(task.lane(), SANDBOX_RETRY, Reason.DELAY);
-}
+    /** For a run whose sandbox could start no child. That is not the task's fault, so it counts nothing. */
+    public Transition sandboxUnavailable(StoredTask task, List<NewEvent> events) {
+        return cutOff(TransitionBuilder.of(task, task.counters()).withEvent(events))
+                .waiting(task.lane(), SANDBOX_RETRY, Reason.DELAY);
+    }
 
-public Transition failure(StoredTask task, List<NewEvent> events) {
+    public Transition failure(StoredTask task, List<NewEvent> events) {
         return kind.isAtMostOnce() ? permanentFailure(task, events) : attempt(task, events, builder -> builder);
     }
 
@@ -95,7 +110,8 @@ public Transition failure(StoredTask task, List<NewEvent> events) {
                             .withEvent(events))
                     .quarantined(
                             counters.failures() + (counters.failures() == 1 ? " failure" : " failures"),
-                            Lane.BACKLOG, policy.failureCoolDown(),
+                            Lane.BACKLOG,
+                            policy.failureCoolDown(),
                             policy);
         }
         Lane lane = SuspectPolicy.runsAloneForSchedule(task) ? Lane.ALONE : Lane.BACKLOG;

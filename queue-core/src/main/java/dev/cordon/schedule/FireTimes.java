@@ -49,17 +49,20 @@ public final class FireTimes {
 
     /** Decides the tick and the next time of a schedule that is due or triggered. */
     public static Firing firing(StoredSchedule stored, PoisonPolicy policy, Duration heartbeat) {
-FireTimes times = new FireTimes(stored);
-return times.firing(SuspectPolicy.isSuspect(stored.recentDeaths(), times::interval, policy, heartbeat));
-}
+        FireTimes times = new FireTimes(stored);
+        return times.firing(SuspectPolicy.isSuspect(stored.recentDeaths(), times::interval, policy, heartbeat));
+    }
 
-/** The time between the starts of two ticks. Of the next two gaps it is the shorter, since the other may be a night. */
-private Duration interval() {
-Instant first = schedule.nextAfter(now);
-Instant second = schedule.nextAfter(first);
-Duration gap = Durations.shorter(Duration.between(first, second), Duration.between(second, schedule.nextAfter(second)));
-return schedule.timing() instanceof Schedule.Delay ? gap.plus(stored.recentDeaths().longestAge()) : gap;
-}
+    /** The time between the starts of two ticks. Of the next two gaps it is the shorter, since the other may be a night. */
+    private Duration interval() {
+        Instant first = schedule.nextAfter(now);
+        Instant second = schedule.nextAfter(first);
+        Duration gap = Durations.shorter(
+                Duration.between(first, second), Duration.between(second, schedule.nextAfter(second)));
+        return schedule.timing() instanceof Schedule.Delay
+                ? gap.plus(stored.recentDeaths().longestAge())
+                : gap;
+    }
 
     /**
      * The next time of a schedule after the store's clock was set back. Intervals and delays keep their remaining wait.

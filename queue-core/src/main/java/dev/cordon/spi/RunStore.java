@@ -17,19 +17,19 @@ import java.util.function.UnaryOperator;
 /** Records what happens in a worker's runs. Every write is fenced: the worker must be alive, and the {@linkplain RunId run} must own its task. */
 public interface RunStore extends SuccessStore {
     /** Ends runs in any way but success, and returns the transitions of those that passed the fence. A {@linkplain Transition#followsCleanRun() clean run} resets its kind. */
-List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule);
+    List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule);
 
     /**
- * Says which of the worker's runs are stuck: they ignore their stop, and their threads go on after their outcomes are stored. Call
- * it before {@link #finish} for a new one. Until it is left out, or the worker is gone, neither the task nor its replacement starts,
- * and the run counts against the limits of its kind.
- */
-void setStuck(long worker, Collection<RunId> runs);
+     * Says which of the worker's runs are stuck: they ignore their stop, and their threads go on after their outcomes are stored. Call
+     * it before {@link #finish} for a new one. Until it is left out, or the worker is gone, neither the task nor its replacement starts,
+     * and the run counts against the limits of its kind.
+     */
+    void setStuck(long worker, Collection<RunId> runs);
 
-/** Changes the counters of a kind, if it is stored, and returns the new ones. */
-Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule);
+    /** Changes the counters of a kind, if it is stored, and returns the new ones. */
+    Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule);
 
-/** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */
+    /** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */
     Set<RunId> update(long worker, Map<RunId, RunUpdate> updates);
 
     /**

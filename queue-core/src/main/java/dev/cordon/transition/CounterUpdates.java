@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 public final class CounterUpdates {
     private static final int INTERRUPTIONS_KEPT = PoisonPolicy.MAX_INTERRUPTIONS + 2;
 
-private CounterUpdates() {}
+    private CounterUpdates() {}
 
     public static TaskCounters failed(TaskCounters old) {
         return new TaskCounters(
@@ -19,32 +19,38 @@ private CounterUpdates() {}
     }
 
     /** A run that a live worker ends, by a snooze or after progress, shows that the task is not in a crash loop. */
-public static TaskCounters withoutInterruptions(TaskCounters old) {
-return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of());
-}
+    public static TaskCounters withoutInterruptions(TaskCounters old) {
+        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of());
+    }
 
-/** A task that was blamed, and has made progress since, starts a new row. */
-public static TaskCounters interrupted(TaskCounters before, Interruption interruption) {
-TaskCounters old = before.blamed() && interruption.progress() ? withoutInterruptions(before) : before;
-List<Interruption> evidence = Stream.concat(old.evidence().stream(), Stream.of(interruption))
-.skip(Math.max(0, old.evidence().size() + 1 - INTERRUPTIONS_KEPT))
-.toList();
-return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), increment(old.interruptions()), old.blamed(), evidence);
-}
+    /** A task that was blamed, and has made progress since, starts a new row. */
+    public static TaskCounters interrupted(TaskCounters before, Interruption interruption) {
+        TaskCounters old = before.blamed() && interruption.progress() ? withoutInterruptions(before) : before;
+        List<Interruption> evidence = Stream.concat(old.evidence().stream(), Stream.of(interruption))
+                .skip(Math.max(0, old.evidence().size() + 1 - INTERRUPTIONS_KEPT))
+                .toList();
+        return new TaskCounters(
+                old.attempts(),
+                old.failures(),
+                old.quarantines(),
+                increment(old.interruptions()),
+                old.blamed(),
+                evidence);
+    }
 
-/** Removes the interruptions that another task explains. A task that has been blamed keeps all of its own. */
-public static TaskCounters cleared(TaskCounters old, Set<Long> epochs) {
-if (old.blamed()) {
-return old;
-}
-List<Interruption> left = old.evidence().stream()
-.filter(interruption -> !epochs.contains(interruption.epoch()))
-.toList();
-int interruptions = Math.max(0, old.interruptions() - (old.evidence().size() - left.size()));
-return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), interruptions, false, left);
-}
+    /** Removes the interruptions that another task explains. A task that has been blamed keeps all of its own. */
+    public static TaskCounters cleared(TaskCounters old, Set<Long> epochs) {
+        if (old.blamed()) {
+            return old;
+        }
+        List<Interruption> left = old.evidence().stream()
+                .filter(interruption -> !epochs.contains(interruption.epoch()))
+                .toList();
+        int interruptions = Math.max(0, old.interruptions() - (old.evidence().size() - left.size()));
+        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), interruptions, false, left);
+    }
 
-public static TaskCounters blamed(TaskCounters old) {
+    public static TaskCounters blamed(TaskCounters old) {
         return new TaskCounters(
                 old.attempts(), old.failures(), old.quarantines(), old.interruptions(), true, old.evidence());
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one task's transition. A policy says where the task would wait. If the task ends instead, the next tick of its
-  * schedule or its replacement waits there, which is how counters follow the work.
+ * schedule or its replacement waits there, which is how counters follow the work.
  */
 public final class TransitionBuilder {
     private final StoredTask task;
@@ -64,15 +64,15 @@ public final class TransitionBuilder {
     }
 
     /** Whether anything comes after this transition: another run, the schedule's next tick, or a replacement that inherits. */
-public boolean runsAgain() {
-return ending == null || task.recurring() || isInherited();
-}
+    public boolean runsAgain() {
+        return ending == null || task.recurring() || isInherited();
+    }
 
-private boolean isInherited() {
-return task.replaced() && counters.interruptions() > 0;
-}
+    private boolean isInherited() {
+        return task.replaced() && counters.interruptions() > 0;
+    }
 
-public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
+    public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
         if (ending == null) {
             return to(new Transition.Waiting(lane, dueIn, reason, suspicion()));
         }
@@ -95,9 +95,9 @@ public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
     }
 
     /** Quarantines the task, which then waits in the given lane. A recurring task is never given up. */
-public Transition quarantined(String cause, Lane lane, Duration coolDown, PoisonPolicy policy) {
-if (ending == null && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
-ending(TaskState.FAILED)
+    public Transition quarantined(String cause, Lane lane, Duration coolDown, PoisonPolicy policy) {
+        if (ending == null && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
+            ending(TaskState.FAILED)
                     .withEvent(
                             TaskEvent.Type.GAVE_UP,
                             "Given up after %s and %s quarantines.".formatted(cause, counters.quarantines()));
@@ -105,7 +105,7 @@ ending(TaskState.FAILED)
         if (runsAgain()) {
             counters = CounterUpdates.quarantined(counters);
             String successor = task.recurring() ? "schedule" : "replacement";
-String subject = ending == null ? "Quarantined" : "Its %s is quarantined".formatted(successor);
+            String subject = ending == null ? "Quarantined" : "Its %s is quarantined".formatted(successor);
             withEvent(
                     TaskEvent.Type.QUARANTINED, "%s for %s after %s.".formatted(subject, Units.time(coolDown), cause));
         }

@@ -12,11 +12,14 @@ public final class Printable {
     }
 
     /** The last {@code max} characters of a text, with its line breaks kept. */
-public static String lastLines(String text, int max) {
-return text.substring(Math.max(0, text.length() - max)).lines().map(each -> line(each.replace("\t", "    "), max)).collect(Collectors.joining("\n"));
-}
+    public static String lastLines(String text, int max) {
+        return text.substring(Math.max(0, text.length() - max))
+                .lines()
+                .map(each -> line(each.replace("\t", "    "), max))
+                .collect(Collectors.joining("\n"));
+    }
 
-/** The first {@code max} code points, with everything unprintable written as an escape. */
+    /** The first {@code max} code points, with everything unprintable written as an escape. */
     public static String line(String text, int max) {
         StringBuilder line = new StringBuilder();
         int index = 0;

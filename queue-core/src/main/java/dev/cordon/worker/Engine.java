@@ -63,7 +63,7 @@ public final class Engine {
     private final EventDispatcher events = new EventDispatcher();
     private final Shutdown shutdown;
     private final WorkerHealth health;
-private final Slots slots;
+    private final Slots slots;
     private final CircuitBreakers breakers;
     private final KindRestrictions restrictions;
     private final Claimer claimer;
@@ -91,7 +91,7 @@ private final Slots slots;
         shutdown = new Shutdown(settings.drainTimeout(), platform, events);
         var identity = new CurrentIdentity(process, shutdown, events);
         activityLog = new ActivityLog(monitor, platform);
-health = new WorkerHealth(platform, monitor::onRestartNeeded);
+        health = new WorkerHealth(platform, monitor::onRestartNeeded);
         workLoop = new Loop("claim and record", settings.heartbeat(), process, events);
         heartbeatLoop = new Loop("send heartbeats", settings.heartbeat(), process, events);
         watchLoop = new Loop("watch its runs", settings.heartbeat(), process, events);
@@ -105,7 +105,7 @@ health = new WorkerHealth(platform, monitor::onRestartNeeded);
         Map<String, Runner> runners = new HashMap<>();
         settings.queues().forEach((queue, concurrency) -> runners.put(queue, newRunner.apply(concurrency, events)));
         var stuckRuns = new StuckRuns(settings, runners, slots, health, events);
-var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuckRuns, activityLog, events);
+        var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuckRuns, activityLog, events);
 
         // Recording.
         background = new BackgroundRecorder(session.heartbeats(), platform, events);
@@ -115,7 +115,10 @@ var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuck
                 platform.random(),
                 identity,
                 slots,
-                estimator, background, new RunFindings(session.runs(), stuckRuns, health, activityLog, events), monitor,
+                estimator,
+                background,
+                new RunFindings(session.runs(), stuckRuns, health, activityLog, events),
+                monitor,
                 activityLog,
                 events);
 
@@ -155,7 +158,10 @@ var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuck
                 breakers,
                 restrictions,
                 claimer,
-                launcher, health, activityLog, events);
+                launcher,
+                health,
+                activityLog,
+                events);
 
         // Upkeep.
         UpkeepStore upkeep = session.upkeep();
@@ -190,7 +196,7 @@ var watchdog = new Watchdog(settings, platform, identity, shutdown, slots, stuck
             workLoop.add(StepId.END_BATCH_JOB, batchJobEnd).onNewerSchema(batchJobEnd::fail);
             // If the first heartbeat is refused, the work loop never polls.
             heartbeatLoop.onNewerSchema(batchJobEnd::fail);
-health.onRestartNeeded(batchJobEnd::failUntilRestart);
+            health.onRestartNeeded(batchJobEnd::failUntilRestart);
         }
         heartbeatLoop
                 .add(StepId.RECORD_IN_BACKGROUND, background)
@@ -233,10 +239,10 @@ health.onRestartNeeded(batchJobEnd::failUntilRestart);
     }
 
     public Optional<String> restartReason() {
-return health.restartReason();
-}
+        return health.restartReason();
+    }
 
-public boolean breakersAdmitAll() {
+    public boolean breakersAdmitAll() {
         return breakers.admitAll();
     }
 
@@ -276,6 +282,7 @@ public boolean breakersAdmitAll() {
                 settings.scope(),
                 schedule -> FireTimes.firing(
                         schedule,
-                        settings.binding(schedule.status().kind()).kind().poison(), settings.heartbeat()));
+                        settings.binding(schedule.status().kind()).kind().poison(),
+                        settings.heartbeat()));
     }
 }

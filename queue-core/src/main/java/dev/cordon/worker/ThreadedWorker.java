@@ -93,12 +93,12 @@ final class ThreadedWorker implements Worker {
     }
 
     @Override
-public Optional<String> restartReason() {
-return engine.restartReason();
-}
+    public Optional<String> restartReason() {
+        return engine.restartReason();
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         beginClosing();
         if (engine.runs().stream().noneMatch(Execution::isOnCurrentThread)) {
             ended.join();

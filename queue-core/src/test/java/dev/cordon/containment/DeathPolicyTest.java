@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DeathPolicyTest {
     private PoisonPolicy policy = PoisonPolicy.defaults();
     private long epoch = 100;
-private List<PastDeath> pastDeaths = List.of();
+    private List<PastDeath> pastDeaths = List.of();
 
     @Property(seed = "1", tries = 50)
     void allOfADeadWorkersTasksReturnOneByOneWithinThirtySeconds(@ForAll @IntRange(min = 2, max = 2000) int count) {
@@ -148,38 +148,46 @@ private List<PastDeath> pastDeaths = List.of();
     }
 
     @ParameterizedTest
-@CsvSource({"0, 10, 3", "1, 10, 3", "10, 86400, 3", "10, 1200, 3", "10, 60, 4", "10, 10, 9"})
-void theMoreOftenWorkersDieAnywayTheMoreDeathsItTakesToBlameAQuickKiller(int earlierDeaths, int lifeSeconds, int expected) {
-Duration life = ofSeconds(lifeSeconds);
-pastDeaths = IntStream.range(0, earlierDeaths).mapToObj(i -> new PastDeath(i, life.multipliedBy(i + 1), life.multipliedBy(i))).toList();
+    @CsvSource({"0, 10, 3", "1, 10, 3", "10, 86400, 3", "10, 1200, 3", "10, 60, 4", "10, 10, 9"})
+    void theMoreOftenWorkersDieAnywayTheMoreDeathsItTakesToBlameAQuickKiller(
+            int earlierDeaths, int lifeSeconds, int expected) {
+        Duration life = ofSeconds(lifeSeconds);
+        pastDeaths = IntStream.range(0, earlierDeaths)
+                .mapToObj(i -> new PastDeath(i, life.multipliedBy(i + 1), life.multipliedBy(i)))
+                .toList();
 
-List<String> outcomes = outcomes(expected, true);
+        List<String> outcomes = outcomes(expected, true);
 
-assertThat(outcomes).endsWith("ALONE", "QUARANTINE").containsOnlyOnce("ALONE", "QUARANTINE");
-}
+        assertThat(outcomes).endsWith("ALONE", "QUARANTINE").containsOnlyOnce("ALONE", "QUARANTINE");
+    }
 
-@Test
-void aTaskThatLastsAsLongAsWorkersLiveIsNeverSuspected() {
-pastDeaths = List.of(new PastDeath(1, ofSeconds(1), Duration.ZERO), new PastDeath(2, ofSeconds(2), ofSeconds(1)));
+    @Test
+    void aTaskThatLastsAsLongAsWorkersLiveIsNeverSuspected() {
+        pastDeaths =
+                List.of(new PastDeath(1, ofSeconds(1), Duration.ZERO), new PastDeath(2, ofSeconds(2), ofSeconds(1)));
 
-assertThat(outcomes(50, false)).containsOnly("AHEAD");
-}
+        assertThat(outcomes(50, false)).containsOnly("AHEAD");
+    }
 
-private KindCounters afterDeath(KindCounters kind, boolean isolated, TaskCounters task) {
-return KindTrialPolicy.afterDeath(evidence(List.of(new OwnedTask(task(1, task), ofSeconds(1), isolated)), isolated ? "kind" : null, kind)).get("kind");
-}
+    private KindCounters afterDeath(KindCounters kind, boolean isolated, TaskCounters task) {
+        return KindTrialPolicy.afterDeath(evidence(
+                        List.of(new OwnedTask(task(1, task), ofSeconds(1), isolated)), isolated ? "kind" : null, kind))
+                .get("kind");
+    }
 
-private List<String> outcomes(int deaths, boolean alone) {
+    private List<String> outcomes(int deaths, boolean alone) {
         List<String> outcomes = new ArrayList<>();
         TaskCounters counters = TaskCounters.CLEAN;
-Lane lane = Lane.BACKLOG;
-for (int death = 0; death < deaths; death++) {
-            Transition transition = decide(List.of(new OwnedTask(task(1, counters, lane), ofSeconds(1), alone && lane == Lane.ALONE)), Set.of())
+        Lane lane = Lane.BACKLOG;
+        for (int death = 0; death < deaths; death++) {
+            Transition transition = decide(
+                            List.of(new OwnedTask(task(1, counters, lane), ofSeconds(1), alone && lane == Lane.ALONE)),
+                            Set.of())
                     .get(0);
             counters = transition.counters();
             assertThat(counters.attempts()).isZero();
             if (transition.to() instanceof Transition.Waiting to) {
-lane = to.lane();
+                lane = to.lane();
                 outcomes.add(
                         to.reason() == Transition.Reason.QUARANTINE
                                 ? "QUARANTINE"
@@ -192,28 +200,57 @@ lane = to.lane();
     }
 
     private List<Transition> decide(List<OwnedTask> owned, Set<Long> ownThreadFailed) {
-return DeathPolicy.decide(evidence(owned, null, KindCounters.CLEAN), Death.Cause.LOCK_FREED, ownThreadFailed).transitions();
-}
+        return DeathPolicy.decide(evidence(owned, null, KindCounters.CLEAN), Death.Cause.LOCK_FREED, ownThreadFailed)
+                .transitions();
+    }
 
-private DeathEvidence evidence(List<OwnedTask> owned, String isolating, KindCounters kind) {
-HeartbeatStatus status = new HeartbeatStatus(1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
-return new DeathEvidence("worker", status, epoch++, isolating, Set.of(), owned, List.of(), List.of(), Map.of("kind", new DeathEvidence.Kind(policy, kind)), pastDeaths);
-}
+    private DeathEvidence evidence(List<OwnedTask> owned, String isolating, KindCounters kind) {
+        HeartbeatStatus status = new HeartbeatStatus(
+                1, Instant.EPOCH, ofSeconds(3), ofSeconds(1), ofSeconds(30), true, ofMinutes(5), false);
+        return new DeathEvidence(
+                "worker",
+                status,
+                epoch++,
+                isolating,
+                Set.of(),
+                owned,
+                List.of(),
+                List.of(),
+                Map.of("kind", new DeathEvidence.Kind(policy, kind)),
+                pastDeaths);
+    }
 
-private static StoredTask task(long id, TaskCounters counters) {
-return task(id, counters, counters.interruptions() == 0 ? Lane.BACKLOG : Lane.AHEAD);
-}
+    private static StoredTask task(long id, TaskCounters counters) {
+        return task(id, counters, counters.interruptions() == 0 ? Lane.BACKLOG : Lane.AHEAD);
+    }
 
-private static StoredTask task(long id, TaskCounters counters, Lane lane) {
-return new StoredTask(id, 1, "default", "kind", 100, TaskState.RUNNING, lane, Duration.ZERO, Transition.Reason.RETRY, counters, false, false, false, false, false);
-}
+    private static StoredTask task(long id, TaskCounters counters, Lane lane) {
+        return new StoredTask(
+                id,
+                1,
+                "default",
+                "kind",
+                100,
+                TaskState.RUNNING,
+                lane,
+                Duration.ZERO,
+                Transition.Reason.RETRY,
+                counters,
+                false,
+                false,
+                false,
+                false,
+                false);
+    }
 
-private static TaskCounters interruptedAt(int... ages) {
-List<Interruption> evidence = IntStream.range(0, ages.length).mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false, false)).toList();
-return new TaskCounters(0, 0, 0, ages.length, false, evidence);
-}
+    private static TaskCounters interruptedAt(int... ages) {
+        List<Interruption> evidence = IntStream.range(0, ages.length)
+                .mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false, false))
+                .toList();
+        return new TaskCounters(0, 0, 0, ages.length, false, evidence);
+    }
 
-private static Transition.Waiting waiting(Transition transition) {
-return (Transition.Waiting) transition.to();
-}
+    private static Transition.Waiting waiting(Transition transition) {
+        return (Transition.Waiting) transition.to();
+    }
 }

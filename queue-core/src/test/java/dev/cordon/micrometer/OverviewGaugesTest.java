@@ -19,7 +19,18 @@ import org.junit.jupiter.api.Timeout;
 
 class OverviewGaugesTest {
     private static final Overview OVERVIEW = new Overview(
-            Instant.EPOCH, 3, Optional.empty(), 0, 0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
+            Instant.EPOCH,
+            3,
+            Optional.empty(),
+            0,
+            0,
+            0,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Optional.empty());
 
     @Test
     @Timeout(30)

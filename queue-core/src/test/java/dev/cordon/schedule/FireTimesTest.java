@@ -97,7 +97,8 @@ class FireTimesTest {
     private static List<Instant> serve(Schedule schedule, Instant due, Instant now) {
         List<Instant> served = new ArrayList<>();
         for (Instant next = due; !next.isAfter(now); ) {
-            Firing firing = FireTimes.firing(stored("s", schedule, next, now), PoisonPolicy.defaults(), Duration.ofSeconds(1));
+            Firing firing =
+                    FireTimes.firing(stored("s", schedule, next, now), PoisonPolicy.defaults(), Duration.ofSeconds(1));
             firing.fireTime().ifPresent(served::add);
             assertThat(firing.next().orElseThrow()).isAfter(next);
             next = firing.next().orElseThrow();

@@ -44,7 +44,8 @@ abstract class ContainmentContract extends ContractBase {
 
         assertThat(status(last).state()).isEqualTo(TaskState.QUARANTINED);
         assertThat(enqueue(MAIL.task("later").uniqueBy(REPLACING))).isEqualTo(last);
-        assertThat(status(last).runAt()).isEqualTo(queue.deaths().get(0).noticedAt().plus(Duration.ofHours(24)));
+        assertThat(status(last).runAt())
+                .isEqualTo(queue.deaths().get(0).noticedAt().plus(Duration.ofHours(24)));
     }
 
     @Test
@@ -88,7 +89,9 @@ abstract class ContainmentContract extends ContractBase {
         assertThat(pastDeaths(worker)).isEmpty();
 
         worker.succeed(ids.get(1));
-        assertThat(pastDeaths(worker)).singleElement().matches(death -> death.joinedAgo().compareTo(death.diedAgo()) >= 0);
+        assertThat(pastDeaths(worker))
+                .singleElement()
+                .matches(death -> death.joinedAgo().compareTo(death.diedAgo()) >= 0);
     }
 
     @ParameterizedTest

@@ -156,7 +156,8 @@ abstract class IsolationContract extends ContractBase {
         assertThat(survive.get()).isEmpty();
         assertThat(survive.get()).hasSize(2);
         assertThat(ids).filteredOn(id -> id != survivor.id()).allSatisfy(id -> {
-            assertThat(status(id).suspect()).isFalse(); assertThat(status(id).interruptions()).isEqualTo(2);
+            assertThat(status(id).suspect()).isFalse();
+            assertThat(status(id).interruptions()).isEqualTo(2);
         });
     }
 
@@ -193,7 +194,7 @@ abstract class IsolationContract extends ContractBase {
             worker.fire();
             crashWithAllDueTasks();
             worker.succeed(worker.claim(1).get(0).id());
-queue.schedules().trigger("site");
+            queue.schedules().trigger("site");
         }
         worker.fire();
 

@@ -83,16 +83,17 @@ public final class Runs<T> {
     }
 
     /** Never returns, even when it is told to stop, like a regular expression that backtracks. Only the death of its worker ends it. */
-public void ignoreStop() {
-scripts.addFault(selector, ScriptedFault.Simple.IGNORE_STOP);
-}
+    public void ignoreStop() {
+        scripts.addFault(selector, ScriptedFault.Simple.IGNORE_STOP);
+    }
 
-/** Ends it as if the handler had called a sandbox, whose child JVM ran out of memory. The handler is not called. */
-public void crashInSandbox() {
-fail(new SandboxCrashException(SandboxCrashException.Reason.OUT_OF_MEMORY, "A scripted call ran out of memory in a sandbox.", ""));
-}
+    /** Ends it as if the handler had called a sandbox, whose child JVM ran out of memory. The handler is not called. */
+    public void crashInSandbox() {
+        fail(new SandboxCrashException(
+                SandboxCrashException.Reason.OUT_OF_MEMORY, "A scripted call ran out of memory in a sandbox.", ""));
+    }
 
-/** Cancels earlier faults, as a fix would. */
+    /** Cancels earlier faults, as a fix would. */
     public void runNormally() {
         scripts.addFault(selector, ScriptedFault.Simple.NONE);
     }

@@ -50,7 +50,11 @@ class BystanderTest {
         test.runsOf(WORK).matching(payload -> payload == KILLER).crash();
         test.runsOf(quick).take(ofSeconds(2));
         test.runsOf(LONG).matching(payload -> payload == 0).take(ofMinutes(55));
-        test.worker().handle(WORK, NOTHING).handle(QUICK, NOTHING).handle(LONG, NOTHING).start();
+        test.worker()
+                .handle(WORK, NOTHING)
+                .handle(QUICK, NOTHING)
+                .handle(LONG, NOTHING)
+                .start();
         long killer = test.enqueue(WORK.task(KILLER)).id();
         test.advance(ofMinutes(1));
         long slow = test.enqueue(LONG.task(0)).id();
@@ -61,13 +65,17 @@ class BystanderTest {
             test.enqueue(quick.task(i));
             test.advance(ofSeconds(10));
             if (i == 100) {
-                assertThat(finding(Finding.Type.ISOLATION_WAITING)).contains("\"work\"", "task %s of \"long\"".formatted(slow));
+                assertThat(finding(Finding.Type.ISOLATION_WAITING))
+                        .contains("\"work\"", "task %s of \"long\"".formatted(slow));
             }
         }
 
         test.assertThat(slow).is(TaskState.SUCCEEDED).hasHistory();
         test.assertThat(killer).is(TaskState.QUARANTINED).hasInterruptions(4);
-        assertThat(succeeded(quick)).filteredOn(task -> task.id() != slow).hasSize(360).allMatch(task -> latency(task) <= 30);
+        assertThat(succeeded(quick))
+                .filteredOn(task -> task.id() != slow)
+                .hasSize(360)
+                .allMatch(task -> latency(task) <= 30);
         assertThat(test.overview().findings()).extracting(Finding::type).doesNotContain(Finding.Type.ISOLATION_WAITING);
     }
 
@@ -114,9 +122,11 @@ class BystanderTest {
     @Test
     void aSnoozeClearsATaskAndItsKind() {
         test.runsOf(WORK).take(ofSeconds(30));
-        test.worker().handle(WORK, (payload, run) -> {
-            throw new Snooze(ofMinutes(30));
-        }).start();
+        test.worker()
+                .handle(WORK, (payload, run) -> {
+                    throw new Snooze(ofMinutes(30));
+                })
+                .start();
         long id = test.enqueue(WORK.task(1)).id();
 
         for (int kills = 0; kills < 8; kills++) {
@@ -128,7 +138,9 @@ class BystanderTest {
             test.assertThat(id).hasInterruptions(0);
         }
 
-        assertThat(test.deaths()).hasSize(8).allMatch(death -> !death.tasks().get(0).alone());
+        assertThat(test.deaths())
+                .hasSize(8)
+                .allMatch(death -> !death.tasks().get(0).alone());
         assertThat(test.history(id)).extracting(TaskEvent::type).containsOnly(TaskEvent.Type.INTERRUPTED);
     }
 
@@ -140,7 +152,9 @@ class BystanderTest {
         test.runsOf(LONG).take(payload -> ofSeconds(300 + random.nextInt(600)));
         test.worker().concurrency(8).handle(WORK, NOTHING).handle(LONG, NOTHING).start();
         enqueue(WORK, 1500);
-        IntStream.range(0, schedules).forEach(n -> test.schedule("s" + n, Schedule.every(ofMinutes(61 + n)), LONG.task(n).priority(1)));
+        IntStream.range(0, schedules)
+                .forEach(n -> test.schedule(
+                        "s" + n, Schedule.every(ofMinutes(61 + n)), LONG.task(n).priority(1)));
 
         Instant end = test.now().plus(ofDays(1));
         while (test.now().isBefore(end)) {
@@ -149,7 +163,9 @@ class BystanderTest {
         }
 
         int done = succeeded(WORK).size() + succeeded(LONG).size();
-        System.out.printf("Killed every 20 min (at random: %s, %s schedules): %s tasks, %s ticks%n", atRandom, schedules, done, succeeded(LONG).size());
+        System.out.printf(
+                "Killed every 20 min (at random: %s, %s schedules): %s tasks, %s ticks%n",
+                atRandom, schedules, done, succeeded(LONG).size());
         // With no containment at all, 881 finish.
         assertThat(done).isGreaterThan(881 * 8 / 10);
         assertThat(succeeded(LONG)).hasSizeGreaterThanOrEqualTo(schedules * 22 * 8 / 10);
@@ -172,13 +188,25 @@ class BystanderTest {
         queue.runsOf(kind).take(payload -> ofSeconds(1 + Math.floorMod(payload, 9)));
         queue.runsOf(QUICK).take(payload -> ofSeconds(1 + payload % 19));
         queue.runsOf(kind).matching(payload -> payload < 0).crash();
-        queue.worker().concurrency(16).handle(kind, NOTHING).handle(QUICK, NOTHING).start();
+        queue.worker()
+                .concurrency(16)
+                .handle(kind, NOTHING)
+                .handle(QUICK, NOTHING)
+                .start();
         for (int i = 1; i <= 1000; i++) {
             queue.enqueueAll(List.of(kind.task(random.nextInt(50) == 0 ? -i : i), QUICK.task(i)));
         }
-        for (int i = 0; i < 5000 && queue.tasks().ofKind("quick").inState(TaskState.SUCCEEDED).count() < 1000; i++) {
+        for (int i = 0;
+                i < 5000
+                        && queue.tasks()
+                                        .ofKind("quick")
+                                        .inState(TaskState.SUCCEEDED)
+                                        .count()
+                                < 1000;
+                i++) {
             queue.advance(ofSeconds(10));
-            assertThat(!kind.isAtMostOnce() || queue.workers().stream().allMatch(worker -> worker.withheldSlots() == 0)).isTrue();
+            assertThat(!kind.isAtMostOnce() || queue.workers().stream().allMatch(worker -> worker.withheldSlots() == 0))
+                    .isTrue();
         }
         return Duration.between(start, queue.now()).toSeconds();
     }
@@ -214,16 +242,24 @@ class BystanderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, true, 9, SUCCEEDED", "20, true, 9, SUCCEEDED", "0, true, 10, QUARANTINED", "20, true, 10, QUARANTINED", "20, false, 3, QUARANTINED"})
+    @CsvSource({
+        "1, true, 9, SUCCEEDED",
+        "20, true, 9, SUCCEEDED",
+        "0, true, 10, QUARANTINED",
+        "20, true, 10, QUARANTINED",
+        "20, false, 3, QUARANTINED"
+    })
     void aNewCheckpointAllowsTenDeathsHoweverShortTheRun(int minutes, boolean isNew, int deaths, TaskState expected) {
         int[] runs = {0};
         test.runsOf(WORK).take(ofMinutes(minutes));
-        test.worker().handle(WORK, (payload, run) -> {
-            run.checkpoint(isNew ? runs[0] : 0);
-            if (runs[0]++ < deaths) {
-                Crash.now();
-            }
-        }).start();
+        test.worker()
+                .handle(WORK, (payload, run) -> {
+                    run.checkpoint(isNew ? runs[0] : 0);
+                    if (runs[0]++ < deaths) {
+                        Crash.now();
+                    }
+                })
+                .start();
         long id = test.enqueue(WORK.task(1)).id();
 
         test.advance(ofHours(5));
@@ -244,17 +280,22 @@ class BystanderTest {
 
         assertThat(test.deaths()).hasSize(3);
         TaskStatus last = test.tasks().inState(TaskState.QUARANTINED).list(10).get(0);
-        assertThat(test.history(last.id())).singleElement().matches(event -> event.message().contains("which it replaced"));
+        assertThat(test.history(last.id()))
+                .singleElement()
+                .matches(event -> event.message().contains("which it replaced"));
         assertThat(test.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(3);
     }
 
     @Test
     void aKindThatKillsAfterItHasCompletedIsHeld() {
-        Connection unused = (Connection) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Connection.class}, (self, method, arguments) -> null);
-        test.worker().handle(WORK, (payload, run) -> {
-            run.within(unused).complete();
-            Crash.now();
-        }).start();
+        Connection unused = (Connection) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (self, method, arguments) -> null);
+        test.worker()
+                .handle(WORK, (payload, run) -> {
+                    run.within(unused).complete();
+                    Crash.now();
+                })
+                .start();
         enqueue(WORK, 100);
 
         test.advance(ofSeconds(50));
@@ -276,6 +317,10 @@ class BystanderTest {
     }
 
     private String finding(Finding.Type type) {
-        return test.overview().findings().stream().filter(finding -> finding.type() == type).findFirst().orElseThrow().message();
+        return test.overview().findings().stream()
+                .filter(finding -> finding.type() == type)
+                .findFirst()
+                .orElseThrow()
+                .message();
     }
 }

@@ -34,7 +34,9 @@ class SandboxOutcomeTest {
 
         test.assertThat(PARSE, 0).is(TaskState.QUARANTINED).hasInterruptions(3).hasAttempts(0);
         assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(4);
-        assertThat(test.overview().findings()).extracting(Finding::type).containsExactly(Finding.Type.QUARANTINE, Finding.Type.SANDBOX_CRASH);
+        assertThat(test.overview().findings())
+                .extracting(Finding::type)
+                .containsExactly(Finding.Type.QUARANTINE, Finding.Type.SANDBOX_CRASH);
 
         test.advance(ofHours(24));
         test.assertThat(PARSE, 0).is(TaskState.QUARANTINED).hasInterruptions(4);
@@ -44,7 +46,8 @@ class SandboxOutcomeTest {
 
     @Test
     void theHistoryHasTheCauseAndThePrintableOutput() {
-        SandboxCrashException crash = new SandboxCrashException(SandboxCrashException.Reason.EXITED, "It exited with 134.", "first\n\n\u001b[2Jlast");
+        SandboxCrashException crash = new SandboxCrashException(
+                SandboxCrashException.Reason.EXITED, "It exited with 134.", "first\n\n\u001b[2Jlast");
         test.runsOf(PARSE).nth(1).fail(new IOException(crash));
         test.worker().handle(PARSE, (payload, run) -> {}).start();
         long id = test.enqueue(PARSE.task(1)).id();
@@ -52,7 +55,8 @@ class SandboxOutcomeTest {
         test.advance(ofSeconds(1));
 
         test.assertThat(id).is(TaskState.SUCCEEDED).hasAttempts(1).hasHistory(TaskEvent.Type.INTERRUPTED);
-        assertThat(test.history(id).get(0).stackTrace()).hasValue("It exited with 134.\nIts last output:\nfirst\n\n\\u001B[2Jlast");
+        assertThat(test.history(id).get(0).stackTrace())
+                .hasValue("It exited with 134.\nIts last output:\nfirst\n\n\\u001B[2Jlast");
     }
 
     @Test
@@ -83,7 +87,10 @@ class SandboxOutcomeTest {
         test.advance(ofMinutes(1));
 
         test.assertThat(id).is(TaskState.SUCCEEDED);
-        assertThat(test.history(id)).extracting(TaskEvent::type).containsOnly(TaskEvent.Type.INTERRUPTED).hasSize(3);
+        assertThat(test.history(id))
+                .extracting(TaskEvent::type)
+                .containsOnly(TaskEvent.Type.INTERRUPTED)
+                .hasSize(3);
     }
 
     @Test
@@ -94,7 +101,9 @@ class SandboxOutcomeTest {
 
         test.advance(ofMinutes(5));
         test.assertThat(id).is(TaskState.DELAYED).hasAttempts(0).hasInterruptions(0);
-        assertThat(test.overview().findings()).singleElement().matches(finding -> finding.isTrouble() && finding.message().endsWith("The heap is too small."));
+        assertThat(test.overview().findings())
+                .singleElement()
+                .matches(finding -> finding.isTrouble() && finding.message().endsWith("The heap is too small."));
 
         test.advance(ofHours(1));
         test.assertThat(id).is(TaskState.SUCCEEDED).hasAttempts(1);

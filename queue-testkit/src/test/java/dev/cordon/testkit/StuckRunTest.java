@@ -36,7 +36,10 @@ class StuckRunTest {
 
         test.advance(ofSeconds(45));
 
-        test.assertThat(MATCH, -1).is(TaskState.QUARANTINED).hasAttempts(1).hasHistory(TaskEvent.Type.TIMED_OUT, TaskEvent.Type.QUARANTINED);
+        test.assertThat(MATCH, -1)
+                .is(TaskState.QUARANTINED)
+                .hasAttempts(1)
+                .hasHistory(TaskEvent.Type.TIMED_OUT, TaskEvent.Type.QUARANTINED);
         assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(20);
         assertThat(test.overview().stuckRuns()).isEqualTo(2);
         assertThat(test.deaths()).isEmpty();
@@ -90,14 +93,19 @@ class StuckRunTest {
     void itStillCountsAgainstTheLimitOfItsKey() {
         TaskKind<Integer> limited = MATCH.maxRunningPerKey(1);
         start(limited);
-        test.enqueueAll(List.of(limited.task(-1).flowKey("a"), limited.task(1).flowKey("a"), limited.task(2).flowKey("b")));
+        test.enqueueAll(List.of(
+                limited.task(-1).flowKey("a"),
+                limited.task(1).flowKey("a"),
+                limited.task(2).flowKey("b")));
 
         test.advance(ofMinutes(10));
 
-        test.assertThat(limited, -1).is(TaskState.QUARANTINED); test.assertThat(limited, 1).is(TaskState.READY); test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
-}
+        test.assertThat(limited, -1).is(TaskState.QUARANTINED);
+        test.assertThat(limited, 1).is(TaskState.READY);
+        test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
+    }
 
-@Test
+    @Test
     void aWorkerWithTooManyTakesNoMoreWorkAndAsksForARestart() {
         List<String> reasons = new ArrayList<>();
         test.listen(new QueueListener() {
@@ -116,7 +124,9 @@ class StuckRunTest {
         test.enqueue(MATCH.task(1));
         test.advance(ofMinutes(1));
 
-        assertThat(reasons).containsExactly("9 runs ignore being told to stop.").containsExactly(worker.restartReason().orElseThrow());
+        assertThat(reasons)
+                .containsExactly("9 runs ignore being told to stop.")
+                .containsExactly(worker.restartReason().orElseThrow());
         assertThat(test.overview().findings()).extracting(Finding::type).contains(Finding.Type.RESTART_NEEDED);
         test.assertThat(MATCH, 1).is(TaskState.READY);
 
@@ -131,7 +141,11 @@ class StuckRunTest {
         test.runsOf(MATCH).ignoreStop();
         test.enqueueAll(IntStream.range(0, 20).mapToObj(MATCH::task).toList());
 
-        assertThatThrownBy(() -> test.worker().concurrency(2).handle(MATCH, (payload, run) -> {}).runUntilIdle())
-                .isInstanceOf(IllegalStateException.class).hasMessageContaining("in a new JVM");
+        assertThatThrownBy(() -> test.worker()
+                        .concurrency(2)
+                        .handle(MATCH, (payload, run) -> {})
+                        .runUntilIdle())
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("in a new JVM");
     }
 }

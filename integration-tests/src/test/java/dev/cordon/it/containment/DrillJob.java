@@ -4,7 +4,6 @@ import dev.cordon.Run;
 import dev.cordon.TaskKind;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -28,16 +27,16 @@ record DrillJob(Act act, int millis, String text, List<Map<String, String>> rows
         CALL_EXIT,
         CALL_EXIT_ELSEWHERE,
         LEAK,
-LEAK_DIRECT_BUFFERS,
-USE_DIRECT_BUFFER,
-OVERSIZE_ARRAY,
-KEEP_HEAP_NEARLY_FULL,
-BACKTRACK,
-COMPLETE_AND_FILL_HEAP
-}
+        LEAK_DIRECT_BUFFERS,
+        USE_DIRECT_BUFFER,
+        OVERSIZE_ARRAY,
+        KEEP_HEAP_NEARLY_FULL,
+        BACKTRACK,
+        COMPLETE_AND_FILL_HEAP
+    }
 
     private static final List<long[]> leaked = new ArrayList<>();
-private static final List<ByteBuffer> leakedBuffers = new ArrayList<>();
+    private static final List<ByteBuffer> leakedBuffers = new ArrayList<>();
 
     static DrillJob healthy(int millis) {
         return new DrillJob(Act.RETURN, millis, "", List.of());
@@ -73,19 +72,20 @@ private static final List<ByteBuffer> leakedBuffers = new ArrayList<>();
                         run.taskId(), Arrays.stream(held).distinct().count());
             case FILL_HEAP -> fill(new ArrayList<>());
             case LEAK -> fill(leaked);
-case LEAK_DIRECT_BUFFERS -> IntStream.range(0, 10_000).forEach(i -> leakedBuffers.add(ByteBuffer.allocateDirect(1 << 20)));
-case USE_DIRECT_BUFFER -> System.out.println(ByteBuffer.allocateDirect(2 << 20));
-case OVERSIZE_ARRAY -> System.out.println(new long[1 << 28].length);
-case KEEP_HEAP_NEARLY_FULL -> keepHeapNearlyFull();
-case BACKTRACK -> System.out.println(Pattern.matches("(.*a){25}", "a".repeat(100) + "!"));
-case COMPLETE_AND_FILL_HEAP -> {
-try (Connection connection = pool.getConnection()) {
-connection.setAutoCommit(false);
-run.within(connection).complete();
-connection.commit();
-}
-fill(new ArrayList<>());
-}
+            case LEAK_DIRECT_BUFFERS ->
+                IntStream.range(0, 10_000).forEach(i -> leakedBuffers.add(ByteBuffer.allocateDirect(1 << 20)));
+            case USE_DIRECT_BUFFER -> System.out.println(ByteBuffer.allocateDirect(2 << 20));
+            case OVERSIZE_ARRAY -> System.out.println(new long[1 << 28].length);
+            case KEEP_HEAP_NEARLY_FULL -> keepHeapNearlyFull();
+            case BACKTRACK -> System.out.println(Pattern.matches("(.*a){25}", "a".repeat(100) + "!"));
+            case COMPLETE_AND_FILL_HEAP -> {
+                try (Connection connection = pool.getConnection()) {
+                    connection.setAutoCommit(false);
+                    run.within(connection).complete();
+                    connection.commit();
+                }
+                fill(new ArrayList<>());
+            }
             case CALL_EXIT -> System.exit(7);
             case CALL_EXIT_ELSEWHERE ->
                 CompletableFuture.runAsync(() -> System.exit(7)).get();
@@ -99,20 +99,20 @@ fill(new ArrayList<>());
     }
 
     /** Goes on until it is told to stop. */
-private static void keepHeapNearlyFull() throws InterruptedException {
-Runtime heap = Runtime.getRuntime();
-List<byte[]> blocks = new ArrayList<>();
-for (int round = 0; round < 1000; round++) {
-System.gc();
-while (heap.totalMemory() - heap.freeMemory() < 0.93 * heap.maxMemory()) {
-blocks.add(new byte[32 * 1024]);
-}
-Thread.sleep(200);
-}
-System.out.println(blocks.size());
-}
+    private static void keepHeapNearlyFull() throws InterruptedException {
+        Runtime heap = Runtime.getRuntime();
+        List<byte[]> blocks = new ArrayList<>();
+        for (int round = 0; round < 1000; round++) {
+            System.gc();
+            while (heap.totalMemory() - heap.freeMemory() < 0.93 * heap.maxMemory()) {
+                blocks.add(new byte[32 * 1024]);
+            }
+            Thread.sleep(200);
+        }
+        System.out.println(blocks.size());
+    }
 
-private static void fill(List<long[]> blocks) {
+    private static void fill(List<long[]> blocks) {
         while (blocks.size() < 1_000_000) {
             blocks.add(new long[32 * 1024]);
         }

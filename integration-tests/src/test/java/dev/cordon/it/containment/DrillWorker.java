@@ -18,8 +18,12 @@ public final class DrillWorker {
                 .build()
                 .worker()
                 .concurrency(Integer.getInteger("slots", 8))
-                .handle(DrillJob.WORK.timeout(millis("timeout").orElse(DrillJob.WORK.timeout())), (job, run) -> job.perform(run, pool))
-.handle(Boolean.getBoolean("once") ? DrillJob.OTHER.atMostOnce() : DrillJob.OTHER, (job, run) -> job.perform(run, pool))
+                .handle(
+                        DrillJob.WORK.timeout(millis("timeout").orElse(DrillJob.WORK.timeout())),
+                        (job, run) -> job.perform(run, pool))
+                .handle(
+                        Boolean.getBoolean("once") ? DrillJob.OTHER.atMostOnce() : DrillJob.OTHER,
+                        (job, run) -> job.perform(run, pool))
                 .handle(Increment.KIND, (increment, run) -> increment.apply(pool, arguments[1], run));
         millis("heartbeat").ifPresent(worker::heartbeat);
         millis("lease").ifPresent(worker::lease);

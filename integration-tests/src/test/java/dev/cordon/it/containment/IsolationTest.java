@@ -25,8 +25,10 @@ class IsolationTest extends PostgresTestBase {
     @Test
     void anOutOfMemoryErrorEvenWrappedIsTheDeathOfEveryWorkerInTheProcess() {
         long neighbour = enqueue(OTHER.task("hi"));
-        worker().drainTimeout(Duration.ofMillis(200)).handle(OTHER, (text, run) -> proceed.await()).start();
-awaitState(neighbour, RUNNING);
+        worker().drainTimeout(Duration.ofMillis(200))
+                .handle(OTHER, (text, run) -> proceed.await())
+                .start();
+        awaitState(neighbour, RUNNING);
         long killer = enqueue(TEXT.task("hi"));
 
         worker().handle(TEXT, (text, run) -> {
@@ -73,18 +75,18 @@ awaitState(neighbour, RUNNING);
 
     @Test
     void theTimeAloneIsCapped() {
-long suspect = suspects(1).get(0);
-worker().isolationLimit(Duration.ofMillis(300))
-.handle(TEXT, (text, run) -> proceed.await())
-.handle(OTHER, (text, run) -> {})
-.start();
+        long suspect = suspects(1).get(0);
+        worker().isolationLimit(Duration.ofMillis(300))
+                .handle(TEXT, (text, run) -> proceed.await())
+                .handle(OTHER, (text, run) -> {})
+                .start();
 
-awaitState(suspect, RUNNING);
-awaitState(enqueue(OTHER.task("joins")), SUCCEEDED);
-assertThat(status(suspect).state()).isEqualTo(RUNNING);
-}
+        awaitState(suspect, RUNNING);
+        awaitState(enqueue(OTHER.task("joins")), SUCCEEDED);
+        assertThat(status(suspect).state()).isEqualTo(RUNNING);
+    }
 
-@Test
+    @Test
     void aKillerThatCannotBeKeptAloneIsQuarantinedAtItsFifthInterruption() {
         long killer = suspects(1).get(0);
         Handler<String> dieInCompany = (text, run) -> {

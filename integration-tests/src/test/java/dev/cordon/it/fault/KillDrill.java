@@ -52,9 +52,12 @@ final class KillDrill implements FaultDrill {
                     .filteredOn(death -> death.tasks().stream().anyMatch(task -> task.id() == killer))
                     .as("deaths charged to killer %s", killer)
                     .hasSizeBetween(3, 15);
-}
-assertThat(results.deaths().stream().flatMap(death -> death.culprit().stream().boxed()).distinct())
-.as("tasks that were quarantined for deaths").containsExactlyInAnyOrderElementsOf(killers);
+        }
+        assertThat(results.deaths().stream()
+                        .flatMap(death -> death.culprit().stream().boxed())
+                        .distinct())
+                .as("tasks that were quarantined for deaths")
+                .containsExactlyInAnyOrderElementsOf(killers);
     }
 
     /** Has one worker archive the classes that it loaded, or starting JVMs would be most of the machine's work. */

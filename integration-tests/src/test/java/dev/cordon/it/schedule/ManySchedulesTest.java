@@ -201,7 +201,8 @@ class ManySchedulesTest extends PostgresTestBase {
         WorkerSession session =
                 closing(closing(PostgresStore.open(jdbcUrl, schema)).openSession(Duration.ofSeconds(30)));
         Scope scope = ManualWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT)).scope;
-        return () -> session.upkeep().fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults(), Duration.ofSeconds(1)));
+        return () -> session.upkeep()
+                .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults(), Duration.ofSeconds(1)));
     }
 
     private static long roundTrips(TcpRelay relay, Runnable calls) {

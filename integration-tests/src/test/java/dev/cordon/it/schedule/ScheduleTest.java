@@ -289,8 +289,8 @@ class ScheduleTest extends PostgresTestBase {
         WorkerSession session =
                 closing(closing(PostgresStore.open(database.jdbcUrl(), schema)).openSession(Duration.ofSeconds(30)));
         Scope scope = ManualWorker.join(session, 1, List.of(TEXT.queue()), List.of(TEXT)).scope;
-        Supplier<Outcome> fire =
-                () -> session.upkeep().fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults(), Duration.ofSeconds(1)));
+        Supplier<Outcome> fire = () -> session.upkeep()
+                .fire(scope, schedule -> FireTimes.firing(schedule, PoisonPolicy.defaults(), Duration.ofSeconds(1)));
         Connection connection = transaction();
         sql.run(connection, "SELECT name FROM cordon.schedule FOR UPDATE");
 

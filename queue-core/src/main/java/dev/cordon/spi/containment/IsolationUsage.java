@@ -11,4 +11,10 @@ import java.util.Optional;
  * @param suspects the kind's suspects that are due in the given queues, or are running
  * @param sinceCulprit how long ago the latest death was noticed, if it has a culprit
  */
-public record IsolationUsage(int workers, int isolating, int isolatingKind, int suspects, boolean onTrial, Optional<Duration> sinceCulprit) {}
+public record IsolationUsage(
+        int workers,
+        int isolating,
+        int isolatingKind,
+        int suspects,
+        boolean onTrial,
+        Optional<Duration> sinceCulprit) {}

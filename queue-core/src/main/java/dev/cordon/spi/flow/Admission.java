@@ -15,7 +15,7 @@ public record Admission(
     /** What the store does with the chosen task. */
     public enum Action {
         NONE,
-/** Claims it, and marks it as running alone in its process. */
+        /** Claims it, and marks it as running alone in its process. */
         CLAIM_ALONE
     }
 }

@@ -22,14 +22,14 @@ public record StoredSchedule(
 
     public static final Duration DEATH_WINDOW = Duration.ofHours(24);
 
-/**
- * The deaths that were noticed within {@link #DEATH_WINDOW} and have no culprit.
- *
- * @param duringTicks those that interrupted one of its ticks before it had {@linkplain StoredTask#madeProgress() made progress}
- * @param longestAge the greatest age of its ticks at those
- * @param total all of them, or 0 if none interrupted a tick
- */
-public record RecentDeaths(int duringTicks, Duration longestAge, int total) {
-public static final RecentDeaths NONE = new RecentDeaths(0, Duration.ZERO, 0);
-}
+    /**
+     * The deaths that were noticed within {@link #DEATH_WINDOW} and have no culprit.
+     *
+     * @param duringTicks those that interrupted one of its ticks before it had {@linkplain StoredTask#madeProgress() made progress}
+     * @param longestAge the greatest age of its ticks at those
+     * @param total all of them, or 0 if none interrupted a tick
+     */
+    public record RecentDeaths(int duringTicks, Duration longestAge, int total) {
+        public static final RecentDeaths NONE = new RecentDeaths(0, Duration.ZERO, 0);
+    }
 }

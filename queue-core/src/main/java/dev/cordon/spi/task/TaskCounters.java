@@ -22,16 +22,21 @@ public record TaskCounters(
     }
 
     /** The interruptions in which its worker died. */
-public List<Interruption> deaths() {
-return evidence.stream().filter(interruption -> !interruption.sandboxed()).toList();
-}
+    public List<Interruption> deaths() {
+        return evidence.stream()
+                .filter(interruption -> !interruption.sandboxed())
+                .toList();
+    }
 
-/** The ages of its runs at those deaths. */
-public LongSummaryStatistics ageMillis() {
-return deaths().stream().map(Interruption::age).mapToLong(Duration::toMillis).summaryStatistics();
-}
+    /** The ages of its runs at those deaths. */
+    public LongSummaryStatistics ageMillis() {
+        return deaths().stream()
+                .map(Interruption::age)
+                .mapToLong(Duration::toMillis)
+                .summaryStatistics();
+    }
 
-public TaskCounters withAttempts(int attempts) {
+    public TaskCounters withAttempts(int attempts) {
         return new TaskCounters(attempts, failures, quarantines, interruptions, blamed, evidence);
     }
 
@@ -43,5 +48,6 @@ public TaskCounters withAttempts(int attempts) {
      * @param progress whether the run had saved a new checkpoint
      * @param sandboxed whether only a child JVM of a sandbox died, and no worker
      */
-    public record Interruption(long epoch, Duration age, boolean alone, boolean ownThread, boolean progress, boolean sandboxed) {}
+    public record Interruption(
+            long epoch, Duration age, boolean alone, boolean ownThread, boolean progress, boolean sandboxed) {}
 }

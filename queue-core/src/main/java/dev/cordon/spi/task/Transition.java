@@ -7,16 +7,19 @@ import java.util.List;
 /** A policy's decision about one task: its new counters, where it goes, and the events to add to its history. */
 public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events) {
     /** Whether it follows a run that ended by itself, in a failure or a snooze. That resets the counters of the task's kind. */
-public boolean followsCleanRun() {
-return counters.attempts() > task.counters().attempts() || (to instanceof Waiting waiting && waiting.reason() == Reason.DELAY);
-}
+    public boolean followsCleanRun() {
+        return counters.attempts() > task.counters().attempts()
+                || (to instanceof Waiting waiting && waiting.reason() == Reason.DELAY);
+    }
 
-/** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
-public Duration dueInAfterEnd() {
-return task.replaced() && to instanceof Ended ended && ended.nextTick().reason() == Reason.QUARANTINE ? ended.nextTick().dueIn() : task.dueIn();
-}
+    /** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
+    public Duration dueInAfterEnd() {
+        return task.replaced() && to instanceof Ended ended && ended.nextTick().reason() == Reason.QUARANTINE
+                ? ended.nextTick().dueIn()
+                : task.dueIn();
+    }
 
-/** Where a task goes. */
+    /** Where a task goes. */
     public sealed interface Destination {}
 
     /**

@@ -126,8 +126,10 @@ public final class Claimer implements Step, IsolationLock.Member {
 
     @Override
     public Optional<IsolationLock.OwnedRun> oldestRun() {
-return slots.oldest().map(run -> new IsolationLock.OwnedRun(run.taskId(), run.binding().kind().name(), run.claimedAt()));
-}
+        return slots.oldest()
+                .map(run -> new IsolationLock.OwnedRun(
+                        run.taskId(), run.binding().kind().name(), run.claimedAt()));
+    }
 
     @Override
     public boolean isIdle() {

@@ -90,9 +90,12 @@ public final class KindRestrictions {
     }
 
     /** Returns the caps for a claim that also records the given runs, and leaves out the stopped kinds. */
-List<ClaimRequest.Cap> caps(List<Execution> ending, Set<String> stopped) {
-Map<String, ClaimRequest.Cap> caps = new LinkedHashMap<>();
-stopped.stream().filter(settings.bindings()::containsKey).map(this::kind).forEach(kind -> caps.put(kind.name(), cap(kind, 0)));
+    List<ClaimRequest.Cap> caps(List<Execution> ending, Set<String> stopped) {
+        Map<String, ClaimRequest.Cap> caps = new LinkedHashMap<>();
+        stopped.stream()
+                .filter(settings.bindings()::containsKey)
+                .map(this::kind)
+                .forEach(kind -> caps.put(kind.name(), cap(kind, 0)));
         delays.values()
                 .removeIf(delay ->
                         clock.hasElapsed(delay.until, Duration.ZERO) || owned(delay.kind, ending) < delay.owned);
@@ -103,11 +106,11 @@ stopped.stream().filter(settings.bindings()::containsKey).map(this::kind).forEac
         alwaysChecked.forEach((name, kind) -> {
             int probes = breakers.admits(name) ? 1 : 0;
             int most = Math.min(breakers.isClosed(name) ? Integer.MAX_VALUE : probes, remainingCapacity(kind, ending));
-            if (most < Integer.MAX_VALUE ) {
-caps.putIfAbsent(name, cap(kind, most));
-}
-});
-return List.copyOf(caps.values());
+            if (most < Integer.MAX_VALUE) {
+                caps.putIfAbsent(name, cap(kind, most));
+            }
+        });
+        return List.copyOf(caps.values());
     }
 
     /** Learns from a claim that took the given time, once its runs are in the slots. */

@@ -64,8 +64,10 @@ final class IsolationDrain {
     /** Returns the oldest run of the process if that is long, and reports that the task waits for it. */
     private Optional<OwnedRun> longRun(String suspectKind) {
         waitingSince = waitingSince == null ? clock.nanos() : waitingSince;
-        Optional<OwnedRun> run = lock.oldestRun().filter(oldest -> clock.hasPassed(oldest.claimedAt() + LONG_RUN.toNanos()));
-        run.ifPresent(oldest -> health.notice(Finding.Type.ISOLATION_WAITING, describe(suspectKind, oldest), Require.MAX_DURATION));
+        Optional<OwnedRun> run =
+                lock.oldestRun().filter(oldest -> clock.hasPassed(oldest.claimedAt() + LONG_RUN.toNanos()));
+        run.ifPresent(oldest ->
+                health.notice(Finding.Type.ISOLATION_WAITING, describe(suspectKind, oldest), Require.MAX_DURATION));
         return run;
     }
 
@@ -74,8 +76,13 @@ final class IsolationDrain {
     }
 
     private String describe(String suspectKind, OwnedRun oldest) {
-        String stopped = lock.stoppedKinds().stream().sorted().map(Printable::quoted).collect(Collectors.joining(", "));
+        String stopped =
+                lock.stoppedKinds().stream().sorted().map(Printable::quoted).collect(Collectors.joining(", "));
         return "must run a task of \"%s\" alone, and waits for task %s of \"%s\" to end. Other work goes on%s."
-                .formatted(suspectKind, oldest.taskId(), oldest.kind(), stopped.isEmpty() ? "" : ", except that of " + stopped);
+                .formatted(
+                        suspectKind,
+                        oldest.taskId(),
+                        oldest.kind(),
+                        stopped.isEmpty() ? "" : ", except that of " + stopped);
     }
 }

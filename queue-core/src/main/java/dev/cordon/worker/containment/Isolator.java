@@ -43,9 +43,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
-  * Runs suspects, and tasks of kinds on trial, alone in the process. It reserves a kind, lets the process drain, and runs one task.
+ * Runs suspects, and tasks of kinds on trial, alone in the process. It reserves a kind, lets the process drain, and runs one task.
  * Then it leaves as much time for ordinary work as that kept it waiting.
-*/
+ */
 public final class Isolator implements Step {
     private static final Logger log = LoggerFactory.getLogger(Isolator.class);
 
@@ -66,7 +66,7 @@ public final class Isolator implements Step {
     private final EventDispatcher events;
     private final MonotonicClock clock;
     private final IsolationLock lock;
-private final IsolationDrain drain;
+    private final IsolationDrain drain;
 
     /** The least recently run kind goes first, so that one which always fails cannot keep another on trial. */
     private final Map<String, Long> lastRunByKind = new HashMap<>();
@@ -86,7 +86,9 @@ private final IsolationDrain drain;
             KindRestrictions restrictions,
             IsolationLock.Member member,
             RunLauncher launcher,
-            WorkerHealth health, ActivityLog activityLog, EventDispatcher events) {
+            WorkerHealth health,
+            ActivityLog activityLog,
+            EventDispatcher events) {
         this.settings = settings;
         this.store = store;
 
@@ -101,7 +103,7 @@ private final IsolationDrain drain;
         this.events = events;
         this.clock = process.platform();
         this.lock = process.isolationLock();
-this.drain = new IsolationDrain(lock, clock, health);
+        this.drain = new IsolationDrain(lock, clock, health);
     }
 
     public void updateCandidates(Identity me, PollResult poll) {
@@ -114,9 +116,9 @@ this.drain = new IsolationDrain(lock, clock, health);
                 .sorted(Comparator.comparing(kind -> lastRunByKind.getOrDefault(kind, 0L)))
                 .toList();
         if (candidates.isEmpty()) {
-drain.end();
-}
-events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
+            drain.end();
+        }
+        events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
     }
 
     /** The worker must not drain for a task that its limits block. */
@@ -130,12 +132,12 @@ events.report(WorkerEvent.ISOLATION_CANDIDATES_UPDATED);
     @Override
     public Duration step() {
         if (isolation == null) {
-// Waiting for such a run needs no reservation, which leaves the task to any worker that is free sooner.
-if (!candidates.isEmpty() && drain.awaitsEarlierRun(candidates.get(0))) {
-return UNTIL_WOKEN;
-}
-isolation = reserve();
-}
+            // Waiting for such a run needs no reservation, which leaves the task to any worker that is free sooner.
+            if (!candidates.isEmpty() && drain.awaitsEarlierRun(candidates.get(0))) {
+                return UNTIL_WOKEN;
+            }
+            isolation = reserve();
+        }
         IsolatedRun current = isolation;
         if (current == null) {
             return candidates.isEmpty() ? UNTIL_WOKEN : LOCK_CHECK_INTERVAL;
@@ -155,8 +157,8 @@ isolation = reserve();
         IsolatedRun reserved = null;
         try {
             boolean idle = lock.isIdle();
-for (String kind : candidates) {
-if (store.reserve(me.id(), kind, settings.scope().queues(), usage -> mayIsolate(usage, idle))) {
+            for (String kind : candidates) {
+                if (store.reserve(me.id(), kind, settings.scope().queues(), usage -> mayIsolate(usage, idle))) {
                     reserved = new IsolatedRun(me, kind);
                     break;
                 }
@@ -171,28 +173,28 @@ if (store.reserve(me.id(), kind, settings.scope().queues(), usage -> mayIsolate(
     }
 
     private boolean mayIsolate(IsolationUsage usage, boolean idle) {
-Duration pause = SuspectPolicy.pauseAfterCulprit(usage, settings.heartbeat());
-if (!idle && !pause.isZero()) {
-clock.registerDeadline(pause);
-return false;
-}
-return SuspectPolicy.mayIsolate(usage);
-}
+        Duration pause = SuspectPolicy.pauseAfterCulprit(usage, settings.heartbeat());
+        if (!idle && !pause.isZero()) {
+            clock.registerDeadline(pause);
+            return false;
+        }
+        return SuspectPolicy.mayIsolate(usage);
+    }
 
-private Duration drainAndLaunch(IsolatedRun current) {
+    private Duration drainAndLaunch(IsolatedRun current) {
         if (!current.owner.equals(identity.ifActive(Identity.Phase.READY)) || !candidates.contains(current.kind)) {
             return end(current);
         }
         IsolationDrain.State state = drain.advance(current.kind);
-if (state == IsolationDrain.State.OTHER_WORK_GOES_ON) {
-current.blockedAt = clock.nanos();
-return UNTIL_WOKEN;
-}
-if (state == IsolationDrain.State.CLAIMS_BLOCKED) {
-return LOCK_CHECK_INTERVAL;
-}
-drain.end();
-List<String> queues = slots.demands(List.of()).stream()
+        if (state == IsolationDrain.State.OTHER_WORK_GOES_ON) {
+            current.blockedAt = clock.nanos();
+            return UNTIL_WOKEN;
+        }
+        if (state == IsolationDrain.State.CLAIMS_BLOCKED) {
+            return LOCK_CHECK_INTERVAL;
+        }
+        drain.end();
+        List<String> queues = slots.demands(List.of()).stream()
                 .filter(demand -> demand.slots() > 0 && restrictions.remainingCapacity(current.kind) > 0)
                 .map(Demand::queue)
                 .toList();
@@ -200,8 +202,7 @@ List<String> queues = slots.demands(List.of()).stream()
         Optional<StoredTask> claimed = store.claim(
                 current.owner.id(),
                 current.kind,
-                AdmissionPolicy.isolate(
-                        current.kind, queues, Admission.Action.CLAIM_ALONE));
+                AdmissionPolicy.isolate(current.kind, queues, Admission.Action.CLAIM_ALONE));
         if (claimed.isEmpty()) {
             current.owner.endClaim();
             return end(current);
@@ -212,7 +213,6 @@ List<String> queues = slots.demands(List.of()).stream()
                 "Task {} of \"{}\" runs alone, and no other starts for up to {}.",
                 task.id(),
                 task.kind(),
-                
                 Units.time(timeAlone));
         current.deadline = clock.after(timeAlone);
         current.launchedAt = clock.nanos();
@@ -268,7 +268,7 @@ List<String> queues = slots.demands(List.of()).stream()
         isolation = null;
         candidates = List.of();
         drain.end();
-lock.release(member, clock.since(current.blockedAt));
+        lock.release(member, clock.since(current.blockedAt));
         if (current.run != null) {
             events.report(WorkerEvent.ISOLATED_RUN_ENDED);
         }
@@ -280,9 +280,9 @@ lock.release(member, clock.since(current.blockedAt));
         private final Identity owner;
         private final String kind;
         /** Since when all claims have been blocked. */
-private long blockedAt = clock.nanos();
+        private long blockedAt = clock.nanos();
 
-private long deadline;
+        private long deadline;
         private @Nullable Execution run;
         private long launchedAt;
 

@@ -97,23 +97,23 @@ public final class BatchJobEnd implements Step {
     }
 
     /** Ends the job because of a failure that no retry can fix. */
-public void fail(StoreException cause) {
-failure = () -> new StoreException(String.valueOf(cause.getMessage()), cause);
-shutdown.begin();
-}
+    public void fail(StoreException cause) {
+        failure = () -> new StoreException(String.valueOf(cause.getMessage()), cause);
+        shutdown.begin();
+    }
 
-/** Ends the job, since it can do no more work in this JVM. */
-public void failUntilRestart(String reason) {
-failure = () -> new IllegalStateException(reason + " Run the job again in a new JVM.");
-shutdown.begin();
-}
+    /** Ends the job, since it can do no more work in this JVM. */
+    public void failUntilRestart(String reason) {
+        failure = () -> new IllegalStateException(reason + " Run the job again in a new JVM.");
+        shutdown.begin();
+    }
 
-public WorkReport report(long succeeded) {
-Supplier<RuntimeException> cause = failure;
-if (cause != null) {
-throw cause.get();
-}
-RemainingWork left = remaining;
+    public WorkReport report(long succeeded) {
+        Supplier<RuntimeException> cause = failure;
+        if (cause != null) {
+            throw cause.get();
+        }
+        RemainingWork left = remaining;
         return left == null
                 ? new WorkReport(succeeded, 0, 0, 0, 0, true)
                 : new WorkReport(succeeded, left.failed(), left.quarantined(), left.blocked(), left.delayed(), false);

@@ -51,7 +51,7 @@ public final class Lifecycle implements Step {
     private final Slots slots;
     private final Supplier<WorkerMetrics> metrics;
     private final WorkerHealth health;
-private final ActivityLog activityLog;
+    private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Platform platform;
 
@@ -70,7 +70,9 @@ private final ActivityLog activityLog;
             CurrentIdentity identity,
             Shutdown shutdown,
             Slots slots,
-            Supplier<WorkerMetrics> metrics, WorkerHealth health, ActivityLog activityLog,
+            Supplier<WorkerMetrics> metrics,
+            WorkerHealth health,
+            ActivityLog activityLog,
             EventDispatcher events) {
         this.settings = settings;
         this.store = store;
@@ -79,7 +81,7 @@ private final ActivityLog activityLog;
         this.shutdown = shutdown;
         this.slots = slots;
         this.metrics = metrics;
-this.health = health;
+        this.health = health;
         this.activityLog = activityLog;
         this.events = events;
         this.platform = process.platform();
@@ -97,19 +99,21 @@ this.health = health;
         }
         if (stopping) {
             shutdown.finish();
+            return UNTIL_WOKEN;
+        }
+        // Every task that it claimed would be blamed for the next OutOfMemoryError.
+        Optional<String> exhausted = process.exhaustedMemory();
+        health.setRestartReason(
+                WorkerHealth.RestartCause.EXHAUSTED_MEMORY,
+                exhausted.map(what -> what + " after an OutOfMemoryError."));
+        if (exhausted.isPresent()) {
+            return MEMORY_CHECK_INTERVAL;
+        }
+        join();
         return UNTIL_WOKEN;
-}
-// Every task that it claimed would be blamed for the next OutOfMemoryError.
-Optional<String> exhausted = process.exhaustedMemory();
-health.setRestartReason(WorkerHealth.RestartCause.EXHAUSTED_MEMORY, exhausted.map(what -> what + " after an OutOfMemoryError."));
-if (exhausted.isPresent()) {
-return MEMORY_CHECK_INTERVAL;
-}
-join();
-return UNTIL_WOKEN;
-}
+    }
 
-public void join() {
+    public void join() {
         Identity me = joining == null ? newIdentity() : joining;
         joining = me;
         store.join(me.registration());
@@ -143,12 +147,13 @@ public void join() {
     }
 
     /** Waits for the handlers, which the watchdog stops, so that no task's next run overlaps this one. */
-private Duration endAfterDeath(Identity me) {
-if (waitsForHandlersUntil == null && me.mustStopRuns()) {
-waitsForHandlersUntil = platform.after(settings.lease());
-}
-boolean waitForHandlers = (waitsForHandlersUntil == null || !platform.hasPassed(waitsForHandlersUntil)) && !shutdown.hasWaitedForHandlers();
-List<Execution> runs = slots.ownedBy(me);
+    private Duration endAfterDeath(Identity me) {
+        if (waitsForHandlersUntil == null && me.mustStopRuns()) {
+            waitsForHandlersUntil = platform.after(settings.lease());
+        }
+        boolean waitForHandlers = (waitsForHandlersUntil == null || !platform.hasPassed(waitsForHandlersUntil))
+                && !shutdown.hasWaitedForHandlers();
+        List<Execution> runs = slots.ownedBy(me);
         if (runs.stream().anyMatch(run -> mustWaitFor(run, waitForHandlers))) {
             return HANDLER_CHECK_INTERVAL;
         }
@@ -178,7 +183,9 @@ List<Execution> runs = slots.ownedBy(me);
         me.beginLeaving();
         store.leave(me.id(), task -> {
                     Execution run = unrecorded.get(task.run());
-                    return run == null ? RetryPolicy.handBack(task) : RunTransitions.of(task, run, settings.lease(), platform.random());
+                    return run == null
+                            ? RetryPolicy.handBack(task)
+                            : RunTransitions.of(task, run, settings.lease(), platform.random());
                 })
                 .forEach(activityLog::transition);
         log.info("Worker {} has stopped.", me.name());

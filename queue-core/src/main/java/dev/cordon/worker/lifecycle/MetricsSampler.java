@@ -31,7 +31,13 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
     private int fullSamples;
     private long collectionsBefore;
 
-    public MetricsSampler(Platform platform, CurrentIdentity identity, Slots slots, StuckRuns stuckRuns, WorkerHealth health, Duration heartbeat) {
+    public MetricsSampler(
+            Platform platform,
+            CurrentIdentity identity,
+            Slots slots,
+            StuckRuns stuckRuns,
+            WorkerHealth health,
+            Duration heartbeat) {
         this.platform = platform;
         this.identity = identity;
         this.slots = slots;
@@ -45,9 +51,15 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
         List<Execution> runs = slots.all();
         long heapUsed = platform.heapUsed();
         checkHeap(heapUsed, runs);
-        long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count() + stuckRuns.all().size();
+        long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count()
+                + stuckRuns.all().size();
         Identity me = identity.get();
-        return new WorkerMetrics(heapUsed, platform.heapMax(), (int) stuck, slots.withheld(), me == null ? List.of() : health.notices(me.name()));
+        return new WorkerMetrics(
+                heapUsed,
+                platform.heapMax(),
+                (int) stuck,
+                slots.withheld(),
+                me == null ? List.of() : health.notices(me.name()));
     }
 
     private void checkHeap(long used, List<Execution> runs) {
@@ -58,11 +70,17 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
         } else if (fullSamples >= FULL_HEARTBEATS && platform.collections() > collectionsBefore) {
             String oldest = Stream.concat(stuckRuns.all().stream(), runs.stream())
                     .limit(RUNS_NAMED)
-                    .map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
+                    .map(run ->
+                            "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
                     .collect(Collectors.joining(", "));
-            health.notice(Finding.Type.HEAP_NEARLY_FULL,
-                    "has had its heap %s%% full, despite garbage collections. %s".formatted(100 * used / platform.heapMax(),
-                            oldest.isEmpty() ? "It runs no task." : "Its longest runs are those of tasks %s.".formatted(oldest)),
+            health.notice(
+                    Finding.Type.HEAP_NEARLY_FULL,
+                    "has had its heap %s%% full, despite garbage collections. %s"
+                            .formatted(
+                                    100 * used / platform.heapMax(),
+                                    oldest.isEmpty()
+                                            ? "It runs no task."
+                                            : "Its longest runs are those of tasks %s.".formatted(oldest)),
                     heartbeat.multipliedBy(FULL_HEARTBEATS));
         }
     }

@@ -52,16 +52,16 @@ public final class ActivityLog {
             case QUARANTINED, GAVE_UP -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
             case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
-};
-event(level, taskId, kind, event);
-}
+        };
+        event(level, taskId, kind, event);
+    }
 
-/** Logs an event that is usually too minor to show. */
-public void warn(long taskId, String kind, NewEvent event) {
-event(Level.WARN, taskId, kind, event);
-}
+    /** Logs an event that is usually too minor to show. */
+    public void warn(long taskId, String kind, NewEvent event) {
+        event(Level.WARN, taskId, kind, event);
+    }
 
-private void event(Level level, long taskId, String kind, NewEvent event) {
+    private void event(Level level, long taskId, String kind, NewEvent event) {
         if (repeated.shouldLog(level, taskId, kind, event)) {
             log(level, taskId, kind, ": " + text(event));
         }

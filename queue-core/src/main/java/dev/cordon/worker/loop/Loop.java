@@ -67,8 +67,8 @@ public final class Loop {
 
     /** Ends the epoch in which an {@link OutOfMemoryError} was thrown on this loop's thread. It allocates nothing. */
     public void reportOutOfMemory(ProcessEpoch epoch, Throwable thrown) {
-epoch.end(OutOfMemoryErrors.find(thrown), clock.nanos());
-epoch.stopRuns();
+        epoch.end(OutOfMemoryErrors.find(thrown), clock.nanos());
+        epoch.stopRuns();
         events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
     }
 

@@ -50,13 +50,15 @@ final class JvmPlatform implements Platform {
 
     @Override
     public long collections() {
-return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
-}
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
+    }
 
-@Override
-public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
-return new MemoryProbe(this).exhaustedAfter(error == null ? "" : String.valueOf(error.getMessage()));
-}
+    @Override
+    public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
+        return new MemoryProbe(this).exhaustedAfter(error == null ? "" : String.valueOf(error.getMessage()));
+    }
 
     @Override
     public int reserveBytes() {

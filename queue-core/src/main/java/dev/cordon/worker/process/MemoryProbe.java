@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 record MemoryProbe(Platform platform) {
     private static final Pattern DIRECT_LIMIT = Pattern.compile("limit: (\\d{1,18})");
     private static final int PROBE_THREADS = 8;
-private static final int CLEANER_MILLIS = 500;
+    private static final int CLEANER_MILLIS = 500;
 
     Optional<String> exhaustedAfter(String message) {
         if (staysTrue(() -> platform.heapUsed() > Platform.FULL_HEAP * platform.heapMax())) {
@@ -27,25 +27,27 @@ private static final int CLEANER_MILLIS = 500;
         if (lowerCase.contains("direct buffer") && staysTrue(() -> isDirectMemoryHalfUsed(message))) {
             return Optional.of("Most of the direct buffer memory is still in use");
         }
-        if ((lowerCase.contains("metaspace") || lowerCase.contains("class space")) && staysTrue(MemoryProbe::isClassMemoryHalfUsed)) {
+        if ((lowerCase.contains("metaspace") || lowerCase.contains("class space"))
+                && staysTrue(MemoryProbe::isClassMemoryHalfUsed)) {
             return Optional.of("Most of the metaspace is still in use");
         }
-        return lowerCase.contains("native thread") && !canStartThreads() ? Optional.of("Threads still cannot be started") : Optional.empty();
+        return lowerCase.contains("native thread") && !canStartThreads()
+                ? Optional.of("Threads still cannot be started")
+                : Optional.empty();
     }
 
     /** Another thread frees the memory of collected buffers, a moment after the collection. */
-private static boolean staysTrue(BooleanSupplier exhausted) {
-if (!exhausted.getAsBoolean()) {
-return false;
-}
-System.gc();
-for (int millis = 0; millis < CLEANER_MILLIS && exhausted.getAsBoolean(); millis += 10) {
-LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-}
+    private static boolean staysTrue(BooleanSupplier exhausted) {
+        if (!exhausted.getAsBoolean()) {
+            return false;
+        }
+        System.gc();
+        for (int millis = 0; millis < CLEANER_MILLIS && exhausted.getAsBoolean(); millis += 10) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
         return exhausted.getAsBoolean();
     }
 
-    
     private boolean isDirectMemoryHalfUsed(String message) {
         Matcher stated = DIRECT_LIMIT.matcher(message);
         long limit = stated.find() ? Long.parseLong(stated.group(1)) : platform.heapMax();
@@ -61,7 +63,8 @@ LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
 
     private static boolean isClassMemoryHalfUsed() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getName().equals("Metaspace") || pool.getName().equals("Compressed Class Space"))
+                .filter(pool ->
+                        pool.getName().equals("Metaspace") || pool.getName().equals("Compressed Class Space"))
                 .map(MemoryPoolMXBean::getUsage)
                 .anyMatch(usage -> usage.getMax() > 0 && usage.getUsed() > usage.getMax() / 2);
     }
@@ -70,7 +73,8 @@ LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         Semaphore done = new Semaphore(0);
         try {
             for (int i = 0; i < PROBE_THREADS; i++) {
-                DaemonThreads.create("cordon-probe", done::acquireUninterruptibly).start();
+                DaemonThreads.create("cordon-probe", done::acquireUninterruptibly)
+                        .start();
             }
             return true;
         } catch (OutOfMemoryError e) {

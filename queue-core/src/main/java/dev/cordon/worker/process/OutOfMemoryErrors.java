@@ -10,21 +10,21 @@ public final class OutOfMemoryErrors {
     private OutOfMemoryErrors() {}
 
     public static boolean foundIn(Throwable thrown) {
-return find(thrown) != null;
-}
+        return find(thrown) != null;
+    }
 
-public static @Nullable OutOfMemoryError find(@Nullable Throwable thrown) {
-Throwable cause = thrown;
-for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
-if (cause instanceof OutOfMemoryError found) {
-return found;
-}
-for (Throwable suppressed : cause.getSuppressed()) {
-if (suppressed instanceof OutOfMemoryError found) {
-return found;
-}
-}
-}
-return null;
-}
+    public static @Nullable OutOfMemoryError find(@Nullable Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError found) {
+                return found;
+            }
+            for (Throwable suppressed : cause.getSuppressed()) {
+                if (suppressed instanceof OutOfMemoryError found) {
+                    return found;
+                }
+            }
+        }
+        return null;
+    }
 }

@@ -48,7 +48,8 @@ public final class ProcessEpoch {
         return endedAt;
     }
 
-    @Nullable OutOfMemoryError firstError() {
+    @Nullable
+    OutOfMemoryError firstError() {
         return firstError;
     }
 

@@ -51,8 +51,8 @@ public final class WorkerProcess {
     }
 
     /** After an {@link OutOfMemoryError}, says which memory is still exhausted, if any. */
-public Optional<String> exhaustedMemory() {
-ProcessEpoch last = epoch;
-return last.isOver() ? platform.exhaustedMemory(last.firstError()) : Optional.empty();
-}
+    public Optional<String> exhaustedMemory() {
+        ProcessEpoch last = epoch;
+        return last.isOver() ? platform.exhaustedMemory(last.firstError()) : Optional.empty();
+    }
 }

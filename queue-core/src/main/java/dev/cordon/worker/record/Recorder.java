@@ -48,7 +48,7 @@ public final class Recorder implements Step {
     private final PrefetchEstimator estimator;
     private final BackgroundRecorder background;
     private final RunFindings findings;
-private final Monitor monitor;
+    private final Monitor monitor;
     private final ActivityLog activityLog;
     private final EventDispatcher events;
     private BackgroundRecorder.@Nullable Batch backgroundBatch;
@@ -68,7 +68,9 @@ private final Monitor monitor;
             CurrentIdentity identity,
             Slots slots,
             PrefetchEstimator estimator,
-            BackgroundRecorder background, RunFindings findings, Monitor monitor,
+            BackgroundRecorder background,
+            RunFindings findings,
+            Monitor monitor,
             ActivityLog activityLog,
             EventDispatcher events) {
         this.lease = lease;
@@ -79,7 +81,7 @@ private final Monitor monitor;
         this.estimator = estimator;
         this.background = background;
         this.findings = findings;
-this.monitor = monitor;
+        this.monitor = monitor;
         this.activityLog = activityLog;
         this.events = events;
     }
@@ -108,9 +110,9 @@ this.monitor = monitor;
             }
         }
         if (me != null && !me.isDeclaredDead()) {
-findings.storeStuckRuns(me);
-}
-if (me != null && !transactional.isEmpty()) {
+            findings.storeStuckRuns(me);
+        }
+        if (me != null && !transactional.isEmpty()) {
             ended.addAll(stillOwned(me, transactional));
         }
 
@@ -244,7 +246,8 @@ if (me != null && !transactional.isEmpty()) {
             freeSlots(List.copyOf(others.values()));
             events.report(WorkerEvent.UNSUCCESSFUL_RUNS_RECORDED);
             transitions.forEach(activityLog::transition);
-transitions.forEach(each -> findings.recorded(Objects.requireNonNull(others.get(each.task().run())), each));
+            transitions.forEach(each -> findings.recorded(
+                    Objects.requireNonNull(others.get(each.task().run())), each));
         }
     }
 

@@ -37,7 +37,8 @@ public final class RunFindings {
     /** Null if a write failed, so that it is unknown what the store has. */
     private @Nullable Set<RunId> storedAsStuck = Set.of();
 
-    public RunFindings(RunStore store, StuckRuns stuckRuns, WorkerHealth health, ActivityLog activityLog, EventDispatcher events) {
+    public RunFindings(
+            RunStore store, StuckRuns stuckRuns, WorkerHealth health, ActivityLog activityLog, EventDispatcher events) {
         this.store = store;
         this.stuckRuns = stuckRuns;
         this.health = health;
@@ -68,7 +69,9 @@ public final class RunFindings {
             notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
             // A task that is back from quarantine says nothing new about its kind.
             if (task.counters().quarantines() == 0) {
-                store.updateKind(task.kind(), kind -> KindTrialPolicy.afterSandboxCrash(kind, task.lane() == Lane.BACKLOG))
+                store.updateKind(
+                                task.kind(),
+                                kind -> KindTrialPolicy.afterSandboxCrash(kind, task.lane() == Lane.BACKLOG))
                         .ifPresent(kind -> activityLog.kind(task.kind(), kind));
             }
         } else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
@@ -79,6 +82,10 @@ public final class RunFindings {
     private void notice(Finding.Type type, String what, Execution run, Duration time) {
         NewEvent event = Objects.requireNonNull(run.event());
         activityLog.warn(run.taskId(), run.task().kind(), event);
-health.notice(type, "%s, most recently in task %s of \"%s\". %s".formatted(what, run.taskId(), run.task().kind(), event.message()), time);
+        health.notice(
+                type,
+                "%s, most recently in task %s of \"%s\". %s"
+                        .formatted(what, run.taskId(), run.task().kind(), event.message()),
+                time);
     }
 }

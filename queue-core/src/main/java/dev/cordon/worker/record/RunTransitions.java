@@ -23,9 +23,9 @@ public final class RunTransitions {
             case FAILED_FOR_GOOD -> policy.permanentFailure(task, events);
             case TIMED_OUT -> policy.timeout(task, events);
             case STUCK -> policy.stuck(task, events, run.hasTimedOut(), lease);
-case SANDBOX_CRASHED -> policy.sandboxCrashed(task, events);
-case SANDBOX_UNAVAILABLE -> policy.sandboxUnavailable(task, events);
-case SNOOZED -> RetryPolicy.snooze(task, run.snooze());
+            case SANDBOX_CRASHED -> policy.sandboxCrashed(task, events);
+            case SANDBOX_UNAVAILABLE -> policy.sandboxUnavailable(task, events);
+            case SNOOZED -> RetryPolicy.snooze(task, run.snooze());
             // The last two occur only when a worker that is leaving has had to end a handler's transaction.
             case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->
                 run.hasStarted() ? policy.stopped(task) : RetryPolicy.handBack(task);

@@ -49,8 +49,8 @@ public final class Execution {
     private volatile @Nullable NewEvent event;
     private volatile Duration snooze = Duration.ZERO;
     private volatile boolean blamed;
-private volatile boolean givenUp;
-private volatile boolean returned;
+    private volatile boolean givenUp;
+    private volatile boolean returned;
 
     Execution(
             RunHandle handle,
@@ -83,8 +83,8 @@ private volatile boolean returned;
             permit.report(isStopping() ? UNKNOWN_ERROR : result);
         } catch (OutOfMemoryError e) {
             result = HandlerResult.OUT_OF_MEMORY;
-owner.epoch().end(e, clock.nanos());
-} finally {
+            owner.epoch().end(e, clock.nanos());
+        } finally {
             end(result);
         }
         return result;
@@ -94,8 +94,11 @@ owner.epoch().end(e, clock.nanos());
     public synchronized boolean begin(@Nullable Thread handlerThread) {
         long now = clock.nanos();
         if (owner.mustStopRuns()) {
-stop(RunOutcome.INTERRUPTED);
-} else if (owner.isDead() || shutdown.hasBegun() || permit.isWithdrawn() || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
+            stop(RunOutcome.INTERRUPTED);
+        } else if (owner.isDead()
+                || shutdown.hasBegun()
+                || permit.isWithdrawn()
+                || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {
@@ -111,15 +114,15 @@ stop(RunOutcome.INTERRUPTED);
         thread = null;
         Thread.interrupted(); // A stop meant for this run must not reach the thread's next one.
         returned = true;
-if (result.outcome() == RunOutcome.INTERRUPTED) {
-blamed = true;
-owner.epoch().end(OutOfMemoryErrors.find(result.thrown()), clock.nanos());
-events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
-}
-if (outcome != null) {
-events.report(WorkerEvent.STUCK_THREAD_ENDED);
-return;
-}
+        if (result.outcome() == RunOutcome.INTERRUPTED) {
+            blamed = true;
+            owner.epoch().end(OutOfMemoryErrors.find(result.thrown()), clock.nanos());
+            events.report(WorkerEvent.RAN_OUT_OF_MEMORY);
+        }
+        if (outcome != null) {
+            events.report(WorkerEvent.STUCK_THREAD_ENDED);
+            return;
+        }
         RunOutcome reason = handle.stopReason();
         if (blamed || (owner.mustStopRuns() && (reason != null || result.outcome() != RunOutcome.SUCCEEDED))) {
             endWith(RunOutcome.INTERRUPTED);
@@ -178,38 +181,38 @@ return;
     }
 
     /** Ends a run that has ignored its stop for too long, and returns false if it has ended meanwhile. */
-synchronized boolean giveUp() {
-if (outcome != null) {
-return false;
-}
-givenUp = true;
-handle.close();
-endWith(handle.stopReason() == RunOutcome.INTERRUPTED ? RunOutcome.INTERRUPTED : RunOutcome.STUCK);
-return true;
-}
+    synchronized boolean giveUp() {
+        if (outcome != null) {
+            return false;
+        }
+        givenUp = true;
+        handle.close();
+        endWith(handle.stopReason() == RunOutcome.INTERRUPTED ? RunOutcome.INTERRUPTED : RunOutcome.STUCK);
+        return true;
+    }
 
-public boolean wasGivenUp() {
-return givenUp;
-}
+    public boolean wasGivenUp() {
+        return givenUp;
+    }
 
-boolean hasReturned() {
-return returned;
-}
+    boolean hasReturned() {
+        return returned;
+    }
 
-public boolean hasTimedOut() {
-return handle.stopReason() == RunOutcome.TIMED_OUT;
-}
+    public boolean hasTimedOut() {
+        return handle.stopReason() == RunOutcome.TIMED_OUT;
+    }
 
-/** Valid while the run is stopping. */
-long stoppedAt() {
-return stoppedAt;
-}
+    /** Valid while the run is stopping. */
+    long stoppedAt() {
+        return stoppedAt;
+    }
 
-public long claimedAt() {
-return claimedAt;
-}
+    public long claimedAt() {
+        return claimedAt;
+    }
 
-/** Ends a run whose thread was told to stop and has not returned, as its worker leaves. */
+    /** Ends a run whose thread was told to stop and has not returned, as its worker leaves. */
     public void abandon() {
         RunOutcome reason = handle.stopReason();
         endWith(reason == null ? RunOutcome.DRAINED : reason);

@@ -44,15 +44,16 @@ public record HandlerResult(
     public static HandlerResult ofHandler(Throwable thrown) {
         try {
             if (OutOfMemoryErrors.foundIn(thrown)) {
-return outOfMemory(thrown);
-}
-Throwable nonRetryCause = Throwables.nonRetryCause(thrown);
-if (nonRetryCause instanceof SandboxCrashException crash) {
-return new HandlerResult(RunOutcome.SANDBOX_CRASHED, Throwables.describe(crash), Duration.ZERO, thrown);
-}
-if (nonRetryCause instanceof SandboxUnavailableException unavailable) {
-return new HandlerResult(RunOutcome.SANDBOX_UNAVAILABLE, Throwables.describe(unavailable), Duration.ZERO, thrown);
-}
+                return outOfMemory(thrown);
+            }
+            Throwable nonRetryCause = Throwables.nonRetryCause(thrown);
+            if (nonRetryCause instanceof SandboxCrashException crash) {
+                return new HandlerResult(RunOutcome.SANDBOX_CRASHED, Throwables.describe(crash), Duration.ZERO, thrown);
+            }
+            if (nonRetryCause instanceof SandboxUnavailableException unavailable) {
+                return new HandlerResult(
+                        RunOutcome.SANDBOX_UNAVAILABLE, Throwables.describe(unavailable), Duration.ZERO, thrown);
+            }
             if (nonRetryCause instanceof Snooze snooze) {
                 return new HandlerResult(RunOutcome.SNOOZED, null, snooze.duration(), thrown);
             }
@@ -70,12 +71,13 @@ return new HandlerResult(RunOutcome.SANDBOX_UNAVAILABLE, Throwables.describe(una
     }
 
     private static HandlerResult outOfMemory(Throwable thrown) {
-return new HandlerResult(RunOutcome.INTERRUPTED, null, Duration.ZERO, thrown);
-}
+        return new HandlerResult(RunOutcome.INTERRUPTED, null, Duration.ZERO, thrown);
+    }
 
-static HandlerResult ofDecoder(Throwable thrown) {
+    static HandlerResult ofDecoder(Throwable thrown) {
         return OutOfMemoryErrors.foundIn(thrown)
-                ? outOfMemory(thrown) : new HandlerResult(
+                ? outOfMemory(thrown)
+                : new HandlerResult(
                         RunOutcome.FAILED,
                         Throwables.describe("The payload did not decode: ", thrown, thrown),
                         Duration.ZERO,

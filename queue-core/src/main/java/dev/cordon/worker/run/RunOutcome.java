@@ -11,10 +11,10 @@ public enum RunOutcome {
     TIMED_OUT,
     CANCELLED,
     /** It still ignored its stop a lease later. */
-STUCK,
-SANDBOX_CRASHED,
-SANDBOX_UNAVAILABLE,
-/** Stopped at the end of a drain. */
+    STUCK,
+    SANDBOX_CRASHED,
+    SANDBOX_UNAVAILABLE,
+    /** Stopped at the end of a drain. */
     DRAINED,
     /** Cut off by the worker's death. It is stored with the death, and not by the recorder. */
     INTERRUPTED;

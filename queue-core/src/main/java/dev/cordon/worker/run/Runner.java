@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 public interface Runner {
     void submit(List<PendingRun> runs);
 
-/** Stops counting the thread of a run that was {@linkplain Execution#wasGivenUp given up}. That thread takes no further run. */
-void replaceThread();
+    /** Stops counting the thread of a run that was {@linkplain Execution#wasGivenUp given up}. That thread takes no further run. */
+    void replaceThread();
 
     /** A run that has not started, and the work that it will do. */
     record PendingRun(Execution run, Supplier<HandlerResult> work) {}

@@ -21,7 +21,7 @@ public final class Slots {
     private final Map<String, int[]> ownedByKind = new HashMap<>();
     private final PrefetchEstimator estimator;
     private boolean recording;
-private boolean suspended;
+    private boolean suspended;
 
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
     public Slots(Map<String, Integer> concurrency, long maxHeldBytes, PrefetchEstimator estimator) {
@@ -59,20 +59,20 @@ private boolean suspended;
     }
 
     /** While suspended, no queue has room. */
-synchronized void suspend(boolean suspend) {
-suspended = suspend;
-}
+    synchronized void suspend(boolean suspend) {
+        suspended = suspend;
+    }
 
-public synchronized boolean isSuspended() {
-return suspended;
-}
+    public synchronized boolean isSuspended() {
+        return suspended;
+    }
 
-/** A stuck run has no slot, but it still counts against its kind's limit. */
-synchronized void countStuck(Execution run, int count) {
-count(run.binding().kind())[0] += count;
-}
+    /** A stuck run has no slot, but it still counts against its kind's limit. */
+    synchronized void countStuck(Execution run, int count) {
+        count(run.binding().kind())[0] += count;
+    }
 
-/** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
+    /** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
     public synchronized int withhold(String queue, int slots) {
         QueueCapacity capacity = Objects.requireNonNull(queues.get(queue));
         int before = capacity.withheld;
@@ -127,11 +127,11 @@ count(run.binding().kind())[0] += count;
     }
 
     /** The run that was claimed first. */
-public synchronized Optional<Execution> oldest() {
-return runs.isEmpty() ? Optional.empty() : Optional.of(runs.iterator().next());
-}
+    public synchronized Optional<Execution> oldest() {
+        return runs.isEmpty() ? Optional.empty() : Optional.of(runs.iterator().next());
+    }
 
-public synchronized List<Execution> all() {
+    public synchronized List<Execution> all() {
         return List.copyOf(runs);
     }
 

@@ -26,12 +26,19 @@ public final class StuckRuns {
     private final long tolerated;
     private final Set<Execution> runs = new LinkedHashSet<>();
 
-    public StuckRuns(WorkerSettings settings, Map<String, Runner> runners, Slots slots, WorkerHealth health, EventDispatcher events) {
+    public StuckRuns(
+            WorkerSettings settings,
+            Map<String, Runner> runners,
+            Slots slots,
+            WorkerHealth health,
+            EventDispatcher events) {
         this.runners = runners;
         this.slots = slots;
         this.health = health;
         this.events = events;
-        this.tolerated = Math.max(FEWEST_TOLERATED, settings.queues().values().stream().mapToLong(count -> count).sum());
+        this.tolerated = Math.max(
+                FEWEST_TOLERATED,
+                settings.queues().values().stream().mapToLong(count -> count).sum());
     }
 
     /** The lock makes a run appear in {@link #all} together with its outcome. */
@@ -61,8 +68,11 @@ public final class StuckRuns {
             count = runs.size();
         }
         slots.suspend(count > tolerated);
-        health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS,
-                count > tolerated ? Optional.of("%s runs ignore being told to stop.".formatted(count)) : Optional.empty());
+        health.setRestartReason(
+                WorkerHealth.RestartCause.STUCK_RUNS,
+                count > tolerated
+                        ? Optional.of("%s runs ignore being told to stop.".formatted(count))
+                        : Optional.empty());
     }
 
     public synchronized List<Execution> all() {

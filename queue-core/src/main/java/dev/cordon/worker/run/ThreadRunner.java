@@ -50,12 +50,12 @@ public final class ThreadRunner implements Runner {
     }
 
     @Override
-public void replaceThread() {
-releaseThreads(1);
-addThreads();
-}
+    public void replaceThread() {
+        releaseThreads(1);
+        addThreads();
+    }
 
-/** The more threads are at work, the more may be starting, so their number grows exponentially while they are needed. */
+    /** The more threads are at work, the more may be starting, so their number grows exponentially while they are needed. */
     private void addThreads() {
         while (reserveThread()) {
             boolean added = false;
@@ -86,29 +86,29 @@ addThreads();
 
     private void work() {
         boolean uncounted = false;
-try {
-countStarted();
-for (PendingRun pending = next(); pending != null; pending = uncounted ? null : next()) {
-try {
-addThreads();
-} catch (RejectedExecutionException | OutOfMemoryError e) {
-// The threads that exist go on. If none does, the next claim meets the same error.
-}
-if (pending.run().begin(Thread.currentThread())) {
-try {
-pending.run().finish(pending.work(), WAIT_WHILE_BUSY);
-} finally {
-uncounted = pending.run().wasGivenUp();
-}
-}
-}
-uncounted = true;
-} finally {
-releaseThreads(uncounted ? 0 : 1);
-}
-}
+        try {
+            countStarted();
+            for (PendingRun pending = next(); pending != null; pending = uncounted ? null : next()) {
+                try {
+                    addThreads();
+                } catch (RejectedExecutionException | OutOfMemoryError e) {
+                    // The threads that exist go on. If none does, the next claim meets the same error.
+                }
+                if (pending.run().begin(Thread.currentThread())) {
+                    try {
+                        pending.run().finish(pending.work(), WAIT_WHILE_BUSY);
+                    } finally {
+                        uncounted = pending.run().wasGivenUp();
+                    }
+                }
+            }
+            uncounted = true;
+        } finally {
+            releaseThreads(uncounted ? 0 : 1);
+        }
+    }
 
-/**
+    /**
      * If nothing waits, uncounts the thread under the same lock. Otherwise a task submitted at that moment would get no
      * thread.
      */

@@ -25,7 +25,7 @@ public final class Throwables {
     private static final int MAX_MESSAGE = 1000;
     private static final int MAX_FRAME_LENGTH = 250;
     private static final int MAX_OUTPUT = 4000;
-private static final int MAX_CACHED = 64;
+    private static final int MAX_CACHED = 64;
 
     private static final Map<List<List<StackTraceElement>>, String> formattedFrames = new ConcurrentHashMap<>();
 
@@ -37,8 +37,8 @@ private static final int MAX_CACHED = 64;
                 .filter(cause -> cause instanceof PermanentFailure
                         || cause instanceof SizeCapExceededException
                         || cause instanceof Snooze
-|| cause instanceof SandboxCrashException
-|| cause instanceof SandboxUnavailableException)
+                        || cause instanceof SandboxCrashException
+                        || cause instanceof SandboxUnavailableException)
                 .findFirst()
                 .orElse(null);
     }
@@ -57,21 +57,24 @@ private static final int MAX_CACHED = 64;
     }
 
     static NewEvent describe(SandboxCrashException crash) {
-String message = sentence(crash);
-return crash.output().isBlank()
-? new NewEvent(TaskEvent.Type.INTERRUPTED, message)
-: new NewEvent(TaskEvent.Type.INTERRUPTED, message, message + "\nIts last output:\n" + Printable.lastLines(crash.output(), MAX_OUTPUT));
-}
+        String message = sentence(crash);
+        return crash.output().isBlank()
+                ? new NewEvent(TaskEvent.Type.INTERRUPTED, message)
+                : new NewEvent(
+                        TaskEvent.Type.INTERRUPTED,
+                        message,
+                        message + "\nIts last output:\n" + Printable.lastLines(crash.output(), MAX_OUTPUT));
+    }
 
-static NewEvent describe(SandboxUnavailableException unavailable) {
-return new NewEvent(TaskEvent.Type.POSTPONED, sentence(unavailable));
-}
+    static NewEvent describe(SandboxUnavailableException unavailable) {
+        return new NewEvent(TaskEvent.Type.POSTPONED, sentence(unavailable));
+    }
 
-private static String sentence(Throwable own) {
-return Printable.line(String.valueOf(own.getMessage()), MAX_MESSAGE);
-}
+    private static String sentence(Throwable own) {
+        return Printable.line(String.valueOf(own.getMessage()), MAX_MESSAGE);
+    }
 
-/** Returns one string for equal frames, so that a storm of failures formats and hashes them once. */
+    /** Returns one string for equal frames, so that a storm of failures formats and hashes them once. */
     private static String sharedFrames(List<Throwable> chain) {
         List<List<StackTraceElement>> causes = new ArrayList<>();
         for (Throwable cause : chain) {

@@ -26,10 +26,10 @@ public final class Watchdog implements Step {
     private final Shutdown shutdown;
     private final Slots slots;
     private final StuckRuns stuckRuns;
-private final ActivityLog activityLog;
+    private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Duration drainTimeout;
-private final Duration lease;
+    private final Duration lease;
 
     /** Short enough that a run which starts after one check cannot time out before the next. */
     private final Duration longestPause;
@@ -39,14 +39,16 @@ private final Duration lease;
             MonotonicClock clock,
             CurrentIdentity identity,
             Shutdown shutdown,
-            Slots slots, StuckRuns stuckRuns, ActivityLog activityLog,
+            Slots slots,
+            StuckRuns stuckRuns,
+            ActivityLog activityLog,
             EventDispatcher events) {
         this.clock = clock;
         this.identity = identity;
         this.shutdown = shutdown;
         this.slots = slots;
-this.stuckRuns = stuckRuns;
-this.lease = settings.lease();
+        this.stuckRuns = stuckRuns;
+        this.lease = settings.lease();
         this.activityLog = activityLog;
         this.events = events;
         this.drainTimeout = settings.drainTimeout();
@@ -59,22 +61,22 @@ this.lease = settings.lease();
     public Duration step() {
         Duration next = longestPause;
         stuckRuns.update();
-for (Execution run : slots.all()) {
-ProcessEpoch epoch = run.owner().epoch();
-if (epoch.isOver() && clock.hasPassed(epoch.endedAt() + drainTimeout.toNanos())) {
-epoch.stopRuns();
-}
-if (run.isStopping()) {
-if (clock.hasPassed(run.stoppedAt() + lease.toNanos())) {
-stuckRuns.giveUp(run);
-}
-} else if (run.owner().mustStopRuns()) {
-run.stop(RunOutcome.INTERRUPTED);
-} else if (!run.hasStarted()) {
-if (epoch.isOver() || shutdown.hasBegun() || run.isTooLateToStart()) {
-run.handBackIfNotStarted();
-}
-} else if (clock.hasPassed(run.timesOutAt())) {
+        for (Execution run : slots.all()) {
+            ProcessEpoch epoch = run.owner().epoch();
+            if (epoch.isOver() && clock.hasPassed(epoch.endedAt() + drainTimeout.toNanos())) {
+                epoch.stopRuns();
+            }
+            if (run.isStopping()) {
+                if (clock.hasPassed(run.stoppedAt() + lease.toNanos())) {
+                    stuckRuns.giveUp(run);
+                }
+            } else if (run.owner().mustStopRuns()) {
+                run.stop(RunOutcome.INTERRUPTED);
+            } else if (!run.hasStarted()) {
+                if (epoch.isOver() || shutdown.hasBegun() || run.isTooLateToStart()) {
+                    run.handBackIfNotStarted();
+                }
+            } else if (clock.hasPassed(run.timesOutAt())) {
                 run.stop(RunOutcome.TIMED_OUT);
             } else if (shutdown.isDrainOver()) {
                 stopAfterDrain(run);

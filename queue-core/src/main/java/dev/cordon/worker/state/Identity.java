@@ -65,11 +65,11 @@ public final class Identity {
     }
 
     /** Whether it is dead, and its runs may not finish first. */
-public boolean mustStopRuns() {
-return declaredDead || epoch.stopsRuns();
-}
+    public boolean mustStopRuns() {
+        return declaredDead || epoch.stopsRuns();
+    }
 
-/** Whether the store has declared it dead, so that it can record nothing. */
+    /** Whether the store has declared it dead, so that it can record nothing. */
     public boolean isDeclaredDead() {
         return declaredDead;
     }

@@ -44,10 +44,18 @@ public final class DeathLog {
                 FROM cordon.worker WHERE id = :worker
                 ON CONFLICT DO NOTHING
                 """)) {
-Set<Long> withoutProgress = decision.evidence().owned().stream().map(DeathEvidence.OwnedTask::task)
-.filter(task -> !task.madeProgress()).map(StoredTask::id).collect(Collectors.toSet());
-decision.evidence().heldTasks().forEach(task -> batch.bind("worker", worker).bind("againstSchedule", withoutProgress.contains(task.id())).bindMethods(task).add());
-batch.execute();
+            Set<Long> withoutProgress = decision.evidence().owned().stream()
+                    .map(DeathEvidence.OwnedTask::task)
+                    .filter(task -> !task.madeProgress())
+                    .map(StoredTask::id)
+                    .collect(Collectors.toSet());
+            decision.evidence()
+                    .heldTasks()
+                    .forEach(task -> batch.bind("worker", worker)
+                            .bind("againstSchedule", withoutProgress.contains(task.id()))
+                            .bindMethods(task)
+                            .add());
+            batch.execute();
         }
         decision.culprits()
                 .forEach((epoch, culprit) -> handle.execute(
@@ -55,8 +63,8 @@ batch.execute();
     }
 
     /** Walks the log from its end. A task that counts an interruption is always waiting or running. */
-public static List<PastDeath> pastDeaths(Handle handle) {
-return handle.createQuery("""
+    public static List<PastDeath> pastDeaths(Handle handle) {
+        return handle.createQuery("""
                 SELECT era AS epoch, extract(epoch FROM now() - started_at) AS joined_ago,
                        extract(epoch FROM now() - last_heartbeat) AS died_ago
                 FROM (SELECT id, era, started_at, last_heartbeat, culprit FROM cordon.death ORDER BY id DESC LIMIT :searched) d
@@ -65,10 +73,14 @@ return handle.createQuery("""
                     AND ((SELECT interruptions FROM cordon.waiting WHERE task_id = t.task_id) > 0
                          OR (SELECT interruptions FROM cordon.running WHERE task_id = t.task_id) > 0) OFFSET 0)
                 ORDER BY id DESC LIMIT :sample
-                """).bind("searched", PastDeath.SEARCHED).bind("sample", PastDeath.SAMPLE).mapTo(PastDeath.class).list();
-}
+                """)
+                .bind("searched", PastDeath.SEARCHED)
+                .bind("sample", PastDeath.SAMPLE)
+                .mapTo(PastDeath.class)
+                .list();
+    }
 
-/** Walks the log from its end, then death_task's primary key. */
+    /** Walks the log from its end, then death_task's primary key. */
     public static List<LoadAtDeath> loads(Handle handle, Scope scope, Duration within) {
         return handle.createQuery("""
                         SELECT owned.queue, owned.tasks, survived IS NOT NULL AS survived,

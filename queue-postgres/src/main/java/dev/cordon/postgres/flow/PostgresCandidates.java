@@ -117,15 +117,13 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
         if (!decision.windows().isEmpty()) {
             RateTable.write(handle, Collections.min(kind.names()), decision.windows());
         }
-        Optional<Candidate> taken = decision.chosen()
-                .filter(task -> decision.action() == Admission.Action.NONE
-                        || take(task));
+        Optional<Candidate> taken =
+                decision.chosen().filter(task -> decision.action() == Admission.Action.NONE || take(task));
         return new Admission(taken, decision.action(), decision.windows(), decision.opensIn());
     }
 
     private Map<Long, Integer> running() {
-        return query(
-                        "SELECT flow, count(*) FROM cordon.limited_run WHERE kind = ANY (:names::text[]) GROUP BY flow")
+        return query("SELECT flow, count(*) FROM cordon.limited_run WHERE kind = ANY (:names::text[]) GROUP BY flow")
                 .map((row, context) -> Map.entry(row.getLong(1), row.getInt(2)))
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
@@ -197,7 +195,6 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
         return query(TAKE)
                 .bind("worker", worker)
                 .bind("claim", claim)
-                
                 .bind("id", task.claim().id())
                 .bind("flow", task.flow())
                 .bind("size", task.claim().payloadBytes())

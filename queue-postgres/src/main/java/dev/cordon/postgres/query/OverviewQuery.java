@@ -85,12 +85,12 @@ final class OverviewQuery {
             """;
 
     /** A later release may have more types. */
-private static final String NOTICES = """
+    private static final String NOTICES = """
             SELECT lower(type) AS type, message FROM cordon.worker, unnest(notice_types, notices) WITH ORDINALITY AS notice (type, message, place)
             WHERE id IN (SELECT id FROM cordon.live_worker) AND type = ANY (:types::text[]) ORDER BY started_at, id, place
             """;
 
-/** The server shows when another role's transaction began only to members of pg_read_all_stats. */
+    /** The server shows when another role's transaction began only to members of pg_read_all_stats. */
     private static final String SNAPSHOT = """
             SELECT extract(epoch FROM now() - since) AS age, holder FROM (
                 SELECT xact_start AS since, 'pid ' || pid AS holder FROM pg_stat_activity
@@ -138,13 +138,18 @@ private static final String NOTICES = """
             Optional<Overview.Snapshot> snapshot =
                     handle.createQuery(SNAPSHOT).mapTo(Overview.Snapshot.class).findOne();
             List<WorkerNotice> notices = handle.createQuery(NOTICES)
-.bindArray("types", String.class, Stream.of(Finding.Type.values()).map(Enum::name).toList()).mapTo(WorkerNotice.class).list();
-return handle.createQuery(FLEET)
+                    .bindArray(
+                            "types",
+                            String.class,
+                            Stream.of(Finding.Type.values()).map(Enum::name).toList())
+                    .mapTo(WorkerNotice.class)
+                    .list();
+            return handle.createQuery(FLEET)
                     .bind("listed", Overview.LISTED_KEYS)
                     .bind("window", Overview.DEATH_WINDOW)
                     .map(RecordMapper.of(Overview.class)
                             .with("workerNotices", (row, context) -> notices)
-.with("workloads", (row, context) -> workloads)
+                            .with("workloads", (row, context) -> workloads)
                             .with("troubledKinds", (row, context) -> notOpen)
                             .with("blockedKeys", (row, context) -> blockedFlows.blockedKeys())
                             .with("oldestSnapshot", (row, context) -> snapshot))

@@ -92,7 +92,7 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
             ON CONFLICT (task_id) DO UPDATE SET worker_id = excluded.worker_id, flow = excluded.flow
             """;
 
-/** A run that owns its task, and the name of its worker. */
+    /** A run that owns its task, and the name of its worker. */
     private record OwnedRun(RunId run, String worker) {}
 
     @Override
@@ -133,23 +133,28 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     }
 
     @Override
-public void setStuck(long worker, Collection<RunId> runs) {
-connection.call(handle -> handle.createUpdate(SET_STUCK).bind("worker", worker)
-.bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
-.bindArray("claims", Long.class, runs.stream().map(RunId::claim).toList()).execute());
-}
+    public void setStuck(long worker, Collection<RunId> runs) {
+        connection.call(handle -> handle.createUpdate(SET_STUCK)
+                .bind("worker", worker)
+                .bindArray("ids", Long.class, runs.stream().map(RunId::task).toList())
+                .bindArray("claims", Long.class, runs.stream().map(RunId::claim).toList())
+                .execute());
+    }
 
-@Override
-public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
-return connection.transaction(handle -> {
-Optional<KindCounters> counters = Optional.ofNullable(KindTable.lock(handle, List.of(kind)).get(kind)).map(DeathEvidence.Kind::counters).map(rule);
-counters.ifPresent(changed -> KindTable.update(handle, kind, changed));
-return counters;
-});
-}
+    @Override
+    public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
+        return connection.transaction(handle -> {
+            Optional<KindCounters> counters = Optional.ofNullable(
+                            KindTable.lock(handle, List.of(kind)).get(kind))
+                    .map(DeathEvidence.Kind::counters)
+                    .map(rule);
+            counters.ifPresent(changed -> KindTable.update(handle, kind, changed));
+            return counters;
+        });
+    }
 
-@Override
-public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
+    @Override
+    public Set<RunId> update(long worker, Map<RunId, RunUpdate> updates) {
         boolean onlyProgress =
                 updates.values().stream().allMatch(update -> update.event() == null && !update.endsIsolation());
         return connection.transaction(handle -> {

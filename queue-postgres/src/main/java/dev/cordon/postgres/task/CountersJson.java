@@ -22,7 +22,8 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
 
     private static final CountersJson NONE = new CountersJson(0, 0, false, List.of());
 
-    record Interruption(long era, long ageMillis, boolean alone, boolean accused, boolean progress, boolean sandboxed) {}
+    record Interruption(
+            long era, long ageMillis, boolean alone, boolean accused, boolean progress, boolean sandboxed) {}
 
     /** Returns null if all of these counters are zero. */
     static @Nullable String json(TaskCounters counters) {
@@ -33,7 +34,8 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
             return null;
         }
         List<Interruption> strikes = counters.evidence().stream()
-                .map(s -> new Interruption(s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.progress(), s.sandboxed()))
+                .map(s -> new Interruption(
+                        s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.progress(), s.sandboxed()))
                 .toList();
         CountersJson stored = new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
         try {
@@ -54,7 +56,12 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
                 stored.convicted,
                 stored.strikes.stream()
                         .map(s -> new TaskCounters.Interruption(
-                                s.era(), Duration.ofMillis(s.ageMillis()), s.alone(), s.accused(), s.progress(), s.sandboxed()))
+                                s.era(),
+                                Duration.ofMillis(s.ageMillis()),
+                                s.alone(),
+                                s.accused(),
+                                s.progress(),
+                                s.sandboxed()))
                         .toList());
     }
 

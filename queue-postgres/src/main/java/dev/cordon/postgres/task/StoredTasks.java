@@ -114,7 +114,6 @@ public final class StoredTasks {
         return handle.createQuery(READ)
                 .bind("ids", idArray(ids))
                 .bind("anyState", anyState)
-                
                 .map(RecordMapper.of(StoredTask.class).with("counters", (row, context) -> CountersJson.counters(row)))
                 .list();
     }

@@ -84,16 +84,24 @@ public record TransitionWriter(boolean notifications) {
 
     /** Writes the transitions and their events, which name the given worker, if any. A task may have only one transition. */
     public void apply(Handle handle, List<Transition> transitions, @Nullable String worker) {
-apply(handle, transitions, worker, List.of());
-}
+        apply(handle, transitions, worker, List.of());
+    }
 
-/** The same, for the transitions that end a live worker's runs. Clean runs reset the counters of their kinds. */
-public void applyToRuns(Handle handle, List<Transition> transitions, String worker) {
-apply(handle, transitions, worker, transitions.stream().filter(Transition::followsCleanRun).map(each -> each.task().kind()).distinct().toList());
-}
+    /** The same, for the transitions that end a live worker's runs. Clean runs reset the counters of their kinds. */
+    public void applyToRuns(Handle handle, List<Transition> transitions, String worker) {
+        apply(
+                handle,
+                transitions,
+                worker,
+                transitions.stream()
+                        .filter(Transition::followsCleanRun)
+                        .map(each -> each.task().kind())
+                        .distinct()
+                        .toList());
+    }
 
-private void apply(Handle handle, List<Transition> transitions, @Nullable String worker, List<String> cleanKinds) {
-List<Transition> waiting = filter(transitions, each -> each.to() instanceof Transition.Waiting);
+    private void apply(Handle handle, List<Transition> transitions, @Nullable String worker, List<String> cleanKinds) {
+        List<Transition> waiting = filter(transitions, each -> each.to() instanceof Transition.Waiting);
         List<Transition> ended = filter(transitions, each -> each.to() instanceof Transition.Ended);
         Set<Long> paused =
                 TickUpdates.refresh(handle, ids(waiting, each -> each.task().recurring()));
@@ -112,8 +120,8 @@ List<Transition> waiting = filter(transitions, each -> each.to() instanceof Tran
         BatchCounts.keepBatchesOpen(writes, ids(waiting, hadFailed));
         BatchCounts.noLongerFailed(writes, ids(transitions, hadFailed));
         writes.add("SELECT cordon.reset_kinds(?::text[])", cleanKinds).texts(kind -> kind);
-if (notifications) {
-writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
+        if (notifications) {
+            writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
         }
         writes.execute(handle);
     }

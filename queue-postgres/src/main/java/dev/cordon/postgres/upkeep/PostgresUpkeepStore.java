@@ -35,12 +35,12 @@ public final class PostgresUpkeepStore implements UpkeepStore {
             """;
 
     /** The transition that follows unparks the task. One that another transaction has locked may be about to be parked. */
-private static final String FORGET_STUCK = """
+    private static final String FORGET_STUCK = """
             DELETE FROM cordon.stuck_run s WHERE task_id = ANY (:ids) AND worker_id IS NULL
             AND (task_id = ANY (:locked) OR NOT EXISTS (SELECT FROM cordon.task WHERE id = s.task_id))
             """;
 
-private final WorkerConnection connection;
+    private final WorkerConnection connection;
     private final TransitionWriter transitions;
     private final TickCreator ticks;
     private final Promoter promoter;
@@ -85,8 +85,11 @@ private final WorkerConnection connection;
                 .list();
         List<Long> locked = StoredTasks.tryLock(handle, ids, StateTable.WAITING, StateTable.READY, StateTable.ENDED);
         List<Long> ready = TickUpdates.tryLockSchedules(handle, locked);
-handle.createUpdate(FORGET_STUCK).bindArray("ids", Long.class, ids).bindArray("locked", Long.class, ready).execute();
-List<Transition> decided = StoredTasks.read(handle, ready).stream()
+        handle.createUpdate(FORGET_STUCK)
+                .bindArray("ids", Long.class, ids)
+                .bindArray("locked", Long.class, ready)
+                .execute();
+        List<Transition> decided = StoredTasks.read(handle, ready).stream()
                 .filter(task -> task.cancelled() || !TaskFilterSql.FINISHED.contains(task.state()))
                 .map(AdminPolicy::refresh)
                 .toList();

@@ -147,7 +147,11 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
                 locked.epoch(),
                 locked.isolating(),
                 locked.atMostOnce(),
-                owned, completedRuns(handle, worker), related, KindTable.lock(handle, kinds), DeathLog.pastDeaths(handle));
+                owned,
+                completedRuns(handle, worker),
+                related,
+                KindTable.lock(handle, kinds),
+                DeathLog.pastDeaths(handle));
     }
 
     /** Scans all running tasks, and skips rows that a frozen worker's open transaction has locked. */
@@ -173,16 +177,19 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
     }
 
     /** A worker whose death is logged already has had these counted. */
-private static List<DeathEvidence.CompletedRun> completedRuns(Handle handle, long worker) {
-return handle.createQuery("""
+    private static List<DeathEvidence.CompletedRun> completedRuns(Handle handle, long worker) {
+        return handle.createQuery("""
                 SELECT task_id AS id, queue, kind, payload_bytes, alone, lane,
                        extract(epoch FROM greatest(w.heartbeat_at, claimed_at) - claimed_at) AS age
                 FROM cordon.completed_run, cordon.worker w WHERE worker_id = :worker AND w.id = :worker AND death_id IS NULL
                 ORDER BY task_id
-                """).bind("worker", worker).mapTo(DeathEvidence.CompletedRun.class).list();
-}
+                """)
+                .bind("worker", worker)
+                .mapTo(DeathEvidence.CompletedRun.class)
+                .list();
+    }
 
-private static boolean endTransactions(Handle handle, long worker) {
+    private static boolean endTransactions(Handle handle, long worker) {
         return handle.select("SELECT cordon.end_transactions(?)", worker)
                 .mapTo(boolean.class)
                 .one();

@@ -32,7 +32,7 @@ public final class SimulatedProcess implements Platform {
     private final List<Runnable> whenThawed = new ArrayList<>();
     private boolean frozen;
     private boolean dead;
-private boolean leaked;
+    private boolean leaked;
 
     SimulatedProcess(SimulatedSystem system, RunSimulator runSimulator, long pid, double clockRate) {
         this.system = system;
@@ -139,22 +139,22 @@ private boolean leaked;
 
     @Override
     public long collections() {
-return 0;
-}
+        return 0;
+    }
 
-@Override
-public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
-return leaked ? Optional.of("The simulated memory is still exhausted") : Optional.empty();
-}
+    @Override
+    public Optional<String> exhaustedMemory(@Nullable OutOfMemoryError error) {
+        return leaked ? Optional.of("The simulated memory is still exhausted") : Optional.empty();
+    }
 
-/** Leaves its memory exhausted for good. */
-public void leak() {
-leaked = true;
-}
+    /** Leaves its memory exhausted for good. */
+    public void leak() {
+        leaked = true;
+    }
 
-public boolean hasLeaked() {
-return leaked;
-}
+    public boolean hasLeaked() {
+        return leaked;
+    }
 
     /** Tells whether any worker had something to do. */
     boolean step() {

@@ -106,10 +106,10 @@ public final class SteppedWorker {
     }
 
     public Optional<String> restartReason() {
-return engine.restartReason();
-}
+        return engine.restartReason();
+    }
 
-public boolean isClosed() {
+    public boolean isClosed() {
         return closed;
     }
 
@@ -166,11 +166,11 @@ public boolean isClosed() {
         }
 
         @Override
-public void replaceThread() {
-freeSlots++;
-}
+        public void replaceThread() {
+            freeSlots++;
+        }
 
-boolean canStart() {
+        boolean canStart() {
             return freeSlots > 0 && !waiting.isEmpty();
         }
 
@@ -179,7 +179,8 @@ boolean canStart() {
                 PendingRun pending = waiting.remove();
                 if (pending.run().begin(null)) {
                     freeSlots--;
-                    onStart.accept(new SteppedRun(pending, () -> freeSlots += pending.run().wasGivenUp() ? 0 : 1));
+                    onStart.accept(new SteppedRun(
+                            pending, () -> freeSlots += pending.run().wasGivenUp() ? 0 : 1));
                 }
             }
         }

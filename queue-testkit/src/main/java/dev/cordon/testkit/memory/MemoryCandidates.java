@@ -60,11 +60,15 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
 
     private Map<Long, Integer> running() {
         List<String> names = kind.settings.names();
-Stream<Long> flows = tables.tasks.running().filter(task -> task.admitted && names.contains(task.kind)).map(task -> task.flow);
-return Stream.concat(flows, tables.stuckRuns.flows(names)).collect(toMap(flow -> flow, flow -> 1, Integer::sum));
-}
+        Stream<Long> flows = tables.tasks
+                .running()
+                .filter(task -> task.admitted && names.contains(task.kind))
+                .map(task -> task.flow);
+        return Stream.concat(flows, tables.stuckRuns.flows(names))
+                .collect(toMap(flow -> flow, flow -> 1, Integer::sum));
+    }
 
-@Override
+    @Override
     public List<Candidate> outsideBacklog(List<String> queues) {
         List<TaskRow> due = tables.tasks.due(Lane.AHEAD, tables.now());
         due.addAll(tables.tasks.due(Lane.ALONE, tables.now()));

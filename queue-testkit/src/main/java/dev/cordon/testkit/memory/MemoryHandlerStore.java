@@ -38,9 +38,11 @@ record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
     public boolean complete(long worker, RunId run, Connection transaction) {
         Optional<TaskRow> owned = tables.owned(worker, run);
         owned.ifPresent(task -> {
-Objects.requireNonNull(tables.workers.get(worker)).completed.put(task.id, new WorkerRow.Completed(tables.stored(task), task.claimedAt, task.alone));
-new MemoryTransitionWriter(tables).succeed(task);
-});
+            Objects.requireNonNull(tables.workers.get(worker))
+                    .completed
+                    .put(task.id, new WorkerRow.Completed(tables.stored(task), task.claimedAt, task.alone));
+            new MemoryTransitionWriter(tables).succeed(task);
+        });
         return owned.isPresent();
     }
 }

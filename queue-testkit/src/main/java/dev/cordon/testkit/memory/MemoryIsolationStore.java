@@ -45,7 +45,8 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
                         reservations.size(),
                         Collections.frequency(reservations, kind),
                         (int) suspects,
-                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent(), sinceCulprit()))
+                        tables.kind(kind).filter(KindRow::isOnTrial).isPresent(),
+                        sinceCulprit()))
                 && setReservation(worker, kind);
     }
 
@@ -95,11 +96,13 @@ record MemoryIsolationStore(MemoryTables tables) implements IsolationStore {
     }
 
     private Optional<Duration> sinceCulprit() {
-return tables.deaths.stream().reduce((earlier, later) -> later).filter(death -> death.culprit.isPresent())
-.map(death -> Duration.between(death.noticedAt, tables.now()));
-}
+        return tables.deaths.stream()
+                .reduce((earlier, later) -> later)
+                .filter(death -> death.culprit.isPresent())
+                .map(death -> Duration.between(death.noticedAt, tables.now()));
+    }
 
-private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
+    private Stream<TaskRow> due(Lane lane, String kind, List<String> queues) {
         return tables.tasks.due(lane, tables.now()).stream()
                 .filter(task -> task.kind.equals(kind) && queues.contains(task.queue));
     }

@@ -65,7 +65,9 @@ record MemoryOverview(MemoryTables tables) {
                 live.size(),
                 tables.workers.size() - live.size(),
                 live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
-live.stream().flatMap(worker -> worker.metrics.notices().stream()).toList(),
+                live.stream()
+                        .flatMap(worker -> worker.metrics.notices().stream())
+                        .toList(),
                 groups.entrySet().stream()
                         .map(group -> workload(group.getKey(), group.getValue(), live))
                         .toList(),

@@ -56,9 +56,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                 toIsolate(startable),
                 tables.hasBatchToEnd(),
                 tables.workers.values().stream().anyMatch(this::isSilent),
-                tables.hasUnsettled()
-                        ? Optional.of(Duration.ZERO)
-                        : nextDue().map(tables::until),
+                tables.hasUnsettled() ? Optional.of(Duration.ZERO) : nextDue().map(tables::until),
                 tables.nextFiring(startable));
     }
 

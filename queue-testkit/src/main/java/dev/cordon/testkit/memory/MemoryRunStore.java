@@ -40,7 +40,7 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
             return Ownership.OWNED;
         }
         Objects.requireNonNull(tables.workers.get(worker)).completed.remove(claim.id());
-if (check.successExpected()) {
+        if (check.successExpected()) {
             recordKindSuccess(claim.queue(), claim.kind());
         }
         return Ownership.SUCCEEDED;
@@ -79,28 +79,30 @@ if (check.successExpected()) {
     private void recordKindSuccess(String queue, String kind) {
         tables.lastSuccesses.put(new QueueAndKind(queue, kind), tables.now());
         updateKind(kind, counters -> KindCounters.CLEAN);
-}
+    }
 
-@Override
-public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
-tables.version++;
-return tables.kind(kind).map(row -> {
-row.counters(rule.apply(row.counters(tables.now())), tables.now());
-return row.counters(tables.now());
-});
-}
+    @Override
+    public Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule) {
+        tables.version++;
+        return tables.kind(kind).map(row -> {
+            row.counters(rule.apply(row.counters(tables.now())), tables.now());
+            return row.counters(tables.now());
+        });
+    }
 
-@Override
-public void setStuck(long worker, Collection<RunId> runs) {
-tables.stuckRuns.set(worker, runs.stream().map(RunId::task).toList(), owned(worker, runs));
-}
+    @Override
+    public void setStuck(long worker, Collection<RunId> runs) {
+        tables.stuckRuns.set(worker, runs.stream().map(RunId::task).toList(), owned(worker, runs));
+    }
 
     @Override
     public List<Transition> finish(long worker, Collection<RunId> runs, Function<StoredTask, Transition> rule) {
         List<Transition> transitions =
                 owned(worker, runs).stream().map(tables::stored).map(rule).toList();
         new MemoryTransitionWriter(tables).apply(transitions, name(worker));
-transitions.stream().filter(Transition::followsCleanRun).forEach(each -> updateKind(each.task().kind(), counters -> KindCounters.CLEAN));
+        transitions.stream()
+                .filter(Transition::followsCleanRun)
+                .forEach(each -> updateKind(each.task().kind(), counters -> KindCounters.CLEAN));
         return transitions;
     }
 

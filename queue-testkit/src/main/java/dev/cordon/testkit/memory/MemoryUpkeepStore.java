@@ -26,7 +26,7 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     @Override
     public Outcome promote() {
         tables.stuckRuns.settle();
-int started = tables.replacements.start(id -> true);
+        int started = tables.replacements.start(id -> true);
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.update(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.notifications += due.size();

@@ -88,8 +88,9 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
 
     private void apply(WorkerRow worker, DeathDecision decision) {
         DeathRow logged = new DeathRow(++tables.lastDeath, worker, decision, tables.now());
-        ownedBy(worker).filter(task -> task.schedule != null && !task.hasAdvanced())
-.forEach(task -> logged.tickAges.put(task.schedule, age(worker, task.claimedAt)));
+        ownedBy(worker)
+                .filter(task -> task.schedule != null && !task.hasAdvanced())
+                .forEach(task -> logged.tickAges.put(task.schedule, age(worker, task.claimedAt)));
         tables.deaths.add(logged);
         for (DeathRow death : tables.deaths) {
             Long culprit = decision.culprits().get(death.epoch());
@@ -106,7 +107,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     private void remove(WorkerRow worker, List<Transition> transitions) {
         new MemoryTransitionWriter(tables).apply(transitions, worker.registration.name());
         tables.workers.remove(worker.id());
-tables.stuckRuns.set(worker.id(), List.of(), List.of());
+        tables.stuckRuns.set(worker.id(), List.of(), List.of());
         storeKinds();
         tables.version++;
     }
@@ -124,8 +125,9 @@ tables.stuckRuns.set(worker.id(), List.of(), List.of());
                 ownedBy(worker).map(task -> ownedTask(worker, task)).toList();
         List<StoredTask> related = related(worker, owned);
         Map<String, DeathEvidence.Kind> kinds = new TreeMap<>();
-        Stream.concat(worker.kinds().stream(), related.stream().map(StoredTask::kind)).flatMap(kind -> tables.kind(kind).stream())
-.forEach(kind -> kinds.put(
+        Stream.concat(worker.kinds().stream(), related.stream().map(StoredTask::kind))
+                .flatMap(kind -> tables.kind(kind).stream())
+                .forEach(kind -> kinds.put(
                         kind.settings.name(),
                         new DeathEvidence.Kind(kind.settings.poison(), kind.counters(tables.now()))));
         WorkerRegistration registration = worker.registration;
@@ -135,27 +137,38 @@ tables.stuckRuns.set(worker.id(), List.of(), List.of());
                 registration.epoch(),
                 worker.isolating,
                 Set.copyOf(registration.atMostOnceKinds()),
-                owned, worker.completed.values().stream().map(run -> completedRun(worker, run)).toList(), related, kinds, tables.pastDeaths());
+                owned,
+                worker.completed.values().stream()
+                        .map(run -> completedRun(worker, run))
+                        .toList(),
+                related,
+                kinds,
+                tables.pastDeaths());
     }
 
     private DeathEvidence.OwnedTask ownedTask(WorkerRow worker, TaskRow task) {
         return new DeathEvidence.OwnedTask(tables.stored(task), age(worker, task.claimedAt), task.alone);
-}
+    }
 
-private static DeathEvidence.CompletedRun completedRun(WorkerRow worker, WorkerRow.Completed run) {
-return new DeathEvidence.CompletedRun(new DeathEvidence.OwnedTask(run.task(), age(worker, run.claimedAt()), run.alone()).held(), run.task().lane());
-}
+    private static DeathEvidence.CompletedRun completedRun(WorkerRow worker, WorkerRow.Completed run) {
+        return new DeathEvidence.CompletedRun(
+                new DeathEvidence.OwnedTask(run.task(), age(worker, run.claimedAt()), run.alone()).held(),
+                run.task().lane());
+    }
 
-private static Duration age(WorkerRow worker, Instant claimedAt) {
-return Durations.longer(Duration.ZERO, Duration.between(claimedAt, worker.heartbeatAt));
-}
+    private static Duration age(WorkerRow worker, Instant claimedAt) {
+        return Durations.longer(Duration.ZERO, Duration.between(claimedAt, worker.heartbeatAt));
+    }
 
-private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
+    private List<StoredTask> related(WorkerRow worker, List<DeathEvidence.OwnedTask> owned) {
         Set<Long> epochs = owned.stream()
                 .flatMap(task -> task.task().counters().evidence().stream())
                 .map(Interruption::epoch)
                 .collect(toSet());
-        return Stream.concat(tables.interruptedIn(epochs), tables.tasks.due(Lane.ALONE, tables.now()).stream()).distinct().sorted(comparing(task -> task.id)).filter(task -> task.phase == TaskPhase.WAITING
+        return Stream.concat(tables.interruptedIn(epochs), tables.tasks.due(Lane.ALONE, tables.now()).stream())
+                .distinct()
+                .sorted(comparing(task -> task.id))
+                .filter(task -> task.phase == TaskPhase.WAITING
                         || (task.phase == TaskPhase.RUNNING && task.worker != worker.id()))
                 .map(tables::stored)
                 .toList();

@@ -32,12 +32,12 @@ public final class DeferredListeners implements Monitor {
     }
 
     @Override
-public void onRestartNeeded(String reason) {
-publish(listener -> listener.onRestartNeeded(reason));
-}
+    public void onRestartNeeded(String reason) {
+        publish(listener -> listener.onRestartNeeded(reason));
+    }
 
-@Override
-public void onFinalFailure(TaskTrouble task) {
+    @Override
+    public void onFinalFailure(TaskTrouble task) {
         publish(listener -> listener.onFinalFailure(task));
     }
 

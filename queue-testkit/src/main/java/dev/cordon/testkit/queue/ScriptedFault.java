@@ -8,8 +8,8 @@ public sealed interface ScriptedFault {
         CRASH,
         CRASH_AFTER_WORK,
         HANG,
-IGNORE_STOP
-}
+        IGNORE_STOP
+    }
 
     /** It fails as if its handler had thrown this. */
     record Fail(Throwable thrown) implements ScriptedFault {}

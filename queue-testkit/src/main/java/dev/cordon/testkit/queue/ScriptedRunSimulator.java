@@ -28,7 +28,7 @@ public final class ScriptedRunSimulator implements RunSimulator {
     private final Runnable onCrash;
     private final Map<String, Long> runsByKind = new HashMap<>();
     private final Set<SteppedRun> ignoringStop = new HashSet<>();
-private long runsLeft;
+    private long runsLeft;
     private boolean stopped;
 
     ScriptedRunSimulator(RunScripts scripts, Predicate<Throwable> isCrash, Runnable onCrash) {
@@ -59,10 +59,10 @@ private long runsLeft;
         process.after(Duration.ZERO, () -> {
             RunScripts.Plan plan = scripts.planFor(run);
             if (plan.fault() == ScriptedFault.Simple.IGNORE_STOP) {
-ignoringStop.add(run);
-return;
-}
-process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));
+                ignoringStop.add(run);
+                return;
+            }
+            process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));
         });
     }
 

@@ -133,11 +133,11 @@ public final class TestDriver implements WorkerDriver {
         }
 
         @Override
-public Optional<String> restartReason() {
-return process.isDead() ? Optional.empty() : current.restartReason();
-}
+        public Optional<String> restartReason() {
+            return process.isDead() ? Optional.empty() : current.restartReason();
+        }
 
-private void start() {
+        private void start() {
             process = system.spawn(runs, 1);
             current = process.start(definition, untilIdle, StoreInterceptor.NONE);
         }

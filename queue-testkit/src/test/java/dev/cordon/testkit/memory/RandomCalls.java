@@ -249,9 +249,9 @@ final class RandomCalls implements AutoCloseable {
                         .orElse(MAIL),
                 random);
         return switch (random.nextInt(9)) {
-case 7 -> policy.sandboxCrashed(task, List.of());
-case 8 -> policy.stuck(task, List.of(), true, ofSeconds(30));
-case 0 -> RetryPolicy.handBack(task);
+            case 7 -> policy.sandboxCrashed(task, List.of());
+            case 8 -> policy.stuck(task, List.of(), true, ofSeconds(30));
+            case 0 -> RetryPolicy.handBack(task);
             case 1 -> RetryPolicy.snooze(task, ofSeconds(random.nextInt(3)));
             case 2 -> policy.stopped(task);
             case 3 -> policy.permanentFailure(task, List.of(FAILURE));
@@ -261,8 +261,11 @@ case 0 -> RetryPolicy.handBack(task);
 
     private Object write(long worker, List<RunId> ids) {
         List<Object> results = new ArrayList<>();
-session.runs().setStuck(worker, ids.stream().filter(id -> random.nextInt(4) == 0).toList());
-for (RunId id : ids) {
+        session.runs()
+                .setStuck(
+                        worker,
+                        ids.stream().filter(id -> random.nextInt(4) == 0).toList());
+        for (RunId id : ids) {
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(new Progress(random.nextInt(9), 9)))));
             results.add(session.handlers().readCheckpoint(id.task()).map(Arrays::toString));
             results.add(session.handlers().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
@@ -289,7 +292,11 @@ for (RunId id : ids) {
                         .recover(
                                 worker,
                                 evidence -> Optional.of(DeathPolicy.decide(evidence, Death.Cause.LOCK_FREED, Set.of())))
-                        .map(decision -> List.of(decision.transitions(), decision.kinds(), decision.culprits(), decision.evidence().pastDeaths()));
+                        .map(decision -> List.of(
+                                decision.transitions(),
+                                decision.kinds(),
+                                decision.culprits(),
+                                decision.evidence().pastDeaths()));
         workers[index] = join();
         return result;
     }

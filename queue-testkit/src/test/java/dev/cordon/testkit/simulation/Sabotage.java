@@ -41,10 +41,10 @@ enum Sabotage {
     NO_ISOLATION,
 
     /** A worker that waits to run a suspect claims no quick task. */
-NO_QUICK_WORK,
-/** The store is not told of stuck runs. */
-NO_STUCK_RUNS,
-/** A failure leaves the count of interruptions as it was. */
+    NO_QUICK_WORK,
+    /** The store is not told of stuck runs. */
+    NO_STUCK_RUNS,
+    /** A failure leaves the count of interruptions as it was. */
     NO_RESET,
 
     /** The store is not told how many tasks may run. */
@@ -65,9 +65,10 @@ NO_STUCK_RUNS,
                         1,
                         (call, rule) -> Sabotage.<DeathEvidence, Optional<DeathDecision>>rule(rule)
                                 .andThen(decision -> decision.map(Sabotage::withoutIsolation)));
-            case NO_QUICK_WORK -> replacingArgument(StoreCall.CLAIM, 1, (call, request) -> withoutQuickWork(truth, request));
-case NO_STUCK_RUNS -> replacingArgument(StoreCall.SET_STUCK, 1, (call, runs) -> List.of());
-case NO_COUNT, NO_ORDER, NO_RATE ->
+            case NO_QUICK_WORK ->
+                replacingArgument(StoreCall.CLAIM, 1, (call, request) -> withoutQuickWork(truth, request));
+            case NO_STUCK_RUNS -> replacingArgument(StoreCall.SET_STUCK, 1, (call, runs) -> List.of());
+            case NO_COUNT, NO_ORDER, NO_RATE ->
                 replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongLimits((WorkerRegistration) worker));
             case NO_RESET ->
                 replacingArgument(
@@ -91,13 +92,22 @@ case NO_COUNT, NO_ORDER, NO_RATE ->
     }
 
     private static Object withoutQuickWork(GroundTruth truth, Object argument) {
-boolean suspectWaits = truth.tasks.values().stream().anyMatch(task -> task.status != null && task.status.suspect() && task.status.state() == TaskState.READY);
-return suspectWaits && argument instanceof ClaimRequest request
-? new ClaimRequest(request.successes(), request.demands(), request.quick(), Stream.concat(request.caps().stream(), Stream.of(new ClaimRequest.Cap(Set.of(SimulatedJob.QUICK), 0))).toList())
-: argument;
-}
+        boolean suspectWaits = truth.tasks.values().stream()
+                .anyMatch(
+                        task -> task.status != null && task.status.suspect() && task.status.state() == TaskState.READY);
+        return suspectWaits && argument instanceof ClaimRequest request
+                ? new ClaimRequest(
+                        request.successes(),
+                        request.demands(),
+                        request.quick(),
+                        Stream.concat(
+                                        request.caps().stream(),
+                                        Stream.of(new ClaimRequest.Cap(Set.of(SimulatedJob.QUICK), 0)))
+                                .toList())
+                : argument;
+    }
 
-private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
+    private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
         List<KindSettings> kinds = worker.kinds().stream()
                 .map(kind -> new KindSettings(
                         kind.name(),
@@ -173,6 +183,9 @@ private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
     private static Transition withoutReset(Transition transition) {
         TaskCounters before = transition.task().counters();
         TaskCounters after = transition.counters();
+        if (after.attempts() == before.attempts()) {
+            return transition;
+        }
         return new Transition(
                 transition.task(),
                 new TaskCounters(

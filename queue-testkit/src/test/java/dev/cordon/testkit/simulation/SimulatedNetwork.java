@@ -42,7 +42,8 @@ final class SimulatedNetwork {
 
     void outage(Duration time) {
         outages++;
-truth.outageUntil = Durations.longer(truth.now().plus(time), Objects.requireNonNullElse(truth.outageUntil, Duration.ZERO));
+        truth.outageUntil =
+                Durations.longer(truth.now().plus(time), Objects.requireNonNullElse(truth.outageUntil, Duration.ZERO));
         truth.system.after(time, () -> {
             outages--;
             truth.system.store().testHooks().restart();
@@ -88,7 +89,7 @@ truth.outageUntil = Durations.longer(truth.now().plus(time), Objects.requireNonN
         } else if (StoreCall.HEARTBEAT.matches(call) && result.equals(false) && caller.learnedOfDeathAt == null) {
             caller.learnedOfDeathAt = truth.now();
         } else if (result instanceof Optional<?> claimed && claimed.orElse(null) instanceof StoredTask task) {
-machine.isolatedTask = task.id();
-}
-}
+            machine.isolatedTask = task.id();
+        }
+    }
 }

@@ -94,7 +94,7 @@ final class SimulatedSupervisor {
     private static WorkerDefinition definition(ProcessRecord.Settings settings) {
         return WorkerDefinitions.of(worker -> {
             worker.handle(WorkloadGenerator.QUICK, (payload, run) -> {});
-WorkloadGenerator.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
+            WorkloadGenerator.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
             worker.concurrency(settings.concurrency())
                     .maxHeldBytes(settings.maxHeldBytes())
                     .isolationLimit(settings.isolationLimit())

@@ -97,7 +97,7 @@ final class Simulation {
             observer.checkChanges(null, false);
         }
         // The last quick tasks are enqueued by then.
-system.runFor(SimulatedJob.COOL_DOWN.plusMinutes(35));
+        system.runFor(SimulatedJob.COOL_DOWN.plusMinutes(35));
         // The end of the batch may have brought its follow-up.
         system.runUntil(observer::hasAllWorkEnded, ofDays(1));
         observer.notifyCheckers(Checker::afterAllWork);

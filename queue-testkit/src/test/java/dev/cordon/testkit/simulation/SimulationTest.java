@@ -56,8 +56,8 @@ class SimulationTest {
         "NO_FENCE, One owner",
         "NO_ISOLATION, Bounded harm",
         "NO_QUICK_WORK, Quick work goes on",
-"NO_STUCK_RUNS, One owner",
-"NO_RESET, Two counters",
+        "NO_STUCK_RUNS, One owner",
+        "NO_RESET, Two counters",
         "NO_COUNT, Within limits",
         "NO_ORDER, In order",
         "NO_RATE, Within limits"

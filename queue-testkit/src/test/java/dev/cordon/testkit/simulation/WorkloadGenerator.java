@@ -65,14 +65,22 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             .order(KeyOrder.SKIP_STUCK)
             .maxRunning(1);
     /** Its tasks are healthy and quick, and have slots of their own. */
-static final TaskKind<String> QUICK = TaskKind.of(SimulatedJob.QUICK, String.class).queue(SimulatedJob.QUICK).poison(POISON).retention(ALL);
+    static final TaskKind<String> QUICK = TaskKind.of(SimulatedJob.QUICK, String.class)
+            .queue(SimulatedJob.QUICK)
+            .poison(POISON)
+            .retention(ALL);
 
-static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
+    static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE);
     static final List<TaskKind<String>> KINDS = List.of(FETCH, MAIL, REPORT, CHARGE, POLITE, METERED, STRICT, LENIENT);
 
-    private static final List<Behaviour> LETHAL = List.of(Behaviour.KILLER, Behaviour.KILLER_AFTER_COMPLETING, Behaviour.GLUTTON, Behaviour.LEAKER, Behaviour.SANDBOX_KILLER);
+    private static final List<Behaviour> LETHAL = List.of(
+            Behaviour.KILLER,
+            Behaviour.KILLER_AFTER_COMPLETING,
+            Behaviour.GLUTTON,
+            Behaviour.LEAKER,
+            Behaviour.SANDBOX_KILLER);
 
-/** Spreads the work over the given time. */
+    /** Spreads the work over the given time. */
     void plan(Duration span) {
         boolean withKillers = !random.oneIn(4);
         for (int bursts = random.between(1, 4); bursts > 0; bursts--) {
@@ -84,22 +92,35 @@ static final List<TaskKind<String>> PLAIN = List.of(FETCH, MAIL, REPORT, CHARGE)
                     "schedule-" + schedules,
                     random.oneIn(2) ? Schedule.every(period) : Schedule.afterEachRun(period),
                     keyed(job(random.pick(KINDS), behaviour(withKillers), duration())));
-}
-if (random.oneIn(4)) {
-replaceOften(job(random.pick(List.of(FETCH, REPORT)), withKillers && random.oneIn(2) ? Behaviour.KILLER : behaviour(false), duration()), span);
-}
-for (int count = 6; count > 0; count--) {
-truth.system.after(random.upToOneOf(span, span.plusMinutes(30), span.plus(SimulatedJob.COOL_DOWN).plusMinutes(30)),
-() -> queue.enqueue(job(QUICK, Behaviour.HEALTHY, ofMillis(100)).task()));
-}
-}
+        }
+        if (random.oneIn(4)) {
+            replaceOften(
+                    job(
+                            random.pick(List.of(FETCH, REPORT)),
+                            withKillers && random.oneIn(2) ? Behaviour.KILLER : behaviour(false),
+                            duration()),
+                    span);
+        }
+        for (int count = 6; count > 0; count--) {
+            truth.system.after(
+                    random.upToOneOf(
+                            span,
+                            span.plusMinutes(30),
+                            span.plus(SimulatedJob.COOL_DOWN).plusMinutes(30)),
+                    () -> queue.enqueue(
+                            job(QUICK, Behaviour.HEALTHY, ofMillis(100)).task()));
+        }
+    }
 
-private void replaceOften(SimulatedJob job, Duration span) {
-truth.replacing.add(job);
-for (int i = 0; i < 15; i++) {
-truth.system.after(span.multipliedBy(i).dividedBy(15), () -> queue.enqueue(job.task().uniqueBy(UniqueKey.of("often").replacing())));
-}
-}
+    private void replaceOften(SimulatedJob job, Duration span) {
+        truth.replacing.add(job);
+        for (int i = 0; i < 15; i++) {
+            truth.system.after(
+                    span.multipliedBy(i).dividedBy(15),
+                    () -> queue.enqueue(
+                            job.task().uniqueBy(UniqueKey.of("often").replacing())));
+        }
+    }
 
     private void burst(boolean withKillers) {
         List<Task<String>> tasks = new ArrayList<>();
@@ -111,7 +132,7 @@ truth.system.after(span.multipliedBy(i).dividedBy(15), () -> queue.enqueue(job.t
         }
         List<TaskKind<String>> kinds = random.oneIn(2) ? PLAIN : List.of(random.pick(KINDS), random.pick(KINDS));
         boolean badDeploy = withKillers && random.oneIn(25);
-Behaviour lethal = random.pick(LETHAL);
+        Behaviour lethal = random.pick(LETHAL);
         for (int count = random.between(1, 10); count > 0; count--) {
             SimulatedJob job = badDeploy
                     ? job(kinds.get(0), lethal, duration())
@@ -166,7 +187,8 @@ Behaviour lethal = random.pick(LETHAL);
                         Behaviour.HOPELESS,
                         Behaviour.REFUSED,
                         Behaviour.SNOOZING,
-                        Behaviour.HANGING, Behaviour.STUCK))
+                        Behaviour.HANGING,
+                        Behaviour.STUCK))
                 : Behaviour.HEALTHY;
     }
 

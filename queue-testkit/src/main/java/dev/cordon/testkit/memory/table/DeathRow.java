@@ -25,7 +25,7 @@ public final class DeathRow {
     public final Instant noticedAt;
     final List<Death.HeldTask> tasks;
     /** The schedules that this death counts against, with the ages of their ticks. */
-public final Map<String, Duration> tickAges = new HashMap<>();
+    public final Map<String, Duration> tickAges = new HashMap<>();
 
     /** How long the suspects of its epoch have run alone without a death, once any has. */
     public @Nullable Duration survived;
@@ -40,7 +40,7 @@ public final Map<String, Duration> tickAges = new HashMap<>();
         this.cause = decision.cause();
         this.noticedAt = now;
         this.tasks = decision.evidence().heldTasks().stream()
-.sorted(comparingLong(Death.HeldTask::id))
+                .sorted(comparingLong(Death.HeldTask::id))
                 .toList();
     }
 
@@ -49,9 +49,10 @@ public final Map<String, Duration> tickAges = new HashMap<>();
     }
 
     public Stream<LoadAtDeath> loads(Scope scope, Instant now) {
-if (tasks.stream().anyMatch(task -> worker.registration.atMostOnceKinds().contains(task.kind()))) {
-return Stream.empty();
-}
+        if (tasks.stream()
+                .anyMatch(task -> worker.registration.atMostOnceKinds().contains(task.kind()))) {
+            return Stream.empty();
+        }
         return tasks.stream()
                 .filter(task -> !task.alone()
                         && scope.queues().contains(task.queue())

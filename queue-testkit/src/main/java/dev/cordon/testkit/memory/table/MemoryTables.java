@@ -41,7 +41,7 @@ public final class MemoryTables {
     public final UniqueKeyTable keys = new UniqueKeyTable(this);
     public final ReplacementTable replacements = new ReplacementTable(this);
     public final StuckRunTable stuckRuns = new StuckRunTable(this);
-public final NavigableMap<String, ScheduleRow> schedules =
+    public final NavigableMap<String, ScheduleRow> schedules =
             new TreeMap<>(comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned));
     public final Map<String, KindRow> kinds = new TreeMap<>();
     public final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
@@ -130,11 +130,11 @@ public final NavigableMap<String, ScheduleRow> schedules =
     }
 
     /** Whether upkeep has a parked task to start. */
-public boolean hasUnsettled() {
-return replacements.anyCanStart() || !stuckRuns.ended().isEmpty();
-}
+    public boolean hasUnsettled() {
+        return replacements.anyCanStart() || !stuckRuns.ended().isEmpty();
+    }
 
-public boolean hasBatchToEnd() {
+    public boolean hasBatchToEnd() {
         return batches.values().stream().anyMatch(BatchRow::isReadyToEnd);
     }
 
@@ -233,20 +233,32 @@ public boolean hasBatchToEnd() {
     }
 
     private StoredSchedule.RecentDeaths recentDeaths(String schedule) {
-List<DeathRow> recent = deathsWithoutCulprit(StoredSchedule.DEATH_WINDOW).toList();
-List<Duration> ages = recent.stream().flatMap(death -> Stream.ofNullable(death.tickAges.get(schedule))).toList();
-return new StoredSchedule.RecentDeaths(ages.size(), ages.stream().reduce(Duration.ZERO, Durations::longer), ages.isEmpty() ? 0 : recent.size());
-}
+        List<DeathRow> recent =
+                deathsWithoutCulprit(StoredSchedule.DEATH_WINDOW).toList();
+        List<Duration> ages = recent.stream()
+                .flatMap(death -> Stream.ofNullable(death.tickAges.get(schedule)))
+                .toList();
+        return new StoredSchedule.RecentDeaths(
+                ages.size(),
+                ages.stream().reduce(Duration.ZERO, Durations::longer),
+                ages.isEmpty() ? 0 : recent.size());
+    }
 
-/** See {@link PastDeath}. The latest is first. */
-public List<PastDeath> pastDeaths() {
-List<DeathRow> latest = new ArrayList<>(deaths.subList(Math.max(0, deaths.size() - PastDeath.SEARCHED), deaths.size()));
-Collections.reverse(latest);
-return latest.stream()
-.filter(death -> death.culprit.isEmpty() && death.tasks.stream().flatMap(held -> tasks.find(held.id()).stream())
-.noneMatch(task -> task.phase != TaskPhase.ENDED && task.counters.interruptions() > 0))
-.limit(PastDeath.SAMPLE)
-.map(death -> new PastDeath(death.epoch(), Duration.between(death.worker.startedAt, now), Duration.between(death.worker.heartbeatAt, now)))
-.toList();
-}
+    /** See {@link PastDeath}. The latest is first. */
+    public List<PastDeath> pastDeaths() {
+        List<DeathRow> latest =
+                new ArrayList<>(deaths.subList(Math.max(0, deaths.size() - PastDeath.SEARCHED), deaths.size()));
+        Collections.reverse(latest);
+        return latest.stream()
+                .filter(death -> death.culprit.isEmpty()
+                        && death.tasks.stream()
+                                .flatMap(held -> tasks.find(held.id()).stream())
+                                .noneMatch(task -> task.phase != TaskPhase.ENDED && task.counters.interruptions() > 0))
+                .limit(PastDeath.SAMPLE)
+                .map(death -> new PastDeath(
+                        death.epoch(),
+                        Duration.between(death.worker.startedAt, now),
+                        Duration.between(death.worker.heartbeatAt, now)))
+                .toList();
+    }
 }

@@ -51,7 +51,8 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             BatchRow.count(task, task.endState, -1);
         }
         if (transition.to() instanceof Transition.Waiting to) {
-            boolean parked = (transition.task().recurring() ? refresh(task) : tables.replacements.blocks(task)) || tables.stuckRuns.contains(task);
+            boolean parked = (transition.task().recurring() ? refresh(task) : tables.replacements.blocks(task))
+                    || tables.stuckRuns.contains(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
             tables.notifications += due ? 1 : 0;
             if (due && to.lane() == Lane.BACKLOG) {
@@ -70,7 +71,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             task.outcomeUnknown = to.outcomeUnknown();
             task.lane = to.nextTick().lane();
             Transition.Waiting next = to.nextTick();
-task.runAt = now.plus(transition.dueInAfterEnd());
+            task.runAt = now.plus(transition.dueInAfterEnd());
             schedule.ifPresent(row -> row.inherited = new ScheduleRow.InheritedState(
                     transition.counters().withAttempts(0), next.lane(), next.suspicion(), now.plus(next.dueIn())));
         } else if (transition.to() instanceof Transition.InPlace to) {

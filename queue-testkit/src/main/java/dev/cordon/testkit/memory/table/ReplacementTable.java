@@ -51,48 +51,54 @@ public final class ReplacementTable {
     }
 
     public boolean anyCanStart() {
-return links.stream().anyMatch(this::isOver);
-}
+        return links.stream().anyMatch(this::isOver);
+    }
 
-/** Lets the replacements of the wanted tasks start, if those have ended, and returns how many may start now. */
-public int start(LongPredicate wanted) {
-int started = 0;
-for (Link link : List.copyOf(links)) {
-if (isOver(link) && wanted.test(link.replaced.id)) {
-links.remove(link);
-TaskRow task = link.task;
-if (task.parked && tables.tasks.find(task.id).isPresent()) {
-inherit(task, link.replaced);
-started += !blocks(task) && unpark(task) ? 1 : 0;
-}
-tables.version++;
-}
-}
-return started;
-}
+    /** Lets the replacements of the wanted tasks start, if those have ended, and returns how many may start now. */
+    public int start(LongPredicate wanted) {
+        int started = 0;
+        for (Link link : List.copyOf(links)) {
+            if (isOver(link) && wanted.test(link.replaced.id)) {
+                links.remove(link);
+                TaskRow task = link.task;
+                if (task.parked && tables.tasks.find(task.id).isPresent()) {
+                    inherit(task, link.replaced);
+                    started += !blocks(task) && unpark(task) ? 1 : 0;
+                }
+                tables.version++;
+            }
+        }
+        return started;
+    }
 
-private boolean isOver(Link link) {
-return link.replaced.phase != TaskPhase.RUNNING && !tables.stuckRuns.contains(link.replaced);
-}
+    private boolean isOver(Link link) {
+        return link.replaced.phase != TaskPhase.RUNNING && !tables.stuckRuns.contains(link.replaced);
+    }
 
-private void inherit(TaskRow task, TaskRow old) {
-if (old.counters.interruptions() == 0 || tables.tasks.find(old.id).isEmpty()) {
-return;
-}
-tables.tasks.update(task, () -> {
-task.counters = old.counters.withAttempts(task.counters.attempts());
-task.lane = old.lane;
-if (old.runAt.isAfter(tables.now())) {
-task.reason = Transition.Reason.QUARANTINE;
-task.runAt = Collections.max(List.of(task.runAt, old.runAt));
-}
-});
-task.addEvent(new NewEvent(TaskEvent.Type.INTERRUPTED, "It inherits the interruptions of task %s, which it replaced.".formatted(old.id)), tables.now(), null);
-}
+    private void inherit(TaskRow task, TaskRow old) {
+        if (old.counters.interruptions() == 0 || tables.tasks.find(old.id).isEmpty()) {
+            return;
+        }
+        tables.tasks.update(task, () -> {
+            task.counters = old.counters.withAttempts(task.counters.attempts());
+            task.lane = old.lane;
+            if (old.runAt.isAfter(tables.now())) {
+                task.reason = Transition.Reason.QUARANTINE;
+                task.runAt = Collections.max(List.of(task.runAt, old.runAt));
+            }
+        });
+        task.addEvent(
+                new NewEvent(
+                        TaskEvent.Type.INTERRUPTED,
+                        "It inherits the interruptions of task %s, which it replaced.".formatted(old.id)),
+                tables.now(),
+                null);
+    }
 
-private boolean unpark(TaskRow task) {
-boolean ready = task.lane == Lane.BACKLOG && !task.runAt.isAfter(tables.now());
-tables.tasks.update(task, ready ? () -> task.ready(task.runAt, tables.transaction()) : () -> task.parked = false);
-return ready;
-}
+    private boolean unpark(TaskRow task) {
+        boolean ready = task.lane == Lane.BACKLOG && !task.runAt.isAfter(tables.now());
+        tables.tasks.update(
+                task, ready ? () -> task.ready(task.runAt, tables.transaction()) : () -> task.parked = false);
+        return ready;
+    }
 }

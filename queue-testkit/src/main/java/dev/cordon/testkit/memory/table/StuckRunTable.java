@@ -23,8 +23,11 @@ public final class StuckRunTable {
 
     /** Ends the worker's runs that are not among the given tasks, and adds those that it still owns. */
     public void set(long worker, List<Long> tasks, List<TaskRow> owned) {
-        byTask.replaceAll((task, row) -> row.worker == worker && !tasks.contains(task) ? new Row(ENDED, row.kind, OptionalLong.empty()) : row);
-        owned.forEach(task -> byTask.put(task.id, new Row(worker, task.kind, task.admitted ? OptionalLong.of(task.flow) : OptionalLong.empty())));
+        byTask.replaceAll((task, row) ->
+                row.worker == worker && !tasks.contains(task) ? new Row(ENDED, row.kind, OptionalLong.empty()) : row);
+        owned.forEach(task -> byTask.put(
+                task.id,
+                new Row(worker, task.kind, task.admitted ? OptionalLong.of(task.flow) : OptionalLong.empty())));
         tables.version++;
     }
 
@@ -34,7 +37,9 @@ public final class StuckRunTable {
 
     /** The flow of each run that counts against the limits of a kind. */
     public Stream<Long> flows(List<String> names) {
-        return byTask.values().stream().filter(row -> names.contains(row.kind)).flatMap(row -> row.flow.stream().boxed());
+        return byTask.values().stream()
+                .filter(row -> names.contains(row.kind))
+                .flatMap(row -> row.flow.stream().boxed());
     }
 
     /** The tasks whose stuck runs have ended, and that are not running. */
@@ -42,7 +47,10 @@ public final class StuckRunTable {
         return byTask.entrySet().stream()
                 .filter(entry -> entry.getValue().worker == ENDED)
                 .map(Map.Entry::getKey)
-                .filter(id -> tables.tasks.find(id).filter(task -> task.phase == TaskPhase.RUNNING).isEmpty())
+                .filter(id -> tables.tasks
+                        .find(id)
+                        .filter(task -> task.phase == TaskPhase.RUNNING)
+                        .isEmpty())
                 .toList();
     }
 
@@ -51,8 +59,17 @@ public final class StuckRunTable {
         for (long id : ended()) {
             byTask.remove(id);
             tables.version++;
-            new MemoryTransitionWriter(tables).apply(
-                    tables.tasks.find(id).filter(task -> task.phase != TaskPhase.ENDED).map(tables::stored).map(AdminPolicy::refresh).stream().toList(), null);
+            new MemoryTransitionWriter(tables)
+                    .apply(
+                            tables
+                                    .tasks
+                                    .find(id)
+                                    .filter(task -> task.phase != TaskPhase.ENDED)
+                                    .map(tables::stored)
+                                    .map(AdminPolicy::refresh)
+                                    .stream()
+                                    .toList(),
+                            null);
         }
     }
 }

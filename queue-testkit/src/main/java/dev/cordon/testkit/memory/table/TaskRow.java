@@ -122,9 +122,7 @@ public final class TaskRow {
     }
 
     public boolean hasAdvanced() {
-        return phase == TaskPhase.RUNNING
-                && checkpoint != null
-                && !checkpointChangedAt.isBefore(claimedAt);
+        return phase == TaskPhase.RUNNING && checkpoint != null && !checkpointChangedAt.isBefore(claimedAt);
     }
 
     public Optional<BatchRow> openBatch() {

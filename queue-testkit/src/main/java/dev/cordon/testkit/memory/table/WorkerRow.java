@@ -22,13 +22,13 @@ public final class WorkerRow {
 
     public @Nullable String isolating;
 
-/** By task, its runs that have completed in a transaction, until it has checked them. */
-public final Map<Long, Completed> completed = new TreeMap<>();
+    /** By task, its runs that have completed in a transaction, until it has checked them. */
+    public final Map<Long, Completed> completed = new TreeMap<>();
 
-/** A task, as it was just before its handler's transaction completed it. */
-public record Completed(StoredTask task, Instant claimedAt, boolean alone) {}
+    /** A task, as it was just before its handler's transaction completed it. */
+    public record Completed(StoredTask task, Instant claimedAt, boolean alone) {}
 
-public WorkerRow(WorkerRegistration registration, Instant now) {
+    public WorkerRow(WorkerRegistration registration, Instant now) {
         this.registration = registration;
         this.startedAt = now;
         this.heartbeatAt = now;

@@ -19,7 +19,9 @@ final class BoundedMemory extends Checker {
         List<SimulatedJob> beside = run.worker
                 .machine
                 .running()
-                .filter(other -> other.worker.equals(run.worker) && !truth.mayBeGivenUp(other) && other.task
+                .filter(other -> other.worker.equals(run.worker)
+                        && !truth.mayBeGivenUp(other)
+                        && other.task
                                 .job
                                 .kind()
                                 .queue()

@@ -69,7 +69,8 @@ public abstract class Checker {
                 new OneTickAtATime(truth),
                 new WithinLimits(truth),
                 new InOrder(truth),
-                new BatchesAddUp(truth), new QuickWorkGoesOn(truth));
+                new BatchesAddUp(truth),
+                new QuickWorkGoesOn(truth));
     }
 
     public void changed(Change change) {}

@@ -50,9 +50,9 @@ final class NoCollateral extends Checker {
     public void starting(RunRecord run) {
         ProcessRecord machine = run.worker.machine;
         require(!machine.process.hasLeaked(), "%s starts in a process whose memory is exhausted.", run.task);
-machine.running().filter(other -> !truth.mayBeGivenUp(other)).forEach(other -> {
-require(!run.isolated && !run.suspect, "%s must run alone, and starts beside %s.", run.task, other.task);
-require(
+        machine.running().filter(other -> !truth.mayBeGivenUp(other)).forEach(other -> {
+            require(!run.isolated && !run.suspect, "%s must run alone, and starts beside %s.", run.task, other.task);
+            require(
                     !other.suspect
                             || other.worker.isGone()
                             || truth.since(other.startedAt).compareTo(ISOLATION_LIMIT.minusMinutes(2)) >= 0,

@@ -47,11 +47,12 @@ final class NothingIsLost extends Checker {
     }
 
     private boolean isReplaced(TaskRecord task) {
-return truth.replacing.contains(task.job) && truth.tasks.values().stream().anyMatch(later -> later.job.equals(task.job) && later.id > task.id);
-}
+        return truth.replacing.contains(task.job)
+                && truth.tasks.values().stream().anyMatch(later -> later.job.equals(task.job) && later.id > task.id);
+    }
 
-@Override
-public void starting(RunRecord run) {
+    @Override
+    public void starting(RunRecord run) {
         TaskRecord task = run.task;
         long begun = task.runs.stream().filter(earlier -> !earlier.snoozed).count();
         require(

@@ -34,9 +34,12 @@ final class OneOwner extends Checker {
     @Override
     public void starting(RunRecord run) {
         List<RunRecord> earlier = truth.replacing.contains(run.task.job)
-? truth.tasks.values().stream().filter(task -> task.job.equals(run.task.job)).flatMap(task -> task.runs.stream()).toList()
-: run.task.runs;
-for (RunRecord other : earlier) {
+                ? truth.tasks.values().stream()
+                        .filter(task -> task.job.equals(run.task.job))
+                        .flatMap(task -> task.runs.stream())
+                        .toList()
+                : run.task.runs;
+        for (RunRecord other : earlier) {
             require(
                     !other.isRunning() || other.worker.isGone() || run.worker.isGone(),
                     "%s starts on %s while it runs on %s.",

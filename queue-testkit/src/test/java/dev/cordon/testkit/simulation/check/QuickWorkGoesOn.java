@@ -21,9 +21,15 @@ final class QuickWorkGoesOn extends Checker {
     public void changed(Change change) {
         if (change.before() == null && isQuick(change.task())) {
             Duration enqueuedAt = truth.now();
-            truth.system.after(LONGEST_WAIT, () -> require(
-                    !change.task().runs.isEmpty() || isHeldBack(enqueuedAt) || truth.machines.stream().noneMatch(machine -> wasFree(machine, enqueuedAt)),
-                    "%s has not started after %s.", change.task(), LONGEST_WAIT));
+            truth.system.after(
+                    LONGEST_WAIT,
+                    () -> require(
+                            !change.task().runs.isEmpty()
+                                    || isHeldBack(enqueuedAt)
+                                    || truth.machines.stream().noneMatch(machine -> wasFree(machine, enqueuedAt)),
+                            "%s has not started after %s.",
+                            change.task(),
+                            LONGEST_WAIT));
         }
     }
 
@@ -34,15 +40,21 @@ final class QuickWorkGoesOn extends Checker {
     /** An operator, an outage or a death may delay a quick task itself, or its kind. */
     private boolean isHeldBack(Duration since) {
         return isAfter(truth.outageUntil, since.minus(RECOVERY))
-                || truth.tasks.values().stream().anyMatch(task -> isQuick(task) && (!task.actions.isEmpty() || wasOwnedByDeadWorker(task)));
+                || truth.tasks.values().stream()
+                        .anyMatch(task -> isQuick(task) && (!task.actions.isEmpty() || wasOwnedByDeadWorker(task)));
     }
 
     private boolean wasOwnedByDeadWorker(TaskRecord task) {
-        return task.status != null && (task.status.interruptions() > 0 || (task.status.state() == TaskState.RUNNING && task.runs.isEmpty()));
+        return task.status != null
+                && (task.status.interruptions() > 0
+                        || (task.status.state() == TaskState.RUNNING && task.runs.isEmpty()));
     }
 
     private boolean wasFree(ProcessRecord machine, Duration since) {
-        return !machine.process.isDead() && !machine.stopping && !machine.process.hasLeaked() && machine.blockedCalls == 0
+        return !machine.process.isDead()
+                && !machine.stopping
+                && !machine.process.hasLeaked()
+                && machine.blockedCalls == 0
                 && !isAfter(machine.startedAt, since.minusSeconds(5))
                 && !isAfter(machine.impairedUntil, since.minus(RECOVERY))
                 && !isAfter(machine.isolatedUntil, since)

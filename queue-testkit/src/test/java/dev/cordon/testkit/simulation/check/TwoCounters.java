@@ -23,8 +23,12 @@ final class TwoCounters extends Checker {
         int interruptions = change.after().interruptions() - change.before().interruptions();
         require(attempts == 0 || (attempts == 1 && change.caller() != null), "%s gained %s attempts.", task, attempts);
         boolean crashed = task.job.behaviour() == SimulatedJob.Behaviour.SANDBOX_KILLER && change.caller() != null;
-boolean inherits = truth.replacing.contains(task.job) && task.runs.isEmpty();
-require(inherits || interruptions <= (change.isInterruption() || crashed ? 1 : 0), "%s gained %s interruptions.", task, interruptions);
+        boolean inherits = change.after().uniqueKey().isPresent() && task.runs.isEmpty();
+        require(
+                inherits || interruptions <= (change.isInterruption() || crashed ? 1 : 0),
+                "%s gained %s interruptions.",
+                task,
+                interruptions);
         if (attempts == 1) {
             require(change.after().interruptions() == 0, "%s kept its interruptions through an attempt.", task);
             long ended = task.runs.stream()
@@ -37,11 +41,14 @@ require(inherits || interruptions <= (change.isInterruption() || crashed ? 1 : 0
                     "%s has more attempts than runs that ended or timed out.",
                     task);
         }
-        if (change.before().state() == TaskState.RUNNING && change.caller() != null && change.after().state() == TaskState.DELAYED
-&& !task.runs.isEmpty() && task.runs.get(task.runs.size() - 1).snoozed) {
-require(change.after().interruptions() == 0, "%s kept its interruptions through a snooze.", task);
-}
-if (change.isInterruption()) {
+        if (change.before().state() == TaskState.RUNNING
+                && change.caller() != null
+                && change.after().state() == TaskState.DELAYED
+                && !task.runs.isEmpty()
+                && task.runs.get(task.runs.size() - 1).snoozed) {
+            require(change.after().interruptions() == 0, "%s kept its interruptions through a snooze.", task);
+        }
+        if (change.isInterruption()) {
             require(
                     change.after().interruptions() > 0
                             || current(change.death()).culprit().isPresent(),

@@ -24,10 +24,10 @@ public final class GroundTruth {
     public final List<ProcessRecord> machines = new ArrayList<>();
     /** The batch's follow-up, if there is a batch. */
     public SimulatedJob followUp;
-/** The jobs that are enqueued again and again under a replacing key. */
-public final Set<SimulatedJob> replacing = new HashSet<>();
-/** Until when the store was, or will be, down. */
-public Duration outageUntil;
+    /** The jobs that are enqueued again and again under a replacing key. */
+    public final Set<SimulatedJob> replacing = new HashSet<>();
+    /** Until when the store was, or will be, down. */
+    public Duration outageUntil;
 
     private final List<Line> transcript = new ArrayList<>();
 
@@ -93,12 +93,12 @@ public Duration outageUntil;
         public final boolean suspect;
 
         /** Whether it was claimed to run alone, as a suspect or for a kind on trial. */
-public boolean isolated;
+        public boolean isolated;
 
-public boolean overlapped;
-public boolean stopped;
-public Duration stoppedAt;
-public boolean snoozed;
+        public boolean overlapped;
+        public boolean stopped;
+        public Duration stoppedAt;
+        public boolean snoozed;
         public boolean ended;
         public boolean succeeded;
         public boolean failed;
@@ -128,11 +128,11 @@ public boolean snoozed;
     }
 
     /** Whether a run has ignored its stop for a lease, by a clock that runs fast. Its worker may have given up on it. */
-public boolean mayBeGivenUp(RunRecord run) {
-return run.stopped && since(run.stoppedAt).compareTo(Duration.ofSeconds(28)) >= 0;
-}
+    public boolean mayBeGivenUp(RunRecord run) {
+        return run.stopped && since(run.stoppedAt).compareTo(Duration.ofSeconds(28)) >= 0;
+    }
 
-public WorkerRecord worker(String name) {
+    public WorkerRecord worker(String name) {
         return workers.values().stream()
                 .filter(worker -> worker.registration.name().equals(name))
                 .findAny()

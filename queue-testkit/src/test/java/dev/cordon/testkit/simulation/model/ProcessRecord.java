@@ -27,17 +27,17 @@ public final class ProcessRecord {
 
     public Duration thawedAt = Duration.ZERO;
     public final Duration startedAt;
-/** The task that it last claimed to run alone. */
-public long isolatedTask;
-/** When such a run last ended. */
-public Duration isolatedUntil;
+    /** The task that it last claimed to run alone. */
+    public long isolatedTask;
+    /** When such a run last ended. */
+    public Duration isolatedUntil;
 
     public int blockedCalls;
     public boolean cutOff;
     public boolean stopping;
 
     public ProcessRecord(SimulatedProcess process, Duration startedAt) {
-this.startedAt = startedAt;
+        this.startedAt = startedAt;
         this.process = process;
     }
 

@@ -15,9 +15,9 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
     public static final String BATCH = "batch";
 
     /** The kind and the queue of the tasks whose waiting time is checked. */
-public static final String QUICK = "quick";
+    public static final String QUICK = "quick";
 
-public enum Behaviour {
+    public enum Behaviour {
         HEALTHY,
         /** It saves a new checkpoint every 11 minutes. */
         CHECKPOINTING,
@@ -30,20 +30,20 @@ public enum Behaviour {
         /** Its first attempt blocks until it times out. */
         HANGING,
         /** Its first run blocks, and goes on long after it is told to stop. */
-STUCK,
-/** It kills the child JVM of a sandbox. */
-SANDBOX_KILLER,
-KILLER,
-/** It completes its task in a transaction, and then kills its process. */
-KILLER_AFTER_COMPLETING,
-/** It runs out of memory in a process that survives that. */
-GLUTTON,
-/** The same, but the memory stays exhausted, so every other run in the process runs out of it too. */
-LEAKER
+        STUCK,
+        /** It kills the child JVM of a sandbox. */
+        SANDBOX_KILLER,
+        KILLER,
+        /** It completes its task in a transaction, and then kills its process. */
+        KILLER_AFTER_COMPLETING,
+        /** It runs out of memory in a process that survives that. */
+        GLUTTON,
+        /** The same, but the memory stays exhausted, so every other run in the process runs out of it too. */
+        LEAKER
     }
 
     /** Whether every run kills its worker, and leaves the task to run again. */
-public boolean killsWorker() {
+    public boolean killsWorker() {
         return behaviour == Behaviour.KILLER || behaviour == Behaviour.GLUTTON || behaviour == Behaviour.LEAKER;
     }
 
