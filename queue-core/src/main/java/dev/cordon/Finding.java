@@ -35,7 +35,7 @@ public record Finding(
         /** One or two recent deaths: a notice. */
         DEATH,
         SILENT_WORKER,
-        /** A worker has too many stuck runs, and takes no work until its JVM is restarted. */
+        /** Stuck runs keep a worker from some or all of its work until its JVM is restarted. */
         RESTART_NEEDED,
         /** A worker's heap stays nearly full, so its work is slow. */
         HEAP_NEARLY_FULL,

@@ -13,8 +13,8 @@ public interface Worker extends AutoCloseable {
     void close();
 
     /**
-     * Why this JVM must be restarted, if it must: its memory stays exhausted, or too many handlers ignore being told to stop. The worker
-     * takes no work meanwhile. Let a liveness check fail while this is present.
+     * Why this JVM must be restarted, if it must: its memory stays exhausted, or handlers that ignore being told to stop keep the
+ * worker from some or all of its work. Let a liveness check fail while this is present.
      */
     default Optional<String> restartReason() {
         return Optional.empty();

@@ -31,7 +31,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
 
     public static Transition snooze(StoredTask task, Duration duration) {
         return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))
-                .waiting(Lane.BACKLOG, duration, Reason.DELAY);
+                .afterCleanRun().waiting(Lane.BACKLOG, duration, Reason.DELAY);
     }
 
     /**
@@ -106,8 +106,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
         TaskCounters counters = CounterUpdates.failed(task.counters());
         PoisonPolicy policy = kind.poison();
         if (counters.failures() >= policy.quarantineAfterFailures()) {
-            return ending.apply(TransitionBuilder.of(task, CounterUpdates.withFreshFailures(counters))
-                            .withEvent(events))
+            return ending.apply(TransitionBuilder.of(task, CounterUpdates.withFreshFailures(counters)).afterCleanRun().withEvent(events))
                     .quarantined(
                             counters.failures() + (counters.failures() == 1 ? " failure" : " failures"),
                             Lane.BACKLOG,
@@ -115,7 +114,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
                             policy);
         }
         Lane lane = SuspectPolicy.runsAloneForSchedule(task) ? Lane.ALONE : Lane.BACKLOG;
-        return ending.apply(TransitionBuilder.of(task, counters).withEvent(events))
+        return ending.apply(TransitionBuilder.of(task, counters).afterCleanRun().withEvent(events))
                 .waiting(lane, kind.backoff().after(counters.failures(), random), Reason.RETRY);
     }
 }

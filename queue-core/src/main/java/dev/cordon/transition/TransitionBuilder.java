@@ -25,6 +25,7 @@ public final class TransitionBuilder {
     private TaskCounters counters;
     private @Nullable TaskState ending;
     private boolean outcomeUnknown;
+private boolean cleanRun;
 
     private TransitionBuilder(StoredTask task, TaskCounters counters) {
         this.task = task;
@@ -46,7 +47,13 @@ public final class TransitionBuilder {
         return withEvent(List.of(new NewEvent(type, message)));
     }
 
-    /** The task does not run again. A cancellation takes precedence. */
+    /** See {@link Transition#followsCleanRun()}. */
+public TransitionBuilder afterCleanRun() {
+cleanRun = true;
+return this;
+}
+
+/** The task does not run again. A cancellation takes precedence. */
     public TransitionBuilder ending(TaskState state) {
         if (ending == null) {
             ending = state;
@@ -117,6 +124,6 @@ public final class TransitionBuilder {
     }
 
     private Transition to(Transition.Destination destination) {
-        return new Transition(task, counters, destination, List.copyOf(events));
+        return new Transition(task, counters, destination, List.copyOf(events), cleanRun);
     }
 }

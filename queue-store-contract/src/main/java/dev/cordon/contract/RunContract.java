@@ -185,7 +185,7 @@ abstract class RunContract extends ContractBase {
         worker.claim(1);
         TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
         var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
-        worker.finish(id, task -> new Transition(task, saturated, due, List.of()));
+        worker.finish(id, task -> new Transition(task, saturated, due, List.of(), false));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.Finding;
+import dev.cordon.KindStatus;
 import dev.cordon.QueueListener;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
@@ -90,9 +91,7 @@ class StuckRunTest {
     }
 
     @Test
-    void itStillCountsAgainstTheLimitOfItsKey() {
-        TaskKind<Integer> limited = MATCH.maxRunningPerKey(1);
-        start(limited);
+    void itStillCountsAgainstTheLimitOfItsKeySoTheWorkerAsksForARestart() { TaskKind<Integer> limited = MATCH.maxRunningPerKey(1); Worker worker = start(limited);
         test.enqueueAll(List.of(
                 limited.task(-1).flowKey("a"),
                 limited.task(1).flowKey("a"),
@@ -103,7 +102,20 @@ class StuckRunTest {
         test.assertThat(limited, -1).is(TaskState.QUARANTINED);
         test.assertThat(limited, 1).is(TaskState.READY);
         test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
-    }
+assertThat(worker.restartReason().orElseThrow()).contains("under the limits of \"match\"");
+}
+
+@Test
+void aKindWhoseRunsAllGetStuckIsHeld() {
+Worker worker = start(MATCH);
+test.enqueueAll(IntStream.range(-100, 0).mapToObj(MATCH::task).toList());
+
+test.advance(ofSeconds(150));
+
+assertThat(test.kinds().get(0).state()).isEqualTo(KindStatus.State.HELD);
+assertThat(test.overview().stuckRuns()).isEqualTo(6);
+assertThat(worker.restartReason()).isEmpty();
+}
 
     @Test
     void aWorkerWithTooManyTakesNoMoreWorkAndAsksForARestart() {
@@ -115,8 +127,10 @@ class StuckRunTest {
             }
         });
         Worker worker = start(MATCH);
-        test.enqueueAll(IntStream.range(-8, 0).mapToObj(MATCH::task).toList());
-        test.advance(ofMinutes(10));
+        for (int i = 1; i <= 8; i++) {
+test.enqueueAll(List.of(MATCH.task(-i), MATCH.task(100 + i)));
+test.advance(ofMinutes(1));
+}
         assertThat(worker.restartReason()).isEmpty();
 
         test.enqueue(MATCH.task(-9));
@@ -125,7 +139,7 @@ class StuckRunTest {
         test.advance(ofMinutes(1));
 
         assertThat(reasons)
-                .containsExactly("9 runs ignore being told to stop.")
+                .containsExactly("9 runs ignore being told to stop, so the worker takes no work.")
                 .containsExactly(worker.restartReason().orElseThrow());
         assertThat(test.overview().findings()).extracting(Finding::type).contains(Finding.Type.RESTART_NEEDED);
         test.assertThat(MATCH, 1).is(TaskState.READY);
@@ -137,14 +151,11 @@ class StuckRunTest {
     }
 
     @Test
-    void aBatchJobWithTooManyThrows() {
+    void aBatchJobThatTheyBlockThrows() {
         test.runsOf(MATCH).ignoreStop();
         test.enqueueAll(IntStream.range(0, 20).mapToObj(MATCH::task).toList());
 
-        assertThatThrownBy(() -> test.worker()
-                        .concurrency(2)
-                        .handle(MATCH, (payload, run) -> {})
-                        .runUntilIdle())
+        assertThatThrownBy(() -> test.worker().concurrency(2).handle(MATCH.maxRunning(1), (payload, run) -> {}).runUntilIdle())
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("in a new JVM");
     }

@@ -3,7 +3,8 @@ package dev.cordon.spi.containment;
 import java.time.Duration;
 
 /**
- * A death that no task is likely to have caused: it has no culprit, and none of its tasks still counts an interruption.
+ * A death that no task is likely to have caused: it has no culprit, and each of its tasks has since had a run that ended
+ * by itself, or has failed for good. One that was cancelled or replaced instead may have been the killer.
  *
  * @param diedAgo since the worker's last heartbeat
  */

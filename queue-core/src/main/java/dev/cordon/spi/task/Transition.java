@@ -4,15 +4,14 @@ import dev.cordon.TaskState;
 import java.time.Duration;
 import java.util.List;
 
-/** A policy's decision about one task: its new counters, where it goes, and the events to add to its history. */
-public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events) {
-    /** Whether it follows a run that ended by itself, in a failure or a snooze. That resets the counters of the task's kind. */
-    public boolean followsCleanRun() {
-        return counters.attempts() > task.counters().attempts()
-                || (to instanceof Waiting waiting && waiting.reason() == Reason.DELAY);
-    }
+/**
+ * A policy's decision about one task: its new counters, where it goes, and the events to add to its history.
+ *
+ * @param followsCleanRun whether the task's run ended by itself, in a failure or a snooze, which resets the counters of its kind
+ */
+public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events, boolean followsCleanRun) {
 
-    /** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
+/** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
     public Duration dueInAfterEnd() {
         return task.replaced() && to instanceof Ended ended && ended.nextTick().reason() == Reason.QUARANTINE
                 ? ended.nextTick().dueIn()

@@ -177,7 +177,7 @@ public final class ActivityLog {
     public void kind(String name, KindCounters kind) {
         if (!kind.heldFor().isZero()) {
             log.error(
-                    "Kind \"{}\" is held after {} deaths or crashes in a row. The next probe is in {}.",
+                    "Kind \"{}\" is held after {} deaths, crashes or stuck runs in a row. The next probe is in {}.",
                     name,
                     kind.deaths(),
                     Units.time(kind.heldFor()));

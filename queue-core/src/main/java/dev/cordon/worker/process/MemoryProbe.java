@@ -16,7 +16,10 @@ import java.util.regex.Pattern;
 /** Checks whether this JVM is still short of the memory that an {@link OutOfMemoryError} named. Only its message tells which that is. */
 record MemoryProbe(Platform platform) {
     private static final Pattern DIRECT_LIMIT = Pattern.compile("limit: (\\d{1,18})");
-    private static final int PROBE_THREADS = 8;
+    /** Less than for the heap, since a leak ends when the next large block does not fit. */
+private static final double NEARLY_USED_UP = 0.75;
+
+private static final int PROBE_THREADS = 8;
     private static final int CLEANER_MILLIS = 500;
 
     Optional<String> exhaustedAfter(String message) {
@@ -24,11 +27,11 @@ record MemoryProbe(Platform platform) {
             return Optional.of("The heap is still full");
         }
         String lowerCase = message.toLowerCase(Locale.ROOT);
-        if (lowerCase.contains("direct buffer") && staysTrue(() -> isDirectMemoryHalfUsed(message))) {
+        if (lowerCase.contains("direct buffer") && staysTrue(() -> isDirectMemoryNearlyUsedUp(message))) {
             return Optional.of("Most of the direct buffer memory is still in use");
         }
         if ((lowerCase.contains("metaspace") || lowerCase.contains("class space"))
-                && staysTrue(MemoryProbe::isClassMemoryHalfUsed)) {
+                && staysTrue(MemoryProbe::isClassMemoryNearlyUsedUp)) {
             return Optional.of("Most of the metaspace is still in use");
         }
         return lowerCase.contains("native thread") && !canStartThreads()
@@ -48,10 +51,10 @@ record MemoryProbe(Platform platform) {
         return exhausted.getAsBoolean();
     }
 
-    private boolean isDirectMemoryHalfUsed(String message) {
+    private boolean isDirectMemoryNearlyUsedUp(String message) {
         Matcher stated = DIRECT_LIMIT.matcher(message);
         long limit = stated.find() ? Long.parseLong(stated.group(1)) : platform.heapMax();
-        return directMemoryUsed() > limit / 2;
+        return directMemoryUsed() > NEARLY_USED_UP * limit;
     }
 
     private static long directMemoryUsed() {
@@ -61,12 +64,12 @@ record MemoryProbe(Platform platform) {
                 .sum();
     }
 
-    private static boolean isClassMemoryHalfUsed() {
+    private static boolean isClassMemoryNearlyUsedUp() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool ->
                         pool.getName().equals("Metaspace") || pool.getName().equals("Compressed Class Space"))
                 .map(MemoryPoolMXBean::getUsage)
-                .anyMatch(usage -> usage.getMax() > 0 && usage.getUsed() > usage.getMax() / 2);
+                .anyMatch(usage -> usage.getMax() > 0 && usage.getUsed() > NEARLY_USED_UP * usage.getMax());
     }
 
     private static boolean canStartThreads() {

@@ -22,6 +22,7 @@ public final class Slots {
     private final PrefetchEstimator estimator;
     private boolean recording;
     private boolean suspended;
+private long added;
 
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
     public Slots(Map<String, Integer> concurrency, long maxHeldBytes, PrefetchEstimator estimator) {
@@ -70,9 +71,20 @@ public final class Slots {
     /** A stuck run has no slot, but it still counts against its kind's limit. */
     synchronized void countStuck(Execution run, int count) {
         count(run.binding().kind())[0] += count;
-    }
+}
 
-    /** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
+/** Whether stuck runs alone use up a kind's limit per worker. */
+public synchronized boolean isFullOfStuckRuns(TaskKind<?> kind) {
+long others = runs.stream().filter(run -> run.binding().kind().name().equals(kind.name())).count();
+return ownedCount(kind) - others >= kind.maxRunningPerWorker().orElse(Integer.MAX_VALUE);
+}
+
+/** Whether it has had more than one run. */
+public synchronized boolean hasHadSeveralRuns() {
+return added > 1;
+}
+
+/** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
     public synchronized int withhold(String queue, int slots) {
         QueueCapacity capacity = Objects.requireNonNull(queues.get(queue));
         int before = capacity.withheld;
@@ -98,8 +110,9 @@ public final class Slots {
 
     public synchronized void add(Execution run) {
         count(run.binding().kind()); // Creates the counter now, so that counting allocates nothing.
-        try {
-            runs.add(run);
+        added++;
+try {
+runs.add(run);
         } finally {
             // The set may run out of memory after it has added the run.
             if (runs.contains(run)) {

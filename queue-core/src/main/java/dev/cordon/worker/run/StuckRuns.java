@@ -1,5 +1,8 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.KeyOrder;
+import dev.cordon.Limits;
+import dev.cordon.TaskKind;
 import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.loop.WorkerEvent;
 import dev.cordon.worker.state.WorkerHealth;
@@ -13,7 +16,7 @@ import java.util.Set;
 
 /**
  * Tracks the runs that have ignored their stop for so long that the worker has given up on them. A thread cannot be ended from
- * outside, so each keeps its thread, and another takes its slot. Too many of them leave the JVM of no use.
+ * outside, so each keeps its thread, and another takes its slot. Too many of them leave the JVM of no use, and even one can block a kind that has limits.
  */
 public final class StuckRuns {
     /** A worker goes on with as many stuck runs as it has slots, and at least with this many. */
@@ -56,26 +59,35 @@ public final class StuckRuns {
 
     /** Forgets those whose threads have returned, and decides whether the worker may go on. */
     void update() {
-        int count;
-        synchronized (this) {
-            for (Execution run : List.copyOf(runs)) {
-                if (run.hasReturned()) {
-                    runs.remove(run);
-                    slots.countStuck(run, -1);
-                    events.report(WorkerEvent.STUCK_RUN_RETURNED);
-                }
-            }
-            count = runs.size();
-        }
-        slots.suspend(count > tolerated);
-        health.setRestartReason(
-                WorkerHealth.RestartCause.STUCK_RUNS,
-                count > tolerated
-                        ? Optional.of("%s runs ignore being told to stop.".formatted(count))
-                        : Optional.empty());
-    }
+        List<Execution> left;
+synchronized (this) {
+for (Execution run : List.copyOf(runs)) {
+if (run.hasReturned()) {
+runs.remove(run);
+slots.countStuck(run, -1);
+events.report(WorkerEvent.STUCK_RUN_RETURNED);
+}
+}
+left = List.copyOf(runs);
+}
+slots.suspend(left.size() > tolerated);
+health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS, restartReason(left));
+}
 
-    public synchronized List<Execution> all() {
+private Optional<String> restartReason(List<Execution> stuck) {
+if (stuck.size() > tolerated) {
+return Optional.of("%s runs ignore being told to stop, so the worker takes no work.".formatted(stuck.size()));
+}
+return stuck.stream().filter(run -> limitsRunning(run.binding().kind())).findFirst()
+.map(run -> "Task %s ignores being told to stop, and keeps its place under the limits of \"%s\".".formatted(run.taskId(), run.task().kind()));
+}
+
+private static boolean limitsRunning(TaskKind<?> kind) {
+Limits limits = kind.limits();
+return kind.maxRunningPerWorker().isPresent() || limits.maxRunning().isPresent() || limits.maxRunningPerKey().isPresent() || limits.order() != KeyOrder.ANY;
+}
+
+public synchronized List<Execution> all() {
         return List.copyOf(runs);
     }
 }

@@ -53,7 +53,7 @@ public final class WorkerHealth {
         notices.values().removeIf(notice -> clock.hasElapsed(notice.until(), Duration.ZERO));
         Map<Finding.Type, String> messages = new EnumMap<>(Finding.Type.class);
         notices.forEach((type, notice) -> messages.put(type, notice.message()));
-        restartReason().ifPresent(reason -> messages.put(Finding.Type.RESTART_NEEDED, "takes no work. " + reason));
+        restartReason().ifPresent(reason -> messages.put(Finding.Type.RESTART_NEEDED, "needs a restart. " + reason));
         return messages.entrySet().stream()
                 .map(entry -> new WorkerNotice(entry.getKey(), "Worker %s %s".formatted(worker, entry.getValue())))
                 .toList();
@@ -62,7 +62,7 @@ public final class WorkerHealth {
     /** Sets the reason that one cause gives for a restart, or removes it. */
     public void setRestartReason(RestartCause cause, Optional<String> reason) {
         if (replaceReason(cause, reason) == null && reason.isPresent()) {
-            log.error("{} The worker takes no work. Restart the JVM.", reason.get());
+            log.error("{} Restart the JVM.", reason.get());
             onRestartNeeded.accept(reason.get());
         }
     }

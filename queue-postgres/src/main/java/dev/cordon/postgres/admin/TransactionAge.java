@@ -23,7 +23,7 @@ final class TransactionAge {
                         .one());
         return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
                 .map(transition ->
-                        new Transition(task, transition.counters(), later(transition.to(), age), transition.events()));
+                        new Transition(task, transition.counters(), later(transition.to(), age), transition.events(), transition.followsCleanRun()));
     }
 
     private static Transition.Destination later(Transition.Destination destination, Duration age) {

@@ -62,7 +62,7 @@ public final class DeathLog {
                         "UPDATE cordon.death SET culprit = ? WHERE era = ? AND culprit IS NULL", culprit, epoch));
     }
 
-    /** Walks the log from its end. A task that counts an interruption is always waiting or running. */
+    /** Walks the log from its end. No task in {@code ready} counts an interruption. */
     public static List<PastDeath> pastDeaths(Handle handle) {
         return handle.createQuery("""
                 SELECT era AS epoch, extract(epoch FROM now() - started_at) AS joined_ago,
@@ -71,7 +71,8 @@ public final class DeathLog {
                 WHERE culprit IS NULL AND NOT EXISTS (
                     SELECT FROM cordon.death_task t WHERE death_id = d.id
                     AND ((SELECT interruptions FROM cordon.waiting WHERE task_id = t.task_id) > 0
-                         OR (SELECT interruptions FROM cordon.running WHERE task_id = t.task_id) > 0) OFFSET 0)
+                         OR (SELECT interruptions FROM cordon.running WHERE task_id = t.task_id) > 0
+                         OR (SELECT interruptions FROM cordon.ended WHERE task_id = t.task_id AND state = 'cancelled') > 0) OFFSET 0)
                 ORDER BY id DESC LIMIT :sample
                 """)
                 .bind("searched", PastDeath.SEARCHED)

@@ -173,7 +173,7 @@ enum Sabotage {
                                 transition.task(),
                                 transition.counters(),
                                 new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
-                                transition.events())
+                                transition.events(), transition.followsCleanRun())
                         : transition)
                 .toList();
         return new DeathDecision(
@@ -198,7 +198,7 @@ enum Sabotage {
                 transition.to() instanceof Transition.Waiting to
                         ? new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
                         : transition.to(),
-                transition.events());
+                transition.events(), transition.followsCleanRun());
     }
 
     @SuppressWarnings("unchecked")

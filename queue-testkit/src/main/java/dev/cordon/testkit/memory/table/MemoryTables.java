@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Death;
+import dev.cordon.TaskState;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.PastDeath;
 import dev.cordon.spi.flow.RateWindow;
@@ -253,7 +254,7 @@ public final class MemoryTables {
                 .filter(death -> death.culprit.isEmpty()
                         && death.tasks.stream()
                                 .flatMap(held -> tasks.find(held.id()).stream())
-                                .noneMatch(task -> task.phase != TaskPhase.ENDED && task.counters.interruptions() > 0))
+                                .noneMatch(task -> task.state(now) != TaskState.FAILED && task.counters.interruptions() > 0))
                 .limit(PastDeath.SAMPLE)
                 .map(death -> new PastDeath(
                         death.epoch(),

@@ -122,7 +122,7 @@ final class BoundedHarm extends Checker {
         KillHistory history = historyOf(job);
         history.kills.add(run);
         checkNoise(history);
-        history.capped |= truth.tasks.values().stream()
+        history.capped |= job.behaviour() == SimulatedJob.Behaviour.LEAKER || truth.tasks.values().stream()
                 .filter(task -> task.job.equals(job))
                 .flatMap(task -> task.runs.stream())
                 .anyMatch(earlier -> earlier.suspect && earlier.overlapped);
