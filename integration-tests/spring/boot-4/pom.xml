@@ -14,11 +14,12 @@
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-4-tests</artifactId>
   <version>0.1.0</version>
-  <description>The starter's tests, on Spring Boot 4.</description>
+  <description>The starter's tests, and the application of the sandbox drill, on Spring Boot 4.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
     <!-- The last line of Liquibase under an open-source licence. -->
     <liquibase.version>4.33.0</liquibase.version>
   </properties>
@@ -40,6 +41,19 @@
       <groupId>dev.cordon</groupId>
       <artifactId>queue-spring-starter</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
     </dependency>
 
     <dependency>
@@ -72,11 +86,6 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-actuator</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-jpa</artifactId>
       <scope>test</scope>
     </dependency>
@@ -96,11 +105,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webmvc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.cordon</groupId>
       <artifactId>queue-console</artifactId>
       <version>${project.version}</version>
@@ -117,16 +121,15 @@
       <version>3.9.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.jsoup</groupId>
-      <artifactId>jsoup</artifactId>
-      <version>1.24.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
+    <finalName>${project.artifactId}</finalName>
     <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

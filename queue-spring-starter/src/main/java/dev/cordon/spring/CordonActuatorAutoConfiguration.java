@@ -4,6 +4,8 @@ import dev.cordon.WorkQueue;
 import dev.cordon.spring.actuator.CordonEndpoint;
 import dev.cordon.spring.actuator.HealthCache;
 import dev.cordon.spring.actuator.QueueHealth;
+import dev.cordon.spring.worker.WorkerLifecycleBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -39,8 +41,8 @@ public final class CordonActuatorAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @ConditionalOnEnabledHealthIndicator("cordon")
-        HealthIndicator cordonHealthIndicator(WorkQueue queue) {
-            HealthCache cache = new HealthCache(queue);
+        HealthIndicator cordonHealthIndicator(WorkQueue queue, ObjectProvider<WorkerLifecycleBean> worker) {
+            HealthCache cache = new HealthCache(queue, worker);
             return () -> {
                 QueueHealth health = cache.current();
                 return Health.status(health.status())
@@ -56,8 +58,8 @@ public final class CordonActuatorAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("cordon")
-        org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(WorkQueue queue) {
-            HealthCache cache = new HealthCache(queue);
+        org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(WorkQueue queue, ObjectProvider<WorkerLifecycleBean> worker) {
+            HealthCache cache = new HealthCache(queue, worker);
             return () -> {
                 QueueHealth health = cache.current();
                 return org.springframework.boot.actuate.health.Health.status(health.status())

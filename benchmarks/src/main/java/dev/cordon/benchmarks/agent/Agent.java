@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * transactions MILLIS   commit one row each from 24 threads; answers how many
  * hold, commit          a stamped task in a transaction; commit answers its age in microseconds
  * overview              reads the overview; answers how long that took, in microseconds
+ * calls COUNT           calls a sandbox from one thread; answers how long each call took, in microseconds
+ * replacements COUNT    kills a sandbox's child; answers how long until each next call returned, in microseconds
  * heap                  answers the bytes in use after a collection
  * </pre>
  */
@@ -85,6 +87,8 @@ public final class Agent {
             case "commit" ->
                 LongStream.of(requireNonNull(commit, "No task is held.").call());
             case "overview" -> LongStream.of(cordon().timeOverview());
+            case "calls" -> SandboxCalls.timeCalls(number(words, 1));
+            case "replacements" -> SandboxCalls.timeReplacements(number(words, 1));
             case "heap" -> LongStream.of(liveHeap());
             default -> {
                 execute(words);

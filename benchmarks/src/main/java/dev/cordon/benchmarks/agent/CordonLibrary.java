@@ -10,6 +10,7 @@ import static dev.cordon.benchmarks.agent.Setting.FLOW_KEYS;
 import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING;
 import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING_PER_KEY;
 import static dev.cordon.benchmarks.agent.Setting.PRIORITIES;
+import static dev.cordon.benchmarks.agent.Setting.SANDBOXED;
 import static dev.cordon.benchmarks.agent.Setting.SCHEDULED;
 import static dev.cordon.benchmarks.agent.Setting.STARTS_PER_SECOND;
 import static dev.cordon.benchmarks.agent.Setting.STRICT_ORDER;
@@ -146,6 +147,7 @@ final class CordonLibrary implements LibraryAdapter {
         int failures = group.number(FAILURES);
         boolean checkpoints = group.has(CHECKPOINT);
         boolean completes = group.has(COMPLETE_IN_TRANSACTION);
+        boolean sandboxed = group.has(SANDBOXED);
         return (payload, run) -> {
             counter.begin(payload);
             if (run.attempt() <= failures) {
@@ -154,6 +156,9 @@ final class CordonLibrary implements LibraryAdapter {
             }
             if (checkpoints) {
                 run.checkpoint(1);
+            }
+            if (sandboxed) {
+                SandboxCalls.pass(payload);
             }
             if (completes) {
                 insertRow(run);

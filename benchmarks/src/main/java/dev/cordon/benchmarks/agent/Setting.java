@@ -38,6 +38,8 @@ public enum Setting {
     /** The handler throws in this many attempts, each of which is retried after 1 ms. */
     FAILURES,
     CHECKPOINT,
+    /** The handler passes its payload to a function in a sandbox, which returns it. */
+    SANDBOXED,
     /** The handler inserts a row, and completes its task in the same transaction. */
     COMPLETE_IN_TRANSACTION
 }

@@ -102,6 +102,8 @@ final class TrialRunner implements AutoCloseable {
                 case CANCEL -> Sample.of(cancel(agents, trial));
                 case BARE_TRANSACTIONS -> Sample.of(bareTransactions(agents, trial));
                 case PICKUP -> pickup(agents, trial);
+                case SANDBOX_CALL -> medianTime(agents, "calls", trial);
+                case CHILD_REPLACEMENT -> medianTime(agents, "replacements", trial);
                 case LARGEST_SHARE -> Sample.of(largestShare(agents, trial));
             };
         }
@@ -155,6 +157,10 @@ final class TrialRunner implements AutoCloseable {
         agents.worker().call("connect");
         Stopwatch clock = new Stopwatch();
         return agents.worker().number("transactions", trial.cap().toMillis()) / clock.seconds();
+    }
+
+    private static Sample medianTime(AgentGroup agents, String command, Trial trial) {
+        return Sample.of(Sample.ofMicros(agents.worker().call(command, trial.tasks())).median());
     }
 
     private Sample pickup(AgentGroup agents, Trial trial) throws InterruptedException {

@@ -16,6 +16,10 @@ public enum Measure {
     BARE_TRANSACTIONS("/s"),
     /** The time from before each enqueue call to the handler of an idle worker, with 15 to 45 ms between tasks. */
     PICKUP("ms"),
+    /** The median time of a call to a sandbox whose child is running, from one thread. */
+    SANDBOX_CALL("ms"),
+    /** The median time from killing a sandbox's only child until the next call has returned. */
+    CHILD_REPLACEMENT("ms"),
     /** The percentage of a burst of tasks that the busiest of four idle worker processes runs. */
     LARGEST_SHARE("%");
 

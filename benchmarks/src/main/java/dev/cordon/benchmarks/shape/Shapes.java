@@ -13,6 +13,7 @@ import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING_PER_KEY;
 import static dev.cordon.benchmarks.agent.Setting.PAYLOAD_BYTES;
 import static dev.cordon.benchmarks.agent.Setting.PRIORITIES;
 import static dev.cordon.benchmarks.agent.Setting.QUEUES;
+import static dev.cordon.benchmarks.agent.Setting.SANDBOXED;
 import static dev.cordon.benchmarks.agent.Setting.SCHEDULED;
 import static dev.cordon.benchmarks.agent.Setting.SHARE;
 import static dev.cordon.benchmarks.agent.Setting.SLEEP_MILLIS;
@@ -26,9 +27,11 @@ import static dev.cordon.benchmarks.harness.LibraryId.GRAPHILE;
 import static dev.cordon.benchmarks.shape.Measure.BARE_TRANSACTIONS;
 import static dev.cordon.benchmarks.shape.Measure.BULK_ENQUEUE;
 import static dev.cordon.benchmarks.shape.Measure.CANCEL;
+import static dev.cordon.benchmarks.shape.Measure.CHILD_REPLACEMENT;
 import static dev.cordon.benchmarks.shape.Measure.DRAIN_WHILE_ENQUEUEING;
 import static dev.cordon.benchmarks.shape.Measure.LARGEST_SHARE;
 import static dev.cordon.benchmarks.shape.Measure.PICKUP;
+import static dev.cordon.benchmarks.shape.Measure.SANDBOX_CALL;
 import static dev.cordon.benchmarks.shape.Measure.SINGLE_ENQUEUE;
 import static dev.cordon.benchmarks.shape.Trial.Condition.OLD_SNAPSHOT;
 import static dev.cordon.benchmarks.shape.Trial.Condition.OWN_POOL;
@@ -54,6 +57,7 @@ public final class Shapes {
     private static final Trial IDLE_PICKUP = Trial.of(PICKUP, Work.PLAIN).withTasks(100);
     private static final Trial SINGLE_UNIQUE =
             Trial.of(SINGLE_ENQUEUE, Work.of(UNIQUE_KEYS)).withCap(ofSeconds(1));
+    private static final Trial SANDBOXED_DRAIN = drain(Work.of(SANDBOXED));
 
     private static final Work COMPLETING = Work.of(COMPLETE_IN_TRANSACTION);
     private static final Work LIMITED = Work.of(MAX_RUNNING, 24);
@@ -178,6 +182,22 @@ public final class Shapes {
                             drain(Work.of(FLOW_KEYS, 1).with(STRICT_ORDER)).withTasks(1000))
                     .times(0.5, new Stated("Round trips", roundTrip -> 1 / roundTrip)),
 
+            // A sandbox.
+            WorkShape.of("sandbox", "A call to a sandbox in each task", SANDBOXED_DRAIN)
+                    .times(1, withoutSandbox(PLAIN_DRAIN)),
+            relayed("sandbox-relay", "A call to a sandbox in each task", SANDBOXED_DRAIN)
+                    .times(1, withoutSandbox(PLAIN_DRAIN.under(RELAY))),
+            WorkShape.of(
+                            "sandbox-call",
+                            "A warm call to a sandbox",
+                            Trial.of(SANDBOX_CALL, Work.PLAIN).withTasks(20_000))
+                    .times(1, new Stated("The limit", roundTrip -> 0.3)),
+            WorkShape.of(
+                            "sandbox-replace",
+                            "Replacing a sandbox's dead child",
+                            Trial.of(CHILD_REPLACEMENT, Work.PLAIN).withTasks(5))
+                    .times(1, new Stated("The limit", roundTrip -> 1000)),
+
             // Mixtures.
             WorkShape.of(
                             "mixed-kinds",
@@ -226,6 +246,10 @@ public final class Shapes {
 
     private static WorkShape relayed(String name, String title, Trial trial) {
         return WorkShape.of(name, title + ", 2 ms from the database", trial.under(RELAY));
+    }
+
+    private static Baseline withoutSandbox(Trial plain) {
+        return new Measured(DB_SCHEDULER.label() + ", no sandbox", plain.on(DB_SCHEDULER));
     }
 
     /** A rate of Cordon 0.1.0 on a machine with 2 cores. */

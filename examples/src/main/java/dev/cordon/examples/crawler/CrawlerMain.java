@@ -5,6 +5,7 @@ import dev.cordon.SizeCap;
 import dev.cordon.WorkQueue;
 import dev.cordon.micrometer.MicrometerMetrics;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.sandbox.Sandbox;
 import java.io.IOException;
 import org.jdbi.v3.core.Jdbi;
 
@@ -14,7 +15,10 @@ public final class CrawlerMain {
 
     private CrawlerMain() {}
 
-    /** Takes a JDBC URL, the largest page to accept in bytes and, optionally, a port on which to serve metrics. */
+    /**
+     * Takes a JDBC URL, the largest page to accept in bytes and, optionally, a port on which to serve metrics. With a heap size
+     * in the system property {@code crawler.sandbox}, it reads pages in child JVMs that have that heap.
+     */
     public static void main(String[] arguments) throws IOException {
         var pool = new HikariDataSource();
         pool.setJdbcUrl(arguments[0]);
@@ -27,7 +31,9 @@ public final class CrawlerMain {
         }
         WorkQueue queue = builder.build();
         var pages = new Pages(Jdbi.create(pool), queue);
-        var crawler = new Crawler(pages, SizeCap.of(Long.parseLong(arguments[1])));
+        String childHeap = System.getProperty("crawler.sandbox");
+        Sandbox sandbox = childHeap == null ? null : Sandbox.builder().heap(childHeap).build();
+        var crawler = new Crawler(pages, SizeCap.of(Long.parseLong(arguments[1])), sandbox);
 
         queue.worker()
                 .concurrency(CONCURRENCY)

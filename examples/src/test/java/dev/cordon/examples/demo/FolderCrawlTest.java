@@ -175,7 +175,7 @@ class FolderCrawlTest {
 
     private static void work(DemoConnections connections, TaskKind<Fetch> kind) throws InterruptedException {
         var pages = new Pages(connections.jdbi, connections.queue);
-        var crawler = new Crawler(pages, SizeCap.defaults());
+        var crawler = new Crawler(pages, SizeCap.defaults(), null);
         connections
                 .queue
                 .worker()

@@ -23,6 +23,7 @@ public final class Drills {
             Map.entry("lock", new LockDrill()),
             Map.entry("pgbouncer", new PgBouncerDrill()),
             Map.entry("sabotage", new SabotageDrill()),
+            Map.entry("sandbox", new SandboxDrill()),
             Map.entry("silence", new SilenceDrill())));
 
     private Drills() {}

@@ -1,11 +1,14 @@
 package dev.cordon.spring.actuator;
 
 import dev.cordon.WorkQueue;
+import dev.cordon.spring.worker.WorkerLifecycleBean;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 /**
@@ -17,16 +20,27 @@ public final class HealthCache {
     private static final Duration PAUSE_AFTER_SLOW_READ = Duration.ofSeconds(15);
 
     private final WorkQueue queue;
+    private final ObjectProvider<WorkerLifecycleBean> worker;
     private final Executor threads = daemons();
     private @Nullable CompletableFuture<QueueHealth> reading;
     private volatile @Nullable QueueHealth last;
     private volatile long nextReadAt = System.nanoTime();
 
-    public HealthCache(WorkQueue queue) {
+    public HealthCache(WorkQueue queue, ObjectProvider<WorkerLifecycleBean> worker) {
         this.queue = queue;
+        this.worker = worker;
     }
 
+    /** What this node's worker says needs no database, and so is never cached. */
     public QueueHealth current() {
+        QueueHealth health = ofQueue();
+        return Optional.ofNullable(worker.getIfUnique())
+                .flatMap(WorkerLifecycleBean::restartReason)
+                .map(health::withRestartReason)
+                .orElse(health);
+    }
+
+    private QueueHealth ofQueue() {
         QueueHealth before = last;
         CompletableFuture<QueueHealth> answer = reading().copy();
         return before == null

@@ -14,6 +14,7 @@ import java.util.TreeMap;
  */
 public record QueueHealth(String status, Map<String, Object> details) {
     private static final String DOWN = "DOWN";
+    private static final String TROUBLE = "TROUBLE";
 
     static QueueHealth of(WorkQueue queue) {
         try {
@@ -21,6 +22,12 @@ public record QueueHealth(String status, Map<String, Object> details) {
         } catch (StoreException e) {
             return new QueueHealth(DOWN, Map.of("error", e.toString()));
         }
+    }
+
+    QueueHealth withRestartReason(String reason) {
+        Map<String, Object> more = new TreeMap<>(details);
+        more.put("restartNeeded", reason);
+        return new QueueHealth(isDown() ? DOWN : TROUBLE, more);
     }
 
     boolean isDown() {
@@ -31,7 +38,7 @@ public record QueueHealth(String status, Map<String, Object> details) {
         List<String> findings =
                 overview.findings().stream().map(Finding::toString).toList();
         return new QueueHealth(
-                overview.isHealthy() ? "UP" : "TROUBLE",
+                overview.isHealthy() ? "UP" : TROUBLE,
                 new TreeMap<>(Map.of(
                         "findings", findings,
                         "liveWorkers", overview.liveWorkers(),

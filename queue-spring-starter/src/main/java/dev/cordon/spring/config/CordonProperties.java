@@ -17,6 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param notifications Whether LISTEN and NOTIFY wake idle workers. Without them workers poll.
  * @param behindPooler Whether connections go through a transaction pooler such as PgBouncer. Detected by default.
  * @param worker Settings of this node's worker.
+ * @param sandbox Settings of the Sandbox bean.
  * @param metrics Settings of the meters.
  * @param dashboard Settings of the dashboard.
  * @param queues Settings of each queue, by name. A queue that is named here is served too.
@@ -32,6 +33,7 @@ public record CordonProperties(
         @DefaultValue("true") boolean notifications,
         @Nullable Boolean behindPooler,
         @DefaultValue @NestedConfigurationProperty WorkerProperties worker,
+        @DefaultValue @NestedConfigurationProperty SandboxProperties sandbox,
         @DefaultValue Metrics metrics,
         @DefaultValue @NestedConfigurationProperty DashboardProperties dashboard,
         @DefaultValue Map<String, Queue> queues,

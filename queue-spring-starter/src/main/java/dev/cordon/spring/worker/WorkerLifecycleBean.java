@@ -5,6 +5,7 @@ import dev.cordon.Worker;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.spring.schedule.DeclaredSchedules;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,7 +34,8 @@ public final class WorkerLifecycleBean implements SmartInitializingSingleton, Sm
     private final WorkerConfigurer configurer;
     private final Supplier<DeclaredSchedules> schedules;
 
-    private @Nullable Worker worker;
+    private volatile @Nullable Worker worker;
+    private @Nullable LivenessReporter liveness;
     private boolean ready;
     private volatile boolean paused;
     private volatile boolean running;
@@ -73,6 +75,9 @@ public final class WorkerLifecycleBean implements SmartInitializingSingleton, Sm
         synchronized (this) {
             running = false;
             stopping = worker;
+            if (liveness != null) {
+                liveness.close();
+            }
         }
         // Outside the lock, since a handler may itself be stopping the application.
         if (stopping != null) {
@@ -98,6 +103,11 @@ public final class WorkerLifecycleBean implements SmartInitializingSingleton, Sm
         if (paused) {
             start();
         }
+    }
+
+    /** Why this node's worker needs the application to be restarted, if it does. */
+    public Optional<String> restartReason() {
+        return Optional.ofNullable(worker).flatMap(Worker::restartReason);
     }
 
     @Override
@@ -140,6 +150,9 @@ public final class WorkerLifecycleBean implements SmartInitializingSingleton, Sm
     private void startWorkerIfDue() {
         if (ready && running && worker == null) {
             worker = configurer.configure(queue).map(WorkerBuilder::start).orElse(null);
+            if (worker != null) {
+                liveness = LivenessReporter.start(context, this::restartReason);
+            }
         }
     }
 }
