@@ -380,6 +380,7 @@
               <sourceFileIncludes>
                 <include>dev/cordon/*.java</include>
                 <include>dev/cordon/micrometer/*.java</include>
+                <include>dev/cordon/sandbox/*.java</include>
                 <include>dev/cordon/postgres/*.java</include>
                 <include>dev/cordon/testkit/*.java</include>
                 <include>dev/cordon/console/*.java</include>

@@ -11,6 +11,7 @@ module dev.cordon {
     requires com.fasterxml.jackson.datatype.jsr310;
     requires io.github.resilience4j.core;
     requires java.management;
+    requires jdk.management;
     requires org.slf4j;
 
     // Not transitive, or every program would need Micrometer to compile.
@@ -57,6 +58,8 @@ module dev.cordon {
             dev.cordon.postgres;
     exports dev.cordon.retry to
             dev.cordon.contract;
+    exports dev.cordon.sandbox.process to
+            dev.cordon.testkit;
     exports dev.cordon.schedule to
             dev.cordon.contract,
             dev.cordon.postgres,
