@@ -3,6 +3,7 @@ package dev.cordon.spring;
 import dev.cordon.PayloadCodec;
 import dev.cordon.WorkQueue;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.sandbox.Sandbox;
 import dev.cordon.spring.config.CordonProperties;
 import dev.cordon.spring.config.DurationUnitCheck;
 import dev.cordon.spring.config.PropertyOverrides;
@@ -20,6 +21,7 @@ import dev.cordon.spring.worker.WorkerConfigurer;
 import dev.cordon.spring.worker.WorkerLifecycleBean;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -30,7 +32,9 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.context.annotation.Scope;
 import org.springframework.core.env.Environment;
 
 /** Makes a {@link WorkQueue} on the application's {@code DataSource}, and a worker for its {@link TaskHandler} methods. */
@@ -94,6 +98,30 @@ public final class CordonAutoConfiguration {
                         AnnotationReader.schedules(kinds.handlers(), context.getEnvironment()),
                         properties.schedules(),
                         codec));
+    }
+
+    /**
+     * Lazy, so that an application without a use for it gets no warning about memory. Spring destroys beans after the worker has
+     * drained.
+     */
+    @Bean
+    @Lazy
+    @ConditionalOnMissingBean
+    Sandbox cordonSandbox(Sandbox.Builder builder) {
+        return builder.build();
+    }
+
+    @Bean
+    @Scope(BeanDefinition.SCOPE_PROTOTYPE)
+    @ConditionalOnMissingBean
+    Sandbox.Builder cordonSandboxBuilder(CordonProperties properties, BeanFactory beans, Environment environment) {
+        return properties.sandbox().applyTo(Sandbox.builder().codec(PayloadCodecFactory.forSandbox(beans, environment)));
+    }
+
+    /** A bad value stops start-up even if nothing has asked for the sandbox yet. */
+    @Bean
+    SmartInitializingSingleton cordonSandboxCheck(CordonProperties properties) {
+        return () -> properties.sandbox().applyTo(Sandbox.builder());
     }
 
     @Bean

@@ -18,17 +18,17 @@ final class SandboxCalls {
             return payload;
         }
 
-        static Long pid(Payload unused) {
+        static long pid(Payload unused) {
             return ProcessHandle.current().pid();
         }
     }
 
-    static void pass(Payload payload) throws Exception {
+    static void pass(Payload payload) throws InterruptedException {
         SHARED.call(Functions::same, payload);
     }
 
     /** In microseconds. */
-    static LongStream timeCalls(int count) throws Exception {
+    static LongStream timeCalls(int count) throws InterruptedException {
         LongStream.Builder times = LongStream.builder();
         for (int i = 0; i < count; i++) {
             long began = Payload.micros();
@@ -39,7 +39,7 @@ final class SandboxCalls {
     }
 
     /** From each kill until a new child has answered, in microseconds. */
-    static LongStream timeReplacements(int count) throws Exception {
+    static LongStream timeReplacements(int count) throws InterruptedException {
         LongStream.Builder times = LongStream.builder();
         try (Sandbox sandbox = Sandbox.builder().processes(1).build()) {
             long child = sandbox.call(Functions::pid, PAYLOAD);

@@ -59,6 +59,10 @@ public record Work(List<Group> groups) {
                 .anyMatch(group -> group.has(Setting.CHECKPOINT) || group.has(Setting.COMPLETE_IN_TRANSACTION));
     }
 
+    public boolean usesSandbox() {
+        return groups.stream().anyMatch(group -> group.has(Setting.SANDBOXED));
+    }
+
     /** The kinds of each group. */
     List<List<Kind>> kinds() {
         return IntStream.range(0, groups.size()).mapToObj(this::kindsOf).toList();

@@ -56,6 +56,9 @@ final class TrialRunner implements AutoCloseable {
      */
     Sample measure(Trial trial) throws InterruptedException, SQLException {
         AgentGroup agents = agents(trial);
+        if (trial.work().usesSandbox() && warm.stream().noneMatch(other -> other.work().usesSandbox())) {
+            warmUp(agents, trial); // The sandbox's children are new processes too.
+        }
         if (warm.add(trial)) {
             round(agents, scaled(trial, WARM_UP_DIVISOR));
         }
@@ -67,21 +70,24 @@ final class TrialRunner implements AutoCloseable {
         started.values().forEach(AgentGroup::close);
     }
 
-    /** New processes discard rounds for a fixed time, since a short round ends before the JIT compiler has finished. */
     private AgentGroup agents(Trial trial) throws InterruptedException, SQLException {
         Processes processes = Processes.of(trial);
         AgentGroup agents = started.get(processes);
         if (agents == null) {
             agents = context.startAgents(processes.library(), processes.workers());
             started.put(processes, agents);
-            Trial first = processes.equals(Processes.of(Shapes.PLAIN_DRAIN)) ? Shapes.PLAIN_DRAIN : trial;
-            Stopwatch warming = new Stopwatch();
-            do {
-                round(agents, scaled(first, 1));
-            } while (warming.seconds() < WARM_UP_SECONDS * context.scale());
-            warm.add(first);
+            warmUp(agents, processes.equals(Processes.of(Shapes.PLAIN_DRAIN)) ? Shapes.PLAIN_DRAIN : trial);
         }
         return agents;
+    }
+
+    /** New processes discard rounds for a fixed time, since a short round ends before the JIT compiler has finished. */
+    private void warmUp(AgentGroup agents, Trial trial) throws InterruptedException, SQLException {
+        Stopwatch warming = new Stopwatch();
+        do {
+            round(agents, scaled(trial, 1));
+        } while (warming.seconds() < WARM_UP_SECONDS * context.scale());
+        warm.add(trial);
     }
 
     private Trial scaled(Trial trial, int divisor) {

@@ -16,6 +16,7 @@ import java.net.URI;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -97,11 +98,28 @@ final class CrawlChecks {
         }
     }
 
+    long hugePageTask() {
+        return tasks(FAILED).stream()
+                .filter(task -> page(task).equals(site.hugePage()))
+                .findFirst()
+                .orElseThrow(() -> new CheckFailure(site.hugePage() + " was not refused."))
+                .id();
+    }
+
+    void isQuarantinedForItsCrashes(long id) {
+        TaskStatus task = queue.find(id).orElseThrow();
+        long crashes = queue.history(id).stream().filter(Timeline::isChildCrash).count();
+        String facts = "%s is %s after filling the heaps of %s."
+                .formatted(page(task), task.state().name().toLowerCase(Locale.ROOT), count(crashes, "child JVM"));
+        CheckFailure.unless(task.state() == QUARANTINED && crashes == DEATHS_PER_KILLER, facts);
+        screen.confirm(facts);
+    }
+
     void noDeathSince(int deathsBefore, List<Integer> exitCodes) {
         CheckFailure.unless(
                 queue.deaths().size() == deathsBefore && exitCodes.isEmpty(),
-                "The worker died in spite of the cap; its exit codes were %s.".formatted(exitCodes));
-        screen.confirm("No further death.");
+                "The worker died again; its exit codes were %s.".formatted(exitCodes));
+        screen.confirm("No further death, and no restart.");
     }
 
     void everyPageIsAccountedFor() {

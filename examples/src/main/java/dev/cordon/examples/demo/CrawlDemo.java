@@ -11,7 +11,7 @@ import dev.cordon.testkit.Supervisor;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A crawl that meets a page too large for its worker's heap: first with no cap on a fetch, then with one. */
+/** A crawl that meets a page too large for its worker's heap: with no cap on a fetch, then with one, and then in a sandbox. */
 final class CrawlDemo {
     /** The site is ours, and at a polite rate the crawl would take minutes. */
     static final String OWN_SITE = "-Dcrawler.rate=1000";
@@ -56,6 +56,7 @@ final class CrawlDemo {
             demo.crawlWithoutACap();
             if (dashboard == null) {
                 demo.crawlWithACap();
+                demo.retryInASandbox();
             } else {
                 demo.leaveReleaseToUser(dashboard);
             }
@@ -95,6 +96,20 @@ final class CrawlDemo {
         }
     }
 
+    private void retryInASandbox() throws InterruptedException {
+        screen.heading("3. Remove the cap, read pages in a sandbox, and retry the large page");
+        screen.say("The worker now downloads and parses in child JVMs, each with a heap of %s MiB.".formatted(HEAP_MIB));
+        int deathsBefore = queue.deaths().size();
+        long task = checks.hugePageTask();
+        try (Supervisor worker = startWorker(NO_CAP, "-Dcrawler.sandbox=" + HEAP_MIB + "m")) {
+            queue.tasks().withId(task).retry();
+            progress.follow(worker);
+            checks.isQuarantinedForItsCrashes(task);
+            checks.noDeathSince(deathsBefore, worker.exitCodes());
+            worker.terminate();
+        }
+    }
+
     private void leaveReleaseToUser(DemoDashboard dashboard) throws InterruptedException {
         long cap = cap();
         screen.heading("2. Deploy a cap of %s on a fetch".formatted(mebibytes(cap)));
@@ -120,10 +135,11 @@ final class CrawlDemo {
         return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : Screen.megabytes(bytes);
     }
 
-    private Supervisor startWorker(long cap) {
+    private Supervisor startWorker(long cap, String... jvmOptions) {
         return Supervisor.of(CrawlerMain.class)
                 .heap(HEAP_MIB + "m")
                 .jvmOptions(OWN_SITE)
+                .jvmOptions(jvmOptions)
                 .arguments(connections.jdbcUrl, Long.toString(cap))
                 .maxRestarts(200)
                 .start();

@@ -33,6 +33,11 @@ final class Timeline {
         return task.uniqueKey().map(url -> URI.create(url).getPath()).orElse(task.kind());
     }
 
+    /** The death of a worker leaves no stack trace. */
+    static boolean isChildCrash(TaskEvent event) {
+        return event.type() == TaskEvent.Type.INTERRUPTED && event.stackTrace().isPresent();
+    }
+
     /** Prints what has happened since the last call. */
     void catchUp() {
         List<Death> deaths = queue.deaths();
@@ -67,6 +72,9 @@ final class Timeline {
     }
 
     private Optional<Line> line(long task, TaskEvent event) {
+        if (isChildCrash(event)) {
+            return line(task, event, Tone.WARY, "child crash");
+        }
         return switch (event.type()) {
             case SUSPECTED -> line(task, event, Tone.WARY, "suspect");
             case CLEARED -> line(task, event, Tone.GOOD, "cleared");

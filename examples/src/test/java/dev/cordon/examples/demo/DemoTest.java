@@ -17,7 +17,7 @@ class DemoTest {
     private final Screen screen = new Screen(new PrintStream(output, true, UTF_8), false);
 
     @Test
-    void aHugePageCostsThreeDeathsAndIsRefusedOnceThereIsACap() throws Exception {
+    void aHugePageCostsThreeDeathsIsRefusedByACapAndCostsNoneInASandbox() throws Exception {
         try (TestDatabase database = TestDatabase.embedded();
                 var connections = new DemoConnections(database.jdbcUrl())) {
             CrawlDemo.run(GeneratedSite.of(100), connections, screen);
@@ -30,7 +30,7 @@ class DemoTest {
                             .inState(TaskState.SUCCEEDED)
                             .count())
                     .isEqualTo(99);
-            assertThat(connections.queue.tasks().inState(TaskState.FAILED).list(10))
+            assertThat(connections.queue.tasks().inState(TaskState.QUARANTINED).list(10))
                     .extracting(Timeline::page)
                     .containsExactly("/everything.html");
         }
@@ -44,7 +44,12 @@ class DemoTest {
                         "quarantine",
                         "release",
                         "22.8 MB; the limit is 5 MiB",
-                        "begins the next crawl at")
+                        "begins the next crawl at",
+                        "in a sandbox",
+                        "child crash",
+                        "ran out of memory in a child JVM",
+                        "quarantined after filling the heaps of 3 child JVMs",
+                        "no restart")
                 .doesNotContain("\033");
     }
 

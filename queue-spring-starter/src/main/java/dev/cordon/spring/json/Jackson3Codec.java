@@ -5,15 +5,25 @@ import dev.cordon.json.CheckedJson;
 import dev.cordon.spring.json.jackson3.Jackson3Mapping;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Optional;
 import org.springframework.beans.factory.BeanFactory;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The payload codec for Jackson 3, as {@link dev.cordon.JacksonCodec} is for Jackson 2. */
 record Jackson3Codec(CheckedJson json) implements PayloadCodec {
-    static Optional<PayloadCodec> of(BeanFactory beans) {
-        return Optional.ofNullable(beans.getBeanProvider(JsonMapper.class).getIfUnique())
-                .map(mapper -> new Jackson3Codec(new CheckedJson(new Jackson3Mapping(mapper))));
+    static boolean hasMapper(BeanFactory beans) {
+        return beans.getBeanProvider(JsonMapper.class).getIfUnique() != null;
+    }
+
+    static PayloadCodec of(BeanFactory beans) {
+        return of(beans.getBean(JsonMapper.class));
+    }
+
+    static PayloadCodec withClassPathModules() {
+        return of(JsonMapper.builder().findAndAddModules().build());
+    }
+
+    private static PayloadCodec of(JsonMapper mapper) {
+        return new Jackson3Codec(new CheckedJson(new Jackson3Mapping(mapper)));
     }
 
     @Override

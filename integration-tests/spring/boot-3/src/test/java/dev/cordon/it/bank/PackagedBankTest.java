@@ -24,7 +24,7 @@ class PackagedBankTest {
     private final Path log = Path.of("target", "bank.log");
 
     @Test
-    void itStartsOnExistingTablesAndFinishesItsTaskAfterSigterm() throws Exception {
+    void itStartsOnExistingTablesCallsItsSandboxAndFinishesItsTaskAfterSigterm() throws Exception {
         sql.execute("CREATE SCHEMA %1$s; CREATE TABLE %1$s.account AS SELECT 'ada' AS name, 0 AS cents"
                 .formatted(ownSchema));
         Process bank = new ProcessBuilder(
@@ -42,7 +42,7 @@ class PackagedBankTest {
             awaitLog(bank, "Started Bank");
             blocker.setAutoCommit(false);
             blocker.createStatement().execute("LOCK " + ownSchema + ".account");
-            sql.execute("SELECT %s.enqueue('credit', '{\"account_name\": \"ada\", \"cents\": 5}')".formatted(schema));
+            sql.execute("SELECT %s.enqueue('credit', '{\"account_name\": \" ada \", \"cents\": 5}')".formatted(schema));
             await().atMost(TIMEOUT)
                     .until(() -> !sql.queryForList(
                                     "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = ?::regclass",

@@ -56,17 +56,17 @@ public class UploadsApplication {
     }
 
     @TaskHandler("page")
-    void page(Parsers.Upload upload, Run run) throws Exception {
+    void page(Parsers.Upload upload, Run run) throws IOException, InterruptedException {
         summaries.put(run.taskId(), sandbox.call(Parsers::title, upload));
     }
 
     @TaskHandler("image")
-    void image(Parsers.Upload upload, Run run) throws Exception {
+    void image(Parsers.Upload upload, Run run) throws IOException, InterruptedException {
         summaries.put(run.taskId(), sandbox.call(Parsers::size, upload));
     }
 
     @TaskHandler("text")
-    void text(Parsers.Upload upload, Run run) throws Exception {
+    void text(Parsers.Upload upload, Run run) throws IOException, InterruptedException {
         summaries.put(run.taskId(), sandbox.call(Parsers::lastWord, upload));
     }
 }

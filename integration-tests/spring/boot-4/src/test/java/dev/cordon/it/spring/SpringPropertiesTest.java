@@ -196,6 +196,10 @@ class SpringPropertiesTest extends BootTestBase {
             cordon.worker.concurrency=0                                  | cordon.worker.concurrency   | from 1 to
             cordon.worker.lease=2s                                       | lease                       | at least 3 s
             cordon.worker.url=app                                        | cordon.worker.url           | jdbc:postgresql://
+            cordon.sandbox.heap=256MB                                    | cordon.sandbox.heap         | 256m
+            cordon.sandbox.processes=0                                   | cordon.sandbox.processes    | from 1 to
+            cordon.sandbox.jvm-options=-Xmx1g                            | cordon.sandbox.jvm-options  | heap setting
+            cordon.sandbox.max-argument-bytes=5GB                        | cordon.sandbox.max-argument-bytes | from 1 to
             cordon.schema=My Queue                                       | cordon.schema               | lower-case
             cordon.data-source=jobs                                      | No DataSource bean is named | cordon.data-source
             cordon.schedules.letter.every=1h                             | cordon.schedules.letter     | needs a payload
@@ -339,7 +343,8 @@ class SpringPropertiesTest extends BootTestBase {
             }
         }
         assertThat(metadata)
-                .contains("\"cordon.worker.drain-timeout\"", "How long running tasks get", "\"cordon.kinds\"");
+                .contains("\"cordon.worker.drain-timeout\"", "How long running tasks get", "\"cordon.kinds\"")
+                .contains("\"cordon.sandbox.heap\"", "Largest heap of each child JVM");
     }
 
     static class Declared {
