@@ -7,7 +7,18 @@ import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.InternalPackages;
-import dev.cordon.testkit.process.JavaCommand;
+import dev.cordon.sandbox.process.ChildEndedException;
+import dev.cordon.sandbox.process.ChildJvm;
+import dev.cordon.sandbox.process.HeapSize;
+import dev.cordon.sandbox.process.Message;
+import dev.cordon.sandbox.process.SerializedCode;
+import dev.cordon.testkit.ForkResult.Outcome;
+import dev.cordon.testkit.process.TestJvmCommand;
+import dev.cordon.util.DaemonThreads;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
 import java.io.IOException;
@@ -40,13 +51,12 @@ public final class Fork<T> {
     }
 
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(1);
-    private static final Duration START_LIMIT = Duration.ofMinutes(2);
-    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+    private static final int MAX_REPORT_BYTES = 64 * 1024;
 
     private final Task<T> task;
     private final PortableHandler<? super T> handler;
     private final List<String> jvmOptions = new ArrayList<>();
-    private String heap = "64m";
+    private HeapSize heap = HeapSize.parse("64m");
     private CodecFactory codec = JacksonCodec::new;
     private Duration timeout;
 
@@ -73,7 +83,7 @@ public final class Fork<T> {
 
     /** The heap limit as {@code -Xmx} takes it: {@code "64m"} by default. */
     public Fork<T> heap(String size) {
-        this.heap = JavaCommand.checkedHeap(size);
+        this.heap = HeapSize.parse(size);
         return this;
     }
 
@@ -105,46 +115,47 @@ public final class Fork<T> {
     public ForkResult run() throws InterruptedException {
         byte[] payload = new Encoder(codec.get()).task(task).payload();
         TaskKind<T> kind = task.kind();
-        try (ForkFiles files = ForkFiles.create()) {
-            files.send(new ForkedJvm.Job<>(kind.name(), task.queue(), kind.payloadType(), codec, handler), payload);
-            boolean ended;
-            Supervisor child = Supervisor.of(ForkedJvm.class)
-                    .heap(heap)
-                    .jvmOptions(jvmOptions.toArray(String[]::new))
-                    .maxRestarts(0)
-                    .arguments(files.directory().toString())
-                    .log(files.log())
-                    .start();
-            try (child) {
-                awaitStart(child, files);
-                ended = child.awaitEnd(timeout);
-            }
-            return result(files, ended, child.exitCodes().get(0));
+        byte[] job = SerializedCode.write(
+                new ForkedJob<>(kind.name(), task.queue(), kind.payloadType(), codec, handler),
+                "The handler or codec captures a %s, which cannot be sent to another JVM. Create what it needs "
+                        + "inside the lambda, and copy the test's fields to local variables.");
+        List<String> options = new ArrayList<>(List.of(heap.option()));
+        options.addAll(jvmOptions);
+        try (ChildJvm child = ChildJvm.launch(
+                TestJvmCommand.of(ForkedJob.class, options), Message.ofBytes(Message.Type.SET_UP, job))) {
+            child.awaitReady();
+            return result(child, payload);
+        } catch (ChildEndedException e) {
+            throw new IllegalStateException(
+                    "The forked JVM never got as far as the payload. Check its heap and options. Its output:\n"
+                            + e.output(),
+                    e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void awaitStart(Supervisor child, ForkFiles files) throws IOException, InterruptedException {
-        long deadline = System.nanoTime() + START_LIMIT.toNanos();
-        boolean failed = false;
-        while (!files.hasStarted()) {
-            if (failed) {
-                throw new IllegalStateException(
-                        "The forked JVM never got as far as the payload. Check its heap and options. Its output:\n"
-                                + files.output());
+    private ForkResult result(ChildJvm child, byte[] payload) throws IOException, InterruptedException {
+        var exchange = new FutureTask<>(() -> child.exchange(Message.ofBytes(Message.Type.CALL, payload), MAX_REPORT_BYTES));
+        DaemonThreads.create("cordon-fork", exchange).start();
+        try {
+            Message report = exchange.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return end(child, Outcome.valueOf(report.text(0)), report.text(1));
+        } catch (TimeoutException e) {
+            return end(child, Outcome.TIMED_OUT, "It was killed after " + Units.time(timeout) + ".");
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof ChildEndedException death)) {
+                throw new IllegalStateException(e);
             }
-            failed = child.awaitEnd(POLL_INTERVAL) || System.nanoTime() - deadline > 0;
+            String error = death.outOfMemoryError();
+            return error != null
+                    ? new ForkResult(Outcome.OUT_OF_MEMORY, error, death.output())
+                    : new ForkResult(Outcome.EXITED, "The JVM " + death.getMessage() + ".", death.output());
         }
     }
 
-    private ForkResult result(ForkFiles files, boolean ended, int exitCode) throws IOException {
-        String output = files.output();
-        ForkedJvm.Report report = files.report()
-                .orElseGet(() -> ended
-                        ? ForkedJvm.Report.ofDeath(exitCode, output)
-                        : new ForkedJvm.Report(
-                                ForkResult.Outcome.TIMED_OUT, "It was killed after " + Units.time(timeout) + "."));
-        return new ForkResult(report.outcome(), report.detail(), output);
+    private static ForkResult end(ChildJvm child, Outcome outcome, String detail) {
+        child.close();
+        return new ForkResult(outcome, detail, child.output());
     }
 }

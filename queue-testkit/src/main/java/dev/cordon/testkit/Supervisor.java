@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cordon.spi.InternalPackages;
-import dev.cordon.testkit.process.ChildJvmMain;
+import dev.cordon.testkit.process.SupervisedMain;
 import dev.cordon.testkit.process.CleanupProcess;
-import dev.cordon.testkit.process.JavaCommand;
+import dev.cordon.sandbox.process.HeapSize;
+import dev.cordon.testkit.process.TestJvmCommand;
 import dev.cordon.testkit.process.ProcessExit;
 import dev.cordon.util.Require;
 import java.io.IOException;
@@ -167,15 +168,6 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Waits for the current process to end, and tells whether it has. */
-    boolean awaitEnd(Duration limit) throws InterruptedException {
-        Process current;
-        synchronized (this) {
-            current = process;
-        }
-        return current.waitFor(limit.toNanos(), NANOSECONDS);
-    }
-
     private void requireRunning() {
         if (!running) {
             throw new IllegalStateException(
@@ -228,12 +220,12 @@ public final class Supervisor implements AutoCloseable {
         private Builder(Class<?> mainClass) {
             this.mainClass = mainClass;
             // Here the mistake is one clear error; in the child it would be a crash loop.
-            ChildJvmMain.mainMethod(mainClass);
+            SupervisedMain.mainMethod(mainClass);
         }
 
         /** The heap limit as {@code -Xmx} takes it, such as {@code "128m"}. */
         public Builder heap(String size) {
-            return jvmOptions("-Xmx" + JavaCommand.checkedHeap(size));
+            return jvmOptions(HeapSize.parse(size).option());
         }
 
         /**
@@ -265,7 +257,10 @@ public final class Supervisor implements AutoCloseable {
 
         /** Launches the first process, without waiting for its main method to begin. */
         public Supervisor start() {
-            var supervisor = new Supervisor(JavaCommand.of(mainClass, jvmOptions, arguments), logFile(), maxRestarts);
+            List<String> command = new ArrayList<>(TestJvmCommand.of(SupervisedMain.class, jvmOptions));
+            command.add(mainClass.getName());
+            command.addAll(arguments);
+            var supervisor = new Supervisor(command, logFile(), maxRestarts);
             supervisor.watchProcess();
             return supervisor;
         }
