@@ -196,7 +196,7 @@ class SpringPropertiesTest extends BootTestBase {
             cordon.worker.concurrency=0                                  | cordon.worker.concurrency   | from 1 to
             cordon.worker.lease=2s                                       | lease                       | at least 3 s
             cordon.worker.url=app                                        | cordon.worker.url           | jdbc:postgresql://
-            cordon.sandbox.heap=256MB                                    | cordon.sandbox.heap         | 256m
+            cordon.sandbox.heap=256MB                                    | cordon.sandbox.heap         | like 128m
             cordon.sandbox.processes=0                                   | cordon.sandbox.processes    | from 1 to
             cordon.sandbox.jvm-options=-Xmx1g                            | cordon.sandbox.jvm-options  | heap setting
             cordon.sandbox.max-argument-bytes=5GB                        | cordon.sandbox.max-argument-bytes | from 1 to

@@ -2,9 +2,11 @@ package dev.cordon.it.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.sandbox.Sandbox;
 import dev.cordon.spring.AutoConfigureTestQueue;
@@ -107,10 +109,12 @@ class SpringSandboxTest extends BootTestBase {
         TestQueue test = context.getBean(TestQueue.class);
         queue.enqueueAll(List.of(letter("exit"), letter("hello")));
 
-        test.advance(Duration.ofHours(1));
+        test.advance(Duration.ofMinutes(1));
 
-        test.assertThat(LETTER, new Letter("exit")).is(TaskState.QUARANTINED);
-        test.assertThat(LETTER, new Letter("hello")).is(TaskState.SUCCEEDED);
+        assertThat(test.tasks().list(2))
+                .extracting(TaskStatus::state, TaskStatus::attempts, TaskStatus::interruptions)
+                .containsExactly(tuple(TaskState.QUARANTINED, 0, 3), tuple(TaskState.SUCCEEDED, 1, 0));
+        assertThat(test.deaths()).isEmpty();
     }
 
     record Child(long pid, long heapBytes, String property) {}
