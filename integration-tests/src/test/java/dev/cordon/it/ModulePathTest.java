@@ -9,6 +9,7 @@ import dev.cordon.WorkQueue;
 import dev.cordon.it.connection.WholeApiCheck;
 import dev.cordon.it.support.PoolLibrary;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.Fork;
 import dev.cordon.testkit.TestDatabase;
 import dev.cordon.testkit.TestQueue;
 import java.io.File;
@@ -74,6 +75,16 @@ class ModulePathTest {
     }
 
     @Test
+    void aSandboxRunsItsChildrenOnTheModulePath() throws Exception {
+        assertThat(compileAndRun("example.plain", "Sandboxed", PLAIN))
+                .containsExactly(
+                        "Order[item=tea, at=1970-01-01T00:00:00Z, note=Optional[example.plain]]",
+                        "jam: tea",
+                        "The function Printer::print is in a package that its module does not open. "
+                                + "Add \"opens example.plain.closed;\" to the module-info.java of example.plain.");
+    }
+
+    @Test
     void theTestkitWorksAsAnAutomaticModule() throws Exception {
         String testkit = jars("queue-testkit");
         assumeTrue(testkit.endsWith(".jar"), "Only a jar can be an automatic module, and mvn test builds none");
@@ -93,13 +104,13 @@ class ModulePathTest {
                         "--add-modules",
                         "dev.cordon.postgres",
                         WithTestQueue.class.getName()))
-                .containsExactly("dev.cordon", "null", "tea");
+                .containsExactly("dev.cordon", "null", "tea", "dev.cordon");
     }
 
     public static final class WithTestQueue {
         private WithTestQueue() {}
 
-        public static void main(String[] args) {
+        public static void main(String[] args) throws InterruptedException {
             System.out.println(TaskKind.class.getModule().getName());
             System.out.println(TestQueue.class.getModule().getName());
             TaskKind<String> kind = TaskKind.of("order", String.class);
@@ -110,6 +121,9 @@ class ModulePathTest {
                 queue.enqueue(kind.task("tea"));
                 queue.runDue();
             }
+            System.out.print(Fork.of(kind.task("tea"), (order, run) -> System.out.print(TaskKind.class.getModule().getName()))
+                    .run()
+                    .output());
         }
     }
 

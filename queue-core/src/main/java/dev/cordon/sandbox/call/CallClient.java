@@ -13,7 +13,6 @@ import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.reflect.Array;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -52,7 +51,7 @@ public final class CallClient {
     public Message request(StaticFunction function, @Nullable Object argument) {
         try {
             List<byte @Nullable []> parts =
-                    ValueWriter.write(widened(argument, function), function.argumentType(), codec, maxArgumentBytes);
+                    ValueWriter.write(argument, function.argumentType(), codec, maxArgumentBytes);
             parts.add(0, function.id().getBytes(UTF_8));
             return new Message(Type.CALL, parts);
         } catch (ValueWriter.OverLimitException e) {
@@ -60,16 +59,6 @@ public final class CallClient {
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException(refusal("argument", function, e), e);
         }
-    }
-
-    /** Java lets an Integer be passed for a long, and an array converts it in the same way. */
-    private static @Nullable Object widened(@Nullable Object argument, StaticFunction function) {
-        if (function.argumentType().raw().isInstance(argument)) {
-            return argument;
-        }
-        Object array = Array.newInstance(function.method().getParameterTypes()[0], 1);
-        Array.set(array, 0, argument);
-        return Array.get(array, 0);
     }
 
     public CallOutcome call(ChildJvm child, StaticFunction function, Message request)

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  * would change, is replaced by a simpler one.
  */
 final class ThrowableCodec {
-    static final int MAX_BYTES = 256 * 1024;
+    static final int MAX_BYTES = 1 << 20;
 
     private static final int MAX_DEPTH = 64;
 
     // These keep a simplified exception under MAX_BYTES.
-    private static final int MAX_CAUSES = 8;
+    private static final int MAX_CAUSES = 32;
     private static final int MAX_FRAMES = 64;
     private static final int MAX_MESSAGE = 2000;
 
@@ -62,14 +62,11 @@ final class ThrowableCodec {
             // It is simplified below.
         }
         List<Throwable> chain = chain(thrown);
-        if (chain.size() > MAX_CAUSES) {
-            chain.subList(MAX_CAUSES / 2, chain.size() - MAX_CAUSES / 2).clear();
+        Throwable cause = null;
+        for (int index = chain.size() - 1; index > 0; index--) {
+            cause = simplified(chain.get(index), cause);
         }
-        Throwable simple = simplified(chain.remove(chain.size() - 1), null);
-        while (!chain.isEmpty()) {
-            simple = simplified(chain.remove(chain.size() - 1), simple);
-        }
-        return serialize(simple);
+        return serialize(simplified(thrown, cause));
     }
 
     static Throwable read(byte[] bytes, @Nullable ClassLoader loader) throws ProtocolException {
@@ -126,7 +123,10 @@ final class ThrowableCodec {
             protected @Nullable Object replaceObject(Object object) {
                 if (object.getClass() == NullPointerException.class) {
                     // The JVM works its message out on demand, from state that is not serialized.
-                    return simplified((Throwable) object, ((Throwable) object).getCause());
+                    Throwable original = (Throwable) object;
+                    Throwable copy = simplified(original, original.getCause());
+                    Stream.of(original.getSuppressed()).forEach(copy::addSuppressed);
+                    return copy;
                 }
                 return canCross(object.getClass()) ? object : null;
             }
@@ -176,7 +176,7 @@ final class ThrowableCodec {
 
     private static List<Throwable> chain(Throwable thrown) {
         List<Throwable> chain = new ArrayList<>();
-        for (Throwable cause = thrown; cause != null && chain.size() < MAX_DEPTH; cause = cause.getCause()) {
+        for (Throwable cause = thrown; cause != null && chain.size() < MAX_CAUSES; cause = cause.getCause()) {
             chain.add(cause);
         }
         return chain;

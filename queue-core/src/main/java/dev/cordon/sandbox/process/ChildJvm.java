@@ -3,7 +3,6 @@ package dev.cordon.sandbox.process;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cordon.util.DaemonThreads;
-import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,8 +17,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,12 +38,6 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Windows takes 32,767 characters. */
     private static final int MAX_COMMAND_LENGTH = 30_000;
-
-    /** The exit code and the last words of HotSpot under ExitOnOutOfMemoryError. */
-    private static final int OUT_OF_MEMORY_EXIT = 3;
-
-    private static final Pattern OUT_OF_MEMORY_MESSAGE =
-            Pattern.compile("Terminating due to (java.lang.OutOfMemoryError.*)");
 
     private final PrivateSocket listener;
     private final Process process;
@@ -130,7 +121,7 @@ public final class ChildJvm implements AutoCloseable {
             ready.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof TimeoutException
-                    ? kill("was not ready after " + Units.time(START_LIMIT), null)
+                    ? killBecause("was not ready after " + Units.time(START_LIMIT))
                     : awaitEnd();
         }
     }
@@ -142,7 +133,8 @@ public final class ChildJvm implements AutoCloseable {
             channel.send(request);
             Message answer = channel.receive(maxAnswerBytes);
             if (answer.type() == Message.Type.OUT_OF_MEMORY) {
-                throw outOfMemory(answer.text(0));
+                close();
+                throw ChildEndedException.ofOutOfMemory(answer.text(0), output());
             }
             return answer;
         } catch (ProtocolException e) {
@@ -158,7 +150,7 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Kills a child whose answer made no sense. */
     public ChildEndedException killFor(ProtocolException violation) {
-        return kill("sent " + violation.getMessage(), null);
+        return killBecause("sent " + violation.getMessage());
     }
 
     private ChildEndedException awaitEnd() throws InterruptedException {
@@ -172,22 +164,12 @@ public final class ChildJvm implements AutoCloseable {
         } finally {
             close();
         }
-        if (!exited) {
-            return kill("closed its socket", null);
-        }
-        Matcher error = OUT_OF_MEMORY_MESSAGE.matcher(output());
-        return process.exitValue() == OUT_OF_MEMORY_EXIT && error.find()
-                ? outOfMemory(error.group(1))
-                : kill("ended with exit code " + process.exitValue(), null);
+        return exited ? ChildEndedException.ofExit(process.exitValue(), output()) : killBecause("closed its socket");
     }
 
-    private ChildEndedException outOfMemory(String error) {
-        return kill("ran out of memory", Printable.line(error, 300));
-    }
-
-    private ChildEndedException kill(String how, @Nullable String outOfMemoryError) {
+    private ChildEndedException killBecause(String how) {
         close();
-        return new ChildEndedException(how, outOfMemoryError, output());
+        return new ChildEndedException(how, null, output());
     }
 
     public boolean isAlive() {

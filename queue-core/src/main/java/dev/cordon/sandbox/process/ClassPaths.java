@@ -19,6 +19,8 @@ final class ClassPaths {
     /** It runs any main class of an executable jar, which the jar's own launcher cannot. */
     private static final String BOOT_LAUNCHER = "org.springframework.boot.loader.launch.PropertiesLauncher";
 
+    private static final Pattern IN_BOOT_JAR = Pattern.compile("jar:(nested|file):.*!/?(BOOT|WEB)-INF/.*");
+
     private static final Pattern MODULE_OPTION = Pattern.compile(
             "--(module-path|upgrade-module-path|patch-module|add-(opens|exports|reads)|enable-(preview|native-access))(=.*)?");
 
@@ -30,21 +32,18 @@ final class ClassPaths {
         addUrls(mainClass.getClassLoader(), loaded);
         addUrls(Thread.currentThread().getContextClassLoader(), loaded);
         List<String> arguments = new ArrayList<>(moduleOptions());
-        arguments.addAll(List.of("-cp", classPath(loaded)));
-        List<String> nested = loaded.stream()
-                .map(URL::toString)
-                .filter(url -> url.startsWith("jar:nested:"))
-                .toList();
+        List<String> nested =
+                loaded.stream().map(URL::toString).filter(IN_BOOT_JAR.asMatchPredicate()).toList();
         if (nested.isEmpty()) {
-            arguments.add(mainClass.getName());
-        } else {
-            boolean war = nested.stream().anyMatch(url -> url.contains("/!WEB-INF/"));
-            String path = System.getProperty("loader.path", war ? "WEB-INF/classes,WEB-INF/lib" : "");
-            if (!path.isEmpty()) {
-                arguments.add("-Dloader.path=" + path);
-            }
-            arguments.addAll(List.of("-Dloader.main=" + mainClass.getName(), BOOT_LAUNCHER));
+            arguments.addAll(List.of("-cp", classPath(loaded), mainClass.getName()));
+            return arguments;
         }
+        boolean war = nested.stream().anyMatch(url -> url.contains("WEB-INF/"));
+        String loaderPath = System.getProperty("loader.path", war ? "WEB-INF/classes,WEB-INF/lib" : "");
+        if (!loaderPath.isEmpty()) {
+            arguments.add("-Dloader.path=" + loaderPath);
+        }
+        arguments.addAll(List.of("-Dloader.main=" + mainClass.getName(), "-cp", classPath(List.of()), BOOT_LAUNCHER));
         return arguments;
     }
 

@@ -7,6 +7,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** What a child JVM does to reach its parent, and to end with it. */
@@ -34,6 +37,7 @@ public final class ParentJvm {
         try {
             haltWhenItEnds();
             ignoreStopSignals();
+            beKilledBeforeParent();
             conversation.run(new MessageChannel(SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]))));
             exitCode = 0;
         } catch (Throwable thrown) {
@@ -73,6 +77,15 @@ public final class ParentJvm {
             // The JVM halts anyway.
         } finally {
             Runtime.getRuntime().halt(exitCode);
+        }
+    }
+
+    /** Where Linux kills only one process for lack of memory, it would choose the largest, which may be the parent. */
+    private static void beKilledBeforeParent() {
+        try {
+            Files.writeString(Path.of("/proc/self/oom_score_adj"), "1000", StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            // Other systems have no such setting.
         }
     }
 
