@@ -7,9 +7,9 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.sandbox.Sandbox;
-import java.nio.file.NoSuchFileException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,10 +65,14 @@ class SandboxTest extends Snippets {
 
     @Test
     void anExceptionIsCaughtByItsOwnType(@TempDir Path directory) {
-        long id = queue.enqueue(EXTRACT.task(new Upload(7, directory.resolve("missing").toString()))).id();
+        long id = queue.enqueue(
+                        EXTRACT.task(new Upload(7, directory.resolve("missing").toString())))
+                .id();
 
         try (Sandbox sandbox = Sandbox.builder().build()) {
-            queue.worker().handle(EXTRACT, (upload, run) -> extract(sandbox, upload)).start();
+            queue.worker()
+                    .handle(EXTRACT, (upload, run) -> extract(sandbox, upload))
+                    .start();
             test.runDue();
         }
 

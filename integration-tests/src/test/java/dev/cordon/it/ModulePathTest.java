@@ -121,7 +121,10 @@ class ModulePathTest {
                 queue.enqueue(kind.task("tea"));
                 queue.runDue();
             }
-            System.out.print(Fork.of(kind.task("tea"), (order, run) -> System.out.print(TaskKind.class.getModule().getName()))
+            System.out.print(Fork.of(
+                            kind.task("tea"),
+                            (order, run) ->
+                                    System.out.print(TaskKind.class.getModule().getName()))
                     .run()
                     .output());
         }

@@ -128,7 +128,10 @@ public final class Sandbox implements AutoCloseable {
                 ? new SandboxCrashException(
                         SandboxCrashException.Reason.OUT_OF_MEMORY,
                         "%s ran out of memory in a child JVM with a heap of %s (%s)."
-                                .formatted(function.name(), Units.size(heap.bytes()), error.replaceFirst("^java.lang.OutOfMemoryError: ", "")),
+                                .formatted(
+                                        function.name(),
+                                        Units.size(heap.bytes()),
+                                        error.replaceFirst("^java.lang.OutOfMemoryError: ", "")),
                         end.output())
                 : new SandboxCrashException(
                         SandboxCrashException.Reason.EXITED,
@@ -177,8 +180,8 @@ public final class Sandbox implements AutoCloseable {
         public Builder jvmOptions(String... options) {
             for (String option : options) {
                 if (option.matches("-Xmx.*|-XX:MaxHeapSize=.*")) {
-                    throw new IllegalArgumentException(
-                            "JVM option %s sets the heap. Use the sandbox's heap setting.".formatted(Printable.quoted(option)));
+                    throw new IllegalArgumentException("JVM option %s sets the heap. Use the sandbox's heap setting."
+                            .formatted(Printable.quoted(option)));
                 }
                 if (!option.startsWith("-")) {
                     throw new IllegalArgumentException(
@@ -228,7 +231,8 @@ public final class Sandbox implements AutoCloseable {
                     heap.option(),
                     "-XX:MaxDirectMemorySize=64m",
                     "-XX:MaxMetaspaceSize=256m",
-                    "-XX:ActiveProcessorCount=" + Math.max(1, Runtime.getRuntime().availableProcessors() / processes),
+                    "-XX:ActiveProcessorCount="
+                            + Math.max(1, Runtime.getRuntime().availableProcessors() / processes),
                     // Inputs that crash the JVM must not fill the disk. The summary of a crash is still printed.
                     "-XX:-CreateCoredumpOnCrash",
                     "-XX:ErrorFile=" + ProcessBuilder.Redirect.DISCARD.file()));

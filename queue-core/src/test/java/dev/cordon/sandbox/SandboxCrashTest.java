@@ -39,11 +39,13 @@ class SandboxCrashTest {
     }
 
     private static void allocateDirect(int megabytes) {
-        CompletableFuture.supplyAsync(() -> ByteBuffer.allocateDirect(megabytes << 20)).join();
+        CompletableFuture.supplyAsync(() -> ByteBuffer.allocateDirect(megabytes << 20))
+                .join();
     }
 
     private static void logAndExit(String file) throws IOException {
-        Files.writeString(Path.of(file), ChildFunctions.pid(0) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Files.writeString(
+                Path.of(file), ChildFunctions.pid(0) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         System.out.println("first" + "x".repeat(200_000));
         System.err.print("last €");
         System.exit(3);
@@ -88,7 +90,8 @@ class SandboxCrashTest {
         assertThat(crash).hasMessage("The child JVM that ran SandboxCrashTest::logAndExit ended with exit code 3.");
         assertThat(crash.output()).hasSize(64 * 1024 - 2).endsWith("last €").doesNotContain("first");
 
-        assertThat(crashOf(() -> sandbox.run(SandboxCrashTest::logAndExit, log.toString()))).isNotNull();
+        assertThat(crashOf(() -> sandbox.run(SandboxCrashTest::logAndExit, log.toString())))
+                .isNotNull();
         assertThat(Files.readAllLines(log)).hasSize(3);
     }
 
@@ -111,7 +114,8 @@ class SandboxCrashTest {
 
     @Test
     void aChildThatCannotStartIsNobodysFault() {
-        try (Sandbox broken = Sandbox.builder().jvmOptions("-XX:+NoSuchOption").processes(1).build()) {
+        try (Sandbox broken =
+                Sandbox.builder().jvmOptions("-XX:+NoSuchOption").processes(1).build()) {
             for (int call = 0; call < 2; call++) {
                 assertThatThrownBy(() -> broken.call(ChildFunctions::pid, 0))
                         .isInstanceOf(SandboxUnavailableException.class)

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** What the caller sees when the function throws. */
 class SandboxExceptionsTest {
-    private static final Sandbox sandbox = Sandbox.builder().heap("64m").processes(1).build();
+    private static final Sandbox sandbox =
+            Sandbox.builder().heap("64m").processes(1).build();
 
     static final class StatusException extends IOException {
         final int status;
@@ -116,15 +117,19 @@ class SandboxExceptionsTest {
     void aSnoozeAndAPermanentFailureKeepTheirMeaning() {
         assertThatThrownBy(() -> sandbox.run(Functions::snooze, Duration.ofMinutes(7)))
                 .cause()
-                .isInstanceOfSatisfying(Snooze.class, snooze -> assertThat(snooze.duration()).hasMinutes(7));
+                .isInstanceOfSatisfying(
+                        Snooze.class, snooze -> assertThat(snooze.duration()).hasMinutes(7));
         assertThatThrownBy(() -> sandbox.run(Functions::reject, 3)).hasCauseExactlyInstanceOf(Rejected.class);
     }
 
     @Test
     void aHugeExceptionIsCutAndArrivesAsItsNearestSuperclass() {
-        Throwable cause = catchThrowable(() -> sandbox.run(Functions::reject, 5 << 20)).getCause();
+        Throwable cause =
+                catchThrowable(() -> sandbox.run(Functions::reject, 5 << 20)).getCause();
 
-        assertThat(cause).isInstanceOf(PermanentFailure.class).hasMessageStartingWith(Rejected.class.getName() + ": xxx");
+        assertThat(cause)
+                .isInstanceOf(PermanentFailure.class)
+                .hasMessageStartingWith(Rejected.class.getName() + ": xxx");
         assertThat(cause.getMessage()).hasSizeLessThan(3000);
         assertThat(cause.getStackTrace()[0].getMethodName()).isEqualTo("reject");
     }

@@ -73,7 +73,8 @@ class SandboxLaunchTest {
             }
             try (var loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
                 Thread.currentThread().setContextClassLoader(loader);
-                loader.loadClass(arguments[1]).getMethod("main", String[].class).invoke(null, (Object) new String[] {"facts"});
+                loader.loadClass(arguments[1]).getMethod("main", String[].class).invoke(null, (Object)
+                        new String[] {"facts"});
             }
         }
     }
@@ -114,7 +115,12 @@ class SandboxLaunchTest {
 
     @Test
     void itWorksFromAnotherClassLoaderAndWithLongPaths() throws Exception {
-        String tests = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+        String tests = Path.of(getClass()
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .toString();
         Path temporary = Files.createDirectory(directory.resolve("t".repeat(120)));
         StringBuilder classPath = new StringBuilder(CLASS_PATH);
         for (int count = 0; classPath.length() < 31_000; count++) {
@@ -135,7 +141,8 @@ class SandboxLaunchTest {
     @ValueSource(strings = {"spin", "thrash"})
     void aBusyChildEndsWhenItsParentIsKilled(String work) throws Exception {
         try (RunningCalls running = new RunningCalls()) {
-            Process parent = java("-cp", CLASS_PATH, Program.class.getName(), work, "" + running.port()).start();
+            Process parent = java("-cp", CLASS_PATH, Program.class.getName(), work, "" + running.port())
+                    .start();
             Running child;
             try {
                 child = running.next();

@@ -77,7 +77,8 @@ class SandboxPoolTest {
             return Stream.of(Executors.defaultThreadFactory());
         }
         Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-        Object virtual = Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+        Object virtual =
+                Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
         return Stream.of(Executors.defaultThreadFactory(), (ThreadFactory) virtual);
     }
 
@@ -114,8 +115,10 @@ class SandboxPoolTest {
         private Grandchild() {}
 
         static long start(int port) throws IOException, InterruptedException {
-            String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-            return new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Grandchild.class.getName(), "" + port)
+            String java =
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            return new ProcessBuilder(
+                            java, "-cp", System.getProperty("java.class.path"), Grandchild.class.getName(), "" + port)
                     .inheritIO()
                     .start()
                     .waitFor();
@@ -177,7 +180,8 @@ class SandboxPoolTest {
 
     @Test
     void anIdleChildIsLetGoAndALaterCallStartsAnother() throws Exception {
-        try (Sandbox brief = Sandbox.builder().idleTimeout(Duration.ofMillis(20)).build()) {
+        try (Sandbox brief =
+                Sandbox.builder().idleTimeout(Duration.ofMillis(20)).build()) {
             brief.run(ChildFunctions::report, running.port());
             Running first = running.next();
 
@@ -204,7 +208,8 @@ class SandboxPoolTest {
     void closingKillsTheChildrenAndBlamesNoCall() throws Exception {
         Caller busy = Caller.start(() -> sandbox.call(ChildFunctions::awaitRelease, running.port()));
         Running child = running.next();
-        Caller waiting = Caller.start(() -> sandbox.call(ChildFunctions::pid, 0)).awaitBlocked();
+        Caller waiting =
+                Caller.start(() -> sandbox.call(ChildFunctions::pid, 0)).awaitBlocked();
 
         sandbox.close();
 

@@ -145,7 +145,8 @@ class SandboxValuesTest {
         assertThat(sandbox.call(Functions::nested, nested)).isEqualTo(nested);
         assertThat(sandbox.call(Functions::count, List.of(page, page))).isEqualTo(2);
         assertThat(sandbox.call(Functions::twice, 21L)).isEqualTo(42L);
-        assertThat(sandbox.<String, Integer, RuntimeException>call(Integer::parseInt, "7")).isEqualTo(7);
+        assertThat(sandbox.<String, Integer, RuntimeException>call(Integer::parseInt, "7"))
+                .isEqualTo(7);
         assertThat(sandbox.call((String text) -> text.length(), "four")).isEqualTo(4);
     }
 
@@ -182,7 +183,8 @@ class SandboxValuesTest {
         assertThatThrownBy(() -> sandbox.call(Functions::bytes, new byte[LIMIT + 1]))
                 .isInstanceOf(PayloadTooLargeException.class)
                 .hasMessageContainingAll("argument of SandboxValuesTest.Functions::bytes", "3 MiB", "maxArgumentBytes");
-        assertThatThrownBy(() -> sandbox.call(Functions::page, new Page("", Instant.EPOCH, Collections.nCopies(Integer.MAX_VALUE, 1))))
+        assertThatThrownBy(() -> sandbox.call(
+                        Functions::page, new Page("", Instant.EPOCH, Collections.nCopies(Integer.MAX_VALUE, 1))))
                 .isInstanceOf(PayloadTooLargeException.class);
         assertThatThrownBy(() -> sandbox.call(Functions::zeros, LIMIT + 1))
                 .isInstanceOf(PayloadTooLargeException.class)
@@ -253,7 +255,8 @@ class SandboxValuesTest {
     @Test
     void theCodecIsMadeInBothJvms() throws InterruptedException {
         int added = 10;
-        try (Sandbox custom = Sandbox.builder().codec(() -> new AddingCodec(added)).build()) {
+        try (Sandbox custom =
+                Sandbox.builder().codec(() -> new AddingCodec(added)).build()) {
             assertThat(custom.call(Functions::increment, 0)).isEqualTo(21);
         }
     }
@@ -273,7 +276,9 @@ class SandboxValuesTest {
                 .isThrownBy(() -> Sandbox.builder().processes(0))
                 .withMessageContaining("from 1");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Sandbox.builder().codec(() -> new AddingCodec(hashCode())).build())
+                .isThrownBy(() -> Sandbox.builder()
+                        .codec(() -> new AddingCodec(hashCode()))
+                        .build())
                 .withMessageContainingAll("captures a dev.cordon.sandbox.SandboxValuesTest", "inside the factory");
     }
 

@@ -6,19 +6,15 @@ import dev.cordon.PayloadCodec;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.encoding.Encoder;
-import dev.cordon.spi.InternalPackages;
 import dev.cordon.sandbox.process.ChildEndedException;
 import dev.cordon.sandbox.process.ChildJvm;
 import dev.cordon.sandbox.process.HeapSize;
 import dev.cordon.sandbox.process.Message;
 import dev.cordon.sandbox.process.SerializedCode;
+import dev.cordon.spi.InternalPackages;
 import dev.cordon.testkit.ForkResult.Outcome;
 import dev.cordon.testkit.process.TestJvmCommand;
 import dev.cordon.util.DaemonThreads;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
 import java.io.IOException;
@@ -29,6 +25,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
@@ -136,7 +136,8 @@ public final class Fork<T> {
     }
 
     private ForkResult result(ChildJvm child, byte[] payload) throws IOException, InterruptedException {
-        var exchange = new FutureTask<>(() -> child.exchange(Message.ofBytes(Message.Type.CALL, payload), MAX_REPORT_BYTES));
+        var exchange =
+                new FutureTask<>(() -> child.exchange(Message.ofBytes(Message.Type.CALL, payload), MAX_REPORT_BYTES));
         DaemonThreads.create("cordon-fork", exchange).start();
         try {
             Message report = exchange.get(timeout.toNanos(), TimeUnit.NANOSECONDS);

@@ -19,7 +19,11 @@ import java.util.Objects;
 
 /** What a {@link Fork} sends to its JVM, and that JVM's main class. It answers the payload with an outcome and a detail. */
 record ForkedJob<T>(
-        String kind, String queue, Class<T> payloadType, Fork.CodecFactory codec, Fork.PortableHandler<? super T> handler)
+        String kind,
+        String queue,
+        Class<T> payloadType,
+        Fork.CodecFactory codec,
+        Fork.PortableHandler<? super T> handler)
         implements Serializable {
 
     public static void main(String[] arguments) {

@@ -3,12 +3,12 @@ package dev.cordon.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.cordon.spi.InternalPackages;
-import dev.cordon.testkit.process.SupervisedMain;
-import dev.cordon.testkit.process.CleanupProcess;
 import dev.cordon.sandbox.process.HeapSize;
-import dev.cordon.testkit.process.TestJvmCommand;
+import dev.cordon.spi.InternalPackages;
+import dev.cordon.testkit.process.CleanupProcess;
 import dev.cordon.testkit.process.ProcessExit;
+import dev.cordon.testkit.process.SupervisedMain;
+import dev.cordon.testkit.process.TestJvmCommand;
 import dev.cordon.util.Require;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -67,7 +67,8 @@ public final class CallClient {
         try {
             return switch (answer.type()) {
                 case RETURNED -> returned(function, answer);
-                case THREW -> new CallOutcome.Threw(withCallersFrames(ThrowableCodec.read(answer.bytes(0), function.loader())));
+                case THREW ->
+                    new CallOutcome.Threw(withCallersFrames(ThrowableCodec.read(answer.bytes(0), function.loader())));
                 case RESULT_TOO_LARGE ->
                     new CallOutcome.Threw(tooLarge("result", function, maxResultBytes, "maxResultBytes"));
                 case VALUE_REFUSED ->
@@ -91,8 +92,9 @@ public final class CallClient {
     }
 
     private static Throwable withCallersFrames(Throwable thrown) {
-        thrown.setStackTrace(Stream.concat(Stream.of(thrown.getStackTrace()), Stream.of(new Throwable().getStackTrace()))
-                .toArray(StackTraceElement[]::new));
+        thrown.setStackTrace(
+                Stream.concat(Stream.of(thrown.getStackTrace()), Stream.of(new Throwable().getStackTrace()))
+                        .toArray(StackTraceElement[]::new));
         return thrown;
     }
 

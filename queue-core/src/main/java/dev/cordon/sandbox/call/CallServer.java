@@ -66,7 +66,8 @@ public final class CallServer {
             role = "result";
             ValueType type = function.resultType();
             return new Message(
-                    Type.RETURNED, ValueWriter.write(type.raw() == Void.class ? null : result, type, codec, maxResultBytes));
+                    Type.RETURNED,
+                    ValueWriter.write(type.raw() == Void.class ? null : result, type, codec, maxResultBytes));
         } catch (InvocationTargetException e) {
             return threw(Objects.requireNonNull(e.getCause()));
         } catch (ValueWriter.OverLimitException e) {

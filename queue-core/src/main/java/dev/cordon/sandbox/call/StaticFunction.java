@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the class, the method's name and its descriptor, with spaces between them
  */
-public record StaticFunction(String id, @Nullable ClassLoader loader, Method method, ValueType argumentType, ValueType resultType) {
-    private static final String CURE = "Refer to a static method, such as Pdf::extract, and pass all that it needs in its argument.";
+public record StaticFunction(
+        String id, @Nullable ClassLoader loader, Method method, ValueType argumentType, ValueType resultType) {
+    private static final String CURE =
+            "Refer to a static method, such as Pdf::extract, and pass all that it needs in its argument.";
     private static final String IGNORING_RESULT = " void";
 
     /** Whether a lambda captures, and what it calls, are the same for all instances of its class. */
@@ -49,15 +51,21 @@ public record StaticFunction(String id, @Nullable ClassLoader loader, Method met
     private static String idOf(Serializable reference) {
         SerializedLambda lambda = describe(reference);
         if (lambda == null) {
-            throw new IllegalArgumentException("The function is an instance of %s, which cannot be sent to another JVM. %s"
-                    .formatted(reference.getClass().getName(), CURE));
+            throw new IllegalArgumentException(
+                    "The function is an instance of %s, which cannot be sent to another JVM. %s"
+                            .formatted(reference.getClass().getName(), CURE));
         }
         String owner = lambda.getImplClass().replace('/', '.');
         String name = name(owner, lambda.getImplMethodName());
         if (lambda.getCapturedArgCount() > 0) {
             Object captured = lambda.getCapturedArg(0);
             throw new IllegalArgumentException("The function %s captures %s, which stays in this JVM. %s"
-                    .formatted(name, captured == null ? "a variable" : "a " + captured.getClass().getTypeName(), CURE));
+                    .formatted(
+                            name,
+                            captured == null
+                                    ? "a variable"
+                                    : "a " + captured.getClass().getTypeName(),
+                            CURE));
         }
         if (lambda.getImplMethodKind() != MethodHandleInfo.REF_invokeStatic) {
             throw new IllegalArgumentException("The function %s is not a static method. %s".formatted(name, CURE));
@@ -94,7 +102,10 @@ public record StaticFunction(String id, @Nullable ClassLoader loader, Method met
         if (!method.trySetAccessible()) {
             throw new IllegalArgumentException(
                     "The function %s is in a package that its module does not open. Add \"opens %s;\" to the module-info.java of %s."
-                            .formatted(name(method), owner.getPackageName(), owner.getModule().getName()));
+                            .formatted(
+                                    name(method),
+                                    owner.getPackageName(),
+                                    owner.getModule().getName()));
         }
         return new StaticFunction(
                 id,

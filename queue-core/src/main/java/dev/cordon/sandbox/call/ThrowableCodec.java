@@ -108,7 +108,9 @@ final class ThrowableCodec {
         return VALUES.contains(type)
                 || type.isPrimitive()
                 || Enum.class.isAssignableFrom(type)
-                || (type.isArray() ? canCross(type.getComponentType()) : type.getPackageName().equals("java.time"))
+                || (type.isArray()
+                        ? canCross(type.getComponentType())
+                        : type.getPackageName().equals("java.time"))
                 || (Throwable.class.isAssignableFrom(type) && !OutOfMemoryError.class.isAssignableFrom(type));
     }
 
@@ -185,7 +187,9 @@ final class ThrowableCodec {
     /** The first error of this type among the causes and what they suppressed. */
     static <E extends Error> @Nullable E find(Class<E> type, Throwable thrown) {
         return chain(thrown).stream()
-                .flatMap(cause -> Stream.concat(Stream.of(cause), Stream.of(cause.getSuppressed()).flatMap(suppressed -> chain(suppressed).stream())))
+                .flatMap(cause -> Stream.concat(
+                        Stream.of(cause),
+                        Stream.of(cause.getSuppressed()).flatMap(suppressed -> chain(suppressed).stream())))
                 .filter(type::isInstance)
                 .map(type::cast)
                 .findFirst()

@@ -59,7 +59,8 @@ final class ValueReader {
 
     private Object readElements(ValueType type, int count) throws IOException {
         if (type.raw() == Optional.class) {
-            return Optional.ofNullable(count == 0 ? null : read(type.parameters().get(0)));
+            return Optional.ofNullable(
+                    count == 0 ? null : read(type.parameters().get(0)));
         }
         Collection<@Nullable Object> elements = type.raw() == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
         for (int index = 0; index < count; index++) {

@@ -49,14 +49,16 @@ record ValueType(Class<?> raw, List<ValueType> parameters) {
             return new ValueType(MethodType.methodType(raw).wrap().returnType(), List.of());
         }
         if (!CONTAINERS.contains(raw)) {
-            throw new IllegalArgumentException("Of generic types, only List, Set, Collection, Map and Optional can be sent. "
-                    + "Make it a component of a record that is not generic.");
+            throw new IllegalArgumentException(
+                    "Of generic types, only List, Set, Collection, Map and Optional can be sent. "
+                            + "Make it a component of a record that is not generic.");
         }
         if (!(declared instanceof ParameterizedType generic)) {
             throw new IllegalArgumentException("The type of its elements is not known, since it is raw or a lambda's. "
                     + "Refer to a static method that declares it, such as List<String>.");
         }
         return new ValueType(
-                raw, Stream.of(generic.getActualTypeArguments()).map(ValueType::of).toList());
+                raw,
+                Stream.of(generic.getActualTypeArguments()).map(ValueType::of).toList());
     }
 }

@@ -69,7 +69,9 @@ public final class ChildPool implements AutoCloseable {
                 if (fresh) {
                     throw e;
                 }
-                log.info("A child JVM {} after earlier calls had used it. The call is repeated in a new one.", e.getMessage());
+                log.info(
+                        "A child JVM {} after earlier calls had used it. The call is repeated in a new one.",
+                        e.getMessage());
                 return runIn(launch(), call, true);
             }
         } finally {
@@ -125,7 +127,9 @@ public final class ChildPool implements AutoCloseable {
             requireOpen();
             throw new NoChildException(
                     "The sandbox cannot start a child JVM: it %s. Check the heap, the JVM options and the codec. It printed: %s"
-                            .formatted(e.getMessage(), Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)),
+                            .formatted(
+                                    e.getMessage(),
+                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)),
                     null);
         }
     }
@@ -158,7 +162,9 @@ public final class ChildPool implements AutoCloseable {
             return child;
         } catch (IOException e) {
             throw new NoChildException(
-                    "The sandbox cannot start a child JVM: %s. It needs to run java, and to write in java.io.tmpdir.".formatted(e), e);
+                    "The sandbox cannot start a child JVM: %s. It needs to run java, and to write in java.io.tmpdir."
+                            .formatted(e),
+                    e);
         }
     }
 

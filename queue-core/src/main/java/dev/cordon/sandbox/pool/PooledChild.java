@@ -20,7 +20,8 @@ final class PooledChild {
     /** Kills the child if it may be broken. */
     void record(CallOutcome outcome) {
         failuresInARow = outcome instanceof CallOutcome.Returned ? 0 : failuresInARow + 1;
-        if (failuresInARow >= MAX_FAILURES_IN_A_ROW || (outcome instanceof CallOutcome.Threw threw && threw.isError())) {
+        if (failuresInARow >= MAX_FAILURES_IN_A_ROW
+                || (outcome instanceof CallOutcome.Threw threw && threw.isError())) {
             jvm.close();
         }
     }

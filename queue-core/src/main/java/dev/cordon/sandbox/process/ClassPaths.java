@@ -32,8 +32,10 @@ final class ClassPaths {
         addUrls(mainClass.getClassLoader(), loaded);
         addUrls(Thread.currentThread().getContextClassLoader(), loaded);
         List<String> arguments = new ArrayList<>(moduleOptions());
-        List<String> nested =
-                loaded.stream().map(URL::toString).filter(IN_BOOT_JAR.asMatchPredicate()).toList();
+        List<String> nested = loaded.stream()
+                .map(URL::toString)
+                .filter(IN_BOOT_JAR.asMatchPredicate())
+                .toList();
         if (nested.isEmpty()) {
             arguments.addAll(List.of("-cp", classPath(loaded), mainClass.getName()));
             return arguments;
@@ -50,13 +52,10 @@ final class ClassPaths {
     private static List<String> moduleOptions() {
         List<String> own = ManagementFactory.getRuntimeMXBean().getInputArguments();
         List<String> options = new ArrayList<>();
-        own.stream()
-                .filter(MODULE_OPTION.asMatchPredicate())
-                .forEach(options::add);
+        own.stream().filter(MODULE_OPTION.asMatchPredicate()).forEach(options::add);
         // Naming the modules turns off the JDK's archived module graph, which a plain class path starts faster with.
         if (System.getProperty("jdk.module.main") != null
-                || own.stream()
-                        .anyMatch(option -> option.startsWith("--add-modules"))) {
+                || own.stream().anyMatch(option -> option.startsWith("--add-modules"))) {
             options.add(ModuleLayer.boot().modules().stream()
                     .map(Module::getName)
                     .collect(Collectors.joining(",", "--add-modules=", "")));
@@ -82,7 +81,9 @@ final class ClassPaths {
                 .forEach(entries::add);
         entries.remove("");
         // An empty class path would mean the working directory.
-        return entries.isEmpty() ? ProcessBuilder.Redirect.DISCARD.file().getPath() : String.join(File.pathSeparator, entries);
+        return entries.isEmpty()
+                ? ProcessBuilder.Redirect.DISCARD.file().getPath()
+                : String.join(File.pathSeparator, entries);
     }
 
     private static String file(URL url) {

@@ -13,7 +13,8 @@ public final class JvmCommand {
             "-XX:+ExitOnOutOfMemoryError",
             // A killed JVM would leave its performance-data file behind.
             "-XX:-UsePerfData",
-            // A JVM halts only once every thread is at a safepoint, and the serial collector leaves those out of counted loops.
+            // A JVM halts only once every thread is at a safepoint, and the serial collector leaves those out of
+            // counted loops.
             "-XX:+UseCountedLoopSafepoints",
             "-XX:LoopStripMiningIter=1000",
             // JDK 17 reads the first two, and later ones the rest.

@@ -22,7 +22,8 @@ final class PrivateSocket implements AutoCloseable {
     PrivateSocket() throws IOException {
         String temporary = new File(System.getProperty("java.io.tmpdir")).getAbsolutePath();
         boolean fits = temporary.getBytes(StandardCharsets.UTF_8).length <= MAX_PARENT_BYTES;
-        directory = Files.createTempDirectory(Path.of(fits || !new File("/tmp").isDirectory() ? temporary : "/tmp"), "cordon-");
+        directory = Files.createTempDirectory(
+                Path.of(fits || !new File("/tmp").isDirectory() ? temporary : "/tmp"), "cordon-");
         server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         try {
             server.bind(UnixDomainSocketAddress.of(path()));

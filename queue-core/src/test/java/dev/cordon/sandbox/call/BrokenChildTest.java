@@ -39,9 +39,13 @@ class BrokenChildTest {
         public static void main(String[] arguments) throws IOException {
             try (SocketChannel parent = SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]))) {
                 parent.read(ByteBuffer.allocate(64 * 1024));
-                parent.write(ByteBuffer.allocate(8).putInt(Message.Type.READY.ordinal()).putInt(0).flip());
+                parent.write(ByteBuffer.allocate(8)
+                        .putInt(Message.Type.READY.ordinal())
+                        .putInt(0)
+                        .flip());
                 parent.read(ByteBuffer.allocate(64 * 1024));
-                System.out.print("socket is listed: " + Files.exists(Path.of(arguments[0]).getParent()));
+                System.out.print("socket is listed: "
+                        + Files.exists(Path.of(arguments[0]).getParent()));
                 parent.write(ByteBuffer.wrap(Base64.getDecoder().decode(System.getProperty("answer"))));
                 parent.read(ByteBuffer.allocate(1));
             }
