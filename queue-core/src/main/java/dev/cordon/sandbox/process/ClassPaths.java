@@ -19,6 +19,8 @@ final class ClassPaths {
     /** It runs any main class of an executable jar, which the jar's own launcher cannot. */
     private static final String BOOT_LAUNCHER = "org.springframework.boot.loader.launch.PropertiesLauncher";
 
+    private static final Pattern IN_BOOT_JAR = Pattern.compile("jar:(nested|file):.*!/?(BOOT|WEB)-INF/.*");
+
     private static final Pattern MODULE_OPTION = Pattern.compile(
             "--(module-path|upgrade-module-path|patch-module|add-(opens|exports|reads)|enable-(preview|native-access))(=.*)?");
 
@@ -30,34 +32,30 @@ final class ClassPaths {
         addUrls(mainClass.getClassLoader(), loaded);
         addUrls(Thread.currentThread().getContextClassLoader(), loaded);
         List<String> arguments = new ArrayList<>(moduleOptions());
-        arguments.addAll(List.of("-cp", classPath(loaded)));
         List<String> nested = loaded.stream()
                 .map(URL::toString)
-                .filter(url -> url.startsWith("jar:nested:"))
+                .filter(IN_BOOT_JAR.asMatchPredicate())
                 .toList();
         if (nested.isEmpty()) {
-            arguments.add(mainClass.getName());
-        } else {
-            boolean war = nested.stream().anyMatch(url -> url.contains("/!WEB-INF/"));
-            String path = System.getProperty("loader.path", war ? "WEB-INF/classes,WEB-INF/lib" : "");
-            if (!path.isEmpty()) {
-                arguments.add("-Dloader.path=" + path);
-            }
-            arguments.addAll(List.of("-Dloader.main=" + mainClass.getName(), BOOT_LAUNCHER));
+            arguments.addAll(List.of("-cp", classPath(loaded), mainClass.getName()));
+            return arguments;
         }
+        boolean war = nested.stream().anyMatch(url -> url.contains("WEB-INF/"));
+        String loaderPath = System.getProperty("loader.path", war ? "WEB-INF/classes,WEB-INF/lib" : "");
+        if (!loaderPath.isEmpty()) {
+            arguments.add("-Dloader.path=" + loaderPath);
+        }
+        arguments.addAll(List.of("-Dloader.main=" + mainClass.getName(), "-cp", classPath(List.of()), BOOT_LAUNCHER));
         return arguments;
     }
 
     private static List<String> moduleOptions() {
         List<String> own = ManagementFactory.getRuntimeMXBean().getInputArguments();
         List<String> options = new ArrayList<>();
-        own.stream()
-                .filter(MODULE_OPTION.asMatchPredicate())
-                .forEach(options::add);
+        own.stream().filter(MODULE_OPTION.asMatchPredicate()).forEach(options::add);
         // Naming the modules turns off the JDK's archived module graph, which a plain class path starts faster with.
         if (System.getProperty("jdk.module.main") != null
-                || own.stream()
-                        .anyMatch(option -> option.startsWith("--add-modules"))) {
+                || own.stream().anyMatch(option -> option.startsWith("--add-modules"))) {
             options.add(ModuleLayer.boot().modules().stream()
                     .map(Module::getName)
                     .collect(Collectors.joining(",", "--add-modules=", "")));
@@ -83,7 +81,9 @@ final class ClassPaths {
                 .forEach(entries::add);
         entries.remove("");
         // An empty class path would mean the working directory.
-        return entries.isEmpty() ? ProcessBuilder.Redirect.DISCARD.file().getPath() : String.join(File.pathSeparator, entries);
+        return entries.isEmpty()
+                ? ProcessBuilder.Redirect.DISCARD.file().getPath()
+                : String.join(File.pathSeparator, entries);
     }
 
     private static String file(URL url) {
