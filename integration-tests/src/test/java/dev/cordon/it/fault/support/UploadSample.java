@@ -23,7 +23,7 @@ public record UploadSample(String kind, byte[] bytes, String summary) {
     /** One long table, as in the demo. */
     public static UploadSample page(int size) {
         String title = size + " bytes";
-        String html = "<!doctype html><title>" + title + "</title><table>\n" + ROW.repeat(size / ROW.length());
+        String html = "<!doctype html><title>" + title + "</title><table>\n" + ROW.repeat(size / ROW.length() + 1);
         return new UploadSample("page", html.substring(0, size).getBytes(US_ASCII), title);
     }
 

@@ -43,6 +43,7 @@ public final class UploadsProcess {
                 .redirectOutput(log.toFile())
                 .start();
         env.closing(() -> process.destroyForcibly().waitFor());
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         env.waitUntil(
                 "the application has started",
                 () -> !process.isAlive() || STARTED.matcher(Files.readString(log)).find());

@@ -8,7 +8,18 @@ import dev.cordon.QueueListener;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
+import dev.cordon.spring.AutoConfigureTestQueue;
 import dev.cordon.spring.TaskHandler;
+import dev.cordon.testkit.TestQueue;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.boot.availability.ApplicationAvailabilityBean;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.AvailabilityState;
+import org.springframework.boot.availability.LivenessState;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.net.URI;
@@ -36,16 +47,8 @@ class SpringMonitoringTest extends BootTestBase {
     @Test
     void anUnhealthyQueueShowsInHealthTheEndpointMetersAndListenersAndFailsNoProbe() throws Exception {
         autoConfigure(String.join("|", WEB, ACTUATOR, MICROMETER));
-        set(
-                "server.address=127.0.0.1",
-                "server.port=0",
-                "management.endpoints.web.exposure.include=health,cordon",
-                "management.endpoint.health.show-details=always",
-                "management.endpoint.health.probes.enabled=true",
-                "cordon.metrics.refresh=50ms",
-                "cordon.kinds.letter.poison.quarantine-after-failures=1");
-        var context = start(application(Failing.class, Pager.class).web(WebApplicationType.SERVLET));
-        actuator = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + "/actuator/";
+        set("cordon.metrics.refresh=50ms", "cordon.kinds.letter.poison.quarantine-after-failures=1");
+        var context = startWithActuator(Failing.class, Pager.class);
         WorkQueue queue = context.getBean(WorkQueue.class);
         assertThat(get("health").<String>read("components.cordon.status")).isEqualTo("UP");
 
@@ -101,6 +104,55 @@ class SpringMonitoringTest extends BootTestBase {
         }
     }
 
+    @Test
+    void livenessIsBrokenWhileTheWorkerNeedsARestartAndTheApplicationsOwnVerdictIsKept() throws Exception {
+        autoConfigure(String.join("|", WEB, ACTUATOR));
+        set("cordon.kinds.letter.timeout=1s", "cordon.worker.concurrency=2");
+        var context = startWithActuator(Inbox.class, CountedAvailability.class);
+        TestQueue test = context.getBean(TestQueue.class);
+        assertThat(get("health/liveness").<String>read("status")).isEqualTo("UP");
+
+        stickRuns(context);
+        eventually(() -> assertThat(request("health/liveness").statusCode()).isEqualTo(503));
+        DocumentContext health = JsonPath.parse(request("health").body());
+        assertThat(health.<String>read("components.cordon.status")).isEqualTo("TROUBLE");
+        assertThat(health.<String>read("components.cordon.details.restartNeeded"))
+                .contains("runs ignore being told to stop");
+
+        test.killWorkers();
+        eventually(() -> assertThat(request("health/liveness").statusCode()).isEqualTo(200));
+        assertThat(get("health").jsonString()).doesNotContain("restartNeeded");
+
+        stickRuns(context);
+        eventually(() -> assertThat(request("health/liveness").statusCode()).isEqualTo(503));
+        AvailabilityChangeEvent.publish(context, LivenessState.BROKEN);
+        test.killWorkers();
+        AtomicInteger reads = context.getBean(CountedAvailability.class).reads;
+        int before = reads.get();
+        eventually(() -> assertThat(reads).hasValueGreaterThan(before + 1));
+        assertThat(request("health/liveness").statusCode()).isEqualTo(503);
+    }
+
+    /** Leaves the worker with more stuck runs than it tolerates, and with no task waiting. */
+    private static void stickRuns(ApplicationContext context) {
+        TestQueue test = context.getBean(TestQueue.class);
+        test.runsOf(LETTER).ignoreStop();
+        context.getBean(WorkQueue.class).enqueueAll(Collections.nCopies(9, letter("")));
+        test.advance(Duration.ofMinutes(10));
+    }
+
+    private ConfigurableApplicationContext startWithActuator(Class<?>... beans) {
+        set(
+                "server.address=127.0.0.1",
+                "server.port=0",
+                "management.endpoints.web.exposure.include=health,cordon",
+                "management.endpoint.health.show-details=always",
+                "management.endpoint.health.probes.enabled=true");
+        var context = start(application(beans).web(WebApplicationType.SERVLET));
+        actuator = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + "/actuator/";
+        return context;
+    }
+
     private DocumentContext get(String path) throws Exception {
         HttpResponse<String> response = request(path);
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
@@ -114,6 +166,18 @@ class SpringMonitoringTest extends BootTestBase {
                                 .timeout(TIMEOUT)
                                 .build(),
                         HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Shows when the starter has looked at the state again. */
+    @AutoConfigureTestQueue
+    static class CountedAvailability extends ApplicationAvailabilityBean {
+        final AtomicInteger reads = new AtomicInteger();
+
+        @Override
+        public <S extends AvailabilityState> AvailabilityChangeEvent<S> getLastChangeEvent(Class<S> type) {
+            reads.incrementAndGet();
+            return super.getLastChangeEvent(type);
+        }
     }
 
     static class Failing {
