@@ -7,5 +7,5 @@ cordon:
     heap: 128m
     processes: 4
   kinds.text:
-    timeout: 5s
+    timeout: 10s
     poison.quarantine-after-failures: 3

@@ -44,7 +44,7 @@ final class SandboxDrill implements FaultDrill {
         Map<UploadSample, Cause> lethal = Map.of(
                 UploadSample.page(22_800_000), outOfMemory,
                 UploadSample.image(12_000), outOfMemory,
-                UploadSample.text("a".repeat(60) + "!"), new Cause(TaskEvent.Type.TIMED_OUT, "5 s"));
+                UploadSample.text("a".repeat(60) + "!"), new Cause(TaskEvent.Type.TIMED_OUT, "10 s"));
         List<UploadSample> uploads = healthy(env);
         // Among the first quarter, so that healthy uploads go on arriving while they run.
         lethal.keySet().stream()
