@@ -10,7 +10,7 @@ import java.util.List;
 /** Functions that several tests call in a child. */
 final class ChildFunctions {
     private static final List<Object> kept = new ArrayList<>();
-    private static volatile Object garbage;
+    static volatile Object garbage;
 
     private ChildFunctions() {}
 

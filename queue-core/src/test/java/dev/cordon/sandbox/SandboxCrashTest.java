@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.cordon.JacksonCodec;
 import dev.cordon.PayloadCodec;
 import dev.cordon.sandbox.SandboxCrashException.Reason;
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -133,6 +137,23 @@ class SandboxCrashTest {
             assertThatThrownBy(() -> broken.call(ChildFunctions::pid, 0))
                     .isInstanceOf(SandboxUnavailableException.class)
                     .hasMessageContaining("No key file");
+        }
+    }
+
+    @Test
+    void aFunctionThatTheChildCannotLoadIsNobodysFault() throws URISyntaxException {
+        Path tests = Path.of(
+                getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+        String withoutTests = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> !Path.of(entry).toAbsolutePath().equals(tests))
+                .collect(Collectors.joining(File.pathSeparator));
+
+        try (Sandbox broken = Sandbox.builder()
+                .jvmOptions("-Djava.class.path=" + withoutTests)
+                .build()) {
+            assertThatThrownBy(() -> broken.call(ChildFunctions::pid, 0))
+                    .isInstanceOf(SandboxUnavailableException.class)
+                    .hasMessageContainingAll("cannot load ChildFunctions::pid", "ClassNotFoundException");
         }
     }
 

@@ -37,6 +37,7 @@ class SandboxExceptionsTest {
         }
     }
 
+    @SuppressWarnings("DoNotCallSuggester")
     static final class Functions {
         private Functions() {}
 

@@ -53,7 +53,7 @@ class SandboxPoolTest {
             long deadline = System.nanoTime() + SECONDS.toNanos(20);
             while (thread.getState() != Thread.State.WAITING) {
                 assertThat(deadline - System.nanoTime()).isPositive();
-                Thread.yield();
+                Thread.onSpinWait();
             }
             return this;
         }

@@ -216,8 +216,8 @@ class SandboxValuesTest {
                 .isThrownBy(() -> withoutChildren.call(text -> prefix + text, "a"))
                 .withMessageContainingAll("SandboxValuesTest::lambda captures a java.lang.String", "static method");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> withoutChildren.call(this::equals, "a"))
-                .withMessageContaining("captures a dev.cordon.sandbox.SandboxValuesTest");
+                .isThrownBy(() -> withoutChildren.call(page::equals, page))
+                .withMessageContaining("captures a dev.cordon.sandbox.SandboxValuesTest$Page");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> withoutChildren.call(String::length, "a"))
                 .withMessageContaining("String::length is not a static method");

@@ -7,7 +7,6 @@ import dev.cordon.PayloadTooLargeException;
 import dev.cordon.sandbox.process.ChildEndedException;
 import dev.cordon.sandbox.process.ChildJvm;
 import dev.cordon.sandbox.process.Message;
-import dev.cordon.sandbox.process.Message.Type;
 import dev.cordon.sandbox.process.SerializedCode;
 import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
@@ -32,7 +31,7 @@ public final class CallClient {
     public <F extends Supplier<PayloadCodec> & Serializable> CallClient(
             F codecFactory, int maxArgumentBytes, int maxResultBytes) {
         this.setUp = Message.ofBytes(
-                Type.SET_UP,
+                Message.Type.SET_UP,
                 SerializedCode.write(
                         codecFactory,
                         "The codec's factory captures a %s, which cannot be sent to another JVM. "
@@ -47,13 +46,13 @@ public final class CallClient {
         return setUp;
     }
 
-    /** @throws IllegalArgumentException if the argument is too large, or the codec refuses it */
+    /** Throws {@link IllegalArgumentException} if the argument is too large, or the codec refuses it. */
     public Message request(StaticFunction function, @Nullable Object argument) {
         try {
             List<byte @Nullable []> parts =
                     ValueWriter.write(argument, function.argumentType(), codec, maxArgumentBytes);
             parts.add(0, function.id().getBytes(UTF_8));
-            return new Message(Type.CALL, parts);
+            return new Message(Message.Type.CALL, parts);
         } catch (ValueWriter.OverLimitException e) {
             throw tooLarge("argument", function, maxArgumentBytes, "maxArgumentBytes");
         } catch (IOException | RuntimeException e) {

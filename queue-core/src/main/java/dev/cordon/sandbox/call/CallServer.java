@@ -2,7 +2,6 @@ package dev.cordon.sandbox.call;
 
 import dev.cordon.PayloadCodec;
 import dev.cordon.sandbox.process.Message;
-import dev.cordon.sandbox.process.Message.Type;
 import dev.cordon.sandbox.process.MessageChannel;
 import dev.cordon.sandbox.process.ParentJvm;
 import dev.cordon.sandbox.process.SerializedCode;
@@ -36,7 +35,7 @@ public final class CallServer {
 
     private static void serve(MessageChannel parent) throws IOException, ClassNotFoundException {
         CallServer server = new CallServer(parent.receive(Integer.MAX_VALUE));
-        parent.send(Message.ofBytes(Type.READY));
+        parent.send(Message.ofBytes(Message.Type.READY));
         while (true) {
             server.answerNext(parent);
         }
@@ -54,7 +53,7 @@ public final class CallServer {
         try {
             function = find(call.text(0));
         } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
-            return failure(Type.FUNCTION_NOT_FOUND, e.toString(), e);
+            return failure(Message.Type.FUNCTION_NOT_FOUND, e.toString(), e);
         }
         String role = "argument";
         try {
@@ -66,14 +65,14 @@ public final class CallServer {
             role = "result";
             ValueType type = function.resultType();
             return new Message(
-                    Type.RETURNED,
+                    Message.Type.RETURNED,
                     ValueWriter.write(type.raw() == Void.class ? null : result, type, codec, maxResultBytes));
         } catch (InvocationTargetException e) {
             return threw(Objects.requireNonNull(e.getCause()));
         } catch (ValueWriter.OverLimitException e) {
-            return Message.ofBytes(Type.RESULT_TOO_LARGE);
+            return Message.ofBytes(Message.Type.RESULT_TOO_LARGE);
         } catch (IOException | IllegalAccessException | RuntimeException e) {
-            return failure(Type.VALUE_REFUSED, CallClient.refusal(role, function, e), e);
+            return failure(Message.Type.VALUE_REFUSED, CallClient.refusal(role, function, e), e);
         } catch (Error e) {
             return threw(e);
         }
@@ -90,10 +89,12 @@ public final class CallServer {
 
     private Message threw(Throwable thrown) throws IOException {
         Message outOfMemory = outOfMemory(thrown);
-        return outOfMemory != null ? outOfMemory : Message.ofBytes(Type.THREW, ThrowableCodec.write(thrown, loader));
+        return outOfMemory != null
+                ? outOfMemory
+                : Message.ofBytes(Message.Type.THREW, ThrowableCodec.write(thrown, loader));
     }
 
-    private static Message failure(Type type, String text, Throwable thrown) {
+    private static Message failure(Message.Type type, String text, Throwable thrown) {
         return Objects.requireNonNullElse(outOfMemory(thrown), Message.ofText(type, Printable.line(text, MAX_TEXT)));
     }
 
@@ -104,6 +105,6 @@ public final class CallServer {
             return null;
         }
         thrown.printStackTrace(System.err);
-        return Message.ofText(Type.OUT_OF_MEMORY, Printable.line(error.toString(), MAX_TEXT));
+        return Message.ofText(Message.Type.OUT_OF_MEMORY, Printable.line(error.toString(), MAX_TEXT));
     }
 }

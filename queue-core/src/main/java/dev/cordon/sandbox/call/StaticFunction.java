@@ -32,7 +32,7 @@ public record StaticFunction(
         }
     };
 
-    /** @throws IllegalArgumentException with the cure, if a child could not call it */
+    /** Throws {@link IllegalArgumentException}, with the cure, if a child could not call it. */
     public static StaticFunction of(Serializable reference, boolean ignoreResult) {
         @Nullable StaticFunction[] known = KNOWN.get(reference.getClass());
         StaticFunction function = known[0];

@@ -29,7 +29,7 @@ record ValueType(Class<?> raw, List<ValueType> parameters) {
     private static final List<Class<?>> BOUND_TO_A_JVM =
             List.of(AutoCloseable.class, Iterator.class, Future.class, Thread.class, Run.class);
 
-    /** @throws IllegalArgumentException with the cure, if no codec could send the type */
+    /** Throws {@link IllegalArgumentException}, with the cure, if no codec could send the type. */
     static ValueType of(Type declared) {
         if (declared instanceof WildcardType wildcard) {
             return of(wildcard.getUpperBounds()[0]);

@@ -57,7 +57,7 @@ public final class ChildPool implements AutoCloseable {
         timer.scheduleWithFixedDelay(this::discardIdle, idleNanos, idleNanos / 4, NANOSECONDS);
     }
 
-    /** @throws ChildEndedException if the call killed a child that had run no other */
+    /** Throws {@link ChildEndedException} only if the call killed a child that had run no other. */
     public CallOutcome run(Call call) throws ChildEndedException, NoChildException, InterruptedException {
         permits.acquire();
         try {
@@ -89,7 +89,7 @@ public final class ChildPool implements AutoCloseable {
         return launch();
     }
 
-    /** @param last whether the caller gives up if the child dies, and so will not replace it itself */
+    /** A child that ends is replaced, unless it died and this is not the last try, which starts its own. */
     private CallOutcome runIn(PooledChild child, Call call, boolean last)
             throws ChildEndedException, NoChildException, InterruptedException {
         awaitReady(child);
@@ -176,7 +176,7 @@ public final class ChildPool implements AutoCloseable {
 
     /** It takes a permit, so that no caller starts a child before this one has ended. */
     private void discardIdle() {
-        for (PooledChild child : idle) {
+        for (PooledChild child : List.copyOf(idle)) {
             if (System.nanoTime() - child.idleSinceNanos >= idleNanos && permits.tryAcquire()) {
                 try {
                     if (idle.remove(child)) {

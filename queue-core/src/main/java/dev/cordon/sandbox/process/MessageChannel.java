@@ -26,6 +26,7 @@ public final class MessageChannel {
         this.socket = socket;
     }
 
+    @SuppressWarnings("EnumOrdinal") // Both ends have the same classes.
     public void send(Message message) throws IOException {
         buffer.clear();
         writeInt(message.type().ordinal());
@@ -42,7 +43,7 @@ public final class MessageChannel {
         makeRoom(buffer.capacity());
     }
 
-    /** @throws ProtocolException if the message is malformed or over the limit. No more than the limit is allocated. */
+    /** Throws {@link ProtocolException} for a message that is malformed or over the limit, before it allocates more than that. */
     public Message receive(long maxBytes) throws IOException {
         buffer.limit(0);
         int type = readInt();

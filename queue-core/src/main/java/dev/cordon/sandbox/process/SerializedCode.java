@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 public final class SerializedCode {
     private SerializedCode() {}
 
-    /** @param refusal the message if the code captures what cannot be sent, with {@code %s} for that class */
+    /** The refusal is the error's message if the code captures what cannot be sent, with {@code %s} for that class. */
     public static byte[] write(Serializable code, String refusal) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (var out = new ObjectOutputStream(bytes)) {

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A child that sends what {@link CallServer} never would is killed, and the parent allocates nothing for its claims. */
+@SuppressWarnings("EnumOrdinal")
 class BrokenChildTest {
     private static final int RETURNED = Message.Type.RETURNED.ordinal();
     private static final int HUGE = Integer.MAX_VALUE - 16;
