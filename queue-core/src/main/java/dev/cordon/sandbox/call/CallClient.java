@@ -50,10 +50,10 @@ public final class CallClient {
     public Message request(StaticFunction function, @Nullable Object argument) {
         try {
             List<byte @Nullable []> parts =
-                    ValueWriter.write(argument, function.argumentType(), codec, maxArgumentBytes);
+                    ValueEncoder.write(argument, function.argumentType(), codec, maxArgumentBytes);
             parts.add(0, function.id().getBytes(UTF_8));
             return new Message(Message.Type.CALL, parts);
-        } catch (ValueWriter.OverLimitException e) {
+        } catch (ValueEncoder.OverLimitException e) {
             throw tooLarge("argument", function, maxArgumentBytes, "maxArgumentBytes");
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException(refusal("argument", function, e), e);
@@ -82,7 +82,7 @@ public final class CallClient {
 
     private CallOutcome returned(StaticFunction function, Message answer) throws ProtocolException {
         try {
-            return new CallOutcome.Returned(ValueReader.read(answer.parts(), function.resultType(), codec));
+            return new CallOutcome.Returned(ValueDecoder.read(answer.parts(), function.resultType(), codec));
         } catch (ProtocolException e) {
             throw e;
         } catch (IOException | RuntimeException e) {

@@ -58,7 +58,7 @@ public final class CallServer {
         String role = "argument";
         try {
             Object argument =
-                    ValueReader.read(call.parts().subList(1, call.parts().size()), function.argumentType(), codec);
+                    ValueDecoder.read(call.parts().subList(1, call.parts().size()), function.argumentType(), codec);
             // The function may need the memory.
             call.parts().clear();
             Object result = function.method().invoke(null, new Object[] {argument});
@@ -66,10 +66,10 @@ public final class CallServer {
             ValueType type = function.resultType();
             return new Message(
                     Message.Type.RETURNED,
-                    ValueWriter.write(type.raw() == Void.class ? null : result, type, codec, maxResultBytes));
+                    ValueEncoder.write(type.raw() == Void.class ? null : result, type, codec, maxResultBytes));
         } catch (InvocationTargetException e) {
             return threw(Objects.requireNonNull(e.getCause()));
-        } catch (ValueWriter.OverLimitException e) {
+        } catch (ValueEncoder.OverLimitException e) {
             return Message.ofBytes(Message.Type.RESULT_TOO_LARGE);
         } catch (IOException | IllegalAccessException | RuntimeException e) {
             return failure(Message.Type.VALUE_REFUSED, CallClient.refusal(role, function, e), e);

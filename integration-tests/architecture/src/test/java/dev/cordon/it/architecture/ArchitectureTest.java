@@ -141,6 +141,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theSandboxKnowsNeitherWorkersNorStores() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.cordon.sandbox..")
+                .should()
+                .dependOnClassesThat(INTERNAL.and(
+                        JavaClass.Predicates.resideOutsideOfPackages("dev.cordon.sandbox..", "dev.cordon.util")))
+                .check(CORDON);
+    }
+
+    @Test
     void policiesKnowOnlyValues() {
         classes()
                 .that()

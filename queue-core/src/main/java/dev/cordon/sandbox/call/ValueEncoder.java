@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one value into the parts of a message, for {@link ValueReader}. Bytes and text do not go through the codec. */
-final class ValueWriter {
+/** Turns one value into the parts of a message, for {@link ValueDecoder}. Bytes and text do not go through the codec. */
+final class ValueEncoder {
     /** Starts text that is sent as UTF-16, since it has half a surrogate pair. UTF-8 never has this byte. */
     static final byte UTF_16_MARK = (byte) 0xFF;
 
@@ -25,14 +25,14 @@ final class ValueWriter {
     private final List<byte @Nullable []> parts = new ArrayList<>();
     private long left;
 
-    private ValueWriter(PayloadCodec codec, int maxBytes) {
+    private ValueEncoder(PayloadCodec codec, int maxBytes) {
         this.codec = codec;
         this.left = maxBytes;
     }
 
     static List<byte @Nullable []> write(@Nullable Object value, ValueType type, PayloadCodec codec, int maxBytes)
             throws IOException {
-        ValueWriter writer = new ValueWriter(codec, maxBytes);
+        ValueEncoder writer = new ValueEncoder(codec, maxBytes);
         writer.write(value, type);
         return writer.parts;
     }

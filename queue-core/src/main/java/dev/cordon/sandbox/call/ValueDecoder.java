@@ -17,18 +17,18 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link ValueWriter} wrote. It allocates nothing in advance for a count, which may be false. */
-final class ValueReader {
+/** Reads what {@link ValueEncoder} wrote. It allocates nothing in advance for a count, which may be false. */
+final class ValueDecoder {
     private final PayloadCodec codec;
     private final Iterator<byte @Nullable []> parts;
 
-    private ValueReader(PayloadCodec codec, Iterator<byte @Nullable []> parts) {
+    private ValueDecoder(PayloadCodec codec, Iterator<byte @Nullable []> parts) {
         this.codec = codec;
         this.parts = parts;
     }
 
     static @Nullable Object read(List<byte @Nullable []> parts, ValueType type, PayloadCodec codec) throws IOException {
-        return new ValueReader(codec, parts.iterator()).read(type);
+        return new ValueDecoder(codec, parts.iterator()).read(type);
     }
 
     private @Nullable Object read(ValueType type) throws IOException {
@@ -39,7 +39,7 @@ final class ValueReader {
         if (part == null || type.raw() == byte[].class) {
             return part;
         } else if (type.raw() == String.class) {
-            return part.length > 0 && part[0] == ValueWriter.UTF_16_MARK
+            return part.length > 0 && part[0] == ValueEncoder.UTF_16_MARK
                     ? ByteBuffer.wrap(part, 1, part.length - 1).asCharBuffer().toString()
                     : new String(part, UTF_8);
         } else if (type.parameters().isEmpty()) {
