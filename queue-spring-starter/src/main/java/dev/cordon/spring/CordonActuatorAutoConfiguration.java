@@ -58,7 +58,8 @@ public final class CordonActuatorAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "cordonHealthIndicator")
         @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("cordon")
-        org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(WorkQueue queue, ObjectProvider<WorkerLifecycleBean> worker) {
+        org.springframework.boot.actuate.health.HealthIndicator cordonHealthIndicator(
+                WorkQueue queue, ObjectProvider<WorkerLifecycleBean> worker) {
             HealthCache cache = new HealthCache(queue, worker);
             return () -> {
                 QueueHealth health = cache.current();

@@ -115,7 +115,9 @@ public final class CordonAutoConfiguration {
     @Scope(BeanDefinition.SCOPE_PROTOTYPE)
     @ConditionalOnMissingBean
     Sandbox.Builder cordonSandboxBuilder(CordonProperties properties, BeanFactory beans, Environment environment) {
-        return properties.sandbox().applyTo(Sandbox.builder().codec(PayloadCodecFactory.forSandbox(beans, environment)));
+        return properties
+                .sandbox()
+                .applyTo(Sandbox.builder().codec(PayloadCodecFactory.forSandbox(beans, environment)));
     }
 
     /** A bad value stops start-up even if nothing has asked for the sandbox yet. */

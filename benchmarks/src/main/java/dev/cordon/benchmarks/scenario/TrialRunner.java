@@ -56,7 +56,8 @@ final class TrialRunner implements AutoCloseable {
      */
     Sample measure(Trial trial) throws InterruptedException, SQLException {
         AgentGroup agents = agents(trial);
-        if (trial.work().usesSandbox() && warm.stream().noneMatch(other -> other.work().usesSandbox())) {
+        if (trial.work().usesSandbox()
+                && warm.stream().noneMatch(other -> other.work().usesSandbox())) {
             warmUp(agents, trial); // The sandbox's children are new processes too.
         }
         if (warm.add(trial)) {
@@ -166,7 +167,8 @@ final class TrialRunner implements AutoCloseable {
     }
 
     private static Sample medianTime(AgentGroup agents, String command, Trial trial) {
-        return Sample.of(Sample.ofMicros(agents.worker().call(command, trial.tasks())).median());
+        return Sample.of(
+                Sample.ofMicros(agents.worker().call(command, trial.tasks())).median());
     }
 
     private Sample pickup(AgentGroup agents, Trial trial) throws InterruptedException {

@@ -32,7 +32,8 @@ public final class CrawlerMain {
         WorkQueue queue = builder.build();
         var pages = new Pages(Jdbi.create(pool), queue);
         String childHeap = System.getProperty("crawler.sandbox");
-        Sandbox sandbox = childHeap == null ? null : Sandbox.builder().heap(childHeap).build();
+        Sandbox sandbox =
+                childHeap == null ? null : Sandbox.builder().heap(childHeap).build();
         var crawler = new Crawler(pages, SizeCap.of(Long.parseLong(arguments[1])), sandbox);
 
         queue.worker()

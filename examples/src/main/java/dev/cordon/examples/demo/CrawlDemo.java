@@ -98,7 +98,8 @@ final class CrawlDemo {
 
     private void retryInASandbox() throws InterruptedException {
         screen.heading("3. Remove the cap, read pages in a sandbox, and retry the large page");
-        screen.say("The worker now downloads and parses in child JVMs, each with a heap of %s MiB.".formatted(HEAP_MIB));
+        screen.say(
+                "The worker now downloads and parses in child JVMs, each with a heap of %s MiB.".formatted(HEAP_MIB));
         int deathsBefore = queue.deaths().size();
         long task = checks.hugePageTask();
         try (Supervisor worker = startWorker(NO_CAP, "-Dcrawler.sandbox=" + HEAP_MIB + "m")) {

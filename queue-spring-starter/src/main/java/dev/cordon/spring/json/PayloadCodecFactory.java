@@ -31,7 +31,8 @@ public final class PayloadCodecFactory {
     }
 
     private static boolean usesJackson3(BeanFactory beans, Environment environment) {
-        return ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", PayloadCodecFactory.class.getClassLoader())
+        return ClassUtils.isPresent(
+                        "tools.jackson.databind.json.JsonMapper", PayloadCodecFactory.class.getClassLoader())
                 && !"jackson2".equalsIgnoreCase(environment.getProperty("spring.http.converters.preferred-json-mapper"))
                 && Jackson3Codec.hasMapper(beans);
     }

@@ -38,7 +38,13 @@ public record UploadSample(String kind, byte[] bytes, String summary) {
         }
         ByteArrayOutputStream png = new ByteArrayOutputStream();
         png.write(PNG_SIGNATURE);
-        png.write(chunk("IHDR", ByteBuffer.allocate(13).putInt(side).putInt(side).put(EIGHT_BIT_RGB).array()));
+        png.write(chunk(
+                "IHDR",
+                ByteBuffer.allocate(13)
+                        .putInt(side)
+                        .putInt(side)
+                        .put(EIGHT_BIT_RGB)
+                        .array()));
         png.write(chunk("IDAT", pixels.toByteArray()));
         png.write(chunk("IEND", new byte[0]));
         return new UploadSample("image", png.toByteArray(), side + "x" + side);
@@ -52,6 +58,11 @@ public record UploadSample(String kind, byte[] bytes, String summary) {
         CRC32 checksum = new CRC32();
         checksum.update(type.getBytes(US_ASCII));
         checksum.update(data);
-        return ByteBuffer.allocate(data.length + 12).putInt(data.length).put(type.getBytes(US_ASCII)).put(data).putInt((int) checksum.getValue()).array();
+        return ByteBuffer.allocate(data.length + 12)
+                .putInt(data.length)
+                .put(type.getBytes(US_ASCII))
+                .put(data)
+                .putInt((int) checksum.getValue())
+                .array();
     }
 }

@@ -46,7 +46,8 @@ public final class UploadsProcess {
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         env.waitUntil(
                 "the application has started",
-                () -> !process.isAlive() || STARTED.matcher(Files.readString(log)).find());
+                () -> !process.isAlive()
+                        || STARTED.matcher(Files.readString(log)).find());
         Matcher started = STARTED.matcher(Files.readString(log));
         assertThat(started.find()).as("the application started; see " + log).isTrue();
         address = URI.create("http://127.0.0.1:" + started.group(1));
@@ -71,13 +72,16 @@ public final class UploadsProcess {
     public void terminate() throws InterruptedException {
         List<ProcessHandle> children = process.descendants().toList();
         process.destroy();
-        assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).as("the application ended").isTrue();
+        assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS))
+                .as("the application ended")
+                .isTrue();
         assertThat(children).as("its children").isNotEmpty().noneMatch(ProcessHandle::isAlive);
     }
 
     /** Any status but 200 is a failure. */
     private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<String> response = http.send(request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response =
+                http.send(request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
         if (response.statusCode() != 200) {
             throw new IOException(response + ": " + response.body());
         }

@@ -68,7 +68,9 @@ class SpringSandboxTest extends BootTestBase {
                 Optional.empty(),
                 List.of(new Money(new BigDecimal("9.50"), "EUR")));
 
-        assertThat(sandbox.call(Functions::same, invoice)).usingRecursiveComparison().isEqualTo(invoice);
+        assertThat(sandbox.call(Functions::same, invoice))
+                .usingRecursiveComparison()
+                .isEqualTo(invoice);
         assertThat(sandbox.call(Functions::decoderOf, new Traced("")))
                 .isEqualTo(SpringBootVersion.getVersion().startsWith("3.") ? "Jackson 2" : "Jackson 3");
     }
@@ -138,7 +140,8 @@ class SpringSandboxTest extends BootTestBase {
         @JsonCreator(mode = JsonCreator.Mode.PROPERTIES)
         Traced {
             decodedByJackson3 = StackWalker.getInstance()
-                    .walk(frames -> frames.anyMatch(frame -> frame.getClassName().startsWith("tools.jackson")));
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getClassName().startsWith("tools.jackson")));
         }
     }
 
