@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -135,13 +136,13 @@ class SpringSandboxTest extends BootTestBase {
     }
 
     record Traced(String text) {
-        static volatile boolean decodedByJackson3;
+        static final AtomicBoolean decodedByJackson3 = new AtomicBoolean();
 
         @JsonCreator(mode = JsonCreator.Mode.PROPERTIES)
         Traced {
-            decodedByJackson3 = StackWalker.getInstance()
+            decodedByJackson3.set(StackWalker.getInstance()
                     .walk(frames ->
-                            frames.anyMatch(frame -> frame.getClassName().startsWith("tools.jackson")));
+                            frames.anyMatch(frame -> frame.getClassName().startsWith("tools.jackson"))));
         }
     }
 
@@ -163,7 +164,7 @@ class SpringSandboxTest extends BootTestBase {
         }
 
         static String decoderOf(Traced unused) {
-            return Traced.decodedByJackson3 ? "Jackson 3" : "Jackson 2";
+            return Traced.decodedByJackson3.get() ? "Jackson 3" : "Jackson 2";
         }
 
         static void obey(String order) {
