@@ -14,7 +14,7 @@ public interface Worker extends AutoCloseable {
 
     /**
      * Why this JVM must be restarted, if it must: its memory stays exhausted, or handlers that ignore being told to stop keep the
- * worker from some or all of its work. Let a liveness check fail while this is present.
+     * worker from some or all of its work. Let a liveness check fail while this is present.
      */
     default Optional<String> restartReason() {
         return Optional.empty();

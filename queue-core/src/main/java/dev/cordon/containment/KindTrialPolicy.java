@@ -70,18 +70,19 @@ public final class KindTrialPolicy {
     }
 
     /**
- * For a run that crashed a sandbox or is stuck. No other run can have caused that, so its kind is held without a trial. Only a
- * task's first offence holds it, so that known culprits cannot keep its other tasks from being tried. Runs that began before a hold
- * do not extend it.
- */
-public static KindCounters afterOwnFault(KindCounters kind, boolean fresh) {
-int deaths = CounterUpdates.increment(kind.deaths());
-return fresh && deaths > DEATHS && kind.heldFor().isZero()
-? afterProbe(kind, deaths, true, kind.lastEpoch())
-: new KindCounters(deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
-}
+     * For a run that crashed a sandbox or is stuck. No other run can have caused that, so its kind is held without a trial. Only a
+     * task's first offence holds it, so that known culprits cannot keep its other tasks from being tried. Runs that began before a hold
+     * do not extend it.
+     */
+    public static KindCounters afterOwnFault(KindCounters kind, boolean fresh) {
+        int deaths = CounterUpdates.increment(kind.deaths());
+        return fresh && deaths > DEATHS && kind.heldFor().isZero()
+                ? afterProbe(kind, deaths, true, kind.lastEpoch())
+                : new KindCounters(
+                        deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
+    }
 
-/** For a death that no other kind can have caused. */
+    /** For a death that no other kind can have caused. */
     private static KindCounters afterProbe(KindCounters kind, int deaths, boolean fresh, long epoch) {
         int freshDeaths = fresh ? CounterUpdates.increment(kind.freshDeaths()) : kind.freshDeaths();
         if (freshDeaths < DEATHS && deaths < DEATHS_BEFORE_HOLD) {

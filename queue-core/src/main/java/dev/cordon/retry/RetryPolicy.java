@@ -31,7 +31,8 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
 
     public static Transition snooze(StoredTask task, Duration duration) {
         return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))
-                .afterCleanRun().waiting(Lane.BACKLOG, duration, Reason.DELAY);
+                .afterCleanRun()
+                .waiting(Lane.BACKLOG, duration, Reason.DELAY);
     }
 
     /**
@@ -106,7 +107,9 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
         TaskCounters counters = CounterUpdates.failed(task.counters());
         PoisonPolicy policy = kind.poison();
         if (counters.failures() >= policy.quarantineAfterFailures()) {
-            return ending.apply(TransitionBuilder.of(task, CounterUpdates.withFreshFailures(counters)).afterCleanRun().withEvent(events))
+            return ending.apply(TransitionBuilder.of(task, CounterUpdates.withFreshFailures(counters))
+                            .afterCleanRun()
+                            .withEvent(events))
                     .quarantined(
                             counters.failures() + (counters.failures() == 1 ? " failure" : " failures"),
                             Lane.BACKLOG,

@@ -25,7 +25,7 @@ public final class TransitionBuilder {
     private TaskCounters counters;
     private @Nullable TaskState ending;
     private boolean outcomeUnknown;
-private boolean cleanRun;
+    private boolean cleanRun;
 
     private TransitionBuilder(StoredTask task, TaskCounters counters) {
         this.task = task;
@@ -48,12 +48,12 @@ private boolean cleanRun;
     }
 
     /** See {@link Transition#followsCleanRun()}. */
-public TransitionBuilder afterCleanRun() {
-cleanRun = true;
-return this;
-}
+    public TransitionBuilder afterCleanRun() {
+        cleanRun = true;
+        return this;
+    }
 
-/** The task does not run again. A cancellation takes precedence. */
+    /** The task does not run again. A cancellation takes precedence. */
     public TransitionBuilder ending(TaskState state) {
         if (ending == null) {
             ending = state;

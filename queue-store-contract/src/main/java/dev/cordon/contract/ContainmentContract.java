@@ -15,9 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Blame follows the work, and a stuck run keeps its task from running again. */
 abstract class ContainmentContract extends ContractBase {
@@ -94,9 +93,17 @@ abstract class ContainmentContract extends ContractBase {
                 .matches(death -> death.joinedAgo().compareTo(death.diedAgo()) >= 0);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aStuckRunKeepsItsTaskAndItsPermitUntilItsThreadOrItsWorkerHasEnded(boolean workerDies) {
+    @Test
+    void aStuckRunKeepsItsTaskAndItsPermitUntilItsThreadHasEnded() {
+        assertStuckRunBlocksUntil(worker -> worker.session.runs().setStuck(worker.id, List.of()));
+    }
+
+    @Test
+    void orUntilItsWorkerHasDied() {
+        assertStuckRunBlocksUntil(ManualWorker::die);
+    }
+
+    private void assertStuckRunBlocksUntil(Consumer<ManualWorker> end) {
         TaskKind<String> limited = MAIL.maxRunning(1);
         ManualWorker worker = worker(limited);
         ManualWorker other = worker(limited);
@@ -109,11 +116,7 @@ abstract class ContainmentContract extends ContractBase {
         other.fire();
         assertThat(other.claim(5)).isEmpty();
 
-        if (workerDies) {
-            worker.die();
-        } else {
-            worker.session.runs().setStuck(worker.id, List.of());
-        }
+        end.accept(worker);
         assertThat(other.poll().nextDue()).hasValue(Duration.ZERO);
         other.fire();
         other.succeed(other.claim(limited, stuck));

@@ -287,21 +287,21 @@ class BystanderTest {
     }
 
     @Test
-void twoLethalReplacingKeysDoNotExcuseEachOther() {
-test.runsOf(WORK).take(ofMinutes(2));
-test.runsOf(WORK).crash();
-test.worker().concurrency(1).handle(WORK, NOTHING).start();
+    void twoLethalReplacingKeysDoNotExcuseEachOther() {
+        test.runsOf(WORK).take(ofMinutes(2));
+        test.runsOf(WORK).crash();
+        test.worker().concurrency(1).handle(WORK, NOTHING).start();
 
-for (int i = 0; i < 400; i++) {
-test.enqueue(WORK.task(i).uniqueBy(UniqueKey.of("key" + i % 2).replacing()));
-test.advance(ofSeconds(10));
-}
+        for (int i = 0; i < 400; i++) {
+            test.enqueue(WORK.task(i).uniqueBy(UniqueKey.of("key" + i % 2).replacing()));
+            test.advance(ofSeconds(10));
+        }
 
-assertThat(test.deaths()).hasSize(6);
-}
+        assertThat(test.deaths()).hasSize(6);
+    }
 
-@Test
-void aKindThatKillsAfterItHasCompletedIsHeld() {
+    @Test
+    void aKindThatKillsAfterItHasCompletedIsHeld() {
         Connection unused = (Connection) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Connection.class}, (self, method, arguments) -> null);
         test.worker()

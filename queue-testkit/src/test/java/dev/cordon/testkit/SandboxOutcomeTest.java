@@ -76,18 +76,18 @@ class SandboxOutcomeTest {
     }
 
     @Test
-void aFewBadInputsInARowHoldHealthyTasksOnlyBriefly() {
-test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
-test.worker().concurrency(1).handle(PARSE, (payload, run) -> {}).start();
-test.enqueueAll(IntStream.range(-5, 5).mapToObj(PARSE::task).toList());
+    void aFewBadInputsInARowHoldHealthyTasksOnlyBriefly() {
+        test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
+        test.worker().concurrency(1).handle(PARSE, (payload, run) -> {}).start();
+        test.enqueueAll(IntStream.range(-5, 5).mapToObj(PARSE::task).toList());
 
-test.advance(ofMinutes(6));
+        test.advance(ofMinutes(6));
 
-assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
-}
+        assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
+    }
 
-@Test
-void aWorkerThatDiesBesideACrashingTaskDoesNotMakeItASuspect() {
+    @Test
+    void aWorkerThatDiesBesideACrashingTaskDoesNotMakeItASuspect() {
         test.runsOf(PARSE).take(ofSeconds(10));
         test.runsOf(PARSE).first(2).crashInSandbox();
         test.worker().handle(PARSE, (payload, run) -> {}).start();

@@ -91,7 +91,9 @@ class StuckRunTest {
     }
 
     @Test
-    void itStillCountsAgainstTheLimitOfItsKeySoTheWorkerAsksForARestart() { TaskKind<Integer> limited = MATCH.maxRunningPerKey(1); Worker worker = start(limited);
+    void itStillCountsAgainstTheLimitOfItsKeySoTheWorkerAsksForARestart() {
+        TaskKind<Integer> limited = MATCH.maxRunningPerKey(1);
+        Worker worker = start(limited);
         test.enqueueAll(List.of(
                 limited.task(-1).flowKey("a"),
                 limited.task(1).flowKey("a"),
@@ -102,20 +104,20 @@ class StuckRunTest {
         test.assertThat(limited, -1).is(TaskState.QUARANTINED);
         test.assertThat(limited, 1).is(TaskState.READY);
         test.assertThat(limited, 2).is(TaskState.SUCCEEDED);
-assertThat(worker.restartReason().orElseThrow()).contains("under the limits of \"match\"");
-}
+        assertThat(worker.restartReason().orElseThrow()).contains("under the limits of \"match\"");
+    }
 
-@Test
-void aKindWhoseRunsAllGetStuckIsHeld() {
-Worker worker = start(MATCH);
-test.enqueueAll(IntStream.range(-100, 0).mapToObj(MATCH::task).toList());
+    @Test
+    void aKindWhoseRunsAllGetStuckIsHeld() {
+        Worker worker = start(MATCH);
+        test.enqueueAll(IntStream.range(-100, 0).mapToObj(MATCH::task).toList());
 
-test.advance(ofSeconds(150));
+        test.advance(ofSeconds(150));
 
-assertThat(test.kinds().get(0).state()).isEqualTo(KindStatus.State.HELD);
-assertThat(test.overview().stuckRuns()).isEqualTo(6);
-assertThat(worker.restartReason()).isEmpty();
-}
+        assertThat(test.kinds().get(0).state()).isEqualTo(KindStatus.State.HELD);
+        assertThat(test.overview().stuckRuns()).isEqualTo(6);
+        assertThat(worker.restartReason()).isEmpty();
+    }
 
     @Test
     void aWorkerWithTooManyTakesNoMoreWorkAndAsksForARestart() {
@@ -128,9 +130,9 @@ assertThat(worker.restartReason()).isEmpty();
         });
         Worker worker = start(MATCH);
         for (int i = 1; i <= 8; i++) {
-test.enqueueAll(List.of(MATCH.task(-i), MATCH.task(100 + i)));
-test.advance(ofMinutes(1));
-}
+            test.enqueueAll(List.of(MATCH.task(-i), MATCH.task(100 + i)));
+            test.advance(ofMinutes(1));
+        }
         assertThat(worker.restartReason()).isEmpty();
 
         test.enqueue(MATCH.task(-9));
@@ -155,7 +157,10 @@ test.advance(ofMinutes(1));
         test.runsOf(MATCH).ignoreStop();
         test.enqueueAll(IntStream.range(0, 20).mapToObj(MATCH::task).toList());
 
-        assertThatThrownBy(() -> test.worker().concurrency(2).handle(MATCH.maxRunning(1), (payload, run) -> {}).runUntilIdle())
+        assertThatThrownBy(() -> test.worker()
+                        .concurrency(2)
+                        .handle(MATCH.maxRunning(1), (payload, run) -> {})
+                        .runUntilIdle())
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("in a new JVM");
     }

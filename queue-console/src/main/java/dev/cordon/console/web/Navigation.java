@@ -47,8 +47,11 @@ final class Navigation {
         return Optional.ofNullable(
                 switch (finding.type()) {
                     case CRASH_LOOP, DEATH -> page.link("/deaths");
-                    case QUARANTINE, KIND_HELD, KIND_ON_TRIAL -> page.link("/quarantine");
-                    case SILENT_WORKER, STUCK_RUN, UNHANDLED, STALLED -> page.link("/workers");
+                    case QUARANTINE, KIND_HELD, KIND_ON_TRIAL, SANDBOX_CRASH -> page.link("/quarantine");
+                    case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers");
+                    case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
+                        page.link("/tasks", PageContext.withField(scope, "state", "running"));
+                    case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
                     case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", PageContext.withField(scope, "state", "failed"));
                     case BACKLOG, PAUSED, LIMITED, BLOCKED_KEY ->

@@ -42,11 +42,14 @@ public record DeathEvidence(
     }
 
     public DeathEvidence withNoTaskAlone() {
-List<OwnedTask> notAlone = owned.stream().map(run -> new OwnedTask(run.task(), run.age(), false)).toList();
-return new DeathEvidence(worker, status, epoch, null, atMostOnce, notAlone, completed, related, kinds, pastDeaths);
-}
+        List<OwnedTask> notAlone = owned.stream()
+                .map(run -> new OwnedTask(run.task(), run.age(), false))
+                .toList();
+        return new DeathEvidence(
+                worker, status, epoch, null, atMostOnce, notAlone, completed, related, kinds, pastDeaths);
+    }
 
-/** All the tasks that the worker was running, as the log of deaths lists them. */
+    /** All the tasks that the worker was running, as the log of deaths lists them. */
     public List<Death.HeldTask> heldTasks() {
         return Stream.concat(
                         owned.stream().map(OwnedTask::held), completed.stream().map(CompletedRun::task))

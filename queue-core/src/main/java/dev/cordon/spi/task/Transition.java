@@ -9,9 +9,10 @@ import java.util.List;
  *
  * @param followsCleanRun whether the task's run ended by itself, in a failure or a snooze, which resets the counters of its kind
  */
-public record Transition(StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events, boolean followsCleanRun) {
+public record Transition(
+        StoredTask task, TaskCounters counters, Destination to, List<NewEvent> events, boolean followsCleanRun) {
 
-/** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
+    /** The due time that a task keeps when it ends. For a replaced one in quarantine it is the end of that, which its replacement inherits. */
     public Duration dueInAfterEnd() {
         return task.replaced() && to instanceof Ended ended && ended.nextTick().reason() == Reason.QUARANTINE
                 ? ended.nextTick().dueIn()

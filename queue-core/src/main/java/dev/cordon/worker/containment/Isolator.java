@@ -111,8 +111,9 @@ public final class Isolator implements Step {
             store.release(me.id());
         }
         candidates = poll.toIsolate().stream()
-                .filter(kind -> !slots.isSuspended() && !slots.isFullOfStuckRuns(settings.binding(kind).kind()))
-.filter(breakers::admits)
+                .filter(kind -> !slots.isSuspended()
+                        && !slots.isFullOfStuckRuns(settings.binding(kind).kind()))
+                .filter(breakers::admits)
                 .filter(kind -> isAllowedByLimits(me, kind))
                 .sorted(Comparator.comparing(kind -> lastRunByKind.getOrDefault(kind, 0L)))
                 .toList();

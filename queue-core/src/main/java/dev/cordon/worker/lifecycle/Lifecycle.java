@@ -102,11 +102,13 @@ public final class Lifecycle implements Step {
             return UNTIL_WOKEN;
         }
         if (process.isDrainingAfterError()) {
-return HANDLER_CHECK_INTERVAL;
-}
-// Every task that it claimed would be blamed for the next OutOfMemoryError.
+            return HANDLER_CHECK_INTERVAL;
+        }
+        // Every task that it claimed would be blamed for the next OutOfMemoryError.
         Optional<String> exhausted = process.exhaustedMemory();
-        health.setRestartReason(WorkerHealth.RestartCause.EXHAUSTED_MEMORY, exhausted.map(what -> what + " after an OutOfMemoryError, so the worker takes no work."));
+        health.setRestartReason(
+                WorkerHealth.RestartCause.EXHAUSTED_MEMORY,
+                exhausted.map(what -> what + " after an OutOfMemoryError, so the worker takes no work."));
         if (exhausted.isPresent()) {
             return MEMORY_CHECK_INTERVAL;
         }
@@ -204,10 +206,17 @@ return HANDLER_CHECK_INTERVAL;
     private void recordDeath(Identity me, Death.Cause cause, List<Execution> runs) {
         Set<Long> blamed =
                 runs.stream().filter(Execution::isBlamed).map(Execution::taskId).collect(toSet());
-        // If the memory stays exhausted, an earlier run may have leaked it, so the last one proves nothing by having run alone.
-boolean leaked = cause == Death.Cause.OUT_OF_MEMORY && runs.size() == 1 && slots.hasHadSeveralRuns() && process.exhaustedMemory().isPresent();
-me.beginLeaving();
-store.recover(me.id(), evidence -> Optional.of(DeathPolicy.decide(leaked ? evidence.withNoTaskAlone() : evidence, cause, blamed)))
+        // If the memory stays exhausted, an earlier run may have leaked it, so the last one proves nothing by having
+        // run alone.
+        boolean leaked = cause == Death.Cause.OUT_OF_MEMORY
+                && runs.size() == 1
+                && slots.hasHadSeveralRuns()
+                && process.exhaustedMemory().isPresent();
+        me.beginLeaving();
+        store.recover(
+                        me.id(),
+                        evidence -> Optional.of(
+                                DeathPolicy.decide(leaked ? evidence.withNoTaskAlone() : evidence, cause, blamed)))
                 .ifPresent(activityLog::death);
     }
 

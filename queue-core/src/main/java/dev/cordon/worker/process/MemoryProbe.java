@@ -17,9 +17,9 @@ import java.util.regex.Pattern;
 record MemoryProbe(Platform platform) {
     private static final Pattern DIRECT_LIMIT = Pattern.compile("limit: (\\d{1,18})");
     /** Less than for the heap, since a leak ends when the next large block does not fit. */
-private static final double NEARLY_USED_UP = 0.75;
+    private static final double NEARLY_USED_UP = 0.75;
 
-private static final int PROBE_THREADS = 8;
+    private static final int PROBE_THREADS = 8;
     private static final int CLEANER_MILLIS = 500;
 
     Optional<String> exhaustedAfter(String message) {

@@ -51,11 +51,11 @@ public final class WorkerProcess {
     }
 
     /** Whether a worker still has runs from before an {@link OutOfMemoryError} that are free to finish. They may be using the memory. */
-public boolean isDrainingAfterError() {
-return epoch.isOver() && !epoch.stopsRuns() && isolationLock.oldestRun().isPresent();
-}
+    public boolean isDrainingAfterError() {
+        return epoch.isOver() && !epoch.stopsRuns() && isolationLock.oldestRun().isPresent();
+    }
 
-/** After an {@link OutOfMemoryError}, says which memory is still exhausted, if any. */
+    /** After an {@link OutOfMemoryError}, says which memory is still exhausted, if any. */
     public Optional<String> exhaustedMemory() {
         ProcessEpoch last = epoch;
         return last.isOver() ? platform.exhaustedMemory(last.firstError()) : Optional.empty();

@@ -65,24 +65,24 @@ public final class RunFindings {
     /** Follows a stored transition. */
     void recorded(Execution run, Transition transition) {
         if (run.outcome() == RunOutcome.SANDBOX_CRASHED) {
-notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
-countAgainstKind(transition.task());
-} else if (run.outcome() == RunOutcome.STUCK) {
-countAgainstKind(transition.task());
-} else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
-notice(Finding.Type.SANDBOX_UNAVAILABLE, "could not use a sandbox", run, UNAVAILABLE_SHOWN_FOR);
-}
-}
+            notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
+            countAgainstKind(transition.task());
+        } else if (run.outcome() == RunOutcome.STUCK) {
+            countAgainstKind(transition.task());
+        } else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
+            notice(Finding.Type.SANDBOX_UNAVAILABLE, "could not use a sandbox", run, UNAVAILABLE_SHOWN_FOR);
+        }
+    }
 
-/** A task that is back from quarantine says nothing new about its kind. */
-private void countAgainstKind(StoredTask task) {
-if (task.counters().quarantines() == 0) {
-store.updateKind(task.kind(), kind -> KindTrialPolicy.afterOwnFault(kind, task.lane() == Lane.BACKLOG))
-.ifPresent(kind -> activityLog.kind(task.kind(), kind));
-}
-}
+    /** A task that is back from quarantine says nothing new about its kind. */
+    private void countAgainstKind(StoredTask task) {
+        if (task.counters().quarantines() == 0) {
+            store.updateKind(task.kind(), kind -> KindTrialPolicy.afterOwnFault(kind, task.lane() == Lane.BACKLOG))
+                    .ifPresent(kind -> activityLog.kind(task.kind(), kind));
+        }
+    }
 
-private void notice(Finding.Type type, String what, Execution run, Duration time) {
+    private void notice(Finding.Type type, String what, Execution run, Duration time) {
         NewEvent event = Objects.requireNonNull(run.event());
         activityLog.warn(run.taskId(), run.task().kind(), event);
         health.notice(

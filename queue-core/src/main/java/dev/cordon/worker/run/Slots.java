@@ -22,7 +22,7 @@ public final class Slots {
     private final PrefetchEstimator estimator;
     private boolean recording;
     private boolean suspended;
-private long added;
+    private long added;
 
     /** Each queue has its own share of the bytes, so that large payloads in one cannot starve another. */
     public Slots(Map<String, Integer> concurrency, long maxHeldBytes, PrefetchEstimator estimator) {
@@ -71,20 +71,22 @@ private long added;
     /** A stuck run has no slot, but it still counts against its kind's limit. */
     synchronized void countStuck(Execution run, int count) {
         count(run.binding().kind())[0] += count;
-}
+    }
 
-/** Whether stuck runs alone use up a kind's limit per worker. */
-public synchronized boolean isFullOfStuckRuns(TaskKind<?> kind) {
-long others = runs.stream().filter(run -> run.binding().kind().name().equals(kind.name())).count();
-return ownedCount(kind) - others >= kind.maxRunningPerWorker().orElse(Integer.MAX_VALUE);
-}
+    /** Whether stuck runs alone use up a kind's limit per worker. */
+    public synchronized boolean isFullOfStuckRuns(TaskKind<?> kind) {
+        long others = runs.stream()
+                .filter(run -> run.binding().kind().name().equals(kind.name()))
+                .count();
+        return ownedCount(kind) - others >= kind.maxRunningPerWorker().orElse(Integer.MAX_VALUE);
+    }
 
-/** Whether it has had more than one run. */
-public synchronized boolean hasHadSeveralRuns() {
-return added > 1;
-}
+    /** Whether it has had more than one run. */
+    public synchronized boolean hasHadSeveralRuns() {
+        return added > 1;
+    }
 
-/** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
+    /** Keeps this many of a queue's slots empty from now on, and returns the previous number. */
     public synchronized int withhold(String queue, int slots) {
         QueueCapacity capacity = Objects.requireNonNull(queues.get(queue));
         int before = capacity.withheld;
@@ -111,8 +113,8 @@ return added > 1;
     public synchronized void add(Execution run) {
         count(run.binding().kind()); // Creates the counter now, so that counting allocates nothing.
         added++;
-try {
-runs.add(run);
+        try {
+            runs.add(run);
         } finally {
             // The set may run out of memory after it has added the run.
             if (runs.contains(run)) {

@@ -60,34 +60,41 @@ public final class StuckRuns {
     /** Forgets those whose threads have returned, and decides whether the worker may go on. */
     void update() {
         List<Execution> left;
-synchronized (this) {
-for (Execution run : List.copyOf(runs)) {
-if (run.hasReturned()) {
-runs.remove(run);
-slots.countStuck(run, -1);
-events.report(WorkerEvent.STUCK_RUN_RETURNED);
-}
-}
-left = List.copyOf(runs);
-}
-slots.suspend(left.size() > tolerated);
-health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS, restartReason(left));
-}
+        synchronized (this) {
+            for (Execution run : List.copyOf(runs)) {
+                if (run.hasReturned()) {
+                    runs.remove(run);
+                    slots.countStuck(run, -1);
+                    events.report(WorkerEvent.STUCK_RUN_RETURNED);
+                }
+            }
+            left = List.copyOf(runs);
+        }
+        slots.suspend(left.size() > tolerated);
+        health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS, restartReason(left));
+    }
 
-private Optional<String> restartReason(List<Execution> stuck) {
-if (stuck.size() > tolerated) {
-return Optional.of("%s runs ignore being told to stop, so the worker takes no work.".formatted(stuck.size()));
-}
-return stuck.stream().filter(run -> limitsRunning(run.binding().kind())).findFirst()
-.map(run -> "Task %s ignores being told to stop, and keeps its place under the limits of \"%s\".".formatted(run.taskId(), run.task().kind()));
-}
+    private Optional<String> restartReason(List<Execution> stuck) {
+        if (stuck.size() > tolerated) {
+            return Optional.of(
+                    "%s runs ignore being told to stop, so the worker takes no work.".formatted(stuck.size()));
+        }
+        return stuck.stream()
+                .filter(run -> limitsRunning(run.binding().kind()))
+                .findFirst()
+                .map(run -> "Task %s ignores being told to stop, and keeps its place under the limits of \"%s\"."
+                        .formatted(run.taskId(), run.task().kind()));
+    }
 
-private static boolean limitsRunning(TaskKind<?> kind) {
-Limits limits = kind.limits();
-return kind.maxRunningPerWorker().isPresent() || limits.maxRunning().isPresent() || limits.maxRunningPerKey().isPresent() || limits.order() != KeyOrder.ANY;
-}
+    private static boolean limitsRunning(TaskKind<?> kind) {
+        Limits limits = kind.limits();
+        return kind.maxRunningPerWorker().isPresent()
+                || limits.maxRunning().isPresent()
+                || limits.maxRunningPerKey().isPresent()
+                || limits.order() != KeyOrder.ANY;
+    }
 
-public synchronized List<Execution> all() {
+    public synchronized List<Execution> all() {
         return List.copyOf(runs);
     }
 }

@@ -22,8 +22,12 @@ final class TransactionAge {
                         .mapTo(Duration.class)
                         .one());
         return task -> rule.apply(task.withDueIn(task.dueIn().minus(age)))
-                .map(transition ->
-                        new Transition(task, transition.counters(), later(transition.to(), age), transition.events(), transition.followsCleanRun()));
+                .map(transition -> new Transition(
+                        task,
+                        transition.counters(),
+                        later(transition.to(), age),
+                        transition.events(),
+                        transition.followsCleanRun()));
     }
 
     private static Transition.Destination later(Transition.Destination destination, Duration age) {

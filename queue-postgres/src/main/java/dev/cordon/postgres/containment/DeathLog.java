@@ -92,7 +92,7 @@ public final class DeathLog {
                             WHERE death_id = d.id AND NOT alone AND queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                             GROUP BY queue) owned
                         WHERE culprit IS NULL AND noticed_at > now() - :within::interval
-                  AND NOT EXISTS (SELECT FROM cordon.death_task WHERE death_id = d.id AND at_most_once OFFSET 0)
+                          AND NOT EXISTS (SELECT FROM cordon.death_task WHERE death_id = d.id AND at_most_once OFFSET 0)
                         ORDER BY last_heartbeat, d.id, queue
                         """)
                 .bindMethods(scope)

@@ -228,8 +228,8 @@ public record PostgresWorkerStore(WorkerConnection connection, TransitionWriter 
     private static void removeIfEmpty(Handle handle, long worker) {
         handle.createUpdate("""
                         WITH counted AS (DELETE FROM cordon.completed_run WHERE worker_id = :worker)
-                DELETE FROM cordon.worker
-                WHERE id = :worker AND NOT EXISTS (SELECT FROM cordon.running WHERE worker_id = :worker)
+                        DELETE FROM cordon.worker
+                        WHERE id = :worker AND NOT EXISTS (SELECT FROM cordon.running WHERE worker_id = :worker)
                         """).bind("worker", worker).execute();
     }
 

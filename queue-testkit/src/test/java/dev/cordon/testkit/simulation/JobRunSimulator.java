@@ -87,7 +87,7 @@ final class JobRunSimulator implements RunSimulator {
         truth.log("%s is told to stop on %s", record.task, record.worker);
         Duration longest = random.oneIn(10) ? ofSeconds(45) : ofMillis(50);
         process.after(
-                random.upTo(isStuck(record) ? ofMinutes(300) : longest),
+                random.upTo(isStuck(record) ? Duration.ofHours(5) : longest),
                 () -> end(run, record, random.oneIn(2) ? null : new InterruptedException()));
     }
 

@@ -173,7 +173,8 @@ enum Sabotage {
                                 transition.task(),
                                 transition.counters(),
                                 new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
-                                transition.events(), transition.followsCleanRun())
+                                transition.events(),
+                                transition.followsCleanRun())
                         : transition)
                 .toList();
         return new DeathDecision(
@@ -198,7 +199,8 @@ enum Sabotage {
                 transition.to() instanceof Transition.Waiting to
                         ? new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
                         : transition.to(),
-                transition.events(), transition.followsCleanRun());
+                transition.events(),
+                transition.followsCleanRun());
     }
 
     @SuppressWarnings("unchecked")

@@ -80,7 +80,10 @@ record DoctorReport(
                     + finding.queue().map(" --queue "::concat).orElse("");
             String arguments = switch (finding.type()) {
                 case CRASH_LOOP, DEATH -> "deaths";
-                case SILENT_WORKER, STUCK_RUN, UNHANDLED, BACKLOG -> "workers";
+                case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, BACKLOG -> "workers";
+                case HEAP_NEARLY_FULL, ISOLATION_WAITING -> "tasks --state running";
+                case SANDBOX_CRASH -> "tasks --state quarantined";
+                case SANDBOX_UNAVAILABLE -> "tasks --state delayed";
                 case KIND_HELD, KIND_ON_TRIAL ->
                     "release-kind " + finding.kind().orElseThrow();
                 case QUARANTINE -> "tasks --state quarantined" + scope;

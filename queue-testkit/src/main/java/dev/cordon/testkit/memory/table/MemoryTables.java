@@ -254,7 +254,8 @@ public final class MemoryTables {
                 .filter(death -> death.culprit.isEmpty()
                         && death.tasks.stream()
                                 .flatMap(held -> tasks.find(held.id()).stream())
-                                .noneMatch(task -> task.state(now) != TaskState.FAILED && task.counters.interruptions() > 0))
+                                .noneMatch(task ->
+                                        task.state(now) != TaskState.FAILED && task.counters.interruptions() > 0))
                 .limit(PastDeath.SAMPLE)
                 .map(death -> new PastDeath(
                         death.epoch(),

@@ -122,10 +122,11 @@ final class BoundedHarm extends Checker {
         KillHistory history = historyOf(job);
         history.kills.add(run);
         checkNoise(history);
-        history.capped |= job.behaviour() == SimulatedJob.Behaviour.LEAKER || truth.tasks.values().stream()
-                .filter(task -> task.job.equals(job))
-                .flatMap(task -> task.runs.stream())
-                .anyMatch(earlier -> earlier.suspect && earlier.overlapped);
+        history.capped |= job.behaviour() == SimulatedJob.Behaviour.LEAKER
+                || truth.tasks.values().stream()
+                        .filter(task -> task.job.equals(job))
+                        .flatMap(task -> task.runs.stream())
+                        .anyMatch(earlier -> earlier.suspect && earlier.overlapped);
         long own =
                 history.kills.stream().filter(kill -> !hasAnotherCulprit(kill)).count();
         int inQuietFleet = history.capped ? 5 : 3;
