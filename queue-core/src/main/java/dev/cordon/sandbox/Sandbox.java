@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Calls static methods in a pool of child JVMs, each with its own heap. A call that fills the heap, crashes or never returns then
- * costs one child, and not the worker.
+ * ends a child, and not the worker.
  *
  * <pre>{@code
  * Sandbox sandbox = Sandbox.builder().heap("256m").processes(4).build();
@@ -76,7 +76,8 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * Calls the function in a child, and waits for a free one if need be. If a child that earlier calls have used dies, the function
+     * Calls the function in a child, and waits for a free one if need be. That wait, and the start of a child, do not count towards the
+ * timeout of a run on this thread. If a child that earlier calls have used dies, the function
      * is called once more, in a new child.
      *
      * @throws X what the function threw, with the child's stack trace
@@ -101,10 +102,12 @@ public final class Sandbox implements AutoCloseable {
     @SuppressWarnings("unchecked")
     private <X extends Throwable> @Nullable Object invoke(StaticFunction function, @Nullable Object argument)
             throws X, InterruptedException {
-        Message request = client.request(function, argument);
         CallOutcome outcome;
-        try {
-            outcome = pool.run(child -> client.call(child, function, request));
+try {
+outcome = pool.run(() -> {
+Message request = client.request(function, argument);
+return child -> client.call(child, function, request);
+});
         } catch (ChildEndedException e) {
             throw crash(function, e);
         } catch (NoChildException e) {

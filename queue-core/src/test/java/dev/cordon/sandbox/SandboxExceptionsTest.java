@@ -10,6 +10,7 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.Snooze;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -24,6 +25,8 @@ class SandboxExceptionsTest {
     static final class StatusException extends IOException {
         final int status;
         final Thread thread = Thread.currentThread();
+final Class<?> type = ObjectMapper.class;
+final BigDecimal amount = new BigDecimal("1.50");
 
         StatusException(int status, Throwable cause) {
             super("Status " + status, cause);
@@ -87,7 +90,15 @@ class SandboxExceptionsTest {
     }
 
     @Test
-    void aCheckedExceptionIsCaughtByItsOwnTypeWithItsFieldsAndBothStacks() throws InterruptedException {
+void anExceptionThatNamesAClassKeepsItsTypeAndItsNumbers() {
+assertThatThrownBy(() -> sandbox.run(Functions::fetch, 503)).isInstanceOfSatisfying(StatusException.class, thrown -> {
+assertThat(thrown.type).isEqualTo(Void.class);
+assertThat(thrown.amount).isEqualTo("1.50");
+});
+}
+
+@Test
+void aCheckedExceptionIsCaughtByItsOwnTypeWithItsFieldsAndBothStacks() throws InterruptedException {
         StatusException caught = null;
         try {
             sandbox.run(Functions::fetch, 503);

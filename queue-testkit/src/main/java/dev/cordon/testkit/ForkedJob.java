@@ -37,7 +37,9 @@ record ForkedJob<T>(
     private void serve(MessageChannel parent) throws IOException {
         PayloadCodec made = codec.get();
         parent.send(Message.ofBytes(Message.Type.READY));
-        parent.send(run(made, parent.receive(Integer.MAX_VALUE).bytes(0)));
+        Message outcome = run(made, parent.receive(Integer.MAX_VALUE).bytes(0));
+Thread.interrupted(); // An interrupt that the handler left would close the socket.
+parent.send(outcome);
     }
 
     private Message run(PayloadCodec made, byte[] bytes) {

@@ -169,7 +169,8 @@ class BystanderTest {
         // With no containment at all, 881 finish.
         assertThat(done).isGreaterThan(881 * 8 / 10);
         assertThat(succeeded(LONG)).hasSizeGreaterThanOrEqualTo(schedules * 22 * 8 / 10);
-        assertThat(test.deaths()).allMatch(death -> death.culprit().isEmpty());
+        // Until some deaths have shown that workers die anyway, three at random cannot be told from a killer.
+assertThat(test.deaths()).filteredOn(death -> !atRandom || death.id() > 20).allMatch(death -> death.culprit().isEmpty());
     }
 
     @Test

@@ -49,7 +49,12 @@ class ForkTest {
     }
 
     @Test
-    void aPayloadThatKillsTheDecoderIsADeath() throws InterruptedException {
+void aHandlerMayReturnWithItsThreadInterrupted() throws InterruptedException {
+assertThat(Fork.of(MEGABYTES.task(1), (size, run) -> Thread.currentThread().interrupt()).run().succeeded()).isTrue();
+}
+
+@Test
+void aPayloadThatKillsTheDecoderIsADeath() throws InterruptedException {
         Task<Rows> task = TaskKind.of("rows", Rows.class).task(new Rows(Collections.nCopies(340_000, Map.of())));
 
         ForkResult result = Fork.of(task, (rows, run) -> System.out.println("reached"))

@@ -1,11 +1,12 @@
 package dev.cordon.sandbox.call;
 
+import dev.cordon.json.CappedOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** Collects bytes, and stops their writer with an exception at the first one over a limit. */
-final class LimitedBuffer extends OutputStream {
+final class LimitedBuffer extends OutputStream implements CappedOutput {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
     private long left;
 
@@ -27,16 +28,23 @@ final class LimitedBuffer extends OutputStream {
 
     private void count(int length) throws IOException {
         left -= length;
-        if (isOverLimit()) {
+        if (isOverCap()) {
             throw new IOException("The value is over its limit");
         }
     }
 
-    boolean isOverLimit() {
+    @Override
+public long size() {
+return bytes.size();
+}
+
+@Override
+public boolean isOverCap() {
         return left < 0;
     }
 
-    byte[] toByteArray() {
+    @Override
+public byte[] toByteArray() {
         return bytes.toByteArray();
     }
 }

@@ -8,10 +8,13 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.lang.reflect.Constructor;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -38,12 +41,16 @@ final class ThrowableCodec {
             Boolean.class,
             Character.class,
             Number.class,
+Void.class,
             Byte.class,
             Short.class,
             Integer.class,
             Long.class,
             Float.class,
             Double.class,
+BigInteger.class,
+BigDecimal.class,
+Date.class,
             // A Throwable itself has these.
             StackTraceElement.class,
             Object[].class,
@@ -118,8 +125,15 @@ final class ThrowableCodec {
         LimitedBuffer buffer = new LimitedBuffer(MAX_BYTES);
         try (var out = new ObjectOutputStream(buffer) {
             {
-                enableReplaceObject(true);
-            }
+enableReplaceObject(true);
+}
+
+/** A field of type {@code Class} bypasses {@link #replaceObject}. It arrives as {@code Void.class} unless its class can cross. */
+@Override
+protected void writeClassDescriptor(ObjectStreamClass type) throws IOException {
+Class<?> named = type.forClass();
+super.writeClassDescriptor(canCross(named) ? type : ObjectStreamClass.lookupAny(Void.class));
+}
 
             @Override
             protected @Nullable Object replaceObject(Object object) {

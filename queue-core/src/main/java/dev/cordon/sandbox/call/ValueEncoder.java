@@ -89,11 +89,11 @@ final class ValueEncoder {
             codec.encode(type.cast(value), type, buffer);
         } catch (IOException | RuntimeException e) {
             // The codec may have wrapped the buffer's exception in any other.
-            if (!buffer.isOverLimit()) {
+            if (!buffer.isOverCap()) {
                 throw e;
             }
         }
-        if (buffer.isOverLimit()) {
+        if (buffer.isOverCap()) {
             throw new OverLimitException();
         }
         return buffer.toByteArray();

@@ -8,6 +8,7 @@ import dev.cordon.sandbox.process.ChildJvm;
 import dev.cordon.sandbox.process.Message;
 import dev.cordon.util.DaemonThreads;
 import dev.cordon.util.Printable;
+import dev.cordon.util.UntimedWaits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
@@ -18,6 +19,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,10 +59,20 @@ public final class ChildPool implements AutoCloseable {
         timer.scheduleWithFixedDelay(this::discardIdle, idleNanos, idleNanos / 4, NANOSECONDS);
     }
 
-    /** Throws {@link ChildEndedException} only if the call killed a child that had run no other. */
-    public CallOutcome run(Call call) throws ChildEndedException, NoChildException, InterruptedException {
-        permits.acquire();
-        try {
+    /**
+ * Throws {@link ChildEndedException} only if the call killed a child that had run no other.
+ *
+ * @param prepare is called once a child is free, so that waiting callers keep no encoded arguments
+ */
+public CallOutcome run(Supplier<Call> prepare) throws ChildEndedException, NoChildException, InterruptedException {
+UntimedWaits.Wait wait = UntimedWaits.begin();
+try {
+permits.acquire();
+} finally {
+wait.end();
+}
+try {
+Call call = prepare.get();
             PooledChild child = take();
             boolean fresh = !child.used;
             try {
@@ -116,10 +128,11 @@ public final class ChildPool implements AutoCloseable {
     }
 
     private void awaitReady(PooledChild child) throws NoChildException, InterruptedException {
-        try {
-            child.jvm.awaitReady();
+        UntimedWaits.Wait wait = UntimedWaits.begin();
+try {
+child.jvm.awaitReady();
         } catch (InterruptedException e) {
-            // If it were killed, calls with a timeout shorter than a JVM's start would never find a child.
+            // The next call can use it.
             putBack(child);
             throw e;
         } catch (ChildEndedException e) {
@@ -129,9 +142,10 @@ public final class ChildPool implements AutoCloseable {
                     "The sandbox cannot start a child JVM: it %s. Check the heap, the JVM options and the codec. It printed: %s"
                             .formatted(
                                     e.getMessage(),
-                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)),
-                    null);
-        }
+                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)), null);
+} finally {
+wait.end();
+}
     }
 
     private void putBack(PooledChild child) {

@@ -16,9 +16,7 @@ import java.util.List;
 public final class ParentJvm {
     private static final int ORPHANED = 129;
     private static final long MILLIS_TO_KILL_DESCENDANTS = 1000;
-    private static final Thread DESCENDANT_KILLER = DaemonThreads.create(
-            "cordon-descendant-killer",
-            () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly));
+    private static final Thread DESCENDANT_KILLER = DaemonThreads.create("cordon-descendant-killer", ParentJvm::killDescendants);
 
     private ParentJvm() {}
 
@@ -36,8 +34,9 @@ public final class ParentJvm {
         int exitCode = 1;
         try {
             haltWhenItEnds();
-            ignoreStopSignals();
-            beKilledBeforeParent();
+            Runtime.getRuntime().addShutdownHook(new Thread(ParentJvm::killDescendants));
+ignoreStopSignals();
+beKilledBeforeParent();
             conversation.run(new MessageChannel(SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]))));
             exitCode = 0;
         } catch (Throwable thrown) {
@@ -80,7 +79,11 @@ public final class ParentJvm {
         }
     }
 
-    /** Where Linux kills only one process for lack of memory, it would choose the largest, which may be the parent. */
+    private static void killDescendants() {
+ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+}
+
+/** Where Linux kills only one process for lack of memory, it would choose the largest, which may be the parent. */
     private static void beKilledBeforeParent() {
         try {
             Files.writeString(Path.of("/proc/self/oom_score_adj"), "1000", StandardOpenOption.WRITE);

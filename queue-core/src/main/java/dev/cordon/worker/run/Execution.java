@@ -6,6 +6,7 @@ import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.util.Units;
+import dev.cordon.util.UntimedWaits;
 import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.loop.WorkerEvent;
 import dev.cordon.worker.process.MonotonicClock;
@@ -37,6 +38,7 @@ public final class Execution {
     private final Identity owner;
     private final Claim task;
     private final long claimedAt;
+private final UntimedWaits untimed = new UntimedWaits();
 
     private volatile @Nullable Thread thread;
     private volatile boolean started;
@@ -79,13 +81,15 @@ public final class Execution {
         recordWithinNanos = recordWithin.toNanos();
         HandlerResult result = UNKNOWN_ERROR;
         try {
-            result = work.get();
+UntimedWaits.setForThread(untimed);
+result = work.get();
             permit.report(isStopping() ? UNKNOWN_ERROR : result);
         } catch (OutOfMemoryError e) {
             result = HandlerResult.OUT_OF_MEMORY;
             owner.epoch().end(e, clock.nanos());
         } finally {
-            end(result);
+end(result);
+UntimedWaits.setForThread(null);
         }
         return result;
     }
@@ -308,7 +312,7 @@ public final class Execution {
 
     /** Valid once the run has started. */
     long timesOutAt() {
-        return startedAt + binding.kind().timeout().toNanos();
+        return startedAt + untimed.nanos() + binding.kind().timeout().toNanos();
     }
 
     /** Returns how long the run took. Valid once it has ended. */

@@ -19,7 +19,10 @@ import org.slf4j.LoggerFactory;
 /** Tells runs to stop, gives up on those that do not, and ends a shutdown that is overdue. It never calls the store, so no outage can delay it. */
 public final class Watchdog implements Step {
     private static final Logger log = LoggerFactory.getLogger(Watchdog.class);
-    private static final Duration SHUTDOWN_CHECK_INTERVAL = Duration.ofMillis(20);
+    /** The deadline of a run keeps moving while it waits for a sandbox. */
+private static final Duration SHORTEST_PAUSE = Duration.ofMillis(1);
+
+private static final Duration SHUTDOWN_CHECK_INTERVAL = Duration.ofMillis(20);
 
     private final MonotonicClock clock;
     private final CurrentIdentity identity;
@@ -81,7 +84,7 @@ public final class Watchdog implements Step {
             } else if (shutdown.isDrainOver()) {
                 stopAfterDrain(run);
             } else {
-                next = Durations.shorter(next, clock.until(run.timesOutAt()));
+                next = Durations.shorter(next, Durations.longer(SHORTEST_PAUSE, clock.until(run.timesOutAt())));
             }
         }
         Identity me = identity.get();
