@@ -1,7 +1,9 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.Death;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
+import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.claim.ClaimRequest;
@@ -34,7 +36,7 @@ import java.util.stream.Stream;
 enum Sabotage {
     NONE,
 
-    /** A success is written in the name of the task's current owner. */
+    /** A dead worker learns of its death late, and its successes are written in the name of the task's current owner. */
     NO_FENCE,
 
     /** Suspects run beside other tasks. */
@@ -58,7 +60,7 @@ enum Sabotage {
         return switch (this) {
             case NONE -> StoreInterceptor.NONE;
             case NO_FENCE ->
-                call -> StoreCall.SUCCEED.matches(call) ? asOwner(truth, call).proceed() : call.proceed();
+                call -> StoreCall.SUCCEED.matches(call) ? asOwner(truth, call).proceed() : hidingRecentDeath(truth, call);
             case NO_ISOLATION ->
                 replacingArgument(
                         StoreCall.RECOVER,
@@ -142,7 +144,17 @@ enum Sabotage {
                 unordered ? KeyOrder.ANY : limits.order());
     }
 
-    private static Call asOwner(GroundTruth truth, Call call) {
+    private static Object hidingRecentDeath(GroundTruth truth, Call call) {
+if (Stream.of(StoreCall.HEARTBEAT, StoreCall.POLL, StoreCall.CLAIM).anyMatch(method -> method.matches(call))) {
+Death death = truth.workers.get((Long) call.arguments()[0]).death;
+if (death != null && death.noticedAt().plusSeconds(600).isAfter(truth.system.now())) {
+throw new StoreException("The store cannot be reached.");
+}
+}
+return call.proceed();
+}
+
+private static Call asOwner(GroundTruth truth, Call call) {
         long task = ((RunId) ((Collection<?>) call.arguments()[1]).iterator().next()).task();
         return Optional.ofNullable(truth.tasks.get(task).status)
                 .flatMap(TaskStatus::worker)
