@@ -22,8 +22,8 @@
         <div>
           <h2>Kind ${kind.name()} @template.badge(word = Formats.label(kind.state()))</h2>
           <p>
-            It was in ${Formats.count(kind.deaths(), "death")} with no success between, so its tasks
-            ${kind.state() == KindStatus.State.HELD ? "wait, except for one probe at a time." : "run only alone."}
+            It was in ${kind.deaths()} deaths, crashes or stuck runs in a row, so its tasks
+            ${kind.state() == KindStatus.State.HELD ? "wait, except for probes." : "run only alone."}
             ${kind.nextProbe().map(probe -> "The next probe is due " + page.relative(probe) + ".").orElse("")}
           </p>
         </div>

@@ -121,12 +121,12 @@ final class Diagnosis {
                 trouble ? TROUBLE : NOTICE,
                 null,
                 kind.name(),
-                "Kind \"%s\" is %s after %s with no success: its tasks %s."
+                "Kind \"%s\" is %s after %s in a row: its tasks %s."
                         .formatted(
                                 kind.name(),
                                 held ? "held" : "on trial",
-                                count(kind.deaths(), "death"),
-                                held ? "wait, but for single probes" : "run only alone"),
+                                held ? kind.deaths() + " deaths, crashes or stuck runs" : count(kind.deaths(), "death"),
+                                held ? "wait, but for probes" : "run only alone"),
                 held
                         ? "Deploy a fix, then release the kind."
                         : "One run that does not kill ends the trial. If all of its tasks kill, deploy a fix.");

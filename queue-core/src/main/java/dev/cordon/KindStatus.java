@@ -6,7 +6,8 @@ import java.util.Optional;
 /**
  * A kind, with the settings stored by the last worker that started to handle it.
  *
- * @param deaths deaths of workers that owned a task of this kind, since its last success
+ * @param deaths deaths of workers that owned a task of this kind, with its crashes in sandboxes and its stuck runs, since
+ *     its last run that ended by itself
  * @param nextProbe for a held kind, when one of its tasks may next be tried
  */
 public record KindStatus(
@@ -19,7 +20,7 @@ public record KindStatus(
         int deaths,
         Optional<Instant> nextProbe) {
 
-    /** How freely a kind's tasks run. One success makes any kind open again. */
+    /** How freely a kind's tasks run. One run that ends by itself makes any kind open again. */
     public enum State {
         OPEN,
         /** All of its tasks may kill their workers: its tasks start only alone, one at a time across all workers. */

@@ -77,14 +77,14 @@ public final class DeathPolicy {
 
     /**
      * A delay would let the backlog take a task's slot, which costs much where runs are long. It would not separate such a run from the
-     * others either, and is not needed to give it an age of its own.
+     * others either, and is not needed to give it an age of its own. Two ages may each be off by a heartbeat.
      */
     private boolean returnsAtOnce(OwnedTask task) {
         Duration heartbeat = evidence.status().heartbeat();
         return task.age().compareTo(returnWindow(heartbeat)) > 0
                 && evidence.owned().stream()
                                 .filter(other ->
-                                        other.age().minus(task.age()).abs().compareTo(heartbeat) < 0)
+                                        other.age().minus(task.age()).abs().compareTo(heartbeat.multipliedBy(2)) <= 0)
                                 .count()
                         == 1;
     }

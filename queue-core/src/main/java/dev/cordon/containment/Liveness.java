@@ -42,7 +42,12 @@ public record Liveness(Death.Cause cause, Duration timeLeft, boolean awaitsOnlyG
         boolean sinceOutage = silence.compareTo(observedFor) <= 0
                 && !seen.ageWhenSeen().plus(status.heartbeat()).isNegative();
         if (status.lockFreed() && sinceOutage) {
-            return new Liveness(Death.Cause.LOCK_FREED, grace.minus(silence), true);
+            // If the clock was set back past the store's start, an outage may just have ended, and only the observer's
+            // clock counts.
+            return new Liveness(
+                    Death.Cause.LOCK_FREED,
+                    grace.minus(status.storeUptime().isNegative() ? seen.seenFor() : silence),
+                    true);
         }
         Duration leaseLeft = status.lease().minus(shorter(silence, observedFor));
         return new Liveness(

@@ -77,7 +77,7 @@ public final class Sandbox implements AutoCloseable {
 
     /**
      * Calls the function in a child, and waits for a free one if need be. That wait, and the start of a child, do not count towards the
- * timeout of a run on this thread. If a child that earlier calls have used dies, the function
+     * timeout of a run on this thread. If a child that earlier calls have used dies, the function
      * is called once more, in a new child.
      *
      * @throws X what the function threw, with the child's stack trace
@@ -103,11 +103,11 @@ public final class Sandbox implements AutoCloseable {
     private <X extends Throwable> @Nullable Object invoke(StaticFunction function, @Nullable Object argument)
             throws X, InterruptedException {
         CallOutcome outcome;
-try {
-outcome = pool.run(() -> {
-Message request = client.request(function, argument);
-return child -> client.call(child, function, request);
-});
+        try {
+            outcome = pool.run(() -> {
+                Message request = client.request(function, argument);
+                return child -> client.call(child, function, request);
+            });
         } catch (ChildEndedException e) {
             throw crash(function, e);
         } catch (NoChildException e) {

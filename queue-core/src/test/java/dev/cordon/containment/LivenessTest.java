@@ -26,6 +26,7 @@ class LivenessTest {
             an old heartbeat and three more missed ones are a death,  60,    3, false,    999,      999, LEASE_EXPIRED,    0
             a clock that was set back does not extend the lease,    -600,   30, false,   -100,      999, LEASE_EXPIRED,    0
             nor shorten it for a worker that has yet to reconnect,  -600,    4, true,       4,        4, LEASE_EXPIRED,   26
+            nor hide that the store has only just restarted,          14,    0, true,      -4,      999, LOCK_FREED,       3
             """)
     void decides(
             String behaviour,

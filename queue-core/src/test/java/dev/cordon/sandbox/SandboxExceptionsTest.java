@@ -25,8 +25,8 @@ class SandboxExceptionsTest {
     static final class StatusException extends IOException {
         final int status;
         final Thread thread = Thread.currentThread();
-final Class<?> type = ObjectMapper.class;
-final BigDecimal amount = new BigDecimal("1.50");
+        final Class<?> type = ObjectMapper.class;
+        final BigDecimal amount = new BigDecimal("1.50");
 
         StatusException(int status, Throwable cause) {
             super("Status " + status, cause);
@@ -90,15 +90,16 @@ final BigDecimal amount = new BigDecimal("1.50");
     }
 
     @Test
-void anExceptionThatNamesAClassKeepsItsTypeAndItsNumbers() {
-assertThatThrownBy(() -> sandbox.run(Functions::fetch, 503)).isInstanceOfSatisfying(StatusException.class, thrown -> {
-assertThat(thrown.type).isEqualTo(Void.class);
-assertThat(thrown.amount).isEqualTo("1.50");
-});
-}
+    void anExceptionThatNamesAClassKeepsItsTypeAndItsNumbers() {
+        assertThatThrownBy(() -> sandbox.run(Functions::fetch, 503))
+                .isInstanceOfSatisfying(StatusException.class, thrown -> {
+                    assertThat(thrown.type).isEqualTo(Void.class);
+                    assertThat(thrown.amount).isEqualTo("1.50");
+                });
+    }
 
-@Test
-void aCheckedExceptionIsCaughtByItsOwnTypeWithItsFieldsAndBothStacks() throws InterruptedException {
+    @Test
+    void aCheckedExceptionIsCaughtByItsOwnTypeWithItsFieldsAndBothStacks() throws InterruptedException {
         StatusException caught = null;
         try {
             sandbox.run(Functions::fetch, 503);

@@ -38,8 +38,8 @@ record ForkedJob<T>(
         PayloadCodec made = codec.get();
         parent.send(Message.ofBytes(Message.Type.READY));
         Message outcome = run(made, parent.receive(Integer.MAX_VALUE).bytes(0));
-Thread.interrupted(); // An interrupt that the handler left would close the socket.
-parent.send(outcome);
+        Thread.interrupted(); // An interrupt that the handler left would close the socket.
+        parent.send(outcome);
     }
 
     private Message run(PayloadCodec made, byte[] bytes) {

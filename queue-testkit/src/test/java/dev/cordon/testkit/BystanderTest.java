@@ -170,7 +170,9 @@ class BystanderTest {
         assertThat(done).isGreaterThan(881 * 8 / 10);
         assertThat(succeeded(LONG)).hasSizeGreaterThanOrEqualTo(schedules * 22 * 8 / 10);
         // Until some deaths have shown that workers die anyway, three at random cannot be told from a killer.
-assertThat(test.deaths()).filteredOn(death -> !atRandom || death.id() > 20).allMatch(death -> death.culprit().isEmpty());
+        assertThat(test.deaths())
+                .filteredOn(death -> !atRandom || death.id() > 20)
+                .allMatch(death -> death.culprit().isEmpty());
     }
 
     @Test

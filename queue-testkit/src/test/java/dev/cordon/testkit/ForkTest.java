@@ -49,12 +49,17 @@ class ForkTest {
     }
 
     @Test
-void aHandlerMayReturnWithItsThreadInterrupted() throws InterruptedException {
-assertThat(Fork.of(MEGABYTES.task(1), (size, run) -> Thread.currentThread().interrupt()).run().succeeded()).isTrue();
-}
+    void aHandlerMayReturnWithItsThreadInterrupted() throws InterruptedException {
+        assertThat(Fork.of(
+                                MEGABYTES.task(1),
+                                (size, run) -> Thread.currentThread().interrupt())
+                        .run()
+                        .succeeded())
+                .isTrue();
+    }
 
-@Test
-void aPayloadThatKillsTheDecoderIsADeath() throws InterruptedException {
+    @Test
+    void aPayloadThatKillsTheDecoderIsADeath() throws InterruptedException {
         Task<Rows> task = TaskKind.of("rows", Rows.class).task(new Rows(Collections.nCopies(340_000, Map.of())));
 
         ForkResult result = Fork.of(task, (rows, run) -> System.out.println("reached"))

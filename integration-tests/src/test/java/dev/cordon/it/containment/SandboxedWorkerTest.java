@@ -29,9 +29,10 @@ class SandboxedWorkerTest extends PostgresTestBase {
         CountDownLatch calling = new CountDownLatch(2);
         List<Long> endless = enqueue(2, kind.task("a".repeat(100) + "!"));
         worker().handle(kind, (text, run) -> {
-            calling.countDown();
-            sandbox.call(Functions::match, text);
-        }).start();
+                    calling.countDown();
+                    sandbox.call(Functions::match, text);
+                })
+                .start();
         waitUntil(() -> calling.getCount() == 0);
 
         List<Long> healthy = enqueue(5, kind.task("b"));

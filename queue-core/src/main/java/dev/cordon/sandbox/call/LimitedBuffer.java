@@ -34,17 +34,17 @@ final class LimitedBuffer extends OutputStream implements CappedOutput {
     }
 
     @Override
-public long size() {
-return bytes.size();
-}
+    public long size() {
+        return bytes.size();
+    }
 
-@Override
-public boolean isOverCap() {
+    @Override
+    public boolean isOverCap() {
         return left < 0;
     }
 
     @Override
-public byte[] toByteArray() {
+    public byte[] toByteArray() {
         return bytes.toByteArray();
     }
 }

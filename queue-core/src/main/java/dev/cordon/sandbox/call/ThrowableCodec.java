@@ -41,16 +41,16 @@ final class ThrowableCodec {
             Boolean.class,
             Character.class,
             Number.class,
-Void.class,
+            Void.class,
             Byte.class,
             Short.class,
             Integer.class,
             Long.class,
             Float.class,
             Double.class,
-BigInteger.class,
-BigDecimal.class,
-Date.class,
+            BigInteger.class,
+            BigDecimal.class,
+            Date.class,
             // A Throwable itself has these.
             StackTraceElement.class,
             Object[].class,
@@ -125,15 +125,15 @@ Date.class,
         LimitedBuffer buffer = new LimitedBuffer(MAX_BYTES);
         try (var out = new ObjectOutputStream(buffer) {
             {
-enableReplaceObject(true);
-}
+                enableReplaceObject(true);
+            }
 
-/** A field of type {@code Class} bypasses {@link #replaceObject}. It arrives as {@code Void.class} unless its class can cross. */
-@Override
-protected void writeClassDescriptor(ObjectStreamClass type) throws IOException {
-Class<?> named = type.forClass();
-super.writeClassDescriptor(canCross(named) ? type : ObjectStreamClass.lookupAny(Void.class));
-}
+            /** A field of type {@code Class} bypasses {@link #replaceObject}. It arrives as {@code Void.class} unless its class can cross. */
+            @Override
+            protected void writeClassDescriptor(ObjectStreamClass type) throws IOException {
+                Class<?> named = type.forClass();
+                super.writeClassDescriptor(canCross(named) ? type : ObjectStreamClass.lookupAny(Void.class));
+            }
 
             @Override
             protected @Nullable Object replaceObject(Object object) {

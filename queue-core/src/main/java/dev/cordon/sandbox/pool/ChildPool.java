@@ -60,19 +60,19 @@ public final class ChildPool implements AutoCloseable {
     }
 
     /**
- * Throws {@link ChildEndedException} only if the call killed a child that had run no other.
- *
- * @param prepare is called once a child is free, so that waiting callers keep no encoded arguments
- */
-public CallOutcome run(Supplier<Call> prepare) throws ChildEndedException, NoChildException, InterruptedException {
-UntimedWaits.Wait wait = UntimedWaits.begin();
-try {
-permits.acquire();
-} finally {
-wait.end();
-}
-try {
-Call call = prepare.get();
+     * Throws {@link ChildEndedException} only if the call killed a child that had run no other.
+     *
+     * @param prepare is called once a child is free, so that waiting callers keep no encoded arguments
+     */
+    public CallOutcome run(Supplier<Call> prepare) throws ChildEndedException, NoChildException, InterruptedException {
+        UntimedWaits.Wait wait = UntimedWaits.begin();
+        try {
+            permits.acquire();
+        } finally {
+            wait.end();
+        }
+        try {
+            Call call = prepare.get();
             PooledChild child = take();
             boolean fresh = !child.used;
             try {
@@ -129,8 +129,8 @@ Call call = prepare.get();
 
     private void awaitReady(PooledChild child) throws NoChildException, InterruptedException {
         UntimedWaits.Wait wait = UntimedWaits.begin();
-try {
-child.jvm.awaitReady();
+        try {
+            child.jvm.awaitReady();
         } catch (InterruptedException e) {
             // The next call can use it.
             putBack(child);
@@ -142,10 +142,11 @@ child.jvm.awaitReady();
                     "The sandbox cannot start a child JVM: it %s. Check the heap, the JVM options and the codec. It printed: %s"
                             .formatted(
                                     e.getMessage(),
-                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)), null);
-} finally {
-wait.end();
-}
+                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)),
+                    null);
+        } finally {
+            wait.end();
+        }
     }
 
     private void putBack(PooledChild child) {

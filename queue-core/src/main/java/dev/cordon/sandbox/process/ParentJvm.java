@@ -16,7 +16,8 @@ import java.util.List;
 public final class ParentJvm {
     private static final int ORPHANED = 129;
     private static final long MILLIS_TO_KILL_DESCENDANTS = 1000;
-    private static final Thread DESCENDANT_KILLER = DaemonThreads.create("cordon-descendant-killer", ParentJvm::killDescendants);
+    private static final Thread DESCENDANT_KILLER =
+            DaemonThreads.create("cordon-descendant-killer", ParentJvm::killDescendants);
 
     private ParentJvm() {}
 
@@ -35,8 +36,8 @@ public final class ParentJvm {
         try {
             haltWhenItEnds();
             Runtime.getRuntime().addShutdownHook(new Thread(ParentJvm::killDescendants));
-ignoreStopSignals();
-beKilledBeforeParent();
+            ignoreStopSignals();
+            beKilledBeforeParent();
             conversation.run(new MessageChannel(SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]))));
             exitCode = 0;
         } catch (Throwable thrown) {
@@ -80,10 +81,10 @@ beKilledBeforeParent();
     }
 
     private static void killDescendants() {
-ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-}
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    }
 
-/** Where Linux kills only one process for lack of memory, it would choose the largest, which may be the parent. */
+    /** Where Linux kills only one process for lack of memory, it would choose the largest, which may be the parent. */
     private static void beKilledBeforeParent() {
         try {
             Files.writeString(Path.of("/proc/self/oom_score_adj"), "1000", StandardOpenOption.WRITE);

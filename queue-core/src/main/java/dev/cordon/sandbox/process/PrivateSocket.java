@@ -22,14 +22,15 @@ final class PrivateSocket implements AutoCloseable {
     PrivateSocket() throws IOException {
         String temporary = new File(System.getProperty("java.io.tmpdir")).getAbsolutePath();
         boolean fits = temporary.getBytes(StandardCharsets.UTF_8).length <= MAX_PARENT_BYTES;
-        directory = Files.createTempDirectory(Path.of(fits || !new File("/tmp").isDirectory() ? temporary : "/tmp"), "cordon-");
-try {
-server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-} catch (IOException e) {
-Files.delete(directory);
-throw e;
-}
-try {
+        directory = Files.createTempDirectory(
+                Path.of(fits || !new File("/tmp").isDirectory() ? temporary : "/tmp"), "cordon-");
+        try {
+            server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        } catch (IOException e) {
+            Files.delete(directory);
+            throw e;
+        }
+        try {
             server.bind(UnixDomainSocketAddress.of(path()));
         } catch (IOException e) {
             close();

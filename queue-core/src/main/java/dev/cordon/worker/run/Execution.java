@@ -38,7 +38,7 @@ public final class Execution {
     private final Identity owner;
     private final Claim task;
     private final long claimedAt;
-private final UntimedWaits untimed = new UntimedWaits();
+    private final UntimedWaits untimed = new UntimedWaits();
 
     private volatile @Nullable Thread thread;
     private volatile boolean started;
@@ -81,15 +81,15 @@ private final UntimedWaits untimed = new UntimedWaits();
         recordWithinNanos = recordWithin.toNanos();
         HandlerResult result = UNKNOWN_ERROR;
         try {
-UntimedWaits.setForThread(untimed);
-result = work.get();
+            UntimedWaits.setForThread(untimed);
+            result = work.get();
             permit.report(isStopping() ? UNKNOWN_ERROR : result);
         } catch (OutOfMemoryError e) {
             result = HandlerResult.OUT_OF_MEMORY;
             owner.epoch().end(e, clock.nanos());
         } finally {
-end(result);
-UntimedWaits.setForThread(null);
+            end(result);
+            UntimedWaits.setForThread(null);
         }
         return result;
     }

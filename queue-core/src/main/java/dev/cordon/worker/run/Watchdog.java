@@ -20,9 +20,9 @@ import org.slf4j.LoggerFactory;
 public final class Watchdog implements Step {
     private static final Logger log = LoggerFactory.getLogger(Watchdog.class);
     /** The deadline of a run keeps moving while it waits for a sandbox. */
-private static final Duration SHORTEST_PAUSE = Duration.ofMillis(1);
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(1);
 
-private static final Duration SHUTDOWN_CHECK_INTERVAL = Duration.ofMillis(20);
+    private static final Duration SHUTDOWN_CHECK_INTERVAL = Duration.ofMillis(20);
 
     private final MonotonicClock clock;
     private final CurrentIdentity identity;

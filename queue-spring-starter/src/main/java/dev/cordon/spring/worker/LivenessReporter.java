@@ -57,13 +57,13 @@ final class LivenessReporter implements AutoCloseable {
     private void poll(ApplicationAvailability availability) {
         Runnable loggingErrors = TaskUtils.decorateTaskWithErrorHandler(() -> report(availability), null, true);
         Runnable goingOn = () -> {
-try {
-loggingErrors.run();
-} catch (OutOfMemoryError e) {
-// Even the log could not be written. Throwing would cancel the polls.
-}
-};
-var unused = thread.scheduleWithFixedDelay(goingOn, 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+            try {
+                loggingErrors.run();
+            } catch (OutOfMemoryError e) {
+                // Even the log could not be written. Throwing would cancel the polls.
+            }
+        };
+        var unused = thread.scheduleWithFixedDelay(goingOn, 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private void report(ApplicationAvailability availability) {

@@ -60,7 +60,9 @@ enum Sabotage {
         return switch (this) {
             case NONE -> StoreInterceptor.NONE;
             case NO_FENCE ->
-                call -> StoreCall.SUCCEED.matches(call) ? asOwner(truth, call).proceed() : hidingRecentDeath(truth, call);
+                call -> StoreCall.SUCCEED.matches(call)
+                        ? asOwner(truth, call).proceed()
+                        : hidingRecentDeath(truth, call);
             case NO_ISOLATION ->
                 replacingArgument(
                         StoreCall.RECOVER,
@@ -145,16 +147,16 @@ enum Sabotage {
     }
 
     private static Object hidingRecentDeath(GroundTruth truth, Call call) {
-if (Stream.of(StoreCall.HEARTBEAT, StoreCall.POLL, StoreCall.CLAIM).anyMatch(method -> method.matches(call))) {
-Death death = truth.workers.get((Long) call.arguments()[0]).death;
-if (death != null && death.noticedAt().plusSeconds(600).isAfter(truth.system.now())) {
-throw new StoreException("The store cannot be reached.");
-}
-}
-return call.proceed();
-}
+        if (Stream.of(StoreCall.HEARTBEAT, StoreCall.POLL, StoreCall.CLAIM).anyMatch(method -> method.matches(call))) {
+            Death death = truth.workers.get((Long) call.arguments()[0]).death;
+            if (death != null && death.noticedAt().plusSeconds(600).isAfter(truth.system.now())) {
+                throw new StoreException("The store cannot be reached.");
+            }
+        }
+        return call.proceed();
+    }
 
-private static Call asOwner(GroundTruth truth, Call call) {
+    private static Call asOwner(GroundTruth truth, Call call) {
         long task = ((RunId) ((Collection<?>) call.arguments()[1]).iterator().next()).task();
         return Optional.ofNullable(truth.tasks.get(task).status)
                 .flatMap(TaskStatus::worker)
