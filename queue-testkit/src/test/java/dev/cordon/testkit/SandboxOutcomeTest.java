@@ -16,6 +16,8 @@ import dev.cordon.sandbox.SandboxUnavailableException;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a worker does when a handler's sandbox fails. */
 class SandboxOutcomeTest {
@@ -75,18 +77,30 @@ class SandboxOutcomeTest {
         assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(500);
     }
 
-    @Test
-    void aFewBadInputsInARowHoldHealthyTasksOnlyBriefly() {
-        test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
-        test.worker().concurrency(1).handle(PARSE, (payload, run) -> {}).start();
-        test.enqueueAll(IntStream.range(-5, 5).mapToObj(PARSE::task).toList());
+    @ParameterizedTest
+@CsvSource({"1, 5, 1", "1, 30, 10", "8, 100, 15"})
+void aBurstOfBadInputsHoldsTheTasksBehindItOnlyBriefly(int slots, int bad, int minutes) {
+test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
+test.worker().concurrency(slots).handle(PARSE, (payload, run) -> {}).start();
+test.enqueueAll(IntStream.range(-bad, 5).mapToObj(PARSE::task).toList());
 
-        test.advance(ofMinutes(6));
+test.advance(ofMinutes(minutes));
 
-        assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
-    }
+assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
+}
 
-    @Test
+@Test
+void aSandboxThatCannotStartDoesNotFailAWholeBacklogOfAtMostOnceTasks() {
+test.runsOf(PARSE).fail(new SandboxUnavailableException("The heap is too small.", null));
+test.worker().concurrency(1).handle(PARSE.atMostOnce(), (payload, run) -> {}).start();
+test.enqueueAll(IntStream.range(0, 100).mapToObj(PARSE::task).toList());
+
+test.advance(ofSeconds(30));
+
+assertThat(test.tasks().inState(TaskState.FAILED).count()).isEqualTo(6);
+}
+
+@Test
     void aWorkerThatDiesBesideACrashingTaskDoesNotMakeItASuspect() {
         test.runsOf(PARSE).take(ofSeconds(10));
         test.runsOf(PARSE).first(2).crashInSandbox();

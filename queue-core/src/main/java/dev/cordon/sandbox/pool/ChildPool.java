@@ -142,7 +142,7 @@ public final class ChildPool implements AutoCloseable {
                     "The sandbox cannot start a child JVM: it %s. Check the heap, the JVM options and the codec. It printed: %s"
                             .formatted(
                                     e.getMessage(),
-                                    Printable.line(e.output().strip().replace("\t", ""), OUTPUT_SHOWN)),
+                                    Printable.line(e.output().strip().replaceAll("\\s+", " "), OUTPUT_SHOWN)),
                     null);
         } finally {
             wait.end();

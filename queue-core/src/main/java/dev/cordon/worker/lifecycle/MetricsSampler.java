@@ -51,9 +51,14 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
         List<Execution> runs = slots.all();
         long heapUsed = platform.heapUsed();
         checkHeap(heapUsed, runs);
-        long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count()
-                + stuckRuns.all().size();
-        Identity me = identity.get();
+        List<Execution> givenUp = stuckRuns.all();
+long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count() + givenUp.size();
+if (givenUp.isEmpty()) {
+health.withdraw(Finding.Type.STUCK_RUN);
+} else {
+health.notice(Finding.Type.STUCK_RUN, "has runs that ignore being told to stop, of tasks %s. Neither they nor their replacements start meanwhile.".formatted(name(givenUp.stream())), heartbeat);
+}
+Identity me = identity.get();
         return new WorkerMetrics(
                 heapUsed,
                 platform.heapMax(),
@@ -62,18 +67,18 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
                 me == null ? List.of() : health.notices(me.name()));
     }
 
-    private void checkHeap(long used, List<Execution> runs) {
+    private static String name(Stream<Execution> runs) {
+return runs.limit(RUNS_NAMED).map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind())).collect(Collectors.joining(", "));
+}
+
+private void checkHeap(long used, List<Execution> runs) {
         if (used <= Platform.FULL_HEAP * platform.heapMax()) {
             fullSamples = 0;
         } else if (fullSamples++ == 0) {
             collectionsBefore = platform.collections();
         } else if (fullSamples >= FULL_HEARTBEATS && platform.collections() > collectionsBefore) {
-            String oldest = Stream.concat(stuckRuns.all().stream(), runs.stream())
-                    .limit(RUNS_NAMED)
-                    .map(run ->
-                            "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
-                    .collect(Collectors.joining(", "));
-            health.notice(
+            String oldest = name(Stream.concat(stuckRuns.all().stream(), runs.stream()));
+health.notice(
                     Finding.Type.HEAP_NEARLY_FULL,
                     "has had its heap %s%% full, despite garbage collections. %s"
                             .formatted(

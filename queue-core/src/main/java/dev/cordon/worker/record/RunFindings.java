@@ -4,6 +4,7 @@ import dev.cordon.Finding;
 import dev.cordon.Overview;
 import dev.cordon.containment.KindTrialPolicy;
 import dev.cordon.spi.RunStore;
+import dev.cordon.spi.containment.KindCounters;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Acts on the runs whose ends concern more than their own tasks: those that are stuck, and those whose sandboxes failed. */
@@ -66,18 +68,19 @@ public final class RunFindings {
     void recorded(Execution run, Transition transition) {
         if (run.outcome() == RunOutcome.SANDBOX_CRASHED) {
             notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
-            countAgainstKind(transition.task());
+countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
         } else if (run.outcome() == RunOutcome.STUCK) {
-            countAgainstKind(transition.task());
+countAgainstKind(transition.task(), KindTrialPolicy::afterStuckRun);
         } else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
             notice(Finding.Type.SANDBOX_UNAVAILABLE, "could not use a sandbox", run, UNAVAILABLE_SHOWN_FOR);
+countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
         }
     }
 
     /** A task that is back from quarantine says nothing new about its kind. */
-    private void countAgainstKind(StoredTask task) {
+    private void countAgainstKind(StoredTask task, BiFunction<KindCounters, Boolean, KindCounters> rule) {
         if (task.counters().quarantines() == 0) {
-            store.updateKind(task.kind(), kind -> KindTrialPolicy.afterOwnFault(kind, task.lane() == Lane.BACKLOG))
+            store.updateKind(task.kind(), kind -> rule.apply(kind, task.lane() == Lane.BACKLOG))
                     .ifPresent(kind -> activityLog.kind(task.kind(), kind));
         }
     }

@@ -166,7 +166,7 @@ public final class Execution {
         }
         if (reason == RunOutcome.TIMED_OUT) {
             String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
-            event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.frames(stack()));
+            event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.innerAndOuterFrames(stack()));
             permit.timedOut();
         }
         stoppedAt = clock.nanos();
