@@ -125,6 +125,6 @@ class PrefetchTest extends PostgresTestBase {
         assertThat(queue.deaths())
                 .hasSize(3)
                 .allSatisfy(death -> assertThat(death.culprit()).hasValue(killer));
-        assertThat(queue.deaths().get(2).tasks()).hasSizeGreaterThan(8);
+        assertThat(queue.deaths()).as("the prefetched tasks were handed back").allMatch(death -> death.tasks().size() == 1);
     }
 }

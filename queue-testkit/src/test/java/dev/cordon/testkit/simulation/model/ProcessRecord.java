@@ -32,7 +32,11 @@ public final class ProcessRecord {
     /** When such a run last ended. */
     public Duration isolatedUntil;
 
-    public int blockedCalls;
+    /** When its last blocked call began and ended. */
+public Duration blockedFrom;
+
+public Duration blockedUntil;
+public int blockedCalls;
     public boolean cutOff;
     public boolean stopping;
 
