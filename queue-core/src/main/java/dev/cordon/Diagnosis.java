@@ -84,21 +84,26 @@ final class Diagnosis {
                             .formatted(count(overview.silentWorkers(), "worker")),
                     "Start a worker: it recovers the tasks that were running.");
         }
-        if (overview.stuckRuns() > 0 && overview.workerNotices().stream().noneMatch(notice -> notice.type() == Finding.Type.STUCK_RUN)) {
-notice(new WorkerNotice(Finding.Type.STUCK_RUN, "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run"))));
-}
-overview.workerNotices().forEach(this::notice);
+        if (overview.stuckRuns() > 0
+                && overview.workerNotices().stream().noneMatch(notice -> notice.type() == Finding.Type.STUCK_RUN)) {
+            notice(new WorkerNotice(
+                    Finding.Type.STUCK_RUN,
+                    "%s ignored being told to stop.".formatted(count(overview.stuckRuns(), "run"))));
+        }
+        overview.workerNotices().forEach(this::notice);
     }
 
     private void notice(WorkerNotice notice) {
         Finding.Type type = notice.type();
         String advice = switch (type) {
-            case STUCK_RUN -> "Only a restart ends such a thread. After a timeout, the task's history shows where it is; run that code in a sandbox.";
-case RESTART_NEEDED -> "Restart its JVM.";
+            case STUCK_RUN ->
+                "Only a restart ends such a thread. After a timeout, the task's history shows where it is; run that code in a sandbox.";
+            case RESTART_NEEDED -> "Restart its JVM.";
             case HEAP_NEARLY_FULL ->
                 "Cancel the task that uses the memory, raise the heap, or run that work in a sandbox.";
             case SANDBOX_CRASH -> "No worker was harmed. The task's history has the child's last output.";
-            case SANDBOX_UNAVAILABLE -> "Correct the sandbox's settings. Meanwhile its tasks are postponed, and those that run at most once fail.";
+            case SANDBOX_UNAVAILABLE ->
+                "Correct the sandbox's settings. Meanwhile its tasks are postponed, and those that run at most once fail.";
             case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
             default -> "Look at the worker's log.";
         };

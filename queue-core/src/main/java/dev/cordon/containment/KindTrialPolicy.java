@@ -70,24 +70,28 @@ public final class KindTrialPolicy {
     }
 
     /** No other run can have made a run stuck, so its kind is held without a trial. */
-public static KindCounters afterStuckRun(KindCounters kind, boolean fresh) {
-int deaths = CounterUpdates.increment(kind.deaths());
-// Known culprits must not keep the kind's other tasks from being tried, nor may runs from before a hold extend it.
-return fresh && deaths > DEATHS && kind.heldFor().isZero()
-? afterProbe(kind, deaths, true, kind.lastEpoch())
-: new KindCounters(deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
-}
+    public static KindCounters afterStuckRun(KindCounters kind, boolean fresh) {
+        int deaths = CounterUpdates.increment(kind.deaths());
+        // Known culprits must not keep the kind's other tasks from being tried, nor may runs from before a hold extend
+        // it.
+        return fresh && deaths > DEATHS && kind.heldFor().isZero()
+                ? afterProbe(kind, deaths, true, kind.lastEpoch())
+                : new KindCounters(
+                        deaths, kind.freshDeaths(), kind.holds(), kind.onTrial(), kind.heldFor(), kind.lastEpoch());
+    }
 
-/**
- * The same, for a sandbox that crashed or could not start. That costs little, and a burst of bad inputs must not keep the tasks
- * behind it waiting for long. So holds do not grow, and several tasks are tried between them.
- */
-public static KindCounters afterSandboxFault(KindCounters kind, boolean fresh) {
-KindCounters next = afterStuckRun(kind, fresh);
-return next.holds() > kind.holds() ? new KindCounters(next.deaths(), 0, next.holds(), next.onTrial(), FIRST_HOLD, next.lastEpoch()) : next;
-}
+    /**
+     * The same, for a sandbox that crashed or could not start. That costs little, and a burst of bad inputs must not keep the tasks
+     * behind it waiting for long. So holds do not grow, and several tasks are tried between them.
+     */
+    public static KindCounters afterSandboxFault(KindCounters kind, boolean fresh) {
+        KindCounters next = afterStuckRun(kind, fresh);
+        return next.holds() > kind.holds()
+                ? new KindCounters(next.deaths(), 0, next.holds(), next.onTrial(), FIRST_HOLD, next.lastEpoch())
+                : next;
+    }
 
-/** For a death that no other kind can have caused. */
+    /** For a death that no other kind can have caused. */
     private static KindCounters afterProbe(KindCounters kind, int deaths, boolean fresh, long epoch) {
         int freshDeaths = fresh ? CounterUpdates.increment(kind.freshDeaths()) : kind.freshDeaths();
         if (freshDeaths < DEATHS && deaths < DEATHS_BEFORE_HOLD) {

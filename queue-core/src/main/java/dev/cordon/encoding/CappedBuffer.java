@@ -10,15 +10,26 @@ import java.io.OutputStream;
  * Collects bytes up to a cap. Beyond the cap it only counts them, so that the error can state the size. Far beyond
  * the cap it throws, to stop the codec.
  */
-final class CappedBuffer extends OutputStream implements CappedOutput {
+public final class CappedBuffer extends OutputStream implements CappedOutput {
     private static final long COUNTED_PAST_CAP = 31L << 20;
 
     private final long cap;
+    private final long counted;
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
     private long size;
 
     CappedBuffer(long cap) {
+        this(cap, cap + COUNTED_PAST_CAP);
+    }
+
+    private CappedBuffer(long cap, long counted) {
         this.cap = cap;
+        this.counted = counted;
+    }
+
+    /** One that throws at the first byte beyond the cap. */
+    public static CappedBuffer stoppingAt(long cap) {
+        return new CappedBuffer(cap, cap);
     }
 
     @Override
@@ -42,7 +53,6 @@ final class CappedBuffer extends OutputStream implements CappedOutput {
 
     /** Such as "3.45 MB; the limit is 1 MiB". */
     String excess() {
-        long counted = cap + COUNTED_PAST_CAP;
         String found = size > counted ? "over " + Units.size(counted) : Units.sizeOver(size, cap);
         return found + "; the limit is " + Units.size(cap);
     }
@@ -59,8 +69,8 @@ final class CappedBuffer extends OutputStream implements CappedOutput {
 
     private boolean countAndCheck(int length) throws IOException {
         size += length;
-        if (size > cap + COUNTED_PAST_CAP) {
-            throw new IOException("The value is far over its cap");
+        if (size > counted) {
+            throw new IOException("The value is over its cap");
         }
         return !isOverCap();
     }

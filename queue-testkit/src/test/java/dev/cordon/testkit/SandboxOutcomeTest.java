@@ -78,29 +78,32 @@ class SandboxOutcomeTest {
     }
 
     @ParameterizedTest
-@CsvSource({"1, 5, 1", "1, 30, 10", "8, 100, 15"})
-void aBurstOfBadInputsHoldsTheTasksBehindItOnlyBriefly(int slots, int bad, int minutes) {
-test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
-test.worker().concurrency(slots).handle(PARSE, (payload, run) -> {}).start();
-test.enqueueAll(IntStream.range(-bad, 5).mapToObj(PARSE::task).toList());
+    @CsvSource({"1, 5, 1", "1, 30, 10", "8, 100, 15"})
+    void aBurstOfBadInputsHoldsTheTasksBehindItOnlyBriefly(int slots, int bad, int minutes) {
+        test.runsOf(PARSE).matching(payload -> payload < 0).crashInSandbox();
+        test.worker().concurrency(slots).handle(PARSE, (payload, run) -> {}).start();
+        test.enqueueAll(IntStream.range(-bad, 5).mapToObj(PARSE::task).toList());
 
-test.advance(ofMinutes(minutes));
+        test.advance(ofMinutes(minutes));
 
-assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
-}
+        assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(5);
+    }
 
-@Test
-void aSandboxThatCannotStartDoesNotFailAWholeBacklogOfAtMostOnceTasks() {
-test.runsOf(PARSE).fail(new SandboxUnavailableException("The heap is too small.", null));
-test.worker().concurrency(1).handle(PARSE.atMostOnce(), (payload, run) -> {}).start();
-test.enqueueAll(IntStream.range(0, 100).mapToObj(PARSE::task).toList());
+    @Test
+    void aSandboxThatCannotStartDoesNotFailAWholeBacklogOfAtMostOnceTasks() {
+        test.runsOf(PARSE).fail(new SandboxUnavailableException("The heap is too small.", null));
+        test.worker()
+                .concurrency(1)
+                .handle(PARSE.atMostOnce(), (payload, run) -> {})
+                .start();
+        test.enqueueAll(IntStream.range(0, 100).mapToObj(PARSE::task).toList());
 
-test.advance(ofSeconds(30));
+        test.advance(ofSeconds(30));
 
-assertThat(test.tasks().inState(TaskState.FAILED).count()).isEqualTo(6);
-}
+        assertThat(test.tasks().inState(TaskState.FAILED).count()).isEqualTo(6);
+    }
 
-@Test
+    @Test
     void aWorkerThatDiesBesideACrashingTaskDoesNotMakeItASuspect() {
         test.runsOf(PARSE).take(ofSeconds(10));
         test.runsOf(PARSE).first(2).crashInSandbox();

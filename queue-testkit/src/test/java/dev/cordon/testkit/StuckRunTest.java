@@ -43,7 +43,10 @@ class StuckRunTest {
                 .hasHistory(TaskEvent.Type.TIMED_OUT, TaskEvent.Type.QUARANTINED);
         assertThat(test.tasks().inState(TaskState.SUCCEEDED).count()).isEqualTo(20);
         assertThat(test.overview().stuckRuns()).isEqualTo(2);
-assertThat(test.overview().findings()).filteredOn(finding -> finding.type() == Finding.Type.STUCK_RUN).singleElement().matches(finding -> finding.message().contains("tasks 1 of \"match\", 2 of \"match\""));
+        assertThat(test.overview().findings())
+                .filteredOn(finding -> finding.type() == Finding.Type.STUCK_RUN)
+                .singleElement()
+                .matches(finding -> finding.message().contains("tasks 1 of \"match\", 2 of \"match\""));
         assertThat(test.deaths()).isEmpty();
     }
 

@@ -125,6 +125,8 @@ class PrefetchTest extends PostgresTestBase {
         assertThat(queue.deaths())
                 .hasSize(3)
                 .allSatisfy(death -> assertThat(death.culprit()).hasValue(killer));
-        assertThat(queue.deaths()).as("the prefetched tasks were handed back").allMatch(death -> death.tasks().size() == 1);
+        assertThat(queue.deaths())
+                .as("the prefetched tasks were handed back")
+                .allMatch(death -> death.tasks().size() == 1);
     }
 }

@@ -62,7 +62,8 @@ class BystanderDrillTest extends ContainmentDrill {
         awaitNoWorkLeft();
 
         assertThat(status(stuck).state()).isEqualTo(QUARANTINED);
-        assertThat(queue.history(stuck).get(0).stackTrace().orElseThrow()).contains("java.util.regex", "DrillJob.perform");
+        assertThat(queue.history(stuck).get(0).stackTrace().orElseThrow())
+                .contains("java.util.regex", "DrillJob.perform");
         assertThat(count(SUCCEEDED)).isEqualTo(10);
         assertThat(queue.deaths()).isEmpty();
     }

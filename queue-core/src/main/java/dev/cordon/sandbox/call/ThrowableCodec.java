@@ -1,6 +1,7 @@
 package dev.cordon.sandbox.call;
 
 import dev.cordon.Snooze;
+import dev.cordon.encoding.CappedBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
@@ -122,7 +123,7 @@ final class ThrowableCodec {
     }
 
     private static byte[] serialize(Throwable thrown) throws IOException {
-        LimitedBuffer buffer = new LimitedBuffer(MAX_BYTES);
+        CappedBuffer buffer = CappedBuffer.stoppingAt(MAX_BYTES);
         try (var out = new ObjectOutputStream(buffer) {
             {
                 enableReplaceObject(true);

@@ -3,6 +3,7 @@ package dev.cordon.sandbox.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.encoding.CappedBuffer;
 import dev.cordon.sandbox.process.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -84,7 +85,7 @@ final class ValueEncoder {
     }
 
     private <T> byte[] encode(Object value, Class<T> type) throws IOException {
-        LimitedBuffer buffer = new LimitedBuffer(left);
+        CappedBuffer buffer = CappedBuffer.stoppingAt(left);
         try {
             codec.encode(type.cast(value), type, buffer);
         } catch (IOException | RuntimeException e) {

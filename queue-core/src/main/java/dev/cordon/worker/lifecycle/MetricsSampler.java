@@ -52,13 +52,17 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
         long heapUsed = platform.heapUsed();
         checkHeap(heapUsed, runs);
         List<Execution> givenUp = stuckRuns.all();
-long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count() + givenUp.size();
-if (givenUp.isEmpty()) {
-health.withdraw(Finding.Type.STUCK_RUN);
-} else {
-health.notice(Finding.Type.STUCK_RUN, "has runs that ignore being told to stop, of tasks %s. Neither they nor their replacements start meanwhile.".formatted(name(givenUp.stream())), heartbeat);
-}
-Identity me = identity.get();
+        long stuck = runs.stream().filter(run -> run.isStuck(heartbeat)).count() + givenUp.size();
+        if (givenUp.isEmpty()) {
+            health.withdraw(Finding.Type.STUCK_RUN);
+        } else {
+            health.notice(
+                    Finding.Type.STUCK_RUN,
+                    "has runs that ignore being told to stop, of tasks %s. Neither they nor their replacements start meanwhile."
+                            .formatted(name(givenUp.stream())),
+                    heartbeat);
+        }
+        Identity me = identity.get();
         return new WorkerMetrics(
                 heapUsed,
                 platform.heapMax(),
@@ -68,17 +72,19 @@ Identity me = identity.get();
     }
 
     private static String name(Stream<Execution> runs) {
-return runs.limit(RUNS_NAMED).map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind())).collect(Collectors.joining(", "));
-}
+        return runs.limit(RUNS_NAMED)
+                .map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
+                .collect(Collectors.joining(", "));
+    }
 
-private void checkHeap(long used, List<Execution> runs) {
+    private void checkHeap(long used, List<Execution> runs) {
         if (used <= Platform.FULL_HEAP * platform.heapMax()) {
             fullSamples = 0;
         } else if (fullSamples++ == 0) {
             collectionsBefore = platform.collections();
         } else if (fullSamples >= FULL_HEARTBEATS && platform.collections() > collectionsBefore) {
             String oldest = name(Stream.concat(stuckRuns.all().stream(), runs.stream()));
-health.notice(
+            health.notice(
                     Finding.Type.HEAP_NEARLY_FULL,
                     "has had its heap %s%% full, despite garbage collections. %s"
                             .formatted(

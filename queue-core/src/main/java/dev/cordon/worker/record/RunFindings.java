@@ -68,12 +68,12 @@ public final class RunFindings {
     void recorded(Execution run, Transition transition) {
         if (run.outcome() == RunOutcome.SANDBOX_CRASHED) {
             notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
-countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
+            countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
         } else if (run.outcome() == RunOutcome.STUCK) {
-countAgainstKind(transition.task(), KindTrialPolicy::afterStuckRun);
+            countAgainstKind(transition.task(), KindTrialPolicy::afterStuckRun);
         } else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
             notice(Finding.Type.SANDBOX_UNAVAILABLE, "could not use a sandbox", run, UNAVAILABLE_SHOWN_FOR);
-countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
+            countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
         }
     }
 

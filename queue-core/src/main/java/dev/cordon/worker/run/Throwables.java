@@ -92,14 +92,15 @@ public final class Throwables {
     }
 
     /** Keeps both ends of a deep stack, since a thread that is stuck in a library has the handler's frames at the far end. */
-static String innerAndOuterFrames(StackTraceElement[] frames) {
-int half = MAX_FRAMES / 2;
-return frames.length <= MAX_FRAMES
-? frames(frames)
-: frames(Arrays.copyOf(frames, half)) + "\n    ..." + frames(Arrays.copyOfRange(frames, frames.length - half, frames.length));
-}
+    static String innerAndOuterFrames(StackTraceElement[] frames) {
+        int half = MAX_FRAMES / 2;
+        return frames.length <= MAX_FRAMES
+                ? frames(frames)
+                : frames(Arrays.copyOf(frames, half)) + "\n    ..."
+                        + frames(Arrays.copyOfRange(frames, frames.length - half, frames.length));
+    }
 
-private static String frames(StackTraceElement[] frames) {
+    private static String frames(StackTraceElement[] frames) {
         return Arrays.stream(frames)
                 .limit(MAX_FRAMES)
                 .map(frame -> SplitTrace.FRAME_PREFIX + Printable.line(frame.toString(), MAX_FRAME_LENGTH))

@@ -105,10 +105,10 @@ record FaultInjector(
     /** It blocks for longer if another call is blocked meanwhile, since that has to return first. */
     private void blockCall(ProcessRecord machine, Duration time) {
         Duration from = truth.now();
-machine.blockedCalls++;
-truth.system.runFor(time);
-machine.blockedFrom = from;
-machine.blockedUntil = truth.now();
+        machine.blockedCalls++;
+        truth.system.runFor(time);
+        machine.blockedFrom = from;
+        machine.blockedUntil = truth.now();
         machine.blockedCalls--;
         machine.impairUntil(truth.now());
     }

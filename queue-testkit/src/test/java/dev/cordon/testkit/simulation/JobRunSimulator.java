@@ -84,8 +84,8 @@ final class JobRunSimulator implements RunSimulator {
         RunRecord record = records.get(run);
         record.stopped = true;
         // A stop from just before a blocked call is seen only after it.
-ProcessRecord machine = record.worker.machine;
-record.stoppedAt = truth.now().equals(machine.blockedUntil) ? machine.blockedFrom : truth.now();
+        ProcessRecord machine = record.worker.machine;
+        record.stoppedAt = truth.now().equals(machine.blockedUntil) ? machine.blockedFrom : truth.now();
         truth.log("%s is told to stop on %s", record.task, record.worker);
         Duration longest = random.oneIn(10) ? ofSeconds(45) : ofMillis(50);
         process.after(

@@ -146,8 +146,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.cordon.sandbox..")
                 .should()
-                .dependOnClassesThat(INTERNAL.and(
-                        JavaClass.Predicates.resideOutsideOfPackages("dev.cordon.sandbox..", "dev.cordon.util")))
+                .dependOnClassesThat(INTERNAL.and(JavaClass.Predicates.resideOutsideOfPackages(
+                        "dev.cordon.sandbox..", "dev.cordon.encoding", "dev.cordon.util")))
                 .check(CORDON);
     }
 

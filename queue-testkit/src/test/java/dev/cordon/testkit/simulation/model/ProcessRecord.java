@@ -33,10 +33,10 @@ public final class ProcessRecord {
     public Duration isolatedUntil;
 
     /** When its last blocked call began and ended. */
-public Duration blockedFrom;
+    public Duration blockedFrom;
 
-public Duration blockedUntil;
-public int blockedCalls;
+    public Duration blockedUntil;
+    public int blockedCalls;
     public boolean cutOff;
     public boolean stopping;
 

@@ -20,7 +20,6 @@ import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -136,9 +135,12 @@ class SpringMonitoringTest extends BootTestBase {
     /** Leaves the worker with more stuck runs than it tolerates, and with no task waiting. */
     private static void stickRuns(ApplicationContext context) {
         TestQueue test = context.getBean(TestQueue.class);
-        test.runsOf(LETTER).ignoreStop();
-        context.getBean(WorkQueue.class).enqueueAll(Collections.nCopies(9, letter("")));
-        test.advance(Duration.ofMinutes(10));
+        test.runsOf(LETTER).matching(letter -> letter.text().equals("stuck")).ignoreStop();
+        for (int i = 0; i < 9; i++) {
+            // A kind whose runs all get stuck would be held.
+            context.getBean(WorkQueue.class).enqueueAll(List.of(letter("stuck"), letter("healthy")));
+            test.advance(Duration.ofMinutes(1));
+        }
     }
 
     private ConfigurableApplicationContext startWithActuator(Class<?>... beans) {
