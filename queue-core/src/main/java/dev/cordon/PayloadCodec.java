@@ -12,4 +12,24 @@ public interface PayloadCodec {
     <T> void encode(T payload, Class<T> type, OutputStream out) throws IOException;
 
     <T> T decode(byte[] bytes, Class<T> type) throws IOException;
+
+
+    /** For the values of steps and results. By default it works only for a type with no type arguments. */
+    default <T> void encode(T value, TypeOf<T> type, OutputStream out) throws IOException {
+        encode(value, plainClass(type), out);
+    }
+
+    /** The counterpart of {@link #encode(Object, TypeOf, OutputStream)}. */
+    default <T> T decode(byte[] bytes, TypeOf<T> type) throws IOException {
+        return decode(bytes, plainClass(type));
+    }
+
+    @SuppressWarnings("unchecked") // A TypeOf<T> describes T.
+    private <T> Class<T> plainClass(TypeOf<T> type) throws IOException {
+        if (type.type() instanceof Class<?> plain) {
+            return (Class<T>) plain;
+        }
+        throw new IOException("%s does not take generic types such as %s. Put the value in a record, or override the methods of PayloadCodec that take a TypeOf."
+                .formatted(getClass().getName(), type));
+    }
 }

@@ -9,6 +9,9 @@ import java.util.concurrent.CancellationException;
 public interface Run {
     /** The cap on an encoded checkpoint. */
     int MAX_CHECKPOINT_BYTES = 64 * 1024;
+
+    /** The cap on the encoded value of a step, a signal or a result. */
+    int MAX_VALUE_BYTES = 1 << 20;
     /** The task's id in this database. A restored or another database gives the same ids to other tasks. */
     long taskId();
 

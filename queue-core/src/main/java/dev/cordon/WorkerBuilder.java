@@ -6,6 +6,9 @@ import java.time.Duration;
 public interface WorkerBuilder {
     <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler);
 
+    /** Handles a kind whose handler returns a result. */
+    <T, R> WorkerBuilder handle(ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler);
+
     /**
      * Serves the {@linkplain TaskKind#queue() own queue} of each handled kind, with this many tasks at once in each. A
      * worker that calls neither this nor {@link #queue} does so with 8.

@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.task.Transition;
 import dev.cordon.Retention;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
@@ -42,8 +43,16 @@ public interface UpkeepStore {
      */
     boolean deleteHistory(ExpiredHistory expired);
 
-    /** How many tasks or schedules were processed, and how long until the next falls due. */
-    record Outcome(int count, Optional<Duration> nextDue) {}
+    /**
+     * How many tasks or schedules were processed, and how long until the next falls due.
+     *
+     * @param expired the transitions of the tasks that it ended because of their deadlines
+     */
+    record Outcome(int count, Optional<Duration> nextDue, List<Transition> expired) {
+        public Outcome(int count, Optional<Duration> nextDue) {
+            this(count, nextDue, List.of());
+        }
+    }
 
     /** The history of a kind up to and including a task. */
     record ExpiredHistory(String kind, Instant endedAt, long taskId) {}

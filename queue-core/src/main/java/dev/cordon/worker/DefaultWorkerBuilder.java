@@ -1,5 +1,8 @@
 package dev.cordon.worker;
 
+import dev.cordon.ResultHandler;
+import dev.cordon.ResultKind;
+import dev.cordon.worker.run.RunHandle;
 import dev.cordon.BatchStatus;
 import dev.cordon.Handler;
 import dev.cordon.TaskKind;
@@ -65,6 +68,11 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
         }
         names.forEach(name -> bindings.put(name, binding));
         return this;
+    }
+
+    @Override
+    public <T, R> WorkerBuilder handle(ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler) {
+        return handle(kind.kind(), RunHandle.keepingResult(kind, Objects.requireNonNull(handler, "handler")));
     }
 
     @Override

@@ -168,7 +168,7 @@ public final class Engine {
         Duration interval = settings.storePollInterval();
         var fire = new DueWork(
                 () -> fireSchedules(upkeep, settings), WorkerEvent.SCHEDULES_FIRED, interval, identity, events);
-        var promote = new DueWork(upkeep::promote, WorkerEvent.TASKS_PROMOTED, interval, identity, events);
+        var promote = new DueWork(() -> promote(upkeep, activityLog), WorkerEvent.TASKS_PROMOTED, interval, identity, events);
         var poller = new Poller(
                 settings,
                 session.polls(),
@@ -284,5 +284,12 @@ public final class Engine {
                         schedule,
                         settings.binding(schedule.status().kind()).kind().poison(),
                         settings.heartbeat()));
+    }
+
+
+    private static UpkeepStore.Outcome promote(UpkeepStore upkeep, ActivityLog activityLog) {
+        UpkeepStore.Outcome outcome = upkeep.promote();
+        outcome.expired().forEach(activityLog::transition);
+        return outcome;
     }
 }

@@ -13,4 +13,8 @@ public record LoadedTask(
         byte[] payload,
         long salt,
         @Nullable Instant fireTime,
-        @Nullable String trace) {}
+        @Nullable String trace) {
+    public boolean mustNotStart() {
+        return false;
+    }
+}

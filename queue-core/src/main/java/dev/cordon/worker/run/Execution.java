@@ -165,7 +165,7 @@ public final class Execution {
             return;
         }
         if (reason == RunOutcome.TIMED_OUT) {
-            String message = "Timed out after " + Units.time(binding.kind().timeout()) + ".";
+            String message = "Timed out after " + Units.time(binding.kind().timeout()) + handle.inStep() + ".";
             event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.innerAndOuterFrames(stack()));
             permit.timedOut();
         }

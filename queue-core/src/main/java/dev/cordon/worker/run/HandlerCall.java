@@ -40,10 +40,11 @@ final class HandlerCall<T> implements Supplier<HandlerResult> {
         HandlerResult result = HandlerResult.OUT_OF_MEMORY;
         try {
             span = monitor.running(run, trace);
-            result = decodeAndHandle();
+            result = run.conclude(decodeAndHandle());
             return result;
         } finally {
-            span.end(run.outcome(result.outcome()).word(), result.outcome() == RunOutcome.SNOOZED ? null : error);
+            run.close();
+            span.end(run.outcome(result.outcome()).word(), result.outcome().isPause() ? null : error);
             error = null;
             before.restore();
         }
@@ -63,8 +64,6 @@ final class HandlerCall<T> implements Supplier<HandlerResult> {
         } catch (Throwable thrown) {
             error = thrown;
             return HandlerResult.ofHandler(thrown);
-        } finally {
-            run.close();
         }
     }
 

@@ -26,6 +26,9 @@ public record RunFactory(
 
     public Runner.PendingRun create(Identity owner, Claim task, LoadedTask loaded) {
         Execution run = execution(owner, task, loaded);
+        if (loaded.mustNotStart()) {
+            run.stop(RunOutcome.CANCELLED);
+        }
         return new Runner.PendingRun(
                 run, new HandlerCall<>(run.binding(), encoder.codec(), monitor, run.handle(), loaded));
     }
@@ -38,7 +41,7 @@ public record RunFactory(
 
     private Execution execution(Identity owner, Claim task, @Nullable LoadedTask loaded) {
         HandlerBinding<?> binding = settings.binding(task.kind());
-        RunHandle handle = new RunHandle(owner, task, loaded, store, encoder);
+        RunHandle handle = new RunHandle(owner, task, loaded, binding.kind(), store, encoder, monitor);
         return new Execution(handle, binding, breakers.permit(binding), clock, shutdown, events);
     }
 }

@@ -1,5 +1,10 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.Handler;
+import dev.cordon.spi.Monitor;
+import dev.cordon.ResultHandler;
+import dev.cordon.ResultKind;
+import dev.cordon.TaskKind;
 import dev.cordon.BatchStatus;
 import dev.cordon.Progress;
 import dev.cordon.Run;
@@ -38,7 +43,7 @@ public final class RunHandle implements Run {
     private volatile boolean openTransaction;
     private volatile boolean closed;
 
-    RunHandle(Identity owner, Claim task, @Nullable LoadedTask loaded, HandlerStore store, Encoder encoder) {
+    RunHandle(Identity owner, Claim task, @Nullable LoadedTask loaded, TaskKind<?> kind, HandlerStore store, Encoder encoder, Monitor monitor) {
         this.owner = owner;
         this.task = task;
         this.store = store;
@@ -211,5 +216,20 @@ public final class RunHandle implements Run {
 
     public void openTransaction(boolean open) {
         openTransaction = open;
+    }
+
+
+    public static <T, R> Handler<T> keepingResult(ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler) {
+        return handler::handle;
+    }
+
+    /** Call it once, on the handler's thread, when the handler has ended. It may write to the store, and returns the run's real result. */
+    public HandlerResult conclude(HandlerResult result) {
+        close();
+        return result;
+    }
+
+    String inStep() {
+        return "";
     }
 }

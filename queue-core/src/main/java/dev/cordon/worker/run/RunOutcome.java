@@ -25,4 +25,10 @@ public enum RunOutcome {
     public String word() {
         return word;
     }
+
+
+    /** Whether the handler asked to go on later, so that what it threw is no error. */
+    public boolean isPause() {
+        return this == SNOOZED;
+    }
 }

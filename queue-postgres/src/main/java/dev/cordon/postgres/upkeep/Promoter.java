@@ -49,7 +49,11 @@ final class Promoter {
 
     private record Cursor(Instant runAt, long taskId) {}
 
-    private record Search(Promotion promotion, Cursor end, long passedOver, Duration searchTime) {}
+    private record Search(int count, Optional<Duration> nextDue, boolean anyToComplete, Cursor end, long passedOver, Duration searchTime) {
+        Promotion promotion() {
+            return new Promotion(new Outcome(count, nextDue), anyToComplete);
+        }
+    }
 
     Promoter(WorkerConnection connection, boolean notifications) {
         this.connection = connection;
