@@ -36,4 +36,14 @@ public final class JacksonCodec implements PayloadCodec {
     public <T> T decode(byte[] bytes, Class<T> type) throws IOException {
         return json.decode(bytes, type);
     }
+
+    @Override
+    public <T> void encode(T value, TypeOf<T> type, OutputStream out) throws IOException {
+        json.encode(value, type.type(), out);
+    }
+
+    @Override
+    public <T> T decode(byte[] bytes, TypeOf<T> type) throws IOException {
+        return json.decode(bytes, type.type());
+    }
 }

@@ -1,5 +1,6 @@
 package dev.cordon;
 
+import dev.cordon.json.reflect.PayloadClasses;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -13,8 +14,10 @@ public interface PayloadCodec {
 
     <T> T decode(byte[] bytes, Class<T> type) throws IOException;
 
-
-    /** For the values of steps and results. By default it works only for a type with no type arguments. */
+    /**
+     * For the values of steps and results. By default it works only for a type with no type arguments, and passes on a
+     * primitive type as its wrapper class. A codec that wraps another should override this to call the same method of that one.
+     */
     default <T> void encode(T value, TypeOf<T> type, OutputStream out) throws IOException {
         encode(value, plainClass(type), out);
     }
@@ -27,9 +30,10 @@ public interface PayloadCodec {
     @SuppressWarnings("unchecked") // A TypeOf<T> describes T.
     private <T> Class<T> plainClass(TypeOf<T> type) throws IOException {
         if (type.type() instanceof Class<?> plain) {
-            return (Class<T>) plain;
+            return (Class<T>) PayloadClasses.boxed(plain);
         }
-        throw new IOException("%s does not take generic types such as %s. Put the value in a record, or override the methods of PayloadCodec that take a TypeOf."
-                .formatted(getClass().getName(), type));
+        throw new IOException(
+                "%s does not take generic types such as %s. Put the value in a record, or override the methods of PayloadCodec that take a TypeOf."
+                        .formatted(getClass().getName(), type));
     }
 }

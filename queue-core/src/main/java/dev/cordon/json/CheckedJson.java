@@ -8,10 +8,10 @@ import dev.cordon.json.mapping.PayloadException;
 import dev.cordon.json.reflect.ModuleAccess;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a value only if it can be read back equal. To find out, it reads the JSON back and compares the two values. It
@@ -31,7 +31,7 @@ public final class CheckedJson {
         this.verified = new VerifiedShapes(mapping);
     }
 
-    public void encode(Object value, Class<?> type, OutputStream out) throws IOException {
+    public void encode(Object value, Type type, OutputStream out) throws IOException {
         try {
             writeAndCheck(value, type, out);
         } catch (IOException | RuntimeException e) {
@@ -40,11 +40,11 @@ public final class CheckedJson {
         }
     }
 
-    private void writeAndCheck(Object value, Class<?> type, OutputStream out) throws IOException {
+    private void writeAndCheck(Object value, Type type, OutputStream out) throws IOException {
         // A codec that wraps this one may have written bytes of its own first.
         CappedOutput onlyJson = out instanceof CappedOutput capped && capped.size() == 0 ? capped : null;
         try {
-            mapping.write(value, out);
+            mapping.write(value, type, out);
         } catch (IOException e) {
             throw unwritable(type, e);
         }
@@ -53,7 +53,7 @@ public final class CheckedJson {
         }
         EqualityCheck comparison = new EqualityCheck(mapping);
         try {
-            byte[] json = onlyJson != null ? onlyJson.toByteArray() : mapping.write(value);
+            byte[] json = onlyJson != null ? onlyJson.toByteArray() : mapping.write(value, type);
             comparison.requireEqual(value, mapping.read(json, type), type);
         } catch (IOException e) {
             throw Objects.requireNonNullElseGet(PayloadException.within(e), () -> unreadable(type, e));
@@ -64,11 +64,10 @@ public final class CheckedJson {
     }
 
     /** Returns null for the JSON {@code null}, which each caller of a codec checks for. */
-    @SuppressWarnings("NullAway")
-    public <T> T decode(byte[] json, Class<T> type) throws IOException {
+    @SuppressWarnings({"NullAway", "unchecked", "TypeParameterUnusedInFormals"}) // The caller's type describes T.
+    public <T> T decode(byte[] json, Type type) throws IOException {
         try {
-            @Nullable T value = mapping.read(json, type);
-            return value;
+            return (T) mapping.read(json, type);
         } catch (IOException e) {
             throwIfPackageIsClosed(e);
             throw Objects.requireNonNullElse(PayloadException.within(e), e);
@@ -85,7 +84,7 @@ public final class CheckedJson {
         }
     }
 
-    private PayloadException unwritable(Class<?> type, IOException cause) {
+    private PayloadException unwritable(Type type, IOException cause) {
         return new PayloadException(
                 ("Jackson cannot write %s. The value may refer to itself or be nested too deeply, a map may have a null "
                                 + "key, or a getter or serializer may have thrown: see the cause. %s")
@@ -93,14 +92,14 @@ public final class CheckedJson {
                 cause);
     }
 
-    private PayloadException unreadable(Class<?> type, IOException cause) {
+    private PayloadException unreadable(Type type, IOException cause) {
         Matcher named = UNREADABLE_CLASS.matcher(String.valueOf(cause.getMessage()));
         return new PayloadException(
                 ("Jackson cannot read %s back from the JSON that it writes for %s. Make it a record, or give it a "
                                 + "constructor that takes all its fields or none. Make an interface or abstract class sealed. "
                                 + "As a map key, use a string, a number, an enum or a record. %s")
                         .formatted(
-                                named.lookingAt() ? named.group(1) : type.getName(),
+                                named.lookingAt() ? named.group(1) : type.getTypeName(),
                                 FieldPath.describe(mapping.pathOf(cause), type),
                                 IF_NOT_NEEDED),
                 cause);

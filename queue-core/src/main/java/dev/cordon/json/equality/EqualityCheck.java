@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.cordon.json.mapping.ClassLayout;
 import dev.cordon.json.mapping.ClassLayouts;
+import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.MappedProperty;
 import dev.cordon.json.mapping.PayloadException;
@@ -12,6 +13,7 @@ import dev.cordon.json.reflect.PayloadClasses;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.net.URL;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -54,8 +56,8 @@ public final class EqualityCheck {
         this.mapping = mapping;
     }
 
-    public void requireEqual(Object sent, @Nullable Object received, Class<?> declared) throws IOException {
-        compare(sent, received, TYPES.constructType(declared), declared.getSimpleName());
+    public void requireEqual(Object sent, @Nullable Object received, Type declared) throws IOException {
+        compare(sent, received, TYPES.constructType(declared), FieldPath.simpleName(declared));
     }
 
     /** False if the result could differ for other values of the same classes, as for a small and a large {@code Number}. */

@@ -4,6 +4,7 @@ import dev.cordon.json.mapping.ClassLayout;
 import dev.cordon.json.mapping.ClassLayouts;
 import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.reflect.PayloadClasses;
+import java.lang.reflect.Type;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
@@ -39,19 +40,19 @@ public final class VerifiedShapes {
 
     private final ClassLayouts layouts;
     private final ExactScalars scalars;
-    private final Map<Class<?>, Position> roots = new ConcurrentHashMap<>();
+    private final Map<Type, Position> roots = new ConcurrentHashMap<>();
 
     public VerifiedShapes(JsonMapping mapping) {
         layouts = mapping.layouts();
         scalars = new ExactScalars(mapping);
     }
 
-    public boolean contains(Object value, Class<?> declared) {
+    public boolean contains(Object value, Type declared) {
         Position root = roots.get(declared);
         return root != null && root.visit(value, false);
     }
 
-    public void add(Object value, Class<?> declared) {
+    public void add(Object value, Type declared) {
         roots.computeIfAbsent(declared, unused -> new Position(new AtomicInteger(), false))
                 .visit(value, true);
     }

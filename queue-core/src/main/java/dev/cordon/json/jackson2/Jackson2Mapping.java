@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -20,8 +21,10 @@ import dev.cordon.json.mapping.ClassLayouts;
 import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.MappingRules;
+import dev.cordon.json.mapping.WriterCache;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -34,12 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the rules for payloads to copies of a Jackson 2 mapper. The Spring starter has its counterpart for Jackson 3. */
 public final class Jackson2Mapping implements JsonMapping {
-    private final ClassLayouts layouts = new ClassLayouts(this::writer);
+    private final WriterCache<ObjectWriter> writers = new WriterCache<>(this::newWriter);
+    private final ClassLayouts layouts = new ClassLayouts(writers::get);
     private final ObjectMapper strict;
     private final ObjectMapper lenient;
-    private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
-    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
-    private final Map<Class<?>, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
+    private final Map<Type, ObjectReader> readers = new ConcurrentHashMap<>();
+    private final Map<Type, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson2Mapping(ObjectMapper mapper) {
         ObjectMapper original = withMissingModules(mapper);
@@ -146,18 +149,21 @@ public final class Jackson2Mapping implements JsonMapping {
     }
 
     @Override
-    public void write(Object value, OutputStream out) throws IOException {
-        writer(value.getClass()).writeValue(out, value);
+    public void write(Object value, Type declared, OutputStream out) throws IOException {
+        writers.get(declared, value.getClass()).writeValue(out, value);
     }
 
     @Override
-    public <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException {
-        return readers.computeIfAbsent(type, strict::readerFor).readValue(json);
+    public @Nullable Object readStrictly(byte[] json, Type type) throws IOException {
+        return readers.computeIfAbsent(type, unused -> strict.readerFor(strict.constructType(type)))
+                .readValue(json);
     }
 
     @Override
-    public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
-        return lenientReaders.computeIfAbsent(type, lenient::readerFor).readValue(json);
+    public @Nullable Object readLeniently(byte[] json, Type type) throws IOException {
+        return lenientReaders
+                .computeIfAbsent(type, unused -> lenient.readerFor(lenient.constructType(type)))
+                .readValue(json);
     }
 
     @Override
@@ -186,10 +192,12 @@ public final class Jackson2Mapping implements JsonMapping {
                 : List.of();
     }
 
-    private ObjectWriter writer(Class<?> type) {
-        return writers.computeIfAbsent(
-                type,
-                unused -> strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
-                        .forType(type));
+    private ObjectWriter newWriter(Type declared, Class<?> actual) {
+        JavaType type = strict.constructType(declared);
+        return strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
+                .forType(
+                        type.isTypeOrSuperTypeOf(actual)
+                                ? strict.getTypeFactory().constructSpecializedType(type, actual, true)
+                                : strict.constructType(actual));
     }
 }

@@ -317,7 +317,7 @@ final class Jackson2Reading extends BeanDeserializerModifier {
         @Override
         public @Nullable Object deserializeKey(String key, DeserializationContext context) throws IOException {
             if (key.startsWith("{")) {
-                return mapping.read(key.getBytes(StandardCharsets.UTF_8), type.getRawClass());
+                return mapping.read(key.getBytes(StandardCharsets.UTF_8), type);
             }
             // The application has a format of its own for this key.
             JavaType map =

@@ -3,18 +3,25 @@ package dev.cordon.json.mapping;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of an application's mapper, of either version of Jackson, that is set up for payloads. */
 public interface JsonMapping {
-    void write(Object value, OutputStream out) throws IOException;
+    /**
+     * Writes a value as its own class, with the type arguments of the declared type. Jackson needs those to name the classes of
+     * elements whose type has {@code @JsonTypeInfo}.
+     */
+    void write(Object value, Type declared, OutputStream out) throws IOException;
 
     /** Fails on a field that the class does not have. */
-    <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException;
+    @Nullable
+    Object readStrictly(byte[] json, Type type) throws IOException;
 
     /** Leaves unknown fields to the rename check. It is slower, since it buffers each object. */
-    <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException;
+    @Nullable
+    Object readLeniently(byte[] json, Type type) throws IOException;
 
     /** Whether NaN or infinity is among the numbers that are written for a value. */
     boolean hasNonFiniteNumber(Object value) throws IOException;
@@ -25,12 +32,16 @@ public interface JsonMapping {
     List<FieldPath.Step> pathOf(IOException failure);
 
     default byte[] write(Object value) throws IOException {
+        return write(value, value.getClass());
+    }
+
+    default byte[] write(Object value, Type declared) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        write(value, out);
+        write(value, declared, out);
         return out.toByteArray();
     }
 
-    default <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
+    default @Nullable Object read(byte[] json, Type type) throws IOException {
         try {
             return readStrictly(json, type);
         } catch (IOException e) {

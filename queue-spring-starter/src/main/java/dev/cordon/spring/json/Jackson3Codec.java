@@ -1,6 +1,7 @@
 package dev.cordon.spring.json;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.TypeOf;
 import dev.cordon.json.CheckedJson;
 import dev.cordon.spring.json.jackson3.Jackson3Mapping;
 import java.io.IOException;
@@ -34,5 +35,15 @@ record Jackson3Codec(CheckedJson json) implements PayloadCodec {
     @Override
     public <T> T decode(byte[] bytes, Class<T> type) throws IOException {
         return json.decode(bytes, type);
+    }
+
+    @Override
+    public <T> void encode(T value, TypeOf<T> type, OutputStream out) throws IOException {
+        json.encode(value, type.type(), out);
+    }
+
+    @Override
+    public <T> T decode(byte[] bytes, TypeOf<T> type) throws IOException {
+        return json.decode(bytes, type.type());
     }
 }

@@ -4,8 +4,10 @@ import dev.cordon.json.mapping.ClassLayouts;
 import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.MappingRules;
+import dev.cordon.json.mapping.WriterCache;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +19,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -30,12 +33,12 @@ import tools.jackson.databind.util.TokenBuffer;
 
 /** Applies the rules for payloads to copies of a Jackson 3 mapper. */
 public final class Jackson3Mapping implements JsonMapping {
-    private final ClassLayouts layouts = new ClassLayouts(this::writer);
+    private final WriterCache<ObjectWriter> writers = new WriterCache<>(this::newWriter);
+    private final ClassLayouts layouts = new ClassLayouts(writers::get);
     private final JsonMapper strict;
     private final JsonMapper lenient;
-    private final Map<Class<?>, ObjectWriter> writers = new ConcurrentHashMap<>();
-    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
-    private final Map<Class<?>, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
+    private final Map<Type, ObjectReader> readers = new ConcurrentHashMap<>();
+    private final Map<Type, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson3Mapping(JsonMapper original) {
         strict = copy(original, false)
@@ -114,27 +117,30 @@ public final class Jackson3Mapping implements JsonMapping {
     }
 
     @Override
-    public void write(Object value, OutputStream out) throws IOException {
+    public void write(Object value, Type declared, OutputStream out) throws IOException {
         try {
-            writer(value.getClass()).writeValue(out, value);
+            writers.get(declared, value.getClass()).writeValue(out, value);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
     @Override
-    public <T> @Nullable T readStrictly(byte[] json, Class<T> type) throws IOException {
+    public @Nullable Object readStrictly(byte[] json, Type type) throws IOException {
         try {
-            return readers.computeIfAbsent(type, strict::readerFor).readValue(json);
+            return readers.computeIfAbsent(type, unused -> strict.readerFor(strict.constructType(type)))
+                    .readValue(json);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
     @Override
-    public <T> @Nullable T readLeniently(byte[] json, Class<T> type) throws IOException {
+    public @Nullable Object readLeniently(byte[] json, Type type) throws IOException {
         try {
-            return lenientReaders.computeIfAbsent(type, lenient::readerFor).readValue(json);
+            return lenientReaders
+                    .computeIfAbsent(type, unused -> lenient.readerFor(lenient.constructType(type)))
+                    .readValue(json);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -166,10 +172,12 @@ public final class Jackson3Mapping implements JsonMapping {
                 : List.of();
     }
 
-    private ObjectWriter writer(Class<?> type) {
-        return writers.computeIfAbsent(
-                type,
-                unused -> strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
-                        .forType(type));
+    private ObjectWriter newWriter(Type declared, Class<?> actual) {
+        JavaType type = strict.constructType(declared);
+        return strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
+                .forType(
+                        type.isTypeOrSuperTypeOf(actual)
+                                ? strict.getTypeFactory().constructSpecializedType(type, actual, true)
+                                : strict.constructType(actual));
     }
 }

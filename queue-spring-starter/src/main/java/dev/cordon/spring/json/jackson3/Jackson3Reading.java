@@ -332,7 +332,7 @@ final class Jackson3Reading extends ValueDeserializerModifier {
         public @Nullable Object deserializeKey(String key, DeserializationContext context) {
             if (key.startsWith("{")) {
                 try {
-                    return mapping.read(key.getBytes(StandardCharsets.UTF_8), type.getRawClass());
+                    return mapping.read(key.getBytes(StandardCharsets.UTF_8), type);
                 } catch (IOException e) {
                     throw JacksonIOException.construct(e);
                 }
