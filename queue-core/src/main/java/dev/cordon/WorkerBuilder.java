@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** Configures a worker. A worker claims only the kinds that it handles, in the queues that it serves. */
 public interface WorkerBuilder {
@@ -8,6 +9,12 @@ public interface WorkerBuilder {
 
     /** Handles a kind whose handler returns a result. */
     <T, R> WorkerBuilder handle(ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler);
+
+    /** Handles several tasks of a kind in each call. A call uses one slot, and the kind's timeout applies to the whole call. */
+    <T> WorkerBuilder handleBulk(TaskKind<T> kind, Bulk bulk, BulkHandler<T> handler);
+
+    /** Adds an interceptor around all handlers of this worker, whenever they were added. The first is the outermost. */
+    WorkerBuilder intercept(RunInterceptor interceptor);
 
     /**
      * Serves the {@linkplain TaskKind#queue() own queue} of each handled kind, with this many tasks at once in each. A
@@ -78,4 +85,11 @@ public interface WorkerBuilder {
      * @throws InterruptedException if the calling thread is interrupted; the worker is closed first
      */
     BatchStatus runUntilEnded(String batch) throws InterruptedException;
+
+    /**
+     * Like {@link #runUntilEnded(String)}, and passes the batch's status to a callback on the calling thread: at the
+     * start, about once a heartbeat while the database can be reached, and at the end. If the callback throws, the worker
+     * is closed and this method throws the same.
+     */
+    BatchStatus runUntilEnded(String batch, Consumer<? super BatchStatus> progress) throws InterruptedException;
 }

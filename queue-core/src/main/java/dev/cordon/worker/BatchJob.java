@@ -8,6 +8,8 @@ import dev.cordon.WorkReport;
 import dev.cordon.Workload;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.util.Printable;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,24 @@ record BatchJob(WorkQueue queue, WorkerDriver driver, WorkerDefinition worker, S
                         .isEmpty());
         driver.runUntilIdle(worker);
         return find(batch);
+    }
+
+    BatchStatus runUntilEnded(String batch, Consumer<? super BatchStatus> progress) throws InterruptedException {
+        progress.accept(find(batch));
+        WorkerDefinition reporting =
+                worker.whileWaiting(() -> findUnlessDown(batch).ifPresent(progress));
+        BatchStatus last = new BatchJob(queue, driver, reporting, scope).runUntilEnded(batch);
+        progress.accept(last);
+        return last;
+    }
+
+    /** The worker goes on through an outage, and logs it. */
+    private Optional<BatchStatus> findUnlessDown(String batch) {
+        try {
+            return queue.batches().find(batch);
+        } catch (StoreException e) {
+            return Optional.empty();
+        }
     }
 
     private BatchStatus find(String batch) {

@@ -1,10 +1,12 @@
 package dev.cordon.worker;
 
+import dev.cordon.BatchStatus;
+import dev.cordon.Bulk;
+import dev.cordon.BulkHandler;
+import dev.cordon.Handler;
 import dev.cordon.ResultHandler;
 import dev.cordon.ResultKind;
-import dev.cordon.worker.run.RunHandle;
-import dev.cordon.BatchStatus;
-import dev.cordon.Handler;
+import dev.cordon.RunInterceptor;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
@@ -14,15 +16,19 @@ import dev.cordon.containment.Liveness;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
+import dev.cordon.worker.run.RunHandle;
 import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.WorkerSettings;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +43,11 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
     private final WorkerDriver driver;
     private final WorkQueue queue;
     private final Function<WorkerSettings, WorkerDefinition> define;
-    private final Map<String, HandlerBinding<?>> bindings = new TreeMap<>();
+
+    /** By each name and alias. Interceptors may be added after a handler, so its binding is made when the worker starts. */
+    private final Map<String, Function<List<RunInterceptor>, HandlerBinding<?>>> bindings = new TreeMap<>();
+
+    private final List<RunInterceptor> interceptors = new ArrayList<>();
     private final Map<String, Integer> namedQueues = new TreeMap<>();
     private @Nullable Integer concurrency;
     private boolean virtualThreads;
@@ -57,7 +67,27 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
 
     @Override
     public <T> WorkerBuilder handle(TaskKind<T> kind, Handler<? super T> handler) {
-        HandlerBinding<T> binding = new HandlerBinding<>(kind, Objects.requireNonNull(handler, "handler"));
+        Objects.requireNonNull(handler, "handler");
+        return bind(kind, around -> new HandlerBinding.OneByOne<T>(kind, InterceptedHandler.<T>of(around, handler)));
+    }
+
+    @Override
+    public <T> WorkerBuilder handleBulk(TaskKind<T> kind, Bulk bulk, BulkHandler<T> handler) {
+        Objects.requireNonNull(bulk, "bulk");
+        Objects.requireNonNull(handler, "handler");
+        return bind(
+                kind,
+                around -> new HandlerBinding.InBulk<T>(
+                        kind, bulk, handler, work -> InterceptedHandler.<T>of(around, work)));
+    }
+
+    @Override
+    public WorkerBuilder intercept(RunInterceptor interceptor) {
+        interceptors.add(Objects.requireNonNull(interceptor, "interceptor"));
+        return this;
+    }
+
+    private WorkerBuilder bind(TaskKind<?> kind, Function<List<RunInterceptor>, HandlerBinding<?>> binding) {
         List<String> names = KindSettings.of(kind).get(0).names();
         for (String name : names) {
             if (bindings.containsKey(name)) {
@@ -150,6 +180,12 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
         return job(Objects.requireNonNull(batch, "batch")).runUntilEnded(batch);
     }
 
+    @Override
+    public BatchStatus runUntilEnded(String batch, Consumer<? super BatchStatus> progress) throws InterruptedException {
+        return job(Objects.requireNonNull(batch, "batch"))
+                .runUntilEnded(batch, Objects.requireNonNull(progress, "progress"));
+    }
+
     private BatchJob job(@Nullable String batch) {
         WorkerSettings settings = settings(batch);
         return new BatchJob(queue, driver, define.apply(settings), settings.scope());
@@ -164,9 +200,12 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
             throw new IllegalStateException("lease is %s; with a heartbeat of %s it must be at least %s."
                     .formatted(Units.time(lease), Units.time(heartbeat), Units.time(shortestLease)));
         }
+        List<RunInterceptor> around = List.copyOf(interceptors);
+        Map<String, HandlerBinding<?>> bound = new TreeMap<>();
+        bindings.forEach((name, binding) -> bound.put(name, binding.apply(around)));
         return new WorkerSettings(
-                Collections.unmodifiableMap(new TreeMap<>(bindings)),
-                Collections.unmodifiableMap(queues()),
+                Collections.unmodifiableMap(bound),
+                Collections.unmodifiableMap(queues(bound.values())),
                 virtualThreads,
                 maxHeldBytes,
                 drainTimeout,
@@ -178,12 +217,11 @@ final class DefaultWorkerBuilder implements WorkerBuilder {
                 batch);
     }
 
-    private Map<String, Integer> queues() {
+    private Map<String, Integer> queues(Collection<HandlerBinding<?>> bound) {
         Map<String, Integer> queues = new TreeMap<>(namedQueues);
         if (concurrency != null || namedQueues.isEmpty()) {
             int slots = Objects.requireNonNullElse(concurrency, DEFAULT_CONCURRENCY);
-            bindings.values()
-                    .forEach(binding -> queues.putIfAbsent(binding.kind().queue(), slots));
+            bound.forEach(binding -> queues.putIfAbsent(binding.kind().queue(), slots));
         }
         return queues;
     }

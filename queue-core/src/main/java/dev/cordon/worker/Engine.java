@@ -5,6 +5,7 @@ import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.WorkerSession;
+import dev.cordon.worker.bulk.CallAssembler;
 import dev.cordon.worker.claim.Claimer;
 import dev.cordon.worker.claim.KindRestrictions;
 import dev.cordon.worker.claim.RunLauncher;
@@ -123,7 +124,8 @@ public final class Engine {
                 events);
 
         // Claiming.
-        var launcher = new RunLauncher(session.claims(), runFactory, slots, runners);
+        var launcher = new RunLauncher(
+                session.claims(), runFactory, slots, runners, new CallAssembler(runFactory, slots, runners));
         restrictions = new KindRestrictions(settings, slots, breakers, estimator, platform);
         claimer = new Claimer(
                 settings.pollInterval(),
@@ -168,7 +170,8 @@ public final class Engine {
         Duration interval = settings.storePollInterval();
         var fire = new DueWork(
                 () -> fireSchedules(upkeep, settings), WorkerEvent.SCHEDULES_FIRED, interval, identity, events);
-        var promote = new DueWork(() -> promote(upkeep, activityLog), WorkerEvent.TASKS_PROMOTED, interval, identity, events);
+        var promote =
+                new DueWork(() -> promote(upkeep, activityLog), WorkerEvent.TASKS_PROMOTED, interval, identity, events);
         var poller = new Poller(
                 settings,
                 session.polls(),
@@ -285,7 +288,6 @@ public final class Engine {
                         settings.binding(schedule.status().kind()).kind().poison(),
                         settings.heartbeat()));
     }
-
 
     private static UpkeepStore.Outcome promote(UpkeepStore upkeep, ActivityLog activityLog) {
         UpkeepStore.Outcome outcome = upkeep.promote();

@@ -25,7 +25,10 @@ public final class ThreadDriver implements WorkerDriver {
     @Override
     public WorkReport runUntilIdle(WorkerDefinition worker) throws InterruptedException {
         try (ThreadedWorker started = start(worker, true)) {
-            return started.awaitEnd();
+            while (!started.awaitEnd(worker.settings().heartbeat())) {
+                worker.whileWaiting().run();
+            }
+            return started.report();
         }
     }
 

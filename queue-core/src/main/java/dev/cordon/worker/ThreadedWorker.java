@@ -17,6 +17,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -77,10 +79,17 @@ final class ThreadedWorker implements Worker {
         var unused = ended.thenRun(action);
     }
 
-    WorkReport awaitEnd() throws InterruptedException {
+    WorkReport report() {
+        return engine.report();
+    }
+
+    /** Returns whether it has ended within the time. */
+    boolean awaitEnd(Duration time) throws InterruptedException {
         try {
-            ended.get();
-            return engine.report();
+            ended.get(time.toNanos(), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException stillRunning) {
+            return false;
         } catch (ExecutionException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -113,6 +113,14 @@ public final class KindRestrictions {
         return List.copyOf(caps.values());
     }
 
+    /** The same, for a claim that takes no other kind than the given one. */
+    List<ClaimRequest.Cap> capsForOnly(String kind, List<Execution> ending, Set<String> stopped) {
+        Set<String> others = new HashSet<>(settings.bindings().keySet());
+        others.removeIf(name -> kind(name).name().equals(kind));
+        others.addAll(stopped);
+        return caps(ending, others);
+    }
+
     /** Learns from a claim that took the given time, once its runs are in the slots. */
     void observe(ClaimResult result, Duration took) {
         Duration backoff = Durations.shorter(settings.pollInterval(), took.multipliedBy(BACKOFF_FACTOR));

@@ -15,6 +15,7 @@ import dev.cordon.spi.task.RunUpdate;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters.Interruption;
 import dev.cordon.util.Units;
+import dev.cordon.worker.bulk.CallAssembler;
 import dev.cordon.worker.claim.KindRestrictions;
 import dev.cordon.worker.claim.RunLauncher;
 import dev.cordon.worker.log.ActivityLog;
@@ -220,8 +221,8 @@ public final class Isolator implements Step {
         current.launchedAt = clock.nanos();
         current.interruptions =
                 task.counters().blamed() ? List.of() : task.counters().deaths();
-        current.run =
-                launcher.launch(current.owner, List.of(task.claim()), Map.of()).get(0);
+        current.run = launcher.launch(current.owner, List.of(task.claim()), Map.of(), CallAssembler.Purpose.ISOLATION)
+                .get(0);
         current.owner.endClaim();
         lastRunByKind.put(current.kind, ++runCount);
         return Duration.ZERO;

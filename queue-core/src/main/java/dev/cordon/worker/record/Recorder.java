@@ -1,11 +1,13 @@
 package dev.cordon.worker.record;
 
+import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
+import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.worker.log.ActivityLog;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -240,15 +243,24 @@ public final class Recorder implements Step {
         if (!others.isEmpty()) {
             ProgressReports.send(store, me, others.values());
             List<Transition> transitions = store.finish(
-                    me.id(),
-                    others.keySet(),
-                    task -> RunTransitions.of(task, Objects.requireNonNull(others.get(task.run())), lease, random));
+                    me.id(), others.keySet(), task -> transition(task, Objects.requireNonNull(others.get(task.run()))));
             freeSlots(List.copyOf(others.values()));
             events.report(WorkerEvent.UNSUCCESSFUL_RUNS_RECORDED);
             transitions.forEach(activityLog::transition);
             transitions.forEach(each -> findings.recorded(
                     Objects.requireNonNull(others.get(each.task().run())), each));
         }
+    }
+
+    /**
+     * Any task of a stuck bulk call may be the cause. So each counts an interruption that killed no worker, as for a crash in a
+     * sandbox, and its next call is its own.
+     */
+    private Transition transition(StoredTask task, Execution run) {
+        return run.outcome() == RunOutcome.STUCK && run.sharesItsCall()
+                ? new RetryPolicy(run.binding().kind(), random)
+                        .sandboxCrashed(task, Stream.ofNullable(run.event()).toList())
+                : RunTransitions.of(task, run, lease, random);
     }
 
     private void recordSuccesses(Identity me, List<Execution> runs) {
@@ -293,7 +305,7 @@ public final class Recorder implements Step {
         slots.remove(run);
         estimator.observe(run);
         if (run.hasStarted()) {
-            monitor.ran(run.handle(), Objects.requireNonNull(run.outcome()).word(), run.nanos());
+            monitor.ran(run.handle(), run.word(Objects.requireNonNull(run.outcome())), run.nanos());
         }
         if (run.isTick()) {
             events.report(WorkerEvent.TICK_RECORDED);

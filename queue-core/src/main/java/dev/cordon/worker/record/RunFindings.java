@@ -69,7 +69,7 @@ public final class RunFindings {
         if (run.outcome() == RunOutcome.SANDBOX_CRASHED) {
             notice(Finding.Type.SANDBOX_CRASH, "had a crash in a sandbox", run, CRASH_SHOWN_FOR);
             countAgainstKind(transition.task(), KindTrialPolicy::afterSandboxFault);
-        } else if (run.outcome() == RunOutcome.STUCK) {
+        } else if (run.outcome() == RunOutcome.STUCK && !run.sharesItsCall()) {
             countAgainstKind(transition.task(), KindTrialPolicy::afterStuckRun);
         } else if (run.outcome() == RunOutcome.SANDBOX_UNAVAILABLE) {
             notice(Finding.Type.SANDBOX_UNAVAILABLE, "could not use a sandbox", run, UNAVAILABLE_SHOWN_FOR);

@@ -15,6 +15,7 @@ import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.Shutdown;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Execution {
     /** The result of a run whose work throws an unexpected error. */
-    private static final HandlerResult UNKNOWN_ERROR =
+    static final HandlerResult UNKNOWN_ERROR =
             HandlerResult.failure("The run ended in an error that could not be described.");
 
     private final RunHandle handle;
     private final HandlerBinding<?> binding;
+
+    /** Null unless its handler is a bulk handler. */
+    private final @Nullable SharedCall call;
+
     private final CircuitBreakers.Permit permit;
     private final MonotonicClock clock;
     private final Shutdown shutdown;
@@ -38,7 +43,7 @@ public final class Execution {
     private final Identity owner;
     private final Claim task;
     private final long claimedAt;
-    private final UntimedWaits untimed = new UntimedWaits();
+    private final UntimedWaits untimed;
 
     private volatile @Nullable Thread thread;
     private volatile boolean started;
@@ -57,12 +62,15 @@ public final class Execution {
     Execution(
             RunHandle handle,
             HandlerBinding<?> binding,
+            @Nullable SharedCall call,
             CircuitBreakers.Permit permit,
             MonotonicClock clock,
             Shutdown shutdown,
             EventDispatcher events) {
         this.handle = handle;
         this.binding = binding;
+        this.call = call;
+        this.untimed = call == null ? new UntimedWaits() : call.untimed();
         this.permit = permit;
         this.clock = clock;
         this.shutdown = shutdown;
@@ -102,7 +110,7 @@ public final class Execution {
         } else if (owner.isDead()
                 || shutdown.hasBegun()
                 || permit.isWithdrawn()
-                || now - claimedAt >= Demand.START_WITHIN.toNanos()) {
+                || now - readyAt() >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         }
         if (outcome != null) {
@@ -164,15 +172,22 @@ public final class Execution {
             endWith(reason);
             return;
         }
-        if (reason == RunOutcome.TIMED_OUT) {
+        boolean split = false;
+        if (reason == RunOutcome.TIMED_OUT && call != null) {
+            split = call.splitsOnFailure();
+            if (call.markFailed("timed out")) {
+                permit.timedOut();
+            }
+        }
+        if (reason == RunOutcome.TIMED_OUT && !split) {
             String message = "Timed out after " + Units.time(binding.kind().timeout()) + handle.inStep() + ".";
             event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.innerAndOuterFrames(stack()));
             permit.timedOut();
         }
         stoppedAt = clock.nanos();
-        handle.stop(reason);
+        handle.stop(split ? RunOutcome.DRAINED : reason);
         Thread running = thread;
-        if (running != null) {
+        if ((call == null || call.stopIfNoRunGoesOn()) && running != null) {
             running.interrupt();
         }
         events.report(WorkerEvent.RUN_TOLD_TO_STOP);
@@ -191,6 +206,10 @@ public final class Execution {
         }
         givenUp = true;
         handle.close();
+        if (sharesItsCall()) {
+            event = new NewEvent(
+                    TaskEvent.Type.INTERRUPTED, "Its call, which had other tasks too, ignored being told to stop.");
+        }
         endWith(handle.stopReason() == RunOutcome.INTERRUPTED ? RunOutcome.INTERRUPTED : RunOutcome.STUCK);
         return true;
     }
@@ -207,9 +226,38 @@ public final class Execution {
         return handle.stopReason() == RunOutcome.TIMED_OUT;
     }
 
-    /** Valid while the run is stopping. */
-    long stoppedAt() {
-        return stoppedAt;
+    /** Whether its thread was told to stop this long ago. A thread that goes on for other runs was not. */
+    boolean wasThreadStoppedFor(Duration time) {
+        if (call == null) {
+            return isStopping() && clock.hasPassed(stoppedAt + time.toNanos());
+        }
+        OptionalLong callStoppedAt = call.stoppedAt();
+        return callStoppedAt.isPresent() && clock.hasPassed(callStoppedAt.getAsLong() + time.toNanos());
+    }
+
+    /** Whether it has neither ended nor been told to stop. */
+    public boolean goesOn() {
+        return outcome == null && !isStopping();
+    }
+
+    @Nullable
+    SharedCall call() {
+        return call;
+    }
+
+    /** Whether its handler was called for other tasks too. */
+    public boolean sharesItsCall() {
+        return call != null && call.size() > 1;
+    }
+
+    /** Counts a result for its breaker, in place of the run's own. */
+    void reportToBreaker(HandlerResult result) {
+        permit.report(result);
+    }
+
+    /** Returns the name of an outcome of this run in metrics and traces. */
+    public String word(RunOutcome ending) {
+        return call != null && ending == RunOutcome.DRAINED && call.wasSplit() ? SharedCall.SPLIT : ending.word();
     }
 
     public long claimedAt() {
@@ -247,9 +295,7 @@ public final class Execution {
 
     /** Whether it ignores a stop, or has left its transaction open. */
     public boolean isStuck(Duration grace) {
-        return outcome == null
-                ? isStopping() && clock.hasPassed(stoppedAt + grace.toNanos())
-                : handle.hasOpenTransaction();
+        return outcome == null ? wasThreadStoppedFor(grace) : handle.hasOpenTransaction();
     }
 
     public synchronized boolean hasBeenOverFor(Duration time) {
@@ -307,7 +353,12 @@ public final class Execution {
     }
 
     boolean isTooLateToStart() {
-        return clock.hasPassed(claimedAt + Demand.START_WITHIN.toNanos());
+        return clock.hasPassed(readyAt() + Demand.START_WITHIN.toNanos());
+    }
+
+    /** Since when it has waited for a thread. A call that is still being filled does not wait for one yet. */
+    private long readyAt() {
+        return call == null ? claimedAt : call.submittedAt().orElseGet(clock::nanos);
     }
 
     /** Valid once the run has started. */

@@ -1,6 +1,7 @@
 package dev.cordon.worker.run;
 
 import dev.cordon.PayloadCodec;
+import dev.cordon.TaskKind;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.worker.log.TaskMdc;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a payload and calls its handler, once. */
 final class HandlerCall<T> implements Supplier<HandlerResult> {
-    private final HandlerBinding<T> binding;
+    private final HandlerBinding.OneByOne<T> binding;
     private final PayloadCodec codec;
     private final Monitor monitor;
     private final RunHandle run;
@@ -23,7 +24,8 @@ final class HandlerCall<T> implements Supplier<HandlerResult> {
 
     private @Nullable Throwable error;
 
-    HandlerCall(HandlerBinding<T> binding, PayloadCodec codec, Monitor monitor, RunHandle run, LoadedTask loaded) {
+    HandlerCall(
+            HandlerBinding.OneByOne<T> binding, PayloadCodec codec, Monitor monitor, RunHandle run, LoadedTask loaded) {
         this.binding = binding;
         this.codec = codec;
         this.run = run;
@@ -70,6 +72,10 @@ final class HandlerCall<T> implements Supplier<HandlerResult> {
     private T decode() throws IOException {
         byte[] bytes = Objects.requireNonNull(payload);
         payload = null;
-        return Objects.requireNonNull(codec.decode(bytes, binding.kind().payloadType()), "It is null");
+        return decode(codec, bytes, binding.kind());
+    }
+
+    static <T> T decode(PayloadCodec codec, byte[] payload, TaskKind<T> kind) throws IOException {
+        return Objects.requireNonNull(codec.decode(payload, kind.payloadType()), "It is null");
     }
 }

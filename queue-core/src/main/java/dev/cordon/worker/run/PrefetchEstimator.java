@@ -53,7 +53,10 @@ public final class PrefetchEstimator {
         MovingAverage average = kinds.computeIfAbsent(kind, unused -> new MovingAverage());
         average.add(run.nanos());
         allQuick &= isQuick(average) || kinds.size() < KINDS_TO_GENERALIZE;
-        queues.computeIfAbsent(queue, unused -> new MovingAverage()).add(run.nanos());
+        // Prefetching counts tasks, and those of a bulk call share its time.
+        SharedCall call = run.call();
+        long nanos = call != null && isQuick(average) ? run.nanos() / Math.max(1, call.size()) : run.nanos();
+        queues.computeIfAbsent(queue, unused -> new MovingAverage()).add(nanos);
     }
 
     /**

@@ -24,24 +24,36 @@ public record RunFactory(
         Shutdown shutdown,
         EventDispatcher events) {
 
-    public Runner.PendingRun create(Identity owner, Claim task, LoadedTask loaded) {
-        Execution run = execution(owner, task, loaded);
-        if (loaded.mustNotStart()) {
-            run.stop(RunOutcome.CANCELLED);
-        }
-        return new Runner.PendingRun(
-                run, new HandlerCall<>(run.binding(), encoder.codec(), monitor, run.handle(), loaded));
+    public Runner.PendingRun create(Identity owner, Claim task, LoadedTask loaded, HandlerBinding.OneByOne<?> binding) {
+        Execution run = execution(owner, task, loaded, null);
+        return new Runner.PendingRun(run, new HandlerCall<>(binding, encoder.codec(), monitor, run.handle(), loaded));
+    }
+
+    /** Creates a call of a bulk handler that has no runs yet. */
+    public BulkCall<?> createCall(HandlerBinding.InBulk<?> binding, SharedCall.FailureListener listener) {
+        return new BulkCall<>(binding, encoder.codec(), monitor, new SharedCall(binding.kind(), clock, listener));
+    }
+
+    /** Creates a run in a call that has not been submitted. */
+    public Execution createIn(BulkCall<?> call, Identity owner, Claim task, LoadedTask loaded) {
+        Execution run = execution(owner, task, loaded, call.shared());
+        call.add(run, loaded);
+        return run;
     }
 
     /** Creates a run that fails without calling the handler, because its payload could not be loaded. */
     public Runner.PendingRun createFailing(Identity owner, Claim task, String reason) {
         return new Runner.PendingRun(
-                execution(owner, task, null), () -> HandlerResult.failure("The payload did not load. " + reason));
+                execution(owner, task, null, null), () -> HandlerResult.failure("The payload did not load. " + reason));
     }
 
-    private Execution execution(Identity owner, Claim task, @Nullable LoadedTask loaded) {
+    private Execution execution(Identity owner, Claim task, @Nullable LoadedTask loaded, @Nullable SharedCall call) {
         HandlerBinding<?> binding = settings.binding(task.kind());
         RunHandle handle = new RunHandle(owner, task, loaded, binding.kind(), store, encoder, monitor);
-        return new Execution(handle, binding, breakers.permit(binding), clock, shutdown, events);
+        Execution run = new Execution(handle, binding, call, breakers.permit(binding), clock, shutdown, events);
+        if (loaded != null && loaded.mustNotStart()) {
+            run.stop(RunOutcome.CANCELLED);
+        }
+        return run;
     }
 }

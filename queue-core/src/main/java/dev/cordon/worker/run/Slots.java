@@ -51,12 +51,22 @@ public final class Slots {
             int allowed = capacity.withheld > 0 ? 0 : estimator.prefetch(queue, capacity.concurrency);
             // Claim a third at a time, so that one batch is claimed while one runs and one is recorded. Skip very small
             // claims.
-            int prefetch = Math.max(0, Math.min(allowed / 3, allowed + Math.min(0, capacity.slots)));
+            int prefetch = Math.max(0, Math.min(allowed / 3, allowed + Math.min(0, capacity.slots - capacity.sharing)));
             if (capacity.bytes > 0 && (capacity.slots > 0 || prefetch > allowed / 6)) {
                 demands.add(new Demand(queue, Math.max(0, capacity.slots), prefetch, capacity.bytes));
             }
         });
         return demands;
+    }
+
+    /** Negative while the queue has prefetched tasks. */
+    public synchronized int freeSlots(String queue) {
+        return Objects.requireNonNull(queues.get(queue)).slots;
+    }
+
+    /** How many more bytes of payload the queue may claim now, which may be negative. */
+    public synchronized long freeBytes(String queue) {
+        return recording || suspended ? 0 : Objects.requireNonNull(queues.get(queue)).bytes;
     }
 
     /** While suspended, no queue has room. */
@@ -157,7 +167,10 @@ public final class Slots {
 
     private void occupy(Execution run, int count) {
         QueueCapacity capacity = Objects.requireNonNull(queues.get(run.task().queue()));
-        capacity.slots -= count;
+        SharedCall call = run.call();
+        int slots = call == null ? count : call.occupy(count);
+        capacity.slots -= slots;
+        capacity.sharing += count - slots;
         capacity.bytes -= (long) count * run.task().payloadBytes();
         count(run.binding().kind())[0] += count;
     }
@@ -171,6 +184,9 @@ public final class Slots {
 
         /** The free slots. Negative while the queue has prefetched tasks. */
         private int slots;
+
+        /** The runs that have no slot of their own, because they share that of a bulk call. */
+        private int sharing;
 
         private int withheld;
         private long bytes;

@@ -50,11 +50,19 @@ public final class StuckRuns {
             if (!run.giveUp()) {
                 return;
             }
-            runs.add(run);
-            slots.countStuck(run, 1);
+            add(run);
+            SharedCall call = run.call();
+            if (call != null) {
+                call.runs().stream().filter(Execution::giveUp).forEach(this::add);
+            }
         }
         update();
         Objects.requireNonNull(runners.get(run.task().queue())).replaceThread();
+    }
+
+    private void add(Execution run) {
+        runs.add(run);
+        slots.countStuck(run, 1);
     }
 
     /** Forgets those whose threads have returned, and decides whether the worker may go on. */
@@ -70,20 +78,29 @@ public final class StuckRuns {
             }
             left = List.copyOf(runs);
         }
-        slots.suspend(left.size() > tolerated);
-        health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS, restartReason(left));
+        long threads = left.stream()
+                .map(run -> Objects.<Object>requireNonNullElse(run.call(), run))
+                .distinct()
+                .count();
+        slots.suspend(threads > tolerated);
+        health.setRestartReason(WorkerHealth.RestartCause.STUCK_RUNS, restartReason(left, threads));
     }
 
-    private Optional<String> restartReason(List<Execution> stuck) {
-        if (stuck.size() > tolerated) {
-            return Optional.of(
-                    "%s runs ignore being told to stop, so the worker takes no work.".formatted(stuck.size()));
+    private Optional<String> restartReason(List<Execution> stuck, long threads) {
+        if (threads > tolerated) {
+            return Optional.of("%s runs ignore being told to stop, so the worker takes no work.".formatted(threads));
         }
         return stuck.stream()
                 .filter(run -> limitsRunning(run.binding().kind()))
                 .findFirst()
                 .map(run -> "Task %s ignores being told to stop, and keeps its place under the limits of \"%s\"."
-                        .formatted(run.taskId(), run.task().kind()));
+                        .formatted(run.taskId(), run.task().kind()))
+                .or(() -> stuck.stream()
+                        .filter(Execution::sharesItsCall)
+                        .findFirst()
+                        .map(run ->
+                                "A call for several tasks of \"%s\" ignores being told to stop, and none of them can run until it ends."
+                                        .formatted(run.task().kind())));
     }
 
     private static boolean limitsRunning(TaskKind<?> kind) {

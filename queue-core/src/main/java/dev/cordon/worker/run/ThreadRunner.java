@@ -24,7 +24,7 @@ public final class ThreadRunner implements Runner {
 
     private final Executor executor;
     private final int concurrency;
-    private final Queue<PendingRun> waiting = new ArrayDeque<>();
+    private final Queue<PendingCall> waiting = new ArrayDeque<>();
     private final MonotonicClock clock;
     private final EventDispatcher events;
     private int threads;
@@ -41,9 +41,9 @@ public final class ThreadRunner implements Runner {
     }
 
     @Override
-    public void submit(List<PendingRun> runs) {
+    public void submit(List<? extends PendingCall> calls) {
         synchronized (this) {
-            waiting.addAll(runs);
+            waiting.addAll(calls);
             submittedAt = clock.nanos();
         }
         addThreads();
@@ -88,17 +88,17 @@ public final class ThreadRunner implements Runner {
         boolean uncounted = false;
         try {
             countStarted();
-            for (PendingRun pending = next(); pending != null; pending = uncounted ? null : next()) {
+            for (PendingCall pending = next(); pending != null; pending = uncounted ? null : next()) {
                 try {
                     addThreads();
                 } catch (RejectedExecutionException | OutOfMemoryError e) {
                     // The threads that exist go on. If none does, the next claim meets the same error.
                 }
-                if (pending.run().begin(Thread.currentThread())) {
+                if (pending.begin(Thread.currentThread())) {
                     try {
-                        pending.run().finish(pending.work(), WAIT_WHILE_BUSY);
+                        pending.finish(WAIT_WHILE_BUSY);
                     } finally {
-                        uncounted = pending.run().wasGivenUp();
+                        uncounted = pending.wasGivenUp();
                     }
                 }
             }
@@ -112,8 +112,8 @@ public final class ThreadRunner implements Runner {
      * If nothing waits, uncounts the thread under the same lock. Otherwise a task submitted at that moment would get no
      * thread.
      */
-    private synchronized @Nullable PendingRun next() {
-        PendingRun pending = waiting.poll();
+    private synchronized @Nullable PendingCall next() {
+        PendingCall pending = waiting.poll();
         if (pending == null) {
             threads--;
             events.reportBy(

@@ -70,7 +70,7 @@ public final class Watchdog implements Step {
                 epoch.stopRuns();
             }
             if (run.isStopping()) {
-                if (clock.hasPassed(run.stoppedAt() + lease.toNanos())) {
+                if (run.wasThreadStoppedFor(lease)) {
                     stuckRuns.giveUp(run);
                 }
             } else if (run.owner().mustStopRuns()) {

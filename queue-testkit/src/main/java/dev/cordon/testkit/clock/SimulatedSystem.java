@@ -103,6 +103,21 @@ public final class SimulatedSystem {
         processes.forEach(SimulatedProcess::poll);
     }
 
+    /** Does all that can happen without moving the clock, including what workers find only when they poll. */
+    public void runUntilNothingChanges() {
+        for (int idleRounds = 0; idleRounds < MAX_IDLE_ROUNDS; idleRounds++) {
+            long before = activity();
+            long actionsBefore = actionsAdded;
+            poll();
+            doWhatIsDue();
+            if (activity() == before) {
+                return;
+            }
+            idleRounds = actionsAdded == actionsBefore ? idleRounds : 0;
+        }
+        throw new IllegalStateException("Each poll at %s changes the store, and starts no run.".formatted(now()));
+    }
+
     /** It may be called from within a call to the store, which then takes that long. */
     public void runFor(Duration time) {
         runUntil(() -> false, time);

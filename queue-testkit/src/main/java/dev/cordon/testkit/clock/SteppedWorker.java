@@ -152,7 +152,7 @@ public final class SteppedWorker {
 
     /** Replaces a queue's handler threads. */
     private final class SteppedRunner implements Runner {
-        private final Queue<PendingRun> waiting = new ArrayDeque<>();
+        private final Queue<PendingCall> waiting = new ArrayDeque<>();
         private int freeSlots;
 
         SteppedRunner(int concurrency) {
@@ -161,8 +161,8 @@ public final class SteppedWorker {
         }
 
         @Override
-        public void submit(List<PendingRun> runs) {
-            waiting.addAll(runs);
+        public void submit(List<? extends PendingCall> calls) {
+            waiting.addAll(calls);
         }
 
         @Override
@@ -176,11 +176,10 @@ public final class SteppedWorker {
 
         void startRuns() {
             while (canStart()) {
-                PendingRun pending = waiting.remove();
-                if (pending.run().begin(null)) {
+                PendingCall pending = waiting.remove();
+                if (pending.begin(null)) {
                     freeSlots--;
-                    onStart.accept(new SteppedRun(
-                            pending, () -> freeSlots += pending.run().wasGivenUp() ? 0 : 1));
+                    onStart.accept(new SteppedRun(pending, () -> freeSlots += pending.wasGivenUp() ? 0 : 1));
                 }
             }
         }

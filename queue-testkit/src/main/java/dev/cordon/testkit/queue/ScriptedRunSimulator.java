@@ -1,5 +1,6 @@
 package dev.cordon.testkit.queue;
 
+import dev.cordon.Run;
 import dev.cordon.testkit.clock.RunSimulator;
 import dev.cordon.testkit.clock.SimulatedProcess;
 import dev.cordon.testkit.clock.SteppedRun;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,23 +64,31 @@ public final class ScriptedRunSimulator implements RunSimulator {
                 ignoringStop.add(run);
                 return;
             }
-            process.after(plan.duration(), () -> end(process, run, stopped ? ScriptedFault.Simple.HANG : plan.fault()));
+            process.after(plan.duration(), () -> {
+                if (!stopped && plan.fault() != ScriptedFault.Simple.HANG) {
+                    end(process, run, plan.fault(), plan.failures());
+                }
+            });
         });
     }
 
     @Override
     public void interrupted(SimulatedProcess process, SteppedRun run) {
-        process.after(Duration.ZERO, () -> end(process, run, new ScriptedFault.Fail(new InterruptedException())));
+        process.after(Duration.ZERO, () -> {
+            Map<Run, Throwable> failures = new LinkedHashMap<>();
+            run.runs().forEach(each -> failures.put(each, new InterruptedException()));
+            end(process, run, ScriptedFault.Simple.NONE, failures);
+        });
     }
 
-    private void end(SimulatedProcess process, SteppedRun run, ScriptedFault fault) {
-        if (run.hasEnded() || fault == ScriptedFault.Simple.HANG || ignoringStop.contains(run)) {
+    private void end(
+            SimulatedProcess process, SteppedRun run, ScriptedFault.Simple fault, Map<Run, Throwable> failures) {
+        if (run.hasEnded() || ignoringStop.contains(run)) {
             return;
         }
         List<Throwable> thrown = List.of();
-        if (fault instanceof ScriptedFault.Fail fail) {
-            run.fail(fail.thrown());
-        } else if (fault != ScriptedFault.Simple.CRASH) {
+        failures.forEach(run::fail);
+        if (!run.hasEnded() && fault != ScriptedFault.Simple.CRASH) {
             thrown = causes(handle(process, run));
         }
         // A crash on another thread comes back as a cause.

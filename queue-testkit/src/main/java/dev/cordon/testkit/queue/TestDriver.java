@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Runs each of a {@code TestQueue}'s workers in a simulated process of its own, and restarts it when it dies. */
@@ -40,7 +42,17 @@ public final class TestDriver implements WorkerDriver {
     @Override
     public WorkReport runUntilIdle(WorkerDefinition definition) {
         Supervised worker = supervise(definition, true);
-        awaitEnd(List.of(worker));
+        Duration heartbeat = definition.settings().heartbeat();
+        run(() -> {
+            Duration end = system.elapsed().plus(FOR_EVER);
+            while (!worker.hasEnded()) {
+                // The limit is not the heartbeat, since that would keep the clock from jumping over long waits.
+                Duration next = system.elapsed().plus(heartbeat);
+                runUntil(() -> worker.hasEnded() || system.elapsed().compareTo(next) >= 0, end);
+                runWhileWaiting(worker);
+            }
+        });
+        workers.remove(worker);
         return worker.current.report();
     }
 
@@ -56,9 +68,23 @@ public final class TestDriver implements WorkerDriver {
         run(() -> {
             system.runFor(time);
             // A task that falls due in the last second would wait for the next poll.
-            system.poll();
-            system.runFor(Duration.ZERO);
+            system.runUntilNothingChanges();
         });
+    }
+
+    /** Moves the clock until the condition is true, but by no more than the limit, and returns whether it is true. */
+    public boolean advanceUntil(BooleanSupplier condition, Duration limit) {
+        requireOpen();
+        AtomicBoolean met = new AtomicBoolean();
+        run(() -> {
+            system.runUntilNothingChanges();
+            met.set(system.runUntil(condition, limit));
+            if (!met.get()) {
+                system.runUntilNothingChanges();
+                met.set(condition.getAsBoolean());
+            }
+        });
+        return met.get();
     }
 
     public void killAll() {
@@ -91,12 +117,29 @@ public final class TestDriver implements WorkerDriver {
     }
 
     private void awaitEnd(List<Supervised> ending) {
-        run(() -> {
-            if (!system.runUntil(() -> ending.stream().allMatch(Supervised::hasEnded), FOR_EVER)) {
-                throw new AssertionError("The worker still has work after ten simulated years.");
-            }
-        });
+        run(() -> runUntil(
+                () -> ending.stream().allMatch(Supervised::hasEnded),
+                system.elapsed().plus(FOR_EVER)));
         workers.removeAll(ending);
+    }
+
+    private void runUntil(BooleanSupplier condition, Duration end) {
+        if (!system.runUntil(condition, end.minus(system.elapsed()))) {
+            throw new AssertionError("The worker still has work after ten simulated years.");
+        }
+    }
+
+    /** As on real threads, an action that throws closes the worker. */
+    private void runWhileWaiting(Supervised worker) {
+        try {
+            if (!worker.hasEnded()) {
+                worker.definition.whileWaiting().run();
+            }
+        } catch (RuntimeException | Error e) {
+            worker.beginClosing();
+            runUntil(worker::hasEnded, system.elapsed().plus(FOR_EVER));
+            throw e;
+        }
     }
 
     private void run(Runnable time) {
