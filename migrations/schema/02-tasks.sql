@@ -62,13 +62,14 @@ CREATE INDEX task_by_schedule ON cordon.task (schedule) WHERE schedule IS NOT NU
 --   trouble        the other counters as JSON, or null if nothing has gone wrong:
 --                    failures     failed attempts that count towards the next quarantine
 --                    quarantines  how often the task was quarantined
+--                    snoozes      how often it has snoozed
 --                    convicted    whether the current series of interruptions has led to a quarantine
 --                    strikes      the latest of those interruptions, oldest first, each with:
 --                      era        the epoch of the worker that died; see worker.era
 --                      ageMillis  how long the task had been running
 --                      alone      whether it was the only task in its process
 --                      accused    whether its own thread ran out of memory or called exit
---                      progress   whether the run had saved a new checkpoint
+--                      progress   whether the run had saved a new checkpoint or finished a step
 --                      sandboxed  whether only a child JVM of a sandbox died
 
 -- Tasks that are due and not yet claimed. Those without a flow key are ordered by the transaction that inserted them, so a
@@ -110,7 +111,7 @@ CREATE TABLE cordon.waiting (
     kind          text             COLLATE "C" NOT NULL,
     trouble       jsonb,
     CONSTRAINT waiting_lane_known   CHECK (lane IN ('backlog', 'ahead', 'alone')),
-    CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'retry', 'quarantine'))
+    CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'wait', 'retry', 'quarantine'))
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- Finds the tasks that are due next.
 CREATE INDEX waiting_by_time ON cordon.waiting (lane, run_at, (task_id + 0)) WHERE NOT parked;

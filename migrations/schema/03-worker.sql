@@ -32,6 +32,9 @@ CREATE TABLE cordon.kind (
     on_trial                       boolean  NOT NULL DEFAULT false,  -- its tasks run only in isolation
     last_era                       bigint   NOT NULL DEFAULT 0,      -- the epoch of the last death counted, so that it counts once
     held_until                     timestamptz,                      -- it is held: none of its tasks starts before this time
+    -- The kind that cleans up after it, and the queue for those tasks until that kind is stored.
+    clean_up_kind                  text     COLLATE "C",
+    clean_up_queue                 text     COLLATE "C",
     CONSTRAINT kind_key_order_known CHECK (key_order IN ('any', 'strict', 'skip_stuck'))
 );
 -- Find the few kinds that a claim must treat specially.

@@ -1,4 +1,4 @@
--- Storing new tasks, taking their unique keys, and waking workers. The function `enqueue` is in 15-public.sql.
+-- Storing new tasks, taking their unique keys, and waking workers. The function `enqueue` is in 18-public.sql.
 
 -- The last task to take each unique key, under each name of its kind. Whether the task still has the key is read from
 -- `ended`, so ending a task never writes to this table, and never waits for a publisher's transaction.

@@ -16,7 +16,8 @@ CREATE INDEX replacement_by_replaced ON cordon.replacement (replaced_id);
 -- Finds the replaced run of a key, also when its replacement has been cancelled or deleted.
 CREATE INDEX replacement_by_key ON cordon.replacement (key);
 
--- Updates a row of `task`. A different payload is new work, so it gets a new idempotency key, and no checkpoint or progress.
+-- Updates a row of `task`. A different payload is new work, so it gets a new idempotency key, and no checkpoint, progress,
+-- steps, children or signals.
 CREATE FUNCTION cordon.rewrite_task(
     target bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
 ) RETURNS void LANGUAGE plpgsql AS $$
@@ -26,6 +27,11 @@ BEGIN
     IF differs THEN
         DELETE FROM cordon.checkpoint WHERE task_id = target;
         DELETE FROM cordon.progress WHERE task_id = target;
+        DELETE FROM cordon.signal WHERE task_id = target;
+        IF EXISTS (SELECT FROM cordon.step WHERE task_id = target) THEN
+            PERFORM cordon.forget_steps(target, NULL);
+            UPDATE cordon.waiting SET run_at = least(run_at, statement_timestamp()), reason = 'delay' WHERE task_id = target AND reason = 'wait';
+        END IF;
     END IF;
     UPDATE cordon.task
     SET queue = new_queue, kind = new_kind, priority = new_priority, flow_key = new_flow_key,
@@ -33,7 +39,7 @@ BEGIN
     WHERE id = target;
 END $$;
 
--- Gives a waiting or ready task a new payload and, if one is given, a new time. Returns false if the task is in neither table.
+-- Gives a waiting or ready task a new payload, no deadline and, if one is given, a new time. Returns false if the task is in neither table.
 -- It tries `waiting` first, so that a task which moves to `ready` meanwhile is still found.
 CREATE FUNCTION cordon.replace_task(
     holder bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea,
@@ -46,7 +52,7 @@ BEGIN
     UPDATE cordon.waiting
     SET queue = new_queue, kind = new_kind, priority = new_priority, flow = new_flow, payload_bytes = length(new_payload),
         run_at = CASE WHEN reason = 'quarantine' THEN greatest(run_at, new_run_at) ELSE coalesce(new_run_at, run_at) END,
-        reason = CASE WHEN reason = 'retry' AND new_run_at IS NOT NULL THEN 'delay' ELSE reason END
+        reason = CASE WHEN reason IN ('retry', 'wait') AND new_run_at IS NOT NULL THEN 'delay' ELSE reason END
     WHERE task_id = holder;
     IF NOT FOUND THEN
         DELETE FROM cordon.ready WHERE task_id = holder RETURNING run_at, attempts, trouble INTO old;
@@ -62,6 +68,7 @@ BEGIN
                     new_queue, new_kind, old.trouble, new_flow, cordon.turn(new_flow));
         END IF;
     END IF;
+    DELETE FROM cordon.deadline WHERE task_id = holder;
     PERFORM cordon.rewrite_task(holder, new_queue, new_kind, new_priority, new_flow_key, new_payload);
     RETURN true;
 END $$;

@@ -232,7 +232,7 @@ BEGIN
 END $$;
 
 -- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
--- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time.
+-- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time, and whether it has steps and has expired.
 -- `admission_number` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
@@ -252,7 +252,12 @@ CREATE FUNCTION cordon.start_runs(
         FROM (TABLE from_ready UNION ALL TABLE from_waiting) moved
         RETURNING task_id, flow, payload_bytes, attempts, interruptions, kind
     )
-    SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch')]),
+    SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch'),
+                           -- Each bound is read once, and spares nearly every task a lookup.
+                           CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.step)
+                                THEN EXISTS (SELECT FROM cordon.step WHERE task_id = started.task_id OFFSET 0)::integer END,
+                           CASE WHEN now() >= (SELECT min(at) FROM cordon.deadline)
+                                THEN (SELECT (at <= now())::integer FROM cordon.deadline WHERE task_id = started.task_id) END]),
            array_agg(kind), array_agg(payload), array_agg(trace), coalesce(sum(payload_bytes), 0)
     INTO tasks, kinds, payloads, traces, bytes
     FROM started LEFT JOIN LATERAL (

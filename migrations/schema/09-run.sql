@@ -33,26 +33,29 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     END IF;
 END $$;
 
--- Saves the checkpoints of a worker's runs, each of a different task, and returns the tasks whose checkpoints it saved.
--- It leaves out a run that would fail `fence` and, so that it never waits, one that another transaction has marked or locked.
+-- Does what `fence` does for several of a worker's runs, each of a different task, and returns their tasks. It leaves out a run that
+-- would fail and, so that it never waits, one that another transaction has marked or locked.
+-- It relies on its caller's planner settings.
+CREATE FUNCTION cordon.lock_runs(worker bigint, ids bigint[], claims bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$ BEGIN
+    PERFORM cordon.mark_transaction(worker);
+    RETURN ARRAY(
+        SELECT task_id FROM cordon.running
+        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = lock_runs.worker AND death_id IS NULL)
+          -- The lock of mark_transaction, but exclusive.
+          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
+        FOR KEY SHARE SKIP LOCKED);
+END $$;
+
+-- Saves the checkpoints of those runs that lock_runs locks, and returns their tasks.
 CREATE FUNCTION cordon.save_checkpoints(worker bigint, ids bigint[], claims bigint[], states bytea[]) RETURNS bigint[]
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    saved bigint[];
+    saved bigint[] := cordon.lock_runs(worker, ids, claims);
 BEGIN
-    PERFORM cordon.mark_transaction(worker);
-    WITH owned AS (
-        SELECT task_id, states[array_position(ids, task_id)] AS state FROM cordon.running
-        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
-          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = save_checkpoints.worker AND death_id IS NULL)
-          -- The lock of mark_transaction, but exclusive.
-          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
-        FOR KEY SHARE SKIP LOCKED
-    ), written AS (
-        INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state) SELECT task_id, clock_timestamp(), state FROM owned
-        ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state
-    )
-    SELECT ARRAY(SELECT task_id FROM owned) INTO saved;
+    INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
+    SELECT id, clock_timestamp(), states[array_position(ids, id)] FROM unnest(saved) id
+    ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state;
     RETURN saved;
 END $$;
 
@@ -81,10 +84,10 @@ END $$;
 CREATE INDEX kind_without_history ON cordon.kind (name) WHERE retained_for = '0';
 
 -- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
--- It returns the queue and the kind of each run that it recorded, or nulls if there was none.
+-- It returns the queue and the kind of each run that it recorded, or nulls if there was none, and how many parents became ready.
 -- A task with a unique key always gets a row in `ended`, which says when the key is free.
 -- It relies on its caller's planner settings: those of a worker's connection, or of `complete`.
-CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[])
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[], OUT resumed integer)
 LANGUAGE plpgsql AS $$
 DECLARE
     done_ids bigint[];
@@ -114,7 +117,9 @@ BEGIN
     -- Checking the range of ids first usually avoids a lookup for each task.
     SELECT EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) AS checkpoints,
            EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) AS ticks,
-           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members
+           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members,
+           EXISTS (SELECT FROM cordon.child WHERE task_id BETWEEN first_id AND last_id) AS children,
+           EXISTS (SELECT FROM cordon.deadline WHERE task_id BETWEEN first_id AND last_id) AS deadlines
     INTO has;
     IF has.checkpoints THEN
         DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
@@ -124,6 +129,20 @@ BEGIN
     END IF;
     IF has.members THEN
         PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
+        INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+        SELECT batch_id, 0, 0, 0, 0, cordon.sum_counts(array_agg(counts))
+        FROM cordon.step s, LATERAL (SELECT batch_id FROM cordon.member WHERE task_id = s.task_id OFFSET 0) m
+        WHERE EXISTS (SELECT FROM cordon.step WHERE task_id BETWEEN first_id AND last_id)
+          AND task_id = ANY (done_ids) AND name = '' AND counts IS NOT NULL GROUP BY batch_id;
+    END IF;
+    IF has.children THEN
+        INSERT INTO cordon.child_result (parent_id, task_id, ended_at, result)
+        SELECT parent_id, task_id, statement_timestamp(), (SELECT value FROM cordon.step WHERE task_id = c.task_id AND name = '')
+        FROM cordon.child c WHERE task_id = ANY (done_ids);
+        resumed := cordon.wake_parents(done_ids);
+    END IF;
+    IF has.deadlines THEN
+        DELETE FROM cordon.deadline WHERE task_id = ANY (done_ids);
     END IF;
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
@@ -201,6 +220,7 @@ BEGIN
     END IF;
     done := cordon.succeed(worker, ids, claims);
     PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids),
-            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END;
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END,
+            CASE WHEN done.resumed > 0 THEN cordon.wake() END;
     RETURN coalesce(cardinality(done.kinds), 0);
 END $$;

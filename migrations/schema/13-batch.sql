@@ -23,6 +23,7 @@ CREATE TABLE cordon.batch (
     follow_up_flow_key text,
     follow_up_payload  bytea,
     follow_up          bigint,
+    counts             jsonb,  -- the sums of what its tasks have counted, by name
     CONSTRAINT batch_by_name UNIQUE (name),
     -- This makes the two times key columns, so that setting either waits for the share locks.
     CONSTRAINT batch_end_fence UNIQUE (id, cancelled_at, ended_at)
@@ -49,7 +50,8 @@ CREATE TABLE cordon.tally (
     total     bigint NOT NULL,
     succeeded bigint NOT NULL,
     failed    bigint NOT NULL,
-    cancelled bigint NOT NULL
+    cancelled bigint NOT NULL,
+    counts    jsonb
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 ALTER TABLE cordon.tally REPLICA IDENTITY FULL;
 -- Finds the changes of one batch.
@@ -161,8 +163,28 @@ RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     FROM cordon.member WHERE task_id = ANY (ids) GROUP BY batch_id;
 END $$;
 
+-- Adds up JSON objects of numbers, name by name. Returns null if there is nothing to add.
+CREATE FUNCTION cordon.sum_counts(parts jsonb[]) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+    RETURN (SELECT jsonb_object_agg(key, total) FROM (
+        SELECT key, greatest(least(sum(value::numeric), 9223372036854775807), -9223372036854775807) AS total
+        FROM unnest(parts) part, jsonb_each(part) GROUP BY key) by_name);
+END $$;
+
+-- Keeps the batches of the given tasks open, which had failed and are retried. It reopens those that have ended, unless they were
+-- cancelled. The share lock stops one from ending now. Updating first spares two callers a deadlock over that lock.
+CREATE FUNCTION cordon.reopen_batches(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    batches bigint[] := ARRAY(SELECT DISTINCT batch_id FROM cordon.member WHERE task_id = ANY (ids));
+BEGIN
+    FOR pass IN 1 .. 2 LOOP
+        UPDATE cordon.batch SET ended_at = NULL, expires_at = NULL WHERE id = ANY (batches) AND ended_at IS NOT NULL AND cancelled_at IS NULL;
+        PERFORM FROM cordon.batch WHERE id = ANY (batches) FOR KEY SHARE;
+    END LOOP;
+END $$;
+
 -- Adds the rows of `tally` to their batches' counts. Then it ends the batches that have no unfinished task, enqueues their
 -- follow-ups, and returns how many it ended. It skips locked rows, and so never waits.
+-- A reopened batch gets a new follow-up, unless the earlier one is still to run. It does not end while that one runs.
 CREATE FUNCTION cordon.settle_batches() RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     changed bigint;
@@ -174,22 +196,26 @@ BEGIN
         CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.batch WHERE id = changed);
         WITH folded AS (
             DELETE FROM cordon.tally WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.tally WHERE batch_id = changed FOR UPDATE SKIP LOCKED))
-            RETURNING total, succeeded, failed, cancelled
+            RETURNING total, succeeded, failed, cancelled, counts
         )
-        UPDATE cordon.batch b SET (total, succeeded, failed, cancelled) = (
-            SELECT b.total + sum(total), b.succeeded + sum(succeeded), b.failed + sum(failed), b.cancelled + sum(cancelled) FROM folded)
+        UPDATE cordon.batch b SET (total, succeeded, failed, cancelled, counts) = (
+            SELECT b.total + sum(total), b.succeeded + sum(succeeded), b.failed + sum(failed), b.cancelled + sum(cancelled),
+                   cordon.sum_counts(array_agg(counts) FILTER (WHERE counts IS NOT NULL) || b.counts)
+            FROM folded)
         WHERE id = changed AND ended_at IS NULL AND EXISTS (TABLE folded);
     END LOOP;
 
     FOR spent IN
         SELECT id FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
+        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = follow_up OFFSET 0)
         ORDER BY id LIMIT 1000 FOR UPDATE SKIP LOCKED
     LOOP
         -- The lock excludes transactions that add tasks, so this sees every task that was added.
         CONTINUE WHEN EXISTS (SELECT FROM cordon.tally WHERE batch_id = spent);
         UPDATE cordon.batch
-        SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, follow_up_payload = NULL,
-            follow_up = CASE WHEN follow_up_kind IS NOT NULL THEN (cordon.put_task(
+        SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, 
+            follow_up = CASE WHEN follow_up_payload IS NULL OR EXISTS (SELECT FROM cordon.place WHERE task_id = follow_up AND NOT finished)
+            THEN follow_up ELSE (cordon.put_task(
                 nextval('cordon.task_id'), follow_up_queue, follow_up_kind, follow_up_priority, follow_up_payload,
                 statement_timestamp(), key => NULL, aliases => NULL, hold => NULL, on_duplicate => NULL,
                 flow_key => follow_up_flow_key, trace => NULL)).id END

@@ -83,6 +83,11 @@ module dev.cordon {
             dev.cordon.postgres,
             dev.cordon.testkit,
             org.jdbi.v3.core;
+    exports dev.cordon.spi.step to
+            dev.cordon.contract,
+            dev.cordon.postgres,
+            dev.cordon.testkit,
+            org.jdbi.v3.core;
     exports dev.cordon.spi.task to
             com.fasterxml.jackson.databind,
             dev.cordon.contract,

@@ -21,7 +21,7 @@ public record Batch(String name, Optional<Task<?>> followUp, Duration retention)
     }
 
     /**
-     * Enqueues the follow-up exactly once, when the batch ends, however it ends. {@link Run#batch()} tells it how.
+     * Enqueues the follow-up once when the batch ends, however it ends, and again if a retry has reopened it. {@link Run#batch()} tells it how.
      *
      * @param followUp it may have a queue, a priority and a flow key, but no delay, unique key or batch
      */

@@ -1,10 +1,14 @@
 package dev.cordon;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
- * A batch as it was at one moment. Its counts do not depend on the history that is kept, and stay as they are once it ends.
+ * A batch as it was at one moment. Its counts do not depend on the history that is kept, and stay as they are once it ends,
+ * unless a failed task is retried. That reopens a batch which was not cancelled.
  *
  * @param cancelled tasks that were cancelled, or deleted before they ended
  * @param quarantined those of the unfinished tasks that are cooling down
@@ -12,6 +16,7 @@ import java.util.Optional;
  *     is quarantined or has failed. Once it has ended, all that is left of it is its follow-up, and only being blocked
  *     counts.
  * @param followUp its follow-up task, from the batch's end for as long as that task is stored
+ * @param counts the sums of what its tasks have {@linkplain Run#count counted}, sorted by name
  */
 public record BatchStatus(
         String name,
@@ -24,7 +29,11 @@ public record BatchStatus(
         long cancelled,
         long quarantined,
         boolean stuck,
-        Optional<FollowUp> followUp) {
+        Optional<FollowUp> followUp,
+        Map<String, Long> counts) {
+    public BatchStatus {
+        counts = Collections.unmodifiableMap(new TreeMap<>(counts));
+    }
 
     public long unfinished() {
         return total - succeeded - failed - cancelled;

@@ -49,6 +49,15 @@ public interface Publisher {
      */
     Set<String> scheduleAll(List<RecurringTask> schedules);
 
+    /**
+     * Sends a signal to a task. It is stored until the task {@linkplain Run#await reads} it, so it may come before the wait.
+     *
+     * @return false if the task has succeeded, was cancelled or does not exist. A failed task keeps the signal for a retry.
+     * @throws PayloadTooLargeException if the value encodes to more than {@value Run#MAX_VALUE_BYTES} bytes
+     * @throws IllegalStateException if the task has {@value Signal#MAX_UNREAD} unread signals
+     */
+    <T> boolean signal(long taskId, Signal<T> signal, T value);
+
     /** Selects every task, to be narrowed and then listed or changed. */
     TaskSelection tasks();
 

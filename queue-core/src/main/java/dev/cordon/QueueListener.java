@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Is told of deaths, quarantines and final failures by the worker that has just recorded them, so each event reaches
@@ -33,9 +34,15 @@ public interface QueueListener {
     }
 
     /**
-     * A task that was quarantined or has failed for good.
+     * A task that was quarantined or has failed for good. {@link WorkQueue#payload} reads its payload.
      *
      * @param reason the events added to its history, printable and on one line
      */
-    record TaskTrouble(long taskId, String queue, String kind, String reason) {}
+    record TaskTrouble(
+            long taskId,
+            String queue,
+            String kind,
+            String reason,
+            Optional<String> uniqueKey,
+            Optional<String> flowKey) {}
 }

@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import java.util.Objects;
+
 /**
  * A kind whose handler returns a value, made by {@link TaskKind#returning}. The value is stored with the task's success, and
  * is kept as long as the task.

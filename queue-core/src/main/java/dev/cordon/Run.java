@@ -1,12 +1,14 @@
 package dev.cordon;
 
 import java.sql.Connection;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /** One run of a task, as its handler sees it. */
-public interface Run {
+public interface Run extends Steps {
     /** The cap on an encoded checkpoint. */
     int MAX_CHECKPOINT_BYTES = 64 * 1024;
 
@@ -61,13 +63,62 @@ public interface Run {
     void checkpoint(Object state);
 
     /**
+     * Ends this run, and has the task run again from the top once this time has passed. The call then returns. A waiting task
+     * uses no thread, slot or attempt. Put the work before a wait in {@linkplain #step steps}, or it is repeated.
+     *
+     * <p>The run is ended by throwing an {@link Error}. Catching that changes nothing: the task still waits.
+     *
+     * @param duration counted from the first run that gets here. A negative one is none.
+     * @throws IllegalStateException inside a step, or in a transaction that has written for this run and is still open
+     */
+    void sleep(String name, Duration duration);
+
+    /**
+     * Waits, as {@link #sleep} does, for a {@linkplain Publisher#signal signal}, and returns its value. It takes the oldest
+     * that is unread, which may have come before this call. The wait is named after the signal.
+     *
+     * @return empty if none came within the timeout
+     */
+    default <T> Optional<T> await(Signal<T> signal, Duration timeout) {
+        return await(signal.name(), signal, timeout);
+    }
+
+    /** The same under a name of its own, for a handler that waits for one signal several times. */
+    default <T> Optional<T> await(String name, Signal<T> signal, Duration timeout) {
+        return this.<T>awaitAny(name, List.of(signal), timeout).map(Signal.Received::value);
+    }
+
+    /** The same for the first of several signals. */
+    <T> Optional<Signal.Received<T>> awaitAny(
+            String name, List<? extends Signal<? extends T>> signals, Duration timeout);
+
+    /**
+     * A step that enqueues tasks as children of this one, exactly once. They are cancelled if this task is cancelled, expires,
+     * or is deleted before it has ended. If it succeeds first, they go on by themselves.
+     *
+     * @param tasks at most {@value Children#MAX_TASKS}, with no unique keys
+     */
+    Children start(String name, List<? extends Task<?>> tasks);
+
+    /**
+     * Adds to one of the {@linkplain BatchStatus#counts() counts} of this task's batch. The amount is stored with the next
+     * checkpoint or step, or else with the success, so work that is repeated is not counted twice. Outside a batch it does nothing.
+     *
+     * @param name 1 to 100 ASCII letters, digits and {@code _ . : / -}. A run can use 100 names.
+     */
+    void count(String name, long amount);
+
+    /** For a {@linkplain TaskKind#cleanUpWith clean-up task}, the task that it is for. Each call reads the database. */
+    Optional<GivenUp> givenUp();
+
+    /**
      * Writes in the handler's own transaction, which must end before the handler does. If the worker has lost this task
      * those writes throw {@link CancellationException}, and the transaction can only be rolled back.
      */
     InTransaction within(Connection connection);
 
-    /** What a run can commit together with its own writes. */
-    interface InTransaction {
+    /** What a run can commit together with its own writes. A step is stored if, and only if, the transaction commits. */
+    interface InTransaction extends Steps {
         /** Like {@link Run#checkpoint}. */
         void checkpoint(Object state);
 
@@ -76,5 +127,8 @@ public interface Run {
          * without that commit is a failure. A run that was told to stop is refused, like one that has lost its task.
          */
         void complete();
+
+        /** The same for a handler that has a result. What the handler then returns is ignored. */
+        void complete(Object result);
     }
 }

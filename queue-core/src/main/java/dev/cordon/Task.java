@@ -79,12 +79,38 @@ public final class Task<T> {
 
     /** Makes it due at a fixed time, instead of after a delay. A time in the past is due at once. */
     public Task<T> runAt(Instant runAt) {
-        if (runAt.isBefore(Instant.EPOCH) || runAt.isAfter(END_OF_TIME)) {
-            throw new IllegalArgumentException("runAt is " + runAt + "; it must be in the years 1970 to 9999.");
-        }
+        requireStorable("runAt", runAt);
         return with(copy -> {
             copy.delay = Duration.ZERO;
             copy.runAt = runAt;
+        });
+    }
+
+    public Optional<Instant> deadline() {
+        return Optional.ofNullable(options.deadline);
+    }
+
+    /**
+     * Makes it expire at this time, unless it has ended: no run starts after that, and it ends {@code failed}. A run that has
+     * begun may finish.
+     */
+    public Task<T> deadline(Instant deadline) {
+        requireStorable("deadline", deadline);
+        return with(copy -> {
+            copy.expiresAfter = null;
+            copy.deadline = deadline;
+        });
+    }
+
+    public Optional<Duration> expiresAfter() {
+        return Optional.ofNullable(options.expiresAfter);
+    }
+
+    /** Sets its {@linkplain #deadline(Instant) deadline} this long after it is enqueued, by the database's clock. */
+    public Task<T> expiresAfter(Duration time) {
+        return with(copy -> {
+            copy.expiresAfter = Require.positive("expiresAfter", time);
+            copy.deadline = null;
         });
     }
 
@@ -130,6 +156,12 @@ public final class Task<T> {
         return "Task[kind=%s, queue=%s, priority=%s]".formatted(kind, queue(), priority());
     }
 
+    private static void requireStorable(String what, Instant time) {
+        if (time.isBefore(Instant.EPOCH) || time.isAfter(END_OF_TIME)) {
+            throw new IllegalArgumentException("%s is %s; it must be in the years 1970 to 9999.".formatted(what, time));
+        }
+    }
+
     private Task<T> with(Consumer<Options> change) {
         Options copy = options.copy();
         change.accept(copy);
@@ -148,6 +180,12 @@ public final class Task<T> {
 
         @Nullable
         Instant runAt;
+
+        @Nullable
+        Instant deadline;
+
+        @Nullable
+        Duration expiresAfter;
 
         @Nullable
         UniqueKey uniqueKey;

@@ -31,6 +31,10 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         RELEASED,
         RETRIED,
         POSTPONED,
-        CANCELLED
+        CANCELLED,
+        /** Only the 1st, 2nd, 4th, 8th snooze and so on are listed, so that they do not displace other events. */
+        SNOOZED,
+        /** Its deadline passed, so it runs again only if retried. */
+        EXPIRED
     }
 }

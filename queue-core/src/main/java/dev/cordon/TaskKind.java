@@ -194,6 +194,34 @@ public final class TaskKind<T> {
         return with(copy -> copy.aliases = aliases);
     }
 
+    public Optional<TaskKind<?>> cleanUp() {
+        return Optional.ofNullable(options.cleanUp);
+    }
+
+    /**
+     * Enqueues a task of another kind, with the same payload and flow key, when one of this kind fails for good, expires or is
+     * cancelled. Both happen in one transaction. {@link Run#givenUp()} tells that task why. Workers store this setting, so it
+     * applies once one that handles this kind has started.
+     */
+    public TaskKind<T> cleanUpWith(TaskKind<? super T> kind) {
+        if (kind.name().equals(name)) {
+            throw new IllegalArgumentException(
+                    "Kind \"%s\" cannot clean up after itself, since that might never end. Use another kind."
+                            .formatted(name));
+        }
+        return with(copy -> copy.cleanUp = kind);
+    }
+
+    /** This kind, with a handler that returns a result. Call it last, after the other settings. */
+    public <R> ResultKind<T, R> returning(Class<R> resultType) {
+        return returning(TypeOf.of(resultType));
+    }
+
+    /** The same, for a result with type arguments. */
+    public <R> ResultKind<T, R> returning(TypeOf<R> resultType) {
+        return new ResultKind<>(this, resultType);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof TaskKind<?> that
@@ -243,6 +271,9 @@ public final class TaskKind<T> {
         Optional<Limits.Rate> rateLimitPerKey = Optional.empty();
         KeyOrder order = KeyOrder.ANY;
 
+        @Nullable
+        TaskKind<?> cleanUp;
+
         Options copy() {
             try {
                 return (Options) clone();
@@ -267,7 +298,8 @@ public final class TaskKind<T> {
                     maxRunningPerWorker,
                     rateLimit,
                     rateLimitPerKey,
-                    order);
+                    order,
+                    Optional.ofNullable(cleanUp));
         }
     }
 }

@@ -29,6 +29,9 @@ public interface TaskSelection {
 
     TaskSelection inBatch(String name);
 
+    /** Only the tasks that this one has {@linkplain Run#start started}. */
+    TaskSelection childrenOf(long parentId);
+
     /** No index helps, so narrow a large selection in other ways too. */
     TaskSelection withFlowKey(String key);
 
@@ -72,11 +75,17 @@ public interface TaskSelection {
     /** Makes failed tasks ready again with fresh budgets, and tasks that wait for a retry ready now. */
     Changes retry();
 
+    /**
+     * Makes the failed, quarantined and delayed tasks that have reached this step run again from it, now. It and all later steps
+     * are forgotten, with the signals that they read. The children that they started are cancelled.
+     */
+    Changes retryFrom(String step);
+
     /** Keeps ready, delayed and quarantined tasks from starting for at least this long from now. */
     Changes postpone(Duration duration);
 
     /**
-     * Ends unfinished tasks as cancelled. A running one is told to stop within a heartbeat, on whichever worker, and is
+     * Ends unfinished tasks as cancelled, and with them their children. A running one is told to stop within a heartbeat, on whichever worker, and is
      * cancelled when its thread returns, unless it has succeeded before it was told.
      */
     Changes cancel();

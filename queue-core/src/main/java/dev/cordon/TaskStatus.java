@@ -15,6 +15,9 @@ import java.util.Optional;
  * @param lastError the latest failure or timeout in its history, on one line
  * @param outcomeUnknown whether it is of an at-most-once kind, and its run was cut off, so its work may have been done
  * @param schedule the schedule that it is a tick of
+ * @param snoozes how often it has snoozed; a success resets it
+ * @param waitingFor what it waits for, while it is delayed by a sleep or an await
+ * @param deadline when it expires, while it is unfinished
  */
 public record TaskStatus(
         long id,
@@ -37,4 +40,8 @@ public record TaskStatus(
         Optional<String> schedule,
         Optional<String> flowKey,
         Optional<String> batch,
-        Optional<Progress> progress) {}
+        Optional<Progress> progress,
+        int snoozes,
+        Optional<WaitingFor> waitingFor,
+        Optional<Long> parent,
+        Optional<Instant> deadline) {}

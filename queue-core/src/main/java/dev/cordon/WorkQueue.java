@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 
 /**
  * A durable queue. A committed task runs at least once, and stays until it succeeds, fails for good or is cancelled.
@@ -41,6 +42,28 @@ public interface WorkQueue extends Publisher, AutoCloseable {
 
     /** The latest {@value TaskEvent#KEPT} things that went wrong with a task or were done to it, oldest first. */
     List<TaskEvent> history(long taskId);
+
+    /** The payload of a task, for as long as the task is stored. */
+    <T> Optional<T> payload(long taskId, TaskKind<T> kind);
+
+    /** The steps and waits of a task, in the order in which they were first reached. They are kept as long as the task. */
+    List<StepStatus> steps(long taskId);
+
+    /** The value of a step that has finished, or of the signal that ended a wait. */
+    <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type);
+
+    /** The result of a task that has succeeded, for as long as the task is {@linkplain Retention kept}. */
+    <R> Optional<R> result(long taskId, ResultKind<?, R> kind);
+
+    /**
+     * Waits for a task to end, and returns its result. It holds no connection meanwhile, and all callers share one query, which
+     * is repeated less often as they wait longer. A handler should {@linkplain Run#start start a child} instead.
+     *
+     * @throws NoResultException if the task has failed for good, was cancelled or does not exist
+     * @throws TimeoutException if it has not ended in time. The task goes on.
+     */
+    <R> R awaitResult(long taskId, ResultKind<?, R> kind, Duration timeout)
+            throws InterruptedException, TimeoutException;
 
     @Override
     TaskSelection tasks();

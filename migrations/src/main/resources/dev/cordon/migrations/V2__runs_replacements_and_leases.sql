@@ -11,6 +11,7 @@
 --    7. Histories and upkeep           stack_frames, event.frames_id, promote
 --    8. Enqueues and handlers' writes  task_key, put_tasks, succeed, complete
 --    9. Containment                    worker.notices, death_task.at_most_once, completed_run
+--   10. Work of several steps          step, signal, wakeup, child, child_result, deadline, clean_up, batch.counts
 
 SET LOCAL lock_timeout = '10s';
 
@@ -19,7 +20,7 @@ DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
         BEGIN
             LOCK cordon.place, cordon.task, cordon.task_key, cordon.event, cordon.worker, cordon.free_kind, cordon.blocked_flow,
-                 cordon.schedules, cordon.schedule, cordon.declaration, cordon.death_task NOWAIT;
+                 cordon.schedules, cordon.schedule, cordon.declaration, cordon.death_task, cordon.tasks, cordon.batches NOWAIT;
             RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.005);
@@ -48,7 +49,8 @@ DO $$ BEGIN
 END $$;
 ALTER TABLE cordon.task ALTER salt SET DEFAULT cordon.new_salt();
 
--- Updates a row of `task`. A different payload is new work, so it gets a new idempotency key, and no checkpoint or progress.
+-- Updates a row of `task`. A different payload is new work, so it gets a new idempotency key, and no checkpoint, progress,
+-- steps, children or signals.
 CREATE OR REPLACE FUNCTION cordon.rewrite_task(
     target bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea
 ) RETURNS void LANGUAGE plpgsql AS $$
@@ -58,6 +60,11 @@ BEGIN
     IF differs THEN
         DELETE FROM cordon.checkpoint WHERE task_id = target;
         DELETE FROM cordon.progress WHERE task_id = target;
+        DELETE FROM cordon.signal WHERE task_id = target;
+        IF EXISTS (SELECT FROM cordon.step WHERE task_id = target) THEN
+            PERFORM cordon.forget_steps(target, NULL);
+            UPDATE cordon.waiting SET run_at = least(run_at, statement_timestamp()), reason = 'delay' WHERE task_id = target AND reason = 'wait';
+        END IF;
     END IF;
     UPDATE cordon.task
     SET queue = new_queue, kind = new_kind, priority = new_priority, flow_key = new_flow_key,
@@ -170,23 +177,6 @@ CREATE TABLE cordon.batch_cancellation (
     batch_id bigint PRIMARY KEY
 ) WITH (vacuum_truncate = false);
 
--- The cancellations and replacements that workers have yet to complete:
---   * a null for each row of batch_cancellation;
---   * each replaced task that no longer runs, whose replacement is to be unparked;
---   * each task that was cancelled while it ran, but went back to waiting, or failed for good, before that committed.
-CREATE VIEW cordon.unsettled AS
-SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
-UNION ALL
-SELECT replaced_id FROM cordon.replacement r
-WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
-  AND NOT EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = r.replaced_id OFFSET 0)
-UNION ALL
-SELECT task_id FROM cordon.stuck_run s
-WHERE task_id > 0 AND worker_id IS NULL AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id OFFSET 0)
-UNION ALL
-SELECT task_id FROM cordon.cancellation c
-WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
-
 -- In version 1, a replaced task was one with no row in task_key. It could run again if its run had ended before the
 -- replacement committed. This marks such tasks as replaced, and cancels them.
 WITH keyless AS (
@@ -297,86 +287,6 @@ BEGIN
     THEN
         PERFORM cordon.join_batch(old_batch, ARRAY[new_task]);
     END IF;
-END $$;
-
--- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, the id of the task that has its key.
--- The payload limit and the default queue are those of the kind, once a worker has stored them.
-CREATE OR REPLACE FUNCTION cordon.enqueue(
-    kind       text,
-    payload    text,
-    queue      text        DEFAULT NULL,
-    priority   integer     DEFAULT 0,
-    run_at     timestamptz DEFAULT NULL,
-    unique_key text        DEFAULT NULL,
-    held_after_end interval DEFAULT '0',
-    on_duplicate   text     DEFAULT 'keep',
-    flow_key       text     DEFAULT NULL,
-    batch          text     DEFAULT NULL
-) RETURNS bigint LANGUAGE plpgsql AS $$
-DECLARE
-    put     record;
-    stored  record;
-    cap     integer;
-    problem text;
-BEGIN
-    SELECT k.queue, k.names, k.max_payload_bytes, k.max_running_per_key, k.key_rate_starts, k.key_order
-    INTO stored FROM cordon.kind k WHERE k.name = enqueue.kind;
-    cap := coalesce(stored.max_payload_bytes, 1048576);
-    queue := coalesce(queue, stored.queue, 'default');
-    priority := coalesce(priority, 0);
-    run_at := coalesce(run_at, statement_timestamp());
-
-    IF octet_length(payload) > cap THEN
-        RAISE program_limit_exceeded USING MESSAGE = format(
-            'Payload of %s is %s bytes; the limit is %s bytes. Enqueue a reference or a diff, '
-            'or raise maxPayloadBytes on the kind and start a worker that handles it.',
-            to_json(left(kind, 100)), octet_length(payload), cap);
-    END IF;
-    problem := CASE
-        WHEN kind IS NULL OR kind !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
-            'Kind name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -',
-            coalesce(to_json(left(kind, 60)), 'null'))
-        WHEN queue !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
-            'Queue name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -', to_json(left(queue, 60)))
-        WHEN payload IS NULL OR json_typeof(payload::json) = 'null' THEN format(
-            'Payload of "%s" is null. Pass JSON text, such as ''{}''.', kind)
-        WHEN priority NOT BETWEEN -32768 AND 32767 THEN format(
-            'priority is %s; it must be from -32768 to 32767.', priority)
-        WHEN run_at NOT BETWEEN '1970-01-01 00:00Z' AND '9999-12-31 23:59:59Z' THEN format(
-            'run_at is %s; it must be in the years 1970 to 9999.', run_at)
-        WHEN octet_length(unique_key) NOT BETWEEN 1 AND 2048 THEN format(
-            'Unique key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(unique_key))
-        WHEN held_after_end IS NULL OR held_after_end NOT BETWEEN '0' AND '36500 days' THEN format(
-            'held_after_end is %s; it must be from 0 to 100 years.', coalesce(held_after_end::text, 'null'))
-        WHEN on_duplicate IS NULL OR on_duplicate NOT IN ('keep', 'replace', 'debounce') THEN format(
-            'on_duplicate is %s; it must be keep, replace or debounce.', coalesce(to_json(left(on_duplicate, 60)), 'null'))
-        WHEN octet_length(flow_key) NOT BETWEEN 1 AND 2048 THEN format(
-            'Flow key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(flow_key))
-        WHEN flow_key IS NULL AND (coalesce(stored.max_running_per_key, stored.key_rate_starts) > 0 OR stored.key_order <> 'any')
-            THEN format('Kind "%s" has limits or an order per key, and this task has no key. Give it one with flow_key.', kind)
-        WHEN stored.key_order <> 'any' AND (priority <> 0 OR queue <> stored.queue) THEN format(
-            'Tasks of "%s" run in the order of their keys, so one cannot have a priority or a queue of its own.', kind)
-        WHEN batch IS NOT NULL AND NOT cordon.hold_batch(batch) THEN format(
-            'Batch %s does not exist, has ended or was cancelled, so nothing was enqueued.', to_json(left(batch, 60)))
-    END;
-    IF problem IS NOT NULL THEN
-        RAISE invalid_parameter_value USING MESSAGE = problem;
-    END IF;
-
-    put := cordon.put_task(
-        nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
-        unique_key, coalesce(stored.names, ARRAY[kind]), extract(epoch FROM held_after_end) * interval '1 second',
-        on_duplicate, flow_key, NULL);
-    IF batch IS NOT NULL AND put.outcome = 0 THEN
-        PERFORM cordon.join_batch(batch, ARRAY[put.id]);
-    END IF;
-    IF on_duplicate <> 'keep' AND put.outcome <> 1 THEN
-        PERFORM cordon.share_replacement(put.id, put.outcome, batch);
-    END IF;
-    IF run_at <= statement_timestamp() THEN
-        PERFORM cordon.wake();
-    END IF;
-    RETURN put.id;
 END $$;
 
 -- Unparks the replacements of those given tasks that have ended, and returns how many became ready. It skips a replacement
@@ -991,7 +901,7 @@ BEGIN
 END $$;
 
 -- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
--- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time.
+-- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time, and whether it has steps and has expired.
 -- `admission_number` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
@@ -1011,7 +921,12 @@ CREATE FUNCTION cordon.start_runs(
         FROM (TABLE from_ready UNION ALL TABLE from_waiting) moved
         RETURNING task_id, flow, payload_bytes, attempts, interruptions, kind
     )
-    SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch')]),
+    SELECT array_agg(ARRAY[task_id, flow, payload_bytes, attempts, interruptions, salt, cordon.micros(fire_time - 'epoch'),
+                           -- Each bound is read once, and spares nearly every task a lookup.
+                           CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.step)
+                                THEN EXISTS (SELECT FROM cordon.step WHERE task_id = started.task_id OFFSET 0)::integer END,
+                           CASE WHEN now() >= (SELECT min(at) FROM cordon.deadline)
+                                THEN (SELECT (at <= now())::integer FROM cordon.deadline WHERE task_id = started.task_id) END]),
            array_agg(kind), array_agg(payload), array_agg(trace), coalesce(sum(payload_bytes), 0)
     INTO tasks, kinds, payloads, traces, bytes
     FROM started LEFT JOIN LATERAL (
@@ -1201,7 +1116,6 @@ CREATE INDEX event_by_frames ON cordon.event (frames_id) WHERE frames_id IS NOT 
 
 ALTER TABLE cordon.batch_cancellation ADD COLUMN before_task bigint NOT NULL DEFAULT 9223372036854775807;
 
-ALTER FUNCTION cordon.forget SET enable_seqscan = off SET jit = off;
 ALTER FUNCTION cordon.count_in_batches SET enable_seqscan = off SET jit = off;
 
 DROP INDEX cordon.waiting_by_time;
@@ -1494,26 +1408,15 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     END IF;
 END $$;
 
--- Saves the checkpoints of a worker's runs, each of a different task, and returns the tasks whose checkpoints it saved.
--- It leaves out a run that would fail `fence` and, so that it never waits, one that another transaction has marked or locked.
+-- Saves the checkpoints of those runs that lock_runs locks, and returns their tasks.
 CREATE FUNCTION cordon.save_checkpoints(worker bigint, ids bigint[], claims bigint[], states bytea[]) RETURNS bigint[]
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    saved bigint[];
+    saved bigint[] := cordon.lock_runs(worker, ids, claims);
 BEGIN
-    PERFORM cordon.mark_transaction(worker);
-    WITH owned AS (
-        SELECT task_id, states[array_position(ids, task_id)] AS state FROM cordon.running
-        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
-          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = save_checkpoints.worker AND death_id IS NULL)
-          -- The lock of mark_transaction, but exclusive.
-          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
-        FOR KEY SHARE SKIP LOCKED
-    ), written AS (
-        INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state) SELECT task_id, clock_timestamp(), state FROM owned
-        ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state
-    )
-    SELECT ARRAY(SELECT task_id FROM owned) INTO saved;
+    INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
+    SELECT id, clock_timestamp(), states[array_position(ids, id)] FROM unnest(saved) id
+    ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state WHERE old.state <> excluded.state;
     RETURN saved;
 END $$;
 
@@ -1525,7 +1428,11 @@ CREATE INDEX kind_without_history ON cordon.kind (name) WHERE retained_for = '0'
 -- A task with a unique key always gets a row in `ended`, which says when the key is free.
 -- It relies on its caller's planner settings: those of a worker's connection, or of `complete`.
 DROP FUNCTION cordon.succeed;
-CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[])
+-- Records the given runs as succeeded, if their worker is alive and still owns them: deleting the row in `running` is the fence.
+-- It returns the queue and the kind of each run that it recorded, or nulls if there was none, and how many parents became ready.
+-- A task with a unique key always gets a row in `ended`, which says when the key is free.
+-- It relies on its caller's planner settings: those of a worker's connection, or of `complete`.
+CREATE FUNCTION cordon.succeed(worker bigint, ids bigint[], claims bigint[], OUT queues text[], OUT kinds text[], OUT resumed integer)
 LANGUAGE plpgsql AS $$
 DECLARE
     done_ids bigint[];
@@ -1555,7 +1462,9 @@ BEGIN
     -- Checking the range of ids first usually avoids a lookup for each task.
     SELECT EXISTS (SELECT FROM cordon.checkpoint WHERE task_id BETWEEN first_id AND last_id) AS checkpoints,
            EXISTS (SELECT FROM cordon.schedule WHERE task_id BETWEEN first_id AND last_id) AS ticks,
-           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members
+           EXISTS (SELECT FROM cordon.member WHERE task_id BETWEEN first_id AND last_id) AS members,
+           EXISTS (SELECT FROM cordon.child WHERE task_id BETWEEN first_id AND last_id) AS children,
+           EXISTS (SELECT FROM cordon.deadline WHERE task_id BETWEEN first_id AND last_id) AS deadlines
     INTO has;
     IF has.checkpoints THEN
         DELETE FROM cordon.checkpoint WHERE task_id = ANY (done_ids);
@@ -1565,6 +1474,20 @@ BEGIN
     END IF;
     IF has.members THEN
         PERFORM cordon.count_in_batches(done_ids, 1, 0, 0);
+        INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+        SELECT batch_id, 0, 0, 0, 0, cordon.sum_counts(array_agg(counts))
+        FROM cordon.step s, LATERAL (SELECT batch_id FROM cordon.member WHERE task_id = s.task_id OFFSET 0) m
+        WHERE EXISTS (SELECT FROM cordon.step WHERE task_id BETWEEN first_id AND last_id)
+          AND task_id = ANY (done_ids) AND name = '' AND counts IS NOT NULL GROUP BY batch_id;
+    END IF;
+    IF has.children THEN
+        INSERT INTO cordon.child_result (parent_id, task_id, ended_at, result)
+        SELECT parent_id, task_id, statement_timestamp(), (SELECT value FROM cordon.step WHERE task_id = c.task_id AND name = '')
+        FROM cordon.child c WHERE task_id = ANY (done_ids);
+        resumed := cordon.wake_parents(done_ids);
+    END IF;
+    IF has.deadlines THEN
+        DELETE FROM cordon.deadline WHERE task_id = ANY (done_ids);
     END IF;
     IF gone_ids IS NOT NULL THEN
         PERFORM cordon.forget(gone_ids);
@@ -1617,7 +1540,8 @@ BEGIN
     END IF;
     done := cordon.succeed(worker, ids, claims);
     PERFORM cordon.note_success(done.queues, done.kinds), cordon.start_replacements(ids),
-            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END;
+            CASE WHEN EXISTS (SELECT FROM cordon.kind WHERE deaths > 0) THEN cordon.reset_kinds(done.kinds) END,
+            CASE WHEN done.resumed > 0 THEN cordon.wake() END;
     RETURN coalesce(cardinality(done.kinds), 0);
 END $$;
 
@@ -1662,3 +1586,694 @@ LANGUAGE plpgsql STABLE AS $$ BEGIN
         SELECT count(*) INTO total FROM cordon.death WHERE id > 0 AND noticed_at > since AND culprit IS NULL;
     END IF;
 END $$;
+
+
+-- 10. Work of several steps -----------------------------------------------------------------------
+
+ALTER TABLE cordon.waiting
+    DROP CONSTRAINT waiting_reason_known, ADD CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'wait', 'retry', 'quarantine'));
+ALTER TABLE cordon.kind ADD clean_up_kind text COLLATE "C", ADD clean_up_queue text COLLATE "C";
+ALTER TABLE cordon.batch ADD counts jsonb;
+ALTER TABLE cordon.tally ADD counts jsonb;
+
+-- Version 1 dropped the payload of a follow-up at the end of its batch. A batch that is reopened needs it again.
+UPDATE cordon.batch SET follow_up_payload = (SELECT payload FROM cordon.task WHERE id = follow_up) WHERE follow_up IS NOT NULL AND failed > 0;
+
+DROP FUNCTION cordon.enqueue(text, json, text, integer, timestamptz, text, interval, text, text, text),
+              cordon.enqueue(text, jsonb, text, integer, timestamptz, text, interval, text, text, text),
+              cordon.enqueue(text, text, text, integer, timestamptz, text, interval, text, text, text);
+
+-- Gives a waiting or ready task a new payload, no deadline and, if one is given, a new time. Returns false if the task is in neither table.
+-- It tries `waiting` first, so that a task which moves to `ready` meanwhile is still found.
+CREATE OR REPLACE FUNCTION cordon.replace_task(
+    holder bigint, new_queue text, new_kind text, new_priority smallint, new_flow_key text, new_payload bytea,
+    new_run_at timestamptz
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    old      record;
+    new_flow bigint := cordon.flow(new_flow_key);
+BEGIN
+    UPDATE cordon.waiting
+    SET queue = new_queue, kind = new_kind, priority = new_priority, flow = new_flow, payload_bytes = length(new_payload),
+        run_at = CASE WHEN reason = 'quarantine' THEN greatest(run_at, new_run_at) ELSE coalesce(new_run_at, run_at) END,
+        reason = CASE WHEN reason IN ('retry', 'wait') AND new_run_at IS NOT NULL THEN 'delay' ELSE reason END
+    WHERE task_id = holder;
+    IF NOT FOUND THEN
+        DELETE FROM cordon.ready WHERE task_id = holder RETURNING run_at, attempts, trouble INTO old;
+        IF NOT FOUND THEN
+            RETURN false;
+        ELSIF new_run_at > statement_timestamp() THEN
+            INSERT INTO cordon.waiting (task_id, run_at, payload_bytes, attempts, priority, lane, reason, queue, kind, trouble, flow)
+            VALUES (holder, new_run_at, length(new_payload), old.attempts, new_priority, 'backlog', 'delay',
+                    new_queue, new_kind, old.trouble, new_flow);
+        ELSE
+            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
+            VALUES (holder, coalesce(new_run_at, old.run_at), length(new_payload), old.attempts, new_priority,
+                    new_queue, new_kind, old.trouble, new_flow, cordon.turn(new_flow));
+        END IF;
+    END IF;
+    DELETE FROM cordon.deadline WHERE task_id = holder;
+    PERFORM cordon.rewrite_task(holder, new_queue, new_kind, new_priority, new_flow_key, new_payload);
+    RETURN true;
+END $$;
+
+-- Does what `fence` does for several of a worker's runs, each of a different task, and returns their tasks. It leaves out a run that
+-- would fail and, so that it never waits, one that another transaction has marked or locked.
+-- It relies on its caller's planner settings.
+CREATE FUNCTION cordon.lock_runs(worker bigint, ids bigint[], claims bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$ BEGIN
+    PERFORM cordon.mark_transaction(worker);
+    RETURN ARRAY(
+        SELECT task_id FROM cordon.running
+        WHERE task_id = ANY (ids) AND worker_id = worker AND claim = claims[array_position(ids, task_id)]
+          AND EXISTS (SELECT FROM cordon.worker w WHERE w.id = lock_runs.worker AND death_id IS NULL)
+          -- The lock of mark_transaction, but exclusive.
+          AND pg_try_advisory_xact_lock(((worker # task_id) >> 32)::integer, ((worker # task_id) & 2147483647)::integer)
+        FOR KEY SHARE SKIP LOCKED);
+END $$;
+
+-- Adds up JSON objects of numbers, name by name. Returns null if there is nothing to add.
+CREATE FUNCTION cordon.sum_counts(parts jsonb[]) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+    RETURN (SELECT jsonb_object_agg(key, total) FROM (
+        SELECT key, greatest(least(sum(value::numeric), 9223372036854775807), -9223372036854775807) AS total
+        FROM unnest(parts) part, jsonb_each(part) GROUP BY key) by_name);
+END $$;
+
+-- Keeps the batches of the given tasks open, which had failed and are retried. It reopens those that have ended, unless they were
+-- cancelled. The share lock stops one from ending now. Updating first spares two callers a deadlock over that lock.
+CREATE FUNCTION cordon.reopen_batches(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    batches bigint[] := ARRAY(SELECT DISTINCT batch_id FROM cordon.member WHERE task_id = ANY (ids));
+BEGIN
+    FOR pass IN 1 .. 2 LOOP
+        UPDATE cordon.batch SET ended_at = NULL, expires_at = NULL WHERE id = ANY (batches) AND ended_at IS NOT NULL AND cancelled_at IS NULL;
+        PERFORM FROM cordon.batch WHERE id = ANY (batches) FOR KEY SHARE;
+    END LOOP;
+END $$;
+
+-- Adds the rows of `tally` to their batches' counts. Then it ends the batches that have no unfinished task, enqueues their
+-- follow-ups, and returns how many it ended. It skips locked rows, and so never waits.
+-- A reopened batch gets a new follow-up, unless the earlier one is still to run. It does not end while that one runs.
+CREATE OR REPLACE FUNCTION cordon.settle_batches() RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    changed bigint;
+    spent   bigint;
+    ended   integer := 0;
+BEGIN
+    FOR changed IN SELECT DISTINCT batch_id FROM cordon.tally ORDER BY 1 LIMIT 1000 LOOP
+        PERFORM FROM cordon.batch WHERE id = changed FOR NO KEY UPDATE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND AND EXISTS (SELECT FROM cordon.batch WHERE id = changed);
+        WITH folded AS (
+            DELETE FROM cordon.tally WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.tally WHERE batch_id = changed FOR UPDATE SKIP LOCKED))
+            RETURNING total, succeeded, failed, cancelled, counts
+        )
+        UPDATE cordon.batch b SET (total, succeeded, failed, cancelled, counts) = (
+            SELECT b.total + sum(total), b.succeeded + sum(succeeded), b.failed + sum(failed), b.cancelled + sum(cancelled),
+                   cordon.sum_counts(array_agg(counts) FILTER (WHERE counts IS NOT NULL) || b.counts)
+            FROM folded)
+        WHERE id = changed AND ended_at IS NULL AND EXISTS (TABLE folded);
+    END LOOP;
+
+    FOR spent IN
+        SELECT id FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
+        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = follow_up OFFSET 0)
+        ORDER BY id LIMIT 1000 FOR UPDATE SKIP LOCKED
+    LOOP
+        -- The lock excludes transactions that add tasks, so this sees every task that was added.
+        CONTINUE WHEN EXISTS (SELECT FROM cordon.tally WHERE batch_id = spent);
+        UPDATE cordon.batch
+        SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, 
+            follow_up = CASE WHEN follow_up_payload IS NULL OR EXISTS (SELECT FROM cordon.place WHERE task_id = follow_up AND NOT finished)
+            THEN follow_up ELSE (cordon.put_task(
+                nextval('cordon.task_id'), follow_up_queue, follow_up_kind, follow_up_priority, follow_up_payload,
+                statement_timestamp(), key => NULL, aliases => NULL, hold => NULL, on_duplicate => NULL,
+                flow_key => follow_up_flow_key, trace => NULL)).id END
+        WHERE id = spent;
+        ended := ended + 1;
+    END LOOP;
+    RETURN ended;
+END $$;
+
+-- A row for each step and wait that a task has reached. The row with an empty name has what counts once the task succeeds.
+CREATE TABLE cordon.step (
+    task_id     bigint      NOT NULL,
+    started_at  timestamptz NOT NULL,
+    ended_at    timestamptz,
+    due_at      timestamptz,           -- the end of a sleep, or the timeout of a wait for signals
+    child_id    bigint,                -- the child that ended a wait for any
+    number      integer     NOT NULL,  -- its place among the task's steps
+    name        text        COLLATE "C" NOT NULL,
+    type        text        NOT NULL,  -- a StepStatus.Type, in lower case
+    state       text        NOT NULL,  -- a StepStatus.State. A task has at most one row that is waiting.
+    signals     text[],                -- the names that it waits for
+    signal      text,                  -- the one that came, whose value it has
+    children_of text        COLLATE "C",  -- the step whose children it waits for
+    counts      jsonb,                 -- what it adds to the counts of the task's batch
+    value       bytea,
+    PRIMARY KEY (task_id, name)
+);
+
+-- The signals that tasks have not read yet.
+CREATE TABLE cordon.signal (
+    task_id bigint NOT NULL,
+    id      bigint GENERATED ALWAYS AS IDENTITY,
+    name    text   NOT NULL,
+    value   bytea  NOT NULL,
+    PRIMARY KEY (task_id, id)
+);
+
+-- The tasks whose waits may be over. Whoever sends a signal or ends a child adds a row, because the task may begin to wait before
+-- that commits. Rows are never updated, so that no writer waits for another.
+CREATE TABLE cordon.wakeup (
+    task_id bigint NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.wakeup REPLICA IDENTITY FULL;
+CREATE INDEX wakeup_by_task ON cordon.wakeup (task_id);
+
+-- Saves steps of a worker's runs, each of a different task, and returns the tasks whose runs passed the fence. With `may_wait`
+-- there is one step, and it fails as `fence` does. Without, it leaves out the runs that lock_runs does.
+CREATE FUNCTION cordon.save_steps(
+    worker bigint, ids bigint[], claims bigint[], names text[], numbers integer[], states text[], took_micros bigint[],
+    step_values bytea[], step_counts text[], may_wait boolean
+) RETURNS bigint[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    owned bigint[] := ids;
+    saved timestamptz := clock_timestamp();
+BEGIN
+    IF may_wait THEN
+        PERFORM cordon.fence(worker, ids[1], claims[1]);
+    ELSE
+        owned := cordon.lock_runs(worker, ids, claims);
+    END IF;
+    WITH written AS (
+        INSERT INTO cordon.step AS old (task_id, name, number, type, state, started_at, ended_at, counts, value)
+        SELECT id, names[n], numbers[n], 'work', states[n], saved - took_micros[n] * interval '1 microsecond',
+               CASE WHEN states[n] <> 'running' THEN saved END, step_counts[n]::jsonb, step_values[n]
+        FROM unnest(owned) id, array_position(ids, id) n
+        ON CONFLICT (task_id, name) DO UPDATE
+        SET (type, state, started_at, ended_at, counts, value) =
+            (excluded.type, excluded.state, excluded.started_at, excluded.ended_at, excluded.counts, excluded.value)
+        WHERE old.state <> 'done' OR old.name = ''
+        RETURNING task_id, name, counts
+    )
+    INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+    SELECT batch_id, 0, 0, 0, 0, counts FROM written, LATERAL (SELECT batch_id FROM cordon.member WHERE task_id = written.task_id OFFSET 0) m
+    WHERE counts IS NOT NULL AND name <> '';
+    RETURN owned;
+END $$;
+
+-- Returns what ends a wait before its time: the id of a signal or a child, or 0 for all children. It is null if nothing does.
+CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
+    CASE wait.type
+    WHEN 'signal' THEN
+        RETURN (SELECT id FROM cordon.signal WHERE task_id = wait.task_id AND name = ANY (wait.signals) ORDER BY id LIMIT 1);
+    WHEN 'all_children' THEN
+        -- The newest child is the likeliest to be unfinished, so this seldom reads more than one.
+        RETURN CASE WHEN NOT EXISTS (
+            SELECT FROM (SELECT task_id FROM cordon.child WHERE parent_id = wait.task_id AND step = wait.children_of
+                         ORDER BY task_id + 0 DESC OFFSET 0) c
+            WHERE EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND NOT finished OFFSET 0)) THEN 0 END;
+    WHEN 'any_child' THEN
+        RETURN (SELECT task_id FROM cordon.child_status
+                WHERE parent_id = wait.task_id AND step = wait.children_of AND finished AND task_id NOT IN (
+                    SELECT child_id FROM cordon.step WHERE task_id = wait.task_id AND children_of = wait.children_of AND child_id > 0)
+                ORDER BY ended_at NULLS FIRST, task_id LIMIT 1);
+    ELSE
+        RETURN NULL;
+    END CASE;
+END $$;
+
+-- Ends a run's wait if it is over, and otherwise stores it as what the task waits for. It returns the step, and fails as `fence` does.
+CREATE FUNCTION cordon.await(
+    worker bigint, task bigint, claim bigint, wait_name text, wait_number integer, wait_type text, timeout interval,
+    wanted text[], of_step text
+) RETURNS cordon.step LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+    wait    cordon.step;
+    reached timestamptz := clock_timestamp();
+    ended_by bigint;
+BEGIN
+    PERFORM cordon.fence(worker, task, claim);
+    SELECT * INTO wait FROM cordon.step WHERE task_id = task AND name = wait_name AND type = wait_type;
+    IF wait.state = 'done' AND (wait_type <> 'all_children' OR cordon.awaited(wait) IS NOT NULL) THEN
+        RETURN wait;
+    END IF;
+    wait := ROW(task, coalesce(wait.started_at, reached), NULL, coalesce(wait.due_at, reached + timeout), NULL, wait_number, wait_name,
+                wait_type, 'waiting', wanted, NULL, of_step, NULL, NULL);
+    ended_by := cordon.awaited(wait);
+    IF ended_by IS NOT NULL OR wait.due_at <= reached THEN
+        wait.state := 'done';
+        wait.ended_at := reached;
+        IF wait_type = 'signal' THEN
+            DELETE FROM cordon.signal WHERE task_id = task AND id = ended_by RETURNING name, value INTO wait.signal, wait.value;
+        ELSIF wait_type = 'any_child' THEN
+            wait.child_id := ended_by;
+        END IF;
+    ELSE
+        UPDATE cordon.step SET state = 'interrupted' WHERE task_id = task AND state = 'waiting' AND name <> wait_name;
+    END IF;
+    DELETE FROM cordon.step WHERE task_id = task AND name = wait_name;
+    INSERT INTO cordon.step SELECT wait.*;
+    RETURN wait;
+END $$;
+
+-- Makes those of the given tasks ready whose waits are over, and returns how many. It skips a task that is locked or does not wait
+-- yet, and does nothing in a transaction with an old snapshot. Their rows in `wakeup` then stay for settle_wakeups.
+CREATE FUNCTION cordon.resume(ids bigint[]) RETURNS integer LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+    locked bigint[];
+BEGIN
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        RETURN 0;
+    END IF;
+    locked := ARRAY(SELECT task_id FROM cordon.waiting WHERE task_id = ANY (ids) AND reason = 'wait' FOR UPDATE SKIP LOCKED);
+    IF locked = '{}' THEN
+        RETURN 0;
+    END IF;
+    -- The wakeups go first, so that the next statement sees the cause of each.
+    DELETE FROM cordon.wakeup WHERE ctid = ANY (ARRAY(SELECT ctid FROM cordon.wakeup WHERE task_id = ANY (locked) FOR UPDATE SKIP LOCKED));
+    WITH resumed AS (
+        UPDATE cordon.waiting w SET run_at = least(run_at, now()), reason = 'delay' WHERE task_id = ANY (locked) AND NOT EXISTS (
+            SELECT FROM cordon.step s WHERE task_id = w.task_id AND CASE WHEN state = 'waiting' THEN cordon.awaited(s) IS NULL END OFFSET 0)
+        RETURNING task_id, parked
+    )
+    SELECT ARRAY(SELECT task_id FROM resumed WHERE NOT parked) INTO locked;
+    RETURN cordon.make_ready(locked);
+END $$;
+
+-- Resumes the tasks of up to `most` wakeups, and returns how many it resumed and how many wakeups it is done with. A task that
+-- neither waits nor runs needs none, since its next run looks for itself.
+CREATE FUNCTION cordon.settle_wakeups(most integer, OUT resumed integer, OUT settled integer) LANGUAGE plpgsql AS $$
+DECLARE
+    ids bigint[] := ARRAY(SELECT DISTINCT task_id FROM (
+        SELECT task_id FROM cordon.wakeup w
+        WHERE task_id > 0 AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = w.task_id OFFSET 0) LIMIT most) page);
+BEGIN
+    resumed := cordon.resume(ids);
+    DELETE FROM cordon.wakeup WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM cordon.wakeup w WHERE task_id = ANY (ids)
+        AND NOT EXISTS (SELECT FROM cordon.place WHERE task_id = w.task_id AND NOT finished AND (state = 'running' OR reason = 'wait') OFFSET 0)
+        FOR UPDATE SKIP LOCKED));
+    -- A task may have been deleted before a signal or a child's result for it committed.
+    PERFORM cordon.forget_work(ARRAY(SELECT gone FROM unnest(ids) gone WHERE NOT EXISTS (SELECT FROM cordon.task WHERE id = gone OFFSET 0)));
+    settled := (SELECT count(*) FROM unnest(ids) id WHERE NOT EXISTS (SELECT FROM cordon.wakeup WHERE task_id = id OFFSET 0));
+END $$;
+
+-- Stores a signal, and ends the task's wait for it. It returns false if the task is gone, has succeeded or was cancelled, and null
+-- if the task has too many unread signals, since an error would abort the caller's transaction.
+CREATE FUNCTION cordon.put_signal(task bigint, signal_name text, signal_value bytea, wake boolean) RETURNS boolean
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    IF NOT EXISTS (SELECT FROM cordon.place WHERE task_id = task AND state NOT IN ('succeeded', 'cancelled')) THEN
+        RETURN false;
+    ELSIF (SELECT count(*) FROM cordon.signal WHERE task_id = task) >= 1000 THEN
+        RETURN NULL;
+    END IF;
+    INSERT INTO cordon.signal (task_id, name, value) VALUES (task, signal_name, signal_value);
+    INSERT INTO cordon.wakeup (task_id) VALUES (task);
+    IF cordon.resume(ARRAY[task]) > 0 AND wake THEN
+        PERFORM cordon.wake();
+    END IF;
+    RETURN true;
+END $$;
+
+-- Deletes a task's step and all later ones or, for null, all its steps. A checkpoint that was saved since that step began goes
+-- too. It marks the children of those steps as cancelled, and returns what cancel_trees does. The caller has locked the task.
+CREATE FUNCTION cordon.forget_steps(task bigint, from_step text) RETURNS bigint[]
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    first record;
+    names text[];
+    roots bigint[];
+BEGIN
+    SELECT number, started_at INTO first FROM cordon.step WHERE task_id = task AND name = from_step;
+    IF from_step IS NOT NULL AND NOT FOUND THEN
+        RETURN '{}';
+    END IF;
+    DELETE FROM cordon.checkpoint WHERE task_id = task AND changed_at >= first.started_at;
+    WITH forgotten AS (DELETE FROM cordon.step WHERE task_id = task AND number >= coalesce(first.number, 0) RETURNING name)
+    SELECT array_agg(name) INTO names FROM forgotten;
+    WITH unlinked AS (DELETE FROM cordon.child WHERE parent_id = task AND step = ANY (names) RETURNING task_id)
+    SELECT array_agg(task_id) INTO roots FROM unlinked;
+    DELETE FROM cordon.child_result WHERE parent_id = task AND task_id = ANY (roots);
+    RETURN cordon.cancel_trees(roots);
+END $$;
+
+-- Links each child to the step that started it. The row is deleted with the parent, and so outlasts the child.
+CREATE TABLE cordon.child (
+    task_id   bigint PRIMARY KEY,
+    parent_id bigint NOT NULL,
+    step      text   COLLATE "C" NOT NULL,
+    kind      text   COLLATE "C" NOT NULL
+);
+-- Lists the children of a task, and of one of its steps.
+CREATE INDEX child_by_parent ON cordon.child (parent_id, step, (task_id + 0));
+
+-- The children that have succeeded, with copies of their results, which retention therefore cannot take from a parent. It is apart
+-- from `child`, so that a success never waits for a transaction that is deleting the parent.
+CREATE TABLE cordon.child_result (
+    parent_id bigint      NOT NULL,
+    task_id   bigint      NOT NULL,
+    ended_at  timestamptz NOT NULL,
+    result    bytea,
+    PRIMARY KEY (parent_id, task_id)
+);
+
+-- Each child as its parent sees it. One that was deleted without having succeeded counts as cancelled.
+CREATE VIEW cordon.child_status AS
+SELECT c.parent_id, c.step, c.task_id, c.kind, coalesce(r.state, p.state, 'cancelled') AS state, p.finished IS NOT FALSE AS finished,
+       coalesce(r.ended_at, p.ended_at) AS ended_at, r.result
+FROM cordon.child c
+LEFT JOIN LATERAL (
+    SELECT 'succeeded' AS state, ended_at, result FROM cordon.child_result WHERE parent_id = c.parent_id AND task_id = c.task_id OFFSET 0
+) r ON true
+LEFT JOIN LATERAL (SELECT state, finished, ended_at FROM cordon.place WHERE task_id = c.task_id AND r.state IS NULL OFFSET 0) p ON true;
+
+-- Stores a step that starts children, and tells whether it is new. If so, the caller enqueues and links them in this transaction.
+CREATE FUNCTION cordon.begin_children(worker bigint, task bigint, claim bigint, step_name text, step_number integer) RETURNS boolean
+LANGUAGE plpgsql AS $$ BEGIN
+    PERFORM cordon.fence(worker, task, claim);
+    DELETE FROM cordon.step WHERE task_id = task AND name = step_name AND state <> 'done';
+    INSERT INTO cordon.step (task_id, name, number, type, state, started_at, ended_at)
+    VALUES (task, step_name, step_number, 'children', 'done', clock_timestamp(), clock_timestamp()) ON CONFLICT DO NOTHING;
+    RETURN FOUND;
+END $$;
+
+-- Ends the waits that were for the given tasks, which have just ended or been deleted. Returns how many parents became ready.
+CREATE FUNCTION cordon.wake_parents(ids bigint[]) RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cordon.child WHERE task_id = ANY (ids));
+BEGIN
+    IF parents = '{}' THEN
+        RETURN 0;
+    END IF;
+    INSERT INTO cordon.wakeup (task_id) SELECT unnest(parents);
+    RETURN cordon.resume(parents);
+END $$;
+
+-- Marks the given tasks and all their descendants as cancelled, if they are unfinished, and returns those that it marked. It locks
+-- none. Workers complete the cancellations that the caller does not. It leaves out the descendants of a task that has succeeded,
+-- since retention may have deleted their links.
+CREATE FUNCTION cordon.cancel_trees(roots bigint[]) RETURNS bigint[] LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    marked bigint[] := ARRAY(
+        WITH RECURSIVE tree AS (
+            SELECT unnest(roots) AS id
+            UNION
+            SELECT c.task_id FROM tree, LATERAL (SELECT task_id FROM cordon.child WHERE parent_id = tree.id OFFSET 0) c
+            WHERE NOT EXISTS (SELECT FROM cordon.ended WHERE task_id = tree.id AND state = 'succeeded' OFFSET 0)
+
+        )
+        SELECT id FROM tree WHERE (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = id) ORDER BY id);
+BEGIN
+    INSERT INTO cordon.cancellation (task_id) SELECT unnest(marked);
+    INSERT INTO cordon.event (task_id, type, message) SELECT unnest(marked), 'cancelled', 'Cancelled, since its parent no longer needs it.';
+    RETURN marked;
+END $$;
+
+-- The time at which a task expires. The row is deleted when the task succeeds, or has ended and the time has passed.
+CREATE TABLE cordon.deadline (
+    task_id bigint      PRIMARY KEY,
+    at      timestamptz NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+-- Finds the deadlines that have passed.
+CREATE INDEX deadline_by_time ON cordon.deadline (at);
+
+-- Gives deadlines to the tasks that put_task has added or rewritten. The arrays have one element for each call of that, in order.
+CREATE FUNCTION cordon.set_deadlines(ids bigint[], outcomes integer[], deadlines timestamptz[]) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.deadline (task_id, at)
+    SELECT id, at FROM (
+        SELECT DISTINCT ON (id) id, at FROM unnest(ids, outcomes, deadlines) WITH ORDINALITY AS put (id, outcome, at, place)
+        WHERE outcome <> 1 ORDER BY id, place DESC) latest
+    WHERE at IS NOT NULL;
+END $$;
+
+-- Links each clean-up task to the task that it is for. It has copies, since that task may be deleted first.
+CREATE TABLE cordon.clean_up (
+    task_id bigint PRIMARY KEY,
+    of_task bigint NOT NULL,
+    of_kind text   NOT NULL,
+    cause   text   NOT NULL,  -- a GivenUp.Cause, in lower case
+    reason  text   NOT NULL
+);
+-- Finds the kinds that have a clean-up. There are seldom many.
+CREATE INDEX kind_with_clean_up ON cordon.kind (name) WHERE clean_up_kind IS NOT NULL;
+
+-- Enqueues the clean-up of each given task whose kind has one, and returns how many it enqueued.
+CREATE FUNCTION cordon.enqueue_clean_ups(ids bigint[], causes text[], reasons text[]) RETURNS integer
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    enqueued integer;
+BEGIN
+    IF NOT EXISTS (SELECT FROM cordon.kind WHERE clean_up_kind IS NOT NULL) THEN
+        RETURN 0;
+    END IF;
+    INSERT INTO cordon.clean_up (task_id, of_task, of_kind, cause, reason)
+    SELECT (cordon.put_task(
+               nextval('cordon.task_id'), coalesce((SELECT queue FROM cordon.kind WHERE name = clean_up_kind), clean_up_queue),
+               clean_up_kind, 0::smallint, payload, statement_timestamp(), key => NULL, aliases => NULL, hold => NULL,
+               on_duplicate => NULL, flow_key => flow_key, trace => trace)).id,
+           ended.id, kind, cause, reason
+    FROM unnest(ids, causes, reasons) AS ended (id, cause, reason),
+         LATERAL (SELECT kind, payload, flow_key, trace FROM cordon.task WHERE id = ended.id OFFSET 0) t,
+         LATERAL (SELECT clean_up_kind, clean_up_queue FROM cordon.kind WHERE name = t.kind AND clean_up_kind IS NOT NULL OFFSET 0) k;
+    GET DIAGNOSTICS enqueued = ROW_COUNT;
+    RETURN enqueued;
+END $$;
+
+-- The changes that workers have yet to complete:
+--   * a null for each row of batch_cancellation, and for each wakeup of a task that does not run;
+--   * each task that does not run, and whose deadline has passed;
+--   * each replaced task that no longer runs, whose replacement is to be unparked;
+--   * each task whose stuck run has ended, which is to be unparked;
+--   * each task that was cancelled while it ran, but went back to waiting, or failed for good, before that committed.
+CREATE VIEW cordon.unsettled AS
+SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
+UNION ALL
+SELECT NULL FROM cordon.wakeup w WHERE task_id > 0 AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = w.task_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.deadline d WHERE at <= now() AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = d.task_id OFFSET 0)
+UNION ALL
+SELECT replaced_id FROM cordon.replacement r
+WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
+  AND NOT EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = r.replaced_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.stuck_run s
+WHERE task_id > 0 AND worker_id IS NULL AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.cancellation c
+WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
+
+-- Deletes the steps, signals, deadlines and links of tasks. Checking the range of ids first usually avoids a lookup for each task.
+CREATE FUNCTION cordon.forget_work(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    first_id bigint := (SELECT min(id) FROM unnest(ids) id);
+    last_id  bigint := (SELECT max(id) FROM unnest(ids) id);
+BEGIN
+    IF EXISTS (SELECT FROM cordon.step WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.signal WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.child_result WHERE parent_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.deadline WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.clean_up WHERE task_id BETWEEN first_id AND last_id)
+    THEN
+        DELETE FROM cordon.step WHERE task_id = ANY (ids);
+        DELETE FROM cordon.signal WHERE task_id = ANY (ids);
+        DELETE FROM cordon.child WHERE parent_id = ANY (ids);
+        DELETE FROM cordon.child_result WHERE parent_id = ANY (ids);
+        DELETE FROM cordon.deadline WHERE task_id = ANY (ids);
+        DELETE FROM cordon.clean_up WHERE task_id = ANY (ids);
+    END IF;
+END $$;
+
+-- Deletes tasks, and every row that refers to them. The caller has deleted their rows in the state tables.
+CREATE OR REPLACE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    DELETE FROM cordon.task_key WHERE task_id = ANY (ids);
+    DELETE FROM cordon.event WHERE task_id = ANY (ids);
+    DELETE FROM cordon.checkpoint WHERE task_id = ANY (ids);
+    DELETE FROM cordon.progress WHERE task_id = ANY (ids);
+    PERFORM cordon.forget_work(ids);
+    IF (SELECT max(task_id) FROM cordon.member) >= ANY (ids) THEN
+        DELETE FROM cordon.member WHERE task_id = ANY (ids);
+    END IF;
+    DELETE FROM cordon.task WHERE id = ANY (ids);
+END $$;
+
+-- Enqueues a task in the caller's transaction and returns its id or, for a duplicate, the id of the task that has its key.
+-- The payload limit and the default queue are those of the kind, once a worker has stored them.
+CREATE OR REPLACE FUNCTION cordon.enqueue(
+    kind       text,
+    payload    text,
+    queue      text        DEFAULT NULL,
+    priority   integer     DEFAULT 0,
+    run_at     timestamptz DEFAULT NULL,
+    unique_key text        DEFAULT NULL,
+    held_after_end interval DEFAULT '0',
+    on_duplicate   text     DEFAULT 'keep',
+    flow_key       text     DEFAULT NULL,
+    batch          text     DEFAULT NULL,
+    deadline       timestamptz DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    put     record;
+    stored  record;
+    cap     integer;
+    problem text;
+BEGIN
+    SELECT k.queue, k.names, k.max_payload_bytes, k.max_running_per_key, k.key_rate_starts, k.key_order
+    INTO stored FROM cordon.kind k WHERE k.name = enqueue.kind;
+    cap := coalesce(stored.max_payload_bytes, 1048576);
+    queue := coalesce(queue, stored.queue, 'default');
+    priority := coalesce(priority, 0);
+    run_at := coalesce(run_at, statement_timestamp());
+
+    IF octet_length(payload) > cap THEN
+        RAISE program_limit_exceeded USING MESSAGE = format(
+            'Payload of %s is %s bytes; the limit is %s bytes. Enqueue a reference or a diff, '
+            'or raise maxPayloadBytes on the kind and start a worker that handles it.',
+            to_json(left(kind, 100)), octet_length(payload), cap);
+    END IF;
+    problem := CASE
+        WHEN kind IS NULL OR kind !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
+            'Kind name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -',
+            coalesce(to_json(left(kind, 60)), 'null'))
+        WHEN queue !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN format(
+            'Queue name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -', to_json(left(queue, 60)))
+        WHEN payload IS NULL OR json_typeof(payload::json) = 'null' THEN format(
+            'Payload of "%s" is null. Pass JSON text, such as ''{}''.', kind)
+        WHEN priority NOT BETWEEN -32768 AND 32767 THEN format(
+            'priority is %s; it must be from -32768 to 32767.', priority)
+        WHEN run_at NOT BETWEEN '1970-01-01 00:00Z' AND '9999-12-31 23:59:59Z' THEN format(
+            'run_at is %s; it must be in the years 1970 to 9999.', run_at)
+        WHEN deadline NOT BETWEEN '1970-01-01 00:00Z' AND '9999-12-31 23:59:59Z' THEN format(
+            'deadline is %s; it must be in the years 1970 to 9999.', deadline)
+        WHEN octet_length(unique_key) NOT BETWEEN 1 AND 2048 THEN format(
+            'Unique key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(unique_key))
+        WHEN held_after_end IS NULL OR held_after_end NOT BETWEEN '0' AND '36500 days' THEN format(
+            'held_after_end is %s; it must be from 0 to 100 years.', coalesce(held_after_end::text, 'null'))
+        WHEN on_duplicate IS NULL OR on_duplicate NOT IN ('keep', 'replace', 'debounce') THEN format(
+            'on_duplicate is %s; it must be keep, replace or debounce.', coalesce(to_json(left(on_duplicate, 60)), 'null'))
+        WHEN octet_length(flow_key) NOT BETWEEN 1 AND 2048 THEN format(
+            'Flow key is %s bytes of UTF-8; it must be 1 to 2048. Use a hash of a longer key.', octet_length(flow_key))
+        WHEN flow_key IS NULL AND (coalesce(stored.max_running_per_key, stored.key_rate_starts) > 0 OR stored.key_order <> 'any')
+            THEN format('Kind "%s" has limits or an order per key, and this task has no key. Give it one with flow_key.', kind)
+        WHEN stored.key_order <> 'any' AND (priority <> 0 OR queue <> stored.queue) THEN format(
+            'Tasks of "%s" run in the order of their keys, so one cannot have a priority or a queue of its own.', kind)
+        WHEN batch IS NOT NULL AND NOT cordon.hold_batch(batch) THEN format(
+            'Batch %s does not exist, has ended or was cancelled, so nothing was enqueued.', to_json(left(batch, 60)))
+    END;
+    IF problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = problem;
+    END IF;
+
+    put := cordon.put_task(
+        nextval('cordon.task_id'), queue, kind, priority::smallint, convert_to(payload, 'UTF8'), run_at,
+        unique_key, coalesce(stored.names, ARRAY[kind]), extract(epoch FROM held_after_end) * interval '1 second',
+        on_duplicate, flow_key, NULL);
+    IF deadline IS NOT NULL THEN
+        PERFORM cordon.set_deadlines(ARRAY[put.id], ARRAY[put.outcome], ARRAY[deadline]);
+    END IF;
+    IF batch IS NOT NULL AND put.outcome = 0 THEN
+        PERFORM cordon.join_batch(batch, ARRAY[put.id]);
+    END IF;
+    IF on_duplicate <> 'keep' AND put.outcome <> 1 THEN
+        PERFORM cordon.share_replacement(put.id, put.outcome, batch);
+    END IF;
+    IF run_at <= statement_timestamp() THEN
+        PERFORM cordon.wake();
+    END IF;
+    RETURN put.id;
+END $$;
+
+-- The same for json and jsonb payloads, since PostgreSQL does not cast them to text implicitly.
+CREATE OR REPLACE FUNCTION cordon.enqueue(
+    kind text, payload json,
+    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep', flow_key text DEFAULT NULL, batch text DEFAULT NULL,
+    deadline timestamptz DEFAULT NULL
+) RETURNS bigint LANGUAGE sql
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate, flow_key, batch, deadline);
+
+CREATE OR REPLACE FUNCTION cordon.enqueue(
+    kind text, payload jsonb,
+    queue text DEFAULT NULL, priority integer DEFAULT 0, run_at timestamptz DEFAULT NULL, unique_key text DEFAULT NULL,
+    held_after_end interval DEFAULT '0', on_duplicate text DEFAULT 'keep', flow_key text DEFAULT NULL, batch text DEFAULT NULL,
+    deadline timestamptz DEFAULT NULL
+) RETURNS bigint LANGUAGE sql
+RETURN cordon.enqueue(kind, payload::text, queue, priority, run_at, unique_key, held_after_end, on_duplicate, flow_key, batch, deadline);
+
+-- Sends a signal in the caller's transaction. Returns false if the task has succeeded, was cancelled or does not exist.
+CREATE FUNCTION cordon.signal(task_id bigint, name text, value text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    stored boolean;
+BEGIN
+    IF name IS NULL OR name !~ '^[A-Za-z0-9_.:/-]{1,100}$' THEN
+        RAISE invalid_parameter_value USING MESSAGE = format(
+            'Signal name %s is not valid. Use 1 to 100 ASCII letters, digits and _ . : / -', coalesce(to_json(left(name, 60)), 'null'));
+    ELSIF octet_length(value) > 1048576 THEN
+        RAISE program_limit_exceeded USING MESSAGE = format(
+            'Signal "%s" is %s bytes; the limit is 1048576 bytes. Store the data elsewhere, and pass a reference to it.', name, octet_length(value));
+    ELSIF value IS NULL OR json_typeof(value::json) = 'null' THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('The value of signal "%s" is null. Pass JSON text, such as ''{}''.', name);
+    END IF;
+    stored := cordon.put_signal(task_id, name, convert_to(value, 'UTF8'), true);
+    IF stored IS NULL THEN
+        RAISE program_limit_exceeded USING MESSAGE = format(
+            'Task %s has 1000 signals that it has not read, which is the limit. Check that its handler awaits them by these names.', task_id);
+    END IF;
+    RETURN stored;
+END $$;
+
+-- The same for json and jsonb values.
+CREATE FUNCTION cordon.signal(task_id bigint, name text, value json) RETURNS boolean LANGUAGE sql
+RETURN cordon.signal(task_id, name, value::text);
+
+CREATE FUNCTION cordon.signal(task_id bigint, name text, value jsonb) RETURNS boolean LANGUAGE sql
+RETURN cordon.signal(task_id, name, value::text);
+
+-- Every stored task. With a filter on NOT finished, the finished tasks are not read.
+CREATE OR REPLACE VIEW cordon.tasks AS
+SELECT p.task_id AS id, t.queue, t.kind, p.state, p.finished, t.priority, p.attempts, p.interruptions, p.lane = 'alone' AS suspect,
+       t.created_at, p.run_at, p.ended_at, t.payload_bytes, t.unique_key,
+       (SELECT name FROM cordon.worker WHERE id = p.worker_id) AS worker,
+       (SELECT claimed_at FROM cordon.running WHERE task_id = t.id AND p.state = 'running') AS running_since,
+       (SELECT message FROM cordon.event e WHERE e.task_id = t.id AND e.type IN ('failed', 'timed_out')
+        ORDER BY e.id DESC LIMIT 1) AS last_error,
+       p.outcome_unknown, t.schedule, t.fire_time, t.flow_key,
+       (SELECT name FROM cordon.batch WHERE id = (SELECT batch_id FROM cordon.member WHERE task_id = t.id)) AS batch,
+       (SELECT done FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_done,
+       (SELECT total FROM cordon.progress WHERE task_id = t.id AND p.state <> 'succeeded') AS progress_total,
+       coalesce((p.trouble ->> 'snoozes')::integer, 0) AS snoozes,
+       (SELECT name FROM cordon.step WHERE task_id = t.id AND state = 'waiting' AND p.reason = 'wait' AND p.state = 'delayed') AS waiting_at,
+       (SELECT parent_id FROM cordon.child WHERE task_id = t.id) AS parent,
+       (SELECT at FROM cordon.deadline WHERE task_id = t.id AND NOT p.finished) AS deadline
+FROM cordon.place p JOIN cordon.task t ON t.id = p.task_id;
+
+-- Every step and wait of a stored task. Work that was running in a run that is over was interrupted.
+CREATE VIEW cordon.steps AS
+SELECT task_id, number, name, type,
+       CASE WHEN state = 'running' AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = s.task_id AND claimed_at <= started_at)
+              OR state = 'waiting' AND NOT EXISTS (SELECT FROM cordon.place WHERE task_id = s.task_id AND NOT finished)
+            THEN 'interrupted' ELSE state END AS state,
+       started_at, ended_at, due_at, coalesce(signals, '{}') AS signals, signal AS received, coalesce(length(value), 0) AS value_bytes
+FROM cordon.step s WHERE name <> '';
+
+-- Every batch within its retention. It is stuck if all its unfinished tasks are quarantined or blocked, or if its follow-up is
+-- blocked. See is_held_up.
+CREATE OR REPLACE VIEW cordon.batches AS
+SELECT id, name, created_at, cancelled_at, ended_at, t.total, t.succeeded, t.failed, t.cancelled, quarantined,
+       CASE WHEN ended_at IS NOT NULL THEN follow_up IS NOT NULL AND cordon.is_held_up(follow_up)
+            WHEN unfinished = 0 THEN false
+            ELSE unfinished = quarantined OR cordon.are_held_up(id, unfinished - quarantined) END AS stuck,
+       follow_up, coalesce(cordon.sum_counts(t.counts || b.counts), '{}') AS counts
+
+FROM cordon.batch b, LATERAL (
+    SELECT b.total + coalesce(sum(total), 0)::bigint AS total, b.succeeded + coalesce(sum(succeeded), 0)::bigint AS succeeded,
+           b.failed + coalesce(sum(failed), 0)::bigint AS failed, b.cancelled + coalesce(sum(cancelled), 0)::bigint AS cancelled,
+           array_agg(counts) FILTER (WHERE counts IS NOT NULL) AS counts
+
+    FROM cordon.tally WHERE batch_id = b.id AND b.ended_at IS NULL
+) t, LATERAL (
+    SELECT t.total - t.succeeded - t.failed - t.cancelled AS unfinished, count(*) AS quarantined
+    FROM cordon.waiting w WHERE b.ended_at IS NULL AND reason = 'quarantine' AND run_at > now()
+    AND b.id = (SELECT batch_id FROM cordon.member WHERE task_id = w.task_id)
+) rest;

@@ -9,6 +9,7 @@ import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.transition.CounterUpdates;
 import dev.cordon.transition.TransitionBuilder;
+import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.Optional;
@@ -21,6 +22,8 @@ import java.util.Set;
 public final class AdminPolicy {
     public static final Set<TaskState> RELEASABLE = Set.of(TaskState.QUARANTINED);
     public static final Set<TaskState> RETRYABLE = Set.of(TaskState.FAILED, TaskState.DELAYED);
+    public static final Set<TaskState> RETRYABLE_FROM_STEP =
+            Set.of(TaskState.FAILED, TaskState.DELAYED, TaskState.QUARANTINED);
     public static final Set<TaskState> POSTPONABLE = Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED);
 
     public static final Set<TaskState> CANCELLABLE =
@@ -42,7 +45,7 @@ public final class AdminPolicy {
                     .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
         }
         boolean hasRun = counters.attempts() > 0 || task.lane() != Lane.BACKLOG;
-        if (!hasRun) {
+        if (!hasRun || task.reason() == Reason.WAIT) {
             return Optional.empty();
         }
         return Optional.of(TransitionBuilder.of(task, counters)
@@ -50,8 +53,18 @@ public final class AdminPolicy {
                 .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
     }
 
+    public static Optional<Transition> retryFrom(StoredTask task, String step) {
+        return Optional.of(TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(task.counters()))
+                .fromStep(step)
+                .withEvent(
+                        TaskEvent.Type.RETRIED,
+                        "Retried from step %s, with fresh budgets.".formatted(Printable.quoted(step)))
+                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+    }
+
+    /** A task that awaits something could start at any moment, so it is postponed too. What comes meanwhile is kept. */
     public static Optional<Transition> postpone(StoredTask task, Duration duration) {
-        if (task.dueIn().compareTo(duration) >= 0) {
+        if (task.reason() != Reason.WAIT && task.dueIn().compareTo(duration) >= 0) {
             return Optional.empty();
         }
         return Optional.of(TransitionBuilder.of(task, task.counters())
@@ -80,8 +93,7 @@ public final class AdminPolicy {
     }
 
     /**
-     * Keeps a task where it is, so that the store copies its schedule's changes to it. A cancelled or replaced task
-     * ends.
+     * Keeps a task where it is, so that the store copies its schedule's changes to it. A cancelled, replaced or expired task ends.
      */
     public static Transition refresh(StoredTask task) {
         return TransitionBuilder.of(task, task.counters()).waitingAsBefore();

@@ -11,13 +11,18 @@ import dev.cordon.Pauses;
 import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
 import dev.cordon.RecurringTask;
+import dev.cordon.ResultKind;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
+import dev.cordon.Signal;
+import dev.cordon.StepStatus;
 import dev.cordon.Task;
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -36,6 +41,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 
 /** Implements {@link WorkQueue} on a store, which it closes. */
 public class StoreQueue implements WorkQueue {
@@ -44,6 +50,7 @@ public class StoreQueue implements WorkQueue {
     private final TaskStore store;
     private final Encoder encoder;
     private final EncodingPublisher publisher;
+    private final TaskValues values;
     private final WorkerDriver driver;
     private final Monitor monitor;
 
@@ -62,6 +69,7 @@ public class StoreQueue implements WorkQueue {
         this.encoder = new Encoder(codec);
         this.publisher = new EncodingPublisher(store, encoder, monitor);
         this.driver = driver;
+        this.values = new TaskValues(store.queries(), encoder);
     }
 
     @Override
@@ -124,6 +132,37 @@ public class StoreQueue implements WorkQueue {
     @Override
     public TaskSelection tasks() {
         return publisher.tasks();
+    }
+
+    @Override
+    public <T> boolean signal(long taskId, Signal<T> signal, T value) {
+        return publisher.signal(taskId, signal, value);
+    }
+
+    @Override
+    public <T> Optional<T> payload(long taskId, TaskKind<T> kind) {
+        return values.payload(taskId, kind);
+    }
+
+    @Override
+    public List<StepStatus> steps(long taskId) {
+        return store.queries().steps(taskId);
+    }
+
+    @Override
+    public <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type) {
+        return values.stepValue(taskId, step, type);
+    }
+
+    @Override
+    public <R> Optional<R> result(long taskId, ResultKind<?, R> kind) {
+        return values.result(taskId, kind);
+    }
+
+    @Override
+    public <R> R awaitResult(long taskId, ResultKind<?, R> kind, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        return values.awaitResult(taskId, kind, timeout);
     }
 
     @Override

@@ -60,6 +60,11 @@ record StoreTaskSelection(ClientStore store, TaskFilter filter) implements TaskS
     }
 
     @Override
+    public TaskSelection childrenOf(long parentId) {
+        return new StoreTaskSelection(store, filter.withParent(parentId));
+    }
+
+    @Override
     public TaskSelection withFlowKey(String key) {
         return new StoreTaskSelection(store, filter.withFlowKey(Require.key("Flow key", key)));
     }
@@ -115,6 +120,12 @@ record StoreTaskSelection(ClientStore store, TaskFilter filter) implements TaskS
     @Override
     public Changes retry() {
         return transition(AdminPolicy.RETRYABLE, AdminPolicy::retry);
+    }
+
+    @Override
+    public Changes retryFrom(String step) {
+        return new StoreTaskSelection(store, filter.withStep(Require.key("Step name", step)))
+                .transition(AdminPolicy.RETRYABLE_FROM_STEP, task -> AdminPolicy.retryFrom(task, step));
     }
 
     @Override

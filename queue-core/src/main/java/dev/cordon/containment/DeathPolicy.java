@@ -141,7 +141,14 @@ public final class DeathPolicy {
         String when =
                 owned.age().isZero() ? "within a heartbeat of starting" : "about " + Units.time(owned.age()) + " into";
         TransitionBuilder builder = TransitionBuilder.of(owned.task(), counters)
-                .withEvent(TaskEvent.Type.INTERRUPTED, "Its worker died %s the run%s.".formatted(when, alone));
+                .withEvent(
+                        TaskEvent.Type.INTERRUPTED,
+                        "Its worker died %s the run%s%s."
+                                .formatted(
+                                        when,
+                                        TransitionBuilder.inStep(
+                                                owned.task().work().step()),
+                                        alone));
         return evidence.atMostOnce().contains(owned.task().kind()) ? builder.endingUnknown() : builder;
     }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Merges the settings of a kind whose live workers disagree, as during a deploy. It takes the safer of each: the lower
- * limit, the stricter order, the earlier and longer quarantine, the later giving up, and the longer history.
+ * limit, the stricter order, the earlier and longer quarantine, the later giving up, the longer history, and a clean-up over none.
  */
 public final class SafestSettings {
     private static final List<KeyOrder> STRICTEST_FIRST = List.of(KeyOrder.STRICT, KeyOrder.SKIP_STUCK, KeyOrder.ANY);
@@ -51,7 +51,8 @@ public final class SafestSettings {
                 of(older.poison(), newer.poison()),
                 of(older.retention(), newer.retention()),
                 of(older.limits(), newer.limits()),
-                older.atMostOnce() || newer.atMostOnce());
+                older.atMostOnce() || newer.atMostOnce(),
+                newer.cleanUp().or(older::cleanUp));
     }
 
     private static PoisonPolicy of(PoisonPolicy one, PoisonPolicy other) {

@@ -1,6 +1,7 @@
 package dev.cordon.retry;
 
 import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.containment.SuspectPolicy;
@@ -30,9 +31,26 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
     }
 
     public static Transition snooze(StoredTask task, Duration duration) {
-        return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters()))
+        TaskCounters counters = CounterUpdates.snoozed(afterSteps(task));
+        TransitionBuilder builder = TransitionBuilder.of(task, counters).afterCleanRun();
+        if (Integer.bitCount(counters.snoozes()) == 1) {
+            builder.withEvent(
+                    TaskEvent.Type.SNOOZED,
+                    "Snoozed for %s. This is snooze %s.".formatted(Units.time(duration), counters.snoozes()));
+        }
+        return builder.waiting(Lane.BACKLOG, duration, Reason.DELAY);
+    }
+
+    /** For a run that has reached a sleep or an await. It counts as neither an attempt nor an interruption. */
+    public static Transition await(StoredTask task, Duration atMost) {
+        return TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(afterSteps(task)))
                 .afterCleanRun()
-                .waiting(Lane.BACKLOG, duration, Reason.DELAY);
+                .waiting(Lane.BACKLOG, atMost, Reason.WAIT);
+    }
+
+    /** Each step has its own budget of failures, or a task of many steps would be quarantined for one failure in each. */
+    private static TaskCounters afterSteps(StoredTask task) {
+        return task.work().finishedStep() ? CounterUpdates.withFreshFailures(task.counters()) : task.counters();
     }
 
     /**
@@ -41,7 +59,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
      */
     public Transition stopped(StoredTask task) {
         return task.madeProgress()
-                ? cutOff(TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(task.counters())))
+                ? cutOff(TransitionBuilder.of(task, CounterUpdates.withoutInterruptions(afterSteps(task))))
                         .waiting(Lane.AHEAD, task.dueIn(), Reason.RETRY)
                 : cutOff(TransitionBuilder.of(task, task.counters()))
                         .waiting(returnLane(task), task.dueIn(), Reason.RETRY);
@@ -104,7 +122,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
     }
 
     private Transition attempt(StoredTask task, List<NewEvent> events, UnaryOperator<TransitionBuilder> ending) {
-        TaskCounters counters = CounterUpdates.failed(task.counters());
+        TaskCounters counters = CounterUpdates.failed(afterSteps(task));
         PoisonPolicy policy = kind.poison();
         if (counters.failures() >= policy.quarantineAfterFailures()) {
             return ending.apply(TransitionBuilder.of(task, CounterUpdates.withFreshFailures(counters))

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What it throws is logged, and changes nothing.
  *
  * <p>A run's outcome is one of {@code succeeded}, {@code failed}, {@code failed_for_good}, {@code timed_out},
- * {@code snoozed}, {@code cancelled}, {@code drained}, {@code split}, {@code interrupted}, {@code sandbox_crashed}, {@code sandbox_unavailable} and {@code stuck}.
+ * {@code snoozed}, {@code waiting}, {@code cancelled}, {@code drained}, {@code split}, {@code interrupted}, {@code sandbox_crashed}, {@code sandbox_unavailable} and {@code stuck}.
  */
 public interface Monitor extends QueueListener {
     default void opened(WorkQueue queue) {}

@@ -1,6 +1,7 @@
 package dev.cordon.spi;
 
 import dev.cordon.Changes;
+import dev.cordon.Signal;
 import dev.cordon.spi.containment.KindCounters;
 import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskFilter;
@@ -25,6 +26,19 @@ public interface TaskAdmin {
      * trial.
      */
     boolean releaseKind(String kind);
+
+    /**
+     * Stores a signal, and ends the task's wait for it. Returns false if the task is gone, has succeeded or was cancelled.
+     *
+     * @throws IllegalStateException if it has {@linkplain #tooManySignalsError too many}. A caller's transaction stays usable.
+     */
+    boolean signal(long taskId, String name, byte[] value);
+
+    static IllegalStateException tooManySignalsError(long taskId) {
+        return new IllegalStateException(
+                "Task %s has %s signals that it has not read, which is the limit. Check that its handler awaits them by these names."
+                        .formatted(taskId, Signal.MAX_UNREAD));
+    }
 
     /** Tells whether anything changed. Pausing one of a kind's names pauses all of them. */
     boolean setPaused(Pausable what, String name, boolean paused);

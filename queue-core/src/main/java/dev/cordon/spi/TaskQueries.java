@@ -4,16 +4,21 @@ import dev.cordon.Death;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.WorkerStatus;
+import dev.cordon.spi.step.StoredStep;
 import dev.cordon.spi.task.TaskFilter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Answers an operator's queries, in the orders that {@link dev.cordon.WorkQueue} states. None reads a whole payload
@@ -29,6 +34,14 @@ public interface TaskQueries {
     long count(TaskFilter filter);
 
     List<TaskEvent> history(long taskId);
+
+    List<StepStatus> steps(long taskId);
+
+    /** The value of a step that is done. The {@linkplain StoredStep#RESULT result} counts only once the task has succeeded. */
+    Optional<byte[]> stepValue(long taskId, String step);
+
+    /** Those of the tasks that are stored and have not ended. */
+    Set<Long> unfinished(Collection<Long> taskIds);
 
     List<Death> deaths(int limit);
 

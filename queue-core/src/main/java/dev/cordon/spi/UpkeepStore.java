@@ -1,10 +1,10 @@
 package dev.cordon.spi;
 
-import dev.cordon.spi.task.Transition;
 import dev.cordon.Retention;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
 import dev.cordon.spi.schedule.StoredSchedule;
+import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +18,8 @@ import java.util.function.Function;
 public interface UpkeepStore {
     /**
      * Makes some delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
-     * that were replaced or cancelled while they ran, and starts the replacements of tasks that have ended.
+     * that were replaced or cancelled while they ran, starts the replacements of tasks that have ended, ends
+     * the tasks that have expired, and resumes those whose waits are over.
      */
     Outcome promote();
 

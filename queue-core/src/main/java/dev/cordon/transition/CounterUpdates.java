@@ -15,12 +15,18 @@ public final class CounterUpdates {
 
     public static TaskCounters failed(TaskCounters old) {
         return new TaskCounters(
-                increment(old.attempts()), increment(old.failures()), old.quarantines(), 0, false, List.of());
+                increment(old.attempts()),
+                increment(old.failures()),
+                old.quarantines(),
+                0,
+                false,
+                List.of(),
+                old.snoozes());
     }
 
     /** A run that a live worker ends, by a snooze or after progress, shows that the task is not in a crash loop. */
     public static TaskCounters withoutInterruptions(TaskCounters old) {
-        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of());
+        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), 0, false, List.of(), old.snoozes());
     }
 
     /** A task that was blamed, and has made progress since, starts a new row. */
@@ -35,7 +41,8 @@ public final class CounterUpdates {
                 old.quarantines(),
                 increment(old.interruptions()),
                 old.blamed(),
-                evidence);
+                evidence,
+                old.snoozes());
     }
 
     /** Removes the interruptions that another task explains. A task that has been blamed keeps all of its own. */
@@ -47,12 +54,19 @@ public final class CounterUpdates {
                 .filter(interruption -> !epochs.contains(interruption.epoch()))
                 .toList();
         int interruptions = Math.max(0, old.interruptions() - (old.evidence().size() - left.size()));
-        return new TaskCounters(old.attempts(), old.failures(), old.quarantines(), interruptions, false, left);
+        return new TaskCounters(
+                old.attempts(), old.failures(), old.quarantines(), interruptions, false, left, old.snoozes());
     }
 
     public static TaskCounters blamed(TaskCounters old) {
         return new TaskCounters(
-                old.attempts(), old.failures(), old.quarantines(), old.interruptions(), true, old.evidence());
+                old.attempts(),
+                old.failures(),
+                old.quarantines(),
+                old.interruptions(),
+                true,
+                old.evidence(),
+                old.snoozes());
     }
 
     static TaskCounters quarantined(TaskCounters old) {
@@ -62,16 +76,21 @@ public final class CounterUpdates {
                 increment(old.quarantines()),
                 old.interruptions(),
                 old.blamed(),
-                old.evidence());
+                old.evidence(),
+                old.snoozes());
+    }
+
+    public static TaskCounters snoozed(TaskCounters old) {
+        return withoutInterruptions(old).withSnoozes(increment(old.snoozes()));
     }
 
     public static TaskCounters withFreshFailures(TaskCounters old) {
         return new TaskCounters(
-                old.attempts(), 0, old.quarantines(), old.interruptions(), old.blamed(), old.evidence());
+                old.attempts(), 0, old.quarantines(), old.interruptions(), old.blamed(), old.evidence(), old.snoozes());
     }
 
     public static TaskCounters withFreshBudgets(TaskCounters old) {
-        return new TaskCounters(old.attempts(), 0, 0, old.interruptions(), old.blamed(), old.evidence());
+        return new TaskCounters(old.attempts(), 0, 0, old.interruptions(), old.blamed(), old.evidence(), old.snoozes());
     }
 
     /** Adds one, without overflow. */

@@ -9,10 +9,12 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ public final class TransitionBuilder {
     private @Nullable TaskState ending;
     private boolean outcomeUnknown;
     private boolean cleanRun;
+    private Optional<String> fromStep = Optional.empty();
 
     private TransitionBuilder(StoredTask task, TaskCounters counters) {
         this.task = task;
@@ -53,6 +56,12 @@ public final class TransitionBuilder {
         return this;
     }
 
+    /** See {@link Transition#fromStep()}. */
+    public TransitionBuilder fromStep(String step) {
+        fromStep = Optional.of(step);
+        return this;
+    }
+
     /** The task does not run again. A cancellation takes precedence. */
     public TransitionBuilder ending(TaskState state) {
         if (ending == null) {
@@ -72,7 +81,7 @@ public final class TransitionBuilder {
 
     /** Whether anything comes after this transition: another run, the schedule's next tick, or a replacement that inherits. */
     public boolean runsAgain() {
-        return ending == null || task.recurring() || isInherited();
+        return (ending == null && !task.expired()) || task.recurring() || isInherited();
     }
 
     private boolean isInherited() {
@@ -80,6 +89,7 @@ public final class TransitionBuilder {
     }
 
     public Transition waiting(Lane lane, Duration dueIn, Reason reason) {
+        expireIfDue();
         if (ending == null) {
             return to(new Transition.Waiting(lane, dueIn, reason, suspicion()));
         }
@@ -102,7 +112,9 @@ public final class TransitionBuilder {
     }
 
     /** Quarantines the task, which then waits in the given lane. A recurring task is never given up. */
-    public Transition quarantined(String cause, Lane lane, Duration coolDown, PoisonPolicy policy) {
+    public Transition quarantined(String what, Lane lane, Duration coolDown, PoisonPolicy policy) {
+        expireIfDue();
+        String cause = what + inStep(task.work().step());
         if (ending == null && !task.recurring() && counters.quarantines() >= policy.giveUpAfterQuarantines()) {
             ending(TaskState.FAILED)
                     .withEvent(
@@ -119,11 +131,22 @@ public final class TransitionBuilder {
         return waiting(lane, coolDown, Reason.QUARANTINE);
     }
 
+    /** Names a step at the end of a sentence, or returns nothing. */
+    public static String inStep(Optional<String> step) {
+        return step.map(name -> " in step " + Printable.quoted(name)).orElse("");
+    }
+
+    private void expireIfDue() {
+        if (ending == null && task.expired()) {
+            ending(TaskState.FAILED).withEvent(TaskEvent.Type.EXPIRED, "Its deadline has passed.");
+        }
+    }
+
     private double suspicion() {
         return Suspicion.of(counters, task.payloadBytes());
     }
 
     private Transition to(Transition.Destination destination) {
-        return new Transition(task, counters, destination, List.copyOf(events), cleanRun);
+        return new Transition(task, counters, destination, List.copyOf(events), cleanRun, fromStep);
     }
 }

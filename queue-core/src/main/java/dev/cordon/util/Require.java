@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 public final class Require {
     public static final int MAX_NAME_LENGTH = 100;
     public static final int MAX_KEY_BYTES = 2048;
+    public static final int MAX_STEP_NAME_LENGTH = 200;
 
     /** Short enough that sums of durations fit a {@code long} of nanoseconds. */
     public static final Duration MAX_DURATION = Duration.ofDays(36_500);
@@ -43,6 +44,15 @@ public final class Require {
                             .formatted(what, Printable.quoted(key)));
         }
         return key;
+    }
+
+    /** The name of a step or a wait. */
+    public static String stepName(String name) {
+        if (Objects.requireNonNull(name, "Step name is null").isEmpty() || name.length() > MAX_STEP_NAME_LENGTH) {
+            throw new IllegalArgumentException("Step name %s has %s characters; it must have 1 to %s."
+                    .formatted(Printable.quoted(name), name.length(), MAX_STEP_NAME_LENGTH));
+        }
+        return key("Step name", name);
     }
 
     public static int between(String what, int value, int min, int max) {

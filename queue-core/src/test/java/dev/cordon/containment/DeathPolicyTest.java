@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -231,6 +232,8 @@ class DeathPolicyTest {
                 "default",
                 "kind",
                 100,
+                Optional.empty(),
+                Optional.empty(),
                 TaskState.RUNNING,
                 lane,
                 Duration.ZERO,
@@ -240,14 +243,15 @@ class DeathPolicyTest {
                 false,
                 false,
                 false,
-                false);
+                false,
+                StoredTask.RunWork.NONE);
     }
 
     private static TaskCounters interruptedAt(int... ages) {
         List<Interruption> evidence = IntStream.range(0, ages.length)
                 .mapToObj(i -> new Interruption(i, ofSeconds(ages[i]), false, false, false, false))
                 .toList();
-        return new TaskCounters(0, 0, 0, ages.length, false, evidence);
+        return new TaskCounters(0, 0, 0, ages.length, false, evidence, 0);
     }
 
     private static Transition.Waiting waiting(Transition transition) {

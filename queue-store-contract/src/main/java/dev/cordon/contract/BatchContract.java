@@ -86,10 +86,18 @@ abstract class BatchContract extends ContractBase {
         assertThat(worker.payload(followUp)).isEqualTo("\"report\"");
 
         BatchStatus ended = batch();
-        queue.tasks().retry();
-        endFinishedBatches(worker);
         assertThat(worker.session.handlers().batchOf(followUp)).hasValue(ended);
         assertThat(ended.state()).isEqualTo(BatchStatus.State.FAILED);
+
+        queue.tasks().retry();
+        worker.succeed(worker.claim(MAIL, ids.get(1)));
+        assertThat(endFinishedBatches(worker))
+                .as("while the earlier follow-up runs")
+                .isZero();
+        worker.handBack(followUp);
+        assertThat(endFinishedBatches(worker)).isEqualTo(1);
+        assertThat(batch().followUp()).map(BatchStatus.FollowUp::id).contains(followUp);
+        assertThat(batch().state()).isEqualTo(BatchStatus.State.SUCCEEDED);
     }
 
     @Test

@@ -123,7 +123,20 @@ abstract class EnqueueContract extends ContractBase {
     private List<Long> enqueueRaw(byte[] payload, List<String> traces) {
         List<NewTask> tasks = traces.stream()
                 .map(trace -> new NewTask(
-                        "default", "mail", List.of(), 0, payload, Duration.ZERO, null, null, null, false, null, trace))
+                        "default",
+                        "mail",
+                        List.of(),
+                        0,
+                        payload,
+                        Duration.ZERO,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        false,
+                        null,
+                        trace))
                 .toList();
         return store.enqueuer().enqueue(null, tasks).tasks().stream()
                 .map(Enqueued::id)

@@ -19,6 +19,8 @@ import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 abstract class RunContract extends ContractBase {
@@ -100,7 +102,7 @@ abstract class RunContract extends ContractBase {
         worker.update(run, RunUpdate.of(new Progress(1, 2)));
 
         assertThat(worker.update(run, RunUpdate.of(ManualWorker.FAILURE))).isFalse();
-        assertThat(worker.session.handlers().saveCheckpoint(worker.id, run, new byte[] {1}, null))
+        assertThat(worker.session.handlers().saveCheckpoint(worker.id, run, new byte[] {1}, Map.of(), null))
                 .isFalse();
         assertThat(worker.session.runs().succeed(worker.id, List.of(run))).isZero();
         assertThat(worker.session.runs().finish(worker.id, List.of(run), RetryPolicy::handBack))
@@ -183,9 +185,9 @@ abstract class RunContract extends ContractBase {
         long id = enqueue(MAIL.task("hi"));
         ManualWorker worker = worker();
         worker.claim(1);
-        TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of());
+        TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of(), 0);
         var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
-        worker.finish(id, task -> new Transition(task, saturated, due, List.of(), false));
+        worker.finish(id, task -> new Transition(task, saturated, due, List.of(), false, Optional.empty()));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -305,7 +306,7 @@ abstract class ScheduleContract extends ContractBase {
         queue.schedule("s", HOURLY, MAIL.task("hi"));
         ManualWorker worker = worker();
         long tick = claimTick(worker);
-        worker.session.handlers().saveCheckpoint(worker.id, worker.run(tick), new byte[] {1}, null);
+        worker.session.handlers().saveCheckpoint(worker.id, worker.run(tick), new byte[] {1}, Map.of(), null);
         worker.handBack(tick);
         var next = schedule().nextFireTime().orElseThrow();
 

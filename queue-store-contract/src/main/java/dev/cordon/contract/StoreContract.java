@@ -66,4 +66,16 @@ public abstract class StoreContract {
 
     @Nested
     class HistoryRetention extends RetentionContract {}
+
+    @Nested
+    class WithSteps extends StepContract {}
+
+    @Nested
+    class Waiting extends WaitContract {}
+
+    @Nested
+    class WithChildren extends ChildContract {}
+
+    @Nested
+    class GivingUp extends GivingUpContract {}
 }

@@ -10,6 +10,7 @@ import dev.cordon.TaskState;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.task.RunUpdate;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class TaskLifecycleContract extends ContractBase {
@@ -90,16 +91,16 @@ abstract class TaskLifecycleContract extends ContractBase {
         ManualWorker dead = worker();
         HandlerStore writes = dead.session.handlers();
         dead.claim(1);
-        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {1}, null))
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {1}, Map.of(), null))
                 .isTrue();
-        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {2}, null))
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {2}, Map.of(), null))
                 .isTrue();
         dead.update(dead.run(id), RunUpdate.of(new Progress(2, 10)));
         dead.die();
         ManualWorker next = worker();
         next.claim(1);
 
-        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {3}, null))
+        assertThat(writes.saveCheckpoint(dead.id, dead.run(id), new byte[] {3}, Map.of(), null))
                 .isFalse();
         dead.update(dead.run(id), RunUpdate.of(new Progress(3, 10)));
         assertThat(writes.readCheckpoint(id).orElseThrow()).containsExactly(2);

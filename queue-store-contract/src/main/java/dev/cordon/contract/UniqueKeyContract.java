@@ -15,6 +15,7 @@ import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 abstract class UniqueKeyContract extends ContractBase {
@@ -82,7 +83,7 @@ abstract class UniqueKeyContract extends ContractBase {
         long id = enqueue(fragile.task("old").uniqueBy(KEY));
         ManualWorker worker = worker(fragile);
         worker.claim(1);
-        worker.session.handlers().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, null);
+        worker.session.handlers().saveCheckpoint(worker.id, worker.run(id), new byte[] {1}, Map.of(), null);
         worker.fail(id, fragile);
         TaskStatus before = status(id);
 

@@ -1,5 +1,7 @@
 package dev.cordon.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -13,14 +15,18 @@ import dev.cordon.PayloadCodec;
 import dev.cordon.Publisher;
 import dev.cordon.QueueListener;
 import dev.cordon.RecurringTask;
+import dev.cordon.ResultKind;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
+import dev.cordon.Signal;
+import dev.cordon.StepStatus;
 import dev.cordon.Task;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -45,6 +51,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -76,7 +83,7 @@ public final class TestQueue implements WorkQueue {
         scripts = new RunScripts(system.store().testHooks(), encoder.codec());
         driver = new TestDriver(system, scripts, Crash.class::isInstance);
         listeners = new DeferredListeners(system);
-        enqueues = new EnqueueLog(encoder);
+        enqueues = new EnqueueLog(encoder, system.store().testHooks());
         queue = new StoreQueue(system.store(), codec, driver, listeners);
         declarations = new ScheduleDeclarations(queue);
     }
@@ -262,6 +269,42 @@ public final class TestQueue implements WorkQueue {
     @Override
     public TaskSelection tasks() {
         return queue.tasks();
+    }
+
+    @Override
+    public <T> boolean signal(long taskId, Signal<T> signal, T value) {
+        Crash.throwIfCrashed();
+        return queue.signal(taskId, signal, value);
+    }
+
+    @Override
+    public <T> Optional<T> payload(long taskId, TaskKind<T> kind) {
+        return queue.payload(taskId, kind);
+    }
+
+    @Override
+    public List<StepStatus> steps(long taskId) {
+        return queue.steps(taskId);
+    }
+
+    @Override
+    public <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type) {
+        return queue.stepValue(taskId, step, type);
+    }
+
+    @Override
+    public <R> Optional<R> result(long taskId, ResultKind<?, R> kind) {
+        return queue.result(taskId, kind);
+    }
+
+    /** Moves the clock on until the task has ended, but by no more than the timeout. */
+    @Override
+    public <R> R awaitResult(long taskId, ResultKind<?, R> kind, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        driver.advanceUntil(
+                () -> system.store().queries().unfinished(List.of(taskId)).isEmpty(),
+                Require.atLeast("timeout", timeout, Duration.ZERO));
+        return queue.awaitResult(taskId, kind, Duration.ZERO);
     }
 
     @Override

@@ -279,14 +279,8 @@ class BulkCallsTest {
     }
 
     /** Has no stack trace, like the Error by which a waiting run leaves its handler. */
-    private static Error stackless() {
-        Error error = new Error();
-        error.setStackTrace(new StackTraceElement[0]);
-        return error;
-    }
-
     @Test
-    void aStacklessErrorInTheWorkForOneItemLetsTheCallGoOn() {
+    void aWaitInTheWorkForOneItemLetsTheCallGoOn() {
         TaskKind<Integer> kind = INDEX.atMostOnce();
         enqueue(kind, 4);
         worker(
@@ -294,7 +288,7 @@ class BulkCallsTest {
                         Bulk.of(4),
                         items -> items.forEach(item -> item.process((n, run) -> {
                             if (n == 1) {
-                                throw stackless();
+                                run.sleep("nap", ofHours(1));
                             }
                         })))
                 .start();
@@ -302,12 +296,14 @@ class BulkCallsTest {
         test.runDue();
 
         assertThat(sizes()).containsExactly(4);
-        test.assertThat(kind, 1).is(TaskState.FAILED);
+        test.assertThat(kind, 1).is(TaskState.DELAYED);
         assertOthersSucceededAtTheFirstAttempt(kind, 4, 1);
+        test.advance(ofHours(2));
+        test.assertThat(kind, 1).is(TaskState.SUCCEEDED).hasAttempts(1);
     }
 
     @Test
-    void aStacklessErrorThatUnwindsACallOpensNoBreaker() {
+    void aWaitThatUnwindsACallOpensNoBreaker() {
         TaskKind<Integer> kind = INDEX.circuitBreaker(CircuitBreakerConfig.custom()
                 .slidingWindowSize(1)
                 .minimumNumberOfCalls(1)
@@ -315,15 +311,16 @@ class BulkCallsTest {
         enqueue(kind, 4);
         worker(kind, Bulk.of(4), items -> {
                     if (calls.size() == 1) {
-                        throw stackless();
+                        items.get(0).run().sleep("nap", ofHours(1));
                     }
                 })
                 .start();
 
         test.runDue();
 
-        assertThat(sizes()).containsExactly(4, 2, 2);
-        assertOthersSucceededAtTheFirstAttempt(kind, 4, -1);
+        assertThat(sizes()).containsExactly(4, 2, 1);
+        test.assertThat(kind, 0).is(TaskState.DELAYED);
+        assertOthersSucceededAtTheFirstAttempt(kind, 4, 0);
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.cordon.spi.Monitor;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
@@ -65,7 +66,9 @@ class ListenerTest extends PostgresTestBase {
                                 quarantined,
                                 "default",
                                 "text",
-                                "Quarantined for 6 h after 2 failures. java.lang.IllegalStateException: No"));
+                                "Quarantined for 6 h after 2 failures. java.lang.IllegalStateException: No",
+                                Optional.empty(),
+                                Optional.empty()));
     }
 
     @Test

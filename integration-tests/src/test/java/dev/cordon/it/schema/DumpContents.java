@@ -159,7 +159,8 @@ final class DumpContents {
 
     private void running(ManualWorker worker) {
         long task = start(worker, MAIL.task("running"));
-        session.handlers().saveCheckpoint(worker.id, worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), null);
+        session.handlers()
+                .saveCheckpoint(worker.id, worker.run(task), ('"' + CHECKPOINT + '"').getBytes(UTF_8), Map.of(), null);
         session.runs().update(worker.id, Map.of(worker.run(task), RunUpdate.of(PROGRESS)));
         queue.tasks().withId(start(worker, MAIL.task("being cancelled"))).cancel();
         start(worker, CHARGE.task("at most once"));

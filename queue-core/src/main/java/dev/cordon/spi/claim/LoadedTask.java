@@ -7,14 +7,13 @@ import org.jspecify.annotations.Nullable;
  * The payload of a claimed task, and the other stored values that its run needs.
  *
  * @param salt a random number, chosen when the task got this payload
+ * @param expired whether its deadline has passed, so that its run must not start
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
 public record LoadedTask(
         byte[] payload,
         long salt,
         @Nullable Instant fireTime,
-        @Nullable String trace) {
-    public boolean mustNotStart() {
-        return false;
-    }
-}
+        @Nullable String trace,
+        boolean hasSteps,
+        boolean expired) {}

@@ -5,6 +5,7 @@ import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -21,7 +22,10 @@ public record KindSettings(
         PoisonPolicy poison,
         Retention retention,
         Limits limits,
-        boolean atMostOnce) {
+        boolean atMostOnce,
+        Optional<CleanUp> cleanUp) {
+    /** The kind that cleans up after this one, and the queue for its tasks until a worker has stored that kind's own. */
+    public record CleanUp(String kind, String queue) {}
 
     /** One for the kind's name, and one for each alias. */
     public static List<KindSettings> of(TaskKind<?> kind) {
@@ -36,7 +40,8 @@ public record KindSettings(
                         kind.poison(),
                         kind.retention(),
                         kind.limits(),
-                        kind.isAtMostOnce()))
+                        kind.isAtMostOnce(),
+                        kind.cleanUp().map(other -> new CleanUp(other.name(), other.queue()))))
                 .toList();
     }
 }

@@ -8,7 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checked and encoded task. It is due at {@code runAt} if that is given, and otherwise after {@code delay}.
+ * A checked and encoded task. It is due at {@code runAt} if that is given, and otherwise after {@code delay}. It has at most one of
+ * {@code expiresAfter} and {@code deadline}.
  *
  * @param aliases other names of its kind, under which its key is taken too
  * @param ordered whether the publisher's own settings of the kind have an order, and so it was checked against that
@@ -23,6 +24,8 @@ public record NewTask(
         byte[] payload,
         Duration delay,
         @Nullable Instant runAt,
+        @Nullable Duration expiresAfter,
+        @Nullable Instant deadline,
         @Nullable UniqueKey uniqueKey,
         @Nullable String flowKey,
         boolean ordered,
@@ -35,5 +38,9 @@ public record NewTask(
      */
     public boolean needsOrderCheck() {
         return flowKey != null && !ordered;
+    }
+
+    public boolean expires() {
+        return expiresAfter != null || deadline != null;
     }
 }

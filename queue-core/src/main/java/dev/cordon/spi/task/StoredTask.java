@@ -2,6 +2,7 @@ package dev.cordon.spi.task;
 
 import dev.cordon.TaskState;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * A task as policies see it.
@@ -14,7 +15,8 @@ import java.time.Duration;
  * @param cancelled whether it was cancelled while it ran, and has yet to end
  * @param replaced whether a replacement has taken its key
  * @param shared whether enqueues from inside and outside its batch both rely on it, because one replaced the other
- * @param madeProgress whether it runs, and has saved a new checkpoint since its claim
+ * @param expired whether it is unfinished, and its deadline has passed
+ * @param work what its run has stored, if it runs
  */
 public record StoredTask(
         long id,
@@ -22,6 +24,8 @@ public record StoredTask(
         String queue,
         String kind,
         int payloadBytes,
+        Optional<String> uniqueKey,
+        Optional<String> flowKey,
         TaskState state,
         Lane lane,
         Duration dueIn,
@@ -31,19 +35,48 @@ public record StoredTask(
         boolean cancelled,
         boolean replaced,
         boolean shared,
-        boolean madeProgress) {
+        boolean expired,
+        RunWork work) {
+
+    /**
+     * What a run has stored since its claim.
+     *
+     * @param step the step that it is in, if that is known
+     */
+    public record RunWork(boolean savedCheckpoint, boolean finishedStep, Optional<String> step) {
+        public static final RunWork NONE = new RunWork(false, false, Optional.empty());
+    }
+
+    public boolean madeProgress() {
+        return work.savedCheckpoint || work.finishedStep;
+    }
 
     public Claim claim() {
         return new Claim(id, claimNumber, queue, kind, payloadBytes, counters.attempts(), counters.interruptions());
     }
 
+    public RunId run() {
+        return new RunId(id, claimNumber);
+    }
+
     public StoredTask withDueIn(Duration newDueIn) {
+        return with(newDueIn, work);
+    }
+
+    /** For a live worker, which knows better than the store where its run ended. */
+    public StoredTask inStep(Optional<String> step) {
+        return with(dueIn, new RunWork(work.savedCheckpoint, work.finishedStep, step));
+    }
+
+    private StoredTask with(Duration newDueIn, RunWork newWork) {
         return new StoredTask(
                 id,
                 claimNumber,
                 queue,
                 kind,
                 payloadBytes,
+                uniqueKey,
+                flowKey,
                 state,
                 lane,
                 newDueIn,
@@ -53,10 +86,7 @@ public record StoredTask(
                 cancelled,
                 replaced,
                 shared,
-                madeProgress);
-    }
-
-    public RunId run() {
-        return new RunId(id, claimNumber);
+                expired,
+                newWork);
     }
 }

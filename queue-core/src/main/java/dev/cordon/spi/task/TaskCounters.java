@@ -13,9 +13,15 @@ import java.util.LongSummaryStatistics;
  * @param evidence the latest of those interruptions, oldest first
  */
 public record TaskCounters(
-        int attempts, int failures, int quarantines, int interruptions, boolean blamed, List<Interruption> evidence) {
+        int attempts,
+        int failures,
+        int quarantines,
+        int interruptions,
+        boolean blamed,
+        List<Interruption> evidence,
+        int snoozes) {
 
-    public static final TaskCounters CLEAN = new TaskCounters(0, 0, 0, 0, false, List.of());
+    public static final TaskCounters CLEAN = new TaskCounters(0, 0, 0, 0, false, List.of(), 0);
 
     public TaskCounters {
         evidence = List.copyOf(evidence);
@@ -37,7 +43,11 @@ public record TaskCounters(
     }
 
     public TaskCounters withAttempts(int attempts) {
-        return new TaskCounters(attempts, failures, quarantines, interruptions, blamed, evidence);
+        return new TaskCounters(attempts, failures, quarantines, interruptions, blamed, evidence, snoozes);
+    }
+
+    public TaskCounters withSnoozes(int snoozes) {
+        return new TaskCounters(attempts, failures, quarantines, interruptions, blamed, evidence, snoozes);
     }
 
     /**

@@ -17,7 +17,6 @@ import dev.cordon.util.Units;
 import dev.cordon.worker.process.MonotonicClock;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -49,9 +48,9 @@ public final class ActivityLog {
 
     public void event(long taskId, String kind, NewEvent event) {
         Level level = switch (event.type()) {
-            case QUARANTINED, GAVE_UP -> Level.ERROR;
+            case QUARANTINED, GAVE_UP, EXPIRED -> Level.ERROR;
             case FAILED, TIMED_OUT, SUSPECTED -> Level.WARN;
-            case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED -> Level.DEBUG;
+            case INTERRUPTED, CLEARED, RELEASED, RETRIED, POSTPONED, CANCELLED, SNOOZED -> Level.DEBUG;
         };
         event(level, taskId, kind, event);
     }
@@ -77,7 +76,7 @@ public final class ActivityLog {
                         Level.ERROR,
                         task.id(),
                         task.kind(),
-                        " has failed for good. " + lastFirst(events, ActivityLog::text));
+                        " has failed for good. " + transition.describe(ActivityLog::text));
             }
         } else if (events.size() == 1
                 && events.get(0).type() == TaskEvent.Type.FAILED
@@ -134,18 +133,9 @@ public final class ActivityLog {
                 transition.task().id(),
                 transition.task().queue(),
                 transition.task().kind(),
-                lastFirst(transition.events(), NewEvent::message));
-    }
-
-    /**
-     * Joins the texts in reverse order, because only the first event can be a handler's own text, which has no full
-     * stop.
-     */
-    private static String lastFirst(List<NewEvent> events, Function<NewEvent, String> text) {
-        return events.stream()
-                .map(text)
-                .reduce((earlier, later) -> later + " " + earlier)
-                .orElse("");
+                transition.reason(),
+                transition.task().uniqueKey(),
+                transition.task().flowKey());
     }
 
     private static String text(NewEvent event) {

@@ -105,13 +105,13 @@ public final class Loop {
     }
 
     private final class ScheduledStep {
-        private final Signal signal;
+        private final WakeSignal signal;
         private final Step step;
         private final boolean essential;
         private long dueAt = clock.nanos();
         private int failures;
 
-        ScheduledStep(Signal signal, Step step, boolean essential) {
+        ScheduledStep(WakeSignal signal, Step step, boolean essential) {
             this.signal = signal;
             this.step = step;
             this.essential = essential;

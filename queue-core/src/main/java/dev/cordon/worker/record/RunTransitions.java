@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 public final class RunTransitions {
     private RunTransitions() {}
 
-    public static Transition of(StoredTask task, Execution run, Duration lease, RandomGenerator random) {
+    public static Transition of(StoredTask stored, Execution run, Duration lease, RandomGenerator random) {
+        StoredTask task = stored.inStep(run.handle().step());
         List<NewEvent> events = Stream.ofNullable(run.event()).toList();
         RetryPolicy policy = new RetryPolicy(run.binding().kind(), random);
         return switch (Objects.requireNonNull(run.outcome())) {
@@ -26,6 +27,7 @@ public final class RunTransitions {
             case SANDBOX_CRASHED -> policy.sandboxCrashed(task, events);
             case SANDBOX_UNAVAILABLE -> policy.sandboxUnavailable(task, events);
             case SNOOZED -> RetryPolicy.snooze(task, run.snooze());
+            case WAITING -> RetryPolicy.await(task, run.snooze());
             // The last two occur only when a worker that is leaving has had to end a handler's transaction.
             case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->
                 run.hasStarted() ? policy.stopped(task) : RetryPolicy.handBack(task);

@@ -9,6 +9,7 @@ import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.util.UntimedWaits;
 import dev.cordon.worker.log.TaskMdc;
 import dev.cordon.worker.state.HandlerBinding;
+import dev.cordon.worker.step.WaitError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,20 +154,13 @@ public final class BulkCall<T> implements Runner.PendingCall {
                     + (thrown == null ? "an exception" : thrown.getClass().getName()));
         }
         // A task of an at-most-once kind that is handed back ends with its outcome unknown.
-        if (given.size() == 1 || (binding.kind().isAtMostOnce() && !isWait(thrown))) {
+        if (given.size() == 1 || (binding.kind().isAtMostOnce() && !(thrown instanceof WaitError))) {
             return whole;
         }
-        if (!active.isEmpty() && !isWait(thrown)) {
+        if (!active.isEmpty() && !(thrown instanceof WaitError)) {
             active.get(0).execution.reportToBreaker(whole);
         }
         return HANDED_BACK;
-    }
-
-    /** A run that begins to wait leaves its handler by an Error with no stack trace. That concerns no other item. */
-    private static boolean isWait(@Nullable Throwable thrown) {
-        return thrown instanceof Error
-                && !(thrown instanceof VirtualMachineError)
-                && thrown.getStackTrace().length == 0;
     }
 
     private static boolean appliesToEveryItem(RunOutcome outcome) {
@@ -216,12 +210,7 @@ public final class BulkCall<T> implements Runner.PendingCall {
                 run().throwIfStopping();
                 binding.withInterceptors().apply(work).handle(payload(), run());
                 return true;
-            } catch (Exception e) {
-                fail(e);
-            } catch (Error e) {
-                if (!isWait(e)) {
-                    throw e;
-                }
+            } catch (Exception | WaitError e) {
                 fail(e);
             }
             return false;

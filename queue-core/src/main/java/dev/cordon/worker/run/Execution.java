@@ -5,6 +5,7 @@ import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
+import dev.cordon.transition.TransitionBuilder;
 import dev.cordon.util.Units;
 import dev.cordon.util.UntimedWaits;
 import dev.cordon.worker.loop.EventDispatcher;
@@ -180,7 +181,8 @@ public final class Execution {
             }
         }
         if (reason == RunOutcome.TIMED_OUT && !split) {
-            String message = "Timed out after " + Units.time(binding.kind().timeout()) + handle.inStep() + ".";
+            String message = "Timed out after " + Units.time(binding.kind().timeout())
+                    + TransitionBuilder.inStep(handle.step()) + ".";
             event = new NewEvent(TaskEvent.Type.TIMED_OUT, message, message + Throwables.innerAndOuterFrames(stack()));
             permit.timedOut();
         }

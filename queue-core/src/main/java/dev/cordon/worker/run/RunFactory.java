@@ -1,6 +1,7 @@
 package dev.cordon.worker.run;
 
 import dev.cordon.encoding.Encoder;
+import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.claim.LoadedTask;
@@ -49,9 +50,11 @@ public record RunFactory(
 
     private Execution execution(Identity owner, Claim task, @Nullable LoadedTask loaded, @Nullable SharedCall call) {
         HandlerBinding<?> binding = settings.binding(task.kind());
-        RunHandle handle = new RunHandle(owner, task, loaded, binding.kind(), store, encoder, monitor);
+        RunHandle handle =
+                new RunHandle(owner, task, loaded, binding.kind(), store, new TaskEncoder(encoder, monitor), clock);
         Execution run = new Execution(handle, binding, call, breakers.permit(binding), clock, shutdown, events);
-        if (loaded != null && loaded.mustNotStart()) {
+        if (loaded != null && loaded.expired()) {
+            // Handing it back ends it.
             run.stop(RunOutcome.CANCELLED);
         }
         return run;

@@ -1,22 +1,36 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.BatchStatus;
+import dev.cordon.Children;
+import dev.cordon.GivenUp;
 import dev.cordon.Handler;
-import dev.cordon.spi.Monitor;
+import dev.cordon.Progress;
 import dev.cordon.ResultHandler;
 import dev.cordon.ResultKind;
-import dev.cordon.TaskKind;
-import dev.cordon.BatchStatus;
-import dev.cordon.Progress;
 import dev.cordon.Run;
-import dev.cordon.encoding.Encoder;
+import dev.cordon.Signal;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.TypeOf;
+import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.claim.LoadedTask;
 import dev.cordon.spi.task.Claim;
+import dev.cordon.spi.task.RunId;
+import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.state.Identity;
+import dev.cordon.worker.step.ChildSteps;
+import dev.cordon.worker.step.StepOwner;
+import dev.cordon.worker.step.WaitError;
+import dev.cordon.worker.step.WaitSteps;
+import dev.cordon.worker.step.WorkSteps;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,14 +38,17 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Implements the {@link Run} that a handler receives, and notes the calls that the worker must act on later. */
-public final class RunHandle implements Run {
+public final class RunHandle implements Run, StepOwner {
     /** A write with this worker id fails the store's fence, which also aborts the transaction that it is made in. */
     private static final long NO_WORKER = 0;
 
     private final Identity owner;
     private final Claim task;
+    private final TaskKind<?> kind;
     private final HandlerStore store;
-    private final Encoder encoder;
+    private final TaskEncoder encoder;
+    private final MonotonicClock clock;
+    private final boolean hasSteps;
     private final long salt;
     private final @Nullable Instant fireTime;
     private volatile @Nullable RunOutcome stopReason;
@@ -43,11 +60,28 @@ public final class RunHandle implements Run {
     private volatile boolean openTransaction;
     private volatile boolean closed;
 
-    RunHandle(Identity owner, Claim task, @Nullable LoadedTask loaded, TaskKind<?> kind, HandlerStore store, Encoder encoder, Monitor monitor) {
+    /** Made at the first use, so that a run without steps pays nothing. */
+    private volatile @Nullable ChildSteps steps;
+
+    private volatile @Nullable ResultKind<?, ?> resultKind;
+    private byte @Nullable [] result;
+    private volatile Optional<String> failedStep = Optional.empty();
+
+    RunHandle(
+            Identity owner,
+            Claim task,
+            @Nullable LoadedTask loaded,
+            TaskKind<?> kind,
+            HandlerStore store,
+            TaskEncoder encoder,
+            MonotonicClock clock) {
         this.owner = owner;
         this.task = task;
         this.store = store;
         this.encoder = encoder;
+        this.kind = kind;
+        this.clock = clock;
+        this.hasSteps = loaded != null && loaded.hasSteps();
         this.salt = loaded == null ? 0 : loaded.salt();
         this.fireTime = loaded == null ? null : loaded.fireTime();
     }
@@ -113,7 +147,8 @@ public final class RunHandle implements Run {
 
     @Override
     public <C> Optional<C> lastCheckpoint(Class<C> type) {
-        return store.readCheckpoint(task.id()).flatMap(saved -> encoder.decodeCheckpoint(saved, type));
+        return store.readCheckpoint(task.id())
+                .flatMap(saved -> encoder.encoder().decodeCheckpoint(saved, type));
     }
 
     /** Also works after an interrupt, since that is when a handler most needs to save its state. */
@@ -130,9 +165,47 @@ public final class RunHandle implements Run {
     }
 
     @Override
+    public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+        return steps().work().step(name, type, work, null);
+    }
+
+    @Override
+    public void sleep(String name, Duration duration) {
+        steps().waits().sleep(name, duration);
+    }
+
+    @Override
+    public <T> Optional<Signal.Received<T>> awaitAny(
+            String name, List<? extends Signal<? extends T>> signals, Duration timeout) {
+        return steps().waits().awaitAny(name, signals, timeout);
+    }
+
+    @Override
+    public Children start(String name, List<? extends Task<?>> tasks) {
+        return steps().start(name, tasks);
+    }
+
+    @Override
+    public void count(String name, long amount) {
+        steps().work().counts().add(name, amount);
+    }
+
+    @Override
+    public Optional<GivenUp> givenUp() {
+        return store.givenUp(task.id());
+    }
+
+    @Override
     public InTransaction within(Connection connection) {
         Objects.requireNonNull(connection, "connection");
         return new InTransaction() {
+            @Override
+            public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+                store.requireTransaction(connection);
+                usedTransaction = true;
+                return steps().work().step(name, type, work, connection);
+            }
+
             @Override
             public void checkpoint(Object state) {
                 usedTransaction = true;
@@ -141,25 +214,98 @@ public final class RunHandle implements Run {
 
             @Override
             public void complete() {
-                usedTransaction = true;
-                completed = true;
-                requireAccepted(
-                        store.complete(closed || stopReason != null ? NO_WORKER : owner.id(), task.run(), connection));
+                if (resultKind != null) {
+                    throw new IllegalStateException(
+                            "Kind \"%s\" has a result. Pass it to complete(result).".formatted(kind));
+                }
+                completeIn(connection, null);
+            }
+
+            @Override
+            public void complete(Object value) {
+                ResultKind<?, ?> returning = resultKind;
+                if (returning == null) {
+                    throw new IllegalStateException(
+                            "The handler of \"%s\" has no result. Call complete(), or handle a ResultKind."
+                                    .formatted(kind));
+                }
+                completeIn(connection, encodeResult(returning, value));
             }
         };
     }
 
+    @SuppressWarnings("unchecked") // The codec refuses a value of another type.
+    private <R> byte[] encodeResult(ResultKind<?, R> returning, @Nullable Object value) {
+        return steps().work().encodeResult(returning, (R) value);
+    }
+
+    private void completeIn(Connection transaction, byte @Nullable [] encodedResult) {
+        throwIfWaiting();
+        usedTransaction = true;
+        completed = true;
+        if (steps != null) {
+            steps.work().saveResult(encodedResult, transaction);
+        }
+        requireAccepted(store.complete(writerUnlessStopping(), task.run(), transaction));
+    }
+
     private void save(Object state, @Nullable Connection transaction) {
-        byte[] encoded = encoder.checkpoint(task.kind(), Objects.requireNonNull(state, "state"));
-        requireAccepted(store.saveCheckpoint(closed ? NO_WORKER : owner.id(), task.run(), encoded, transaction));
+        throwIfWaiting();
+        byte[] encoded = encoder.encoder().checkpoint(task.kind(), Objects.requireNonNull(state, "state"));
+        Map<String, Long> counts =
+                steps == null ? Map.of() : steps.work().counts().take();
+        requireAccepted(store.saveCheckpoint(writer(), task.run(), encoded, counts, transaction));
     }
 
     private void requireAccepted(boolean accepted) {
         if (!accepted) {
-            throwIfStopping();
-            throw new CancellationException(
-                    "This run no longer owns task %s, so it can write nothing.".formatted(task.id()));
+            throw refusal();
         }
+    }
+
+    private synchronized ChildSteps steps() {
+        if (steps == null) {
+            WorkSteps work = new WorkSteps(this, store, encoder.encoder(), clock, hasSteps, task.interruptions() > 0);
+            steps = new ChildSteps(
+                    this, kind, store, encoder, work, new WaitSteps(this, store, encoder.encoder(), work));
+        }
+        return steps;
+    }
+
+    private void throwIfWaiting() {
+        WaitError waiting = steps == null ? null : steps.waits().begun();
+        if (waiting != null) {
+            throw waiting;
+        }
+    }
+
+    @Override
+    public RunId run() {
+        return task.run();
+    }
+
+    @Override
+    public long writer() {
+        return closed ? NO_WORKER : owner.id();
+    }
+
+    @Override
+    public long writerUnlessStopping() {
+        return stopReason != null ? NO_WORKER : writer();
+    }
+
+    @Override
+    public void requireActive() {
+        throwIfStopping();
+        throwIfWaiting();
+        requireAccepted(!closed);
+    }
+
+    @Override
+    public RuntimeException refusal() {
+        throwIfStopping();
+        return new CancellationException(
+                "This run no longer owns task %s, so it can write nothing.".formatted(task.id()));
     }
 
     Identity owner() {
@@ -218,18 +364,48 @@ public final class RunHandle implements Run {
         openTransaction = open;
     }
 
-
-    public static <T, R> Handler<T> keepingResult(ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler) {
-        return handler::handle;
+    /** Adapts a handler so that its result is stored with the task's success. It must be given the worker's own {@link Run}. */
+    public static <T, R> Handler<T> keepingResult(
+            ResultKind<T, R> kind, ResultHandler<? super T, ? extends R> handler) {
+        return (payload, run) -> {
+            RunHandle handle = (RunHandle) run;
+            handle.resultKind = kind;
+            R value = handler.handle(payload, run);
+            if (!handle.completed) {
+                handle.result = handle.encodeResult(kind, value);
+            }
+        };
     }
 
-    /** Call it once, on the handler's thread, when the handler has ended. It may write to the store, and returns the run's real result. */
-    public HandlerResult conclude(HandlerResult result) {
-        close();
-        return result;
+    /** Stores what the handler has left to store, and returns the run's real result. Call it once, on the handler's thread. */
+    public HandlerResult conclude(HandlerResult ended) {
+        try {
+            return steps == null || ended.outcome() == RunOutcome.INTERRUPTED ? ended : concludeSteps(steps, ended);
+        } catch (RuntimeException e) {
+            return HandlerResult.ofHandler(e);
+        } finally {
+            close();
+        }
     }
 
-    String inStep() {
-        return "";
+    private HandlerResult concludeSteps(ChildSteps used, HandlerResult ended) {
+        WaitError waiting = used.waits().begun();
+        if (waiting != null) {
+            return new HandlerResult(RunOutcome.WAITING, null, waiting.atMost(), null);
+        }
+        if (ended.outcome() != RunOutcome.SUCCEEDED) {
+            // A pool may refuse an interrupted thread.
+            Thread.interrupted();
+            failedStep =
+                    ended.outcome().isPause() ? Optional.empty() : used.work().noteFailure(ended.thrown());
+        } else if (!completed && stopReason == null) {
+            used.work().saveResult(result, null);
+        }
+        return ended;
+    }
+
+    /** The step that is under way, or whose failure ended the run. */
+    public Optional<String> step() {
+        return steps == null ? Optional.empty() : failedStep.or(steps.work()::current);
     }
 }

@@ -8,6 +8,8 @@ public enum RunOutcome {
     FAILED,
     FAILED_FOR_GOOD,
     SNOOZED,
+    /** It reached a sleep or an await. */
+    WAITING,
     TIMED_OUT,
     CANCELLED,
     /** It still ignored its stop a lease later. */
@@ -26,9 +28,8 @@ public enum RunOutcome {
         return word;
     }
 
-
     /** Whether the handler asked to go on later, so that what it threw is no error. */
     public boolean isPause() {
-        return this == SNOOZED;
+        return this == SNOOZED || this == WAITING;
     }
 }

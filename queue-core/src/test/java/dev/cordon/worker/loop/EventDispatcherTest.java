@@ -38,6 +38,6 @@ class EventDispatcherTest {
     }
 
     private void lowerAllSignals() {
-        Stream.of(StepId.values()).map(events::signal).forEach(Signal::lower);
+        Stream.of(StepId.values()).map(events::signal).forEach(WakeSignal::lower);
     }
 }

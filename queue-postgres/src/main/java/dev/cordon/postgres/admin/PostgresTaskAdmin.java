@@ -65,10 +65,11 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
                 transition.ifPresent(decided::add);
             }
         }
+        // A retry may cancel children, so the tasks that could be among them move first.
+        transitions.apply(handle, decided, null);
         List<Long> refused = FailedTasks.restore(
                 handle, failed, restored -> transitions.apply(handle, decide(restored, rule), null));
         conflicts.addAll(refused);
-        transitions.apply(handle, decided, null);
         return decided.size() + failed.size() - refused.size();
     }
 
@@ -89,16 +90,32 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
 
     private int deleteLocked(
             Handle handle, List<StoredTask> tasks, Function<StoredTask, Optional<Transition>> endTick) {
-        transitions.apply(
-                handle, decide(tasks.stream().filter(StoredTask::recurring).toList(), endTick), null);
-        TransitionWriter.delete(
-                handle,
-                tasks.stream().map(StoredTask::id).toList(),
-                tasks.stream()
+        List<Long> ids = tasks.stream().map(StoredTask::id).toList();
+        List<StoredTask> ticks = tasks.stream().filter(StoredTask::recurring).toList();
+        transitions.apply(handle, decide(ticks, endTick), null);
+        // Ending a tick may have cancelled others of these tasks.
+        List<Long> unfinished = (ticks.isEmpty() ? tasks : StoredTasks.read(handle, ids))
+                .stream()
                         .filter(task -> !TaskFilterSql.FINISHED.contains(task.state()))
                         .map(StoredTask::id)
-                        .toList());
+                        .toList();
+        List<Long> children = TransitionWriter.childrenOf(handle, unfinished);
+        TransitionWriter.delete(handle, ids, unfinished);
+        transitions.cancelTrees(handle, children);
         return tasks.size();
+    }
+
+    @Override
+    public boolean signal(long taskId, String name, byte[] value) {
+        return executor.joining(joined -> joined.call(handle -> handle.select(
+                                "SELECT cordon.put_signal(?, ?, ?, ?)",
+                                taskId,
+                                name,
+                                value,
+                                transitions.notifications())
+                        .mapTo(Boolean.class)
+                        .findOne()))
+                .orElseThrow(() -> TaskAdmin.tooManySignalsError(taskId));
     }
 
     @Override

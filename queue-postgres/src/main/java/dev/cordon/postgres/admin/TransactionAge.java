@@ -27,7 +27,8 @@ final class TransactionAge {
                         transition.counters(),
                         later(transition.to(), age),
                         transition.events(),
-                        transition.followsCleanRun()));
+                        transition.followsCleanRun(),
+                        transition.fromStep()));
     }
 
     private static Transition.Destination later(Transition.Destination destination, Duration age) {

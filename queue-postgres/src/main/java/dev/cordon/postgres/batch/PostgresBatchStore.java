@@ -2,6 +2,7 @@ package dev.cordon.postgres.batch;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.postgres.connection.SqlExecutor;
+import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.spi.BatchStore;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Lists, cancels, deletes and ends batches. */
 public record PostgresBatchStore(SqlExecutor executor, boolean notifications) implements BatchStore {
     private static final String READ = """
-            SELECT b.name, b.created_at, b.cancelled_at, b.ended_at, b.total, b.succeeded, b.failed, b.cancelled, b.quarantined, b.stuck,
+            SELECT b.name, b.created_at, b.cancelled_at, b.ended_at, b.total, b.succeeded, b.failed, b.cancelled, b.quarantined, b.stuck, b.counts,
                    t.id AS follow_up_id, t.queue AS follow_up_queue, t.kind AS follow_up_kind, t.state AS follow_up_state
             FROM cordon.batches b
             LEFT JOIN LATERAL (SELECT id, queue, kind, state FROM cordon.tasks WHERE id = b.follow_up OFFSET 0) t ON true
@@ -101,7 +102,8 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
                 ? List.of()
                 : handle.createQuery(READ)
                         .bindArray("ids", Long.class, ids)
-                        .mapTo(BatchStatus.class)
+                        .map(RecordMapper.of(BatchStatus.class)
+                                .with("counts", (row, context) -> CountsJson.parse(row.getString("counts"))))
                         .list();
     }
 }

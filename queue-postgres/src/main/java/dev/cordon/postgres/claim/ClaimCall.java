@@ -108,6 +108,14 @@ final class ClaimCall {
             return row[5];
         }
 
+        boolean hasSteps() {
+            return row[7] != null && row[7] > 0;
+        }
+
+        boolean expired() {
+            return row[8] != null && row[8] > 0;
+        }
+
         @Nullable
         Instant fireTime() {
             return row[6] == null ? null : Instant.EPOCH.plus(row[6], ChronoUnit.MICROS);
@@ -205,7 +213,15 @@ final class ClaimCall {
             Started task = new Started(rows.get(i), kinds.get(i));
             started.put(task.id(), task);
             if (payloads.get(i) != null) {
-                loaded.put(task.id(), new LoadedTask(payloads.get(i), task.salt(), task.fireTime(), traces.get(i)));
+                loaded.put(
+                        task.id(),
+                        new LoadedTask(
+                                payloads.get(i),
+                                task.salt(),
+                                task.fireTime(),
+                                traces.get(i),
+                                task.hasSteps(),
+                                task.expired()));
             }
         }
         Iterator<Long> ids = SqlValues.rows(row, "ids", Long.class).iterator();

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Claims tasks for one worker at a time, and loads their payloads. */
 public final class PostgresClaimStore implements ClaimStore {
-    private static final String LOAD =
-            "SELECT id, payload, fire_time, trace, salt FROM cordon.task WHERE id = ANY (:ids)";
+    private static final String LOAD = """
+            SELECT id, payload, fire_time, trace, salt, EXISTS (SELECT FROM cordon.step WHERE task_id = t.id OFFSET 0),
+                   EXISTS (SELECT FROM cordon.deadline WHERE task_id = t.id AND at <= now() OFFSET 0)
+            FROM cordon.task t WHERE id = ANY (:ids)
+            """;
 
     private final WorkerConnection connection;
     private final ClaimCall call;
@@ -63,7 +66,12 @@ public final class PostgresClaimStore implements ClaimStore {
                 loads.put(
                         rows.getLong(1),
                         new LoadedTask(
-                                rows.getBytes(2), rows.getLong(5), SqlValues.instant(rows, 3), rows.getString(4)));
+                                rows.getBytes(2),
+                                rows.getLong(5),
+                                SqlValues.instant(rows, 3),
+                                rows.getString(4),
+                                rows.getBoolean(6),
+                                rows.getBoolean(7)));
             }
             return loads;
         }));

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskWriter {
     private static final String PUT = """
-            SELECT ids, outcomes, closed, misordered
+            SELECT ids, outcomes, closed, misordered, CASE WHEN cardinality(deadlines) > 0 AND ids IS NOT NULL THEN cordon.set_deadlines(ids, outcomes, deadlines) END
             FROM (SELECT ?::text[], ?::text[], ?::smallint[], ?::text[] OFFSET 0) AS given (queues, kinds, priorities, to_check),
                  (SELECT ?::text, ?::text, ?::smallint, ?::text[]) AS follow_up (queue, kind, priority, to_check),
                  coalesce(cordon.misordered(queues, given.to_check, priorities),
@@ -39,7 +39,9 @@ public final class TaskWriter {
                      SELECT coalesce(run_at::timestamptz, statement_timestamp() + delay * interval '1 microsecond')
                      FROM unnest((SELECT ?::text[]), (SELECT ?::bigint[])) AS due (run_at, delay)), ?, ?, ?::text[]::interval[], ?, ?, ?, ?, ?, ?,
                      CASE WHEN misordered IS NOT NULL THEN false
-                          WHEN ? THEN cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?) ELSE true END)
+                          WHEN ? THEN cordon.create_batch(?, ?::text::interval, queue, kind, priority, ?, ?) ELSE true END),
+                 (SELECT ARRAY(SELECT coalesce(at::timestamptz, statement_timestamp() + after::interval)
+                               FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) AS expiry (at, after))) AS expiring (deadlines)
             """;
 
     /**
@@ -108,7 +110,7 @@ public final class TaskWriter {
     }
 
     /** @param mayWait whether to wait for a transaction that has locked one of the keys, or to fail soon */
-    EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) {
+    public EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) {
         try {
             if (batch == null && mayWait && isOneKeyed(tasks)) {
                 return new EnqueuedBatch(true, List.of(writeKeyed(connection, tasks.get(0))));
@@ -132,7 +134,11 @@ public final class TaskWriter {
 
     private static boolean isOneKeyed(List<NewTask> tasks) {
         NewTask first = tasks.get(0);
-        return tasks.size() == 1 && first.uniqueKey() != null && first.batch() == null && !first.needsOrderCheck();
+        return tasks.size() == 1
+                && first.uniqueKey() != null
+                && first.batch() == null
+                && !first.needsOrderCheck()
+                && !first.expires();
     }
 
     private static boolean areAlike(List<NewTask> tasks) {
@@ -141,6 +147,7 @@ public final class TaskWriter {
                 && tasks.stream()
                         .allMatch(task -> task.runAt() == null
                                 && task.delay().isZero()
+                                && !task.expires()
                                 && task.priority() == first.priority()
                                 && task.queue().equals(first.queue())
                                 && task.kind().equals(first.kind())
@@ -248,6 +255,8 @@ public final class TaskWriter {
             statement.setString(23, batch == null ? null : batch.retention().toString());
             statement.setString(24, followUp.map(NewTask::flowKey).orElse(null));
             statement.setBytes(25, followUp.map(NewTask::payload).orElse(null));
+            statement.setArray(26, texts(connection, tasks, NewTask::deadline));
+            statement.setArray(27, texts(connection, tasks, NewTask::expiresAfter));
             try (ResultSet row = statement.executeQuery()) {
                 row.next();
                 return results(row);

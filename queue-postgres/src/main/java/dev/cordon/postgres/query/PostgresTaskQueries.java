@@ -4,6 +4,7 @@ import dev.cordon.Death;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
@@ -18,20 +19,26 @@ import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.task.TaskFilter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Answers read-only questions about tasks, workers, kinds and deaths. */
 public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     /** The sort order replaces {@code %s}. The other columns are read only for the tasks that are listed. */
     private static final String LIST = """
-            SELECT task.* FROM unnest(ARRAY(SELECT id FROM <matching> %s LIMIT :limit))
+            SELECT task.*, wait.* FROM unnest(ARRAY(SELECT id FROM <matching> %s LIMIT :limit))
                 WITH ORDINALITY AS listed (listed_id, ordinal), LATERAL (
                 SELECT id, queue, kind, state, priority, attempts, interruptions, suspect, created_at, run_at, ended_at,
                        payload_bytes, unique_key, worker, running_since, last_error, outcome_unknown, schedule, flow_key, batch,
-                       progress_done, progress_total
+                       progress_done, progress_total, snoozes, waiting_at, parent, deadline
                 FROM cordon.tasks WHERE id = listed_id OFFSET 0) task
+            LEFT JOIN LATERAL (
+                SELECT name AS waiting_for_step, type AS waiting_for_type, signals AS waiting_for_signals
+                FROM cordon.step WHERE task_id = listed_id AND name = waiting_at OFFSET 0) wait ON true
             ORDER BY ordinal
             """;
 
@@ -82,6 +89,33 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     @Override
     public List<TaskEvent> history(long taskId) {
         return executor.call(handle -> TaskHistory.read(handle, taskId));
+    }
+
+    @Override
+    public List<StepStatus> steps(long taskId) {
+        return executor.call(
+                handle -> handle.select("""
+                SELECT name, type, state, started_at, ended_at, due_at, signals, received, value_bytes
+                FROM cordon.steps WHERE task_id = ? ORDER BY number
+                """, taskId).mapTo(StepStatus.class).list());
+    }
+
+    @Override
+    public Optional<byte[]> stepValue(long taskId, String step) {
+        return executor.call(
+                handle -> handle.select("""
+                SELECT value FROM cordon.step s WHERE task_id = ? AND name = ? AND state = 'done'
+                AND (name <> '' OR EXISTS (SELECT FROM cordon.ended e WHERE e.task_id = s.task_id AND e.state = 'succeeded'))
+                """, taskId, step).mapTo(byte[].class).findOne());
+    }
+
+    @Override
+    public Set<Long> unfinished(Collection<Long> taskIds) {
+        return executor.call(handle -> handle.createQuery(
+                        "SELECT task_id FROM cordon.place WHERE task_id = ANY ((SELECT :ids)::bigint[]) AND NOT finished")
+                .bindArray("ids", Long.class, taskIds)
+                .mapTo(Long.class)
+                .set());
     }
 
     @Override

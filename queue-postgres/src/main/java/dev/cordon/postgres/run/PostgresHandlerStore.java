@@ -1,81 +1,72 @@
 package dev.cordon.postgres.run;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.GivenUp;
+import dev.cordon.postgres.batch.CountsJson;
 import dev.cordon.postgres.batch.PostgresBatchStore;
 import dev.cordon.postgres.connection.CallerTransaction;
 import dev.cordon.postgres.connection.GroupCommit;
 import dev.cordon.postgres.connection.PooledExecutor;
+import dev.cordon.postgres.enqueue.TaskWriter;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.jdbc.SqlErrors;
-import dev.cordon.postgres.run.CheckpointGroupWriter.Checkpoint;
+import dev.cordon.postgres.run.RunGroupWriter.OfRun;
 import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.step.NewStep;
+import dev.cordon.spi.step.NewWait;
+import dev.cordon.spi.step.StoredChild;
+import dev.cordon.spi.step.StoredStep;
+import dev.cordon.spi.task.NewTask;
 import dev.cordon.spi.task.RunId;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a handler's checkpoints and completions. It uses plain JDBC, since the connection may be the handler's. Neither
- * write locks anything that another task needs. Checkpoints outside a transaction share a {@link GroupCommit}.
- *
- * <p>A write in a transaction makes the run's writes on other connections wait until that transaction ends. The thread that
- * must end it would wait for ever, so its write is refused. Other threads of the run may wait.
+ * Reads and writes for handlers. No write locks anything that another task needs. Checkpoints outside a transaction share a
+ * {@link GroupCommit}.
  */
 public final class PostgresHandlerStore implements HandlerStore {
-    private static final String FENCED_OUT = "P0C01";
-
     private static final String CHECKPOINT = """
             WITH saved AS (
                 INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
                 SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?, ?)
                 ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state
                 WHERE old.state <> excluded.state
-            )
+            )%s
             SELECT pg_current_xact_id()::text
             """;
 
+    private static final String AND_COUNTS = """
+            , counted AS (
+                INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+                SELECT batch_id, 0, 0, 0, 0, ?::text::jsonb FROM cordon.member WHERE task_id = ?
+            )""";
+
+    private static final String CHECKPOINTS = "SELECT cordon.save_checkpoints(?, ?, ?, ?) AS saved";
     private static final String COMPLETE = "SELECT cordon.complete(?, ?, ?)";
 
-    /**
-     * Whether another session is in the given transaction and still has the advisory lock that cordon.fence took for the run.
-     * A rollback to a savepoint frees that lock together with the row locks. pg_locks is costly to read, so the first two
-     * cases answer for a transaction that has ended and for this session's own.
-     */
-    private static final String OPEN_ELSEWHERE = """
-            SELECT CASE
-                WHEN pg_visible_in_snapshot(xid, pg_current_snapshot()) THEN false
-                WHEN xid = pg_current_xact_id_if_assigned() THEN false
-                ELSE EXISTS (
-                    SELECT FROM pg_locks WHERE granted GROUP BY pid
-                    HAVING bool_or(transactionid = xid::xid)
-                       AND bool_or(locktype = 'advisory' AND objsubid = 2
-                                   AND classid = (mark >> 32)::oid AND objid = (mark & 2147483647)::oid)) END
-            FROM (SELECT ?::text::xid8, ?::bigint) earlier (xid, mark)
-            """;
-
-    private static final String WAITS_FOR_ITSELF =
-            "This thread has checkpointed or completed task %s in a transaction that is"
-                    + " still open, so a write outside that transaction would wait for ever. Write in the same transaction, with"
-                    + " run.within(connection) or the handler's Run.InTransaction, or commit or roll it back first.";
-
-    @SuppressWarnings("ThreadLocalUsage") // A run's id means something only in its own session.
-    private final ThreadLocal<@Nullable Write> lastInTransaction = new ThreadLocal<>();
-
     private final PooledExecutor pooled;
-    private final GroupCommit<Checkpoint, Boolean> commits;
+    private final FencedWrites fenced;
+    private final StepWriter steps;
+    private final ChildWriter children;
+    private final GroupCommit<OfRun<byte[]>, Boolean> commits;
     private final String checkpoint;
+    private final String checkpointWithCounts;
     private final String complete;
 
-    public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema) {
+    public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema, boolean notifications) {
         this.pooled = pooled;
-        this.commits = new GroupCommit<>(
-                pooled, each -> each.state().length, new CheckpointGroupWriter(pooled, schema)::write);
-        this.checkpoint = schema.rewrite(CHECKPOINT);
+        this.fenced = new FencedWrites(pooled);
+        this.steps = new StepWriter(pooled, fenced, schema);
+        this.children = new ChildWriter(pooled, fenced, new TaskWriter(schema, notifications), schema);
+        RunGroupWriter<byte[]> checkpoints = new RunGroupWriter<>(
+                pooled, schema.rewrite(CHECKPOINTS), states -> List.<Object>of((Object) states.toArray(byte[][]::new)));
+        this.commits = new GroupCommit<>(pooled, each -> each.value().length, checkpoints::write);
+        this.checkpoint = schema.rewrite(CHECKPOINT.formatted(""));
+        this.checkpointWithCounts = schema.rewrite(CHECKPOINT.formatted(AND_COUNTS));
         this.complete = schema.rewrite(COMPLETE);
     }
 
@@ -92,63 +83,74 @@ public final class PostgresHandlerStore implements HandlerStore {
     }
 
     @Override
-    public boolean saveCheckpoint(long worker, RunId run, byte[] state, @Nullable Connection transaction) {
+    public boolean saveCheckpoint(
+            long worker, RunId run, byte[] state, Map<String, Long> counts, @Nullable Connection transaction) {
+        long task = run.task();
+        if (!counts.isEmpty()) {
+            return fenced.write(
+                    worker,
+                    run,
+                    transaction,
+                    checkpointWithCounts,
+                    task,
+                    state,
+                    worker,
+                    task,
+                    run.claim(),
+                    CountsJson.json(counts),
+                    task);
+        }
         Supplier<Boolean> alone =
-                () -> write(worker, run, transaction, checkpoint, run.task(), state, worker, run.task(), run.claim());
-        return transaction == null ? commits.write(new Checkpoint(worker, run, state), alone) : alone.get();
+                () -> fenced.write(worker, run, transaction, checkpoint, task, state, worker, task, run.claim());
+        return transaction == null ? commits.write(new OfRun<>(worker, run, state), alone) : alone.get();
+    }
+
+    @Override
+    public void requireTransaction(Connection connection) {
+        CallerTransaction.requireOpen(connection);
+    }
+
+    @Override
+    public List<StoredStep> readSteps(long taskId, @Nullable Connection transaction) {
+        return steps.read(taskId, transaction);
+    }
+
+    @Override
+    public boolean saveStep(long worker, RunId run, NewStep step, @Nullable Connection transaction) {
+        return steps.save(worker, run, step, transaction);
+    }
+
+    @Override
+    public void noteStep(long worker, RunId run, NewStep step) {
+        steps.note(worker, run, step);
+    }
+
+    @Override
+    public Optional<StoredStep> await(long worker, RunId run, NewWait wait) {
+        return steps.await(worker, run, wait);
+    }
+
+    @Override
+    public boolean startChildren(long worker, RunId run, String step, int number, List<NewTask> tasks) {
+        return children.start(worker, run, step, number, tasks);
+    }
+
+    @Override
+    public List<StoredChild> children(long taskId, String step) {
+        return children.read(taskId, step);
+    }
+
+    @Override
+    public Optional<GivenUp> givenUp(long taskId) {
+        return pooled.call(handle -> handle.select(
+                        "SELECT of_task AS task_id, of_kind AS kind, cause, reason FROM cordon.clean_up c WHERE c.task_id = ?",
+                        taskId)
+                .mapTo(GivenUp.class)
+                .findOne());
     }
 
     @Override
     public boolean complete(long worker, RunId run, Connection transaction) {
-        return write(worker, run, transaction, complete, worker, run.task(), run.claim());
+        return fenced.write(worker, run, transaction, complete, worker, run.task(), run.claim());
     }
-
-    /** The statement must return the id of its transaction. */
-    private boolean write(long worker, RunId run, @Nullable Connection transaction, String sql, Object... arguments) {
-        // The work below may run on another thread, so only this method uses the thread-local value.
-        Write earlier = lastInTransaction.get();
-        BiFunction<Connection, Boolean, Optional<Write>> work = (connection, inTransaction) -> {
-            try {
-                if (earlier != null && earlier.run().equals(run) && isOpenElsewhere(connection, worker, earlier)) {
-                    throw new IllegalStateException(WAITS_FOR_ITSELF.formatted(run.task()));
-                }
-                return Optional.of(new Write(run, select(connection, String.class, sql, arguments), inTransaction));
-            } catch (SQLException e) {
-                if (FENCED_OUT.equals(e.getSQLState())) {
-                    return Optional.empty();
-                }
-                throw SqlErrors.translate(e);
-            }
-        };
-        Optional<Write> written = transaction == null
-                ? pooled.withConnection(joined -> work.apply(joined, true), own -> work.apply(own, false))
-                : work.apply(CallerTransaction.requireOpen(transaction), true);
-        written.filter(Write::inTransaction).ifPresent(lastInTransaction::set);
-        return written.isPresent();
-    }
-
-    private static boolean isOpenElsewhere(Connection connection, long worker, Write write) throws SQLException {
-        return select(
-                connection,
-                Boolean.class,
-                OPEN_ELSEWHERE,
-                write.xid(),
-                worker ^ write.run().task());
-    }
-
-    private static <T> T select(Connection connection, Class<T> type, String sql, Object... arguments)
-            throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < arguments.length; i++) {
-                statement.setObject(i + 1, arguments[i]);
-            }
-            try (ResultSet row = statement.executeQuery()) {
-                row.next();
-                return row.getObject(1, type);
-            }
-        }
-    }
-
-    /** @param inTransaction whether its transaction was still open when the write returned */
-    private record Write(RunId run, String xid, boolean inTransaction) {}
 }

@@ -54,7 +54,8 @@ final class PostgresWorkerSession {
                 new PostgresBatchStore(work, notifications),
                 new PostgresIsolationStore(work, claims),
                 upkeep,
-                new PostgresHandlerStore(shared.waitingAtMost(atLeastShortest(lease)), schema),
+                new PostgresHandlerStore(
+                        shared.waitingAtMost(atLeastShortest(lease)), schema, transitions.notifications()),
                 () -> {
                     heartbeats.close();
                     work.close(unused -> {});

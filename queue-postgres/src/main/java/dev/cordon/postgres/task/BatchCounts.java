@@ -21,12 +21,8 @@ final class BatchCounts {
         count(writes, ids, -1, 0);
     }
 
-    /** The share lock keeps a batch from ending just as one of its failed tasks becomes unfinished again. */
-    static void keepBatchesOpen(Pipeline writes, List<Long> ids) {
-        writes.addForIds("""
-                SELECT FROM cordon.batch
-                WHERE id = ANY (ARRAY(SELECT batch_id FROM cordon.member WHERE task_id = ANY (?::bigint[]))) FOR KEY SHARE
-                """, ids);
+    static void reopen(Pipeline writes, List<Long> retried) {
+        writes.addForIds("SELECT cordon.reopen_batches(?::bigint[])", retried);
     }
 
     private static void count(Pipeline writes, List<Long> ids, int failed, int cancelled) {

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * The JSON column {@code trouble}, with the counters that are zero for most tasks. The names of the components are
  * stored, and so never change.
  */
-record CountersJson(int failures, int quarantines, boolean convicted, List<Interruption> strikes) {
+record CountersJson(int failures, int quarantines, boolean convicted, List<Interruption> strikes, int snoozes) {
     /** Other releases have other names. */
     private static final ObjectMapper JSON =
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-    private static final CountersJson NONE = new CountersJson(0, 0, false, List.of());
+    private static final CountersJson NONE = new CountersJson(0, 0, false, List.of(), 0);
 
     record Interruption(
             long era, long ageMillis, boolean alone, boolean accused, boolean progress, boolean sandboxed) {}
@@ -29,6 +29,7 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
     static @Nullable String json(TaskCounters counters) {
         if (counters.failures() == 0
                 && counters.quarantines() == 0
+                && counters.snoozes() == 0
                 && !counters.blamed()
                 && counters.evidence().isEmpty()) {
             return null;
@@ -37,7 +38,8 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
                 .map(s -> new Interruption(
                         s.epoch(), s.age().toMillis(), s.alone(), s.ownThread(), s.progress(), s.sandboxed()))
                 .toList();
-        CountersJson stored = new CountersJson(counters.failures(), counters.quarantines(), counters.blamed(), strikes);
+        CountersJson stored = new CountersJson(
+                counters.failures(), counters.quarantines(), counters.blamed(), strikes, counters.snoozes());
         try {
             return JSON.writeValueAsString(stored);
         } catch (JsonProcessingException e) {
@@ -62,7 +64,8 @@ record CountersJson(int failures, int quarantines, boolean convicted, List<Inter
                                 s.accused(),
                                 s.progress(),
                                 s.sandboxed()))
-                        .toList());
+                        .toList(),
+                stored.snoozes);
     }
 
     private static CountersJson parse(@Nullable String json) {

@@ -36,12 +36,12 @@ public final class KindTable {
                 name, names, queue, max_payload_bytes, retained_for, retained_count, retained_bytes,
                 quarantine_after_failures, failure_cool_down, quarantine_after_interruptions, interruption_cool_down,
                 give_up_after_quarantines, max_running, max_running_per_key, key_order,
-                rate_starts, rate_period, key_rate_starts, key_rate_period)
+                rate_starts, rate_period, key_rate_starts, key_rate_period, clean_up_kind, clean_up_queue)
             VALUES (
                 :name, :names, :queue, :maxPayloadBytes, :retention.maxAge, :retention.maxCount, :retention.maxBytes,
                 :quarantineAfterFailures, :failureCoolDown, :quarantineAfterInterruptions, :interruptionCoolDown,
                 :giveUpAfterQuarantines, :limits.maxRunning, :limits.maxRunningPerKey, :limits.order,
-                :rateStarts, :ratePeriod, :keyRateStarts, :keyRatePeriod)
+                :rateStarts, :ratePeriod, :keyRateStarts, :keyRatePeriod, :cleanUpKind, :cleanUpQueue)
             ON CONFLICT (name) DO UPDATE
             SET names = excluded.names, queue = excluded.queue, max_payload_bytes = excluded.max_payload_bytes,
                 retained_for = excluded.retained_for, retained_count = excluded.retained_count, retained_bytes = excluded.retained_bytes,
@@ -50,7 +50,8 @@ public final class KindTable {
                 interruption_cool_down = excluded.interruption_cool_down, give_up_after_quarantines = excluded.give_up_after_quarantines,
                 max_running = excluded.max_running, max_running_per_key = excluded.max_running_per_key, key_order = excluded.key_order,
                 rate_starts = excluded.rate_starts, rate_period = excluded.rate_period,
-                key_rate_starts = excluded.key_rate_starts, key_rate_period = excluded.key_rate_period
+                key_rate_starts = excluded.key_rate_starts, key_rate_period = excluded.key_rate_period,
+                clean_up_kind = excluded.clean_up_kind, clean_up_queue = excluded.clean_up_queue
             """;
 
     private static final String UPDATE_COUNTERS = """
@@ -98,6 +99,12 @@ public final class KindTable {
             kinds.stream().sorted(Comparator.comparing(KindSettings::name)).forEach(kind -> {
                 bindRate(batch, "rate", kind.limits().rateLimit());
                 bindRate(batch, "keyRate", kind.limits().rateLimitPerKey());
+                batch.bind(
+                                "cleanUpKind",
+                                kind.cleanUp().map(KindSettings.CleanUp::kind).orElse(null))
+                        .bind(
+                                "cleanUpQueue",
+                                kind.cleanUp().map(KindSettings.CleanUp::queue).orElse(null));
                 batch.bindMethods(kind).bindMethods(kind.poison()).add();
             });
             batch.execute();

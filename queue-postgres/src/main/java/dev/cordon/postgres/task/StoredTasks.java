@@ -25,15 +25,22 @@ public final class StoredTasks {
     private static final String READ = """
             SELECT p.task_id AS id, p.state, p.lane, p.reason, p.attempts, p.interruptions, p.trouble, p.cancelled,
                    extract(epoch FROM p.run_at - now()) AS due_in, t.queue, t.kind, t.payload_bytes, t.replaced, t.shared,
-                   r.claim AS claim_number, coalesce(r.made_progress, false) AS made_progress,
+                   t.unique_key, t.flow_key, r.claim AS claim_number, coalesce(r.saved_checkpoint, false) AS saved_checkpoint,
+                   coalesce(r.finished_step, false) AS finished_step, r.step,
+                   NOT p.finished AND EXISTS (SELECT FROM cordon.deadline WHERE task_id = p.task_id AND at <= now() OFFSET 0) AS expired,
                    t.schedule IS NOT NULL
                        AND EXISTS (SELECT FROM cordon.schedule WHERE task_id = p.task_id AND NOT removed OFFSET 0) AS recurring
             FROM cordon.place p
             CROSS JOIN LATERAL (
-                SELECT queue, kind, payload_bytes, schedule, replaced, shared FROM cordon.task WHERE id = p.task_id OFFSET 0) t
+                SELECT queue, kind, payload_bytes, schedule, replaced, shared, unique_key, flow_key
+                FROM cordon.task WHERE id = p.task_id OFFSET 0) t
             LEFT JOIN LATERAL (
-                SELECT claim, (SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id) >= claimed_at AS made_progress
-                FROM cordon.running WHERE task_id = p.task_id AND p.worker_id IS NOT NULL OFFSET 0) r ON true
+                SELECT claim, (SELECT changed_at FROM cordon.checkpoint WHERE task_id = p.task_id) >= claimed_at AS saved_checkpoint, steps.*
+                FROM cordon.running, LATERAL (
+                    SELECT bool_or(state = 'done' AND ended_at >= claimed_at) AS finished_step,
+                           (array_agg(name ORDER BY started_at DESC) FILTER (WHERE state = 'running' AND started_at >= claimed_at))[1] AS step
+                    FROM cordon.step WHERE task_id = p.task_id AND name <> '') steps
+                WHERE task_id = p.task_id AND p.worker_id IS NOT NULL OFFSET 0) r ON true
             WHERE p.task_id = ANY ((SELECT :ids)::bigint[]) AND (:anyState OR p.worker_id IS NOT NULL) ORDER BY p.task_id
             """;
 

@@ -48,6 +48,14 @@ public final class TaskFilterSql {
                        WHERE batch_id = (SELECT id FROM cordon.batch WHERE name = :batch) AND task_id > :afterId AND task_id < :beforeId)
             """;
 
+    private static final String OF_PARENT =
+            """
+            AND task_id = ANY (ARRAY(%1$s)) AND id = ANY (ARRAY(%1$s))
+            """.formatted("SELECT c.task_id FROM cordon.child c WHERE parent_id = :parent");
+
+    private static final String WITH_STEP =
+            "AND EXISTS (SELECT FROM cordon.step s WHERE s.task_id = t.id AND name = :step OFFSET 0) ";
+
     private static final String WITH_KEY = """
             AND task_id = ANY (ARRAY(%1$s)) AND id = ANY (ARRAY(%1$s))
             """.formatted("""
@@ -79,6 +87,8 @@ public final class TaskFilterSql {
                 + INDEX_CONDITIONS.getOrDefault(filter.states(), "")
                 + (filter.batch() == null ? "" : IN_BATCH)
                 + (filter.uniqueKey() == null ? "" : WITH_KEY)
+                + (filter.parent() == null ? "" : OF_PARENT)
+                + (filter.step() == null ? "" : WITH_STEP)
                 + (filter.suspects() ? SUSPECTS : "")
                 + (filter.text() == null ? "" : TEXT);
         TaskFilter.Key key = filter.uniqueKey();

@@ -62,7 +62,7 @@ public final class TickUpdates {
                 .texts(each -> SqlValues.word(nextTick(each).lane()))
                 .doubles(each -> nextTick(each).suspicion())
                 .ints(each -> each.counters().interruptions())
-                .texts(each -> CountersJson.json(each.counters()))
+                .texts(each -> CountersJson.json(each.counters().withSnoozes(0)))
                 .texts(each -> nextTick(each).dueIn().toString());
     }
 

@@ -1,6 +1,8 @@
 package dev.cordon.postgres.task;
 
+import dev.cordon.Children;
 import dev.cordon.TaskState;
+import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition;
@@ -13,7 +15,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the transitions that policies decide on, in one round trip unless a tick is to wait. The transaction must have
+ * Writes the transitions that policies decide on, in one round trip unless a tick is to wait or children may have to be cancelled. The transaction must have
  * locked each task's row, unless the task is running and is only to be told to stop.
  */
 public record TransitionWriter(boolean notifications) {
@@ -80,6 +82,10 @@ public record TransitionWriter(boolean notifications) {
 
     private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) SELECT unnest(?::bigint[])";
 
+    private static final String DROP_PASSED_DEADLINES =
+            "DELETE FROM cordon.deadline WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[]) AND at <= clock_timestamp()";
+    private static final String FORGET_STEPS =
+            "SELECT unnest(cordon.forget_steps(id, step)) FROM unnest(:ids::bigint[], :steps::text[]) AS retried (id, step)";
     private static final String WAKE = "SELECT cordon.wake()";
 
     /** Writes the transitions and their events, which name the given worker, if any. A task may have only one transition. */
@@ -117,13 +123,94 @@ public record TransitionWriter(boolean notifications) {
         Predicate<Transition> hadFailed = each -> each.task().state() == TaskState.FAILED;
         BatchCounts.failed(writes, ids(ended, each -> ended(each).state() == TaskState.FAILED));
         BatchCounts.cancelled(writes, ids(ended, each -> ended(each).state() == TaskState.CANCELLED));
-        BatchCounts.keepBatchesOpen(writes, ids(waiting, hadFailed));
+        BatchCounts.reopen(writes, ids(waiting, hadFailed));
         BatchCounts.noLongerFailed(writes, ids(transitions, hadFailed));
+        writes.addForIds(DROP_PASSED_DEADLINES, ids(waiting, hadFailed));
+        startDependents(writes, waiting, ended);
         writes.add("SELECT cordon.reset_kinds(?::text[])", cleanKinds).texts(kind -> kind);
         if (notifications) {
             writes.add(WAKE, filter(waiting, each -> isDue(each, paused)));
         }
         writes.execute(handle);
+        completeCancellations(
+                handle,
+                forgetSteps(handle, filter(waiting, each -> each.fromStep().isPresent())));
+        cancelTrees(handle, childrenOf(handle, ids(ended, Transition::cancelsChildren)));
+    }
+
+    /** Ends the waits that are over, and enqueues the clean-ups. */
+    private void startDependents(Pipeline writes, List<Transition> waiting, List<Transition> ended) {
+        addStarting(
+                writes,
+                "cordon.resume(?::bigint[])",
+                filter(waiting, each -> waiting(each).reason() == Transition.Reason.WAIT));
+        addStarting(writes, "cordon.wake_parents(?::bigint[])", ended);
+        addStarting(
+                        writes,
+                        "cordon.enqueue_clean_ups(?::bigint[], ?::text[], ?::text[])",
+                        filter(ended, each -> each.givesUp().isPresent()))
+                .texts(each -> SqlValues.word(each.givesUp().orElseThrow()))
+                .texts(Transition::reason);
+    }
+
+    /** Adds the call of a function that takes the tasks' ids first, and returns how many tasks it made ready. */
+    private Pipeline.Parameters<Transition> addStarting(Pipeline writes, String call, List<Transition> transitions) {
+        return writes.add(notifications ? "SELECT cordon.wake() WHERE " + call + " > 0" : "SELECT " + call, transitions)
+                .longs(each -> each.task().id());
+    }
+
+    public static List<Long> childrenOf(Handle handle, List<Long> parents) {
+        return parents.isEmpty()
+                ? List.of()
+                : handle.createQuery("SELECT task_id FROM cordon.child WHERE parent_id = ANY ((SELECT :ids)::bigint[])")
+                        .bindArray("ids", Long.class, parents)
+                        .mapTo(Long.class)
+                        .list();
+    }
+
+    /** Cancels tasks and all their descendants. */
+    public void cancelTrees(Handle handle, List<Long> roots) {
+        if (!roots.isEmpty()) {
+            completeCancellations(
+                    handle,
+                    handle.createQuery("SELECT unnest(cordon.cancel_trees(:roots))")
+                            .bindArray("roots", Long.class, roots)
+                            .mapTo(Long.class)
+                            .list());
+        }
+    }
+
+    /** Ends the marked tasks that are neither running nor locked. Workers end the others, and any beyond one step's worth. */
+    private void completeCancellations(Handle handle, List<Long> marked) {
+        if (!marked.isEmpty()) {
+            List<Long> locked = StoredTasks.tryLock(
+                    handle,
+                    marked.subList(0, Math.min(marked.size(), Children.MAX_TASKS)),
+                    StoredTasks.StateTable.WAITING,
+                    StoredTasks.StateTable.READY);
+            apply(
+                    handle,
+                    StoredTasks.read(handle, locked).stream()
+                            .map(AdminPolicy::refresh)
+                            .toList(),
+                    null);
+        }
+    }
+
+    /** Returns the children that it has marked as cancelled. */
+    private static List<Long> forgetSteps(Handle handle, List<Transition> transitions) {
+        return transitions.isEmpty()
+                ? List.of()
+                : handle.createQuery(FORGET_STEPS)
+                        .bindArray("ids", Long.class, ids(transitions, each -> true))
+                        .bindArray(
+                                "steps",
+                                String.class,
+                                transitions.stream()
+                                        .map(each -> each.fromStep().orElseThrow())
+                                        .toList())
+                        .mapTo(Long.class)
+                        .list();
     }
 
     public void wake(Handle handle) {
@@ -142,6 +229,7 @@ public record TransitionWriter(boolean notifications) {
         BatchCounts.cancelled(writes, unfinished);
         writes.addForIds(DELETE_PENDING, ids);
         writes.addForIds(DELETE_ENDED, ids);
+        writes.addForIds("SELECT cordon.wake_parents(?::bigint[])", unfinished);
         TickUpdates.end(writes, ids);
         writes.addForIds("SELECT cordon.forget(?::bigint[])", ids);
         writes.execute(handle);

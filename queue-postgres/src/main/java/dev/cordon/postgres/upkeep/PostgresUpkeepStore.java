@@ -30,8 +30,10 @@ public final class PostgresUpkeepStore implements UpkeepStore {
             WITH completed AS (
                 DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.cancellation WHERE task_id = ANY (:cancelled) FOR UPDATE SKIP LOCKED))
+            ), passed AS (
+                DELETE FROM cordon.deadline WHERE task_id = ANY (:locked) AND at <= now() RETURNING task_id
             )
-            SELECT cordon.start_replacements(:ids)
+            SELECT (SELECT count(*) FROM passed) AS deadlines, cordon.start_replacements(:ids) AS started
             """;
 
     /** The transition that follows unparks the task. One that another transaction has locked may be about to be parked. */
@@ -40,13 +42,20 @@ public final class PostgresUpkeepStore implements UpkeepStore {
             AND (task_id = ANY (:locked) OR NOT EXISTS (SELECT FROM cordon.task WHERE id = s.task_id))
             """;
 
+    private static final String SETTLE_WAKEUPS =
+            "SELECT resumed, settled, CASE WHEN resumed > 0 AND ? THEN cordon.wake() END FROM cordon.settle_wakeups(?)";
+
     private final WorkerConnection connection;
     private final TransitionWriter transitions;
     private final TickCreator ticks;
     private final Promoter promoter;
 
-    /** How many tasks were cancelled, and how many replacements became ready. */
-    private record Completed(int cancelled, int started) {}
+    /** How many deadlines were removed, and how many replacements became ready. */
+    private record AfterEnding(int deadlines, int started) {}
+
+    private record Completed(List<Transition> ended, AfterEnding after) {}
+
+    private record Wakeups(int resumed, int settled) {}
 
     public PostgresUpkeepStore(WorkerConnection connection, TransitionWriter transitions, TickCreator ticks) {
         this.connection = connection;
@@ -67,17 +76,24 @@ public final class PostgresUpkeepStore implements UpkeepStore {
             return first.outcome();
         }
         int members = connection.call(handle -> PostgresBatchStore.cancelLateMembers(handle, COMPLETED_AT_ONCE));
-        Completed completed = connection.transaction(this::completeCancellationsAndReplacements);
+        Completed completed = connection.transaction(this::completeUnsettled);
+        Wakeups wakeups =
+                connection.call(handle -> handle.select(SETTLE_WAKEUPS, transitions.notifications(), COMPLETED_AT_ONCE)
+                        .mapTo(Wakeups.class)
+                        .one());
         Promoter.Promotion next = promoter.promote();
+        int moved = completed.ended().size() + completed.after().started() + wakeups.resumed();
         // If nothing changed, what remains is locked, and the next poll tries again.
-        boolean goOn = next.anyToComplete() && members + completed.cancelled() + completed.started() > 0;
+        boolean goOn =
+                next.anyToComplete() && moved + members + completed.after().deadlines() + wakeups.settled() > 0;
         return new Outcome(
-                first.outcome().count() + completed.started() + next.outcome().count(),
-                goOn ? Optional.of(Duration.ZERO) : next.outcome().nextDue());
+                first.outcome().count() + moved + next.outcome().count(),
+                goOn ? Optional.of(Duration.ZERO) : next.outcome().nextDue(),
+                completed.ended().stream().filter(Transition::expires).toList());
     }
 
-    /** Cancels some of the tasks that were replaced or cancelled as they ran, and starts their replacements. */
-    private Completed completeCancellationsAndReplacements(Handle handle) {
+    /** Ends some of the tasks that have expired, or were replaced or cancelled as they ran, and starts their replacements. */
+    private Completed completeUnsettled(Handle handle) {
         List<Long> ids = handle.createQuery(
                         "SELECT task_id FROM cordon.unsettled WHERE task_id IS NOT NULL LIMIT :limit")
                 .bind("limit", COMPLETED_AT_ONCE)
@@ -94,16 +110,20 @@ public final class PostgresUpkeepStore implements UpkeepStore {
                 .map(AdminPolicy::refresh)
                 .toList();
         transitions.apply(handle, decided, null);
-        List<Long> cancelled = decided.stream()
+        List<Transition> ended = decided.stream()
                 .filter(each -> each.to() instanceof Transition.Ended)
-                .map(each -> each.task().id())
                 .toList();
-        int started = handle.createQuery(AFTER_CANCELLING)
-                .bindArray("cancelled", Long.class, cancelled)
-                .bindArray("ids", Long.class, ids)
-                .mapTo(int.class)
-                .one();
-        return new Completed(cancelled.size(), started);
+        return new Completed(
+                ended,
+                handle.createQuery(AFTER_CANCELLING)
+                        .bindArray(
+                                "cancelled",
+                                Long.class,
+                                ended.stream().map(each -> each.task().id()).toList())
+                        .bindArray("locked", Long.class, ready)
+                        .bindArray("ids", Long.class, ids)
+                        .mapTo(AfterEnding.class)
+                        .one());
     }
 
     @Override

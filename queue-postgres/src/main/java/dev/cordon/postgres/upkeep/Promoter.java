@@ -49,7 +49,13 @@ final class Promoter {
 
     private record Cursor(Instant runAt, long taskId) {}
 
-    private record Search(int count, Optional<Duration> nextDue, boolean anyToComplete, Cursor end, long passedOver, Duration searchTime) {
+    private record Search(
+            int count,
+            Optional<Duration> nextDue,
+            boolean anyToComplete,
+            Cursor end,
+            long passedOver,
+            Duration searchTime) {
         Promotion promotion() {
             return new Promotion(new Outcome(count, nextDue), anyToComplete);
         }

@@ -81,7 +81,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks, 
                 OR EXISTS (
                     SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
                     AND run_at <= CASE reason
-                        WHEN 'retry' THEN 'infinity' WHEN 'delay' THEN now() + :horizon::interval ELSE now() END
+                        WHEN 'retry' THEN 'infinity' WHEN 'quarantine' THEN now() ELSE now() + :horizon::interval END
                     AND CASE WHEN lane = 'backlog' OR flow = 0 THEN true ELSE NOT EXISTS (
                         SELECT FROM cordon.kind k WHERE k.name = kind AND key_order <> 'any'
                         AND cordon.is_behind(task_id, flow, waiting.queue, names, names, key_order)) END)

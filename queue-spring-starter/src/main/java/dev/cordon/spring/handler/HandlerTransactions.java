@@ -6,6 +6,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
 import dev.cordon.Run;
+import dev.cordon.TypeOf;
 import dev.cordon.spring.transaction.OpenTransaction;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -65,6 +66,17 @@ final class HandlerTransactions implements AutoCloseable {
                 writes.checkpoint(state);
                 // A checkpoint from before the stop may be followed by half of the next step.
                 mayCommitAfterStop |= isStopping();
+            }
+
+            @Override
+            public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+                return writes.step(name, type, work);
+            }
+
+            @Override
+            public void complete(Object result) {
+                writes.complete(result);
+                mayCommitAfterStop = true;
             }
 
             @Override

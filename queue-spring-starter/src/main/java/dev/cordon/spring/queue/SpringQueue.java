@@ -10,13 +10,18 @@ import dev.cordon.Overview;
 import dev.cordon.Pauses;
 import dev.cordon.Publisher;
 import dev.cordon.RecurringTask;
+import dev.cordon.ResultKind;
 import dev.cordon.Schedule;
 import dev.cordon.Schedules;
+import dev.cordon.Signal;
+import dev.cordon.StepStatus;
 import dev.cordon.Task;
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -28,6 +33,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** The queue that the application injects: it applies {@code cordon.kinds.*}, and writes in the current transaction. */
@@ -69,6 +75,11 @@ public final class SpringQueue implements WorkQueue {
             @Override
             public Set<String> scheduleAll(List<RecurringTask> schedules) {
                 return publisher.scheduleAll(configure(schedules));
+            }
+
+            @Override
+            public <T> boolean signal(long taskId, Signal<T> signal, T value) {
+                return publisher.signal(taskId, signal, value);
             }
 
             @Override
@@ -132,6 +143,37 @@ public final class SpringQueue implements WorkQueue {
     public TaskSelection tasks() {
         WorkQueue current = queue.get();
         return new TransactionalTasks(current, transactions, current.tasks(), Publisher::tasks);
+    }
+
+    @Override
+    public <T> boolean signal(long taskId, Signal<T> signal, T value) {
+        return transactions.change(queue.get(), publisher -> publisher.signal(taskId, signal, value));
+    }
+
+    @Override
+    public <T> Optional<T> payload(long taskId, TaskKind<T> kind) {
+        return queue.get().payload(taskId, kind);
+    }
+
+    @Override
+    public List<StepStatus> steps(long taskId) {
+        return queue.get().steps(taskId);
+    }
+
+    @Override
+    public <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type) {
+        return queue.get().stepValue(taskId, step, type);
+    }
+
+    @Override
+    public <R> Optional<R> result(long taskId, ResultKind<?, R> kind) {
+        return queue.get().result(taskId, kind);
+    }
+
+    @Override
+    public <R> R awaitResult(long taskId, ResultKind<?, R> kind, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        return queue.get().awaitResult(taskId, kind, timeout);
     }
 
     @Override

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.springframework.core.annotation.Order;
 
 /**
  * A selection whose changes join the current Spring transaction. Its reads do not, so they work in any transaction.
@@ -56,6 +55,11 @@ record TransactionalTasks(
     @Override
     public TaskSelection inBatch(String name) {
         return narrow(tasks -> tasks.inBatch(name));
+    }
+
+    @Override
+    public TaskSelection childrenOf(long parentId) {
+        return narrow(tasks -> tasks.childrenOf(parentId));
     }
 
     @Override
@@ -112,6 +116,11 @@ record TransactionalTasks(
     @Override
     public Changes retry() {
         return change(TaskSelection::retry);
+    }
+
+    @Override
+    public Changes retryFrom(String step) {
+        return change(tasks -> tasks.retryFrom(step));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.cordon.Publisher;
 import dev.cordon.RecurringTask;
 import dev.cordon.Run;
 import dev.cordon.Task;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.connection.QueueDataSources;
 import dev.cordon.spring.transaction.BoundConnection;
@@ -93,6 +94,17 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
             @Override
             public void checkpoint(Object state) {
                 onCommit(() -> writes.checkpoint(state));
+            }
+
+            @Override
+            public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+                return writes.step(name, type, work);
+            }
+
+            @Override
+            public void complete(Object result) {
+                run.throwIfStopping();
+                onCommit(() -> writes.complete(result));
             }
 
             @Override

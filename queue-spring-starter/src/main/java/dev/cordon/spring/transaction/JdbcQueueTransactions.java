@@ -8,6 +8,7 @@ import dev.cordon.RecurringTask;
 import dev.cordon.Run;
 import dev.cordon.StoreException;
 import dev.cordon.Task;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.connection.QueueDataSources;
 import java.sql.Connection;
@@ -43,6 +44,16 @@ public record JdbcQueueTransactions(QueueDataSources dataSources) implements Que
             @Override
             public void checkpoint(Object state) {
                 run.within(current()).checkpoint(state);
+            }
+
+            @Override
+            public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+                return run.within(current()).step(name, type, work);
+            }
+
+            @Override
+            public void complete(Object result) {
+                run.within(current()).complete(result);
             }
 
             @Override

@@ -53,12 +53,16 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
     @Override
     public int endFinished() {
         List<BatchRow> finished =
-                tables.batches.values().stream().filter(BatchRow::isReadyToEnd).toList();
+                tables.batches.values().stream().filter(tables::canEnd).toList();
         for (BatchRow batch : finished) {
             batch.endedAt = tables.now();
             tables.version++;
             NewTask followUp = batch.settings.followUp();
-            if (followUp != null) {
+            if (followUp != null
+                    && tables.tasks
+                            .find(batch.followUp)
+                            .filter(task -> task.phase != TaskPhase.ENDED)
+                            .isEmpty()) {
                 batch.followUp = new MemoryEnqueuer(tables).put(followUp).id();
                 tables.notifications++;
             }
@@ -132,6 +136,7 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
                 tables.tasks
                         .find(batch.followUp)
                         .map(task ->
-                                new BatchStatus.FollowUp(task.id, task.queue, task.kind, task.state(tables.now()))));
+                                new BatchStatus.FollowUp(task.id, task.queue, task.kind, task.state(tables.now()))),
+                batch.counts);
     }
 }

@@ -35,6 +35,13 @@ final class MemoryClaimStore implements ClaimStore {
         return taskIds.stream()
                 .flatMap(id -> tables.tasks.find(id).stream())
                 .collect(toMap(
-                        task -> task.id, task -> new LoadedTask(task.payload, task.salt, task.fireTime, task.trace)));
+                        task -> task.id,
+                        task -> new LoadedTask(
+                                task.payload,
+                                task.salt,
+                                task.fireTime,
+                                task.trace,
+                                !task.steps.isEmpty(),
+                                task.hasExpired(tables.now()))));
     }
 }

@@ -12,9 +12,12 @@ import dev.cordon.spi.task.NewTask;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.testkit.memory.table.BatchRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -73,7 +76,12 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
             }
             if (owner.phase != TaskPhase.RUNNING) {
                 Instant time = key.onDuplicate() == UniqueKey.OnDuplicate.DEBOUNCE ? runAt : null;
-                tables.tasks.update(owner, () -> replace(owner, task, time));
+                List<TaskRow> orphans = new ArrayList<>();
+                tables.tasks.update(owner, () -> {
+                    orphans.addAll(owner.rewrite(task));
+                    reschedule(owner, task, time);
+                });
+                new MemoryTransitionWriter(tables).cancelTrees(orphans);
                 share(owner, owner, batch);
                 return new Enqueued(owner.id, Enqueued.Outcome.REPLACED);
             }
@@ -117,8 +125,12 @@ record MemoryEnqueuer(MemoryTables tables) implements Enqueuer {
         }
     }
 
-    private void replace(TaskRow owner, NewTask task, @Nullable Instant runAt) {
-        owner.rewrite(task);
+    private void reschedule(TaskRow owner, NewTask task, @Nullable Instant runAt) {
+        owner.deadline = TaskRow.deadlineOf(task, tables.now());
+        if (owner.reason == Reason.WAIT && owner.steps.isEmpty()) {
+            owner.runAt = Collections.min(List.of(owner.runAt, tables.now()));
+            owner.reason = Reason.DELAY;
+        }
         if (owner.phase == TaskPhase.READY) {
             readyOrDelay(owner, Objects.requireNonNullElse(runAt, owner.runAt));
         } else if (runAt != null && owner.reason != Reason.QUARANTINE) {

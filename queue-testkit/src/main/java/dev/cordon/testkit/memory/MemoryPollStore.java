@@ -86,7 +86,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                         .anyMatch(task -> task.isDue(
                                 switch (task.reason) {
                                     case RETRY -> Instant.MAX;
-                                    case DELAY -> now.plus(horizon);
+                                    case DELAY, WAIT -> now.plus(horizon);
                                     case QUARANTINE -> now;
                                 }));
     }

@@ -10,26 +10,33 @@ import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;
+import dev.cordon.testkit.memory.table.SignalRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
     @Override
     public Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule) {
-        long changed = 0;
+        Map<Boolean, List<TaskRow>> byEnded = tables.matching(filter)
+                .filter(task -> rule.apply(tables.stored(task)).isPresent())
+                .collect(Collectors.partitioningBy(task -> task.phase == TaskPhase.ENDED));
+        List<TaskRow> unfinished = Objects.requireNonNull(byEnded.get(false));
+        // Together, since one of them may cancel another as its child.
+        apply(unfinished, rule);
+        long changed = unfinished.size();
         List<Long> conflicts = new ArrayList<>();
-        for (TaskRow task : tables.matching(filter).toList()) {
-            if (rule.apply(tables.stored(task)).isEmpty()) {
-                continue;
-            }
-            if (task.phase != TaskPhase.ENDED || (!task.replaced && retakeKey(task) && retakeSchedule(task))) {
-                apply(task, rule);
+        for (TaskRow task : Objects.requireNonNull(byEnded.get(true))) {
+            if (!task.replaced && retakeKey(task) && retakeSchedule(task)) {
+                apply(List.of(task), rule);
                 changed++;
             } else {
                 conflicts.add(task.id);
@@ -43,13 +50,20 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
         List<TaskRow> tasks = tables.matching(filter)
                 .filter(task -> task.phase != TaskPhase.RUNNING)
                 .toList();
-        for (TaskRow task : tasks) {
-            if (tables.stored(task).recurring()) {
-                apply(task, endTick);
-            }
-            new MemoryTransitionWriter(tables).delete(task);
-        }
+        apply(tasks.stream().filter(task -> tables.stored(task).recurring()).toList(), endTick);
+        List<TaskRow> children = tasks.stream()
+                .filter(task -> task.phase != TaskPhase.ENDED)
+                .flatMap(task -> task.allChildren().stream())
+                .toList();
+        MemoryTransitionWriter writer = new MemoryTransitionWriter(tables);
+        tasks.forEach(writer::delete);
+        writer.cancelTrees(children);
         return tasks.size();
+    }
+
+    @Override
+    public boolean signal(long taskId, String name, byte[] value) {
+        return tables.steps.signal(taskId, new SignalRow(name, value));
     }
 
     @Override
@@ -83,9 +97,15 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
         return what == Pausable.QUEUE ? tables.pausedQueues : tables.pausedKinds;
     }
 
-    private void apply(TaskRow task, Function<StoredTask, Optional<Transition>> rule) {
+    private void apply(List<TaskRow> tasks, Function<StoredTask, Optional<Transition>> rule) {
         new MemoryTransitionWriter(tables)
-                .apply(rule.apply(tables.stored(task)).stream().toList(), null);
+                .apply(
+                        tasks.stream()
+                                .map(tables::stored)
+                                .map(rule)
+                                .flatMap(Optional::stream)
+                                .toList(),
+                        null);
     }
 
     private boolean retakeKey(TaskRow task) {

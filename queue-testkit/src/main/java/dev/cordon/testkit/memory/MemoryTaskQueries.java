@@ -4,28 +4,34 @@ import dev.cordon.Death;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.UniqueKey;
+import dev.cordon.WaitingFor;
 import dev.cordon.WorkerStatus;
 import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.Transition;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.StepRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
 import dev.cordon.testkit.memory.table.WorkerRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -84,6 +90,37 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
+    public List<StepStatus> steps(long taskId) {
+        return tables.tasks.find(taskId).stream()
+                .flatMap(task -> task.steps.stream()
+                        .filter(step -> !step.isResult())
+                        .map(step -> step.state() == StepStatus.State.WAITING && task.phase == TaskPhase.ENDED
+                                ? step.interrupted()
+                                : step))
+                .map(StepRow::status)
+                .toList();
+    }
+
+    @Override
+    public Optional<byte[]> stepValue(long taskId, String step) {
+        return tables.tasks
+                .find(taskId)
+                .flatMap(
+                        task -> task.step(step).filter(row -> row.isDone() && (!row.isResult() || task.hasSucceeded())))
+                .map(StepRow::value);
+    }
+
+    @Override
+    public Set<Long> unfinished(Collection<Long> taskIds) {
+        return taskIds.stream()
+                .filter(id -> tables.tasks
+                        .find(id)
+                        .filter(task -> task.phase != TaskPhase.ENDED)
+                        .isPresent())
+                .collect(Collectors.toSet());
+    }
+
+    @Override
     public List<Death> deaths(int limit) {
         int count = tables.deaths.size();
         return IntStream.range(0, Math.min(limit, count))
@@ -137,6 +174,12 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
                 Optional.ofNullable(task.schedule),
                 Optional.ofNullable(task.flowKey),
                 task.batchName(),
-                Optional.ofNullable(task.progress).filter(unused -> state != TaskState.SUCCEEDED));
+                Optional.ofNullable(task.progress).filter(unused -> state != TaskState.SUCCEEDED),
+                task.counters.snoozes(),
+                task.waitingAt()
+                        .filter(unused -> state == TaskState.DELAYED && task.reason == Transition.Reason.WAIT)
+                        .map(wait -> new WaitingFor(wait.name(), wait.type(), wait.signals())),
+                task.parent().map(parent -> parent.id),
+                Optional.ofNullable(task.deadline).filter(unused -> task.phase != TaskPhase.ENDED));
     }
 }

@@ -6,6 +6,7 @@ import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.UndoLog;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,11 +30,21 @@ record MemoryTestHooks(MemoryTables tables) implements StoreTestHooks {
     public Optional<Instant> nextDue() {
         return Stream.of(
                         tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).stream(),
+                        tables.tasks.nextDeadline(tables.now()).stream(),
                         tables.schedules.values().stream().flatMap(schedule -> schedule.dueAt().stream()),
                         tables.kinds.values().stream().flatMap(kind -> Stream.ofNullable(kind.heldUntil)))
                 .flatMap(times -> times)
                 .filter(tables.now()::isBefore)
                 .min(Comparator.naturalOrder());
+    }
+
+    @Override
+    public List<TaskOfTask> takeEnqueuedByTasks() {
+        List<TaskOfTask> taken = tables.enqueuedByTasks.stream()
+                .map(task -> new TaskOfTask(task.id, task.kind, task.payload))
+                .toList();
+        tables.enqueuedByTasks.clear();
+        return taken;
     }
 
     @Override

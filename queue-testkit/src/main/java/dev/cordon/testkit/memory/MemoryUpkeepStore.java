@@ -4,11 +4,13 @@ import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
 import dev.cordon.Retention;
+import dev.cordon.admin.AdminPolicy;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
 import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
@@ -26,13 +28,19 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     @Override
     public Outcome promote() {
         tables.stuckRuns.settle();
+        List<Transition> expired = tables.tasks.expired(tables.now()).stream()
+                .map(tables::stored)
+                .map(AdminPolicy::refresh)
+                .toList();
+        new MemoryTransitionWriter(tables).apply(expired, null);
         int started = tables.replacements.start(id -> true);
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.update(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.notifications += due.size();
         return new Outcome(
-                started + due.size(),
-                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until));
+                started + expired.size() + due.size(),
+                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until),
+                expired);
     }
 
     @Override

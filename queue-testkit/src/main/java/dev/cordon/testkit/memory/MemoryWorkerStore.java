@@ -89,7 +89,7 @@ record MemoryWorkerStore(MemoryTables tables) implements WorkerStore {
     private void apply(WorkerRow worker, DeathDecision decision) {
         DeathRow logged = new DeathRow(++tables.lastDeath, worker, decision, tables.now());
         ownedBy(worker)
-                .filter(task -> task.schedule != null && !task.hasAdvanced())
+                .filter(task -> task.schedule != null && !tables.stored(task).madeProgress())
                 .forEach(task -> logged.tickAges.put(task.schedule, age(worker, task.claimedAt)));
         tables.deaths.add(logged);
         for (DeathRow death : tables.deaths) {

@@ -1,6 +1,7 @@
 package dev.cordon.testkit.memory;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -12,8 +13,15 @@ public interface StoreTestHooks {
     /** The tasks that were added, changed or removed since the last call. */
     Set<Long> takeChanged();
 
-    /** The next time at which a task, a schedule or a held kind falls due. */
+    /** The next time at which a task, a deadline, a schedule or a held kind falls due. */
     Optional<Instant> nextDue();
+
+    /** The children and clean-up tasks that were enqueued since the last call. */
+    List<TaskOfTask> takeEnqueuedByTasks();
+
+    /** A task that another task has caused. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record TaskOfTask(long id, String kind, byte[] payload) {}
 
     /** The number of registered workers. */
     int workers();

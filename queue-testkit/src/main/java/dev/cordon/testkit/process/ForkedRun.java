@@ -1,15 +1,25 @@
 package dev.cordon.testkit.process;
 
 import dev.cordon.BatchStatus;
+import dev.cordon.Child;
+import dev.cordon.Children;
+import dev.cordon.GivenUp;
 import dev.cordon.Run;
+import dev.cordon.Signal;
+import dev.cordon.Snooze;
+import dev.cordon.Task;
+import dev.cordon.TypeOf;
 import dev.cordon.encoding.Encoder;
 import java.sql.Connection;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A task's first run, with no queue behind it. It is never told to stop, and never loses its task. */
+/** A task's first run, with no queue behind it. It is never told to stop, and never loses its task. A wait ends it as a snooze does. */
 public final class ForkedRun implements Run, Run.InTransaction {
     private final String idempotencyKey = UUID.randomUUID().toString();
     private final String kind;
@@ -86,4 +96,58 @@ public final class ForkedRun implements Run, Run.InTransaction {
 
     @Override
     public void complete() {}
+
+    @Override
+    public void complete(Object result) {}
+
+    @Override
+    public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
+        T value = work.call();
+        if (value != null) {
+            encoder.value(Encoder.Use.STEP, name, value, type);
+        }
+        return value;
+    }
+
+    @Override
+    public void sleep(String name, Duration duration) {
+        throw new Snooze(duration);
+    }
+
+    @Override
+    public <T> Optional<Signal.Received<T>> awaitAny(
+            String name, List<? extends Signal<? extends T>> signals, Duration timeout) {
+        throw new Snooze(timeout);
+    }
+
+    @Override
+    public Children start(String name, List<? extends Task<?>> tasks) {
+        tasks.forEach(encoder::task);
+        return new Children() {
+            @Override
+            public List<Long> ids() {
+                return LongStream.range(0, tasks.size())
+                        .mapToObj(index -> taskId() + 1 + index)
+                        .toList();
+            }
+
+            @Override
+            public List<Child> awaitAll() {
+                throw new Snooze(Duration.ZERO);
+            }
+
+            @Override
+            public Optional<Child> awaitAny() {
+                throw new Snooze(Duration.ZERO);
+            }
+        };
+    }
+
+    @Override
+    public void count(String name, long amount) {}
+
+    @Override
+    public Optional<GivenUp> givenUp() {
+        return Optional.empty();
+    }
 }

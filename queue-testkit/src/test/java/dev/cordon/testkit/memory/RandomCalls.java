@@ -268,7 +268,8 @@ final class RandomCalls implements AutoCloseable {
         for (RunId id : ids) {
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(new Progress(random.nextInt(9), 9)))));
             results.add(session.handlers().readCheckpoint(id.task()).map(Arrays::toString));
-            results.add(session.handlers().saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, null));
+            results.add(session.handlers()
+                    .saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, Map.of(), null));
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(FAILURE))));
             results.add(session.runs()
                     .checkTransactions(

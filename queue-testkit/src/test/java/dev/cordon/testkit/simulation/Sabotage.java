@@ -121,7 +121,8 @@ enum Sabotage {
                         kind.poison(),
                         kind.retention(),
                         wrong(kind.limits()),
-                        kind.atMostOnce()))
+                        kind.atMostOnce(),
+                        kind.cleanUp()))
                 .toList();
         return new WorkerRegistration(
                 worker.id(),
@@ -188,7 +189,8 @@ enum Sabotage {
                                 transition.counters(),
                                 new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
                                 transition.events(),
-                                transition.followsCleanRun())
+                                transition.followsCleanRun(),
+                                transition.fromStep())
                         : transition)
                 .toList();
         return new DeathDecision(
@@ -209,12 +211,14 @@ enum Sabotage {
                         after.quarantines(),
                         before.interruptions(),
                         false,
-                        before.evidence()),
+                        before.evidence(),
+                        after.snoozes()),
                 transition.to() instanceof Transition.Waiting to
                         ? new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0)
                         : transition.to(),
                 transition.events(),
-                transition.followsCleanRun());
+                transition.followsCleanRun(),
+                transition.fromStep());
     }
 
     @SuppressWarnings("unchecked")

@@ -7,11 +7,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A batch. Its counts stay as they are once it has ended. */
+/** A batch. Its counts stay as they are while it has ended. */
 public final class BatchRow {
     public final NewBatch settings;
     public final Instant createdAt;
     Map<TaskState, Long> ended = Map.of();
+    public Map<String, Long> counts = Map.of();
     public long total;
     public long followUp;
     public boolean deleted;
@@ -30,6 +31,22 @@ public final class BatchRow {
             Map<TaskState, Long> counts = new HashMap<>(task.batch.ended);
             counts.merge(state, change, Long::sum);
             task.batch.ended = counts;
+        }
+    }
+
+    /** Adds what a task has counted. */
+    public static void add(TaskRow task, Map<String, Long> amounts) {
+        if (task.batch != null && task.batch.endedAt == null && !amounts.isEmpty()) {
+            Map<String, Long> sums = new HashMap<>(task.batch.counts);
+            amounts.forEach((name, amount) -> sums.merge(name, amount, Long::sum));
+            task.batch.counts = sums;
+        }
+    }
+
+    /** For a failed task that is retried. */
+    static void reopen(TaskRow task) {
+        if (task.batch != null && task.batch.cancelledAt == null) {
+            task.batch.endedAt = null;
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cordon.Death;
 import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.PastDeath;
 import dev.cordon.spi.flow.RateWindow;
@@ -42,6 +43,11 @@ public final class MemoryTables {
     public final UniqueKeyTable keys = new UniqueKeyTable(this);
     public final ReplacementTable replacements = new ReplacementTable(this);
     public final StuckRunTable stuckRuns = new StuckRunTable(this);
+    public final StepTable steps = new StepTable(this);
+
+    /** The children and clean-up tasks that were enqueued, until a test takes them. */
+    public final List<TaskRow> enqueuedByTasks = new ArrayList<>();
+
     public final NavigableMap<String, ScheduleRow> schedules =
             new TreeMap<>(comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned));
     public final Map<String, KindRow> kinds = new TreeMap<>();
@@ -130,13 +136,23 @@ public final class MemoryTables {
                         && workers.containsKey(worker));
     }
 
-    /** Whether upkeep has a parked task to start. */
+    /** Whether upkeep has a parked task to start, or an expired one to end. */
     public boolean hasUnsettled() {
-        return replacements.anyCanStart() || !stuckRuns.ended().isEmpty();
+        return replacements.anyCanStart()
+                || !stuckRuns.ended().isEmpty()
+                || !tasks.expired(now).isEmpty();
     }
 
     public boolean hasBatchToEnd() {
-        return batches.values().stream().anyMatch(BatchRow::isReadyToEnd);
+        return batches.values().stream().anyMatch(this::canEnd);
+    }
+
+    /** A reopened batch does not end while its earlier follow-up runs. */
+    public boolean canEnd(BatchRow batch) {
+        return batch.isReadyToEnd()
+                && tasks.find(batch.followUp)
+                        .filter(task -> task.phase == TaskPhase.RUNNING)
+                        .isEmpty();
     }
 
     public Optional<KindRow> kind(String name) {
@@ -206,6 +222,8 @@ public final class MemoryTables {
                 task.queue,
                 task.kind,
                 task.payload.length,
+                Optional.ofNullable(task.key).map(UniqueKey::value),
+                Optional.ofNullable(task.flowKey),
                 task.state(now),
                 task.lane,
                 until(task.runAt),
@@ -215,7 +233,8 @@ public final class MemoryTables {
                 task.cancelled,
                 task.replaced,
                 task.shared,
-                task.hasAdvanced());
+                task.hasExpired(now),
+                task.work());
     }
 
     public StoredSchedule stored(ScheduleRow schedule) {

@@ -37,6 +37,9 @@ final class MemoryTaskFilter {
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
                 && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
                 && (filter.batch() == null || task.batchName().equals(Optional.of(filter.batch())))
+                && (filter.parent() == null
+                        || task.parent().map(parent -> parent.id).equals(Optional.of(filter.parent())))
+                && (filter.step() == null || task.step(filter.step()).isPresent())
                 && (filter.queue() == null || task.queue.equals(filter.queue()))
                 && (filter.schedule() == null || Objects.equals(task.schedule, filter.schedule()));
     }

@@ -1,6 +1,8 @@
 package dev.cordon.testkit.memory.table;
 
+import dev.cordon.GivenUp;
 import dev.cordon.Progress;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
@@ -15,10 +17,19 @@ import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition.Reason;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A task. The fields that {@link TaskTable} indexes may change only inside {@link TaskTable#update}. */
@@ -51,6 +62,22 @@ public final class TaskRow {
     public Instant checkpointChangedAt = Instant.MIN;
 
     public @Nullable Progress progress;
+    public @Nullable Instant deadline;
+    public @Nullable GivenUp cleansUpAfter;
+
+    /** In the order of their numbers. These lists are replaced and never changed, so that a rollback can put them back. */
+    public List<StepRow> steps = List.of();
+
+    public List<SignalRow> signals = List.of();
+
+    /** By the step that started them. A child stays here when it is deleted, and so keeps its result for this task. */
+    public Map<String, List<TaskRow>> children = Map.of();
+
+    public @Nullable TaskRow parent;
+    public boolean deleted;
+
+    /** Whether its current run has finished a step. */
+    public boolean finishedStep;
 
     public TaskPhase phase = TaskPhase.WAITING;
     public TaskCounters counters = TaskCounters.CLEAN;
@@ -93,6 +120,7 @@ public final class TaskRow {
         this.flowKey = task.flowKey();
         this.flow = Flows.of(flowKey);
         this.runAt = now;
+        this.deadline = deadlineOf(task, now);
         this.claimedAt = now;
         this.endedAt = now;
         this.agedFrom = now;
@@ -121,8 +149,75 @@ public final class TaskRow {
         return !parked && !runAt.isAfter(now);
     }
 
-    public boolean hasAdvanced() {
-        return phase == TaskPhase.RUNNING && checkpoint != null && !checkpointChangedAt.isBefore(claimedAt);
+    public static @Nullable Instant deadlineOf(NewTask task, Instant now) {
+        return task.expiresAfter() == null ? task.deadline() : now.plus(task.expiresAfter());
+    }
+
+    public boolean hasExpired(Instant now) {
+        return phase != TaskPhase.ENDED && deadline != null && !deadline.isAfter(now);
+    }
+
+    public boolean hasSucceeded() {
+        return phase == TaskPhase.ENDED && endState == TaskState.SUCCEEDED;
+    }
+
+    public StoredTask.RunWork work() {
+        return phase != TaskPhase.RUNNING
+                ? StoredTask.RunWork.NONE
+                : new StoredTask.RunWork(
+                        checkpoint != null && !checkpointChangedAt.isBefore(claimedAt),
+                        finishedStep,
+                        steps.stream()
+                                .filter(step -> step.state() == StepStatus.State.RUNNING)
+                                .map(StepRow::name)
+                                .reduce((earlier, later) -> later));
+    }
+
+    public Optional<StepRow> step(String name) {
+        return steps.stream().filter(step -> step.name().equals(name)).findAny();
+    }
+
+    public Optional<StepRow> waitingAt() {
+        return steps.stream()
+                .filter(step -> step.state() == StepStatus.State.WAITING)
+                .findAny();
+    }
+
+    public Stream<TaskRow> childrenOf(@Nullable String step) {
+        return children.getOrDefault(Objects.requireNonNull(step), List.of()).stream();
+    }
+
+    public List<TaskRow> allChildren() {
+        return children.values().stream().flatMap(List::stream).toList();
+    }
+
+    void interruptSteps(StepStatus.State state) {
+        if (!steps.isEmpty()) {
+            steps = steps.stream()
+                    .map(step -> step.state() == state ? step.interrupted() : step)
+                    .toList();
+        }
+    }
+
+    /** Deletes the steps from this number on, and returns the children that they started. */
+    List<TaskRow> forgetSteps(int from) {
+        List<TaskRow> orphans = new ArrayList<>(allChildren());
+        steps = steps.stream().filter(step -> step.number() < from).toList();
+        children = children.entrySet().stream()
+                .filter(started -> step(started.getKey()).isPresent())
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+        orphans.removeAll(Set.copyOf(allChildren()));
+        return orphans;
+    }
+
+    /** The task that started it, for as long as that is stored and remembers it. */
+    public Optional<TaskRow> parent() {
+        return Optional.ofNullable(parent)
+                .filter(row -> !row.deleted
+                        && row.children.values().stream()
+                                .anyMatch(started -> Collections.binarySearch(
+                                                started, this, Comparator.comparingLong(child -> child.id))
+                                        >= 0));
     }
 
     public Optional<BatchRow> openBatch() {
@@ -141,9 +236,12 @@ public final class TaskRow {
         return scope.queues().contains(queue) && scope.kinds().contains(kind);
     }
 
-    /** Replaces its content. A new payload drops the checkpoint and the progress. */
-    public void rewrite(NewTask task) {
+    /** Replaces its content. A new payload drops all that its runs have stored, and its signals. Returns the children to cancel. */
+    public List<TaskRow> rewrite(NewTask task) {
+        List<TaskRow> orphans = List.of();
         if (!Arrays.equals(payload, task.payload())) {
+            orphans = forgetSteps(0);
+            signals = List.of();
             checkpoint = null;
             progress = null;
             salt = ThreadLocalRandom.current().nextLong();
@@ -154,6 +252,7 @@ public final class TaskRow {
         flowKey = task.flowKey();
         flow = Flows.of(flowKey);
         payload = task.payload();
+        return orphans;
     }
 
     public void ready(Instant at, long transaction) {
@@ -202,5 +301,7 @@ public final class TaskRow {
         alone = false;
         cancelled = false;
         outcomeUnknown = false;
+        finishedStep = false;
+        interruptSteps(StepStatus.State.RUNNING);
     }
 }

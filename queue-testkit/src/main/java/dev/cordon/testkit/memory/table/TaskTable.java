@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,6 +42,9 @@ public final class TaskTable {
     private final NavigableSet<TaskRow> running = new TreeSet<>(comparingLong(task -> task.id));
     private final Map<String, NavigableSet<TaskRow>> history = new TreeMap<>();
     private final NavigableSet<TaskRow> failed = new TreeSet<>(comparingLong(task -> task.id));
+    private final NavigableSet<TaskRow> byDeadline =
+            new TreeSet<>(Comparator.<TaskRow, Instant>comparing(task -> Objects.requireNonNull(task.deadline))
+                    .thenComparingLong(task -> task.id));
     private final Consumer<TaskRow> beforeChange;
     private long lastId;
 
@@ -121,6 +125,22 @@ public final class TaskTable {
         return running.stream();
     }
 
+    /** The tasks that have expired and do not run, by id. */
+    public List<TaskRow> expired(Instant now) {
+        return byDeadline.stream()
+                .takeWhile(task -> task.hasExpired(now))
+                .filter(task -> task.phase != TaskPhase.RUNNING)
+                .sorted(comparingLong(task -> task.id))
+                .toList();
+    }
+
+    public Optional<Instant> nextDeadline(Instant now) {
+        return byDeadline.stream()
+                .filter(task -> !task.hasExpired(now))
+                .findFirst()
+                .map(task -> task.deadline);
+    }
+
     /** The succeeded and cancelled tasks of each kind, oldest first. */
     public Map<String, NavigableSet<TaskRow>> history() {
         return history;
@@ -134,16 +154,23 @@ public final class TaskTable {
         }
         change.run();
         index(task).add(task);
+        if (task.deadline != null && task.phase != TaskPhase.ENDED) {
+            byDeadline.add(task);
+        }
     }
 
     void remove(TaskRow task) {
         beforeChange.accept(task);
         byId.remove(task.id);
+        task.deleted = true;
         unindex(task);
     }
 
     private void unindex(TaskRow task) {
         index(task).remove(task);
+        if (task.deadline != null) {
+            byDeadline.remove(task);
+        }
         if (task.phase == TaskPhase.READY && index(task).isEmpty()) {
             ready(task.queue, task.kind).remove(task.flow);
         }

@@ -1,7 +1,7 @@
 package dev.cordon.worker.loop;
 
 /** A flag that asks for one step to run, now or by a deadline. It starts raised, so every step runs once at the start. */
-final class Signal {
+final class WakeSignal {
     private volatile boolean raised = true;
     private volatile boolean timed;
     private volatile long deadline;

@@ -23,13 +23,18 @@ BEGIN
     promoted := cordon.make_ready(due);
 END $$;
 
--- The cancellations and replacements that workers have yet to complete:
---   * a null for each row of batch_cancellation;
+-- The changes that workers have yet to complete:
+--   * a null for each row of batch_cancellation, and for each wakeup of a task that does not run;
+--   * each task that does not run, and whose deadline has passed;
 --   * each replaced task that no longer runs, whose replacement is to be unparked;
 --   * each task whose stuck run has ended, which is to be unparked;
 --   * each task that was cancelled while it ran, but went back to waiting, or failed for good, before that committed.
 CREATE VIEW cordon.unsettled AS
 SELECT NULL::bigint AS task_id FROM cordon.batch_cancellation WHERE batch_id > 0
+UNION ALL
+SELECT NULL FROM cordon.wakeup w WHERE task_id > 0 AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = w.task_id OFFSET 0)
+UNION ALL
+SELECT task_id FROM cordon.deadline d WHERE at <= now() AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = d.task_id OFFSET 0)
 UNION ALL
 SELECT replaced_id FROM cordon.replacement r
 WHERE NOT EXISTS (SELECT FROM cordon.running WHERE task_id = r.replaced_id OFFSET 0)
@@ -41,12 +46,34 @@ UNION ALL
 SELECT task_id FROM cordon.cancellation c
 WHERE (SELECT state FROM cordon.place WHERE task_id = c.task_id) NOT IN ('running', 'succeeded', 'cancelled');
 
+-- Deletes the steps, signals, deadlines and links of tasks. Checking the range of ids first usually avoids a lookup for each task.
+CREATE FUNCTION cordon.forget_work(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    first_id bigint := (SELECT min(id) FROM unnest(ids) id);
+    last_id  bigint := (SELECT max(id) FROM unnest(ids) id);
+BEGIN
+    IF EXISTS (SELECT FROM cordon.step WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.signal WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.child_result WHERE parent_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.deadline WHERE task_id BETWEEN first_id AND last_id)
+        OR EXISTS (SELECT FROM cordon.clean_up WHERE task_id BETWEEN first_id AND last_id)
+    THEN
+        DELETE FROM cordon.step WHERE task_id = ANY (ids);
+        DELETE FROM cordon.signal WHERE task_id = ANY (ids);
+        DELETE FROM cordon.child WHERE parent_id = ANY (ids);
+        DELETE FROM cordon.child_result WHERE parent_id = ANY (ids);
+        DELETE FROM cordon.deadline WHERE task_id = ANY (ids);
+        DELETE FROM cordon.clean_up WHERE task_id = ANY (ids);
+    END IF;
+END $$;
+
 -- Deletes tasks, and every row that refers to them. The caller has deleted their rows in the state tables.
 CREATE FUNCTION cordon.forget(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     DELETE FROM cordon.task_key WHERE task_id = ANY (ids);
     DELETE FROM cordon.event WHERE task_id = ANY (ids);
     DELETE FROM cordon.checkpoint WHERE task_id = ANY (ids);
     DELETE FROM cordon.progress WHERE task_id = ANY (ids);
+    PERFORM cordon.forget_work(ids);
     IF (SELECT max(task_id) FROM cordon.member) >= ANY (ids) THEN
         DELETE FROM cordon.member WHERE task_id = ANY (ids);
     END IF;

@@ -1,0 +1,192 @@
+package dev.cordon.worker.step;
+
+import dev.cordon.PermanentFailure;
+import dev.cordon.ResultKind;
+import dev.cordon.StepStatus;
+import dev.cordon.Steps;
+import dev.cordon.StoreException;
+import dev.cordon.TypeOf;
+import dev.cordon.encoding.Encoder;
+import dev.cordon.spi.HandlerStore;
+import dev.cordon.spi.step.NewStep;
+import dev.cordon.util.Require;
+import dev.cordon.worker.process.MonotonicClock;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Does the work of a run's steps, and stores their values and the run's result. */
+public final class WorkSteps {
+    private static final Logger log = LoggerFactory.getLogger(WorkSteps.class);
+
+    /** Work that has been done should not be repeated because one connection of the pool was broken. */
+    private static final int TRIES = 3;
+
+    private final StepOwner owner;
+    private final HandlerStore store;
+    private final Encoder encoder;
+    private final MonotonicClock clock;
+    private final StepList steps;
+    private final PendingCounts counts = new PendingCounts();
+    private final Deque<String> underWay = new ConcurrentLinkedDeque<>();
+
+    /** Whether each step is stored before its work too, so that a death can name it. */
+    private final boolean announce;
+
+    private volatile @Nullable Failure failure;
+
+    private record Failure(NewStep step, Throwable thrown) {}
+
+    public WorkSteps(
+            StepOwner owner,
+            HandlerStore store,
+            Encoder encoder,
+            MonotonicClock clock,
+            boolean hasSteps,
+            boolean announce) {
+        this.owner = owner;
+        this.store = store;
+        this.encoder = encoder;
+        this.clock = clock;
+        this.steps = new StepList(store, owner.run().task(), hasSteps);
+        this.announce = announce;
+    }
+
+    /** See {@link Steps#step}. */
+    @SuppressWarnings("NullAway") // It returns null only if the work did.
+    public <T, E extends Exception> T step(
+            String name, TypeOf<T> type, Steps.Work<? extends T, E> work, @Nullable Connection transaction) throws E {
+        owner.requireActive();
+        StepList.Reached reached = steps.reach(Require.stepName(name), StepStatus.Type.WORK, transaction);
+        if (reached.done() != null) {
+            // What was counted before this step was stored with it.
+            counts.take();
+            byte[] stored = reached.done().value();
+            return stored == null || type.type() == Void.class
+                    ? null
+                    : encoder.decode(Encoder.Use.STEP, name, stored, type);
+        }
+        long start = clock.nanos();
+        underWay.addLast(name);
+        try {
+            if (announce) {
+                note(new NewStep(name, reached.number(), StepStatus.State.RUNNING, Duration.ZERO, null, Map.of()));
+            }
+            T value = work.call();
+            byte[] encoded =
+                    value == null ? null : encodeOrFail(() -> encoder.value(Encoder.Use.STEP, name, value, type));
+            steps.addValue(name, encoded == null ? 0 : encoded.length, transaction != null);
+            save(
+                    new NewStep(
+                            name, reached.number(), StepStatus.State.DONE, clock.since(start), encoded, counts.take()),
+                    transaction);
+            return value;
+        } catch (Exception e) {
+            NewStep failed =
+                    new NewStep(name, reached.number(), StepStatus.State.FAILED, clock.since(start), null, Map.of());
+            failed(failed, e);
+            throw e;
+        } finally {
+            underWay.remove(name);
+        }
+    }
+
+    /** Encodes a result. Running the handler again would not give one that can be stored. */
+    public <R> byte[] encodeResult(ResultKind<?, R> kind, @Nullable R result) {
+        if (result == null) {
+            throw new PermanentFailure(
+                    "The result of \"%s\" is null. Return a record that says that there is nothing.".formatted(kind));
+        }
+        return encodeOrFail(() -> encoder.value(Encoder.Use.RESULT, kind.name(), result, kind.resultType()));
+    }
+
+    /** Stores what is to count once the task has succeeded, if there is anything. */
+    public void saveResult(byte @Nullable [] result, @Nullable Connection transaction) {
+        Map<String, Long> amounts = counts.take();
+        if (result != null || !amounts.isEmpty()) {
+            save(NewStep.result(result, amounts), transaction);
+        }
+    }
+
+    /** Notes the step that a handler's exception came from, if any, and returns its name. */
+    public Optional<String> noteFailure(@Nullable Throwable thrown) {
+        Failure last = failure;
+        if (last == null || !isOrWraps(thrown, last.thrown)) {
+            return Optional.empty();
+        }
+        note(last.step);
+        return Optional.of(last.step.name());
+    }
+
+    /** The step whose work began last, of those that are under way. */
+    public Optional<String> current() {
+        return Optional.ofNullable(underWay.peekLast());
+    }
+
+    public PendingCounts counts() {
+        return counts;
+    }
+
+    StepList list() {
+        return steps;
+    }
+
+    private void failed(NewStep step, Exception thrown) {
+        steps.release(step.name());
+        Failure last = failure;
+        // Of nested steps, the innermost is the one that failed.
+        if (last == null || !isOrWraps(thrown, last.thrown)) {
+            failure = new Failure(step, thrown);
+        }
+        if (announce) {
+            note(step);
+        }
+    }
+
+    private static boolean isOrWraps(@Nullable Throwable thrown, Throwable cause) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(32)
+                .anyMatch(cause::equals);
+    }
+
+    private static byte[] encodeOrFail(Supplier<byte[]> encode) {
+        try {
+            return encode.get();
+        } catch (IllegalArgumentException e) {
+            throw new PermanentFailure(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void save(NewStep step, @Nullable Connection transaction) {
+        for (int tries = 1; ; tries++) {
+            try {
+                if (store.saveStep(owner.writerUnlessStopping(), owner.run(), step, transaction)) {
+                    return;
+                }
+                throw owner.refusal();
+            } catch (StoreException e) {
+                if (transaction != null || tries == TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The run does not depend on this write, so its failure changes nothing. */
+    private void note(NewStep step) {
+        try {
+            store.noteStep(owner.writer(), owner.run(), step);
+        } catch (StoreException e) {
+            log.debug("The state of a step was not stored.", e);
+        }
+    }
+}

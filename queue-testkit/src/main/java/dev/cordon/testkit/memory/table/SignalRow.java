@@ -1,0 +1,5 @@
+package dev.cordon.testkit.memory.table;
+
+/** A signal that its task has not read. */
+@SuppressWarnings("ArrayRecordComponent") // It is compared only with itself.
+public record SignalRow(String name, byte[] value) {}
