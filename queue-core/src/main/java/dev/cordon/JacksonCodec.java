@@ -44,6 +44,6 @@ public final class JacksonCodec implements PayloadCodec {
 
     @Override
     public <T> T decode(byte[] bytes, TypeOf<T> type) throws IOException {
-        return json.decode(bytes, type.type());
+        return json.decodeValue(bytes, type.type());
     }
 }

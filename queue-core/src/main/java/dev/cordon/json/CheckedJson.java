@@ -77,6 +77,19 @@ public final class CheckedJson {
         }
     }
 
+    /** The same for the values of steps, signals and results. Its errors have no cause, since Jackson's messages quote values. */
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The caller's type describes T.
+    public <T> T decodeValue(byte[] json, Type type) throws IOException {
+        try {
+            return decode(json, type);
+        } catch (PayloadException e) {
+            throw new PayloadException(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new PayloadException("Jackson cannot read %s from the JSON (%s)."
+                    .formatted(FieldPath.describe(mapping.pathOf(e), type), e.getClass().getSimpleName()));
+        }
+    }
+
     private static void throwIfPackageIsClosed(Exception failure) throws PayloadException {
         String message = ModuleAccess.explain(failure);
         if (message != null) {

@@ -1,5 +1,7 @@
 package dev.cordon.worker.step;
 
+import java.util.stream.Collectors;
+
 import dev.cordon.PermanentFailure;
 import dev.cordon.ResultKind;
 import dev.cordon.StepStatus;
@@ -153,16 +155,21 @@ public final class WorkSteps {
     }
 
     private static boolean isOrWraps(@Nullable Throwable thrown, Throwable cause) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(32)
-                .anyMatch(cause::equals);
-    }
+        return thrown != null && chain(thrown).anyMatch(cause::equals);
+}
+
+/** It is bounded, since causes may form a circle. */
+private static Stream<Throwable> chain(Throwable thrown) {
+return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(32);
+}
 
     private static byte[] encodeOrFail(Supplier<byte[]> encode) {
         try {
             return encode.get();
         } catch (IllegalArgumentException e) {
-            throw new PermanentFailure(String.valueOf(e.getMessage()), e);
+            // The causes are named but not kept, since their messages may quote the value.
+String causes = chain(e).skip(1).map(cause -> cause.getClass().getName()).collect(Collectors.joining(", "));
+throw new PermanentFailure(e.getMessage() + (causes.isEmpty() ? "" : " Causes: " + causes + "."));
         }
     }
 

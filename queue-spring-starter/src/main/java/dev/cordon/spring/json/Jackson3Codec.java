@@ -44,6 +44,6 @@ record Jackson3Codec(CheckedJson json) implements PayloadCodec {
 
     @Override
     public <T> T decode(byte[] bytes, TypeOf<T> type) throws IOException {
-        return json.decode(bytes, type.type());
+        return json.decodeValue(bytes, type.type());
     }
 }
