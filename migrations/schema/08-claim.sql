@@ -232,7 +232,8 @@ BEGIN
 END $$;
 
 -- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
--- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time, and whether it has steps and has expired.
+-- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time,
+-- whether it has steps, and the time to its deadline.
 -- `admission_number` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
@@ -256,8 +257,8 @@ CREATE FUNCTION cordon.start_runs(
                            -- Each bound is read once, and spares nearly every task a lookup.
                            CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.step)
                                 THEN EXISTS (SELECT FROM cordon.step WHERE task_id = started.task_id OFFSET 0)::integer END,
-                           CASE WHEN now() >= (SELECT min(at) FROM cordon.deadline)
-                                THEN (SELECT (at <= now())::integer FROM cordon.deadline WHERE task_id = started.task_id) END]),
+                           CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.deadline)
+                                THEN (SELECT cordon.micros(at - now()) FROM cordon.deadline WHERE task_id = started.task_id) END]),
            array_agg(kind), array_agg(payload), array_agg(trace), coalesce(sum(payload_bytes), 0)
     INTO tasks, kinds, payloads, traces, bytes
     FROM started LEFT JOIN LATERAL (

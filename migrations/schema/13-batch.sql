@@ -23,6 +23,7 @@ CREATE TABLE cordon.batch (
     follow_up_flow_key text,
     follow_up_payload  bytea,
     follow_up          bigint,
+    earlier_follow_ups bigint[],  -- those of the ends before it was reopened
     counts             jsonb,  -- the sums of what its tasks have counted, by name
     CONSTRAINT batch_by_name UNIQUE (name),
     -- This makes the two times key columns, so that setting either waits for the share locks.
@@ -34,6 +35,7 @@ CREATE INDEX batch_spent ON cordon.batch (id) WHERE ended_at IS NULL AND total =
 CREATE INDEX batch_by_expiry ON cordon.batch (expires_at) WHERE expires_at IS NOT NULL;
 -- Finds the batch of a follow-up.
 CREATE INDEX batch_by_follow_up ON cordon.batch (follow_up) WHERE follow_up IS NOT NULL;
+CREATE INDEX batch_by_earlier_follow_up ON cordon.batch USING gin (earlier_follow_ups) WHERE earlier_follow_ups IS NOT NULL;
 
 -- The batch of each task that is in one. It is not a column of `task`, so that it costs other tasks nothing.
 CREATE TABLE cordon.member (
@@ -170,6 +172,12 @@ CREATE FUNCTION cordon.sum_counts(parts jsonb[]) RETURNS jsonb LANGUAGE plpgsql 
         FROM unnest(parts) part, jsonb_each(part) GROUP BY key) by_name);
 END $$;
 
+-- Adds to the named counts of a task's batch, if it has one.
+CREATE FUNCTION cordon.add_counts(task bigint, amounts jsonb) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+    SELECT batch_id, 0, 0, 0, 0, amounts FROM cordon.member WHERE task_id = task AND amounts IS NOT NULL;
+END $$;
+
 -- Keeps the batches of the given tasks open, which had failed and are retried. It reopens those that have ended, unless they were
 -- cancelled. The share lock stops one from ending now. Updating first spares two callers a deadlock over that lock.
 CREATE FUNCTION cordon.reopen_batches(ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
@@ -184,7 +192,6 @@ END $$;
 
 -- Adds the rows of `tally` to their batches' counts. Then it ends the batches that have no unfinished task, enqueues their
 -- follow-ups, and returns how many it ended. It skips locked rows, and so never waits.
--- A reopened batch gets a new follow-up, unless the earlier one is still to run. It does not end while that one runs.
 CREATE FUNCTION cordon.settle_batches() RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     changed bigint;
@@ -207,15 +214,14 @@ BEGIN
 
     FOR spent IN
         SELECT id FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
-        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = follow_up OFFSET 0)
         ORDER BY id LIMIT 1000 FOR UPDATE SKIP LOCKED
     LOOP
         -- The lock excludes transactions that add tasks, so this sees every task that was added.
         CONTINUE WHEN EXISTS (SELECT FROM cordon.tally WHERE batch_id = spent);
         UPDATE cordon.batch
         SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, 
-            follow_up = CASE WHEN follow_up_payload IS NULL OR EXISTS (SELECT FROM cordon.place WHERE task_id = follow_up AND NOT finished)
-            THEN follow_up ELSE (cordon.put_task(
+            earlier_follow_ups = CASE WHEN follow_up IS NOT NULL THEN earlier_follow_ups || follow_up END,
+            follow_up = CASE WHEN follow_up_payload IS NOT NULL THEN (cordon.put_task(
                 nextval('cordon.task_id'), follow_up_queue, follow_up_kind, follow_up_priority, follow_up_payload,
                 statement_timestamp(), key => NULL, aliases => NULL, hold => NULL, on_duplicate => NULL,
                 flow_key => follow_up_flow_key, trace => NULL)).id END

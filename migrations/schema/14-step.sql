@@ -23,6 +23,7 @@ CREATE TABLE cordon.step (
 CREATE TABLE cordon.signal (
     task_id bigint NOT NULL,
     id      bigint GENERATED ALWAYS AS IDENTITY,
+    sent_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     name    text   NOT NULL,
     value   bytea  NOT NULL,
     PRIMARY KEY (task_id, id)
@@ -36,6 +37,11 @@ CREATE TABLE cordon.wakeup (
 ALTER TABLE cordon.wakeup REPLICA IDENTITY FULL;
 CREATE INDEX wakeup_by_task ON cordon.wakeup (task_id);
 
+-- Returns a task's steps, without its result. As a function it keeps its plan on any connection.
+CREATE FUNCTION cordon.steps_of(task bigint) RETURNS SETOF cordon.step LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    RETURN QUERY SELECT * FROM cordon.step WHERE task_id = task AND name <> '';
+END $$;
+
 -- Saves steps of a worker's runs, each of a different task, and returns the tasks whose runs passed the fence. With `may_wait`
 -- there is one step, and it fails as `fence` does. Without, it leaves out the runs that lock_runs does.
 CREATE FUNCTION cordon.save_steps(
@@ -46,6 +52,7 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cach
 DECLARE
     owned bigint[] := ids;
     saved timestamptz := clock_timestamp();
+    counted integer;
 BEGIN
     IF may_wait THEN
         PERFORM cordon.fence(worker, ids[1], claims[1]);
@@ -63,9 +70,7 @@ BEGIN
         WHERE old.state <> 'done' OR old.name = ''
         RETURNING task_id, name, counts
     )
-    INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
-    SELECT batch_id, 0, 0, 0, 0, counts FROM written, LATERAL (SELECT batch_id FROM cordon.member WHERE task_id = written.task_id OFFSET 0) m
-    WHERE counts IS NOT NULL AND name <> '';
+    SELECT count(cordon.add_counts(task_id, counts)::text) INTO counted FROM written WHERE counts IS NOT NULL AND name <> '';
     RETURN owned;
 END $$;
 
@@ -73,7 +78,8 @@ END $$;
 CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
     CASE wait.type
     WHEN 'signal' THEN
-        RETURN (SELECT id FROM cordon.signal WHERE task_id = wait.task_id AND name = ANY (wait.signals) ORDER BY id LIMIT 1);
+        RETURN (SELECT id FROM cordon.signal WHERE task_id = wait.task_id AND name = ANY (wait.signals) AND sent_at <= wait.due_at
+                ORDER BY id LIMIT 1);
     WHEN 'all_children' THEN
         -- The newest child is the likeliest to be unfinished, so this seldom reads more than one.
         RETURN CASE WHEN NOT EXISTS (
@@ -81,6 +87,9 @@ CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql
                          ORDER BY task_id + 0 DESC OFFSET 0) c
             WHERE EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND NOT finished OFFSET 0)) THEN 0 END;
     WHEN 'any_child' THEN
+        IF wait.child_id IS NOT NULL THEN
+            RETURN (SELECT task_id FROM cordon.child_status WHERE task_id = wait.child_id AND finished);
+        END IF;
         RETURN (SELECT task_id FROM cordon.child_status
                 WHERE parent_id = wait.task_id AND step = wait.children_of AND finished AND task_id NOT IN (
                     SELECT child_id FROM cordon.step WHERE task_id = wait.task_id AND children_of = wait.children_of AND child_id > 0)
@@ -91,6 +100,7 @@ CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql
 END $$;
 
 -- Ends a run's wait if it is over, and otherwise stores it as what the task waits for. It returns the step, and fails as `fence` does.
+-- A wait for children that is done begins again if one of those children has been retried.
 CREATE FUNCTION cordon.await(
     worker bigint, task bigint, claim bigint, wait_name text, wait_number integer, wait_type text, timeout interval,
     wanted text[], of_step text
@@ -102,11 +112,11 @@ DECLARE
 BEGIN
     PERFORM cordon.fence(worker, task, claim);
     SELECT * INTO wait FROM cordon.step WHERE task_id = task AND name = wait_name AND type = wait_type;
-    IF wait.state = 'done' AND (wait_type <> 'all_children' OR cordon.awaited(wait) IS NOT NULL) THEN
+    IF wait.state = 'done' AND (of_step IS NULL OR cordon.awaited(wait) IS NOT NULL) THEN
         RETURN wait;
     END IF;
-    wait := ROW(task, coalesce(wait.started_at, reached), NULL, coalesce(wait.due_at, reached + timeout), NULL, wait_number, wait_name,
-                wait_type, 'waiting', wanted, NULL, of_step, NULL, NULL);
+    wait := ROW(task, coalesce(wait.started_at, reached), NULL, coalesce(wait.due_at, reached + timeout), wait.child_id, wait_number,
+                wait_name, wait_type, 'waiting', wanted, NULL, of_step, NULL, NULL);
     ended_by := cordon.awaited(wait);
     IF ended_by IS NOT NULL OR wait.due_at <= reached THEN
         wait.state := 'done';
@@ -184,8 +194,9 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     RETURN true;
 END $$;
 
--- Deletes a task's step and all later ones or, for null, all its steps. A checkpoint that was saved since that step began goes
--- too. It marks the children of those steps as cancelled, and returns what cancel_trees does. The caller has locked the task.
+-- Deletes a task's step and all later ones or, for null, all its steps. What they counted is taken back, and a checkpoint that was
+-- saved since that step began is deleted.
+-- It marks the children of those steps as cancelled, and returns what cancel_trees does. The caller has locked the task.
 CREATE FUNCTION cordon.forget_steps(task bigint, from_step text) RETURNS bigint[]
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -198,6 +209,8 @@ BEGIN
         RETURN '{}';
     END IF;
     DELETE FROM cordon.checkpoint WHERE task_id = task AND changed_at >= first.started_at;
+    PERFORM cordon.add_counts(task, cordon.sum_counts(array_agg(jsonb_build_object(key, 0 - amount::numeric))))
+    FROM cordon.step, jsonb_each(counts) AS counted (key, amount) WHERE task_id = task AND number >= coalesce(first.number, 0) AND name <> '';
     WITH forgotten AS (DELETE FROM cordon.step WHERE task_id = task AND number >= coalesce(first.number, 0) RETURNING name)
     SELECT array_agg(name) INTO names FROM forgotten;
     WITH unlinked AS (DELETE FROM cordon.child WHERE parent_id = task AND step = ANY (names) RETURNING task_id)

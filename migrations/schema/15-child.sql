@@ -32,7 +32,7 @@ LEFT JOIN LATERAL (SELECT state, finished, ended_at FROM cordon.place WHERE task
 
 -- Stores a step that starts children, and tells whether it is new. If so, the caller enqueues and links them in this transaction.
 CREATE FUNCTION cordon.begin_children(worker bigint, task bigint, claim bigint, step_name text, step_number integer) RETURNS boolean
-LANGUAGE plpgsql AS $$ BEGIN
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     PERFORM cordon.fence(worker, task, claim);
     DELETE FROM cordon.step WHERE task_id = task AND name = step_name AND state <> 'done';
     INSERT INTO cordon.step (task_id, name, number, type, state, started_at, ended_at)

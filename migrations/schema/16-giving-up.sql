@@ -25,6 +25,8 @@ CREATE TABLE cordon.clean_up (
     cause   text   NOT NULL,  -- a GivenUp.Cause, in lower case
     reason  text   NOT NULL
 );
+-- Finds the clean-ups for which retention keeps a task.
+CREATE INDEX clean_up_by_task ON cordon.clean_up (of_task);
 
 -- Finds the kinds that have a clean-up. There are seldom many.
 CREATE INDEX kind_with_clean_up ON cordon.kind (name) WHERE clean_up_kind IS NOT NULL;

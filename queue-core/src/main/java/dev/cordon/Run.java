@@ -102,7 +102,8 @@ public interface Run extends Steps {
 
     /**
      * Adds to one of the {@linkplain BatchStatus#counts() counts} of this task's batch. The amount is stored with the next
-     * checkpoint or step, or else with the success, so work that is repeated is not counted twice. Outside a batch it does nothing.
+     * checkpoint or step, or else with the success, so work that is repeated is not counted twice. A step that throws,
+     * or is {@linkplain TaskSelection#retryFrom forgotten}, counts nothing. Count on the thread that runs the steps. Outside a batch it does nothing.
      *
      * @param name 1 to 100 ASCII letters, digits and {@code _ . : / -}. A run can use 100 names.
      */

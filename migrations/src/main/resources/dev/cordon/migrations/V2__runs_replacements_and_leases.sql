@@ -901,7 +901,8 @@ BEGIN
 END $$;
 
 -- Moves the chosen tasks to `running`, except those that another worker has locked first. For each it returns in `tasks` its id,
--- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time, and whether it has steps and has expired.
+-- flow, payload_bytes, attempts and interruptions and, if `with_payloads`, its salt and fire time,
+-- whether it has steps, and the time to its deadline.
 -- `admission_number` is null for the group with no kind, whose runs count against no limit.
 CREATE FUNCTION cordon.start_runs(
     worker bigint, claim_number bigint, admission_number bigint, rows tid[], ahead_ids bigint[], with_payloads boolean,
@@ -925,8 +926,8 @@ CREATE FUNCTION cordon.start_runs(
                            -- Each bound is read once, and spares nearly every task a lookup.
                            CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.step)
                                 THEN EXISTS (SELECT FROM cordon.step WHERE task_id = started.task_id OFFSET 0)::integer END,
-                           CASE WHEN now() >= (SELECT min(at) FROM cordon.deadline)
-                                THEN (SELECT (at <= now())::integer FROM cordon.deadline WHERE task_id = started.task_id) END]),
+                           CASE WHEN task_id <= (SELECT max(task_id) FROM cordon.deadline)
+                                THEN (SELECT cordon.micros(at - now()) FROM cordon.deadline WHERE task_id = started.task_id) END]),
            array_agg(kind), array_agg(payload), array_agg(trace), coalesce(sum(payload_bytes), 0)
     INTO tasks, kinds, payloads, traces, bytes
     FROM started LEFT JOIN LATERAL (
@@ -1593,7 +1594,7 @@ END $$;
 ALTER TABLE cordon.waiting
     DROP CONSTRAINT waiting_reason_known, ADD CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'wait', 'retry', 'quarantine'));
 ALTER TABLE cordon.kind ADD clean_up_kind text COLLATE "C", ADD clean_up_queue text COLLATE "C";
-ALTER TABLE cordon.batch ADD counts jsonb;
+ALTER TABLE cordon.batch ADD earlier_follow_ups bigint[], ADD counts jsonb;
 ALTER TABLE cordon.tally ADD counts jsonb;
 
 -- Version 1 dropped the payload of a follow-up at the end of its batch. A batch that is reopened needs it again.
@@ -1672,7 +1673,6 @@ END $$;
 
 -- Adds the rows of `tally` to their batches' counts. Then it ends the batches that have no unfinished task, enqueues their
 -- follow-ups, and returns how many it ended. It skips locked rows, and so never waits.
--- A reopened batch gets a new follow-up, unless the earlier one is still to run. It does not end while that one runs.
 CREATE OR REPLACE FUNCTION cordon.settle_batches() RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     changed bigint;
@@ -1695,15 +1695,14 @@ BEGIN
 
     FOR spent IN
         SELECT id FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
-        AND NOT EXISTS (SELECT FROM cordon.running WHERE task_id = follow_up OFFSET 0)
         ORDER BY id LIMIT 1000 FOR UPDATE SKIP LOCKED
     LOOP
         -- The lock excludes transactions that add tasks, so this sees every task that was added.
         CONTINUE WHEN EXISTS (SELECT FROM cordon.tally WHERE batch_id = spent);
         UPDATE cordon.batch
         SET ended_at = statement_timestamp(), expires_at = statement_timestamp() + retained_for, 
-            follow_up = CASE WHEN follow_up_payload IS NULL OR EXISTS (SELECT FROM cordon.place WHERE task_id = follow_up AND NOT finished)
-            THEN follow_up ELSE (cordon.put_task(
+            earlier_follow_ups = CASE WHEN follow_up IS NOT NULL THEN earlier_follow_ups || follow_up END,
+            follow_up = CASE WHEN follow_up_payload IS NOT NULL THEN (cordon.put_task(
                 nextval('cordon.task_id'), follow_up_queue, follow_up_kind, follow_up_priority, follow_up_payload,
                 statement_timestamp(), key => NULL, aliases => NULL, hold => NULL, on_duplicate => NULL,
                 flow_key => follow_up_flow_key, trace => NULL)).id END
@@ -1736,6 +1735,7 @@ CREATE TABLE cordon.step (
 CREATE TABLE cordon.signal (
     task_id bigint NOT NULL,
     id      bigint GENERATED ALWAYS AS IDENTITY,
+    sent_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     name    text   NOT NULL,
     value   bytea  NOT NULL,
     PRIMARY KEY (task_id, id)
@@ -1759,6 +1759,7 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cach
 DECLARE
     owned bigint[] := ids;
     saved timestamptz := clock_timestamp();
+    counted integer;
 BEGIN
     IF may_wait THEN
         PERFORM cordon.fence(worker, ids[1], claims[1]);
@@ -1776,9 +1777,7 @@ BEGIN
         WHERE old.state <> 'done' OR old.name = ''
         RETURNING task_id, name, counts
     )
-    INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
-    SELECT batch_id, 0, 0, 0, 0, counts FROM written, LATERAL (SELECT batch_id FROM cordon.member WHERE task_id = written.task_id OFFSET 0) m
-    WHERE counts IS NOT NULL AND name <> '';
+    SELECT count(cordon.add_counts(task_id, counts)::text) INTO counted FROM written WHERE counts IS NOT NULL AND name <> '';
     RETURN owned;
 END $$;
 
@@ -1786,7 +1785,8 @@ END $$;
 CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
     CASE wait.type
     WHEN 'signal' THEN
-        RETURN (SELECT id FROM cordon.signal WHERE task_id = wait.task_id AND name = ANY (wait.signals) ORDER BY id LIMIT 1);
+        RETURN (SELECT id FROM cordon.signal WHERE task_id = wait.task_id AND name = ANY (wait.signals) AND sent_at <= wait.due_at
+                ORDER BY id LIMIT 1);
     WHEN 'all_children' THEN
         -- The newest child is the likeliest to be unfinished, so this seldom reads more than one.
         RETURN CASE WHEN NOT EXISTS (
@@ -1794,6 +1794,9 @@ CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql
                          ORDER BY task_id + 0 DESC OFFSET 0) c
             WHERE EXISTS (SELECT FROM cordon.place WHERE task_id = c.task_id AND NOT finished OFFSET 0)) THEN 0 END;
     WHEN 'any_child' THEN
+        IF wait.child_id IS NOT NULL THEN
+            RETURN (SELECT task_id FROM cordon.child_status WHERE task_id = wait.child_id AND finished);
+        END IF;
         RETURN (SELECT task_id FROM cordon.child_status
                 WHERE parent_id = wait.task_id AND step = wait.children_of AND finished AND task_id NOT IN (
                     SELECT child_id FROM cordon.step WHERE task_id = wait.task_id AND children_of = wait.children_of AND child_id > 0)
@@ -1804,6 +1807,7 @@ CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql
 END $$;
 
 -- Ends a run's wait if it is over, and otherwise stores it as what the task waits for. It returns the step, and fails as `fence` does.
+-- A wait for children that is done begins again if one of those children has been retried.
 CREATE FUNCTION cordon.await(
     worker bigint, task bigint, claim bigint, wait_name text, wait_number integer, wait_type text, timeout interval,
     wanted text[], of_step text
@@ -1815,11 +1819,11 @@ DECLARE
 BEGIN
     PERFORM cordon.fence(worker, task, claim);
     SELECT * INTO wait FROM cordon.step WHERE task_id = task AND name = wait_name AND type = wait_type;
-    IF wait.state = 'done' AND (wait_type <> 'all_children' OR cordon.awaited(wait) IS NOT NULL) THEN
+    IF wait.state = 'done' AND (of_step IS NULL OR cordon.awaited(wait) IS NOT NULL) THEN
         RETURN wait;
     END IF;
-    wait := ROW(task, coalesce(wait.started_at, reached), NULL, coalesce(wait.due_at, reached + timeout), NULL, wait_number, wait_name,
-                wait_type, 'waiting', wanted, NULL, of_step, NULL, NULL);
+    wait := ROW(task, coalesce(wait.started_at, reached), NULL, coalesce(wait.due_at, reached + timeout), wait.child_id, wait_number,
+                wait_name, wait_type, 'waiting', wanted, NULL, of_step, NULL, NULL);
     ended_by := cordon.awaited(wait);
     IF ended_by IS NOT NULL OR wait.due_at <= reached THEN
         wait.state := 'done';
@@ -1897,8 +1901,9 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     RETURN true;
 END $$;
 
--- Deletes a task's step and all later ones or, for null, all its steps. A checkpoint that was saved since that step began goes
--- too. It marks the children of those steps as cancelled, and returns what cancel_trees does. The caller has locked the task.
+-- Deletes a task's step and all later ones or, for null, all its steps. What they counted is taken back, and a checkpoint that was
+-- saved since that step began is deleted.
+-- It marks the children of those steps as cancelled, and returns what cancel_trees does. The caller has locked the task.
 CREATE FUNCTION cordon.forget_steps(task bigint, from_step text) RETURNS bigint[]
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -1911,6 +1916,8 @@ BEGIN
         RETURN '{}';
     END IF;
     DELETE FROM cordon.checkpoint WHERE task_id = task AND changed_at >= first.started_at;
+    PERFORM cordon.add_counts(task, cordon.sum_counts(array_agg(jsonb_build_object(key, 0 - amount::numeric))))
+    FROM cordon.step, jsonb_each(counts) AS counted (key, amount) WHERE task_id = task AND number >= coalesce(first.number, 0) AND name <> '';
     WITH forgotten AS (DELETE FROM cordon.step WHERE task_id = task AND number >= coalesce(first.number, 0) RETURNING name)
     SELECT array_agg(name) INTO names FROM forgotten;
     WITH unlinked AS (DELETE FROM cordon.child WHERE parent_id = task AND step = ANY (names) RETURNING task_id)
@@ -1951,7 +1958,7 @@ LEFT JOIN LATERAL (SELECT state, finished, ended_at FROM cordon.place WHERE task
 
 -- Stores a step that starts children, and tells whether it is new. If so, the caller enqueues and links them in this transaction.
 CREATE FUNCTION cordon.begin_children(worker bigint, task bigint, claim bigint, step_name text, step_number integer) RETURNS boolean
-LANGUAGE plpgsql AS $$ BEGIN
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
     PERFORM cordon.fence(worker, task, claim);
     DELETE FROM cordon.step WHERE task_id = task AND name = step_name AND state <> 'done';
     INSERT INTO cordon.step (task_id, name, number, type, state, started_at, ended_at)
@@ -2277,3 +2284,17 @@ FROM cordon.batch b, LATERAL (
     FROM cordon.waiting w WHERE b.ended_at IS NULL AND reason = 'quarantine' AND run_at > now()
     AND b.id = (SELECT batch_id FROM cordon.member WHERE task_id = w.task_id)
 ) rest;
+CREATE INDEX batch_by_earlier_follow_up ON cordon.batch USING gin (earlier_follow_ups) WHERE earlier_follow_ups IS NOT NULL;
+
+-- Adds to the named counts of a task's batch, if it has one.
+CREATE FUNCTION cordon.add_counts(task bigint, amounts jsonb) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
+    SELECT batch_id, 0, 0, 0, 0, amounts FROM cordon.member WHERE task_id = task AND amounts IS NOT NULL;
+END $$;
+
+-- Returns a task's steps, without its result. As a function it keeps its plan on any connection.
+CREATE FUNCTION cordon.steps_of(task bigint) RETURNS SETOF cordon.step LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$ BEGIN
+    RETURN QUERY SELECT * FROM cordon.step WHERE task_id = task AND name <> '';
+END $$;
+-- Finds the clean-ups for which retention keeps a task.
+CREATE INDEX clean_up_by_task ON cordon.clean_up (of_task);

@@ -25,7 +25,7 @@ public interface HandlerStore {
     /** The batch that a task belongs to or follows up. */
     Optional<BatchStatus> batchOf(long taskId);
 
-    /** Saves in the given transaction or, without one, at once. The counts are added to those of the task's batch. */
+    /** Saves in the given transaction or, without one, at once. If the state differs, the counts are added to the task's batch. */
     boolean saveCheckpoint(
             long worker, RunId run, byte[] state, Map<String, Long> counts, @Nullable Connection transaction);
 
@@ -43,7 +43,7 @@ public interface HandlerStore {
 
     /**
      * Ends a wait if it is over, taking its signal, and otherwise stores it as the one thing that the task waits for. A wait that
-     * is done stays so, except one for all children of which one is unfinished again.
+     * is done stays so, unless a child that ended it is unfinished again.
      *
      * @return the step as it is then, or nothing if the write was refused
      */

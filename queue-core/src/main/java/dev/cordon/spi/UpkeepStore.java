@@ -16,6 +16,9 @@ import java.util.function.Function;
  * ones.
  */
 public interface UpkeepStore {
+/** How much longer a cancelled task is kept, each time that its clean-up is found not to be done. */
+Duration KEPT_FOR_CLEAN_UP = Duration.ofMinutes(1);
+
     /**
      * Makes some delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks
      * that were replaced or cancelled while they ran, starts the replacements of tasks that have ended, ends
@@ -38,7 +41,7 @@ public interface UpkeepStore {
 
     /**
      * Removes some succeeded and cancelled tasks, with everything that refers to them. A task whose unique key is still
-     * taken stays, and its age is counted from when the key becomes free.
+     * taken stays, and its age is counted from when the key becomes free. So does one whose clean-up may still read its steps.
      *
      * @return whether there may be more
      */

@@ -91,13 +91,10 @@ abstract class BatchContract extends ContractBase {
 
         queue.tasks().retry();
         worker.succeed(worker.claim(MAIL, ids.get(1)));
-        assertThat(endFinishedBatches(worker))
-                .as("while the earlier follow-up runs")
-                .isZero();
-        worker.handBack(followUp);
         assertThat(endFinishedBatches(worker)).isEqualTo(1);
-        assertThat(batch().followUp()).map(BatchStatus.FollowUp::id).contains(followUp);
-        assertThat(batch().state()).isEqualTo(BatchStatus.State.SUCCEEDED);
+assertThat(queue.tasks().ofKind("fetch").count()).isEqualTo(2);
+assertThat(worker.session.handlers().batchOf(followUp)).hasValue(batch());
+assertThat(batch().state()).isEqualTo(BatchStatus.State.SUCCEEDED);
     }
 
     @Test

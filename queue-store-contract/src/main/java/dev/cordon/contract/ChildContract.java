@@ -156,4 +156,19 @@ abstract class ChildContract extends HandlerContractBase {
                 .contains("the limit is 10000");
         assertThat(queue.tasks().count()).isEqualTo(2);
     }
+
+    @Test
+    void awaitAnyWaitsAgainForAChildThatWasRetried() {
+        startWithPages((text, run) -> note(run.start("pages", pages("bad")).awaitAny().orElseThrow().result(PAGE)));
+        long id = enqueue(JOB.task(""));
+        awaitState(id, TaskState.FAILED);
+        queue.pauses().pauseKind("page");
+
+        queue.tasks().retry();
+        awaitWaiting(id, "pages (1)");
+        queue.pauses().resumeKind("page");
+
+        awaitState(id, TaskState.SUCCEEDED);
+        assertThat(done).containsExactly("bad!");
+    }
 }

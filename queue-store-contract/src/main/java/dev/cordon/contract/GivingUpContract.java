@@ -1,5 +1,9 @@
 package dev.cordon.contract;
 
+import dev.cordon.Bulk;
+import dev.cordon.Retention;
+import dev.cordon.spi.UpkeepStore;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.GivenUp;
@@ -94,8 +98,7 @@ abstract class GivingUpContract extends HandlerContractBase {
         worker.claim(MAIL, id);
 
         assertThat(worker.session.claims().load(List.of(id)).values())
-                .extracting(LoadedTask::expired)
-                .containsExactly(true);
+                .singleElement().satisfies(task -> assertThat(task.expiresIn()).isNegative());
         worker.handBack(id);
 
         assertThat(status(id).state()).isEqualTo(TaskState.FAILED);
@@ -114,5 +117,28 @@ abstract class GivingUpContract extends HandlerContractBase {
         assertThat(status(id).deadline()).contains(second);
         enqueue(MAIL.task("").uniqueBy(key.replacing()));
         assertThat(status(id).deadline()).isEmpty();
+    }
+
+    @Test
+    void retentionKeepsACancelledTaskUntilItsCleanUpIsDone() {
+        TaskKind<String> brief = ORDER.retention(Retention.none());
+        UpkeepStore upkeep = worker(brief).session.upkeep();
+        long id = enqueue(brief.task(""));
+        queue.tasks().cancel();
+        advanceClock(MOMENT);
+
+        assertThat(upkeep.findExpiredHistory(Retention.defaults())).singleElement().satisfies(upkeep::deleteHistory);
+
+        assertThat(queue.find(id)).isPresent();
+    }
+
+    @Test
+    void anItemThatExpiresWhileItsCallFillsDoesNotRun() {
+        long id = enqueue(JOB.task("late").expiresAfter(Duration.ofMillis(500)));
+        realWorker().handleBulk(JOB, Bulk.of(10).maxWait(Duration.ofSeconds(1)), items -> note("called")).start();
+
+        awaitState(id, TaskState.FAILED);
+
+        assertThat(done).isEmpty();
     }
 }

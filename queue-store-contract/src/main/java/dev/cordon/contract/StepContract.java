@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -269,5 +271,27 @@ abstract class StepContract extends HandlerContractBase {
 
     private BatchStatus batch() {
         return queue.batches().find("import").orElseThrow();
+    }
+
+    @Test
+    void whatAStepCountedIsTakenBackIfItThrowsOrIsForgotten() {
+        start((text, run) -> {
+            catchThrowable(() -> run.step("load", () -> { run.count("rows", 100); throw new IOException(); }));
+            run.step("load again", () -> run.count("rows", 5));
+            run.count("files", 1);
+            run.checkpoint("the same each time");
+            run.sleep("nap", MOMENT);
+            if (run.attempt() == 1) {
+                throw new PermanentFailure("No");
+            }
+        });
+        queue.enqueueBatch(Batch.named("import"), List.of(JOB.task("")));
+        waitUntil(() -> batch().state() == BatchStatus.State.FAILED);
+        assertThat(batch().counts()).isEqualTo(Map.of("rows", 5L, "files", 1L));
+
+        queue.tasks().retryFrom("load again");
+
+        waitUntil(() -> batch().state() == BatchStatus.State.SUCCEEDED);
+        assertThat(batch().counts()).containsEntry("rows", 5L);
     }
 }

@@ -159,4 +159,20 @@ abstract class WaitContract extends HandlerContractBase {
         assertThatThrownBy(() -> queue.signal(id, GO, "x".repeat(Run.MAX_VALUE_BYTES)))
                 .isInstanceOf(PayloadTooLargeException.class);
     }
+
+    @Test
+    void aSignalAfterTheTimeoutIsNotReadEvenIfTheTaskHasNotRunSince() {
+        start((text, run) -> {
+            queue.pauses().pauseKind("job");
+            note(run.await(GO, MOMENT).orElse("timed out"));
+        });
+        long id = enqueue(JOB.task(""));
+        waitUntil(() -> !queue.steps(id).isEmpty() && status(id).state() == TaskState.READY);
+
+        queue.signal(id, GO, "late");
+        queue.pauses().resumeKind("job");
+
+        awaitState(id, TaskState.SUCCEEDED);
+        assertThat(done).containsExactly("timed out");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.spi.claim;
 
+import java.time.Duration;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The payload of a claimed task, and the other stored values that its run needs.
  *
  * @param salt a random number, chosen when the task got this payload
- * @param expired whether its deadline has passed, so that its run must not start
+ * @param expiresIn the time until its deadline, after which its run must not start
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
 public record LoadedTask(
@@ -16,4 +18,4 @@ public record LoadedTask(
         @Nullable Instant fireTime,
         @Nullable String trace,
         boolean hasSteps,
-        boolean expired) {}
+        @Nullable Duration expiresIn) {}

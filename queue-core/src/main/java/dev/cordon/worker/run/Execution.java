@@ -113,7 +113,10 @@ public final class Execution {
                 || permit.isWithdrawn()
                 || now - readyAt() >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
-        }
+        } else if (handle.hasExpiredAfter(now - claimedAt)) {
+// Handing it back ends it.
+stop(RunOutcome.CANCELLED);
+}
         if (outcome != null) {
             return false;
         }

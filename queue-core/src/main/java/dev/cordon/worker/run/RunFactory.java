@@ -52,11 +52,6 @@ public record RunFactory(
         HandlerBinding<?> binding = settings.binding(task.kind());
         RunHandle handle =
                 new RunHandle(owner, task, loaded, binding.kind(), store, new TaskEncoder(encoder, monitor), clock);
-        Execution run = new Execution(handle, binding, call, breakers.permit(binding), clock, shutdown, events);
-        if (loaded != null && loaded.expired()) {
-            // Handing it back ends it.
-            run.stop(RunOutcome.CANCELLED);
-        }
-        return run;
+        return new Execution(handle, binding, call, breakers.permit(binding), clock, shutdown, events);
     }
 }

@@ -1,5 +1,8 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.worker.step.RunSteps;
+import java.util.concurrent.TimeUnit;
+
 import dev.cordon.BatchStatus;
 import dev.cordon.Children;
 import dev.cordon.GivenUp;
@@ -49,6 +52,7 @@ public final class RunHandle implements Run, StepOwner {
     private final TaskEncoder encoder;
     private final MonotonicClock clock;
     private final boolean hasSteps;
+private final long expiresInNanos;
     private final long salt;
     private final @Nullable Instant fireTime;
     private volatile @Nullable RunOutcome stopReason;
@@ -61,7 +65,7 @@ public final class RunHandle implements Run, StepOwner {
     private volatile boolean closed;
 
     /** Made at the first use, so that a run without steps pays nothing. */
-    private volatile @Nullable ChildSteps steps;
+    private volatile @Nullable RunSteps steps;
 
     private volatile @Nullable ResultKind<?, ?> resultKind;
     private byte @Nullable [] result;
@@ -82,6 +86,7 @@ public final class RunHandle implements Run, StepOwner {
         this.kind = kind;
         this.clock = clock;
         this.hasSteps = loaded != null && loaded.hasSteps();
+this.expiresInNanos = loaded == null || loaded.expiresIn() == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(loaded.expiresIn());
         this.salt = loaded == null ? 0 : loaded.salt();
         this.fireTime = loaded == null ? null : loaded.fireTime();
     }
@@ -182,7 +187,7 @@ public final class RunHandle implements Run, StepOwner {
 
     @Override
     public Children start(String name, List<? extends Task<?>> tasks) {
-        return steps().start(name, tasks);
+        return steps().children().start(name, tasks);
     }
 
     @Override
@@ -263,13 +268,13 @@ public final class RunHandle implements Run, StepOwner {
         }
     }
 
-    private synchronized ChildSteps steps() {
+    private synchronized RunSteps steps() {
         if (steps == null) {
             WorkSteps work = new WorkSteps(this, store, encoder.encoder(), clock, hasSteps, task.interruptions() > 0);
-            steps = new ChildSteps(
-                    this, kind, store, encoder, work, new WaitSteps(this, store, encoder.encoder(), work));
-        }
-        return steps;
+            WaitSteps waits = new WaitSteps(this, store, encoder.encoder(), work);
+steps = new RunSteps(work, waits, new ChildSteps(this, kind, store, encoder, work, waits));
+}
+return steps;
     }
 
     private void throwIfWaiting() {
@@ -308,7 +313,11 @@ public final class RunHandle implements Run, StepOwner {
                 "This run no longer owns task %s, so it can write nothing.".formatted(task.id()));
     }
 
-    Identity owner() {
+    boolean hasExpiredAfter(long nanosSinceClaim) {
+return nanosSinceClaim >= expiresInNanos;
+}
+
+Identity owner() {
         return owner;
     }
 
@@ -388,7 +397,7 @@ public final class RunHandle implements Run, StepOwner {
         }
     }
 
-    private HandlerResult concludeSteps(ChildSteps used, HandlerResult ended) {
+    private HandlerResult concludeSteps(RunSteps used, HandlerResult ended) {
         WaitError waiting = used.waits().begun();
         if (waiting != null) {
             return new HandlerResult(RunOutcome.WAITING, null, waiting.atMost(), null);

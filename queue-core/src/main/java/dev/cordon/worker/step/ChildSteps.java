@@ -1,5 +1,8 @@
 package dev.cordon.worker.step;
 
+import java.util.function.Predicate;
+import dev.cordon.spi.step.StoredStep;
+
 import dev.cordon.Child;
 import dev.cordon.Children;
 import dev.cordon.KeyOrder;
@@ -87,30 +90,43 @@ public record ChildSteps(
 
         @Override
         public synchronized List<Child> awaitAll() {
-            String wait = name + " (all)";
-            while (!allEnded) {
-                steps.waits.pass(wait, StepStatus.Type.ALL_CHILDREN, null, List.of(), name);
-                // An operator may have retried one since the wait ended.
-                allEnded = read().values().stream().allMatch(Started::hasEnded);
-                steps.work.list().release(wait);
-            }
-            return known().values().stream().map(this::view).toList();
-        }
+            if (!allEnded) {
+    await(name + " (all)", StepStatus.Type.ALL_CHILDREN, step -> known().values().stream().allMatch(Started::hasEnded));
+    allEnded = true;
+}
+return known().values().stream().map(this::view).toList();
+}
 
-        @Override
-        public synchronized Optional<Child> awaitAny() {
-            if (taken == known().size()) {
-                return Optional.empty();
-            }
-            Long id = steps.waits
-                    .pass("%s (%s)".formatted(name, taken + 1), StepStatus.Type.ANY_CHILD, null, List.of(), name)
-                    .childId();
-            taken++;
-            StoredChild child = Objects.requireNonNull(known().get(id));
-            return Optional.of(view(hasEnded(child) ? child : Objects.requireNonNull(read().get(id))));
-        }
+@Override
+public synchronized Optional<Child> awaitAny() {
+    if (taken == known().size()) {
+        return Optional.empty();
+    }
+    StoredStep wait = await("%s (%s)".formatted(name, taken + 1), StepStatus.Type.ANY_CHILD, step -> hasEnded(childOf(step)));
+    taken++;
+    return Optional.of(view(childOf(wait)));
+}
 
-        private Map<Long, StoredChild> known() {
+/** It waits again if an operator has retried a child since the wait ended. */
+private StoredStep await(String wait, StepStatus.Type type, Predicate<StoredStep> isOver) {
+    while (true) {
+        StoredStep step = steps.waits.pass(wait, type, null, List.of(), name, isOver);
+        if (isOver.test(step)) {
+            return step;
+        }
+        read();
+        if (isOver.test(step)) {
+            return step;
+        }
+        steps.work.list().release(wait);
+    }
+}
+
+private StoredChild childOf(StoredStep wait) {
+    return Objects.requireNonNull(known().get(wait.childId()));
+}
+
+private Map<Long, StoredChild> known() {
             return lastRead == null ? read() : lastRead;
         }
 

@@ -32,4 +32,14 @@ public final class PendingCounts {
         amounts.clear();
         return taken;
     }
+
+    synchronized Map<String, Long> snapshot() {
+        return Map.copyOf(amounts);
+    }
+
+    /** Drops what was counted since a snapshot. */
+    synchronized void restore(Map<String, Long> snapshot) {
+        amounts.clear();
+        amounts.putAll(snapshot);
+    }
 }

@@ -22,7 +22,8 @@ final class StepList {
     private final Map<String, Integer> numbers = new HashMap<>();
     private final Set<String> used = new HashSet<>();
     private final Set<String> savedInTransaction = new HashSet<>();
-    private boolean unread;
+    private final Map<String, Integer> sizes = new HashMap<>();
+private boolean unread;
     private int lastNumber;
     private long bytes;
 
@@ -76,27 +77,32 @@ final class StepList {
     /** Counts a value that is about to be saved. */
     synchronized void addValue(String name, int size, boolean inTransaction) {
         requireRoom(name, size);
-        bytes += size;
+setSize(name, size);
         if (inTransaction) {
             savedInTransaction.add(name);
         }
     }
 
     synchronized void remember(StoredStep step) {
-        StoredStep old = stored.put(step.name(), step);
-        bytes += step.valueBytes() - (old == null ? 0 : old.valueBytes());
-        numbers.put(step.name(), step.number());
+        stored.put(step.name(), step);
+setSize(step.name(), step.valueBytes());
+numbers.put(step.name(), step.number());
         lastNumber = Math.max(lastNumber, step.number());
     }
 
-    private boolean wasRolledBack(String name, @Nullable Connection transaction) {
+    private void setSize(String name, int size) {
+bytes += size - sizes.getOrDefault(name, 0);
+sizes.put(name, size);
+}
+
+private boolean wasRolledBack(String name, @Nullable Connection transaction) {
         return savedInTransaction.contains(name)
                 && store.readSteps(taskId, transaction).stream()
                         .noneMatch(step -> step.done() && step.name().equals(name));
     }
 
     private void requireRoom(String name, int size) {
-        if (bytes + size > Steps.MAX_TOTAL_BYTES) {
+        if (bytes - sizes.getOrDefault(name, 0) + size > Steps.MAX_TOTAL_BYTES) {
             throw new PermanentFailure(
                     "At step %s, the values of this task's steps come to over %s, the limit for one task. Store the data elsewhere, and pass references to it."
                             .formatted(Printable.quoted(name), Units.size(Steps.MAX_TOTAL_BYTES)));

@@ -1,5 +1,7 @@
 package dev.cordon.worker.step;
 
+import java.util.function.Predicate;
+
 import dev.cordon.Run;
 import dev.cordon.Signal;
 import dev.cordon.StepStatus;
@@ -39,7 +41,7 @@ public final class WaitSteps {
     }
 
     public void sleep(String name, Duration duration) {
-        pass(Require.stepName(name), StepStatus.Type.SLEEP, atLeastZero("The sleep", duration), List.of(), null);
+        pass(Require.stepName(name), StepStatus.Type.SLEEP, atLeastZero("The sleep", duration), List.of(), null, done -> true);
     }
 
     /** See {@link Run#awaitAny}. */
@@ -48,7 +50,7 @@ public final class WaitSteps {
         Require.between("The number of signals to await", signals.size(), 1, Signal.MAX_UNREAD);
         List<String> names = signals.stream().map(Signal::name).toList();
         StoredStep step =
-                pass(Require.stepName(name), StepStatus.Type.SIGNAL, atLeastZero("The timeout", timeout), names, null);
+                pass(Require.stepName(name), StepStatus.Type.SIGNAL, atLeastZero("The timeout", timeout), names, null, done -> true);
         if (step.signal() == null) {
             return Optional.empty();
         }
@@ -68,21 +70,20 @@ public final class WaitSteps {
         }
     }
 
-    /** Returns the step of a wait that is over. Otherwise it marks the run as waiting, and throws. */
-    StoredStep pass(
-            String name,
-            StepStatus.Type type,
-            @Nullable Duration timeout,
-            List<String> signals,
-            @Nullable String childrenOf) {
-        owner.requireActive();
+    /**
+ * Returns the step of a wait that is over. Otherwise it marks the run as waiting, and throws.
+ *
+ * @param stillOver whether a wait that an earlier run has passed need not be asked about again
+ */
+StoredStep pass(String name, StepStatus.Type type, @Nullable Duration timeout, List<String> signals, @Nullable String childrenOf, Predicate<StoredStep> stillOver) {
+owner.requireActive();
         work.current().ifPresent(step -> {
             throw new IllegalStateException(
                     "The task cannot wait at %s while step %s is under way, since that work would be repeated. Wait before or after the step."
                             .formatted(Printable.quoted(name), Printable.quoted(step)));
         });
         StepList.Reached reached = work.list().reach(name, type, null);
-        if (reached.done() != null && type != StepStatus.Type.ALL_CHILDREN) {
+        if (reached.done() != null && stillOver.test(reached.done())) {
             return reached.done();
         }
         StoredStep step;

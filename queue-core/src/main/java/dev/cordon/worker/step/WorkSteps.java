@@ -78,7 +78,8 @@ public final class WorkSteps {
                     : encoder.decode(Encoder.Use.STEP, name, stored, type);
         }
         long start = clock.nanos();
-        underWay.addLast(name);
+        Map<String, Long> countedBefore = counts.snapshot();
+underWay.addLast(name);
         try {
             if (announce) {
                 note(new NewStep(name, reached.number(), StepStatus.State.RUNNING, Duration.ZERO, null, Map.of()));
@@ -95,7 +96,8 @@ public final class WorkSteps {
         } catch (Exception e) {
             NewStep failed =
                     new NewStep(name, reached.number(), StepStatus.State.FAILED, clock.since(start), null, Map.of());
-            failed(failed, e);
+            counts.restore(countedBefore);
+failed(failed, e);
             throw e;
         } finally {
             underWay.remove(name);

@@ -91,7 +91,8 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
     public static Optional<BatchStatus> of(Handle handle, long taskId) {
         Query batch = handle.createQuery("""
                 SELECT id FROM cordon.batch WHERE id = coalesce(
-                    (SELECT batch_id FROM cordon.member WHERE task_id = :task), (SELECT id FROM cordon.batch WHERE follow_up = :task))
+                    (SELECT batch_id FROM cordon.member WHERE task_id = :task), (SELECT id FROM cordon.batch WHERE follow_up = :task),
+                    (SELECT id FROM cordon.batch WHERE earlier_follow_ups @> ARRAY[:task::bigint]))
                 """);
         return read(handle, batch.bind("task", taskId)).stream().findAny();
     }

@@ -112,11 +112,9 @@ final class ClaimCall {
             return row[7] != null && row[7] > 0;
         }
 
-        boolean expired() {
-            return row[8] != null && row[8] > 0;
-        }
+        @Nullable Duration expiresIn() { return row[8] == null ? null : Duration.of(row[8], ChronoUnit.MICROS); }
 
-        @Nullable
+@Nullable
         Instant fireTime() {
             return row[6] == null ? null : Instant.EPOCH.plus(row[6], ChronoUnit.MICROS);
         }
@@ -221,7 +219,7 @@ final class ClaimCall {
                                 task.fireTime(),
                                 traces.get(i),
                                 task.hasSteps(),
-                                task.expired()));
+                                task.expiresIn()));
             }
         }
         Iterator<Long> ids = SqlValues.rows(row, "ids", Long.class).iterator();

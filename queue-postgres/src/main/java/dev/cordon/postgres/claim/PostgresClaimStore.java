@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresClaimStore implements ClaimStore {
     private static final String LOAD = """
             SELECT id, payload, fire_time, trace, salt, EXISTS (SELECT FROM cordon.step WHERE task_id = t.id OFFSET 0),
-                   EXISTS (SELECT FROM cordon.deadline WHERE task_id = t.id AND at <= now() OFFSET 0)
+                   (SELECT cordon.micros(at - now()) FROM cordon.deadline WHERE task_id = t.id)
             FROM cordon.task t WHERE id = ANY (:ids)
             """;
 
@@ -71,7 +71,7 @@ public final class PostgresClaimStore implements ClaimStore {
                                 SqlValues.instant(rows, 3),
                                 rows.getString(4),
                                 rows.getBoolean(6),
-                                rows.getBoolean(7)));
+                                SqlValues.micros(rows, 7)));
             }
             return loads;
         }));

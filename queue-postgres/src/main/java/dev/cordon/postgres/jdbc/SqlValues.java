@@ -1,5 +1,7 @@
 package dev.cordon.postgres.jdbc;
 
+import java.time.temporal.ChronoUnit;
+
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -62,5 +64,11 @@ public final class SqlValues {
     public static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
         OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
         return time == null ? null : time.toInstant();
+    }
+
+    /** Reads a duration from a number of microseconds. */
+    public static @Nullable Duration micros(ResultSet row, int column) throws SQLException {
+        Long micros = row.getObject(column, Long.class);
+        return micros == null ? null : Duration.of(micros, ChronoUnit.MICROS);
     }
 }

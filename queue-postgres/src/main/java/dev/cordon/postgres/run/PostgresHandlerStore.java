@@ -34,16 +34,11 @@ public final class PostgresHandlerStore implements HandlerStore {
                 INSERT INTO cordon.checkpoint AS old (task_id, changed_at, state)
                 SELECT ?, clock_timestamp(), ? FROM cordon.fence(?, ?, ?)
                 ON CONFLICT (task_id) DO UPDATE SET changed_at = excluded.changed_at, state = excluded.state
-                WHERE old.state <> excluded.state
-            )%s
-            SELECT pg_current_xact_id()::text
+                WHERE old.state <> excluded.state RETURNING task_id
+            )
+            SELECT pg_current_xact_id()::text,
+                   (SELECT cordon.add_counts(task_id, counts) FROM saved, (SELECT ?::text::jsonb) given (counts) WHERE counts IS NOT NULL)
             """;
-
-    private static final String AND_COUNTS = """
-            , counted AS (
-                INSERT INTO cordon.tally (batch_id, total, succeeded, failed, cancelled, counts)
-                SELECT batch_id, 0, 0, 0, 0, ?::text::jsonb FROM cordon.member WHERE task_id = ?
-            )""";
 
     private static final String CHECKPOINTS = "SELECT cordon.save_checkpoints(?, ?, ?, ?) AS saved";
     private static final String COMPLETE = "SELECT cordon.complete(?, ?, ?)";
@@ -54,7 +49,7 @@ public final class PostgresHandlerStore implements HandlerStore {
     private final ChildWriter children;
     private final GroupCommit<OfRun<byte[]>, Boolean> commits;
     private final String checkpoint;
-    private final String checkpointWithCounts;
+    
     private final String complete;
 
     public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema, boolean notifications) {
@@ -65,8 +60,8 @@ public final class PostgresHandlerStore implements HandlerStore {
         RunGroupWriter<byte[]> checkpoints = new RunGroupWriter<>(
                 pooled, schema.rewrite(CHECKPOINTS), states -> List.<Object>of((Object) states.toArray(byte[][]::new)));
         this.commits = new GroupCommit<>(pooled, each -> each.value().length, checkpoints::write);
-        this.checkpoint = schema.rewrite(CHECKPOINT.formatted(""));
-        this.checkpointWithCounts = schema.rewrite(CHECKPOINT.formatted(AND_COUNTS));
+        this.checkpoint = schema.rewrite(CHECKPOINT);
+        
         this.complete = schema.rewrite(COMPLETE);
     }
 
@@ -85,27 +80,11 @@ public final class PostgresHandlerStore implements HandlerStore {
     @Override
     public boolean saveCheckpoint(
             long worker, RunId run, byte[] state, Map<String, Long> counts, @Nullable Connection transaction) {
-        long task = run.task();
-        if (!counts.isEmpty()) {
-            return fenced.write(
-                    worker,
-                    run,
-                    transaction,
-                    checkpointWithCounts,
-                    task,
-                    state,
-                    worker,
-                    task,
-                    run.claim(),
-                    CountsJson.json(counts),
-                    task);
-        }
-        Supplier<Boolean> alone =
-                () -> fenced.write(worker, run, transaction, checkpoint, task, state, worker, task, run.claim());
-        return transaction == null ? commits.write(new OfRun<>(worker, run, state), alone) : alone.get();
-    }
+        Supplier<Boolean> alone = () -> fenced.write(worker, run, transaction, checkpoint, run.task(), state, worker, run.task(), run.claim(), CountsJson.json(counts));
+return transaction == null && counts.isEmpty() ? commits.write(new OfRun<>(worker, run, state), alone) : alone.get();
+}
 
-    @Override
+@Override
     public void requireTransaction(Connection connection) {
         CallerTransaction.requireOpen(connection);
     }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class StepWriter {
     private static final String COLUMNS =
             "name, number, type, state = 'done', value, signal, child_id, cordon.micros(due_at - clock_timestamp())";
-    private static final String READ = "SELECT " + COLUMNS + " FROM cordon.step WHERE task_id = ? AND name <> ''";
+    private static final String READ = "SELECT " + COLUMNS + " FROM cordon.steps_of(?)";
     private static final String AWAIT =
             "SELECT " + COLUMNS + " FROM cordon.await(?, ?, ?, ?, ?, ?, ?::text::interval, ?, ?)";
     private static final String SAVE_TOGETHER = "SELECT cordon.save_steps(?, ?, ?, ?, ?, ?, ?, ?, ?, false) AS saved";
@@ -100,7 +100,7 @@ final class StepWriter {
     private static List<StoredStep> steps(ResultSet rows) throws SQLException {
         List<StoredStep> steps = new ArrayList<>();
         while (rows.next()) {
-            Long dueIn = rows.getObject(8, Long.class);
+            
             steps.add(new StoredStep(
                     rows.getString(1),
                     rows.getInt(2),
@@ -109,7 +109,7 @@ final class StepWriter {
                     rows.getBytes(5),
                     rows.getString(6),
                     rows.getObject(7, Long.class),
-                    dueIn == null ? null : Duration.of(dueIn, ChronoUnit.MICROS)));
+                    SqlValues.micros(rows, 8)));
         }
         return steps;
     }

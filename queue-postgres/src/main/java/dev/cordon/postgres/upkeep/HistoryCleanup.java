@@ -1,5 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
+import dev.cordon.spi.UpkeepStore;
+
 import dev.cordon.Death;
 import dev.cordon.Retention;
 import dev.cordon.postgres.task.TransitionWriter;
@@ -76,7 +78,11 @@ final class HistoryCleanup {
             WITH oldest AS MATERIALIZED (
                 SELECT task_id, ended_at,
                        (SELECT count(*) FROM cordon.task_key WHERE task_id = e.task_id) AS keys,
-                       (SELECT ended_at + max(held_for) FROM cordon.task_key WHERE task_id = e.task_id) AS free_at
+                       greatest((SELECT ended_at + max(held_for) FROM cordon.task_key WHERE task_id = e.task_id),
+                                CASE WHEN state = 'cancelled' THEN (
+                                    SELECT now() + :cleanUpPause::interval FROM cordon.clean_up c WHERE of_task = e.task_id
+                                    AND (SELECT p.state NOT IN ('succeeded', 'cancelled') FROM cordon.place p WHERE p.task_id = c.task_id)
+                                    LIMIT 1) END) AS free_at
                 FROM cordon.ended e
                 WHERE state <> 'failed' AND cordon.digest('', kind) = cordon.digest('', :kind) AND kind = :kind
                   AND (aged_from, task_id + 0) <= (:endedAt, :taskId)
@@ -86,7 +92,7 @@ final class HistoryCleanup {
                 WHERE task_id = ANY (ARRAY(SELECT task_id FROM oldest WHERE free_at > now()))
             )
             SELECT count(*) FILTER (WHERE free_at > now()) AS postponed, coalesce(array_agg(task_id) FILTER (WHERE CASE
-                       WHEN keys = 0 THEN true WHEN free_at > now() THEN false
+                       WHEN free_at > now() THEN false WHEN keys = 0 THEN true
                        ELSE keys = (SELECT count(*) FROM (
                            SELECT FROM cordon.task_key WHERE task_id = oldest.task_id FOR UPDATE SKIP LOCKED) locked) END),
                    '{}') AS deletable
@@ -113,7 +119,7 @@ final class HistoryCleanup {
     static boolean delete(Handle handle, ExpiredHistory expired) {
         Oldest oldest = handle.createQuery(OLDEST)
                 .bindMethods(expired)
-                .bind("limit", DELETED_AT_ONCE)
+                .bind("limit", DELETED_AT_ONCE).bind("cleanUpPause", UpkeepStore.KEPT_FOR_CLEAN_UP)
                 .mapTo(Oldest.class)
                 .one();
         TransitionWriter.delete(handle, oldest.deletable(), List.of());

@@ -26,7 +26,7 @@ public final class PostgresUpkeepStore implements UpkeepStore {
     private static final int COMPLETED_AT_ONCE = 1000;
 
     /** The rows of the cancelled tasks are deleted at once, or each page would read those of all pages before it. */
-    private static final String AFTER_CANCELLING = """
+    private static final String AFTER_ENDING = """
             WITH completed AS (
                 DELETE FROM cordon.cancellation WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.cancellation WHERE task_id = ANY (:cancelled) FOR UPDATE SKIP LOCKED))
@@ -115,7 +115,7 @@ public final class PostgresUpkeepStore implements UpkeepStore {
                 .toList();
         return new Completed(
                 ended,
-                handle.createQuery(AFTER_CANCELLING)
+                handle.createQuery(AFTER_ENDING)
                         .bindArray(
                                 "cancelled",
                                 Long.class,

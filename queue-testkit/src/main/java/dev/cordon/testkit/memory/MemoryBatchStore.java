@@ -53,18 +53,15 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
     @Override
     public int endFinished() {
         List<BatchRow> finished =
-                tables.batches.values().stream().filter(tables::canEnd).toList();
+                tables.batches.values().stream().filter(BatchRow::isReadyToEnd).toList();
         for (BatchRow batch : finished) {
             batch.endedAt = tables.now();
             tables.version++;
             NewTask followUp = batch.settings.followUp();
-            if (followUp != null
-                    && tables.tasks
-                            .find(batch.followUp)
-                            .filter(task -> task.phase != TaskPhase.ENDED)
-                            .isEmpty()) {
-                batch.followUp = new MemoryEnqueuer(tables).put(followUp).id();
-                tables.notifications++;
+            if (followUp != null) {
+batch.followUp = new MemoryEnqueuer(tables).put(followUp).id();
+tables.tasks.find(batch.followUp).orElseThrow().followsUp = batch;
+tables.notifications++;
             }
         }
         return finished.size();
@@ -75,13 +72,10 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
                 .find(taskId)
                 .flatMap(TaskRow::batchName)
                 .flatMap(this::find)
-                .or(() -> tables.batches.values().stream()
-                        .filter(batch -> batch.followUp == taskId)
-                        .findAny()
-                        .map(this::status));
-    }
+                .or(() -> tables.tasks.find(taskId).map(task -> task.followsUp).filter(batch -> !batch.deleted).map(this::status));
+}
 
-    void deleteExpired() {
+void deleteExpired() {
         tables.batches.values().stream()
                 .filter(batch -> batch.endedAt != null
                         && batch.endedAt.plus(batch.settings.retention()).isBefore(tables.now()))

@@ -42,6 +42,6 @@ final class MemoryClaimStore implements ClaimStore {
                                 task.fireTime,
                                 task.trace,
                                 !task.steps.isEmpty(),
-                                task.hasExpired(tables.now()))));
+                                task.deadline == null ? null : tables.until(task.deadline))));
     }
 }

@@ -63,7 +63,7 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
 
     @Override
     public boolean signal(long taskId, String name, byte[] value) {
-        return tables.steps.signal(taskId, new SignalRow(name, value));
+        return tables.steps.signal(taskId, new SignalRow(name, value, tables.now()));
     }
 
     @Override

@@ -144,15 +144,7 @@ public final class MemoryTables {
     }
 
     public boolean hasBatchToEnd() {
-        return batches.values().stream().anyMatch(this::canEnd);
-    }
-
-    /** A reopened batch does not end while its earlier follow-up runs. */
-    public boolean canEnd(BatchRow batch) {
-        return batch.isReadyToEnd()
-                && tasks.find(batch.followUp)
-                        .filter(task -> task.phase == TaskPhase.RUNNING)
-                        .isEmpty();
+        return batches.values().stream().anyMatch(BatchRow::isReadyToEnd);
     }
 
     public Optional<KindRow> kind(String name) {

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import java.util.stream.Stream;
+
 import dev.cordon.GivenUp;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
@@ -99,6 +101,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
                             row.cleansUpAfter = new GivenUp(task.id, task.kind, cause, transition.reason());
                             tables.tasks.update(row, () -> row.ready(tables.now(), tables.transaction()));
                             tables.enqueuedByTasks.add(row);
+task.cleanUps = Stream.concat(task.cleanUps.stream(), Stream.of(row)).toList();
                             tables.notifications++;
                         }));
     }
@@ -134,7 +137,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
     private void apply(TaskRow task, Transition transition, List<TaskRow> orphans) {
         Instant now = tables.now();
         task.counters = transition.counters();
-        transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
+        
         if (transition.cancelsChildren()) {
             orphans.addAll(task.allChildren());
         }
@@ -145,7 +148,8 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             }
             BatchRow.count(task, task.endState, -1);
         }
-        if (transition.to() instanceof Transition.Waiting to) {
+        transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
+if (transition.to() instanceof Transition.Waiting to) {
             boolean parked = (transition.task().recurring() ? refresh(task, orphans) : tables.replacements.blocks(task))
                     || tables.stuckRuns.contains(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;

@@ -59,10 +59,7 @@ public record StepRow(
                 null,
                 before == null ? dueAt : before.dueAt,
                 wait.signals(),
-                wait.childrenOf(),
-                null,
-                null,
-                Map.of(),
+                wait.childrenOf(), null, before == null ? null : before.childId, Map.of(),
                 null);
     }
 

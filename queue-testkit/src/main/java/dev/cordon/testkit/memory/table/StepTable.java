@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import java.util.Objects;
+
 import dev.cordon.Signal;
 import dev.cordon.StepStatus;
 import dev.cordon.TaskState;
@@ -34,7 +36,7 @@ public record StepTable(MemoryTables tables) {
                 .orElse(null);
         if (before != null
                 && before.isDone()
-                && (wait.type() != StepStatus.Type.ALL_CHILDREN || isOver(task, before))) {
+                && (wait.childrenOf() == null || isOver(task, before))) {
             return before;
         }
         StepRow step = StepRow.waiting(wait, before, tables.now());
@@ -103,7 +105,7 @@ public record StepTable(MemoryTables tables) {
 
     private static Optional<SignalRow> signalFor(TaskRow task, StepRow wait) {
         return task.signals.stream()
-                .filter(signal -> wait.signals().contains(signal.name()))
+                .filter(signal -> wait.signals().contains(signal.name()) && !signal.sentAt().isAfter(Objects.requireNonNull(wait.dueAt())))
                 .findFirst();
     }
 
@@ -115,7 +117,7 @@ public record StepTable(MemoryTables tables) {
                 .flatMap(step -> Stream.ofNullable(step.childId()))
                 .collect(Collectors.toSet());
         return task.childrenOf(wait.childrenOf())
-                .filter(child -> (child.phase == TaskPhase.ENDED || child.deleted) && !taken.contains(child.id))
+                .filter(child -> (child.phase == TaskPhase.ENDED || child.deleted) && (wait.childId() == null ? !taken.contains(child.id) : wait.childId() == child.id))
                 .min(Comparator.comparing(
                         child -> child.deleted && !child.hasSucceeded() ? Instant.MIN : child.endedAt))
                 .map(child -> child.id);

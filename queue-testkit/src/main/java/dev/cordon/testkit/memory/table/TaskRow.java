@@ -50,6 +50,7 @@ public final class TaskRow {
     public @Nullable String flowKey;
 
     public @Nullable BatchRow batch;
+public @Nullable BatchRow followsUp;
 
     public @Nullable UniqueKey key;
 
@@ -64,6 +65,7 @@ public final class TaskRow {
     public @Nullable Progress progress;
     public @Nullable Instant deadline;
     public @Nullable GivenUp cleansUpAfter;
+public List<TaskRow> cleanUps = List.of();
 
     /** In the order of their numbers. These lists are replaced and never changed, so that a rollback can put them back. */
     public List<StepRow> steps = List.of();
@@ -157,7 +159,11 @@ public final class TaskRow {
         return phase != TaskPhase.ENDED && deadline != null && !deadline.isAfter(now);
     }
 
-    public boolean hasSucceeded() {
+    public boolean awaitsCleanUp() {
+return endState == TaskState.CANCELLED && cleanUps.stream().anyMatch(task -> !task.deleted && (task.phase != TaskPhase.ENDED || task.endState == TaskState.FAILED));
+}
+
+public boolean hasSucceeded() {
         return phase == TaskPhase.ENDED && endState == TaskState.SUCCEEDED;
     }
 
@@ -202,6 +208,8 @@ public final class TaskRow {
     /** Deletes the steps from this number on, and returns the children that they started. */
     List<TaskRow> forgetSteps(int from) {
         List<TaskRow> orphans = new ArrayList<>(allChildren());
+steps.stream().filter(step -> step.number() >= from && !step.isResult())
+    .forEach(step -> step.counts().forEach((name, amount) -> BatchRow.add(this, Map.of(name, -amount))));
         steps = steps.stream().filter(step -> step.number() < from).toList();
         children = children.entrySet().stream()
                 .filter(started -> step(started.getKey()).isPresent())

@@ -1,0 +1,4 @@
+package dev.cordon.worker.step;
+
+/** The steps, waits and children of one run. */
+public record RunSteps(WorkSteps work, WaitSteps waits, ChildSteps children) {}
