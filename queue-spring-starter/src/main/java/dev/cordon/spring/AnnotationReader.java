@@ -1,5 +1,6 @@
 package dev.cordon.spring;
 
+import dev.cordon.Bulk;
 import dev.cordon.spring.config.DurationUnitCheck;
 import dev.cordon.spring.config.ScheduleProperties;
 import dev.cordon.spring.config.SetupException;
@@ -19,29 +20,47 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
+import org.springframework.util.unit.DataSize;
 
-/** Reads {@link TaskHandler} and {@link Recurring} for the internal packages, which must not depend on this one. */
+/** Reads {@link TaskHandler}, {@link BulkTaskHandler} and {@link Recurring} for the internal packages, which must not depend on this one. */
 final class AnnotationReader implements HandlerAnnotations {
     @Override
     public List<Class<? extends Annotation>> types() {
-        return List.of(TaskHandler.class, Recurring.class, Recurring.Several.class);
+        return List.of(TaskHandler.class, BulkTaskHandler.class, Recurring.class, Recurring.Several.class);
     }
 
     @Override
     public boolean isAnnotated(Method method) {
         return AnnotatedElementUtils.hasAnnotation(method, TaskHandler.class)
+                || AnnotatedElementUtils.hasAnnotation(method, BulkTaskHandler.class)
                 || !recurringOn(method).isEmpty();
     }
 
     @Override
     public String kindOf(Class<?> beanType, Method method) {
         TaskHandler handler = AnnotatedElementUtils.findMergedAnnotation(method, TaskHandler.class);
+        BulkTaskHandler bulk = AnnotatedElementUtils.findMergedAnnotation(method, BulkTaskHandler.class);
+        if (bulk != null && handler != null) {
+            throw new SetupException(
+                    "%s.%s has both @TaskHandler and @BulkTaskHandler.".formatted(beanType.getSimpleName(), method.getName()),
+                    "Remove one.");
+        }
+        if (bulk != null) {
+            return bulk.value();
+        }
         if (handler == null) {
             throw new SetupException(
                     "@Recurring %s.%s has no kind.".formatted(beanType.getSimpleName(), method.getName()),
                     "Add @TaskHandler(\"name\") to it.");
         }
         return handler.value();
+    }
+
+    @Override
+    public Optional<Bulk> bulkOf(Class<?> beanType, Method method) {
+        String origin = "@BulkTaskHandler %s.%s".formatted(beanType.getSimpleName(), method.getName());
+        return Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, BulkTaskHandler.class))
+                .map(handler -> SetupException.checking(origin, () -> settingsOf(handler)));
     }
 
     /** The settings of each {@link Recurring} annotation, by the name of its schedule. */
@@ -68,6 +87,11 @@ final class AnnotationReader implements HandlerAnnotations {
 
     private static Set<Recurring> recurringOn(Method method) {
         return AnnotatedElementUtils.findMergedRepeatableAnnotations(method, Recurring.class);
+    }
+
+    private static Bulk settingsOf(BulkTaskHandler handler) {
+        Bulk bulk = Bulk.of(handler.maxItems()).maxWait(DurationUnitCheck.parse(handler.maxWait()));
+        return handler.maxBytes().isEmpty() ? bulk : bulk.maxBytes(DataSize.parse(handler.maxBytes()).toBytes());
     }
 
     private static ScheduleProperties settingsOf(Recurring recurring, String kind, UnaryOperator<String> placeholders) {

@@ -1,6 +1,7 @@
 package dev.cordon.spring;
 
 import dev.cordon.Handler;
+import dev.cordon.ResultKind;
 import dev.cordon.Run;
 import dev.cordon.TaskKind;
 import java.lang.annotation.Documented;
@@ -14,10 +15,10 @@ import java.lang.annotation.Target;
  * applies. Its transaction rolls back on any exception that {@code noRollbackFor} does not name, checked ones included,
  * and when the run is told to stop before it has completed.
  *
- * <p>The method returns {@code void}, and takes any of these, in any order: the payload, the {@link Run}, and a
+ * <p>What the method returns, unless it is {@code void}, is the task's result. It takes any of these, in any order: the payload, the {@link Run}, and a
  * {@link Run.InTransaction}, which writes in the Spring transaction that is current when it is called.
  *
- * <p>The kind's settings come from the {@link TaskKind} of that name: a bean, or else a constant of the handler's or the
+ * <p>The kind's settings come from the {@link TaskKind} or {@link ResultKind} of that name: a bean, or else a constant of the handler's or the
  * payload's class. {@code cordon.kinds.<name>.*} overrides them.
  */
 @Documented

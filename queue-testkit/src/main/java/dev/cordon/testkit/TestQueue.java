@@ -1,7 +1,5 @@
 package dev.cordon.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -167,6 +165,11 @@ public final class TestQueue implements WorkQueue {
     /** The same for the last declaration that changed a schedule: it is as it was declared before, or gone. */
     public void rollBackSchedule(String name) {
         declarations.undo(name);
+    }
+
+    /** The same for a step that a run has stored in a transaction: it is gone, and its work is done again. */
+    public void rollBackStep(long taskId, String step) {
+        system.store().testHooks().rollBackStep(taskId, step);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.cordon.spring.config;
 
 import dev.cordon.Backoff;
+import dev.cordon.Bulk;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
@@ -37,6 +38,7 @@ import org.springframework.util.unit.DataSize;
  * @param poison When a task is quarantined.
  * @param retention How much history is kept.
  * @param circuitBreaker Setting any of these gives the kind a breaker.
+ * @param bulk The size of the calls of its bulk handler.
  */
 public record KindProperties(
         @Nullable String queue,
@@ -53,7 +55,8 @@ public record KindProperties(
         @Nullable BackoffSettings backoff,
         @DefaultValue Poison poison,
         @DefaultValue RetentionSettings retention,
-        @Nullable Breaker circuitBreaker) {
+        @Nullable Breaker circuitBreaker,
+        @Nullable BulkSettings bulk) {
 
     public <T> TaskKind<T> applyTo(TaskKind<T> declared, String prefix) {
         return new PropertyOverrides<>(prefix, declared)
@@ -79,6 +82,14 @@ public record KindProperties(
                 .within("retention", TaskKind::retention, TaskKind::retention, retention::applyTo)
                 .with("circuit-breaker", circuitBreaker, (kind, breaker) -> breaker.applyTo(kind, prefix))
                 .value();
+    }
+
+    public Bulk applyTo(Bulk declared, String prefix) {
+        return bulk == null ? declared : bulk.applyTo(new PropertyOverrides<>(prefix + ".bulk", declared));
+    }
+
+    public boolean hasBulkSettings() {
+        return bulk != null;
     }
 
     private static <T> TaskKind<T> capped(TaskKind<T> kind, DataSize size) {
@@ -130,6 +141,22 @@ public record KindProperties(
                     Objects.requireNonNullElse(first, backoff.first()),
                     Objects.requireNonNullElse(max, backoff.max()),
                     Objects.requireNonNullElse(jitter, backoff.jitter()));
+        }
+    }
+
+    /**
+     * See {@link Bulk}.
+     *
+     * @param maxItems The most tasks in one call.
+     * @param maxWait How long a call that is not full waits for more tasks.
+     * @param maxBytes The encoded size of a call's payloads together.
+     */
+    record BulkSettings(@Nullable Integer maxItems, @Nullable Duration maxWait, @Nullable DataSize maxBytes) {
+        private Bulk applyTo(PropertyOverrides<Bulk> declared) {
+            return declared.with("max-items", maxItems, (bulk, items) -> new Bulk(items, bulk.maxWait(), bulk.maxBytes()))
+                    .with("max-wait", maxWait, Bulk::maxWait)
+                    .with("max-bytes", maxBytes, (bulk, size) -> bulk.maxBytes(size.toBytes()))
+                    .value();
         }
     }
 

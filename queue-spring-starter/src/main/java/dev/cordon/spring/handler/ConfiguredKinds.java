@@ -1,6 +1,6 @@
 package dev.cordon.spring.handler;
 
-import dev.cordon.RawPayload;
+import dev.cordon.Bulk;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.spring.config.KindProperties;
@@ -50,6 +50,22 @@ public final class ConfiguredKinds implements SmartInitializingSingleton {
         return named(handler.kind()).orElseThrow();
     }
 
+    /** The handler's settings with their properties applied. It is empty unless it is a bulk handler. */
+    Optional<Bulk> bulkOf(HandlerMethod handler) {
+        Optional<Bulk> bulk = handler.bulk();
+        for (String key : PropertyKeys.of(handler.kind(), properties)) {
+            KindProperties kind = Objects.requireNonNull(properties.get(key));
+            String path = PropertyKeys.path("cordon.kinds", key);
+            if (bulk.isEmpty() && kind.hasBulkSettings()) {
+                throw new SetupException(
+                        "%s.bulk is set, but %s takes one task at a time.".formatted(path, handler),
+                        "Remove those properties, or make it a @BulkTaskHandler.");
+            }
+            bulk = bulk.map(declared -> kind.applyTo(declared, path));
+        }
+        return bulk;
+    }
+
     public Optional<TaskKind<?>> named(String name) {
         return Optional.ofNullable(found().kinds().get(name));
     }
@@ -80,7 +96,7 @@ public final class ConfiguredKinds implements SmartInitializingSingleton {
         if (given.equals(ours)) {
             return ours;
         }
-        if (!mayCarry(given.payloadType(), ours.payloadType())) {
+        if (!DeclaredKinds.mayCarry(given.payloadType(), ours.payloadType())) {
             throw new SetupException(
                     "The payload of kind \"%s\" is a %s here, so a %s would arrive with its fields lost."
                             .formatted(
@@ -97,17 +113,6 @@ public final class ConfiguredKinds implements SmartInitializingSingleton {
         }
         boolean onlyNamed = given.equals(TaskKind.of(given.name(), given.payloadType()));
         return onlyNamed && ours.payloadType() == given.payloadType() ? ours : override(given);
-    }
-
-    private static boolean mayCarry(Class<?> sent, Class<?> read) {
-        return read.isAssignableFrom(sent) || sent.isAssignableFrom(read) || holdsAnyJson(sent) || holdsAnyJson(read);
-    }
-
-    /** Recognizes JSON trees by class name, since an application may have only one version of Jackson. */
-    private static boolean holdsAnyJson(Class<?> type) {
-        return type == RawPayload.class
-                || Map.class.isAssignableFrom(type)
-                || type.getName().contains(".jackson.databind.");
     }
 
     private static boolean hasSettingsForWorkers(TaskKind<?> kind) {
@@ -133,6 +138,7 @@ public final class ConfiguredKinds implements SmartInitializingSingleton {
 
     private DeclaredKinds find() {
         DeclaredKinds declared = DeclaredKinds.in(beans, scan, this::override);
+        declared.handlers().values().forEach(this::bulkOf);
         checkOtherProperties(declared.kinds().keySet());
         return declared;
     }

@@ -1,8 +1,10 @@
 package dev.cordon.spring.handler;
 
+import dev.cordon.Bulk;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Reads the annotations of handler methods. The API package implements it, so that this package need not depend on that
@@ -16,4 +18,7 @@ public interface HandlerAnnotations {
 
     /** The name of the kind that an annotated method handles. */
     String kindOf(Class<?> beanType, Method method);
+
+    /** The settings of a bulk handler. It is empty for any other. */
+    Optional<Bulk> bulkOf(Class<?> beanType, Method method);
 }

@@ -8,6 +8,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.cordon.Run;
 import dev.cordon.TypeOf;
 import dev.cordon.spring.transaction.OpenTransaction;
+import dev.cordon.spring.transaction.QueueTransactions;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +39,9 @@ final class HandlerTransactions implements AutoCloseable {
             Set.of(PROPAGATION_REQUIRED, PROPAGATION_REQUIRES_NEW, PROPAGATION_NESTED, PROPAGATION_MANDATORY);
 
     private final HandlerMethod handler;
-    private final Run run;
+    private final List<Run> runs;
+    private final Thread thread = Thread.currentThread();
+    private final boolean beganInTransaction;
 
     // A TestQueue runs handlers on the test's thread, which may be in a transaction or in another handler.
     private final int openBefore = OpenTransaction.all().size();
@@ -47,13 +50,19 @@ final class HandlerTransactions implements AutoCloseable {
     private boolean handlerIsTransactional;
     private boolean mayCommitAfterStop;
 
-    private HandlerTransactions(HandlerMethod handler, Run run) {
+    private HandlerTransactions(HandlerMethod handler, List<Run> runs, boolean beganInTransaction) {
         this.handler = handler;
-        this.run = run;
+        this.runs = runs;
+        this.beganInTransaction = beganInTransaction;
     }
 
-    static HandlerTransactions guard(HandlerMethod handler, Run run) {
-        HandlerTransactions transactions = new HandlerTransactions(handler, run);
+    /**
+     * Guards one call of a handler.
+     *
+     * @param beganInTransaction whether the thread had a transaction before any interceptor was called, as a test's may
+     */
+    static HandlerTransactions guard(HandlerMethod handler, List<Run> runs, boolean beganInTransaction) {
+        HandlerTransactions transactions = new HandlerTransactions(handler, runs, beganInTransaction);
         CURRENT.set(transactions);
         return transactions;
     }
@@ -87,6 +96,15 @@ final class HandlerTransactions implements AutoCloseable {
         };
     }
 
+    /** Whether the calling thread is in a transaction, other than that of a test which the handler has not asked to join. */
+    boolean isInTransaction() {
+        boolean onlyTheTests = beganInTransaction
+                && Thread.currentThread().equals(thread)
+                && !handlerIsTransactional
+                && OpenTransaction.all().size() == openBefore;
+        return QueueTransactions.isOpen() && !onlyTheTests;
+    }
+
     /** Rolls back what the handler has left open, or the thread's next task would join it and never commit. */
     @Override
     public void close() {
@@ -107,7 +125,7 @@ final class HandlerTransactions implements AutoCloseable {
 
     private boolean isStopping() {
         try {
-            run.throwIfStopping();
+            runs.forEach(Run::throwIfStopping);
             return false;
         } catch (CancellationException stopped) {
             return true;
@@ -156,7 +174,7 @@ final class HandlerTransactions implements AutoCloseable {
         @Override
         public void beforeCommit(boolean readOnly) {
             if (!readOnly && !mayCommitAfterStop) {
-                run.throwIfStopping();
+                runs.forEach(Run::throwIfStopping);
             }
         }
     }

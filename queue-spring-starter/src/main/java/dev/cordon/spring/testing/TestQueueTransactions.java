@@ -26,7 +26,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Transactions for a queue in memory. A task or schedule is added or changed at once, so that a {@code @Transactional}
- * test can run it, and is undone on a rollback. What a run writes waits for the commit.
+ * test can run it, and is undone on a rollback. So is a step. A checkpoint and a completion wait for the commit.
  *
  * @param managed whether the context has a transaction manager, without which {@code @Transactional} does nothing
  */
@@ -98,7 +98,16 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
 
             @Override
             public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
-                return writes.step(name, type, work);
+                if (!managed) {
+                    return writes.step(name, type, work);
+                }
+                requireTransaction();
+                TestQueue target = queues.current();
+                return writes.<T, E>step(name, type, () -> {
+                    T value = work.call();
+                    onRollback(() -> target.rollBackStep(run.taskId(), name));
+                    return value;
+                });
             }
 
             @Override
@@ -130,6 +139,12 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
                 || BoundConnection.find(dataSources.layers()).isPresent();
     }
 
+    private void requireTransaction() {
+        if (!joinsTransaction()) {
+            throw QueueTransactions.notOpen();
+        }
+    }
+
     /** The last write is undone first. */
     private static void onRollback(Runnable undo) {
         TransactionSynchronizationManager.registerSynchronization(new OutcomeCallback(
@@ -143,9 +158,7 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
             write.run();
             return;
         }
-        if (!joinsTransaction()) {
-            throw QueueTransactions.notOpen();
-        }
+        requireTransaction();
         TransactionSynchronizationManager.registerSynchronization(
                 new OutcomeCallback(write, () -> {}, Ordered.LOWEST_PRECEDENCE));
     }
@@ -179,6 +192,12 @@ public record TestQueueTransactions(TestQueueProvider queues, QueueDataSources d
             if (!laterSavepoints.contains(savepoint)) {
                 decide(ifUndone);
             }
+        }
+
+        /** Spring passes on what is thrown here, such as the refusal of a result, but not what afterCompletion throws. */
+        @Override
+        public void afterCommit() {
+            decide(ifKept);
         }
 
         @Override

@@ -52,6 +52,6 @@ public interface QueueTransactions {
 
     static IllegalTransactionStateException notOpen() {
         return new IllegalTransactionStateException(
-                "Run.InTransaction was used outside a transaction. Make the handler @Transactional.");
+                "Run.InTransaction was used outside a transaction. Make the handler @Transactional, or call it in a TransactionTemplate.");
     }
 }

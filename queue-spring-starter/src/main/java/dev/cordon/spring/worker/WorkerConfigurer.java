@@ -1,13 +1,12 @@
 package dev.cordon.spring.worker;
 
-import dev.cordon.Handler;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.spring.config.CordonProperties;
 import dev.cordon.spring.config.PropertyKeys;
 import dev.cordon.spring.config.SetupException;
 import dev.cordon.spring.handler.ConfiguredKinds;
-import dev.cordon.spring.handler.HandlerMethod;
+import dev.cordon.spring.handler.HandlerBinder;
 import dev.cordon.spring.transaction.QueueTransactions;
 import java.util.List;
 import java.util.Objects;
@@ -41,10 +40,7 @@ public record WorkerConfigurer(
         if (!properties.worker().enabled() || kinds.handlers().isEmpty() || queues.isEmpty()) {
             return Optional.empty();
         }
-        for (HandlerMethod handler : kinds.handlers()) {
-            Handler<Object> bound = handler.bind(context, transactions);
-            SetupException.checking(handler.toString(), () -> builder.handle(kinds.of(handler), bound));
-        }
+        new HandlerBinder(context, kinds, transactions).addTo(builder);
         int share = shareOfPool(queues.size());
         queues.forEach(name -> serve(builder, name, share));
         return Optional.of(builder);

@@ -68,6 +68,11 @@ record MemoryTestHooks(MemoryTables tables) implements StoreTestHooks {
     }
 
     @Override
+    public void rollBackStep(long taskId, String step) {
+        tables.tasks.find(taskId).ifPresent(task -> tables.steps.rollBack(task, step));
+    }
+
+    @Override
     public void beginUndo() {
         tables.undo = new UndoLog(tables);
     }

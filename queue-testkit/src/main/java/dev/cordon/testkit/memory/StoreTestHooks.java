@@ -31,6 +31,9 @@ public interface StoreTestHooks {
     /** Takes an unfinished task out of its batch, as if it had never been counted. */
     void leaveBatch(long taskId);
 
+    /** Deletes a finished step, as if it had never been stored. */
+    void rollBackStep(long taskId, String step);
+
     /** Begins to remember how tasks, schedules and batches were before they change. */
     void beginUndo();
 

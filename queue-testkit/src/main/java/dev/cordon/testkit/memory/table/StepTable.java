@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,7 +27,18 @@ public record StepTable(MemoryTables tables) {
                             task.steps.stream().filter(other -> !other.name().equals(step.name())), Stream.of(step))
                     .sorted(Comparator.comparingInt(StepRow::number))
                     .toList();
-            task.finishedStep |= step.isDone() && !step.isResult();
+            task.finishedSteps += step.isDone() && !step.isResult() ? 1 : 0;
+        });
+    }
+
+    /** Deletes a finished step, and takes back what was counted with it. */
+    public void rollBack(TaskRow task, String name) {
+        task.step(name).filter(StepRow::isDone).ifPresent(step -> {
+            tables.tasks.update(task, () -> {
+                task.steps = task.steps.stream().filter(other -> !other.name().equals(name)).toList();
+                task.finishedSteps = Math.max(0, task.finishedSteps - 1);
+            });
+            step.counts().forEach((count, amount) -> BatchRow.add(task, Map.of(count, -amount)));
         });
     }
 

@@ -79,7 +79,7 @@ public List<TaskRow> cleanUps = List.of();
     public boolean deleted;
 
     /** Whether its current run has finished a step. */
-    public boolean finishedStep;
+    public int finishedSteps;
 
     public TaskPhase phase = TaskPhase.WAITING;
     public TaskCounters counters = TaskCounters.CLEAN;
@@ -172,7 +172,7 @@ public boolean hasSucceeded() {
                 ? StoredTask.RunWork.NONE
                 : new StoredTask.RunWork(
                         checkpoint != null && !checkpointChangedAt.isBefore(claimedAt),
-                        finishedStep,
+                        finishedSteps > 0,
                         steps.stream()
                                 .filter(step -> step.state() == StepStatus.State.RUNNING)
                                 .map(StepRow::name)
@@ -309,7 +309,7 @@ steps.stream().filter(step -> step.number() >= from && !step.isResult())
         alone = false;
         cancelled = false;
         outcomeUnknown = false;
-        finishedStep = false;
+        finishedSteps = 0;
         interruptSteps(StepStatus.State.RUNNING);
     }
 }
