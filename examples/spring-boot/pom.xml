@@ -14,7 +14,7 @@
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-example</artifactId>
   <version>0.1.0</version>
-  <description>A shop on Spring Boot 4 that confirms its orders in the background.</description>
+  <description>A pipeline for uploaded documents, on Spring Boot 4.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -46,7 +46,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,17 +1,12 @@
 spring:
-  datasource:
-    url: jdbc:postgresql://localhost/shop
-  jpa:
-    open-in-view: false
-    hibernate.ddl-auto: validate
+  datasource.url: jdbc:postgresql://localhost/uploads
 
 cordon:
-  queues:
-    mail.concurrency: 2
+  sandbox:
+    heap: 64m
+    processes: 2
   kinds:
-    confirm:
-      queue: mail
-      backoff.first: 10s
+    count-words.queue: pages
 
 management:
   endpoints.web.exposure.include: health, metrics, cordon

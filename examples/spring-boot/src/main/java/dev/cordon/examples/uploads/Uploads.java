@@ -1,12 +1,12 @@
-package dev.cordon.examples.shop;
+package dev.cordon.examples.uploads;
 
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
 /** Nothing here sets Cordon up: the starter does. */
 @SpringBootApplication
-public class Shop {
+public class Uploads {
     public static void main(String[] args) {
-        SpringApplication.run(Shop.class, args);
+        SpringApplication.run(Uploads.class, args);
     }
 }

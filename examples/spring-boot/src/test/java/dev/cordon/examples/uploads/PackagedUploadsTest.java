@@ -1,5 +1,6 @@
-package dev.cordon.examples.shop;
+package dev.cordon.examples.uploads;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,21 +20,37 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Runs the jar, as it would be deployed. */
-class PackagedShopTest {
+class PackagedUploadsTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
-    private static final Pattern STARTED = Pattern.compile("started on port (\\d+).*Started Shop", Pattern.DOTALL);
+    private static final Pattern STARTED = Pattern.compile("started on port (\\d+).*Started Uploads", Pattern.DOTALL);
 
     private final TestDatabase database = TestDatabase.shared();
     private final String schema = database.newSchema();
     private final String ownSchema = database.newSchema();
     private final JdbcTemplate sql = new JdbcTemplate(database.dataSource());
     private final HttpClient client = HttpClient.newHttpClient();
-    private final Path log = Path.of("target", "shop.log");
+    private final Path log = Path.of("target", "uploads.log");
     private URI address;
 
     @Test
-    void itConfirmsOnlyTheOrdersThatCommitAndStopsCleanlyOnSigterm() throws Exception {
-        Process shop = new ProcessBuilder(
+    void itPublishesOneDocumentMarksAnotherAsFailedAndStopsCleanlyOnSigterm() throws Exception {
+        try (Webhook webhook = new Webhook()) {
+            runApplication(webhook);
+
+            assertThat(webhook.calls).extracting(Webhook.Call::body).containsExactly("{\"document\":1,\"pages\":2,\"words\":3}");
+        }
+        assertThat(column("SELECT concat_ws(' ', kind, queue, state) FROM %s.tasks"))
+                .containsExactlyInAnyOrder(
+                        "process default succeeded",
+                        "count-words pages succeeded",
+                        "count-words pages succeeded",
+                        "process default failed",
+                        "mark-failed default succeeded");
+        assertThat(column("SELECT name FROM %s.worker")).isEmpty();
+    }
+
+    private void runApplication(Webhook webhook) throws Exception {
+        Process application = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-jar",
@@ -43,43 +60,41 @@ class PackagedShopTest {
                         "--spring.datasource.url=" + database.jdbcUrl(),
                         "--spring.datasource.hikari.schema=" + ownSchema,
                         "--spring.flyway.schemas=" + ownSchema,
+                        "--uploads.webhook=" + webhook.url(),
                         "--cordon.schema=" + schema)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
         try {
             await().atMost(TIMEOUT)
-                    .until(() -> !shop.isAlive()
+                    .until(() -> !application.isAlive()
                             || STARTED.matcher(Files.readString(log)).find());
             Matcher started = STARTED.matcher(Files.readString(log));
             assertThat(started.find()).as(Files.readString(log)).isTrue();
             address = URI.create("http://127.0.0.1:" + started.group(1));
 
-            assertThat(post("[{\"email\": \"ada@example.org\", \"quantity\": 2}]"))
-                    .isEqualTo(200);
-            assertThat(post("[{\"email\": \"a\", \"quantity\": 1}, {\"email\": \"b\", \"quantity\": 0}]"))
-                    .isEqualTo(400);
-            await().atMost(TIMEOUT).until(() -> get("/orders/1").contains("\"confirmed\":true"));
             assertThat(get("/actuator/health")).contains("\"cordon\":{\"status\":\"UP\"}");
+            assertThat(post("/documents", "application/octet-stream", "one two\fthree".getBytes(UTF_8))).isEqualTo(200);
+            assertThat(post("/documents", "application/octet-stream", new byte[] {(byte) 0xff})).isEqualTo(200);
+            assertThat(post("/documents/1/approval", "application/json", "true".getBytes(UTF_8))).isEqualTo(200);
+            await().atMost(TIMEOUT).until(() -> get("/documents/1").contains("\"words\":3"));
+            await().atMost(TIMEOUT).until(() -> get("/documents/2").contains("\"status\":\"failed\""));
+            assertThat(post("/documents/1/approval", "application/json", "false".getBytes(UTF_8))).isEqualTo(409);
             assertThat(get("/actuator/cordon")).contains("\"liveWorkers\":1");
             await().atMost(TIMEOUT).until(() -> get("/actuator/metrics").contains("cordon.runs"));
 
-            shop.destroy();
-            assertThat(shop.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            application.destroy();
+            assertThat(application.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
         } finally {
-            shop.destroyForcibly();
+            application.destroyForcibly();
         }
 
-        assertThat(column("SELECT queue || ' ' || state FROM %s.tasks WHERE kind = 'confirm'"))
-                .containsExactly("mail succeeded");
-        assertThat(column("SELECT name FROM %s.schedules")).containsExactly("report");
-        assertThat(column("SELECT name FROM %s.worker")).isEmpty();
-    }
+        }
 
-    private int post(String basket) throws Exception {
-        return send(HttpRequest.newBuilder(address.resolve("/orders"))
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(basket)))
+    private int post(String path, String type, byte[] body) throws Exception {
+        return send(HttpRequest.newBuilder(address.resolve(path))
+                        .header("Content-Type", type)
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(body)))
                 .statusCode();
     }
 

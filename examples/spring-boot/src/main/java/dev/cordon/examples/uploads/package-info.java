@@ -1,0 +1,5 @@
+/** Takes an uploaded document through several steps and an approval. Start at {@link Pipeline}. */
+@NullMarked
+package dev.cordon.examples.uploads;
+
+import org.jspecify.annotations.NullMarked;
