@@ -16,6 +16,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <db-scheduler.version>16.7.1</db-scheduler.version>
+    <dbos.version>1.1.0-m6</dbos.version>
     <jobrunr.version>9.0.1</jobrunr.version>
   </properties>
 
@@ -33,6 +34,13 @@
       <groupId>org.jobrunr</groupId>
       <artifactId>jobrunr</artifactId>
       <version>${jobrunr.version}</version>
+    </dependency>
+    <!-- Provided, so that only its own processes have its Jackson 3 and Kotlin, which other libraries would detect. -->
+    <dependency>
+      <groupId>dev.dbos</groupId>
+      <artifactId>transact</artifactId>
+      <version>${dbos.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -72,4 +80,25 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>dbos-class-path</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.basedir}/target/dbos.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

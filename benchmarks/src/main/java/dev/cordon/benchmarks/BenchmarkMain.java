@@ -29,7 +29,7 @@ public final class BenchmarkMain {
             options.shapes().forEach(shape -> System.out.printf("%-24s %s%n", shape.name(), shape.title()));
             return;
         }
-        AgentLauncher launcher = new AgentLauncher(TARGET.resolve("graphile/agent.mjs"), options.jvmOptions());
+        AgentLauncher launcher = new AgentLauncher(TARGET, options.jvmOptions());
         unwindOnExit(launcher, Thread.currentThread());
         try (Server server = Server.open(options.url())) {
             run(options, server, launcher);

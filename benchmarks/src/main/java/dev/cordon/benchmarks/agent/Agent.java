@@ -42,6 +42,14 @@ import org.jspecify.annotations.Nullable;
  * calls COUNT           calls a sandbox from one thread; answers how long each call took, in microseconds
  * replacements COUNT    kills a sandbox's child; answers how long until each next call returned, in microseconds
  * heap                  answers the bytes in use after a collection
+ * waiting               answers how many tasks the database shows as waiting
+ * signal                signals those tasks from 8 threads; answers how many signals were accepted
+ * </pre>
+ *
+ * Only DBOS is given this:
+ *
+ * <pre>
+ * direct WORK MILLIS    calls a workflow without a queue; answers how often
  * </pre>
  */
 public final class Agent {
@@ -89,6 +97,9 @@ public final class Agent {
             case "overview" -> LongStream.of(cordon().timeOverview());
             case "calls" -> SandboxCalls.timeCalls(number(words, 1));
             case "replacements" -> SandboxCalls.timeReplacements(number(words, 1));
+            case "waiting" -> LongStream.of(cordon().findWaiting());
+            case "signal" -> LongStream.of(cordon().signalWaiting());
+            case "direct" -> LongStream.of(((DbosLibrary) library()).callDirectly(work(words), number(words, 2)));
             case "heap" -> LongStream.of(liveHeap());
             default -> {
                 execute(words);
@@ -128,6 +139,7 @@ public final class Agent {
             case "CORDON" -> new CordonLibrary(url, setup, pool);
             case "DB_SCHEDULER" -> new DbSchedulerLibrary(pool);
             case "JOBRUNR" -> new JobRunrLibrary(pool);
+            case "DBOS" -> new DbosLibrary(setup, pool);
             default -> throw new IllegalArgumentException("Unknown library: " + name);
         };
     }

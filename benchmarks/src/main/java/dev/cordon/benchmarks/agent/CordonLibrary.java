@@ -1,7 +1,10 @@
 package dev.cordon.benchmarks.agent;
 
 import static dev.cordon.benchmarks.agent.Setting.AT_MOST_ONCE;
+import static dev.cordon.benchmarks.agent.Setting.AWAITS_SIGNAL;
+import static dev.cordon.benchmarks.agent.Setting.BULK_ITEMS;
 import static dev.cordon.benchmarks.agent.Setting.CHECKPOINT;
+import static dev.cordon.benchmarks.agent.Setting.CHILDREN;
 import static dev.cordon.benchmarks.agent.Setting.CIRCUIT_BREAKER;
 import static dev.cordon.benchmarks.agent.Setting.COMPLETE_IN_TRANSACTION;
 import static dev.cordon.benchmarks.agent.Setting.DELAY_MILLIS;
@@ -10,6 +13,7 @@ import static dev.cordon.benchmarks.agent.Setting.FLOW_KEYS;
 import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING;
 import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING_PER_KEY;
 import static dev.cordon.benchmarks.agent.Setting.PRIORITIES;
+import static dev.cordon.benchmarks.agent.Setting.RESULT;
 import static dev.cordon.benchmarks.agent.Setting.SANDBOXED;
 import static dev.cordon.benchmarks.agent.Setting.SCHEDULED;
 import static dev.cordon.benchmarks.agent.Setting.STARTS_PER_SECOND;
@@ -17,14 +21,18 @@ import static dev.cordon.benchmarks.agent.Setting.STRICT_ORDER;
 import static dev.cordon.benchmarks.agent.Setting.THROUGH_SQL;
 import static dev.cordon.benchmarks.agent.Setting.UNIQUE_KEYS;
 import static dev.cordon.benchmarks.agent.Setting.WITHIN_CONNECTION;
+import static java.util.Collections.nCopies;
 
 import dev.cordon.Backoff;
+import dev.cordon.Bulk;
+import dev.cordon.Child;
 import dev.cordon.Handler;
 import dev.cordon.KeyOrder;
 import dev.cordon.RecurringTask;
 import dev.cordon.Retention;
 import dev.cordon.Run;
 import dev.cordon.Schedule;
+import dev.cordon.Signal;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkQueue;
@@ -42,6 +50,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -49,12 +58,14 @@ import org.jspecify.annotations.Nullable;
 final class CordonLibrary implements LibraryAdapter {
     static final int CONCURRENCY = 24;
     private static final Schedule HOURLY = Schedule.every(Duration.ofHours(1));
+    private static final Signal<Boolean> APPROVAL = Signal.of("approval", Boolean.class);
 
     private final String url;
     private final SchemaPool pool;
     private final WorkQueue queue;
     private final Retention retention;
     private final Map<Work.Kind, TaskKind<Payload>> kinds = new ConcurrentHashMap<>();
+    private List<Long> waiting = List.of();
 
     CordonLibrary(String url, Setup setup, SchemaPool pool) throws SQLException {
         this.url = url;
@@ -87,7 +98,7 @@ final class CordonLibrary implements LibraryAdapter {
     public Runnable start(Work work, CountingHandler counter) {
         WorkerBuilder worker = queue.worker().concurrency(CONCURRENCY);
         for (Work.Kind kind : work.kinds().stream().flatMap(List::stream).toList()) {
-            worker = worker.handle(kind(kind), handler(kind.group(), counter));
+            worker = handle(worker, kind, counter);
         }
         return worker.start()::close;
     }
@@ -106,6 +117,17 @@ final class CordonLibrary implements LibraryAdapter {
     /** Cancels the tasks of the work's first kind, and returns how many. */
     long cancel(Work work) {
         return queue.tasks().ofKind(work.kinds().get(0).get(0).name()).cancel().count();
+    }
+
+    /** Finds the tasks that the database shows as waiting, and returns how many. */
+    long findWaiting() throws SQLException {
+        waiting = pool.numbers("SELECT id FROM tasks WHERE NOT finished AND waiting_at IS NOT NULL ORDER BY id");
+        return waiting.size();
+    }
+
+    /** Signals each task that {@link #findWaiting} found, and returns how many signals were accepted. */
+    long signalWaiting() throws InterruptedException, ExecutionException {
+        return Producers.each(waiting, id -> queue.signal(id, APPROVAL, true));
     }
 
     /** Commits one row of the application's, and with it the success of the run, if there is one. */
@@ -143,8 +165,51 @@ final class CordonLibrary implements LibraryAdapter {
         };
     }
 
+    private WorkerBuilder handle(WorkerBuilder worker, Work.Kind described, CountingHandler counter) {
+        Work.Group group = described.group();
+        TaskKind<Payload> kind = kind(described);
+        if (group.has(BULK_ITEMS)) {
+            return worker.handleBulk(
+                    kind,
+                    Bulk.of(group.number(BULK_ITEMS)),
+                    items -> items.forEach(item -> counter.handle(item.payload())));
+        }
+        if (group.has(RESULT)) {
+            return worker.handle(kind.returning(Payload.class), (payload, run) -> {
+                counter.handle(payload);
+                return payload;
+            });
+        }
+        if (group.has(CHILDREN)) {
+            TaskKind<Payload> child = kind(new Work.Kind(described.name() + "-child", described.queue(), group));
+            return worker.handle(kind, parentHandler(child, group.number(CHILDREN), counter))
+                    .handle(child, (payload, run) -> counter.handleChild());
+        }
+        return worker.handle(kind, group.has(AWAITS_SIGNAL) ? waitingHandler(counter) : handler(group, counter));
+    }
+
+    private static Handler<Payload> parentHandler(TaskKind<Payload> child, int count, CountingHandler counter) {
+        return (payload, run) -> {
+            counter.begin(payload);
+            List<Child> ended =
+                    run.start("children", nCopies(count, child.task(payload))).awaitAll();
+            if (ended.stream().filter(Child::succeeded).count() != count) {
+                throw new IllegalStateException("Not all children of task " + run.taskId() + " succeeded.");
+            }
+            counter.end(true, 1);
+        };
+    }
+
+    private static Handler<Payload> waitingHandler(CountingHandler counter) {
+        return (payload, run) -> {
+            counter.handle(payload);
+            run.await(APPROVAL, Duration.ofDays(1)).orElseThrow();
+        };
+    }
+
     private Handler<Payload> handler(Work.Group group, CountingHandler counter) {
         int failures = group.number(FAILURES);
+        List<String> steps = group.stepNames();
         boolean checkpoints = group.has(CHECKPOINT);
         boolean completes = group.has(COMPLETE_IN_TRANSACTION);
         boolean sandboxed = group.has(SANDBOXED);
@@ -153,6 +218,9 @@ final class CordonLibrary implements LibraryAdapter {
             if (run.attempt() <= failures) {
                 counter.end(false, failures + 1);
                 throw new IOException("Task " + run.taskId() + " fails on purpose.");
+            }
+            for (String step : steps) {
+                run.step(step, () -> {});
             }
             if (checkpoints) {
                 run.checkpoint(1);

@@ -42,6 +42,11 @@ final class CountingHandler {
         }
     }
 
+    /** A child adds to the progress, but not to the handled tasks, which are those that a producer enqueued. */
+    void handleChild() {
+        progress.add(1);
+    }
+
     long handled() {
         return handled.sum();
     }

@@ -11,7 +11,7 @@ interface LibraryAdapter extends AutoCloseable {
     void enqueueAll(List<PlannedTask> tasks) throws SQLException;
 
     /** Starts a worker that passes each task to the handler, and returns what stops it. */
-    Runnable start(Work work, CountingHandler handler);
+    Runnable start(Work work, CountingHandler handler) throws SQLException;
 
     /** Whether the database shows any task still to be done. It looks for one, and counts nothing. */
     boolean hasUnfinished() throws SQLException;

@@ -4,13 +4,19 @@ import static java.util.Collections.nCopies;
 
 import dev.cordon.benchmarks.agent.TaskSource.PlannedTask;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The patterns in which tasks are enqueued. */
 final class Producers {
@@ -46,6 +52,19 @@ final class Producers {
             }
             return count;
         };
+        return sum(threadCount, caller);
+    }
+
+    /** Makes one call for each item, from 8 threads, and returns how many of the calls gave true. */
+    static <T> long each(List<T> items, Predicate<T> call) throws InterruptedException, ExecutionException {
+        Queue<T> left = new ConcurrentLinkedQueue<>(items);
+        return sum(THREADS, () -> Stream.generate(left::poll)
+                .takeWhile(Objects::nonNull)
+                .filter(call)
+                .count());
+    }
+
+    private static long sum(int threadCount, Callable<Long> caller) throws InterruptedException, ExecutionException {
         ExecutorService threads = Executors.newFixedThreadPool(threadCount);
         try {
             long total = 0;

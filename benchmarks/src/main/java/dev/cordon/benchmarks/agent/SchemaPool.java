@@ -52,6 +52,19 @@ final class SchemaPool implements AutoCloseable {
         }
     }
 
+    /** The first column of a query's rows. */
+    List<Long> numbers(String query) throws SQLException {
+        try (Connection connection = getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            List<Long> numbers = new ArrayList<>();
+            while (rows.next()) {
+                numbers.add(rows.getLong(1));
+            }
+            return numbers;
+        }
+    }
+
     boolean finds(String query) throws SQLException {
         try (Connection connection = getConnection();
                 Statement statement = connection.createStatement();

@@ -41,5 +41,18 @@ public enum Setting {
     /** The handler passes its payload to a function in a sandbox, which returns it. */
     SANDBOXED,
     /** The handler inserts a row, and completes its task in the same transaction. */
-    COMPLETE_IN_TRANSACTION
+    COMPLETE_IN_TRANSACTION,
+
+    /** The handler runs this many empty steps. */
+    STEPS,
+    /** The handler returns its payload as the task's result. */
+    RESULT,
+    /** The handler starts this many empty children, and awaits them all. */
+    CHILDREN,
+    /** The handler waits for a signal. The run that begins the wait and the run that ends it each count as handled. */
+    AWAITS_SIGNAL,
+    /** The handler takes up to this many tasks in a call. */
+    BULK_ITEMS,
+    /** DBOS has no queue, and this many threads call its workflow, with a connection for each. */
+    CALLERS
 }

@@ -22,6 +22,12 @@ public record Work(List<Group> groups) {
         boolean has(Setting setting) {
             return number(setting) > 0;
         }
+
+        List<String> stepNames() {
+            return IntStream.range(0, number(Setting.STEPS))
+                    .mapToObj(i -> "step-" + i)
+                    .toList();
+        }
     }
 
     record Kind(String name, String queue, Group group) {}
@@ -55,8 +61,13 @@ public record Work(List<Group> groups) {
 
     /** Whether a handler uses a connection of the pool. */
     public boolean borrowsConnections() {
-        return groups.stream()
-                .anyMatch(group -> group.has(Setting.CHECKPOINT) || group.has(Setting.COMPLETE_IN_TRANSACTION));
+        return Stream.of(
+                        Setting.CHECKPOINT,
+                        Setting.COMPLETE_IN_TRANSACTION,
+                        Setting.STEPS,
+                        Setting.CHILDREN,
+                        Setting.AWAITS_SIGNAL)
+                .anyMatch(setting -> groups.stream().anyMatch(group -> group.has(setting)));
     }
 
     public boolean usesSandbox() {

@@ -80,7 +80,7 @@ public final class AgentGroup implements AutoCloseable {
     /** Enqueues tasks, then vacuums, analyzes and checkpoints, so that every measurement starts alike. */
     public void preload(int tasks, Work work) {
         producer.call("load", work, tasks);
-        server.vacuumAndCheckpoint(schema());
+        vacuumAndCheckpoint();
     }
 
     /** The same, with plain tasks. */
@@ -91,6 +91,10 @@ public final class AgentGroup implements AutoCloseable {
     /** Preloads a few tasks, since an analyzed empty table would give some libraries plans that are bad once it has rows. */
     public void seed() {
         preload(SEED_TASKS);
+    }
+
+    public void vacuumAndCheckpoint() {
+        server.vacuumAndCheckpoint(schema());
     }
 
     /** The bytes of the schema's tables and indexes. */

@@ -5,7 +5,8 @@ public enum LibraryId {
     CORDON("Cordon"),
     GRAPHILE("graphile-worker"),
     DB_SCHEDULER("db-scheduler"),
-    JOBRUNR("JobRunr");
+    JOBRUNR("JobRunr"),
+    DBOS("DBOS");
 
     private final String label;
 

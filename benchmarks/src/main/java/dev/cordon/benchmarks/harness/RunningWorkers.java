@@ -92,6 +92,15 @@ public final class RunningWorkers implements AutoCloseable {
         return asked;
     }
 
+    /** Waits until the handlers have run this many tasks, and the database shows the given agent as many waiting. */
+    public void awaitWaiting(long tasks, AgentProcess asker) throws InterruptedException {
+        awaitHandled(tasks);
+        Stopwatch stalled = new Stopwatch();
+        while (asker.number("waiting") != tasks) {
+            pause(stalled, "Not all handled tasks were waiting");
+        }
+    }
+
     @Override
     public void close() {
         tellAll("stop");

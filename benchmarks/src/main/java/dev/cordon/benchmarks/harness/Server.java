@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
@@ -91,8 +91,11 @@ public final class Server implements AutoCloseable {
         return holder;
     }
 
-    /** Counts the top-level statements that others have run in this database, if pg_stat_statements is loaded. */
-    public Optional<LongSupplier> statementCounter() {
+    /** The top-level statements that others have run in this database, and the time that it took to execute them. */
+    public record Usage(double statements, double millis) {}
+
+    /** Reads the usage so far, if pg_stat_statements is loaded. */
+    public Optional<Supplier<Usage>> usageCounter() {
         if (!query("SHOW shared_preload_libraries").contains("pg_stat_statements")) {
             return Optional.empty();
         }
@@ -100,12 +103,15 @@ public final class Server implements AutoCloseable {
         execute("CREATE SCHEMA %1$s; CREATE EXTENSION IF NOT EXISTS pg_stat_statements SCHEMA %1$s"
                 .formatted(newSchema()));
         String sql = """
-                SELECT coalesce(sum(calls), 0) FROM %s.pg_stat_statements
+                SELECT coalesce(sum(calls), 0) || ' ' || coalesce(sum(total_exec_time), 0) FROM %s.pg_stat_statements
                 WHERE toplevel AND query NOT LIKE '%%pg_stat_statements%%'
                   AND dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
                 """.formatted(query(
                 "SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_stat_statements'"));
-        return Optional.of(() -> Long.parseLong(query(sql)));
+        return Optional.of(() -> {
+            String[] sums = query(sql).split(" ", -1);
+            return new Usage(Double.parseDouble(sums[0]), Double.parseDouble(sums[1]));
+        });
     }
 
     String url() {

@@ -98,9 +98,13 @@ final class ShapesScenario {
             }
             for (WorkShape.Goal goal : goals) {
                 Baseline baseline = goal.baseline();
-                double other = baseline instanceof Baseline.Measured measured
-                        ? figure(name, baseline.label(), measured.trial(), began - RECENT_SECONDS, percentile)
-                        : ((Baseline.Stated) baseline).value().applyAsDouble(roundTrip);
+                double other = baseline instanceof Baseline.Stated stated
+                        ? stated.value().applyAsDouble(roundTrip)
+                        : baseline.measured().stream()
+                                .mapToDouble(measured -> figure(
+                                        name, measured.label(), measured.trial(), began - RECENT_SECONDS, percentile))
+                                .max()
+                                .orElseThrow();
                 Target target = measure.isRate()
                         ? Target.atLeast(goal.factor(), baseline.label(), value / other)
                         : Target.atMost(goal.factor(), baseline.label(), value / other);

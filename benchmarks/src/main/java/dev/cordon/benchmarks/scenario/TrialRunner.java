@@ -104,6 +104,8 @@ final class TrialRunner implements AutoCloseable {
             values = switch (trial.measure()) {
                 case DRAIN -> Sample.of(drain(agents, trial, trial.tasks()));
                 case DRAIN_WHILE_ENQUEUEING -> Sample.of(drain(agents, trial, trial.tasks() / 5));
+                case DIRECT_CALLS -> Sample.of(directCalls(agents, trial));
+                case SIGNAL -> Sample.of(signal(agents, trial));
                 case BULK_ENQUEUE -> Sample.of(bulkEnqueue(agents, trial));
                 case SINGLE_ENQUEUE -> Sample.of(singleEnqueue(agents, trial));
                 case CANCEL -> Sample.of(cancel(agents, trial));
@@ -138,6 +140,29 @@ final class TrialRunner implements AutoCloseable {
                 running.awaitDone(tasks);
             }
             return rate;
+        }
+    }
+
+    private static double directCalls(AgentGroup agents, Trial trial) throws InterruptedException {
+        try (RunningWorkers running = new RunningWorkers(agents.worker(), trial.work())) {
+            long calls =
+                    agents.worker().number("direct", trial.work(), trial.cap().toMillis());
+            double rate = running.rate();
+            running.awaitDone(calls);
+            return rate;
+        }
+    }
+
+    private static double signal(AgentGroup agents, Trial trial) throws InterruptedException {
+        agents.preload(trial.tasks(), trial.work());
+        agents.producer().call("connect");
+        agents.worker().call("connect");
+        try (RunningWorkers running = new RunningWorkers(agents.worker(), trial.work())) {
+            running.awaitWaiting(trial.tasks(), agents.producer());
+            agents.vacuumAndCheckpoint();
+            double began = running.seconds();
+            long signals = agents.producer().number("signal");
+            return signals / (running.awaitDone(2L * trial.tasks()) - began);
         }
     }
 

@@ -6,6 +6,10 @@ public enum Measure {
     DRAIN("/s"),
     /** The same, while a producer enqueues four fifths of the tasks as fast as it can. */
     DRAIN_WHILE_ENQUEUEING("/s"),
+    /** Threads of the worker call a workflow of DBOS, with no queue. */
+    DIRECT_CALLS("/s"),
+    /** 8 threads signal waiting tasks, one in a call, until the database shows that all have ended. */
+    SIGNAL("/s"),
     /** One thread makes calls of 1,000. */
     BULK_ENQUEUE("/s"),
     /** 8 threads make calls of one. */

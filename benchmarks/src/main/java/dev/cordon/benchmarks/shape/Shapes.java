@@ -1,7 +1,11 @@
 package dev.cordon.benchmarks.shape;
 
 import static dev.cordon.benchmarks.agent.Setting.AT_MOST_ONCE;
+import static dev.cordon.benchmarks.agent.Setting.AWAITS_SIGNAL;
+import static dev.cordon.benchmarks.agent.Setting.BULK_ITEMS;
+import static dev.cordon.benchmarks.agent.Setting.CALLERS;
 import static dev.cordon.benchmarks.agent.Setting.CHECKPOINT;
+import static dev.cordon.benchmarks.agent.Setting.CHILDREN;
 import static dev.cordon.benchmarks.agent.Setting.CIRCUIT_BREAKER;
 import static dev.cordon.benchmarks.agent.Setting.COMPLETE_IN_TRANSACTION;
 import static dev.cordon.benchmarks.agent.Setting.DELAY_MILLIS;
@@ -13,25 +17,30 @@ import static dev.cordon.benchmarks.agent.Setting.MAX_RUNNING_PER_KEY;
 import static dev.cordon.benchmarks.agent.Setting.PAYLOAD_BYTES;
 import static dev.cordon.benchmarks.agent.Setting.PRIORITIES;
 import static dev.cordon.benchmarks.agent.Setting.QUEUES;
+import static dev.cordon.benchmarks.agent.Setting.RESULT;
 import static dev.cordon.benchmarks.agent.Setting.SANDBOXED;
 import static dev.cordon.benchmarks.agent.Setting.SCHEDULED;
 import static dev.cordon.benchmarks.agent.Setting.SHARE;
 import static dev.cordon.benchmarks.agent.Setting.SLEEP_MILLIS;
 import static dev.cordon.benchmarks.agent.Setting.STARTS_PER_SECOND;
+import static dev.cordon.benchmarks.agent.Setting.STEPS;
 import static dev.cordon.benchmarks.agent.Setting.STRICT_ORDER;
 import static dev.cordon.benchmarks.agent.Setting.THROUGH_SQL;
 import static dev.cordon.benchmarks.agent.Setting.UNIQUE_KEYS;
 import static dev.cordon.benchmarks.agent.Setting.WITHIN_CONNECTION;
+import static dev.cordon.benchmarks.harness.LibraryId.DBOS;
 import static dev.cordon.benchmarks.harness.LibraryId.DB_SCHEDULER;
 import static dev.cordon.benchmarks.harness.LibraryId.GRAPHILE;
 import static dev.cordon.benchmarks.shape.Measure.BARE_TRANSACTIONS;
 import static dev.cordon.benchmarks.shape.Measure.BULK_ENQUEUE;
 import static dev.cordon.benchmarks.shape.Measure.CANCEL;
 import static dev.cordon.benchmarks.shape.Measure.CHILD_REPLACEMENT;
+import static dev.cordon.benchmarks.shape.Measure.DIRECT_CALLS;
 import static dev.cordon.benchmarks.shape.Measure.DRAIN_WHILE_ENQUEUEING;
 import static dev.cordon.benchmarks.shape.Measure.LARGEST_SHARE;
 import static dev.cordon.benchmarks.shape.Measure.PICKUP;
 import static dev.cordon.benchmarks.shape.Measure.SANDBOX_CALL;
+import static dev.cordon.benchmarks.shape.Measure.SIGNAL;
 import static dev.cordon.benchmarks.shape.Measure.SINGLE_ENQUEUE;
 import static dev.cordon.benchmarks.shape.Trial.Condition.OLD_SNAPSHOT;
 import static dev.cordon.benchmarks.shape.Trial.Condition.OWN_POOL;
@@ -41,11 +50,14 @@ import static java.time.Duration.ofSeconds;
 
 import dev.cordon.benchmarks.agent.Setting;
 import dev.cordon.benchmarks.agent.Work;
+import dev.cordon.benchmarks.shape.Baseline.Fastest;
 import dev.cordon.benchmarks.shape.Baseline.Measured;
 import dev.cordon.benchmarks.shape.Baseline.Stated;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The table of shapes. To add one, add a row. A new {@link Setting} needs a line where each library reads it. */
 public final class Shapes {
@@ -58,6 +70,10 @@ public final class Shapes {
     private static final Trial SINGLE_UNIQUE =
             Trial.of(SINGLE_ENQUEUE, Work.of(UNIQUE_KEYS)).withCap(ofSeconds(1));
     private static final Trial SANDBOXED_DRAIN = drain(Work.of(SANDBOXED));
+    private static final Trial THREE_STEPS = drain(Work.of(STEPS, 3)).withTasks(40_000);
+
+    /** Long enough for a round to end by itself. */
+    private static final Duration NO_CUT_OFF = ofSeconds(30);
 
     private static final Work COMPLETING = Work.of(COMPLETE_IN_TRANSACTION);
     private static final Work LIMITED = Work.of(MAX_RUNNING, 24);
@@ -121,6 +137,25 @@ public final class Shapes {
                     "snapshot-retries",
                     "Retries",
                     drain(FAILING).withTasks(60_000).withCap(ofSeconds(4))),
+
+            // Work of several steps.
+            WorkShape.of("steps", "Three empty steps", THREE_STEPS).times(5, fastestDbos(THREE_STEPS, 2000)),
+            relayed("steps-relay", "Three empty steps", THREE_STEPS)
+                    .times(5, fastestDbos(THREE_STEPS.under(RELAY), 600)),
+            WorkShape.of("results", "Tasks with a result", drain(Work.of(RESULT)))
+                    .times(0.8, PLAIN),
+            WorkShape.of(
+                            "children",
+                            "Parents that await 100 children each, counting both",
+                            drain(Work.of(CHILDREN, 100)).withTasks(400).withCap(NO_CUT_OFF))
+                    .times(0.35, PLAIN),
+            WorkShape.of(
+                            "signals",
+                            "A signal to each waiting task, until its success",
+                            Trial.of(SIGNAL, Work.of(AWAITS_SIGNAL)).withTasks(5000))
+                    .times(0.05, PLAIN),
+            WorkShape.of("bulk-handler", "A bulk handler of 100", drain(Work.of(BULK_ITEMS, 100)))
+                    .times(1, PLAIN),
 
             // Publishers and operators.
             WorkShape.of("unique-bulk", "Bulk enqueue with unique keys", Trial.of(BULK_ENQUEUE, Work.of(UNIQUE_KEYS)))
@@ -246,6 +281,24 @@ public final class Shapes {
 
     private static WorkShape relayed(String name, String title, Trial trial) {
         return WorkShape.of(name, title + ", 2 ms from the database", trial.under(RELAY));
+    }
+
+    /** A queued round is not cut off, since DBOS stops by interrupting its workflows. */
+    private static Baseline fastestDbos(Trial cordon, int queuedTasks) {
+        Stream<Measured> direct = Stream.of(8, 24, 64)
+                .map(callers -> new Measured(
+                        "DBOS, %s direct callers".formatted(callers),
+                        new Trial(
+                                DBOS,
+                                DIRECT_CALLS,
+                                cordon.work().with(CALLERS, callers),
+                                cordon.tasks(),
+                                cordon.cap(),
+                                cordon.conditions())));
+        Measured queued = new Measured(
+                "DBOS, queued", cordon.on(DBOS).withTasks(queuedTasks).withCap(NO_CUT_OFF));
+        return new Fastest(
+                "DBOS at its fastest", Stream.concat(direct, Stream.of(queued)).toList());
     }
 
     private static Baseline withoutSandbox(Trial plain) {

@@ -40,8 +40,8 @@ public record WorkShape(String name, String title, Trial trial, int rounds, List
 
     public WorkShape withoutPeers() {
         List<Goal> kept = goals.stream()
-                .filter(goal -> !(goal.baseline() instanceof Baseline.Measured measured)
-                        || measured.trial().library() == LibraryId.CORDON)
+                .filter(goal -> goal.baseline().measured().stream()
+                        .allMatch(measured -> measured.trial().library() == LibraryId.CORDON))
                 .toList();
         return new WorkShape(name, title, trial, rounds, kept);
     }
@@ -49,9 +49,8 @@ public record WorkShape(String name, String title, Trial trial, int rounds, List
     /** The trials that it is compared with. */
     public List<Trial> baselineTrials() {
         return goals.stream()
-                .flatMap(goal -> goal.baseline() instanceof Baseline.Measured measured
-                        ? Stream.of(measured.trial())
-                        : Stream.empty())
+                .flatMap(goal -> goal.baseline().measured().stream())
+                .map(Baseline.Measured::trial)
                 .distinct()
                 .toList();
     }
