@@ -73,7 +73,7 @@ public final class Shapes {
     private static final Trial THREE_STEPS = drain(Work.of(STEPS, 3)).withTasks(40_000);
 
     /** Long enough for a round to end by itself. */
-    private static final Duration NO_CUT_OFF = ofSeconds(30);
+    private static final Duration NO_CUT_OFF = Duration.ofMinutes(10);
 
     private static final Work COMPLETING = Work.of(COMPLETE_IN_TRANSACTION);
     private static final Work LIMITED = Work.of(MAX_RUNNING, 24);
