@@ -1,4 +1,4 @@
--- Limits, rates and the order of tasks with the same flow key.
+-- Limits, rates, holds and the order of tasks with the same flow key.
 
 -- The starts that count against a rate: counts[i] of them count until untils[i].
 CREATE TABLE cordon.rate (
@@ -11,6 +11,36 @@ CREATE TABLE cordon.rate (
 ) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
 -- Lets upkeep delete the rows in which no start counts any more.
 CREATE INDEX rate_by_expiry ON cordon.rate (expires_at);
+
+-- The holds that snoozes have put on flow keys. A flow is held until the last of its rows, under any name of its kind, ends.
+-- Rows are inserted and never updated, so no worker waits for another.
+CREATE TABLE cordon.key_hold (
+    flow     bigint      NOT NULL,
+    until    timestamptz NOT NULL,
+    task_id  bigint      NOT NULL,  -- the task that snoozed
+    kind     text        COLLATE "C" NOT NULL,
+    flow_key text        NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.key_hold REPLICA IDENTITY FULL;
+CREATE INDEX key_hold_by_flow ON cordon.key_hold (flow, kind);
+-- Tells whether any key is held, and lets upkeep delete the holds that have ended.
+CREATE INDEX key_hold_by_end ON cordon.key_hold (until);
+
+-- The holds that have not ended, once for each name of their kind.
+CREATE VIEW cordon.held_flow AS
+SELECT unnest(k.names) COLLATE "C" AS kind, flow, until FROM cordon.key_hold h JOIN cordon.kind k ON k.name = h.kind WHERE until > now();
+
+-- Returns when the longest hold of a flow ends, which may have passed, or null if it has none.
+CREATE FUNCTION cordon.hold_end(names text[], of_flow bigint) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN (SELECT max(until) FROM (SELECT until FROM cordon.key_hold WHERE flow = of_flow AND kind = ANY (names) OFFSET 0) hold);
+END $$;
+
+-- Returns no permits, in the form of `permits`, for each of the flows that is held, and when the first of those holds ends.
+CREATE FUNCTION cordon.holds(names text[], flows bigint[], OUT permits jsonb, OUT opens_at timestamptz)
+LANGUAGE plpgsql STABLE AS $$ BEGIN
+    SELECT jsonb_object_agg(flow, 0), min(until) INTO permits, opens_at
+    FROM unnest(flows) flow, cordon.hold_end(names, flow) until WHERE until > now();
+END $$;
 
 -- Numbers the claims that are made under kinds' locks, in the order in which they got them.
 CREATE SEQUENCE cordon.admission AS bigint;

@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param workloads each queue and kind that has a task or a due schedule, or has ever had a success, in that order
  * @param troubledKinds the kinds that are on trial or held, by name
  * @param blockedKeys the first {@value #LISTED_KEYS} by the task that blocks them; each workload counts all of its own
+ * @param heldKeys the {@value #LISTED_KEYS} whose holds end last, in that order
  * @param orphanedSchedules the names of the first {@value #LISTED_KEYS} schedules that are {@linkplain ScheduleStatus#orphaned() orphaned}
  * @param oldestSnapshot the oldest transaction in the database that keeps vacuum from removing rows
  */
@@ -32,6 +33,7 @@ public record Overview(
         List<Workload> workloads,
         List<KindStatus> troubledKinds,
         List<BlockedKey> blockedKeys,
+        List<HeldKey> heldKeys,
         List<String> orphanedSchedules,
         Optional<Snapshot> oldestSnapshot) {
 
@@ -45,6 +47,10 @@ public record Overview(
         workerNotices = List.copyOf(workerNotices);
         troubledKinds = List.copyOf(troubledKinds);
         orphanedSchedules = List.copyOf(orphanedSchedules);
+        heldKeys = heldKeys.stream()
+                .sorted(Comparator.comparing(HeldKey::until).reversed().thenComparingLong(HeldKey::taskId))
+                .limit(LISTED_KEYS)
+                .toList();
         blockedKeys = blockedKeys.stream()
                 .sorted(Comparator.comparingLong(BlockedKey::taskId)
                         .thenComparing(BlockedKey::queue)

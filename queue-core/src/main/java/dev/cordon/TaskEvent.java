@@ -32,7 +32,7 @@ public record TaskEvent(Instant at, Type type, String message, Optional<String> 
         RETRIED,
         POSTPONED,
         CANCELLED,
-        /** Only the 1st, 2nd, 4th, 8th snooze and so on are listed, so that they do not displace other events. */
+        /** Only the 1st, 2nd, 4th, 8th snooze and so on are listed, so that they do not displace other events. One that holds a key is always listed. */
         SNOOZED,
         /** Its deadline passed, so it runs again only if retried. */
         EXPIRED

@@ -7,7 +7,7 @@ package dev.cordon;
  * @param failed tasks that failed for good while it ran, on any worker
  * @param quarantined tasks left in quarantine
  * @param held tasks left because their kind is held, their kind or queue is paused, or an earlier task blocks their key
- * @param delayed tasks left because they are not due yet
+ * @param delayed tasks left because they are not due yet, or a snooze holds their key
  * @param stoppedEarly whether the worker was closed before the work ran out; only {@code succeeded} is counted then
  */
 public record WorkReport(long succeeded, long failed, long quarantined, long held, long delayed, boolean stoppedEarly) {

@@ -163,6 +163,7 @@ class DiagnosisTest {
                 kinds,
                 blockedKeys,
                 List.of(),
+                List.of(),
                 Optional.ofNullable(snapshot));
     }
 

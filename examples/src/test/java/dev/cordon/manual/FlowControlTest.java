@@ -1,5 +1,8 @@
 package dev.cordon.manual;
 
+import dev.cordon.HeldKey;
+import dev.cordon.Snooze;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Batch;
@@ -20,6 +23,8 @@ import org.junit.jupiter.api.Test;
 class FlowControlTest extends Snippets {
     record Change(String account, int number) {}
 
+    record Response(int status, Duration retryAfter) {}
+
     static final TaskKind<Fetch> VISIT =
             TaskKind.of("visit", Fetch.class).maxRunningPerKey(2).rateLimitPerKey(5, Duration.ofSeconds(1));
 
@@ -38,6 +43,23 @@ class FlowControlTest extends Snippets {
         test.advance(Duration.ofMillis(900));
 
         assertThat(crawler.visited).hasSize(5);
+    }
+
+    @Test
+    void aRefusalHoldsBackTheWholeHost() {
+        Response response = new Response(429, Duration.ofMinutes(5));
+        queue.enqueue(VISIT.task(homePage).flowKey("example.org"));
+        queue.worker()
+                .handle(VISIT, (fetch, run) -> {
+                    if (response.status() == 429) {
+                        throw Snooze.wholeKey(response.retryAfter());
+                    }
+                })
+                .start();
+
+        test.advance(Duration.ofMinutes(1));
+
+        assertThat(queue.overview().heldKeys()).extracting(HeldKey::flowKey).containsExactly("example.org");
     }
 
     @Test

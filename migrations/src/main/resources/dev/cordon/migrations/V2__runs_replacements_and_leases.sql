@@ -811,14 +811,14 @@ BEGIN
 END $$;
 
 -- Locks the due tasks of a group that are outside the backlog and wait for no earlier task. It returns those in the lane `ahead`
--- as cursors, in the order of claims, and the flows of the suspects.
+-- as cursors, in the order of claims, and the flows of the suspects whose keys are not held.
 -- `plain_kinds` are the kinds whose tasks without keys belong to the group with no kind.
 CREATE FUNCTION cordon.lock_requeued(
     demand cordon.claim_demand, k cordon.limits, plain_kinds text[], OUT ahead cordon.claim_cursor[], OUT suspects bigint[]
 ) LANGUAGE plpgsql AS $$ BEGIN
     SELECT array_agg(ROW(0, flow, rank, '0', task_id, 0, 0, false, payload_bytes, place - 2147483647)::cordon.claim_cursor)
                FILTER (WHERE lane = 'ahead'),
-           array_agg(flow) FILTER (WHERE lane = 'alone')
+           array_agg(flow) FILTER (WHERE lane = 'alone' AND (cordon.hold_end(k.names, flow) > now()) IS NOT TRUE)
     INTO ahead, suspects FROM (
         SELECT *, row_number() OVER () AS place FROM (
             SELECT task_id, flow, lane, payload_bytes, cordon.waiting_rank(priority, interruptions) AS rank FROM cordon.waiting
@@ -970,7 +970,7 @@ END $$;
 -- nothing if claim_changes finds it outdated. It returns what that function, choose_tasks, start_runs and cursor_heads return, and
 -- `outcomes`, with a row for each group that it reached:
 --   whether it may have more; how many tasks were chosen; the slots and room that are left; its new counted_from;
---   and the microseconds until a rate that is used up allows more.
+--   and the microseconds until a rate that is used up allows more, or the hold of a key ends.
 -- `alive` is null if it wrote nothing. Payloads are returned while they total at most `payload_limit` bytes. A prefetched task
 -- starts within `start_within`, and so counts against a rate for that much longer.
 CREATE FUNCTION cordon.claim(
@@ -1044,10 +1044,18 @@ BEGIN
                 opens_in := cordon.micros(allowed.opens_at - admitted_at);
                 g.counted_from := least(allowed.counted_from, admission);
                 most := least(most, (permits ->> '-1')::integer);
-                IF ahead IS NOT NULL THEN
+            END IF;
+            -- Holds are read after the permits, since a snooze frees a permit in the commit that holds its key.
+            IF g.kind IS NOT NULL AND most > 0 THEN
+                IF EXISTS (SELECT FROM cordon.key_hold WHERE until > now()) THEN
+                    allowed := cordon.holds(k.names, cordon.flows_of(ahead || own));
+                    permits := coalesce(permits || allowed.permits, permits, allowed.permits);
+                    opens_in := least(opens_in, cordon.micros(allowed.opens_at - now()));
+                END IF;
+                IF ahead IS NOT NULL AND (k.any_limit OR permits IS NOT NULL) THEN
                     -- They use permits, so the backlog is left to the next call.
                     ahead := cordon.permitted(ahead, permits, k.per_key);
-                    more := ahead IS NOT NULL AND most > 0;
+                    more := ahead IS NOT NULL;
                     own := CASE WHEN ahead IS NULL THEN own END;
                 END IF;
             END IF;
@@ -2298,3 +2306,33 @@ CREATE FUNCTION cordon.steps_of(task bigint) RETURNS SETOF cordon.step LANGUAGE 
 END $$;
 -- Finds the clean-ups for which retention keeps a task.
 CREATE INDEX clean_up_by_task ON cordon.clean_up (of_task);
+
+-- The holds that snoozes have put on flow keys. A flow is held until the last of its rows, under any name of its kind, ends.
+-- Rows are inserted and never updated, so no worker waits for another.
+CREATE TABLE cordon.key_hold (
+    flow     bigint      NOT NULL,
+    until    timestamptz NOT NULL,
+    task_id  bigint      NOT NULL,  -- the task that snoozed
+    kind     text        COLLATE "C" NOT NULL,
+    flow_key text        NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+ALTER TABLE cordon.key_hold REPLICA IDENTITY FULL;
+CREATE INDEX key_hold_by_flow ON cordon.key_hold (flow, kind);
+-- Tells whether any key is held, and lets upkeep delete the holds that have ended.
+CREATE INDEX key_hold_by_end ON cordon.key_hold (until);
+
+-- The holds that have not ended, once for each name of their kind.
+CREATE VIEW cordon.held_flow AS
+SELECT unnest(k.names) COLLATE "C" AS kind, flow, until FROM cordon.key_hold h JOIN cordon.kind k ON k.name = h.kind WHERE until > now();
+
+-- Returns when the longest hold of a flow ends, which may have passed, or null if it has none.
+CREATE FUNCTION cordon.hold_end(names text[], of_flow bigint) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$ BEGIN
+    RETURN (SELECT max(until) FROM (SELECT until FROM cordon.key_hold WHERE flow = of_flow AND kind = ANY (names) OFFSET 0) hold);
+END $$;
+
+-- Returns no permits, in the form of `permits`, for each of the flows that is held, and when the first of those holds ends.
+CREATE FUNCTION cordon.holds(names text[], flows bigint[], OUT permits jsonb, OUT opens_at timestamptz)
+LANGUAGE plpgsql STABLE AS $$ BEGIN
+    SELECT jsonb_object_agg(flow, 0), min(until) INTO permits, opens_at
+    FROM unnest(flows) flow, cordon.hold_end(names, flow) until WHERE until > now();
+END $$;

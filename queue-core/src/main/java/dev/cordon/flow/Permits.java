@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts how many more tasks a kind's limits allow during one call to a store. PostgreSQL's ordinary claims take one round
+ * Counts how many more tasks a kind's limits and key holds allow during one call to a store. PostgreSQL's ordinary claims take one round
  * trip, so its function {@code permits} counts in the same way.
  */
 public final class Permits {
@@ -37,6 +37,7 @@ public final class Permits {
     private final Map<Long, Integer> reserved = new HashMap<>();
     private final Map<Long, RateWindow> windows = new HashMap<>();
     private final Map<Long, RateWindow> changed = new TreeMap<>();
+    private final Map<Long, Instant> heldUntil = new HashMap<>();
     private @Nullable Instant opensAt;
 
     public Permits(KindState state, Candidates candidates) {
@@ -53,8 +54,13 @@ public final class Permits {
         return limits.rateLimit().isPresent() || limits.rateLimitPerKey().isPresent();
     }
 
-    /** Reads the rate windows of these flows. Call it before asking about them. */
+    /** Reads the holds and the rate windows of these flows. Call it before asking about them. */
     public void load(List<Long> flows) {
+        List<Long> keys = flows.stream().filter(flow -> flow > Flows.NO_KEY).toList();
+        if (!keys.isEmpty()) {
+            heldUntil.putAll(candidates.holds(keys));
+            heldUntil.values().removeIf(until -> !until.isAfter(now));
+        }
         List<Long> missing = flows.stream()
                 .filter(flow -> rate(flow).isPresent() && !windows.containsKey(flow))
                 .toList();
@@ -82,13 +88,20 @@ public final class Permits {
         return requeued;
     }
 
-    /** Reserves this many permits for each suspect among the tasks. */
+    /** Reserves this many permits for each suspect among the tasks, unless its key is held. */
     public void reserveForSuspects(List<Candidate> tasks, int each) {
-        tasks.stream().filter(task -> task.lane() == Lane.ALONE).forEach(suspect -> reserve(suspect.flow(), each));
+        tasks.stream()
+                .filter(task -> task.lane() == Lane.ALONE && !heldUntil.containsKey(task.flow()))
+                .forEach(suspect -> reserve(suspect.flow(), each));
     }
 
     /** How many more may start, of a flow or of the kind. */
     public int left(long flow) {
+        Instant holdEnd = heldUntil.get(flow);
+        if (holdEnd != null) {
+            noteOpening(holdEnd);
+            return 0;
+        }
         int reservedPermits = reserved.getOrDefault(flow, 0);
         int left = maxRunning(flow) - running.getOrDefault(flow, 0) - reservedPermits;
         Optional<Rate> rate = rate(flow);
@@ -98,9 +111,7 @@ public final class Permits {
         RateWindow recent = requireNonNull(windows.get(flow));
         int tokens = rate.get().starts() - recent.countAt(now) - reservedPermits;
         if (tokens <= 0) {
-            recent.nextDrop(now)
-                    .filter(time -> opensAt == null || time.isBefore(opensAt))
-                    .ifPresent(time -> opensAt = time);
+            recent.nextDrop(now).ifPresent(this::noteOpening);
         }
         return Math.min(left, tokens);
     }
@@ -134,9 +145,15 @@ public final class Permits {
         return changed;
     }
 
-    /** How long until a rate that was found used up allows more. */
+    /** How long until a rate that was found used up allows more, or a hold that was met ends. */
     public Optional<Duration> opensIn() {
         return Optional.ofNullable(opensAt).map(time -> Duration.between(now, time));
+    }
+
+    private void noteOpening(Instant time) {
+        if (opensAt == null || time.isBefore(opensAt)) {
+            opensAt = time;
+        }
     }
 
     private int maxRunning(long flow) {

@@ -14,22 +14,22 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds the due tasks that neither a rate nor their key's order blocks, so that an overview can tell waiting from a
+ * Finds the due tasks that no rate, no hold and no key's order blocks, so that an overview can tell waiting from a
  * stall. A limit on running tasks does not count as blocking: like a lack of slots, it ends when runs succeed.
  */
 public final class RunnableTasks {
     private static final int PAGE = 1000;
     private static final int MAX_PAGES = 10;
 
-    /** How long a worker may take to use a rate that has opened again. */
-    private static final Duration GRACE = Duration.ofMinutes(1);
+    /** How long a worker may take to use a rate that has opened again, or a key whose hold has ended. Stores keep holds this long. */
+    public static final Duration GRACE = Duration.ofMinutes(1);
 
     /** A high rate frees its starts gradually, so it counts as used up while at most one in this many is free. */
     private static final int SLACK = 16;
 
     private RunnableTasks() {}
 
-    /** Whether a kind with these limits can have due tasks that are not runnable. */
+    /** Whether a kind with these limits can have due tasks that are not runnable, though no key is held. */
     public static boolean canBlock(Limits limits) {
         return Permits.haveRate(limits) || limits.order() != KeyOrder.ANY;
     }
@@ -66,8 +66,11 @@ public final class RunnableTasks {
         Map<Long, RateWindow> windows = perKey.isEmpty() || tasks.isEmpty()
                 ? Map.of()
                 : candidates.windows(tasks.stream().map(Candidate::flow).toList());
+        Map<Long, Instant> holds =
+                candidates.holds(tasks.stream().map(Candidate::flow).toList());
         return tasks.stream()
                 .filter(task -> !task.behind())
+                .filter(task -> holds.getOrDefault(task.flow(), Instant.MIN).isBefore(now.minus(GRACE)))
                 .filter(task -> perKey.filter(rate -> isUsedUp(now, rate, windows, task.flow()))
                         .isEmpty())
                 .map(task -> task.claim().id())

@@ -31,12 +31,23 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
     }
 
     public static Transition snooze(StoredTask task, Duration duration) {
+        return snooze(task, duration, false);
+    }
+
+    /** @param wholeKey whether to hold its flow key for as long, if it has one */
+    public static Transition snooze(StoredTask task, Duration duration, boolean wholeKey) {
         TaskCounters counters = CounterUpdates.snoozed(afterSteps(task));
-        TransitionBuilder builder = TransitionBuilder.of(task, counters).afterCleanRun();
-        if (Integer.bitCount(counters.snoozes()) == 1) {
+        Duration hold = wholeKey && task.flowKey().isPresent() ? duration : Duration.ZERO;
+        TransitionBuilder builder =
+                TransitionBuilder.of(task, counters).afterCleanRun().holdingKey(hold);
+        if (!hold.isZero() || Integer.bitCount(counters.snoozes()) == 1) {
             builder.withEvent(
                     TaskEvent.Type.SNOOZED,
-                    "Snoozed for %s. This is snooze %s.".formatted(Units.time(duration), counters.snoozes()));
+                    "Snoozed%s for %s. This is snooze %s."
+                            .formatted(
+                                    hold.isZero() ? "" : " its whole flow key",
+                                    Units.time(duration),
+                                    counters.snoozes()));
         }
         return builder.waiting(Lane.BACKLOG, duration, Reason.DELAY);
     }

@@ -29,6 +29,7 @@ public final class TransitionBuilder {
     private boolean outcomeUnknown;
     private boolean cleanRun;
     private Optional<String> fromStep = Optional.empty();
+    private Duration keyHold = Duration.ZERO;
 
     private TransitionBuilder(StoredTask task, TaskCounters counters) {
         this.task = task;
@@ -59,6 +60,12 @@ public final class TransitionBuilder {
     /** See {@link Transition#fromStep()}. */
     public TransitionBuilder fromStep(String step) {
         fromStep = Optional.of(step);
+        return this;
+    }
+
+    /** See {@link Transition#keyHold()}. */
+    public TransitionBuilder holdingKey(Duration duration) {
+        keyHold = duration;
         return this;
     }
 
@@ -147,6 +154,6 @@ public final class TransitionBuilder {
     }
 
     private Transition to(Transition.Destination destination) {
-        return new Transition(task, counters, destination, List.copyOf(events), cleanRun, fromStep);
+        return new Transition(task, counters, destination, List.copyOf(events), cleanRun, fromStep, keyHold);
     }
 }

@@ -30,6 +30,7 @@ class OverviewGaugesTest {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
             Optional.empty());
 
     @Test

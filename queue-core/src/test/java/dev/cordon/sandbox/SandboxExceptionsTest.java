@@ -62,6 +62,10 @@ class SandboxExceptionsTest {
             throw new CompletionException(new Snooze(duration));
         }
 
+        static void snoozeKey(Duration duration) {
+            throw Snooze.wholeKey(duration);
+        }
+
         static void reject(int length) {
             throw new CompletionException("wrapped", new Rejected(length));
         }
@@ -132,6 +136,10 @@ class SandboxExceptionsTest {
                 .cause()
                 .isInstanceOfSatisfying(
                         Snooze.class, snooze -> assertThat(snooze.duration()).hasMinutes(7));
+        assertThatThrownBy(() -> sandbox.run(Functions::snoozeKey, Duration.ofMinutes(7)))
+                .isInstanceOfSatisfying(
+                        Snooze.class,
+                        snooze -> assertThat(snooze.isForWholeKey()).isTrue());
         assertThatThrownBy(() -> sandbox.run(Functions::reject, 3)).hasCauseExactlyInstanceOf(Rejected.class);
     }
 

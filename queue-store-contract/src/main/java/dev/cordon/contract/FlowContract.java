@@ -1,5 +1,8 @@
 package dev.cordon.contract;
 
+import dev.cordon.HeldKey;
+import dev.cordon.spi.PollStore;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -373,6 +376,138 @@ abstract class FlowContract extends ContractBase {
         assertThat(worker.claimOnly(kind, 1)).isEmpty();
         queue.pauses().resumeKind("fetch");
         assertThat(worker.claimOnly(kind, 1)).hasSize(1);
+    }
+
+    @Test
+    void aHeldKeyWaitsOnEveryWorkerAndUnderEveryNameWhileOthersGoOn() {
+        TaskKind<String> kind = FETCH.aliases("get");
+        ManualWorker worker = worker(kind, MAIL);
+        long snoozed = worker.claim(kind, enqueue(kind.task("hi").flowKey("a")));
+        enqueue(kind.task("hi").flowKey("a"));
+        enqueue(TaskKind.of("get", String.class).task("hi").flowKey("a"));
+        List<Long> others = List.of(
+                enqueue(kind.task("hi").flowKey("b")),
+                enqueue(kind.task("hi")),
+                enqueue(MAIL.task("hi").flowKey("a")));
+
+        snoozeKey(worker, snoozed, HOUR);
+
+        assertThat(ids(worker(kind, MAIL).claim(10))).containsExactlyInAnyOrderElementsOf(others);
+        ClaimResult next = worker.claim(request(List.of(), 10, 0));
+        assertThat(next.claims()).isEmpty();
+        assertThat(next.opensIn().get("fetch")).isBetween(HOUR.minusMinutes(5), HOUR);
+        assertThat(status(snoozed).attempts()).isZero();
+        assertThat(queue.history(snoozed))
+                .singleElement()
+                .satisfies(event -> assertThat(event.message()).startsWith("Snoozed its whole flow key for "));
+    }
+
+    @Test
+    void aHoldAppliesWithLimitsRatesAndOrder() {
+        for (TaskKind<String> kind : List.of(
+                TaskKind.of("limited", String.class).maxRunning(2),
+                TaskKind.of("limited-per-key", String.class).maxRunningPerKey(2),
+                TaskKind.of("rated", String.class).rateLimit(9, HOUR).rateLimitPerKey(5, HOUR),
+                TaskKind.of("ordered", String.class).order(KeyOrder.STRICT))) {
+            ManualWorker worker = worker(kind);
+            long snoozed = worker.claim(kind, enqueue(kind.task("hi").flowKey("a")));
+            enqueue(kind.task("hi").flowKey("a"));
+            long other = enqueue(kind.task("hi").flowKey("b"));
+
+            snoozeKey(worker, snoozed, HOUR);
+            queue.tasks().ofKind(kind.name()).inState(TaskState.DELAYED).delete();
+
+            assertThat(ids(worker.claim(10))).as(kind.name()).containsExactly(other);
+        }
+    }
+
+    @Test
+    void aHoldEndsAndALongerOneWinsInEitherOrder() {
+        ManualWorker worker = worker();
+        List<Long> longFirst = enqueue(2, FETCH.task("hi").flowKey("long first"));
+        List<Long> longLast = enqueue(2, FETCH.task("hi").flowKey("long last"));
+        long brief = enqueue(FETCH.task("hi").flowKey("brief"));
+        worker.claim(10);
+        long next = enqueue(FETCH.task("hi").flowKey("brief"));
+
+        snoozeKey(worker, longFirst.get(0), HOUR.multipliedBy(2));
+        snoozeKey(worker, longFirst.get(1), MOMENT);
+        snoozeKey(worker, longLast.get(0), MOMENT);
+        snoozeKey(worker, longLast.get(1), HOUR);
+        snoozeKey(worker, brief, MOMENT);
+        advanceClock(MOMENT);
+        worker.fire();
+
+        assertThat(ids(worker.claim(10))).containsExactlyInAnyOrder(brief, next);
+        assertThat(queue.overview().heldKeys())
+                .containsExactly(
+                        new HeldKey("fetch", "long first", status(longFirst.get(0)).runAt(), longFirst.get(0)),
+                        new HeldKey("fetch", "long last", status(longLast.get(1)).runAt(), longLast.get(1)));
+    }
+
+    @Test
+    void aHoldAppliesToTasksThatWereHandedBackOrInterrupted() {
+        ManualWorker worker = worker();
+        List<Long> held = enqueue(3, FETCH.task("hi").flowKey("a"));
+        long other = enqueue(FETCH.task("hi").flowKey("b"));
+        worker.claim(10);
+
+        snoozeKey(worker, held.get(0), HOUR);
+        worker.handBack(held.get(1));
+        worker.die();
+        advanceClock(MOMENT);
+        long fresh = enqueue(FETCH.task("hi").flowKey("c"));
+
+        assertThat(ids(worker().claim(10))).containsExactly(other, fresh);
+    }
+
+    @Test
+    void aSuspectWhoseKeyIsHeldIsNotIsolatedAndKeepsNoPlaceFree() {
+        TaskKind<String> kind = FETCH.maxRunning(1);
+        long suspect = enqueue(FETCH.task("hi").flowKey("a"));
+        makeSuspects();
+        ManualWorker unlimited = worker();
+        snoozeKey(unlimited, unlimited.claim(FETCH, enqueue(FETCH.task("hi").flowKey("a"))), HOUR);
+        ManualWorker worker = worker(kind);
+        long other = enqueue(FETCH.task("hi").flowKey("b"));
+
+        assertThat(status(suspect).suspect()).isTrue();
+        assertThat(worker.reserve(kind)).isTrue();
+        assertThat(worker.claimReserved(kind)).isEmpty();
+        assertThat(ids(worker.claim(10))).containsExactly(other);
+    }
+
+    @Test
+    void theTasksOfAHeldKeyCountAsDelayedAndNotAsRunnable() {
+        for (TaskKind<String> kind : List.of(FETCH, MAIL.order(KeyOrder.STRICT))) {
+            ManualWorker worker = worker(kind);
+            List<Long> ids = enqueue(3, kind.task("hi").flowKey("a"));
+            snoozeKey(worker, worker.claim(kind, ids.get(0)), HOUR);
+            queue.tasks().ofKind(kind.name()).inState(TaskState.DELAYED).delete();
+
+            assertThat(worker.hasWork(Duration.ofMinutes(1))).isFalse();
+            assertThat(worker.hasWork(HOUR.multipliedBy(2))).isTrue();
+            assertThat(worker.remainingWork(HOUR)).isEqualTo(new PollStore.RemainingWork(0, 0, 0, 2));
+        }
+        assertThat(queue.overview().workloads()).hasSize(2).allSatisfy(workload -> {
+            assertThat(workload.ready().tasks()).isEqualTo(2);
+            assertThat(workload.oldestRunnable()).isEmpty();
+        });
+    }
+
+    @Test
+    void aTaskWithNoKeySnoozesOnlyItself() {
+        ManualWorker worker = worker();
+        List<Long> ids = enqueue(2, FETCH.task("hi"));
+
+        snoozeKey(worker, worker.claim(FETCH, ids.get(0)), HOUR);
+
+        assertThat(ids(worker.claim(10))).containsExactly(ids.get(1));
+        assertThat(queue.overview().heldKeys()).isEmpty();
+    }
+
+    private static void snoozeKey(ManualWorker worker, long task, Duration duration) {
+        worker.finish(task, stored -> RetryPolicy.snooze(stored, duration, true));
     }
 
     private static ClaimRequest request(List<RunId> successes, int slots, int prefetch) {

@@ -1,5 +1,10 @@
 package dev.cordon.testkit;
 
+import dev.cordon.Bulk;
+import java.util.HashMap;
+import java.util.Map;
+import dev.cordon.Snooze;
+
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -53,6 +58,43 @@ class TestQueueFlowControlTest {
         test.advance(ofMinutes(2));
 
         assertThat(done).hasSize(32).filteredOn("big"::equals).hasSize(4);
+    }
+
+    @Test
+    void aBulkItemHoldsItsOwnKeyUntilTheClockReachesTheEnd() {
+        Map<String, Duration> times = new HashMap<>();
+        test.worker()
+                .handleBulk(FETCH, Bulk.of(10), items -> items.forEach(item -> {
+                    if (item.payload().equals("refused") && test.now().isBefore(start.plus(ofHours(1)))) {
+                        item.fail(Snooze.wholeKey(ofHours(3)));
+                    } else {
+                        times.put(item.payload(), Duration.between(start, test.now()));
+                    }
+                }))
+                .start();
+        enqueue(1, FETCH.task("refused").flowKey("a"));
+        enqueue(1, FETCH.task("beside").flowKey("b"));
+        test.advance(ofMinutes(1));
+        enqueue(1, FETCH.task("held").flowKey("a"));
+        enqueue(1, FETCH.task("free").flowKey("b"));
+
+        test.advance(ofHours(2));
+        assertThat(times).containsOnlyKeys("beside", "free");
+        assertThat(test.overview().findings()).isEmpty();
+
+        test.tasks().inState(TaskState.DELAYED).delete();
+        test.advance(ofHours(2));
+        assertThat(times.get("held")).isBetween(ofHours(3), ofHours(3).plusSeconds(2));
+    }
+
+    @Test
+    void aJobLeavesTheTasksOfAKeyThatIsHeldForLongAsDelayed() throws InterruptedException {
+        enqueue(3, FETCH.task("hi").flowKey("a"));
+        test.runsOf(FETCH).nth(1).fail(Snooze.wholeKey(ofHours(1)));
+
+        WorkReport report = test.worker().concurrency(1).handle(FETCH, note).runUntilIdle();
+
+        assertThat(report).isEqualTo(new WorkReport(0, 0, 0, 0, 3, false));
     }
 
     @Test

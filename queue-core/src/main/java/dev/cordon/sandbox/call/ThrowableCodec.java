@@ -156,7 +156,7 @@ final class ThrowableCodec {
     /** An instance of the same class, or else of the nearest superclass, that can be made from a message. */
     private static Throwable simplified(Throwable original, @Nullable Throwable cause) {
         if (original instanceof Snooze snooze) {
-            return new Snooze(snooze.duration());
+            return snooze.isForWholeKey() ? Snooze.wholeKey(snooze.duration()) : new Snooze(snooze.duration());
         }
         String message = original.getMessage();
         if (message != null && message.length() > MAX_MESSAGE) {

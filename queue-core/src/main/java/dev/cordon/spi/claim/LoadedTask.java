@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The payload of a claimed task, and the other stored values that its run needs.
  *
  * @param salt a random number, chosen when the task got this payload
+ * @param flow the hash of its flow key
  * @param expiresIn the time until its deadline, after which its run must not start
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are not copied on their way to the handler.
@@ -17,5 +18,6 @@ public record LoadedTask(
         long salt,
         @Nullable Instant fireTime,
         @Nullable String trace,
+        long flow,
         boolean hasSteps,
         @Nullable Duration expiresIn) {}

@@ -13,6 +13,7 @@ import java.util.function.Function;
  *
  * @param followsCleanRun whether the task's run ended by itself, in a failure or a snooze, which resets the counters of its kind
  * @param fromStep a step to forget, with all later ones and their children
+ * @param keyHold how long no task of its kind and flow key may be claimed; zero for no hold
  */
 public record Transition(
         StoredTask task,
@@ -20,7 +21,8 @@ public record Transition(
         Destination to,
         List<NewEvent> events,
         boolean followsCleanRun,
-        Optional<String> fromStep) {
+        Optional<String> fromStep,
+        Duration keyHold) {
 
     /** Why the task is given up, if it ends here and no replacement takes over its work. */
     public Optional<GivenUp.Cause> givesUp() {

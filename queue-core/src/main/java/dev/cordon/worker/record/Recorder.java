@@ -302,6 +302,9 @@ public final class Recorder implements Step {
     }
 
     private void freeSlot(Execution run) {
+        if (run.holdsKey()) {
+            run.endPendingHold(slots.all());
+        }
         slots.remove(run);
         estimator.observe(run);
         if (run.hasStarted()) {

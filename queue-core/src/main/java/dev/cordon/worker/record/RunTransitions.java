@@ -26,7 +26,7 @@ public final class RunTransitions {
             case STUCK -> policy.stuck(task, events, run.hasTimedOut(), lease);
             case SANDBOX_CRASHED -> policy.sandboxCrashed(task, events);
             case SANDBOX_UNAVAILABLE -> policy.sandboxUnavailable(task, events);
-            case SNOOZED -> RetryPolicy.snooze(task, run.snooze());
+            case SNOOZED -> RetryPolicy.snooze(task, run.snooze(), run.holdsKey());
             case WAITING -> RetryPolicy.await(task, run.snooze());
             // The last two occur only when a worker that is leaving has had to end a handler's transaction.
             case CANCELLED, DRAINED, SUCCEEDED, INTERRUPTED ->

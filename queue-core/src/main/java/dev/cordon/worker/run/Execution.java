@@ -1,5 +1,9 @@
 package dev.cordon.worker.run;
 
+import java.util.List;
+
+import dev.cordon.spi.flow.Flows;
+
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.task.Claim;
@@ -43,6 +47,7 @@ public final class Execution {
     private final EventDispatcher events;
     private final Identity owner;
     private final Claim task;
+    private final long flow;
     private final long claimedAt;
     private final UntimedWaits untimed;
 
@@ -56,6 +61,7 @@ public final class Execution {
     private volatile @Nullable RunOutcome outcome;
     private volatile @Nullable NewEvent event;
     private volatile Duration snooze = Duration.ZERO;
+    private volatile boolean holdsKey;
     private volatile boolean blamed;
     private volatile boolean givenUp;
     private volatile boolean returned;
@@ -63,6 +69,7 @@ public final class Execution {
     Execution(
             RunHandle handle,
             HandlerBinding<?> binding,
+            long flow,
             @Nullable SharedCall call,
             CircuitBreakers.Permit permit,
             MonotonicClock clock,
@@ -70,6 +77,7 @@ public final class Execution {
             EventDispatcher events) {
         this.handle = handle;
         this.binding = binding;
+        this.flow = flow;
         this.call = call;
         this.untimed = call == null ? new UntimedWaits() : call.untimed();
         this.permit = permit;
@@ -111,6 +119,7 @@ public final class Execution {
         } else if (owner.isDead()
                 || shutdown.hasBegun()
                 || permit.isWithdrawn()
+                || isKeyHeld()
                 || now - readyAt() >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         } else if (handle.hasExpiredAfter(now - claimedAt)) {
@@ -147,8 +156,39 @@ stop(RunOutcome.CANCELLED);
         } else {
             event = result.event();
             snooze = result.snooze();
-            endWith(result.outcome());
+            try {
+                holdKeyIfAsked(result);
+            } finally {
+                endWith(result.outcome());
+            }
         }
+    }
+
+    /** This thread may go on to a prefetched task of the same key before the hold is stored. */
+    private void holdKeyIfAsked(HandlerResult result) {
+        if (flow != Flows.NO_KEY && result.snoozesWholeKey()) {
+            holdsKey = true;
+            owner.keyHolds().add(id(), binding.kind().name(), flow);
+        }
+    }
+
+    /** Whether it has snoozed its whole flow key. */
+    public boolean holdsKey() {
+        return holdsKey;
+    }
+
+    private boolean isKeyHeld() {
+        return owner.keyHolds().contains(binding.kind().name(), flow);
+    }
+
+    /** Call it once its hold is stored. Later claims see that, so only the given runs of its worker could still start. */
+    public void endPendingHold(List<Execution> others) {
+        for (Execution other : others) {
+            if (other.flow == flow && other.isKeyHeld()) {
+                other.handBackIfNotStarted();
+            }
+        }
+        owner.keyHolds().remove(id(), binding.kind().name(), flow);
     }
 
     /** Sets the outcome, unless there is one. It does not wait for the thread. */

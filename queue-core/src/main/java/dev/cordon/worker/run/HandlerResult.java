@@ -33,6 +33,14 @@ public record HandlerResult(
         return outcome == RunOutcome.FAILED ? thrown : null;
     }
 
+    boolean snoozesWholeKey() {
+        return outcome == RunOutcome.SNOOZED
+                && thrown != null
+                && Throwables.nonRetryCause(thrown) instanceof Snooze cause
+                && cause.isForWholeKey()
+                && !snooze.isZero();
+    }
+
     static HandlerResult of(RunOutcome outcome) {
         return new HandlerResult(outcome, null, Duration.ZERO, null);
     }

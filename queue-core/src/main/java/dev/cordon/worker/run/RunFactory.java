@@ -1,5 +1,7 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.spi.flow.Flows;
+
 import dev.cordon.encoding.Encoder;
 import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
@@ -52,6 +54,7 @@ public record RunFactory(
         HandlerBinding<?> binding = settings.binding(task.kind());
         RunHandle handle =
                 new RunHandle(owner, task, loaded, binding.kind(), store, new TaskEncoder(encoder, monitor), clock);
-        return new Execution(handle, binding, call, breakers.permit(binding), clock, shutdown, events);
+        long flow = loaded == null ? Flows.NO_KEY : loaded.flow();
+        return new Execution(handle, binding, flow, call, breakers.permit(binding), clock, shutdown, events);
     }
 }

@@ -19,6 +19,7 @@ public final class Identity {
         READY
     }
 
+    private final PendingKeyHolds keyHolds = new PendingKeyHolds();
     private final WorkerRegistration registration;
     private final ProcessEpoch epoch;
     private volatile Phase phase = Phase.JOINED;
@@ -104,5 +105,9 @@ public final class Identity {
 
     public void clearUnconfirmedClaims() {
         unconfirmedClaims = 0;
+    }
+
+    public PendingKeyHolds keyHolds() {
+        return keyHolds;
     }
 }

@@ -28,7 +28,8 @@ final class TransactionAge {
                         later(transition.to(), age),
                         transition.events(),
                         transition.followsCleanRun(),
-                        transition.fromStep()));
+                        transition.fromStep(),
+                        transition.keyHold()));
     }
 
     private static Transition.Destination later(Transition.Destination destination, Duration age) {

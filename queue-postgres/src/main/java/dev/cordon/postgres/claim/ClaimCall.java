@@ -1,5 +1,7 @@
 package dev.cordon.postgres.claim;
 
+import dev.cordon.spi.flow.Flows;
+
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.RecordArray;
@@ -102,6 +104,10 @@ final class ClaimCall {
             int attempts = row[3].intValue();
             int interruptions = row[4].intValue();
             return new Claim(id(), number, queue, kind, payloadBytes, attempts, interruptions);
+        }
+
+        long flow() {
+            return row[1] == null ? Flows.NO_KEY : row[1];
         }
 
         long salt() {
@@ -218,6 +224,7 @@ final class ClaimCall {
                                 task.salt(),
                                 task.fireTime(),
                                 traces.get(i),
+                                task.flow(),
                                 task.hasSteps(),
                                 task.expiresIn()));
             }

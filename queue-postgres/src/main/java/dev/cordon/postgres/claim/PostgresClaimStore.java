@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresClaimStore implements ClaimStore {
     private static final String LOAD = """
             SELECT id, payload, fire_time, trace, salt, EXISTS (SELECT FROM cordon.step WHERE task_id = t.id OFFSET 0),
-                   (SELECT cordon.micros(at - now()) FROM cordon.deadline WHERE task_id = t.id)
+                   (SELECT cordon.micros(at - now()) FROM cordon.deadline WHERE task_id = t.id), cordon.flow(flow_key)
             FROM cordon.task t WHERE id = ANY (:ids)
             """;
 
@@ -70,6 +70,7 @@ public final class PostgresClaimStore implements ClaimStore {
                                 rows.getLong(5),
                                 SqlValues.instant(rows, 3),
                                 rows.getString(4),
+                                rows.getLong(8),
                                 rows.getBoolean(6),
                                 SqlValues.micros(rows, 7)));
             }

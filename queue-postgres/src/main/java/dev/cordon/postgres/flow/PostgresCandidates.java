@@ -67,6 +67,11 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
             WHERE NOT EXISTS (SELECT FROM cordon.pause WHERE what = 'queue' AND name = :queue) LIMIT :limit
             """;
 
+    private static final String HOLDS = """
+            SELECT DISTINCT flow, until FROM unnest(:flows::bigint[]) flow, cordon.hold_end(:names::text[], flow) until
+            WHERE until IS NOT NULL AND EXISTS (SELECT FROM cordon.key_hold WHERE key_hold.until > '-infinity')
+            """;
+
     private static final String LOCK_WAITING =
             "SELECT task_id FROM cordon.waiting WHERE task_id = ANY (:ids) FOR UPDATE SKIP LOCKED";
 
@@ -189,6 +194,14 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
     @Override
     public Map<Long, RateWindow> windows(Collection<Long> flows) {
         return RateTable.read(handle, Collections.min(kind.names()), flows);
+    }
+
+    @Override
+    public Map<Long, Instant> holds(Collection<Long> flows) {
+        return query(HOLDS)
+                .bindArray("flows", Long.class, flows)
+                .map((row, context) -> Map.entry(row.getLong(1), row.getTimestamp(2).toInstant()))
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private boolean take(Candidate task) {

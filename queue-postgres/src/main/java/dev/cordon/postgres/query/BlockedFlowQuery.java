@@ -1,5 +1,9 @@
 package dev.cordon.postgres.query;
 
+import java.util.Collections;
+import dev.cordon.HeldKey;
+import java.util.Set;
+
 import dev.cordon.BlockedKey;
 import dev.cordon.KeyOrder;
 import dev.cordon.Overview;
@@ -15,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Finds which tasks are blocked by limits or by the order of their keys, for an overview. It scans no backlog and takes
+ * Finds which tasks are blocked by limits, by holds or by the order of their keys, for an overview. It scans no backlog and takes
  * no lock.
  */
 final class BlockedFlowQuery {
@@ -57,6 +61,16 @@ final class BlockedFlowQuery {
                 WHERE queue = :queue AND kind = :kind) runnable
             """;
 
+    private static final String KINDS_WITH_HOLDS =
+            "SELECT DISTINCT kind FROM cordon.key_hold WHERE until >= now() - :grace::interval";
+
+    private static final String HELD = """
+            SELECT * FROM (
+                SELECT DISTINCT ON (flow, kind) kind, flow_key, until, task_id FROM cordon.key_hold WHERE until > now()
+                ORDER BY flow, kind, until DESC, task_id) longest
+            ORDER BY until DESC, task_id LIMIT :listed
+            """;
+
     private final Handle handle;
     private final Map<String, PostgresCandidates.Kind> limitedKinds;
     private final List<BlockedKey> blockedKeys = new ArrayList<>();
@@ -66,8 +80,12 @@ final class BlockedFlowQuery {
 
     BlockedFlowQuery(Handle handle, List<KindTable.Row> kinds) {
         this.handle = handle;
+        Set<String> withHolds = handle.createQuery(KINDS_WITH_HOLDS)
+                .bind("grace", RunnableTasks.GRACE)
+                .mapTo(String.class)
+                .set();
         this.limitedKinds = kinds.stream()
-                .filter(kind -> RunnableTasks.canBlock(kind.limits()))
+                .filter(kind -> RunnableTasks.canBlock(kind.limits()) || !Collections.disjoint(kind.names(), withHolds))
                 .map(kind -> new PostgresCandidates.Kind(
                         kind.name(),
                         kind.names(),
@@ -93,6 +111,13 @@ final class BlockedFlowQuery {
     /** The first few blocked keys of each queue and kind that was passed to {@link #find}. */
     List<BlockedKey> blockedKeys() {
         return blockedKeys;
+    }
+
+    List<HeldKey> heldKeys() {
+        return handle.createQuery(HELD)
+                .bind("listed", Overview.LISTED_KEYS)
+                .mapTo(HeldKey.class)
+                .list();
     }
 
     private Optional<Instant> dueSince(String queue, String kind, List<Long> ids) {

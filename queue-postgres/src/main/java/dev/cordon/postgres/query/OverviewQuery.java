@@ -1,5 +1,7 @@
 package dev.cordon.postgres.query;
 
+import dev.cordon.HeldKey;
+
 import dev.cordon.Finding;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
@@ -144,6 +146,7 @@ final class OverviewQuery {
                             Stream.of(Finding.Type.values()).map(Enum::name).toList())
                     .mapTo(WorkerNotice.class)
                     .list();
+            List<HeldKey> heldKeys = blockedFlows.heldKeys();
             return handle.createQuery(FLEET)
                     .bind("listed", Overview.LISTED_KEYS)
                     .bind("window", Overview.DEATH_WINDOW)
@@ -152,6 +155,7 @@ final class OverviewQuery {
                             .with("workloads", (row, context) -> workloads)
                             .with("troubledKinds", (row, context) -> notOpen)
                             .with("blockedKeys", (row, context) -> blockedFlows.blockedKeys())
+                            .with("heldKeys", (row, context) -> heldKeys)
                             .with("oldestSnapshot", (row, context) -> snapshot))
                     .one();
         });

@@ -80,6 +80,12 @@ public record TransitionWriter(boolean notifications) {
             WHERE task_id = ANY (ARRAY(SELECT id FROM changed))
             """;
 
+    private static final String HOLD_KEYS = """
+            INSERT INTO cordon.key_hold (task_id, kind, flow_key, flow, until)
+            SELECT task_id, kind, flow_key, cordon.flow(flow_key), now() + length::interval
+            FROM unnest(?::bigint[], ?::text[], ?::text[], ?::text[]) AS hold (task_id, kind, flow_key, length)
+            """;
+
     private static final String STOPPING = "INSERT INTO cordon.cancellation (task_id) SELECT unnest(?::bigint[])";
 
     private static final String DROP_PASSED_DEADLINES =
@@ -119,6 +125,11 @@ public record TransitionWriter(boolean notifications) {
                 .texts(each -> SqlValues.word(inPlace(each).lane()))
                 .doubles(each -> inPlace(each).suspicion());
         writes.addForIds(STOPPING, ids(transitions, each -> each.to() instanceof Transition.Stopping));
+        writes.add(HOLD_KEYS, filter(transitions, each -> !each.keyHold().isZero()))
+                .longs(each -> each.task().id())
+                .texts(each -> each.task().kind())
+                .texts(each -> each.task().flowKey().orElseThrow())
+                .texts(each -> each.keyHold().toString());
         TaskHistory.append(writes, transitions, worker);
         Predicate<Transition> hadFailed = each -> each.task().state() == TaskState.FAILED;
         BatchCounts.failed(writes, ids(ended, each -> ended(each).state() == TaskState.FAILED));

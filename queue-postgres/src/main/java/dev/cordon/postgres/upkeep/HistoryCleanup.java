@@ -1,6 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
 import dev.cordon.spi.UpkeepStore;
+import dev.cordon.flow.RunnableTasks;
 
 import dev.cordon.Death;
 import dev.cordon.Retention;
@@ -16,7 +17,7 @@ final class HistoryCleanup {
 
     /**
      * Skips from one kind to the next. It reads the retained tasks only for a limit by count or bytes, from the newest
-     * until the limit is passed. It also deletes removed schedules whose last ticks have ended, expired rates, leases
+     * until the limit is passed. It also deletes removed schedules whose last ticks have ended, expired rates, holds, leases
      * and batches, completed cancellations, and old deaths.
      */
     private static final String FIND_EXPIRED = """
@@ -34,6 +35,9 @@ final class HistoryCleanup {
             ), expired_rates AS (
                 DELETE FROM cordon.rate WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM cordon.rate WHERE expires_at < now() ORDER BY expires_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
+            ), ended_holds AS (
+                DELETE FROM cordon.key_hold WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.key_hold WHERE until < now() - :holdsKept::interval ORDER BY until LIMIT 50000 FOR UPDATE SKIP LOCKED))
             ), expired_leases AS (
                 DELETE FROM cordon.schedule_lease WHERE ctid = ANY (ARRAY(
                     -- After an outage, an open queue renews a lease that has expired.
@@ -107,6 +111,7 @@ final class HistoryCleanup {
         return handle.createQuery(FIND_EXPIRED)
                 .bindMethods(fallback)
                 .bind("deaths", Death.KEPT)
+                .bind("holdsKept", RunnableTasks.GRACE)
                 .bind("unbounded", Long.MAX_VALUE)
                 .mapTo(ExpiredHistory.class)
                 .list();

@@ -67,10 +67,12 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks, 
             WITH free AS MATERIALIZED (
                 SELECT cordon.free_queues(:queues) AS queues,
                        ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[])) AS kinds
+            ), held AS MATERIALIZED (
+                SELECT kind, flow FROM cordon.held_flow WHERE until > now() + :horizon::interval
             )
             SELECT EXISTS (SELECT FROM cordon.running WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[]))
                 OR EXISTS (SELECT FROM unnest(free.queues) q, cordon.kind k, cordon.heads(cordon.digest(q, k.name), -1, k.names, k.key_order)
-                           WHERE k.name = ANY (free.kinds) AND NOT behind)
+                           WHERE k.name = ANY (free.kinds) AND NOT behind AND ((head).kind, (head).flow) NOT IN (TABLE held))
                 OR EXISTS (SELECT FROM cordon.next_firing(:queues::text[], :kinds::text[], :unreadable::text[]) WHERE seconds <= 0)
                 OR EXISTS (SELECT FROM cordon.unsettled)
                 OR EXISTS (SELECT FROM cordon.batch WHERE ended_at IS NULL AND total = succeeded + failed + cancelled
@@ -82,6 +84,7 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks, 
                     SELECT FROM cordon.waiting WHERE queue = ANY (free.queues) AND kind = ANY (free.kinds) AND NOT parked
                     AND run_at <= CASE reason
                         WHEN 'retry' THEN 'infinity' WHEN 'quarantine' THEN now() ELSE now() + :horizon::interval END
+                    AND (kind, flow) NOT IN (TABLE held)
                     AND CASE WHEN lane = 'backlog' OR flow = 0 THEN true ELSE NOT EXISTS (
                         SELECT FROM cordon.kind k WHERE k.name = kind AND key_order <> 'any'
                         AND cordon.is_behind(task_id, flow, waiting.queue, names, names, key_order)) END)
@@ -93,14 +96,16 @@ public record PostgresPollStore(WorkerConnection connection, TickCreator ticks, 
                 SELECT cordon.free_queues(:queues) AS queues,
                        ARRAY(SELECT name FROM cordon.free_kind WHERE name = ANY (:kinds::text[])) AS kinds
             ), remaining AS (
-                SELECT queue, kind, cordon.waiting_state(run_at, reason, parked) AS state, false AS ordered
+                SELECT queue, kind, flow, cordon.waiting_state(run_at, reason, parked) AS state, false AS ordered
                 FROM cordon.waiting WHERE queue = ANY (:queues::text[]) AND kind = ANY (:kinds::text[])
                 UNION ALL
-                SELECT queue, kind, 'ready', flow > 0 AND kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE key_order <> 'any'))
+                SELECT queue, kind, flow, 'ready', flow > 0 AND kind = ANY (ARRAY(SELECT name FROM cordon.kind WHERE key_order <> 'any'))
                 FROM cordon.ready WHERE cordon.digest(queue, kind) = ANY (ARRAY(
                     SELECT cordon.digest(q, k) FROM unnest(:queues::text[]) q, unnest(:kinds::text[]) k))
             ), counted AS (
-                SELECT state, ordered OR queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS blocked FROM remaining, free
+                SELECT CASE WHEN held AND state = 'ready' THEN 'delayed' ELSE state END AS state,
+                       ordered AND NOT held OR queue <> ALL (free.queues) OR kind <> ALL (free.kinds) AS blocked
+                FROM (SELECT *, (kind, flow) IN (SELECT kind, flow FROM cordon.held_flow) AS held FROM remaining) task, free
             )
             SELECT count(*) FILTER (WHERE state = 'quarantined') AS quarantined,
                    count(*) FILTER (WHERE state <> 'quarantined' AND blocked) AS blocked,

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import java.time.Instant;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.spi.flow.Admission;
@@ -101,6 +103,13 @@ record MemoryCandidates(MemoryTables tables, long worker, long claim, KindRow ki
         return flows.stream()
                 .distinct()
                 .collect(toMap(flow -> flow, flow -> stored().getOrDefault(flow, RateWindow.NONE)));
+    }
+
+    @Override
+    public Map<Long, Instant> holds(Collection<Long> flows) {
+        Map<Long, Instant> ends = new HashMap<>();
+        flows.forEach(flow -> tables.keyHolds.end(kind.settings.names(), flow).ifPresent(end -> ends.put(flow, end)));
+        return ends;
     }
 
     private Map<Long, RateWindow> stored() {

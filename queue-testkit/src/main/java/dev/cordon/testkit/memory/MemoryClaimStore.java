@@ -41,6 +41,7 @@ final class MemoryClaimStore implements ClaimStore {
                                 task.salt,
                                 task.fireTime,
                                 task.trace,
+                                task.flow,
                                 !task.steps.isEmpty(),
                                 task.deadline == null ? null : tables.until(task.deadline))));
     }

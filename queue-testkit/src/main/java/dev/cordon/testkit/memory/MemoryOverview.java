@@ -76,6 +76,7 @@ record MemoryOverview(MemoryTables tables) {
                         .filter(kind -> kind.state() != KindStatus.State.OPEN)
                         .toList(),
                 groups.keySet().stream().flatMap(this::blockedKeys).toList(),
+                tables.keyHolds.endingAfter(now).toList(),
                 List.of(),
                 Optional.empty());
     }
@@ -128,7 +129,10 @@ record MemoryOverview(MemoryTables tables) {
 
     private Stream<TaskRow> runnable(QueueAndKind group, List<TaskRow> tasks) {
         return tables.kind(group.kind())
-                .filter(kind -> RunnableTasks.canBlock(kind.settings.limits()))
+                .filter(kind -> RunnableTasks.canBlock(kind.settings.limits())
+                        || tables.keyHolds
+                                .endingAfter(tables.now().minus(RunnableTasks.GRACE))
+                                .anyMatch(hold -> kind.settings.names().contains(hold.kind())))
                 .flatMap(kind -> RunnableTasks.find(
                         new MemoryCandidates(tables, 0, 0, kind),
                         kind.settings.limits(),

@@ -72,7 +72,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         Scope startable = tables.startable(scope);
         Instant now = tables.now();
         return tables.tasks.running().anyMatch(task -> task.isIn(scope))
-                || startable.kinds().stream().anyMatch(kind -> anyFirstInOrder(startable, kind))
+                || startable.kinds().stream().anyMatch(kind -> anyFirstInOrder(startable, kind, now.plus(horizon)))
                 || tables.hasBatchToEnd()
                 || tables.hasUnsettled()
                 || tables.nextFiring(startable)
@@ -80,7 +80,7 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
                         .isPresent()
                 || Stream.of(Lane.values())
                         .flatMap(lane -> tables.tasks.waiting(lane).stream())
-                        .filter(task -> task.isIn(startable))
+                        .filter(task -> task.isIn(startable) && !isKeyHeldAt(task, now.plus(horizon)))
                         .filter(task -> task.lane == Lane.BACKLOG
                                 || !new FlowOrder(tables, tables.kind(task.kind).orElseThrow().settings).isBehind(task))
                         .anyMatch(task -> task.isDue(
@@ -101,10 +101,11 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         for (TaskRow task : tables.tasks.all().filter(task -> task.isIn(scope)).toList()) {
             TaskState state = task.state(tables.now());
             boolean waits = state == TaskState.READY || state == TaskState.DELAYED;
+            boolean held = waits && isKeyHeldAt(task, tables.now());
             failed += state == TaskState.FAILED && !task.endedAt.isBefore(since) ? 1 : 0;
             quarantined += state == TaskState.QUARANTINED ? 1 : 0;
-            blocked += waits && (!task.isIn(startable) || isOrdered(task)) ? 1 : 0;
-            delayed += state == TaskState.DELAYED && task.isIn(startable) ? 1 : 0;
+            blocked += waits && (!task.isIn(startable) || (isOrdered(task) && !held)) ? 1 : 0;
+            delayed += (state == TaskState.DELAYED || held) && task.isIn(startable) ? 1 : 0;
         }
         return new RemainingWork(failed, quarantined, blocked, delayed);
     }
@@ -136,11 +137,19 @@ record MemoryPollStore(MemoryTables tables) implements PollStore {
         return kinds;
     }
 
-    private boolean anyFirstInOrder(Scope scope, String kind) {
+    private boolean anyFirstInOrder(Scope scope, String kind, Instant by) {
         KindSettings settings = tables.kind(kind).orElseThrow().settings;
         return scope.queues().stream()
                 .flatMap(queue -> tables.tasks.ready(queue, kind).values().stream())
+                .filter(backlog -> !isKeyHeldAt(backlog.first(), by))
                 .anyMatch(backlog -> !new FlowOrder(tables, settings).isBehind(backlog.first()));
+    }
+
+    private boolean isKeyHeldAt(TaskRow task, Instant time) {
+        return tables.kind(task.kind)
+                .flatMap(kind -> tables.keyHolds.end(kind.settings.names(), task.flow))
+                .filter(time::isBefore)
+                .isPresent();
     }
 
     private boolean isOrdered(TaskRow task) {

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.HeldKey;
+
 import dev.cordon.spi.task.Lane;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskPhase;
@@ -31,6 +33,7 @@ record MemoryTestHooks(MemoryTables tables) implements StoreTestHooks {
         return Stream.of(
                         tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).stream(),
                         tables.tasks.nextDeadline(tables.now()).stream(),
+                        tables.keyHolds.endingAfter(tables.now()).map(HeldKey::until),
                         tables.schedules.values().stream().flatMap(schedule -> schedule.dueAt().stream()),
                         tables.kinds.values().stream().flatMap(kind -> Stream.ofNullable(kind.heldUntil)))
                 .flatMap(times -> times)

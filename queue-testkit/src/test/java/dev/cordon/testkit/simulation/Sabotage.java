@@ -190,7 +190,8 @@ enum Sabotage {
                                 new Transition.Waiting(Lane.AHEAD, to.dueIn(), to.reason(), 0),
                                 transition.events(),
                                 transition.followsCleanRun(),
-                                transition.fromStep())
+                                transition.fromStep(),
+                        transition.keyHold())
                         : transition)
                 .toList();
         return new DeathDecision(
@@ -218,7 +219,8 @@ enum Sabotage {
                         : transition.to(),
                 transition.events(),
                 transition.followsCleanRun(),
-                transition.fromStep());
+                transition.fromStep(),
+                        transition.keyHold());
     }
 
     @SuppressWarnings("unchecked")

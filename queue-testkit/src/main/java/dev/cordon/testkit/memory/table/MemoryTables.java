@@ -59,6 +59,8 @@ public final class MemoryTables {
     /** Keyed by the first name of each kind, and then by flow. */
     public final Map<String, Map<Long, RateWindow>> rateWindows = new HashMap<>();
 
+    public final KeyHoldTable keyHolds = new KeyHoldTable();
+
     public final Set<String> pausedQueues = new TreeSet<>();
     public final Set<String> pausedKinds = new TreeSet<>();
 

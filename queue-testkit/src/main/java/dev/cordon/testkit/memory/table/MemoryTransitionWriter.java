@@ -1,6 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
 import java.util.stream.Stream;
+import dev.cordon.HeldKey;
 
 import dev.cordon.GivenUp;
 import dev.cordon.TaskEvent;
@@ -137,7 +138,10 @@ task.cleanUps = Stream.concat(task.cleanUps.stream(), Stream.of(row)).toList();
     private void apply(TaskRow task, Transition transition, List<TaskRow> orphans) {
         Instant now = tables.now();
         task.counters = transition.counters();
-        
+        if (!transition.keyHold().isZero()) {
+            String key = transition.task().flowKey().orElseThrow();
+            tables.keyHolds.add(new HeldKey(task.kind, key, now.plus(transition.keyHold()), task.id), now);
+        }
         if (transition.cancelsChildren()) {
             orphans.addAll(task.allChildren());
         }
