@@ -227,13 +227,26 @@ final class Diagnosis {
                 && work.blockedKeys() == 0
                 && reaches(waited, BACKLOG)
                 && !reaches(work.oldestRunnable().orElse(Duration.ZERO), BACKLOG)) {
-            add(
-                    Finding.Type.LIMITED,
-                    NOTICE,
-                    work,
-                    due + ", blocked by a rate or by the order of their keys.",
-                    "If it should go faster, raise the rate, or see to the delayed task at the head of the key.");
+            limited(work, due);
         }
+    }
+
+    private void limited(Workload work, String due) {
+        Optional<HeldKey> held = overview.heldKeys().stream()
+                .filter(key -> key.kind().equals(work.kind()))
+                .findFirst();
+        add(
+                Finding.Type.LIMITED,
+                NOTICE,
+                work,
+                due
+                        + held.map(key -> ", and a snooze holds its key %s for another %s."
+                                        .formatted(
+                                                Printable.quoted(key.flowKey()),
+                                                Units.time(Duration.between(overview.takenAt(), key.until()))))
+                                .orElse(", blocked by a rate or by the order of their keys."),
+                held.map(key -> "The key goes on by itself then. Task %s snoozed it.".formatted(key.taskId()))
+                        .orElse("If it should go faster, raise the rate, or see to the delayed task at the head of the key."));
     }
 
     private void blocked(Workload work) {

@@ -62,7 +62,7 @@ public record Finding(
         OLD_SNAPSHOT,
         /** A queue is working, but a runnable task has waited for 15 minutes: a notice. */
         BACKLOG,
-        /** A task has waited for 15 minutes, because of a rate or its key's order: a notice. */
+        /** A task has waited for 15 minutes, because of a rate, or its key's hold or order: a notice. */
         LIMITED,
         /** Tasks have failed for good: a notice. */
         FAILED_TASKS,

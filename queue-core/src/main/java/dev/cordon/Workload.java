@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param history the succeeded and cancelled tasks that are still kept
  * @param oldestDue the longest that a task which is next to be claimed at its priority has been ready
- * @param oldestRunnable the same, of the tasks that neither a rate nor their key's order blocks
+ * @param oldestRunnable the same, of the tasks that no rate, no hold and no key's order blocks
  * @param sinceLastSuccess to within a second, whether or not history is kept
  * @param longestRun the age of the oldest run on a live worker that has no stuck run
  * @param blockedKeys how many keys are {@linkplain BlockedKey blocked}

@@ -1,5 +1,7 @@
 package dev.cordon.testkit;
 
+import dev.cordon.Finding;
+
 import dev.cordon.Bulk;
 import java.util.HashMap;
 import java.util.Map;
@@ -80,7 +82,10 @@ class TestQueueFlowControlTest {
 
         test.advance(ofHours(2));
         assertThat(times).containsOnlyKeys("beside", "free");
-        assertThat(test.overview().findings()).isEmpty();
+        assertThat(test.overview().findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.type()).isEqualTo(Finding.Type.LIMITED);
+            assertThat(finding.toString()).contains("a snooze holds its key \"a\" for another 59 min");
+        });
 
         test.tasks().inState(TaskState.DELAYED).delete();
         test.advance(ofHours(2));
