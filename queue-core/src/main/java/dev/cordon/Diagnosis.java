@@ -246,7 +246,8 @@ final class Diagnosis {
                                                 Units.time(Duration.between(overview.takenAt(), key.until()))))
                                 .orElse(", blocked by a rate or by the order of their keys."),
                 held.map(key -> "The key goes on by itself then. Task %s snoozed it.".formatted(key.taskId()))
-                        .orElse("If it should go faster, raise the rate, or see to the delayed task at the head of the key."));
+                        .orElse(
+                                "If it should go faster, raise the rate, or see to the delayed task at the head of the key."));
     }
 
     private void blocked(Workload work) {

@@ -52,9 +52,9 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** The value of a step that has finished, or of the signal that ended a wait. */
     <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type);
 
-default <T> Optional<T> stepValue(long taskId, String step, Class<T> type) {
-return stepValue(taskId, step, TypeOf.of(type));
-}
+    default <T> Optional<T> stepValue(long taskId, String step, Class<T> type) {
+        return stepValue(taskId, step, TypeOf.of(type));
+    }
 
     /** The result of a task that has succeeded, for as long as the task is {@linkplain Retention kept}. */
     <R> Optional<R> result(long taskId, ResultKind<?, R> kind);

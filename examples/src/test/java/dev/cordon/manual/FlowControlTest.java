@@ -1,14 +1,13 @@
 package dev.cordon.manual;
 
-import dev.cordon.HeldKey;
-import dev.cordon.Snooze;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
+import dev.cordon.HeldKey;
 import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
+import dev.cordon.Snooze;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;

@@ -86,7 +86,9 @@ public final class CheckedJson {
             throw new PayloadException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             throw new PayloadException("Jackson cannot read %s from the JSON (%s)."
-                    .formatted(FieldPath.describe(mapping.pathOf(e), type), e.getClass().getSimpleName()));
+                    .formatted(
+                            FieldPath.describe(mapping.pathOf(e), type),
+                            e.getClass().getSimpleName()));
         }
     }
 

@@ -16,8 +16,8 @@ import java.util.function.Function;
  * ones.
  */
 public interface UpkeepStore {
-/** How much longer a cancelled task is kept, each time that its clean-up is found not to be done. */
-Duration KEPT_FOR_CLEAN_UP = Duration.ofMinutes(1);
+    /** How much longer a cancelled task is kept, each time that its clean-up is found not to be done. */
+    Duration KEPT_FOR_CLEAN_UP = Duration.ofMinutes(1);
 
     /**
      * Makes some delayed tasks that have fallen due claimable, whatever their kind. It also cancels the waiting tasks

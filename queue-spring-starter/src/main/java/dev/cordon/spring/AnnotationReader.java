@@ -42,7 +42,8 @@ final class AnnotationReader implements HandlerAnnotations {
         BulkTaskHandler bulk = AnnotatedElementUtils.findMergedAnnotation(method, BulkTaskHandler.class);
         if (bulk != null && handler != null) {
             throw new SetupException(
-                    "%s.%s has both @TaskHandler and @BulkTaskHandler.".formatted(beanType.getSimpleName(), method.getName()),
+                    "%s.%s has both @TaskHandler and @BulkTaskHandler."
+                            .formatted(beanType.getSimpleName(), method.getName()),
                     "Remove one.");
         }
         if (bulk != null) {
@@ -91,7 +92,9 @@ final class AnnotationReader implements HandlerAnnotations {
 
     private static Bulk settingsOf(BulkTaskHandler handler) {
         Bulk bulk = Bulk.of(handler.maxItems()).maxWait(DurationUnitCheck.parse(handler.maxWait()));
-        return handler.maxBytes().isEmpty() ? bulk : bulk.maxBytes(DataSize.parse(handler.maxBytes()).toBytes());
+        return handler.maxBytes().isEmpty()
+                ? bulk
+                : bulk.maxBytes(DataSize.parse(handler.maxBytes()).toBytes());
     }
 
     private static ScheduleProperties settingsOf(Recurring recurring, String kind, UnaryOperator<String> placeholders) {

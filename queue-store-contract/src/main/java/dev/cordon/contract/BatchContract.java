@@ -92,9 +92,9 @@ abstract class BatchContract extends ContractBase {
         queue.tasks().retry();
         worker.succeed(worker.claim(MAIL, ids.get(1)));
         assertThat(endFinishedBatches(worker)).isEqualTo(1);
-assertThat(queue.tasks().ofKind("fetch").count()).isEqualTo(2);
-assertThat(worker.session.handlers().batchOf(followUp)).hasValue(batch());
-assertThat(batch().state()).isEqualTo(BatchStatus.State.SUCCEEDED);
+        assertThat(queue.tasks().ofKind("fetch").count()).isEqualTo(2);
+        assertThat(worker.session.handlers().batchOf(followUp)).hasValue(batch());
+        assertThat(batch().state()).isEqualTo(BatchStatus.State.SUCCEEDED);
     }
 
     @Test

@@ -159,7 +159,8 @@ abstract class ChildContract extends HandlerContractBase {
 
     @Test
     void awaitAnyWaitsAgainForAChildThatWasRetried() {
-        startWithPages((text, run) -> note(run.start("pages", pages("bad")).awaitAny().orElseThrow().result(PAGE)));
+        startWithPages((text, run) ->
+                note(run.start("pages", pages("bad")).awaitAny().orElseThrow().result(PAGE)));
         long id = enqueue(JOB.task(""));
         awaitState(id, TaskState.FAILED);
         queue.pauses().pauseKind("page");

@@ -1,13 +1,11 @@
 package dev.cordon.contract;
 
-import dev.cordon.HeldKey;
-import dev.cordon.spi.PollStore;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.cordon.Backoff;
 import dev.cordon.Batch;
+import dev.cordon.HeldKey;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
@@ -18,6 +16,7 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.PollStore;
 import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.ClaimResult;
 import dev.cordon.spi.claim.Demand;
@@ -441,8 +440,10 @@ abstract class FlowContract extends ContractBase {
         assertThat(ids(worker.claim(10))).containsExactlyInAnyOrder(brief, next);
         assertThat(queue.overview().heldKeys())
                 .containsExactly(
-                        new HeldKey("fetch", "long first", status(longFirst.get(0)).runAt(), longFirst.get(0)),
-                        new HeldKey("fetch", "long last", status(longLast.get(1)).runAt(), longLast.get(1)));
+                        new HeldKey(
+                                "fetch", "long first", status(longFirst.get(0)).runAt(), longFirst.get(0)),
+                        new HeldKey(
+                                "fetch", "long last", status(longLast.get(1)).runAt(), longLast.get(1)));
     }
 
     @Test

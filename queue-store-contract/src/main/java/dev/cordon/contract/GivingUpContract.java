@@ -1,20 +1,18 @@
 package dev.cordon.contract;
 
-import dev.cordon.Bulk;
-import dev.cordon.Retention;
-import dev.cordon.spi.UpkeepStore;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Bulk;
 import dev.cordon.GivenUp;
 import dev.cordon.Handler;
 import dev.cordon.PermanentFailure;
+import dev.cordon.Retention;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
-import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.UpkeepStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -98,7 +96,8 @@ abstract class GivingUpContract extends HandlerContractBase {
         worker.claim(MAIL, id);
 
         assertThat(worker.session.claims().load(List.of(id)).values())
-                .singleElement().satisfies(task -> assertThat(task.expiresIn()).isNegative());
+                .singleElement()
+                .satisfies(task -> assertThat(task.expiresIn()).isNegative());
         worker.handBack(id);
 
         assertThat(status(id).state()).isEqualTo(TaskState.FAILED);
@@ -127,7 +126,9 @@ abstract class GivingUpContract extends HandlerContractBase {
         queue.tasks().cancel();
         advanceClock(MOMENT);
 
-        assertThat(upkeep.findExpiredHistory(Retention.defaults())).singleElement().satisfies(upkeep::deleteHistory);
+        assertThat(upkeep.findExpiredHistory(Retention.defaults()))
+                .singleElement()
+                .satisfies(upkeep::deleteHistory);
 
         assertThat(queue.find(id)).isPresent();
     }
@@ -135,7 +136,9 @@ abstract class GivingUpContract extends HandlerContractBase {
     @Test
     void anItemThatExpiresWhileItsCallFillsDoesNotRun() {
         long id = enqueue(JOB.task("late").expiresAfter(Duration.ofMillis(500)));
-        realWorker().handleBulk(JOB, Bulk.of(10).maxWait(Duration.ofSeconds(1)), items -> note("called")).start();
+        realWorker()
+                .handleBulk(JOB, Bulk.of(10).maxWait(Duration.ofSeconds(1)), items -> note("called"))
+                .start();
 
         awaitState(id, TaskState.FAILED);
 

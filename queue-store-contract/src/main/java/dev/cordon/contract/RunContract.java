@@ -187,7 +187,8 @@ abstract class RunContract extends ContractBase {
         worker.claim(1);
         TaskCounters saturated = new TaskCounters(Integer.MAX_VALUE, 0, 0, 0, false, List.of(), 0);
         var due = new Transition.Waiting(Lane.BACKLOG, Duration.ZERO, Transition.Reason.RETRY, 0);
-        worker.finish(id, task -> new Transition(task, saturated, due, List.of(), false, Optional.empty(), Duration.ZERO));
+        worker.finish(
+                id, task -> new Transition(task, saturated, due, List.of(), false, Optional.empty(), Duration.ZERO));
         worker.claim(1);
         worker.fail(id, MAIL);
         queue.tasks().retry();

@@ -1,9 +1,8 @@
 package dev.cordon.contract;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
@@ -276,7 +275,10 @@ abstract class StepContract extends HandlerContractBase {
     @Test
     void whatAStepCountedIsTakenBackIfItThrowsOrIsForgotten() {
         start((text, run) -> {
-            catchThrowable(() -> run.step("load", () -> { run.count("rows", 100); throw new IOException(); }));
+            catchThrowable(() -> run.step("load", () -> {
+                run.count("rows", 100);
+                throw new IOException();
+            }));
             run.step("load again", () -> run.count("rows", 5));
             run.count("files", 1);
             run.checkpoint("the same each time");

@@ -1,12 +1,5 @@
 package dev.cordon.testkit;
 
-import dev.cordon.Finding;
-
-import dev.cordon.Bulk;
-import java.util.HashMap;
-import java.util.Map;
-import dev.cordon.Snooze;
-
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -17,9 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
+import dev.cordon.Bulk;
+import dev.cordon.Finding;
 import dev.cordon.Handler;
 import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
+import dev.cordon.Snooze;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
@@ -29,7 +25,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -66,13 +64,16 @@ class TestQueueFlowControlTest {
     void aBulkItemHoldsItsOwnKeyUntilTheClockReachesTheEnd() {
         Map<String, Duration> times = new HashMap<>();
         test.worker()
-                .handleBulk(FETCH, Bulk.of(10), items -> items.forEach(item -> {
-                    if (item.payload().equals("refused") && test.now().isBefore(start.plus(ofHours(1)))) {
-                        item.fail(Snooze.wholeKey(ofHours(3)));
-                    } else {
-                        times.put(item.payload(), Duration.between(start, test.now()));
-                    }
-                }))
+                .handleBulk(
+                        FETCH,
+                        Bulk.of(10),
+                        items -> items.forEach(item -> {
+                            if (item.payload().equals("refused") && test.now().isBefore(start.plus(ofHours(1)))) {
+                                item.fail(Snooze.wholeKey(ofHours(3)));
+                            } else {
+                                times.put(item.payload(), Duration.between(start, test.now()));
+                            }
+                        }))
                 .start();
         enqueue(1, FETCH.task("refused").flowKey("a"));
         enqueue(1, FETCH.task("beside").flowKey("b"));

@@ -58,10 +58,12 @@ final class Producers {
     /** Makes one call for each item, from 8 threads, and returns how many of the calls gave true. */
     static <T> long each(List<T> items, Predicate<T> call) throws InterruptedException, ExecutionException {
         Queue<T> left = new ConcurrentLinkedQueue<>(items);
-        return sum(THREADS, () -> Stream.generate(left::poll)
-                .takeWhile(Objects::nonNull)
-                .filter(call)
-                .count());
+        return sum(
+                THREADS,
+                () -> Stream.generate(left::poll)
+                        .takeWhile(Objects::nonNull)
+                        .filter(call)
+                        .count());
     }
 
     private static long sum(int threadCount, Callable<Long> caller) throws InterruptedException, ExecutionException {

@@ -40,7 +40,8 @@ class Checkout {
 
     @TaskHandler("order")
     Receipt order(Order order, Run run, Run.InTransaction transaction) {
-        template.executeWithoutResult(status -> transaction.step("reserve", () -> stock.reserve(order))); // exactly once
+        template.executeWithoutResult(
+                status -> transaction.step("reserve", () -> stock.reserve(order))); // exactly once
         run.sleep("cooling-off", Duration.ofHours(1));
         return run.step("charge", Receipt.class, () -> payments.charge(order, run.idempotencyKey()));
     }

@@ -1,16 +1,17 @@
 package dev.cordon.it.flow;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Handler;
-import java.util.List;
-import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.Snooze;
 import dev.cordon.TaskState;
-import org.junit.jupiter.api.Test;
 import dev.cordon.WorkReport;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.cordon.it.support.PostgresTestBase;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 
 /** Snoozes of a whole flow key, on real workers. */
 class KeyHoldTest extends PostgresTestBase {

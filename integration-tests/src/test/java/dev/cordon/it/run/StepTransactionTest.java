@@ -1,23 +1,24 @@
 package dev.cordon.it.run;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import dev.cordon.PermanentFailure;
 import dev.cordon.PoisonPolicy;
-import dev.cordon.it.support.PostgresTestBase;
 import dev.cordon.ResultKind;
 import dev.cordon.Signal;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.it.support.PostgresTestBase;
+import java.io.IOException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 /** Steps, signals and results beside applications' own transactions. */
 class StepTransactionTest extends PostgresTestBase {
@@ -33,52 +34,64 @@ class StepTransactionTest extends PostgresTestBase {
     @Test
     void aStepInATransactionHappensExactlyOnceThroughRollbacksAndRetries() {
         worker().handle(TEXT, (text, run) -> {
-            try (Connection connection = transaction()) {
-                for (boolean commit : List.of(false, run.attempt() > 1)) {
-                    run.within(connection).step("write", () -> sql.run(connection, "INSERT INTO cordon.ledger VALUES ('" + run.attempt() + "')"));
-                    if (commit) {
-                        connection.commit();
-                        break;
+                    try (Connection connection = transaction()) {
+                        for (boolean commit : List.of(false, run.attempt() > 1)) {
+                            run.within(connection)
+                                    .step(
+                                            "write",
+                                            () -> sql.run(
+                                                    connection,
+                                                    "INSERT INTO cordon.ledger VALUES ('" + run.attempt() + "')"));
+                            if (commit) {
+                                connection.commit();
+                                break;
+                            }
+                            connection.rollback();
+                            if (run.attempt() == 3) {
+                                return;
+                            }
+                        }
                     }
-                    connection.rollback();
-                    if (run.attempt() == 3) {
-                        return;
-                    }
-                }
-            }
-            throw new IOException("Refused");
-        }).start();
+                    throw new IOException("Refused");
+                })
+                .start();
 
-        assertThat(awaitState(enqueue(TEXT.task("")), TaskState.SUCCEEDED).attempts()).isEqualTo(3);
+        assertThat(awaitState(enqueue(TEXT.task("")), TaskState.SUCCEEDED).attempts())
+                .isEqualTo(3);
         assertThat(sql.run("SELECT entry FROM cordon.ledger")).containsExactly("2");
     }
 
     @Test
     void aStepThatIsAlwaysRolledBackGivesNoFreshBudget() {
         worker().handle(TEXT.poison(PoisonPolicy.defaults().quarantineAfterFailures(3)), (text, run) -> {
-            try (Connection connection = transaction()) {
-                run.within(connection).step("write", () -> {});
-                connection.rollback();
-            }
-            throw new IOException("Refused");
-        }).start();
+                    try (Connection connection = transaction()) {
+                        run.within(connection).step("write", () -> {});
+                        connection.rollback();
+                    }
+                    throw new IOException("Refused");
+                })
+                .start();
 
-        assertThat(awaitState(enqueue(TEXT.task("")), TaskState.QUARANTINED).attempts()).isEqualTo(3);
+        assertThat(awaitState(enqueue(TEXT.task("")), TaskState.QUARANTINED).attempts())
+                .isEqualTo(3);
     }
 
     @Test
     void aWaitOrAPlainStepIsRefusedWhileTheHandlersTransactionIsOpen() {
         List<Throwable> refusals = new CopyOnWriteArrayList<>();
         worker().handle(TEXT, (text, run) -> {
-            try (Connection connection = transaction(); Connection autoCommit = database.dataSource().getConnection()) {
-                run.within(connection).step("write", () -> {});
-                refusals.add(catchThrowable(() -> run.sleep("nap", HOUR)));
-                refusals.add(catchThrowable(() -> run.step("plain", () -> {})));
-                refusals.add(catchThrowable(() -> run.start("children", List.of())));
-                refusals.add(catchThrowable(() -> run.within(autoCommit).step("loose", () -> sql.run("INSERT INTO cordon.ledger VALUES ('')"))));
-                connection.commit();
-            }
-        }).start();
+                    try (Connection connection = transaction();
+                            Connection autoCommit = database.dataSource().getConnection()) {
+                        run.within(connection).step("write", () -> {});
+                        refusals.add(catchThrowable(() -> run.sleep("nap", HOUR)));
+                        refusals.add(catchThrowable(() -> run.step("plain", () -> {})));
+                        refusals.add(catchThrowable(() -> run.start("children", List.of())));
+                        refusals.add(catchThrowable(() -> run.within(autoCommit)
+                                .step("loose", () -> sql.run("INSERT INTO cordon.ledger VALUES ('')"))));
+                        connection.commit();
+                    }
+                })
+                .start();
 
         awaitState(enqueue(TEXT.task("")), TaskState.SUCCEEDED);
 
@@ -89,21 +102,27 @@ class StepTransactionTest extends PostgresTestBase {
     @Test
     void aResultCommitsWithTheHandlersTransactionAndReachesTheParent() throws Exception {
         ResultKind<String, String> parent = TaskKind.of("parent", String.class).returning(String.class);
-        worker().handle(parent, (text, run) -> run.start("child", List.of(ECHO.task(text))).awaitResults(ECHO).get(0))
-            .handle(ECHO, (text, run) -> {
-                try (Connection connection = transaction()) {
-                    connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
-                    run.within(connection).complete(text + run.attempt());
-                    if (run.attempt() == 1) {
-                        connection.rollback();
-                    } else {
-                        connection.commit();
+        worker().handle(
+                        parent,
+                        (text, run) -> run.start("child", List.of(ECHO.task(text)))
+                                .awaitResults(ECHO)
+                                .get(0))
+                .handle(ECHO, (text, run) -> {
+                    try (Connection connection = transaction()) {
+                        connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+                        run.within(connection).complete(text + run.attempt());
+                        if (run.attempt() == 1) {
+                            connection.rollback();
+                        } else {
+                            connection.commit();
+                        }
                     }
-                }
-                return "ignored";
-            }).start();
+                    return "ignored";
+                })
+                .start();
 
-        assertThat(queue.awaitResult(enqueue(parent.task("attempt ")), parent, Duration.ofMinutes(1))).isEqualTo("attempt 2");
+        assertThat(queue.awaitResult(enqueue(parent.task("attempt ")), parent, Duration.ofMinutes(1)))
+                .isEqualTo("attempt 2");
     }
 
     @Test
@@ -112,7 +131,8 @@ class StepTransactionTest extends PostgresTestBase {
         Connection rolledBack = transaction();
         queue.within(rolledBack).signal(id, GO, "rolled back");
         Connection late = transaction();
-        assertThat(sql.run(late, "SELECT cordon.signal(%s, 'go', to_jsonb('from SQL'::text))".formatted(id))).containsExactly("t");
+        assertThat(sql.run(late, "SELECT cordon.signal(%s, 'go', to_jsonb('from SQL'::text))".formatted(id)))
+                .containsExactly("t");
         worker().handle(ECHO, (text, run) -> run.await(GO, HOUR).orElseThrow()).start();
         awaitState(id, TaskState.DELAYED);
         assertThat(sql.value("SELECT waiting_at FROM cordon.tasks")).isEqualTo("go");
@@ -127,11 +147,14 @@ class StepTransactionTest extends PostgresTestBase {
     @Test
     void badSignalsFromSqlAreRefusedAndOneThatDoesNotDecodeNamesTheCureButNotItsValue() {
         long id = enqueue(TEXT.task(""));
-        assertThatThrownBy(() -> sql.run("SELECT cordon.signal(1, 'a b', '{}')")).hasMessageContaining("is not valid");
-        assertThatThrownBy(() -> sql.run("SELECT cordon.signal(1, 'go', 'null')")).hasMessageContaining("is null");
+        assertThatThrownBy(() -> sql.run("SELECT cordon.signal(1, 'a b', '{}')"))
+                .hasMessageContaining("is not valid");
+        assertThatThrownBy(() -> sql.run("SELECT cordon.signal(1, 'go', 'null')"))
+                .hasMessageContaining("is null");
         assertThatThrownBy(() -> sql.run("SELECT cordon.signal(1, 'go', '{')")).hasMessageContaining("json");
         sql.run("SELECT cordon.signal(%s, 'go', '\"secret\"')".formatted(id));
-        worker().handle(TEXT, (text, run) -> run.await(Signal.of("go", Integer.class), HOUR)).start();
+        worker().handle(TEXT, (text, run) -> run.await(Signal.of("go", Integer.class), HOUR))
+                .start();
 
         waitUntil(() -> status(id).lastError().isPresent());
 
@@ -142,10 +165,12 @@ class StepTransactionTest extends PostgresTestBase {
     @Test
     void nothingOfATaskIsLeftOnceItIsDeletedEvenIfASignalCommitsLater() throws Exception {
         TaskKind<String> parent = TaskKind.of("parent", String.class).cleanUpWith(TaskKind.of("undo", String.class));
-        worker().handle(ECHO, (text, run) -> text).handle(parent, (text, run) -> {
-            run.start("child", List.of(ECHO.task(text))).awaitAll();
-            throw new PermanentFailure("No");
-        }).start();
+        worker().handle(ECHO, (text, run) -> text)
+                .handle(parent, (text, run) -> {
+                    run.start("child", List.of(ECHO.task(text))).awaitAll();
+                    throw new PermanentFailure("No");
+                })
+                .start();
         long id = sql.number("SELECT cordon.enqueue('parent', '\"\"', deadline => now() + interval '1 hour')");
         awaitState(id, TaskState.FAILED);
         Connection late = transaction();
@@ -164,7 +189,12 @@ class StepTransactionTest extends PostgresTestBase {
         ResultKind<String, Integer> parent = TaskKind.of("parent", String.class).returning(Integer.class);
         for (int i = 0; i < 3; i++) {
             worker().handle(ECHO, (text, run) -> text)
-                .handle(parent, (text, run) -> run.start("children", Collections.nCopies(5, ECHO.task(text))).awaitResults(ECHO).size()).start();
+                    .handle(
+                            parent,
+                            (text, run) -> run.start("children", Collections.nCopies(5, ECHO.task(text)))
+                                    .awaitResults(ECHO)
+                                    .size())
+                    .start();
         }
 
         for (long id : enqueue(200, parent.task(""))) {

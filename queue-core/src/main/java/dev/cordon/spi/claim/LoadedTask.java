@@ -1,7 +1,6 @@
 package dev.cordon.spi.claim;
 
 import java.time.Duration;
-
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,6 @@
 package dev.cordon.spi.flow;
 
 import java.time.Instant;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

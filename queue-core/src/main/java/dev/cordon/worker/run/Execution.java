@@ -1,11 +1,8 @@
 package dev.cordon.worker.run;
 
-import java.util.List;
-
-import dev.cordon.spi.flow.Flows;
-
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.claim.Demand;
+import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
@@ -20,6 +17,7 @@ import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.Shutdown;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -123,9 +121,9 @@ public final class Execution {
                 || now - readyAt() >= Demand.START_WITHIN.toNanos()) {
             stop(RunOutcome.DRAINED);
         } else if (handle.hasExpiredAfter(now - claimedAt)) {
-// Handing it back ends it.
-stop(RunOutcome.CANCELLED);
-}
+            // Handing it back ends it.
+            stop(RunOutcome.CANCELLED);
+        }
         if (outcome != null) {
             return false;
         }

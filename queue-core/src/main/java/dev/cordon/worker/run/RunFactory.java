@@ -1,12 +1,11 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.spi.flow.Flows;
-
 import dev.cordon.encoding.Encoder;
 import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.process.MonotonicClock;

@@ -1,8 +1,5 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.worker.step.RunSteps;
-import java.util.concurrent.TimeUnit;
-
 import dev.cordon.BatchStatus;
 import dev.cordon.Children;
 import dev.cordon.GivenUp;
@@ -23,6 +20,7 @@ import dev.cordon.spi.task.RunId;
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.step.ChildSteps;
+import dev.cordon.worker.step.RunSteps;
 import dev.cordon.worker.step.StepOwner;
 import dev.cordon.worker.step.WaitError;
 import dev.cordon.worker.step.WaitSteps;
@@ -38,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Implements the {@link Run} that a handler receives, and notes the calls that the worker must act on later. */
@@ -52,7 +51,7 @@ public final class RunHandle implements Run, StepOwner {
     private final TaskEncoder encoder;
     private final MonotonicClock clock;
     private final boolean hasSteps;
-private final long expiresInNanos;
+    private final long expiresInNanos;
     private final long salt;
     private final @Nullable Instant fireTime;
     private volatile @Nullable RunOutcome stopReason;
@@ -86,7 +85,9 @@ private final long expiresInNanos;
         this.kind = kind;
         this.clock = clock;
         this.hasSteps = loaded != null && loaded.hasSteps();
-this.expiresInNanos = loaded == null || loaded.expiresIn() == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(loaded.expiresIn());
+        this.expiresInNanos = loaded == null || loaded.expiresIn() == null
+                ? Long.MAX_VALUE
+                : TimeUnit.NANOSECONDS.convert(loaded.expiresIn());
         this.salt = loaded == null ? 0 : loaded.salt();
         this.fireTime = loaded == null ? null : loaded.fireTime();
     }
@@ -272,9 +273,9 @@ this.expiresInNanos = loaded == null || loaded.expiresIn() == null ? Long.MAX_VA
         if (steps == null) {
             WorkSteps work = new WorkSteps(this, store, encoder.encoder(), clock, hasSteps, task.interruptions() > 0);
             WaitSteps waits = new WaitSteps(this, store, encoder.encoder(), work);
-steps = new RunSteps(work, waits, new ChildSteps(this, kind, store, encoder, work, waits));
-}
-return steps;
+            steps = new RunSteps(work, waits, new ChildSteps(this, kind, store, encoder, work, waits));
+        }
+        return steps;
     }
 
     private void throwIfWaiting() {
@@ -314,10 +315,10 @@ return steps;
     }
 
     boolean hasExpiredAfter(long nanosSinceClaim) {
-return nanosSinceClaim >= expiresInNanos;
-}
+        return nanosSinceClaim >= expiresInNanos;
+    }
 
-Identity owner() {
+    Identity owner() {
         return owner;
     }
 

@@ -1,11 +1,10 @@
 package dev.cordon.worker.state;
 
-import java.util.HashSet;
-import java.util.Set;
-
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.cordon.spi.task.RunId;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The flow keys that runs have snoozed, from the end of each run until the store has its hold. */
 public final class PendingKeyHolds {

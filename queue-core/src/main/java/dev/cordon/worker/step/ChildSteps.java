@@ -1,8 +1,5 @@
 package dev.cordon.worker.step;
 
-import java.util.function.Predicate;
-import dev.cordon.spi.step.StoredStep;
-
 import dev.cordon.Child;
 import dev.cordon.Children;
 import dev.cordon.KeyOrder;
@@ -15,6 +12,7 @@ import dev.cordon.TaskState;
 import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.step.StoredChild;
+import dev.cordon.spi.step.StoredStep;
 import dev.cordon.util.Printable;
 import dev.cordon.util.Require;
 import java.util.LinkedHashMap;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the children of a run's task, and waits for them. */
@@ -91,42 +90,46 @@ public record ChildSteps(
         @Override
         public synchronized List<Child> awaitAll() {
             if (!allEnded) {
-    await(name + " (all)", StepStatus.Type.ALL_CHILDREN, step -> known().values().stream().allMatch(Started::hasEnded));
-    allEnded = true;
-}
-return known().values().stream().map(this::view).toList();
-}
-
-@Override
-public synchronized Optional<Child> awaitAny() {
-    if (taken == known().size()) {
-        return Optional.empty();
-    }
-    StoredStep wait = await("%s (%s)".formatted(name, taken + 1), StepStatus.Type.ANY_CHILD, step -> hasEnded(childOf(step)));
-    taken++;
-    return Optional.of(view(childOf(wait)));
-}
-
-/** It waits again if an operator has retried a child since the wait ended. */
-private StoredStep await(String wait, StepStatus.Type type, Predicate<StoredStep> isOver) {
-    while (true) {
-        StoredStep step = steps.waits.pass(wait, type, null, List.of(), name, isOver);
-        if (isOver.test(step)) {
-            return step;
+                await(
+                        name + " (all)",
+                        StepStatus.Type.ALL_CHILDREN,
+                        step -> known().values().stream().allMatch(Started::hasEnded));
+                allEnded = true;
+            }
+            return known().values().stream().map(this::view).toList();
         }
-        read();
-        if (isOver.test(step)) {
-            return step;
+
+        @Override
+        public synchronized Optional<Child> awaitAny() {
+            if (taken == known().size()) {
+                return Optional.empty();
+            }
+            StoredStep wait = await(
+                    "%s (%s)".formatted(name, taken + 1), StepStatus.Type.ANY_CHILD, step -> hasEnded(childOf(step)));
+            taken++;
+            return Optional.of(view(childOf(wait)));
         }
-        steps.work.list().release(wait);
-    }
-}
 
-private StoredChild childOf(StoredStep wait) {
-    return Objects.requireNonNull(known().get(wait.childId()));
-}
+        /** It waits again if an operator has retried a child since the wait ended. */
+        private StoredStep await(String wait, StepStatus.Type type, Predicate<StoredStep> isOver) {
+            while (true) {
+                StoredStep step = steps.waits.pass(wait, type, null, List.of(), name, isOver);
+                if (isOver.test(step)) {
+                    return step;
+                }
+                read();
+                if (isOver.test(step)) {
+                    return step;
+                }
+                steps.work.list().release(wait);
+            }
+        }
 
-private Map<Long, StoredChild> known() {
+        private StoredChild childOf(StoredStep wait) {
+            return Objects.requireNonNull(known().get(wait.childId()));
+        }
+
+        private Map<Long, StoredChild> known() {
             return lastRead == null ? read() : lastRead;
         }
 

@@ -23,7 +23,7 @@ final class StepList {
     private final Set<String> used = new HashSet<>();
     private final Set<String> savedInTransaction = new HashSet<>();
     private final Map<String, Integer> sizes = new HashMap<>();
-private boolean unread;
+    private boolean unread;
     private int lastNumber;
     private long bytes;
 
@@ -77,7 +77,7 @@ private boolean unread;
     /** Counts a value that is about to be saved. */
     synchronized void addValue(String name, int size, boolean inTransaction) {
         requireRoom(name, size);
-setSize(name, size);
+        setSize(name, size);
         if (inTransaction) {
             savedInTransaction.add(name);
         }
@@ -85,17 +85,17 @@ setSize(name, size);
 
     synchronized void remember(StoredStep step) {
         stored.put(step.name(), step);
-setSize(step.name(), step.valueBytes());
-numbers.put(step.name(), step.number());
+        setSize(step.name(), step.valueBytes());
+        numbers.put(step.name(), step.number());
         lastNumber = Math.max(lastNumber, step.number());
     }
 
     private void setSize(String name, int size) {
-bytes += size - sizes.getOrDefault(name, 0);
-sizes.put(name, size);
-}
+        bytes += size - sizes.getOrDefault(name, 0);
+        sizes.put(name, size);
+    }
 
-private boolean wasRolledBack(String name, @Nullable Connection transaction) {
+    private boolean wasRolledBack(String name, @Nullable Connection transaction) {
         return savedInTransaction.contains(name)
                 && store.readSteps(taskId, transaction).stream()
                         .noneMatch(step -> step.done() && step.name().equals(name));

@@ -1,7 +1,5 @@
 package dev.cordon.worker.step;
 
-import java.util.function.Predicate;
-
 import dev.cordon.Run;
 import dev.cordon.Signal;
 import dev.cordon.StepStatus;
@@ -15,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a run at a wait that is not over, and lets it pass one that is. */
@@ -41,7 +40,13 @@ public final class WaitSteps {
     }
 
     public void sleep(String name, Duration duration) {
-        pass(Require.stepName(name), StepStatus.Type.SLEEP, atLeastZero("The sleep", duration), List.of(), null, done -> true);
+        pass(
+                Require.stepName(name),
+                StepStatus.Type.SLEEP,
+                atLeastZero("The sleep", duration),
+                List.of(),
+                null,
+                done -> true);
     }
 
     /** See {@link Run#awaitAny}. */
@@ -49,8 +54,13 @@ public final class WaitSteps {
             String name, List<? extends Signal<? extends T>> signals, Duration timeout) {
         Require.between("The number of signals to await", signals.size(), 1, Signal.MAX_UNREAD);
         List<String> names = signals.stream().map(Signal::name).toList();
-        StoredStep step =
-                pass(Require.stepName(name), StepStatus.Type.SIGNAL, atLeastZero("The timeout", timeout), names, null, done -> true);
+        StoredStep step = pass(
+                Require.stepName(name),
+                StepStatus.Type.SIGNAL,
+                atLeastZero("The timeout", timeout),
+                names,
+                null,
+                done -> true);
         if (step.signal() == null) {
             return Optional.empty();
         }
@@ -71,12 +81,18 @@ public final class WaitSteps {
     }
 
     /**
- * Returns the step of a wait that is over. Otherwise it marks the run as waiting, and throws.
- *
- * @param stillOver whether a wait that an earlier run has passed need not be asked about again
- */
-StoredStep pass(String name, StepStatus.Type type, @Nullable Duration timeout, List<String> signals, @Nullable String childrenOf, Predicate<StoredStep> stillOver) {
-owner.requireActive();
+     * Returns the step of a wait that is over. Otherwise it marks the run as waiting, and throws.
+     *
+     * @param stillOver whether a wait that an earlier run has passed need not be asked about again
+     */
+    StoredStep pass(
+            String name,
+            StepStatus.Type type,
+            @Nullable Duration timeout,
+            List<String> signals,
+            @Nullable String childrenOf,
+            Predicate<StoredStep> stillOver) {
+        owner.requireActive();
         work.current().ifPresent(step -> {
             throw new IllegalStateException(
                     "The task cannot wait at %s while step %s is under way, since that work would be repeated. Wait before or after the step."

@@ -1,7 +1,5 @@
 package dev.cordon.worker.step;
 
-import java.util.stream.Collectors;
-
 import dev.cordon.PermanentFailure;
 import dev.cordon.ResultKind;
 import dev.cordon.StepStatus;
@@ -21,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,7 +78,7 @@ public final class WorkSteps {
         }
         long start = clock.nanos();
         Map<String, Long> countedBefore = counts.snapshot();
-underWay.addLast(name);
+        underWay.addLast(name);
         try {
             if (announce) {
                 note(new NewStep(name, reached.number(), StepStatus.State.RUNNING, Duration.ZERO, null, Map.of()));
@@ -97,7 +96,7 @@ underWay.addLast(name);
             NewStep failed =
                     new NewStep(name, reached.number(), StepStatus.State.FAILED, clock.since(start), null, Map.of());
             counts.restore(countedBefore);
-failed(failed, e);
+            failed(failed, e);
             throw e;
         } finally {
             underWay.remove(name);
@@ -158,20 +157,21 @@ failed(failed, e);
 
     private static boolean isOrWraps(@Nullable Throwable thrown, Throwable cause) {
         return thrown != null && chain(thrown).anyMatch(cause::equals);
-}
+    }
 
-/** It is bounded, since causes may form a circle. */
-private static Stream<Throwable> chain(Throwable thrown) {
-return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(32);
-}
+    /** It is bounded, since causes may form a circle. */
+    private static Stream<Throwable> chain(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(32);
+    }
 
     private static byte[] encodeOrFail(Supplier<byte[]> encode) {
         try {
             return encode.get();
         } catch (IllegalArgumentException e) {
             // The causes are named but not kept, since their messages may quote the value.
-String causes = chain(e).skip(1).map(cause -> cause.getClass().getName()).collect(Collectors.joining(", "));
-throw new PermanentFailure(e.getMessage() + (causes.isEmpty() ? "" : " Causes: " + causes + "."));
+            String causes =
+                    chain(e).skip(1).map(cause -> cause.getClass().getName()).collect(Collectors.joining(", "));
+            throw new PermanentFailure(e.getMessage() + (causes.isEmpty() ? "" : " Causes: " + causes + "."));
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.cordon.postgres.claim;
 
-import dev.cordon.spi.flow.Flows;
-
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.DirectQuery;
 import dev.cordon.postgres.jdbc.RecordArray;
@@ -10,6 +8,7 @@ import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.claim.Backlog;
 import dev.cordon.spi.claim.Demand;
 import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import java.sql.ResultSet;
@@ -118,9 +117,12 @@ final class ClaimCall {
             return row[7] != null && row[7] > 0;
         }
 
-        @Nullable Duration expiresIn() { return row[8] == null ? null : Duration.of(row[8], ChronoUnit.MICROS); }
+        @Nullable
+        Duration expiresIn() {
+            return row[8] == null ? null : Duration.of(row[8], ChronoUnit.MICROS);
+        }
 
-@Nullable
+        @Nullable
         Instant fireTime() {
             return row[6] == null ? null : Instant.EPOCH.plus(row[6], ChronoUnit.MICROS);
         }

@@ -200,7 +200,8 @@ public record PostgresCandidates(Handle handle, long worker, long claim, Kind ki
     public Map<Long, Instant> holds(Collection<Long> flows) {
         return query(HOLDS)
                 .bindArray("flows", Long.class, flows)
-                .map((row, context) -> Map.entry(row.getLong(1), row.getTimestamp(2).toInstant()))
+                .map((row, context) ->
+                        Map.entry(row.getLong(1), row.getTimestamp(2).toInstant()))
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 

@@ -1,10 +1,7 @@
 package dev.cordon.postgres.query;
 
-import java.util.Collections;
-import dev.cordon.HeldKey;
-import java.util.Set;
-
 import dev.cordon.BlockedKey;
+import dev.cordon.HeldKey;
 import dev.cordon.KeyOrder;
 import dev.cordon.Overview;
 import dev.cordon.flow.RunnableTasks;
@@ -12,9 +9,11 @@ import dev.cordon.postgres.flow.PostgresCandidates;
 import dev.cordon.postgres.task.KindTable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 

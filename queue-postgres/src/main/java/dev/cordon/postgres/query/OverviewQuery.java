@@ -1,8 +1,7 @@
 package dev.cordon.postgres.query;
 
-import dev.cordon.HeldKey;
-
 import dev.cordon.Finding;
+import dev.cordon.HeldKey;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.WorkerNotice;

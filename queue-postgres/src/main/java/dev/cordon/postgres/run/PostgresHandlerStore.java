@@ -49,7 +49,7 @@ public final class PostgresHandlerStore implements HandlerStore {
     private final ChildWriter children;
     private final GroupCommit<OfRun<byte[]>, Boolean> commits;
     private final String checkpoint;
-    
+
     private final String complete;
 
     public PostgresHandlerStore(PooledExecutor pooled, SchemaName schema, boolean notifications) {
@@ -61,7 +61,7 @@ public final class PostgresHandlerStore implements HandlerStore {
                 pooled, schema.rewrite(CHECKPOINTS), states -> List.<Object>of((Object) states.toArray(byte[][]::new)));
         this.commits = new GroupCommit<>(pooled, each -> each.value().length, checkpoints::write);
         this.checkpoint = schema.rewrite(CHECKPOINT);
-        
+
         this.complete = schema.rewrite(COMPLETE);
     }
 
@@ -80,11 +80,23 @@ public final class PostgresHandlerStore implements HandlerStore {
     @Override
     public boolean saveCheckpoint(
             long worker, RunId run, byte[] state, Map<String, Long> counts, @Nullable Connection transaction) {
-        Supplier<Boolean> alone = () -> fenced.write(worker, run, transaction, checkpoint, run.task(), state, worker, run.task(), run.claim(), CountsJson.json(counts));
-return transaction == null && counts.isEmpty() ? commits.write(new OfRun<>(worker, run, state), alone) : alone.get();
-}
+        Supplier<Boolean> alone = () -> fenced.write(
+                worker,
+                run,
+                transaction,
+                checkpoint,
+                run.task(),
+                state,
+                worker,
+                run.task(),
+                run.claim(),
+                CountsJson.json(counts));
+        return transaction == null && counts.isEmpty()
+                ? commits.write(new OfRun<>(worker, run, state), alone)
+                : alone.get();
+    }
 
-@Override
+    @Override
     public void requireTransaction(Connection connection) {
         CallerTransaction.requireOpen(connection);
     }

@@ -15,8 +15,6 @@ import dev.cordon.spi.task.RunId;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -100,7 +98,7 @@ final class StepWriter {
     private static List<StoredStep> steps(ResultSet rows) throws SQLException {
         List<StoredStep> steps = new ArrayList<>();
         while (rows.next()) {
-            
+
             steps.add(new StoredStep(
                     rows.getString(1),
                     rows.getInt(2),

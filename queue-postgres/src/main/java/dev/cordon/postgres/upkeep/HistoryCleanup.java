@@ -1,11 +1,10 @@
 package dev.cordon.postgres.upkeep;
 
-import dev.cordon.spi.UpkeepStore;
-import dev.cordon.flow.RunnableTasks;
-
 import dev.cordon.Death;
 import dev.cordon.Retention;
+import dev.cordon.flow.RunnableTasks;
 import dev.cordon.postgres.task.TransitionWriter;
+import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.UpkeepStore.ExpiredHistory;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -124,7 +123,8 @@ final class HistoryCleanup {
     static boolean delete(Handle handle, ExpiredHistory expired) {
         Oldest oldest = handle.createQuery(OLDEST)
                 .bindMethods(expired)
-                .bind("limit", DELETED_AT_ONCE).bind("cleanUpPause", UpkeepStore.KEPT_FOR_CLEAN_UP)
+                .bind("limit", DELETED_AT_ONCE)
+                .bind("cleanUpPause", UpkeepStore.KEPT_FOR_CLEAN_UP)
                 .mapTo(Oldest.class)
                 .one();
         TransitionWriter.delete(handle, oldest.deletable(), List.of());

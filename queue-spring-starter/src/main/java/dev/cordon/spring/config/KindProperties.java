@@ -151,9 +151,13 @@ public record KindProperties(
      * @param maxWait How long a call that is not full waits for more tasks.
      * @param maxBytes The encoded size of a call's payloads together.
      */
-    record BulkSettings(@Nullable Integer maxItems, @Nullable Duration maxWait, @Nullable DataSize maxBytes) {
+    record BulkSettings(
+            @Nullable Integer maxItems,
+            @Nullable Duration maxWait,
+            @Nullable DataSize maxBytes) {
         private Bulk applyTo(PropertyOverrides<Bulk> declared) {
-            return declared.with("max-items", maxItems, (bulk, items) -> new Bulk(items, bulk.maxWait(), bulk.maxBytes()))
+            return declared.with(
+                            "max-items", maxItems, (bulk, items) -> new Bulk(items, bulk.maxWait(), bulk.maxBytes()))
                     .with("max-wait", maxWait, Bulk::maxWait)
                     .with("max-bytes", maxBytes, (bulk, size) -> bulk.maxBytes(size.toBytes()))
                     .value();

@@ -37,7 +37,7 @@ record DeclaredKinds(Map<String, TaskKind<?>> kinds, Map<String, HandlerMethod> 
         Map<String, TaskKind<?>> kinds = new TreeMap<>();
         ofBeans.forEach(bean -> declare(kinds, bean.kind()));
         Map<String, HandlerMethod> handlers = new TreeMap<>();
-        
+
         for (HandlerMethod handler : scan.findAll(beans)) {
             HandlerMethod other = handlers.put(handler.kind(), handler);
             if (other != null) {
@@ -87,14 +87,19 @@ record DeclaredKinds(Map<String, TaskKind<?>> kinds, Map<String, HandlerMethod> 
 
     @SuppressWarnings("unchecked") // The payload types are compared.
     private static <T> TaskKind<T> withConfiguredCleanUp(TaskKind<T> kind, Map<String, TaskKind<?>> kinds) {
-        TaskKind<?> cleanUp = kind.cleanUp().map(named -> kinds.get(named.name())).orElse(null);
+        TaskKind<?> cleanUp =
+                kind.cleanUp().map(named -> kinds.get(named.name())).orElse(null);
         if (cleanUp == null) {
             return kind;
         }
         if (!mayCarry(kind.payloadType(), cleanUp.payloadType())) {
             throw new SetupException(
                     "The payload of kind \"%s\" is a %s, but that of its clean-up kind \"%s\" is a %s."
-                            .formatted(kind, kind.payloadType().getName(), cleanUp, cleanUp.payloadType().getName()),
+                            .formatted(
+                                    kind,
+                                    kind.payloadType().getName(),
+                                    cleanUp,
+                                    cleanUp.payloadType().getName()),
                     "Give both the same type.");
         }
         return kind.cleanUpWith((TaskKind<? super T>) cleanUp);
@@ -158,7 +163,13 @@ record DeclaredKinds(Map<String, TaskKind<?>> kinds, Map<String, HandlerMethod> 
             if (resultType != null && !handler.resultType().equals(Optional.of(resultType))) {
                 throw new SetupException(
                         "%s returns %s, but the result of kind \"%s\" is a %s."
-                                .formatted(handler, handler.resultType().map(TypeOf::toString).orElse("nothing"), kind, resultType),
+                                .formatted(
+                                        handler,
+                                        handler.resultType()
+                                                .map(TypeOf::toString)
+                                                .orElse("nothing"),
+                                        kind,
+                                        resultType),
                         handler.bulk().isPresent()
                                 ? "Declare it as a TaskKind, since a bulk handler has no results."
                                 : "Give both the same type.");

@@ -58,7 +58,8 @@ public final class HandlerBinder {
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The type is the method's own, and the worker refuses a null result.
-    private <T> WorkerBuilder add(WorkerBuilder worker, TaskKind<T> kind, HandlerMethod handler, HandlerMethod.Call call) {
+    private <T> WorkerBuilder add(
+            WorkerBuilder worker, TaskKind<T> kind, HandlerMethod handler, HandlerMethod.Call call) {
         Optional<Bulk> bulk = kinds.bulkOf(handler);
         if (bulk.isPresent()) {
             return worker.handleBulk(kind, bulk.get(), items -> handleBulk(handler, call, items));
@@ -66,19 +67,23 @@ public final class HandlerBinder {
         Optional<TypeOf<?>> result = handler.resultType();
         if (result.isPresent()) {
             return worker.handle(
-                    kind.returning((TypeOf<Object>) result.get()), (payload, run) -> handle(handler, call, payload, run));
+                    kind.returning((TypeOf<Object>) result.get()),
+                    (payload, run) -> handle(handler, call, payload, run));
         }
         return worker.handle(kind, (payload, run) -> handle(handler, call, payload, run));
     }
 
-    private @Nullable Object handle(HandlerMethod handler, HandlerMethod.Call call, Object payload, Run run) throws Exception {
+    private @Nullable Object handle(HandlerMethod handler, HandlerMethod.Call call, Object payload, Run run)
+            throws Exception {
         try (var guard = HandlerTransactions.guard(handler, List.of(run), BEGAN_IN_TRANSACTION.get())) {
-            return call.with(handler.arguments(payload, new SpringRun(run, kinds, guard), guard.observe(transactions.of(run))));
+            return call.with(
+                    handler.arguments(payload, new SpringRun(run, kinds, guard), guard.observe(transactions.of(run))));
         }
     }
 
     /** No interceptor surrounds a bulk call, so it clears the contexts itself. */
-    private <T> void handleBulk(HandlerMethod handler, HandlerMethod.Call call, List<BulkItem<T>> items) throws Exception {
+    private <T> void handleBulk(HandlerMethod handler, HandlerMethod.Call call, List<BulkItem<T>> items)
+            throws Exception {
         List<Run> runs = items.stream().map(BulkItem::run).toList();
         try (var unused = contexts.clear();
                 var guard = HandlerTransactions.guard(handler, runs, QueueTransactions.isOpen())) {

@@ -40,7 +40,13 @@ public final class HandlerMethod {
 
     /** Values whose work is not done when they are returned. Spring's registry knows the other reactive types. */
     private static final List<Class<?>> UNFINISHED = List.of(
-            Future.class, CompletionStage.class, Flow.Publisher.class, BaseStream.class, Iterator.class, InputStream.class, Reader.class);
+            Future.class,
+            CompletionStage.class,
+            Flow.Publisher.class,
+            BaseStream.class,
+            Iterator.class,
+            InputStream.class,
+            Reader.class);
 
     private final String beanName;
     private final Class<?> beanType;
@@ -104,7 +110,8 @@ public final class HandlerMethod {
 
     /** A call of the method through its bean's proxy. */
     interface Call {
-        @Nullable Object with(Object... arguments) throws Exception;
+        @Nullable
+        Object with(Object... arguments) throws Exception;
     }
 
     /** Creates the bean, if it is lazy, so that a failure to create it stops start-up. */
@@ -167,7 +174,8 @@ public final class HandlerMethod {
         if (UNFINISHED.stream().anyMatch(type -> type.isAssignableFrom(returned))
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(returned) != null) {
             throw refusal(
-                    "returns %s, but a task succeeds as soon as its handler returns.".formatted(returned.getSimpleName()),
+                    "returns %s, but a task succeeds as soon as its handler returns."
+                            .formatted(returned.getSimpleName()),
                     "Make it void or return the value itself, and finish the work before returning.");
         }
         Type type = method.getReturnType().isPrimitive()
@@ -227,6 +235,10 @@ public final class HandlerMethod {
 
     @Override
     public String toString() {
-        return "%s %s.%s".formatted(bulk.isPresent() ? "@BulkTaskHandler" : "@TaskHandler", beanType.getSimpleName(), method.getName());
+        return "%s %s.%s"
+                .formatted(
+                        bulk.isPresent() ? "@BulkTaskHandler" : "@TaskHandler",
+                        beanType.getSimpleName(),
+                        method.getName());
     }
 }

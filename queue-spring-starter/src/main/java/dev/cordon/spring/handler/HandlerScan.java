@@ -33,7 +33,8 @@ public record HandlerScan(HandlerAnnotations annotations) {
 
     List<HandlerMethod> findIn(String beanName, Class<?> type) {
         return annotatedIn(type).stream()
-                .map(method -> new HandlerMethod(beanName, type, method, annotations.kindOf(type, method), annotations.bulkOf(type, method)))
+                .map(method -> new HandlerMethod(
+                        beanName, type, method, annotations.kindOf(type, method), annotations.bulkOf(type, method)))
                 .toList();
     }
 

@@ -59,9 +59,9 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
             tables.version++;
             NewTask followUp = batch.settings.followUp();
             if (followUp != null) {
-batch.followUp = new MemoryEnqueuer(tables).put(followUp).id();
-tables.tasks.find(batch.followUp).orElseThrow().followsUp = batch;
-tables.notifications++;
+                batch.followUp = new MemoryEnqueuer(tables).put(followUp).id();
+                tables.tasks.find(batch.followUp).orElseThrow().followsUp = batch;
+                tables.notifications++;
             }
         }
         return finished.size();
@@ -72,10 +72,14 @@ tables.notifications++;
                 .find(taskId)
                 .flatMap(TaskRow::batchName)
                 .flatMap(this::find)
-                .or(() -> tables.tasks.find(taskId).map(task -> task.followsUp).filter(batch -> !batch.deleted).map(this::status));
-}
+                .or(() -> tables.tasks
+                        .find(taskId)
+                        .map(task -> task.followsUp)
+                        .filter(batch -> !batch.deleted)
+                        .map(this::status));
+    }
 
-void deleteExpired() {
+    void deleteExpired() {
         tables.batches.values().stream()
                 .filter(batch -> batch.endedAt != null
                         && batch.endedAt.plus(batch.settings.retention()).isBefore(tables.now()))

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import java.time.Instant;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.spi.flow.Admission;
@@ -16,6 +14,7 @@ import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskRow;
 import dev.cordon.testkit.memory.table.TaskTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -44,10 +44,10 @@ record MemoryHandlerStore(MemoryTables tables) implements HandlerStore {
     public boolean saveCheckpoint(
             long worker, RunId run, byte[] state, Map<String, Long> counts, @Nullable Connection transaction) {
         Optional<TaskRow> owned = tables.owned(worker, run);
-        
+
         owned.filter(task -> !Arrays.equals(task.checkpoint, state)).ifPresent(task -> {
             task.checkpoint = state;
-BatchRow.add(task, counts);
+            BatchRow.add(task, counts);
             task.checkpointChangedAt = tables.now();
         });
         return owned.isPresent();

@@ -1,7 +1,6 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.HeldKey;
-
 import dev.cordon.spi.task.Lane;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.TaskPhase;

@@ -89,7 +89,9 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
                                 || (task.agedFrom.equals(expired.endedAt()) && task.id <= expired.taskId()))
                         .toList();
         for (TaskRow task : oldest) {
-            Instant freeAt = Collections.max(List.of(tables.keys.freeAt(task), task.awaitsCleanUp() ? tables.now().plus(KEPT_FOR_CLEAN_UP) : Instant.MIN));
+            Instant freeAt = Collections.max(List.of(
+                    tables.keys.freeAt(task),
+                    task.awaitsCleanUp() ? tables.now().plus(KEPT_FOR_CLEAN_UP) : Instant.MIN));
             if (freeAt.isAfter(tables.now())) {
                 tables.tasks.update(task, () -> task.agedFrom = freeAt);
             } else {

@@ -191,7 +191,7 @@ enum Sabotage {
                                 transition.events(),
                                 transition.followsCleanRun(),
                                 transition.fromStep(),
-                        transition.keyHold())
+                                transition.keyHold())
                         : transition)
                 .toList();
         return new DeathDecision(
@@ -220,7 +220,7 @@ enum Sabotage {
                 transition.events(),
                 transition.followsCleanRun(),
                 transition.fromStep(),
-                        transition.keyHold());
+                transition.keyHold());
     }
 
     @SuppressWarnings("unchecked")

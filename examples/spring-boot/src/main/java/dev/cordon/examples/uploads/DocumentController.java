@@ -29,7 +29,9 @@ class DocumentController {
     @PostMapping("/documents")
     long upload(@RequestBody byte[] content) {
         long id = documents.add(content);
-        documents.setTask(id, queue.enqueue(Pipeline.PROCESS.task(new Pipeline.Upload(id))).id());
+        documents.setTask(
+                id,
+                queue.enqueue(Pipeline.PROCESS.task(new Pipeline.Upload(id))).id());
         return id;
     }
 

@@ -15,22 +15,35 @@ class Documents {
     }
 
     long add(byte[] content) {
-        return sql.sql("INSERT INTO documents (content) VALUES (?) RETURNING id").param(content).query(Long.class).single();
+        return sql.sql("INSERT INTO documents (content) VALUES (?) RETURNING id")
+                .param(content)
+                .query(Long.class)
+                .single();
     }
 
     Optional<Document> find(long id) {
-        return sql.sql("SELECT task_id, status FROM documents WHERE id = ?").param(id).query(Document.class).optional();
+        return sql.sql("SELECT task_id, status FROM documents WHERE id = ?")
+                .param(id)
+                .query(Document.class)
+                .optional();
     }
 
     byte[] content(long id) {
-        return sql.sql("SELECT content FROM documents WHERE id = ?").param(id).query((row, number) -> row.getBytes(1)).single();
+        return sql.sql("SELECT content FROM documents WHERE id = ?")
+                .param(id)
+                .query((row, number) -> row.getBytes(1))
+                .single();
     }
 
     void setTask(long id, long taskId) {
-        sql.sql("UPDATE documents SET task_id = ? WHERE id = ?").params(taskId, id).update();
+        sql.sql("UPDATE documents SET task_id = ? WHERE id = ?")
+                .params(taskId, id)
+                .update();
     }
 
     void setStatus(long id, String status) {
-        sql.sql("UPDATE documents SET status = ? WHERE id = ?").params(status, id).update();
+        sql.sql("UPDATE documents SET status = ? WHERE id = ?")
+                .params(status, id)
+                .update();
     }
 }

@@ -14,7 +14,10 @@ final class Pages {
     /** Splits UTF-8 text at its form feeds. */
     static List<String> extract(byte[] content) {
         try {
-            return List.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString().split("\f", -1));
+            return List.of(UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(content))
+                    .toString()
+                    .split("\f", -1));
         } catch (CharacterCodingException e) {
             throw new PermanentFailure("The document is not UTF-8 text.", e);
         }

@@ -26,7 +26,8 @@ class Pipeline {
             .timeout(Duration.ofMinutes(1))
             .cleanUpWith(TaskKind.of("mark-failed", Upload.class))
             .returning(Report.class);
-    static final ResultKind<String, Integer> COUNT_WORDS = TaskKind.of("count-words", String.class).returning(Integer.class);
+    static final ResultKind<String, Integer> COUNT_WORDS =
+            TaskKind.of("count-words", String.class).returning(Integer.class);
     static final Signal<Boolean> APPROVAL = Signal.of("approval", Boolean.class);
 
     private final Documents documents;
@@ -42,13 +43,23 @@ class Pipeline {
     @TaskHandler("process")
     Report process(Upload upload, Run run) throws Exception {
         long id = upload.document();
-        List<String> pages = run.step("extract", new TypeOf<List<String>>() {}, () -> sandbox.call(Pages::extract, documents.content(id)));
-        List<Integer> words = run.start("count", pages.stream().map(COUNT_WORDS::task).toList()).awaitResults(COUNT_WORDS);
+        List<String> pages = run.step(
+                "extract", new TypeOf<List<String>>() {}, () -> sandbox.call(Pages::extract, documents.content(id)));
+        List<Integer> words = run.start(
+                        "count", pages.stream().map(COUNT_WORDS::task).toList())
+                .awaitResults(COUNT_WORDS);
         if (!run.await(APPROVAL, Duration.ofDays(3)).orElse(false)) {
             throw new PermanentFailure("The document was not approved.");
         }
-        Report report = new Report(id, pages.size(), words.stream().mapToInt(count -> count).sum());
-        run.step("notify", () -> webhook.post().header("Idempotency-Key", run.idempotencyKey()).body(report).retrieve().toBodilessEntity());
+        Report report = new Report(
+                id, pages.size(), words.stream().mapToInt(count -> count).sum());
+        run.step(
+                "notify",
+                () -> webhook.post()
+                        .header("Idempotency-Key", run.idempotencyKey())
+                        .body(report)
+                        .retrieve()
+                        .toBodilessEntity());
         documents.setStatus(id, "published");
         return report;
     }

@@ -37,7 +37,9 @@ class PackagedUploadsTest {
         try (Webhook webhook = new Webhook()) {
             runApplication(webhook);
 
-            assertThat(webhook.calls).extracting(Webhook.Call::body).containsExactly("{\"document\":1,\"pages\":2,\"words\":3}");
+            assertThat(webhook.calls)
+                    .extracting(Webhook.Call::body)
+                    .containsExactly("{\"document\":1,\"pages\":2,\"words\":3}");
         }
         assertThat(column("SELECT concat_ws(' ', kind, queue, state) FROM %s.tasks"))
                 .containsExactlyInAnyOrder(
@@ -74,22 +76,26 @@ class PackagedUploadsTest {
             address = URI.create("http://127.0.0.1:" + started.group(1));
 
             assertThat(get("/actuator/health")).contains("\"cordon\":{\"status\":\"UP\"}");
-            assertThat(post("/documents", "application/octet-stream", "one two\fthree".getBytes(UTF_8))).isEqualTo(200);
-            assertThat(post("/documents", "application/octet-stream", new byte[] {(byte) 0xff})).isEqualTo(200);
-            assertThat(post("/documents/1/approval", "application/json", "true".getBytes(UTF_8))).isEqualTo(200);
+            assertThat(post("/documents", "application/octet-stream", "one two\fthree".getBytes(UTF_8)))
+                    .isEqualTo(200);
+            assertThat(post("/documents", "application/octet-stream", new byte[] {(byte) 0xff}))
+                    .isEqualTo(200);
+            assertThat(post("/documents/1/approval", "application/json", "true".getBytes(UTF_8)))
+                    .isEqualTo(200);
             await().atMost(TIMEOUT).until(() -> get("/documents/1").contains("\"words\":3"));
             await().atMost(TIMEOUT).until(() -> get("/documents/2").contains("\"status\":\"failed\""));
-            assertThat(post("/documents/1/approval", "application/json", "false".getBytes(UTF_8))).isEqualTo(409);
+            assertThat(post("/documents/1/approval", "application/json", "false".getBytes(UTF_8)))
+                    .isEqualTo(409);
             assertThat(get("/actuator/cordon")).contains("\"liveWorkers\":1");
             await().atMost(TIMEOUT).until(() -> get("/actuator/metrics").contains("cordon.runs"));
 
             application.destroy();
-            assertThat(application.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(application.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS))
+                    .isTrue();
         } finally {
             application.destroyForcibly();
         }
-
-        }
+    }
 
     private int post(String path, String type, byte[] body) throws Exception {
         return send(HttpRequest.newBuilder(address.resolve(path))

@@ -88,7 +88,8 @@ class PipelineTest {
         api.decide(rejected, false);
 
         queue.runDue();
-        assertThat(Stream.of(unreadable, rejected, forgotten).map(id -> api.view(id).status()))
+        assertThat(Stream.of(unreadable, rejected, forgotten)
+                        .map(id -> api.view(id).status()))
                 .containsExactly("failed", "failed", "pending");
         queue.advance(Duration.ofDays(3));
 

@@ -1,14 +1,14 @@
 package dev.cordon.testkit.memory.table;
 
-import java.util.Comparator;
-import dev.cordon.spi.flow.Flows;
-import java.util.HashMap;
 import dev.cordon.HeldKey;
+import dev.cordon.flow.RunnableTasks;
+import dev.cordon.spi.flow.Flows;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.cordon.flow.RunnableTasks;
 import java.util.stream.Stream;
 
 /** The longest hold that a snooze has put on each flow key. */

@@ -1,9 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
-import java.util.stream.Stream;
-import dev.cordon.HeldKey;
-
 import dev.cordon.GivenUp;
+import dev.cordon.HeldKey;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.admin.AdminPolicy;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the transitions that policies decide on, and updates the schedules and batches of their tasks. */
@@ -102,7 +101,8 @@ public record MemoryTransitionWriter(MemoryTables tables) {
                             row.cleansUpAfter = new GivenUp(task.id, task.kind, cause, transition.reason());
                             tables.tasks.update(row, () -> row.ready(tables.now(), tables.transaction()));
                             tables.enqueuedByTasks.add(row);
-task.cleanUps = Stream.concat(task.cleanUps.stream(), Stream.of(row)).toList();
+                            task.cleanUps = Stream.concat(task.cleanUps.stream(), Stream.of(row))
+                                    .toList();
                             tables.notifications++;
                         }));
     }
@@ -153,7 +153,7 @@ task.cleanUps = Stream.concat(task.cleanUps.stream(), Stream.of(row)).toList();
             BatchRow.count(task, task.endState, -1);
         }
         transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
-if (transition.to() instanceof Transition.Waiting to) {
+        if (transition.to() instanceof Transition.Waiting to) {
             boolean parked = (transition.task().recurring() ? refresh(task, orphans) : tables.replacements.blocks(task))
                     || tables.stuckRuns.contains(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;

@@ -59,7 +59,10 @@ public record StepRow(
                 null,
                 before == null ? dueAt : before.dueAt,
                 wait.signals(),
-                wait.childrenOf(), null, before == null ? null : before.childId, Map.of(),
+                wait.childrenOf(),
+                null,
+                before == null ? null : before.childId,
+                Map.of(),
                 null);
     }
 

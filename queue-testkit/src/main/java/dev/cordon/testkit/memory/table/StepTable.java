@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory.table;
 
-import java.util.Objects;
-
 import dev.cordon.Signal;
 import dev.cordon.StepStatus;
 import dev.cordon.TaskState;
@@ -13,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,7 +34,9 @@ public record StepTable(MemoryTables tables) {
     public void rollBack(TaskRow task, String name) {
         task.step(name).filter(StepRow::isDone).ifPresent(step -> {
             tables.tasks.update(task, () -> {
-                task.steps = task.steps.stream().filter(other -> !other.name().equals(name)).toList();
+                task.steps = task.steps.stream()
+                        .filter(other -> !other.name().equals(name))
+                        .toList();
                 task.finishedSteps = Math.max(0, task.finishedSteps - 1);
             });
             step.counts().forEach((count, amount) -> BatchRow.add(task, Map.of(count, -amount)));
@@ -46,9 +47,7 @@ public record StepTable(MemoryTables tables) {
         StepRow before = task.step(wait.name())
                 .filter(step -> step.type() == wait.type())
                 .orElse(null);
-        if (before != null
-                && before.isDone()
-                && (wait.childrenOf() == null || isOver(task, before))) {
+        if (before != null && before.isDone() && (wait.childrenOf() == null || isOver(task, before))) {
             return before;
         }
         StepRow step = StepRow.waiting(wait, before, tables.now());
@@ -117,7 +116,8 @@ public record StepTable(MemoryTables tables) {
 
     private static Optional<SignalRow> signalFor(TaskRow task, StepRow wait) {
         return task.signals.stream()
-                .filter(signal -> wait.signals().contains(signal.name()) && !signal.sentAt().isAfter(Objects.requireNonNull(wait.dueAt())))
+                .filter(signal -> wait.signals().contains(signal.name())
+                        && !signal.sentAt().isAfter(Objects.requireNonNull(wait.dueAt())))
                 .findFirst();
     }
 
@@ -129,7 +129,8 @@ public record StepTable(MemoryTables tables) {
                 .flatMap(step -> Stream.ofNullable(step.childId()))
                 .collect(Collectors.toSet());
         return task.childrenOf(wait.childrenOf())
-                .filter(child -> (child.phase == TaskPhase.ENDED || child.deleted) && (wait.childId() == null ? !taken.contains(child.id) : wait.childId() == child.id))
+                .filter(child -> (child.phase == TaskPhase.ENDED || child.deleted)
+                        && (wait.childId() == null ? !taken.contains(child.id) : wait.childId() == child.id))
                 .min(Comparator.comparing(
                         child -> child.deleted && !child.hasSucceeded() ? Instant.MIN : child.endedAt))
                 .map(child -> child.id);

@@ -50,7 +50,7 @@ public final class TaskRow {
     public @Nullable String flowKey;
 
     public @Nullable BatchRow batch;
-public @Nullable BatchRow followsUp;
+    public @Nullable BatchRow followsUp;
 
     public @Nullable UniqueKey key;
 
@@ -65,7 +65,7 @@ public @Nullable BatchRow followsUp;
     public @Nullable Progress progress;
     public @Nullable Instant deadline;
     public @Nullable GivenUp cleansUpAfter;
-public List<TaskRow> cleanUps = List.of();
+    public List<TaskRow> cleanUps = List.of();
 
     /** In the order of their numbers. These lists are replaced and never changed, so that a rollback can put them back. */
     public List<StepRow> steps = List.of();
@@ -160,10 +160,13 @@ public List<TaskRow> cleanUps = List.of();
     }
 
     public boolean awaitsCleanUp() {
-return endState == TaskState.CANCELLED && cleanUps.stream().anyMatch(task -> !task.deleted && (task.phase != TaskPhase.ENDED || task.endState == TaskState.FAILED));
-}
+        return endState == TaskState.CANCELLED
+                && cleanUps.stream()
+                        .anyMatch(task ->
+                                !task.deleted && (task.phase != TaskPhase.ENDED || task.endState == TaskState.FAILED));
+    }
 
-public boolean hasSucceeded() {
+    public boolean hasSucceeded() {
         return phase == TaskPhase.ENDED && endState == TaskState.SUCCEEDED;
     }
 
@@ -208,8 +211,9 @@ public boolean hasSucceeded() {
     /** Deletes the steps from this number on, and returns the children that they started. */
     List<TaskRow> forgetSteps(int from) {
         List<TaskRow> orphans = new ArrayList<>(allChildren());
-steps.stream().filter(step -> step.number() >= from && !step.isResult())
-    .forEach(step -> step.counts().forEach((name, amount) -> BatchRow.add(this, Map.of(name, -amount))));
+        steps.stream()
+                .filter(step -> step.number() >= from && !step.isResult())
+                .forEach(step -> step.counts().forEach((name, amount) -> BatchRow.add(this, Map.of(name, -amount))));
         steps = steps.stream().filter(step -> step.number() < from).toList();
         children = children.entrySet().stream()
                 .filter(started -> step(started.getKey()).isPresent())

@@ -234,7 +234,9 @@ class SpringStepsTest extends BootTestBase {
             long id = enqueue("careless", call);
 
             assertThat(resultOf(id, "careless").orElseThrow())
-                    .contains("in a Spring transaction", call.equals("step") ? "Run.InTransaction" : "between transactions");
+                    .contains(
+                            "in a Spring transaction",
+                            call.equals("step") ? "Run.InTransaction" : "between transactions");
             assertThat(queue.steps(id)).extracting(StepStatus::name).containsExactly("before");
         }
     }
@@ -290,7 +292,8 @@ class SpringStepsTest extends BootTestBase {
         @Order(2)
         RunInterceptor region() {
             return (payload, run, next) -> {
-                LocaleContextHolder.setLocale(Locale.forLanguageTag(LocaleContextHolder.getLocale().getLanguage() + "-CH"));
+                LocaleContextHolder.setLocale(
+                        Locale.forLanguageTag(LocaleContextHolder.getLocale().getLanguage() + "-CH"));
                 next.proceed();
             };
         }
@@ -373,7 +376,8 @@ class SpringStepsTest extends BootTestBase {
     }
 
     static class OtherResult {
-        static final ResultKind<String, List<Long>> A = TaskKind.of("a", String.class).returning(new TypeOf<List<Long>>() {});
+        static final ResultKind<String, List<Long>> A =
+                TaskKind.of("a", String.class).returning(new TypeOf<List<Long>>() {});
 
         @TaskHandler("a")
         List<String> handle() {
