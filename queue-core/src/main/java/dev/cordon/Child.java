@@ -13,6 +13,10 @@ public interface Child {
         return state() == TaskState.SUCCEEDED;
     }
 
-    /** @throws PermanentFailure if it did not succeed, or has no result */
+    /**
+ * Decodes what its handler returned.
+ *
+ * @throws PermanentFailure if it did not succeed, or has no result
+ */
     <R> R result(ResultKind<?, R> kind);
 }

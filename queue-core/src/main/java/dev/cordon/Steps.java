@@ -29,6 +29,7 @@ public interface Steps {
     }
 
     /** The same, for work that returns nothing. */
+    @SuppressWarnings("NullAway") // Null is the only value of Void.
     default <E extends Exception> void step(String name, Action<E> action) throws E {
         step(name, Void.class, () -> {
             action.run();

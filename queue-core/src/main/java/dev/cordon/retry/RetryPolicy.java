@@ -34,7 +34,7 @@ public record RetryPolicy(TaskKind<?> kind, RandomGenerator random) {
         return snooze(task, duration, false);
     }
 
-    /** @param wholeKey whether to hold its flow key for as long, if it has one */
+    /** With {@code wholeKey}, it holds the task's flow key for as long, if it has one. */
     public static Transition snooze(StoredTask task, Duration duration, boolean wholeKey) {
         TaskCounters counters = CounterUpdates.snoozed(afterSteps(task));
         Duration hold = wholeKey && task.flowKey().isPresent() ? duration : Duration.ZERO;

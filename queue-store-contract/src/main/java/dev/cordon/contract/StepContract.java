@@ -275,7 +275,7 @@ abstract class StepContract extends HandlerContractBase {
     @Test
     void whatAStepCountedIsTakenBackIfItThrowsOrIsForgotten() {
         start((text, run) -> {
-            catchThrowable(() -> run.step("load", () -> {
+            assertThatThrownBy(() -> run.step("load", () -> {
                 run.count("rows", 100);
                 throw new IOException();
             }));

@@ -84,8 +84,8 @@ abstract class WaitContract extends HandlerContractBase {
     @Test
     void aHandlerThatCatchesEverythingStillWaitsAndRunsNoFurtherStep() {
         start((text, run) -> {
-            catchThrowable(() -> run.sleep("nap", HOUR));
-            catchThrowable(() -> run.step("after", () -> note("after")));
+            assertThatThrownBy(() -> run.sleep("nap", HOUR));
+            assertThatThrownBy(() -> run.step("after", () -> note("after")));
             if (text.equals("fail")) {
                 throw new PermanentFailure("Something went wrong");
             }

@@ -22,8 +22,11 @@ public final class BulkCall<T> implements Runner.PendingCall {
     /** Counts as neither an attempt nor an interruption. */
     private static final HandlerResult HANDED_BACK = HandlerResult.of(RunOutcome.DRAINED);
 
-    private static final Supplier<HandlerResult> OUT_OF_MEMORY = () -> HandlerResult.OUT_OF_MEMORY;
-    private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNKNOWN_ERROR;
+    @SuppressWarnings("UnnecessaryLambda") // Allocated in advance, since there may be no memory when it is needed.
+private static final Supplier<HandlerResult> OUT_OF_MEMORY = () -> HandlerResult.OUT_OF_MEMORY;
+    
+@SuppressWarnings("UnnecessaryLambda") // Likewise.
+private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNKNOWN_ERROR;
 
     private final HandlerBinding.InBulk<T> binding;
     private final PayloadCodec codec;

@@ -36,7 +36,7 @@ public final class SharedCall {
 
     /** Is told of a call that has thrown or timed out, before any of its outcomes can be recorded. */
     public interface FailureListener {
-        /** @param how completes the sentence "The call ..." */
+        /** The text {@code how} completes the sentence "The call ...". */
         void failed(SharedCall call, String how);
     }
 

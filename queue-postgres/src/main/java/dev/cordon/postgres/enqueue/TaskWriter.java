@@ -109,7 +109,7 @@ public final class TaskWriter {
         this.notifications = notifications;
     }
 
-    /** @param mayWait whether to wait for a transaction that has locked one of the keys, or to fail soon */
+    /** Unless {@code mayWait} is set, it fails soon if another transaction has locked one of the keys. */
     public EnqueuedBatch write(Connection connection, @Nullable NewBatch batch, List<NewTask> tasks, boolean mayWait) {
         try {
             if (batch == null && mayWait && isOneKeyed(tasks)) {

@@ -91,7 +91,7 @@ public final class PostgresHandlerStore implements HandlerStore {
                 run.task(),
                 run.claim(),
                 CountsJson.json(counts));
-        return transaction == null && counts.isEmpty()
+        return (transaction == null && counts.isEmpty())
                 ? commits.write(new OfRun<>(worker, run, state), alone)
                 : alone.get();
     }

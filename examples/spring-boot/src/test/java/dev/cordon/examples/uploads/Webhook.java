@@ -1,5 +1,7 @@
 package dev.cordon.examples.uploads;
 
+import java.net.InetAddress;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
@@ -18,7 +20,7 @@ final class Webhook implements AutoCloseable {
     private final HttpServer server;
 
     Webhook() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             calls.add(new Call(
                     exchange.getRequestHeaders().getFirst("Idempotency-Key"),
