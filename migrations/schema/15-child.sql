@@ -68,6 +68,6 @@ DECLARE
         SELECT id FROM tree WHERE (SELECT NOT finished AND NOT cancelled FROM cordon.place WHERE task_id = id) ORDER BY id);
 BEGIN
     INSERT INTO cordon.cancellation (task_id) SELECT unnest(marked);
-    INSERT INTO cordon.event (task_id, type, message) SELECT unnest(marked), 'cancelled', 'Cancelled, since its parent no longer needs it.';
+    INSERT INTO cordon.event (task_id, type, message) SELECT unnest(marked), 'cancelled', 'Cancelled, since the task that caused it no longer needs it.';
     RETURN marked;
 END $$;

@@ -65,7 +65,8 @@ class TypeOfTest {
                 .isNotEqualTo(new TypeOf<List<Long>>() {})
                 .isNotEqualTo(new TypeOf<List<? extends String>>() {})
                 .isNotEqualTo(new TypeOf<List<String>[]>() {})
-                .isNotEqualTo(TypeOf.of(List.class));
+                .isNotEqualTo(TypeOf.reflected(List.class));
+assertThatThrownBy(() -> TypeOf.of(List.class)).hasMessageContaining("Pass a TypeOf");
         assertThat(new TypeOf<String[]>() {}).isEqualTo(TypeOf.of(String[].class));
         assertThat(new TypeOf<List<? super Number>>() {}).isNotEqualTo(new TypeOf<List<? extends Number>>() {});
     }

@@ -35,7 +35,7 @@ final class TaskValues {
                 .map(task ->
                         queries.payloads(only(taskId), 1, Integer.MAX_VALUE).get(taskId))
                 .map(raw ->
-                        encoder.decode(Encoder.Use.PAYLOAD, kind.name(), raw.bytes(), TypeOf.of(kind.payloadType())));
+                        encoder.decode(Encoder.Use.PAYLOAD, kind.name(), raw.bytes(), payloadType(kind)));
     }
 
     <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type) {
@@ -62,7 +62,7 @@ final class TaskValues {
             case SUCCEEDED ->
                 storedResult(taskId, kind)
                         .orElseThrow(() -> new NoResultException(
-                                subject + " has succeeded with no result. Give its worker the ResultKind.",
+                                subject + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.",
                                 task.state()));
             case FAILED ->
                 throw new NoResultException(subject + " has failed for good. " + whyFailed(task), task.state());
@@ -95,7 +95,12 @@ final class TaskValues {
         return found;
     }
 
-    private static TaskFilter only(long taskId) {
+    @SuppressWarnings("unchecked") // A kind's payload may be of a raw class, such as Map.
+private static <T> TypeOf<T> payloadType(TaskKind<T> kind) {
+return (TypeOf<T>) TypeOf.reflected(kind.payloadType());
+}
+
+private static TaskFilter only(long taskId) {
         return TaskFilter.ALL.withIds(Set.of(taskId));
     }
 

@@ -106,7 +106,7 @@ abstract class ChildContract extends HandlerContractBase {
                 note(String.join(" ", run.start("pages", pages("good bad")).awaitResults(PAGE))));
         long id = enqueue(JOB.task(""));
         assertThat(awaitState(id, TaskState.FAILED).lastError().orElseThrow())
-                .contains("has no result, since its state is failed");
+                .contains("has failed, and its history says why");
         queue.pauses().pauseKind("page");
 
         assertThat(queue.tasks().retry().count()).isEqualTo(2);

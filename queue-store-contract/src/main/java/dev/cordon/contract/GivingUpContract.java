@@ -144,4 +144,14 @@ abstract class GivingUpContract extends HandlerContractBase {
 
         assertThat(done).isEmpty();
     }
+
+    @Test
+    void aRetryCancelsACleanUpThatHasNotEnded() {
+        ManualWorker worker = worker(ORDER);
+        worker.failForGood(worker.claim(ORDER, enqueue(ORDER.task(""))), ORDER);
+
+        queue.tasks().retry();
+
+        assertThat(queue.tasks().ofKind("undo").list(2)).extracting(TaskStatus::state).containsExactly(TaskState.CANCELLED);
+    }
 }

@@ -98,19 +98,16 @@ abstract class WaitContract extends HandlerContractBase {
     }
 
     @Test
-    void aWaitInsideAStepIsRefused() {
-        start((text, run) ->
-                note(String.valueOf(catchThrowable(() -> run.step("outer", () -> run.sleep("nap", HOUR))))));
+    void aWaitOrAStepInsideAStepIsRefused() {
+        start((text, run) -> {
+assertThatThrownBy(() -> run.step("outer", () -> run.sleep("nap", HOUR))).hasMessageContaining("cannot wait at \"nap\" while step \"outer\" is under way");
+assertThatThrownBy(() -> run.step("outer", () -> run.step("inner", () -> {}))).hasMessageContaining("cannot be nested");
+});
 
-        awaitState(enqueue(JOB.task("")), TaskState.SUCCEEDED);
+assertThat(awaitState(enqueue(JOB.task("")), TaskState.SUCCEEDED).attempts()).isEqualTo(1);
+}
 
-        assertThat(done)
-                .singleElement()
-                .asString()
-                .contains("cannot wait at \"nap\" while step \"outer\" is under way");
-    }
-
-    @Test
+@Test
     void aTaskThatRunsEarlyKeepsTheTimeOfItsWait() {
         start((text, run) -> {
             note("run");

@@ -212,6 +212,8 @@ private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNK
             try {
                 run().throwIfStopping();
                 binding.withInterceptors().apply(work).handle(payload(), run());
+// An interceptor may have caught the error of a wait.
+execution.handle().throwIfWaiting();
                 return true;
             } catch (Exception | WaitError e) {
                 fail(e);

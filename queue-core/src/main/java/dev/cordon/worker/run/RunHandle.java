@@ -235,7 +235,10 @@ public final class RunHandle implements Run, StepOwner {
                             "The handler of \"%s\" has no result. Call complete(), or handle a ResultKind."
                                     .formatted(kind));
                 }
-                completeIn(connection, encodeResult(returning, value));
+                if (returning.resultType().type() instanceof Class<?> expected && !expected.isPrimitive() && !expected.isInstance(Objects.requireNonNull(value, "result"))) {
+throw new IllegalArgumentException("The result of \"%s\" is a %s, but complete was given a %s.".formatted(kind, expected.getName(), value.getClass().getName()));
+}
+completeIn(connection, encodeResult(returning, value));
             }
         };
     }
@@ -278,7 +281,7 @@ public final class RunHandle implements Run, StepOwner {
         return steps;
     }
 
-    private void throwIfWaiting() {
+    void throwIfWaiting() {
         WaitError waiting = steps == null ? null : steps.waits().begun();
         if (waiting != null) {
             throw waiting;

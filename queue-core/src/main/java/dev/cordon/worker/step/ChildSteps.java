@@ -29,8 +29,7 @@ public record ChildSteps(
 
     /** See {@link Run#start}. */
     public Children start(String name, List<? extends Task<?>> tasks) {
-        owner.requireActive();
-        StepList.Reached reached = work.list().reach(Require.stepName(name), StepStatus.Type.CHILDREN, null);
+        StepList.Reached reached = work.reach(name, StepStatus.Type.CHILDREN, null);
         if (reached.done() == null) {
             try {
                 requireAllowed(name, tasks);
@@ -147,7 +146,7 @@ public record ChildSteps(
         }
 
         private Child view(StoredChild child) {
-            return new EndedChild(child, steps.encoder.encoder());
+            return new EndedChild(child, name, steps.encoder.encoder());
         }
     }
 }

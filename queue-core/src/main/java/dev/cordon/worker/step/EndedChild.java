@@ -1,5 +1,7 @@
 package dev.cordon.worker.step;
 
+import dev.cordon.util.Printable;
+
 import dev.cordon.Child;
 import dev.cordon.Children;
 import dev.cordon.PermanentFailure;
@@ -11,7 +13,7 @@ import dev.cordon.util.Units;
 import java.util.Locale;
 
 /** Decodes a child's result when it is asked for. */
-record EndedChild(StoredChild stored, Encoder encoder) implements Child {
+record EndedChild(StoredChild stored, String step, Encoder encoder) implements Child {
     @Override
     public long id() {
         return stored.id();
@@ -32,11 +34,12 @@ record EndedChild(StoredChild stored, Encoder encoder) implements Child {
         Encoder.requireKind(id(), kind(), kind.kind());
         String subject = "Child task %s of \"%s\"".formatted(id(), kind());
         if (!succeeded()) {
-            throw new PermanentFailure("%s has no result, since its state is %s."
-                    .formatted(subject, state().name().toLowerCase(Locale.ROOT)));
-        }
-        if (!stored.hasResult()) {
-            throw new PermanentFailure(subject + " has succeeded with no result. Give its worker the ResultKind.");
+            throw new PermanentFailure(subject + (state() == TaskState.FAILED
+? " has failed, and its history says why. Fix the cause, and retry both tasks."
+: " was cancelled or deleted. To start the children again, retry this task from step %s.".formatted(Printable.quoted(step))));
+}
+if (!stored.hasResult()) {
+            throw new PermanentFailure(subject + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.");
         }
         if (stored.result() == null) {
             throw new PermanentFailure(

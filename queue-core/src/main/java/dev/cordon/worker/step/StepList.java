@@ -48,8 +48,8 @@ final class StepList {
         }
         if (!used.add(name) && !wasRolledBack(name, transaction)) {
             throw new IllegalStateException(
-                    "The name %s is used twice in one run. Give each step and wait its own, such as \"page-\" + number in a loop."
-                            .formatted(Printable.quoted(name)));
+                    "The name %s is used twice in one run. Give each step and wait its own, as in %s."
+.formatted(Printable.quoted(name), type == StepStatus.Type.SIGNAL ? "await(name, signal, timeout)" : "\"page-\" + number"));
         }
         StoredStep step = stored.get(name);
         if (step != null && step.done()) {

@@ -1,5 +1,7 @@
 package dev.cordon.worker.step;
 
+import dev.cordon.util.Printable;
+
 import dev.cordon.PermanentFailure;
 import dev.cordon.ResultKind;
 import dev.cordon.StepStatus;
@@ -38,14 +40,16 @@ public final class WorkSteps {
     private final MonotonicClock clock;
     private final StepList steps;
     private final PendingCounts counts = new PendingCounts();
-    private final Deque<String> underWay = new ConcurrentLinkedDeque<>();
+    private final Deque<UnderWay> underWay = new ConcurrentLinkedDeque<>();
 
     /** Whether each step is stored before its work too, so that a death can name it. */
     private final boolean announce;
 
     private volatile @Nullable Failure failure;
 
-    private record Failure(NewStep step, Throwable thrown) {}
+    private record UnderWay(String name, Thread thread) {}
+
+private record Failure(NewStep step, Throwable thrown) {}
 
     public WorkSteps(
             StepOwner owner,
@@ -66,8 +70,7 @@ public final class WorkSteps {
     @SuppressWarnings("NullAway") // It returns null only if the work did.
     public <T, E extends Exception> T step(
             String name, TypeOf<T> type, Steps.Work<? extends T, E> work, @Nullable Connection transaction) throws E {
-        owner.requireActive();
-        StepList.Reached reached = steps.reach(Require.stepName(name), StepStatus.Type.WORK, transaction);
+        StepList.Reached reached = reach(name, StepStatus.Type.WORK, transaction);
         if (reached.done() != null) {
             // What was counted before this step was stored with it.
             counts.take();
@@ -78,7 +81,8 @@ public final class WorkSteps {
         }
         long start = clock.nanos();
         Map<String, Long> countedBefore = counts.snapshot();
-        underWay.addLast(name);
+        UnderWay begun = new UnderWay(name, Thread.currentThread());
+underWay.addLast(begun);
         try {
             if (announce) {
                 note(new NewStep(name, reached.number(), StepStatus.State.RUNNING, Duration.ZERO, null, Map.of()));
@@ -99,7 +103,7 @@ public final class WorkSteps {
             failed(failed, e);
             throw e;
         } finally {
-            underWay.remove(name);
+            underWay.remove(begun);
         }
     }
 
@@ -132,25 +136,33 @@ public final class WorkSteps {
 
     /** The step whose work began last, of those that are under way. */
     public Optional<String> current() {
-        return Optional.ofNullable(underWay.peekLast());
+        return Optional.ofNullable(underWay.peekLast()).map(UnderWay::name);
     }
 
     public PendingCounts counts() {
         return counts;
     }
 
-    StepList list() {
+    /** A step inside another would be skipped whenever the outer one is, so it could never be retried. */
+StepList.Reached reach(String name, StepStatus.Type type, @Nullable Connection transaction) {
+owner.requireActive();
+Require.stepName(name);
+for (UnderWay outer : underWay) {
+if (outer.thread.equals(Thread.currentThread())) {
+throw new IllegalStateException("Step %s is inside step %s, and steps cannot be nested. Call one after the other.".formatted(Printable.quoted(name), Printable.quoted(outer.name)));
+}
+}
+return steps.reach(name, type, transaction);
+}
+
+StepList list() {
         return steps;
     }
 
     private void failed(NewStep step, Exception thrown) {
         steps.release(step.name());
-        Failure last = failure;
-        // Of nested steps, the innermost is the one that failed.
-        if (last == null || !isOrWraps(thrown, last.thrown)) {
-            failure = new Failure(step, thrown);
-        }
-        if (announce) {
+        failure = new Failure(step, thrown);
+if (announce) {
             note(step);
         }
     }

@@ -28,7 +28,7 @@ record SpringRun(Run run, ConfiguredKinds kinds, HandlerTransactions transaction
     public <T, E extends Exception> T step(String name, TypeOf<T> type, Work<? extends T, E> work) throws E {
         requireNoTransaction(
                 name,
-                "To commit it with the transaction, take a Run.InTransaction and call its step. Otherwise call it outside the transaction.");
+                "To commit it with the transaction, call step on a Run.InTransaction: a parameter of the handler, or run.within(connection). Otherwise call it outside the transaction.");
         return run.step(name, type, work);
     }
 

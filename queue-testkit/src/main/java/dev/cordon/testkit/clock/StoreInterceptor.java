@@ -1,5 +1,7 @@
 package dev.cordon.testkit.clock;
 
+import dev.cordon.spi.HandlerStore;
+
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,9 @@ public interface StoreInterceptor {
             try {
                 return method.invoke(role, arguments);
             } catch (InvocationTargetException | IllegalAccessException e) {
-                throw new IllegalStateException("The store is broken", e);
+                // A handler's calls can be refused for their arguments. Any other exception is a fault of the store.
+if (role instanceof HandlerStore && e.getCause() instanceof RuntimeException refusal) { throw refusal; }
+throw new IllegalStateException("The store is broken", e);
             }
         }
     }
