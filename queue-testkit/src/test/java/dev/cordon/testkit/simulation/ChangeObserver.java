@@ -1,5 +1,10 @@
 package dev.cordon.testkit.simulation;
 
+import java.time.Duration;
+import java.util.Optional;
+import dev.cordon.StepStatus;
+import dev.cordon.TypeOf;
+
 import dev.cordon.Death;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -49,17 +54,48 @@ final class ChangeObserver {
         version = hooks.version();
         Death death = recovered ? newDeath() : null;
         for (long id : hooks.takeChanged()) {
-            TaskRecord task = truth.tasks.computeIfAbsent(id, unused -> new TaskRecord(id, jobOf(id)));
+            TaskRecord task = truth.tasks.computeIfAbsent(id, this::newTask);
             Checker.Change change =
                     new Checker.Change(task, task.status, queue.find(id).orElse(null), caller, death);
             task.status = change.after();
+            task.expired |= change.enters(TaskState.FAILED)
+                    && change.before().deadline().filter(deadline -> !deadline.isAfter(truth.system.now())).isPresent();
             if (change.enters(TaskState.RUNNING)) {
                 caller.machine.lastClaims.put(id, new ProcessRecord.LastClaim(caller, task.status.suspect()));
             }
             unfinished += count(change.after()) - count(change.before());
             truth.log("  %s", change);
             notifyCheckers(checker -> checker.changed(change));
+            if (task.job.behaviour() == SimulatedJob.Behaviour.PIPELINE) {
+                checkSteps(task);
+            }
         }
+        notifyCheckers(Checker::afterChanges);
+    }
+
+    private void checkSteps(TaskRecord task) {
+        for (StepStatus step : queue.steps(task.id)) {
+            if (step.state() == StepStatus.State.DONE && !task.finishedSteps.containsKey(step.name())) {
+                Optional<Long> value = queue.stepValue(task.id, step.name(), TypeOf.of(Long.class));
+                task.finishedSteps.put(step.name(), value);
+                truth.log("  %s has finished %s: %s", task, step.name(), value);
+                notifyCheckers(checker -> checker.stepFinished(task, step, value));
+            }
+        }
+    }
+
+    /** A clean-up task has the payload of the task that it is for, but not its behaviour. */
+    private TaskRecord newTask(long id) {
+        TaskStatus status = queue.find(id).orElseThrow();
+        SimulatedJob job = jobOf(id);
+        TaskRecord task = new TaskRecord(id, status.kind().equals(SimulatedJob.CLEAN_UP)
+                ? new SimulatedJob(job.number(), SimulatedJob.Behaviour.HEALTHY, Duration.ofMillis(id), WorkloadGenerator.CLEAN_UP, job.padding())
+                : job);
+        status.parent().map(truth.tasks::get).ifPresent(parent -> {
+            task.parent = parent;
+            parent.children.add(task);
+        });
+        return task;
     }
 
     private Death newDeath() {

@@ -33,6 +33,11 @@ record FaultInjector(
             StoreCall.LEAVE,
             StoreCall.FIRE,
             StoreCall.PROMOTE,
+            StoreCall.READ_STEPS,
+            StoreCall.SAVE_STEP,
+            StoreCall.AWAIT,
+            StoreCall.START_CHILDREN,
+            StoreCall.READ_CHILDREN,
             StoreCall.ADD_EVENT,
             StoreCall.END_ISOLATION,
             StoreCall.RECORD_SURVIVAL);

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.worker.step.WaitError;
+
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -33,15 +35,17 @@ final class JobRunSimulator implements RunSimulator {
             new Class<?>[] {Connection.class},
             (self, method, arguments) -> null);
 
+    private final WorkloadGenerator workload;
     private final GroundTruth truth;
     private final RandomChoices random;
     private final ChangeObserver observer;
     private final SimulatedSupervisor supervisor;
     private final Map<SteppedRun, RunRecord> records = new HashMap<>();
 
-    JobRunSimulator(GroundTruth truth, RandomChoices random, ChangeObserver observer, SimulatedSupervisor supervisor) {
-        this.truth = truth;
-        this.random = random;
+    JobRunSimulator(WorkloadGenerator workload, ChangeObserver observer, SimulatedSupervisor supervisor) {
+        this.workload = workload;
+        this.truth = workload.truth();
+        this.random = workload.random();
         this.observer = observer;
         this.supervisor = supervisor;
     }
@@ -130,6 +134,7 @@ final class JobRunSimulator implements RunSimulator {
                                 : new Snooze(random.upTo(ofMinutes(1))));
             case SANDBOX_KILLER ->
                 end(run, record, new SandboxCrashException(SandboxCrashException.Reason.EXITED, "It exited.", ""));
+            case PIPELINE -> runPipeline(run, record);
             case KILLER -> kill(record);
             case KILLER_AFTER_COMPLETING -> completeAndKill(run, record);
             case GLUTTON -> end(run, record, new OutOfMemoryError());
@@ -139,6 +144,15 @@ final class JobRunSimulator implements RunSimulator {
                 truth.system.after(ofSeconds(90), () -> supervisor.kill(machine));
                 end(run, record, new OutOfMemoryError());
             }
+        }
+    }
+
+    private void runPipeline(SteppedRun run, RunRecord record) {
+        try {
+            new Pipeline(record, run.run(), workload, observer).handle(TRANSACTION);
+            end(run, record, null);
+        } catch (IOException | StoreException | CancellationException | WaitError e) {
+            end(run, record, e);
         }
     }
 
@@ -163,7 +177,7 @@ final class JobRunSimulator implements RunSimulator {
         }
         record.ended = true;
         record.succeeded = thrown == null && !run.isStopping();
-        record.snoozed = thrown instanceof Snooze;
+        record.snoozed = thrown instanceof Snooze || thrown instanceof WaitError;
         record.failed = thrown != null
                 && !(record.snoozed || thrown instanceof OutOfMemoryError || thrown instanceof SandboxCrashException);
         ProcessRecord machine = record.worker.machine;

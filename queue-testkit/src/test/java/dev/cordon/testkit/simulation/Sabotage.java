@@ -1,5 +1,8 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.spi.step.NewWait;
+import dev.cordon.spi.step.StoredStep;
+
 import dev.cordon.Death;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
@@ -54,7 +57,19 @@ enum Sabotage {
     /** The store runs one task of an ordered key at a time, but in any order. */
     NO_ORDER,
     /** The store is not told of rates. */
-    NO_RATE;
+    NO_RATE,
+    /** A run is not told which steps have finished. */
+    NO_STORED_STEPS,
+    /** A signal stays unread after a wait has taken it. */
+    SIGNAL_READ_TWICE,
+    /** A wait times out though its signal has come. */
+    SIGNAL_LOST,
+    /** Each child is enqueued twice. */
+    DOUBLE_CHILDREN,
+    /** A parent is delayed until its daily second look, and the end of its children does not wake it. */
+    NO_WAKING,
+    /** The store is not told of clean-ups. */
+    NO_CLEAN_UP;
 
     StoreInterceptor interceptor(GroundTruth truth) {
         return switch (this) {
@@ -72,8 +87,21 @@ enum Sabotage {
             case NO_QUICK_WORK ->
                 replacingArgument(StoreCall.CLAIM, 1, (call, request) -> withoutQuickWork(truth, request));
             case NO_STUCK_RUNS -> replacingArgument(StoreCall.SET_STUCK, 1, (call, runs) -> List.of());
-            case NO_COUNT, NO_ORDER, NO_RATE ->
-                replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongLimits((WorkerRegistration) worker));
+            case NO_STORED_STEPS -> call -> StoreCall.READ_STEPS.matches(call) ? List.of() : call.proceed();
+            case SIGNAL_READ_TWICE -> call -> keepingSignal(truth, call);
+            case SIGNAL_LOST -> replacingArgument(StoreCall.AWAIT, 2, (call, wait) -> withoutSignals((NewWait) wait));
+            case DOUBLE_CHILDREN ->
+                replacingArgument(
+                        StoreCall.START_CHILDREN,
+                        4,
+                        (call, tasks) -> ((List<?>) tasks).stream().flatMap(task -> Stream.of(task, task)).toList());
+            case NO_WAKING ->
+                replacingArgument(
+                        StoreCall.FINISH,
+                        2,
+                        (call, rule) -> Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::withoutWaking));
+            case NO_COUNT, NO_ORDER, NO_RATE, NO_CLEAN_UP ->
+                replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongSettings((WorkerRegistration) worker));
             case NO_RESET ->
                 replacingArgument(
                         StoreCall.FINISH,
@@ -111,7 +139,7 @@ enum Sabotage {
                 : argument;
     }
 
-    private WorkerRegistration withWrongLimits(WorkerRegistration worker) {
+    private WorkerRegistration withWrongSettings(WorkerRegistration worker) {
         List<KindSettings> kinds = worker.kinds().stream()
                 .map(kind -> new KindSettings(
                         kind.name(),
@@ -122,7 +150,7 @@ enum Sabotage {
                         kind.retention(),
                         wrong(kind.limits()),
                         kind.atMostOnce(),
-                        kind.cleanUp()))
+                        kind.cleanUp().filter(cleanUp -> this != NO_CLEAN_UP)))
                 .toList();
         return new WorkerRegistration(
                 worker.id(),
@@ -196,6 +224,31 @@ enum Sabotage {
                 .toList();
         return new DeathDecision(
                 decision.evidence(), decision.cause(), transitions, decision.kinds(), decision.culprits());
+    }
+
+    private static Object keepingSignal(GroundTruth truth, Call call) {
+        Object result = call.proceed();
+        if (result instanceof Optional<?> found && found.orElse(null) instanceof StoredStep step && step.signal() != null) {
+            truth.system.store().admin().signal(((RunId) call.arguments()[1]).task(), step.signal(), step.value());
+        }
+        return result;
+    }
+
+    private static NewWait withoutSignals(NewWait wait) {
+        return wait.signals().isEmpty() ? wait : new NewWait(wait.name(), wait.number(), wait.type(), Duration.ZERO, List.of(), null);
+    }
+
+    private static Transition withoutWaking(Transition transition) {
+        return transition.to() instanceof Transition.Waiting to && to.reason() == Reason.WAIT && to.dueIn().toDays() > 0
+                ? new Transition(
+                        transition.task(),
+                        transition.counters(),
+                        new Transition.Waiting(to.lane(), to.dueIn(), Reason.DELAY, to.suspicion()),
+                        transition.events(),
+                        transition.followsCleanRun(),
+                        transition.fromStep(),
+                        transition.keyHold())
+                : transition;
     }
 
     private static Transition withoutReset(Transition transition) {

@@ -1,5 +1,10 @@
 package dev.cordon.testkit.simulation;
 
+import java.util.function.Predicate;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+import dev.cordon.UniqueKey;
+import dev.cordon.testkit.simulation.model.Violation;
+
 import static java.time.Duration.ofMinutes;
 
 import dev.cordon.TaskSelection;
@@ -15,15 +20,35 @@ import java.util.function.Consumer;
 /** Changes tasks, kinds, queues and schedules at random, through the public API. */
 record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices random) {
 
+    private static final List<OperatorAction> FOR_PIPELINES = List.of(
+            OperatorAction.CANCEL,
+            OperatorAction.RETRY,
+            OperatorAction.POSTPONE,
+            OperatorAction.DELETE,
+            OperatorAction.RETRY_FROM,
+            OperatorAction.RETRY_FROM,
+            OperatorAction.REPLACE);
+
     void act() {
+        act(task -> true, random.pick(List.of(OperatorAction.values())));
+    }
+
+    /** Mostly sends a signal. */
+    void actOnPipeline() {
+        act(
+                task -> task.job.behaviour() == SimulatedJob.Behaviour.PIPELINE || task.parent != null,
+                random.oneIn(3) ? random.pick(FOR_PIPELINES) : OperatorAction.SIGNAL);
+    }
+
+    private void act(Predicate<GroundTruth.TaskRecord> among, OperatorAction action) {
         List<GroundTruth.TaskRecord> candidates = truth.tasks.values().stream()
                 .filter(task -> task.status != null && task.status.state() != TaskState.SUCCEEDED)
+                .filter(among)
                 .toList();
         if (candidates.isEmpty()) {
             return;
         }
         GroundTruth.TaskRecord task = random.pick(candidates);
-        OperatorAction action = random.pick(List.of(OperatorAction.values()));
         Duration time = random.upTo(ofMinutes(3));
         truth.log("The operator: %s (%s) for %s", action, time, task);
         TaskStatus status = task.status;
@@ -50,6 +75,9 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                     queue.batches().cancel(batch);
                 });
             case TRIGGER_SCHEDULE -> status.schedule().ifPresent(queue.schedules()::trigger);
+            case SIGNAL -> signal(task);
+            case RETRY_FROM -> retryFrom(task, random.pick(Pipeline.STEPS));
+            case REPLACE -> replace(task);
         }
     }
 
@@ -72,6 +100,44 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                 task.actions.merge(OperatorAction.DELETE, 1, Integer::sum);
                 queue.tasks().withId(task.id).delete();
             }
+        }
+    }
+
+    private void signal(GroundTruth.TaskRecord task) {
+        long value = random.generator().nextLong();
+        boolean accepted = queue.signal(task.id, Pipeline.SIGNAL, value);
+        if (accepted == (task.status.state() == TaskState.CANCELLED)) {
+            throw new Violation("Signals arrive once", "%s is %s, and a signal returned %s.", task, task.status.state(), accepted);
+        }
+        task.unreadSignals.add(value);
+    }
+
+    private void retryFrom(GroundTruth.TaskRecord task, String step) {
+        if (queue.tasks().withId(task.id).retryFrom(step).count() > 0) {
+            forget(task, Pipeline.STEPS.subList(Pipeline.STEPS.indexOf(step), Pipeline.STEPS.size()));
+        }
+    }
+
+    /** The new payload differs only in its padding, so it has the same job. */
+    private void replace(GroundTruth.TaskRecord task) {
+        if (!task.job.kind().equals(WorkloadGenerator.PIPELINE) || !task.isUnfinished() || task.replaced) {
+            return;
+        }
+        task.status.uniqueKey().ifPresent(key -> {
+            String payload = task.job.task().payload();
+            String other = queue.payload(task.id, task.job.kind()).orElseThrow().equals(payload) ? payload + " " : payload;
+            task.replaced = queue.enqueue(task.job.kind().task(other).uniqueBy(UniqueKey.of(key).replacing())).id() != task.id;
+            if (!task.replaced) {
+                forget(task, Pipeline.STEPS);
+                task.unreadSignals.clear();
+            }
+        });
+    }
+
+    private static void forget(GroundTruth.TaskRecord task, List<String> steps) {
+        steps.forEach(task.finishedSteps::remove);
+        if (steps.contains(Pipeline.CHILDREN)) {
+            task.children.clear();
         }
     }
 

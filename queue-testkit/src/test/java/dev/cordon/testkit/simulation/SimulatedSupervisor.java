@@ -95,6 +95,9 @@ final class SimulatedSupervisor {
         return WorkerDefinitions.of(worker -> {
             worker.handle(WorkloadGenerator.QUICK, (payload, run) -> {});
             WorkloadGenerator.KINDS.forEach(kind -> worker.handle(kind, (payload, run) -> {}));
+            worker.handle(WorkloadGenerator.CLEAN_UP, (payload, run) -> {});
+            worker.handle(WorkloadGenerator.PIPELINE, (payload, run) -> {});
+            worker.handle(WorkloadGenerator.PART, (payload, run) -> Integer.parseInt(payload.strip()));
             worker.concurrency(settings.concurrency())
                     .maxHeldBytes(settings.maxHeldBytes())
                     .isolationLimit(settings.isolationLimit())

@@ -28,6 +28,7 @@ final class Simulation {
     private final GroundTruth truth;
     private final RandomChoices random;
     private final WorkQueue queue;
+    private final WorkloadGenerator workload;
     private final ChangeObserver observer;
     private final SimulatedNetwork network;
     private final SimulatedSupervisor supervisor;
@@ -38,10 +39,11 @@ final class Simulation {
         truth = new GroundTruth(system);
         random = new RandomChoices(system.random());
         queue = new StoreQueue(system.store(), WorkerDefinitions.CODEC);
+        workload = new WorkloadGenerator(truth, queue, random);
         observer = new ChangeObserver(truth, queue, Checker.all(truth));
         network = new SimulatedNetwork(truth, observer, sabotage.interceptor(truth));
         supervisor = new SimulatedSupervisor(
-                truth, random, network, them -> new JobRunSimulator(truth, random, observer, them));
+                truth, random, network, them -> new JobRunSimulator(workload, observer, them));
         system.observe(() -> observer.checkChanges(null, false));
     }
 
@@ -72,7 +74,7 @@ final class Simulation {
 
     private void withFaults() {
         Duration span = random.pick(List.of(ofSeconds(30), ofMinutes(3), ofMinutes(40)));
-        new WorkloadGenerator(truth, queue, random).plan(span);
+        workload.plan(span);
         for (int processes = random.between(1, 4); processes > 0; processes--) {
             supervisor.start();
         }
@@ -83,6 +85,9 @@ final class Simulation {
         }
         for (int count = random.between(-2, 6); count > 0; count--) {
             system.after(random.upTo(span), operator::act);
+        }
+        for (int count = workload.planPipelines(span) * 5; count > 0; count--) {
+            system.after(random.upTo(span), operator::actOnPipeline);
         }
         system.runFor(span);
         faults.cancelPending();

@@ -60,7 +60,13 @@ class SimulationTest {
         "NO_RESET, Two counters",
         "NO_COUNT, Within limits",
         "NO_ORDER, In order",
-        "NO_RATE, Within limits"
+        "NO_RATE, Within limits",
+        "NO_STORED_STEPS, Steps run once",
+        "SIGNAL_READ_TWICE, Signals arrive once",
+        "SIGNAL_LOST, Signals arrive once",
+        "DOUBLE_CHILDREN, Children start once",
+        "NO_WAKING, Waits end",
+        "NO_CLEAN_UP, One clean-up"
     })
     void sabotageIsCaught(Sabotage sabotage, String promise) {
         Optional<Throwable> first = LongStream.range(0, 2000)

@@ -42,6 +42,11 @@ enum StoreCall {
     FIRE(session -> session.upkeep().fire(null, null)),
     PROMOTE(session -> session.upkeep().promote()),
     RECORD_SURVIVAL(session -> session.isolation().recordSurvival(null, null, null, null)),
+    READ_STEPS(session -> session.handlers().readSteps(0, null)),
+    SAVE_STEP(session -> session.handlers().saveStep(0, null, null, null)),
+    AWAIT(session -> session.handlers().await(0, null, null)),
+    START_CHILDREN(session -> session.handlers().startChildren(0, null, null, 0, null)),
+    READ_CHILDREN(session -> session.handlers().children(0, null)),
     ADD_EVENT(session -> session.runs().update(0, null)) {
         @Override
         boolean matches(StoreInterceptor.Call call) {

@@ -1,5 +1,8 @@
 package dev.cordon.testkit.simulation;
 
+import dev.cordon.ResultKind;
+import java.util.stream.Stream;
+
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -38,14 +41,23 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             .failureCoolDown(ofHours(1))
             .interruptionCoolDown(SimulatedJob.COOL_DOWN)
             .giveUpAfterQuarantines(1);
+    static final TaskKind<String> CLEAN_UP =
+            TaskKind.of(SimulatedJob.CLEAN_UP, String.class).poison(POISON).retention(ALL);
+    static final TaskKind<String> PIPELINE =
+            TaskKind.of("pipeline", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
+
+    /** The kind of all children. A result is the number of its job. */
+    static final ResultKind<String, Integer> PART =
+            TaskKind.of("part", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP).returning(Integer.class);
+
     static final TaskKind<String> FETCH =
             TaskKind.of("fetch", String.class).poison(POISON).retention(ALL);
     static final TaskKind<String> MAIL =
-            TaskKind.of("mail", String.class).poison(POISON).retention(ALL);
+            TaskKind.of("mail", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
     static final TaskKind<String> REPORT =
             TaskKind.of("report", String.class).queue("slow").poison(POISON).retention(ALL);
     static final TaskKind<String> CHARGE =
-            TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL);
+            TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
     static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
             .poison(POISON)
             .retention(ALL)
@@ -112,6 +124,40 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
         }
     }
 
+    /** Spreads pipelines over the first half of the given time, in half of the seeds, and returns their number. */
+    int planPipelines(Duration span) {
+        int pipelines = random.oneIn(2) ? 0 : random.between(1, 4);
+        for (int count = pipelines; count > 0; count--) {
+            SimulatedJob job = pipeline(PIPELINE);
+            Task<String> task = sometimesExpiring(job.task());
+            if (random.oneIn(2)) {
+                truth.replacing.add(job);
+            }
+            truth.system.after(
+                    random.upTo(span.dividedBy(2)),
+                    () -> enqueue(List.of(truth.replacing.contains(job) ? task.uniqueBy("job-" + job.number()) : task)));
+        }
+        return pipelines;
+    }
+
+    /** New children for a pipeline. Some are pipelines themselves, unless it has a parent. */
+    List<Task<String>> partsOf(GroundTruth.TaskRecord parent) {
+        return Stream.generate(() -> parent.parent == null && random.oneIn(5)
+                        ? pipeline(PART.kind())
+                        : job(PART.kind(), random.oneIn(30) ? Behaviour.KILLER : behaviour(false), random.upToOneOf(ofMillis(5), ofSeconds(20), ofMinutes(5))))
+                .limit(parent.job.parts())
+                .map(job -> sometimesExpiring(job.task()))
+                .toList();
+    }
+
+    private SimulatedJob pipeline(TaskKind<String> kind) {
+        return job(kind, Behaviour.PIPELINE, random.upToOneOf(ofMillis(5), ofSeconds(5)));
+    }
+
+    private Task<String> sometimesExpiring(Task<String> task) {
+        return random.oneIn(10) ? task.expiresAfter(random.upToOneOf(ofSeconds(20), ofMinutes(5), ofHours(3)).plusMillis(1)) : task;
+    }
+
     private void replaceOften(SimulatedJob job, Duration span) {
         truth.replacing.add(job);
         for (int i = 0; i < 15; i++) {
@@ -141,7 +187,7 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                     .priority(
                             job.kind().limits().order() == KeyOrder.ANY && random.oneIn(5) ? random.between(-1, 1) : 0);
             task = random.oneIn(6) ? task.delayedBy(random.upTo(ofMinutes(2))) : task;
-            tasks.add(random.oneIn(6) ? task.uniqueBy("key-" + random.between(1, 3)) : task);
+            tasks.add(sometimesExpiring(random.oneIn(6) ? task.uniqueBy("key-" + random.between(1, 3)) : task));
         }
         for (Enqueued result : enqueue(tasks)) {
             if (queue.find(result.id()).isEmpty()) {

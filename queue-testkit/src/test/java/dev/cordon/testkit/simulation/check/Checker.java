@@ -1,5 +1,8 @@
 package dev.cordon.testkit.simulation.check;
 
+import dev.cordon.Child;
+import dev.cordon.StepStatus;
+
 import dev.cordon.Death;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
@@ -32,6 +35,14 @@ public abstract class Checker {
 
         public boolean enters(TaskState state) {
             return isUpdate() && before.state() != state && after.state() == state;
+        }
+
+        boolean ends() {
+            return isUpdate() && before.endedAt().isEmpty() && after.endedAt().isPresent();
+        }
+
+        boolean comesBack() {
+            return isUpdate() && before.endedAt().isPresent() && after.endedAt().isEmpty();
         }
 
         boolean isInterruption() {
@@ -70,10 +81,30 @@ public abstract class Checker {
                 new WithinLimits(truth),
                 new InOrder(truth),
                 new BatchesAddUp(truth),
+                new StepsRunOnce(truth),
+                new SignalsArriveOnce(truth),
+                new ChildrenStartOnce(truth),
+                new WaitsEnd(truth),
+                new OneCleanUp(truth),
                 new QuickWorkGoesOn(truth));
     }
 
     public void changed(Change change) {}
+
+    /** Called when all the changes of one call have been passed on. */
+    public void afterChanges() {}
+
+    /** Called when the store first lists a step as done. */
+    public void stepFinished(TaskRecord task, StepStatus step, Optional<Long> value) {}
+
+    /** Called when a run begins the work of a step. */
+    public void working(RunRecord run, String step) {}
+
+    /** Called when a step, or a wait for a signal, returns to its handler. */
+    public void returned(RunRecord run, String step, Optional<Long> value) {}
+
+    /** Called when a wait for all children returns to its handler. */
+    public void awaited(RunRecord run, List<Child> children) {}
 
     public void starting(RunRecord run) {}
 

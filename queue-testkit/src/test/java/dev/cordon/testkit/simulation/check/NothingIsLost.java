@@ -25,25 +25,35 @@ final class NothingIsLost extends Checker {
                     task);
         }
         if (change.enters(TaskState.CANCELLED)) {
-            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task), "%s was cancelled by nobody.", task);
+            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task) || isUnwanted(task), "%s was cancelled by nobody.", task);
         }
         if (change.enters(TaskState.FAILED)) {
             require(
                     task.job.behaviour() == SimulatedJob.Behaviour.REFUSED
                             || task.job.kind().isAtMostOnce()
-                            || truth.system.store().queries().history(task.id).stream()
+|| task.expired
+|| truth.system.store().queries().history(task.id).stream()
                                     .anyMatch(event -> event.type() == TaskEvent.Type.GAVE_UP),
                     "%s has failed for good with no cause.",
                     task);
         }
-        if (change.isUpdate()
-                && change.before().endedAt().isPresent()
-                && change.after().endedAt().isEmpty()) {
-            require(
-                    change.before().state() == TaskState.FAILED && task.times(OperatorAction.RETRY) > 0,
+        if (change.comesBack()) {
+require(
+                    change.before().state() == TaskState.FAILED && task.times(OperatorAction.RETRY) + task.times(OperatorAction.RETRY_FROM) > 0,
                     "%s has come back.",
                     task);
         }
+    }
+
+    /** Whether an ancestor was ended from outside, or has forgotten the step that started its child. */
+    private static boolean isUnwanted(TaskRecord task) {
+        TaskRecord parent = task.parent;
+        return parent != null
+                && (parent.times(OperatorAction.CANCEL) + parent.times(OperatorAction.DELETE) > 0
+                        || parent.expired
+                        || parent.replaced
+                        || !parent.children.contains(task)
+                        || isUnwanted(parent));
     }
 
     private boolean isReplaced(TaskRecord task) {

@@ -24,7 +24,9 @@ final class OneOwner extends Checker {
         if (caller != null && change.isUpdate()) {
             require(!caller.isGone(), "%s was changed by %s, which is dead.", change.task(), caller);
             require(
-                    change.before().worker().orElse(caller.toString()).equals(caller.toString()),
+                    change.before().worker().orElse(caller.toString()).equals(caller.toString())
+                            // Ending a parent tells its running children to stop, which leaves their status as it is.
+                            || (change.task().parent != null && change.before().equals(change.after())),
                     "%s was changed by %s, which does not own it.",
                     change.task(),
                     caller);

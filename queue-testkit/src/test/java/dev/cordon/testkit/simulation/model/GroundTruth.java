@@ -1,5 +1,10 @@
 package dev.cordon.testkit.simulation.model;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Optional;
+
 import dev.cordon.Death;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.worker.WorkerRegistration;
@@ -44,9 +49,28 @@ public final class GroundTruth {
         /** What operators have done to it. */
         public final Map<OperatorAction, Integer> actions = new EnumMap<>(OperatorAction.class);
 
+        /** The steps that the store has ever listed as done, with their values, until an operator has them forgotten. */
+        public final Map<String, Optional<Long>> finishedSteps = new HashMap<>();
+
+        /** The signals that the store has accepted for it, and no wait has taken. */
+        public final Deque<Long> unreadSignals = new ArrayDeque<>();
+
+        /** Its children, until an operator has the step that started them forgotten. */
+        public final List<TaskRecord> children = new ArrayList<>();
+
+        public TaskRecord parent;
+        /** Whether an operator has enqueued another task in its place. */
+        public boolean replaced;
+
+        public boolean expired;
+
         public TaskRecord(long id, SimulatedJob job) {
             this.id = id;
             this.job = job;
+        }
+
+        public boolean isUnfinished() {
+            return status != null && status.endedAt().isEmpty();
         }
 
         public int times(OperatorAction action) {
@@ -108,6 +132,11 @@ public final class GroundTruth {
             this.worker = worker;
             this.startedAt = startedAt;
             this.suspect = suspect;
+        }
+
+        /** Whether it may have lost its task, so that what it knows of the task's steps is out of date. */
+        public boolean isStale() {
+            return ended || worker.isGone();
         }
 
         public boolean isRunning() {

@@ -12,5 +12,8 @@ public enum OperatorAction {
     RELEASE_KIND,
     PAUSE_SCHEDULE,
     TRIGGER_SCHEDULE,
-    CANCEL_BATCH
+    CANCEL_BATCH,
+    SIGNAL,
+    RETRY_FROM,
+    REPLACE
 }

@@ -17,6 +17,9 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
     /** The kind and the queue of the tasks whose waiting time is checked. */
     public static final String QUICK = "quick";
 
+    /** The kind of all clean-up tasks. */
+    public static final String CLEAN_UP = "clean-up";
+
     public enum Behaviour {
         HEALTHY,
         /** It saves a new checkpoint every 11 minutes. */
@@ -31,6 +34,8 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
         HANGING,
         /** Its first run blocks, and goes on long after it is told to stop. */
         STUCK,
+        /** It has steps, a sleep, waits for signals, and children. */
+        PIPELINE,
         /** It kills the child JVM of a sandbox. */
         SANDBOX_KILLER,
         KILLER,
@@ -45,6 +50,11 @@ public record SimulatedJob(int number, Behaviour behaviour, Duration duration, T
     /** Whether every run kills its worker, and leaves the task to run again. */
     public boolean killsWorker() {
         return behaviour == Behaviour.KILLER || behaviour == Behaviour.GLUTTON || behaviour == Behaviour.LEAKER;
+    }
+
+    /** How many children a pipeline starts. */
+    public int parts() {
+        return 1 + number % 3;
     }
 
     public Task<String> task() {

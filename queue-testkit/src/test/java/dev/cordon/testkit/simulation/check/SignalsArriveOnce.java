@@ -1,0 +1,22 @@
+package dev.cordon.testkit.simulation.check;
+
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import java.util.Optional;
+import dev.cordon.StepStatus;
+
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+
+/** Checks that each wait for a signal takes the oldest that is unread, and times out only if there is none. */
+final class SignalsArriveOnce extends Checker {
+    SignalsArriveOnce(GroundTruth truth) {
+        super(truth, "Signals arrive once");
+    }
+
+    @Override
+    public void stepFinished(TaskRecord task, StepStatus step, Optional<Long> value) {
+        if (step.type() == StepStatus.Type.SIGNAL) {
+            Optional<Long> oldest = Optional.ofNullable(task.unreadSignals.poll());
+            require(value.equals(oldest), "%s read %s, and its oldest unread signal was %s.", task, value, oldest);
+        }
+    }
+}
