@@ -24,7 +24,8 @@ public final class Drills {
             Map.entry("pgbouncer", new PgBouncerDrill()),
             Map.entry("sabotage", new SabotageDrill()),
             Map.entry("sandbox", new SandboxDrill()),
-            Map.entry("silence", new SilenceDrill())));
+            Map.entry("silence", new SilenceDrill()),
+            Map.entry("steps", new StepsDrill())));
 
     private Drills() {}
 

@@ -57,6 +57,9 @@ public final class FaultDrillWorker {
         Optional.ofNullable(Long.getLong("lease")).map(Duration::ofMillis).ifPresent(worker::lease);
         Optional.ofNullable(Integer.getInteger("slack"))
                 .ifPresent(slack -> FlowPayload.handleOn(worker, slack, queue, pool));
+        if (Boolean.getBoolean("steps")) {
+            new StepHandlers(pool).handleOn(worker);
+        }
         worker.start();
     }
 
