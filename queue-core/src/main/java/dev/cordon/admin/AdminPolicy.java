@@ -87,6 +87,15 @@ public final class AdminPolicy {
                         : builder.ending(TaskState.CANCELLED).waitingAsBefore());
     }
 
+    /** Ends a tick that is about to be deleted. That does not give it up, so it gets no clean-up. */
+    public static Optional<Transition> endForDeletion(StoredTask task) {
+        return task.cancelled()
+                ? Optional.empty()
+                : Optional.of(TransitionBuilder.of(task, task.counters())
+                        .ending(TaskState.CANCELLED)
+                        .waitingAsBefore());
+    }
+
     /** Cancels a task because its batch was cancelled, unless something outside the batch relies on the task. */
     public static Optional<Transition> cancelWithBatch(StoredTask task) {
         return task.shared() ? Optional.empty() : cancel(task);

@@ -141,7 +141,7 @@ record StoreTaskSelection(ClientStore store, TaskFilter filter) implements TaskS
 
     @Override
     public Changes delete() {
-        return new Changes(store.admin().delete(filter, AdminPolicy::cancel), List.of());
+        return new Changes(store.admin().delete(filter, AdminPolicy::endForDeletion), List.of());
     }
 
     void cancelBatch(String name) {

@@ -7,8 +7,10 @@ import dev.cordon.GivenUp;
 import dev.cordon.Handler;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Retention;
+import dev.cordon.Schedule;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
@@ -57,6 +59,19 @@ abstract class GivingUpContract extends HandlerContractBase {
                         "fails order FAILED: dev.cordon.PermanentFailure: No stock",
                         "expires order EXPIRED: Its deadline has passed.",
                         "cancelled order CANCELLED: Cancelled.");
+    }
+
+    @Test
+    void aTickThatIsDeletedGetsNoCleanUp() {
+        startCleaning(ORDER, (text, run) -> run.sleep("nap", HOUR));
+        queue.schedule("nightly", Schedule.every(Duration.ofDays(1)), ORDER.task("tick"));
+        queue.schedules().trigger("nightly");
+        TaskSelection sleeping = queue.tasks().ofKind("order").inState(TaskState.DELAYED);
+        waitUntil(() -> sleeping.list(1).stream().anyMatch(tick -> tick.waitingFor().isPresent()));
+
+        assertThat(sleeping.delete().count()).isEqualTo(1);
+
+        assertThat(queue.tasks().ofKind("undo").count()).isZero();
     }
 
     @Test

@@ -30,7 +30,9 @@ public record Transition(
             return Optional.empty();
         }
         if (ended.state() == TaskState.CANCELLED) {
-            return Optional.of(GivenUp.Cause.CANCELLED);
+            // A tick that is deleted ends in this state too, though nobody has cancelled it.
+            boolean cancelled = task.cancelled() || hasEvent(TaskEvent.Type.CANCELLED);
+            return cancelled ? Optional.of(GivenUp.Cause.CANCELLED) : Optional.empty();
         }
         return Optional.of(expires() ? GivenUp.Cause.EXPIRED : GivenUp.Cause.FAILED);
     }
@@ -41,7 +43,11 @@ public record Transition(
     }
 
     public boolean expires() {
-        return events.stream().anyMatch(event -> event.type() == TaskEvent.Type.EXPIRED);
+        return hasEvent(TaskEvent.Type.EXPIRED);
+    }
+
+    private boolean hasEvent(TaskEvent.Type type) {
+        return events.stream().anyMatch(event -> event.type() == type);
     }
 
     /** The messages of its events. A run that was told to stop had its event earlier. */
