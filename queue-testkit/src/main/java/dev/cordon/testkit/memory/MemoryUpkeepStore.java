@@ -27,6 +27,9 @@ import java.util.function.Function;
 record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     @Override
     public Outcome promote() {
+        int due = promoteDue();
+        // PostgreSQL takes three transactions, which decides the order of the tasks that become ready.
+        tables.beginTransaction();
         tables.stuckRuns.settle();
         List<Transition> expired = tables.tasks.expired(tables.now()).stream()
                 .map(tables::stored)
@@ -34,13 +37,19 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
                 .toList();
         new MemoryTransitionWriter(tables).apply(expired, null);
         int started = tables.replacements.start(id -> true);
+        tables.beginTransaction();
+        due += promoteDue();
+        return new Outcome(
+                started + expired.size() + due,
+                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until),
+                expired);
+    }
+
+    private int promoteDue() {
         List<TaskRow> due = tables.tasks.due(Lane.BACKLOG, tables.now());
         due.forEach(task -> tables.tasks.update(task, () -> task.ready(task.runAt, tables.transaction())));
         tables.notifications += due.size();
-        return new Outcome(
-                started + expired.size() + due.size(),
-                tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until),
-                expired);
+        return due.size();
     }
 
     @Override

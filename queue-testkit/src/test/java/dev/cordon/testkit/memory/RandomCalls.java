@@ -1,5 +1,8 @@
 package dev.cordon.testkit.memory;
 
+import java.util.stream.LongStream;
+import dev.cordon.spi.TaskQueries;
+
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -70,15 +73,18 @@ final class RandomCalls implements AutoCloseable {
             .failureCoolDown(ofMinutes(20))
             .interruptionCoolDown(ofMinutes(30))
             .giveUpAfterQuarantines(1);
+    private static final TaskKind<String> UNDO = TaskKind.of("undo", String.class).poison(POISON);
     private static final TaskKind<String> MAIL = TaskKind.of("mail", String.class)
             .aliases("post")
+            .cleanUpWith(UNDO)
             .poison(POISON)
             .retention(Retention.defaults().maxCount(3));
     private static final TaskKind<String> FETCH = TaskKind.of("fetch", String.class)
+            .cleanUpWith(UNDO)
             .poison(POISON)
             .retention(Retention.defaults().maxAge(ofMinutes(30)));
     private static final TaskKind<String> CHARGE =
-            TaskKind.of("charge", String.class).atMostOnce().retention(Retention.none());
+            TaskKind.of("charge", String.class).atMostOnce().cleanUpWith(UNDO).retention(Retention.none());
     private static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
             .poison(POISON)
             .maxRunning(3)
@@ -89,7 +95,7 @@ final class RandomCalls implements AutoCloseable {
             TaskKind.of("strict", String.class).aliases("stern").poison(POISON).order(KeyOrder.STRICT);
     private static final TaskKind<String> LENIENT =
             TaskKind.of("lenient", String.class).poison(POISON).order(KeyOrder.SKIP_STUCK);
-    private static final List<TaskKind<String>> HANDLED = List.of(MAIL, FETCH, CHARGE, POLITE, STRICT, LENIENT);
+    private static final List<TaskKind<String>> HANDLED = List.of(MAIL, FETCH, CHARGE, POLITE, STRICT, LENIENT, UNDO);
     private static final List<TaskKind<String>> ENQUEUED = List.of(
             MAIL,
             MAIL,
@@ -113,18 +119,25 @@ final class RandomCalls implements AutoCloseable {
     private static final NewEvent FAILURE = new NewEvent(TaskEvent.Type.FAILED, "It broke", "at here");
 
     private final Random random;
+    private final Runnable beforePoll;
     private final WorkQueue queue;
+    private final TaskQueries queries;
+    private final RandomStepCalls steps;
     private final WorkerSession session;
     private final List<Supplier<Object>> calls = new ArrayList<>();
     private final long[] workers = new long[2];
     private long lastWorker;
     private int claimer;
 
-    RandomCalls(TaskStore store, long seed) {
+    /** @param beforePoll runs before the calls that tell whether upkeep has anything to do */
+    RandomCalls(TaskStore store, long seed, Runnable beforePoll) {
+        this.beforePoll = beforePoll;
         random = new Random(seed * 7919);
         queue = new StoreQueue(store, new JacksonCodec());
         session = store.openSession(ofSeconds(30));
 
+        queries = store.queries();
+        steps = new RandomStepCalls(random, store, queue, session, this::taskWithoutKey);
         Arrays.setAll(workers, index -> join());
         add(4, "enqueue", () -> queue.enqueueAll(tasks()));
         add(2, "batch", this::batch);
@@ -132,6 +145,8 @@ final class RandomCalls implements AutoCloseable {
         add(2, "succeed", () -> withTasks((worker, ids) -> session.runs().succeed(worker, ids)));
         add(3, "finish", () -> withTasks((worker, ids) -> session.runs().finish(worker, ids, this::ending)));
         add(2, "write", () -> withTasks(this::write));
+        add(5, "step", () -> withTasks(steps::run));
+        add(2, "signal", () -> LongStream.of(someIds()).mapToObj(steps::signal).toList());
         add(3, "die", this::die);
         add(3, "isolate", this::isolate);
         add(3, "upkeep", this::upkeep);
@@ -150,6 +165,7 @@ final class RandomCalls implements AutoCloseable {
         for (TaskStatus task : queue.tasks().list(10_000)) {
             all.add(task);
             all.addAll(queue.history(task.id()));
+            all.add(steps.dump(task.id()));
         }
         all.addAll(queue.deaths());
         all.addAll(queue.workers());
@@ -177,18 +193,23 @@ final class RandomCalls implements AutoCloseable {
     }
 
     private Task<String> task() {
+        Task<String> task = taskWithoutKey();
+        UniqueKey key = new UniqueKey(
+                "key" + random.nextInt(2),
+                ofMinutes(15L * random.nextInt(2)),
+                pick(List.of(UniqueKey.OnDuplicate.values())));
+        return random.nextInt(3) == 0 ? task.uniqueBy(key) : task;
+    }
+
+    private Task<String> taskWithoutKey() {
         TaskKind<String> kind = pick(ENQUEUED);
         Task<String> task = kind.task("x".repeat(random.nextInt(20)));
         task = kind.limits().arePerKey() || random.nextInt(6) == 0 ? task.flowKey("höst" + random.nextInt(2)) : task;
         if (kind.limits().order() == KeyOrder.ANY) {
             task = task.priority(random.nextInt(5) / 3).queue(random.nextInt(5) == 0 ? "slow" : "default");
         }
-        task = random.nextInt(4) == 0 ? task.delayedBy(ofSeconds(random.nextInt(300))) : task;
-        UniqueKey key = new UniqueKey(
-                "key" + random.nextInt(2),
-                ofMinutes(15L * random.nextInt(2)),
-                pick(List.of(UniqueKey.OnDuplicate.values())));
-        return random.nextInt(3) == 0 ? task.uniqueBy(key) : task;
+        task = random.nextInt(6) == 0 ? task.expiresAfter(ofMinutes(1 + random.nextInt(60))) : task;
+        return random.nextInt(4) == 0 ? task.delayedBy(ofSeconds(random.nextInt(300))) : task;
     }
 
     /** Mostly the same worker claims, so that the store uses what it remembers from the last claim. */
@@ -269,7 +290,7 @@ final class RandomCalls implements AutoCloseable {
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(new Progress(random.nextInt(9), 9)))));
             results.add(session.handlers().readCheckpoint(id.task()).map(Arrays::toString));
             results.add(session.handlers()
-                    .saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, Map.of(), null));
+                    .saveCheckpoint(worker, id, new byte[] {(byte) random.nextInt(2)}, Map.of("saves", 1L), null));
             results.add(session.runs().update(worker, Map.of(id, RunUpdate.of(FAILURE))));
             results.add(session.runs()
                     .checkTransactions(
@@ -347,6 +368,7 @@ final class RandomCalls implements AutoCloseable {
     }
 
     private Object read() {
+        beforePoll.run();
         long worker = worker();
         return List.of(
                 session.batches().endFinished(),
@@ -360,21 +382,20 @@ final class RandomCalls implements AutoCloseable {
                                 true),
                 session.polls().remainingWork(SCOPE, ofMinutes(30), ofMinutes(1)),
                 session.polls().remainingWork(SCOPE, ofMinutes(30), null),
+                queries.unfinished(LongStream.of(someIds()).boxed().toList()),
+                queue.tasks().childrenOf(someIds()[0]).list(100),
                 session.workers().loadsAtDeath(SCOPE, ofHours(1)));
     }
 
+    private long[] someIds() {
+        long last = queue.tasks().list(10_000).stream().mapToLong(TaskStatus::id).max().orElse(0);
+        return random.longs(6, 1, last + 2).toArray();
+    }
+
     private Object operate() {
-        TaskSelection some = queue.tasks()
-                .withId(random.longs(
-                                6,
-                                1,
-                                2
-                                        + queue.tasks().list(10_000).stream()
-                                                .mapToLong(TaskStatus::id)
-                                                .max()
-                                                .orElse(0))
-                        .toArray());
-        return switch (random.nextInt(7)) {
+        TaskSelection some = queue.tasks().withId(someIds());
+        return switch (random.nextInt(9)) {
+            case 7, 8 -> steps.retryFromStep(queue.tasks().ofKind(pick(SCOPE.kinds())));
             case 0 -> some.cancel();
             case 1 -> some.delete();
             case 2 -> some.postpone(ofMinutes(2));

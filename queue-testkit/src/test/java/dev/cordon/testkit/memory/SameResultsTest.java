@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import java.sql.ResultSet;
+
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +32,7 @@ class SameResultsTest {
 
     private final TestDatabase database = TestDatabase.shared();
     private final String clock = database.newSchema();
+    private final String schema = database.newSchema();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
     static LongStream seeds() {
@@ -42,21 +45,42 @@ class SameResultsTest {
         try (Connection connection = database.dataSource().getConnection();
                 Statement sql = connection.createStatement()) {
             installClock(sql);
-            try (RandomCalls memory = new RandomCalls(new MemoryStore(() -> now), seed);
-                    RandomCalls postgres = new RandomCalls(onPostgres(), seed)) {
+            try (RandomCalls memory = new RandomCalls(new MemoryStore(() -> now), seed, () -> {});
+                    RandomCalls postgres = new RandomCalls(onPostgres(), seed, () -> deleteSpentRows(sql))) {
                 Random random = new Random(seed);
                 for (int call = 1; call <= CALLS; call++) {
                     now = now.plus(STEPS.get(random.nextInt(STEPS.size()))).plusMillis(random.nextInt(100));
                     sql.execute("UPDATE %s.time SET now = '%s'".formatted(clock, now));
                     assertThat(memory.next()).as("call %s", call).isEqualTo(postgres.next());
                     if (call % CALLS_BETWEEN_DUMPS == 0) {
-                        assertThat(memory.dump())
-                                .zipSatisfy(
-                                        postgres.dump(),
-                                        (found, expected) -> assertThat(found).isEqualTo(expected));
+                        assertSame(memory.dump(), postgres.dump(), call);
                     }
                 }
             }
+        }
+    }
+
+    /** It reports only the first difference, since a dump is long. */
+    private static void assertSame(List<Object> found, List<Object> expected, int call) {
+        for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
+            assertThat(found.get(i)).as("after call %s", call).isEqualTo(expected.get(i));
+        }
+        assertThat(found).hasSameSizeAs(expected);
+    }
+
+    /**
+     * PostgreSQL leaves spent wakeups, and the passed deadlines of ended tasks, for upkeep to delete, and a poll asks for that.
+     * With no calls at the same time, none of them may still have a task to wake.
+     */
+    private void deleteSpentRows(Statement sql) {
+        try (ResultSet wakeups = sql.executeQuery("""
+                WITH passed AS (DELETE FROM %1$s.deadline WHERE at <= %2$s.now() AND task_id IN (SELECT task_id FROM %1$s.ended))
+                SELECT resumed FROM %1$s.settle_wakeups(10000)
+                """.formatted(schema, clock))) {
+            assertThat(wakeups.next()).isTrue();
+            assertThat(wakeups.getInt(1)).as("tasks that were not woken at once").isZero();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -72,6 +96,6 @@ class SameResultsTest {
     private TaskStore onPostgres() {
         String url = database.jdbcUrl();
         return PostgresStore.open(
-                url + (url.contains("?") ? "&" : "?") + "currentSchema=" + clock + ",pg_catalog", database.newSchema());
+                url + (url.contains("?") ? "&" : "?") + "currentSchema=" + clock + ",pg_catalog", schema);
     }
 }

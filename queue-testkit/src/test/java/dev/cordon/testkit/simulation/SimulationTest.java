@@ -3,6 +3,8 @@ package dev.cordon.testkit.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.testkit.simulation.model.Violation;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,16 +71,14 @@ class SimulationTest {
         "NO_CLEAN_UP, One clean-up"
     })
     void sabotageIsCaught(Sabotage sabotage, String promise) {
-        Optional<Throwable> first = LongStream.range(0, 2000)
+        // One sabotage can break several promises, so other checkers may catch it in earlier seeds.
+        boolean caught = LongStream.range(0, 2000)
                 .mapToObj(seed -> new Simulation(seed, sabotage).run())
                 .filter(Optional::isPresent)
-                .findFirst()
-                .orElseThrow();
+                .map(failure -> assertInstanceOf(Violation.class, failure.get()))
+                .anyMatch(violation -> violation.promise.equals(promise));
 
-        assertThat(first)
-                .get()
-                .isInstanceOfSatisfying(
-                        Violation.class, broken -> assertThat(broken.promise).isEqualTo(promise));
+        assertThat(caught).isTrue();
     }
 
     private static List<String> transcript(long seed) {

@@ -94,7 +94,7 @@ public final class MemoryTables {
                 role.getClassLoader(), new Class<?>[] {role}, (proxy, method, arguments) -> {
                     synchronized (this) {
                         now = clock.instant();
-                        transaction++;
+                        beginTransaction();
                         try {
                             return method.invoke(implementation, arguments);
                         } catch (InvocationTargetException e) {
@@ -107,6 +107,10 @@ public final class MemoryTables {
     /** The time of this transaction. */
     public Instant now() {
         return now;
+    }
+
+    public void beginTransaction() {
+        transaction++;
     }
 
     public long transaction() {
