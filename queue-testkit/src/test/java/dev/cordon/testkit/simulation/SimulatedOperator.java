@@ -109,7 +109,7 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
         if (accepted == (task.status.state() == TaskState.CANCELLED)) {
             throw new Violation("Signals arrive once", "%s is %s, and a signal returned %s.", task, task.status.state(), accepted);
         }
-        task.unreadSignals.add(value);
+        task.unreadSignals.add(new GroundTruth.SentSignal(value, truth.system.now()));
     }
 
     private void retryFrom(GroundTruth.TaskRecord task, String step) {

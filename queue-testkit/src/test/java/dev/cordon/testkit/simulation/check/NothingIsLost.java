@@ -25,7 +25,7 @@ final class NothingIsLost extends Checker {
                     task);
         }
         if (change.enters(TaskState.CANCELLED)) {
-            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task) || isUnwanted(task), "%s was cancelled by nobody.", task);
+            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task) || isUnwanted(task) || (task.givenUp != null && wasRetried(task.givenUp)), "%s was cancelled by nobody.", task);
         }
         if (change.enters(TaskState.FAILED)) {
             require(
@@ -39,7 +39,7 @@ final class NothingIsLost extends Checker {
         }
         if (change.comesBack()) {
 require(
-                    change.before().state() == TaskState.FAILED && task.times(OperatorAction.RETRY) + task.times(OperatorAction.RETRY_FROM) > 0,
+                    change.before().state() == TaskState.FAILED && wasRetried(task),
                     "%s has come back.",
                     task);
         }
@@ -54,6 +54,10 @@ require(
                         || parent.replaced
                         || !parent.children.contains(task)
                         || isUnwanted(parent));
+    }
+
+    private static boolean wasRetried(TaskRecord task) {
+        return task.times(OperatorAction.RETRY) + task.times(OperatorAction.RETRY_FROM) > 0;
     }
 
     private boolean isReplaced(TaskRecord task) {

@@ -38,7 +38,9 @@ final class OneCleanUp extends Checker {
     public void changed(Change change) {
         TaskRecord task = change.task();
         if (change.before() == null && change.after().kind().equals(SimulatedJob.CLEAN_UP)) {
-            cleanUps.add(handlers.givenUp(task.id).orElseThrow());
+            GivenUp cleanUp = handlers.givenUp(task.id).orElseThrow();
+            cleanUps.add(cleanUp);
+            task.givenUp = truth.tasks.get(cleanUp.taskId());
         }
         if (change.ends() && !task.replaced && task.job.kind().cleanUp().isPresent()) {
             if (change.after().state() == TaskState.CANCELLED) {

@@ -6,7 +6,7 @@ import dev.cordon.StepStatus;
 
 import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
 
-/** Checks that each wait for a signal takes the oldest that is unread, and times out only if there is none. */
+/** Checks that each wait for a signal takes the oldest that is unread, and times out only if none came in time. */
 final class SignalsArriveOnce extends Checker {
     SignalsArriveOnce(GroundTruth truth) {
         super(truth, "Signals arrive once");
@@ -15,7 +15,9 @@ final class SignalsArriveOnce extends Checker {
     @Override
     public void stepFinished(TaskRecord task, StepStatus step, Optional<Long> value) {
         if (step.type() == StepStatus.Type.SIGNAL) {
-            Optional<Long> oldest = Optional.ofNullable(task.unreadSignals.poll());
+            Optional<GroundTruth.SentSignal> signal = task.signalFor(step);
+            signal.ifPresent(task.unreadSignals::remove);
+            Optional<Long> oldest = signal.map(GroundTruth.SentSignal::value);
             require(value.equals(oldest), "%s read %s, and its oldest unread signal was %s.", task, value, oldest);
         }
     }

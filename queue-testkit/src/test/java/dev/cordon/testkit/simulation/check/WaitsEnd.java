@@ -18,7 +18,7 @@ final class WaitsEnd extends Checker {
     /** Longer than any backoff or postponement in the simulation. */
     private static final Duration LONG_DELAY = Duration.ofMinutes(10);
 
-    private final Map<TaskRecord, StepStatus.Type> waiting = new LinkedHashMap<>();
+    private final Map<TaskRecord, StepStatus> waiting = new LinkedHashMap<>();
 
     WaitsEnd(GroundTruth truth) {
         super(truth, "Waits end");
@@ -33,21 +33,24 @@ final class WaitsEnd extends Checker {
                 && (status.waitingFor().isPresent() || status.runAt().isAfter(truth.system.now().plus(LONG_DELAY)))) {
             truth.system.store().queries().steps(status.id()).stream()
                     .filter(step -> step.state() == StepStatus.State.WAITING)
-                    .forEach(step -> waiting.put(change.task(), step.type()));
+                    .forEach(step -> waiting.put(change.task(), step));
         }
     }
 
     @Override
     public void afterChanges() {
-        waiting.forEach((task, type) -> require(!isOver(task, type), "%s still waits for %s.", task, type));
+        waiting.forEach((task, wait) -> require(!isOver(task, wait), "%s still waits at %s.", task, wait.name()));
     }
 
-    /** A pipeline waits for any child only once. */
-    private static boolean isOver(TaskRecord task, StepStatus.Type type) {
-        return switch (type) {
-            case SIGNAL -> !task.unreadSignals.isEmpty();
+    /** A pipeline has one wait for any child. If that child is retried, the wait begins again for that child alone. */
+    private static boolean isOver(TaskRecord task, StepStatus wait) {
+        return switch (wait.type()) {
+            case SIGNAL -> task.signalFor(wait).isPresent();
             case ALL_CHILDREN -> task.children.stream().noneMatch(TaskRecord::isUnfinished);
-            case ANY_CHILD -> !task.children.stream().allMatch(TaskRecord::isUnfinished);
+            case ANY_CHILD ->
+                task.finishedSteps.containsKey(wait.name())
+                        ? task.children.stream().noneMatch(TaskRecord::isUnfinished)
+                        : !task.children.stream().allMatch(TaskRecord::isUnfinished);
             case WORK, SLEEP, CHILDREN -> false;
         };
     }

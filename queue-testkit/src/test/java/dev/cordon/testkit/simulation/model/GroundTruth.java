@@ -1,7 +1,8 @@
 package dev.cordon.testkit.simulation.model;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.time.Instant;
+import dev.cordon.StepStatus;
+
 import java.util.HashMap;
 import java.util.Optional;
 
@@ -38,6 +39,9 @@ public final class GroundTruth {
 
     private record Line(Duration at, String format, List<Object> values) {}
 
+    /** A signal, and when it was sent by the store's clock. */
+    public record SentSignal(long value, Instant at) {}
+
     public static final class TaskRecord {
         public final long id;
         public final SimulatedJob job;
@@ -53,12 +57,14 @@ public final class GroundTruth {
         public final Map<String, Optional<Long>> finishedSteps = new HashMap<>();
 
         /** The signals that the store has accepted for it, and no wait has taken. */
-        public final Deque<Long> unreadSignals = new ArrayDeque<>();
+        public final List<SentSignal> unreadSignals = new ArrayList<>();
 
         /** Its children, until an operator has the step that started them forgotten. */
         public final List<TaskRecord> children = new ArrayList<>();
 
         public TaskRecord parent;
+        /** For a clean-up task, the task that it is for. */
+        public TaskRecord givenUp;
         /** Whether an operator has enqueued another task in its place. */
         public boolean replaced;
 
@@ -67,6 +73,11 @@ public final class GroundTruth {
         public TaskRecord(long id, SimulatedJob job) {
             this.id = id;
             this.job = job;
+        }
+
+        /** The oldest unread signal that came before a wait's timeout. */
+        public Optional<SentSignal> signalFor(StepStatus wait) {
+            return unreadSignals.stream().filter(signal -> !signal.at.isAfter(wait.dueAt().orElseThrow())).findFirst();
         }
 
         public boolean isUnfinished() {
