@@ -15,12 +15,11 @@ import dev.cordon.testkit.simulation.model.SimulatedJob;
 
 /**
  * Checks that a batch ends after all of its tasks, with their counts, and opens again only for a retry. Each end brings exactly
- * one follow-up, unless the last one is unfinished.
+ * one follow-up.
  */
 final class BatchesAddUp extends Checker {
     private final Map<Long, TaskState> members = new HashMap<>();
     private final List<TaskRecord> newFollowUps = new ArrayList<>();
-    private TaskRecord lastFollowUp;
     private boolean ended;
     private boolean retried;
 
@@ -45,7 +44,6 @@ final class BatchesAddUp extends Checker {
     @Override
     public void afterChanges() {
         truth.system.store().batches().list(SimulatedJob.BATCH, 1).forEach(this::check);
-        newFollowUps.forEach(task -> lastFollowUp = task);
         newFollowUps.clear();
         retried = false;
     }
@@ -58,7 +56,7 @@ final class BatchesAddUp extends Checker {
             require(ended != mustReopen, "The batch had ended, and is now %s. A task was retried: %s.", batch, retried);
         }
         boolean ends = ended && !endedBefore;
-        int due = ends && (lastFollowUp == null || !lastFollowUp.isUnfinished()) ? 1 : 0;
+        int due = ends ? 1 : 0;
         require(newFollowUps.size() == due, "The batch gets the follow-ups %s, and should get %s.", newFollowUps, due);
         if (ends) {
             List<Long> counts = Stream.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED)
