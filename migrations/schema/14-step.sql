@@ -74,6 +74,16 @@ BEGIN
     RETURN owned;
 END $$;
 
+-- Saves the results of runs whose successes their worker records next. 
+CREATE FUNCTION cordon.save_results(worker bigint, ids bigint[], claims bigint[], results bytea[], result_counts text[]) RETURNS void
+LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.step (task_id, name, number, type, state, started_at, ended_at, counts, value)
+    SELECT id, '', 2147483647, 'work', 'done', now(), now(), counts::jsonb, result
+    FROM unnest(ids, claims, results, result_counts) AS ended (id, claim_number, result, counts)
+    WHERE EXISTS (SELECT FROM cordon.running WHERE task_id = id AND worker_id = worker AND claim = claim_number FOR KEY SHARE)
+    ON CONFLICT (task_id, name) DO UPDATE SET counts = excluded.counts, value = excluded.value;
+END $$;
+
 -- Returns what ends a wait before its time: the id of a signal or a child, or 0 for all children. It is null if nothing does.
 CREATE FUNCTION cordon.awaited(wait cordon.step) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
     CASE wait.type

@@ -2336,3 +2336,13 @@ LANGUAGE plpgsql STABLE AS $$ BEGIN
     SELECT jsonb_object_agg(flow, 0), min(until) INTO permits, opens_at
     FROM unnest(flows) flow, cordon.hold_end(names, flow) until WHERE until > now();
 END $$;
+
+-- Saves the results of runs whose successes their worker records next. 
+CREATE FUNCTION cordon.save_results(worker bigint, ids bigint[], claims bigint[], results bytea[], result_counts text[]) RETURNS void
+LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO cordon.step (task_id, name, number, type, state, started_at, ended_at, counts, value)
+    SELECT id, '', 2147483647, 'work', 'done', now(), now(), counts::jsonb, result
+    FROM unnest(ids, claims, results, result_counts) AS ended (id, claim_number, result, counts)
+    WHERE EXISTS (SELECT FROM cordon.running WHERE task_id = id AND worker_id = worker AND claim = claim_number FOR KEY SHARE)
+    ON CONFLICT (task_id, name) DO UPDATE SET counts = excluded.counts, value = excluded.value;
+END $$;

@@ -1,5 +1,7 @@
 package dev.cordon.worker.run;
 
+import dev.cordon.spi.step.NewStep;
+
 import dev.cordon.BatchStatus;
 import dev.cordon.Children;
 import dev.cordon.GivenUp;
@@ -68,6 +70,7 @@ public final class RunHandle implements Run, StepOwner {
 
     private volatile @Nullable ResultKind<?, ?> resultKind;
     private byte @Nullable [] result;
+private volatile @Nullable NewStep unstoredResult;
     private volatile Optional<String> failedStep = Optional.empty();
 
     RunHandle(
@@ -359,7 +362,12 @@ completeIn(connection, encodeResult(returning, value));
         storedProgress = progress;
     }
 
-    public boolean usedTransaction() {
+    /** Returns what the worker must store before the run's success, if anything. */
+public @Nullable NewStep unstoredResult() {
+return unstoredResult;
+}
+
+public boolean usedTransaction() {
         return usedTransaction;
     }
 
@@ -412,7 +420,8 @@ completeIn(connection, encodeResult(returning, value));
             failedStep =
                     ended.outcome().isPause() ? Optional.empty() : used.work().noteFailure(ended.thrown());
         } else if (!completed && stopReason == null) {
-            used.work().saveResult(result, null);
+            unstoredResult = used.work().saveResultIfLarge(result).orElse(null);
+result = null;
         }
         return ended;
     }

@@ -34,6 +34,9 @@ public final class WorkSteps {
     /** Work that has been done should not be repeated because one connection of the pool was broken. */
     private static final int TRIES = 3;
 
+/** Thousands of runs may have ended before their worker records them, and each keeps its result until then. */
+private static final int SMALL_RESULT_BYTES = 2048;
+
     private final StepOwner owner;
     private final HandlerStore store;
     private final Encoder encoder;
@@ -117,14 +120,26 @@ underWay.addLast(begun);
     }
 
     /** Stores what is to count once the task has succeeded, if there is anything. */
-    public void saveResult(byte @Nullable [] result, @Nullable Connection transaction) {
-        Map<String, Long> amounts = counts.take();
-        if (result != null || !amounts.isEmpty()) {
-            save(NewStep.result(result, amounts), transaction);
-        }
-    }
+public void saveResult(byte @Nullable [] result, Connection transaction) {
+    resultStep(result).ifPresent(step -> save(step, transaction));
+}
 
-    /** Notes the step that a handler's exception came from, if any, and returns its name. */
+/** The same outside a transaction. It returns a small result, for the worker to store together with others. */
+public Optional<NewStep> saveResultIfLarge(byte @Nullable [] result) {
+    Optional<NewStep> step = resultStep(result);
+    if (result == null || result.length <= SMALL_RESULT_BYTES) {
+        return step;
+    }
+    save(step.orElseThrow(), null);
+    return Optional.empty();
+}
+
+private Optional<NewStep> resultStep(byte @Nullable [] result) {
+    Map<String, Long> amounts = counts.take();
+    return result == null && amounts.isEmpty() ? Optional.empty() : Optional.of(NewStep.result(result, amounts));
+}
+
+/** Notes the step that a handler's exception came from, if any, and returns its name. */
     public Optional<String> noteFailure(@Nullable Throwable thrown) {
         Failure last = failure;
         if (last == null || !isOrWraps(thrown, last.thrown)) {

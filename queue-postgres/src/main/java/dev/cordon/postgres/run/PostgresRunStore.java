@@ -1,5 +1,9 @@
 package dev.cordon.postgres.run;
 
+import dev.cordon.postgres.batch.CountsJson;
+import dev.cordon.spi.step.NewStep;
+import org.jdbi.v3.core.statement.Update;
+
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.postgres.task.KindTable;
@@ -133,6 +137,26 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     }
 
     @Override
+public void saveResults(long worker, Map<RunId, NewStep> results) {
+    Object[] arguments = {
+        worker,
+        results.keySet().stream().mapToLong(RunId::task).toArray(),
+        results.keySet().stream().mapToLong(RunId::claim).toArray(),
+        results.values().stream().map(NewStep::value).toArray(byte[][]::new),
+        SqlValues.texts(results.values(), result -> CountsJson.json(result.counts()))
+    };
+    connection.call(handle -> {
+        try (Update save = handle.createUpdate("SELECT cordon.save_results(?, ?, ?, ?, ?)")) {
+            for (int i = 0; i < arguments.length; i++) {
+                Object argument = arguments[i];
+                save.bind(i, (position, statement, context) -> statement.setObject(position, argument));
+            }
+            return save.execute();
+        }
+    });
+}
+
+@Override
     public void setStuck(long worker, Collection<RunId> runs) {
         connection.call(handle -> handle.createUpdate(SET_STUCK)
                 .bind("worker", worker)

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.spi.step.NewStep;
+
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.containment.KindCounters;
 import dev.cordon.spi.task.Claim;
@@ -91,6 +93,11 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
     }
 
     @Override
+public void saveResults(long worker, Map<RunId, NewStep> results) {
+results.forEach((run, result) -> new MemoryHandlerStore(tables).saveStep(worker, run, result, null));
+}
+
+@Override
     public void setStuck(long worker, Collection<RunId> runs) {
         tables.stuckRuns.set(worker, runs.stream().map(RunId::task).toList(), owned(worker, runs));
     }
