@@ -14,6 +14,8 @@
   <title>${title} · Cordon</title>
   <link rel="icon" href="${page.assetLink("icon.svg")}">
   <link rel="stylesheet" href="${page.assetLink("console.css")}">
+  <link rel="stylesheet" href="${page.assetLink("task.css")}">
+  <link rel="stylesheet" href="${page.assetLink("kind.css")}">
   <script src="${page.assetLink("console.js")}"></script>
 </head>
 <body>

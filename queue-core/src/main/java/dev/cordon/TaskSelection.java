@@ -47,7 +47,7 @@ public interface TaskSelection {
     TaskSelection suspects();
 
     /**
-     * Only tasks that have this text in their unique key, their schedule's name, a message of their history, or the first
+     * Only tasks that have this text in their unique key, their flow key, their schedule's name, a message of their history, or the first
      * {@value #SEARCHED_BYTES} bytes of their payload. The case of ASCII letters is ignored. No index helps, so narrow a
      * large selection in other ways too.
      */
@@ -69,29 +69,52 @@ public interface TaskSelection {
 
     long count();
 
+    /** The ids of the first tasks, 100,000 at most. It is much cheaper than a {@link #list}. */
+    List<Long> ids(int limit);
+
+    /** The errors of the newest tasks, 100,000 at most. A task with no history is left out. */
+    List<TaskError> errors(int limit);
+
     /** Ends the cool-down of quarantined tasks now. One that killed workers still gets its next run alone. */
-    Changes release();
+    default Changes release() {
+        return apply(new TaskChange.Release());
+    }
 
     /** Makes failed tasks ready again with fresh budgets, and tasks that wait for a retry ready now. */
-    Changes retry();
+    default Changes retry() {
+        return apply(new TaskChange.Retry());
+    }
 
     /**
      * Makes the failed, quarantined and delayed tasks that have reached this step run again from it, now. It and all later steps
      * are forgotten, with the signals that they read. The children that they started are cancelled.
      */
-    Changes retryFrom(String step);
+    default Changes retryFrom(String step) {
+        return apply(new TaskChange.RetryFrom(step));
+    }
 
     /** Keeps ready, delayed and quarantined tasks from starting for at least this long from now. */
-    Changes postpone(Duration duration);
+    default Changes postpone(Duration duration) {
+        return apply(new TaskChange.Postpone(duration));
+    }
 
     /**
      * Ends unfinished tasks as cancelled, and with them their children. A running one is told to stop within a heartbeat, on whichever worker, and is
      * cancelled when its thread returns, unless it has succeeded before it was told.
      */
-    Changes cancel();
+    default Changes cancel() {
+        return apply(new TaskChange.Cancel());
+    }
 
     /** Removes tasks, with their payloads and history. */
-    Changes delete();
+    default Changes delete() {
+        return apply(new TaskChange.Delete());
+    }
+
+    Changes apply(TaskChange change);
+
+    /** What a change would do now to the first tasks by id, 10,000 at most. It changes and locks nothing. */
+    List<ChangePreview> preview(TaskChange change, int limit);
 
     /** What a list begins with. Ties go by id. */
     enum Order {

@@ -43,6 +43,9 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** The latest {@value TaskEvent#KEPT} things that went wrong with a task or were done to it, oldest first. */
     List<TaskEvent> history(long taskId);
 
+    /** All that keeps a task from starting now. It is empty for one that runs, has ended or does not exist. */
+    List<WaitReason> whyWaiting(long taskId);
+
     /** The payload of a task, for as long as the task is stored. */
     <T> Optional<T> payload(long taskId, TaskKind<T> kind);
 
@@ -85,13 +88,21 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     List<Throughput> throughput(Instant from, Duration step, int steps);
 
     /** The latest 1,000 deaths of workers, newest first. */
-    List<Death> deaths();
+    default List<Death> deaths() {
+        return deaths(Long.MAX_VALUE, 1000);
+    }
+
+    /** The deaths with smaller ids, newest first, and {@value Death#KEPT} at most. */
+    List<Death> deaths(long beforeId, int limit);
 
     /** The workers that have neither stopped nor been declared dead, oldest first. */
     List<WorkerStatus> workers();
 
     /** Every kind that a worker has ever handled, by name. */
     List<KindStatus> kinds();
+
+    /** How the runs of a kind have ended lately, and how long they took. */
+    KindActivity activity(String kind, Duration window);
 
     /**
      * Ends the trial or hold of a kind, as after deploying a fix. Its quarantined tasks stay quarantined.

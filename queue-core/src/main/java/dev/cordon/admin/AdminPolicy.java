@@ -1,10 +1,11 @@
 package dev.cordon.admin;
 
+import dev.cordon.ChangePreview.Refusal;
+import dev.cordon.TaskChange;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.StoredTask;
-import dev.cordon.spi.task.TaskCounters;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
 import dev.cordon.transition.CounterUpdates;
@@ -13,66 +14,85 @@ import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Decides what an operator's action does to a task. No action clears an interruption, so a culprit that is released too
  * early causes one more death, not three.
  */
 public final class AdminPolicy {
-    public static final Set<TaskState> RELEASABLE = Set.of(TaskState.QUARANTINED);
-    public static final Set<TaskState> RETRYABLE = Set.of(TaskState.FAILED, TaskState.DELAYED);
-    public static final Set<TaskState> RETRYABLE_FROM_STEP =
-            Set.of(TaskState.FAILED, TaskState.DELAYED, TaskState.QUARANTINED);
-    public static final Set<TaskState> POSTPONABLE = Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED);
-
-    public static final Set<TaskState> CANCELLABLE =
-            Set.of(TaskState.READY, TaskState.DELAYED, TaskState.QUARANTINED, TaskState.RUNNING);
-
     private AdminPolicy() {}
 
-    public static Optional<Transition> release(StoredTask task) {
-        return Optional.of(TransitionBuilder.of(task, task.counters())
-                .withEvent(TaskEvent.Type.RELEASED, "Released from quarantine.")
-                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+    /** Why a change leaves a task as it is, as far as the task alone shows that. */
+    public static Optional<Refusal> refusal(TaskChange change, StoredTask task) {
+        if (!change.states().contains(task.state())) {
+            return Optional.of(Refusal.STATE);
+        }
+        boolean waits = task.reason() == Reason.WAIT;
+        if (change instanceof TaskChange.Retry && task.state() == TaskState.DELAYED) {
+            boolean hasRun = task.counters().attempts() > 0 || task.lane() != Lane.BACKLOG;
+            return waits ? Optional.of(Refusal.WAITING) : when(!hasRun, Refusal.NOTHING_TO_RETRY);
+        }
+        if (change instanceof TaskChange.Postpone postpone) {
+            // A task that awaits something could start at any moment. What comes meanwhile is kept.
+            return when(!waits && task.dueIn().compareTo(postpone.duration()) >= 0, Refusal.DUE_LATER);
+        }
+        return when(change instanceof TaskChange.Cancel && task.cancelled(), Refusal.ALREADY_CANCELLED);
     }
 
-    public static Optional<Transition> retry(StoredTask task) {
-        TaskCounters counters = task.counters();
-        if (task.state() == TaskState.FAILED) {
-            return Optional.of(TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(counters))
-                    .withEvent(TaskEvent.Type.RETRIED, "Retried with fresh budgets.")
-                    .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
-        }
-        boolean hasRun = counters.attempts() > 0 || task.lane() != Lane.BACKLOG;
-        if (!hasRun || task.reason() == Reason.WAIT) {
+    private static Optional<Refusal> when(boolean refused, Refusal refusal) {
+        return refused ? Optional.of(refusal) : Optional.empty();
+    }
+
+    /** The transition of a task, unless the change passes it over. A deletion has one only for {@linkplain #endForDeletion ticks}. */
+    public static Optional<Transition> decide(TaskChange change, StoredTask task) {
+        if (refusal(change, task).isPresent()) {
             return Optional.empty();
+        } else if (change instanceof TaskChange.Release) {
+            return Optional.of(dueNow(
+                    TransitionBuilder.of(task, task.counters())
+                            .withEvent(TaskEvent.Type.RELEASED, "Released from quarantine."),
+                    task));
+        } else if (change instanceof TaskChange.Retry) {
+            return Optional.of(retry(task));
+        } else if (change instanceof TaskChange.RetryFrom from) {
+            return Optional.of(retryFrom(task, from.step()));
+        } else if (change instanceof TaskChange.Postpone postpone) {
+            return Optional.of(postpone(task, postpone.duration()));
         }
-        return Optional.of(TransitionBuilder.of(task, counters)
-                .withEvent(TaskEvent.Type.RETRIED, "Retried early.")
-                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+        return change instanceof TaskChange.Cancel ? cancel(task) : endForDeletion(task);
     }
 
-    public static Optional<Transition> retryFrom(StoredTask task, String step) {
-        return Optional.of(TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(task.counters()))
-                .fromStep(step)
-                .withEvent(
-                        TaskEvent.Type.RETRIED,
-                        "Retried from step %s, with fresh budgets.".formatted(Printable.quoted(step)))
-                .waiting(task.lane(), Duration.ZERO, Reason.RETRY));
+    private static Transition retry(StoredTask task) {
+        return dueNow(
+                task.state() == TaskState.FAILED
+                        ? TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(task.counters()))
+                                .withEvent(TaskEvent.Type.RETRIED, "Retried with fresh budgets.")
+                        : TransitionBuilder.of(task, task.counters())
+                                .withEvent(TaskEvent.Type.RETRIED, "Retried early."),
+                task);
     }
 
-    /** A task that awaits something could start at any moment, so it is postponed too. What comes meanwhile is kept. */
-    public static Optional<Transition> postpone(StoredTask task, Duration duration) {
-        if (task.reason() != Reason.WAIT && task.dueIn().compareTo(duration) >= 0) {
-            return Optional.empty();
-        }
-        return Optional.of(TransitionBuilder.of(task, task.counters())
+    private static Transition retryFrom(StoredTask task, String step) {
+        return dueNow(
+                TransitionBuilder.of(task, CounterUpdates.withFreshBudgets(task.counters()))
+                        .fromStep(step)
+                        .withEvent(
+                                TaskEvent.Type.RETRIED,
+                                "Retried from step %s, with fresh budgets.".formatted(Printable.quoted(step))),
+                task);
+    }
+
+    private static Transition dueNow(TransitionBuilder builder, StoredTask task) {
+        return builder.waiting(task.lane(), Duration.ZERO, Reason.RETRY);
+    }
+
+    private static Transition postpone(StoredTask task, Duration duration) {
+        return TransitionBuilder.of(task, task.counters())
                 .withEvent(TaskEvent.Type.POSTPONED, "Postponed for %s.".formatted(Units.time(duration)))
                 .waiting(
                         task.lane(),
                         duration,
-                        task.state() == TaskState.QUARANTINED ? Reason.QUARANTINE : Reason.DELAY));
+                        task.state() == TaskState.QUARANTINED ? Reason.QUARANTINE : Reason.DELAY);
     }
 
     public static Optional<Transition> cancel(StoredTask task) {

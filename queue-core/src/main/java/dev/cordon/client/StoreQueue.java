@@ -5,6 +5,7 @@ import dev.cordon.Batches;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
@@ -23,6 +24,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.TypeOf;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -45,7 +47,6 @@ import java.util.concurrent.TimeoutException;
 
 /** Implements {@link WorkQueue} on a store, which it closes. */
 public class StoreQueue implements WorkQueue {
-    private static final int DEATHS_LISTED = 1000;
 
     private final TaskStore store;
     private final Encoder encoder;
@@ -180,8 +181,18 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
-    public List<Death> deaths() {
-        return store.queries().deaths(DEATHS_LISTED);
+    public List<Death> deaths(long beforeId, int limit) {
+        return store.queries().deaths(beforeId, Require.between("limit", limit, 1, Death.KEPT));
+    }
+
+    @Override
+    public List<WaitReason> whyWaiting(long taskId) {
+        return new WaitReasons(this, store.queries()).of(taskId);
+    }
+
+    @Override
+    public KindActivity activity(String kind, Duration window) {
+        return store.queries().activity(Require.name("Kind", kind), Require.positive("window", window));
     }
 
     @Override

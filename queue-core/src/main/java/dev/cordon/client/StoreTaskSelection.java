@@ -2,8 +2,12 @@ package dev.cordon.client;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.cordon.ChangePreview;
+import dev.cordon.ChangePreview.Refusal;
 import dev.cordon.Changes;
 import dev.cordon.RawPayload;
+import dev.cordon.TaskChange;
+import dev.cordon.TaskError;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -13,8 +17,8 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.util.Require;
-import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +28,7 @@ import java.util.function.Function;
 
 record StoreTaskSelection(ClientStore store, TaskFilter filter) implements TaskSelection {
     static final int MAX_LISTED = 10_000;
+    private static final int MAX_IDS = 100_000;
     private static final int MAX_BYTES_READ = 256 << 20;
 
     @Override
@@ -113,40 +118,53 @@ record StoreTaskSelection(ClientStore store, TaskFilter filter) implements TaskS
     }
 
     @Override
-    public Changes release() {
-        return transition(AdminPolicy.RELEASABLE, AdminPolicy::release);
+    public List<Long> ids(int limit) {
+        return store.queries().ids(filter, Require.between("limit", limit, 1, MAX_IDS));
     }
 
     @Override
-    public Changes retry() {
-        return transition(AdminPolicy.RETRYABLE, AdminPolicy::retry);
+    public List<TaskError> errors(int limit) {
+        return store.queries().errors(filter, Require.between("limit", limit, 1, MAX_IDS));
     }
 
     @Override
-    public Changes retryFrom(String step) {
-        return new StoreTaskSelection(store, filter.withStep(Require.key("Step name", step)))
-                .transition(AdminPolicy.RETRYABLE_FROM_STEP, task -> AdminPolicy.retryFrom(task, step));
+    public Changes apply(TaskChange change) {
+        if (change instanceof TaskChange.Delete) {
+            return new Changes(store.admin().delete(filter, AdminPolicy::endForDeletion), List.of());
+        }
+        return new StoreTaskSelection(
+                        store, change instanceof TaskChange.RetryFrom from ? filter.withStep(from.step()) : filter)
+                .transition(change.states(), task -> AdminPolicy.decide(change, task));
     }
 
     @Override
-    public Changes postpone(Duration duration) {
-        Require.positive("The time to postpone by", duration);
-        return transition(AdminPolicy.POSTPONABLE, task -> AdminPolicy.postpone(task, duration));
-    }
-
-    @Override
-    public Changes cancel() {
-        return transition(AdminPolicy.CANCELLABLE, AdminPolicy::cancel);
-    }
-
-    @Override
-    public Changes delete() {
-        return new Changes(store.admin().delete(filter, AdminPolicy::endForDeletion), List.of());
+    public List<ChangePreview> preview(TaskChange change, int limit) {
+        List<StoredTask> tasks = store.admin().read(ids(Require.between("limit", limit, 1, MAX_LISTED)));
+        Map<Long, Refusal> refusals = new HashMap<>();
+        tasks.forEach(task -> AdminPolicy.refusal(change, task).ifPresent(refusal -> refusals.put(task.id(), refusal)));
+        if (change instanceof TaskChange.RetryFrom from) {
+            Set<Long> all = tasks.stream().map(StoredTask::id).collect(toUnmodifiableSet());
+            Set<Long> reached =
+                    Set.copyOf(store.queries().ids(TaskFilter.ALL.withIds(all).withStep(from.step()), limit));
+            all.stream()
+                    .filter(id -> !reached.contains(id))
+                    .forEach(id -> refusals.putIfAbsent(id, Refusal.NO_SUCH_STEP));
+        }
+        if (!(change instanceof TaskChange.Delete)) {
+            refusals.putAll(store.admin()
+                    .retryConflicts(tasks.stream()
+                            .filter(task -> task.state() == TaskState.FAILED && !refusals.containsKey(task.id()))
+                            .map(StoredTask::id)
+                            .toList()));
+        }
+        return tasks.stream()
+                .map(task -> new ChangePreview(task.id(), task.state(), Optional.ofNullable(refusals.get(task.id()))))
+                .toList();
     }
 
     void cancelBatch(String name) {
         new StoreTaskSelection(store, filter.withBatch(name))
-                .transition(AdminPolicy.CANCELLABLE, AdminPolicy::cancelWithBatch);
+                .transition(new TaskChange.Cancel().states(), AdminPolicy::cancelWithBatch);
     }
 
     private Changes transition(Set<TaskState> applicable, Function<StoredTask, Optional<Transition>> rule) {

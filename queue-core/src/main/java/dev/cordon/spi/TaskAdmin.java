@@ -1,5 +1,6 @@
 package dev.cordon.spi;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
 import dev.cordon.Signal;
 import dev.cordon.spi.containment.KindCounters;
@@ -7,6 +8,7 @@ import dev.cordon.spi.task.StoredTask;
 import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -17,6 +19,12 @@ public interface TaskAdmin {
      * taken its key or its schedule, or if its schedule was deleted.
      */
     Changes transition(TaskFilter filter, Function<StoredTask, Optional<Transition>> rule);
+
+    /** Reads those of the tasks that exist, by id, and locks nothing. */
+    List<StoredTask> read(List<Long> ids);
+
+    /** Of the given failed tasks, those that {@link #transition} would leave unchanged if all were retried now, and why. */
+    Map<Long, ChangePreview.Refusal> retryConflicts(List<Long> ids);
 
     /** Skips running tasks. A tick is first ended by the rule, so that its schedule keeps its counters. */
     long delete(TaskFilter filter, Function<StoredTask, Optional<Transition>> endTick);

@@ -1,10 +1,12 @@
 package dev.cordon.spi;
 
 import dev.cordon.Death;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
 import dev.cordon.StepStatus;
+import dev.cordon.TaskError;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
@@ -12,6 +14,7 @@ import dev.cordon.Throughput;
 import dev.cordon.WorkerStatus;
 import dev.cordon.spi.step.StoredStep;
 import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.WaitFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -33,6 +36,15 @@ public interface TaskQueries {
 
     long count(TaskFilter filter);
 
+    List<Long> ids(TaskFilter filter, int limit);
+
+    List<TaskError> errors(TaskFilter filter, int limit);
+
+    /** What only the store knows of why a task waits. Empty if there is no such task. */
+    Optional<WaitFacts> waitFacts(long taskId);
+
+    KindActivity activity(String kind, Duration window);
+
     List<TaskEvent> history(long taskId);
 
     List<StepStatus> steps(long taskId);
@@ -43,7 +55,7 @@ public interface TaskQueries {
     /** Those of the tasks that are stored and have not ended. */
     Set<Long> unfinished(Collection<Long> taskIds);
 
-    List<Death> deaths(int limit);
+    List<Death> deaths(long beforeId, int limit);
 
     List<WorkerStatus> workers();
 

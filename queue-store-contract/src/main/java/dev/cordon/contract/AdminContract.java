@@ -2,14 +2,19 @@ package dev.cordon.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
 import dev.cordon.PoisonPolicy;
+import dev.cordon.TaskChange;
+import dev.cordon.TaskError;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -128,5 +133,36 @@ abstract class AdminContract extends ContractBase {
 
         assertThat(worker(once).claim(1)).isEmpty();
         assertThat(worker(once).isolate(once)).isPresent();
+    }
+
+    @Test
+    void aPreviewNamesExactlyTheTasksThatTheChangeThenPassesOver() {
+        ManualWorker worker = worker();
+        List<Long> failed = new ArrayList<>();
+        for (String key : List.of("twice", "twice", "taken", "replaced")) {
+            failed.add(enqueue(MAIL.task("").uniqueBy(key)));
+            worker.failForGood(worker.claim(MAIL, failed.get(failed.size() - 1)));
+        }
+        enqueue(MAIL.task("").uniqueBy("taken").delayedBy(HOUR));
+        enqueue(MAIL.task("").uniqueBy(UniqueKey.of("replaced").replacing()));
+
+        List<ChangePreview> preview = queue.tasks().preview(new TaskChange.Retry(), 100);
+
+        assertThat(preview)
+                .extracting(task -> task.refusal().map(Enum::name).orElse(""))
+                .containsExactly("", "KEY_TAKEN", "KEY_TAKEN", "REPLACED", "NOTHING_TO_RETRY", "STATE");
+        assertThat(queue.tasks()
+                        .preview(new TaskChange.RetryFrom("a"), 1)
+                        .get(0)
+                        .refusal())
+                .contains(ChangePreview.Refusal.NO_SUCH_STEP);
+        assertThat(queue.tasks()
+                        .preview(new TaskChange.Postpone(MOMENT), 5)
+                        .get(4)
+                        .refusal())
+                .contains(ChangePreview.Refusal.DUE_LATER);
+        assertThat(queue.tasks().errors(3)).containsExactly(new TaskError(failed.get(3), "mail", "It broke"));
+        assertThat(queue.tasks().ids(4)).isEqualTo(failed);
+        assertThat(queue.tasks().retry()).isEqualTo(new Changes(1, failed.subList(1, 4)));
     }
 }

@@ -6,6 +6,7 @@ import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
 import dev.cordon.JacksonCodec;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
@@ -25,6 +26,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.TypeOf;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -321,8 +323,18 @@ public final class TestQueue implements WorkQueue {
     }
 
     @Override
-    public List<Death> deaths() {
-        return queue.deaths();
+    public List<Death> deaths(long beforeId, int limit) {
+        return queue.deaths(beforeId, limit);
+    }
+
+    @Override
+    public List<WaitReason> whyWaiting(long taskId) {
+        return queue.whyWaiting(taskId);
+    }
+
+    @Override
+    public KindActivity activity(String kind, Duration window) {
+        return queue.activity(kind, window);
     }
 
     @Override

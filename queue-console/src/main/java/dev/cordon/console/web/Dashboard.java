@@ -2,14 +2,12 @@ package dev.cordon.console.web;
 
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
-import dev.cordon.console.operations.admin.AdminActions;
 import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import dev.cordon.console.web.http.DashboardSettings;
 import dev.cordon.console.web.http.RequestGuard;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,55 +25,20 @@ public final class Dashboard implements AutoCloseable {
     private final RequestGuard guard;
     private final OverviewCache overviews;
     private final TaskPages tasks;
-    private final Map<String, Function<PageContext, DashboardResponse>> pages;
-    private final Map<String, Function<PageContext, DashboardResponse>> changes;
+    private final Routes routes = new Routes();
 
     public Dashboard(WorkQueue queue, DashboardSettings settings, Map<String, Supplier<DashboardResponse>> extraPages) {
         this.settings = settings;
         this.guard = new RequestGuard(settings);
         this.overviews = new OverviewCache(queue);
         this.tasks = new TaskPages(queue);
-        QueuePages queuePages = new QueuePages(queue, overviews);
-        FormHandlers forms = new FormHandlers(queue);
-        this.pages = new HashMap<>(Map.of(
-                "/", queuePages::overview,
-                "/tasks", tasks::list,
-                "/tasks/confirm", tasks::confirm,
-                "/quarantine", tasks::quarantine,
-                "/deaths", queuePages::deaths,
-                "/schedules", queuePages::schedules,
-                "/batches", queuePages::batches,
-                "/workers", queuePages::workers,
-                "/enqueue", forms::enqueueForm));
-        pages.put(
-                "/schedules/delete",
-                FormHandlers.confirmationPage("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
-        pages.put(
-                "/batches/cancel",
-                FormHandlers.confirmationPage(
-                        "/batches",
-                        "Cancel",
-                        "batch",
-                        "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
-        pages.put(
-                "/batches/delete",
-                FormHandlers.confirmationPage(
-                        "/batches",
-                        "Delete",
-                        "batch",
-                        "Its tasks stay. Its name is freed, so a job that creates it will run again."));
-        extraPages.forEach((path, response) -> pages.put(path, page -> response.get()));
-        StaticAssets.ALL.forEach((path, asset) -> pages.put(path, page -> asset));
-        this.changes = Map.of(
-                "/tasks/change", forms::changeTasks,
-                "/pause", page -> forms.setPaused(page, true),
-                "/resume", page -> forms.setPaused(page, false),
-                "/kinds/release", page -> forms.adminAction(page, AdminActions::releaseKind),
-                "/schedules/trigger", page -> forms.adminAction(page, AdminActions::triggerSchedule),
-                "/schedules/delete", page -> forms.adminAction(page, AdminActions::deleteSchedule),
-                "/batches/cancel", page -> forms.adminAction(page, AdminActions::cancelBatch),
-                "/batches/delete", page -> forms.adminAction(page, AdminActions::deleteBatch),
-                "/enqueue", forms::enqueue);
+        tasks.addTo(routes);
+        new QueuePages(queue, overviews).addTo(routes);
+        new QuarantinePage(queue).addTo(routes);
+        new KindPages(queue).addTo(routes);
+        new FormHandlers(queue).addTo(routes);
+        extraPages.forEach((path, response) -> routes.get(path, page -> response.get()));
+        StaticAssets.ALL.forEach((path, asset) -> routes.get(path, page -> asset));
     }
 
     public DashboardResponse handle(DashboardRequest request) {
@@ -106,12 +69,12 @@ public final class Dashboard implements AutoCloseable {
         if (task.matches()) {
             return tasks.show(page, Long.parseLong(task.group(1)));
         }
-        return route(page, pages, changes, "POST");
+        return route(page, routes.pages, routes.changes, "POST");
     }
 
     private DashboardResponse change(PageContext page) {
         try {
-            return route(page, changes, pages, "GET, HEAD");
+            return route(page, routes.changes, routes.pages, "GET, HEAD");
         } finally {
             overviews.invalidate();
         }

@@ -10,6 +10,7 @@ import dev.cordon.console.operations.admin.Pausable;
 import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.enqueue.PayloadReader;
 import dev.cordon.console.operations.enqueue.RawTaskFactory;
+import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
 import dev.cordon.console.web.http.DashboardRequest;
@@ -32,6 +33,55 @@ record FormHandlers(WorkQueue queue) {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(2);
 
     private static final int MAX_CHANGED = 10_000;
+
+    void addTo(Routes routes) {
+        routes.get("/tasks/confirm", this::confirm);
+        routes.post("/tasks/change", this::changeTasks);
+        routes.get("/enqueue", this::enqueueForm);
+        routes.post("/enqueue", this::enqueue);
+        routes.post("/pause", page -> setPaused(page, true));
+        routes.post("/resume", page -> setPaused(page, false));
+        routes.post("/kinds/release", page -> adminAction(page, AdminActions::releaseKind));
+        routes.post("/schedules/trigger", page -> adminAction(page, AdminActions::triggerSchedule));
+        routes.get(
+                "/schedules/delete",
+                confirmationPage("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
+        routes.post("/schedules/delete", page -> adminAction(page, AdminActions::deleteSchedule));
+        routes.get(
+                "/batches/cancel",
+                confirmationPage(
+                        "/batches",
+                        "Cancel",
+                        "batch",
+                        "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
+        routes.post("/batches/cancel", page -> adminAction(page, AdminActions::cancelBatch));
+        routes.get(
+                "/batches/delete",
+                confirmationPage(
+                        "/batches",
+                        "Delete",
+                        "batch",
+                        "Its tasks stay. Its name is freed, so a job that creates it will run again."));
+        routes.post("/batches/delete", page -> adminAction(page, AdminActions::deleteBatch));
+    }
+
+    /** Shows the tasks that an action would change, and asks for confirmation. */
+    DashboardResponse confirm(PageContext page) {
+        TaskAction action = InputParser.choice(TaskAction.class, page.request.required("action"));
+        BulkChange change = BulkChange.plan(queue, action, TaskPages.query(page.request));
+        BulkChange.Preview preview = change.preview(TaskPages.untilTimeLimit());
+        return page.render(
+                "confirmTaskAction",
+                Map.of(
+                        "change",
+                        change,
+                        "preview",
+                        preview,
+                        "filters",
+                        TaskPages.filters(page.request),
+                        "previews",
+                        PayloadPreviews.ofTasks(queue, preview.sample(), TaskPages.PREVIEW_LENGTH)));
+    }
 
     DashboardResponse changeTasks(PageContext page) {
         DashboardRequest request = page.request;

@@ -19,12 +19,14 @@ final class Navigation {
                     "/quarantine",
                     "Quarantine",
                     "M12 3l7.5 3v5.5c0 4.5-3 8-7.5 9.5-4.5-1.5-7.5-5-7.5-9.5V6zM12 8v4.5M12 16h.01"),
+            new Section("/errors", "Errors", "M12 4l9 16H3zM12 10v4M12 17h.01"),
             new Section("/deaths", "Deaths", "M13.5 3L5 13.5h6L10.5 21 19 10.5h-6z"),
             new Section("/schedules", "Schedules", "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5V12l3 2"),
             new Section(
                     "/batches",
                     "Batches",
                     "M12 3.5l8.5 4.5-8.5 4.5L3.5 8zM3.5 12l8.5 4.5 8.5-4.5M3.5 16l8.5 4.5 8.5-4.5"),
+            new Section("/kinds", "Kinds", "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z"),
             new Section("/workers", "Workers", "M4 4.5h16v6H4zM4 13.5h16v6H4zM7.5 7.5h.01M7.5 16.5h.01"));
 
     private Navigation() {}

@@ -50,6 +50,14 @@ final class QueuePages {
         this.throughput = new ThroughputCache(queue);
     }
 
+    void addTo(Routes routes) {
+        routes.get("/", this::overview);
+        routes.get("/deaths", this::deaths);
+        routes.get("/schedules", this::schedules);
+        routes.get("/batches", this::batches);
+        routes.get("/workers", this::workers);
+    }
+
     DashboardResponse overview(PageContext page) {
         boolean hour = page.request.field("span").equals(Optional.of("hour"));
         Duration step = hour ? Duration.ofMinutes(1) : ThroughputCache.SLOT;

@@ -15,8 +15,17 @@ import java.util.stream.Collectors;
  * them indefinitely.
  */
 final class StaticAssets {
-    private static final Map<String, String> TYPES =
-            Map.of("console.css", "text/css", "console.js", "text/javascript", "icon.svg", "image/svg+xml");
+    private static final Map<String, String> TYPES = Map.of(
+            "console.css",
+            "text/css",
+            "task.css",
+            "text/css",
+            "kind.css",
+            "text/css",
+            "console.js",
+            "text/javascript",
+            "icon.svg",
+            "image/svg+xml");
 
     static final Map<String, DashboardResponse> ALL = TYPES.keySet().stream()
             .collect(Collectors.toUnmodifiableMap(

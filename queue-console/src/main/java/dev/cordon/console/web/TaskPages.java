@@ -2,14 +2,9 @@ package dev.cordon.console.web;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.cordon.Death;
-import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
-import dev.cordon.console.operations.admin.BulkChange;
-import dev.cordon.console.operations.admin.TaskAction;
-import dev.cordon.console.operations.query.BlockingTasks;
 import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.operations.query.TaskDetail;
 import dev.cordon.console.operations.query.TaskQuery;
@@ -29,7 +24,6 @@ record TaskPages(WorkQueue queue) {
     static final int PREVIEW_LENGTH = 120;
 
     private static final int PAGE_SIZE = 50;
-    private static final int QUARANTINE_PAGE_SIZE = 20;
     private static final int PAYLOAD_BYTES = 16 << 10;
     private static final Duration TIME_LIMIT = Duration.ofMillis(400);
     private static final List<String> FILTERS =
@@ -55,6 +49,10 @@ record TaskPages(WorkQueue queue) {
         return FILTERS.stream()
                 .filter(name -> request.rawField(name).isPresent())
                 .collect(toMap(name -> name, request::required));
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/tasks", this::list);
     }
 
     DashboardResponse list(PageContext page) {
@@ -91,48 +89,7 @@ record TaskPages(WorkQueue queue) {
         return page.render("task", Map.of("detail", detail));
     }
 
-    DashboardResponse quarantine(PageContext page) {
-        TaskSelection tasks = queue.tasks();
-        List<TaskStatus> quarantined = tasks.inState(TaskState.QUARANTINED)
-                .after(page.request.number("after", 0))
-                .list(QUARANTINE_PAGE_SIZE + 1);
-        List<TaskStatus> suspects = tasks.suspects()
-                .inState(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING)
-                .list(QUARANTINE_PAGE_SIZE);
-        List<Death> deaths = quarantined.isEmpty() ? List.of() : queue.deaths();
-        return page.render(
-                "quarantine",
-                Map.of(
-                        "quarantined",
-                                quarantined.stream()
-                                        .limit(QUARANTINE_PAGE_SIZE)
-                                        .flatMap(task -> TaskDetail.of(queue, task, () -> deaths, 300).stream())
-                                        .toList(),
-                        "more", quarantined.size() > QUARANTINE_PAGE_SIZE,
-                        "suspects", suspects,
-                        "blockers", BlockingTasks.find(queue, page.overview(), QUARANTINE_PAGE_SIZE),
-                        "previews", PayloadPreviews.ofTasks(queue, suspects, PREVIEW_LENGTH)));
-    }
-
-    /** Shows the tasks that an action would change, and asks for confirmation. */
-    DashboardResponse confirm(PageContext page) {
-        TaskAction action = InputParser.choice(TaskAction.class, page.request.required("action"));
-        BulkChange change = BulkChange.plan(queue, action, query(page.request));
-        BulkChange.Preview preview = change.preview(untilTimeLimit());
-        return page.render(
-                "confirmTaskAction",
-                Map.of(
-                        "change",
-                        change,
-                        "preview",
-                        preview,
-                        "filters",
-                        filters(page.request),
-                        "previews",
-                        PayloadPreviews.ofTasks(queue, preview.sample(), PREVIEW_LENGTH)));
-    }
-
-    private static LongPredicate untilTimeLimit() {
+    static LongPredicate untilTimeLimit() {
         long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         return unused -> System.nanoTime() - deadline < 0;
     }

@@ -1,5 +1,6 @@
 package dev.cordon.postgres.admin;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.postgres.task.StoredTasks;
 import dev.cordon.postgres.task.TickUpdates;
 import dev.cordon.spi.task.StoredTask;
@@ -28,6 +29,23 @@ final class FailedTasks {
             WHERE cordon.take_key(
                 coalesce((SELECT names FROM cordon.kind WHERE name = t.kind), ARRAY[t.kind COLLATE "default"]),
                 unique_key, id, key_held_for, false) IS NOT NULL
+            """;
+
+    /** Of several tasks with one key or schedule, the first gets it. */
+    private static final String CONFLICTS = """
+            SELECT id, refusal FROM (
+                SELECT id, CASE
+                    WHEN replaced THEN 'replaced'
+                    WHEN unique_key IS NOT NULL AND (
+                        row_number() OVER (PARTITION BY names[1], unique_key, replaced ORDER BY id) > 1
+                        OR cordon.key_holder(names, unique_key, id) IS NOT NULL) THEN 'key_taken'
+                    WHEN schedule IS NOT NULL AND (
+                        row_number() OVER (PARTITION BY schedule ORDER BY id) > 1
+                        OR NOT EXISTS (SELECT FROM cordon.schedule WHERE name = t.schedule AND NOT removed AND task_id IS NULL))
+                        THEN 'schedule_taken' END AS refusal
+                FROM cordon.task t, coalesce((SELECT names FROM cordon.kind WHERE name = t.kind), ARRAY[t.kind COLLATE "default"]) AS names
+                WHERE id = ANY ((SELECT :ids)::bigint[])) checked
+            WHERE refusal IS NOT NULL
             """;
 
     private FailedTasks() {}
@@ -65,6 +83,16 @@ final class FailedTasks {
             retry.accept(restored);
         }
         return conflicts;
+    }
+
+    private record Conflict(long id, ChangePreview.Refusal refusal) {}
+
+    /** Predicts which tasks {@link #restore} would refuse. */
+    static Map<Long, ChangePreview.Refusal> conflicts(Handle handle, List<Long> ids) {
+        return handle.createQuery(CONFLICTS)
+                .bindArray("ids", Long.class, ids)
+                .mapTo(Conflict.class)
+                .collect(Collectors.toMap(Conflict::id, Conflict::refusal));
     }
 
     private static Map<Long, Needs> needs(Handle handle, List<StoredTask> tasks) {

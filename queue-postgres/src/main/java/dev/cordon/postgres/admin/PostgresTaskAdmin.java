@@ -1,5 +1,6 @@
 package dev.cordon.postgres.admin;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
 import dev.cordon.TaskState;
 import dev.cordon.postgres.connection.SqlExecutor;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -103,6 +105,16 @@ public record PostgresTaskAdmin(SqlExecutor executor, TransitionWriter transitio
         TransitionWriter.delete(handle, ids, unfinished);
         transitions.cancelTrees(handle, children);
         return tasks.size();
+    }
+
+    @Override
+    public List<StoredTask> read(List<Long> ids) {
+        return executor.call(handle -> StoredTasks.read(handle, ids));
+    }
+
+    @Override
+    public Map<Long, ChangePreview.Refusal> retryConflicts(List<Long> ids) {
+        return ids.isEmpty() ? Map.of() : executor.call(handle -> FailedTasks.conflicts(handle, ids));
     }
 
     @Override

@@ -46,10 +46,6 @@ final class TaskIdPages {
     }
 
     private static List<Long> page(SqlExecutor executor, TaskFilter filter) {
-        return executor.call(
-                handle -> TaskFilterSql.query(handle, "SELECT id FROM <matching> ORDER BY id LIMIT :limit", filter)
-                        .bind("limit", PAGE)
-                        .mapTo(long.class)
-                        .list());
+        return executor.call(handle -> TaskFilterSql.ids(handle, filter, PAGE));
     }
 }

@@ -102,8 +102,10 @@ public final class DeathLog {
     }
 
     /** A death's tasks commit with it, so reading them second misses none. */
-    public static List<Death> latest(Handle handle, int limit) {
-        List<Long> ids = handle.createQuery("SELECT id FROM cordon.death ORDER BY id DESC LIMIT :limit")
+    public static List<Death> latest(Handle handle, long beforeId, int limit) {
+        List<Long> ids = handle.createQuery(
+                        "SELECT id FROM cordon.death WHERE id < :beforeId ORDER BY id DESC LIMIT :limit")
+                .bind("beforeId", beforeId)
                 .bind("limit", limit)
                 .mapTo(long.class)
                 .list();

@@ -1,10 +1,12 @@
 package dev.cordon.postgres.query;
 
 import dev.cordon.Death;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
 import dev.cordon.StepStatus;
+import dev.cordon.TaskError;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
@@ -17,6 +19,7 @@ import dev.cordon.postgres.task.TaskFilterSql;
 import dev.cordon.postgres.task.TaskHistory;
 import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.task.TaskFilter;
+import dev.cordon.spi.task.WaitFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -40,6 +43,14 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
                 SELECT name AS waiting_for_step, type AS waiting_for_type, signals AS waiting_for_signals
                 FROM cordon.step WHERE task_id = listed_id AND name = waiting_at OFFSET 0) wait ON true
             ORDER BY ordinal
+            """;
+
+    private static final String ERRORS = """
+            SELECT listed_id AS task_id, listed_kind AS kind, message
+            FROM (SELECT id, kind FROM <matching> ORDER BY id DESC LIMIT :limit) AS listed (listed_id, listed_kind), LATERAL (
+                SELECT message FROM cordon.event e WHERE e.task_id = listed_id
+                ORDER BY type IN ('failed', 'timed_out') DESC, e.id DESC LIMIT 1) latest
+            ORDER BY listed_id DESC
             """;
 
     /** Reads the sizes alone, and leaves the join with each task's state to the few that are listed. */
@@ -87,6 +98,29 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     }
 
     @Override
+    public List<Long> ids(TaskFilter filter, int limit) {
+        return executor.call(handle -> TaskFilterSql.ids(handle, filter, limit));
+    }
+
+    @Override
+    public List<TaskError> errors(TaskFilter filter, int limit) {
+        return executor.call(handle -> TaskFilterSql.query(handle, ERRORS, filter)
+                .bind("limit", limit)
+                .mapTo(TaskError.class)
+                .list());
+    }
+
+    @Override
+    public Optional<WaitFacts> waitFacts(long taskId) {
+        return executor.call(handle -> WaitFactsQuery.read(handle, taskId));
+    }
+
+    @Override
+    public KindActivity activity(String kind, Duration window) {
+        return executor.call(handle -> ActivityQuery.read(handle, kind, window));
+    }
+
+    @Override
     public List<TaskEvent> history(long taskId) {
         return executor.call(handle -> TaskHistory.read(handle, taskId));
     }
@@ -119,8 +153,8 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     }
 
     @Override
-    public List<Death> deaths(int limit) {
-        return executor.call(handle -> DeathLog.latest(handle, limit));
+    public List<Death> deaths(long beforeId, int limit) {
+        return executor.call(handle -> DeathLog.latest(handle, beforeId, limit));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.cordon.postgres.schedule;
 
+import dev.cordon.TaskChange;
 import dev.cordon.TaskState;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.task.StoredTasks;
@@ -59,7 +60,7 @@ final class CurrentTicks {
                         .flatMap(task -> locked.contains(task.id()) || task.state() == TaskState.RUNNING
                                 ? Stream.of(task)
                                 : lockMoved(handle, task.id()))
-                        .filter(task -> AdminPolicy.CANCELLABLE.contains(task.state()))
+                        .filter(task -> new TaskChange.Cancel().states().contains(task.state()))
                         .flatMap(task -> AdminPolicy.cancel(task).stream())
                         .toList(),
                 null);

@@ -4,6 +4,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.TaskFilter;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -66,7 +67,7 @@ public final class TaskFilterSql {
 
     /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
     private static final String TEXT = """
-            AND (strpos(lower(concat_ws(chr(10), unique_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
+            AND (strpos(lower(concat_ws(chr(10), unique_key, flow_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
                  OR position(convert_to(lower(:text COLLATE "C"), 'UTF8')
                              IN decode(lower(encode(substring(payload FOR :searchedBytes), 'escape') COLLATE "C"), 'escape')) > 0
                  OR id IN (SELECT task_id FROM cordon.event
@@ -105,5 +106,13 @@ public final class TaskFilterSql {
                 .bind("anyUnfinished", !FINISHED.containsAll(filter.states()))
                 .bind("anyId", filter.ids() == null)
                 .bindArray("ids", Long.class, Objects.requireNonNullElse(filter.ids(), Set.<Long>of()));
+    }
+
+    /** The ids of the first matching tasks. */
+    public static List<Long> ids(Handle handle, TaskFilter filter, int limit) {
+        return query(handle, "SELECT id FROM <matching> ORDER BY id LIMIT :limit", filter)
+                .bind("limit", limit)
+                .mapTo(long.class)
+                .list();
     }
 }

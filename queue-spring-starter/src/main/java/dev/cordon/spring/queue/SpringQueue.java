@@ -5,6 +5,7 @@ import dev.cordon.Batches;
 import dev.cordon.Death;
 import dev.cordon.Enqueued;
 import dev.cordon.EnqueuedBatch;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.Pauses;
@@ -22,6 +23,7 @@ import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.Throughput;
 import dev.cordon.TypeOf;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.WorkerStatus;
@@ -187,8 +189,18 @@ public final class SpringQueue implements WorkQueue {
     }
 
     @Override
-    public List<Death> deaths() {
-        return queue.get().deaths();
+    public List<Death> deaths(long beforeId, int limit) {
+        return queue.get().deaths(beforeId, limit);
+    }
+
+    @Override
+    public List<WaitReason> whyWaiting(long taskId) {
+        return queue.get().whyWaiting(taskId);
+    }
+
+    @Override
+    public KindActivity activity(String kind, Duration window) {
+        return queue.get().activity(kind, window);
     }
 
     @Override

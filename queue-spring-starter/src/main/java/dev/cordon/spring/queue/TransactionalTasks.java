@@ -1,14 +1,16 @@
 package dev.cordon.spring.queue;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
 import dev.cordon.Publisher;
 import dev.cordon.RawPayload;
+import dev.cordon.TaskChange;
+import dev.cordon.TaskError;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.transaction.QueueTransactions;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -109,40 +111,26 @@ record TransactionalTasks(
     }
 
     @Override
-    public Changes release() {
-        return change(TaskSelection::release);
+    public List<Long> ids(int limit) {
+        return committed.ids(limit);
     }
 
     @Override
-    public Changes retry() {
-        return change(TaskSelection::retry);
+    public List<TaskError> errors(int limit) {
+        return committed.errors(limit);
     }
 
     @Override
-    public Changes retryFrom(String step) {
-        return change(tasks -> tasks.retryFrom(step));
+    public List<ChangePreview> preview(TaskChange change, int limit) {
+        return committed.preview(change, limit);
     }
 
     @Override
-    public Changes postpone(Duration duration) {
-        return change(tasks -> tasks.postpone(duration));
-    }
-
-    @Override
-    public Changes cancel() {
-        return change(TaskSelection::cancel);
-    }
-
-    @Override
-    public Changes delete() {
-        return change(TaskSelection::delete);
+    public Changes apply(TaskChange change) {
+        return transactions.change(queue, narrowing.andThen(tasks -> tasks.apply(change)));
     }
 
     private TaskSelection narrow(UnaryOperator<TaskSelection> step) {
         return new TransactionalTasks(queue, transactions, step.apply(committed), narrowing.andThen(step));
-    }
-
-    private Changes change(Function<TaskSelection, Changes> change) {
-        return transactions.change(queue, narrowing.andThen(change));
     }
 }

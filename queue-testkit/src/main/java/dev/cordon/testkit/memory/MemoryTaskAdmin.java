@@ -1,5 +1,6 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
 import dev.cordon.spi.TaskAdmin;
 import dev.cordon.spi.containment.KindCounters;
@@ -14,6 +15,7 @@ import dev.cordon.testkit.memory.table.SignalRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +61,36 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
         tasks.forEach(writer::delete);
         writer.cancelTrees(children);
         return tasks.size();
+    }
+
+    @Override
+    public List<StoredTask> read(List<Long> ids) {
+        return tables.matching(TaskFilter.ALL.withIds(Set.copyOf(ids)))
+                .map(tables::stored)
+                .toList();
+    }
+
+    @Override
+    public Map<Long, ChangePreview.Refusal> retryConflicts(List<Long> ids) {
+        Map<Long, ChangePreview.Refusal> conflicts = new HashMap<>();
+        Set<List<Object>> keys = new HashSet<>();
+        Set<String> schedules = new HashSet<>();
+        for (TaskRow task :
+                tables.matching(TaskFilter.ALL.withIds(Set.copyOf(ids))).toList()) {
+            List<String> names = tables.names(task.kind, List.of());
+            if (task.replaced) {
+                conflicts.put(task.id, ChangePreview.Refusal.REPLACED);
+            } else if (task.key != null
+                    && (!keys.add(List.of(Set.copyOf(names), task.key.value()))
+                            || tables.keys.otherOwner(task, task.key, names).isPresent())) {
+                conflicts.put(task.id, ChangePreview.Refusal.KEY_TAKEN);
+            } else if (task.schedule != null
+                    && (!schedules.add(task.schedule)
+                            || scheduleWithoutTick(task).isEmpty())) {
+                conflicts.put(task.id, ChangePreview.Refusal.SCHEDULE_TAKEN);
+            }
+        }
+        return conflicts;
     }
 
     @Override
@@ -116,14 +148,14 @@ record MemoryTaskAdmin(MemoryTables tables) implements TaskAdmin {
     }
 
     private boolean retakeSchedule(TaskRow task) {
-        if (task.schedule == null) {
-            return true;
-        }
-        ScheduleRow schedule = tables.schedules.get(task.schedule);
-        if (schedule == null || schedule.removed || schedule.tick != ScheduleRow.NO_TICK) {
-            return false;
-        }
-        schedule.tick = task.id;
-        return true;
+        Optional<ScheduleRow> schedule = scheduleWithoutTick(task);
+        schedule.ifPresent(row -> row.tick = task.id);
+        return task.schedule == null || schedule.isPresent();
+    }
+
+    private Optional<ScheduleRow> scheduleWithoutTick(TaskRow task) {
+        return Optional.ofNullable(task.schedule)
+                .map(tables.schedules::get)
+                .filter(row -> !row.removed && row.tick == ScheduleRow.NO_TICK);
     }
 }

@@ -1,10 +1,12 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.Death;
+import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
 import dev.cordon.StepStatus;
+import dev.cordon.TaskError;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
@@ -17,6 +19,7 @@ import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.task.WaitFacts;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.StepRow;
@@ -85,6 +88,34 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
+    public List<Long> ids(TaskFilter filter, int limit) {
+        return tables.matching(filter).limit(limit).map(task -> task.id).toList();
+    }
+
+    @Override
+    public List<TaskError> errors(TaskFilter filter, int limit) {
+        return tables.matching(filter)
+                .sorted(Comparator.comparingLong(task -> -task.id))
+                .limit(limit)
+                .filter(task -> !task.history.isEmpty())
+                .map(task -> new TaskError(
+                        task.id,
+                        task.kind,
+                        lastError(task).orElseGet(() -> task.history.getLast().message())))
+                .toList();
+    }
+
+    @Override
+    public Optional<WaitFacts> waitFacts(long taskId) {
+        return new MemoryWaitFacts(tables).read(taskId);
+    }
+
+    @Override
+    public KindActivity activity(String kind, Duration window) {
+        return new MemoryActivity(tables).read(kind, window);
+    }
+
+    @Override
     public List<TaskEvent> history(long taskId) {
         return tables.tasks.find(taskId).map(task -> List.copyOf(task.history)).orElse(List.of());
     }
@@ -121,10 +152,12 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
-    public List<Death> deaths(int limit) {
+    public List<Death> deaths(long beforeId, int limit) {
         int count = tables.deaths.size();
-        return IntStream.range(0, Math.min(limit, count))
+        return IntStream.range(0, count)
                 .mapToObj(back -> tables.deaths.get(count - 1 - back).death())
+                .filter(death -> death.id() < beforeId)
+                .limit(limit)
                 .toList();
     }
 
@@ -141,6 +174,13 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     @Override
     public Overview overview() {
         return new MemoryOverview(tables).read();
+    }
+
+    private static Optional<String> lastError(TaskRow task) {
+        return task.history.stream()
+                .filter(event -> event.type() == TaskEvent.Type.FAILED || event.type() == TaskEvent.Type.TIMED_OUT)
+                .map(TaskEvent::message)
+                .reduce((earlier, later) -> later);
     }
 
     private static Optional<Instant> runningSince(TaskRow task) {
@@ -165,11 +205,7 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
                 Optional.ofNullable(task.key).map(UniqueKey::value),
                 Optional.ofNullable(tables.workers.get(task.worker)).map(worker -> worker.registration.name()),
                 runningSince(task),
-                task.history.stream()
-                        .filter(event ->
-                                event.type() == TaskEvent.Type.FAILED || event.type() == TaskEvent.Type.TIMED_OUT)
-                        .map(TaskEvent::message)
-                        .reduce((earlier, later) -> later),
+                lastError(task),
                 task.outcomeUnknown,
                 Optional.ofNullable(task.schedule),
                 Optional.ofNullable(task.flowKey),

@@ -59,6 +59,7 @@ final class MemoryTaskFilter {
                         Stream.of(
                                 start,
                                 task.key == null ? "" : task.key.value(),
+                                Objects.requireNonNullElse(task.flowKey, ""),
                                 Objects.requireNonNullElse(task.schedule, "")),
                         task.history.stream().map(TaskEvent::message))
                 .anyMatch(wanted.asPredicate());

@@ -31,19 +31,21 @@ public final class UniqueKeyTable {
 
     /** Takes the key for the task, or returns the other task that owns it. */
     public Optional<TaskRow> take(TaskRow task, UniqueKey key, List<String> names) {
-        List<KindAndKey> keys =
-                names.stream().map(kind -> new KindAndKey(kind, key.value())).toList();
-        Optional<TaskRow> current = keys.stream()
-                .map(owners::get)
-                .filter(owner -> owner != null && owner.task.id != task.id && stillOwns(owner))
-                .map(Owner::task)
-                .findFirst();
+        Optional<TaskRow> current = otherOwner(task, key, names);
         if (current.isEmpty()) {
-            keys.forEach(name -> put(name, new Owner(task, key.heldAfterEnd())));
+            names.forEach(kind -> put(new KindAndKey(kind, key.value()), new Owner(task, key.heldAfterEnd())));
         } else {
             release(task);
         }
         return current;
+    }
+
+    public Optional<TaskRow> otherOwner(TaskRow task, UniqueKey key, List<String> names) {
+        return names.stream()
+                .map(kind -> owners.get(new KindAndKey(kind, key.value())))
+                .filter(owner -> owner != null && owner.task.id != task.id && stillOwns(owner))
+                .map(Owner::task)
+                .findFirst();
     }
 
     public void transfer(TaskRow from, TaskRow to, UniqueKey key) {

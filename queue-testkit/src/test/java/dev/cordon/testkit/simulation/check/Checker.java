@@ -1,9 +1,8 @@
 package dev.cordon.testkit.simulation.check;
 
 import dev.cordon.Child;
-import dev.cordon.StepStatus;
-
 import dev.cordon.Death;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
@@ -124,7 +123,7 @@ public abstract class Checker {
 
     /** The death's latest entry in the log, which may have gained a culprit. */
     final Death current(Death death) {
-        return truth.system.store().queries().deaths(Integer.MAX_VALUE).stream()
+        return truth.system.store().queries().deaths(Long.MAX_VALUE, Integer.MAX_VALUE).stream()
                 .filter(logged -> logged.id() == death.id())
                 .findAny()
                 .orElseThrow();

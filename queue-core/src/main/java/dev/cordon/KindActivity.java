@@ -1,0 +1,4 @@
+package dev.cordon;
+
+/** To be written. */
+public record KindActivity(String kind) {}

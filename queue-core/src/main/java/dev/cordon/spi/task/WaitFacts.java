@@ -1,0 +1,4 @@
+package dev.cordon.spi.task;
+
+/** To be written. */
+public record WaitFacts(long taskId) {}
