@@ -14,9 +14,9 @@ public interface Child {
     }
 
     /**
- * Decodes what its handler returned.
- *
- * @throws PermanentFailure if it did not succeed, or has no result
- */
+     * Decodes what its handler returned.
+     *
+     * @throws PermanentFailure if it did not succeed, or has no result
+     */
     <R> R result(ResultKind<?, R> kind);
 }

@@ -61,11 +61,12 @@ public abstract class TypeOf<T> {
 
     /** For a class that has no type arguments. */
     public static <T> TypeOf<T> of(Class<T> type) {
-if (Objects.requireNonNull(type, "type").getTypeParameters().length > 0) {
-throw new IllegalArgumentException(
-"%s.class does not say what a %<s contains, so its contents could not be read back. Pass a TypeOf, as in new TypeOf<List<Page>>() {}.".formatted(type.getSimpleName()));
-}
-return new TypeOf<T>(type) {};
+        if (Objects.requireNonNull(type, "type").getTypeParameters().length > 0) {
+            throw new IllegalArgumentException(
+                    "%s.class does not say what a %<s contains, so its contents could not be read back. Pass a TypeOf, as in new TypeOf<List<Page>>() {}."
+                            .formatted(type.getSimpleName()));
+        }
+        return new TypeOf<T>(type) {};
     }
 
     /** For a type that was found by reflection. */

@@ -66,7 +66,7 @@ class TypeOfTest {
                 .isNotEqualTo(new TypeOf<List<? extends String>>() {})
                 .isNotEqualTo(new TypeOf<List<String>[]>() {})
                 .isNotEqualTo(TypeOf.reflected(List.class));
-assertThatThrownBy(() -> TypeOf.of(List.class)).hasMessageContaining("Pass a TypeOf");
+        assertThatThrownBy(() -> TypeOf.of(List.class)).hasMessageContaining("Pass a TypeOf");
         assertThat(new TypeOf<String[]>() {}).isEqualTo(TypeOf.of(String[].class));
         assertThat(new TypeOf<List<? super Number>>() {}).isNotEqualTo(new TypeOf<List<? extends Number>>() {});
     }

@@ -34,8 +34,7 @@ final class TaskValues {
         return status(taskId, kind)
                 .map(task ->
                         queries.payloads(only(taskId), 1, Integer.MAX_VALUE).get(taskId))
-                .map(raw ->
-                        encoder.decode(Encoder.Use.PAYLOAD, kind.name(), raw.bytes(), payloadType(kind)));
+                .map(raw -> encoder.decode(Encoder.Use.PAYLOAD, kind.name(), raw.bytes(), payloadType(kind)));
     }
 
     <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type) {
@@ -62,7 +61,8 @@ final class TaskValues {
             case SUCCEEDED ->
                 storedResult(taskId, kind)
                         .orElseThrow(() -> new NoResultException(
-                                subject + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.",
+                                subject
+                                        + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.",
                                 task.state()));
             case FAILED ->
                 throw new NoResultException(subject + " has failed for good. " + whyFailed(task), task.state());
@@ -96,11 +96,11 @@ final class TaskValues {
     }
 
     @SuppressWarnings("unchecked") // A kind's payload may be of a raw class, such as Map.
-private static <T> TypeOf<T> payloadType(TaskKind<T> kind) {
-return (TypeOf<T>) TypeOf.reflected(kind.payloadType());
-}
+    private static <T> TypeOf<T> payloadType(TaskKind<T> kind) {
+        return (TypeOf<T>) TypeOf.reflected(kind.payloadType());
+    }
 
-private static TaskFilter only(long taskId) {
+    private static TaskFilter only(long taskId) {
         return TaskFilter.ALL.withIds(Set.of(taskId));
     }
 

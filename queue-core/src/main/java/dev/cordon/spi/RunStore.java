@@ -1,8 +1,7 @@
 package dev.cordon.spi;
 
-import dev.cordon.spi.step.NewStep;
-
 import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -29,9 +28,9 @@ public interface RunStore extends SuccessStore {
     void setStuck(long worker, Collection<RunId> runs);
 
     /** Stores the {@linkplain NewStep#result results} of runs whose successes are recorded next.  */
-void saveResults(long worker, Map<RunId, NewStep> results);
+    void saveResults(long worker, Map<RunId, NewStep> results);
 
-/** Changes the counters of a kind, if it is stored, and returns the new ones. */
+    /** Changes the counters of a kind, if it is stored, and returns the new ones. */
     Optional<KindCounters> updateKind(String kind, UnaryOperator<KindCounters> rule);
 
     /** Updates tasks that go on running, and returns the runs that passed the fence. It skips those that a handler's transaction has completed. */

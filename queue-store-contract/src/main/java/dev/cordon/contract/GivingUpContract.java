@@ -67,7 +67,8 @@ abstract class GivingUpContract extends HandlerContractBase {
         queue.schedule("nightly", Schedule.every(Duration.ofDays(1)), ORDER.task("tick"));
         queue.schedules().trigger("nightly");
         TaskSelection sleeping = queue.tasks().ofKind("order").inState(TaskState.DELAYED);
-        waitUntil(() -> sleeping.list(1).stream().anyMatch(tick -> tick.waitingFor().isPresent()));
+        waitUntil(() ->
+                sleeping.list(1).stream().anyMatch(tick -> tick.waitingFor().isPresent()));
 
         assertThat(sleeping.delete().count()).isEqualTo(1);
 
@@ -167,6 +168,8 @@ abstract class GivingUpContract extends HandlerContractBase {
 
         queue.tasks().retry();
 
-        assertThat(queue.tasks().ofKind("undo").list(2)).extracting(TaskStatus::state).containsExactly(TaskState.CANCELLED);
+        assertThat(queue.tasks().ofKind("undo").list(2))
+                .extracting(TaskStatus::state)
+                .containsExactly(TaskState.CANCELLED);
     }
 }

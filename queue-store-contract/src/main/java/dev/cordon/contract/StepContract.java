@@ -2,7 +2,6 @@ package dev.cordon.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;

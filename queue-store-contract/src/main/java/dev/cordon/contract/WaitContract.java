@@ -2,7 +2,6 @@ package dev.cordon.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cordon.PayloadTooLargeException;
 import dev.cordon.PermanentFailure;
@@ -100,14 +99,17 @@ abstract class WaitContract extends HandlerContractBase {
     @Test
     void aWaitOrAStepInsideAStepIsRefused() {
         start((text, run) -> {
-assertThatThrownBy(() -> run.step("outer", () -> run.sleep("nap", HOUR))).hasMessageContaining("cannot wait at \"nap\" while step \"outer\" is under way");
-assertThatThrownBy(() -> run.step("outer", () -> run.step("inner", () -> {}))).hasMessageContaining("cannot be nested");
-});
+            assertThatThrownBy(() -> run.step("outer", () -> run.sleep("nap", HOUR)))
+                    .hasMessageContaining("cannot wait at \"nap\" while step \"outer\" is under way");
+            assertThatThrownBy(() -> run.step("outer", () -> run.step("inner", () -> {})))
+                    .hasMessageContaining("cannot be nested");
+        });
 
-assertThat(awaitState(enqueue(JOB.task("")), TaskState.SUCCEEDED).attempts()).isEqualTo(1);
-}
+        assertThat(awaitState(enqueue(JOB.task("")), TaskState.SUCCEEDED).attempts())
+                .isEqualTo(1);
+    }
 
-@Test
+    @Test
     void aTaskThatRunsEarlyKeepsTheTimeOfItsWait() {
         start((text, run) -> {
             note("run");

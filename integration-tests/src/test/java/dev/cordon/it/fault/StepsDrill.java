@@ -1,21 +1,22 @@
 package dev.cordon.it.fault;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.DrillPayload;
 import dev.cordon.it.fault.support.DrillResults;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.cordon.it.fault.support.SignalSender;
 import dev.cordon.it.fault.support.StepHandlers;
-import java.util.stream.Stream;
 import dev.cordon.testkit.Supervisor;
-import dev.cordon.TaskEvent;
-import dev.cordon.TaskState;
 import dev.cordon.testkit.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tasks with steps, signals and children beside the usual load, under {@code kill -9}, and one whose second step kills its JVM. */
 final class StepsDrill implements FaultDrill {
@@ -28,7 +29,10 @@ final class StepsDrill implements FaultDrill {
         env.open(url);
         env.ledger().execute(StepHandlers.LEDGER);
         List<Supervisor> workers = env.startWorkers(
-                3, url, Stream.concat(DrillEnvironment.SHORT_WAITS.stream(), Stream.of("-Dsteps=true")).toList());
+                3,
+                url,
+                Stream.concat(DrillEnvironment.SHORT_WAITS.stream(), Stream.of("-Dsteps=true"))
+                        .toList());
         containLethalStep(env);
 
         SignalSender sender = env.closing(new SignalSender(env));
@@ -37,7 +41,9 @@ final class StepsDrill implements FaultDrill {
             Supervisor victim = workers.get(kill % workers.size());
             env.awaitJoined(victim, Duration.ZERO);
             for (int i = 0; i < PIPELINES_PER_KILL; i++) {
-                long id = env.queue().enqueue(StepHandlers.PIPELINE.task(pipelines.size())).id();
+                long id = env.queue()
+                        .enqueue(StepHandlers.PIPELINE.task(pipelines.size()))
+                        .id();
                 pipelines.add(id);
                 sender.plan(id, StepHandlers.SIGNALS);
             }
@@ -52,15 +58,19 @@ final class StepsDrill implements FaultDrill {
 
         long cutOff = results.deaths().stream()
                 .flatMap(death -> death.tasks().stream())
-                .filter(task -> List.of(StepHandlers.PIPELINE.name(), StepHandlers.SQUARE.name()).contains(task.kind()))
+                .filter(task -> List.of(StepHandlers.PIPELINE.name(), StepHandlers.SQUARE.name())
+                        .contains(task.kind()))
                 .count();
-        env.report("%s kills, which cut off %s runs of %s pipelines and their children".formatted(KILLS, cutOff, pipelines.size()));
+        env.report("%s kills, which cut off %s runs of %s pipelines and their children"
+                .formatted(KILLS, cutOff, pipelines.size()));
         assertThat(cutOff).as("runs with steps that were cut off").isGreaterThan(KILLS / 2);
     }
 
     /** This comes before the kills, since it takes more deaths to blame a task where workers die anyway. */
     private static void containLethalStep(DrillEnvironment env) {
-        long id = env.queue().enqueue(StepHandlers.LETHAL.task(new DrillPayload(0, DrillPayload.Act.HALT, 0))).id();
+        long id = env.queue()
+                .enqueue(StepHandlers.LETHAL.task(new DrillPayload(0, DrillPayload.Act.HALT, 0)))
+                .id();
         env.waitUntil(
                 "the lethal task is quarantined",
                 () -> env.queue().find(id).orElseThrow().state() == TaskState.QUARANTINED);
@@ -68,7 +78,8 @@ final class StepsDrill implements FaultDrill {
                 .filteredOn(event -> event.type() == TaskEvent.Type.QUARANTINED)
                 .singleElement()
                 .satisfies(event -> {
-                    env.report("After %s deaths: %s".formatted(env.queue().deaths().size(), event.message()));
+                    env.report(
+                            "After %s deaths: %s".formatted(env.queue().deaths().size(), event.message()));
                     assertThat(event.message()).contains("in step \"parse\"");
                 });
         assertThat(select(env, "SELECT task_id FROM ledger.step WHERE type = 'began'"))
@@ -107,10 +118,13 @@ final class StepsDrill implements FaultDrill {
                 """);
         assertThat(begun).as("plain steps").hasSize(1 + 2 * pipelines.size() * (1 + StepHandlers.CHILDREN));
         env.report("%s plain steps, of which %s were cut off and begun again"
-                .formatted(begun.size(), begun.stream().filter(times -> times > 1).count()));
+                .formatted(
+                        begun.size(), begun.stream().filter(times -> times > 1).count()));
     }
 
     private static List<Long> select(DrillEnvironment env, String sql) {
-        return env.ledger().jdbi().withHandle(handle -> handle.select(sql).mapTo(long.class).list());
+        return env.ledger()
+                .jdbi()
+                .withHandle(handle -> handle.select(sql).mapTo(long.class).list());
     }
 }

@@ -1,11 +1,10 @@
 package dev.cordon.worker.record;
 
-import dev.cordon.spi.step.NewStep;
-
 import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.claim.ClaimResult;
+import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -266,7 +265,7 @@ public final class Recorder implements Step {
     }
 
     private void recordSuccesses(Identity me, List<Execution> runs) {
-saveResults(me, runs);
+        saveResults(me, runs);
         backgroundBatch = runs.size() < LARGE_BATCH || retrying ? null : background.offer(me, runs);
         if (backgroundBatch != null) {
             return;
@@ -283,18 +282,19 @@ saveResults(me, runs);
     }
 
     private void saveResults(Identity me, List<Execution> runs) {
-Map<RunId, NewStep> results = new LinkedHashMap<>();
-for (Execution run : runs) {
-NewStep result = run.handle().unstoredResult();
-if (result != null) { results.put(run.id(), result); }
-}
-if (!results.isEmpty()) {
-store.saveResults(me.id(), results);
+        Map<RunId, NewStep> results = new LinkedHashMap<>();
+        for (Execution run : runs) {
+            NewStep result = run.handle().unstoredResult();
+            if (result != null) {
+                results.put(run.id(), result);
+            }
+        }
+        if (!results.isEmpty()) {
+            store.saveResults(me.id(), results);
+        }
+    }
 
-}
-}
-
-private void collectBackgroundBatch() {
+    private void collectBackgroundBatch() {
         BackgroundRecorder.Batch batch = backgroundBatch;
         if (batch != null && batch.isOver()) {
             backgroundBatch = null;

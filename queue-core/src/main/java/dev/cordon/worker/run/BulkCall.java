@@ -23,10 +23,10 @@ public final class BulkCall<T> implements Runner.PendingCall {
     private static final HandlerResult HANDED_BACK = HandlerResult.of(RunOutcome.DRAINED);
 
     @SuppressWarnings("UnnecessaryLambda") // Allocated in advance, since there may be no memory when it is needed.
-private static final Supplier<HandlerResult> OUT_OF_MEMORY = () -> HandlerResult.OUT_OF_MEMORY;
-    
-@SuppressWarnings("UnnecessaryLambda") // Likewise.
-private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNKNOWN_ERROR;
+    private static final Supplier<HandlerResult> OUT_OF_MEMORY = () -> HandlerResult.OUT_OF_MEMORY;
+
+    @SuppressWarnings("UnnecessaryLambda") // Likewise.
+    private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNKNOWN_ERROR;
 
     private final HandlerBinding.InBulk<T> binding;
     private final PayloadCodec codec;
@@ -212,8 +212,8 @@ private static final Supplier<HandlerResult> UNKNOWN_ERROR = () -> Execution.UNK
             try {
                 run().throwIfStopping();
                 binding.withInterceptors().apply(work).handle(payload(), run());
-// An interceptor may have caught the error of a wait.
-execution.handle().throwIfWaiting();
+                // An interceptor may have caught the error of a wait.
+                execution.handle().throwIfWaiting();
                 return true;
             } catch (Exception | WaitError e) {
                 fail(e);

@@ -1,7 +1,5 @@
 package dev.cordon.worker.run;
 
-import dev.cordon.spi.step.NewStep;
-
 import dev.cordon.BatchStatus;
 import dev.cordon.Children;
 import dev.cordon.GivenUp;
@@ -17,6 +15,7 @@ import dev.cordon.TypeOf;
 import dev.cordon.encoding.TaskEncoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.claim.LoadedTask;
+import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.worker.process.MonotonicClock;
@@ -70,7 +69,7 @@ public final class RunHandle implements Run, StepOwner {
 
     private volatile @Nullable ResultKind<?, ?> resultKind;
     private byte @Nullable [] result;
-private volatile @Nullable NewStep unstoredResult;
+    private volatile @Nullable NewStep unstoredResult;
     private volatile Optional<String> failedStep = Optional.empty();
 
     RunHandle(
@@ -238,10 +237,14 @@ private volatile @Nullable NewStep unstoredResult;
                             "The handler of \"%s\" has no result. Call complete(), or handle a ResultKind."
                                     .formatted(kind));
                 }
-                if (returning.resultType().type() instanceof Class<?> expected && !expected.isPrimitive() && !expected.isInstance(Objects.requireNonNull(value, "result"))) {
-throw new IllegalArgumentException("The result of \"%s\" is a %s, but complete was given a %s.".formatted(kind, expected.getName(), value.getClass().getName()));
-}
-completeIn(connection, encodeResult(returning, value));
+                if (returning.resultType().type() instanceof Class<?> expected
+                        && !expected.isPrimitive()
+                        && !expected.isInstance(Objects.requireNonNull(value, "result"))) {
+                    throw new IllegalArgumentException("The result of \"%s\" is a %s, but complete was given a %s."
+                            .formatted(
+                                    kind, expected.getName(), value.getClass().getName()));
+                }
+                completeIn(connection, encodeResult(returning, value));
             }
         };
     }
@@ -363,11 +366,11 @@ completeIn(connection, encodeResult(returning, value));
     }
 
     /** Returns what the worker must store before the run's success, if anything. */
-public @Nullable NewStep unstoredResult() {
-return unstoredResult;
-}
+    public @Nullable NewStep unstoredResult() {
+        return unstoredResult;
+    }
 
-public boolean usedTransaction() {
+    public boolean usedTransaction() {
         return usedTransaction;
     }
 
@@ -421,7 +424,7 @@ public boolean usedTransaction() {
                     ended.outcome().isPause() ? Optional.empty() : used.work().noteFailure(ended.thrown());
         } else if (!completed && stopReason == null) {
             unstoredResult = used.work().saveResultIfLarge(result).orElse(null);
-result = null;
+            result = null;
         }
         return ended;
     }

@@ -14,7 +14,6 @@ import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.step.StoredChild;
 import dev.cordon.spi.step.StoredStep;
 import dev.cordon.util.Printable;
-import dev.cordon.util.Require;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

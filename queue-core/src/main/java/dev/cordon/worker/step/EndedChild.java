@@ -1,7 +1,5 @@
 package dev.cordon.worker.step;
 
-import dev.cordon.util.Printable;
-
 import dev.cordon.Child;
 import dev.cordon.Children;
 import dev.cordon.PermanentFailure;
@@ -9,8 +7,8 @@ import dev.cordon.ResultKind;
 import dev.cordon.TaskState;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.step.StoredChild;
+import dev.cordon.util.Printable;
 import dev.cordon.util.Units;
-import java.util.Locale;
 
 /** Decodes a child's result when it is asked for. */
 record EndedChild(StoredChild stored, String step, Encoder encoder) implements Child {
@@ -34,12 +32,16 @@ record EndedChild(StoredChild stored, String step, Encoder encoder) implements C
         Encoder.requireKind(id(), kind(), kind.kind());
         String subject = "Child task %s of \"%s\"".formatted(id(), kind());
         if (!succeeded()) {
-            throw new PermanentFailure(subject + (state() == TaskState.FAILED
-? " has failed, and its history says why. Fix the cause, and retry both tasks."
-: " was cancelled or deleted. To start the children again, retry this task from step %s.".formatted(Printable.quoted(step))));
-}
-if (!stored.hasResult()) {
-            throw new PermanentFailure(subject + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.");
+            throw new PermanentFailure(subject
+                    + (state() == TaskState.FAILED
+                            ? " has failed, and its history says why. Fix the cause, and retry both tasks."
+                            : " was cancelled or deleted. To start the children again, retry this task from step %s."
+                                    .formatted(Printable.quoted(step))));
+        }
+        if (!stored.hasResult()) {
+            throw new PermanentFailure(
+                    subject
+                            + " has succeeded with no result. Its worker was not given the ResultKind, or an interceptor caught its exception.");
         }
         if (stored.result() == null) {
             throw new PermanentFailure(

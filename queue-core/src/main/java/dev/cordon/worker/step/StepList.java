@@ -49,7 +49,11 @@ final class StepList {
         if (!used.add(name) && !wasRolledBack(name, transaction)) {
             throw new IllegalStateException(
                     "The name %s is used twice in one run. Give each step and wait its own, as in %s."
-.formatted(Printable.quoted(name), type == StepStatus.Type.SIGNAL ? "await(name, signal, timeout)" : "\"page-\" + number"));
+                            .formatted(
+                                    Printable.quoted(name),
+                                    type == StepStatus.Type.SIGNAL
+                                            ? "await(name, signal, timeout)"
+                                            : "\"page-\" + number"));
         }
         StoredStep step = stored.get(name);
         if (step != null && step.done()) {

@@ -1,7 +1,5 @@
 package dev.cordon.worker.step;
 
-import dev.cordon.util.Printable;
-
 import dev.cordon.PermanentFailure;
 import dev.cordon.ResultKind;
 import dev.cordon.StepStatus;
@@ -11,6 +9,7 @@ import dev.cordon.TypeOf;
 import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.step.NewStep;
+import dev.cordon.util.Printable;
 import dev.cordon.util.Require;
 import dev.cordon.worker.process.MonotonicClock;
 import java.sql.Connection;
@@ -34,8 +33,8 @@ public final class WorkSteps {
     /** Work that has been done should not be repeated because one connection of the pool was broken. */
     private static final int TRIES = 3;
 
-/** Thousands of runs may have ended before their worker records them, and each keeps its result until then. */
-private static final int SMALL_RESULT_BYTES = 2048;
+    /** Thousands of runs may have ended before their worker records them, and each keeps its result until then. */
+    private static final int SMALL_RESULT_BYTES = 2048;
 
     private final StepOwner owner;
     private final HandlerStore store;
@@ -52,7 +51,7 @@ private static final int SMALL_RESULT_BYTES = 2048;
 
     private record UnderWay(String name, Thread thread) {}
 
-private record Failure(NewStep step, Throwable thrown) {}
+    private record Failure(NewStep step, Throwable thrown) {}
 
     public WorkSteps(
             StepOwner owner,
@@ -85,7 +84,7 @@ private record Failure(NewStep step, Throwable thrown) {}
         long start = clock.nanos();
         Map<String, Long> countedBefore = counts.snapshot();
         UnderWay begun = new UnderWay(name, Thread.currentThread());
-underWay.addLast(begun);
+        underWay.addLast(begun);
         try {
             if (announce) {
                 note(new NewStep(name, reached.number(), StepStatus.State.RUNNING, Duration.ZERO, null, Map.of()));
@@ -120,26 +119,26 @@ underWay.addLast(begun);
     }
 
     /** Stores what is to count once the task has succeeded, if there is anything. */
-public void saveResult(byte @Nullable [] result, Connection transaction) {
-    resultStep(result).ifPresent(step -> save(step, transaction));
-}
-
-/** The same outside a transaction. It returns a small result, for the worker to store together with others. */
-public Optional<NewStep> saveResultIfLarge(byte @Nullable [] result) {
-    Optional<NewStep> step = resultStep(result);
-    if (result == null || result.length <= SMALL_RESULT_BYTES) {
-        return step;
+    public void saveResult(byte @Nullable [] result, Connection transaction) {
+        resultStep(result).ifPresent(step -> save(step, transaction));
     }
-    save(step.orElseThrow(), null);
-    return Optional.empty();
-}
 
-private Optional<NewStep> resultStep(byte @Nullable [] result) {
-    Map<String, Long> amounts = counts.take();
-    return result == null && amounts.isEmpty() ? Optional.empty() : Optional.of(NewStep.result(result, amounts));
-}
+    /** The same outside a transaction. It returns a small result, for the worker to store together with others. */
+    public Optional<NewStep> saveResultIfLarge(byte @Nullable [] result) {
+        Optional<NewStep> step = resultStep(result);
+        if (result == null || result.length <= SMALL_RESULT_BYTES) {
+            return step;
+        }
+        save(step.orElseThrow(), null);
+        return Optional.empty();
+    }
 
-/** Notes the step that a handler's exception came from, if any, and returns its name. */
+    private Optional<NewStep> resultStep(byte @Nullable [] result) {
+        Map<String, Long> amounts = counts.take();
+        return result == null && amounts.isEmpty() ? Optional.empty() : Optional.of(NewStep.result(result, amounts));
+    }
+
+    /** Notes the step that a handler's exception came from, if any, and returns its name. */
     public Optional<String> noteFailure(@Nullable Throwable thrown) {
         Failure last = failure;
         if (last == null || !isOrWraps(thrown, last.thrown)) {
@@ -159,25 +158,27 @@ private Optional<NewStep> resultStep(byte @Nullable [] result) {
     }
 
     /** A step inside another would be skipped whenever the outer one is, so it could never be retried. */
-StepList.Reached reach(String name, StepStatus.Type type, @Nullable Connection transaction) {
-owner.requireActive();
-Require.stepName(name);
-for (UnderWay outer : underWay) {
-if (outer.thread.equals(Thread.currentThread())) {
-throw new IllegalStateException("Step %s is inside step %s, and steps cannot be nested. Call one after the other.".formatted(Printable.quoted(name), Printable.quoted(outer.name)));
-}
-}
-return steps.reach(name, type, transaction);
-}
+    StepList.Reached reach(String name, StepStatus.Type type, @Nullable Connection transaction) {
+        owner.requireActive();
+        Require.stepName(name);
+        for (UnderWay outer : underWay) {
+            if (outer.thread.equals(Thread.currentThread())) {
+                throw new IllegalStateException(
+                        "Step %s is inside step %s, and steps cannot be nested. Call one after the other."
+                                .formatted(Printable.quoted(name), Printable.quoted(outer.name)));
+            }
+        }
+        return steps.reach(name, type, transaction);
+    }
 
-StepList list() {
+    StepList list() {
         return steps;
     }
 
     private void failed(NewStep step, Exception thrown) {
         steps.release(step.name());
         failure = new Failure(step, thrown);
-if (announce) {
+        if (announce) {
             note(step);
         }
     }

@@ -1,9 +1,6 @@
 package dev.cordon.postgres.run;
 
 import dev.cordon.postgres.batch.CountsJson;
-import dev.cordon.spi.step.NewStep;
-import org.jdbi.v3.core.statement.Update;
-
 import dev.cordon.postgres.connection.WorkerConnection;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.postgres.task.KindTable;
@@ -13,6 +10,7 @@ import dev.cordon.postgres.task.TransitionWriter;
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -31,6 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Update;
 
 /** Records how a worker's runs progress and end, on the worker's own connection. */
 public record PostgresRunStore(WorkerConnection connection, SuccessWriter successes, TransitionWriter transitions)
@@ -137,26 +136,26 @@ public record PostgresRunStore(WorkerConnection connection, SuccessWriter succes
     }
 
     @Override
-public void saveResults(long worker, Map<RunId, NewStep> results) {
-    Object[] arguments = {
-        worker,
-        results.keySet().stream().mapToLong(RunId::task).toArray(),
-        results.keySet().stream().mapToLong(RunId::claim).toArray(),
-        results.values().stream().map(NewStep::value).toArray(byte[][]::new),
-        SqlValues.texts(results.values(), result -> CountsJson.json(result.counts()))
-    };
-    connection.call(handle -> {
-        try (Update save = handle.createUpdate("SELECT cordon.save_results(?, ?, ?, ?, ?)")) {
-            for (int i = 0; i < arguments.length; i++) {
-                Object argument = arguments[i];
-                save.bind(i, (position, statement, context) -> statement.setObject(position, argument));
+    public void saveResults(long worker, Map<RunId, NewStep> results) {
+        Object[] arguments = {
+            worker,
+            results.keySet().stream().mapToLong(RunId::task).toArray(),
+            results.keySet().stream().mapToLong(RunId::claim).toArray(),
+            results.values().stream().map(NewStep::value).toArray(byte[][]::new),
+            SqlValues.texts(results.values(), result -> CountsJson.json(result.counts()))
+        };
+        connection.call(handle -> {
+            try (Update save = handle.createUpdate("SELECT cordon.save_results(?, ?, ?, ?, ?)")) {
+                for (int i = 0; i < arguments.length; i++) {
+                    Object argument = arguments[i];
+                    save.bind(i, (position, statement, context) -> statement.setObject(position, argument));
+                }
+                return save.execute();
             }
-            return save.execute();
-        }
-    });
-}
+        });
+    }
 
-@Override
+    @Override
     public void setStuck(long worker, Collection<RunId> runs) {
         connection.call(handle -> handle.createUpdate(SET_STUCK)
                 .bind("worker", worker)

@@ -92,9 +92,11 @@ public record TransitionWriter(boolean notifications) {
             "DELETE FROM cordon.deadline WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[]) AND at <= clock_timestamp()";
     private static final String FORGET_STEPS =
             "SELECT unnest(cordon.forget_steps(id, step)) FROM unnest(:ids::bigint[], :steps::text[]) AS retried (id, step)";
-    private static final String CHILDREN = "SELECT task_id FROM cordon.child WHERE parent_id = ANY ((SELECT :ids)::bigint[])";
-private static final String CLEAN_UPS = "SELECT task_id FROM cordon.clean_up WHERE of_task = ANY ((SELECT :ids)::bigint[])";
-private static final String WAKE = "SELECT cordon.wake()";
+    private static final String CHILDREN =
+            "SELECT task_id FROM cordon.child WHERE parent_id = ANY ((SELECT :ids)::bigint[])";
+    private static final String CLEAN_UPS =
+            "SELECT task_id FROM cordon.clean_up WHERE of_task = ANY ((SELECT :ids)::bigint[])";
+    private static final String WAKE = "SELECT cordon.wake()";
 
     /** Writes the transitions and their events, which name the given worker, if any. A task may have only one transition. */
     public void apply(Handle handle, List<Transition> transitions, @Nullable String worker) {
@@ -149,7 +151,7 @@ private static final String WAKE = "SELECT cordon.wake()";
                 handle,
                 forgetSteps(handle, filter(waiting, each -> each.fromStep().isPresent())));
         cancelTrees(handle, childrenOf(handle, ids(ended, Transition::cancelsChildren)));
-cancelTrees(handle, linked(handle, CLEAN_UPS, ids(waiting, hadFailed)));
+        cancelTrees(handle, linked(handle, CLEAN_UPS, ids(waiting, hadFailed)));
     }
 
     /** Ends the waits that are over, and enqueues the clean-ups. */
@@ -174,14 +176,19 @@ cancelTrees(handle, linked(handle, CLEAN_UPS, ids(waiting, hadFailed)));
     }
 
     public static List<Long> childrenOf(Handle handle, List<Long> parents) {
-return linked(handle, CHILDREN, parents);
-}
+        return linked(handle, CHILDREN, parents);
+    }
 
-private static List<Long> linked(Handle handle, String sql, List<Long> ids) {
-return ids.isEmpty() ? List.of() : handle.createQuery(sql).bindArray("ids", Long.class, ids).mapTo(Long.class).list();
-}
+    private static List<Long> linked(Handle handle, String sql, List<Long> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : handle.createQuery(sql)
+                        .bindArray("ids", Long.class, ids)
+                        .mapTo(Long.class)
+                        .list();
+    }
 
-/** Cancels tasks and all their descendants. */
+    /** Cancels tasks and all their descendants. */
     public void cancelTrees(Handle handle, List<Long> roots) {
         if (!roots.isEmpty()) {
             completeCancellations(

@@ -1,7 +1,6 @@
 package dev.cordon.testkit.clock;
 
 import dev.cordon.spi.HandlerStore;
-
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,10 @@ public interface StoreInterceptor {
                 return method.invoke(role, arguments);
             } catch (InvocationTargetException | IllegalAccessException e) {
                 // A handler's calls can be refused for their arguments. Any other exception is a fault of the store.
-if (role instanceof HandlerStore && e.getCause() instanceof RuntimeException refusal) { throw refusal; }
-throw new IllegalStateException("The store is broken", e);
+                if (role instanceof HandlerStore && e.getCause() instanceof RuntimeException refusal) {
+                    throw refusal;
+                }
+                throw new IllegalStateException("The store is broken", e);
             }
         }
     }

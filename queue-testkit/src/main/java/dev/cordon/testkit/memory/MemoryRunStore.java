@@ -1,9 +1,8 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.step.NewStep;
-
 import dev.cordon.spi.RunStore;
 import dev.cordon.spi.containment.KindCounters;
+import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.task.Claim;
 import dev.cordon.spi.task.RunId;
 import dev.cordon.spi.task.RunUpdate;
@@ -93,11 +92,11 @@ record MemoryRunStore(MemoryTables tables) implements RunStore {
     }
 
     @Override
-public void saveResults(long worker, Map<RunId, NewStep> results) {
-results.forEach((run, result) -> new MemoryHandlerStore(tables).saveStep(worker, run, result, null));
-}
+    public void saveResults(long worker, Map<RunId, NewStep> results) {
+        results.forEach((run, result) -> new MemoryHandlerStore(tables).saveStep(worker, run, result, null));
+    }
 
-@Override
+    @Override
     public void setStuck(long worker, Collection<RunId> runs) {
         tables.stuckRuns.set(worker, runs.stream().map(RunId::task).toList(), owned(worker, runs));
     }

@@ -1,8 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import java.util.stream.LongStream;
-import dev.cordon.spi.TaskQueries;
-
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -34,6 +31,7 @@ import dev.cordon.retry.RetryPolicy;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.IsolationStore;
 import dev.cordon.spi.RunStore;
+import dev.cordon.spi.TaskQueries;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.UpkeepStore;
 import dev.cordon.spi.UpkeepStore.ExpiredHistory;
@@ -64,6 +62,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A seeded sequence of everything that publishers, workers and operators can do to a store. */
@@ -73,7 +72,8 @@ final class RandomCalls implements AutoCloseable {
             .failureCoolDown(ofMinutes(20))
             .interruptionCoolDown(ofMinutes(30))
             .giveUpAfterQuarantines(1);
-    private static final TaskKind<String> UNDO = TaskKind.of("undo", String.class).poison(POISON);
+    private static final TaskKind<String> UNDO =
+            TaskKind.of("undo", String.class).poison(POISON);
     private static final TaskKind<String> MAIL = TaskKind.of("mail", String.class)
             .aliases("post")
             .cleanUpWith(UNDO)
@@ -388,7 +388,10 @@ final class RandomCalls implements AutoCloseable {
     }
 
     private long[] someIds() {
-        long last = queue.tasks().list(10_000).stream().mapToLong(TaskStatus::id).max().orElse(0);
+        long last = queue.tasks().list(10_000).stream()
+                .mapToLong(TaskStatus::id)
+                .max()
+                .orElse(0);
         return random.longs(6, 1, last + 2).toArray();
     }
 

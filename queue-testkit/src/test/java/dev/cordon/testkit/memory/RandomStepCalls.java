@@ -1,39 +1,41 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.JacksonCodec;
+import dev.cordon.Signal;
+import dev.cordon.StepStatus;
+import dev.cordon.Task;
+import dev.cordon.TaskSelection;
+import dev.cordon.WorkQueue;
+import dev.cordon.encoding.Encoder;
+import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.WorkerSession;
+import dev.cordon.spi.step.NewStep;
+import dev.cordon.spi.step.NewWait;
+import dev.cordon.spi.step.StoredStep;
+import dev.cordon.spi.task.NewTask;
+import dev.cordon.spi.task.RunId;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.time.Duration;
-import dev.cordon.encoding.Encoder;
-import dev.cordon.JacksonCodec;
 import java.util.List;
 import java.util.Map;
-import dev.cordon.spi.step.NewStep;
-import dev.cordon.spi.task.NewTask;
-import dev.cordon.spi.step.NewWait;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import dev.cordon.retry.RetryPolicy;
-import dev.cordon.spi.task.RunId;
-import dev.cordon.Signal;
-import dev.cordon.StepStatus;
-import dev.cordon.spi.step.StoredStep;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import dev.cordon.Task;
-import dev.cordon.TaskSelection;
-import dev.cordon.spi.TaskStore;
-import dev.cordon.WorkQueue;
-import dev.cordon.spi.WorkerSession;
+import java.util.stream.Stream;
 
 /** The part of {@link RandomCalls} that concerns steps, waits, signals, children and results. */
-record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSession session, Supplier<Task<String>> tasks) {
+record RandomStepCalls(
+        Random random, TaskStore store, WorkQueue queue, WorkerSession session, Supplier<Task<String>> tasks) {
     private static final String CHILDREN = "parts";
     private static final List<String> SIGNALS = List.of("yes", "no");
 
     /** A step's number is its place here. */
-    private static final List<String> STEPS = List.of("work", CHILDREN, "signal", "any", "sleep", "all", "more work", "other signal");
+    private static final List<String> STEPS =
+            List.of("work", CHILDREN, "signal", "any", "sleep", "all", "more work", "other signal");
 
     /** Makes a few of a handler's calls for each run. */
     Object run(long worker, List<RunId> runs) {
@@ -68,7 +70,12 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
                         .map(step -> store.queries().stepValue(task, step).map(Arrays::toString))
                         .toList(),
                 session.handlers().children(task, CHILDREN).stream()
-                        .map(child -> List.of(child.id(), child.kind(), child.state(), child.hasResult(), Arrays.toString(child.result())))
+                        .map(child -> List.of(
+                                child.id(),
+                                child.kind(),
+                                child.state(),
+                                child.hasResult(),
+                                Arrays.toString(child.result())))
                         .toList(),
                 session.handlers().givenUp(task));
     }
@@ -81,10 +88,29 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
             case CHILDREN -> start(worker, run);
             case "sleep" -> await(worker, run, new NewWait(step, number, StepStatus.Type.SLEEP, time, List.of(), null));
             case "any", "all" ->
-                List.of(start(worker, run), await(worker, run, new NewWait(
-                        step, number, step.equals("any") ? StepStatus.Type.ANY_CHILD : StepStatus.Type.ALL_CHILDREN, null, List.of(), CHILDREN)));
+                List.of(
+                        start(worker, run),
+                        await(
+                                worker,
+                                run,
+                                new NewWait(
+                                        step,
+                                        number,
+                                        step.equals("any") ? StepStatus.Type.ANY_CHILD : StepStatus.Type.ALL_CHILDREN,
+                                        null,
+                                        List.of(),
+                                        CHILDREN)));
             default ->
-                await(worker, run, new NewWait(step, number, StepStatus.Type.SIGNAL, time, SIGNALS.subList(random.nextInt(2), 2), null));
+                await(
+                        worker,
+                        run,
+                        new NewWait(
+                                step,
+                                number,
+                                StepStatus.Type.SIGNAL,
+                                time,
+                                SIGNALS.subList(random.nextInt(2), 2),
+                                null));
         };
     }
 
@@ -97,11 +123,14 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
             session.handlers().noteStep(worker, run, new NewStep(step, number, state, took, null, Map.of()));
             return true;
         }
-        return session.handlers().saveStep(
-                worker,
-                run,
-                random.nextBoolean() ? NewStep.result(value, counts) : new NewStep(step, number, StepStatus.State.DONE, took, value, counts),
-                null);
+        return session.handlers()
+                .saveStep(
+                        worker,
+                        run,
+                        random.nextBoolean()
+                                ? NewStep.result(value, counts)
+                                : new NewStep(step, number, StepStatus.State.DONE, took, value, counts),
+                        null);
     }
 
     /**
@@ -109,7 +138,9 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
      * only marks them, for upkeep to end.
      */
     private boolean start(long worker, RunId run) {
-        if (queue.find(run.task()).filter(task -> task.uniqueKey().or(task::schedule).isEmpty()).isEmpty()) {
+        if (queue.find(run.task())
+                .filter(task -> task.uniqueKey().or(task::schedule).isEmpty())
+                .isEmpty()) {
             return false;
         }
         List<NewTask> children = Stream.generate(tasks)
@@ -126,7 +157,8 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
                 stored.map(RandomStepCalls::comparable),
                 stored.filter(step -> !step.done() && random.nextInt(4) > 0)
                         .map(step -> Objects.requireNonNullElse(step.dueIn(), Duration.ofDays(1)))
-                        .map(atMost -> session.runs().finish(worker, List.of(run), task -> RetryPolicy.await(task, atMost))));
+                        .map(atMost ->
+                                session.runs().finish(worker, List.of(run), task -> RetryPolicy.await(task, atMost))));
     }
 
     private String anyStep() {
@@ -135,6 +167,13 @@ record RandomStepCalls(Random random, TaskStore store, WorkQueue queue, WorkerSe
 
     private static List<Object> comparable(StoredStep step) {
         return Arrays.asList(
-                step.name(), step.number(), step.type(), step.done(), Arrays.toString(step.value()), step.signal(), step.childId(), step.dueIn());
+                step.name(),
+                step.number(),
+                step.type(),
+                step.done(),
+                Arrays.toString(step.value()),
+                step.signal(),
+                step.childId(),
+                step.dueIn());
     }
 }

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import java.sql.ResultSet;
-
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.testkit.TestDatabase;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -78,7 +77,9 @@ class SameResultsTest {
                 SELECT resumed FROM %1$s.settle_wakeups(10000)
                 """.formatted(schema, clock))) {
             assertThat(wakeups.next()).isTrue();
-            assertThat(wakeups.getInt(1)).as("tasks that were not woken at once").isZero();
+            assertThat(wakeups.getInt(1))
+                    .as("tasks that were not woken at once")
+                    .isZero();
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

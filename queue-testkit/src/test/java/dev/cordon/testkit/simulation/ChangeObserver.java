@@ -1,13 +1,10 @@
 package dev.cordon.testkit.simulation;
 
-import java.time.Duration;
-import java.util.Optional;
-import dev.cordon.StepStatus;
-import dev.cordon.TypeOf;
-
 import dev.cordon.Death;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.TypeOf;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.memory.StoreTestHooks;
 import dev.cordon.testkit.simulation.check.Checker;
@@ -18,7 +15,9 @@ import dev.cordon.testkit.simulation.model.ProcessRecord;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
 import dev.cordon.testkit.simulation.model.Violation;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds what each call to the store has changed, through the public API, and passes it to the checkers. */
@@ -59,7 +58,10 @@ final class ChangeObserver {
                     new Checker.Change(task, task.status, queue.find(id).orElse(null), caller, death);
             task.status = change.after();
             task.expired |= change.enters(TaskState.FAILED)
-                    && change.before().deadline().filter(deadline -> !deadline.isAfter(truth.system.now())).isPresent();
+                    && change.before()
+                            .deadline()
+                            .filter(deadline -> !deadline.isAfter(truth.system.now()))
+                            .isPresent();
             if (change.enters(TaskState.RUNNING)) {
                 caller.machine.lastClaims.put(id, new ProcessRecord.LastClaim(caller, task.status.suspect()));
             }
@@ -88,9 +90,16 @@ final class ChangeObserver {
     private TaskRecord newTask(long id) {
         TaskStatus status = queue.find(id).orElseThrow();
         SimulatedJob job = jobOf(id);
-        TaskRecord task = new TaskRecord(id, status.kind().equals(SimulatedJob.CLEAN_UP)
-                ? new SimulatedJob(job.number(), SimulatedJob.Behaviour.HEALTHY, Duration.ofMillis(id), WorkloadGenerator.CLEAN_UP, job.padding())
-                : job);
+        TaskRecord task = new TaskRecord(
+                id,
+                status.kind().equals(SimulatedJob.CLEAN_UP)
+                        ? new SimulatedJob(
+                                job.number(),
+                                SimulatedJob.Behaviour.HEALTHY,
+                                Duration.ofMillis(id),
+                                WorkloadGenerator.CLEAN_UP,
+                                job.padding())
+                        : job);
         status.parent().map(truth.tasks::get).ifPresent(parent -> {
             task.parent = parent;
             parent.children.add(task);

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.simulation;
 
-import dev.cordon.worker.step.WaitError;
-
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -17,6 +15,7 @@ import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
 import dev.cordon.testkit.simulation.model.ProcessRecord;
 import dev.cordon.testkit.simulation.model.SimulatedJob;
+import dev.cordon.worker.step.WaitError;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

@@ -1,20 +1,20 @@
 package dev.cordon.testkit.simulation;
 
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
 import dev.cordon.Child;
 import dev.cordon.Children;
-import java.sql.Connection;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
 import dev.cordon.Run;
 import dev.cordon.Signal;
 import dev.cordon.Steps;
-
 import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofHours;
+import java.io.IOException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /** The handler of a pipeline. It makes the real calls of a run, and tells the checkers what they return. */
 record Pipeline(RunRecord record, Run run, WorkloadGenerator workload, ChangeObserver observer) {

@@ -1,8 +1,5 @@
 package dev.cordon.testkit.simulation;
 
-import dev.cordon.spi.step.NewWait;
-import dev.cordon.spi.step.StoredStep;
-
 import dev.cordon.Death;
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
@@ -13,6 +10,8 @@ import dev.cordon.spi.claim.ClaimRequest;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.containment.DeathDecision;
 import dev.cordon.spi.containment.DeathEvidence;
+import dev.cordon.spi.step.NewWait;
+import dev.cordon.spi.step.StoredStep;
 import dev.cordon.spi.task.KindSettings;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.RunId;
@@ -94,12 +93,14 @@ enum Sabotage {
                 replacingArgument(
                         StoreCall.START_CHILDREN,
                         4,
-                        (call, tasks) -> ((List<?>) tasks).stream().flatMap(task -> Stream.of(task, task)).toList());
+                        (call, tasks) -> ((List<?>) tasks)
+                                .stream().flatMap(task -> Stream.of(task, task)).toList());
             case NO_WAKING ->
                 replacingArgument(
                         StoreCall.FINISH,
                         2,
-                        (call, rule) -> Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::withoutWaking));
+                        (call, rule) ->
+                                Sabotage.<StoredTask, Transition>rule(rule).andThen(Sabotage::withoutWaking));
             case NO_COUNT, NO_ORDER, NO_RATE, NO_CLEAN_UP ->
                 replacingArgument(StoreCall.JOIN, 0, (call, worker) -> withWrongSettings((WorkerRegistration) worker));
             case NO_RESET ->
@@ -228,18 +229,24 @@ enum Sabotage {
 
     private static Object keepingSignal(GroundTruth truth, Call call) {
         Object result = call.proceed();
-        if (result instanceof Optional<?> found && found.orElse(null) instanceof StoredStep step && step.signal() != null) {
+        if (result instanceof Optional<?> found
+                && found.orElse(null) instanceof StoredStep step
+                && step.signal() != null) {
             truth.system.store().admin().signal(((RunId) call.arguments()[1]).task(), step.signal(), step.value());
         }
         return result;
     }
 
     private static NewWait withoutSignals(NewWait wait) {
-        return wait.signals().isEmpty() ? wait : new NewWait(wait.name(), wait.number(), wait.type(), Duration.ZERO, List.of(), null);
+        return wait.signals().isEmpty()
+                ? wait
+                : new NewWait(wait.name(), wait.number(), wait.type(), Duration.ZERO, List.of(), null);
     }
 
     private static Transition withoutWaking(Transition transition) {
-        return transition.to() instanceof Transition.Waiting to && to.reason() == Reason.WAIT && to.dueIn().toDays() > 0
+        return transition.to() instanceof Transition.Waiting to
+                        && to.reason() == Reason.WAIT
+                        && to.dueIn().toDays() > 0
                 ? new Transition(
                         transition.task(),
                         transition.counters(),

@@ -1,21 +1,20 @@
 package dev.cordon.testkit.simulation;
 
-import java.util.function.Predicate;
-import dev.cordon.testkit.simulation.model.SimulatedJob;
-import dev.cordon.UniqueKey;
-import dev.cordon.testkit.simulation.model.Violation;
-
 import static java.time.Duration.ofMinutes;
 
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.OperatorAction;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+import dev.cordon.testkit.simulation.model.Violation;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Changes tasks, kinds, queues and schedules at random, through the public API. */
 record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices random) {
@@ -107,7 +106,8 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
         long value = random.generator().nextLong();
         boolean accepted = queue.signal(task.id, Pipeline.SIGNAL, value);
         if (accepted == (task.status.state() == TaskState.CANCELLED)) {
-            throw new Violation("Signals arrive once", "%s is %s, and a signal returned %s.", task, task.status.state(), accepted);
+            throw new Violation(
+                    "Signals arrive once", "%s is %s, and a signal returned %s.", task, task.status.state(), accepted);
         }
         task.unreadSignals.add(new GroundTruth.SentSignal(value, truth.system.now()));
     }
@@ -125,8 +125,14 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
         }
         task.status.uniqueKey().ifPresent(key -> {
             String payload = task.job.task().payload();
-            String other = queue.payload(task.id, task.job.kind()).orElseThrow().equals(payload) ? payload + " " : payload;
-            task.replaced = queue.enqueue(task.job.kind().task(other).uniqueBy(UniqueKey.of(key).replacing())).id() != task.id;
+            String other =
+                    queue.payload(task.id, task.job.kind()).orElseThrow().equals(payload) ? payload + " " : payload;
+            task.replaced = queue.enqueue(task.job
+                                    .kind()
+                                    .task(other)
+                                    .uniqueBy(UniqueKey.of(key).replacing()))
+                            .id()
+                    != task.id;
             if (!task.replaced) {
                 forget(task, Pipeline.STEPS);
                 task.unreadSignals.clear();

@@ -42,8 +42,8 @@ final class Simulation {
         workload = new WorkloadGenerator(truth, queue, random);
         observer = new ChangeObserver(truth, queue, Checker.all(truth));
         network = new SimulatedNetwork(truth, observer, sabotage.interceptor(truth));
-        supervisor = new SimulatedSupervisor(
-                truth, random, network, them -> new JobRunSimulator(workload, observer, them));
+        supervisor =
+                new SimulatedSupervisor(truth, random, network, them -> new JobRunSimulator(workload, observer, them));
         system.observe(() -> observer.checkChanges(null, false));
     }
 

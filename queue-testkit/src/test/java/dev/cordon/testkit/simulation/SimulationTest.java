@@ -1,10 +1,9 @@
 package dev.cordon.testkit.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.cordon.testkit.simulation.model.Violation;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import dev.cordon.testkit.simulation.model.Violation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

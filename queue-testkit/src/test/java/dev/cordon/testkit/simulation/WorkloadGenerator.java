@@ -1,8 +1,5 @@
 package dev.cordon.testkit.simulation;
 
-import dev.cordon.ResultKind;
-import java.util.stream.Stream;
-
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -14,6 +11,7 @@ import dev.cordon.BatchStatus;
 import dev.cordon.Enqueued;
 import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
+import dev.cordon.ResultKind;
 import dev.cordon.Retention;
 import dev.cordon.Schedule;
 import dev.cordon.Task;
@@ -29,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Enqueues a seed's tasks and declares its schedules. */
 record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices random) {
@@ -47,8 +46,11 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             TaskKind.of("pipeline", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
 
     /** The kind of all children. A result is the number of its job. */
-    static final ResultKind<String, Integer> PART =
-            TaskKind.of("part", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP).returning(Integer.class);
+    static final ResultKind<String, Integer> PART = TaskKind.of("part", String.class)
+            .poison(POISON)
+            .retention(ALL)
+            .cleanUpWith(CLEAN_UP)
+            .returning(Integer.class);
 
     static final TaskKind<String> FETCH =
             TaskKind.of("fetch", String.class).poison(POISON).retention(ALL);
@@ -56,8 +58,11 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             TaskKind.of("mail", String.class).poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
     static final TaskKind<String> REPORT =
             TaskKind.of("report", String.class).queue("slow").poison(POISON).retention(ALL);
-    static final TaskKind<String> CHARGE =
-            TaskKind.of("charge", String.class).atMostOnce().poison(POISON).retention(ALL).cleanUpWith(CLEAN_UP);
+    static final TaskKind<String> CHARGE = TaskKind.of("charge", String.class)
+            .atMostOnce()
+            .poison(POISON)
+            .retention(ALL)
+            .cleanUpWith(CLEAN_UP);
     static final TaskKind<String> POLITE = TaskKind.of("polite", String.class)
             .poison(POISON)
             .retention(ALL)
@@ -135,7 +140,8 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
             }
             truth.system.after(
                     random.upTo(span.dividedBy(2)),
-                    () -> enqueue(List.of(truth.replacing.contains(job) ? task.uniqueBy("job-" + job.number()) : task)));
+                    () -> enqueue(
+                            List.of(truth.replacing.contains(job) ? task.uniqueBy("job-" + job.number()) : task)));
         }
         return pipelines;
     }
@@ -144,7 +150,10 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
     List<Task<String>> partsOf(GroundTruth.TaskRecord parent) {
         return Stream.generate(() -> parent.parent == null && random.oneIn(5)
                         ? pipeline(PART.kind())
-                        : job(PART.kind(), random.oneIn(30) ? Behaviour.KILLER : behaviour(false), random.upToOneOf(ofMillis(5), ofSeconds(20), ofMinutes(5))))
+                        : job(
+                                PART.kind(),
+                                random.oneIn(30) ? Behaviour.KILLER : behaviour(false),
+                                random.upToOneOf(ofMillis(5), ofSeconds(20), ofMinutes(5))))
                 .limit(parent.job.parts())
                 .map(job -> sometimesExpiring(job.task()))
                 .toList();
@@ -155,7 +164,10 @@ record WorkloadGenerator(GroundTruth truth, WorkQueue queue, RandomChoices rando
     }
 
     private Task<String> sometimesExpiring(Task<String> task) {
-        return random.oneIn(10) ? task.expiresAfter(random.upToOneOf(ofSeconds(20), ofMinutes(5), ofHours(3)).plusMillis(1)) : task;
+        return random.oneIn(10)
+                ? task.expiresAfter(random.upToOneOf(ofSeconds(20), ofMinutes(5), ofHours(3))
+                        .plusMillis(1))
+                : task;
     }
 
     private void replaceOften(SimulatedJob job, Duration span) {

@@ -2,15 +2,15 @@ package dev.cordon.it.fault.support;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import org.jdbi.v3.core.Handle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jdbi.v3.core.Handle;
 
 /** Sends signals at seeded moments and in seeded ways, one at a time, and remembers those that were committed. */
 public final class SignalSender implements AutoCloseable {

@@ -1,20 +1,20 @@
 package dev.cordon.it.fault.support;
 
-import java.util.ArrayList;
 import dev.cordon.Children;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.sql.PreparedStatement;
 import dev.cordon.ResultKind;
 import dev.cordon.Run;
-import java.sql.SQLException;
 import dev.cordon.Signal;
 import dev.cordon.TaskKind;
 import dev.cordon.WorkerBuilder;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 
 /** The kinds and handlers that {@code StepsDrill} adds to the load. */
 public record StepHandlers(DataSource pool) {
@@ -61,7 +61,9 @@ public record StepHandlers(DataSource pool) {
         run.sleep("sleep", Duration.ofMillis(100));
         Children children = run.start(
                 "squares",
-                IntStream.range(number, number + CHILDREN).mapToObj(SQUARE::task).toList());
+                IntStream.range(number, number + CHILDREN)
+                        .mapToObj(SQUARE::task)
+                        .toList());
         List<Integer> signals = new ArrayList<>();
         for (int i = 0; i < SIGNALS; i++) {
             signals.add(run.await("signal " + i, SIGNAL, Duration.ofHours(1)).orElseThrow());

@@ -58,7 +58,9 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             if (task.phase != TaskPhase.ENDED && !task.cancelled) {
                 tables.tasks.update(task, () -> task.cancelled = true);
                 task.addEvent(
-                        new NewEvent(TaskEvent.Type.CANCELLED, "Cancelled, since the task that caused it no longer needs it."),
+                        new NewEvent(
+                                TaskEvent.Type.CANCELLED,
+                                "Cancelled, since the task that caused it no longer needs it."),
                         tables.now(),
                         null);
                 if (task.phase != TaskPhase.RUNNING) {
@@ -148,7 +150,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
         if (task.phase == TaskPhase.ENDED) {
             if (transition.to() instanceof Transition.Waiting) {
                 BatchRow.reopen(task);
-orphans.addAll(task.cleanUps);
+                orphans.addAll(task.cleanUps);
                 task.deadline = task.deadline != null && task.deadline.isAfter(now) ? task.deadline : null;
             }
             BatchRow.count(task, task.endState, -1);

@@ -1,17 +1,16 @@
 package dev.cordon.testkit.simulation.check;
 
+import dev.cordon.BatchStatus;
+import dev.cordon.TaskState;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-
-import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
-import dev.cordon.BatchStatus;
-import dev.cordon.TaskState;
-import dev.cordon.testkit.simulation.model.GroundTruth;
-import dev.cordon.testkit.simulation.model.SimulatedJob;
 
 /**
  * Checks that a batch ends after all of its tasks, with their counts, and opens again only for a retry. Each end brings exactly

@@ -1,9 +1,8 @@
 package dev.cordon.testkit.simulation.check;
 
 import dev.cordon.Child;
-import dev.cordon.StepStatus;
-
 import dev.cordon.Death;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;

@@ -25,23 +25,26 @@ final class NothingIsLost extends Checker {
                     task);
         }
         if (change.enters(TaskState.CANCELLED)) {
-            require(task.times(OperatorAction.CANCEL) > 0 || isReplaced(task) || isUnwanted(task) || (task.givenUp != null && wasRetried(task.givenUp)), "%s was cancelled by nobody.", task);
+            require(
+                    task.times(OperatorAction.CANCEL) > 0
+                            || isReplaced(task)
+                            || isUnwanted(task)
+                            || (task.givenUp != null && wasRetried(task.givenUp)),
+                    "%s was cancelled by nobody.",
+                    task);
         }
         if (change.enters(TaskState.FAILED)) {
             require(
                     task.job.behaviour() == SimulatedJob.Behaviour.REFUSED
                             || task.job.kind().isAtMostOnce()
-|| task.expired
-|| truth.system.store().queries().history(task.id).stream()
+                            || task.expired
+                            || truth.system.store().queries().history(task.id).stream()
                                     .anyMatch(event -> event.type() == TaskEvent.Type.GAVE_UP),
                     "%s has failed for good with no cause.",
                     task);
         }
         if (change.comesBack()) {
-require(
-                    change.before().state() == TaskState.FAILED && wasRetried(task),
-                    "%s has come back.",
-                    task);
+            require(change.before().state() == TaskState.FAILED && wasRetried(task), "%s has come back.", task);
         }
     }
 

@@ -1,21 +1,20 @@
 package dev.cordon.testkit.simulation.check;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.cordon.GivenUp;
-import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
 import dev.cordon.spi.HandlerStore;
+import dev.cordon.testkit.simulation.model.GroundTruth;
+import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import dev.cordon.testkit.simulation.model.SimulatedJob;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.cordon.testkit.simulation.model.SimulatedJob;
-import dev.cordon.TaskEvent;
-import dev.cordon.TaskState;
-
-import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
-import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
 
 /**
  * Checks that the call that gives a task up enqueues exactly one clean-up with the right cause, that nothing else does, and that
@@ -59,7 +58,10 @@ final class OneCleanUp extends Checker {
     @Override
     public void afterChanges() {
         for (GivenUp cleanUp : cleanUps) {
-            require(givenUp.remove(cleanUp.taskId(), cleanUp.cause()), "There is no cause for the clean-up of %s.", cleanUp);
+            require(
+                    givenUp.remove(cleanUp.taskId(), cleanUp.cause()),
+                    "There is no cause for the clean-up of %s.",
+                    cleanUp);
         }
         cleanUps.clear();
         require(givenUp.isEmpty(), "These tasks were given up with no clean-up: %s.", givenUp);
@@ -72,6 +74,7 @@ final class OneCleanUp extends Checker {
 
     private boolean hasJustExpired(TaskRecord task) {
         return truth.system.store().queries().history(task.id).stream()
-                .anyMatch(event -> event.type() == TaskEvent.Type.EXPIRED && event.at().equals(truth.system.now()));
+                .anyMatch(event ->
+                        event.type() == TaskEvent.Type.EXPIRED && event.at().equals(truth.system.now()));
     }
 }

@@ -1,10 +1,9 @@
 package dev.cordon.testkit.simulation.check;
 
-import dev.cordon.testkit.simulation.model.GroundTruth;
-import java.util.Optional;
 import dev.cordon.StepStatus;
-
+import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import java.util.Optional;
 
 /** Checks that each wait for a signal takes the oldest that is unread, and times out only if none came in time. */
 final class SignalsArriveOnce extends Checker {

@@ -1,9 +1,8 @@
 package dev.cordon.testkit.simulation.check;
 
 import dev.cordon.testkit.simulation.model.GroundTruth;
-import java.util.Optional;
-
 import dev.cordon.testkit.simulation.model.GroundTruth.RunRecord;
+import java.util.Optional;
 
 /** Checks that the work of a finished step is not begun again, and that every run gets the value that was stored first. */
 final class StepsRunOnce extends Checker {
@@ -19,6 +18,12 @@ final class StepsRunOnce extends Checker {
     @Override
     public void returned(RunRecord run, String step, Optional<Long> value) {
         Optional<Long> stored = run.task.finishedSteps.get(step);
-        require(run.isStale() || value.equals(stored), "%s got %s from %s, which stored %s.", run.task, value, step, stored);
+        require(
+                run.isStale() || value.equals(stored),
+                "%s got %s from %s, which stored %s.",
+                run.task,
+                value,
+                step,
+                stored);
     }
 }

@@ -1,14 +1,13 @@
 package dev.cordon.testkit.simulation.check;
 
-import java.time.Duration;
-import dev.cordon.testkit.simulation.model.GroundTruth;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.cordon.StepStatus;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
-
+import dev.cordon.testkit.simulation.model.GroundTruth;
 import dev.cordon.testkit.simulation.model.GroundTruth.TaskRecord;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * Checks that a task stops waiting in the very call that gives it its signal or ends its children. So neither a timeout nor the
@@ -30,7 +29,8 @@ final class WaitsEnd extends Checker {
         waiting.remove(change.task());
         if (status != null
                 && status.state() == TaskState.DELAYED
-                && (status.waitingFor().isPresent() || status.runAt().isAfter(truth.system.now().plus(LONG_DELAY)))) {
+                && (status.waitingFor().isPresent()
+                        || status.runAt().isAfter(truth.system.now().plus(LONG_DELAY)))) {
             truth.system.store().queries().steps(status.id()).stream()
                     .filter(step -> step.state() == StepStatus.State.WAITING)
                     .forEach(step -> waiting.put(change.task(), step));

@@ -1,23 +1,21 @@
 package dev.cordon.testkit.simulation.model;
 
-import java.time.Instant;
-import dev.cordon.StepStatus;
-
-import java.util.HashMap;
-import java.util.Optional;
-
 import dev.cordon.Death;
+import dev.cordon.StepStatus;
 import dev.cordon.TaskStatus;
 import dev.cordon.spi.worker.WorkerRegistration;
 import dev.cordon.testkit.clock.SimulatedSystem;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -77,7 +75,9 @@ public final class GroundTruth {
 
         /** The oldest unread signal that came before a wait's timeout. */
         public Optional<SentSignal> signalFor(StepStatus wait) {
-            return unreadSignals.stream().filter(signal -> !signal.at.isAfter(wait.dueAt().orElseThrow())).findFirst();
+            return unreadSignals.stream()
+                    .filter(signal -> !signal.at.isAfter(wait.dueAt().orElseThrow()))
+                    .findFirst();
         }
 
         public boolean isUnfinished() {
