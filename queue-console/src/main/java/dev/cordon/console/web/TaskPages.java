@@ -1,5 +1,7 @@
 package dev.cordon.console.web;
 
+import dev.cordon.WaitReason;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.TaskState;
@@ -27,7 +29,7 @@ record TaskPages(WorkQueue queue) {
     private static final int PAYLOAD_BYTES = 16 << 10;
     private static final Duration TIME_LIMIT = Duration.ofMillis(400);
     private static final List<String> FILTERS =
-            List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "q", "suspects");
+            List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "parent", "q", "suspects");
 
     static TaskQuery query(DashboardRequest request) {
         return new TaskQuery(
@@ -41,7 +43,8 @@ record TaskPages(WorkQueue queue) {
                 request.rawField("batch").orElse(null),
                 request.rawField("flowKey").orElse(null),
                 request.field("q").orElse(null),
-                request.field("suspects").isPresent());
+                request.field("suspects").isPresent(),
+                request.field("parent").map(InputParser::id).orElse(null));
     }
 
     /** Returns the fields that {@link #query} reads, for links and forms to pass on. */
@@ -92,5 +95,16 @@ record TaskPages(WorkQueue queue) {
     static LongPredicate untilTimeLimit() {
         long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         return unused -> System.nanoTime() - deadline < 0;
+    }
+
+    /** Returns the link to what a task waits for. */
+    static String link(PageContext page, WaitReason.Subject subject) {
+        return switch (subject.type()) {
+            case TASK -> page.taskLink(Long.parseLong(subject.name()));
+            case KIND -> page.link("/kinds", Map.of("name", subject.name()));
+            case QUEUE -> page.link("/");
+            case SCHEDULE -> page.link("/schedules", Map.of("q", subject.name()));
+            case WORKER -> page.link("/workers");
+        };
     }
 }

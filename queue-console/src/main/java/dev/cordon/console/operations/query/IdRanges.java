@@ -37,7 +37,7 @@ public record IdRanges(WorkQueue queue, TaskQuery query) {
     }
 
     private long length() {
-        if (!query.ids().isEmpty() || query.suspects() || query.schedule() != null) {
+        if (!query.ids().isEmpty() || query.suspects() || query.schedule() != null || query.parent() != null) {
             return Long.MAX_VALUE;
         }
         if (query.text() != null) {

@@ -18,12 +18,27 @@ public record TaskQuery(
         @Nullable String batch,
         @Nullable String flowKey,
         @Nullable String text,
-        boolean suspects) {
+        boolean suspects,
+        @Nullable Long parent) {
 
     public static final TaskQuery ALL = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, null, false);
 
+    /** A query for tasks of any parent, or of none. */
+    public TaskQuery(
+            List<Long> ids,
+            Set<TaskState> states,
+            @Nullable String kind,
+            @Nullable String queue,
+            @Nullable String schedule,
+            @Nullable String batch,
+            @Nullable String flowKey,
+            @Nullable String text,
+            boolean suspects) {
+        this(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, null);
+    }
+
     public TaskQuery withStates(Set<TaskState> states) {
-        return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects);
+        return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
     }
 
     public TaskSelection select(WorkQueue from) {
@@ -38,6 +53,7 @@ public record TaskQuery(
         tasks = batch == null ? tasks : tasks.inBatch(batch);
         tasks = flowKey == null ? tasks : tasks.withFlowKey(flowKey);
         tasks = text == null ? tasks : tasks.containing(text);
+        tasks = parent == null ? tasks : tasks.childrenOf(parent);
         return suspects ? tasks.suspects() : tasks;
     }
 
@@ -52,6 +68,7 @@ public record TaskQuery(
                 + condition("of schedule", schedule)
                 + condition("in batch", batch)
                 + condition("with flow key", flowKey)
+                + (parent == null ? "" : " started by task " + parent)
                 + condition("containing", text)
                 + (suspects ? " that are suspects" : "");
     }
