@@ -7,8 +7,8 @@
 !{Map<String, String> input = page.request.fields();}
 @template.layout(page = page, title = "Enqueue", section = "/tasks", content = @`
   @if(!error.isEmpty())<p class="notice bad" role="alert">${error}</p>@endif
-  <form class="card form" method="post" action="${page.link("/enqueue")}">
-    @template.hiddenFields(fields = PageContext.withField(page.hiddenFields(), "back", "/tasks"))
+  <form class="card form" method="post" action="${page.link("/enqueue")}" autocomplete="off">
+    @template.hiddenFields(fields = PageContext.withField(page.hiddenFields(), "back", page.returnPath("/tasks")))
     <label>Kind <input name="kind" value="${input.get("kind")}" list="kinds" required autocomplete="off"></label>
     <datalist id="kinds">@for(KindStatus kind : kinds)<option value="${kind.name()}"></option>@endfor</datalist>
     <label>Queue <input name="queue" value="${input.get("queue")}" placeholder="The kind's own"></label>

@@ -4,5 +4,6 @@
 @param String what
 @param String name
 @param boolean paused
+@param String row = ""
 @template.postButton(page = page, to = paused ? "/resume" : "/pause", fields = Map.of("what", what, "name", name),
-    label = paused ? "Resume" : "Pause", subject = what + " " + Formats.oneLine(name))
+    label = paused ? "Resume" : "Pause", subject = what + " " + Formats.oneLine(name), row = row)

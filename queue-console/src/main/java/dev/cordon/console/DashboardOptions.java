@@ -8,23 +8,27 @@ import org.jspecify.annotations.Nullable;
 public final class DashboardOptions {
     final DashboardSettings settings;
 
-    private DashboardOptions(String label, boolean readOnly, @Nullable String password, List<String> allowedHosts) {
+    final boolean secretLink;
+
+    private DashboardOptions(
+            String label, boolean readOnly, @Nullable String password, List<String> allowedHosts, boolean secretLink) {
         this.settings = new DashboardSettings(label, readOnly, password, allowedHosts);
+        this.secretLink = secretLink;
     }
 
-    /** Returns options that allow changes, need no password, and accept only local host names. */
+    /** Returns options that allow changes, need a secret link but no password, and accept only local host names. */
     public static DashboardOptions defaults() {
-        return new DashboardOptions("", false, null, List.of());
+        return new DashboardOptions("", false, null, List.of(), true);
     }
 
     /** Sets the label that identifies the queue on every page. */
     public DashboardOptions label(String label) {
-        return new DashboardOptions(label, settings.readOnly(), settings.password(), settings.allowedHosts());
+        return new DashboardOptions(label, settings.readOnly(), settings.password(), settings.allowedHosts(), secretLink);
     }
 
     /** Sets whether every change is refused. */
     public DashboardOptions readOnly(boolean readOnly) {
-        return new DashboardOptions(settings.label(), readOnly, settings.password(), settings.allowedHosts());
+        return new DashboardOptions(settings.label(), readOnly, settings.password(), settings.allowedHosts(), secretLink);
     }
 
     /**
@@ -33,7 +37,7 @@ public final class DashboardOptions {
      * @throws IllegalArgumentException if it is blank
      */
     public DashboardOptions password(@Nullable String password) {
-        return new DashboardOptions(settings.label(), settings.readOnly(), password, settings.allowedHosts());
+        return new DashboardOptions(settings.label(), settings.readOnly(), password, settings.allowedHosts(), secretLink);
     }
 
     /**
@@ -41,7 +45,17 @@ public final class DashboardOptions {
      * listens on.
      */
     public DashboardOptions allowedHosts(List<String> hosts) {
-        return new DashboardOptions(settings.label(), settings.readOnly(), settings.password(), hosts);
+        return new DashboardOptions(settings.label(), settings.readOnly(), settings.password(), hosts, secretLink);
+    }
+
+    /**
+     * Sets whether a {@link DashboardServer} that has no password serves only browsers that have opened its {@linkplain
+     * DashboardServer#uri link}. If not, every user of the machine can read and change every task. A servlet ignores this,
+     * since it always needs a role or a password.
+     */
+    public DashboardOptions secretLink(boolean required) {
+        return new DashboardOptions(
+                settings.label(), settings.readOnly(), settings.password(), settings.allowedHosts(), required);
     }
 
     /** Does not include the password. */

@@ -1,5 +1,10 @@
 package dev.cordon.console;
 
+import dev.cordon.console.web.http.DashboardRequest;
+import org.jspecify.annotations.Nullable;
+import dev.cordon.console.web.http.SecretLink;
+import java.util.Set;
+
 import com.sun.net.httpserver.HttpServer;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.web.Dashboard;
@@ -22,22 +27,26 @@ import java.util.concurrent.Executors;
  */
 public final class DashboardServer implements AutoCloseable {
     private static final int THREADS = 8;
+    private static final String METRICS = "/metrics";
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     private final MicrometerMetrics metrics;
     private final Dashboard dashboard;
+    private final @Nullable SecretLink secretLink;
 
     private DashboardServer(HttpServer server, WorkQueue queue, DashboardOptions options) {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         this.server = server;
+        this.secretLink =
+                options.secretLink && options.settings.password() == null ? new SecretLink(Set.of(METRICS)) : null;
         this.metrics = new MicrometerMetrics(registry);
         metrics.opened(queue);
         this.dashboard = new Dashboard(
                 queue,
                 options.settings,
                 Map.of(
-                        "/metrics",
+                        METRICS,
                         () -> DashboardResponse.of(200, "text/plain; version=0.0.4", registry.scrape())
                                 .uncached()));
     }
@@ -52,20 +61,28 @@ public final class DashboardServer implements AutoCloseable {
         options.settings.requireSafeOn(address);
         DashboardServer started = new DashboardServer(HttpServer.create(address, 0), queue, options);
         started.server.setExecutor(started.threads);
-        started.server.createContext("/", new ExchangeHandler(started.dashboard));
+        started.server.createContext("/", new ExchangeHandler(started::handle));
         started.server.start();
         return started;
     }
 
-    /** Returns the dashboard's URL for a browser on this machine. */
+    private DashboardResponse handle(DashboardRequest request) {
+        return secretLink == null ? dashboard.handle(request) : secretLink.handle(request, dashboard::handle);
+    }
+
+    /**
+     * Returns the dashboard's URL for a browser on this machine. By default it contains a {@linkplain
+     * DashboardOptions#secretLink secret}, which is valid until the server is closed.
+     */
     public URI uri() {
         InetAddress address = server.getAddress().getAddress();
         String literal =
                 address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
-        return URI.create("http://%s:%s/"
+        return URI.create("http://%s:%s%s"
                 .formatted(
                         address.isAnyLocalAddress() ? "localhost" : literal,
-                        server.getAddress().getPort()));
+                        server.getAddress().getPort(),
+                        secretLink == null ? "/" : secretLink.link()));
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.cordon.console;
 
+import java.util.function.Function;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.cordon.console.text.Formats;
-import dev.cordon.console.web.Dashboard;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Adapts a dashboard to the JDK's HTTP server. */
-record ExchangeHandler(Dashboard dashboard) implements HttpHandler {
+record ExchangeHandler(Function<DashboardRequest, DashboardResponse> dashboard) implements HttpHandler {
     private static final int MAX_FORM_BYTES = 2 << 20;
 
     @Override
@@ -48,7 +49,7 @@ record ExchangeHandler(Dashboard dashboard) implements HttpHandler {
         } catch (IllegalArgumentException e) {
             return DashboardResponse.text(400, "The form has a % that is not a valid escape.");
         }
-        return dashboard.handle(new DashboardRequest(
+        return dashboard.apply(new DashboardRequest(
                 exchange.getRequestMethod(),
                 "",
                 exchange.getRequestURI().getPath(),

@@ -1,5 +1,8 @@
 package dev.cordon.console;
 
+import org.jsoup.nodes.Document;
+import dev.cordon.console.web.HtmlClient;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -46,8 +49,10 @@ class JarIT {
             String line = dashboard.inputReader(UTF_8).readLine();
             assertThat(line).startsWith("The dashboard is at http://127.0.0.1:");
             URI uri = URI.create(line.split(" ", -1)[4]);
-            assertThat(get(uri.resolve("/tasks/1"))).contains("Zoë");
-            assertThat(get(uri)).contains("Throughput");
+            HtmlClient browser = new HtmlClient(uri);
+            Document overview = browser.open(uri.toString());
+            assertThat(overview.text()).contains("Throughput");
+            assertThat(browser.open(overview.location() + "tasks/1").text()).contains("Zoë");
             await().atMost(Duration.ofSeconds(60))
                     .untilAsserted(() -> assertThat(get(uri.resolve("/metrics")))
                             .contains(

@@ -20,7 +20,7 @@ final class DemoDashboard implements AutoCloseable {
                 connections.queue,
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 DashboardOptions.defaults().label("The demo"));
-        screen.say("Watch at " + server.uri());
+        screen.say("Watch at this link, which contains the dashboard's secret: " + server.uri());
     }
 
     /** Ends only by an interrupt. */

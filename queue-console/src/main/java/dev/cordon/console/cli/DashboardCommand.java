@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "dashboard",
         description = "Serve the dashboard, and metrics for Prometheus, until stopped.",
-        footer = "%nWith CORDON_DASHBOARD_PASSWORD or --password-file, browsers must sign in, under any user name.")
+        footer = "%nBrowsers must open the link that it prints. With CORDON_DASHBOARD_PASSWORD or --password-file, they sign in instead, under any user name.")
 final class DashboardCommand implements Callable<Integer> {
     private final RootCommand root;
 
@@ -51,6 +51,9 @@ final class DashboardCommand implements Callable<Integer> {
     @Option(names = "--read-only", description = "Refuse every change.")
     private boolean readOnly;
 
+    @Option(names = "--no-secret", description = "Need no secret link, so that every user of this machine can use it.")
+    private boolean noSecret;
+
     DashboardCommand(RootCommand root) {
         this.root = root;
     }
@@ -60,6 +63,7 @@ final class DashboardCommand implements Callable<Integer> {
         DashboardOptions options = DashboardOptions.defaults()
                 .label(root.url().location() + " · " + root.schema())
                 .readOnly(readOnly)
+                .secretLink(!noSecret)
                 .allowedHosts(hosts)
                 .password(password());
         InetSocketAddress address = new InetSocketAddress(bind, port);

@@ -20,12 +20,22 @@ import java.util.regex.Pattern;
  */
 public final class InputParser {
     private static final Pattern DURATION_PART = Pattern.compile("\\G\\s*(\\d{1,9}(?:\\.\\d{1,3})?)\\s*([a-z]+)");
+    private static final long MAX_DAYS = 36_500;
     private static final Pattern ID = Pattern.compile("#?(\\d{1,18})");
 
     private InputParser() {}
 
     /** Parses a duration such as {@code 90s}, {@code 1h30m}, {@code 2 days} or {@code PT5M}. */
     public static Duration duration(String text) {
+        Duration duration = anyDuration(text);
+        if (duration.isNegative() || duration.toDays() >= MAX_DAYS) {
+            throw new IllegalArgumentException(
+                    Formats.quoted(text) + " is out of range. Give a length of time from zero to under 100 years.");
+        }
+        return duration;
+    }
+
+    private static Duration anyDuration(String text) {
         String input = text.strip().toLowerCase(Locale.ROOT);
         if (input.startsWith("p")) {
             try {

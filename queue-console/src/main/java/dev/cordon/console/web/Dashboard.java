@@ -1,5 +1,8 @@
 package dev.cordon.console.web;
 
+import java.time.Duration;
+import dev.cordon.console.web.http.SentForms;
+
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.query.NotFoundException;
@@ -26,6 +29,8 @@ public final class Dashboard implements AutoCloseable {
     private final OverviewCache overviews;
     private final TaskPages tasks;
     private final Routes routes = new Routes();
+    private final SentForms sentForms = new SentForms(Duration.ofSeconds(10));
+    private final TaskChangePages taskChanges;
 
     public Dashboard(WorkQueue queue, DashboardSettings settings, Map<String, Supplier<DashboardResponse>> extraPages) {
         this.settings = settings;
@@ -36,24 +41,38 @@ public final class Dashboard implements AutoCloseable {
         new QueuePages(queue, overviews).addTo(routes);
         new QuarantinePage(queue).addTo(routes);
         new KindPages(queue).addTo(routes);
+        this.taskChanges = new TaskChangePages(queue);
+        taskChanges.addTo(routes);
         new FormHandlers(queue).addTo(routes);
         extraPages.forEach((path, response) -> routes.get(path, page -> response.get()));
         StaticAssets.ALL.forEach((path, asset) -> routes.get(path, page -> asset));
     }
 
     public DashboardResponse handle(DashboardRequest request) {
-        return guard.refusal(request).orElseGet(() -> serve(new PageContext(request, settings, overviews)));
+        return guard.refusal(request).orElseGet(() -> serve(new PageContext(request, settings, overviews, taskChanges)));
     }
 
     private DashboardResponse serve(PageContext page) {
+        return orErrorPage(page, page.isPost() ? this::changeOnce : this::show);
+    }
+
+    private DashboardResponse changeOnce(PageContext page) {
+        return sentForms
+                .once(page.request, () -> orErrorPage(page, this::change))
+                .orElseGet(() -> page.redirectWithNotice("This form was sent before, so it did not act again."));
+    }
+
+    private static DashboardResponse orErrorPage(PageContext page, Function<PageContext, DashboardResponse> handler) {
         try {
-            return page.request.method().equals("POST") ? change(page) : show(page);
+            return handler.apply(page);
         } catch (NotFoundException e) {
             return page.error(404, "Not found", e.getMessage());
         } catch (IllegalArgumentException e) {
             return page.error(400, "That cannot be done", e.getMessage());
         } catch (StoreException e) {
-            return page.error(503, "The database did not answer", e.getMessage());
+            String outcome =
+                    page.isPost() ? "It is not known whether the change was made. Check before you try again. " : "";
+            return page.error(503, "The database did not answer", outcome + e.getMessage());
         } catch (RuntimeException e) {
             log.error("The dashboard could not serve {}", Formats.oneLine(page.request.path(), 200), e);
             return page.error(500, "Something went wrong", "The dashboard's log has the details.");

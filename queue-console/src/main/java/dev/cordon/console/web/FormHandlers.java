@@ -1,16 +1,17 @@
 package dev.cordon.console.web;
 
+import java.util.ArrayList;
+import dev.cordon.KindStatus;
+import dev.cordon.StoreException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.RawPayload;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.admin.AdminActions;
-import dev.cordon.console.operations.admin.BulkChange;
 import dev.cordon.console.operations.admin.Pausable;
-import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.enqueue.PayloadReader;
 import dev.cordon.console.operations.enqueue.RawTaskFactory;
-import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
 import dev.cordon.console.web.http.DashboardRequest;
@@ -19,24 +20,14 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Handles the forms that change the queue. */
 record FormHandlers(WorkQueue queue) {
-    /** A bulk change that exceeds either limit responds with its progress, and a form that continues it. */
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(2);
-
-    private static final int MAX_CHANGED = 10_000;
-
     void addTo(Routes routes) {
-        routes.get("/tasks/confirm", this::confirm);
-        routes.post("/tasks/change", this::changeTasks);
         routes.get("/enqueue", this::enqueueForm);
         routes.post("/enqueue", this::enqueue);
         routes.post("/pause", page -> setPaused(page, true));
@@ -53,7 +44,7 @@ record FormHandlers(WorkQueue queue) {
                         "/batches",
                         "Cancel",
                         "batch",
-                        "Its unfinished tasks are cancelled, and its follow-up is enqueued."));
+                        AdminActions.CANCEL_BATCH_EFFECT));
         routes.post("/batches/cancel", page -> adminAction(page, AdminActions::cancelBatch));
         routes.get(
                 "/batches/delete",
@@ -63,60 +54,6 @@ record FormHandlers(WorkQueue queue) {
                         "batch",
                         "Its tasks stay. Its name is freed, so a job that creates it will run again."));
         routes.post("/batches/delete", page -> adminAction(page, AdminActions::deleteBatch));
-    }
-
-    /** Shows the tasks that an action would change, and asks for confirmation. */
-    DashboardResponse confirm(PageContext page) {
-        TaskAction action = InputParser.choice(TaskAction.class, page.request.required("action"));
-        BulkChange change = BulkChange.plan(queue, action, TaskPages.query(page.request));
-        BulkChange.Preview preview = change.preview(TaskPages.untilTimeLimit());
-        return page.render(
-                "confirmTaskAction",
-                Map.of(
-                        "change",
-                        change,
-                        "preview",
-                        preview,
-                        "filters",
-                        TaskPages.filters(page.request),
-                        "previews",
-                        PayloadPreviews.ofTasks(queue, preview.sample(), TaskPages.PREVIEW_LENGTH)));
-    }
-
-    DashboardResponse changeTasks(PageContext page) {
-        DashboardRequest request = page.request;
-        TaskAction action = InputParser.choice(TaskAction.class, request.required("action"));
-        BulkChange change =
-                new BulkChange(queue, action, TaskPages.query(request), InputParser.id(request.required("newest")));
-        Duration delay =
-                action == TaskAction.POSTPONE ? InputParser.duration(request.required("delay")) : Duration.ZERO;
-        BulkChange.Result result = new BulkChange.Result(
-                request.number("last", 0), request.number("changed", 0), request.number("conflicts", 0), false);
-        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
-        long stopAt = result.changed() + MAX_CHANGED;
-        do {
-            result = change.applyNextPage(result, delay);
-        } while (!result.finished() && result.changed() < stopAt && System.nanoTime() - deadline < 0);
-        if (result.finished()) {
-            return page.redirectWithNotice(change.summary(result));
-        }
-        Map<String, String> fields = new TreeMap<>(TaskPages.filters(request));
-        Stream.of("action", "newest", "delay", "count")
-                .forEach(name -> request.field(name).ifPresent(value -> fields.put(name, value)));
-        fields.put("last", Long.toString(result.lastId()));
-        fields.put("changed", Long.toString(result.changed()));
-        fields.put("conflicts", Long.toString(result.conflicts()));
-        return page.render(
-                "taskActionProgress",
-                Map.of(
-                        "action",
-                        action,
-                        "changed",
-                        result.changed(),
-                        "count",
-                        request.number("count", 0),
-                        "fields",
-                        fields));
     }
 
     DashboardResponse setPaused(PageContext page, boolean paused) {
@@ -136,18 +73,20 @@ record FormHandlers(WorkQueue queue) {
     }
 
     DashboardResponse enqueueForm(PageContext page) {
-        return enqueueForm(page, 200, "");
+        return page.render("enqueue", Map.of("kinds", queue.kinds(), "error", ""));
     }
 
     /**
-     * Enqueues the form's payloads. Invalid input shows the form again with its values, so that nothing typed is lost.
+     * Enqueues the form's payloads. A failure shows the form again with its values, so that nothing typed is lost.
      */
     DashboardResponse enqueue(PageContext page) {
         DashboardRequest request = page.request;
+        List<KindStatus> kinds = List.of();
+        String outcome = RawTaskFactory.NOT_STORED;
         try (InputStream input =
                 new ByteArrayInputStream(request.required("payloads").getBytes(UTF_8))) {
-            RawTaskFactory factory =
-                    RawTaskFactory.of(queue, request.required("kind").strip());
+            kinds = queue.kinds();
+            RawTaskFactory factory = RawTaskFactory.of(kinds,  request.required("kind").strip());
             PayloadReader.ArrayMode arrays = InputParser.choice(
                     PayloadReader.ArrayMode.class, request.field("arrays").orElse("guess"));
             RawTaskFactory.Options options = new RawTaskFactory.Options(
@@ -158,18 +97,23 @@ record FormHandlers(WorkQueue queue) {
                     request.field("uniqueKey").orElse(null),
                     request.field("flowKey").orElse(null),
                     request.field("batch").orElse(null));
-            List<RawPayload> payloads = PayloadReader.read(input, factory.kind(), arrays, read -> {});
-            return page.redirectWithNotice(factory.summary(queue.enqueueAll(factory.tasks(payloads, options))));
+            List<RawPayload> payloads = new ArrayList<>();
+            PayloadReader.read(input, factory.kind(), arrays, payloads::add);
+            factory.check(payloads.size(), options);
+            outcome = RawTaskFactory.OUTCOME_UNKNOWN;
+            return page.redirectWithNotice(factory.summary(factory.enqueue(queue, payloads, options)));
         } catch (IllegalArgumentException e) {
-            return enqueueForm(page, 400, Formats.oneLine(String.valueOf(e.getMessage())));
+            return enqueueFormAgain(page, 400, kinds, String.valueOf(e.getMessage()));
+        } catch (StoreException e) {
+            return enqueueFormAgain(page, 503, kinds, outcome + " " + e.getMessage());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private DashboardResponse enqueueForm(PageContext page, int status, String error) {
-        page.overview();
-        return page.render(status, "enqueue", Map.of("kinds", queue.kinds(), "error", error));
+    private static DashboardResponse enqueueFormAgain(
+            PageContext page, int status, List<KindStatus> kinds, String error) {
+        return page.render(status, "enqueue", Map.of("kinds", kinds, "error", Formats.oneLine(error)));
     }
 
     private static int priority(String text) {

@@ -1,5 +1,9 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.web.http.SentForms;
+import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.query.TaskQuery;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Renders the response to one request, and gives the templates its links, form fields and overview. */
 final class PageContext {
     private static final String NOTICE_COOKIE = "cordon-notice";
-    private static final Pattern DASHBOARD_PATH = Pattern.compile("/(?:[a-z]+(?:/\\w+)?)?(?:\\?[\\w%&=+.*-]*)?");
+    private static final Pattern DASHBOARD_PATH = Pattern.compile("/(?:[a-z]+(?:/\\w+)?)?(?:\\?[\\w%&=+.*-]*)?(?:#[\\w%.*-]*)?");
 
     /** The build compiles the templates into this package. */
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(
@@ -35,13 +39,37 @@ final class PageContext {
     final DashboardSettings settings;
     private final OverviewCache overviews;
     private final String csrfToken;
+    private final String pageToken;
+    private final TaskChangePages taskChanges;
     private OverviewCache.@Nullable Snapshot snapshot;
 
-    PageContext(DashboardRequest request, DashboardSettings settings, OverviewCache overviews) {
+    PageContext(DashboardRequest request, DashboardSettings settings, OverviewCache overviews, TaskChangePages taskChanges) {
         this.request = request;
         this.settings = settings;
         this.overviews = overviews;
-        this.csrfToken = RequestGuard.csrfToken(request).orElseGet(RequestGuard::newCsrfToken);
+        this.csrfToken = RequestGuard.csrfToken(request).orElseGet(RequestGuard::newToken);
+        // A refresh keeps the token, or one that came between the two clicks of a double click would make two forms.
+        this.pageToken = RequestGuard.token(request, SentForms.PAGE_TOKEN)
+                .filter(token -> isRefresh())
+                .orElseGet(RequestGuard::newToken);
+        this.taskChanges = taskChanges;
+    }
+
+    /** Returns the page that asks to confirm an action on the tasks of a query, which may be a list of ids. */
+    DashboardResponse confirm(TaskAction action, TaskQuery query) {
+        return taskChanges.confirm(this, action.change(), query);
+    }
+
+    boolean wouldChange(TaskAction action, long taskId) {
+        return taskChanges.wouldChange(action, taskId);
+    }
+
+    boolean isPost() {
+        return request.method().equals("POST");
+    }
+
+    private boolean isRefresh() {
+        return request.header("X-Cordon-Refresh").isPresent();
     }
 
     DashboardResponse render(String template, Map<String, ?> model) {
@@ -59,6 +87,9 @@ final class PageContext {
         response = RequestGuard.csrfToken(request).isPresent()
                 ? response
                 : response.withHeader("Set-Cookie", request.setCookie(RequestGuard.CSRF_TOKEN, csrfToken));
+        response = isRefresh()
+                ? response
+                : response.withHeader("Set-Cookie", request.setCookie(SentForms.PAGE_TOKEN, pageToken));
         return notice().isEmpty()
                 ? response
                 : response.withHeader("Set-Cookie", request.setCookie(NOTICE_COOKIE, "") + "; Max-Age=0");
@@ -78,7 +109,7 @@ final class PageContext {
     DashboardResponse redirectWithNotice(String notice) {
         String encoded = Base64.getUrlEncoder()
                 .withoutPadding()
-                .encodeToString(Formats.oneLine(notice, 400).getBytes(UTF_8));
+                .encodeToString(Formats.oneLine(notice, 700).getBytes(UTF_8));
         return redirect(returnPath()).withHeader("Set-Cookie", request.setCookie(NOTICE_COOKIE, encoded));
     }
 
@@ -90,7 +121,7 @@ final class PageContext {
         try {
             return request.cookie(NOTICE_COOKIE)
                     .filter(notice -> !notice.isEmpty()
-                            && request.header("X-Cordon-Refresh").isEmpty())
+                            && !isRefresh())
                     .map(notice ->
                             Formats.oneLine(new String(Base64.getUrlDecoder().decode(notice), UTF_8)));
         } catch (IllegalArgumentException malformed) {
@@ -99,7 +130,30 @@ final class PageContext {
     }
 
     String returnPath() {
-        return request.field("back").filter(DASHBOARD_PATH.asMatchPredicate()).orElse("/");
+        return returnPath("/");
+    }
+
+    /** Returns where an action leads back to: the field {@code back}, or else the page that linked to this one. */
+    String returnPath(String fallback) {
+        return request.field("back")
+                .or(this::linkingPage)
+                .filter(DASHBOARD_PATH.asMatchPredicate())
+                .orElse(fallback);
+    }
+
+    private Optional<String> linkingPage() {
+        String root = request.header("Host").orElse("") + request.base();
+        return request.header("Referer")
+                .map(url -> url.replaceFirst("^https?://", ""))
+                .filter(url -> !isPost() && url.startsWith(root + "/"))
+                .map(url -> url.substring(root.length()))
+                .filter(path -> !path.startsWith(request.path()));
+    }
+
+    /** Returns this page's path and query, with the id of the row to return to unless that is empty. */
+    String currentPath(String row) {
+        return currentPath()
+                + (row.isEmpty() ? "" : "#" + URLEncoder.encode(row, UTF_8).replace("+", "%20"));
     }
 
     /** Returns this page's path and query, for a form to return to. */
@@ -135,6 +189,7 @@ final class PageContext {
     Map<String, String> hiddenFields() {
         Map<String, String> fields = new TreeMap<>(request.hiddenFields());
         fields.put(RequestGuard.CSRF_TOKEN, csrfToken);
+        fields.put(SentForms.PAGE_TOKEN, pageToken);
         return fields;
     }
 

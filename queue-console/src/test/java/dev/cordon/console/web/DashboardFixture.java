@@ -1,5 +1,7 @@
 package dev.cordon.console.web;
 
+import dev.cordon.WorkQueue;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Batch;
@@ -100,7 +102,12 @@ public final class DashboardFixture implements AutoCloseable {
                 "/enqueue?payloads=" + hostile);
     }
 
+    /** Serves the dashboard at the root, with no secret link. */
     public URI serve(DashboardOptions options) {
+        return serve(queue, options.secretLink(false));
+    }
+
+    public URI serve(WorkQueue queue, DashboardOptions options) {
         try {
             servers.add(
                     DashboardServer.start(queue, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), options));

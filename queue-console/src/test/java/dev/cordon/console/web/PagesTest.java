@@ -229,7 +229,7 @@ class PagesTest {
                 DashboardServer server = DashboardServer.start(
                         empty,
                         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                        DashboardOptions.defaults())) {
+                        DashboardOptions.defaults().secretLink(false))) {
             for (Navigation.Section section : Navigation.SECTIONS) {
                 assertThat(new HtmlClient(server.uri()).open(section.path()).select(".empty"))
                         .as(section.path())

@@ -6,7 +6,6 @@ import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.admin.AdminActions;
-import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.text.Formats;
 import java.io.IOException;
@@ -33,7 +32,7 @@ public final class CancelBatchCommand extends QueueCommand {
         BatchStatus batch = queue.batches().find(name).orElseThrow(() -> NotFoundException.batch(name));
         String change = "cancel batch %s, with %s"
                 .formatted(Formats.quoted(name), Formats.count(batch.unfinished(), "unfinished task"));
-        if (batch.endedAt().isEmpty() && !yes && !confirm(change, TaskAction.CANCEL.effect())) {
+        if (batch.endedAt().isEmpty() && !yes && !confirm(change, AdminActions.CANCEL_BATCH_EFFECT)) {
             return ExitStatus.PROBLEM;
         }
         return printMessage(new AdminActions(queue).cancelBatch(name));

@@ -1,10 +1,15 @@
 package dev.cordon.console.cli.admin;
 
+import java.util.ArrayList;
+import java.sql.DriverManager;
+import dev.cordon.console.operations.enqueue.PayloadFile;
+import dev.cordon.Publisher;
+import java.sql.SQLException;
+import dev.cordon.StoreException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Enqueued;
-import dev.cordon.RawPayload;
-import dev.cordon.Task;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.QueueCommand;
@@ -19,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,32 +95,49 @@ public final class EnqueueCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) throws IOException {
-        RawTaskFactory factory = RawTaskFactory.of(queue, kind);
-        List<RawPayload> payloads;
-        try (InputStream input = open()) {
-            payloads = PayloadReader.read(
-                    input,
-                    factory.kind(),
-                    arrays,
-                    read -> terminal.progress(() -> "Read " + Formats.count(read, "payload")));
-        }
-        List<Task<RawPayload>> checked = factory.tasks(
-                payloads, new RawTaskFactory.Options(queueName, priority, delay, runAt, uniqueKey, flowKey, batch));
-        String tasks = Formats.count(checked.size(), "task");
-        if (dryRun) {
+        RawTaskFactory factory = RawTaskFactory.of(queue.kinds(), kind);
+        RawTaskFactory.Options options =
+                new RawTaskFactory.Options(queueName, priority, delay, runAt, uniqueKey, flowKey, batch);
+        try (InputStream input = open();
+                PayloadFile payloads = new PayloadFile()) {
+            PayloadReader.read(input, factory.kind(), arrays, payload -> {
+                payloads.add(payload);
+                terminal.progress(() -> "Read " + Formats.count(payloads.count(), "payload"));
+            });
+            factory.check(payloads.count(), options);
+            List<Enqueued> results = dryRun ? List.of() : store(queue, payloads, factory, options);
             root.report(
-                    Map.of("payloads", payloads.size(), "tasks", List.of()),
-                    () -> terminal.println("Would enqueue %s. Nothing changed.".formatted(tasks)));
-            return ExitStatus.OK;
+                    Map.of("payloads", payloads.count(), "tasks", results),
+                    () -> terminal.println(
+                            dryRun
+                                    ? "Would enqueue %s. Nothing changed."
+                                            .formatted(Formats.count(payloads.count(), "task"))
+                                    : factory.summary(results)));
         }
-        if (payloads.size() >= 100_000) {
-            terminal.warn("Storing %s in one transaction".formatted(tasks));
-        }
-        List<Enqueued> results = queue.enqueueAll(checked);
-        root.report(
-                Map.of("payloads", payloads.size(), "tasks", results),
-                () -> terminal.println(factory.summary(results)));
         return ExitStatus.OK;
+    }
+
+    /** Stores the payloads in one transaction. */
+    private List<Enqueued> store(
+            WorkQueue queue, PayloadFile payloads, RawTaskFactory factory, RawTaskFactory.Options options)
+            throws IOException {
+        List<Enqueued> results = new ArrayList<>();
+        String outcome = RawTaskFactory.NOT_STORED;
+        try (Connection connection = DriverManager.getConnection(root.url().jdbc())) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            connection.setAutoCommit(false);
+            Publisher transaction = queue.within(connection);
+            payloads.forEachChunk(chunk -> {
+                results.addAll(factory.enqueue(transaction, chunk, options));
+                terminal.progress(() -> "Sent %s of %s"
+                        .formatted(Formats.number(results.size()), Formats.count(payloads.count(), "task")));
+            });
+            outcome = RawTaskFactory.OUTCOME_UNKNOWN;
+            connection.commit();
+            return results;
+        } catch (SQLException | StoreException e) {
+            throw new StoreException(outcome + " " + e.getMessage(), e);
+        }
     }
 
     private InputStream open() throws IOException {

@@ -1,5 +1,9 @@
 package dev.cordon.console.cli.admin;
 
+import dev.cordon.console.operations.admin.ChangePlan;
+import org.jspecify.annotations.Nullable;
+import dev.cordon.TaskChange;
+
 import dev.cordon.StoreException;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -18,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,8 +60,8 @@ public abstract class TaskActionCommand extends QueueCommand {
         this.action = action;
     }
 
-    Duration delay() {
-        return Duration.ZERO;
+    TaskChange change() {
+        return action.change();
     }
 
     @Override
@@ -68,24 +71,24 @@ public abstract class TaskActionCommand extends QueueCommand {
             throw new IllegalArgumentException(
                     "Name the tasks by id, or with a filter such as --kind and --state, or pass --all.");
         }
-        BulkChange change = BulkChange.plan(queue, action, query);
-        BulkChange.Preview preview = change.preview(this::showCountProgress);
-        long matched = preview.count();
+        ChangePlan plan = new ChangePlan(queue, change(), query).countWhile(this::showCountProgress);
         if (dryRun) {
-            return printDryRun(queue, change, preview);
+            return printDryRun(queue, plan);
         }
-        if (ids.isEmpty()
-                && matched > 0
-                && !yes
-                && !confirm(Formats.label(action) + " " + change.describe(preview), action.effect())) {
-            return ExitStatus.PROBLEM;
+        if (!ids.isEmpty()) {
+            plan.describeSkippedIds().forEach(terminal::warn);
+        } else if (plan.count() > 0 && !yes) {
+            plan.notes().forEach(terminal::warn);
+            if (!confirm(plan.describe(), TaskAction.effect(plan.change()))) {
+                return ExitStatus.PROBLEM;
+            }
         }
-        boolean allApply = warnAboutSkipped(queue, query.ids());
-        BulkChange.Result result = apply(change, matched);
+        BulkChange change = apply(plan);
         root.report(
-                Map.of("matched", matched, "changed", result.changed(), "conflicts", result.conflicts()),
-                () -> terminal.println(change.summary(result)));
-        return result.changed() > 0 && result.conflicts() == 0 && allApply ? ExitStatus.OK : ExitStatus.PROBLEM;
+                Map.of("matched", plan.count(), "changed", change.changed(), "conflicts", change.conflicts()),
+                () -> terminal.println(change.summary()));
+        boolean skippedNamed = !ids.isEmpty() && change.skipped() > 0;
+        return change.changed() > 0 && change.conflicts() == 0 && !skippedNamed ? ExitStatus.OK : ExitStatus.PROBLEM;
     }
 
     private boolean showCountProgress(long count) {
@@ -93,12 +96,13 @@ public abstract class TaskActionCommand extends QueueCommand {
         return true;
     }
 
-    private int printDryRun(WorkQueue queue, BulkChange change, BulkChange.Preview preview) {
-        long matched = preview.count();
-        List<TaskStatus> sample = preview.sample();
+    private int printDryRun(WorkQueue queue, ChangePlan plan) {
+        long matched = plan.count();
+        List<TaskStatus> sample = plan.sample();
         root.report(Map.of("matched", matched, "changed", 0, "conflicts", 0, "first", sample), () -> {
-            terminal.println("Would %s %s. Nothing changed.".formatted(Formats.label(action), change.describe(preview))
-                    + SpellingHints.forQuery(queue, change.query()));
+            terminal.println("Would %s. Nothing changed.".formatted(plan.describe())
+                    + SpellingHints.forQuery(queue, plan.query()));
+            plan.notes().forEach(terminal::println);
             if (!sample.isEmpty()) {
                 terminal.printHeading(matched > sample.size() ? "The first " + sample.size() : "They are");
                 CommonTables.tasks(queue, sample, queue.overview().takenAt()).print(terminal, 2);
@@ -107,45 +111,36 @@ public abstract class TaskActionCommand extends QueueCommand {
         return matched > 0 ? ExitStatus.OK : ExitStatus.PROBLEM;
     }
 
-    /**
-     * Warns about each named task that is missing or that the action does not apply to. Returns true if there is none.
-     */
-    private boolean warnAboutSkipped(WorkQueue queue, List<Long> taskIds) {
-        List<String> reasons = taskIds.stream()
-                .flatMap(id -> queue.find(id)
-                        .map(task -> action.appliesTo(task)
-                                ? Stream.<String>empty()
-                                : Stream.of("Skipping task %s: its state is %s."
-                                        .formatted(id, Formats.label(task.state()))))
-                        .orElseGet(() -> Stream.of("There is no task %s.".formatted(id))))
-                .toList();
-        reasons.forEach(terminal::warn);
-        return reasons.isEmpty();
-    }
-
-    private BulkChange.Result apply(BulkChange change, long matched) {
-        BulkChange.Result result = BulkChange.Result.START;
+    private BulkChange apply(ChangePlan plan) {
+        BulkChange change = new BulkChange(plan);
         try {
-            while (!result.finished()) {
-                result = change.applyNextPage(result, delay());
-                long changed = result.changed();
+            change.applyWhile(changed -> {
                 terminal.progress(() -> "%s %s of %s"
-                        .formatted(action.pastTense(), Formats.number(changed), Formats.count(matched, "task")));
-            }
-            return result;
+                        .formatted(action.pastTense(), Formats.number(changed), Formats.count(plan.count(), "task")));
+                return true;
+            });
+            return change;
         } catch (StoreException e) {
-            if (result.changed() > 0) {
-                terminal.warn("Stopped after %s. The same command continues with the rest."
-                        .formatted(Formats.count(result.changed(), "task")));
-            }
+            terminal.warn(change.summary());
             throw e;
         }
     }
 
     @Command(name = "retry", description = "Make failed tasks ready again.")
     public static final class Retry extends TaskActionCommand {
+        @Option(
+                names = "--from-step",
+                paramLabel = "STEP",
+                description = "Forget this step and all later ones, so that they run again.")
+        private @Nullable String step;
+
         public Retry(RootCommand root) {
             super(root, TaskAction.RETRY);
+        }
+
+        @Override
+        TaskChange change() {
+            return step == null ? super.change() : new TaskChange.RetryFrom(step);
         }
     }
 
@@ -170,8 +165,8 @@ public abstract class TaskActionCommand extends QueueCommand {
         }
 
         @Override
-        Duration delay() {
-            return delay;
+        TaskChange change() {
+            return TaskAction.postpone(delay);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.cordon.console.cli.output;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -32,6 +35,16 @@ public final class JsonOutput {
         try {
             return WRITER.writeValueAsString(data);
         } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes as it goes, since the output may be larger than the heap. */
+    public static void print(Object data, PrintWriter out) {
+        try {
+            WRITER.without(JsonGenerator.Feature.AUTO_CLOSE_TARGET).writeValue(out, data);
+            out.println();
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -75,7 +75,7 @@ public final class RootCommand {
     /** Prints the data as JSON if {@code --json} was given, and otherwise runs {@code printText}. */
     public void report(Object data, Runnable printText) {
         if (json) {
-            terminal.out().println(JsonOutput.write(data));
+            JsonOutput.print(data, terminal.out());
         } else {
             printText.run();
         }

@@ -9,6 +9,10 @@ import dev.cordon.console.text.Formats;
  * {@link NotFoundException}.
  */
 public record AdminActions(WorkQueue queue) {
+    public static final String CANCEL_BATCH_EFFECT =
+            "This closes the whole batch. Its unfinished tasks are cancelled with their children, including tasks that"
+                    + " are added before you confirm. Running ones are told to stop, and its follow-up is enqueued.";
+
     public String releaseKind(String name) {
         if (queue.releaseKind(name)) {
             return "Released kind %s. Its quarantined tasks stay quarantined.".formatted(Formats.quoted(name));

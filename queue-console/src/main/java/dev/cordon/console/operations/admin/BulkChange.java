@@ -1,122 +1,130 @@
 package dev.cordon.console.operations.admin;
 
+import java.util.ArrayList;
+import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
+import dev.cordon.console.text.Formats;
+import java.util.List;
+import java.util.function.LongPredicate;
+import dev.cordon.console.operations.query.SpellingHints;
+import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
-import dev.cordon.TaskStatus;
-import dev.cordon.WorkQueue;
-import dev.cordon.console.operations.query.IdRanges;
-import dev.cordon.console.operations.query.SpellingHints;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.console.text.Formats;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.LongPredicate;
 
 /**
- * Applies an action to the tasks of a query, one page at a time, so that the caller can show progress.
- *
- * @param newestId the id of the newest task when the change was planned; tasks enqueued later are not changed
+ * Changes the tasks of a plan that still match its query, one page at a time. It takes each page out of the plan, so no task
+ * is changed twice. Not safe for use by several threads.
  */
-public record BulkChange(WorkQueue queue, TaskAction action, TaskQuery query, long newestId) {
-    private static final int PAGE_SIZE = 1000;
-    private static final int SAMPLE_SIZE = 10;
+public final class BulkChange {
+    private final ChangePlan plan;
+    private long changed;
+    private long toldToStop;
+    private long unknown;
+    private boolean failed;
 
-    public BulkChange {
-        if (action.targetStates(query).isEmpty()) {
-            throw new IllegalArgumentException(action.describeScope() + " The filter names other states.");
-        }
-    }
-
-    public static BulkChange plan(WorkQueue queue, TaskAction action, TaskQuery query) {
-        return new BulkChange(
-                queue,
-                action,
-                query,
-                new IdRanges(queue, query)
-                        .before(Long.MAX_VALUE)
-                        .map(IdRanges.Range::last)
-                        .orElse(0L));
+    public BulkChange(ChangePlan plan) {
+        this.plan = plan;
     }
 
     /**
-     * Counts the matching tasks and lists the first few, without changing any.
+     * Changes further tasks. After a {@link StoreException} it changes no more, and the summary says what is known.
      *
-     * @param shouldContinue called after each range of ids, with the count so far
+     * @param shouldContinue called after each page, with the number changed so far
+     * @throws IllegalArgumentException if the plan is not complete
      */
-    public Preview preview(LongPredicate shouldContinue) {
-        long count = 0;
-        List<TaskStatus> sample = new ArrayList<>();
-        Optional<IdRanges.Range> range = rangeAfter(0);
-        for (boolean continuing = true; continuing && range.isPresent(); continuing = shouldContinue.test(count)) {
-            TaskSelection tasks = range.get().restrict(targetQuery().select(queue));
-            long inRange = tasks.count();
-            if (inRange > 0 && sample.size() < SAMPLE_SIZE) {
-                sample.addAll(tasks.list(SAMPLE_SIZE - sample.size()));
+    public void applyWhile(LongPredicate shouldContinue) {
+        if (!plan.isComplete()) {
+            throw new IllegalArgumentException("The tasks have not all been counted. Nothing changed.");
+        }
+        try {
+            for (boolean continuing = true; continuing && !isFinished(); continuing = shouldContinue.test(changed)) {
+                apply(plan.ids.remove());
             }
-            count += inRange;
-            range = rangeAfter(range.get().last());
+        } catch (StoreException e) {
+            failed = true;
+            throw e;
         }
-        return new Preview(count, range.isEmpty(), sample);
     }
 
-    /** Returns a phrase such as {@code 3 failed tasks of kind "mail"}. */
-    public String describe(Preview preview) {
-        Set<TaskState> states = action.targetStates(query);
-        String noun =
-                states.size() == 1 || !query.states().isEmpty() ? TaskAction.joinWithOr(states) + " task" : "task";
-        return (preview.complete() ? Formats.count(preview.count(), noun) : "all " + noun + "s")
-                + query.describeConditions();
-    }
-
-    /** Changes the next page. The delay is how long to postpone by, and the other actions ignore it. */
-    public Result applyNextPage(Result previous, Duration delay) {
-        IdRanges.Range range = rangeAfter(previous.lastId()).orElse(null);
-        if (range == null) {
-            return new Result(newestId, previous.changed(), previous.conflicts(), true);
+    private void apply(long[] page) {
+        TaskSelection all = plan.queue().tasks();
+        List<ChangePreview> previews = all.withId(page).preview(plan.change(), page.length);
+        plan.skipped.add(SkippedTasks.GONE, page.length - previews.size());
+        List<ChangePreview> accepted = plan.skipped.addRefused(previews);
+        if (accepted.isEmpty()) {
+            return;
         }
-        TaskSelection tasks = targetQuery().select(queue);
-        long[] page = range.restrict(tasks).list(PAGE_SIZE).stream()
-                .mapToLong(TaskStatus::id)
-                .toArray();
-        Changes changes = action.apply(tasks.withId(page), delay);
-        long last = page.length == PAGE_SIZE ? page[PAGE_SIZE - 1] : range.last();
-        return new Result(
-                last,
-                previous.changed() + changes.count(),
-                previous.conflicts() + changes.keyConflicts().size(),
-                last == newestId);
-    }
-
-    public String summary(Result result) {
-        String done = "%s %s.".formatted(action.pastTense(), Formats.count(result.changed(), "task"));
-        if (result.conflicts() > 0) {
-            return ("%s %s stayed failed: another task has taken the key or the schedule, or the schedule is gone."
-                            + " If the work is still needed, enqueue it as a new task."
-                            + " If a failed task blocks its flow key, delete it to let the later tasks run.")
-                    .formatted(done, Formats.count(result.conflicts(), "task"));
+        long[] ids = accepted.stream().mapToLong(ChangePreview::taskId).toArray();
+        unknown = ids.length;
+        Changes changes = plan.selection().withId(ids).apply(plan.change());
+        if (plan.action() == TaskAction.CANCEL) {
+            // A task may have started since the preview, or stopped since the change.
+            long runningBefore = accepted.stream()
+                    .filter(task -> task.state() == TaskState.RUNNING)
+                    .count();
+            long runningAfter =
+                    plan.selection().withId(ids).inState(TaskState.RUNNING).count();
+            toldToStop += Math.min(changes.count(), Math.max(runningBefore, runningAfter));
         }
-        return result.changed() == 0
-                ? "Nothing changed. " + action.describeScope() + SpellingHints.forQuery(queue, query)
-                : done;
+        unknown = 0;
+        changed += changes.count();
+        plan.skipped.addConflicts(changes.keyConflicts().size());
+        plan.skipped.add(
+                SkippedTasks.CHANGED,
+                ids.length - changes.count() - changes.keyConflicts().size());
     }
 
-    private TaskQuery targetQuery() {
-        return query.withStates(action.targetStates(query));
+    public String summary() {
+        List<String> sentences = new ArrayList<>();
+        if (changed > toldToStop) {
+            sentences.add("%s %s.".formatted(plan.action().pastTense(), Formats.count(changed - toldToStop, "task")));
+        }
+        if (toldToStop > 0) {
+            sentences.add("Told %s to stop. A run ends only when its handler returns."
+                    .formatted(Formats.count(toldToStop, "running task")));
+        }
+        if (changed > 0) {
+            plan.childrenNote().ifPresent(sentences::add);
+        } else if (unknown == 0) {
+            sentences.add("Nothing changed.");
+        }
+        if (unknown > 0) {
+            sentences.add("It is not known whether %s changed."
+                    .formatted(Formats.count(unknown, changed > 0 ? "more task" : "task")));
+        }
+        if (failed && plan.ids.size() > 0) {
+            sentences.add("It stopped before the last %s.".formatted(Formats.count(plan.ids.size(), "task")));
+        }
+        sentences.addAll(plan.skipped.describe("Skipped"));
+        if (plan.count() == 0 && plan.skipped.conflicts() == 0) {
+            sentences.add(TaskAction.describeScope(plan.change()) + SpellingHints.forQuery(plan.queue(), plan.query()));
+        }
+        return String.join(" ", sentences);
     }
 
-    private Optional<IdRanges.Range> rangeAfter(long id) {
-        return new IdRanges(queue, targetQuery()).after(id, newestId);
+    public ChangePlan plan() {
+        return plan;
     }
 
-    /** The matching tasks. If it is not complete, counting stopped early and the count is a lower bound. */
-    public record Preview(long count, boolean complete, List<TaskStatus> sample) {}
+    /** Whether it has begun to change tasks. */
+    public boolean isStarted() {
+        return plan.ids.size() < plan.count();
+    }
 
-    /** The progress of a change. */
-    public record Result(long lastId, long changed, long conflicts, boolean finished) {
-        public static final Result START = new Result(0, 0, 0, false);
+    public boolean isFinished() {
+        return failed || plan.ids.size() == 0;
+    }
+
+    public long changed() {
+        return changed;
+    }
+
+    public long skipped() {
+        return plan.skipped.total();
+    }
+
+    /** How many failed tasks were not retried because of their key or their schedule. */
+    public long conflicts() {
+        return plan.skipped.conflicts();
     }
 }

@@ -1,85 +1,102 @@
 package dev.cordon.console.operations.admin;
 
-import static dev.cordon.TaskState.DELAYED;
-import static dev.cordon.TaskState.FAILED;
-import static dev.cordon.TaskState.QUARANTINED;
-import static dev.cordon.TaskState.READY;
-import static dev.cordon.TaskState.RUNNING;
+import dev.cordon.TaskStatus;
+
+import java.util.stream.Collectors;
+import java.time.Duration;
+import dev.cordon.console.text.Formats;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.cordon.TaskChange;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.TaskState;
+
 import static java.util.stream.Collectors.joining;
 
-import dev.cordon.Changes;
-import dev.cordon.TaskSelection;
-import dev.cordon.TaskState;
-import dev.cordon.TaskStatus;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.console.text.Formats;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.stream.Collectors;
-
-/** The actions that an operator can apply to tasks. */
+/** The actions that an operator can apply to tasks, with the words for each. */
 public enum TaskAction {
-    RELEASE("Released", "Their cool-down ends now. One that killed workers still runs alone.", EnumSet.of(QUARANTINED)),
-    RETRY(
-            "Retried",
-            "Failed tasks get fresh budgets, and tasks that wait for a retry become ready now.",
-            EnumSet.of(FAILED, DELAYED)),
-    POSTPONE("Postponed", "They will not start for at least that long.", EnumSet.of(READY, DELAYED, QUARANTINED)),
-    CANCEL(
-            "Cancelled",
-            "They will not run again, and running ones are told to stop. This cannot be undone.",
-            EnumSet.of(READY, DELAYED, RUNNING, QUARANTINED)),
-    DELETE(
-            "Deleted",
-            "Their payloads and histories go with them. This cannot be undone.",
-            EnumSet.complementOf(EnumSet.of(RUNNING)));
+    RELEASE("Released", "Their cool-down ends now. One that killed workers still runs alone."),
+    RETRY("Retried", "Failed tasks get fresh budgets, and tasks that wait for a retry become ready now."),
+    POSTPONE("Postponed", "They will not start for at least that long."),
+    CANCEL("Cancelled", "They will not run again, and running ones are told to stop. This cannot be undone."),
+    DELETE("Deleted", "Their payloads and histories go with them. This cannot be undone.");
+
+    private static final Duration DEFAULT_DELAY = Duration.ofHours(1);
 
     private final String pastTense;
     private final String effect;
 
-    @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable copy.
-    private final Set<TaskState> states;
-
-    TaskAction(String done, String effect, Set<TaskState> states) {
-        this.pastTense = done;
+    TaskAction(String pastTense, String effect) {
+        this.pastTense = pastTense;
         this.effect = effect;
-        this.states = Set.copyOf(states);
+    }
+
+    /** A retry from a step counts as a retry. */
+    static TaskAction of(TaskChange change) {
+        return Stream.of(values())
+                .filter(action -> action.change().getClass().isInstance(change))
+                .findAny()
+                .orElse(RETRY);
+    }
+
+    /** Returns the change that it makes. A postponement is for an hour. */
+    public TaskChange change() {
+        return switch (this) {
+            case RELEASE -> new TaskChange.Release();
+            case RETRY -> new TaskChange.Retry();
+            case POSTPONE -> new TaskChange.Postpone(DEFAULT_DELAY);
+            case CANCEL -> new TaskChange.Cancel();
+            case DELETE -> new TaskChange.Delete();
+        };
+    }
+
+    public static TaskChange postpone(Duration delay) {
+        if (delay.toMillis() < 1) {
+            throw new IllegalArgumentException("The time to postpone by must be more than zero, such as 10m or 2d.");
+        }
+        return new TaskChange.Postpone(delay);
     }
 
     public String pastTense() {
         return pastTense;
     }
 
-    public String effect() {
-        return effect;
+    public static String effect(TaskChange change) {
+        return change instanceof TaskChange.RetryFrom
+                ? "That step and all later ones run again. Their results and the signals that they read are forgotten,"
+                        + " and the children that they started are cancelled."
+                : of(change).effect;
+    }
+
+    public boolean isIrreversible() {
+        return this == CANCEL || this == DELETE;
     }
 
     public boolean appliesTo(TaskState state) {
-        return states.contains(state);
+        return change().states().contains(state);
     }
 
-    /** Returns whether the action would change this task. A retry skips a delayed task that has never run. */
+    /** Goes by the task's state alone. Only a {@link ChangePlan} says whether the task would change. */
     public boolean appliesTo(TaskStatus task) {
-        boolean hasRun = task.attempts() > 0 || task.interruptions() > 0 || task.suspect();
-        return appliesTo(task.state()) && (this != RETRY || task.state() == FAILED || hasRun);
+        return appliesTo(task.state());
     }
 
-    /**
-     * Returns the states that the action changes for this query. A retry by filter includes delayed tasks only if the
-     * filter names that state.
-     */
     public Set<TaskState> targetStates(TaskQuery query) {
+        return targetStates(change(), query);
+    }
+
+    /** Returns the states to change for this query. A retry by filter takes only failed tasks, unless it names states. */
+    static Set<TaskState> targetStates(TaskChange change, TaskQuery query) {
         if (query.states().isEmpty()) {
-            return this == RETRY && query.ids().isEmpty() ? Set.of(FAILED) : states;
+            return of(change) == RETRY && query.ids().isEmpty() ? Set.of(TaskState.FAILED) : change.states();
         }
-        return query.states().stream().filter(states::contains).collect(Collectors.toUnmodifiableSet());
+        return query.states().stream().filter(change.states()::contains).collect(Collectors.toUnmodifiableSet());
     }
 
     /** Returns a sentence such as "Release applies to quarantined tasks." */
-    public String describeScope() {
-        String tasks = this == RETRY ? "tasks that have failed, or wait for a retry" : joinWithOr(states) + " tasks";
-        return "%s applies to %s.".formatted(Formats.capitalize(Formats.label(this)), tasks);
+    public static String describeScope(TaskChange change) {
+        return "%s applies to %s tasks."
+                .formatted(Formats.capitalize(Formats.label(of(change))), joinWithOr(change.states()));
     }
 
     static String joinWithOr(Set<TaskState> states) {
@@ -88,15 +105,5 @@ public enum TaskAction {
                 .map(Formats::label)
                 .collect(joining(", "))
                 .replaceFirst(", (\\w+)$", " or $1");
-    }
-
-    Changes apply(TaskSelection tasks, Duration delay) {
-        return switch (this) {
-            case RELEASE -> tasks.release();
-            case RETRY -> tasks.retry();
-            case POSTPONE -> tasks.postpone(delay);
-            case CANCEL -> tasks.cancel();
-            case DELETE -> tasks.delete();
-        };
     }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.console.operations.enqueue;
 
+import java.util.function.Consumer;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -16,9 +18,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 
 /** Reads payloads from JSON or JSON Lines. One error rejects the whole input, with a message that names the line. */
@@ -45,25 +44,25 @@ public final class PayloadReader {
     }
 
     private final TaskKind<?> kind;
-    private final LongConsumer progress;
-    private final List<RawPayload> payloads = new ArrayList<>();
+    private final Consumer<RawPayload> consumer;
+    private int count;
     private long bytes;
     private int valueLine = 1;
 
-    private PayloadReader(TaskKind<?> kind, LongConsumer progress) {
+    private PayloadReader(TaskKind<?> kind, Consumer<RawPayload> consumer) {
         this.kind = kind;
-        this.progress = progress;
+        this.consumer = consumer;
     }
 
     /**
      * Reads to the end of the input, and closes it.
      *
-     * @param progress called with the number of payloads read so far
+     * @param consumer is given each payload as it is read, so an error may still follow
      * @throws IllegalArgumentException if the input is malformed, empty or too large
      */
-    public static List<RawPayload> read(InputStream input, TaskKind<?> kind, ArrayMode arrays, LongConsumer progress)
+    public static void read(InputStream input, TaskKind<?> kind, ArrayMode arrays, Consumer<RawPayload> consumer)
             throws IOException {
-        PayloadReader reader = new PayloadReader(kind, progress);
+        PayloadReader reader = new PayloadReader(kind, consumer);
         JsonFactory factory = JsonText.FACTORY
                 .rebuild()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -74,11 +73,10 @@ public final class PayloadReader {
         try (JsonParser in = factory.createParser(input)) {
             reader.readAll(in, arrays);
         }
-        if (reader.payloads.isEmpty()) {
+        if (reader.count == 0) {
             throw new IllegalArgumentException(
                     "The input has no payload. Give JSON, or JSON Lines with one payload a line.");
         }
-        return reader.payloads;
     }
 
     private void readAll(JsonParser in, ArrayMode arrays) throws IOException {
@@ -103,7 +101,7 @@ public final class PayloadReader {
 
     private void readElements(JsonParser in, boolean guessing) throws IOException {
         int start = valueLine;
-        boolean first = payloads.isEmpty();
+        boolean first = count == 0;
         while (in.nextToken() != JsonToken.END_ARRAY) {
             if (guessing && (!first || in.currentToken() != JsonToken.START_OBJECT)) {
                 throw ambiguous(start);
@@ -129,14 +127,14 @@ public final class PayloadReader {
             });
         }
         bytes += buffer.size();
-        if (payloads.size() == MAX_TASKS || bytes > MAX_BYTES) {
+        if (count == MAX_TASKS || bytes > MAX_BYTES) {
             throw invalidLine(
                     valueLine,
                     "is past the limit of %s and %s at once. Split the input"
                             .formatted(Formats.count(MAX_TASKS, "task"), Formats.size(MAX_BYTES)));
         }
-        payloads.add(RawPayload.of(buffer.toByteArray()));
-        progress.accept(payloads.size());
+        count++;
+        consumer.accept(RawPayload.of(buffer.toByteArray()));
     }
 
     private IllegalArgumentException malformed(JsonParser in, IOException failure) {

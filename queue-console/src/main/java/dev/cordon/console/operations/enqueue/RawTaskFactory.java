@@ -1,10 +1,12 @@
 package dev.cordon.console.operations.enqueue;
 
+import dev.cordon.KindStatus;
+import dev.cordon.Publisher;
+
 import dev.cordon.Enqueued;
 import dev.cordon.RawPayload;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
-import dev.cordon.WorkQueue;
 import dev.cordon.console.text.Formats;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param known whether any worker has stored the kind
  */
 public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean needsFlowKey) {
+    public static final String NOT_STORED = "The database failed, and nothing was enqueued.";
+    public static final String OUTCOME_UNKNOWN = "The database failed, and it is not known whether the tasks were enqueued."
+            + " Either all were or none. Look for them before you try again.";
+
     /** The options of the new tasks. A null option keeps the default. */
     public record Options(
             @Nullable String queue,
@@ -28,9 +34,9 @@ public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean n
             @Nullable String flowKey,
             @Nullable String batch) {}
 
-    public static RawTaskFactory of(WorkQueue queue, String name) {
+    public static RawTaskFactory of(List<KindStatus> storedKinds, String name) {
         TaskKind<RawPayload> kind = TaskKind.of(name, RawPayload.class);
-        return queue.kinds().stream()
+        return storedKinds.stream()
                 .filter(stored -> stored.name().equals(name))
                 .findAny()
                 .map(stored -> new RawTaskFactory(
@@ -40,7 +46,8 @@ public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean n
                 .orElseGet(() -> new RawTaskFactory(kind, false, false));
     }
 
-    public List<Task<RawPayload>> tasks(List<RawPayload> payloads, Options options) {
+    /** Refuses options that do not suit the kind, or this number of tasks. */
+    public void check(int tasks, Options options) {
         if (options.delay() != null && options.runAt() != null) {
             throw new IllegalArgumentException("Give a delay or a time, not both.");
         }
@@ -48,11 +55,22 @@ public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean n
             throw new IllegalArgumentException(
                     "Kind \"%s\" has limits or an order per key, so its tasks need a flow key.".formatted(kind.name()));
         }
-        if (options.uniqueKey() != null && payloads.size() > 1) {
+        if (options.uniqueKey() != null && tasks > 1) {
             throw new IllegalArgumentException(
-                    "A unique key is for one task, and the input has %s.".formatted(Formats.number(payloads.size())));
+                    "A unique key is for one task, and the input has %s.".formatted(Formats.number(tasks)));
         }
-        return payloads.stream().map(payload -> task(payload, options)).toList();
+        // A task checks its names and keys as it is made.
+        task(RawPayload.of(new byte[0]), options);
+    }
+
+    /** @throws IllegalArgumentException if the batch is not open, or the tasks would run out of order */
+    public List<Enqueued> enqueue(Publisher publisher, List<RawPayload> payloads, Options options) {
+        try {
+            return publisher.enqueueAll(
+                    payloads.stream().map(payload -> task(payload, options)).toList());
+        } catch (IllegalStateException e) {
+            throw options.batch() == null ? e : new IllegalArgumentException(e.getMessage(), e);
+        }
     }
 
     private Task<RawPayload> task(RawPayload payload, Options options) {

@@ -25,6 +25,10 @@ public record DashboardRequest(
         boolean secure,
         Map<String, String> hiddenFields) {
 
+    DashboardRequest at(String base, String path) {
+        return new DashboardRequest(method, base, path, fields, headers, localAddress, secure, hiddenFields);
+    }
+
     public Optional<String> header(String name) {
         return headers.apply(name);
     }

@@ -35,10 +35,15 @@ public record RequestGuard(DashboardSettings settings) {
      * node served.
      */
     public static Optional<String> csrfToken(DashboardRequest request) {
-        return request.cookie(CSRF_TOKEN).filter(TOKEN_FORMAT.asMatchPredicate());
+        return token(request, CSRF_TOKEN);
     }
 
-    public static String newCsrfToken() {
+    /** Returns the cookie's value, if it has the format of a {@linkplain #newToken token}. */
+    public static Optional<String> token(DashboardRequest request, String cookie) {
+        return request.cookie(cookie).filter(TOKEN_FORMAT.asMatchPredicate());
+    }
+
+    public static String newToken() {
         byte[] token = new byte[16];
         RANDOM.nextBytes(token);
         return HexFormat.of().formatHex(token);
@@ -131,7 +136,7 @@ public record RequestGuard(DashboardSettings settings) {
                         .isPresent();
     }
 
-    private static boolean constantTimeEquals(String given, String secret) {
+    static boolean constantTimeEquals(String given, String secret) {
         return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
     }
 

@@ -1,5 +1,7 @@
 package dev.cordon.console.operations.admin;
 
+import dev.cordon.TaskChange;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.KeyOrder;
@@ -8,7 +10,6 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.testkit.TestQueue;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class RetryConflictTest {
@@ -31,9 +32,12 @@ class RetryConflictTest {
             long later = queue.enqueue(APPLY.task("good").flowKey("account").uniqueBy("key"))
                     .id();
 
-            BulkChange retry = BulkChange.plan(queue, TaskAction.RETRY, TaskQuery.ALL);
-            assertThat(retry.summary(retry.applyNextPage(BulkChange.Result.START, Duration.ZERO)))
-                    .contains("1 task stayed failed", "enqueue it as a new task", "delete it");
+            BulkChange retry = new BulkChange(
+                    new ChangePlan(queue, new TaskChange.Retry(), TaskQuery.ALL).countWhile(count -> true));
+            retry.applyWhile(changed -> true);
+
+            assertThat(retry.summary())
+                    .contains("Skipped 1 task: another task has its unique key", "enqueue it as a new task", "delete it");
             queue.runDue();
             queue.assertThat(later).is(TaskState.READY);
 

@@ -1,5 +1,7 @@
 package dev.cordon.console.operations.enqueue;
 
+import java.util.ArrayList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -95,7 +97,9 @@ class PayloadReaderTest {
     }
 
     private static List<String> read(byte[] bytes, ArrayMode arrays) throws IOException {
-        return PayloadReader.read(new ByteArrayInputStream(bytes), KIND, arrays, read -> {}).stream()
+        List<RawPayload> payloads = new ArrayList<>();
+        PayloadReader.read(new ByteArrayInputStream(bytes), KIND, arrays, payloads::add);
+        return payloads.stream()
                 .map(RawPayload::text)
                 .toList();
     }

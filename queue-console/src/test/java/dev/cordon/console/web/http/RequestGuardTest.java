@@ -95,7 +95,7 @@ class RequestGuardTest {
         URI site = fixture.serve(DashboardOptions.defaults());
         Document page = new HtmlClient(site).open("/quarantine");
         Connection forged = HtmlClient.form(page, "Release");
-        forged.data(RequestGuard.CSRF_TOKEN).value(RequestGuard.newCsrfToken());
+        forged.data(RequestGuard.CSRF_TOKEN).value(RequestGuard.newToken());
         Connection cookieless = new HtmlClient(site)
                 .request("/tasks/change")
                 .data(HtmlClient.form(page, "Release").request().data())
