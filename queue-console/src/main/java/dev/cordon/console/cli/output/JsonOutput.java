@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -30,14 +29,6 @@ public final class JsonOutput {
             .writerWithDefaultPrettyPrinter();
 
     private JsonOutput() {}
-
-    public static String write(Object data) {
-        try {
-            return WRITER.writeValueAsString(data);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
 
     /** Writes as it goes, since the output may be larger than the heap. */
     public static void print(Object data, PrintWriter out) {
