@@ -48,8 +48,8 @@ public interface TaskSelection {
 
     /**
      * Only tasks that have this text in their unique key, their flow key, their schedule's name, a message of their history, or the first
-     * {@value #SEARCHED_BYTES} bytes of their payload. The case of ASCII letters is ignored. No index helps, so narrow a
-     * large selection in other ways too.
+     * {@value #SEARCHED_BYTES} bytes of their payload. Case is ignored. The text may be indented JSON, and may have escapes
+     * for unprintable characters, as the console shows them. No index helps, so narrow a large selection in other ways too.
      */
     TaskSelection containing(String text);
 

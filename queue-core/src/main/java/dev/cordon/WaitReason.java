@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param message a sentence on one line. It gives no time, since that is in {@code until}.
  * @param subject where to look next
- * @param until when this reason ends at the latest, if that is known
+ * @param until when the delay, wait or hold ends at the latest, or the rate next allows a start
  * @see WorkQueue#whyWaiting
  */
 public record WaitReason(Type type, String message, Optional<Subject> subject, Optional<Instant> until) {

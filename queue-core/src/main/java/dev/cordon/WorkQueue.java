@@ -43,7 +43,10 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** The latest {@value TaskEvent#KEPT} things that went wrong with a task or were done to it, oldest first. */
     List<TaskEvent> history(long taskId);
 
-    /** All that keeps a task from starting now. It is empty for one that runs, has ended or does not exist. */
+    /**
+     * All that keeps a task from starting now, beginning with its own delay or wait. Running limits and rates are listed only
+     * once it is due. The list is empty for a task that runs, has ended or does not exist.
+     */
     List<WaitReason> whyWaiting(long taskId);
 
     /** The payload of a task, for as long as the task is stored. */

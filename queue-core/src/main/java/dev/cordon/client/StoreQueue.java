@@ -187,7 +187,7 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
-        return new WaitReasons(this, store.queries()).of(taskId);
+        return store.queries().waitFacts(taskId).map(WaitReasons::of).orElse(List.of());
     }
 
     @Override

@@ -78,4 +78,10 @@ public abstract class StoreContract {
 
     @Nested
     class GivingUp extends GivingUpContract {}
+
+    @Nested
+    class ReasonsForWaiting extends WaitReasonContract {}
+
+    @Nested
+    class Searching extends SearchContract {}
 }

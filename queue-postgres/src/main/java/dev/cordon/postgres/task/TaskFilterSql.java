@@ -1,6 +1,8 @@
 package dev.cordon.postgres.task;
 
-import dev.cordon.TaskSelection;
+import dev.cordon.spi.task.SearchText;
+
+
 import dev.cordon.TaskState;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.TaskFilter;
@@ -65,16 +67,6 @@ public final class TaskFilterSql {
                 UNION ALL SELECT replaced_id FROM cordon.replacement WHERE kind = n.name AND key = :key) keyed
             """);
 
-    /** A payload is compared as bytes, since it need not be text, and may be cut inside a character. */
-    private static final String TEXT = """
-            AND (strpos(lower(concat_ws(chr(10), unique_key, flow_key, schedule) COLLATE "C"), lower(:text COLLATE "C")) > 0
-                 OR position(convert_to(lower(:text COLLATE "C"), 'UTF8')
-                             IN decode(lower(encode(substring(payload FOR :searchedBytes), 'escape') COLLATE "C"), 'escape')) > 0
-                 OR id IN (SELECT task_id FROM cordon.event
-                           WHERE task_id > :afterId AND task_id < :beforeId AND (:anyId OR task_id = ANY (:ids))
-                             AND strpos(lower(message COLLATE "C"), lower(:text COLLATE "C")) > 0))
-            """;
-
     public static final Set<TaskState> FINISHED = Set.of(TaskState.SUCCEEDED, TaskState.FAILED, TaskState.CANCELLED);
 
     private TaskFilterSql() {}
@@ -84,6 +76,7 @@ public final class TaskFilterSql {
      * task} with a {@code WHERE} clause, which the statement may continue with {@code AND}.
      */
     public static Query query(Handle handle, String statement, TaskFilter filter) {
+        SearchTextSql text = filter.text() == null ? null : new SearchTextSql(SearchText.of(filter.text()));
         String matching = COMMON
                 + INDEX_CONDITIONS.getOrDefault(filter.states(), "")
                 + (filter.batch() == null ? "" : IN_BATCH)
@@ -91,13 +84,13 @@ public final class TaskFilterSql {
                 + (filter.parent() == null ? "" : OF_PARENT)
                 + (filter.step() == null ? "" : WITH_STEP)
                 + (filter.suspects() ? SUSPECTS : "")
-                + (filter.text() == null ? "" : TEXT);
+                + (text == null ? "" : text.condition());
         TaskFilter.Key key = filter.uniqueKey();
         return handle.createQuery(statement.replace("<matching>", matching))
                 .bindMethods(filter)
                 .bind("keyKind", key == null ? null : key.kind())
                 .bind("key", key == null ? null : key.value())
-                .bind("searchedBytes", TaskSelection.SEARCHED_BYTES)
+                .bindMap(text == null ? Map.of() : text.arguments())
                 .bindArray(
                         "states",
                         String.class,

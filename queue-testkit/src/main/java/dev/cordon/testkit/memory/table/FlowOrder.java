@@ -14,12 +14,15 @@ import java.util.stream.Stream;
 public record FlowOrder(MemoryTables tables, KindSettings kind) {
     /** Whether an earlier task must go first. Ask it of a flow's first ready task, or of one outside the backlog. */
     public boolean isBehind(TaskRow head) {
+        return earlierTasks(head).findAny().isPresent();
+    }
+
+    /** Earlier tasks that must go first and do not run, including the first of them. */
+    public Stream<TaskRow> earlierTasks(TaskRow head) {
         Stream<TaskRow> otherHeads = kind.names().stream()
                 .flatMap(name ->
                         tables.tasks.ready(head.queue, name, head.flow).stream().limit(1));
-        return blockers(head, Stream.concat(otherHeads, tables.tasks.possibleBlockers()))
-                .findAny()
-                .isPresent();
+        return blockers(head, Stream.concat(otherHeads, tables.tasks.possibleBlockers()));
     }
 
     /** Whether it waits for an earlier one that is quarantined or has failed. */

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import dev.cordon.spi.task.SearchText;
+
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.spi.task.Lane;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,6 +26,10 @@ final class MemoryTaskFilter {
         Stream<TaskRow> candidates =
                 ids == null ? tables.tasks.all() : ids.stream().sorted().flatMap(id -> tables.tasks.find(id).stream());
         Stream<TaskRow> matching = candidates.filter(task -> matches(task, filter, now));
+        if (filter.text() != null) {
+            SearchText text = SearchText.of(filter.text());
+            matching = matching.filter(task -> contains(task, text));
+        }
         TaskFilter.Key key = filter.uniqueKey();
         return key == null ? matching : matching.filter(withKey(tables, key)::contains);
     }
@@ -32,7 +38,7 @@ final class MemoryTaskFilter {
         return task.id > filter.afterId()
                 && task.id < filter.beforeId()
                 && (!filter.suspects() || (task.lane == Lane.ALONE && task.phase != TaskPhase.ENDED))
-                && (filter.text() == null || contains(task, filter.text()))
+                
                 && filter.states().contains(task.state(now))
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
                 && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
@@ -51,8 +57,8 @@ final class MemoryTaskFilter {
                 .collect(Collectors.toSet());
     }
 
-    private static boolean contains(TaskRow task, String text) {
-        Pattern wanted = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE);
+    private static boolean contains(TaskRow task, SearchText wanted) {
+        
         String start = new String(
                 task.payload, 0, Math.min(task.payload.length, TaskSelection.SEARCHED_BYTES), StandardCharsets.UTF_8);
         return Stream.concat(
@@ -62,6 +68,6 @@ final class MemoryTaskFilter {
                                 Objects.requireNonNullElse(task.flowKey, ""),
                                 Objects.requireNonNullElse(task.schedule, "")),
                         task.history.stream().map(TaskEvent::message))
-                .anyMatch(wanted.asPredicate());
+                .anyMatch(wanted::isIn);
     }
 }

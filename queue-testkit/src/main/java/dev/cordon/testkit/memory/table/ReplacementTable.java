@@ -46,6 +46,11 @@ public final class ReplacementTable {
                 .max(Comparator.comparingLong(old -> old.id));
     }
 
+    /** The tasks whose runs the given one waits for. */
+    public Stream<TaskRow> awaitedBy(TaskRow task) {
+        return links.stream().filter(link -> link.task.equals(task)).map(Link::replaced);
+    }
+
     public boolean blocks(TaskRow task) {
         return links.stream().anyMatch(link -> link.task.equals(task));
     }

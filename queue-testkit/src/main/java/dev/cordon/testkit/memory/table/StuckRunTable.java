@@ -1,5 +1,9 @@
 package dev.cordon.testkit.memory.table;
 
+import java.util.function.LongPredicate;
+import java.util.Optional;
+import dev.cordon.spi.task.WaitFacts;
+
 import dev.cordon.admin.AdminPolicy;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +37,20 @@ public final class StuckRunTable {
 
     boolean contains(TaskRow task) {
         return byTask.containsKey(task.id);
+    }
+
+    /** The run of a task, until upkeep has found it ended. */
+    public Optional<WaitFacts.StuckRun> find(long task) {
+        return Optional.ofNullable(byTask.get(task))
+                .map(row -> new WaitFacts.StuckRun(
+                        task, Optional.ofNullable(tables.workers.get(row.worker)).map(worker -> worker.registration.name())));
+    }
+
+    /** The tasks whose runs count against the limits of a kind, in the wanted flows. */
+    public Stream<Long> tasks(List<String> names, LongPredicate flows) {
+        return byTask.entrySet().stream()
+                .filter(run -> names.contains(run.getValue().kind) && run.getValue().flow.stream().anyMatch(flows))
+                .map(Map.Entry::getKey);
     }
 
     /** The flow of each run that counts against the limits of a kind. */
