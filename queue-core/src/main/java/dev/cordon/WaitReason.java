@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param until when the delay, wait or hold ends at the latest, or the rate next allows a start
  * @see WorkQueue#whyWaiting
  */
-public record WaitReason(Type type, String message, Optional<Subject> subject, Optional<Instant> until) {
+public record WaitReason(WaitReason.Type type, String message, Optional<Subject> subject, Optional<Instant> until) {
     /** The cause. Later versions may add more. */
     public enum Type {
         /** It was enqueued with a delay, or was postponed. */
@@ -48,7 +48,7 @@ public record WaitReason(Type type, String message, Optional<Subject> subject, O
      *
      * @param name its name, or the id of a task
      */
-    public record Subject(Type type, String name) {
+    public record Subject(Subject.Type type, String name) {
         /** What it is. */
         public enum Type {
             TASK,

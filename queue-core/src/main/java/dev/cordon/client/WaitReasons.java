@@ -21,7 +21,6 @@ import dev.cordon.WaitReason;
 import dev.cordon.WaitingFor;
 
 import dev.cordon.WaitReason.Subject;
-import dev.cordon.WaitReason.Type;
 import dev.cordon.spi.task.WaitFacts.StoredKind;
 import dev.cordon.spi.task.WaitFacts.Usage;
 
@@ -58,14 +57,14 @@ final class WaitReasons {
         });
         if (!task.served()) {
             add(
-                    Type.NO_WORKER,
+                    WaitReason.Type.NO_WORKER,
                     "No live worker handles kind %s in queue %s.".formatted(kind, Printable.quoted(task.queue())),
                     kindSubject(),
                     null);
         }
         if (reasons.isEmpty()) {
             add(
-                    Type.BACKLOG,
+                    WaitReason.Type.BACKLOG,
                     "It waits for a worker to take it. The workers may be busy, or be holding its kind back, as an open circuit breaker does.",
                     kindSubject(),
                     null);
@@ -75,8 +74,8 @@ final class WaitReasons {
 
     private void addNotDue() {
         switch (task.reason()) {
-            case RETRY -> addUntilDue(Type.RETRY, "It waits to run again, after a failure or an interruption.");
-            case QUARANTINE -> addUntilDue(Type.QUARANTINE, "It is in quarantine.");
+            case RETRY -> addUntilDue(WaitReason.Type.RETRY, "It waits to run again, after a failure or an interruption.");
+            case QUARANTINE -> addUntilDue(WaitReason.Type.QUARANTINE, "It is in quarantine.");
             case WAIT -> task.waitingFor().ifPresentOrElse(this::addWait, this::addDelay);
             case DELAY -> addDelay();
         }
@@ -84,10 +83,10 @@ final class WaitReasons {
 
     private void addDelay() {
         if (task.snoozes() == 0) {
-            addUntilDue(Type.DELAY, "It is not due yet.");
+            addUntilDue(WaitReason.Type.DELAY, "It is not due yet.");
         } else {
             addUntilDue(
-                    Type.SNOOZE,
+                    WaitReason.Type.SNOOZE,
                     "It is not due yet. Its handler has snoozed it %s."
                             .formatted(task.snoozes() == 1 ? "once" : task.snoozes() + " times"));
         }
@@ -96,10 +95,10 @@ final class WaitReasons {
     private void addWait(WaitingFor wait) {
         String step = Printable.quoted(wait.step());
         switch (wait.type()) {
-            case SLEEP -> addUntilDue(Type.SLEEP, "It sleeps at step %s.".formatted(step));
+            case SLEEP -> addUntilDue(WaitReason.Type.SLEEP, "It sleeps at step %s.".formatted(step));
             case SIGNAL ->
                 addUntilDue(
-                        Type.SIGNAL,
+                        WaitReason.Type.SIGNAL,
                         "It waits at step %s for signal %s."
                                 .formatted(
                                         step,
@@ -108,7 +107,7 @@ final class WaitReasons {
                                                 .collect(Collectors.joining(" or "))));
             default ->
                 add(
-                        Type.CHILDREN,
+                        WaitReason.Type.CHILDREN,
                         "It waits for %s of its children to end.%s"
                                 .formatted(
                                         wait.type() == StepStatus.Type.ANY_CHILD ? "one" : "all",
@@ -123,13 +122,13 @@ final class WaitReasons {
     private void addEarlierRuns() {
         task.replaced()
                 .ifPresent(old -> add(
-                        Type.REPLACED_RUN,
+                        WaitReason.Type.REPLACED_RUN,
                         "It replaces task %s, and starts only after that task's run has ended.".formatted(old),
                         taskSubject(old),
                         null));
         task.stuckRun()
                 .ifPresent(run -> add(
-                        Type.STUCK_RUN,
+                        WaitReason.Type.STUCK_RUN,
                         run.worker().isPresent()
                                 ? "Its last run was told to stop, and has not returned. Restarting its worker ends that run."
                                 : "Its last run was stuck and has ended, which no worker has noticed yet.",
@@ -141,18 +140,18 @@ final class WaitReasons {
 
     private void addPauses() {
         if (task.queuePaused()) {
-            addPause(Type.QUEUE_PAUSED, "Queue", new Subject(Subject.Type.QUEUE, task.queue()));
+            addPause(WaitReason.Type.QUEUE_PAUSED, "Queue", new Subject(Subject.Type.QUEUE, task.queue()));
         }
         if (task.kindPaused()) {
-            addPause(Type.KIND_PAUSED, "Kind", kindSubject());
+            addPause(WaitReason.Type.KIND_PAUSED, "Kind", kindSubject());
         }
         // A tick that was triggered by hand is not parked, and runs though its schedule is paused.
         task.pausedSchedule()
                 .filter(name -> task.parked())
-                .ifPresent(name -> addPause(Type.SCHEDULE_PAUSED, "Schedule", new Subject(Subject.Type.SCHEDULE, name)));
+                .ifPresent(name -> addPause(WaitReason.Type.SCHEDULE_PAUSED, "Schedule", new Subject(Subject.Type.SCHEDULE, name)));
     }
 
-    private void addPause(Type type, String noun, Subject paused) {
+    private void addPause(WaitReason.Type type, String noun, Subject paused) {
         add(type, "%s %s is paused.".formatted(noun, Printable.quoted(paused.name())), paused, null);
     }
 
@@ -160,26 +159,26 @@ final class WaitReasons {
         Optional<Instant> heldUntil = stored.heldUntil().filter(task.now()::isBefore);
         if (heldUntil.isPresent()) {
             add(
-                    Type.KIND_HELD,
+                    WaitReason.Type.KIND_HELD,
                     "Kind %s is held, because its tasks keep killing their workers.".formatted(kind),
                     kindSubject(),
                     heldUntil.get());
         } else if (stored.onTrial()) {
             add(
-                    Type.KIND_ON_TRIAL,
+                    WaitReason.Type.KIND_ON_TRIAL,
                     "Kind %s is on trial, so its tasks run alone and one at a time.".formatted(kind),
                     kindSubject(),
                     null);
         }
         if (task.lane() == Lane.ALONE) {
-            add(Type.ISOLATION, "It is a suspect, so it needs a worker that runs nothing else.", null, null);
+            add(WaitReason.Type.ISOLATION, "It is a suspect, so it needs a worker that runs nothing else.", null, null);
         }
     }
 
     private void addKey(StoredKind stored) {
         earlierTask(stored)
                 .ifPresent(first -> add(
-                        Type.EARLIER_TASK,
+                        WaitReason.Type.EARLIER_TASK,
                         "Task %s comes first in key %s%s"
                                 .formatted(
                                         first.id(),
@@ -193,7 +192,7 @@ final class WaitReasons {
                         null));
         task.keyHold()
                 .ifPresent(hold -> add(
-                        Type.KEY_HELD,
+                        WaitReason.Type.KEY_HELD,
                         "Key %s is held, because task %s snoozed the whole key.".formatted(key, hold.taskId()),
                         taskSubject(hold.taskId()),
                         hold.until()));
@@ -222,7 +221,7 @@ final class WaitReasons {
         if (maxRunning.isPresent() && used.runs() + reserved >= maxRunning.getAsInt()) {
             long holder = used.firstRun().or(used::firstSuspect).orElseThrow();
             add(
-                    Type.RUNNING_LIMIT,
+                    WaitReason.Type.RUNNING_LIMIT,
                     "%s is at its limit of %s running at once. Task %s has a place."
                             .formatted(owner, maxRunning.getAsInt(), holder),
                     taskSubject(holder),
@@ -230,7 +229,7 @@ final class WaitReasons {
         }
         if (rate.isPresent() && used.starts() + reserved >= rate.get().starts()) {
             add(
-                    Type.RATE_LIMIT,
+                    WaitReason.Type.RATE_LIMIT,
                     "%s has used up its rate of %s in %s."
                             .formatted(owner, rate.get().starts(), Units.time(rate.get().period())),
                     kindSubject(),
@@ -238,11 +237,11 @@ final class WaitReasons {
         }
     }
 
-    private void addUntilDue(Type type, String message) {
+    private void addUntilDue(WaitReason.Type type, String message) {
         add(type, message, null, task.runAt());
     }
 
-    private void add(Type type, String message, @Nullable Subject subject, @Nullable Instant until) {
+    private void add(WaitReason.Type type, String message, @Nullable Subject subject, @Nullable Instant until) {
         reasons.add(new WaitReason(type, message, Optional.ofNullable(subject), Optional.ofNullable(until)));
     }
 

@@ -101,7 +101,7 @@ abstract class WaitReasonContract extends HandlerContractBase {
     @Test
     void everyPauseIsListed() {
         ManualWorker worker = worker(MAIL.aliases("post"));
-        queue.schedule("digest", Schedule.every(Duration.ofMillis(1000)), MAIL.task(""));
+        queue.schedule("digest", Schedule.every(Duration.ofSeconds(1)), MAIL.task(""));
         waitUntil(() -> worker.fire() > 0);
         long tick = queue.tasks().ids(1).get(0);
         queue.schedules().pause("digest");
