@@ -3,13 +3,15 @@ rule_files: [rules.yml]
 evaluation_interval: 1m
 
 tests:
-  - name: an idle queue raises nothing
+  - name: an idle queue raises nothing, even after a contained crash loop
     interval: 1m
     input_series:
       - series: 'cordon_overview_up{job="app"}'
         values: 1x60
       - series: 'cordon_recent_deaths{job="app"}'
-        values: 2x60
+        values: 3x60
+      - series: 'cordon_findings{job="app", type="crash_loop", severity="notice"}'
+        values: 1x60
       - series: 'cordon_tasks{job="app", queue="q", kind="k", state="quarantined"}'
         values: 0x60
       - series: 'cordon_oldest_runnable_seconds{job="app", queue="q", kind="k"}'
@@ -24,10 +26,10 @@ tests:
   - name: a crash loop fires once, from a single scrape, and outlasts the missed ones
     interval: 1m
     input_series:
-      - series: 'cordon_recent_deaths{job="app", instance="a"}'
-        values: 2 stale 3 stale
-      - series: 'cordon_recent_deaths{job="app", instance="b"}'
-        values: _ _ _ 3 stale
+      - series: 'cordon_findings{job="app", type="crash_loop", severity="trouble", instance="a"}'
+        values: _ _ 1 stale
+      - series: 'cordon_findings{job="app", type="crash_loop", severity="trouble", instance="b"}'
+        values: _ _ _ 1 stale
     promql_expr_test:
       - eval_time: 1m
         expr: count without (alertname, alertstate) (ALERTS{alertname="CordonCrashLoop", alertstate="firing"})

@@ -5,11 +5,11 @@ groups:
     rules:
       # A dying process misses most scrapes, so one sample is enough, and there is no "for" to be started again.
       - alert: CordonCrashLoop
-        expr: max by (job) (max_over_time(cordon_recent_deaths[10m])) >= 3
+        expr: max by (job) (max_over_time(cordon_findings{type="crash_loop", severity="trouble"}[10m])) > 0
         labels:
           severity: critical
         annotations:
-          summary: Workers have died {{ $value }} times in the last hour.
+          summary: Workers keep dying, and the crash loop is not contained.
           description: Look in the view cordon.deaths for a task that the deaths share.
 
       - alert: CordonWorkStalled

@@ -1,27 +1,24 @@
 @import dev.cordon.BatchStatus
+@import dev.cordon.console.operations.query.BatchObstacle
 @import dev.cordon.console.text.Formats
-@import java.util.List
 @import java.util.Map
 @param PageContext page
-@param List<BatchStatus> batches
-@param boolean more
-@template.layout(page = page, title = "Batches", section = "/batches", live = true, content = @`
-  <form class="row filters" action="${page.link("/batches")}">
-    <input type="search" name="name" value="${page.request.rawField("name").orElse("")}" placeholder="The exact name of a batch" aria-label="The exact name of a batch">
-    <button>Find</button>
-  </form>
-  <section class="card">
-    @if(batches.isEmpty())
-      @template.emptyState(title = page.request.rawField("name").isPresent() ? "No batch has that name" : "No batches", text = "An application makes one with queue.enqueueBatch(batch, tasks).")
+@param PagedList<BatchStatus> batches
+@param Map<String, BatchObstacle> obstacles
+@template.layout(page = page, title = "Batches", section = "/batches", live = true, search = "Search by name", content = @`
+  <section class="card" id="list-skip">
+    @if(batches.items().isEmpty())
+      @template.emptyList(page = page, noun = "batch", title = page.request.rawField("name").isPresent() ? "No batch has that name" : "No batches", text = "An application makes one with queue.enqueueBatch(batch, tasks).")
     @else
       <table class="rows">
         <thead><tr><th>Batch</th><th>State</th><th>Progress</th><th>Follow-up</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
-          @for(BatchStatus batch : batches)
+          @for(BatchStatus batch : batches.items())
             !{String name = Formats.oneLine(batch.name(), 120);}
             !{boolean open = batch.endedAt().isEmpty();}
             !{long total = Math.max(1, batch.total());}
-            <tr>
+            !{BatchObstacle obstacle = obstacles.get(batch.name());}
+            <tr id="${Navigation.rowId("batch", batch.name())}">
               <td class="main-cell">
                 <a href="${page.link("/tasks", Map.of("batch", batch.name()))}">${name}</a>
                 <small>${open ? "Created" : "Ended"} @template.time(page = page, at = batch.endedAt().orElse(batch.createdAt()))</small>
@@ -35,6 +32,13 @@
                   <rect class="bar good" height="1" width="${batch.succeeded()}"/>
                 </svg>
                 <small>${Formats.batchProgress(batch)}</small>
+                @if(!batch.counts().isEmpty())<small>${Formats.batchCounts(batch)}</small>@endif
+                @if(obstacle != null)
+                  <div class="obstacle">
+                    <a href="${page.taskLink(obstacle.taskId())}">Task ${obstacle.taskId()}</a> cannot start:
+                    @template.waitReasons(page = page, reasons = obstacle.reasons())
+                  </div>
+                @endif
               </td>
               <td class="nowrap${batch.followUp().isEmpty() ? " zero" : ""}" data-label="Follow-up">
                 @for(var task : batch.followUp().stream().toList())
@@ -46,7 +50,7 @@
               <td>
                 @if(page.canChange())
                   <div class="row end">
-                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/delete", Map.of("name", batch.name()))}"
+                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/delete", Map.of("name", batch.name(), "back", page.currentPath()))}"
                        aria-label="${open ? "Cancel" : "Delete"}: ${name}">${open ? "Cancel…" : "Delete…"}</a>
                   </div>
                 @endif
@@ -56,6 +60,6 @@
         </tbody>
       </table>
     @endif
-    @if(more)<footer>These are the newest ${batches.size()}. Find an older one by its name.</footer>@endif
+    @template.listPager(page = page, list = batches)
   </section>
 `)

@@ -17,7 +17,7 @@
     </thead>
     <tbody>
       @for(DeathMatrix.Row row : matrix.rows().subList(0, Math.min(QueuePages.MATRIX_ROWS, matrix.rows().size())))
-        <tr class="${row.culprit() || matrix.likelyKiller().equals(Optional.of(row)) ? "bad" : "neutral"}">
+        <tr class="${row.culprit() || matrix.likelyKiller().map(DeathMatrix.Row::id).equals(Optional.of(row.id())) ? "bad" : "neutral"}">
           <th scope="row" class="main-cell">
             <a href="${page.taskLink(row.id())}"><span class="id">#${row.id()}</span> ${row.kind()}</a>
             @if(row.culprit())@template.badge(word = "culprit")@endif

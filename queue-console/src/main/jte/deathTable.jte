@@ -12,7 +12,7 @@
     @for(Death death : deaths.subList(0, Math.min(10, deaths.size())))
       !{var entry = DeathMatrix.findTask(death, task).orElseThrow();}
       <tr>
-        <td class="nowrap"><a href="${page.link("/deaths", Map.of("before", Long.toString(death.id() + 1)))}">@template.time(page = page, at = death.noticedAt())</a></td>
+        <td class="nowrap"><a href="${page.link("/deaths", Map.of("id", Long.toString(death.id())))}#death-${death.id()}">@template.time(page = page, at = death.noticedAt())</a></td>
         <td>${Formats.capitalize(Formats.deathCause(death.cause()))}<small>${Formats.oneLine(death.host())}, pid ${death.pid()}</small></td>
         <td>@template.heap(used = death.heapUsed(), max = death.heapMax())</td>
         <td>

@@ -9,11 +9,11 @@
 @param DeathMatrix matrix
 @param Optional<TaskStatus> likelyKiller
 @param PayloadPreviews previews
-@param boolean more
-@template.layout(page = page, title = "Deaths", section = "/deaths", live = true, content = @`
+@param PagedList<Death> deaths
+@template.layout(page = page, title = "Deaths", section = "/deaths", live = true, search = "Search by host, cause, kind or #task", content = @`
   @if(matrix.deaths().isEmpty())
     <section class="card">
-      @template.emptyState(title = "No worker has died", text = "Each death is kept here with the tasks that the worker owned, to show which task kills workers.")
+      @template.emptyList(page = page, noun = "death", title = "No worker has died", text = "Each death is kept here with the tasks that the worker owned, to show which task kills workers.")
     </section>
   @else
     <section class="card callout ${matrix.likelyKiller().isPresent() ? "bad" : "neutral"}">
@@ -28,12 +28,12 @@
       </header>
       @if(!matrix.rows().isEmpty())@template.deathMatrix(page = page, matrix = matrix, previews = previews)@endif
     </section>
-    <section class="card">
+    <section class="card" id="list-skip">
       <header><h2>Timeline, newest first</h2></header>
       <ol class="timeline">
         @for(Death death : matrix.deaths())
           !{var tasks = matrix.byLikelihood(death).stream().limit(12).toList();}
-          <li class="bad" id="death-${death.id()}">
+          <li class="bad" aria-current="${page.request.number("id", 0) == death.id() ? "true" : null}" id="death-${death.id()}">
             <div class="row space-between"><strong>Death ${death.id()}: the worker ${Formats.deathCause(death.cause())}</strong> @template.time(page = page, at = death.noticedAt())</div>
             <p class="row">${Formats.oneLine(death.host())}, pid ${death.pid()} @template.heap(used = death.heapUsed(), max = death.heapMax()) <span class="muted">at its last heartbeat</span></p>
             <p class="row chips">
@@ -47,9 +47,7 @@
           </li>
         @endfor
       </ol>
-      @if(more)
-        <footer><a class="button small" rel="next" href="${page.link("/deaths", Map.of("before", Long.toString(matrix.deaths().get(matrix.deaths().size() - 1).id())))}">Older</a></footer>
-      @endif
+      @template.listPager(page = page, list = deaths, previousLabel = "Newer", nextLabel = "Older")
     </section>
   @endif
 `)

@@ -3,6 +3,7 @@
 @param String title
 @param String section = ""
 @param boolean live = false
+@param String search = ""
 @param gg.jte.Content heading = null
 @param gg.jte.Content tools = null
 @param gg.jte.Content content
@@ -44,13 +45,27 @@
   </div>
 </header>
 <main id="main" tabindex="-1">
-  @if(page.notice().isPresent())<p class="notice" role="status">${page.notice().get()}</p>@endif
   <div class="page-header">
     <h1 id="heading" data-live>@if(heading == null)${title}@else${heading}@endif</h1>
     <div class="row" id="tools" data-live>${tools}</div>
     @if(live)<button type="button" id="live" class="live" title="Stop or start refreshing" hidden>Live</button>@endif
   </div>
+  @if(!search.isEmpty())
+    <form class="row filters page-search" action="${page.link(page.request.path())}">
+      <input type="search" name="q" value="${page.request.field("q").orElse("")}" placeholder="${search}" aria-label="${search}">
+      <button>Search</button>
+    </form>
+  @endif
   <div class="stack" id="content" data-live>${content}</div>
+  <div class="messages">
+    @if(live)<p id="freshness" role="status" hidden></p>@endif
+    @if(page.notice().isPresent())
+      <div id="outcome">
+        <p class="notice" role="status">${page.notice().get()}</p>
+        <button type="button" class="borderless" aria-label="Dismiss" hidden>×</button>
+      </div>
+    @endif
+  </div>
 </main>
 </body>
 </html>

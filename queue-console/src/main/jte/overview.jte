@@ -17,12 +17,13 @@
 @param BacklogChart backlog
 @param List<Death> deaths
 @param DeathMatrix matrix
+@param PagedList<Finding> findings
+@param PagedList<Workload> workloads
 @param List<String> pausedQueues
 @param List<String> pausedKinds
 !{Overview overview = page.overview();}
-!{List<Finding> findings = overview.findings();}
 !{List<TaskState> states = List.of(TaskState.READY, TaskState.DELAYED, TaskState.RUNNING, TaskState.QUARANTINED, TaskState.FAILED);}
-@template.layout(page = page, title = "Overview", section = "/", live = true, heading = @`
+@template.layout(page = page, title = "Overview", section = "/", live = true, search = "Search findings, kinds and queues", heading = @`
   Overview <span class="badge ${overview.isHealthy() ? "good" : "bad"}">${overview.isHealthy() ? "healthy" : "needs attention"}</span>
 `, tools = @`
   <nav class="segmented" aria-label="Span of the charts">
@@ -30,18 +31,21 @@
     <a href="${page.link("/?span=hour")}" aria-current="${hour ? "true" : null}">1 hour</a>
   </nav>
 `, content = @`
-  <ul class="card findings" aria-label="Findings" hidden="${findings.isEmpty()}">
-    @for(Finding finding : findings.subList(0, Math.min(8, findings.size())))
-      !{var likelyKiller = matrix.likelyKiller().filter(row -> finding.type() == Finding.Type.CRASH_LOOP || finding.type() == Finding.Type.DEATH);}
-      !{var link = likelyKiller.map(row -> page.taskLink(row.id())).or(() -> Navigation.findingLink(page, finding));}
-      <li class="${finding.isTrouble() ? "bad" : "neutral"}">
-        <span class="severity-icon" role="img" aria-label="${Formats.label(finding.severity())}">${finding.isTrouble() ? "!" : "i"}</span>
-        <p><strong>${finding.message()}</strong> <span>${likelyKiller.isPresent() ? matrix.summary() : finding.advice()}</span></p>
-        @if(link.isPresent())<a class="button small" href="${link.get()}">${likelyKiller.map(row -> "Open task " + row.id()).orElse("Show")}</a>@endif
-      </li>
-    @endfor
-    @if(findings.size() > 8)<li class="muted">And ${findings.size() - 8} more, which cordon doctor lists.</li>@endif
-  </ul>
+  <section class="card" id="list-findings" hidden="${overview.findings().isEmpty()}">
+    @if(findings.items().isEmpty())<p class="no-match">No finding matches the search.</p>@endif
+    <ul class="findings" aria-label="Findings">
+      @for(Finding finding : findings.items())
+        !{var likelyKiller = matrix.killerOfLatest().filter(row -> finding.type() == Finding.Type.CRASH_LOOP || finding.type() == Finding.Type.DEATH);}
+        !{var link = likelyKiller.map(row -> page.taskLink(row.id())).or(() -> Navigation.findingLink(page, finding));}
+        <li class="${finding.isTrouble() ? "bad" : "neutral"}">
+          <span class="severity-icon" role="img" aria-label="${Formats.label(finding.severity())}">${finding.isTrouble() ? "!" : "i"}</span>
+          <p><strong>${finding.message()}</strong> <span>${likelyKiller.isPresent() ? matrix.summary() : finding.advice()}</span></p>
+          @if(link.isPresent())<a class="button small" href="${link.get()}">${likelyKiller.map(row -> "Open task " + row.id()).orElse("Show")}</a>@endif
+        </li>
+      @endfor
+    </ul>
+    @template.listPager(page = page, list = findings)
+  </section>
   <div class="tiles">
     @for(TaskState state : states)
       !{Tally count = WorkloadSummary.total(overview, WorkloadSummary.counter(state).orElseThrow());}
@@ -53,10 +57,10 @@
     <a class="card tile good${overview.liveWorkers() == 0 ? " none" : ""}" href="${page.link("/workers")}"><span>Workers</span><strong>${overview.liveWorkers()}</strong></a>
   </div>
   @template.charts(page = page, throughput = throughput, backlog = backlog, deaths = deaths)
-  <section class="card">
+  <section class="card" id="list-workloads">
     <header><h2>Queues and kinds</h2></header>
-    @if(overview.workloads().isEmpty())
-      @template.emptyState(title = "No tasks yet", text = "Each queue and kind appears here with its first task.")
+    @if(workloads.items().isEmpty())
+      @template.emptyList(page = page, noun = "queue or kind", title = "No tasks yet", text = "Each queue and kind appears here with its first task.")
     @else
       <table class="rows">
         <thead>
@@ -67,9 +71,9 @@
           </tr>
         </thead>
         <tbody>
-          @for(Workload work : overview.workloads())
+          @for(Workload work : workloads.items())
             !{var scope = Map.of("kind", work.kind(), "queue", work.queue());}
-            <tr>
+            <tr id="${Navigation.rowId("workload", work.queue() + " " + work.kind())}">
               <td class="main-cell full-row">
                 <a href="${page.link("/tasks", scope)}">${work.kind()}</a> <span class="muted">in ${work.queue()}</span>
                 @for(String word : WorkloadSummary.blockedReason(overview, work).stream().toList())@template.badge(word = word)@endfor
@@ -88,6 +92,7 @@
         </tbody>
       </table>
     @endif
+    @template.listPager(page = page, list = workloads)
     @if(!pausedQueues.isEmpty() || !pausedKinds.isEmpty())
       <footer class="row">
         Paused:

@@ -1,4 +1,7 @@
+@import dev.cordon.BlockedKey
+@import dev.cordon.HeldKey
 @import dev.cordon.KindStatus
+@import dev.cordon.Overview
 @import dev.cordon.TaskStatus
 @import dev.cordon.console.operations.query.PayloadPreviews
 @import dev.cordon.console.operations.query.TaskDetail
@@ -6,18 +9,22 @@
 @import java.util.List
 @import java.util.Map
 @param PageContext page
-@param List<TaskDetail> quarantined
-@param boolean more
-@param List<TaskStatus> suspects
-@param List<TaskStatus> blockers
+@param PagedList<TaskStatus> quarantined
+@param List<TaskDetail> details
+@param PagedList<TaskStatus> suspects
+@param PagedList<BlockedKey> blockedKeys
+@param Map<Long, TaskStatus> blockers
+@param PagedList<HeldKey> heldKeys
+@param String quarantinedNote
+@param String suspectsNote
 @param PayloadPreviews previews
-@template.layout(page = page, title = "Quarantine", section = "/quarantine", live = true, tools = @`
-  @if(page.canChange() && quarantined.size() > 1)
+@template.layout(page = page, title = "Quarantine", section = "/quarantine", live = true, search = "Search tasks and keys", tools = @`
+  @if(page.canChange() && quarantined.shown().total() > 1 && page.request.field("q").isEmpty())
     <a class="button" href="${page.link("/tasks/confirm", Map.of("action", "release", "back", "/quarantine"))}">Release all…</a>
   @endif
 `, content = @`
   @for(KindStatus kind : page.overview().troubledKinds())
-    <section class="card callout bad">
+    <section class="card callout bad" id="${Navigation.rowId("kind", kind.name())}">
       <header>
         <div>
           <h2>Kind ${kind.name()} @template.badge(word = Formats.label(kind.state()))</h2>
@@ -31,9 +38,9 @@
       </header>
     </section>
   @endfor
-  @for(TaskDetail detail : quarantined)
+  @for(TaskDetail detail : details)
     !{TaskStatus task = detail.task();}
-    <section class="card callout warning">
+    <section class="card callout warning" id="task-${task.id()}">
       <header>
         <div>
           <h2><a href="${page.taskLink(task.id())}"><span class="id">#${task.id()}</span> ${task.kind()}</a></h2>
@@ -52,34 +59,57 @@
     </section>
   @else
     <section class="card">
-      @template.emptyState(title = "No task is in quarantine", text = "A task that keeps failing, or keeps killing its worker, cools down here while the other tasks run.")
+      @template.emptyList(page = page, noun = "quarantined task", title = "No task is in quarantine", text = "A task that keeps failing, or keeps killing its worker, cools down here while the other tasks run.")
     </section>
   @endfor
-  @if(more)
-    <p><a class="button" rel="next" href="${page.link("/quarantine", Map.of("after", Long.toString(quarantined.get(quarantined.size() - 1).task().id())))}">More</a></p>
-  @endif
-  @if(!blockers.isEmpty())
-    <section class="card">
+  @if(!details.isEmpty())<div class="card">@template.listPager(page = page, list = quarantined, note = quarantinedNote)</div>@endif
+  @if(!blockedKeys.items().isEmpty())
+    <section class="card" id="list-blocked">
       <header><h2>Blocked keys</h2><span class="muted">Their kinds keep a strict order, so later tasks wait</span></header>
       <table class="rows">
         <thead><tr><th>Flow key</th><th>Blocked by</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
-          @for(TaskStatus task : blockers)
-            !{String key = task.flowKey().orElseThrow();}
-            <tr>
-              <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))}">${Formats.oneLine(key, 120)}</a></td>
-              <td class="full-row"><a href="${page.taskLink(task.id())}">#${task.id()} ${task.kind()}</a> @template.badge(word = Formats.label(task.state()))</td>
-              <td><div class="row">@template.taskActions(page = page, task = task)</div></td>
+          @for(BlockedKey key : blockedKeys.items())
+            !{TaskStatus task = blockers.get(key.taskId());}
+            <tr id="${Navigation.rowId("blocked", key.taskId() + " " + key.queue() + " " + key.kind())}">
+              <td class="main-cell full-row">
+                <a href="${page.taskLink(key.taskId())}">${Formats.oneLine(key.flowKey(), 120)}</a>
+                <small><a href="${page.link("/tasks", Map.of("kind", key.kind(), "queue", key.queue(), "flowKey", key.flowKey(), "state", "ready"))}">The tasks that wait</a></small>
+              </td>
+              <td class="full-row">
+                @if(task == null)#${key.taskId()}, which was just deleted@else<a href="${page.taskLink(task.id())}">#${task.id()} ${task.kind()}</a> @template.badge(word = Formats.label(task.state()))@endif
+              </td>
+              <td>@if(task != null)<div class="row">@template.taskActions(page = page, task = task)</div>@endif</td>
             </tr>
           @endfor
         </tbody>
       </table>
+      @template.listPager(page = page, list = blockedKeys, note = QuarantinePage.limitNote(page.overview().blockedKeys(), Overview.LISTED_KEYS))
     </section>
   @endif
-  @if(!suspects.isEmpty())
-    <section class="card">
+  @if(!heldKeys.items().isEmpty())
+    <section class="card" id="list-held">
+      <header><h2>Held keys</h2><span class="muted">A handler has snoozed the whole key. It goes on by itself.</span></header>
+      <table class="rows">
+        <thead><tr><th>Flow key</th><th>Snoozed by</th><th class="numeric">Goes on</th></tr></thead>
+        <tbody>
+          @for(HeldKey key : heldKeys.items())
+            <tr id="${Navigation.rowId("held", key.kind() + " " + key.flowKey())}">
+              <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("kind", key.kind(), "flowKey", key.flowKey()))}">${Formats.oneLine(key.flowKey(), 120)}</a></td>
+              <td data-label="Snoozed by"><a href="${page.taskLink(key.taskId())}">#${key.taskId()} ${key.kind()}</a></td>
+              <td class="numeric" data-label="Goes on">@template.time(page = page, at = key.until())</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+      @template.listPager(page = page, list = heldKeys, note = QuarantinePage.limitNote(page.overview().heldKeys(), Overview.LISTED_KEYS))
+    </section>
+  @endif
+  @if(!suspects.items().isEmpty())
+    <section class="card" id="list-suspects">
       <header><h2>Suspects, which run alone</h2><a href="${page.link("/tasks?suspects=yes")}">All suspects</a></header>
-      @template.taskTable(page = page, tasks = suspects, previews = previews)
+      @template.taskTable(page = page, tasks = suspects.items(), previews = previews)
+      @template.listPager(page = page, list = suspects, note = suspectsNote)
     </section>
   @endif
 `)

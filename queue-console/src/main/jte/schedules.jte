@@ -5,23 +5,37 @@
 @import java.util.List
 @import java.util.Map
 @param PageContext page
-@param List<ScheduleStatus> schedules
-@param boolean more
+@param PagedList<ScheduleStatus> schedules
 @param Map<Long, TaskState> ticks
 @param List<java.time.ZonedDateTime> times
 @param String error
-@template.layout(page = page, title = "Schedules", section = "/schedules", live = true, content = @`
-  <section class="card">
-    @if(schedules.isEmpty())
-      @template.emptyState(title = "No schedules", text = "An application declares one with queue.schedule(name, schedule, task).")
+@template.layout(page = page, title = "Schedules", section = "/schedules", live = true, search = "Search by name, kind or queue", content = @`
+  <details class="card" id="cron" open="${page.request.field("cron").isPresent()}">
+    <summary>Try a cron expression</summary>
+    <form class="row filters body" action="${page.link("/schedules")}">
+      @if(page.request.field("q").isPresent())<input type="hidden" name="q" value="${page.request.field("q").get()}">@endif
+      <input name="cron" value="${page.request.field("cron").orElse("")}" placeholder="30 2 * * MON-FRI" aria-label="Cron expression" required>
+      <input name="zone" value="${page.request.field("zone").orElse("UTC")}" aria-label="Time zone">
+      <button>Preview</button>
+    </form>
+    @if(!error.isEmpty())<p class="body error" role="alert">${error}</p>@endif
+    @if(!times.isEmpty())
+      <dl class="facts">
+        @for(var time : times)<dt>${page.relative(time.toInstant())}</dt><dd><code>${CronPreview.formatLocal(time)}</code></dd>@endfor
+      </dl>
+    @endif
+  </details>
+  <section class="card" id="list-skip">
+    @if(schedules.items().isEmpty())
+      @template.emptyList(page = page, noun = "schedule", title = "No schedules", text = "An application declares one with queue.schedule(name, schedule, task).")
     @else
       <table class="rows">
         <thead><tr><th>Schedule</th><th>Timing</th><th>Last</th><th>Next</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
-          @for(ScheduleStatus schedule : schedules)
+          @for(ScheduleStatus schedule : schedules.items())
             !{String name = Formats.oneLine(schedule.name(), 120);}
             !{TaskState tick = ticks.get(schedule.tick().orElse(0));}
-            <tr>
+            <tr id="${Navigation.rowId("schedule", schedule.name())}">
               <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("schedule", schedule.name()))}">${name}</a><small>${schedule.kind()} in ${schedule.queue()}</small></td>
               <td class="full-row"><code>${Formats.timing(schedule.schedule())}</code></td>
               <td class="muted nowrap" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif</td>
@@ -40,7 +54,7 @@
                   @template.postButton(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", subject = name)
                   @template.pauseButton(page = page, what = "schedule", name = schedule.name(), paused = schedule.paused())
                   @if(page.canChange())
-                    <a class="button small" href="${page.link("/schedules/delete", Map.of("name", schedule.name()))}" aria-label="Delete: ${name}">Delete…</a>
+                    <a class="button small" href="${page.link("/schedules/delete", Map.of("name", schedule.name(), "back", page.currentPath()))}" aria-label="Delete: ${name}">Delete…</a>
                   @endif
                 </div>
               </td>
@@ -49,22 +63,6 @@
         </tbody>
       </table>
     @endif
-    @if(more)
-      <footer><a class="button small" rel="next" href="${page.link("/schedules", Map.of("after", schedules.get(schedules.size() - 1).name()))}">More</a></footer>
-    @endif
-  </section>
-  <section class="card">
-    <header><h2>Try a cron expression</h2></header>
-    <form class="row filters body" action="${page.link("/schedules")}">
-      <input name="cron" value="${page.request.field("cron").orElse("")}" placeholder="30 2 * * MON-FRI" aria-label="Cron expression" required>
-      <input name="zone" value="${page.request.field("zone").orElse("UTC")}" aria-label="Time zone">
-      <button>Preview</button>
-    </form>
-    @if(!error.isEmpty())<p class="body error" role="alert">${error}</p>@endif
-    @if(!times.isEmpty())
-      <dl class="facts">
-        @for(var time : times)<dt>${page.relative(time.toInstant())}</dt><dd><code>${CronPreview.formatLocal(time)}</code></dd>@endfor
-      </dl>
-    @endif
+    @template.listPager(page = page, list = schedules)
   </section>
 `)

@@ -10,6 +10,9 @@ public interface Batches {
     /** The newest, up to 10,000. */
     List<BatchStatus> list(int limit);
 
+    /** Those that have this text in their name, newest first, and 10,000 at most. The case of ASCII letters is ignored. */
+    SearchResult<BatchStatus> search(String text, long skip, int limit);
+
     /**
      * Closes it to new tasks and cancels its unfinished ones, except those that an enqueue from outside the batch
      * relies on, because one payload replaced the other. It ends when no task is left, and its follow-up is still

@@ -1,5 +1,7 @@
 package dev.cordon;
 
+import java.util.stream.Collectors;
+
 import static dev.cordon.Finding.Severity.NOTICE;
 import static dev.cordon.Finding.Severity.TROUBLE;
 import static java.util.stream.Collectors.groupingBy;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Derives the findings of an overview. */
 final class Diagnosis {
-    private static final int CRASH_LOOP = 3;
+    
     private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
     /**
@@ -60,12 +62,9 @@ final class Diagnosis {
         String ago = Units.time(overview.sinceLastDeath().orElse(Duration.ZERO));
         String message =
                 "Workers have had %s in the last hour, the latest %s ago.".formatted(count(deaths, "death"), ago);
-        if (deaths >= CRASH_LOOP) {
-            add(
-                    Finding.Type.CRASH_LOOP,
-                    TROUBLE,
-                    message,
-                    "Look for a task that all the deaths share, and at why their processes ended.");
+        Optional<CrashLoop> loop = overview.crashLoop();
+        if (loop.isPresent()) {
+            crashLoop(loop.get(), message);
         } else if (deaths > 0) {
             add(
                     Finding.Type.DEATH,
@@ -73,6 +72,27 @@ final class Diagnosis {
                     message,
                     "Interrupted tasks run again. If a deploy did this, give workers time to drain.");
         }
+    }
+
+    private void crashLoop(CrashLoop loop, String deaths) {
+        String verdict = switch (loop.state()) {
+            case ONGOING -> "";
+            case CONTAINED ->
+                " The crash loop is contained: Cordon named %s.%s"
+                        .formatted(
+                                loop.culprits().stream().map(id -> "task " + id).collect(Collectors.joining(" and ")),
+                                loop.unexplained() == 0 ? "" : " No task is known to have caused " + loop.unexplained() + " of the deaths.");
+            case STOPPED -> " The crash loop has stopped.";
+        };
+        String advice = switch (loop.state()) {
+            case ONGOING ->
+                loop.unexplained() == 0
+                        ? "One task after another kills workers. Look for what the culprits have in common."
+                        : "Look for a task that the deaths with no culprit share, and at why their processes ended.";
+            case CONTAINED -> "A culprit's history has the evidence.";
+            case STOPPED -> "If nobody has fixed its cause, look at why the processes ended.";
+        };
+        add(Finding.Type.CRASH_LOOP, loop.state() == CrashLoop.State.ONGOING ? TROUBLE : NOTICE, deaths + verdict, advice);
     }
 
     private void workers() {

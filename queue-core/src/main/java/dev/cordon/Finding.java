@@ -30,7 +30,7 @@ public record Finding(
 
     /** What was found, likely causes before their effects. */
     public enum Type {
-        /** Three or more recent deaths. */
+        /** Three or more recent deaths. It is a notice once the {@linkplain CrashLoop loop} is contained or has stopped. */
         CRASH_LOOP,
         /** One or two recent deaths: a notice. */
         DEATH,

@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param takenAt by the database's clock, from which every age here is counted
  * @param recentDeaths deaths within {@link #DEATH_WINDOW}; the workers of one process count as one death
+ * @param latestDeaths the latest {@value #LISTED_KEYS} of the recent deaths, newest first
  * @param liveWorkers workers whose last heartbeat is within their lease
  * @param silentWorkers workers that are past their lease, and whose death no other worker has recorded
  * @param stuckRuns runs on live workers that were told to stop, and have not
@@ -26,6 +27,7 @@ public record Overview(
         Instant takenAt,
         int recentDeaths,
         Optional<Duration> sinceLastDeath,
+        List<RecentDeath> latestDeaths,
         int liveWorkers,
         int silentWorkers,
         int stuckRuns,
@@ -44,6 +46,7 @@ public record Overview(
         workloads = workloads.stream()
                 .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
                 .toList();
+        latestDeaths = latestDeaths.stream().sorted(Comparator.comparing(RecentDeath::age)).limit(LISTED_KEYS).toList();
         workerNotices = List.copyOf(workerNotices);
         troubledKinds = List.copyOf(troubledKinds);
         orphanedSchedules = List.copyOf(orphanedSchedules);
@@ -62,6 +65,11 @@ public record Overview(
     /** What is wrong or worth knowing, trouble first. It depends on this overview alone. */
     public List<Finding> findings() {
         return new Diagnosis(this).findings();
+    }
+
+    /** The verdict on the {@link #latestDeaths}. Empty if there are fewer than three. */
+    public Optional<CrashLoop> crashLoop() {
+        return CrashLoop.of(latestDeaths, liveWorkers);
     }
 
     /** Whether no finding is trouble. An idle queue is healthy, even with no worker. */

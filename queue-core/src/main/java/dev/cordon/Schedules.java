@@ -10,6 +10,9 @@ public interface Schedules {
     /** Up to 10,000 schedules whose names come after the given one. Start with the empty string. */
     List<ScheduleStatus> list(String afterName, int limit);
 
+    /** Those that have this text in their name, kind or queue, by name, and 10,000 at most. The case of ASCII letters is ignored. */
+    SearchResult<ScheduleStatus> search(String text, long skip, int limit);
+
     /** Stops it from firing, and keeps its tick from starting, including a running tick that later waits for a retry. */
     boolean pause(String name);
 

@@ -1,5 +1,8 @@
 package dev.cordon;
 
+import java.util.Collections;
+import java.util.OptionalLong;
+
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -155,7 +158,7 @@ class DiagnosisTest {
                 Instant.EPOCH,
                 deaths,
                 Optional.of(ofMinutes(1)),
-                1,
+Collections.nCopies(deaths, new RecentDeath(ofMinutes(1), OptionalLong.empty())), 1,
                 silent,
                 stuck,
                 List.of(),

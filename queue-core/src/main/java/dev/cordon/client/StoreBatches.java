@@ -1,5 +1,7 @@
 package dev.cordon.client;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.BatchStatus;
 import dev.cordon.Batches;
 import dev.cordon.spi.BatchStore;
@@ -20,6 +22,11 @@ record StoreBatches(BatchStore store, StoreTaskSelection tasks) implements Batch
     @Override
     public List<BatchStatus> list(int limit) {
         return store.list(null, Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
+    }
+
+    @Override
+    public SearchResult<BatchStatus> search(String text, long skip, int limit) {
+        return store.search(text.isEmpty() ? text : Require.key("The text to look for", text), Require.between("skip", skip, 0, Long.MAX_VALUE), Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
     }
 
     @Override

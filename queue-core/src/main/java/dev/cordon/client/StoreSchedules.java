@@ -1,5 +1,7 @@
 package dev.cordon.client;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
 import dev.cordon.spi.ScheduleStore;
@@ -23,6 +25,11 @@ record StoreSchedules(ScheduleStore store) implements Schedules {
                 null,
                 afterName.isEmpty() ? afterName : checked(afterName),
                 Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
+    }
+
+    @Override
+    public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
+        return store.search(text.isEmpty() ? text : Require.key("The text to look for", text), Require.between("skip", skip, 0, Long.MAX_VALUE), Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
     }
 
     @Override

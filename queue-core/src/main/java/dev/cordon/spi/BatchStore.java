@@ -1,5 +1,7 @@
 package dev.cordon.spi;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.BatchStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public interface BatchStore {
     /** The batch with this name or, given null, the newest batches. */
     List<BatchStatus> list(@Nullable String name, int limit);
+
+    /** See {@link dev.cordon.Batches#search}. */
+    SearchResult<BatchStatus> search(String text, long skip, int limit);
 
     /** Closes a batch to new tasks, after waiting for those that are being added. Tells whether it exists and has not ended. */
     boolean markCancelled(String name);

@@ -1,5 +1,7 @@
 package dev.cordon.spi;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.spi.schedule.NewSchedule;
 import java.util.List;
@@ -24,6 +26,9 @@ public interface ScheduleStore {
 
     /** The schedule with this name or, given null, those after {@code afterName} in the order of their UTF-8 bytes. */
     List<ScheduleStatus> list(@Nullable String name, String afterName, int limit);
+
+    /** See {@link dev.cordon.Schedules#search}. */
+    SearchResult<ScheduleStatus> search(String text, long skip, int limit);
 
     /** An operator's change to a schedule. */
     enum Change {

@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import dev.cordon.SearchResult;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -292,5 +294,16 @@ abstract class BatchContract extends ContractBase {
 
     private static int endFinishedBatches(ManualWorker worker) {
         return worker.session.batches().endFinished();
+    }
+
+    @Test
+    void batchesAreSearchedCountedAndPaged() {
+        for (String name : List.of("import-a", "other_%", "Import-b", "import-c")) {
+            queue.enqueueBatch(Batch.named(name), List.of(MAIL.task("hi")));
+        }
+
+        assertThat(queue.batches().search("IMPORT", 1, 1).map(BatchStatus::name)).isEqualTo(new SearchResult<>(List.of("Import-b"), 3));
+        assertThat(queue.batches().search("_%", 0, 9).total()).isEqualTo(1);
+        assertThat(queue.batches().search("", 4, 9)).isEqualTo(new SearchResult<>(List.of(), 4));
     }
 }

@@ -1,5 +1,10 @@
 package dev.cordon.contract;
 
+import dev.cordon.CrashLoop;
+import dev.cordon.Finding;
+import dev.cordon.WorkerNotice;
+import dev.cordon.WorkerStatus;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -325,5 +330,36 @@ abstract class OverviewContract extends ContractBase {
     /** A count of tasks that have 10 bytes each. */
     private static Tally tasks(int count) {
         return new Tally(count, count * 10L, false);
+    }
+
+    @Test
+    void aCrashLoopWithACulpritIsContainedUntilThreeDeathsHaveNone() {
+        long culprit = enqueue(MAIL.task("huge"));
+        makeSuspects();
+        crashAlone(MAIL);
+        queue.tasks().withId(culprit).cancel();
+
+        assertThat(queue.overview().crashLoop()).contains(new CrashLoop(CrashLoop.State.CONTAINED, List.of(culprit), 0));
+        assertThat(queue.overview().isHealthy()).isTrue();
+
+        IntStream.range(0, 3).forEach(unused -> worker().die());
+        assertThat(queue.overview().crashLoop()).contains(new CrashLoop(CrashLoop.State.ONGOING, List.of(culprit), 3));
+        assertThat(queue.overview().isHealthy()).isFalse();
+    }
+
+    @Test
+    void aWorkerHasItsNoticesAndStuckTasksAndIsSilentPastItsLease() {
+        ManualWorker worker = worker();
+        long task = worker.claim(MAIL, enqueue(MAIL.task("hi")));
+        WorkerNotice notice = new WorkerNotice(Finding.Type.STUCK_RUN, "It is stuck.");
+        worker.session.runs().setStuck(worker.id, List.of(worker.run(task)));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 1, 0, List.of(notice)));
+        worker.session.workers().join(new WorkerRegistration(
+                7, "brief", 7, "host", 7, ManualWorker.HEARTBEAT, MOMENT, List.of("bulk"), worker.registration.kinds(), ManualWorker.METRICS));
+        advanceClock(MOMENT.multipliedBy(2));
+
+        assertThat(queue.workers())
+                .extracting(WorkerStatus::silent, WorkerStatus::notices, WorkerStatus::stuckTasks)
+                .containsExactly(tuple(false, List.of(notice), List.of(task)), tuple(true, List.of(), List.of()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import dev.cordon.SearchResult;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
@@ -414,5 +416,18 @@ abstract class ScheduleContract extends ContractBase {
         advanceClock(Duration.ofMillis(2));
         worker.fire();
         return worker.claim(1).get(0).id();
+    }
+
+    @Test
+    void schedulesAreSearchedCountedAndPaged() {
+        for (String name : List.of("Report-c", "other_%", "report-a", "report-b", "report-deleted")) {
+            queue.schedule(name, Schedule.every(HOUR), MAIL.task("hi"));
+        }
+        queue.schedules().delete("report-deleted");
+
+        assertThat(queue.schedules().search("REPORT", 1, 1).map(ScheduleStatus::name)).isEqualTo(new SearchResult<>(List.of("report-a"), 3));
+        assertThat(queue.schedules().search("_%", 0, 9).total()).isEqualTo(1);
+        assertThat(queue.schedules().search("mail", 4, 9)).isEqualTo(new SearchResult<>(List.of(), 4));
+        assertThat(queue.schedules().search("", 0, 9).items()).isEqualTo(queue.schedules().list("", 9));
     }
 }

@@ -58,7 +58,7 @@ class AlertDrillTest {
                 await().atMost(Duration.ofMinutes(4))
                         .pollInterval(Duration.ofSeconds(1))
                         .untilAsserted(() -> assertThat(firing(web))
-                                .containsExactlyInAnyOrder("CordonCrashLoop", "CordonQuarantine"));
+                                .containsExactly("CordonQuarantine"));
                 assertThat(crawler.exitCodes()).hasSizeGreaterThanOrEqualTo(3);
 
                 // The process that survives has no timers until it has run something.

@@ -167,6 +167,13 @@ public final class Formats {
                 + (batch.quarantined() == 0 ? "" : ", " + number(batch.quarantined()) + " quarantined");
     }
 
+    /** Returns the sums of what a batch's tasks have counted, as in "rows: 1,200, skipped: 3". */
+    public static String batchCounts(BatchStatus batch) {
+        return batch.counts().entrySet().stream()
+                .map(count -> oneLine(count.getKey(), 80) + ": " + number(count.getValue()))
+                .collect(joining(", "));
+    }
+
     public static String deathCause(Death.Cause cause) {
         return switch (cause) {
             case LOCK_FREED -> "exited or was killed";

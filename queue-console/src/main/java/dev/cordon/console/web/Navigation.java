@@ -1,5 +1,9 @@
 package dev.cordon.console.web;
 
+import dev.cordon.BlockedKey;
+import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cordon.Finding;
 import dev.cordon.Overview;
 import dev.cordon.Workload;
@@ -49,6 +53,7 @@ final class Navigation {
         return Optional.ofNullable(
                 switch (finding.type()) {
                     case CRASH_LOOP, DEATH -> page.link("/deaths");
+ case BLOCKED_KEY -> blockingTask(page, finding).map(page::taskLink).orElse(page.link("/quarantine"));
                     case QUARANTINE, KIND_HELD, KIND_ON_TRIAL, SANDBOX_CRASH -> page.link("/quarantine");
                     case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers");
                     case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
@@ -56,9 +61,21 @@ final class Navigation {
                     case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
                     case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", PageContext.withField(scope, "state", "failed"));
-                    case BACKLOG, PAUSED, LIMITED, BLOCKED_KEY ->
+                    case BACKLOG, PAUSED, LIMITED ->
                         page.link("/tasks", PageContext.withField(scope, "state", "ready"));
                     case OLD_SNAPSHOT -> null;
                 });
+    }
+
+    /** Returns an {@code id} attribute for the row of a named thing. A name may have any character, so it is encoded. */
+    static String rowId(String type, String name) {
+        return type + "-" + HexFormat.of().formatHex(name.getBytes(UTF_8));
+    }
+
+    private static Optional<Long> blockingTask(PageContext page, Finding finding) {
+        return page.overview().blockedKeys().stream()
+                .filter(key -> finding.queue().equals(Optional.of(key.queue())) && finding.kind().equals(Optional.of(key.kind())))
+                .map(BlockedKey::taskId)
+                .findFirst();
     }
 }

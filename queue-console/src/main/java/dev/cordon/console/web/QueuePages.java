@@ -1,5 +1,10 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.operations.query.BatchObstacle;
+import java.util.HashMap;
+import dev.cordon.console.operations.query.ListPage;
+import dev.cordon.SearchResult;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.BatchStatus;
@@ -37,8 +42,8 @@ final class QueuePages {
     static final int MATRIX_ROWS = 8;
 
     private static final int DEATHS_PER_PAGE = 12;
-    private static final int SCHEDULES_PER_PAGE = 100;
-    private static final int MAX_BATCHES = 50;
+    private static final int FINDINGS_PER_PAGE = 8;
+    private static final int ROWS_PER_PAGE = 50;
 
     private final WorkQueue queue;
     private final OverviewCache overviews;
@@ -79,19 +84,17 @@ final class QueuePages {
                                         .filter(death -> death.lastHeartbeat().isAfter(from))
                                         .toList(),
                         "matrix", DeathMatrix.of(deaths, DEATHS_PER_PAGE),
-                        "pausedQueues", queue.pauses().queues(),
+                        "findings", PagedList.of(page, "findings", FINDINGS_PER_PAGE, PagedList.search(page).findings(page.overview())),
+ "workloads", PagedList.of(page, "workloads", ROWS_PER_PAGE, PagedList.search(page).workloads(page.overview())),
+"pausedQueues", queue.pauses().queues(),
                         "pausedKinds", queue.pauses().kinds()));
     }
 
     DashboardResponse deaths(PageContext page) {
-        long before = page.request.number("before", Long.MAX_VALUE);
-        List<Death> older =
-                queue.deaths().stream().filter(death -> death.id() < before).toList();
-        DeathMatrix matrix = DeathMatrix.of(
-                before == Long.MAX_VALUE
-                        ? older
-                        : older.stream().limit(DEATHS_PER_PAGE).toList(),
-                DEATHS_PER_PAGE);
+        List<Death> all = queue.deaths(Long.MAX_VALUE, Death.KEPT);
+        long skip = page.request.number("skip", startAround(all, page.request.number("id", Long.MAX_VALUE)));
+        ListPage<Death> deaths = ListPage.orLast(PagedList.search(page).deaths(all), skip, DEATHS_PER_PAGE);
+        DeathMatrix matrix = DeathMatrix.of(deaths);
         return page.render(
                 "deaths",
                 Map.of(
@@ -107,15 +110,19 @@ final class QueuePages {
                                         .map(DeathMatrix.Row::id)
                                         .toList(),
                                 TaskPages.PREVIEW_LENGTH),
-                        "more",
-                        older.size() > DEATHS_PER_PAGE));
+                        "deaths", new PagedList<>("skip", deaths)));
+    }
+
+    /** Returns the start of the page that has this death in its middle. */
+    private static long startAround(List<Death> newestFirst, long id) {
+        return Math.max(0, newestFirst.stream().filter(death -> death.id() > id).count() - DEATHS_PER_PAGE / 2);
     }
 
     DashboardResponse schedules(PageContext page) {
-        List<ScheduleStatus> schedules =
-                queue.schedules().list(page.request.fields().getOrDefault("after", ""), SCHEDULES_PER_PAGE + 1);
-        long[] ticks = schedules.stream()
-                .flatMapToLong(schedule -> schedule.tick().stream())
+        String text = PagedList.search(page).text();
+        PagedList<ScheduleStatus> schedules = PagedList.of(page, "skip", ROWS_PER_PAGE, (skip, limit) -> queue.schedules().search(text, skip, limit));
+        long[] ticks = schedules.items().stream()
+.flatMapToLong(schedule -> schedule.tick().stream())
                 .toArray();
         List<ZonedDateTime> times = List.of();
         String error = "";
@@ -132,11 +139,9 @@ final class QueuePages {
                 "schedules",
                 Map.of(
                         "schedules",
-                        schedules.stream().limit(SCHEDULES_PER_PAGE).toList(),
-                        "more",
-                        schedules.size() > SCHEDULES_PER_PAGE,
-                        "ticks",
-                        queue.tasks().withId(ticks).list(SCHEDULES_PER_PAGE + 1).stream()
+                        schedules,
+"ticks",
+                        queue.tasks().withId(ticks).list(ROWS_PER_PAGE).stream()
                                 .collect(toMap(TaskStatus::id, TaskStatus::state)),
                         "times",
                         times,
@@ -145,13 +150,14 @@ final class QueuePages {
     }
 
     DashboardResponse batches(PageContext page) {
-        List<BatchStatus> batches = page.request
-                .rawField("name")
-                .map(name -> queue.batches().find(name).stream().toList())
-                .orElseGet(() -> queue.batches().list(MAX_BATCHES + 1));
-        return page.render(
-                "batches",
-                Map.of("batches", batches.stream().limit(MAX_BATCHES).toList(), "more", batches.size() > MAX_BATCHES));
+        Optional<String> name = page.request.rawField("name");
+        String text = PagedList.search(page).text();
+        PagedList<BatchStatus> batches = PagedList.of(page, "skip", ROWS_PER_PAGE, (skip, limit) -> name.isPresent()
+                ? SearchResult.of(queue.batches().find(name.get()).stream().toList(), skip, limit)
+                : queue.batches().search(text, skip, limit));
+        Map<String, BatchObstacle> obstacles = new HashMap<>();
+        batches.items().forEach(batch -> BatchObstacle.of(queue, batch).ifPresent(found -> obstacles.put(batch.name(), found)));
+        return page.render("batches", Map.of("batches", batches, "obstacles", obstacles));
     }
 
     DashboardResponse workers(PageContext page) {
@@ -165,12 +171,11 @@ final class QueuePages {
         return page.render(
                 "workers",
                 Map.of(
-                        "workers", workers,
-                        "queues", List.copyOf(queues),
+                        "workers", PagedList.of(page, "skip", ROWS_PER_PAGE, PagedList.search(page).workers(workers)),
+"liveWorkers", workers.stream().filter(worker -> !worker.silent()).toList(),
+"queues", PagedList.of(page, "queues", ROWS_PER_PAGE, PagedList.search(page).names(List.copyOf(queues))),
                         "pausedQueues", paused,
                         "running", running,
-                        "previews", PayloadPreviews.ofTasks(queue, running, TaskPages.PREVIEW_LENGTH),
-                        "kinds", queue.kinds(),
-                        "pausedKinds", queue.pauses().kinds()));
+                        "previews", PayloadPreviews.ofTasks(queue, running, TaskPages.PREVIEW_LENGTH)));
     }
 }

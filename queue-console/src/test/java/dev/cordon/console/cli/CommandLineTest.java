@@ -91,7 +91,8 @@ class CommandLineTest {
         assertThat(doctor.status()).isEqualTo(1);
         assertThat(doctor.out())
                 .containsSubsequence(
-                        "TROUBLE  Workers have had 3 deaths",
+                        "NOTICE   Workers have had 3 deaths",
+"The crash loop is contained",
                         "named it the culprit",
                         "$ cordon task 1",
                         "Recent deaths",

@@ -190,7 +190,7 @@ class PagesTest {
         assertThat(press(client.follow(client.open("/schedules"), "Delete"), "Delete")
                         .text())
                 .contains("No schedules");
-        press(client.open("/workers"), "Pause");
+        press(client.open("/kinds"), "Pause");
         assertThat(queue.pauses().kinds()).containsExactly("fetch");
         press(client.open("/"), "Resume");
         assertThat(queue.pauses().kinds()).isEmpty();

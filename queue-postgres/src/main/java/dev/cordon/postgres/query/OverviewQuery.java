@@ -1,5 +1,7 @@
 package dev.cordon.postgres.query;
 
+import dev.cordon.RecentDeath;
+
 import dev.cordon.Finding;
 import dev.cordon.HeldKey;
 import dev.cordon.KindStatus;
@@ -85,10 +87,10 @@ final class OverviewQuery {
                          ORDER BY name LIMIT :listed) AS orphaned_schedules
             """;
 
-    /** A later release may have more types. */
-    private static final String NOTICES = """
-            SELECT lower(type) AS type, message FROM cordon.worker, unnest(notice_types, notices) WITH ORDINALITY AS notice (type, message, place)
-            WHERE id IN (SELECT id FROM cordon.live_worker) AND type = ANY (:types::text[]) ORDER BY started_at, id, place
+    private static final String LATEST_DEATHS = """
+            SELECT extract(epoch FROM greatest(now(), max(noticed_at)) - max(noticed_at)) AS age, max(culprit) AS culprit
+            FROM (SELECT era, noticed_at, culprit FROM cordon.death ORDER BY id DESC LIMIT 10000) latest
+            WHERE noticed_at > now() - :window::interval GROUP BY era ORDER BY age LIMIT :listed
             """;
 
     /** The server shows when another role's transaction began only to members of pg_read_all_stats. */
@@ -138,19 +140,22 @@ final class OverviewQuery {
                     .toList();
             Optional<Overview.Snapshot> snapshot =
                     handle.createQuery(SNAPSHOT).mapTo(Overview.Snapshot.class).findOne();
-            List<WorkerNotice> notices = handle.createQuery(NOTICES)
-                    .bindArray(
-                            "types",
-                            String.class,
-                            Stream.of(Finding.Type.values()).map(Enum::name).toList())
-                    .mapTo(WorkerNotice.class)
+            List<WorkerNotice> notices = WorkerQuery.read(handle).stream()
+                    .filter(worker -> !worker.silent())
+                    .flatMap(worker -> worker.notices().stream())
+                    .toList();
+            List<RecentDeath> latestDeaths = handle.createQuery(LATEST_DEATHS)
+                    .bind("listed", Overview.LISTED_KEYS)
+                    .bind("window", Overview.DEATH_WINDOW)
+                    .mapTo(RecentDeath.class)
                     .list();
             List<HeldKey> heldKeys = blockedFlows.heldKeys();
             return handle.createQuery(FLEET)
                     .bind("listed", Overview.LISTED_KEYS)
                     .bind("window", Overview.DEATH_WINDOW)
                     .map(RecordMapper.of(Overview.class)
-                            .with("workerNotices", (row, context) -> notices)
+                            .with("latestDeaths", (row, context) -> latestDeaths)
+.with("workerNotices", (row, context) -> notices)
                             .with("workloads", (row, context) -> workloads)
                             .with("troubledKinds", (row, context) -> notOpen)
                             .with("blockedKeys", (row, context) -> blockedFlows.blockedKeys())

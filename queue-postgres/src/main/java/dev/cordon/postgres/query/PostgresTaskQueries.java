@@ -159,12 +159,7 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
 
     @Override
     public List<WorkerStatus> workers() {
-        return executor.call(
-                handle -> handle.createQuery("""
-                        SELECT name, host, pid, queues, kinds, started_at, heartbeat_at AS last_heartbeat, heap_used, heap_max, stuck_runs,
-                               withheld AS withheld_slots, isolating IS NOT NULL AS isolating
-                        FROM cordon.worker WHERE death_id IS NULL ORDER BY started_at, id
-                        """).mapTo(WorkerStatus.class).list());
+        return executor.call(WorkerQuery::read);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.schedule;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.connection.SqlExecutor;
@@ -49,6 +51,12 @@ public record PostgresScheduleStore(
     @Override
     public List<ScheduleStatus> list(@Nullable String name, String afterName, int limit) {
         return name == null ? list(afterName, limit) : find(name).stream().toList();
+    }
+
+    @Override
+    public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
+        applyAllPending(pooled.call(handle -> Declarations.pending(handle, "", Integer.MAX_VALUE)));
+        return pooled.call(handle -> ScheduleTable.search(handle, text, skip, limit));
     }
 
     private Optional<ScheduleStatus> find(String name) {

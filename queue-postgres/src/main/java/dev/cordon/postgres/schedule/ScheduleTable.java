@@ -1,5 +1,7 @@
 package dev.cordon.postgres.schedule;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.postgres.jdbc.RecordMapper;
@@ -38,6 +40,11 @@ final class ScheduleTable {
                    queue, kind, paused, (SELECT while_open FROM cordon.schedule WHERE name = v.name), orphaned, tick,
                    next_fire_time, last_fire_time
             FROM cordon.schedules v WHERE name > :after ORDER BY name LIMIT :limit
+            """;
+
+    private static final String MATCHING = """
+             FROM cordon.schedule
+            WHERE NOT removed AND strpos(lower(concat_ws(chr(10), name, kind, queue) COLLATE "C"), lower(? COLLATE "C")) > 0
             """;
 
     private static final String LOCK = """
@@ -96,6 +103,15 @@ final class ScheduleTable {
                 .bind("limit", limit)
                 .map(STATUS)
                 .list();
+    }
+
+    static SearchResult<ScheduleStatus> search(Handle handle, String text, long skip, int limit) {
+        List<String> names = handle.select("SELECT name" + MATCHING + "ORDER BY name OFFSET ? LIMIT ?", text, skip, limit)
+                .mapTo(String.class)
+                .list();
+        return new SearchResult<>(
+                read(handle, names).stream().map(StoredSchedule::status).toList(),
+                handle.select("SELECT count(*)" + MATCHING, text).mapTo(long.class).one());
     }
 
     static void setNextTimes(Handle handle, Map<String, Optional<Instant>> byName) {

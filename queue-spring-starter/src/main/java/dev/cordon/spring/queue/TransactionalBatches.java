@@ -1,5 +1,7 @@
 package dev.cordon.spring.queue;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.BatchStatus;
 import dev.cordon.Batches;
 import dev.cordon.WorkQueue;
@@ -17,6 +19,11 @@ record TransactionalBatches(WorkQueue queue, QueueTransactions transactions) imp
     @Override
     public List<BatchStatus> list(int limit) {
         return queue.batches().list(limit);
+    }
+
+    @Override
+    public SearchResult<BatchStatus> search(String text, long skip, int limit) {
+        return queue.batches().search(text, skip, limit);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cordon.spring.queue;
 
+import dev.cordon.SearchResult;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
 import dev.cordon.WorkQueue;
@@ -17,6 +19,11 @@ record TransactionalSchedules(WorkQueue queue, QueueTransactions transactions) i
     @Override
     public List<ScheduleStatus> list(String afterName, int limit) {
         return queue.schedules().list(afterName, limit);
+    }
+
+    @Override
+    public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
+        return queue.schedules().search(text, skip, limit);
     }
 
     @Override

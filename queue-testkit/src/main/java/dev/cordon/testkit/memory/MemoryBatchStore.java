@@ -1,5 +1,11 @@
 package dev.cordon.testkit.memory;
 
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+
+import dev.cordon.testkit.memory.table.MemoryTaskFilter;
+import dev.cordon.SearchResult;
+
 import dev.cordon.BatchStatus;
 import dev.cordon.TaskState;
 import dev.cordon.spi.BatchStore;
@@ -29,6 +35,15 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
         List<BatchRow> all = new ArrayList<>(tables.batches.values());
         Collections.reverse(all);
         return all.stream().limit(limit).map(this::status).toList();
+    }
+
+    @Override
+    public SearchResult<BatchStatus> search(String text, long skip, int limit) {
+        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE).asPredicate();
+List<BatchStatus> matches = list(null, Integer.MAX_VALUE).stream()
+                .filter(batch -> hasText.test(batch.name()))
+                .toList();
+        return SearchResult.of(matches, skip, limit);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.cordon.testkit.memory;
 
+import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
+import dev.cordon.RecentDeath;
+
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
@@ -54,15 +58,19 @@ record MemoryOverview(MemoryTables tables) {
                 .forEach(task -> groups.computeIfAbsent(
                                 new QueueAndKind(task.queue, task.kind), unused -> new ArrayList<>())
                         .add(task));
+        List<RecentDeath> deaths = tables.deaths.stream()
+                .filter(death -> death.noticedAt.isAfter(now.minus(Overview.DEATH_WINDOW)))
+                .collect(Collectors.toMap(DeathRow::epoch, death -> death, (earlier, later) -> later, LinkedHashMap::new))
+                .values()
+                .stream()
+                .map(death -> new RecentDeath(age(death.noticedAt), death.culprit))
+                .toList();
         return new Overview(
                 now,
-                (int) tables.deaths.stream()
-                        .filter(death -> death.noticedAt.isAfter(now.minus(Overview.DEATH_WINDOW)))
-                        .map(DeathRow::epoch)
-                        .distinct()
-                        .count(),
-                tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
-                live.size(),
+                deaths.size(),
+tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
+                deaths,
+live.size(),
                 tables.workers.size() - live.size(),
                 live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
                 live.stream()

@@ -1,5 +1,11 @@
 package dev.cordon.testkit.memory;
 
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+
+import dev.cordon.testkit.memory.table.MemoryTaskFilter;
+import dev.cordon.SearchResult;
+
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
 import dev.cordon.admin.AdminPolicy;
@@ -99,6 +105,15 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
                 .limit(limit)
                 .map(ScheduleRow::status)
                 .toList();
+    }
+
+    @Override
+    public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
+        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE).asPredicate();
+List<ScheduleStatus> matches = list(null, "", Integer.MAX_VALUE).stream()
+                .filter(each -> hasText.test(String.join("\n", each.name(), each.kind(), each.queue())))
+                .toList();
+        return SearchResult.of(matches, skip, limit);
     }
 
     private Optional<ScheduleRow> live(String name) {

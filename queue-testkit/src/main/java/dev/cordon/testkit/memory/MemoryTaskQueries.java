@@ -163,7 +163,7 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
 
     @Override
     public List<WorkerStatus> workers() {
-        return tables.workers.values().stream().map(WorkerRow::status).toList();
+        return tables.workers.values().stream().map(worker -> worker.status(tables.now(), tables.stuckRuns.tasksOf(worker.id()))).toList();
     }
 
     @Override

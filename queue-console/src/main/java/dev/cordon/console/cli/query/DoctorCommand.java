@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import java.util.OptionalLong;
+
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -32,14 +34,7 @@ public final class DoctorCommand extends QueueCommand {
             printTasks(queue, report, "In quarantine", report.quarantined());
             printTasks(queue, report, "Blocking the later tasks of their flow keys", report.blockers());
             printTasks(queue, report, "Running longest", report.longestRunning());
-            report.heaviestQueue()
-                    .ifPresent(size -> printTasks(
-                            queue,
-                            report,
-                            "Queue \"%s\" has %s%% of the payload bytes: %s. Its largest"
-                                    .formatted(
-                                            size.queue(), Math.round(100 * size.share()), Formats.size(size.stored())),
-                            report.largest()));
+            report.heaviestQueue().ifPresent(size -> printLargest(queue, report, size));
         });
         return report.healthy() ? ExitStatus.OK : ExitStatus.PROBLEM;
     }
@@ -70,6 +65,18 @@ public final class DoctorCommand extends QueueCommand {
                 terminal.printIndented(2, "$ cordon release %s    # once the cause is fixed".formatted(task.id()));
             }
         });
+    }
+
+    private void printLargest(WorkQueue queue, DoctorReport report, DoctorReport.QueueSize size) {
+        String share = "Queue \"%s\" has %s%% of the payload bytes: %s."
+                .formatted(size.queue(), Math.round(100 * size.share()), Formats.size(size.stored()));
+        OptionalLong after = report.largestAfterId();
+        if (report.largest().isEmpty()) {
+            terminal.printHeading(share);
+        } else {
+            String compared = after.isPresent() ? " after task %s (older ones were not compared)".formatted(after.getAsLong()) : "";
+            printTasks(queue, report, share + " Its largest" + compared, report.largest());
+        }
     }
 
     private void printTasks(WorkQueue queue, DoctorReport report, String heading, List<TaskStatus> tasks) {

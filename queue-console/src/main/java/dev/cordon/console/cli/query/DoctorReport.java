@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import java.util.OptionalLong;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.Death;
@@ -30,7 +32,8 @@ import java.util.Optional;
  * @param suspects the suspects that are not quarantined yet
  * @param blockers the tasks that block their flow keys
  * @param heaviestQueue the queue with the most payload bytes
- * @param largest the tasks with the largest payloads in that queue
+ * @param largest the tasks with the largest payloads in that queue, of those that were compared
+ * @param largestAfterId in a large database, only the tasks with greater ids were compared
  */
 record DoctorReport(
         boolean healthy,
@@ -44,10 +47,14 @@ record DoctorReport(
         List<TaskStatus> blockers,
         List<TaskStatus> longestRunning,
         Optional<QueueSize> heaviestQueue,
-        List<TaskStatus> largest) {
+        List<TaskStatus> largest,
+        OptionalLong largestAfterId) {
 
     private static final int MAX_DEATHS = 10;
     private static final int MAX_TASKS = 5;
+
+    /** No index has the sizes of payloads, so each task that is compared must be read. */
+    private static final int MAX_COMPARED = 50_000;
 
     /** A finding, with the command to run next. */
     record FindingRow(
@@ -61,10 +68,7 @@ record DoctorReport(
 
         /** If the deaths identify one task, the advice names that task instead of saying how to find it. */
         static FindingRow of(Finding finding, DeathMatrix matrix) {
-            Optional<DeathMatrix.Row> killer = matrix.likelyKiller()
-                    .filter(row -> finding.type() == Finding.Type.CRASH_LOOP)
-                    .filter(row -> DeathMatrix.findTask(matrix.deaths().get(0), row.id())
-                            .isPresent());
+            Optional<DeathMatrix.Row> killer = matrix.killerOfLatest().filter(row -> finding.type() == Finding.Type.CRASH_LOOP);
             return new FindingRow(
                     finding.type(),
                     finding.severity(),
@@ -115,6 +119,7 @@ record DoctorReport(
                 MAX_DEATHS);
         Optional<QueueSize> heaviest = heaviestQueue(overview);
         TaskSelection tasks = queue.tasks();
+        OptionalLong afterId = startOfCompared(tasks, overview);
         return new DoctorReport(
                 overview.isHealthy(),
                 overview.takenAt(),
@@ -131,8 +136,15 @@ record DoctorReport(
                 BlockingTasks.find(queue, overview, MAX_TASKS),
                 tasks.inState(TaskState.RUNNING).list(TaskSelection.Order.LONGEST_RUNNING, MAX_TASKS),
                 heaviest,
-                heaviest.map(size -> tasks.inQueue(size.queue()).list(TaskSelection.Order.LARGEST, 3))
-                        .orElse(List.of()));
+                heaviest.map(size -> tasks.inQueue(size.queue()).after(afterId.orElse(0)).list(TaskSelection.Order.LARGEST, 3))
+                        .orElse(List.of()),
+                afterId);
+    }
+
+    private static OptionalLong startOfCompared(TaskSelection tasks, Overview overview) {
+        return WorkloadSummary.total(overview, Workload::stored).tasks() <= MAX_COMPARED
+                ? OptionalLong.empty()
+                : tasks.list(TaskSelection.Order.NEWEST, 1).stream().mapToLong(newest -> Math.max(0, newest.id() - MAX_COMPARED)).findFirst();
     }
 
     private static Optional<QueueSize> heaviestQueue(Overview overview) {

@@ -1,5 +1,12 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.operations.query.BatchObstacle;
+import java.util.stream.Collectors;
+import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.operations.query.ListPage;
+import dev.cordon.SearchResult;
+import dev.cordon.WaitReason;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.cordon.BatchStatus;
 import dev.cordon.WorkQueue;
@@ -21,6 +28,9 @@ public final class ListBatchesCommand extends QueueCommand {
     private @Nullable String name;
 
     @Mixin
+    private PageOptions paging = new PageOptions();
+
+    @Mixin
     private LimitOption limit = new LimitOption(20, 10_000);
 
     /** A batch's JSON, with the two values that {@link BatchStatus} computes and does not store. */
@@ -33,15 +43,16 @@ public final class ListBatchesCommand extends QueueCommand {
     @Override
     protected int run(WorkQueue queue) {
         String wanted = name;
-        List<BatchStatus> batches = wanted == null
-                ? queue.batches().list(limit.rows())
-                : List.of(queue.batches().find(wanted).orElseThrow(() -> NotFoundException.batch(wanted)));
+        ListPage<BatchStatus> page = paging.read(limit, (skip, rows) -> wanted == null
+                ? queue.batches().search(paging.search().text(), skip, rows)
+                : SearchResult.of(List.of(queue.batches().find(wanted).orElseThrow(() -> NotFoundException.batch(wanted))), skip, rows));
+        List<BatchStatus> batches = page.items();
         List<Row> rows = batches.stream()
                 .map(batch -> new Row(Formats.label(batch.state()), batch.unfinished(), batch))
                 .toList();
-        return printList(
+        printList(
                 rows,
-                "No batches.",
+                paging.emptyMessage(page, "No batches."),
                 unused -> new TextTable<>(batches)
                         .text("NAME", BatchStatus::name)
                         .text("STATE", Formats::batchState)
@@ -54,6 +65,14 @@ public final class ListBatchesCommand extends QueueCommand {
                         .text("CREATED", batch -> Formats.timestamp(batch.createdAt()))
                         .optional(
                                 "FOLLOW-UP",
-                                batch -> batch.followUp().map(task -> task.id() + ", " + Formats.label(task.state()))));
+                                batch -> batch.followUp().map(task -> task.id() + ", " + Formats.label(task.state())))
+                        .text("COUNTS", Formats::batchCounts)
+                        .optional("STUCK AT", batch -> BatchObstacle.of(queue, batch).map(ListBatchesCommand::describe)));
+        PageOptions.printPosition(terminal, page);
+        return ExitStatus.OK;
+    }
+
+    private static String describe(BatchObstacle obstacle) {
+        return "task %s: %s".formatted(obstacle.taskId(), obstacle.reasons().stream().map(WaitReason::message).collect(Collectors.joining(" ")));
     }
 }

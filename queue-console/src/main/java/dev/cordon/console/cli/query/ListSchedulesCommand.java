@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.operations.query.ListPage;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.TextTable;
@@ -19,9 +21,12 @@ import picocli.CommandLine.Option;
 @Command(name = "schedules", description = "List the schedules, by name.")
 public final class ListSchedulesCommand extends QueueCommand {
     @Mixin
+    private PageOptions paging = new PageOptions();
+
+    @Mixin
     private LimitOption limit = new LimitOption(100, 10_000);
 
-    @Option(names = "--after", paramLabel = "NAME", description = "The next page.")
+    @Option(names = "--after", paramLabel = "NAME", description = "Only those whose names come after this one.")
     private String after = "";
 
     /** A schedule's JSON. The timing is text, since an interval and a delay would otherwise look the same. */
@@ -56,12 +61,31 @@ public final class ListSchedulesCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) {
-        List<Row> rows = queue.schedules().list(after, limit.rows()).stream()
-                .map(Row::of)
-                .toList();
+        if (after.isEmpty()) {
+            ListPage<ScheduleStatus> page = paging.read(limit, (skip, rows) -> queue.schedules().search(paging.search().text(), skip, rows));
+            print(page.items(), paging.emptyMessage(page, "No schedules."));
+            PageOptions.printPosition(terminal, page);
+        } else {
+            printAfter(queue);
+        }
+        return ExitStatus.OK;
+    }
+
+    private void printAfter(WorkQueue queue) {
+        if (paging.isGiven()) {
+            throw new IllegalArgumentException("--after does not go with --search or --skip. Page with --skip instead.");
+        }
+        List<ScheduleStatus> schedules = queue.schedules().list(after, limit.rows());
+        print(schedules, "No schedule comes after that name.");
+        if (schedules.size() == limit.rows()) {
+            terminal.warn("For more, add --after with the last name.");
+        }
+    }
+
+    private void print(List<ScheduleStatus> statuses, String emptyMessage) {
         printList(
-                rows,
-                "No schedules.",
+                statuses.stream().map(Row::of).toList(),
+                emptyMessage,
                 schedules -> new TextTable<>(schedules)
                         .text("NAME", Row::name)
                         .text("TIMING", Row::timing)
@@ -78,9 +102,5 @@ public final class ListSchedulesCommand extends QueueCommand {
                                 row -> row.tick().isPresent()
                                         ? Long.toString(row.tick().getAsLong())
                                         : ""));
-        if (rows.size() == limit.rows()) {
-            terminal.warn("For more, add --after with the last name.");
-        }
-        return ExitStatus.OK;
     }
 }

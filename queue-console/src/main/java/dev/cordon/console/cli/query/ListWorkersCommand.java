@@ -1,5 +1,13 @@
 package dev.cordon.console.cli.query;
 
+import java.util.stream.Collectors;
+import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.cli.shared.LimitOption;
+import dev.cordon.console.operations.query.ListPage;
+import picocli.CommandLine.Mixin;
+import java.util.stream.Stream;
+import dev.cordon.WorkerNotice;
+
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerStatus;
 import dev.cordon.console.cli.output.TextTable;
@@ -11,13 +19,20 @@ import picocli.CommandLine.Command;
 
 @Command(name = "workers", description = "List the workers.")
 public final class ListWorkersCommand extends QueueCommand {
+    @Mixin
+    private PageOptions paging = new PageOptions();
+
+    @Mixin
+    private LimitOption limit = new LimitOption(10_000, 10_000);
+
     public ListWorkersCommand(RootCommand root) {
         super(root);
     }
 
     @Override
     protected int run(WorkQueue queue) {
-        return printList(queue.workers(), "No worker is running.", workers -> {
+        ListPage<WorkerStatus> page = paging.read(limit, paging.search().workers(queue.workers()));
+        printList(page.items(), paging.emptyMessage(page, "No worker is running."), workers -> {
             Instant now = queue.overview().takenAt();
             return new TextTable<>(workers)
                     .text("NAME", WorkerStatus::name)
@@ -32,7 +47,17 @@ public final class ListWorkersCommand extends QueueCommand {
                     .text(
                             "WITHHELD SLOTS",
                             worker -> worker.withheldSlots() > 0 ? Formats.number(worker.withheldSlots()) : "")
-                    .text("NOTE", worker -> worker.isolating() ? "isolating a suspect" : "");
+                    .text("NOTE", ListWorkersCommand::notes);
         });
+        PageOptions.printPosition(terminal, page);
+        return ExitStatus.OK;
+    }
+
+    private static String notes(WorkerStatus worker) {
+        return Stream.concat(
+                        Stream.of(worker.silent() ? "silent" : "", worker.isolating() ? "isolating a suspect" : ""),
+                        worker.notices().stream().map(WorkerNotice::message))
+                .filter(note -> !note.isEmpty())
+                .collect(Collectors.joining("; "));
     }
 }

@@ -1,5 +1,9 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.cli.shared.LimitOption;
+import dev.cordon.console.operations.query.ListPage;
+import picocli.CommandLine.Mixin;
+
 import dev.cordon.Overview;
 import dev.cordon.WorkQueue;
 import dev.cordon.Workload;
@@ -13,8 +17,14 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
-@Command(name = "status", description = "Count the tasks of each queue and kind.")
+@Command(name = "status", description = "Count the tasks of each queue and kind.", footer = "%nSearch and paging apply to the table. The JSON has the whole overview.")
 public final class StatusCommand extends QueueCommand {
+    @Mixin
+    private PageOptions paging = new PageOptions();
+
+    @Mixin
+    private LimitOption limit = new LimitOption(10_000, 10_000);
+
     public StatusCommand(RootCommand root) {
         super(root);
     }
@@ -39,12 +49,13 @@ public final class StatusCommand extends QueueCommand {
     }
 
     private void printWorkloads(Overview overview) {
-        if (overview.workloads().isEmpty()) {
-            terminal.println("No tasks.");
+        ListPage<Workload> page = paging.read(limit, paging.search().workloads(overview));
+        if (page.items().isEmpty()) {
+            terminal.println(paging.emptyMessage(page, "No tasks."));
             return;
         }
-        new TextTable<>(overview.workloads())
-                .text("QUEUE", Workload::queue)
+        new TextTable<>(page.items())
+.text("QUEUE", Workload::queue)
                 .text("KIND", Workload::kind)
                 .numeric("READY", work -> Formats.taskCount(work.ready()))
                 .numeric("DELAYED", work -> Formats.taskCount(work.delayed()))
@@ -58,5 +69,6 @@ public final class StatusCommand extends QueueCommand {
                 .numeric("WORKERS", Workload::workers)
                 .optional("NOTE", work -> WorkloadSummary.blockedReason(overview, work))
                 .print(terminal, 0);
+        PageOptions.printPosition(terminal, page);
     }
 }

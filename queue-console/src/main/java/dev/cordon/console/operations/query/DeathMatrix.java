@@ -20,10 +20,13 @@ import java.util.stream.Stream;
  *
  * @param deaths newest first
  * @param rows every task that was in one of the deaths, the likeliest killer first
- * @param hasOlder whether older deaths were left out
+ * @param hasOlder whether they are the latest deaths, and older ones were left out
  */
 public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) {
     private static final int MAX_IDS_LISTED = 5;
+
+    /** A task that was in none of this many of the latest deaths is not blamed. */
+    private static final int RECENT = 3;
 
     /**
      * One task, and the deaths that it was in. The components are the JSON fields of {@code likelyKiller} in
@@ -71,6 +74,12 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
                 newestFirst.size() > limit);
     }
 
+    /** Compares the deaths of one page. */
+    public static DeathMatrix of(ListPage<Death> page) {
+        DeathMatrix matrix = of(page.items(), page.size());
+        return new DeathMatrix(matrix.deaths, matrix.rows, page.previous().isEmpty() && page.next().isPresent());
+    }
+
     private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
         Death.HeldTask task = entries.get(0);
         return new Row(
@@ -94,17 +103,42 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
                 .toList();
     }
 
-    /** Returns the one task that most likely caused the deaths. Empty if there is none, or a tie. */
+    /**
+     * Returns the one task that most likely caused the deaths. Empty if there is none, or a tie. The culprit of earlier
+     * deaths is not blamed for later ones.
+     */
     public Optional<Row> likelyKiller() {
-        return topCandidates().size() == 1 ? Optional.of(rows.get(0)) : Optional.empty();
+        List<Row> candidates = unexplained().orElse(this).topCandidates();
+        return candidates.size() == 1 ? Optional.of(candidates.get(0)) : Optional.empty();
+    }
+
+    /** Returns the likely killer only if it was in the latest death. */
+    public Optional<Row> killerOfLatest() {
+        return likelyKiller().filter(row -> findTask(deaths.get(0), row.id()).isPresent());
     }
 
     public String summary() {
+        return unexplained()
+                .map(rest -> "A culprit is known for %s, but not for the other %s. %s"
+                        .formatted(Formats.count(deaths.size() - rest.deaths.size(), "death"), rest.deaths.size(), rest.describeCandidates()))
+                .orElseGet(this::describeCandidates);
+    }
+
+    /** Compares only the deaths with no culprit, if the latest is one of them and others have a culprit. */
+    private Optional<DeathMatrix> unexplained() {
+        List<Death> rest = deaths.stream().filter(death -> death.culprit().isEmpty()).toList();
+        return rest.size() == deaths.size() || deaths.get(0).culprit().isPresent()
+                ? Optional.empty()
+                : Optional.of(of(rest, rest.size()));
+    }
+
+    private String describeCandidates() {
         List<Row> candidates = topCandidates();
         if (candidates.isEmpty()) {
+            String compared = rows.stream().anyMatch(row -> row.deaths() > 1) ? "the latest " + RECENT : "these";
             return deaths.size() < 2
                     ? "One death is not enough to identify a task."
-                    : "No task was in more than one of these deaths. Look for kills from outside, a heap too small for the "
+                    : "No task was in more than one of " + compared + " deaths. Look for kills from outside, a heap too small for the "
                             + "concurrency, or a kind whose tasks all kill workers.";
         }
         Row first = candidates.get(0);
@@ -141,15 +175,15 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
     }
 
     private List<Row> topCandidates() {
-        if (rows.isEmpty() || (rows.get(0).deaths() < 2 && !rows.get(0).culprit())) {
-            return List.of();
+        if (!deaths.isEmpty() && deaths.get(0).culprit().isPresent()) {
+            return rows.stream().filter(row -> row.id() == deaths.get(0).culprit().getAsLong()).toList();
         }
-        Row first = rows.get(0);
-        return first.culprit()
-                ? List.of(first)
-                : rows.stream()
-                        .takeWhile(
-                                row -> !row.culprit() && row.deaths() == first.deaths() && row.alone() == first.alone())
-                        .toList();
+        List<Row> repeated = rows.stream()
+                .filter(row -> row.deaths() > 1)
+                .filter(row -> deaths.stream().limit(RECENT).anyMatch(death -> findTask(death, row.id()).isPresent()))
+                .toList();
+        return repeated.stream()
+                .takeWhile(row -> row.deaths() == repeated.get(0).deaths() && row.alone() == repeated.get(0).alone())
+                .toList();
     }
 }

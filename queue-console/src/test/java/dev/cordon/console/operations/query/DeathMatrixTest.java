@@ -45,6 +45,14 @@ class DeathMatrixTest {
         assertThat(matrix(death(1)).likelyKiller()).isEmpty();
     }
 
+    @Test
+    void aTaskThatWasInNoneOfTheLatestDeathsIsNotBlamed() {
+        DeathMatrix matrix = matrix(death(), death(), death(), death(7), death(7));
+
+        assertThat(matrix.likelyKiller()).isEmpty();
+        assertThat(matrix.summary()).startsWith("No task was in more than one of the latest 3 deaths.");
+    }
+
     private static DeathMatrix matrix(Death... newestFirst) {
         return DeathMatrix.of(List.of(newestFirst), 10);
     }

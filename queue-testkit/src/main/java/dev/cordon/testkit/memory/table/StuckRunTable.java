@@ -35,6 +35,10 @@ public final class StuckRunTable {
         tables.version++;
     }
 
+    public List<Long> tasksOf(long worker) {
+        return byTask.entrySet().stream().filter(entry -> entry.getValue().worker == worker).map(Map.Entry::getKey).toList();
+    }
+
     boolean contains(TaskRow task) {
         return byTask.containsKey(task.id);
     }

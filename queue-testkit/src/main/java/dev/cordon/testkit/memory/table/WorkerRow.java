@@ -43,7 +43,7 @@ public final class WorkerRow {
         return registration.kindNames();
     }
 
-    public WorkerStatus status() {
+    public WorkerStatus status(Instant now, List<Long> stuckTasks) {
         return new WorkerStatus(
                 registration.name(),
                 registration.host(),
@@ -56,6 +56,9 @@ public final class WorkerRow {
                 metrics.heapMax(),
                 metrics.stuckRuns(),
                 metrics.withheldSlots(),
-                isolating != null);
+                isolating != null,
+                !heartbeatAt.plus(registration.lease()).isAfter(now),
+                metrics.notices(),
+                stuckTasks);
     }
 }
