@@ -117,6 +117,27 @@ class CommandLineTest {
         assertThat(cordon("release", "#1").out()).contains("Released 1 task.");
         assertThat(cordon("tasks", "--suspects", "--json").json().at("/0/state").asText())
                 .isEqualTo("ready");
+        queue.tasks().withId(killer).cancel();
+        assertThat(cordon("doctor").status()).isZero();
+    }
+
+    @Test
+    void listsAreSearchedAndPaged() {
+        install();
+        for (String name : List.of("report-a", "report-b", "report-c", "other")) {
+            queue.schedule(name, Schedule.every(Duration.ofDays(1)), MAIL.task("hi"));
+            queue.enqueueBatch(Batch.named(name), List.of(MAIL.task("hi")));
+        }
+
+        for (String list : List.of("schedules", "batches")) {
+            Result page = cordon(list, "--search", "REPORT", "--skip", "1", "-n", "1");
+            assertThat(page.out()).contains("report-b").hasLineCount(2);
+            assertThat(page.err()).contains("2–2 of 3. Previous page: --skip 0. Next page: --skip 2.");
+        }
+        for (String list : List.of("schedules", "batches", "workers", "deaths", "status")) {
+            assertThat(cordon(list, "--search", "absent").out()).contains("Nothing matches \"absent\".");
+            assertThat(cordon(list, "--skip", "-1").err()).contains("it must be 0 or more");
+        }
     }
 
     @Test

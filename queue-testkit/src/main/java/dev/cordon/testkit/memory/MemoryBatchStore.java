@@ -3,7 +3,6 @@ package dev.cordon.testkit.memory;
 import java.util.regex.Pattern;
 import java.util.function.Predicate;
 
-import dev.cordon.testkit.memory.table.MemoryTaskFilter;
 import dev.cordon.SearchResult;
 
 import dev.cordon.BatchStatus;
