@@ -50,7 +50,7 @@
               <td>
                 @if(page.canChange())
                   <div class="row end">
-                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/delete", Map.of("name", batch.name(), "back", page.currentPath()))}"
+                    <a class="button small" href="${page.link(open ? "/batches/cancel" : "/batches/delete", Map.of("name", batch.name(), "back", page.currentPath(Navigation.rowId("batch", batch.name()))))}"
                        aria-label="${open ? "Cancel" : "Delete"}: ${name}">${open ? "Cancel…" : "Delete…"}</a>
                   </div>
                 @endif

@@ -46,7 +46,7 @@
           <h2><a href="${page.taskLink(task.id())}"><span class="id">#${task.id()}</span> ${task.kind()}</a></h2>
           <p>${Formats.oneLine(detail.quarantineReason().orElse("It is cooling down."))} The cool-down ends ${page.relative(task.runAt())}.</p>
         </div>
-        <div class="row">@template.taskActions(page = page, task = task)</div>
+        <div class="row">@template.taskActions(page = page, task = task, row = "task-" + task.id())</div>
       </header>
       <dl class="facts">
         <dt>Payload</dt><dd><code>${Formats.oneLine(detail.payload().text(), 200)}</code> <span class="muted">${Formats.size(task.payloadBytes())}</span></dd>
@@ -79,7 +79,7 @@
               <td class="full-row">
                 @if(task == null)#${key.taskId()}, which was just deleted@else<a href="${page.taskLink(task.id())}">#${task.id()} ${task.kind()}</a> @template.badge(word = Formats.label(task.state()))@endif
               </td>
-              <td>@if(task != null)<div class="row">@template.taskActions(page = page, task = task)</div>@endif</td>
+              <td>@if(task != null)<div class="row">@template.taskActions(page = page, task = task, row = "list-blocked")</div>@endif</td>
             </tr>
           @endfor
         </tbody>

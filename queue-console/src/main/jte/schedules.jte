@@ -35,7 +35,8 @@
           @for(ScheduleStatus schedule : schedules.items())
             !{String name = Formats.oneLine(schedule.name(), 120);}
             !{TaskState tick = ticks.get(schedule.tick().orElse(0));}
-            <tr id="${Navigation.rowId("schedule", schedule.name())}">
+            !{String row = Navigation.rowId("schedule", schedule.name());}
+            <tr id="${row}">
               <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("schedule", schedule.name()))}">${name}</a><small>${schedule.kind()} in ${schedule.queue()}</small></td>
               <td class="full-row"><code>${Formats.timing(schedule.schedule())}</code></td>
               <td class="muted nowrap" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif</td>
@@ -51,8 +52,8 @@
               </td>
               <td class="full-row">
                 <div class="row end">
-                  @template.postButton(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", subject = name)
-                  @template.pauseButton(page = page, what = "schedule", name = schedule.name(), paused = schedule.paused())
+                  @template.postButton(page = page, to = "/schedules/trigger", fields = Map.of("name", schedule.name()), label = "Run now", subject = name, row = row)
+                  @template.pauseButton(page = page, what = "schedule", name = schedule.name(), paused = schedule.paused(), row = row)
                   @if(page.canChange())
                     <a class="button small" href="${page.link("/schedules/delete", Map.of("name", schedule.name(), "back", page.currentPath()))}" aria-label="Delete: ${name}">Delete…</a>
                   @endif

@@ -56,7 +56,7 @@
               @if(paused)@template.badge(word = "paused")@endif
               <small>${Formats.count(liveWorkers.stream().filter(worker -> worker.queues().contains(name)).count(), "live worker")}</small>
             </td>
-            <td><div class="row end">@template.pauseButton(page = page, what = "queue", name = name, paused = paused)</div></td>
+            <td><div class="row end">@template.pauseButton(page = page, what = "queue", name = name, paused = paused, row = Navigation.rowId("queue", name))</div></td>
           </tr>
         @endfor
       </tbody>
