@@ -35,6 +35,9 @@ CREATE TABLE cordon.kind (
     -- The kind that cleans up after it, and the queue for those tasks until that kind is stored.
     clean_up_kind                  text     COLLATE "C",
     clean_up_queue                 text     COLLATE "C",
+    -- For operators to read. No worker acts on these.
+    handling                       jsonb,                            -- a KindStatus.Handling; null if 0.1.0 stored the kind
+    disagreements                  text[]   NOT NULL DEFAULT '{}',   -- each KindStatus.Setting in which live workers differ
     CONSTRAINT kind_key_order_known CHECK (key_order IN ('any', 'strict', 'skip_stuck'))
 );
 -- Find the few kinds that a claim must treat specially.

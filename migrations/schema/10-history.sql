@@ -74,3 +74,23 @@ BEGIN
     DELETE FROM cordon.stack_frames f
     WHERE id = ANY (locked) AND NOT EXISTS (SELECT FROM cordon.event WHERE frames_id = f.id OFFSET 0);
 END $$;
+
+-- The sums of ended runs. A worker inserts one row for each kind that it ran, every few seconds. Upkeep deletes old rows.
+CREATE TABLE cordon.activity (
+    first_at       timestamptz NOT NULL,  -- when the first run of the worker's report ended, of whatever kind
+    last_at        timestamptz NOT NULL,  -- when its last did
+    succeeded      bigint      NOT NULL,
+    failed         bigint      NOT NULL,
+    timed_out      bigint      NOT NULL,
+    deferred       bigint      NOT NULL,
+    stopped        bigint      NOT NULL,
+    longest_micros bigint      NOT NULL,
+    kind           text        COLLATE "C" NOT NULL,
+    buckets        smallint[]  NOT NULL,  -- the buckets of RunTimeHistogram that have runs
+    bucket_runs    integer[]   NOT NULL   -- how many each has
+) WITH (vacuum_truncate = false);
+ALTER TABLE cordon.activity REPLICA IDENTITY FULL;
+-- Finds the recent rows of a kind.
+CREATE INDEX activity_by_kind ON cordon.activity (kind, last_at);
+-- Finds the rows to delete.
+CREATE INDEX activity_by_age ON cordon.activity (last_at);

@@ -86,7 +86,8 @@ public interface WorkQueue extends Publisher, AutoCloseable {
 
     /**
      * How many tasks ended in each of up to 1,000 steps of time, oldest first. It counts the history that is still
-     * {@linkplain Retention kept}, at a cost that grows with the tasks in that time and with no others.
+     * {@linkplain Retention kept}, at a cost that grows with the tasks in that time and with no others. The successes of
+     * a kind that keeps no history come from its {@linkplain KindActivity activity} instead, with the same delay and limits.
      */
     List<Throughput> throughput(Instant from, Duration step, int steps);
 
@@ -104,7 +105,7 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** Every kind that a worker has ever handled, by name. */
     List<KindStatus> kinds();
 
-    /** How the runs of a kind have ended lately, and how long they took. */
+    /** How the runs of a kind have ended within a window of up to {@link KindActivity#KEPT}, and how long they took. */
     KindActivity activity(String kind, Duration window);
 
     /**

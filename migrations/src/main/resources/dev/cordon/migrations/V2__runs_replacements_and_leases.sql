@@ -12,6 +12,7 @@
 --    8. Enqueues and handlers' writes  task_key, put_tasks, succeed, complete
 --    9. Containment                    worker.notices, death_task.at_most_once, completed_run
 --   10. Work of several steps          step, signal, wakeup, child, child_result, deadline, clean_up, batch.counts
+--   11. What operators see             activity, kind.handling, kind.disagreements
 
 SET LOCAL lock_timeout = '10s';
 
@@ -1601,7 +1602,8 @@ END $$;
 
 ALTER TABLE cordon.waiting
     DROP CONSTRAINT waiting_reason_known, ADD CONSTRAINT waiting_reason_known CHECK (reason IN ('delay', 'wait', 'retry', 'quarantine'));
-ALTER TABLE cordon.kind ADD clean_up_kind text COLLATE "C", ADD clean_up_queue text COLLATE "C";
+ALTER TABLE cordon.kind ADD clean_up_kind text COLLATE "C", ADD clean_up_queue text COLLATE "C",
+    ADD handling jsonb, ADD disagreements text[] NOT NULL DEFAULT '{}';
 ALTER TABLE cordon.batch ADD earlier_follow_ups bigint[], ADD counts jsonb;
 ALTER TABLE cordon.tally ADD counts jsonb;
 
@@ -2346,3 +2348,23 @@ LANGUAGE plpgsql AS $$ BEGIN
     WHERE EXISTS (SELECT FROM cordon.running WHERE task_id = id AND worker_id = worker AND claim = claim_number FOR KEY SHARE)
     ON CONFLICT (task_id, name) DO UPDATE SET counts = excluded.counts, value = excluded.value;
 END $$;
+
+-- The sums of ended runs. A worker inserts one row for each kind that it ran, every few seconds. Upkeep deletes old rows.
+CREATE TABLE cordon.activity (
+    first_at       timestamptz NOT NULL,  -- when the first run of the worker's report ended, of whatever kind
+    last_at        timestamptz NOT NULL,  -- when its last did
+    succeeded      bigint      NOT NULL,
+    failed         bigint      NOT NULL,
+    timed_out      bigint      NOT NULL,
+    deferred       bigint      NOT NULL,
+    stopped        bigint      NOT NULL,
+    longest_micros bigint      NOT NULL,
+    kind           text        COLLATE "C" NOT NULL,
+    buckets        smallint[]  NOT NULL,  -- the buckets of RunTimeHistogram that have runs
+    bucket_runs    integer[]   NOT NULL   -- how many each has
+) WITH (vacuum_truncate = false);
+ALTER TABLE cordon.activity REPLICA IDENTITY FULL;
+-- Finds the recent rows of a kind.
+CREATE INDEX activity_by_kind ON cordon.activity (kind, last_at);
+-- Finds the rows to delete.
+CREATE INDEX activity_by_age ON cordon.activity (last_at);

@@ -1,5 +1,7 @@
 package dev.cordon.client;
 
+import dev.cordon.util.Units;
+
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -192,7 +194,11 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public KindActivity activity(String kind, Duration window) {
-        return store.queries().activity(Require.name("Kind", kind), Require.positive("window", window));
+        if (Require.positive("window", window).compareTo(KindActivity.KEPT) > 0) {
+            throw new IllegalArgumentException("The window is %s, but activity is kept for only %s."
+                    .formatted(Units.time(window), Units.time(KindActivity.KEPT)));
+        }
+        return store.queries().activity(Require.name("Kind", kind), window);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cordon.kind;
 
+import dev.cordon.KindStatus;
+
 import static dev.cordon.util.Durations.longer;
 import static java.util.Comparator.comparing;
 
@@ -37,7 +39,7 @@ public final class SafestSettings {
         return List.copyOf(byName.values());
     }
 
-    /** No queue is safer than another, so the newer worker's is used. */
+    /** No queue is safer than another, and each worker applies its own handling, so the newer worker's are used. */
     private static KindSettings of(KindSettings older, KindSettings newer) {
         return new KindSettings(
                 newer.name(),
@@ -51,8 +53,28 @@ public final class SafestSettings {
                 of(older.poison(), newer.poison()),
                 of(older.retention(), newer.retention()),
                 of(older.limits(), newer.limits()),
-                older.atMostOnce() || newer.atMostOnce(),
-                newer.cleanUp().or(older::cleanUp));
+                newer.handling(),
+                newer.cleanUp().or(older::cleanUp),
+                Stream.of(KindStatus.Setting.values())
+                        .filter(setting -> older.disagreements().contains(setting) || !value(older, setting).equals(value(newer, setting)))
+                        .toList());
+    }
+
+    private static Object value(KindSettings kind, KindStatus.Setting setting) {
+        return switch (setting) {
+            case QUEUE -> kind.queue();
+            case ALIASES -> kind.names();
+            case TIMEOUT -> kind.handling().timeout();
+            case BACKOFF -> kind.handling().backoff();
+            case AT_MOST_ONCE -> kind.atMostOnce();
+            case POISON_POLICY -> kind.poison();
+            case LIMITS -> kind.limits();
+            case MAX_RUNNING_PER_WORKER -> kind.handling().maxRunningPerWorker();
+            case CIRCUIT_BREAKER -> kind.handling().circuitBreaker();
+            case MAX_PAYLOAD -> kind.maxPayloadBytes();
+            case RETENTION -> kind.retention();
+            case CLEAN_UP -> kind.cleanUp();
+        };
     }
 
     private static PoisonPolicy of(PoisonPolicy one, PoisonPolicy other) {

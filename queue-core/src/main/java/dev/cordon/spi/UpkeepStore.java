@@ -1,5 +1,7 @@
 package dev.cordon.spi;
 
+import dev.cordon.spi.worker.ActivityReport;
+
 import dev.cordon.Retention;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
@@ -35,7 +37,7 @@ public interface UpkeepStore {
     /**
      * Finds where the history of each kind exceeds its stored retention, or the given one if it has none stored. It
      * also deletes the batches that are past their retention, unless a follow-up still needs them, and all but the
-     * latest {@value dev.cordon.Death#KEPT} deaths.
+     * latest {@value dev.cordon.Death#KEPT} deaths, and activity that is older than {@link dev.cordon.KindActivity#KEPT}.
      */
     List<ExpiredHistory> findExpiredHistory(Retention fallback);
 
@@ -46,6 +48,9 @@ public interface UpkeepStore {
      * @return whether there may be more
      */
     boolean deleteHistory(ExpiredHistory expired);
+
+    /** Stores the sums of a worker's runs, unless it is dead: its outcomes may then have been refused too. */
+    void addActivity(long worker, ActivityReport report);
 
     /**
      * How many tasks or schedules were processed, and how long until the next falls due.

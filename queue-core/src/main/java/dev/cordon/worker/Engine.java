@@ -1,5 +1,7 @@
 package dev.cordon.worker;
 
+import dev.cordon.worker.record.ActivityReporter;
+
 import dev.cordon.WorkReport;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.Monitor;
@@ -110,6 +112,7 @@ public final class Engine {
 
         // Recording.
         background = new BackgroundRecorder(session.heartbeats(), platform, events);
+        var reporter = new ActivityReporter(session.upkeep(), platform, events);
         recorder = new Recorder(
                 settings.lease(),
                 session.runs(),
@@ -120,6 +123,7 @@ public final class Engine {
                 background,
                 new RunFindings(session.runs(), stuckRuns, health, activityLog, events),
                 monitor,
+                reporter,
                 activityLog,
                 events);
 
@@ -142,7 +146,7 @@ public final class Engine {
         // Lifecycle.
         var metrics = new MetricsSampler(platform, identity, slots, stuckRuns, health, settings.heartbeat());
         lifecycle = new Lifecycle(
-                settings, session.workers(), process, identity, shutdown, slots, metrics, health, activityLog, events);
+                settings, session.workers(), process, identity, shutdown, slots, metrics, health, reporter::report, activityLog, events);
         heartbeat =
                 new Heartbeat(settings, session.heartbeats(), platform, identity, metrics, workLoop::healthyAt, events);
 
@@ -194,6 +198,7 @@ public final class Engine {
                 .add(StepId.POLL, poller)
                 .add(StepId.ISOLATE, isolator)
                 .addEssential(StepId.CLAIM, claimer)
+                .add(StepId.REPORT_ACTIVITY, reporter)
                 .add(StepId.TRIM_HISTORY, trimmer);
         if (untilIdle) {
             workLoop.add(StepId.END_BATCH_JOB, batchJobEnd).onNewerSchema(batchJobEnd::fail);

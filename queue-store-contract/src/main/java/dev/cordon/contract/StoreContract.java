@@ -68,6 +68,9 @@ public abstract class StoreContract {
     class HistoryRetention extends RetentionContract {}
 
     @Nested
+    class Activity extends ActivityContract {}
+
+    @Nested
     class WithSteps extends StepContract {}
 
     @Nested

@@ -1,5 +1,8 @@
 package dev.cordon.spi.task;
 
+import java.time.Duration;
+import dev.cordon.KindStatus;
+
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
@@ -12,7 +15,7 @@ import java.util.stream.Stream;
  * The settings of a kind that workers store, so that SQL and workers that do not handle it apply the same rules.
  *
  * @param names all names of the kind, this one among them
- * @param atMostOnce kept with each worker, since what matters at a death is the rule under which the run started
+ * @param disagreements the settings that differed, if these were merged from those of several workers
  */
 public record KindSettings(
         String name,
@@ -22,8 +25,9 @@ public record KindSettings(
         PoisonPolicy poison,
         Retention retention,
         Limits limits,
-        boolean atMostOnce,
-        Optional<CleanUp> cleanUp) {
+        KindStatus.Handling handling,
+        Optional<CleanUp> cleanUp,
+        List<KindStatus.Setting> disagreements) {
     /** The kind that cleans up after this one, and the queue for its tasks until a worker has stored that kind's own. */
     public record CleanUp(String kind, String queue) {}
 
@@ -40,8 +44,27 @@ public record KindSettings(
                         kind.poison(),
                         kind.retention(),
                         kind.limits(),
-                        kind.isAtMostOnce(),
-                        kind.cleanUp().map(other -> new CleanUp(other.name(), other.queue()))))
+                        handling(kind),
+                        kind.cleanUp().map(other -> new CleanUp(other.name(), other.queue())),
+                        List.of()))
                 .toList();
+    }
+
+    /** Kept with each worker, since what matters at a death is the rule under which the run started. */
+    public boolean atMostOnce() {
+        return handling.atMostOnce();
+    }
+
+    private static KindStatus.Handling handling(TaskKind<?> kind) {
+        return new KindStatus.Handling(
+                kind.timeout(),
+                kind.backoff(),
+                kind.isAtMostOnce(),
+                kind.maxRunningPerWorker(),
+                kind.circuitBreaker()
+                        .map(breaker -> new KindStatus.Breaker(
+                                breaker.getFailureRateThreshold(),
+                                breaker.getMinimumNumberOfCalls(),
+                                Duration.ofMillis(breaker.getWaitIntervalFunctionInOpenState().apply(1)))));
     }
 }

@@ -51,6 +51,7 @@ public final class Lifecycle implements Step {
     private final Slots slots;
     private final Supplier<WorkerMetrics> metrics;
     private final WorkerHealth health;
+    private final Runnable beforeLeaving;
     private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Platform platform;
@@ -72,6 +73,7 @@ public final class Lifecycle implements Step {
             Slots slots,
             Supplier<WorkerMetrics> metrics,
             WorkerHealth health,
+            Runnable beforeLeaving,
             ActivityLog activityLog,
             EventDispatcher events) {
         this.settings = settings;
@@ -82,6 +84,7 @@ public final class Lifecycle implements Step {
         this.slots = slots;
         this.metrics = metrics;
         this.health = health;
+        this.beforeLeaving = beforeLeaving;
         this.activityLog = activityLog;
         this.events = events;
         this.platform = process.platform();
@@ -181,6 +184,7 @@ public final class Lifecycle implements Step {
             recordDeath(me, Death.Cause.EXIT_CALLED, runs);
             return endIdentity();
         }
+        beforeLeaving.run();
         Map<RunId, Execution> unrecorded = new HashMap<>();
         runs.forEach(run -> unrecorded.put(run.id(), run));
         me.beginLeaving();

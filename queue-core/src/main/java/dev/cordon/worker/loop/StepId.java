@@ -11,6 +11,7 @@ public enum StepId {
     ISOLATE,
     CLAIM,
     TRIM_HISTORY,
+    REPORT_ACTIVITY,
     END_BATCH_JOB,
     RECORD_IN_BACKGROUND,
     HEARTBEAT,

@@ -11,6 +11,7 @@ import static dev.cordon.worker.loop.StepId.POLL;
 import static dev.cordon.worker.loop.StepId.PROMOTE;
 import static dev.cordon.worker.loop.StepId.RECORD;
 import static dev.cordon.worker.loop.StepId.RECORD_IN_BACKGROUND;
+import static dev.cordon.worker.loop.StepId.REPORT_ACTIVITY;
 import static dev.cordon.worker.loop.StepId.TRIM_HISTORY;
 import static dev.cordon.worker.loop.StepId.WATCHDOG;
 
@@ -49,6 +50,7 @@ public enum WorkerEvent {
     SLOTS_FREED(CLAIM, ISOLATE, LIFECYCLE),
     SLOTS_FREED_BY_CLAIM(ISOLATE, LIFECYCLE),
     RECORDING_RECOVERED(CLAIM),
+    FIRST_RUN_COUNTED(REPORT_ACTIVITY),
 
     // Polling and upkeep.
     SILENT_WORKER_FOUND(DETECT_DEATHS),
@@ -67,7 +69,7 @@ public enum WorkerEvent {
     WITHHELD_SLOTS_RESTORED(CLAIM),
 
     // Only a stepped worker reports this. It wakes every step that also runs at an interval.
-    POLL_REQUESTED(HEARTBEAT, LIFECYCLE, POLL, ISOLATE, CLAIM, END_BATCH_JOB, WATCHDOG);
+    POLL_REQUESTED(HEARTBEAT, LIFECYCLE, POLL, ISOLATE, CLAIM, REPORT_ACTIVITY, END_BATCH_JOB, WATCHDOG);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<StepId> wakes;

@@ -53,6 +53,7 @@ public final class Recorder implements Step {
     private final BackgroundRecorder background;
     private final RunFindings findings;
     private final Monitor monitor;
+    private final ActivityReporter reporter;
     private final ActivityLog activityLog;
     private final EventDispatcher events;
     private BackgroundRecorder.@Nullable Batch backgroundBatch;
@@ -75,6 +76,7 @@ public final class Recorder implements Step {
             BackgroundRecorder background,
             RunFindings findings,
             Monitor monitor,
+            ActivityReporter reporter,
             ActivityLog activityLog,
             EventDispatcher events) {
         this.lease = lease;
@@ -86,6 +88,7 @@ public final class Recorder implements Step {
         this.background = background;
         this.findings = findings;
         this.monitor = monitor;
+        this.reporter = reporter;
         this.activityLog = activityLog;
         this.events = events;
     }
@@ -323,6 +326,7 @@ public final class Recorder implements Step {
         slots.remove(run);
         estimator.observe(run);
         if (run.hasStarted()) {
+            reporter.add(run);
             monitor.ran(run.handle(), run.word(Objects.requireNonNull(run.outcome())), run.nanos());
         }
         if (run.isTick()) {

@@ -413,4 +413,9 @@ public final class Execution {
     public synchronized long nanos() {
         return endedAt - startedAt;
     }
+
+    /** Valid once the run has ended. */
+    public synchronized long endedAt() {
+        return endedAt;
+    }
 }

@@ -1,5 +1,9 @@
 package dev.cordon.postgres.task;
 
+import dev.cordon.Retention;
+import dev.cordon.postgres.jdbc.SqlValues;
+import java.util.stream.Stream;
+
 import dev.cordon.KindStatus;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
@@ -27,6 +31,8 @@ public final class KindTable {
                    rate_starts AS rate_limit_starts, extract(epoch FROM rate_period) AS rate_limit_period,
                    key_rate_starts AS rate_limit_per_key_starts, extract(epoch FROM key_rate_period) AS rate_limit_per_key_period,
                    deaths, fresh_deaths, holds, on_trial, last_era AS last_epoch,
+                   extract(epoch FROM retained_for) AS max_age, retained_count AS max_count, retained_bytes AS max_bytes,
+                   clean_up_kind AS clean_up, handling::text, disagreements,
                    extract(epoch FROM greatest(held_until, now()) - now()) AS held_for
             FROM cordon.kind WHERE :all OR name = ANY (:names::text[]) ORDER BY name
             """;
@@ -36,12 +42,12 @@ public final class KindTable {
                 name, names, queue, max_payload_bytes, retained_for, retained_count, retained_bytes,
                 quarantine_after_failures, failure_cool_down, quarantine_after_interruptions, interruption_cool_down,
                 give_up_after_quarantines, max_running, max_running_per_key, key_order,
-                rate_starts, rate_period, key_rate_starts, key_rate_period, clean_up_kind, clean_up_queue)
+                rate_starts, rate_period, key_rate_starts, key_rate_period, clean_up_kind, clean_up_queue, handling, disagreements)
             VALUES (
                 :name, :names, :queue, :maxPayloadBytes, :retention.maxAge, :retention.maxCount, :retention.maxBytes,
                 :quarantineAfterFailures, :failureCoolDown, :quarantineAfterInterruptions, :interruptionCoolDown,
                 :giveUpAfterQuarantines, :limits.maxRunning, :limits.maxRunningPerKey, :limits.order,
-                :rateStarts, :ratePeriod, :keyRateStarts, :keyRatePeriod, :cleanUpKind, :cleanUpQueue)
+                :rateStarts, :ratePeriod, :keyRateStarts, :keyRatePeriod, :cleanUpKind, :cleanUpQueue, :handlingJson::jsonb, :disagreementWords)
             ON CONFLICT (name) DO UPDATE
             SET names = excluded.names, queue = excluded.queue, max_payload_bytes = excluded.max_payload_bytes,
                 retained_for = excluded.retained_for, retained_count = excluded.retained_count, retained_bytes = excluded.retained_bytes,
@@ -51,7 +57,8 @@ public final class KindTable {
                 max_running = excluded.max_running, max_running_per_key = excluded.max_running_per_key, key_order = excluded.key_order,
                 rate_starts = excluded.rate_starts, rate_period = excluded.rate_period,
                 key_rate_starts = excluded.key_rate_starts, key_rate_period = excluded.key_rate_period,
-                clean_up_kind = excluded.clean_up_kind, clean_up_queue = excluded.clean_up_queue
+                clean_up_kind = excluded.clean_up_kind, clean_up_queue = excluded.clean_up_queue,
+                handling = excluded.handling, disagreements = excluded.disagreements
             """;
 
     private static final String UPDATE_COUNTERS = """
@@ -71,10 +78,21 @@ public final class KindTable {
             Limits limits,
             KindCounters counters,
             Optional<Instant> heldUntil,
+            Retention retention,
+            Optional<String> cleanUp,
+            Optional<String> handling,
+            List<String> disagreements,
             Instant now) {
         public KindStatus status() {
             return new KindStatus(
-                    name, queue, maxPayloadBytes, poison, limits, counters.state(), counters.deaths(), heldUntil);
+                    name, queue, maxPayloadBytes, poison, limits, counters.state(), counters.deaths(), heldUntil,
+                    names.stream().filter(other -> !other.equals(name)).toList(),
+                    retention,
+                    cleanUp,
+                    handling.map(json -> SettingsJson.read(json, KindStatus.Handling.class)),
+                    Stream.of(KindStatus.Setting.values())
+                            .filter(setting -> disagreements.contains(SqlValues.word(setting)))
+                            .toList());
         }
     }
 
@@ -105,6 +123,8 @@ public final class KindTable {
                         .bind(
                                 "cleanUpQueue",
                                 kind.cleanUp().map(KindSettings.CleanUp::queue).orElse(null));
+                batch.bind("handlingJson", SettingsJson.write(kind.handling()))
+                        .bindArray("disagreementWords", String.class, kind.disagreements().stream().map(SqlValues::word).toList());
                 batch.bindMethods(kind).bindMethods(kind.poison()).add();
             });
             batch.execute();

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
+import dev.cordon.KindActivity;
+
 import dev.cordon.Death;
 import dev.cordon.Retention;
 import dev.cordon.flow.RunnableTasks;
@@ -17,7 +19,7 @@ final class HistoryCleanup {
     /**
      * Skips from one kind to the next. It reads the retained tasks only for a limit by count or bytes, from the newest
      * until the limit is passed. It also deletes removed schedules whose last ticks have ended, expired rates, holds, leases
-     * and batches, completed cancellations, and old deaths.
+     * and batches, completed cancellations, and old deaths and activity.
      */
     private static final String FIND_EXPIRED = """
             WITH RECURSIVE oldest AS (
@@ -53,6 +55,10 @@ final class HistoryCleanup {
                     SELECT id FROM cordon.death d WHERE id <= (SELECT id FROM cordon.death ORDER BY id DESC OFFSET :deaths LIMIT 1)
                     AND NOT EXISTS (SELECT FROM cordon.worker WHERE death_id = d.id)
                     ORDER BY id LIMIT 200 FOR UPDATE SKIP LOCKED))
+            ), old_activity AS (
+                DELETE FROM cordon.activity WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM cordon.activity WHERE last_at < now() - :activityKept::interval
+                    ORDER BY last_at LIMIT 50000 FOR UPDATE SKIP LOCKED))
             ), expired_batches AS (
                 DELETE FROM cordon.batch WHERE id = ANY (ARRAY(
                     SELECT id FROM cordon.batch WHERE expires_at < now() AND NOT EXISTS (
@@ -110,6 +116,7 @@ final class HistoryCleanup {
         return handle.createQuery(FIND_EXPIRED)
                 .bindMethods(fallback)
                 .bind("deaths", Death.KEPT)
+                .bind("activityKept", KindActivity.KEPT)
                 .bind("holdsKept", RunnableTasks.GRACE)
                 .bind("unbounded", Long.MAX_VALUE)
                 .mapTo(ExpiredHistory.class)

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
+import dev.cordon.spi.worker.ActivityReport;
+
 import dev.cordon.Retention;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.batch.PostgresBatchStore;
@@ -140,5 +142,10 @@ public final class PostgresUpkeepStore implements UpkeepStore {
     @Override
     public boolean deleteHistory(ExpiredHistory expired) {
         return connection.transaction(handle -> HistoryCleanup.delete(handle, expired));
+    }
+
+    @Override
+    public void addActivity(long worker, ActivityReport report) {
+        connection.call(handle -> ActivityWriter.insert(handle, worker, report));
     }
 }

@@ -1,16 +1,10 @@
 package dev.cordon.postgres.worker;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.cordon.postgres.task.SettingsJson;
+
 import dev.cordon.kind.SafestSettings;
 import dev.cordon.postgres.task.KindTable;
 import dev.cordon.spi.task.KindSettings;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -18,13 +12,6 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Keeps the settings with which each worker handles its kinds, and gives each kind the safest of them. */
 final class WorkerKinds {
-    /** A later release may have added names. */
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .addModules(new JavaTimeModule(), new Jdk8Module())
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-            .build();
-
     private static final String LIVE = """
             SELECT settings FROM cordon.worker w JOIN cordon.worker_kind k ON k.worker_id = w.id
             WHERE death_id IS NULL AND id <> :leaving AND kind = ANY (:kinds::text[])
@@ -40,7 +27,7 @@ final class WorkerKinds {
         try (PreparedBatch batch = handle.prepareBatch(
                 "INSERT INTO cordon.worker_kind (worker_id, kind, settings) VALUES (?, ?, ?::jsonb) ON CONFLICT DO NOTHING")) {
             kinds.forEach(kind ->
-                    batch.add(worker, kind.name(), JSON.valueToTree(kind).toString()));
+                    batch.add(worker, kind.name(), SettingsJson.write(kind)));
             batch.execute();
         }
         // This locks the kinds' rows, and creates those that are missing.
@@ -64,15 +51,7 @@ final class WorkerKinds {
                 .bind("leaving", leaving)
                 .bindArray("kinds", String.class, kinds)
                 .mapTo(String.class)
-                .map(WorkerKinds::parse)
+                .map(json -> SettingsJson.read(json, KindSettings.class))
                 .list());
-    }
-
-    private static KindSettings parse(String json) {
-        try {
-            return JSON.readValue(json, KindSettings.class);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

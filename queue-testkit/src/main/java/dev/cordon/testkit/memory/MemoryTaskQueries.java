@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.spi.worker.ReportedSuccesses;
+
 import dev.cordon.Death;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
@@ -70,6 +72,7 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
         tables.tasks
                 .all()
                 .filter(task -> task.phase == TaskPhase.ENDED && task.endState != TaskState.CANCELLED)
+                .filter(task -> task.endState == TaskState.FAILED || !tables.keepsNoHistory(task.kind))
                 .filter(task -> task.agedFrom.equals(task.endedAt)
                         && !task.endedAt.isBefore(from)
                         && task.endedAt.isBefore(until))
@@ -77,9 +80,10 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
                     long[] counts = task.endState == TaskState.FAILED ? failed : succeeded;
                     counts[(int) Duration.between(from, task.endedAt).dividedBy(step)]++;
                 });
-        return IntStream.range(0, steps)
+        List<Throughput> inHistory = IntStream.range(0, steps)
                 .mapToObj(n -> new Throughput(from.plus(step.multipliedBy(n)), succeeded[n], failed[n]))
                 .toList();
+        return ReportedSuccesses.addTo(inHistory, step, new MemoryActivity(tables).successesWithoutHistory());
     }
 
     @Override

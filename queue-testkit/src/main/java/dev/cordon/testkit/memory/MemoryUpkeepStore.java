@@ -1,5 +1,9 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.spi.worker.ActivityReport;
+import dev.cordon.testkit.memory.table.ActivityRow;
+import dev.cordon.KindActivity;
+
 import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
@@ -77,6 +81,8 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
         new MemoryBatchStore(tables).deleteExpired();
         tables.schedules.values().removeIf(row -> row.removed && row.tick == ScheduleRow.NO_TICK);
         tables.deaths.subList(0, Math.max(0, tables.deaths.size() - Death.KEPT)).clear();
+        Instant keptSince = tables.now().minus(KindActivity.KEPT);
+        tables.activity.removeIf(row -> row.lastAt().isBefore(keptSince));
         List<ExpiredHistory> found = new ArrayList<>();
         tables.tasks.history().forEach((kind, history) -> {
             ExpiredHistory newest = newestExpired(
@@ -88,6 +94,14 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
             }
         });
         return found;
+    }
+
+    @Override
+    public void addActivity(long worker, ActivityReport report) {
+        if (tables.workers.containsKey(worker)) {
+            Instant lastAt = tables.now().minus(report.age());
+            tables.activity.add(new ActivityRow(lastAt.minus(report.span()), lastAt, report.kinds()));
+        }
     }
 
     @Override

@@ -150,8 +150,9 @@ enum Sabotage {
                         kind.poison(),
                         kind.retention(),
                         wrong(kind.limits()),
-                        kind.atMostOnce(),
-                        kind.cleanUp().filter(cleanUp -> this != NO_CLEAN_UP)))
+                        kind.handling(),
+                        kind.cleanUp().filter(cleanUp -> this != NO_CLEAN_UP),
+                        kind.disagreements()))
                 .toList();
         return new WorkerRegistration(
                 worker.id(),

@@ -56,6 +56,11 @@ public final class KindRow {
                 settings.limits(),
                 counters.state(),
                 counters.deaths(),
-                Optional.ofNullable(heldUntil));
+                Optional.ofNullable(heldUntil),
+                settings.names().stream().filter(name -> !name.equals(settings.name())).toList(),
+                settings.retention(),
+                settings.cleanUp().map(KindSettings.CleanUp::kind),
+                Optional.of(settings.handling()),
+                settings.disagreements());
     }
 }

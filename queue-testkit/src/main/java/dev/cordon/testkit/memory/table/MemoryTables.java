@@ -53,6 +53,7 @@ public final class MemoryTables {
     public final Map<String, KindRow> kinds = new TreeMap<>();
     public final Map<Long, WorkerRow> workers = new LinkedHashMap<>();
     public final List<DeathRow> deaths = new ArrayList<>();
+    public final List<ActivityRow> activity = new ArrayList<>();
     public final Map<QueueAndKind, Instant> lastSuccesses = new HashMap<>();
     public final Map<String, BatchRow> batches = new LinkedHashMap<>();
 
@@ -155,6 +156,10 @@ public final class MemoryTables {
 
     public Optional<KindRow> kind(String name) {
         return Optional.ofNullable(kinds.get(name));
+    }
+
+    public boolean keepsNoHistory(String kind) {
+        return kind(kind).filter(row -> row.settings.retention().maxAge().isZero()).isPresent();
     }
 
     /** The given names of a kind, and those that workers have stored for it. */

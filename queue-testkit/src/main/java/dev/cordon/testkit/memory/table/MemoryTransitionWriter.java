@@ -119,9 +119,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
         task.parent().ifPresent(tables.steps::resume);
         endTick(task);
         if (task.key == null
-                && tables.kind(task.kind)
-                        .filter(kind -> kind.settings.retention().maxAge().isZero())
-                        .isPresent()) {
+                && tables.keepsNoHistory(task.kind)) {
             delete(task);
         }
     }
