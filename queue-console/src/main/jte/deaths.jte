@@ -10,7 +10,7 @@
 @param Optional<TaskStatus> likelyKiller
 @param PayloadPreviews previews
 @param PagedList<Death> deaths
-@template.layout(page = page, title = "Deaths", section = "/deaths", live = true, search = "Search by host, cause, kind or #task", content = @`
+@template.layout(page = page, title = "Deaths", section = "/deaths", live = true, search = "Search by host, kind or #task", content = @`
   @if(matrix.deaths().isEmpty())
     <section class="card">
       @template.emptyList(page = page, noun = "death", title = "No worker has died", text = "Each death is kept here with the tasks that the worker owned, to show which task kills workers.")

@@ -24,7 +24,7 @@
 <header class="sidebar">
   <a class="brand" href="${page.link("/")}"><img src="${page.assetLink("icon.svg")}" alt="" width="28" height="28">Cordon</a>
   <form class="search" role="search" action="${page.link("/tasks")}">
-    <input type="search" name="q" id="search" placeholder="Search, or #id" aria-label="Search tasks"><kbd aria-hidden="true">/</kbd>
+    <input type="search" name="q" id="search" placeholder="Text or #id" aria-label="Search tasks"><kbd aria-hidden="true">/</kbd>
   </form>
   <nav id="sections" aria-label="Sections" data-live>
     @for(var each : Navigation.SECTIONS)
@@ -45,6 +45,15 @@
   </div>
 </header>
 <main id="main" tabindex="-1">
+  <div class="messages">
+    @if(live)<p id="freshness" role="status" hidden></p>@endif
+    @if(page.notice().isPresent())
+      <div id="outcome">
+        <p class="notice" role="status">${page.notice().get()}</p>
+        <button type="button" class="borderless" aria-label="Dismiss" hidden>×</button>
+      </div>
+    @endif
+  </div>
   <div class="page-header">
     <h1 id="heading" data-live>@if(heading == null)${title}@else${heading}@endif</h1>
     <div class="row" id="tools" data-live>${tools}</div>
@@ -57,15 +66,6 @@
     </form>
   @endif
   <div class="stack" id="content" data-live>${content}</div>
-  <div class="messages">
-    @if(live)<p id="freshness" role="status" hidden></p>@endif
-    @if(page.notice().isPresent())
-      <div id="outcome">
-        <p class="notice" role="status">${page.notice().get()}</p>
-        <button type="button" class="borderless" aria-label="Dismiss" hidden>×</button>
-      </div>
-    @endif
-  </div>
 </main>
 </body>
 </html>

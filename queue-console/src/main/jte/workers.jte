@@ -12,7 +12,7 @@
 @param PayloadPreviews previews
 @param PagedList<String> queues
 @param List<String> pausedQueues
-@template.layout(page = page, title = "Workers", section = "/workers", live = true, search = "Search by name, host, kind or queue", content = @`
+@template.layout(page = page, title = "Workers", section = "/workers", live = true, search = "Search workers and queues", content = @`
   <section class="card" id="list-skip">
     @if(workers.items().isEmpty())
       @template.emptyList(page = page, noun = "worker", title = "No worker is running", text = "Tasks wait until one starts.")

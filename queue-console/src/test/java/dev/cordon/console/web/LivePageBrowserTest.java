@@ -79,7 +79,7 @@ class LivePageBrowserTest {
         };
         source.setUrl(database.jdbcUrl());
         queue = PostgresQueue.builder(source).schema(schema).build();
-        server = DashboardServer.start(queue, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DashboardOptions.defaults());
+        server = DashboardServer.start(queue, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DashboardOptions.defaults().secretLink(false));
         browser.get(server.uri().toString());
         pointAt(find(".brand"));
     }
