@@ -5,6 +5,7 @@
 @import dev.cordon.console.operations.query.PayloadPreviews
 @import dev.cordon.console.operations.query.TaskQuery
 @import dev.cordon.console.operations.query.TaskSearch
+@import dev.cordon.console.operations.query.TaskWaits
 @import dev.cordon.console.operations.query.WorkloadSummary
 @import dev.cordon.console.text.Formats
 @import java.util.List
@@ -15,7 +16,7 @@
 @param Map<String, String> filters
 @param Optional<TaskStatus> taskWithId
 @param TaskSearch search
-@param boolean timedOut
+@param TaskWaits waits
 @param PayloadPreviews previews
 @template.layout(page = page, title = "Tasks", section = "/tasks", tools = @`
   @if(page.canChange())<a class="button primary" href="${page.link("/enqueue")}">Enqueue</a>@endif
@@ -31,7 +32,7 @@
     @endfor
   </nav>
   <form class="row filters" action="${page.link("/tasks")}">
-    @for(String kept : List.of("state", "schedule", "batch", "flowKey", "suspects"))
+    @for(String kept : List.of("state", "schedule", "batch", "flowKey", "parent", "suspects"))
       @if(filters.containsKey(kept))<input type="hidden" name="${kept}" value="${filters.get(kept)}">@endif
     @endfor
     <input type="search" name="q" value="${query.text()}" placeholder="Search payloads, keys and errors" aria-label="Search payloads, keys and errors">
@@ -49,9 +50,13 @@
   @if(taskWithId.isPresent())
     <p class="notice">There is a task with that id: <a href="${page.taskLink(taskWithId.get().id())}">#${taskWithId.get().id()} ${taskWithId.get().kind()}</a></p>
   @endif
+  @if(query.flowKey() != null && !waits.tasksInTheWay().isEmpty())
+    <div class="notice" id="in-the-way">@template.waitReasons(page = page, reasons = waits.tasksInTheWay())</div>
+  @endif
   <section class="card">
     <header>
       <h2>Tasks${query.describeConditions()}, newest first</h2>
+      @if(query.parent() != null)<a href="${page.taskLink(query.parent())}">Show the parent</a>@endif
       @if(page.canChange() && !search.tasks().isEmpty() && !filters.isEmpty())
         <div class="row">
           @for(TaskAction action : TaskAction.values())
@@ -64,17 +69,22 @@
       @endif
     </header>
     @if(!search.tasks().isEmpty())
-      @template.taskTable(page = page, tasks = search.tasks(), previews = previews)
-    @elseif(timedOut)
-      @template.emptyState(title = "No match yet", text = "There are older tasks still to search.")
+      @template.taskTable(page = page, tasks = search.tasks(), previews = previews, waits = waits)
+    @elseif(search.stoppedAt().isPresent())
+      @template.emptyState(title = "No match yet", text = "There are " + (search.stoppedGoingDown() ? "older" : "newer") + " tasks still to search.")
     @else
-      @template.emptyState(title = "No task matches", text = "Succeeded and cancelled tasks are kept only as long as their kind's retention says.")
+      @template.emptyState(
+          title = search.resumeAfter().isPresent() ? "No older task matches" : "No task matches",
+          text = (query.text() == null ? "" : TaskSearch.TEXT_LIMIT + " ") + "Succeeded and cancelled tasks are kept only as long as their kind's retention says.")
     @endif
-    @if(search.resumeBefore().isPresent())
-      <footer class="row space-between">
-        <span>@if(timedOut)Searched down to task ${search.resumeBefore().getAsLong()}@endif</span>
-        <a class="button small" rel="next" href="${page.link("/tasks", PageContext.withField(filters, "before", search.resumeBefore().getAsLong()))}">${timedOut ? "Keep searching" : "Older"}</a>
-      </footer>
-    @endif
+    !{boolean stopped = search.stoppedAt().isPresent();}
+    !{boolean down = search.stoppedGoingDown();}
+    @template.pager(
+        previous = search.resumeAfter().isEmpty() ? "" : page.link("/tasks", PageContext.withField(filters, "after", search.resumeAfter().getAsLong())),
+        next = search.resumeBefore().isEmpty() ? "" : page.link("/tasks",
+            PageContext.withField(PageContext.withField(filters, "more", down ? "1" : ""), "before", search.resumeBefore().getAsLong())),
+        text = stopped ? "Searched " + (down ? "down" : "up") + " to task " + search.stoppedAt().getAsLong() : "",
+        previousLabel = stopped && !down ? "Keep searching" : "Newer",
+        nextLabel = down ? "Keep searching" : "Older")
   </section>
 `)

@@ -1,5 +1,7 @@
 package dev.cordon.console.cli;
 
+import dev.cordon.console.cli.admin.SignalCommand;
+
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
@@ -70,6 +72,7 @@ final class CommandRunner {
                         new CancelBatchCommand(root),
                         new AdminCommand.DeleteBatch(root),
                         new EnqueueCommand(root),
+                        new SignalCommand(root),
                         new CronCommand(root),
                         new MigrateCommand(root),
                         new DashboardCommand(root))

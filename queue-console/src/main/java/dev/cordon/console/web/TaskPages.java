@@ -1,5 +1,14 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.text.Formats;
+import java.util.HashMap;
+import dev.cordon.console.operations.query.NotFoundException;
+import dev.cordon.console.operations.query.ShownValue;
+import dev.cordon.console.operations.admin.SignalSender;
+import dev.cordon.StepStatus;
+import dev.cordon.console.operations.query.TaskWaits;
+import dev.cordon.console.operations.query.TaskWork;
+
 import dev.cordon.WaitReason;
 
 import static java.util.stream.Collectors.toMap;
@@ -21,12 +30,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
 
-/** Renders the pages that show tasks: the list, one task, quarantine, and the confirmation of an action. */
+/** Renders the pages that show tasks: the list, one task, and the form that sends it a signal. */
 record TaskPages(WorkQueue queue) {
     static final int PREVIEW_LENGTH = 120;
+    static final int PAYLOAD_BYTES = 16 << 10;
 
     private static final int PAGE_SIZE = 50;
-    private static final int PAYLOAD_BYTES = 16 << 10;
+    
     private static final Duration TIME_LIMIT = Duration.ofMillis(400);
     private static final List<String> FILTERS =
             List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "parent", "q", "suspects");
@@ -56,6 +66,8 @@ record TaskPages(WorkQueue queue) {
 
     void addTo(Routes routes) {
         routes.get("/tasks", this::list);
+        routes.get("/tasks/signal", page -> signalForm(page, 200, ""));
+        routes.post("/tasks/signal", this::signal);
     }
 
     DashboardResponse list(PageContext page) {
@@ -68,8 +80,7 @@ record TaskPages(WorkQueue queue) {
         if (taskWithId.isPresent() && page.request.required("q").strip().startsWith("#")) {
             return page.redirect("/tasks/" + taskWithId.get().id());
         }
-        TaskSearch search =
-                TaskSearch.of(queue, query, page.request.number("before", Long.MAX_VALUE), PAGE_SIZE, untilTimeLimit());
+        TaskSearch search = search(page.request, query);
         return page.render(
                 "tasks",
                 Map.of(
@@ -81,15 +92,66 @@ record TaskPages(WorkQueue queue) {
                         taskWithId,
                         "search",
                         search,
-                        "timedOut",
-                        search.resumeBefore().isPresent() && search.tasks().size() < PAGE_SIZE,
+                        "waits",
+                        TaskWaits.of(queue, search.tasks()),
                         "previews",
                         PayloadPreviews.ofTasks(queue, search.tasks(), PREVIEW_LENGTH)));
     }
 
+    /** A search that goes on with {@code more} may rightly find nothing, so it does not turn back to the previous page. */
+    private TaskSearch search(DashboardRequest request, TaskQuery query) {
+        if (request.field("after").isPresent()) {
+            return TaskSearch.above(queue, query, request.number("after", 0), PAGE_SIZE, untilTimeLimit());
+        }
+        long before = request.number("before", Long.MAX_VALUE);
+        return request.field("more").isPresent()
+                ? TaskSearch.of(queue, query, before, PAGE_SIZE, untilTimeLimit())
+                : TaskSearch.orPrevious(queue, query, before, PAGE_SIZE, untilTimeLimit());
+    }
+
     DashboardResponse show(PageContext page, long id) {
         TaskDetail detail = TaskDetail.of(queue, id, PAYLOAD_BYTES);
-        return page.render("task", Map.of("detail", detail));
+        Optional<ShownValue> stepValue = page.request
+                .rawField("step")
+                .flatMap(step -> TaskWork.stepValue(queue, id, step))
+                .map(value -> ShownValue.of(value, PAYLOAD_BYTES));
+        return page.render(
+                "task", Map.of("detail", detail, "work", TaskWork.of(queue, detail.task()), "stepValue", stepValue));
+    }
+
+    /** Invalid input shows the form again with its values, so that nothing typed is lost. */
+    private DashboardResponse signal(PageContext page) {
+        DashboardRequest request = page.request;
+        try {
+            return page.redirectWithNotice(SignalSender.send(
+                    queue,
+                    InputParser.id(request.required("id")),
+                    request.required("name"),
+                    request.field("value").orElse("")));
+        } catch (IllegalArgumentException e) {
+            return signalForm(page, 400, Formats.oneLine(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private DashboardResponse signalForm(PageContext page, int status, String error) {
+        long id = InputParser.id(page.request.required("id"));
+        TaskStatus task = queue.find(id).orElseThrow(() -> NotFoundException.task(id));
+        page.overview();
+        return page.render(status, "signal", Map.of("task", task, "error", error));
+    }
+
+    /** Returns the links of those of {@link TaskDetail#facts} that have one, by label. */
+    static Map<String, String> factLinks(PageContext page, TaskStatus task) {
+        Map<String, String> links = new HashMap<>();
+        links.put("Kind", page.link("/kinds", Map.of("name", task.kind())));
+        links.put("Queue", page.link("/tasks", Map.of("queue", task.queue())));
+        links.put("Worker", page.link("/workers"));
+        task.flowKey()
+                .ifPresent(key -> links.put("Flow key", page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))));
+        task.batch().ifPresent(name -> links.put("Batch", page.link("/batches", Map.of("name", name))));
+        task.schedule().ifPresent(name -> links.put("Schedule", page.link("/schedules", Map.of("q", name))));
+        task.parent().ifPresent(parent -> links.put("Parent", page.taskLink(parent)));
+        return links;
     }
 
     static LongPredicate untilTimeLimit() {
@@ -105,6 +167,16 @@ record TaskPages(WorkQueue queue) {
             case QUEUE -> page.link("/");
             case SCHEDULE -> page.link("/schedules", Map.of("q", subject.name()));
             case WORKER -> page.link("/workers");
+        };
+    }
+
+    static String colorClass(StepStatus step) {
+        return switch (step.state()) {
+            case DONE -> "good";
+            case RUNNING -> "active";
+            case WAITING -> "info";
+            case FAILED -> "bad";
+            case INTERRUPTED -> step.type() == StepStatus.Type.WORK ? "bad" : "neutral";
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.operations.query.TaskWaits;
+
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -19,6 +21,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "tasks", description = "List tasks, newest first.")
 public final class ListTasksCommand extends QueueCommand {
+    private static final int EXPLAINED_TASKS = 50;
+
 
     @Mixin
     private FilterOptions filter = new FilterOptions();
@@ -48,8 +52,15 @@ public final class ListTasksCommand extends QueueCommand {
                 : query.select(queue).after(after).before(before).list(order, limit.rows());
         printList(
                 tasks,
-                "No task matches." + SpellingHints.forQuery(queue, query),
+                "No task matches."
+                        + (query.text() == null ? "" : " " + TaskSearch.TEXT_LIMIT)
+                        + SpellingHints.forQuery(queue, query),
                 rows -> CommonTables.tasks(queue, rows, queue.overview().takenAt()));
+        if (query.flowKey() != null) {
+            TaskWaits.of(queue, tasks.subList(Math.max(0, tasks.size() - EXPLAINED_TASKS), tasks.size()))
+                    .tasksInTheWay()
+                    .forEach(reason -> terminal.warn(reason.message()));
+        }
         if (tasks.size() == limit.rows()
                 && (order == TaskSelection.Order.NEWEST || order == TaskSelection.Order.OLDEST)) {
             terminal.warn("For more, add %s %s"

@@ -1,5 +1,11 @@
 package dev.cordon.console.cli.query;
 
+import org.jspecify.annotations.Nullable;
+import dev.cordon.console.operations.query.ShownValue;
+import java.util.stream.Stream;
+import dev.cordon.console.operations.query.TaskWork;
+import dev.cordon.WaitReason;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Overview;
@@ -17,14 +23,13 @@ import dev.cordon.console.text.Formats;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "task", description = "Show a task, with its timeline and payload.")
+@Command(name = "task", description = "Show a task: why it waits, its timeline, steps, payload and result.")
 public final class ShowTaskCommand extends QueueCommand {
     private static final int SHOWN_BYTES = 8 << 10;
     private static final int ALL_BYTES = 256 << 20;
@@ -35,6 +40,12 @@ public final class ShowTaskCommand extends QueueCommand {
     @Option(names = "--payload", description = "Print the whole payload, and nothing else.")
     private boolean payloadOnly;
 
+    @Option(names = "--result", description = "Print the whole result, and nothing else.")
+    private boolean resultOnly;
+
+    @Option(names = "--step", paramLabel = "NAME", description = "Print the value of this step, and nothing else.")
+    private @Nullable String step;
+
     @Option(names = "--traces", description = "Print every stack trace, and not the latest alone.")
     private boolean traces;
 
@@ -44,33 +55,47 @@ public final class ShowTaskCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) {
+        if (Stream.of(payloadOnly, resultOnly, step != null).filter(given -> given).count() > 1) {
+            throw new IllegalArgumentException("Give only one of --payload, --result and --step.");
+        }
         TaskDetail detail = TaskDetail.of(queue, id, payloadOnly ? ALL_BYTES : SHOWN_BYTES);
         if (payloadOnly) {
-            printPayload(detail.payload());
-            return ExitStatus.OK;
+            printValue("payload", Optional.of(detail.payload()));
+        } else if (resultOnly) {
+            printValue("result", TaskWork.result(queue, detail.task()));
+        } else if (step != null) {
+            printValue("value of step " + Formats.quoted(step), TaskWork.stepValue(queue, id, step));
+        } else {
+            TaskWork work = TaskWork.of(queue, detail.task());
+            Map<String, Object> data = Map.of(
+                    "task", detail.task(),
+                    "history", detail.history(),
+                    "deaths", detail.deaths(),
+                    "payload", detail.payload().text(),
+                    "payloadCutOff", detail.isPayloadTruncated(),
+                    "whyWaiting", work.reasons(),
+                    "steps", work.steps(),
+                    "children", work.children(),
+                    "result", work.result().map(RawPayload::text));
+            root.report(data, () -> print(queue, detail, work));
         }
-        Map<String, Object> data = Map.of(
-                "task", detail.task(),
-                "history", detail.history(),
-                "deaths", detail.deaths(),
-                "payload", detail.payload().text(),
-                "payloadCutOff", detail.isPayloadTruncated());
-        root.report(data, () -> print(queue, detail));
         return ExitStatus.OK;
     }
 
-    private void printPayload(RawPayload payload) {
+    private void printValue(String what, Optional<RawPayload> value) {
+        RawPayload payload = value.orElseThrow(() -> new IllegalArgumentException(
+                "Task %s has no %s. See what it has with: cordon task %s".formatted(id, what, id)));
         String text = payload.text();
         if (Arrays.equals(text.getBytes(UTF_8), payload.bytes())) {
             // In JSON, the characters that this escapes occur only inside strings, where an escape means the same.
             terminal.printIndented(0, text);
         } else {
-            terminal.warn("The payload is not UTF-8, so it is printed in Base64.");
+            terminal.warn("The %s is not UTF-8, so it is printed in Base64.".formatted(what));
             terminal.println(Base64.getEncoder().encodeToString(payload.bytes()));
         }
     }
 
-    private void print(WorkQueue queue, TaskDetail detail) {
+    private void print(WorkQueue queue, TaskDetail detail, TaskWork work) {
         Overview overview = queue.overview();
         Instant now = overview.takenAt();
         TaskStatus task = detail.task();
@@ -79,12 +104,10 @@ public final class ShowTaskCommand extends QueueCommand {
                 .forEach((name, value) -> terminal.println("  %-15s %s".formatted(name, value)));
         BlockingTasks.explain(overview, task).ifPresent(terminal::printHeading);
 
+        printWork(work, now);
         terminal.printHeading("Timeline");
-        List<TimelineEntry> timeline = detail.timeline();
-        Optional<TimelineEntry> latestTrace = timeline.stream()
-                .filter(entry -> entry.stackTrace().isPresent())
-                .reduce((earlier, later) -> later);
-        for (TimelineEntry entry : timeline) {
+        Optional<TimelineEntry> latestTrace = detail.latestTrace();
+        for (TimelineEntry entry : detail.timeline()) {
             terminal.println("  %s  %-12s %s".formatted(Formats.timestamp(entry.at()), entry.label(), entry.message()));
             if (traces || latestTrace.equals(Optional.of(entry))) {
                 entry.stackTrace().ifPresent(trace -> terminal.printIndented(6, trace));
@@ -95,10 +118,50 @@ public final class ShowTaskCommand extends QueueCommand {
             CommonTables.deaths(detail.deaths().stream().limit(10).toList(), now)
                     .print(terminal, 2);
         }
-        terminal.printHeading("Payload, " + Formats.size(task.payloadBytes()));
-        terminal.printIndented(2, detail.payloadText());
-        if (detail.isPayloadTruncated()) {
-            terminal.println("  Cut off here. For all of it: cordon task %s --payload".formatted(task.id()));
+        printSection("payload", detail.shownPayload());
+        work.result().ifPresent(result -> printSection("result", ShownValue.of(result, SHOWN_BYTES)));
+    }
+
+    private void printWork(TaskWork work, Instant now) {
+        if (!work.reasons().isEmpty()) {
+            terminal.printHeading("Why it waits");
+            work.reasons()
+                    .forEach(reason -> terminal.println("  " + reason.message()
+                            + reason.until()
+                                    .map(end -> " Ends %s.".formatted(Formats.relative(end, now)))
+                                    .orElse("")
+                            + reason.subject()
+                                    .filter(subject -> subject.type() == WaitReason.Subject.Type.WORKER)
+                                    .map(worker -> " The worker is %s.".formatted(worker.name()))
+                                    .orElse("")));
+        }
+        if (!work.steps().isEmpty()) {
+            terminal.printHeading("Steps");
+            work.steps()
+                    .forEach(each -> terminal.println("  %s  %-12s %s: %s"
+                            .formatted(
+                                    Formats.timestamp(each.startedAt()),
+                                    Formats.label(each.state()),
+                                    each.name(),
+                                    TaskWork.describe(each))));
+            if (work.steps().stream().anyMatch(TaskWork::hasValue)) {
+                terminal.println("  For a value: cordon task %s --step NAME".formatted(id));
+            }
+        }
+        if (!work.children().isEmpty()) {
+            terminal.printHeading("Children");
+            work.children()
+                    .forEach((state, count) ->
+                            terminal.println("  %-15s %s".formatted(Formats.label(state), Formats.number(count))));
+            terminal.println("  For the list: cordon tasks --parent " + id);
+        }
+    }
+
+    private void printSection(String what, ShownValue value) {
+        terminal.printHeading(Formats.capitalize(what) + ", " + Formats.size(value.bytes()));
+        terminal.printIndented(2, value.text());
+        if (value.isTruncated()) {
+            terminal.println("  Cut off here. For all of it: cordon task %s --%s".formatted(id, what));
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.text.Formats;
-import dev.cordon.console.text.JsonText;
+
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,16 +53,21 @@ public record TaskDetail(TaskStatus task, List<TaskEvent> history, List<Death> d
         return TimelineEntry.timeline(task, history);
     }
 
-    public boolean isPayloadTruncated() {
-        return payload.size() < task.payloadBytes();
+    public ShownValue shownPayload() {
+        return new ShownValue(payload, task.payloadBytes());
     }
 
-    /** Returns the payload with unprintable characters escaped, and indented if it is complete JSON. */
+    public boolean isPayloadTruncated() {
+        return shownPayload().isTruncated();
+    }
+
     public String payloadText() {
-        return Formats.multiline(
-                isPayloadTruncated()
-                        ? payload.text()
-                        : JsonText.indented(payload).orElseGet(payload::text));
+        return shownPayload().text();
+    }
+
+    /** Returns the newest entry that has a stack trace. */
+    public Optional<TimelineEntry> latestTrace() {
+        return timeline().stream().filter(entry -> entry.stackTrace().isPresent()).reduce((earlier, later) -> later);
     }
 
     public Optional<String> quarantineReason() {
@@ -80,10 +85,15 @@ public record TaskDetail(TaskStatus task, List<TaskEvent> history, List<Death> d
         facts.put("Priority", Integer.toString(task.priority()));
         facts.put("Attempts", Formats.number(task.attempts()));
         facts.put("Interruptions", task.interruptions() + (task.suspect() ? ", so it runs alone" : ""));
+        if (task.snoozes() > 0) {
+            facts.put("Snoozes", Formats.number(task.snoozes()));
+        }
         facts.put("Enqueued", time.apply(task.createdAt()));
-        if (task.endedAt().isEmpty()) {
+        // A wait has its own end, and one for children has none.
+        if (task.endedAt().isEmpty() && task.waitingFor().isEmpty()) {
             facts.put(task.state() == TaskState.QUARANTINED ? "Cool-down ends" : "Due", time.apply(task.runAt()));
         }
+        task.deadline().ifPresent(deadline -> facts.put("Deadline", time.apply(deadline)));
         task.runningSince().ifPresent(since -> facts.put("Claimed", time.apply(since)));
         task.worker().ifPresent(worker -> facts.put("Worker", worker));
         task.progress().ifPresent(progress -> facts.put("Progress", Formats.progress(progress)));
@@ -92,6 +102,7 @@ public record TaskDetail(TaskStatus task, List<TaskEvent> history, List<Death> d
         task.flowKey().ifPresent(key -> facts.put("Flow key", key));
         task.batch().ifPresent(name -> facts.put("Batch", name));
         task.schedule().ifPresent(name -> facts.put("Schedule", name));
+        task.parent().ifPresent(parent -> facts.put("Parent", "Task " + parent));
         if (task.outcomeUnknown()) {
             facts.put("Outcome", "Unknown: its one run was cut off, and may have done its work");
         }
