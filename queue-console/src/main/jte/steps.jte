@@ -1,5 +1,5 @@
 @import dev.cordon.StepStatus
-@import dev.cordon.TaskState
+@import dev.cordon.TaskChange
 @import dev.cordon.TaskStatus
 @import dev.cordon.console.operations.query.ShownValue
 @import dev.cordon.console.operations.query.TaskWork
@@ -7,13 +7,11 @@
 @import java.util.List
 @import java.util.Map
 @import java.util.Optional
-@import java.util.Set
 @param PageContext page
 @param TaskStatus task
 @param List<StepStatus> steps
 @param Optional<ShownValue> value
 !{String path = "/tasks/" + task.id();}
-!{boolean canRetry = page.canChange() && Set.of(TaskState.FAILED, TaskState.QUARANTINED, TaskState.DELAYED).contains(task.state());}
 <section class="card" id="steps">
   <header><h2>Steps</h2></header>
   <ol class="timeline steps">
@@ -33,7 +31,7 @@
           @elseif(TaskWork.hasValue(step))
             <a href="${page.link(path, Map.of("step", step.name()))}#step-${number}" aria-label="Show value: ${name}">Show value</a>
           @endif
-          @if(canRetry)
+          @if(page.canChange() && new TaskChange.RetryFrom(step.name()).states().contains(task.state()))
             <a href="${page.link("/tasks/confirm", Map.of("action", "retry-from", "step", step.name(), "id", Long.toString(task.id()), "back", path))}"
                aria-label="Retry from here: ${name}">Retry from here…</a>
           @endif

@@ -48,7 +48,7 @@
               @if(entry.worker().isPresent())<small>on ${Formats.oneLine(entry.worker().get())}</small>@endif
               @if(entry.stackTrace().isPresent())
                 <details open="${task.state() != TaskState.SUCCEEDED && latestTrace.equals(Optional.of(entry))}">
-                  <summary>${entry.label().equals("interrupted") ? "Stack trace and any output" : "Stack trace"}</summary>
+                  <summary>${entry.label().equals("interrupted") ? "Output of the sandbox" : "Stack trace"}</summary>
                   <pre tabindex="0">${Formats.multiline(entry.stackTrace().get())}</pre>
                 </details>
               @endif

@@ -8,7 +8,7 @@
 @param PageContext page
 @param List<TaskStatus> tasks
 @param PayloadPreviews previews
-@param TaskWaits waits = TaskWaits.NONE
+@param TaskWaits waits = dev.cordon.console.operations.query.TaskWaits.NONE
 <table class="rows tasks">
   <thead>
     <tr><th>Task</th><th>State</th><th>Payload</th><th class="numeric">Attempts</th><th class="numeric">Size</th><th class="numeric">When</th></tr>

@@ -1,5 +1,6 @@
 package dev.cordon.console.cli;
 
+import static org.awaitility.Awaitility.await;
 import org.junit.jupiter.api.AfterEach;
 import java.time.Duration;
 import java.io.IOException;
@@ -62,7 +63,7 @@ class TaskCommandsTest {
         assertThat(cordon(0, "task", id, "--step", "reserve").strip()).isEqualTo("42");
         assertThat(cordon(2, "task", id, "--step", "reserv")).contains("no value of step \"reserv\"");
         assertThat(cordon(2, "task", id, "--result")).contains("has no result");
-        //PARENT
+        assertThat(cordon(0, "tasks", "--parent", id)).contains("part").doesNotContain("order");
 
         assertThat(cordon(0, "signal", id, "og")).contains("still waits for \"go\"");
         cordon(0, "signal", "#" + id, "go", "7");

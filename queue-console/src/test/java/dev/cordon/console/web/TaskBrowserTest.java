@@ -1,5 +1,18 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.DashboardServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.sandbox.SandboxCrashException;
+import java.util.concurrent.Semaphore;
+import dev.cordon.StepStatus;
+import dev.cordon.TaskState;
+import dev.cordon.testkit.TestDatabase;
+import dev.cordon.WorkQueue;
+
+import static org.awaitility.Awaitility.await;
+import java.net.URI;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -144,7 +157,52 @@ class TaskBrowserTest {
         assertThat(text("#steps .bad")).contains("charge", "failed");
         assertThat(text("#timeline pre")).contains("Declined");
         photograph("failed");
-        //RETRY
+        
+        click(By.cssSelector("#step-2 a[href*=retry-from]"));
+        click(By.cssSelector("main form[method=post] button"));
+        assertThat(queue.steps(failed)).extracting(StepStatus::name).containsExactly("reserve");
+        assertThat(browser.getTitle()).startsWith("Task " + failed);
+    }
+
+    @Test
+    void aSandboxCrashShowsItsCauseAndOutput() throws IOException {
+        queue.runsOf(ORDER)
+                .fail(new SandboxCrashException(SandboxCrashException.Reason.EXITED, "The child exited with 139.", HOSTILE));
+        queue.worker().handle(ORDER, (text, run) -> {}).start();
+        long crashed = queue.enqueue(ORDER.task("a")).id();
+        queue.advance(Duration.ofMinutes(3));
+
+        open("/tasks/" + crashed);
+        assertThat(text("#timeline .bad")).contains("The child exited with 139.");
+        assertThat(text("#timeline details[open]")).contains("Output of the sandbox", "onerror");
+        photograph("sandbox");
+    }
+
+    @Test
+    void aStuckRunShowsItsStackAndItsWorker() throws IOException {
+        TestDatabase database = TestDatabase.shared();
+        Semaphore end = new Semaphore(0);
+        try (WorkQueue real = PostgresQueue.builder(database.jdbcUrl()).schema(database.newSchema()).build();
+                DashboardServer server = DashboardServer.start(
+                        real, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DashboardOptions.defaults())) {
+            try {
+                real.worker()
+                        .heartbeat(Duration.ofMillis(100))
+                        .handle(PART.timeout(Duration.ofMillis(200)), (text, run) -> end.acquireUninterruptibly())
+                        .start();
+                long stuck = real.enqueue(PART.task("a")).id();
+                await().atMost(Duration.ofSeconds(120))
+                        .until(() -> real.find(stuck).orElseThrow().state() == TaskState.QUARANTINED);
+
+                browser.get(server.uri().toString());
+                browser.get(server.uri().resolve("/tasks/" + stuck).toString());
+                assertThat(text("#why")).contains("has not returned", "Show worker");
+                assertThat(text("#timeline details[open]")).contains("acquireUninterruptibly");
+                photograph("stuck");
+            } finally {
+                end.release();
+            }
+        }
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.cordon.console.operations.query.TaskWaits;
 
 import dev.cordon.TaskSelection;
@@ -27,6 +29,9 @@ public final class ListTasksCommand extends QueueCommand {
     @Mixin
     private FilterOptions filter = new FilterOptions();
 
+    @Option(names = "--parent", paramLabel = "ID", description = "Only the children of this task.")
+    private @Nullable Long parent;
+
     @Option(names = "--order", paramLabel = "ORDER", description = "newest, oldest, largest or longest-running")
     private TaskSelection.Order order = TaskSelection.Order.NEWEST;
 
@@ -45,7 +50,7 @@ public final class ListTasksCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) {
-        TaskQuery query = filter.query(List.of());
+        TaskQuery query = filter.query(List.of()).withParent(parent);
         List<TaskStatus> tasks = order == TaskSelection.Order.NEWEST && after == 0
                 ? TaskSearch.of(queue, query, before, limit.rows(), this::showSearchProgress)
                         .tasks()

@@ -41,6 +41,10 @@ public record TaskQuery(
         return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
     }
 
+    public TaskQuery withParent(@Nullable Long parent) {
+        return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
+    }
+
     public TaskSelection select(WorkQueue from) {
         TaskSelection tasks = from.tasks();
         tasks = ids.isEmpty()
