@@ -7,7 +7,9 @@
   @for(WaitReason reason : reasons)
     <li>
       ${Formats.oneLine(reason.message())}
-      @if(reason.until().isPresent())<span class="muted">Ends @template.time(page = page, at = reason.until().get()).</span>@endif
+      @if(reason.until().isPresent())
+        <span class="muted" title="${Formats.timestamp(reason.until().get())}">Ends ${page.relative(reason.until().get())}.</span>
+      @endif
       @if(reason.subject().isPresent())
         !{var subject = reason.subject().get();}
         <a href="${TaskPages.link(page, subject)}">Show ${Formats.label(subject.type())} ${Formats.oneLine(subject.name(), 60)}</a>

@@ -1,8 +1,5 @@
 package dev.cordon.console.web;
 
-import dev.cordon.console.DashboardServer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.sandbox.SandboxCrashException;
 import java.util.concurrent.Semaphore;
@@ -182,20 +179,20 @@ class TaskBrowserTest {
     void aStuckRunShowsItsStackAndItsWorker() throws IOException {
         TestDatabase database = TestDatabase.shared();
         Semaphore end = new Semaphore(0);
-        try (WorkQueue real = PostgresQueue.builder(database.jdbcUrl()).schema(database.newSchema()).build();
-                DashboardServer server = DashboardServer.start(
-                        real, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DashboardOptions.defaults())) {
+        try (WorkQueue real = PostgresQueue.builder(database.jdbcUrl()).schema(database.newSchema()).build()) {
             try {
                 real.worker()
                         .heartbeat(Duration.ofMillis(100))
+                        .lease(Duration.ofSeconds(5))
                         .handle(PART.timeout(Duration.ofMillis(200)), (text, run) -> end.acquireUninterruptibly())
                         .start();
                 long stuck = real.enqueue(PART.task("a")).id();
                 await().atMost(Duration.ofSeconds(120))
                         .until(() -> real.find(stuck).orElseThrow().state() == TaskState.QUARANTINED);
 
-                browser.get(server.uri().toString());
-                browser.get(server.uri().resolve("/tasks/" + stuck).toString());
+                browser.get(fixture.serve(real, DashboardOptions.defaults())
+                        .resolve("/tasks/" + stuck)
+                        .toString());
                 assertThat(text("#why")).contains("has not returned", "Show worker");
                 assertThat(text("#timeline details[open]")).contains("acquireUninterruptibly");
                 photograph("stuck");
@@ -280,7 +277,9 @@ class TaskBrowserTest {
     }
 
     private static String text(String selector) {
-        return texts(selector).get(0);
+        List<String> texts = texts(selector);
+        assertThat(texts).as(() -> selector + " in " + texts("body")).isNotEmpty();
+        return texts.get(0);
     }
 
     @SuppressWarnings("unchecked")
