@@ -187,10 +187,10 @@ class TaskBrowserTest {
                         .handle(PART.timeout(Duration.ofMillis(200)), (text, run) -> end.acquireUninterruptibly())
                         .start();
                 long stuck = real.enqueue(PART.task("a")).id();
-                await().atMost(Duration.ofSeconds(120))
+                await().atMost(Duration.ofMinutes(2))
                         .until(() -> real.find(stuck).orElseThrow().state() == TaskState.QUARANTINED);
 
-                browser.get(fixture.serve(real, DashboardOptions.defaults())
+                browser.get(fixture.serve(real, DashboardOptions.defaults().secretLink(false))
                         .resolve("/tasks/" + stuck)
                         .toString());
                 assertThat(text("#why")).contains("has not returned", "Show worker");
