@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import dev.cordon.Task;
+
 import dev.cordon.Backoff;
 import java.time.Duration;
 import dev.cordon.KeyOrder;
@@ -163,6 +165,20 @@ abstract class WaitReasonContract extends HandlerContractBase {
                 .extracting(WaitReason::message)
                 .containsExactly("Task %s comes first in key \"a\", and has failed. Retry or delete it.".formatted(first));
         assertThat(reasons(enqueue(ordered.task("").flowKey("b")))).containsExactly("BACKLOG mail");
+    }
+
+    @Test
+    void theFirstTaskOfAKeyIsNamedAmongDelayedOnes() {
+        TaskKind<String> ordered = MAIL.order(KeyOrder.STRICT);
+        worker(ordered);
+        Task<String> task = ordered.task("").flowKey("a");
+        long ready = enqueue(task);
+        List<Long> delayed = enqueue(2, task.delayedBy(HOUR));
+        long last = enqueue(task);
+        assertThat(reasons(last)).containsExactly("EARLIER_TASK " + ready);
+
+        queue.tasks().withId(ready).cancel();
+        assertThat(reasons(last)).containsExactly("EARLIER_TASK " + delayed.get(0));
     }
 
     @Test

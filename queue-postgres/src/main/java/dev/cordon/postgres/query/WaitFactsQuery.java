@@ -6,7 +6,10 @@ import dev.cordon.spi.task.WaitFacts;
 
 /** Reads all that could keep one task from starting, in one statement and so as of one moment. */
 final class WaitFactsQuery {
-    /** A key can have any number of delayed tasks, so only the first that the index gives are compared. */
+    /**
+     * A key can have any number of delayed tasks. The first of them comes from waiting_by_flow, so that {@code earlier_tasks}
+     * need look only below it. The bound {@code id + 0 > 0} makes that a range, for which the planner uses the index too.
+     */
     private static final String READ = """
         WITH t AS MATERIALIZED (
             SELECT p.*, flow_key, schedule FROM (
@@ -66,9 +69,15 @@ final class WaitFactsQuery {
             SELECT until, task_id FROM cordon.key_hold h WHERE h.flow = t.flow AND h.kind = ANY (k.names) AND until > now()
             ORDER BY until DESC LIMIT 1) hold ON true
         LEFT JOIN LATERAL (
-            SELECT min(id) AS id FROM (
-                SELECT * FROM cordon.earlier_tasks(t.id, t.flow, t.queue, k.names, k.names, k.key_order) id
-                WHERE k.key_order <> 'any' AND t.flow > 0 LIMIT 1000) found) earlier ON true
+            SELECT least(delayed.id, (
+                SELECT min(id) FROM cordon.earlier_tasks(coalesce(delayed.id, t.id), t.flow, t.queue, k.names, k.names, k.key_order) id
+                WHERE id + 0 > 0)) AS id
+            FROM (
+                SELECT min(task_id) AS id FROM unnest(k.names) alias, LATERAL (
+                    SELECT task_id FROM cordon.waiting w
+                    WHERE w.flow > 0 AND w.flow = t.flow AND w.kind = alias COLLATE "C" AND task_id + 0 < t.id AND w.reason <> 'quarantine'
+                    ORDER BY task_id + 0 LIMIT 1) first) delayed
+            WHERE k.key_order <> 'any' AND t.flow > 0 OFFSET 0) earlier ON true
         LEFT JOIN used AS of_kind (
             kind_flow, stored_of_kind_runs, stored_of_kind_first_run, stored_of_kind_suspects, stored_of_kind_first_suspect,
             stored_of_kind_starts, stored_of_kind_next_drop) ON kind_flow < 0
