@@ -165,6 +165,46 @@
   </build>
 
   <profiles>
+    <!-- -Dbrowser adds the test that needs Chromium and its driver. -->
+    <profile>
+      <id>browser</id>
+      <activation>
+        <property>
+          <name>browser</name>
+        </property>
+      </activation>
+      <properties>
+        <selenium.version>4.53.0</selenium.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>browser-tests</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/browser/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The lint and nullness checks of Cordon's own parent. They need the checkout's JVM options, so a copy goes without. -->
     <profile>
       <id>checks</id>

@@ -220,6 +220,22 @@ class CommandLineTest {
     }
 
     @Test
+    void aRetryFromAStepTakesTheTasksThatReachedIt() throws InterruptedException {
+        install();
+        queue.enqueueAll(List.of(MAIL.task("draft"), MAIL.task("send")));
+        queue.worker()
+                .handle(MAIL, (step, run) -> {
+                    run.step(step, () -> {});
+                    throw new PermanentFailure("It broke");
+                })
+                .runUntilIdle();
+
+        assertThat(cordonWithInput("y\n", "retry", "--all", "--from-step", "send").all())
+                .contains("Retry 1 failed task from step \"send\"?", "has not reached that step", "Retried 1 task.");
+        assertThat(queue.tasks().inState(TaskState.READY).ids(10)).containsExactly(2L);
+    }
+
+    @Test
     void aChangeByIdSaysWhichTasksItSkipped() {
         install();
         queue.enqueueAll(Collections.nCopies(2, MAIL.task("a")));

@@ -130,10 +130,10 @@ class SpringDashboardTest extends BootTestBase {
     }
 
     private static Connection signedIn(Connection request, String user) {
-        return user == null
-                ? request
-                : request.header(
-                        "Authorization",
-                        "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8)));
+        return user == null ? request : request.header("Authorization", basic(user));
+    }
+
+    static String basic(String user) {
+        return "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8));
     }
 }
