@@ -1,5 +1,7 @@
 package dev.cordon.console.web;
 
+import java.lang.reflect.Proxy;
+
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -106,6 +108,25 @@ class ActionsBrowserTest {
         find("button.primary").click();
 
         assertThat(queue.tasks().ofKind("report").count()).isEqualTo(1);
+    }
+
+    @Test
+    void aSlowCountContinuesWithoutJavaScriptUntilItIsComplete() {
+        queue.enqueueAll(Collections.nCopies(2500, MAIL.task(Map.of())));
+        WorkQueue slow = (WorkQueue) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {WorkQueue.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("tasks")) {
+                        Thread.sleep(210);
+                    }
+                    return method.invoke(queue, arguments);
+                });
+        serve(slow, DashboardOptions.defaults());
+        setJavaScript(false);
+
+        open("tasks/confirm?action=cancel&kind=mail");
+
+        waitFor("h2", "Cancel 2,500 tasks");
+        assertThat(browser.getCurrentUrl()).contains("change=");
     }
 
     @Test
