@@ -63,7 +63,11 @@ public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean n
         task(RawPayload.of(new byte[0]), options);
     }
 
-    /** @throws IllegalArgumentException if the batch is not open, or the tasks would run out of order */
+    /**
+     * Enqueues a task for each payload.
+     *
+     * @throws IllegalArgumentException if the batch is not open, or the tasks would run out of order
+     */
     public List<Enqueued> enqueue(Publisher publisher, List<RawPayload> payloads, Options options) {
         try {
             return publisher.enqueueAll(
