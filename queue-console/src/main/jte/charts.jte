@@ -34,7 +34,7 @@
         </g>
       @endfor
     `)
-    <footer>@if(throughput.complete())${sum}, by the history that is kept@else Still counting: older bars are missing@endif</footer>
+    <footer>@if(throughput.complete())${sum}, by the history that is kept or, for kinds with none, by workers' reports@else Still counting: older bars are missing@endif</footer>
   </section>
   <section class="card">
     <header>

@@ -1,6 +1,9 @@
 package dev.cordon.console.cli;
 
 import dev.cordon.console.cli.admin.SignalCommand;
+import dev.cordon.console.cli.query.ErrorsCommand;
+import dev.cordon.console.cli.query.ListKindsCommand;
+import dev.cordon.console.cli.query.ShowKindCommand;
 
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
@@ -55,6 +58,9 @@ final class CommandRunner {
                         new StatusCommand(root),
                         new ListTasksCommand(root),
                         new ShowTaskCommand(root),
+                        new ErrorsCommand(root),
+                        new ListKindsCommand(root),
+                        new ShowKindCommand(root),
                         new ListDeathsCommand(root),
                         new ListWorkersCommand(root),
                         new ListSchedulesCommand(root),

@@ -1,5 +1,7 @@
 package dev.cordon.console.web.chart;
 
+import dev.cordon.KindActivity;
+
 import dev.cordon.Throughput;
 import dev.cordon.WorkQueue;
 import java.time.Duration;
@@ -22,10 +24,10 @@ public final class ThroughputCache {
     private static final Duration RETENTION = Duration.ofMinutes(62);
 
     /**
-     * A task's end can be committed some time after its timestamp, so a slot that ended less than this long ago is
+     * A task's end can be committed some time after its timestamp, and reported later still, so a slot that ended less than this long ago is
      * counted again.
      */
-    private static final Duration COMMIT_LAG = Duration.ofSeconds(10);
+    private static final Duration COMMIT_LAG = KindActivity.DELAY.plusSeconds(10);
 
     private final WorkQueue queue;
     private final NavigableMap<Instant, Throughput> slots = new ConcurrentSkipListMap<>();

@@ -1,5 +1,7 @@
 package dev.cordon.console.web.chart;
 
+import dev.cordon.KindActivity;
+
 import dev.cordon.Throughput;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +15,7 @@ import java.util.stream.IntStream;
  *
  * @param complete whether every step has been counted yet
  */
-public record ThroughputChart(ChartScale scale, List<Throughput> bars, boolean complete) {
+public record ThroughputChart(ChartScale scale, List<Throughput> bars, double latestRate, boolean complete) {
     public static ThroughputChart of(
             Instant from, Duration step, NavigableMap<Instant, Throughput> slots, Instant now) {
         List<Throughput> bars = IntStream.range(0, ChartScale.STEPS)
@@ -27,6 +29,7 @@ public record ThroughputChart(ChartScale scale, List<Throughput> bars, boolean c
         return new ThroughputChart(
                 ChartScale.upTo(from, step, (double) highest / step.toSeconds(), 1),
                 bars,
+                latestRate(bars, step, now),
                 slots.size() > Duration.between(from, now).dividedBy(ThroughputCache.SLOT));
     }
 
@@ -34,9 +37,12 @@ public record ThroughputChart(ChartScale scale, List<Throughput> bars, boolean c
         return sum(scale.from(), bars);
     }
 
-    /** Returns the successes per second in the last completed step. */
-    public double latestRate() {
-        return perSecond(bars.get(bars.size() - 2).succeeded());
+    /** Returns the successes per second in the last step that workers have had time to report. */
+    private static double latestRate(List<Throughput> bars, Duration step, Instant now) {
+        long unreported = bars.stream()
+                .filter(bar -> bar.start().plus(step).plus(KindActivity.DELAY).isAfter(now))
+                .count();
+        return (double) bars.get(bars.size() - 1 - (int) unreported).succeeded() / step.toSeconds();
     }
 
     public double perSecond(long tasks) {
