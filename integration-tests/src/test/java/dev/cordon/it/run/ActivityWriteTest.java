@@ -1,0 +1,37 @@
+package dev.cordon.it.run;
+
+import java.time.Duration;
+import dev.cordon.it.support.PostgresTestBase;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import org.junit.jupiter.api.Test;
+import dev.cordon.WorkerBuilder;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ActivityWriteTest extends PostgresTestBase {
+    @Test
+    void aWriteThatFailsLosesOnlyItsCounts() throws InterruptedException {
+        sql.run("ALTER TABLE cordon.activity ADD CONSTRAINT refused CHECK (false)");
+        long id = queue.enqueue(TEXT.task("a")).id();
+
+        queue.worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+
+        assertThat(queue.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
+        assertThat(queue.workers()).isEmpty();
+        assertThat(queue.deaths()).isEmpty();
+        assertThat(queue.activity(TEXT.name(), Duration.ofHours(1)).runs()).isZero();
+    }
+
+    @Test
+    void onlyAKindThatRanGetsARow() throws InterruptedException {
+        WorkerBuilder worker = queue.worker()
+                .handle(TEXT, (text, run) -> {})
+                .handle(TaskKind.of("idle", String.class), (text, run) -> {});
+        queue.enqueue(TEXT.task("a"));
+
+        worker.runUntilIdle();
+        worker.runUntilIdle();
+
+        assertThat(sql.run("SELECT kind FROM cordon.activity")).containsExactly(TEXT.name());
+    }
+}
