@@ -33,10 +33,12 @@
     <button>Search</button>
   </form>
   <section class="card" id="list-skip">
-    <header><p id="summary">${summary}</p></header>
-    @if(groups.items().isEmpty() && !search.isEmpty())
+    <header hidden="${groups.items().isEmpty() && search.isEmpty()}"><p id="summary">${summary}</p></header>
+    @if(groups.items().isEmpty() && search.isEmpty())
+      @template.emptyState(title = "No errors found", text = summary)
+    @elseif(groups.items().isEmpty())
       @template.emptyState(title = "No cause matches", text = "The search reads each cause, its key and its newest message. The list of tasks can search all messages.")
-    @elseif(!groups.items().isEmpty())
+    @else
       <table class="rows">
         <thead><tr><th class="numeric">Tasks</th><th>Cause</th><th><span class="visually-hidden">Actions</span></th></tr></thead>
         <tbody>
