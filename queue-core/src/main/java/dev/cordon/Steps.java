@@ -1,6 +1,7 @@
 package dev.cordon;
 
 import dev.cordon.util.Require;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
