@@ -1,12 +1,12 @@
 package dev.cordon;
 
-import java.util.Comparator;
 import java.time.Duration;
-import java.util.stream.IntStream;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
 /**
  * Three or more recent deaths, and whether more are to be expected.
  *
@@ -45,7 +45,8 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
                 .distinct()
                 .boxed()
                 .toList();
-        int unexplained = (int) newestFirst.stream().filter(death -> death.culprit().isEmpty()).count();
+        int unexplained = (int)
+                newestFirst.stream().filter(death -> death.culprit().isEmpty()).count();
         State state = State.ONGOING;
         if (unexplained < DEATHS && culprits.size() < DEATHS) {
             state = State.CONTAINED;
@@ -57,7 +58,11 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
 
     private static Duration quietNeeded(List<RecentDeath> newestFirst) {
         return IntStream.range(1, DEATHS)
-                .mapToObj(n -> newestFirst.get(n).age().minus(newestFirst.get(n - 1).age()).multipliedBy(2))
+                .mapToObj(n -> newestFirst
+                        .get(n)
+                        .age()
+                        .minus(newestFirst.get(n - 1).age())
+                        .multipliedBy(2))
                 .reduce(MIN_QUIET, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 }

@@ -1,7 +1,5 @@
 package dev.cordon;
 
-import java.util.stream.Collectors;
-
 import static dev.cordon.Finding.Severity.NOTICE;
 import static dev.cordon.Finding.Severity.TROUBLE;
 import static java.util.stream.Collectors.groupingBy;
@@ -20,11 +18,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the findings of an overview. */
 final class Diagnosis {
-    
+
     private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
     /**
@@ -81,7 +80,9 @@ final class Diagnosis {
                 " The crash loop is contained: Cordon named %s.%s"
                         .formatted(
                                 loop.culprits().stream().map(id -> "task " + id).collect(Collectors.joining(" and ")),
-                                loop.unexplained() == 0 ? "" : " No task is known to have caused " + loop.unexplained() + " of the deaths.");
+                                loop.unexplained() == 0
+                                        ? ""
+                                        : " No task is known to have caused " + loop.unexplained() + " of the deaths.");
             case STOPPED -> " The crash loop has stopped.";
         };
         String advice = switch (loop.state()) {
@@ -92,7 +93,11 @@ final class Diagnosis {
             case CONTAINED -> "A culprit's history has the evidence.";
             case STOPPED -> "If nobody has fixed its cause, look at why the processes ended.";
         };
-        add(Finding.Type.CRASH_LOOP, loop.state() == CrashLoop.State.ONGOING ? TROUBLE : NOTICE, deaths + verdict, advice);
+        add(
+                Finding.Type.CRASH_LOOP,
+                loop.state() == CrashLoop.State.ONGOING ? TROUBLE : NOTICE,
+                deaths + verdict,
+                advice);
     }
 
     private void workers() {

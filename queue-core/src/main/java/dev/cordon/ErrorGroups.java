@@ -1,13 +1,13 @@
 package dev.cordon;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.List;
 import dev.cordon.util.MessagePattern;
-import java.util.Optional;
 import dev.cordon.util.Require;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * The {@linkplain TaskSelection#errors errors} of some tasks, grouped by cause.
@@ -25,7 +25,10 @@ public record ErrorGroups(List<ErrorGroup> groups, boolean complete) {
     }
 
     static List<ErrorGroup> group(List<TaskError> newestFirst) {
-        return newestFirst.stream().collect(Collectors.groupingBy(error -> MessagePattern.of(error.message()))).entrySet().stream()
+        return newestFirst.stream()
+                .collect(Collectors.groupingBy(error -> MessagePattern.of(error.message())))
+                .entrySet()
+                .stream()
                 .map(cause -> group(cause.getKey(), cause.getValue()))
                 .sorted(Comparator.comparingInt(ErrorGroup::size).reversed().thenComparing(ErrorGroup::key))
                 .toList();
@@ -33,7 +36,10 @@ public record ErrorGroups(List<ErrorGroup> groups, boolean complete) {
 
     private static ErrorGroup group(String pattern, List<TaskError> errors) {
         return new ErrorGroup(
-                UUID.nameUUIDFromBytes(pattern.getBytes(StandardCharsets.UTF_8)).toString().replace("-", "").substring(0, 10),
+                UUID.nameUUIDFromBytes(pattern.getBytes(StandardCharsets.UTF_8))
+                        .toString()
+                        .replace("-", "")
+                        .substring(0, 10),
                 pattern,
                 errors.get(0),
                 errors.stream().map(TaskError::kind).distinct().sorted().toList(),

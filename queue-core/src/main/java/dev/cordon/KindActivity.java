@@ -15,7 +15,13 @@ import java.util.Optional;
  * @param runTimes empty if no run ended
  */
 public record KindActivity(
-        Duration window, long succeeded, long failed, long timedOut, long deferred, long stopped, Optional<RunTimes> runTimes) {
+        Duration window,
+        long succeeded,
+        long failed,
+        long timedOut,
+        long deferred,
+        long stopped,
+        Optional<RunTimes> runTimes) {
     /** How long a worker sums runs before it stores them. */
     public static final Duration DELAY = Duration.ofSeconds(5);
 

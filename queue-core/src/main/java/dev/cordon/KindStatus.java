@@ -35,8 +35,28 @@ public record KindStatus(
 
     /** A kind with one name, the default retention and no clean-up, whose handling is unknown. */
     public KindStatus(
-            String name, String queue, int maxPayloadBytes, PoisonPolicy poison, Limits limits, State state, int deaths, Optional<Instant> nextProbe) {
-        this(name, queue, maxPayloadBytes, poison, limits, state, deaths, nextProbe, List.of(), Retention.defaults(), Optional.empty(), Optional.empty(), List.of());
+            String name,
+            String queue,
+            int maxPayloadBytes,
+            PoisonPolicy poison,
+            Limits limits,
+            State state,
+            int deaths,
+            Optional<Instant> nextProbe) {
+        this(
+                name,
+                queue,
+                maxPayloadBytes,
+                poison,
+                limits,
+                state,
+                deaths,
+                nextProbe,
+                List.of(),
+                Retention.defaults(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
     }
 
     /**
@@ -45,7 +65,11 @@ public record KindStatus(
      * @param circuitBreaker empty if it has none
      */
     public record Handling(
-            Duration timeout, Backoff backoff, boolean atMostOnce, OptionalInt maxRunningPerWorker, Optional<Breaker> circuitBreaker) {}
+            Duration timeout,
+            Backoff backoff,
+            boolean atMostOnce,
+            OptionalInt maxRunningPerWorker,
+            Optional<Breaker> circuitBreaker) {}
 
     /** The main settings of a {@linkplain TaskKind#circuitBreaker() circuit breaker}. */
     public record Breaker(float failurePercent, int minimumCalls, Duration openFor) {}

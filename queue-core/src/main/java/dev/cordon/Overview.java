@@ -46,7 +46,10 @@ public record Overview(
         workloads = workloads.stream()
                 .sorted(Comparator.comparing(Workload::queue).thenComparing(Workload::kind))
                 .toList();
-        latestDeaths = latestDeaths.stream().sorted(Comparator.comparing(RecentDeath::age)).limit(LISTED_KEYS).toList();
+        latestDeaths = latestDeaths.stream()
+                .sorted(Comparator.comparing(RecentDeath::age))
+                .limit(LISTED_KEYS)
+                .toList();
         workerNotices = List.copyOf(workerNotices);
         troubledKinds = List.copyOf(troubledKinds);
         orphanedSchedules = List.copyOf(orphanedSchedules);

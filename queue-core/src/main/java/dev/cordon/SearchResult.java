@@ -1,7 +1,7 @@
 package dev.cordon;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A part of what a search has found.

@@ -1,10 +1,11 @@
 package dev.cordon;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CrashLoopTest {
     @Test
@@ -26,6 +27,7 @@ class CrashLoopTest {
     }
 
     private static RecentDeath death(int minutesAgo, long... culprit) {
-        return new RecentDeath(Duration.ofMinutes(minutesAgo), LongStream.of(culprit).findAny());
+        return new RecentDeath(
+                Duration.ofMinutes(minutesAgo), LongStream.of(culprit).findAny());
     }
 }

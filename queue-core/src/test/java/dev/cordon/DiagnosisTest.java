@@ -1,15 +1,14 @@
 package dev.cordon;
 
-import java.util.Collections;
-import java.util.OptionalLong;
-
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -158,7 +157,8 @@ class DiagnosisTest {
                 Instant.EPOCH,
                 deaths,
                 Optional.of(ofMinutes(1)),
-Collections.nCopies(deaths, new RecentDeath(ofMinutes(1), OptionalLong.empty())), 1,
+                Collections.nCopies(deaths, new RecentDeath(ofMinutes(1), OptionalLong.empty())),
+                1,
                 silent,
                 stuck,
                 List.of(),

@@ -1,16 +1,17 @@
 package dev.cordon;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.util.HashSet;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ErrorGroupsTest {
     /** Messages as libraries write them, one for each cause. Each of $n, $id, $text, $host, $url, $date and $time differs between tasks. */
@@ -59,7 +60,11 @@ class ErrorGroupsTest {
 
             assertThat(groups).as("seed %s", seed).allSatisfy(group -> {
                 assertThat(group.taskIds()).as(group.pattern()).hasSize(20);
-                assertThat(group.taskIds().stream().map(id -> id % CAUSES.size()).distinct()).as(group.pattern()).hasSize(1);
+                assertThat(group.taskIds().stream()
+                                .map(id -> id % CAUSES.size())
+                                .distinct())
+                        .as(group.pattern())
+                        .hasSize(1);
             });
             keys.add(groups.stream().map(ErrorGroup::key).collect(Collectors.toSet()));
         }
@@ -75,7 +80,9 @@ class ErrorGroupsTest {
 
         ErrorGroup first = ErrorGroups.group(errors).get(0);
 
-        assertThat(first).isEqualTo(new ErrorGroup(first.key(), "No user … at ….", errors.get(1), List.of("a", "b"), List.of(2L, 1L)));
+        assertThat(first)
+                .isEqualTo(new ErrorGroup(
+                        first.key(), "No user … at ….", errors.get(1), List.of("a", "b"), List.of(2L, 1L)));
         assertThat(first.key()).matches("[0-9a-f]{10}");
     }
 
@@ -84,26 +91,54 @@ class ErrorGroupsTest {
         String alphabet = "\"'`“”\\()=[],.:!? \n/@_aZ09…\uD83D";
         Random random = new Random(1);
         List<TaskError> errors = IntStream.range(0, 20_000)
-                .mapToObj(id -> new TaskError(id, "kind", random.ints(random.nextInt(id % 100 == 0 ? 2000 : 12), 0, alphabet.length())
-                        .mapToObj(at -> alphabet.substring(at, at + 1))
-                        .collect(Collectors.joining())))
+                .mapToObj(id -> new TaskError(
+                        id,
+                        "kind",
+                        random.ints(random.nextInt(id % 100 == 0 ? 2000 : 12), 0, alphabet.length())
+                                .mapToObj(at -> alphabet.substring(at, at + 1))
+                                .collect(Collectors.joining())))
                 .toList();
 
-        assertThat(ErrorGroups.group(errors).stream().flatMap(group -> group.taskIds().stream()).sorted())
-                .containsExactlyElementsOf(errors.stream().map(TaskError::taskId).toList());
+        assertThat(ErrorGroups.group(errors).stream()
+                        .flatMap(group -> group.taskIds().stream())
+                        .sorted())
+                .containsExactlyElementsOf(
+                        errors.stream().map(TaskError::taskId).toList());
     }
 
     private static String fill(String cause, Random random) {
-        return Pattern.compile("\\$(n|id|text|host|url|date|time|list)").matcher(cause).replaceAll(slot -> switch (slot.group(1)) {
-            case "n" -> Integer.toString(random.nextInt(1 << random.nextInt(30)));
-            case "id" -> pick(random, new UUID(random.nextLong(), random.nextLong()).toString(), "ord_" + random.nextInt(999), "cus_QxLmnoPqRs");
-            case "text" -> pick(random, "Ann", "O'Brien", "two words", "12", "Zoë");
-            case "host" -> pick(random, "example.org", "api.shop.example", "db-" + random.nextInt(9) + ".internal", "192.0.2.1");
-            case "url" -> "https://example.org/" + pick(random, "", "a/b?c=d&e=f", "users/" + random.nextInt(999));
-            case "date" -> pick(random, Instant.ofEpochSecond(random.nextInt()).toString(), "Mon Jan 04 10:00:00 2027", "Fri Dec 31 23:59:59 2027");
-            case "time" -> pick(random, "500 ms", "30 s", "1 min 19 s", "2 h");
-            default -> random.ints(1 + random.nextInt(5), 0, 999).mapToObj(Integer::toString).collect(Collectors.joining(", "));
-        });
+        return Pattern.compile("\\$(n|id|text|host|url|date|time|list)")
+                .matcher(cause)
+                .replaceAll(slot -> switch (slot.group(1)) {
+                    case "n" -> Integer.toString(random.nextInt(1 << random.nextInt(30)));
+                    case "id" ->
+                        pick(
+                                random,
+                                new UUID(random.nextLong(), random.nextLong()).toString(),
+                                "ord_" + random.nextInt(999),
+                                "cus_QxLmnoPqRs");
+                    case "text" -> pick(random, "Ann", "O'Brien", "two words", "12", "Zoë");
+                    case "host" ->
+                        pick(
+                                random,
+                                "example.org",
+                                "api.shop.example",
+                                "db-" + random.nextInt(9) + ".internal",
+                                "192.0.2.1");
+                    case "url" ->
+                        "https://example.org/" + pick(random, "", "a/b?c=d&e=f", "users/" + random.nextInt(999));
+                    case "date" ->
+                        pick(
+                                random,
+                                Instant.ofEpochSecond(random.nextInt()).toString(),
+                                "Mon Jan 04 10:00:00 2027",
+                                "Fri Dec 31 23:59:59 2027");
+                    case "time" -> pick(random, "500 ms", "30 s", "1 min 19 s", "2 h");
+                    default ->
+                        random.ints(1 + random.nextInt(5), 0, 999)
+                                .mapToObj(Integer::toString)
+                                .collect(Collectors.joining(", "));
+                });
     }
 
     private static String pick(Random random, String... choices) {

@@ -23,12 +23,14 @@ public final class DashboardOptions {
 
     /** Sets the label that identifies the queue on every page. */
     public DashboardOptions label(String label) {
-        return new DashboardOptions(label, settings.readOnly(), settings.password(), settings.allowedHosts(), secretLink);
+        return new DashboardOptions(
+                label, settings.readOnly(), settings.password(), settings.allowedHosts(), secretLink);
     }
 
     /** Sets whether every change is refused. */
     public DashboardOptions readOnly(boolean readOnly) {
-        return new DashboardOptions(settings.label(), readOnly, settings.password(), settings.allowedHosts(), secretLink);
+        return new DashboardOptions(
+                settings.label(), readOnly, settings.password(), settings.allowedHosts(), secretLink);
     }
 
     /**
@@ -37,7 +39,8 @@ public final class DashboardOptions {
      * @throws IllegalArgumentException if it is blank
      */
     public DashboardOptions password(@Nullable String password) {
-        return new DashboardOptions(settings.label(), settings.readOnly(), password, settings.allowedHosts(), secretLink);
+        return new DashboardOptions(
+                settings.label(), settings.readOnly(), password, settings.allowedHosts(), secretLink);
     }
 
     /**

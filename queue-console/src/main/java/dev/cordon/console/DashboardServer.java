@@ -1,14 +1,11 @@
 package dev.cordon.console;
 
-import dev.cordon.console.web.http.DashboardRequest;
-import org.jspecify.annotations.Nullable;
-import dev.cordon.console.web.http.SecretLink;
-import java.util.Set;
-
 import com.sun.net.httpserver.HttpServer;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.web.Dashboard;
+import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
+import dev.cordon.console.web.http.SecretLink;
 import dev.cordon.micrometer.MicrometerMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -18,8 +15,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves the dashboard from its own HTTP server, with the queue's gauges at {@code /metrics}. It needs

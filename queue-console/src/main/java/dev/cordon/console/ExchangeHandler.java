@@ -1,7 +1,5 @@
 package dev.cordon.console;
 
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
@@ -15,6 +13,7 @@ import java.net.URLDecoder;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Adapts a dashboard to the JDK's HTTP server. */

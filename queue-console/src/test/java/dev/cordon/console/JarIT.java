@@ -1,12 +1,10 @@
 package dev.cordon.console;
 
-import org.jsoup.nodes.Document;
-import dev.cordon.console.web.HtmlClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.cordon.console.web.HtmlClient;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
@@ -21,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;

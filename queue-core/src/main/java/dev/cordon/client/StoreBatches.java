@@ -1,9 +1,8 @@
 package dev.cordon.client;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.BatchStatus;
 import dev.cordon.Batches;
+import dev.cordon.SearchResult;
 import dev.cordon.spi.BatchStore;
 import dev.cordon.util.Require;
 import java.util.List;
@@ -26,7 +25,10 @@ record StoreBatches(BatchStore store, StoreTaskSelection tasks) implements Batch
 
     @Override
     public SearchResult<BatchStatus> search(String text, long skip, int limit) {
-        return store.search(text.isEmpty() ? text : Require.key("The text to look for", text), Require.between("skip", skip, 0, Long.MAX_VALUE), Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
+        return store.search(
+                text.isEmpty() ? text : Require.key("The text to look for", text),
+                Require.between("skip", skip, 0, Long.MAX_VALUE),
+                Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.cordon.client;
 
-import dev.cordon.util.Units;
-
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -35,6 +33,7 @@ import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.util.Require;
+import dev.cordon.util.Units;
 import dev.cordon.worker.ThreadDriver;
 import dev.cordon.worker.WorkerDefinition;
 import dev.cordon.worker.WorkerDriver;

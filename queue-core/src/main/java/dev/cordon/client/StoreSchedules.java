@@ -1,9 +1,8 @@
 package dev.cordon.client;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
+import dev.cordon.SearchResult;
 import dev.cordon.spi.ScheduleStore;
 import dev.cordon.util.Require;
 import java.util.List;
@@ -29,7 +28,10 @@ record StoreSchedules(ScheduleStore store) implements Schedules {
 
     @Override
     public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
-        return store.search(text.isEmpty() ? text : Require.key("The text to look for", text), Require.between("skip", skip, 0, Long.MAX_VALUE), Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
+        return store.search(
+                text.isEmpty() ? text : Require.key("The text to look for", text),
+                Require.between("skip", skip, 0, Long.MAX_VALUE),
+                Require.between("limit", limit, 1, StoreTaskSelection.MAX_LISTED));
     }
 
     @Override

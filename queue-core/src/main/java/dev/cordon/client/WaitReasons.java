@@ -1,28 +1,27 @@
 package dev.cordon.client;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Instant;
 import dev.cordon.KeyOrder;
-import dev.cordon.spi.task.Lane;
 import dev.cordon.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalInt;
-import dev.cordon.util.Printable;
 import dev.cordon.StepStatus;
-import java.util.stream.Stream;
 import dev.cordon.TaskState;
-import dev.cordon.util.Units;
-import dev.cordon.spi.task.WaitFacts;
 import dev.cordon.WaitReason;
-import dev.cordon.WaitingFor;
-
 import dev.cordon.WaitReason.Subject;
+import dev.cordon.WaitingFor;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.WaitFacts;
 import dev.cordon.spi.task.WaitFacts.StoredKind;
 import dev.cordon.spi.task.WaitFacts.Usage;
+import dev.cordon.util.Printable;
+import dev.cordon.util.Units;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides from a store's facts why a task waits, and words each reason. */
 final class WaitReasons {
@@ -74,7 +73,8 @@ final class WaitReasons {
 
     private void addNotDue() {
         switch (task.reason()) {
-            case RETRY -> addUntilDue(WaitReason.Type.RETRY, "It waits to run again, after a failure or an interruption.");
+            case RETRY ->
+                addUntilDue(WaitReason.Type.RETRY, "It waits to run again, after a failure or an interruption.");
             case QUARANTINE -> addUntilDue(WaitReason.Type.QUARANTINE, "It is in quarantine.");
             case WAIT -> task.waitingFor().ifPresentOrElse(this::addWait, this::addDelay);
             case DELAY -> addDelay();
@@ -148,7 +148,8 @@ final class WaitReasons {
         // A tick that was triggered by hand is not parked, and runs though its schedule is paused.
         task.pausedSchedule()
                 .filter(name -> task.parked())
-                .ifPresent(name -> addPause(WaitReason.Type.SCHEDULE_PAUSED, "Schedule", new Subject(Subject.Type.SCHEDULE, name)));
+                .ifPresent(name -> addPause(
+                        WaitReason.Type.SCHEDULE_PAUSED, "Schedule", new Subject(Subject.Type.SCHEDULE, name)));
     }
 
     private void addPause(WaitReason.Type type, String noun, Subject paused) {
@@ -231,7 +232,10 @@ final class WaitReasons {
             add(
                     WaitReason.Type.RATE_LIMIT,
                     "%s has used up its rate of %s in %s."
-                            .formatted(owner, rate.get().starts(), Units.time(rate.get().period())),
+                            .formatted(
+                                    owner,
+                                    rate.get().starts(),
+                                    Units.time(rate.get().period())),
                     kindSubject(),
                     used.nextDrop().orElse(null));
         }

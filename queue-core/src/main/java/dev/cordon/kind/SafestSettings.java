@@ -1,11 +1,10 @@
 package dev.cordon.kind;
 
-import dev.cordon.KindStatus;
-
 import static dev.cordon.util.Durations.longer;
 import static java.util.Comparator.comparing;
 
 import dev.cordon.KeyOrder;
+import dev.cordon.KindStatus;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
@@ -56,7 +55,8 @@ public final class SafestSettings {
                 newer.handling(),
                 newer.cleanUp().or(older::cleanUp),
                 Stream.of(KindStatus.Setting.values())
-                        .filter(setting -> older.disagreements().contains(setting) || !value(older, setting).equals(value(newer, setting)))
+                        .filter(setting -> older.disagreements().contains(setting)
+                                || !value(older, setting).equals(value(newer, setting)))
                         .toList());
     }
 

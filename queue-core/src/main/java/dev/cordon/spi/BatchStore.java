@@ -1,8 +1,7 @@
 package dev.cordon.spi;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.BatchStatus;
+import dev.cordon.SearchResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,7 @@
 package dev.cordon.spi;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.spi.schedule.NewSchedule;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,11 @@
 package dev.cordon.spi;
 
-import dev.cordon.spi.worker.ActivityReport;
-
 import dev.cordon.Retention;
 import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
 import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.ActivityReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

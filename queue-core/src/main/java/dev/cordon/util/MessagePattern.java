@@ -1,8 +1,8 @@
 package dev.cordon.util;
 
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reduces an error's message to what other errors of the same cause share. */
 public final class MessagePattern {
@@ -24,8 +24,8 @@ public final class MessagePattern {
     private static final Set<String> BEFORE_NAME = Set.of("constraint", "relation", "step");
 
     private static final Pattern CODE = Pattern.compile("\\d{1,3}|\\d[\\dA-Z]{4}");
-    private static final Pattern CLASS_OR_ERROR_CODE = Pattern.compile(
-            "[a-z][a-z\\d_.]*\\.[A-Z][\\w$]*|[A-Z][\\w$]*(?:Exception|Error)|ORA-\\d{5}");
+    private static final Pattern CLASS_OR_ERROR_CODE =
+            Pattern.compile("[a-z][a-z\\d_.]*\\.[A-Z][\\w$]*|[A-Z][\\w$]*(?:Exception|Error)|ORA-\\d{5}");
     private static final Pattern METHOD = Pattern.compile("[\\w$.]+\\.[\\w$]+\\([\\w$., \\[\\]]*\\)");
     private static final Pattern PREFIXED_ID = Pattern.compile("[a-z]+_(?=.*[A-Z])[A-Za-z]{8,}");
 
@@ -72,7 +72,8 @@ public final class MessagePattern {
             close++;
         }
         int end = Math.min(close + 1, line.length());
-        boolean namesCause = BEFORE_NAME.contains(lastWord) || METHOD.matcher(line).region(start + 1, close).matches();
+        boolean namesCause = BEFORE_NAME.contains(lastWord)
+                || METHOD.matcher(line).region(start + 1, close).matches();
         append(line.substring(start, end), !namesCause);
         return end;
     }

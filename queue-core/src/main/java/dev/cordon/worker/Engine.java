@@ -1,7 +1,5 @@
 package dev.cordon.worker;
 
-import dev.cordon.worker.record.ActivityReporter;
-
 import dev.cordon.WorkReport;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.Monitor;
@@ -26,6 +24,7 @@ import dev.cordon.worker.loop.WorkerEvent;
 import dev.cordon.worker.process.IsolationLock;
 import dev.cordon.worker.process.Platform;
 import dev.cordon.worker.process.WorkerProcess;
+import dev.cordon.worker.record.ActivityReporter;
 import dev.cordon.worker.record.BackgroundRecorder;
 import dev.cordon.worker.record.Recorder;
 import dev.cordon.worker.record.RunFindings;
@@ -146,7 +145,17 @@ public final class Engine {
         // Lifecycle.
         var metrics = new MetricsSampler(platform, identity, slots, stuckRuns, health, settings.heartbeat());
         lifecycle = new Lifecycle(
-                settings, session.workers(), process, identity, shutdown, slots, metrics, health, reporter::report, activityLog, events);
+                settings,
+                session.workers(),
+                process,
+                identity,
+                shutdown,
+                slots,
+                metrics,
+                health,
+                reporter::report,
+                activityLog,
+                events);
         heartbeat =
                 new Heartbeat(settings, session.heartbeats(), platform, identity, metrics, workLoop::healthyAt, events);
 

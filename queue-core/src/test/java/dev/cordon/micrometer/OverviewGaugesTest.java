@@ -20,7 +20,9 @@ import org.junit.jupiter.api.Timeout;
 class OverviewGaugesTest {
     private static final Overview OVERVIEW = new Overview(
             Instant.EPOCH,
-            3, Optional.empty(), List.of(),
+            3,
+            Optional.empty(),
+            List.of(),
             0,
             0,
             0,

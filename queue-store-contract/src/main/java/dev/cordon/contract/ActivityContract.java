@@ -1,28 +1,29 @@
 package dev.cordon.contract;
 
-import dev.cordon.spi.worker.ActivityReport;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.cordon.Backoff;
-import java.time.Duration;
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
+import dev.cordon.PermanentFailure;
+import dev.cordon.Retention;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.Throughput;
+import dev.cordon.Worker;
+import dev.cordon.spi.worker.ActivityReport;
+import dev.cordon.spi.worker.RunCounts;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.cordon.PermanentFailure;
-import dev.cordon.Retention;
-import dev.cordon.spi.worker.RunCounts;
-import dev.cordon.TaskKind;
-import dev.cordon.TaskState;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.cordon.Throughput;
-import dev.cordon.Worker;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The activity and the settings that workers store for their kinds. */
 abstract class ActivityContract extends HandlerContractBase {
@@ -60,7 +61,8 @@ abstract class ActivityContract extends HandlerContractBase {
         slow.times().add(5_000_000);
         report(worker(), Duration.ofMinutes(10), Map.of("mail", slow));
 
-        var times = new KindActivity.RunTimes(Duration.ofNanos(10_000), Duration.ofNanos(1_023_000), Duration.ofSeconds(5));
+        var times =
+                new KindActivity.RunTimes(Duration.ofNanos(10_000), Duration.ofNanos(1_023_000), Duration.ofSeconds(5));
         assertThat(queue.activity("mail", HOUR)).isEqualTo(new KindActivity(HOUR, 99, 2, 3, 4, 5, Optional.of(times)));
         assertThat(queue.activity("mail", Duration.ofMinutes(5)).runs()).isEqualTo(90);
         assertThat(queue.activity("other", HOUR)).isEqualTo(new KindActivity(HOUR, 0, 0, 0, 0, 0, Optional.empty()));
@@ -92,7 +94,11 @@ abstract class ActivityContract extends HandlerContractBase {
     void throughputSpreadsAReportOverItsTime() {
         Instant start = now().minusSeconds(60);
         ManualWorker worker = worker(NO_HISTORY);
-        worker.session.upkeep().addActivity(worker.id, new ActivityReport(Duration.ZERO, Duration.ofMinutes(1), Map.of("mail", runs(3, 1))));
+        worker.session
+                .upkeep()
+                .addActivity(
+                        worker.id,
+                        new ActivityReport(Duration.ZERO, Duration.ofMinutes(1), Map.of("mail", runs(3, 1))));
 
         assertThat(succeeded(start, Duration.ofSeconds(20), 4)).containsExactly(1L, 1L, 1L, 0L);
         assertThat(succeeded(start, Duration.ofSeconds(20), 1)).containsExactly(1L);
@@ -114,12 +120,18 @@ abstract class ActivityContract extends HandlerContractBase {
     @Test
     void aKindHasAllItsSettingsAndNamesThoseInWhichLiveWorkersDiffer() {
         Retention retention = Retention.defaults().maxCount(7).maxBytes(8);
-        TaskKind<String> kind =
-                MAIL.timeout(MOMENT).backoff(Backoff.fixed(MOMENT)).atMostOnce().retention(retention).aliases("post").cleanUpWith(FETCH);
-        ManualWorker old = worker(MAIL.retention(retention).aliases("post").cleanUpWith(FETCH).atMostOnce());
+        TaskKind<String> kind = MAIL.timeout(MOMENT)
+                .backoff(Backoff.fixed(MOMENT))
+                .atMostOnce()
+                .retention(retention)
+                .aliases("post")
+                .cleanUpWith(FETCH);
+        ManualWorker old = worker(
+                MAIL.retention(retention).aliases("post").cleanUpWith(FETCH).atMostOnce());
         advanceClock(MOMENT);
         ManualWorker last = worker(kind);
-        assertThat(status(MAIL).disagreements()).containsExactly(KindStatus.Setting.TIMEOUT, KindStatus.Setting.BACKOFF);
+        assertThat(status(MAIL).disagreements())
+                .containsExactly(KindStatus.Setting.TIMEOUT, KindStatus.Setting.BACKOFF);
 
         old.die();
         last.die();
@@ -130,7 +142,8 @@ abstract class ActivityContract extends HandlerContractBase {
         assertThat(stored.retention()).isEqualTo(retention);
         assertThat(stored.cleanUp()).contains("fetch");
         assertThat(stored.handling())
-                .contains(new KindStatus.Handling(MOMENT, Backoff.fixed(MOMENT), true, OptionalInt.empty(), Optional.empty()));
+                .contains(new KindStatus.Handling(
+                        MOMENT, Backoff.fixed(MOMENT), true, OptionalInt.empty(), Optional.empty()));
     }
 
     @Test
@@ -151,7 +164,9 @@ abstract class ActivityContract extends HandlerContractBase {
     }
 
     private List<Long> succeeded(Instant from, Duration step, int steps) {
-        return queue.throughput(from, step, steps).stream().map(Throughput::succeeded).toList();
+        return queue.throughput(from, step, steps).stream()
+                .map(Throughput::succeeded)
+                .toList();
     }
 
     private static void report(ManualWorker worker, Duration age, Map<String, RunCounts> kinds) {

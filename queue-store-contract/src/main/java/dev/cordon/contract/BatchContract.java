@@ -1,7 +1,5 @@
 package dev.cordon.contract;
 
-import dev.cordon.SearchResult;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -12,6 +10,7 @@ import dev.cordon.EnqueuedBatch;
 import dev.cordon.KeyOrder;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
+import dev.cordon.SearchResult;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
@@ -302,7 +301,8 @@ abstract class BatchContract extends ContractBase {
             queue.enqueueBatch(Batch.named(name), List.of(MAIL.task("hi")));
         }
 
-        assertThat(queue.batches().search("IMPORT", 1, 1).map(BatchStatus::name)).isEqualTo(new SearchResult<>(List.of("Import-b"), 3));
+        assertThat(queue.batches().search("IMPORT", 1, 1).map(BatchStatus::name))
+                .isEqualTo(new SearchResult<>(List.of("Import-b"), 3));
         assertThat(queue.batches().search("_%", 0, 9).total()).isEqualTo(1);
         assertThat(queue.batches().search("", 4, 9)).isEqualTo(new SearchResult<>(List.of(), 4));
     }

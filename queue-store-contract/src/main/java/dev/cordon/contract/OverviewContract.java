@@ -1,14 +1,11 @@
 package dev.cordon.contract;
 
-import dev.cordon.CrashLoop;
-import dev.cordon.Finding;
-import dev.cordon.WorkerNotice;
-import dev.cordon.WorkerStatus;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.BlockedKey;
+import dev.cordon.CrashLoop;
+import dev.cordon.Finding;
 import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
@@ -18,6 +15,8 @@ import dev.cordon.Schedule;
 import dev.cordon.Tally;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.WorkerNotice;
+import dev.cordon.WorkerStatus;
 import dev.cordon.Workload;
 import dev.cordon.retry.RetryPolicy;
 import dev.cordon.spi.RunStore;
@@ -339,7 +338,8 @@ abstract class OverviewContract extends ContractBase {
         crashAlone(MAIL);
         queue.tasks().withId(culprit).cancel();
 
-        assertThat(queue.overview().crashLoop()).contains(new CrashLoop(CrashLoop.State.CONTAINED, List.of(culprit), 0));
+        assertThat(queue.overview().crashLoop())
+                .contains(new CrashLoop(CrashLoop.State.CONTAINED, List.of(culprit), 0));
         assertThat(queue.overview().isHealthy()).isTrue();
 
         IntStream.range(0, 3).forEach(unused -> worker().die());
@@ -354,8 +354,19 @@ abstract class OverviewContract extends ContractBase {
         WorkerNotice notice = new WorkerNotice(Finding.Type.STUCK_RUN, "It is stuck.");
         worker.session.runs().setStuck(worker.id, List.of(worker.run(task)));
         worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 1, 0, List.of(notice)));
-        worker.session.workers().join(new WorkerRegistration(
-                7, "brief", 7, "host", 7, ManualWorker.HEARTBEAT, MOMENT, List.of("bulk"), worker.registration.kinds(), ManualWorker.METRICS));
+        worker.session
+                .workers()
+                .join(new WorkerRegistration(
+                        7,
+                        "brief",
+                        7,
+                        "host",
+                        7,
+                        ManualWorker.HEARTBEAT,
+                        MOMENT,
+                        List.of("bulk"),
+                        worker.registration.kinds(),
+                        ManualWorker.METRICS));
         advanceClock(MOMENT.multipliedBy(2));
 
         assertThat(queue.workers())

@@ -1,7 +1,5 @@
 package dev.cordon.contract;
 
-import dev.cordon.SearchResult;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
@@ -13,6 +11,7 @@ import dev.cordon.PoisonPolicy;
 import dev.cordon.RecurringTask;
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
@@ -425,9 +424,11 @@ abstract class ScheduleContract extends ContractBase {
         }
         queue.schedules().delete("report-deleted");
 
-        assertThat(queue.schedules().search("REPORT", 1, 1).map(ScheduleStatus::name)).isEqualTo(new SearchResult<>(List.of("report-a"), 3));
+        assertThat(queue.schedules().search("REPORT", 1, 1).map(ScheduleStatus::name))
+                .isEqualTo(new SearchResult<>(List.of("report-a"), 3));
         assertThat(queue.schedules().search("_%", 0, 9).total()).isEqualTo(1);
         assertThat(queue.schedules().search("mail", 4, 9)).isEqualTo(new SearchResult<>(List.of(), 4));
-        assertThat(queue.schedules().search("", 0, 9).items()).isEqualTo(queue.schedules().list("", 9));
+        assertThat(queue.schedules().search("", 0, 9).items())
+                .isEqualTo(queue.schedules().list("", 9));
     }
 }

@@ -1,11 +1,12 @@
 package dev.cordon.contract;
 
-import java.util.List;
-import dev.cordon.RawPayload;
-import dev.cordon.TaskKind;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.RawPayload;
+import dev.cordon.TaskKind;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Text is found in the forms in which people see and type it. */
 abstract class SearchContract extends ContractBase {

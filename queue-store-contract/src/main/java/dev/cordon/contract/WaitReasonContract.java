@@ -1,23 +1,23 @@
 package dev.cordon.contract;
 
-import dev.cordon.Task;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.Backoff;
-import java.time.Duration;
 import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
+import dev.cordon.Schedule;
+import dev.cordon.Task;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.UniqueKey;
+import dev.cordon.WaitReason;
+import dev.cordon.retry.RetryPolicy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.cordon.retry.RetryPolicy;
-import dev.cordon.Schedule;
-import dev.cordon.TaskKind;
-import dev.cordon.TaskState;
 import org.junit.jupiter.api.Test;
-import dev.cordon.UniqueKey;
-import dev.cordon.WaitReason;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** Every cause of waiting is named, with the thing to look at. */
 abstract class WaitReasonContract extends HandlerContractBase {
@@ -51,7 +51,8 @@ abstract class WaitReasonContract extends HandlerContractBase {
         Map.of(delayed, "DELAY", snoozed, "SNOOZE", retried, "RETRY", quarantined, "QUARANTINE")
                 .forEach((id, type) -> {
                     assertThat(reasons(id)).startsWith(type);
-                    assertThat(queue.whyWaiting(id).get(0).until()).contains(status(id).runAt());
+                    assertThat(queue.whyWaiting(id).get(0).until())
+                            .contains(status(id).runAt());
                 });
     }
 
@@ -61,7 +62,9 @@ abstract class WaitReasonContract extends HandlerContractBase {
             switch (text) {
                 case "sleep" -> run.sleep("nap", HOUR);
                 case "signal" -> run.await(GO, HOUR);
-                case "parent" -> run.start("parts", List.of(JOB.task("signal"), JOB.task(""))).awaitAll();
+                case "parent" ->
+                    run.start("parts", List.of(JOB.task("signal"), JOB.task("")))
+                            .awaitAll();
                 default -> {}
             }
         });
@@ -145,7 +148,9 @@ abstract class WaitReasonContract extends HandlerContractBase {
             crashAlone(MAIL);
         }
         assertThat(reasons(last)).startsWith("KIND_HELD mail");
-        assertThat(queue.whyWaiting(last).get(0).until()).isPresent().isEqualTo(status(MAIL).nextProbe());
+        assertThat(queue.whyWaiting(last).get(0).until())
+                .isPresent()
+                .isEqualTo(status(MAIL).nextProbe());
     }
 
     @Test
@@ -163,7 +168,8 @@ abstract class WaitReasonContract extends HandlerContractBase {
         worker.failForGood(first, ordered);
         assertThat(queue.whyWaiting(ids.get(2)))
                 .extracting(WaitReason::message)
-                .containsExactly("Task %s comes first in key \"a\", and has failed. Retry or delete it.".formatted(first));
+                .containsExactly(
+                        "Task %s comes first in key \"a\", and has failed. Retry or delete it.".formatted(first));
         assertThat(reasons(enqueue(ordered.task("").flowKey("b")))).containsExactly("BACKLOG mail");
     }
 
@@ -203,7 +209,8 @@ abstract class WaitReasonContract extends HandlerContractBase {
         long otherKey = enqueue(limited.task("").flowKey("b"));
         assertThat(queue.whyWaiting(sameKey)).singleElement().satisfies(reason -> {
             assertThat(reason.message()).startsWith("Key \"a\" has used up its rate of 1 in ");
-            assertThat(reason.until().orElseThrow()).isAfter(status(sameKey).createdAt().plusSeconds(3000));
+            assertThat(reason.until().orElseThrow())
+                    .isAfter(status(sameKey).createdAt().plusSeconds(3000));
         });
         assertThat(reasons(otherKey)).containsExactly("BACKLOG mail");
 

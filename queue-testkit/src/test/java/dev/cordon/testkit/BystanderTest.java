@@ -141,7 +141,9 @@ class BystanderTest {
         assertThat(test.deaths())
                 .hasSize(8)
                 .allMatch(death -> !death.tasks().get(0).alone());
-        assertThat(test.history(id)).extracting(TaskEvent::type).containsOnly(TaskEvent.Type.INTERRUPTED, TaskEvent.Type.SNOOZED);
+        assertThat(test.history(id))
+                .extracting(TaskEvent::type)
+                .containsOnly(TaskEvent.Type.INTERRUPTED, TaskEvent.Type.SNOOZED);
     }
 
     @ParameterizedTest

@@ -57,8 +57,7 @@ class AlertDrillTest {
                     .start()) {
                 await().atMost(Duration.ofMinutes(4))
                         .pollInterval(Duration.ofSeconds(1))
-                        .untilAsserted(() -> assertThat(firing(web))
-                                .containsExactly("CordonQuarantine"));
+                        .untilAsserted(() -> assertThat(firing(web)).containsExactly("CordonQuarantine"));
                 assertThat(crawler.exitCodes()).hasSizeGreaterThanOrEqualTo(3);
 
                 // The process that survives has no timers until it has run something.

@@ -1,12 +1,13 @@
 package dev.cordon.it.run;
 
-import java.time.Duration;
-import dev.cordon.it.support.PostgresTestBase;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
-import org.junit.jupiter.api.Test;
 import dev.cordon.WorkerBuilder;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.cordon.it.support.PostgresTestBase;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class ActivityWriteTest extends PostgresTestBase {
     @Test

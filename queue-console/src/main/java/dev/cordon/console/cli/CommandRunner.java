@@ -1,10 +1,5 @@
 package dev.cordon.console.cli;
 
-import dev.cordon.console.cli.admin.SignalCommand;
-import dev.cordon.console.cli.query.ErrorsCommand;
-import dev.cordon.console.cli.query.ListKindsCommand;
-import dev.cordon.console.cli.query.ShowKindCommand;
-
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
@@ -12,15 +7,19 @@ import dev.cordon.console.cli.admin.AdminCommand;
 import dev.cordon.console.cli.admin.CancelBatchCommand;
 import dev.cordon.console.cli.admin.EnqueueCommand;
 import dev.cordon.console.cli.admin.MigrateCommand;
+import dev.cordon.console.cli.admin.SignalCommand;
 import dev.cordon.console.cli.admin.TaskActionCommand;
 import dev.cordon.console.cli.output.Terminal;
 import dev.cordon.console.cli.query.CronCommand;
 import dev.cordon.console.cli.query.DoctorCommand;
+import dev.cordon.console.cli.query.ErrorsCommand;
 import dev.cordon.console.cli.query.ListBatchesCommand;
 import dev.cordon.console.cli.query.ListDeathsCommand;
+import dev.cordon.console.cli.query.ListKindsCommand;
 import dev.cordon.console.cli.query.ListSchedulesCommand;
 import dev.cordon.console.cli.query.ListTasksCommand;
 import dev.cordon.console.cli.query.ListWorkersCommand;
+import dev.cordon.console.cli.query.ShowKindCommand;
 import dev.cordon.console.cli.query.ShowTaskCommand;
 import dev.cordon.console.cli.query.StatusCommand;
 import dev.cordon.console.cli.shared.DatabaseUrl;

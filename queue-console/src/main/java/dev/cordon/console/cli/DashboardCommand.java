@@ -22,7 +22,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "dashboard",
         description = "Serve the dashboard, and metrics for Prometheus, until stopped.",
-        footer = "%nBrowsers must open the link that it prints. With CORDON_DASHBOARD_PASSWORD or --password-file, they sign in instead, under any user name.")
+        footer =
+                "%nBrowsers must open the link that it prints. With CORDON_DASHBOARD_PASSWORD or --password-file, they sign in instead, under any user name.")
 final class DashboardCommand implements Callable<Integer> {
     private final RootCommand root;
 

@@ -1,8 +1,5 @@
 package dev.cordon.console.web;
 
-import java.time.Duration;
-import dev.cordon.console.web.http.SentForms;
-
 import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.query.NotFoundException;
@@ -11,6 +8,8 @@ import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import dev.cordon.console.web.http.DashboardSettings;
 import dev.cordon.console.web.http.RequestGuard;
+import dev.cordon.console.web.http.SentForms;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,7 +48,8 @@ public final class Dashboard implements AutoCloseable {
     }
 
     public DashboardResponse handle(DashboardRequest request) {
-        return guard.refusal(request).orElseGet(() -> serve(new PageContext(request, settings, overviews, taskChanges)));
+        return guard.refusal(request)
+                .orElseGet(() -> serve(new PageContext(request, settings, overviews, taskChanges)));
     }
 
     private DashboardResponse serve(PageContext page) {

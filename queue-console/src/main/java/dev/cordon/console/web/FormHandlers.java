@@ -1,12 +1,10 @@
 package dev.cordon.console.web;
 
-import java.util.ArrayList;
-import dev.cordon.KindStatus;
-import dev.cordon.StoreException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cordon.KindStatus;
 import dev.cordon.RawPayload;
+import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.admin.AdminActions;
 import dev.cordon.console.operations.admin.Pausable;
@@ -20,6 +18,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -39,12 +38,7 @@ record FormHandlers(WorkQueue queue) {
                 confirmationPage("/schedules", "Delete", "schedule", "Its unfinished tick is cancelled."));
         routes.post("/schedules/delete", page -> adminAction(page, AdminActions::deleteSchedule));
         routes.get(
-                "/batches/cancel",
-                confirmationPage(
-                        "/batches",
-                        "Cancel",
-                        "batch",
-                        AdminActions.CANCEL_BATCH_EFFECT));
+                "/batches/cancel", confirmationPage("/batches", "Cancel", "batch", AdminActions.CANCEL_BATCH_EFFECT));
         routes.post("/batches/cancel", page -> adminAction(page, AdminActions::cancelBatch));
         routes.get(
                 "/batches/delete",
@@ -86,7 +80,8 @@ record FormHandlers(WorkQueue queue) {
         try (InputStream input =
                 new ByteArrayInputStream(request.required("payloads").getBytes(UTF_8))) {
             kinds = queue.kinds();
-            RawTaskFactory factory = RawTaskFactory.of(kinds,  request.required("kind").strip());
+            RawTaskFactory factory =
+                    RawTaskFactory.of(kinds, request.required("kind").strip());
             PayloadReader.ArrayMode arrays = InputParser.choice(
                     PayloadReader.ArrayMode.class, request.field("arrays").orElse("guess"));
             RawTaskFactory.Options options = new RawTaskFactory.Options(

@@ -1,26 +1,27 @@
 package dev.cordon.console.web;
 
+import dev.cordon.ErrorGroups;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.kind.ErrorQuery;
+import dev.cordon.console.operations.kind.KindDetail;
 import dev.cordon.console.operations.kind.KindSearch;
-
+import dev.cordon.console.operations.kind.KindSummary;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.console.text.InputParser;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import java.time.Duration;
-import dev.cordon.ErrorGroups;
-import dev.cordon.console.operations.kind.ErrorQuery;
-import dev.cordon.console.text.InputParser;
-import dev.cordon.console.operations.kind.KindDetail;
-import dev.cordon.console.operations.kind.KindSummary;
 import java.util.Map;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.TaskState;
-import dev.cordon.WorkQueue;
 
 /** Renders the list of kinds, the page of one kind, and the errors grouped by cause. */
 record KindPages(WorkQueue queue) {
     private static final int PAGE_SIZE = 50;
 
     void addTo(Routes routes) {
-        routes.get("/kinds", page -> page.request.field("name").map(name -> kind(page, name)).orElseGet(() -> kinds(page)));
+        routes.get(
+                "/kinds",
+                page -> page.request.field("name").map(name -> kind(page, name)).orElseGet(() -> kinds(page)));
         routes.get("/errors", this::errors);
         routes.get("/errors/confirm", this::confirm);
     }
@@ -31,7 +32,8 @@ record KindPages(WorkQueue queue) {
     }
 
     private DashboardResponse kind(PageContext page, String name) {
-        Duration window = page.request.field("window").map(InputParser::duration).orElse(KindDetail.DEFAULT_WINDOW);
+        Duration window =
+                page.request.field("window").map(InputParser::duration).orElse(KindDetail.DEFAULT_WINDOW);
         return page.render("kind", Map.of("detail", KindDetail.read(queue, page.overview(), name, window)));
     }
 
@@ -55,7 +57,9 @@ record KindPages(WorkQueue queue) {
 
     private static ErrorQuery query(DashboardRequest request) {
         return new ErrorQuery(
-                request.field("state").map(state -> InputParser.choice(TaskState.class, state)).orElse(TaskState.FAILED),
+                request.field("state")
+                        .map(state -> InputParser.choice(TaskState.class, state))
+                        .orElse(TaskState.FAILED),
                 request.field("kind").orElse(null),
                 request.field("queue").orElse(null));
     }

@@ -1,13 +1,13 @@
 package dev.cordon.console.web;
 
-import dev.cordon.BlockedKey;
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cordon.BlockedKey;
 import dev.cordon.Finding;
 import dev.cordon.Overview;
 import dev.cordon.Workload;
 import dev.cordon.console.operations.query.WorkloadSummary;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +53,8 @@ final class Navigation {
         return Optional.ofNullable(
                 switch (finding.type()) {
                     case CRASH_LOOP, DEATH -> page.link("/deaths");
- case BLOCKED_KEY -> blockingTask(page, finding).map(page::taskLink).orElse(page.link("/quarantine"));
+                    case BLOCKED_KEY ->
+                        blockingTask(page, finding).map(page::taskLink).orElse(page.link("/quarantine"));
                     case QUARANTINE, KIND_HELD, KIND_ON_TRIAL, SANDBOX_CRASH -> page.link("/quarantine");
                     case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers");
                     case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
@@ -74,7 +75,8 @@ final class Navigation {
 
     private static Optional<Long> blockingTask(PageContext page, Finding finding) {
         return page.overview().blockedKeys().stream()
-                .filter(key -> finding.queue().equals(Optional.of(key.queue())) && finding.kind().equals(Optional.of(key.kind())))
+                .filter(key -> finding.queue().equals(Optional.of(key.queue()))
+                        && finding.kind().equals(Optional.of(key.kind())))
                 .map(BlockedKey::taskId)
                 .findFirst();
     }

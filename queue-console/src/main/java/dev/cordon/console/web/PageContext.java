@@ -1,18 +1,17 @@
 package dev.cordon.console.web;
 
-import dev.cordon.console.web.http.SentForms;
-import dev.cordon.console.operations.admin.TaskAction;
-import dev.cordon.console.operations.query.TaskQuery;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.cordon.Overview;
+import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import dev.cordon.console.web.http.DashboardSettings;
 import dev.cordon.console.web.http.RequestGuard;
+import dev.cordon.console.web.http.SentForms;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -29,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Renders the response to one request, and gives the templates its links, form fields and overview. */
 final class PageContext {
     private static final String NOTICE_COOKIE = "cordon-notice";
-    private static final Pattern DASHBOARD_PATH = Pattern.compile("/(?:[a-z]+(?:/\\w+)?)?(?:\\?[\\w%&=+.*-]*)?(?:#[\\w%.*-]*)?");
+    private static final Pattern DASHBOARD_PATH =
+            Pattern.compile("/(?:[a-z]+(?:/\\w+)?)?(?:\\?[\\w%&=+.*-]*)?(?:#[\\w%.*-]*)?");
 
     /** The build compiles the templates into this package. */
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(
@@ -43,7 +43,11 @@ final class PageContext {
     private final TaskChangePages taskChanges;
     private OverviewCache.@Nullable Snapshot snapshot;
 
-    PageContext(DashboardRequest request, DashboardSettings settings, OverviewCache overviews, TaskChangePages taskChanges) {
+    PageContext(
+            DashboardRequest request,
+            DashboardSettings settings,
+            OverviewCache overviews,
+            TaskChangePages taskChanges) {
         this.request = request;
         this.settings = settings;
         this.overviews = overviews;
@@ -120,8 +124,7 @@ final class PageContext {
     Optional<String> notice() {
         try {
             return request.cookie(NOTICE_COOKIE)
-                    .filter(notice -> !notice.isEmpty()
-                            && !isRefresh())
+                    .filter(notice -> !notice.isEmpty() && !isRefresh())
                     .map(notice ->
                             Formats.oneLine(new String(Base64.getUrlDecoder().decode(notice), UTF_8)));
         } catch (IllegalArgumentException malformed) {

@@ -1,8 +1,8 @@
 package dev.cordon.console.web;
 
-import java.util.List;
 import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.ListSearch;
+import java.util.List;
 import java.util.OptionalLong;
 
 /**
@@ -28,6 +28,7 @@ record PagedList<T>(String field, ListPage<T> shown) {
     String link(PageContext page, OptionalLong skip) {
         return skip.isEmpty()
                 ? ""
-                : page.link(page.request.path(), PageContext.withField(page.request.fields(), field, skip.getAsLong())) + "#list-" + field;
+                : page.link(page.request.path(), PageContext.withField(page.request.fields(), field, skip.getAsLong()))
+                        + "#list-" + field;
     }
 }

@@ -1,11 +1,11 @@
 package dev.cordon.console.web;
 
 import dev.cordon.console.operations.admin.BulkChange;
+import dev.cordon.console.operations.query.NotFoundException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.cordon.console.operations.query.NotFoundException;
 
 /** Keeps the changes that await confirmation or are under way, within limits of number, memory and time. */
 final class PendingChanges {

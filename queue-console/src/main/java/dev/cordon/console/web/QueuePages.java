@@ -1,23 +1,21 @@
 package dev.cordon.console.web;
 
-import dev.cordon.console.operations.query.BatchObstacle;
-import java.util.HashMap;
-import dev.cordon.console.operations.query.ListPage;
-import dev.cordon.SearchResult;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.BatchStatus;
 import dev.cordon.Death;
 import dev.cordon.Overview;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerStatus;
+import dev.cordon.console.operations.query.BatchObstacle;
 import dev.cordon.console.operations.query.CronPreview;
 import dev.cordon.console.operations.query.DeathMatrix;
+import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
@@ -30,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,18 +75,34 @@ final class QueuePages {
         return page.render(
                 "overview",
                 Map.of(
-                        "hour", hour,
-                        "throughput", ThroughputChart.of(from, step, throughput.since(from, now), now),
-                        "backlog", BacklogChart.of(from, step, overviews.backlogSince(from)),
+                        "hour",
+                        hour,
+                        "throughput",
+                        ThroughputChart.of(from, step, throughput.since(from, now), now),
+                        "backlog",
+                        BacklogChart.of(from, step, overviews.backlogSince(from)),
                         "deaths",
-                                deaths.stream()
-                                        .filter(death -> death.lastHeartbeat().isAfter(from))
-                                        .toList(),
-                        "matrix", DeathMatrix.of(deaths, DEATHS_PER_PAGE),
-                        "findings", PagedList.of(page, "findings", FINDINGS_PER_PAGE, PagedList.search(page).findings(page.overview())),
- "workloads", PagedList.of(page, "workloads", ROWS_PER_PAGE, PagedList.search(page).workloads(page.overview())),
-"pausedQueues", queue.pauses().queues(),
-                        "pausedKinds", queue.pauses().kinds()));
+                        deaths.stream()
+                                .filter(death -> death.lastHeartbeat().isAfter(from))
+                                .toList(),
+                        "matrix",
+                        DeathMatrix.of(deaths, DEATHS_PER_PAGE),
+                        "findings",
+                        PagedList.of(
+                                page,
+                                "findings",
+                                FINDINGS_PER_PAGE,
+                                PagedList.search(page).findings(page.overview())),
+                        "workloads",
+                        PagedList.of(
+                                page,
+                                "workloads",
+                                ROWS_PER_PAGE,
+                                PagedList.search(page).workloads(page.overview())),
+                        "pausedQueues",
+                        queue.pauses().queues(),
+                        "pausedKinds",
+                        queue.pauses().kinds()));
     }
 
     DashboardResponse deaths(PageContext page) {
@@ -110,7 +125,8 @@ final class QueuePages {
                                         .map(DeathMatrix.Row::id)
                                         .toList(),
                                 TaskPages.PREVIEW_LENGTH),
-                        "deaths", new PagedList<>("skip", deaths)));
+                        "deaths",
+                        new PagedList<>("skip", deaths)));
     }
 
     /** Returns the start of the page that has this death in its middle. */
@@ -120,9 +136,10 @@ final class QueuePages {
 
     DashboardResponse schedules(PageContext page) {
         String text = PagedList.search(page).text();
-        PagedList<ScheduleStatus> schedules = PagedList.of(page, "skip", ROWS_PER_PAGE, (skip, limit) -> queue.schedules().search(text, skip, limit));
+        PagedList<ScheduleStatus> schedules = PagedList.of(
+                page, "skip", ROWS_PER_PAGE, (skip, limit) -> queue.schedules().search(text, skip, limit));
         long[] ticks = schedules.items().stream()
-.flatMapToLong(schedule -> schedule.tick().stream())
+                .flatMapToLong(schedule -> schedule.tick().stream())
                 .toArray();
         List<ZonedDateTime> times = List.of();
         String error = "";
@@ -140,7 +157,7 @@ final class QueuePages {
                 Map.of(
                         "schedules",
                         schedules,
-"ticks",
+                        "ticks",
                         queue.tasks().withId(ticks).list(ROWS_PER_PAGE).stream()
                                 .collect(toMap(TaskStatus::id, TaskStatus::state)),
                         "times",
@@ -152,11 +169,18 @@ final class QueuePages {
     DashboardResponse batches(PageContext page) {
         Optional<String> name = page.request.rawField("name");
         String text = PagedList.search(page).text();
-        PagedList<BatchStatus> batches = PagedList.of(page, "skip", ROWS_PER_PAGE, (skip, limit) -> name.isPresent()
-                ? SearchResult.of(queue.batches().find(name.get()).stream().toList(), skip, limit)
-                : queue.batches().search(text, skip, limit));
+        PagedList<BatchStatus> batches = PagedList.of(
+                page,
+                "skip",
+                ROWS_PER_PAGE,
+                (skip, limit) -> name.isPresent()
+                        ? SearchResult.of(
+                                queue.batches().find(name.get()).stream().toList(), skip, limit)
+                        : queue.batches().search(text, skip, limit));
         Map<String, BatchObstacle> obstacles = new HashMap<>();
-        batches.items().forEach(batch -> BatchObstacle.of(queue, batch).ifPresent(found -> obstacles.put(batch.name(), found)));
+        batches.items()
+                .forEach(
+                        batch -> BatchObstacle.of(queue, batch).ifPresent(found -> obstacles.put(batch.name(), found)));
         return page.render("batches", Map.of("batches", batches, "obstacles", obstacles));
     }
 
@@ -171,11 +195,25 @@ final class QueuePages {
         return page.render(
                 "workers",
                 Map.of(
-                        "workers", PagedList.of(page, "skip", ROWS_PER_PAGE, PagedList.search(page).workers(workers)),
-"liveWorkers", workers.stream().filter(worker -> !worker.silent()).toList(),
-"queues", PagedList.of(page, "queues", ROWS_PER_PAGE, PagedList.search(page).names(List.copyOf(queues))),
-                        "pausedQueues", paused,
-                        "running", running,
-                        "previews", PayloadPreviews.ofTasks(queue, running, TaskPages.PREVIEW_LENGTH)));
+                        "workers",
+                        PagedList.of(
+                                page,
+                                "skip",
+                                ROWS_PER_PAGE,
+                                PagedList.search(page).workers(workers)),
+                        "liveWorkers",
+                        workers.stream().filter(worker -> !worker.silent()).toList(),
+                        "queues",
+                        PagedList.of(
+                                page,
+                                "queues",
+                                ROWS_PER_PAGE,
+                                PagedList.search(page).names(List.copyOf(queues))),
+                        "pausedQueues",
+                        paused,
+                        "running",
+                        running,
+                        "previews",
+                        PayloadPreviews.ofTasks(queue, running, TaskPages.PREVIEW_LENGTH)));
     }
 }

@@ -1,26 +1,26 @@
 package dev.cordon.console.web;
 
+import dev.cordon.StoreException;
+import dev.cordon.TaskChange;
+import dev.cordon.TaskStatus;
+import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.admin.BulkChange;
 import dev.cordon.console.operations.admin.ChangePlan;
-import dev.cordon.console.web.http.DashboardRequest;
-import dev.cordon.console.web.http.DashboardResponse;
-import java.time.Duration;
+import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.query.PayloadPreviews;
+import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
+import dev.cordon.console.web.http.DashboardRequest;
+import dev.cordon.console.web.http.DashboardResponse;
+import dev.cordon.console.web.http.RequestGuard;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.LongPredicate;
 import java.util.Map;
 import java.util.Optional;
-import dev.cordon.console.operations.query.PayloadPreviews;
-import dev.cordon.console.web.http.RequestGuard;
-import dev.cordon.StoreException;
-import dev.cordon.console.operations.admin.TaskAction;
-import dev.cordon.TaskChange;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.TaskStatus;
 import java.util.TreeMap;
-import dev.cordon.WorkQueue;
+import java.util.function.LongPredicate;
 
 /** Counts the tasks that an action would change, asks for confirmation, and then changes those tasks. */
 final class TaskChangePages {
@@ -83,12 +83,18 @@ final class TaskChangePages {
                 error.isEmpty() ? 200 : 400,
                 "confirmTaskAction",
                 Map.of(
-                        "plan", plan,
-                        "fields", singleTaskFields(plan).orElse(Map.of(KEY, key)),
-                        "delay", page.request.rawField("delay").orElse(error.isEmpty() ? delay(plan) : ""),
-                        "error", error,
-                        "sample", sample,
-                        "previews", PayloadPreviews.ofTasks(queue, sample, TaskPages.PREVIEW_LENGTH)));
+                        "plan",
+                        plan,
+                        "fields",
+                        singleTaskFields(plan).orElse(Map.of(KEY, key)),
+                        "delay",
+                        page.request.rawField("delay").orElse(error.isEmpty() ? delay(plan) : ""),
+                        "error",
+                        error,
+                        "sample",
+                        sample,
+                        "previews",
+                        PayloadPreviews.ofTasks(queue, sample, TaskPages.PREVIEW_LENGTH)));
     }
 
     private static String delay(ChangePlan plan) {
@@ -118,9 +124,8 @@ final class TaskChangePages {
     private DashboardResponse change(PageContext page) {
         DashboardRequest request = page.request;
         String key = request.field(KEY).orElseGet(RequestGuard::newToken);
-        BulkChange change = request.field(KEY).isPresent()
-                ? pending.get(key)
-                : planSingleTask(request, requestedChange(request));
+        BulkChange change =
+                request.field(KEY).isPresent() ? pending.get(key) : planSingleTask(request, requestedChange(request));
         synchronized (change) {
             ChangePlan plan = change.plan();
             if (plan.action() != TaskAction.POSTPONE || change.isStarted()) {
@@ -167,7 +172,9 @@ final class TaskChangePages {
         }
         pending.put(key, change);
         return page.render(
-                200, "taskActionProgress", Map.of("change", change, "fields", Map.of(KEY, key), "continuing", continuing));
+                200,
+                "taskActionProgress",
+                Map.of("change", change, "fields", Map.of(KEY, key), "continuing", continuing));
     }
 
     private static TaskChange requestedChange(DashboardRequest request) {

@@ -1,29 +1,27 @@
 package dev.cordon.console.web;
 
-import dev.cordon.console.text.Formats;
-import java.util.HashMap;
-import dev.cordon.console.operations.query.NotFoundException;
-import dev.cordon.console.operations.query.ShownValue;
-import dev.cordon.console.operations.admin.SignalSender;
-import dev.cordon.StepStatus;
-import dev.cordon.console.operations.query.TaskWaits;
-import dev.cordon.console.operations.query.TaskWork;
-
-import dev.cordon.WaitReason;
-
 import static java.util.stream.Collectors.toMap;
 
+import dev.cordon.StepStatus;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.admin.SignalSender;
+import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.operations.query.PayloadPreviews;
+import dev.cordon.console.operations.query.ShownValue;
 import dev.cordon.console.operations.query.TaskDetail;
 import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.operations.query.TaskSearch;
+import dev.cordon.console.operations.query.TaskWaits;
+import dev.cordon.console.operations.query.TaskWork;
+import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +34,7 @@ record TaskPages(WorkQueue queue) {
     static final int PAYLOAD_BYTES = 16 << 10;
 
     private static final int PAGE_SIZE = 50;
-    
+
     private static final Duration TIME_LIMIT = Duration.ofMillis(400);
     private static final List<String> FILTERS =
             List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "parent", "q", "suspects");
@@ -147,7 +145,8 @@ record TaskPages(WorkQueue queue) {
         links.put("Queue", page.link("/tasks", Map.of("queue", task.queue())));
         links.put("Worker", page.link("/workers"));
         task.flowKey()
-                .ifPresent(key -> links.put("Flow key", page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))));
+                .ifPresent(key ->
+                        links.put("Flow key", page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))));
         task.batch().ifPresent(name -> links.put("Batch", page.link("/batches", Map.of("name", name))));
         task.schedule().ifPresent(name -> links.put("Schedule", page.link("/schedules", Map.of("q", name))));
         task.parent().ifPresent(parent -> links.put("Parent", page.taskLink(parent)));

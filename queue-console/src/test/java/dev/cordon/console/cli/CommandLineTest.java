@@ -92,7 +92,7 @@ class CommandLineTest {
         assertThat(doctor.out())
                 .containsSubsequence(
                         "NOTICE   Workers have had 3 deaths",
-"The crash loop is contained",
+                        "The crash loop is contained",
                         "named it the culprit",
                         "$ cordon task 1",
                         "Recent deaths",
@@ -230,7 +230,8 @@ class CommandLineTest {
                 })
                 .runUntilIdle();
 
-        assertThat(cordonWithInput("y\n", "retry", "--all", "--from-step", "send").all())
+        assertThat(cordonWithInput("y\n", "retry", "--all", "--from-step", "send")
+                        .all())
                 .contains("Retry 1 failed task from step \"send\"?", "has not reached that step", "Retried 1 task.");
         assertThat(queue.tasks().inState(TaskState.READY).ids(10)).containsExactly(2L);
     }

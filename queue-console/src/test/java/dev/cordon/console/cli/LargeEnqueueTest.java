@@ -1,20 +1,20 @@
 package dev.cordon.console.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.cordon.postgres.PostgresQueue;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestDatabase;
-import dev.cordon.WorkQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.WorkQueue;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs {@code cordon enqueue} in a JVM with a heap of 256 MiB. */
 @Timeout(300)

@@ -1,29 +1,29 @@
 package dev.cordon.console.cli;
 
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.AfterEach;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import dev.cordon.postgres.PostgresQueue;
-import java.io.PrintWriter;
-import dev.cordon.RawPayload;
-import dev.cordon.Signal;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import dev.cordon.TaskKind;
-import dev.cordon.TaskState;
-import dev.cordon.console.cli.output.Terminal;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestDatabase;
-import org.junit.jupiter.api.Timeout;
-import dev.cordon.WorkQueue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cordon.RawPayload;
+import dev.cordon.Signal;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.output.Terminal;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Shows tasks and sends signals from the command line, on PostgreSQL. */
 @Timeout(120)
@@ -55,7 +55,8 @@ class TaskCommandsTest {
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> queue.find(task).orElseThrow().waitingFor().isPresent());
 
-        assertThat(cordon(0, "task", id)).contains("Why it waits", "for signal \"go\". Ends in", "reserve: Took", "--parent " + id);
+        assertThat(cordon(0, "task", id))
+                .contains("Why it waits", "for signal \"go\". Ends in", "reserve: Took", "--parent " + id);
         JsonNode json = new ObjectMapper().readTree(cordon(0, "task", id, "--json"));
         assertThat(Stream.of("/whyWaiting/0/type", "/steps/2/state", "/children/ready"))
                 .map(path -> json.at(path).asText())
@@ -87,7 +88,8 @@ class TaskCommandsTest {
                 .forEach((typed, sent) ->
                         assertThat(cordon(0, "signal", id, "go", typed)).contains("with the value " + sent + "."));
         assertThat(List.of("{\"by\":", "[1,", "{} {}", "\"open"))
-                .allSatisfy(typed -> assertThat(cordon(2, "signal", id, "go", typed)).contains("not valid JSON"));
+                .allSatisfy(typed ->
+                        assertThat(cordon(2, "signal", id, "go", typed)).contains("not valid JSON"));
         assertThat(cordon(2, "signal", id, "go", "null")).contains("cannot be null");
         assertThat(cordon(2, "signal", id, "no spaces")).contains("Signal");
         assertThat(cordon(1, "signal", "999", "go")).contains("999");

@@ -1,42 +1,41 @@
 package dev.cordon.console.web;
 
-import java.lang.reflect.Proxy;
+import static dev.cordon.console.web.DashboardFixture.MAIL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.TestDatabase;
+import dev.cordon.testkit.TestQueue;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.openqa.selenium.By;
-import org.openqa.selenium.chrome.ChromeDriver;
-import java.net.URI;
-import java.util.Collections;
-import dev.cordon.console.DashboardOptions;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.openqa.selenium.Keys;
-import java.util.List;
-import java.util.Map;
-import org.openqa.selenium.OutputType;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.cordon.postgres.PostgresQueue;
-import java.sql.SQLException;
-import dev.cordon.TaskState;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestDatabase;
-import dev.cordon.testkit.TestQueue;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
-import dev.cordon.WorkQueue;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.cordon.console.web.DashboardFixture.MAIL;
-import static org.awaitility.Awaitility.await;
-import java.sql.Connection;
-import java.sql.Statement;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Timeout;
+import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 
 /** Tests the dashboard's forms and its access checks in Chromium. */
@@ -137,7 +136,8 @@ class ActionsBrowserTest {
         waitFor("[role=alert]", "does not exist");
         assertThat(find("textarea").getDomProperty("value")).isEqualTo("{}");
 
-        open("tasks/confirm?action=postpone&id=" + queue.enqueue(MAIL.task(Map.of())).id());
+        open("tasks/confirm?action=postpone&id="
+                + queue.enqueue(MAIL.task(Map.of())).id());
         find("[name=delay]").clear();
         find("[name=delay]").sendKeys("0s", Keys.ENTER);
         waitFor("[role=alert]", "more than zero");
@@ -253,7 +253,8 @@ class ActionsBrowserTest {
     private static void waitFor(String selector, String text) {
         await().atMost(Duration.ofSeconds(30))
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
-                .untilAsserted(() -> assertThat(find("main " + selector).getText()).contains(text));
+                .untilAsserted(
+                        () -> assertThat(find("main " + selector).getText()).contains(text));
     }
 
     private static void setLatency(int millis) {

@@ -1,34 +1,34 @@
 package dev.cordon.console.web;
 
-import org.junit.jupiter.api.AfterEach;
-import java.net.URI;
-import java.util.ArrayList;
+import static dev.cordon.console.web.DashboardFixture.MAIL;
+import static dev.cordon.console.web.HtmlClient.press;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Batch;
-import java.util.concurrent.Callable;
-import org.junit.jupiter.params.provider.CsvSource;
+import dev.cordon.PermanentFailure;
+import dev.cordon.Schedule;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.console.DashboardOptions;
-import org.jsoup.nodes.Document;
+import dev.cordon.testkit.TestQueue;
+import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.cordon.PermanentFailure;
-import dev.cordon.Schedule;
 import java.util.stream.Stream;
-import dev.cordon.TaskKind;
-import dev.cordon.TaskState;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestQueue;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.cordon.console.web.DashboardFixture.MAIL;
-import static dev.cordon.console.web.HtmlClient.press;
 import org.jsoup.Connection;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the forms as a browser without JavaScript sends them. */
 class ActionsTest {
@@ -65,9 +65,11 @@ class ActionsTest {
 
     @Test
     void aRefreshKeepsThePagesToken() throws IOException {
-        String token = client.open("/quarantine").expectFirst("[name=cordon-page]").val();
+        String token =
+                client.open("/quarantine").expectFirst("[name=cordon-page]").val();
 
-        Document refreshed = client.request("/quarantine").header("X-Cordon-Refresh", "yes").get();
+        Document refreshed =
+                client.request("/quarantine").header("X-Cordon-Refresh", "yes").get();
 
         assertThat(refreshed.expectFirst("[name=cordon-page]").val()).isEqualTo(token);
     }

@@ -1,7 +1,5 @@
 package dev.cordon.console.web;
 
-import dev.cordon.WorkQueue;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Batch;
@@ -11,6 +9,7 @@ import dev.cordon.PermanentFailure;
 import dev.cordon.Schedule;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
 import dev.cordon.console.DashboardOptions;
 import dev.cordon.console.DashboardServer;
 import dev.cordon.testkit.Crash;

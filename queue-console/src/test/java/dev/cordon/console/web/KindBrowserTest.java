@@ -1,29 +1,30 @@
 package dev.cordon.console.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cordon.TaskState;
+import dev.cordon.console.DashboardOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.openqa.selenium.By;
-import org.openqa.selenium.chrome.ChromeDriver;
-import dev.cordon.console.DashboardOptions;
-import java.net.URI;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.openqa.selenium.OutputType;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
-import dev.cordon.TaskState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.openqa.selenium.chrome.ChromeDriver;
 
-import static org.awaitility.Awaitility.await;
 /** Tests the pages of kinds and errors in Chromium, and saves screenshots in {@code target/screenshots}. */
 @Tag("browser")
 @Timeout(300)
@@ -55,18 +56,29 @@ class KindBrowserTest {
     @ValueSource(ints = {1280, 360})
     void everyPageFitsTheScreenAndRunsNoMessage(int width) throws IOException {
         KindPagesTest.failSome(fixture.queue);
-        fixture.queue.worker().handle(KindPagesTest.SYNC.timeout(Duration.ofSeconds(9)), (number, run) -> {}).start();
+        fixture.queue
+                .worker()
+                .handle(KindPagesTest.SYNC.timeout(Duration.ofSeconds(9)), (number, run) -> {})
+                .start();
         browser.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
-        for (String path : List.of("/kinds", "/kinds?name=sync", "/kinds?name=mail", "/errors", "/errors?state=quarantined")) {
+        for (String path :
+                List.of("/kinds", "/kinds?name=sync", "/kinds?name=mail", "/errors", "/errors?state=quarantined")) {
             browser.get(site.resolve(path).toString());
-            Files.write(folder.resolve(width + path.replaceAll("\\W", "-") + ".png"), browser.getScreenshotAs(OutputType.BYTES));
+            Files.write(
+                    folder.resolve(width + path.replaceAll("\\W", "-") + ".png"),
+                    browser.getScreenshotAs(OutputType.BYTES));
 
             assertThat(browser.getTitle()).as(path).endsWith("· Cordon");
-            assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth")).as(path).isLessThanOrEqualTo(width);
-            assertThat((List<?>) browser.executeScript(
-                            "return [...document.querySelectorAll('.card')].filter(card => card.scrollWidth > card.clientWidth)"))
+            assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
+                    .as(path)
+                    .isLessThanOrEqualTo(width);
+            assertThat(
+                            (List<?>)
+                                    browser.executeScript(
+                                            "return [...document.querySelectorAll('.card')].filter(card => card.scrollWidth > card.clientWidth)"))
                     .as(path)
                     .isEmpty();
         }
@@ -82,8 +94,14 @@ class KindBrowserTest {
         click(By.partialLinkText("Retry 15"));
         click(By.xpath("//button[contains(., 'Retry 15 tasks')]"));
 
-        await().atMost(Duration.ofSeconds(60)).until(() -> browser.getPageSource().contains("Retried 15 tasks."));
-        assertThat(fixture.queue.tasks().ofKind("sync").inState(TaskState.FAILED).count()).isEqualTo(30);
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> browser.getPageSource().contains("Retried 15 tasks."));
+        assertThat(fixture.queue
+                        .tasks()
+                        .ofKind("sync")
+                        .inState(TaskState.FAILED)
+                        .count())
+                .isEqualTo(30);
     }
 
     private static void click(By target) {

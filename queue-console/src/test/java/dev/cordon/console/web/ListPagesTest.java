@@ -1,18 +1,19 @@
 package dev.cordon.console.web;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.cordon.console.DashboardOptions;
-import org.jsoup.nodes.Document;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.cordon.Schedule;
 import dev.cordon.Snooze;
 import dev.cordon.TaskKind;
-import org.junit.jupiter.api.Test;
+import dev.cordon.console.DashboardOptions;
 import dev.cordon.testkit.TestQueue;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Tests what the lists say, and their search and paging, without JavaScript. */
 class ListPagesTest {
@@ -32,7 +33,9 @@ class ListPagesTest {
         kill(4);
 
         HtmlClient client = client();
-        assertThat(client.open("/").select(".findings .bad").text()).contains("7 deaths").doesNotContainIgnoringCase("task " + fixture.killer);
+        assertThat(client.open("/").select(".findings .bad").text())
+                .contains("7 deaths")
+                .doesNotContainIgnoringCase("task " + fixture.killer);
         assertThat(client.open("/deaths").select(".callout > header").text())
                 .startsWith("A culprit is known for 3 deaths, but not for the other 4. No task was in more than one")
                 .doesNotContain("Open task");
@@ -53,7 +56,9 @@ class ListPagesTest {
 
     @Test
     void schedulesAreSearchedAndPagedBothWays() throws IOException {
-        IntStream.range(100, 220).forEach(n -> queue.schedule("report-" + n, Schedule.every(Duration.ofDays(1)), DashboardFixture.MAIL.task(Map.of())));
+        IntStream.range(100, 220)
+                .forEach(n -> queue.schedule(
+                        "report-" + n, Schedule.every(Duration.ofDays(1)), DashboardFixture.MAIL.task(Map.of())));
         HtmlClient client = client();
 
         Document second = client.follow(client.open("/schedules?q=REPORT"), "Next");
@@ -76,31 +81,41 @@ class ListPagesTest {
             queue.enqueue(flaky.task(n));
             queue.advance(Duration.ofSeconds(5));
             if (n == 1) {
-                assertThat(client().follow(client().open("/workers"), "Stuck run of task").title()).startsWith("Task " + last);
+                assertThat(client().follow(client().open("/workers"), "Stuck run of task")
+                                .title())
+                        .startsWith("Task " + last);
             }
             kill(1);
         }
         HtmlClient client = client();
         assertThat(client.open("/quarantine?skip=20").select(".pager").text()).startsWith("21–21 of 21");
-        assertThat(client.open("/quarantine?q=everything").select(".callout.warning")).hasSize(1);
+        assertThat(client.open("/quarantine?q=everything").select(".callout.warning"))
+                .hasSize(1);
         assertThat(client.open("/quarantine?q=FLAK").select(".callout.warning")).hasSize(20);
 
         queue.tasks().withId(last).cancel();
 
-        assertThat(client.open("/quarantine?skip=20").select(".callout.warning")).hasSize(20);
+        assertThat(client.open("/quarantine?skip=20").select(".callout.warning"))
+                .hasSize(20);
     }
 
     @Test
     void everyFindingCanBeRead() throws IOException {
-        IntStream.range(0, 12).forEach(n -> queue.enqueue(TaskKind.of("unhandled-" + n, String.class).task("")));
+        IntStream.range(0, 12)
+                .forEach(n -> queue.enqueue(
+                        TaskKind.of("unhandled-" + n, String.class).task("")));
         HtmlClient client = client();
 
         Document first = client.open("/");
 
-        assertThat(first.select(".findings strong").eachText().size() + client.follow(first, "Next").select(".findings strong").size())
+        assertThat(first.select(".findings strong").eachText().size()
+                        + client.follow(first, "Next")
+                                .select(".findings strong")
+                                .size())
                 .isGreaterThan(12)
                 .isEqualTo(queue.overview().findings().size());
-        assertThat(client.open("/?q=unhandled-11").select(".findings li, #list-workloads tbody tr")).hasSize(2);
+        assertThat(client.open("/?q=unhandled-11").select(".findings li, #list-workloads tbody tr"))
+                .hasSize(2);
     }
 
     @Test
@@ -108,18 +123,25 @@ class ListPagesTest {
         String blocker = "/tasks/" + fixture.blockAKey();
         HtmlClient client = client();
 
-        assertThat(client.open("/batches").select(".obstacle a").eachAttr("href")).contains(blocker);
-        assertThat(client.open("/?q=blocked").select(".findings a").eachAttr("href")).containsExactly(blocker);
+        assertThat(client.open("/batches").select(".obstacle a").eachAttr("href"))
+                .contains(blocker);
+        assertThat(client.open("/?q=blocked").select(".findings a").eachAttr("href"))
+                .containsExactly(blocker);
     }
 
     @Test
     void aHeldKeyLinksToTheTaskThatSnoozedIt() throws IOException {
         TaskKind<String> call = TaskKind.of("call", String.class).maxRunningPerKey(1);
-        queue.worker().handle(call, (payload, run) -> { throw Snooze.wholeKey(Duration.ofHours(1)); }).start();
+        queue.worker()
+                .handle(call, (payload, run) -> {
+                    throw Snooze.wholeKey(Duration.ofHours(1));
+                })
+                .start();
         long id = queue.enqueue(call.task("").flowKey("tenant-7")).id();
         queue.runDue();
 
-        assertThat(client().open("/quarantine").select("#list-held tbody").text()).contains("tenant-7", "#" + id + " call");
+        assertThat(client().open("/quarantine").select("#list-held tbody").text())
+                .contains("tenant-7", "#" + id + " call");
     }
 
     private void kill(int times) {

@@ -1,45 +1,45 @@
 package dev.cordon.console.web;
 
-import dev.cordon.Batch;
-
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import org.openqa.selenium.interactions.Actions;
+
+import dev.cordon.Batch;
+import dev.cordon.Schedule;
+import dev.cordon.TaskKind;
+import dev.cordon.WorkQueue;
+import dev.cordon.Worker;
+import dev.cordon.console.DashboardOptions;
+import dev.cordon.console.DashboardServer;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.testkit.TestDatabase;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.openqa.selenium.By;
-import java.util.concurrent.Callable;
-import org.openqa.selenium.chrome.ChromeDriver;
-import dev.cordon.console.DashboardOptions;
-import dev.cordon.console.DashboardServer;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.stream.IntStream;
-import org.openqa.selenium.Keys;
-import java.util.List;
-import dev.cordon.postgres.PostgresQueue;
-import java.sql.SQLException;
-import dev.cordon.Schedule;
 import org.junit.jupiter.api.Tag;
-import dev.cordon.TaskKind;
 import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestDatabase;
 import org.junit.jupiter.api.Timeout;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.Point;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
-import dev.cordon.WorkQueue;
-import dev.cordon.Worker;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.Connection;
-import java.sql.Statement;
-import org.openqa.selenium.Dimension;
-import org.openqa.selenium.Point;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.interactions.Actions;
 import org.postgresql.ds.PGSimpleDataSource;
+
 /** Tests in Chromium that a live page keeps its controls still, and says when it is out of date. */
 @Tag("browser")
 @Timeout(300)
@@ -79,7 +79,10 @@ class LivePageBrowserTest {
         };
         source.setUrl(database.jdbcUrl());
         queue = PostgresQueue.builder(source).schema(schema).build();
-        server = DashboardServer.start(queue, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DashboardOptions.defaults().secretLink(false));
+        server = DashboardServer.start(
+                queue,
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                DashboardOptions.defaults().secretLink(false));
         browser.get(server.uri().toString());
         pointAt(find(".brand"));
     }
@@ -160,7 +163,9 @@ class LivePageBrowserTest {
         queue.tasks().withId(id).delete();
 
         waitForMessage("Not updated since", "no longer exists");
-        assertThat(browser.executeScript("return getSelection().toString()")).asString().contains("hello");
+        assertThat(browser.executeScript("return getSelection().toString()"))
+                .asString()
+                .contains("hello");
     }
 
     @Test
@@ -222,11 +227,14 @@ class LivePageBrowserTest {
     }
 
     private static void waitForMessage(String... parts) {
-        await().atMost(Duration.ofSeconds(40)).untilAsserted(() -> assertThat(find("#freshness").getText()).contains(parts));
+        await().atMost(Duration.ofSeconds(40))
+                .untilAsserted(() -> assertThat(find("#freshness").getText()).contains(parts));
         assertThat(find("#live").getText()).isNotEqualTo("Live");
     }
 
     private static void waitUntil(Callable<Boolean> condition) {
-        await().atMost(Duration.ofSeconds(40)).ignoreExceptionsInstanceOf(WebDriverException.class).until(condition);
+        await().atMost(Duration.ofSeconds(40))
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .until(condition);
     }
 }

@@ -1,41 +1,40 @@
 package dev.cordon.console.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cordon.PermanentFailure;
+import dev.cordon.Signal;
+import dev.cordon.StepStatus;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.DashboardOptions;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.sandbox.SandboxCrashException;
-import java.util.concurrent.Semaphore;
-import dev.cordon.StepStatus;
-import dev.cordon.TaskState;
+import dev.cordon.testkit.Crash;
 import dev.cordon.testkit.TestDatabase;
-import dev.cordon.WorkQueue;
-
-import static org.awaitility.Awaitility.await;
+import dev.cordon.testkit.TestQueue;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.openqa.selenium.chrome.ChromeDriver;
-import java.util.Collections;
-import dev.cordon.testkit.Crash;
-import dev.cordon.console.DashboardOptions;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.openqa.selenium.OutputType;
-import java.nio.file.Path;
-import dev.cordon.PermanentFailure;
-import dev.cordon.Signal;
-import dev.cordon.TaskKind;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestQueue;
-import org.junit.jupiter.api.Timeout;
-import org.openqa.selenium.WebDriverException;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.openqa.selenium.By;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Uses the page of a task and the list of tasks in Chromium, and saves screenshots in {@code target/screenshots}. */
 @Tag("browser")
@@ -83,10 +82,14 @@ class TaskBrowserTest {
         queue.worker()
                 .handle(ORDER.returning(String.class), (text, run) -> {
                     run.step("reserve", String.class, () -> HOSTILE);
-                    return "Approved by " + run.await(APPROVAL, Duration.ofDays(2)).orElseThrow().by();
+                    return "Approved by "
+                            + run.await(APPROVAL, Duration.ofDays(2))
+                                    .orElseThrow()
+                                    .by();
                 })
                 .start();
-        long id = queue.enqueue(ORDER.task("boots").expiresAfter(Duration.ofDays(7))).id();
+        long id = queue.enqueue(ORDER.task("boots").expiresAfter(Duration.ofDays(7)))
+                .id();
         queue.advance(Duration.ofSeconds(5));
 
         open("/tasks/" + id);
@@ -110,13 +113,17 @@ class TaskBrowserTest {
         open("/tasks/" + id);
         assertThat(text("#result")).contains("Approved by Zoë");
         assertThat(text("#steps")).contains("Received signal \"approval\"");
-        assertThat(browser.findElements(By.cssSelector("#why, a[href*=signal]"))).isEmpty();
+        assertThat(browser.findElements(By.cssSelector("#why, a[href*=signal]")))
+                .isEmpty();
     }
 
     @Test
     void aParentLeadsToItsUnfinishedChildAndBack() throws IOException {
         queue.worker()
-                .handle(ORDER, (text, run) -> run.start("parts", List.of(PART.task("a"), PART.task("b"))).awaitAll())
+                .handle(
+                        ORDER,
+                        (text, run) -> run.start("parts", List.of(PART.task("a"), PART.task("b")))
+                                .awaitAll())
                 .start();
         long id = queue.enqueue(ORDER.task("boots")).id();
         queue.advance(Duration.ofSeconds(5));
@@ -154,7 +161,7 @@ class TaskBrowserTest {
         assertThat(text("#steps .bad")).contains("charge", "failed");
         assertThat(text("#timeline pre")).contains("Declined");
         photograph("failed");
-        
+
         click(By.cssSelector("#step-2 a[href*=retry-from]"));
         click(By.cssSelector("main form[method=post] button"));
         assertThat(queue.steps(failed)).extracting(StepStatus::name).containsExactly("reserve");
@@ -164,7 +171,8 @@ class TaskBrowserTest {
     @Test
     void aSandboxCrashShowsItsCauseAndOutput() throws IOException {
         queue.runsOf(ORDER)
-                .fail(new SandboxCrashException(SandboxCrashException.Reason.EXITED, "The child exited with 139.", HOSTILE));
+                .fail(new SandboxCrashException(
+                        SandboxCrashException.Reason.EXITED, "The child exited with 139.", HOSTILE));
         queue.worker().handle(ORDER, (text, run) -> {}).start();
         long crashed = queue.enqueue(ORDER.task("a")).id();
         queue.advance(Duration.ofMinutes(3));
@@ -179,7 +187,9 @@ class TaskBrowserTest {
     void aStuckRunShowsItsStackAndItsWorker() throws IOException {
         TestDatabase database = TestDatabase.shared();
         Semaphore end = new Semaphore(0);
-        try (WorkQueue real = PostgresQueue.builder(database.jdbcUrl()).schema(database.newSchema()).build()) {
+        try (WorkQueue real = PostgresQueue.builder(database.jdbcUrl())
+                .schema(database.newSchema())
+                .build()) {
             try {
                 real.worker()
                         .heartbeat(Duration.ofMillis(100))
@@ -216,7 +226,9 @@ class TaskBrowserTest {
 
     @Test
     void theListPagesBothWaysAndAnEmptiedPageShowsThePreviousOne() {
-        long first = queue.enqueueAll(Collections.nCopies(101, PART.task("a"))).get(0).id();
+        long first = queue.enqueueAll(Collections.nCopies(101, PART.task("a")))
+                .get(0)
+                .id();
 
         open("/tasks?kind=part");
         follow("Older");
@@ -273,7 +285,8 @@ class TaskBrowserTest {
         browser.findElement(target).click();
         await().atMost(Duration.ofSeconds(60))
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
-                .until(() -> (Boolean) browser.executeScript("return !window.left && document.readyState == 'complete'"));
+                .until(() ->
+                        (Boolean) browser.executeScript("return !window.left && document.readyState == 'complete'"));
     }
 
     private static String text(String selector) {
@@ -293,9 +306,12 @@ class TaskBrowserTest {
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
         for (int width : List.of(360, 1280)) {
             resize(width);
-            Files.write(folder.resolve("task-%s-%s.png".formatted(name, width)), browser.getScreenshotAs(OutputType.BYTES));
-            assertThat((List<?>) browser.executeScript(
-                            "return [...document.querySelectorAll('html, .card')].filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"))
+            Files.write(
+                    folder.resolve("task-%s-%s.png".formatted(name, width)), browser.getScreenshotAs(OutputType.BYTES));
+            assertThat(
+                            (List<?>)
+                                    browser.executeScript(
+                                            "return [...document.querySelectorAll('html, .card')].filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"))
                     .isEmpty();
         }
         assertThat(browser.getTitle()).endsWith("· Cordon");

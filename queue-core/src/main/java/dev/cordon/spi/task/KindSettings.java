@@ -1,12 +1,11 @@
 package dev.cordon.spi.task;
 
-import java.time.Duration;
 import dev.cordon.KindStatus;
-
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.Retention;
 import dev.cordon.TaskKind;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -65,6 +64,7 @@ public record KindSettings(
                         .map(breaker -> new KindStatus.Breaker(
                                 breaker.getFailureRateThreshold(),
                                 breaker.getMinimumNumberOfCalls(),
-                                Duration.ofMillis(breaker.getWaitIntervalFunctionInOpenState().apply(1)))));
+                                Duration.ofMillis(breaker.getWaitIntervalFunctionInOpenState()
+                                        .apply(1)))));
     }
 }

@@ -1,17 +1,16 @@
 package dev.cordon.spi.task;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.TreeMap;
-
-import java.util.function.IntUnaryOperator;
 
 /**
  * What a store compares for {@link dev.cordon.TaskSelection#containing}. It puts the ASCII letters of stored text in lower case,
@@ -32,13 +31,20 @@ public record SearchText(List<String> spellings, Map<String, String> otherCases)
                 .distinct()
                 .toList();
         Map<String, String> otherCases = new TreeMap<>();
-        spellings.stream().flatMapToInt(String::codePoints).filter(letter -> letter > 127).forEach(letter -> {
-            int lower = lowerCase(letter);
-            // Sigma has a second lower case, for the end of a word.
-            IntStream.of(letter, Character.toUpperCase(letter), Character.toTitleCase(letter), lower == 'σ' ? 'ς' : lower)
-                    .filter(other -> other > 127 && other != lower)
-                    .forEach(other -> otherCases.put(Character.toString(other), Character.toString(lower)));
-        });
+        spellings.stream()
+                .flatMapToInt(String::codePoints)
+                .filter(letter -> letter > 127)
+                .forEach(letter -> {
+                    int lower = lowerCase(letter);
+                    // Sigma has a second lower case, for the end of a word.
+                    IntStream.of(
+                                    letter,
+                                    Character.toUpperCase(letter),
+                                    Character.toTitleCase(letter),
+                                    lower == 'σ' ? 'ς' : lower)
+                            .filter(other -> other > 127 && other != lower)
+                            .forEach(other -> otherCases.put(Character.toString(other), Character.toString(lower)));
+                });
         return new SearchText(
                 spellings.stream()
                         .map(each -> mapped(each, SearchText::lowerCase))
@@ -48,9 +54,11 @@ public record SearchText(List<String> spellings, Map<String, String> otherCases)
     }
 
     public boolean isIn(String stored) {
-        String lower = mapped(stored, letter -> letter < 128 || otherCases.containsKey(Character.toString(letter))
-                ? lowerCase(letter)
-                : letter);
+        String lower = mapped(
+                stored,
+                letter -> letter < 128 || otherCases.containsKey(Character.toString(letter))
+                        ? lowerCase(letter)
+                        : letter);
         return spellings.stream().anyMatch(lower::contains);
     }
 

@@ -1,10 +1,10 @@
 package dev.cordon.spi.task;
 
-import java.time.Instant;
 import dev.cordon.Limits;
-import java.util.Optional;
 import dev.cordon.TaskState;
 import dev.cordon.WaitingFor;
+import java.time.Instant;
+import java.util.Optional;
 
 /**
  * What is stored about a task that is ready, delayed or quarantined, and about all that could keep it from starting.
@@ -58,7 +58,11 @@ public record WaitFacts(
      * @param ofKey what counts against the limits of the task's flow key
      */
     public record StoredKind(
-            boolean onTrial, Optional<Instant> heldUntil, Limits limits, Optional<Usage> ofKind, Optional<Usage> ofKey) {}
+            boolean onTrial,
+            Optional<Instant> heldUntil,
+            Limits limits,
+            Optional<Usage> ofKind,
+            Optional<Usage> ofKey) {}
 
     /**
      * What counts against a running limit and a rate.

@@ -1,9 +1,9 @@
 package dev.cordon.spi.worker;
 
+import dev.cordon.Throughput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import dev.cordon.Throughput;
 
 /** The successes in a worker's report. The first run of the report ended at {@code firstAt}, and the last at {@code lastAt}. */
 public record ReportedSuccesses(Instant firstAt, Instant lastAt, long succeeded) {
@@ -27,7 +27,8 @@ public record ReportedSuccesses(Instant firstAt, Instant lastAt, long succeeded)
         if (time.isAfter(lastAt)) {
             return succeeded;
         }
-        double share = (double) Duration.between(firstAt, time).toNanos() / (double) Duration.between(firstAt, lastAt).toNanos();
+        double share = (double) Duration.between(firstAt, time).toNanos()
+                / (double) Duration.between(firstAt, lastAt).toNanos();
         return Math.round(share * (double) succeeded);
     }
 }

@@ -1,8 +1,8 @@
 package dev.cordon.spi.worker;
 
+import dev.cordon.KindActivity;
 import java.time.Duration;
 import java.util.EnumMap;
-import dev.cordon.KindActivity;
 import java.util.Map;
 import java.util.Objects;
 
@@ -31,7 +31,9 @@ public final class RunCounts {
 
     public void add(RunCounts other) {
         runs.keySet().forEach(ending -> add(ending, other.count(ending)));
-        other.times.buckets().forEach(bucket -> times.add(bucket, other.times.runsIn(bucket), other.times.longestMicros()));
+        other.times
+                .buckets()
+                .forEach(bucket -> times.add(bucket, other.times.runsIn(bucket), other.times.longestMicros()));
     }
 
     public long count(Ending ending) {

@@ -1,12 +1,12 @@
 package dev.cordon.spi.worker;
 
-import java.util.Arrays;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import java.util.stream.IntStream;
 import dev.cordon.KindActivity;
-import java.util.stream.LongStream;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Counts runs by the microseconds that they took. Each doubling of the time has 16 buckets. The numbers of the buckets are
@@ -49,7 +49,8 @@ public final class RunTimeHistogram {
         long runs = LongStream.of(counts).sum();
         return runs == 0
                 ? Optional.empty()
-                : Optional.of(new KindActivity.RunTimes(percentile(50, runs), percentile(95, runs), percentile(100, runs)));
+                : Optional.of(
+                        new KindActivity.RunTimes(percentile(50, runs), percentile(95, runs), percentile(100, runs)));
     }
 
     private Duration percentile(int percent, long runs) {

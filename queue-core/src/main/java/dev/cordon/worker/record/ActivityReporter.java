@@ -1,26 +1,26 @@
 package dev.cordon.worker.record;
 
-import dev.cordon.spi.worker.ActivityReport;
-import java.time.Duration;
-import dev.cordon.util.Durations;
-import dev.cordon.worker.loop.EventDispatcher;
-import dev.cordon.worker.run.Execution;
-import java.util.HashMap;
-import dev.cordon.worker.state.Identity;
 import dev.cordon.KindActivity;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.cordon.worker.process.MonotonicClock;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.cordon.worker.process.OutOfMemoryErrors;
-import dev.cordon.spi.worker.RunCounts;
 import dev.cordon.StoreException;
 import dev.cordon.spi.UpkeepStore;
-import dev.cordon.worker.loop.WorkerEvent;
-
+import dev.cordon.spi.worker.ActivityReport;
+import dev.cordon.spi.worker.RunCounts;
+import dev.cordon.util.Durations;
+import dev.cordon.worker.loop.EventDispatcher;
 import dev.cordon.worker.loop.Step;
+import dev.cordon.worker.loop.WorkerEvent;
+import dev.cordon.worker.process.MonotonicClock;
+import dev.cordon.worker.process.OutOfMemoryErrors;
+import dev.cordon.worker.run.Execution;
+import dev.cordon.worker.state.Identity;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Sums a worker's ended runs by kind, and stores the sums a few seconds later. Only the work loop's thread may call it. */
 public final class ActivityReporter implements Step {
     private static final Logger log = LoggerFactory.getLogger(ActivityReporter.class);

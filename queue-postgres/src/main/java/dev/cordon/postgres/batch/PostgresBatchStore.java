@@ -1,8 +1,7 @@
 package dev.cordon.postgres.batch;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.BatchStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.postgres.connection.SqlExecutor;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.spi.BatchStore;
@@ -46,8 +45,13 @@ public record PostgresBatchStore(SqlExecutor executor, boolean notifications) im
     public SearchResult<BatchStatus> search(String text, long skip, int limit) {
         String matching = " FROM cordon.batch WHERE strpos(lower(name), lower(? COLLATE \"C\")) > 0";
         return executor.call(handle -> new SearchResult<>(
-                read(handle, handle.select("SELECT id" + matching + " ORDER BY id DESC OFFSET ? LIMIT ?", text, skip, limit)),
-                handle.select("SELECT count(*)" + matching, text).mapTo(long.class).one()));
+                read(
+                        handle,
+                        handle.select(
+                                "SELECT id" + matching + " ORDER BY id DESC OFFSET ? LIMIT ?", text, skip, limit)),
+                handle.select("SELECT count(*)" + matching, text)
+                        .mapTo(long.class)
+                        .one()));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.cordon.postgres.query;
 
+import dev.cordon.KindActivity;
+import dev.cordon.postgres.jdbc.SqlValues;
+import dev.cordon.spi.worker.RunCounts;
 import java.time.Duration;
 import org.jdbi.v3.core.Handle;
-import dev.cordon.KindActivity;
-import dev.cordon.spi.worker.RunCounts;
-import dev.cordon.postgres.jdbc.SqlValues;
 
 /** Sums the stored activity of one kind. It walks activity_by_kind. */
 final class ActivityQuery {

@@ -1,11 +1,9 @@
 package dev.cordon.postgres.query;
 
-import dev.cordon.RecentDeath;
-
-import dev.cordon.Finding;
 import dev.cordon.HeldKey;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
+import dev.cordon.RecentDeath;
 import dev.cordon.WorkerNotice;
 import dev.cordon.Workload;
 import dev.cordon.postgres.jdbc.RecordMapper;
@@ -20,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -155,7 +152,7 @@ final class OverviewQuery {
                     .bind("window", Overview.DEATH_WINDOW)
                     .map(RecordMapper.of(Overview.class)
                             .with("latestDeaths", (row, context) -> latestDeaths)
-.with("workerNotices", (row, context) -> notices)
+                            .with("workerNotices", (row, context) -> notices)
                             .with("workloads", (row, context) -> workloads)
                             .with("troubledKinds", (row, context) -> notOpen)
                             .with("blockedKeys", (row, context) -> blockedFlows.blockedKeys())

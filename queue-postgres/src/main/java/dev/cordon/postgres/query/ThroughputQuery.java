@@ -1,10 +1,9 @@
 package dev.cordon.postgres.query;
 
-import dev.cordon.spi.worker.ActivityReport;
-import dev.cordon.spi.worker.ReportedSuccesses;
-
 import dev.cordon.Throughput;
 import dev.cordon.postgres.jdbc.SessionSettings;
+import dev.cordon.spi.worker.ActivityReport;
+import dev.cordon.spi.worker.ReportedSuccesses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,7 +51,9 @@ final class ThroughputQuery {
             SessionSettings.apply(handle, SETTINGS, true);
             Map<String, Object> range = Map.of("from", from, "step", step, "steps", steps);
             List<Throughput> inHistory = handle.createQuery(COUNT)
-                    .bindMap(range).mapTo(Throughput.class).list();
+                    .bindMap(range)
+                    .mapTo(Throughput.class)
+                    .list();
             List<ReportedSuccesses> reported = handle.createQuery(REPORTED)
                     .bindMap(range)
                     .bind("maxSpan", ActivityReport.MAX_SPAN)

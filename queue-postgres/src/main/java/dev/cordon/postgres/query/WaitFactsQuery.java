@@ -1,8 +1,8 @@
 package dev.cordon.postgres.query;
 
-import org.jdbi.v3.core.Handle;
-import java.util.Optional;
 import dev.cordon.spi.task.WaitFacts;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 
 /** Reads all that could keep one task from starting, in one statement and so as of one moment. */
 final class WaitFactsQuery {
@@ -89,6 +89,9 @@ final class WaitFactsQuery {
     private WaitFactsQuery() {}
 
     static Optional<WaitFacts> read(Handle handle, long taskId) {
-        return handle.createQuery(READ).bind("id", taskId).mapTo(WaitFacts.class).findOne();
+        return handle.createQuery(READ)
+                .bind("id", taskId)
+                .mapTo(WaitFacts.class)
+                .findOne();
     }
 }

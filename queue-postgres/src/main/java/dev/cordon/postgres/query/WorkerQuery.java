@@ -1,15 +1,15 @@
 package dev.cordon.postgres.query;
 
 import dev.cordon.Finding;
-import org.jdbi.v3.core.Handle;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.cordon.WorkerNotice;
+import dev.cordon.WorkerStatus;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.cordon.WorkerNotice;
-import dev.cordon.WorkerStatus;
+import org.jdbi.v3.core.Handle;
 
 /** Reads the workers that have neither stopped nor been declared dead, oldest first. */
 final class WorkerQuery {
@@ -26,7 +26,10 @@ final class WorkerQuery {
         return handle.createQuery(WORKERS)
                 .map(RecordMapper.of(WorkerStatus.class)
                         .with("notices", (row, context) -> notices(row))
-                        .with("stuckTasks", (row, context) -> List.of((Long[]) row.getArray("stuck_tasks").getArray())))
+                        .with(
+                                "stuckTasks",
+                                (row, context) -> List.of(
+                                        (Long[]) row.getArray("stuck_tasks").getArray())))
                 .list();
     }
 

@@ -1,8 +1,7 @@
 package dev.cordon.postgres.schedule;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.connection.SqlExecutor;
 import dev.cordon.spi.ScheduleStore;

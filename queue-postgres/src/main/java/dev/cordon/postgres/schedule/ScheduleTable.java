@@ -1,9 +1,8 @@
 package dev.cordon.postgres.schedule;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.postgres.jdbc.RecordMapper;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.schedule.StoredSchedule;
@@ -106,12 +105,15 @@ final class ScheduleTable {
     }
 
     static SearchResult<ScheduleStatus> search(Handle handle, String text, long skip, int limit) {
-        List<String> names = handle.select("SELECT name" + MATCHING + "ORDER BY name OFFSET ? LIMIT ?", text, skip, limit)
+        List<String> names = handle.select(
+                        "SELECT name" + MATCHING + "ORDER BY name OFFSET ? LIMIT ?", text, skip, limit)
                 .mapTo(String.class)
                 .list();
         return new SearchResult<>(
                 read(handle, names).stream().map(StoredSchedule::status).toList(),
-                handle.select("SELECT count(*)" + MATCHING, text).mapTo(long.class).one());
+                handle.select("SELECT count(*)" + MATCHING, text)
+                        .mapTo(long.class)
+                        .one());
     }
 
     static void setNextTimes(Handle handle, Map<String, Optional<Instant>> byName) {

@@ -1,12 +1,10 @@
 package dev.cordon.postgres.task;
 
-import dev.cordon.Retention;
-import dev.cordon.postgres.jdbc.SqlValues;
-import java.util.stream.Stream;
-
 import dev.cordon.KindStatus;
 import dev.cordon.Limits;
 import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.containment.DeathEvidence;
 import dev.cordon.spi.containment.KindCounters;
 import dev.cordon.spi.task.KindSettings;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
@@ -85,7 +84,14 @@ public final class KindTable {
             Instant now) {
         public KindStatus status() {
             return new KindStatus(
-                    name, queue, maxPayloadBytes, poison, limits, counters.state(), counters.deaths(), heldUntil,
+                    name,
+                    queue,
+                    maxPayloadBytes,
+                    poison,
+                    limits,
+                    counters.state(),
+                    counters.deaths(),
+                    heldUntil,
                     names.stream().filter(other -> !other.equals(name)).toList(),
                     retention,
                     cleanUp,
@@ -124,7 +130,12 @@ public final class KindTable {
                                 "cleanUpQueue",
                                 kind.cleanUp().map(KindSettings.CleanUp::queue).orElse(null));
                 batch.bind("handlingJson", SettingsJson.write(kind.handling()))
-                        .bindArray("disagreementWords", String.class, kind.disagreements().stream().map(SqlValues::word).toList());
+                        .bindArray(
+                                "disagreementWords",
+                                String.class,
+                                kind.disagreements().stream()
+                                        .map(SqlValues::word)
+                                        .toList());
                 batch.bindMethods(kind).bindMethods(kind.poison()).add();
             });
             batch.execute();

@@ -1,12 +1,13 @@
 package dev.cordon.postgres.task;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
-import dev.cordon.spi.task.SearchText;
-import dev.cordon.TaskSelection;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cordon.TaskSelection;
+import dev.cordon.spi.task.SearchText;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The condition of {@link TaskFilterSql} for text. It compares bytes, since a payload need not be text, and may be cut inside a

@@ -1,10 +1,8 @@
 package dev.cordon.postgres.task;
 
-import dev.cordon.spi.task.SearchText;
-
-
 import dev.cordon.TaskState;
 import dev.cordon.postgres.jdbc.SqlValues;
+import dev.cordon.spi.task.SearchText;
 import dev.cordon.spi.task.TaskFilter;
 import java.util.List;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package dev.cordon.postgres.upkeep;
 
+import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.worker.ActivityReport;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
-import java.util.List;
-import java.util.stream.LongStream;
 import dev.cordon.spi.worker.RunCounts;
 import dev.cordon.spi.worker.RunTimeHistogram;
-import dev.cordon.postgres.jdbc.SqlValues;
-
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Update;
+
 /** Inserts a worker's report in one statement, however many kinds it has. */
 final class ActivityWriter {
     private static final String INSERT = """
@@ -34,11 +34,23 @@ final class ActivityWriter {
                 .bind("age", report.age())
                 .bind("span", report.span())
                 .bindArray("kinds", String.class, kinds)
-                .bindArray("longest", Long.class, times.stream().map(RunTimeHistogram::longestMicros).toList())
-                .bindArray("buckets", String.class, arrays(times, each -> each.buckets().asLongStream()))
-                .bindArray("runs", String.class, arrays(times, each -> each.buckets().mapToLong(each::runsIn)));
+                .bindArray(
+                        "longest",
+                        Long.class,
+                        times.stream().map(RunTimeHistogram::longestMicros).toList())
+                .bindArray(
+                        "buckets",
+                        String.class,
+                        arrays(times, each -> each.buckets().asLongStream()))
+                .bindArray(
+                        "runs",
+                        String.class,
+                        arrays(times, each -> each.buckets().mapToLong(each::runsIn)));
         for (RunCounts.Ending ending : RunCounts.Ending.values()) {
-            insert.bindArray(SqlValues.word(ending), Long.class, counts.stream().map(each -> each.count(ending)).toList());
+            insert.bindArray(
+                    SqlValues.word(ending),
+                    Long.class,
+                    counts.stream().map(each -> each.count(ending)).toList());
         }
         return insert.execute();
     }

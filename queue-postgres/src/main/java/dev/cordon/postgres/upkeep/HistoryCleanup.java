@@ -1,8 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
-import dev.cordon.KindActivity;
-
 import dev.cordon.Death;
+import dev.cordon.KindActivity;
 import dev.cordon.Retention;
 import dev.cordon.flow.RunnableTasks;
 import dev.cordon.postgres.task.TransitionWriter;

@@ -1,7 +1,5 @@
 package dev.cordon.postgres.upkeep;
 
-import dev.cordon.spi.worker.ActivityReport;
-
 import dev.cordon.Retention;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.batch.PostgresBatchStore;
@@ -17,6 +15,7 @@ import dev.cordon.spi.claim.Scope;
 import dev.cordon.spi.schedule.Firing;
 import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.Transition;
+import dev.cordon.spi.worker.ActivityReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

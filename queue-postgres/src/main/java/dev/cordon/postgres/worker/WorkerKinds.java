@@ -1,9 +1,8 @@
 package dev.cordon.postgres.worker;
 
-import dev.cordon.postgres.task.SettingsJson;
-
 import dev.cordon.kind.SafestSettings;
 import dev.cordon.postgres.task.KindTable;
+import dev.cordon.postgres.task.SettingsJson;
 import dev.cordon.spi.task.KindSettings;
 import java.util.List;
 import java.util.Set;
@@ -26,8 +25,7 @@ final class WorkerKinds {
     static void join(Handle handle, long worker, List<KindSettings> kinds) {
         try (PreparedBatch batch = handle.prepareBatch(
                 "INSERT INTO cordon.worker_kind (worker_id, kind, settings) VALUES (?, ?, ?::jsonb) ON CONFLICT DO NOTHING")) {
-            kinds.forEach(kind ->
-                    batch.add(worker, kind.name(), SettingsJson.write(kind)));
+            kinds.forEach(kind -> batch.add(worker, kind.name(), SettingsJson.write(kind)));
             batch.execute();
         }
         // This locks the kinds' rows, and creates those that are missing.

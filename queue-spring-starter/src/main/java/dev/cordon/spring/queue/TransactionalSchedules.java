@@ -1,9 +1,8 @@
 package dev.cordon.spring.queue;
 
-import dev.cordon.SearchResult;
-
 import dev.cordon.ScheduleStatus;
 import dev.cordon.Schedules;
+import dev.cordon.SearchResult;
 import dev.cordon.WorkQueue;
 import dev.cordon.spring.transaction.QueueTransactions;
 import java.util.List;

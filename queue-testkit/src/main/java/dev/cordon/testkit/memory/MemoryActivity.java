@@ -1,12 +1,12 @@
 package dev.cordon.testkit.memory;
 
-import java.time.Duration;
-import java.time.Instant;
 import dev.cordon.KindActivity;
-import java.util.List;
-import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.spi.worker.ReportedSuccesses;
 import dev.cordon.spi.worker.RunCounts;
+import dev.cordon.testkit.memory.table.MemoryTables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Sums the activity that workers have reported. */

@@ -1,11 +1,7 @@
 package dev.cordon.testkit.memory;
 
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-
-import dev.cordon.SearchResult;
-
 import dev.cordon.BatchStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.TaskState;
 import dev.cordon.spi.BatchStore;
 import dev.cordon.spi.task.NewTask;
@@ -19,6 +15,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 record MemoryBatchStore(MemoryTables tables) implements BatchStore {
@@ -38,8 +36,9 @@ record MemoryBatchStore(MemoryTables tables) implements BatchStore {
 
     @Override
     public SearchResult<BatchStatus> search(String text, long skip, int limit) {
-        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE).asPredicate();
-List<BatchStatus> matches = list(null, Integer.MAX_VALUE).stream()
+        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
+                .asPredicate();
+        List<BatchStatus> matches = list(null, Integer.MAX_VALUE).stream()
                 .filter(batch -> hasText.test(batch.name()))
                 .toList();
         return SearchResult.of(matches, skip, limit);

@@ -1,15 +1,12 @@
 package dev.cordon.testkit.memory;
 
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import dev.cordon.RecentDeath;
-
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cordon.BlockedKey;
 import dev.cordon.KindStatus;
 import dev.cordon.Overview;
+import dev.cordon.RecentDeath;
 import dev.cordon.Tally;
 import dev.cordon.TaskState;
 import dev.cordon.Workload;
@@ -32,12 +29,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds an overview from exact counts, so nothing is estimated. The store has no snapshots to report. */
@@ -60,7 +59,8 @@ record MemoryOverview(MemoryTables tables) {
                         .add(task));
         List<RecentDeath> deaths = tables.deaths.stream()
                 .filter(death -> death.noticedAt.isAfter(now.minus(Overview.DEATH_WINDOW)))
-                .collect(Collectors.toMap(DeathRow::epoch, death -> death, (earlier, later) -> later, LinkedHashMap::new))
+                .collect(Collectors.toMap(
+                        DeathRow::epoch, death -> death, (earlier, later) -> later, LinkedHashMap::new))
                 .values()
                 .stream()
                 .map(death -> new RecentDeath(age(death.noticedAt), death.culprit))
@@ -68,9 +68,9 @@ record MemoryOverview(MemoryTables tables) {
         return new Overview(
                 now,
                 deaths.size(),
-tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
+                tables.deaths.stream().map(death -> age(death.noticedAt)).min(Comparator.naturalOrder()),
                 deaths,
-live.size(),
+                live.size(),
                 tables.workers.size() - live.size(),
                 live.stream().mapToInt(worker -> worker.metrics.stuckRuns()).sum(),
                 live.stream()

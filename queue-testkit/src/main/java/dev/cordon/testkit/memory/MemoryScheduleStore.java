@@ -1,12 +1,8 @@
 package dev.cordon.testkit.memory;
 
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-
-import dev.cordon.SearchResult;
-
 import dev.cordon.Schedule;
 import dev.cordon.ScheduleStatus;
+import dev.cordon.SearchResult;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.schedule.FireTimes;
 import dev.cordon.spi.ScheduleStore;
@@ -23,6 +19,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
@@ -108,8 +106,9 @@ record MemoryScheduleStore(MemoryTables tables) implements ScheduleStore {
 
     @Override
     public SearchResult<ScheduleStatus> search(String text, long skip, int limit) {
-        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE).asPredicate();
-List<ScheduleStatus> matches = list(null, "", Integer.MAX_VALUE).stream()
+        Predicate<String> hasText = Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
+                .asPredicate();
+        List<ScheduleStatus> matches = list(null, "", Integer.MAX_VALUE).stream()
                 .filter(each -> hasText.test(String.join("\n", each.name(), each.kind(), each.queue())))
                 .toList();
         return SearchResult.of(matches, skip, limit);

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.worker.ReportedSuccesses;
-
 import dev.cordon.Death;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
@@ -22,12 +20,12 @@ import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.TaskFilter;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.WaitFacts;
+import dev.cordon.spi.worker.ReportedSuccesses;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.StepRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.testkit.memory.table.WorkerRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -167,7 +165,9 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
 
     @Override
     public List<WorkerStatus> workers() {
-        return tables.workers.values().stream().map(worker -> worker.status(tables.now(), tables.stuckRuns.tasksOf(worker.id()))).toList();
+        return tables.workers.values().stream()
+                .map(worker -> worker.status(tables.now(), tables.stuckRuns.tasksOf(worker.id())))
+                .toList();
     }
 
     @Override

@@ -1,12 +1,9 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.spi.worker.ActivityReport;
-import dev.cordon.testkit.memory.table.ActivityRow;
-import dev.cordon.KindActivity;
-
 import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
+import dev.cordon.KindActivity;
 import dev.cordon.Retention;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.spi.UpkeepStore;
@@ -16,6 +13,8 @@ import dev.cordon.spi.schedule.StoredSchedule;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition;
 import dev.cordon.spi.task.Transition.Reason;
+import dev.cordon.spi.worker.ActivityReport;
+import dev.cordon.testkit.memory.table.ActivityRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.MemoryTransitionWriter;
 import dev.cordon.testkit.memory.table.ScheduleRow;

@@ -1,26 +1,26 @@
 package dev.cordon.testkit.memory;
 
-import java.util.Collections;
-import java.util.Comparator;
-import dev.cordon.testkit.memory.table.FlowOrder;
-import dev.cordon.spi.flow.Flows;
 import dev.cordon.HeldKey;
-import java.time.Instant;
-import dev.cordon.testkit.memory.table.KindRow;
-import dev.cordon.spi.task.Lane;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.Map;
-import dev.cordon.testkit.memory.table.MemoryTables;
-import java.util.Optional;
+import dev.cordon.WaitingFor;
+import dev.cordon.spi.flow.Flows;
 import dev.cordon.spi.flow.RateWindow;
+import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.WaitFacts;
+import dev.cordon.testkit.memory.table.FlowOrder;
+import dev.cordon.testkit.memory.table.KindRow;
+import dev.cordon.testkit.memory.table.MemoryTables;
 import dev.cordon.testkit.memory.table.StepRow;
-import java.util.stream.Stream;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
-import dev.cordon.spi.task.WaitFacts;
-import dev.cordon.WaitingFor;
 import dev.cordon.testkit.memory.table.WorkerRow;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /** Reads all that could keep one task from starting, as {@code WaitFactsQuery} does on PostgreSQL. */
 record MemoryWaitFacts(MemoryTables tables) {
@@ -67,7 +67,8 @@ record MemoryWaitFacts(MemoryTables tables) {
                         .map(earlier -> new WaitFacts.Earlier(earlier.id, earlier.state(now))),
                 tables.keyHolds
                         .endingAfter(now)
-                        .filter(hold -> names.contains(hold.kind()) && hold.flowKey().equals(task.flowKey))
+                        .filter(hold ->
+                                names.contains(hold.kind()) && hold.flowKey().equals(task.flowKey))
                         .max(Comparator.comparing(HeldKey::until))
                         .map(hold -> new WaitFacts.Hold(hold.until(), hold.taskId())),
                 kind.map(row -> new WaitFacts.StoredKind(
@@ -99,7 +100,10 @@ record MemoryWaitFacts(MemoryTables tables) {
                 .filter(task -> names.contains(task.kind)
                         && counted.test(task.flow)
                         && !tables.pausedQueues.contains(task.queue)
-                        && tables.keyHolds.end(names, task.flow).filter(now::isBefore).isEmpty()
+                        && tables.keyHolds
+                                .end(names, task.flow)
+                                .filter(now::isBefore)
+                                .isEmpty()
                         && !new FlowOrder(tables, kind.settings).isBehind(task))
                 .map(task -> task.id)
                 .toList();

@@ -1,19 +1,15 @@
 package dev.cordon.console.cli.admin;
 
-import java.util.ArrayList;
-import java.sql.DriverManager;
-import dev.cordon.console.operations.enqueue.PayloadFile;
-import dev.cordon.Publisher;
-import java.sql.SQLException;
-import dev.cordon.StoreException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Enqueued;
+import dev.cordon.Publisher;
+import dev.cordon.StoreException;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.enqueue.PayloadFile;
 import dev.cordon.console.operations.enqueue.PayloadReader;
 import dev.cordon.console.operations.enqueue.RawTaskFactory;
 import dev.cordon.console.text.Formats;
@@ -22,9 +18,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

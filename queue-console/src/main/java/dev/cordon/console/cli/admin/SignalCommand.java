@@ -1,10 +1,9 @@
 package dev.cordon.console.cli.admin;
 
+import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.admin.SignalSender;
-import dev.cordon.WorkQueue;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -14,7 +13,10 @@ public final class SignalCommand extends QueueCommand {
     @Parameters(index = "0", paramLabel = "ID")
     private Long id = 0L;
 
-    @Parameters(index = "1", paramLabel = "NAME", description = "The signal's name. `cordon task ID` shows what a task waits for.")
+    @Parameters(
+            index = "1",
+            paramLabel = "NAME",
+            description = "The signal's name. `cordon task ID` shows what a task waits for.")
     private String name = "";
 
     @Parameters(

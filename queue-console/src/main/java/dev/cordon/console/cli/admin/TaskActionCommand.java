@@ -1,10 +1,7 @@
 package dev.cordon.console.cli.admin;
 
-import dev.cordon.console.operations.admin.ChangePlan;
-import org.jspecify.annotations.Nullable;
-import dev.cordon.TaskChange;
-
 import dev.cordon.StoreException;
+import dev.cordon.TaskChange;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.CommonTables;
@@ -13,6 +10,7 @@ import dev.cordon.console.cli.shared.FilterOptions;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.admin.BulkChange;
+import dev.cordon.console.operations.admin.ChangePlan;
 import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.query.SpellingHints;
 import dev.cordon.console.operations.query.TaskQuery;
@@ -22,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,7 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import java.util.OptionalLong;
-
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -11,6 +9,7 @@ import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.text.Formats;
 import java.util.List;
+import java.util.OptionalLong;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -74,7 +73,9 @@ public final class DoctorCommand extends QueueCommand {
         if (report.largest().isEmpty()) {
             terminal.printHeading(share);
         } else {
-            String compared = after.isPresent() ? " after task %s (older ones were not compared)".formatted(after.getAsLong()) : "";
+            String compared = after.isPresent()
+                    ? " after task %s (older ones were not compared)".formatted(after.getAsLong())
+                    : "";
             printTasks(queue, report, share + " Its largest" + compared, report.largest());
         }
     }

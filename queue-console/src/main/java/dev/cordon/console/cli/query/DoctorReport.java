@@ -1,7 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import java.util.OptionalLong;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.Death;
@@ -21,6 +19,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * The result of {@code cordon doctor}. Its components are the fields of the JSON output. Each list has only a few
@@ -68,7 +67,8 @@ record DoctorReport(
 
         /** If the deaths identify one task, the advice names that task instead of saying how to find it. */
         static FindingRow of(Finding finding, DeathMatrix matrix) {
-            Optional<DeathMatrix.Row> killer = matrix.killerOfLatest().filter(row -> finding.type() == Finding.Type.CRASH_LOOP);
+            Optional<DeathMatrix.Row> killer =
+                    matrix.killerOfLatest().filter(row -> finding.type() == Finding.Type.CRASH_LOOP);
             return new FindingRow(
                     finding.type(),
                     finding.severity(),
@@ -136,7 +136,9 @@ record DoctorReport(
                 BlockingTasks.find(queue, overview, MAX_TASKS),
                 tasks.inState(TaskState.RUNNING).list(TaskSelection.Order.LONGEST_RUNNING, MAX_TASKS),
                 heaviest,
-                heaviest.map(size -> tasks.inQueue(size.queue()).after(afterId.orElse(0)).list(TaskSelection.Order.LARGEST, 3))
+                heaviest.map(size -> tasks.inQueue(size.queue())
+                                .after(afterId.orElse(0))
+                                .list(TaskSelection.Order.LARGEST, 3))
                         .orElse(List.of()),
                 afterId);
     }
@@ -144,7 +146,9 @@ record DoctorReport(
     private static OptionalLong startOfCompared(TaskSelection tasks, Overview overview) {
         return WorkloadSummary.total(overview, Workload::stored).tasks() <= MAX_COMPARED
                 ? OptionalLong.empty()
-                : tasks.list(TaskSelection.Order.NEWEST, 1).stream().mapToLong(newest -> Math.max(0, newest.id() - MAX_COMPARED)).findFirst();
+                : tasks.list(TaskSelection.Order.NEWEST, 1).stream()
+                        .mapToLong(newest -> Math.max(0, newest.id() - MAX_COMPARED))
+                        .findFirst();
     }
 
     private static Optional<QueueSize> heaviestQueue(Overview overview) {

@@ -1,47 +1,60 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.kind.KindSearch;
-
-import dev.cordon.console.operations.admin.BulkChange;
-import dev.cordon.console.operations.admin.ChangePlan;
-import picocli.CommandLine.Command;
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
-import dev.cordon.console.operations.kind.ErrorQuery;
-import dev.cordon.console.cli.shared.ExitStatus;
-import dev.cordon.console.text.Formats;
-import java.io.IOException;
-import dev.cordon.console.cli.shared.LimitOption;
-import dev.cordon.console.operations.query.ListPage;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import dev.cordon.console.cli.shared.QueueCommand;
-import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.StoreException;
-import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.cli.shared.LimitOption;
+import dev.cordon.console.cli.shared.QueueCommand;
+import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.admin.BulkChange;
+import dev.cordon.console.operations.admin.ChangePlan;
+import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.kind.ErrorQuery;
+import dev.cordon.console.operations.kind.KindSearch;
+import dev.cordon.console.operations.query.ListPage;
+import dev.cordon.console.text.Formats;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "errors", description = "Group failed tasks by cause, and retry those of one cause.")
 public final class ErrorsCommand extends QueueCommand {
     @Option(names = "--state", paramLabel = "STATE", description = "failed, quarantined or delayed. Default: failed")
     private TaskState state = TaskState.FAILED;
 
-    @Option(names = {"-k", "--kind"}, paramLabel = "NAME", description = "Only tasks of this kind.")
+    @Option(
+            names = {"-k", "--kind"},
+            paramLabel = "NAME",
+            description = "Only tasks of this kind.")
     private @Nullable String kind;
 
-    @Option(names = {"-q", "--queue"}, paramLabel = "NAME", description = "Only tasks in this queue.")
+    @Option(
+            names = {"-q", "--queue"},
+            paramLabel = "NAME",
+            description = "Only tasks in this queue.")
     private @Nullable String queueName;
 
-    @Option(names = "--newest", paramLabel = "N", description = "How many of the newest tasks to group. Default: ${DEFAULT-VALUE}")
+    @Option(
+            names = "--newest",
+            paramLabel = "N",
+            description = "How many of the newest tasks to group. Default: ${DEFAULT-VALUE}")
     private int newest = ErrorQuery.LIMIT;
 
-    @Option(names = "--retry", paramLabel = "KEY", description = "Retry the tasks of this cause, or release them if quarantined.")
+    @Option(
+            names = "--retry",
+            paramLabel = "KEY",
+            description = "Retry the tasks of this cause, or release them if quarantined.")
     private @Nullable String key;
 
-    @Option(names = {"-y", "--yes"}, description = "Do not ask.")
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask.")
     private boolean yes;
 
     @Mixin
@@ -57,7 +70,8 @@ public final class ErrorsCommand extends QueueCommand {
     @Override
     protected int run(WorkQueue queue) throws IOException {
         if (newest < 1 || newest > ErrorGroups.MAX_TASKS) {
-            throw new IllegalArgumentException("--newest is %s; it must be from 1 to %s.".formatted(newest, ErrorGroups.MAX_TASKS));
+            throw new IllegalArgumentException(
+                    "--newest is %s; it must be from 1 to %s.".formatted(newest, ErrorGroups.MAX_TASKS));
         }
         ErrorQuery query = new ErrorQuery(state, kind, queueName);
         return key == null ? list(queue, query) : retry(queue, query, key);
@@ -70,9 +84,11 @@ public final class ErrorsCommand extends QueueCommand {
             terminal.println(query.summary(errors, newest));
             page.items().forEach(this::print);
             if (!errors.groups().isEmpty()) {
-                terminal.printHeading(page.items().isEmpty()
-                        ? paging.emptyMessage(page, "")
-                        : "To %s the tasks of one cause, add: --retry KEY".formatted(Formats.label(query.action())));
+                terminal.printHeading(
+                        page.items().isEmpty()
+                                ? paging.emptyMessage(page, "")
+                                : "To %s the tasks of one cause, add: --retry KEY"
+                                        .formatted(Formats.label(query.action())));
             }
         });
         PageOptions.printPosition(terminal, page);
@@ -81,9 +97,15 @@ public final class ErrorsCommand extends QueueCommand {
 
     private void print(ErrorGroup group) {
         terminal.printHeading("%s  %s in %s"
-                .formatted(group.key(), Formats.count(group.size(), "task"), Formats.oneLine(String.join(", ", group.kinds()), 100)));
+                .formatted(
+                        group.key(),
+                        Formats.count(group.size(), "task"),
+                        Formats.oneLine(String.join(", ", group.kinds()), 100)));
         terminal.println("  Cause:  " + Formats.oneLine(group.pattern(), 300));
-        terminal.println("  Newest: #%s %s".formatted(group.example().taskId(), Formats.oneLine(group.example().message(), 300)));
+        terminal.println("  Newest: #%s %s"
+                .formatted(
+                        group.example().taskId(),
+                        Formats.oneLine(group.example().message(), 300)));
     }
 
     private int retry(WorkQueue queue, ErrorQuery query, String cause) throws IOException {
@@ -91,7 +113,8 @@ public final class ErrorsCommand extends QueueCommand {
         if (!errors.complete()) {
             terminal.warn(query.summary(errors, newest));
         }
-        ChangePlan plan = new ChangePlan(queue, query.action().change(), query.tasksOf(errors, cause)).countWhile(count -> true);
+        ChangePlan plan =
+                new ChangePlan(queue, query.action().change(), query.tasksOf(errors, cause)).countWhile(count -> true);
         if (plan.count() > 0 && !yes) {
             plan.notes().forEach(terminal::warn);
             if (!confirm(plan.describe(), TaskAction.effect(plan.change()))) {

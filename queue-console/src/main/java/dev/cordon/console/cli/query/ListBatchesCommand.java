@@ -1,22 +1,21 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.query.BatchObstacle;
-import java.util.stream.Collectors;
-import dev.cordon.console.cli.shared.ExitStatus;
-import dev.cordon.console.operations.query.ListPage;
-import dev.cordon.SearchResult;
-import dev.cordon.WaitReason;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.cordon.BatchStatus;
+import dev.cordon.SearchResult;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.TextTable;
+import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.query.BatchObstacle;
+import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.text.Formats;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,9 +42,16 @@ public final class ListBatchesCommand extends QueueCommand {
     @Override
     protected int run(WorkQueue queue) {
         String wanted = name;
-        ListPage<BatchStatus> page = paging.read(limit, (skip, rows) -> wanted == null
-                ? queue.batches().search(paging.search().text(), skip, rows)
-                : SearchResult.of(List.of(queue.batches().find(wanted).orElseThrow(() -> NotFoundException.batch(wanted))), skip, rows));
+        ListPage<BatchStatus> page = paging.read(
+                limit,
+                (skip, rows) -> wanted == null
+                        ? queue.batches().search(paging.search().text(), skip, rows)
+                        : SearchResult.of(
+                                List.of(queue.batches()
+                                        .find(wanted)
+                                        .orElseThrow(() -> NotFoundException.batch(wanted))),
+                                skip,
+                                rows));
         List<BatchStatus> batches = page.items();
         List<Row> rows = batches.stream()
                 .map(batch -> new Row(Formats.label(batch.state()), batch.unfinished(), batch))
@@ -67,12 +73,17 @@ public final class ListBatchesCommand extends QueueCommand {
                                 "FOLLOW-UP",
                                 batch -> batch.followUp().map(task -> task.id() + ", " + Formats.label(task.state())))
                         .text("COUNTS", Formats::batchCounts)
-                        .optional("STUCK AT", batch -> BatchObstacle.of(queue, batch).map(ListBatchesCommand::describe)));
+                        .optional(
+                                "STUCK AT",
+                                batch -> BatchObstacle.of(queue, batch).map(ListBatchesCommand::describe)));
         PageOptions.printPosition(terminal, page);
         return ExitStatus.OK;
     }
 
     private static String describe(BatchObstacle obstacle) {
-        return "task %s: %s".formatted(obstacle.taskId(), obstacle.reasons().stream().map(WaitReason::message).collect(Collectors.joining(" ")));
+        return "task %s: %s"
+                .formatted(
+                        obstacle.taskId(),
+                        obstacle.reasons().stream().map(WaitReason::message).collect(Collectors.joining(" ")));
     }
 }

@@ -1,7 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.query.ListPage;
-
 import dev.cordon.Death;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.CommonTables;
@@ -10,6 +8,7 @@ import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.query.DeathMatrix;
+import dev.cordon.console.operations.query.ListPage;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,18 +1,17 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.kind.KindSearch;
-
-import picocli.CommandLine.Command;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.output.TextTable;
 import dev.cordon.console.cli.shared.ExitStatus;
-import dev.cordon.console.text.Formats;
-import dev.cordon.console.operations.kind.KindSummary;
 import dev.cordon.console.cli.shared.LimitOption;
-import dev.cordon.console.operations.query.ListPage;
-import picocli.CommandLine.Mixin;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
-import dev.cordon.console.cli.output.TextTable;
-import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.kind.KindSearch;
+import dev.cordon.console.operations.kind.KindSummary;
+import dev.cordon.console.operations.query.ListPage;
+import dev.cordon.console.text.Formats;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "kinds", description = "List the kinds, with their states and counts.")
 public final class ListKindsCommand extends QueueCommand {

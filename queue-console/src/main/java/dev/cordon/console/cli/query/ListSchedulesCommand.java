@@ -1,7 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.query.ListPage;
-
 import dev.cordon.ScheduleStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.TextTable;
@@ -9,6 +7,7 @@ import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.text.Formats;
 import java.time.Instant;
 import java.util.List;
@@ -62,7 +61,9 @@ public final class ListSchedulesCommand extends QueueCommand {
     @Override
     protected int run(WorkQueue queue) {
         if (after.isEmpty()) {
-            ListPage<ScheduleStatus> page = paging.read(limit, (skip, rows) -> queue.schedules().search(paging.search().text(), skip, rows));
+            ListPage<ScheduleStatus> page = paging.read(
+                    limit,
+                    (skip, rows) -> queue.schedules().search(paging.search().text(), skip, rows));
             print(page.items(), paging.emptyMessage(page, "No schedules."));
             PageOptions.printPosition(terminal, page);
         } else {
@@ -73,7 +74,8 @@ public final class ListSchedulesCommand extends QueueCommand {
 
     private void printAfter(WorkQueue queue) {
         if (paging.isGiven()) {
-            throw new IllegalArgumentException("--after does not go with --search or --skip. Page with --skip instead.");
+            throw new IllegalArgumentException(
+                    "--after does not go with --search or --skip. Page with --skip instead.");
         }
         List<ScheduleStatus> schedules = queue.schedules().list(after, limit.rows());
         print(schedules, "No schedule comes after that name.");

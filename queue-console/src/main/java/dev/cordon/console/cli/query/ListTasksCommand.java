@@ -1,9 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import org.jspecify.annotations.Nullable;
-
-import dev.cordon.console.operations.query.TaskWaits;
-
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
@@ -16,7 +12,9 @@ import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.query.SpellingHints;
 import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.operations.query.TaskSearch;
+import dev.cordon.console.operations.query.TaskWaits;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +22,6 @@ import picocli.CommandLine.Option;
 @Command(name = "tasks", description = "List tasks, newest first.")
 public final class ListTasksCommand extends QueueCommand {
     private static final int EXPLAINED_TASKS = 50;
-
 
     @Mixin
     private FilterOptions filter = new FilterOptions();

@@ -1,21 +1,20 @@
 package dev.cordon.console.cli.query;
 
-import java.util.stream.Collectors;
-import dev.cordon.console.cli.shared.ExitStatus;
-import dev.cordon.console.cli.shared.LimitOption;
-import dev.cordon.console.operations.query.ListPage;
-import picocli.CommandLine.Mixin;
-import java.util.stream.Stream;
-import dev.cordon.WorkerNotice;
-
 import dev.cordon.WorkQueue;
+import dev.cordon.WorkerNotice;
 import dev.cordon.WorkerStatus;
 import dev.cordon.console.cli.output.TextTable;
+import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.text.Formats;
 import java.time.Instant;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "workers", description = "List the workers.")
 public final class ListWorkersCommand extends QueueCommand {

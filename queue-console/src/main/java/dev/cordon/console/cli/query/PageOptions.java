@@ -1,16 +1,19 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.text.Formats;
+import dev.cordon.console.cli.output.Terminal;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.ListSearch;
-import picocli.CommandLine.Option;
+import dev.cordon.console.text.Formats;
 import java.util.OptionalLong;
-import dev.cordon.console.cli.output.Terminal;
+import picocli.CommandLine.Option;
 
 /** The options that search a list and page through it. */
 final class PageOptions {
-    @Option(names = {"-s", "--search"}, paramLabel = "TEXT", description = "Only the rows that have this text.")
+    @Option(
+            names = {"-s", "--search"},
+            paramLabel = "TEXT",
+            description = "Only the rows that have this text.")
     private String text = "";
 
     @Option(names = "--skip", paramLabel = "N", description = "Leave out the first N rows, to get a later page.")

@@ -1,20 +1,20 @@
 package dev.cordon.console.cli.query;
 
-import picocli.CommandLine.Command;
-import java.time.Duration;
-import dev.cordon.console.cli.shared.ExitStatus;
-import dev.cordon.console.text.Formats;
-import dev.cordon.console.operations.kind.KindDetail;
 import dev.cordon.KindStatus;
-import dev.cordon.console.operations.kind.KindSummary;
-import dev.cordon.console.operations.kind.KindText;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.output.TextTable;
+import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.kind.KindDetail;
+import dev.cordon.console.operations.kind.KindSummary;
+import dev.cordon.console.operations.kind.KindText;
+import dev.cordon.console.text.Formats;
+import java.time.Duration;
 import java.util.stream.Stream;
-import dev.cordon.console.cli.output.TextTable;
-import dev.cordon.WorkQueue;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "kind", description = "Show a kind's rate, run times, commonest errors and settings.")
 public final class ShowKindCommand extends QueueCommand {
@@ -54,8 +54,9 @@ public final class ShowKindCommand extends QueueCommand {
 
         terminal.printHeading("Settings");
         KindText.settingsNote(kind).ifPresent(note -> terminal.printIndented(2, note));
-        kind.status().ifPresent(status -> Stream.of(KindStatus.Setting.values())
-                .forEach(setting -> printFact(KindText.label(setting), KindText.value(status, setting))));
+        kind.status()
+                .ifPresent(status -> Stream.of(KindStatus.Setting.values())
+                        .forEach(setting -> printFact(KindText.label(setting), KindText.value(status, setting))));
     }
 
     private void printFact(String label, String value) {

@@ -1,23 +1,20 @@
 package dev.cordon.console.cli.query;
 
-import org.jspecify.annotations.Nullable;
-import dev.cordon.console.operations.query.ShownValue;
-import java.util.stream.Stream;
-import dev.cordon.console.operations.query.TaskWork;
-import dev.cordon.WaitReason;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cordon.Overview;
 import dev.cordon.RawPayload;
 import dev.cordon.TaskStatus;
+import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.CommonTables;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.query.BlockingTasks;
+import dev.cordon.console.operations.query.ShownValue;
 import dev.cordon.console.operations.query.TaskDetail;
+import dev.cordon.console.operations.query.TaskWork;
 import dev.cordon.console.operations.query.TimelineEntry;
 import dev.cordon.console.text.Formats;
 import java.time.Instant;
@@ -25,6 +22,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -55,7 +54,10 @@ public final class ShowTaskCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) {
-        if (Stream.of(payloadOnly, resultOnly, step != null).filter(given -> given).count() > 1) {
+        if (Stream.of(payloadOnly, resultOnly, step != null)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
             throw new IllegalArgumentException("Give only one of --payload, --result and --step.");
         }
         TaskDetail detail = TaskDetail.of(queue, id, payloadOnly ? ALL_BYTES : SHOWN_BYTES);

@@ -1,23 +1,25 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.cli.shared.LimitOption;
-import dev.cordon.console.operations.query.ListPage;
-import picocli.CommandLine.Mixin;
-
 import dev.cordon.Overview;
 import dev.cordon.WorkQueue;
 import dev.cordon.Workload;
 import dev.cordon.console.cli.output.TextTable;
 import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.WorkloadSummary;
 import dev.cordon.console.text.Formats;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "status", description = "Count the tasks of each queue and kind.", footer = "%nSearch and paging apply to the table. The JSON has the whole overview.")
+@Command(
+        name = "status",
+        description = "Count the tasks of each queue and kind.",
+        footer = "%nSearch and paging apply to the table. The JSON has the whole overview.")
 public final class StatusCommand extends QueueCommand {
     @Mixin
     private PageOptions paging = new PageOptions();
@@ -55,7 +57,7 @@ public final class StatusCommand extends QueueCommand {
             return;
         }
         new TextTable<>(page.items())
-.text("QUEUE", Workload::queue)
+                .text("QUEUE", Workload::queue)
                 .text("KIND", Workload::kind)
                 .numeric("READY", work -> Formats.taskCount(work.ready()))
                 .numeric("DELAYED", work -> Formats.taskCount(work.delayed()))

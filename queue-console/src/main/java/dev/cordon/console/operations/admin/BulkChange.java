@@ -1,15 +1,15 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.ArrayList;
 import dev.cordon.ChangePreview;
 import dev.cordon.Changes;
-import dev.cordon.console.text.Formats;
-import java.util.List;
-import java.util.function.LongPredicate;
-import dev.cordon.console.operations.query.SpellingHints;
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
+import dev.cordon.console.operations.query.SpellingHints;
+import dev.cordon.console.text.Formats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
  * Changes the tasks of a plan that still match its query, one page at a time. It takes each page out of the plan, so no task

@@ -1,20 +1,20 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.ArrayList;
 import dev.cordon.ChangePreview;
-import dev.cordon.console.text.Formats;
-import dev.cordon.console.operations.query.IdRanges;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.cordon.TaskChange;
-import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.query.IdRanges;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.console.text.Formats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the tasks that a change would apply to, one page at a time, and keeps their ids. A {@link BulkChange} then changes
@@ -140,7 +140,9 @@ public final class ChangePlan {
         if (change instanceof TaskChange.Postpone postpone) {
             return phrase + " for " + Formats.duration(postpone.duration());
         }
-        return change instanceof TaskChange.RetryFrom from ? phrase + " from step " + Formats.quoted(from.step()) : phrase;
+        return change instanceof TaskChange.RetryFrom from
+                ? phrase + " from step " + Formats.quoted(from.step())
+                : phrase;
     }
 
     /** Returns sentences about the running tasks, the children, and the tasks that will not change. */

@@ -1,10 +1,9 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.List;
-
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 
 /** A queue of pages of rising task ids. It stores the gap between two ids, which usually takes one byte. */

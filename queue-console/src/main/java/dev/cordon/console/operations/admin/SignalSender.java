@@ -1,26 +1,26 @@
 package dev.cordon.console.operations.admin;
 
-import dev.cordon.console.text.Formats;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.cordon.console.text.JsonText;
-import java.util.List;
-import dev.cordon.console.operations.query.NotFoundException;
-import dev.cordon.RawPayload;
-import dev.cordon.Signal;
-import java.io.StringWriter;
-import dev.cordon.TaskState;
-import dev.cordon.TaskStatus;
-import java.io.UncheckedIOException;
-import dev.cordon.WaitingFor;
-import dev.cordon.WorkQueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.cordon.RawPayload;
+import dev.cordon.Signal;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WaitingFor;
+import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.query.NotFoundException;
+import dev.cordon.console.text.Formats;
+import dev.cordon.console.text.JsonText;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
 
 /** Sends a signal whose value a person has typed. */
 public final class SignalSender {
@@ -59,7 +59,8 @@ public final class SignalSender {
             throw new IllegalArgumentException(tooManyUnread.getMessage(), tooManyUnread);
         }
         List<String> awaited = task.waitingFor().map(WaitingFor::signals).orElse(List.of());
-        String sent = "Sent signal \"%s\" to task %s, with the value %s.".formatted(signal, taskId, Formats.oneLine(json, 80));
+        String sent = "Sent signal \"%s\" to task %s, with the value %s."
+                .formatted(signal, taskId, Formats.oneLine(json, 80));
         if (awaited.contains(signal.name())) {
             return sent;
         }

@@ -1,14 +1,13 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.ArrayList;
 import dev.cordon.ChangePreview;
+import dev.cordon.ChangePreview.Refusal;
+import dev.cordon.TaskState;
 import dev.cordon.console.text.Formats;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.cordon.TaskState;
-
-import dev.cordon.ChangePreview.Refusal;
 
 /** Counts the tasks that a change leaves as they are, by reason. */
 final class SkippedTasks {

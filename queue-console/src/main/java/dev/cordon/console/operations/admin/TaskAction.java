@@ -1,17 +1,16 @@
 package dev.cordon.console.operations.admin;
 
-import dev.cordon.TaskStatus;
-
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.cordon.console.text.Formats;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.cordon.TaskChange;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.TaskState;
-
 import static java.util.stream.Collectors.joining;
+
+import dev.cordon.TaskChange;
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.console.text.Formats;
+import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The actions that an operator can apply to tasks, with the words for each. */
 public enum TaskAction {

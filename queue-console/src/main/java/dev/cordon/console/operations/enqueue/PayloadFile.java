@@ -1,20 +1,19 @@
 package dev.cordon.console.operations.enqueue;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.cordon.RawPayload;
-import java.io.UncheckedIOException;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Keeps payloads in a temporary file that only its owner can read, so that all can be checked before any is stored. */
 public final class PayloadFile implements AutoCloseable {
@@ -41,7 +40,8 @@ public final class PayloadFile implements AutoCloseable {
             count++;
         } catch (IOException e) {
             throw new UncheckedIOException(
-                    "Cannot write a temporary file, so nothing was enqueued. Free some space, or set java.io.tmpdir.", e);
+                    "Cannot write a temporary file, so nothing was enqueued. Free some space, or set java.io.tmpdir.",
+                    e);
         }
     }
 

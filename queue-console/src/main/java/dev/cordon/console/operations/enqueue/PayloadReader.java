@@ -1,7 +1,5 @@
 package dev.cordon.console.operations.enqueue;
 
-import java.util.function.Consumer;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -18,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Reads payloads from JSON or JSON Lines. One error rejects the whole input, with a message that names the line. */

@@ -1,9 +1,8 @@
 package dev.cordon.console.operations.enqueue;
 
+import dev.cordon.Enqueued;
 import dev.cordon.KindStatus;
 import dev.cordon.Publisher;
-
-import dev.cordon.Enqueued;
 import dev.cordon.RawPayload;
 import dev.cordon.Task;
 import dev.cordon.TaskKind;
@@ -21,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record RawTaskFactory(TaskKind<RawPayload> kind, boolean known, boolean needsFlowKey) {
     public static final String NOT_STORED = "The database failed, and nothing was enqueued.";
-    public static final String OUTCOME_UNKNOWN = "The database failed, and it is not known whether the tasks were enqueued."
-            + " Either all were or none. Look for them before you try again.";
+    public static final String OUTCOME_UNKNOWN =
+            "The database failed, and it is not known whether the tasks were enqueued."
+                    + " Either all were or none. Look for them before you try again.";
 
     /** The options of the new tasks. A null option keeps the default. */
     public record Options(

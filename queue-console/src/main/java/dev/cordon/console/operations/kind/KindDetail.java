@@ -1,17 +1,17 @@
 package dev.cordon.console.operations.kind;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.cordon.ErrorGroups;
-import dev.cordon.console.text.Formats;
 import dev.cordon.KindActivity;
-import java.util.List;
-import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.Overview;
 import dev.cordon.TaskError;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.operations.query.NotFoundException;
+import dev.cordon.console.text.Formats;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * All that is shown about one kind.
@@ -36,13 +36,18 @@ public record KindDetail(KindSummary kind, KindActivity activity, List<Cause> er
         boolean complete = true;
         for (TaskState state : ErrorQuery.STATES) {
             ErrorGroups errors = new ErrorQuery(state, name, null).group(queue, GROUPED);
-            errors.groups().forEach(group -> causes.add(new Cause(group.key(), state, group.size(), group.pattern(), group.example())));
+            errors.groups()
+                    .forEach(group ->
+                            causes.add(new Cause(group.key(), state, group.size(), group.pattern(), group.example())));
             complete &= errors.complete();
         }
         return new KindDetail(
                 kind,
                 queue.activity(name, window),
-                causes.stream().sorted(Comparator.comparingInt(Cause::tasks).reversed()).limit(LISTED).toList(),
+                causes.stream()
+                        .sorted(Comparator.comparingInt(Cause::tasks).reversed())
+                        .limit(LISTED)
+                        .toList(),
                 complete);
     }
 

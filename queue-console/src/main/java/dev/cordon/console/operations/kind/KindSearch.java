@@ -2,29 +2,37 @@ package dev.cordon.console.operations.kind;
 
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
-import java.util.function.Function;
 import dev.cordon.KindStatus;
-import java.util.List;
+import dev.cordon.SearchResult;
 import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.ListSearch;
-import dev.cordon.SearchResult;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Searches kinds and causes, for the dashboard and the command line alike. */
 public record KindSearch(ListSearch search) {
     /** Reads each kind's name, queue and state. */
     public ListPage.Source<KindSummary> kinds(List<KindSummary> kinds) {
-        return in(kinds, kind -> Stream.concat(
-                Stream.of(kind.name(), kind.status().map(KindStatus::queue).orElse("")), kind.labels().stream()));
+        return in(
+                kinds,
+                kind -> Stream.concat(
+                        Stream.of(
+                                kind.name(),
+                                kind.status().map(KindStatus::queue).orElse("")),
+                        kind.labels().stream()));
     }
 
     public ListPage.Source<ErrorGroup> causes(ErrorGroups errors) {
-        return in(errors.groups(), group -> Stream.of(group.key(), group.pattern(), group.example().message()));
+        return in(
+                errors.groups(),
+                group -> Stream.of(group.key(), group.pattern(), group.example().message()));
     }
 
     private <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
         List<T> matches = all.stream()
-                .filter(item -> search.names(fields.apply(item).toList()).read(0, 1).total() > 0)
+                .filter(item ->
+                        search.names(fields.apply(item).toList()).read(0, 1).total() > 0)
                 .toList();
         return (skip, limit) -> SearchResult.of(matches, skip, limit);
     }

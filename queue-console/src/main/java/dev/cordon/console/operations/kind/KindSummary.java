@@ -1,19 +1,19 @@
 package dev.cordon.console.operations.kind;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.cordon.console.text.Formats;
-import java.util.function.Function;
 import dev.cordon.KindStatus;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import dev.cordon.Overview;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.cordon.Tally;
 import dev.cordon.WorkQueue;
 import dev.cordon.Workload;
+import dev.cordon.console.text.Formats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A kind, with its tasks in all queues.
@@ -23,12 +23,21 @@ import dev.cordon.Workload;
  * @param workers the workers that handle it and are not silent
  */
 public record KindSummary(
-        String name, List<String> pausedNames, long workers, Tally ready, Tally running, Tally quarantined, Tally failed, Optional<KindStatus> status) {
+        String name,
+        List<String> pausedNames,
+        long workers,
+        Tally ready,
+        Tally running,
+        Tally quarantined,
+        Tally failed,
+        Optional<KindStatus> status) {
 
     /** Returns every kind that has been handled, has tasks or is paused, by name. */
     public static List<KindSummary> all(WorkQueue queue, Overview overview) {
-        Map<String, KindStatus> stored = queue.kinds().stream().collect(Collectors.toMap(KindStatus::name, kind -> kind));
-        Map<String, List<Workload>> workloads = overview.workloads().stream().collect(Collectors.groupingBy(Workload::kind));
+        Map<String, KindStatus> stored =
+                queue.kinds().stream().collect(Collectors.toMap(KindStatus::name, kind -> kind));
+        Map<String, List<Workload>> workloads =
+                overview.workloads().stream().collect(Collectors.groupingBy(Workload::kind));
         Map<String, Long> workers = queue.workers().stream()
                 .filter(worker -> !worker.silent())
                 .flatMap(worker -> worker.kinds().stream())

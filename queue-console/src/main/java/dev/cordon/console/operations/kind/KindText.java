@@ -1,22 +1,22 @@
 package dev.cordon.console.operations.kind;
 
-import java.util.ArrayList;
 import dev.cordon.Backoff;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.cordon.console.text.Formats;
-import java.util.function.Function;
 import dev.cordon.KeyOrder;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.Limits;
+import dev.cordon.PoisonPolicy;
+import dev.cordon.Retention;
+import dev.cordon.console.text.Formats;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.cordon.PoisonPolicy;
-import dev.cordon.Retention;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Puts a kind's activity and settings into words, for its page and its command alike. */
 public final class KindText {
@@ -46,7 +46,9 @@ public final class KindText {
         if (perSecond >= 1) {
             return Formats.rounded(perSecond) + " a second";
         }
-        return perSecond * 60 >= 1 ? Formats.rounded(perSecond * 60) + " a minute" : Formats.rounded(perSecond * 3600) + " an hour";
+        return perSecond * 60 >= 1
+                ? Formats.rounded(perSecond * 60) + " a minute"
+                : Formats.rounded(perSecond * 3600) + " an hour";
     }
 
     private static String runTime(Duration time) {
@@ -71,8 +73,16 @@ public final class KindText {
             case POISON_POLICY -> poison(kind.poison());
             case LIMITS -> limits(kind.limits());
             case MAX_RUNNING_PER_WORKER ->
-                handling(kind, each -> each.maxRunningPerWorker().stream().mapToObj(Formats::number).findAny().orElse("no limit"));
-            case CIRCUIT_BREAKER -> handling(kind, each -> each.circuitBreaker().map(KindText::breaker).orElse(NONE));
+                handling(
+                        kind,
+                        each -> each.maxRunningPerWorker().stream()
+                                .mapToObj(Formats::number)
+                                .findAny()
+                                .orElse("no limit"));
+            case CIRCUIT_BREAKER ->
+                handling(
+                        kind,
+                        each -> each.circuitBreaker().map(KindText::breaker).orElse(NONE));
             case MAX_PAYLOAD -> Formats.size(kind.maxPayloadBytes());
             case RETENTION -> retention(kind.retention());
             case CLEAN_UP -> kind.cleanUp().orElse(NONE);
@@ -90,9 +100,12 @@ public final class KindText {
         List<KindStatus.Setting> differing = kind.status().get().disagreements();
         return differing.isEmpty()
                 ? Optional.empty()
-                : Optional.of(("Its workers disagree on: %s. Of the limits, poison policy, payload size, retention and clean-up, the"
-                                + " safest is shown and applies. For the rest each worker applies its own, and the newest worker's is shown.")
-                        .formatted(differing.stream().map(each -> label(each).toLowerCase(Locale.ROOT)).collect(Collectors.joining(", "))));
+                : Optional.of(
+                        ("Its workers disagree on: %s. Of the limits, poison policy, payload size, retention and clean-up, the"
+                                        + " safest is shown and applies. For the rest each worker applies its own, and the newest worker's is shown.")
+                                .formatted(differing.stream()
+                                        .map(each -> label(each).toLowerCase(Locale.ROOT))
+                                        .collect(Collectors.joining(", "))));
     }
 
     private static String handling(KindStatus kind, Function<KindStatus.Handling, String> text) {
@@ -102,7 +115,9 @@ public final class KindText {
     private static String backoff(Backoff backoff) {
         return Formats.duration(backoff.first())
                 + (backoff.max().equals(backoff.first()) ? "" : ", doubling up to " + Formats.duration(backoff.max()))
-                + (backoff.jitter() == 0 ? "" : ", less up to " + Formats.rounded(backoff.jitter() * 100) + "% at random");
+                + (backoff.jitter() == 0
+                        ? ""
+                        : ", less up to " + Formats.rounded(backoff.jitter() * 100) + "% at random");
     }
 
     private static String poison(PoisonPolicy poison) {
@@ -133,14 +148,21 @@ public final class KindText {
 
     private static String breaker(KindStatus.Breaker breaker) {
         return "opens for %s when %s%% of at least %s fail"
-                .formatted(Formats.duration(breaker.openFor()), Formats.rounded(breaker.failurePercent()), Formats.count(breaker.minimumCalls(), "run"));
+                .formatted(
+                        Formats.duration(breaker.openFor()),
+                        Formats.rounded(breaker.failurePercent()),
+                        Formats.count(breaker.minimumCalls(), "run"));
     }
 
     private static String retention(Retention retention) {
         return retention.maxAge().isZero()
                 ? "no history"
                 : Formats.duration(retention.maxAge())
-                        + (retention.maxCount() == Long.MAX_VALUE ? "" : ", at most " + Formats.count(retention.maxCount(), "task"))
-                        + (retention.maxBytes() == Long.MAX_VALUE ? "" : ", at most " + Formats.size(retention.maxBytes()));
+                        + (retention.maxCount() == Long.MAX_VALUE
+                                ? ""
+                                : ", at most " + Formats.count(retention.maxCount(), "task"))
+                        + (retention.maxBytes() == Long.MAX_VALUE
+                                ? ""
+                                : ", at most " + Formats.size(retention.maxBytes()));
     }
 }

@@ -1,12 +1,12 @@
 package dev.cordon.console.operations.query;
 
 import dev.cordon.BatchStatus;
-import java.util.List;
-import java.util.Optional;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
+import java.util.List;
+import java.util.Optional;
 
 /** The first task that a stuck batch waits for, and why that task does not start. */
 public record BatchObstacle(long taskId, List<WaitReason> reasons) {
@@ -17,7 +17,9 @@ public record BatchObstacle(long taskId, List<WaitReason> reasons) {
             return Optional.empty();
         }
         TaskSelection tasks = queue.tasks().inBatch(batch.name());
-        TaskSelection waiting = batch.quarantined() > 0 ? tasks.inState(TaskState.QUARANTINED) : tasks.inState(TaskState.READY, TaskState.DELAYED);
+        TaskSelection waiting = batch.quarantined() > 0
+                ? tasks.inState(TaskState.QUARANTINED)
+                : tasks.inState(TaskState.READY, TaskState.DELAYED);
         Optional<Long> task = batch.endedAt().isPresent()
                 ? batch.followUp().map(BatchStatus.FollowUp::id)
                 : waiting.ids(1).stream().findFirst();

@@ -77,7 +77,10 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
     /** Compares the deaths of one page. */
     public static DeathMatrix of(ListPage<Death> page) {
         DeathMatrix matrix = of(page.items(), page.size());
-        return new DeathMatrix(matrix.deaths, matrix.rows, page.previous().isEmpty() && page.next().isPresent());
+        return new DeathMatrix(
+                matrix.deaths,
+                matrix.rows,
+                page.previous().isEmpty() && page.next().isPresent());
     }
 
     private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
@@ -120,13 +123,17 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
     public String summary() {
         return unexplained()
                 .map(rest -> "A culprit is known for %s, but not for the other %s. %s"
-                        .formatted(Formats.count(deaths.size() - rest.deaths.size(), "death"), rest.deaths.size(), rest.describeCandidates()))
+                        .formatted(
+                                Formats.count(deaths.size() - rest.deaths.size(), "death"),
+                                rest.deaths.size(),
+                                rest.describeCandidates()))
                 .orElseGet(this::describeCandidates);
     }
 
     /** Compares only the deaths with no culprit, if the latest is one of them and others have a culprit. */
     private Optional<DeathMatrix> unexplained() {
-        List<Death> rest = deaths.stream().filter(death -> death.culprit().isEmpty()).toList();
+        List<Death> rest =
+                deaths.stream().filter(death -> death.culprit().isEmpty()).toList();
         return rest.size() == deaths.size() || deaths.get(0).culprit().isPresent()
                 ? Optional.empty()
                 : Optional.of(of(rest, rest.size()));
@@ -138,7 +145,8 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
             String compared = rows.stream().anyMatch(row -> row.deaths() > 1) ? "the latest " + RECENT : "these";
             return deaths.size() < 2
                     ? "One death is not enough to identify a task."
-                    : "No task was in more than one of " + compared + " deaths. Look for kills from outside, a heap too small for the "
+                    : "No task was in more than one of " + compared
+                            + " deaths. Look for kills from outside, a heap too small for the "
                             + "concurrency, or a kind whose tasks all kill workers.";
         }
         Row first = candidates.get(0);
@@ -176,14 +184,19 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
 
     private List<Row> topCandidates() {
         if (!deaths.isEmpty() && deaths.get(0).culprit().isPresent()) {
-            return rows.stream().filter(row -> row.id() == deaths.get(0).culprit().getAsLong()).toList();
+            return rows.stream()
+                    .filter(row -> row.id() == deaths.get(0).culprit().getAsLong())
+                    .toList();
         }
         List<Row> repeated = rows.stream()
                 .filter(row -> row.deaths() > 1)
-                .filter(row -> deaths.stream().limit(RECENT).anyMatch(death -> findTask(death, row.id()).isPresent()))
+                .filter(row -> deaths.stream()
+                        .limit(RECENT)
+                        .anyMatch(death -> findTask(death, row.id()).isPresent()))
                 .toList();
         return repeated.stream()
-                .takeWhile(row -> row.deaths() == repeated.get(0).deaths() && row.alone() == repeated.get(0).alone())
+                .takeWhile(row -> row.deaths() == repeated.get(0).deaths()
+                        && row.alone() == repeated.get(0).alone())
                 .toList();
     }
 }

@@ -1,9 +1,9 @@
 package dev.cordon.console.operations.query;
 
+import dev.cordon.SearchResult;
 import dev.cordon.console.text.Formats;
 import java.util.List;
 import java.util.OptionalLong;
-import dev.cordon.SearchResult;
 
 /**
  * One page of a list.
@@ -31,7 +31,9 @@ public record ListPage<T>(List<T> items, long skipped, int size, long total) {
 
     /** Returns the skip of the previous page. Empty on the first. */
     public OptionalLong previous() {
-        return skipped == 0 ? OptionalLong.empty() : OptionalLong.of(items.isEmpty() ? lastPageStart() : Math.max(0, skipped - size));
+        return skipped == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(items.isEmpty() ? lastPageStart() : Math.max(0, skipped - size));
     }
 
     /** Returns the skip of the next page. Empty on the last. */
@@ -45,7 +47,8 @@ public record ListPage<T>(List<T> items, long skipped, int size, long total) {
 
     /** Returns a phrase such as "21–40 of 121". */
     public String range() {
-        String part = items.isEmpty() ? "None" : Formats.number(skipped + 1) + "–" + Formats.number(skipped + items.size());
+        String part =
+                items.isEmpty() ? "None" : Formats.number(skipped + 1) + "–" + Formats.number(skipped + items.size());
         return isWholeList() ? Formats.number(total) + " in all" : part + " of " + Formats.number(total);
     }
 

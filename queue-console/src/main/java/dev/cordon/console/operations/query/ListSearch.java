@@ -3,27 +3,30 @@ package dev.cordon.console.operations.query;
 import dev.cordon.BlockedKey;
 import dev.cordon.Death;
 import dev.cordon.Finding;
-import dev.cordon.console.text.Formats;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.cordon.HeldKey;
-import java.util.List;
-import java.util.Locale;
 import dev.cordon.Overview;
 import dev.cordon.SearchResult;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkerStatus;
 import dev.cordon.Workload;
+import dev.cordon.console.text.Formats;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Searches the lists that the API returns whole. It defines the searched fields for the dashboard and the command line alike. */
 public record ListSearch(String text) {
 
     public ListPage.Source<Finding> findings(Overview overview) {
-        return in(overview.findings(), finding -> Stream.of(finding.message(), Formats.label(finding.type()), Formats.label(finding.severity())));
+        return in(
+                overview.findings(),
+                finding ->
+                        Stream.of(finding.message(), Formats.label(finding.type()), Formats.label(finding.severity())));
     }
 
     public ListPage.Source<Workload> workloads(Overview overview) {
@@ -39,17 +42,31 @@ public record ListSearch(String text) {
     }
 
     public ListPage.Source<WorkerStatus> workers(List<WorkerStatus> workers) {
-        return in(workers, worker -> Stream.of(
-                        List.of(worker.name(), worker.host(), "pid " + worker.pid(), worker.silent() ? "silent" : ""),
-                        worker.kinds(),
-                        worker.queues())
-                .flatMap(List::stream));
+        return in(
+                workers,
+                worker -> Stream.of(
+                                List.of(
+                                        worker.name(),
+                                        worker.host(),
+                                        "pid " + worker.pid(),
+                                        worker.silent() ? "silent" : ""),
+                                worker.kinds(),
+                                worker.queues())
+                        .flatMap(List::stream));
     }
 
     public ListPage.Source<Death> deaths(List<Death> deaths) {
-        return in(deaths, death -> Stream.concat(
-                Stream.of("death " + death.id(), death.worker(), death.host(), "pid " + death.pid(), Formats.deathCause(death.cause())),
-                death.tasks().stream().map(task -> "#%s %s in %s".formatted(task.id(), task.kind(), task.queue()))));
+        return in(
+                deaths,
+                death -> Stream.concat(
+                        Stream.of(
+                                "death " + death.id(),
+                                death.worker(),
+                                death.host(),
+                                "pid " + death.pid(),
+                                Formats.deathCause(death.cause())),
+                        death.tasks().stream()
+                                .map(task -> "#%s %s in %s".formatted(task.id(), task.kind(), task.queue()))));
     }
 
     public ListPage.Source<String> names(List<String> names) {
@@ -80,7 +97,9 @@ public record ListSearch(String text) {
     }
 
     private <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
-        List<T> matches = all.stream().filter(item -> fields.apply(item).anyMatch(this::isIn)).toList();
+        List<T> matches = all.stream()
+                .filter(item -> fields.apply(item).anyMatch(this::isIn))
+                .toList();
         return (skip, limit) -> SearchResult.of(matches, skip, limit);
     }
 

@@ -1,9 +1,9 @@
 package dev.cordon.console.operations.query;
 
-import java.util.Arrays;
+import dev.cordon.RawPayload;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.JsonText;
-import dev.cordon.RawPayload;
+import java.util.Arrays;
 
 /**
  * A payload, a step's value or a result, or the first bytes of one.
@@ -12,7 +12,8 @@ import dev.cordon.RawPayload;
  */
 public record ShownValue(RawPayload start, int bytes) {
     public static ShownValue of(RawPayload whole, int maxBytes) {
-        return new ShownValue(RawPayload.of(Arrays.copyOf(whole.bytes(), Math.min(whole.size(), maxBytes))), whole.size());
+        return new ShownValue(
+                RawPayload.of(Arrays.copyOf(whole.bytes(), Math.min(whole.size(), maxBytes))), whole.size());
     }
 
     public boolean isTruncated() {

@@ -7,7 +7,6 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.text.Formats;
-
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +66,9 @@ public record TaskDetail(TaskStatus task, List<TaskEvent> history, List<Death> d
 
     /** Returns the newest entry that has a stack trace. */
     public Optional<TimelineEntry> latestTrace() {
-        return timeline().stream().filter(entry -> entry.stackTrace().isPresent()).reduce((earlier, later) -> later);
+        return timeline().stream()
+                .filter(entry -> entry.stackTrace().isPresent())
+                .reduce((earlier, later) -> later);
     }
 
     public Optional<String> quarantineReason() {

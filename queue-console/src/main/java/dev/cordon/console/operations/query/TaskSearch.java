@@ -1,14 +1,14 @@
 package dev.cordon.console.operations.query;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 
 /**
  * One page of a search, newest task first. A search can stop early and be resumed.
@@ -41,7 +41,10 @@ public record TaskSearch(
             found.addAll(range.get().restrict(matching).list(TaskSelection.Order.NEWEST, limit + 1 - found.size()));
             if (found.size() > limit) {
                 return new TaskSearch(
-                        found.subList(0, limit), OptionalLong.of(found.get(limit - 1).id()), previous, NONE);
+                        found.subList(0, limit),
+                        OptionalLong.of(found.get(limit - 1).id()),
+                        previous,
+                        NONE);
             }
             long lowestId = range.get().first();
             range = ranges.before(lowestId);
@@ -65,7 +68,10 @@ public record TaskSearch(
             found.addAll(range.get().restrict(matching).list(TaskSelection.Order.OLDEST, limit + 1 - found.size()));
             if (found.size() > limit) {
                 return new TaskSearch(
-                        reversed(found.subList(0, limit)), next, OptionalLong.of(found.get(limit - 1).id()), NONE);
+                        reversed(found.subList(0, limit)),
+                        next,
+                        OptionalLong.of(found.get(limit - 1).id()),
+                        NONE);
             }
             long highestId = range.get().last();
             range = ranges.after(highestId, Long.MAX_VALUE - 1);

@@ -1,14 +1,14 @@
 package dev.cordon.console.operations.query;
 
+import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
+import dev.cordon.WaitReason;
+import dev.cordon.WorkQueue;
 import dev.cordon.console.text.Formats;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.cordon.TaskState;
-import dev.cordon.TaskStatus;
 import java.util.TreeMap;
-import dev.cordon.WaitReason;
-import dev.cordon.WorkQueue;
 
 /** The reasons for which the tasks of a list wait, by id. */
 public record TaskWaits(Map<Long, List<WaitReason>> byTask) {

@@ -1,12 +1,5 @@
 package dev.cordon.console.operations.query;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.EnumMap;
-import dev.cordon.console.text.Formats;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import dev.cordon.RawPayload;
 import dev.cordon.StepStatus;
 import dev.cordon.TaskKind;
@@ -14,6 +7,13 @@ import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WaitReason;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.text.Formats;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * How far a task has come, and what it waits for.
@@ -28,7 +28,9 @@ public record TaskWork(
         Map<TaskState, Long> children = new EnumMap<>(TaskState.class);
         if (steps.stream().anyMatch(step -> step.type() == StepStatus.Type.CHILDREN)) {
             for (TaskState state : TaskState.values()) {
-                children.put(state, queue.tasks().childrenOf(task.id()).inState(state).count());
+                children.put(
+                        state,
+                        queue.tasks().childrenOf(task.id()).inState(state).count());
             }
             children.values().removeIf(count -> count == 0);
         }
@@ -37,7 +39,8 @@ public record TaskWork(
 
     public static Optional<RawPayload> result(WorkQueue queue, TaskStatus task) {
         return task.state() == TaskState.SUCCEEDED
-                ? queue.result(task.id(), TaskKind.of(task.kind(), RawPayload.class).returning(RawPayload.class))
+                ? queue.result(
+                        task.id(), TaskKind.of(task.kind(), RawPayload.class).returning(RawPayload.class))
                 : Optional.empty();
     }
 
@@ -68,7 +71,9 @@ public record TaskWork(
             case FAILED -> "Its work threw an exception.";
             case WAITING -> "Waits for %s.".formatted(awaited);
             case INTERRUPTED ->
-                step.type() == StepStatus.Type.WORK ? "The run ended during this step." : "This wait was left before its end.";
+                step.type() == StepStatus.Type.WORK
+                        ? "The run ended during this step."
+                        : "This wait was left before its end.";
             case DONE ->
                 switch (step.type()) {
                     case WORK -> "Took %s.".formatted(took);

@@ -1,7 +1,6 @@
 package dev.cordon.console.web.chart;
 
 import dev.cordon.KindActivity;
-
 import dev.cordon.Throughput;
 import dev.cordon.WorkQueue;
 import java.time.Duration;

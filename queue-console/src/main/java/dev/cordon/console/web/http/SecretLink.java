@@ -1,8 +1,8 @@
 package dev.cordon.console.web.http;
 
-import java.util.function.Function;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Serves only browsers that have opened a link with a secret. The link sets a cookie and redirects at once, so the secret is

@@ -1,20 +1,20 @@
 package dev.cordon.console.web.http;
 
-import java.util.concurrent.CompletableFuture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.NoSuchAlgorithmException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Lets each form act once. A form is identified by its address, its fields, and the {@link #PAGE_TOKEN} of the page that

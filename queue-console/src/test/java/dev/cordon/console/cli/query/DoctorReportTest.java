@@ -1,10 +1,11 @@
 package dev.cordon.console.cli.query;
 
-import java.util.Collections;
-import dev.cordon.TaskKind;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestQueue;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.TaskKind;
+import dev.cordon.testkit.TestQueue;
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
 
 class DoctorReportTest {
     private static final TaskKind<String> MAIL = TaskKind.of("mail", String.class);

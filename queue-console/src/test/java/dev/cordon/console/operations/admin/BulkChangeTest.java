@@ -1,18 +1,19 @@
 package dev.cordon.console.operations.admin;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.List;
-import java.util.Set;
-import dev.cordon.TaskChange;
-import dev.cordon.TaskKind;
-import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.TaskState;
-import org.junit.jupiter.api.Test;
-import dev.cordon.testkit.TestQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cordon.TaskChange;
+import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
+import dev.cordon.console.operations.query.TaskQuery;
+import dev.cordon.testkit.TestQueue;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class BulkChangeTest {
     private static final TaskKind<String> JOB = TaskKind.of("job", String.class);

@@ -1,9 +1,10 @@
 package dev.cordon.console.operations.admin;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class IdPagesTest {
     @Test
@@ -15,7 +16,8 @@ class IdPagesTest {
 
         assertThat(pages.remove()).containsExactly(1, 128, 256, 1L << 40, Long.MAX_VALUE);
         assertThat(pages.bytes()).isLessThan(1010);
-        assertThat(pages.remove()).isEqualTo(LongStream.range(5_000_000, 5_001_000).toArray());
+        assertThat(pages.remove())
+                .isEqualTo(LongStream.range(5_000_000, 5_001_000).toArray());
         assertThat(pages.size()).isZero();
     }
 }

@@ -1,11 +1,10 @@
 package dev.cordon.console.operations.admin;
 
-import dev.cordon.TaskChange;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.KeyOrder;
 import dev.cordon.PermanentFailure;
+import dev.cordon.TaskChange;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.console.operations.query.TaskQuery;
@@ -37,7 +36,8 @@ class RetryConflictTest {
             retry.applyWhile(changed -> true);
 
             assertThat(retry.summary())
-                    .contains("Skipped 1 task: another task has its unique key", "enqueue it as a new task", "delete it");
+                    .contains(
+                            "Skipped 1 task: another task has its unique key", "enqueue it as a new task", "delete it");
             queue.runDue();
             queue.assertThat(later).is(TaskState.READY);
 

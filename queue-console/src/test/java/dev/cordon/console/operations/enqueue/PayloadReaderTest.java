@@ -1,7 +1,5 @@
 package dev.cordon.console.operations.enqueue;
 
-import java.util.ArrayList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +10,7 @@ import dev.cordon.console.operations.enqueue.PayloadReader.ArrayMode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,8 +98,6 @@ class PayloadReaderTest {
     private static List<String> read(byte[] bytes, ArrayMode arrays) throws IOException {
         List<RawPayload> payloads = new ArrayList<>();
         PayloadReader.read(new ByteArrayInputStream(bytes), KIND, arrays, payloads::add);
-        return payloads.stream()
-                .map(RawPayload::text)
-                .toList();
+        return payloads.stream().map(RawPayload::text).toList();
     }
 }

@@ -1,12 +1,13 @@
 package dev.cordon.console.web.http;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SentFormsTest {
     private final AtomicInteger actions = new AtomicInteger();

@@ -57,7 +57,9 @@ public final class KindRow {
                 counters.state(),
                 counters.deaths(),
                 Optional.ofNullable(heldUntil),
-                settings.names().stream().filter(name -> !name.equals(settings.name())).toList(),
+                settings.names().stream()
+                        .filter(name -> !name.equals(settings.name()))
+                        .toList(),
                 settings.retention(),
                 settings.cleanUp().map(KindSettings.CleanUp::kind),
                 Optional.of(settings.handling()),

@@ -159,7 +159,9 @@ public final class MemoryTables {
     }
 
     public boolean keepsNoHistory(String kind) {
-        return kind(kind).filter(row -> row.settings.retention().maxAge().isZero()).isPresent();
+        return kind(kind)
+                .filter(row -> row.settings.retention().maxAge().isZero())
+                .isPresent();
     }
 
     /** The given names of a kind, and those that workers have stored for it. */

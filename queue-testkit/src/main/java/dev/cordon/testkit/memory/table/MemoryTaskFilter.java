@@ -1,10 +1,9 @@
 package dev.cordon.testkit.memory.table;
 
-import dev.cordon.spi.task.SearchText;
-
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskSelection;
 import dev.cordon.spi.task.Lane;
+import dev.cordon.spi.task.SearchText;
 import dev.cordon.spi.task.TaskFilter;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,7 +36,6 @@ final class MemoryTaskFilter {
         return task.id > filter.afterId()
                 && task.id < filter.beforeId()
                 && (!filter.suspects() || (task.lane == Lane.ALONE && task.phase != TaskPhase.ENDED))
-                
                 && filter.states().contains(task.state(now))
                 && (filter.kind() == null || task.kind.equals(filter.kind()))
                 && (filter.flowKey() == null || Objects.equals(task.flowKey, filter.flowKey()))
@@ -58,7 +55,7 @@ final class MemoryTaskFilter {
     }
 
     private static boolean contains(TaskRow task, SearchText wanted) {
-        
+
         String start = new String(
                 task.payload, 0, Math.min(task.payload.length, TaskSelection.SEARCHED_BYTES), StandardCharsets.UTF_8);
         return Stream.concat(

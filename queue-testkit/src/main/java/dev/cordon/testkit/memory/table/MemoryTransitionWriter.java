@@ -118,8 +118,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
         task.step(StoredStep.RESULT).ifPresent(result -> BatchRow.add(task, result.counts()));
         task.parent().ifPresent(tables.steps::resume);
         endTick(task);
-        if (task.key == null
-                && tables.keepsNoHistory(task.kind)) {
+        if (task.key == null && tables.keepsNoHistory(task.kind)) {
             delete(task);
         }
     }

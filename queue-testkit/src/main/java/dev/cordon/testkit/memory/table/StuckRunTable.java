@@ -1,14 +1,13 @@
 package dev.cordon.testkit.memory.table;
 
-import java.util.function.LongPredicate;
-import java.util.Optional;
-import dev.cordon.spi.task.WaitFacts;
-
 import dev.cordon.admin.AdminPolicy;
+import dev.cordon.spi.task.WaitFacts;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /** Tracks the runs whose threads go on after their outcomes were stored. Their tasks are parked until upkeep finds them ended. */
@@ -36,7 +35,10 @@ public final class StuckRunTable {
     }
 
     public List<Long> tasksOf(long worker) {
-        return byTask.entrySet().stream().filter(entry -> entry.getValue().worker == worker).map(Map.Entry::getKey).toList();
+        return byTask.entrySet().stream()
+                .filter(entry -> entry.getValue().worker == worker)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     boolean contains(TaskRow task) {
@@ -47,13 +49,15 @@ public final class StuckRunTable {
     public Optional<WaitFacts.StuckRun> find(long task) {
         return Optional.ofNullable(byTask.get(task))
                 .map(row -> new WaitFacts.StuckRun(
-                        task, Optional.ofNullable(tables.workers.get(row.worker)).map(worker -> worker.registration.name())));
+                        task,
+                        Optional.ofNullable(tables.workers.get(row.worker)).map(worker -> worker.registration.name())));
     }
 
     /** The tasks whose runs count against the limits of a kind, in the wanted flows. */
     public Stream<Long> tasks(List<String> names, LongPredicate flows) {
         return byTask.entrySet().stream()
-                .filter(run -> names.contains(run.getValue().kind) && run.getValue().flow.stream().anyMatch(flows))
+                .filter(run -> names.contains(run.getValue().kind)
+                        && run.getValue().flow.stream().anyMatch(flows))
                 .map(Map.Entry::getKey);
     }
 
