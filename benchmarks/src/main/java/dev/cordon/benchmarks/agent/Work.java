@@ -70,8 +70,8 @@ public record Work(List<Group> groups) {
                 .anyMatch(setting -> groups.stream().anyMatch(group -> group.has(setting)));
     }
 
-    public boolean usesSandbox() {
-        return groups.stream().anyMatch(group -> group.has(Setting.SANDBOXED));
+    public boolean has(Setting setting) {
+        return groups.stream().anyMatch(group -> group.has(setting));
     }
 
     /** The kinds of each group. */

@@ -1,5 +1,8 @@
 package dev.cordon.benchmarks.scenario;
 
+import java.util.List;
+import dev.cordon.benchmarks.agent.Setting;
+
 import dev.cordon.Retention;
 import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
@@ -24,6 +27,10 @@ import java.util.stream.IntStream;
 final class TrialRunner implements AutoCloseable {
     private static final int WARM_UP_SECONDS = 8;
     private static final int WARM_UP_DIVISOR = 4;
+
+/** Cordon warms up on plain tasks, which run none of the code for these. A peer warms up on its first trial. */
+private static final List<Setting> NEED_WARM_UP = List.of(Setting.SANDBOXED, Setting.STEPS);
+
     private static final Duration SHORTEST_CAP = Duration.ofMillis(200);
 
     /** How many tasks a producer enqueues between two looks at the clock. */
@@ -56,11 +63,12 @@ final class TrialRunner implements AutoCloseable {
      */
     Sample measure(Trial trial) throws InterruptedException, SQLException {
         AgentGroup agents = agents(trial);
-        if (trial.work().usesSandbox()
-                && warm.stream().noneMatch(other -> other.work().usesSandbox())) {
-            warmUp(agents, trial); // The sandbox's children are new processes too.
-        }
-        if (warm.add(trial)) {
+        for (Setting setting : NEED_WARM_UP) {
+if (trial.library() == LibraryId.CORDON && trial.work().has(setting) && warm.stream().noneMatch(other -> other.library() == LibraryId.CORDON && other.work().has(setting))) {
+warmUp(agents, trial);
+}
+}
+if (warm.add(trial)) {
             round(agents, scaled(trial, WARM_UP_DIVISOR));
         }
         return round(agents, scaled(trial, 1));
