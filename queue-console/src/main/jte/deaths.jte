@@ -9,11 +9,19 @@
 @param DeathMatrix matrix
 @param Optional<TaskStatus> likelyKiller
 @param PayloadPreviews previews
-@param PagedList<Death> deaths
+@param String newer
+@param String older
+@param String position
+!{var pager = @`@template.pager(previous = newer, next = older, text = position, previousLabel = page.request.field("q").isPresent() ? "Newest" : "Newer", nextLabel = "Older")`;}
 @template.layout(page = page, title = "Deaths", section = "/deaths", live = true, search = "Search by host, kind or #task", content = @`
   @if(matrix.deaths().isEmpty())
     <section class="card">
-      @template.emptyList(page = page, noun = "death", title = "No worker has died", text = "Each death is kept here with the tasks that the worker owned, to show which task kills workers.")
+      @if(!newer.isEmpty() || !older.isEmpty())
+        @template.emptyState(title = "No death on this page", text = "Other pages may have some.")
+        ${pager}
+      @else
+        @template.emptyList(page = page, noun = "death", title = "No worker has died", text = "Each death is kept here with the tasks that the worker owned, to show which task kills workers.")
+      @endif
     </section>
   @else
     <section class="card callout ${matrix.likelyKiller().isPresent() ? "bad" : "neutral"}">
@@ -47,7 +55,7 @@
           </li>
         @endfor
       </ol>
-      @template.listPager(page = page, list = deaths, previousLabel = "Newer", nextLabel = "Older")
+      ${pager}
     </section>
   @endif
 `)

@@ -8,4 +8,9 @@ package dev.cordon;
  * @param taskId the earliest task that blocks them
  * @param state {@link TaskState#QUARANTINED} or {@link TaskState#FAILED}
  */
-public record BlockedKey(String queue, String kind, String flowKey, long taskId, TaskState state) {}
+public record BlockedKey(String queue, String kind, String flowKey, long taskId, TaskState state) {
+ /** Says what to do with the blocking task. */
+ public String advice() {
+  return state == TaskState.FAILED ? "Retry or delete it." : "Release or cancel it.";
+ }
+}

@@ -1,5 +1,7 @@
 package dev.cordon;
 
+import java.util.OptionalLong;
+
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -17,6 +19,9 @@ import java.util.stream.IntStream;
 public record CrashLoop(State state, List<Long> culprits, int unexplained) {
     private static final int DEATHS = 3;
 
+    /** By default a task is quarantined after three deaths. This allows for one more, after a release. */
+    private static final int MAX_DEATHS_PER_CULPRIT = 4;
+
     /** Twice the longest delay with which Kubernetes restarts a process that keeps dying. */
     private static final Duration MIN_QUIET = Duration.ofMinutes(10);
 
@@ -27,11 +32,10 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
     /** Whether it goes on. */
     public enum State {
         ONGOING,
-        /** One or two culprits were quarantined, and fewer than three deaths have none. */
+        /** One or two culprits were quarantined, each for four deaths at most, and fewer than three deaths have none. */
         CONTAINED,
         /**
-         * A worker is alive, and none has died for 10 minutes, nor for twice the longest gap between the latest three
-         * deaths.
+         * A worker is alive, and none has died for 10 minutes, nor for twice the longest gap between the recent deaths.
          */
         STOPPED
     }
@@ -47,8 +51,10 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
                 .toList();
         int unexplained = (int)
                 newestFirst.stream().filter(death -> death.culprit().isEmpty()).count();
-        State state = State.ONGOING;
-        if (unexplained < DEATHS && culprits.size() < DEATHS) {
+        boolean keepsKilling = culprits.stream().anyMatch(culprit -> newestFirst.stream()
+ .filter(death -> death.culprit().equals(OptionalLong.of(culprit))).count() > MAX_DEATHS_PER_CULPRIT);
+State state = State.ONGOING;
+        if (unexplained < DEATHS && culprits.size() < DEATHS && !keepsKilling) {
             state = State.CONTAINED;
         } else if (liveWorkers > 0 && newestFirst.get(0).age().compareTo(quietNeeded(newestFirst)) >= 0) {
             state = State.STOPPED;
@@ -57,7 +63,7 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
     }
 
     private static Duration quietNeeded(List<RecentDeath> newestFirst) {
-        return IntStream.range(1, DEATHS)
+        return IntStream.range(1, newestFirst.size())
                 .mapToObj(n -> newestFirst
                         .get(n)
                         .age()

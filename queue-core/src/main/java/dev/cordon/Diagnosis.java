@@ -87,10 +87,12 @@ final class Diagnosis {
         };
         String advice = switch (loop.state()) {
             case ONGOING ->
-                loop.unexplained() == 0
-                        ? "One task after another kills workers. Look for what the culprits have in common."
-                        : "Look for a task that the deaths with no culprit share, and at why their processes ended.";
-            case CONTAINED -> "A culprit's history has the evidence.";
+                loop.unexplained() > 0
+ ? "Look for a task that the deaths with no culprit share, and at why their processes ended."
+ : loop.culprits().size() > 2
+ ? "One task after another kills workers. Look for what the culprits have in common."
+ : "A culprit has killed workers many times. Cancel it, or keep it in quarantine until its cause is fixed.";
+case CONTAINED -> "A culprit's history has the evidence.";
             case STOPPED -> "If nobody has fixed its cause, look at why the processes ended.";
         };
         add(

@@ -33,32 +33,6 @@ public record KindStatus(
         Optional<Handling> handling,
         List<Setting> disagreements) {
 
-    /** A kind with one name, the default retention and no clean-up, whose handling is unknown. */
-    public KindStatus(
-            String name,
-            String queue,
-            int maxPayloadBytes,
-            PoisonPolicy poison,
-            Limits limits,
-            State state,
-            int deaths,
-            Optional<Instant> nextProbe) {
-        this(
-                name,
-                queue,
-                maxPayloadBytes,
-                poison,
-                limits,
-                state,
-                deaths,
-                nextProbe,
-                List.of(),
-                Retention.defaults(),
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
-    }
-
     /**
      * The settings that each worker applies to its own runs, whatever other workers have.
      *

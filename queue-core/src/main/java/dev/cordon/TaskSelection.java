@@ -72,7 +72,7 @@ public interface TaskSelection {
     /** The ids of the first tasks, 100,000 at most. It is much cheaper than a {@link #list}. */
     List<Long> ids(int limit);
 
-    /** The errors of the newest tasks, 100,000 at most. A task with no history is left out. */
+    /** The errors of the newest tasks, 100,000 at most. Those of them with no {@linkplain TaskError error} are left out. */
     List<TaskError> errors(int limit);
 
     /** Ends the cool-down of quarantined tasks now. One that killed workers still gets its next run alone. */

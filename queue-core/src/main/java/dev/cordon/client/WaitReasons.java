@@ -1,5 +1,7 @@
 package dev.cordon.client;
 
+import dev.cordon.BlockedKey;
+
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.StepStatus;
@@ -185,8 +187,8 @@ final class WaitReasons {
                                         first.id(),
                                         key,
                                         switch (first.state()) {
-                                            case FAILED -> ", and has failed. Retry or delete it.";
-                                            case QUARANTINED -> ", and is in quarantine. Release or cancel it.";
+                                            case FAILED -> ", and has failed. " + advice(first);
+                                            case QUARANTINED -> ", and is in quarantine. " + advice(first);
                                             default -> ".";
                                         }),
                         taskSubject(first.id()),
@@ -199,7 +201,11 @@ final class WaitReasons {
                         hold.until()));
     }
 
-    private Optional<WaitFacts.Earlier> earlierTask(StoredKind stored) {
+    private String advice(WaitFacts.Earlier first) {
+ return new BlockedKey(task.queue(), task.kind(), task.flowKey().orElse(""), first.id(), first.state()).advice();
+}
+
+private Optional<WaitFacts.Earlier> earlierTask(StoredKind stored) {
         Optional<WaitFacts.Earlier> running = stored.ofKey()
                 .flatMap(Usage::firstRun)
                 .filter(id -> id < task.id() && stored.limits().order() != KeyOrder.ANY)

@@ -56,7 +56,7 @@ final class Navigation {
                     case BLOCKED_KEY ->
                         blockingTask(page, finding).map(page::taskLink).orElse(page.link("/quarantine"));
                     case QUARANTINE, KIND_HELD, KIND_ON_TRIAL, SANDBOX_CRASH -> page.link("/quarantine");
-                    case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers");
+                    case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers", Map.of("q", finding.queue().orElse("")));
                     case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
                         page.link("/tasks", PageContext.withField(scope, "state", "running"));
                     case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));

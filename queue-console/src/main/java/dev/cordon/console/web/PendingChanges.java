@@ -1,7 +1,8 @@
 package dev.cordon.console.web;
 
+import java.util.Optional;
+
 import dev.cordon.console.operations.admin.BulkChange;
-import dev.cordon.console.operations.query.NotFoundException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -30,15 +31,9 @@ final class PendingChanges {
         }
     }
 
-    /** @throws NotFoundException if it is no longer kept */
-    synchronized BulkChange get(String key) {
+    synchronized Optional<BulkChange> find(String key) {
         long now = System.nanoTime();
         changes.values().removeIf(pending -> now - pending.usedAt() > MAX_IDLE.toNanos());
-        Pending pending = changes.get(key);
-        if (pending == null) {
-            throw new NotFoundException("This confirmation has expired, or came from another server."
-                    + " This request changed nothing. Choose the action again.");
-        }
-        return pending.change();
+        return Optional.ofNullable(changes.get(key)).map(Pending::change);
     }
 }

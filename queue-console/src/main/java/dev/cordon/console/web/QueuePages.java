@@ -1,5 +1,8 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.operations.query.DeathSearch;
+import dev.cordon.console.operations.query.ListSearch;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.BatchStatus;
@@ -15,7 +18,6 @@ import dev.cordon.WorkerStatus;
 import dev.cordon.console.operations.query.BatchObstacle;
 import dev.cordon.console.operations.query.CronPreview;
 import dev.cordon.console.operations.query.DeathMatrix;
-import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
@@ -106,11 +108,16 @@ final class QueuePages {
     }
 
     DashboardResponse deaths(PageContext page) {
-        List<Death> all = queue.deaths(Long.MAX_VALUE, Death.KEPT);
-        long skip = page.request.number("skip", startAround(all, page.request.number("id", Long.MAX_VALUE)));
-        ListPage<Death> deaths = ListPage.orLast(PagedList.search(page).deaths(all), skip, DEATHS_PER_PAGE);
-        DeathMatrix matrix = DeathMatrix.of(deaths);
-        return page.render(
+        long newest = queue.deaths(Long.MAX_VALUE, 1).stream().mapToLong(Death::id).findAny().orElse(0);
+long middle = Math.min(newest, page.request.number("id", newest));
+long before = Math.min(newest + 1, page.request.number("before", middle + DEATHS_PER_PAGE / 2 + 1));
+ListSearch search = PagedList.search(page);
+DeathSearch found = DeathSearch.of(queue, search, Math.max(1, before), DEATHS_PER_PAGE);
+boolean first = before > newest;
+DeathMatrix matrix = DeathMatrix.ofPage(found.deaths(), first && found.resumeBefore().isPresent());
+// Ids are consecutive but for a few gaps, which only make two pages overlap. A search goes back to its first page.
+long newer = search.text().isEmpty() ? before + DEATHS_PER_PAGE : Long.MAX_VALUE;
+return page.render(
                 "deaths",
                 Map.of(
                         "matrix",
@@ -125,16 +132,17 @@ final class QueuePages {
                                         .map(DeathMatrix.Row::id)
                                         .toList(),
                                 TaskPages.PREVIEW_LENGTH),
-                        "deaths",
-                        new PagedList<>("skip", deaths)));
-    }
+                        "newer", first ? "" : deathsLink(page, newer > newest ? "" : Long.toString(newer)),
+"older", found.resumeBefore().isEmpty() ? "" : deathsLink(page, Long.toString(found.resumeBefore().getAsLong())),
+"position", found.resumeBefore().isPresent() && found.deaths().size() < DEATHS_PER_PAGE
+ ? "Searched down to death %s.".formatted(found.resumeBefore().getAsLong()) : ""));
+}
 
-    /** Returns the start of the page that has this death in its middle. */
-    private static long startAround(List<Death> newestFirst, long id) {
-        return Math.max(0, newestFirst.stream().filter(death -> death.id() > id).count() - DEATHS_PER_PAGE / 2);
-    }
+private static String deathsLink(PageContext page, String before) {
+ return page.link("/deaths", Map.of("q", PagedList.search(page).text(), "before", before));
+}
 
-    DashboardResponse schedules(PageContext page) {
+DashboardResponse schedules(PageContext page) {
         String text = PagedList.search(page).text();
         PagedList<ScheduleStatus> schedules = PagedList.of(
                 page, "skip", ROWS_PER_PAGE, (skip, limit) -> queue.schedules().search(text, skip, limit));

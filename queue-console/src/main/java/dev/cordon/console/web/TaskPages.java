@@ -1,5 +1,9 @@
 package dev.cordon.console.web;
 
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.StepStatus;
@@ -20,13 +24,11 @@ import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
 import dev.cordon.console.web.http.DashboardRequest;
 import dev.cordon.console.web.http.DashboardResponse;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongPredicate;
 
 /** Renders the pages that show tasks: the list, one task, and the form that sends it a signal. */
 record TaskPages(WorkQueue queue) {
@@ -35,7 +37,7 @@ record TaskPages(WorkQueue queue) {
 
     private static final int PAGE_SIZE = 50;
 
-    private static final Duration TIME_LIMIT = Duration.ofMillis(400);
+    
     private static final List<String> FILTERS =
             List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "parent", "q", "suspects");
 
@@ -62,7 +64,24 @@ record TaskPages(WorkQueue queue) {
                 .collect(toMap(name -> name, request::required));
     }
 
-    void addTo(Routes routes) {
+    /** Returns the fields from which {@link #query} reads this query. Several ids or states are left out. */
+static Map<String, String> filters(TaskQuery query) {
+ Map<String, String> fields = new TreeMap<>();
+ BiConsumer<String, @Nullable Object> put = (name, value) -> fields.compute(name, (key, old) -> value == null ? null : value.toString());
+ put.accept("id", query.ids().size() == 1 ? query.ids().get(0) : null);
+ put.accept("state", query.states().size() == 1 ? Formats.label(query.states().iterator().next()) : null);
+ put.accept("kind", query.kind());
+ put.accept("queue", query.queue());
+ put.accept("schedule", query.schedule());
+ put.accept("batch", query.batch());
+ put.accept("flowKey", query.flowKey());
+ put.accept("parent", query.parent());
+ put.accept("q", query.text());
+ put.accept("suspects", query.suspects() ? "on" : null);
+ return fields;
+}
+
+void addTo(Routes routes) {
         routes.get("/tasks", this::list);
         routes.get("/tasks/signal", page -> signalForm(page, 200, ""));
         routes.post("/tasks/signal", this::signal);
@@ -99,12 +118,12 @@ record TaskPages(WorkQueue queue) {
     /** A search that goes on with {@code more} may rightly find nothing, so it does not turn back to the previous page. */
     private TaskSearch search(DashboardRequest request, TaskQuery query) {
         if (request.field("after").isPresent()) {
-            return TaskSearch.above(queue, query, request.number("after", 0), PAGE_SIZE, untilTimeLimit());
+            return TaskSearch.above(queue, query, request.number("after", 0), PAGE_SIZE, TimeLimit.fromNow());
         }
         long before = request.number("before", Long.MAX_VALUE);
         return request.field("more").isPresent()
-                ? TaskSearch.of(queue, query, before, PAGE_SIZE, untilTimeLimit())
-                : TaskSearch.orPrevious(queue, query, before, PAGE_SIZE, untilTimeLimit());
+                ? TaskSearch.of(queue, query, before, PAGE_SIZE, TimeLimit.fromNow())
+                : TaskSearch.orPrevious(queue, query, before, PAGE_SIZE, TimeLimit.fromNow());
     }
 
     DashboardResponse show(PageContext page, long id) {
@@ -143,7 +162,7 @@ record TaskPages(WorkQueue queue) {
         Map<String, String> links = new HashMap<>();
         links.put("Kind", page.link("/kinds", Map.of("name", task.kind())));
         links.put("Queue", page.link("/tasks", Map.of("queue", task.queue())));
-        links.put("Worker", page.link("/workers"));
+        task.worker().ifPresent(name -> links.put("Worker", page.link("/workers", Map.of("q", name))));
         task.flowKey()
                 .ifPresent(key ->
                         links.put("Flow key", page.link("/tasks", Map.of("kind", task.kind(), "flowKey", key))));
@@ -153,19 +172,14 @@ record TaskPages(WorkQueue queue) {
         return links;
     }
 
-    static LongPredicate untilTimeLimit() {
-        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
-        return unused -> System.nanoTime() - deadline < 0;
-    }
-
     /** Returns the link to what a task waits for. */
     static String link(PageContext page, WaitReason.Subject subject) {
         return switch (subject.type()) {
             case TASK -> page.taskLink(Long.parseLong(subject.name()));
             case KIND -> page.link("/kinds", Map.of("name", subject.name()));
-            case QUEUE -> page.link("/");
+            
             case SCHEDULE -> page.link("/schedules", Map.of("q", subject.name()));
-            case WORKER -> page.link("/workers");
+            case QUEUE, WORKER -> page.link("/workers", Map.of("q", subject.name()));
         };
     }
 

@@ -43,6 +43,18 @@ for (const type of ["pointermove", "pointerdown"]) {
 }
 root.addEventListener("pointerleave", () => (pointer = null));
 
+// Ignores a second submit of a form that is under way, since another server would act on it again.
+let sentForms = new WeakSet();
+addEventListener("submit", (event) => {
+  if (event.target.method !== "post" || event.defaultPrevented) return;
+  if (sentForms.has(event.target)) event.preventDefault();
+  sentForms.add(event.target);
+});
+// A form is no longer under way once the user has stopped the request, or has come back to the page.
+const forgetSentForms = () => (sentForms = new WeakSet());
+addEventListener("pageshow", forgetSentForms);
+window.navigation?.addEventListener("navigateerror", forgetSentForms);
+
 // Remembers where an action was clicked, for the page that follows it.
 addEventListener("click", (event) => {
   if (event.target.closest("form[method=post] button")) {

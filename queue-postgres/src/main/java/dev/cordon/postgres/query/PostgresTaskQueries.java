@@ -48,8 +48,8 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     private static final String ERRORS = """
             SELECT listed_id AS task_id, listed_kind AS kind, message
             FROM (SELECT id, kind FROM <matching> ORDER BY id DESC LIMIT :limit) AS listed (listed_id, listed_kind), LATERAL (
-                SELECT message FROM cordon.event e WHERE e.task_id = listed_id
-                ORDER BY type IN ('failed', 'timed_out') DESC, e.id DESC LIMIT 1) latest
+                SELECT message FROM cordon.event e WHERE e.task_id = listed_id AND type IN ('failed', 'timed_out', 'interrupted', 'expired')
+                ORDER BY e.id DESC LIMIT 1) latest
             ORDER BY listed_id DESC
             """;
 

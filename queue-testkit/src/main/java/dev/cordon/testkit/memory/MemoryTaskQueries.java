@@ -40,6 +40,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
+    private static final Set<TaskEvent.Type> ERRORS = Set.of(TaskEvent.Type.FAILED, TaskEvent.Type.TIMED_OUT, TaskEvent.Type.INTERRUPTED, TaskEvent.Type.EXPIRED);
+
     @Override
     public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
         Stream<TaskRow> byId = tables.matching(filter);
@@ -99,12 +101,12 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
         return tables.matching(filter)
                 .sorted(Comparator.comparingLong(task -> -task.id))
                 .limit(limit)
-                .filter(task -> !task.history.isEmpty())
-                .map(task -> new TaskError(
-                        task.id,
-                        task.kind,
-                        lastError(task).orElseGet(() -> task.history.getLast().message())))
-                .toList();
+                .flatMap(task -> task.history.stream()
+ .filter(event -> ERRORS.contains(event.type()))
+ .reduce((earlier, later) -> later)
+ .map(latest -> new TaskError(task.id, task.kind, latest.message()))
+ .stream())
+.toList();
     }
 
     @Override

@@ -1,20 +1,18 @@
 package dev.cordon.console.cli.admin;
 
-import dev.cordon.StoreException;
+import dev.cordon.console.cli.shared.ChangeCommand;
+
 import dev.cordon.TaskChange;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.CommonTables;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.FilterOptions;
-import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
-import dev.cordon.console.operations.admin.BulkChange;
 import dev.cordon.console.operations.admin.ChangePlan;
 import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.query.SpellingHints;
 import dev.cordon.console.operations.query.TaskQuery;
-import dev.cordon.console.text.Formats;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +28,7 @@ import picocli.CommandLine.Parameters;
  * The commands that apply a {@link TaskAction}. Tasks named by id change at once; those that match a filter are counted
  * and confirmed first.
  */
-public abstract class TaskActionCommand extends QueueCommand {
+public abstract class TaskActionCommand extends ChangeCommand {
     private final TaskAction action;
 
     @Parameters(
@@ -49,10 +47,7 @@ public abstract class TaskActionCommand extends QueueCommand {
     @Option(names = "--dry-run", description = "Show what matches, and change nothing.")
     private boolean dryRun;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do not ask.")
-    private boolean yes;
+    
 
     TaskActionCommand(RootCommand root, TaskAction action) {
         super(root);
@@ -70,32 +65,19 @@ public abstract class TaskActionCommand extends QueueCommand {
             throw new IllegalArgumentException(
                     "Name the tasks by id, or with a filter such as --kind and --state, or pass --all.");
         }
-        ChangePlan plan = new ChangePlan(queue, change(), query).countWhile(this::showCountProgress);
+        ChangePlan plan = count(queue, change(), query);
         if (dryRun) {
             return printDryRun(queue, plan);
         }
         if (!ids.isEmpty()) {
             plan.describeSkippedIds().forEach(terminal::warn);
-        } else if (plan.count() > 0 && !yes) {
-            plan.notes().forEach(terminal::warn);
-            if (!confirm(plan.describe(), TaskAction.effect(plan.change()))) {
-                return ExitStatus.PROBLEM;
-            }
-        }
-        BulkChange change = apply(plan);
-        root.report(
-                Map.of("matched", plan.count(), "changed", change.changed(), "conflicts", change.conflicts()),
-                () -> terminal.println(change.summary()));
-        boolean skippedNamed = !ids.isEmpty() && change.skipped() > 0;
-        return change.changed() > 0 && change.conflicts() == 0 && !skippedNamed ? ExitStatus.OK : ExitStatus.PROBLEM;
-    }
+        } else if (!isConfirmed(plan)) {
+ return ExitStatus.PROBLEM;
+}
+return apply(plan, !ids.isEmpty());
+}
 
-    private boolean showCountProgress(long count) {
-        terminal.progress(() -> "Counting: %s so far".formatted(Formats.number(count)));
-        return true;
-    }
-
-    private int printDryRun(WorkQueue queue, ChangePlan plan) {
+private int printDryRun(WorkQueue queue, ChangePlan plan) {
         long matched = plan.count();
         List<TaskStatus> sample = plan.sample();
         root.report(Map.of("matched", matched, "changed", 0, "conflicts", 0, "first", sample), () -> {
@@ -108,21 +90,6 @@ public abstract class TaskActionCommand extends QueueCommand {
             }
         });
         return matched > 0 ? ExitStatus.OK : ExitStatus.PROBLEM;
-    }
-
-    private BulkChange apply(ChangePlan plan) {
-        BulkChange change = new BulkChange(plan);
-        try {
-            change.applyWhile(changed -> {
-                terminal.progress(() -> "%s %s of %s"
-                        .formatted(action.pastTense(), Formats.number(changed), Formats.count(plan.count(), "task")));
-                return true;
-            });
-            return change;
-        } catch (StoreException e) {
-            terminal.warn(change.summary());
-            throw e;
-        }
     }
 
     @Command(name = "retry", description = "Make failed tasks ready again.")

@@ -1,17 +1,15 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.cli.shared.ChangeCommand;
+
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
-import dev.cordon.StoreException;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.LimitOption;
-import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
-import dev.cordon.console.operations.admin.BulkChange;
 import dev.cordon.console.operations.admin.ChangePlan;
-import dev.cordon.console.operations.admin.TaskAction;
 import dev.cordon.console.operations.kind.ErrorQuery;
 import dev.cordon.console.operations.kind.KindSearch;
 import dev.cordon.console.operations.query.ListPage;
@@ -24,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "errors", description = "Group failed tasks by cause, and retry those of one cause.")
-public final class ErrorsCommand extends QueueCommand {
+public final class ErrorsCommand extends ChangeCommand {
     @Option(names = "--state", paramLabel = "STATE", description = "failed, quarantined or delayed. Default: failed")
     private TaskState state = TaskState.FAILED;
 
@@ -52,10 +50,7 @@ public final class ErrorsCommand extends QueueCommand {
             description = "Retry the tasks of this cause, or release them if quarantined.")
     private @Nullable String key;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do not ask.")
-    private boolean yes;
+    
 
     @Mixin
     private PageOptions paging = new PageOptions();
@@ -113,24 +108,7 @@ public final class ErrorsCommand extends QueueCommand {
         if (!errors.complete()) {
             terminal.warn(query.summary(errors, newest));
         }
-        ChangePlan plan =
-                new ChangePlan(queue, query.action().change(), query.tasksOf(errors, cause)).countWhile(count -> true);
-        if (plan.count() > 0 && !yes) {
-            plan.notes().forEach(terminal::warn);
-            if (!confirm(plan.describe(), TaskAction.effect(plan.change()))) {
-                return ExitStatus.PROBLEM;
-            }
-        }
-        BulkChange change = new BulkChange(plan);
-        try {
-            change.applyWhile(changed -> true);
-        } catch (StoreException e) {
-            terminal.warn(change.summary());
-            throw e;
-        }
-        root.report(
-                Map.of("matched", plan.count(), "changed", change.changed(), "conflicts", change.conflicts()),
-                () -> terminal.println(change.summary()));
-        return change.changed() > 0 && change.conflicts() == 0 ? ExitStatus.OK : ExitStatus.PROBLEM;
-    }
+        ChangePlan plan = count(queue, query.action().change(), query.tasksOf(errors, cause));
+ return isConfirmed(plan) ? apply(plan, false) : ExitStatus.PROBLEM;
+ }
 }

@@ -14,7 +14,6 @@ import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.operations.query.TaskSearch;
 import dev.cordon.console.operations.query.TaskWaits;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,9 +24,6 @@ public final class ListTasksCommand extends QueueCommand {
 
     @Mixin
     private FilterOptions filter = new FilterOptions();
-
-    @Option(names = "--parent", paramLabel = "ID", description = "Only the children of this task.")
-    private @Nullable Long parent;
 
     @Option(names = "--order", paramLabel = "ORDER", description = "newest, oldest, largest or longest-running")
     private TaskSelection.Order order = TaskSelection.Order.NEWEST;
@@ -47,7 +43,7 @@ public final class ListTasksCommand extends QueueCommand {
 
     @Override
     protected int run(WorkQueue queue) {
-        TaskQuery query = filter.query(List.of()).withParent(parent);
+        TaskQuery query = filter.query(List.of());
         List<TaskStatus> tasks = order == TaskSelection.Order.NEWEST && after == 0
                 ? TaskSearch.of(queue, query, before, limit.rows(), this::showSearchProgress)
                         .tasks()

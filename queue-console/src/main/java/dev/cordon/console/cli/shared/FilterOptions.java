@@ -39,7 +39,10 @@ public final class FilterOptions {
     @Option(names = "--flow-key", paramLabel = "KEY", description = "Only tasks with this flow key.")
     private @Nullable String flowKey;
 
-    @Option(
+    @Option(names = "--parent", paramLabel = "ID", description = "Only the children of this task.")
+private @Nullable Long parent;
+
+@Option(
             names = "--search",
             paramLabel = "TEXT",
             description = "Only tasks with this in their key, their history or the start of their payload.")
@@ -49,6 +52,6 @@ public final class FilterOptions {
     private boolean suspects;
 
     public TaskQuery query(List<Long> ids) {
-        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, batch, flowKey, text, suspects);
+        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, batch, flowKey, text, suspects, parent);
     }
 }

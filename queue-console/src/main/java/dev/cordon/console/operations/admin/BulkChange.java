@@ -38,7 +38,7 @@ public final class BulkChange {
         }
         try {
             for (boolean continuing = true; continuing && !isFinished(); continuing = shouldContinue.test(changed)) {
-                apply(plan.ids.remove());
+                applyNextPage();
             }
         } catch (StoreException e) {
             failed = true;
@@ -46,9 +46,12 @@ public final class BulkChange {
         }
     }
 
-    private void apply(long[] page) {
+    private void applyNextPage() {
+long[] page = plan.ids.first();
         TaskSelection all = plan.queue().tasks();
         List<ChangePreview> previews = all.withId(page).preview(plan.change(), page.length);
+// Only now, so that the summary still counts the page if the preview fails.
+plan.ids.remove();
         plan.skipped.add(SkippedTasks.GONE, page.length - previews.size());
         List<ChangePreview> accepted = plan.skipped.addRefused(previews);
         if (accepted.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.cordon.console.operations.admin;
 
+import java.util.stream.LongStream;
+
 import dev.cordon.ChangePreview;
 import dev.cordon.TaskChange;
 import dev.cordon.TaskSelection;
@@ -40,6 +42,7 @@ public final class ChangePlan {
     private final List<Long> unfinished = new ArrayList<>();
     private long count;
     private long running;
+private int pagesWithFailedTasks;
     private long children;
     private long lastId;
     private int namedIdsRead;
@@ -111,6 +114,9 @@ public final class ChangePlan {
         List<ChangePreview> accepted = skipped.addRefused(page);
         ids.add(accepted.stream().map(ChangePreview::taskId).sorted().toList());
         count += accepted.size();
+if (accepted.stream().anyMatch(task -> task.state() == TaskState.FAILED)) {
+ pagesWithFailedTasks++;
+}
         for (ChangePreview task : accepted) {
             if (sample.size() < SAMPLE_SIZE) {
                 sample.add(task.taskId());
@@ -136,7 +142,7 @@ public final class ChangePlan {
     public String describe() {
         String noun =
                 states.size() == 1 || !query.states().isEmpty() ? TaskAction.joinWithOr(states) + " task" : "task";
-        String phrase = Formats.label(action()) + " " + Formats.count(count, noun) + query.describeConditions();
+        String phrase = Formats.label(action()) + (mayOverstate() ? " at most " : " ") + Formats.count(count, noun) + query.describeConditions();
         if (change instanceof TaskChange.Postpone postpone) {
             return phrase + " for " + Formats.duration(postpone.duration());
         }
@@ -145,10 +151,18 @@ public final class ChangePlan {
                 : phrase;
     }
 
-    /** Returns sentences about the running tasks, the children, and the tasks that will not change. */
+    /** A preview finds the failed tasks that share a key or a schedule only within its own page. */
+private boolean mayOverstate() {
+ return action() == TaskAction.RETRY && pagesWithFailedTasks > 1;
+}
+
+/** Returns sentences about the running tasks, the children, and the tasks that will not change. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
-        if (running > 0) {
+        if (mayOverstate()) {
+ notes.add("Of failed tasks that share a unique key or a schedule, only one is retried.");
+}
+if (running > 0) {
             notes.add(Formats.count(running, "running task") + " will be told to stop.");
         }
         if (action().isIrreversible() && unfinished.size() > MAX_PARENTS_CHECKED) {
@@ -213,7 +227,12 @@ public final class ChangePlan {
         return count;
     }
 
-    public boolean isComplete() {
+    /** The counted tasks that a {@link BulkChange} has not yet reached. */
+public LongStream remainingIds() {
+ return ids.stream();
+}
+
+public boolean isComplete() {
         return complete;
     }
 

@@ -1,5 +1,7 @@
 package dev.cordon.console.operations.admin;
 
+import java.util.stream.LongStream;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -34,9 +36,23 @@ final class IdPages {
         bytes += gaps.size();
     }
 
-    /** Removes and returns the first page. */
-    long[] remove() {
-        Page page = pages.remove();
+    long[] first() {
+ return decode(pages.element());
+}
+
+/** Removes and returns the first page. */
+long[] remove() {
+ Page page = pages.remove();
+ size -= page.size();
+ bytes -= page.gaps().length;
+ return decode(page);
+}
+
+LongStream stream() {
+ return pages.stream().map(IdPages::decode).flatMapToLong(LongStream::of);
+}
+
+private static long[] decode(Page page) {
         ByteBuffer gaps = ByteBuffer.wrap(page.gaps());
         long[] ids = new long[page.size()];
         long id = 0;
@@ -48,8 +64,7 @@ final class IdPages {
             }
             ids[index] = id;
         }
-        size -= ids.length;
-        bytes -= page.gaps().length;
+        
         return ids;
     }
 

@@ -3,18 +3,16 @@ package dev.cordon.console.operations.kind;
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
 import dev.cordon.KindStatus;
-import dev.cordon.SearchResult;
 import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.operations.query.ListSearch;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Searches kinds and causes, for the dashboard and the command line alike. */
 public record KindSearch(ListSearch search) {
     /** Reads each kind's name, queue and state. */
     public ListPage.Source<KindSummary> kinds(List<KindSummary> kinds) {
-        return in(
+        return search.in(
                 kinds,
                 kind -> Stream.concat(
                         Stream.of(
@@ -24,16 +22,8 @@ public record KindSearch(ListSearch search) {
     }
 
     public ListPage.Source<ErrorGroup> causes(ErrorGroups errors) {
-        return in(
+        return search.in(
                 errors.groups(),
                 group -> Stream.of(group.key(), group.pattern(), group.example().message()));
-    }
-
-    private <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
-        List<T> matches = all.stream()
-                .filter(item ->
-                        search.names(fields.apply(item).toList()).read(0, 1).total() > 0)
-                .toList();
-        return (skip, limit) -> SearchResult.of(matches, skip, limit);
     }
 }

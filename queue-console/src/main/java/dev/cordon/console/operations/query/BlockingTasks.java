@@ -2,7 +2,6 @@ package dev.cordon.console.operations.query;
 
 import dev.cordon.BlockedKey;
 import dev.cordon.Overview;
-import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.text.Formats;
@@ -24,11 +23,6 @@ public final class BlockingTasks {
         return overview.blockedKeys().stream()
                 .filter(key -> key.taskId() == task.id())
                 .findFirst()
-                .map(key -> "It blocks key %s: later tasks wait until it is %s."
-                        .formatted(
-                                Formats.quoted(key.flowKey()),
-                                key.state() == TaskState.FAILED
-                                        ? "retried and succeeds, or is deleted"
-                                        : "released and succeeds, or is cancelled"));
+                .map(key -> "It blocks key %s. %s".formatted(Formats.quoted(key.flowKey()), key.advice()));
     }
 }

@@ -76,14 +76,16 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
 
     /** Compares the deaths of one page. */
     public static DeathMatrix of(ListPage<Death> page) {
-        DeathMatrix matrix = of(page.items(), page.size());
-        return new DeathMatrix(
-                matrix.deaths,
-                matrix.rows,
-                page.previous().isEmpty() && page.next().isPresent());
-    }
+        return ofPage(page.items(), page.previous().isEmpty() && page.next().isPresent());
+}
 
-    private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
+/** @param firstOfSeveral whether this is the first page, and older deaths follow it */
+public static DeathMatrix ofPage(List<Death> newestFirst, boolean firstOfSeveral) {
+ DeathMatrix matrix = of(newestFirst, newestFirst.size());
+ return new DeathMatrix(matrix.deaths, matrix.rows, firstOfSeveral);
+}
+
+private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
         Death.HeldTask task = entries.get(0);
         return new Row(
                 task.id(),

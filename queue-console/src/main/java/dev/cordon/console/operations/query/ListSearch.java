@@ -96,7 +96,8 @@ public record ListSearch(String text) {
         return queue.tasks().withId(ids.stream().mapToLong(Long::longValue).toArray());
     }
 
-    private <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
+    /** Finds the items that have the text in one of their fields. */
+public <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
         List<T> matches = all.stream()
                 .filter(item -> fields.apply(item).anyMatch(this::isIn))
                 .toList();

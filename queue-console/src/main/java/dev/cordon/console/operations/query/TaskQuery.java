@@ -41,11 +41,11 @@ public record TaskQuery(
         return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
     }
 
-    public TaskQuery withParent(@Nullable Long parent) {
-        return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
-    }
+    public TaskQuery withIds(List<Long> ids) {
+ return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
+}
 
-    public TaskSelection select(WorkQueue from) {
+public TaskSelection select(WorkQueue from) {
         TaskSelection tasks = from.tasks();
         tasks = ids.isEmpty()
                 ? tasks

@@ -1,5 +1,11 @@
 package dev.cordon.console.operations.admin;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.cordon.PermanentFailure;
+import java.lang.reflect.Proxy;
+import dev.cordon.StoreException;
+import dev.cordon.WorkQueue;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,7 +103,33 @@ class BulkChangeTest {
         assertThat(queue.tasks().inState(TaskState.CANCELLED).count()).isEqualTo(3);
     }
 
-    private ChangePlan plan(TaskChange change, TaskState... states) {
+    @Test
+void aPageWhosePreviewFailsIsStillReported() {
+ queue.enqueueAll(Collections.nCopies(3, JOB.task("a")));
+ AtomicBoolean down = new AtomicBoolean();
+ WorkQueue failing = (WorkQueue) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {WorkQueue.class}, (proxy, method, arguments) -> {
+  if (down.get()) {
+   throw new StoreException("The database is down.", new IllegalStateException());
+  }
+  return method.invoke(queue, arguments);
+ });
+ BulkChange change = new BulkChange(new ChangePlan(failing, new TaskChange.Cancel(), TaskQuery.ALL).countWhile(count -> true));
+ down.set(true);
+
+ assertThatThrownBy(() -> change.applyWhile(changed -> true)).isInstanceOf(StoreException.class);
+ assertThat(change.summary()).isEqualTo("Nothing changed. It stopped before the last 3 tasks.");
+}
+
+@Test
+void aRetryOfSeveralPagesIsCountedAsAnUpperBound() {
+ queue.worker().handle(JOB, (job, run) -> { throw new PermanentFailure("It broke"); }).start();
+ queue.enqueueAll(Collections.nCopies(1001, JOB.task("a")));
+ queue.runDue();
+
+ assertThat(plan(new TaskChange.Retry(), TaskState.FAILED).describe()).isEqualTo("retry at most 1,001 failed tasks");
+}
+
+private ChangePlan plan(TaskChange change, TaskState... states) {
         return new ChangePlan(queue, change, TaskQuery.ALL.withStates(Set.of(states))).countWhile(count -> true);
     }
 
