@@ -66,6 +66,7 @@ CREATE TABLE cordon.worker (
     isolating    text,                                -- the kind of the task that it is about to run in isolation
     death_id     bigint,                              -- set when it is declared dead
     notice_types text[]      NOT NULL DEFAULT '{}',   -- the Finding.Type of each notice
+    notice_kinds text[]      NOT NULL DEFAULT '{}',   -- the kind of each notice, or ''
     notices      text[]      NOT NULL DEFAULT '{}',   -- what only the worker can see, such as a full heap
     -- This makes death_id a key column, so that setting it waits for the claims that have a share lock on the row.
     CONSTRAINT worker_death_fence UNIQUE (death_id)

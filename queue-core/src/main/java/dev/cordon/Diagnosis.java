@@ -132,10 +132,11 @@ case CONTAINED -> "A culprit's history has the evidence.";
             case SANDBOX_UNAVAILABLE ->
                 "Correct the sandbox's settings. Meanwhile its tasks are postponed, and those that run at most once fail.";
             case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
-            default -> "Look at the worker's log.";
+            case BREAKER_OPEN -> "Look at the kind's latest errors. The worker tries again by itself.";
+default -> "Look at the worker's log.";
         };
-        boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING;
-        add(type, expected ? NOTICE : TROUBLE, notice.message(), advice);
+        boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING || type == Finding.Type.BREAKER_OPEN;
+add(type, expected ? NOTICE : TROUBLE, null, notice.kind().orElse(null), notice.message(), advice);
     }
 
     private void kind(KindStatus kind) {

@@ -1,5 +1,8 @@
 package dev.cordon;
 
+import java.util.Collection;
+import java.util.Map;
+
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +51,9 @@ public interface WorkQueue extends Publisher, AutoCloseable {
      * once it is due. The list is empty for a task that runs, has ended or does not exist.
      */
     List<WaitReason> whyWaiting(long taskId);
+
+/** Like {@link #whyWaiting(long)}, for up to 1,000 tasks in one query, by id. Tasks that do not wait are left out. */
+Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds);
 
     /** The payload of a task, for as long as the task is stored. */
     <T> Optional<T> payload(long taskId, TaskKind<T> kind);

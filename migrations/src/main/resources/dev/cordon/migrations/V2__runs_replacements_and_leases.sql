@@ -1558,8 +1558,9 @@ END $$;
 
 -- 9. Containment ----------------------------------------------------------------------------------
 
--- What only a worker can see, such as a full heap, and the Finding.Type of each.
-ALTER TABLE cordon.worker ADD notice_types text[] NOT NULL DEFAULT '{}', ADD notices text[] NOT NULL DEFAULT '{}';
+-- What only a worker can see, such as a full heap, and the Finding.Type and the kind of each.
+ALTER TABLE cordon.worker ADD notice_types text[] NOT NULL DEFAULT '{}', ADD notice_kinds text[] NOT NULL DEFAULT '{}',
+    ADD notices text[] NOT NULL DEFAULT '{}';
 
 ALTER TABLE cordon.death_task ADD at_most_once boolean NOT NULL DEFAULT false;
 

@@ -1,5 +1,10 @@
 package dev.cordon.client;
 
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.cordon.spi.task.WaitFacts;
+
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -188,7 +193,13 @@ public class StoreQueue implements WorkQueue {
 
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
-        return store.queries().waitFacts(taskId).map(WaitReasons::of).orElse(List.of());
+        return whyWaiting(List.of(taskId)).getOrDefault(taskId, List.of());
+}
+
+@Override
+public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+Require.between("The number of tasks", taskIds.size(), 0, 1000);
+return store.queries().waitFacts(Set.copyOf(taskIds)).stream().collect(Collectors.toUnmodifiableMap(WaitFacts::id, WaitReasons::of));
     }
 
     @Override

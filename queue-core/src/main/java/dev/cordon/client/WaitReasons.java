@@ -63,10 +63,13 @@ final class WaitReasons {
                     kindSubject(),
                     null);
         }
-        if (reasons.isEmpty()) {
+        if (task.served() && task.breakersOpen()) {
+ add(WaitReason.Type.BREAKER_OPEN, "The circuit breaker of kind %s is open on every worker that could take it.".formatted(kind), kindSubject(), null);
+}
+if (reasons.isEmpty()) {
             add(
                     WaitReason.Type.BACKLOG,
-                    "It waits for a worker to take it. The workers may be busy, or be holding its kind back, as an open circuit breaker does.",
+                    "It waits for a worker to take it. The workers may be busy.",
                     kindSubject(),
                     null);
         }

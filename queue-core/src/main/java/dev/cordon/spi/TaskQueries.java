@@ -40,8 +40,8 @@ public interface TaskQueries {
 
     List<TaskError> errors(TaskFilter filter, int limit);
 
-    /** What only the store knows of why a task waits. Empty if there is no such task. */
-    Optional<WaitFacts> waitFacts(long taskId);
+    /** What only the store knows of why tasks wait. Those that do not wait are left out. */
+    List<WaitFacts> waitFacts(Set<Long> taskIds);
 
     KindActivity activity(String kind, Duration window);
 

@@ -143,7 +143,7 @@ public final class Engine {
                 events);
 
         // Lifecycle.
-        var metrics = new MetricsSampler(platform, identity, slots, stuckRuns, health, settings.heartbeat());
+        var metrics = new MetricsSampler(platform, identity, slots, stuckRuns, breakers, health, settings.heartbeat());
         lifecycle = new Lifecycle(
                 settings,
                 session.workers(),
@@ -153,7 +153,7 @@ public final class Engine {
                 slots,
                 metrics,
                 health,
-                reporter::report,
+                reporter::reportLast,
                 activityLog,
                 events);
         heartbeat =

@@ -1,5 +1,10 @@
 package dev.cordon.contract;
 
+import dev.cordon.Finding;
+import java.util.Optional;
+import dev.cordon.spi.worker.WorkerMetrics;
+import dev.cordon.WorkerNotice;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -218,7 +223,30 @@ abstract class WaitReasonContract extends HandlerContractBase {
         assertThat(reasons(enqueue(limited.task("").flowKey("c")))).containsExactly("RATE_LIMIT mail");
     }
 
-    private boolean isIn(TaskKind<?> kind, KindStatus.State state) {
+    @Test
+void severalTasksAreExplainedInOneCall() {
+ worker();
+ long ready = enqueue(MAIL.task(""));
+ long delayed = enqueue(MAIL.task("").delayedBy(HOUR));
+
+ assertThat(queue.whyWaiting(List.of(ready, delayed, ready, delayed + 1)))
+  .isEqualTo(Map.of(ready, queue.whyWaiting(ready), delayed, queue.whyWaiting(delayed)));
+}
+
+@Test
+void anOpenBreakerIsNamedWhileEveryWorkerHasOne() {
+ ManualWorker worker = worker();
+ long id = enqueue(MAIL.task(""));
+ WorkerNotice open = new WorkerNotice(Finding.Type.BREAKER_OPEN, "It is open.", Optional.of("mail"));
+ worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 0, 0, List.of(open)));
+
+ assertThat(reasons(id)).containsExactly("BREAKER_OPEN mail");
+ assertThat(queue.overview().workerNotices()).containsExactly(open);
+ worker();
+ assertThat(reasons(id)).containsExactly("BACKLOG mail");
+}
+
+private boolean isIn(TaskKind<?> kind, KindStatus.State state) {
         return status(kind).state() == state;
     }
 

@@ -1,5 +1,8 @@
 package dev.cordon.testkit;
 
+import java.util.Collection;
+import java.util.Map;
+
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -330,6 +333,11 @@ public final class TestQueue implements WorkQueue {
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
         return queue.whyWaiting(taskId);
+}
+
+@Override
+public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+return queue.whyWaiting(taskIds);
     }
 
     @Override

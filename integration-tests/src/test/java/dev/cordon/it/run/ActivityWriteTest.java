@@ -1,5 +1,7 @@
 package dev.cordon.it.run;
 
+import java.sql.Connection;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.TaskKind;
@@ -35,4 +37,17 @@ class ActivityWriteTest extends PostgresTestBase {
 
         assertThat(sql.run("SELECT kind FROM cordon.activity")).containsExactly(TEXT.name());
     }
+
+@Test
+void aLockedTableLosesOnlyTheCounts() throws Exception {
+ long id = queue.enqueue(TEXT.task("a")).id();
+ try (Connection other = transaction()) {
+  sql.run(other, "LOCK cordon.activity IN SHARE MODE");
+  queue.worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+ }
+
+ assertThat(queue.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
+ assertThat(queue.workers()).isEmpty();
+ assertThat(queue.activity(TEXT.name(), Duration.ofHours(1)).runs()).isZero();
+}
 }

@@ -59,7 +59,8 @@ final class Navigation {
                     case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers", Map.of("q", finding.queue().orElse("")));
                     case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
                         page.link("/tasks", PageContext.withField(scope, "state", "running"));
-                    case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
+                    case BREAKER_OPEN -> page.link("/kinds", Map.of("name", finding.kind().orElse("")));
+case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
                     case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", PageContext.withField(scope, "state", "failed"));
                     case BACKLOG, PAUSED, LIMITED ->

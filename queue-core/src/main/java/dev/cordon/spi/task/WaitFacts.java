@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param replaced the task whose run it waits to replace
  * @param pausedSchedule the schedule whose tick it is, if that is paused
  * @param served whether a live worker handles its kind in its queue
+ * @param breakersOpen whether each such worker has reported an open circuit breaker for its kind
  * @param earlier the task of its flow key that must go first, among those that do not run
  * @param keyHold the longest hold of its flow key, if that has not ended
  * @param stored its kind, if a worker has ever handled that
@@ -38,6 +39,7 @@ public record WaitFacts(
         boolean kindPaused,
         Optional<String> pausedSchedule,
         boolean served,
+boolean breakersOpen,
         Optional<Earlier> earlier,
         Optional<Hold> keyHold,
         Optional<StoredKind> stored) {

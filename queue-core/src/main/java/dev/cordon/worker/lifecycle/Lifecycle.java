@@ -51,7 +51,7 @@ public final class Lifecycle implements Step {
     private final Slots slots;
     private final Supplier<WorkerMetrics> metrics;
     private final WorkerHealth health;
-    private final Runnable beforeLeaving;
+    private final Runnable afterLeaving;
     private final ActivityLog activityLog;
     private final EventDispatcher events;
     private final Platform platform;
@@ -73,7 +73,7 @@ public final class Lifecycle implements Step {
             Slots slots,
             Supplier<WorkerMetrics> metrics,
             WorkerHealth health,
-            Runnable beforeLeaving,
+            Runnable afterLeaving,
             ActivityLog activityLog,
             EventDispatcher events) {
         this.settings = settings;
@@ -84,7 +84,7 @@ public final class Lifecycle implements Step {
         this.slots = slots;
         this.metrics = metrics;
         this.health = health;
-        this.beforeLeaving = beforeLeaving;
+        this.afterLeaving = afterLeaving;
         this.activityLog = activityLog;
         this.events = events;
         this.platform = process.platform();
@@ -184,7 +184,7 @@ public final class Lifecycle implements Step {
             recordDeath(me, Death.Cause.EXIT_CALLED, runs);
             return endIdentity();
         }
-        beforeLeaving.run();
+        
         Map<RunId, Execution> unrecorded = new HashMap<>();
         runs.forEach(run -> unrecorded.put(run.id(), run));
         me.beginLeaving();
@@ -195,7 +195,8 @@ public final class Lifecycle implements Step {
                             : RunTransitions.of(task, run, settings.lease(), platform.random());
                 })
                 .forEach(activityLog::transition);
-        log.info("Worker {} has stopped.", me.name());
+        afterLeaving.run();
+log.info("Worker {} has stopped.", me.name());
         return endIdentity();
     }
 

@@ -1,5 +1,9 @@
 package dev.cordon.worker.lifecycle;
 
+import dev.cordon.worker.run.CircuitBreakers;
+import java.util.Optional;
+import dev.cordon.WorkerNotice;
+
 import dev.cordon.Finding;
 import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.worker.process.Platform;
@@ -26,7 +30,8 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
     private final CurrentIdentity identity;
     private final Slots slots;
     private final StuckRuns stuckRuns;
-    private final WorkerHealth health;
+    private final CircuitBreakers breakers;
+private final WorkerHealth health;
     private final Duration heartbeat;
     private int fullSamples;
     private long collectionsBefore;
@@ -36,13 +41,15 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
             CurrentIdentity identity,
             Slots slots,
             StuckRuns stuckRuns,
-            WorkerHealth health,
+            CircuitBreakers breakers,
+WorkerHealth health,
             Duration heartbeat) {
         this.platform = platform;
         this.identity = identity;
         this.slots = slots;
         this.stuckRuns = stuckRuns;
-        this.health = health;
+        this.breakers = breakers;
+this.health = health;
         this.heartbeat = heartbeat;
     }
 
@@ -68,10 +75,16 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
                 platform.heapMax(),
                 (int) stuck,
                 slots.withheld(),
-                me == null ? List.of() : health.notices(me.name()));
+                me == null ? List.of() : notices(me.name()));
     }
 
-    private static String name(Stream<Execution> runs) {
+    private List<WorkerNotice> notices(String worker) {
+ Stream<WorkerNotice> open = breakers.openKinds().stream().map(kind -> new WorkerNotice(Finding.Type.BREAKER_OPEN,
+  "Worker %s takes no tasks of kind \"%s\", because its circuit breaker is open.".formatted(worker, kind), Optional.of(kind)));
+ return Stream.concat(health.notices(worker).stream(), open).toList();
+}
+
+private static String name(Stream<Execution> runs) {
         return runs.limit(RUNS_NAMED)
                 .map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
                 .collect(Collectors.joining(", "));

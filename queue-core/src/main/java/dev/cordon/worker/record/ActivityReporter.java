@@ -1,5 +1,7 @@
 package dev.cordon.worker.record;
 
+import java.util.function.BiConsumer;
+
 import dev.cordon.KindActivity;
 import dev.cordon.StoreException;
 import dev.cordon.spi.UpkeepStore;
@@ -71,22 +73,29 @@ public final class ActivityReporter implements Step {
         if (owner != null && !clock.hasPassed(dueAt)) {
             return clock.until(dueAt);
         }
-        report();
-        return UNTIL_WOKEN;
+        report(store::addActivity);
+return UNTIL_WOKEN;
     }
 
-    /** Stores the sums now. A failed write is not repeated, because it may have committed. */
-    public void report() {
+    /** Stores the remaining sums, once the worker has left. */
+public void reportLast() {
+ if (owner != null && !owner.isDead()) {
+report((worker, report) -> store.addLastActivity(report));
+}
+}
+
+/** A failed write is not repeated, because it may have committed. */
+private void report(BiConsumer<Long, ActivityReport> write) {
         Identity reporting = owner;
         if (reporting == null) {
-            return;
-        }
+return;
+}
         Duration span = Durations.shorter(Duration.ofNanos(lastEndedAt - firstEndedAt), ActivityReport.MAX_SPAN);
         var report = new ActivityReport(clock.since(lastEndedAt), span, kinds);
         kinds = new HashMap<>();
         owner = null;
         try {
-            store.addActivity(reporting.id(), report);
+            write.accept(reporting.id(), report);
             failing = false;
         } catch (StoreException e) {
             if (OutOfMemoryErrors.foundIn(e)) {

@@ -1,5 +1,7 @@
 package dev.cordon.worker.run;
 
+import java.util.List;
+
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.WorkerSettings;
@@ -57,7 +59,12 @@ public final class CircuitBreakers {
         return breakers.keySet().stream().allMatch(this::admits);
     }
 
-    Permit permit(HandlerBinding<?> binding) {
+    /** The kinds whose breakers are open, and not yet half-open. */
+public List<String> openKinds() {
+ return breakers.values().stream().filter(breaker -> breaker.getState() == CircuitBreaker.State.OPEN).map(CircuitBreaker::getName).distinct().sorted().toList();
+}
+
+Permit permit(HandlerBinding<?> binding) {
         CircuitBreaker breaker = breakers.get(binding.kind().name());
         return breaker == null ? NO_BREAKER : new Permit(breaker);
     }

@@ -47,7 +47,7 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
 
     private static final String ERRORS = """
             SELECT listed_id AS task_id, listed_kind AS kind, message
-            FROM (SELECT id, kind FROM <matching> ORDER BY id DESC LIMIT :limit) AS listed (listed_id, listed_kind), LATERAL (
+            FROM (SELECT id, kind FROM <matching> %s ORDER BY id DESC LIMIT :limit) AS listed (listed_id, listed_kind), LATERAL (
                 SELECT message FROM cordon.event e WHERE e.task_id = listed_id AND type IN ('failed', 'timed_out', 'interrupted', 'expired')
                 ORDER BY e.id DESC LIMIT 1) latest
             ORDER BY listed_id DESC
@@ -104,15 +104,15 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
 
     @Override
     public List<TaskError> errors(TaskFilter filter, int limit) {
-        return executor.call(handle -> TaskFilterSql.query(handle, ERRORS, filter)
+        return executor.call(handle -> TaskFilterSql.query(handle, ERRORS.formatted(TaskFilterSql.firstDelayed(filter, "DESC")), filter)
                 .bind("limit", limit)
                 .mapTo(TaskError.class)
                 .list());
     }
 
     @Override
-    public Optional<WaitFacts> waitFacts(long taskId) {
-        return executor.call(handle -> WaitFactsQuery.read(handle, taskId));
+    public List<WaitFacts> waitFacts(Set<Long> taskIds) {
+        return executor.call(handle -> WaitFactsQuery.read(handle, taskIds));
     }
 
     @Override

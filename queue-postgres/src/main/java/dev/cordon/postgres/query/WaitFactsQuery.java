@@ -1,23 +1,26 @@
 package dev.cordon.postgres.query;
 
+import java.util.List;
+import java.util.Set;
+
 import dev.cordon.spi.task.WaitFacts;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
-/** Reads all that could keep one task from starting, in one statement and so as of one moment. */
+/** Reads all that could keep tasks from starting, in one statement and so as of one moment. */
 final class WaitFactsQuery {
     /**
      * A key can have any number of delayed tasks. The first of them comes from waiting_by_flow, so that {@code earlier_tasks}
      * need look only below it. The bound {@code id + 0 > 0} makes that a range, for which the planner uses the index too.
      */
     private static final String READ = """
-        WITH t AS MATERIALIZED (
+        SELECT facts.* FROM unnest((SELECT :ids)::bigint[]) AS wanted (wanted_id), LATERAL (
+            WITH t AS MATERIALIZED (
             SELECT p.*, flow_key, schedule FROM (
                 SELECT task_id AS id, queue, kind, flow, run_at, 'delay' AS reason, 'backlog' AS lane, false AS parked, trouble
-                FROM cordon.ready WHERE task_id = :id
+                FROM cordon.ready WHERE task_id = wanted_id
                 UNION ALL
-                SELECT task_id, queue, kind, flow, run_at, reason, lane, parked, trouble FROM cordon.waiting WHERE task_id = :id
-            ) p, cordon.task WHERE task.id = :id
+                SELECT task_id, queue, kind, flow, run_at, reason, lane, parked, trouble FROM cordon.waiting WHERE task_id = wanted_id
+            ) p, cordon.task WHERE task.id = wanted_id
         ), k AS MATERIALIZED (
             SELECT * FROM cordon.kind WHERE name = (SELECT kind FROM t)
         ), used AS MATERIALIZED (
@@ -55,6 +58,11 @@ final class WaitFactsQuery {
                EXISTS (SELECT FROM cordon.pause WHERE what = 'kind' AND (name = t.kind OR name = ANY (k.names))) AS kind_paused,
                (SELECT name FROM cordon.schedule WHERE name = t.schedule AND task_id = t.id AND paused) AS paused_schedule,
                EXISTS (SELECT FROM cordon.live_worker WHERE t.queue = ANY (queues) AND t.kind = ANY (kinds)) AS served,
+                   NOT EXISTS (
+                       SELECT FROM cordon.live_worker l JOIN cordon.worker w USING (id)
+                       WHERE t.queue = ANY (l.queues) AND t.kind = ANY (l.kinds) AND NOT EXISTS (
+                           SELECT FROM unnest(w.notice_types, w.notice_kinds) AS notice (type, kind)
+                           WHERE notice.type = 'BREAKER_OPEN' AND notice.kind = ANY (k.names))) AS breakers_open,
                earlier.id AS earlier_id, (SELECT state FROM cordon.place WHERE task_id = earlier.id) AS earlier_state,
                hold.until AS key_hold_until, hold.task_id AS key_hold_task_id,
                k.on_trial AS stored_on_trial, k.held_until AS stored_held_until, k.key_order AS stored_order,
@@ -63,8 +71,8 @@ final class WaitFactsQuery {
                k.key_rate_starts AS stored_rate_limit_per_key_starts, extract(epoch FROM k.key_rate_period) AS stored_rate_limit_per_key_period,
                of_kind.*, of_key.*
         FROM t LEFT JOIN k ON true
-        LEFT JOIN cordon.step step ON step.task_id = :id AND step.state = 'waiting'
-        LEFT JOIN cordon.stuck_run stuck ON stuck.task_id = :id
+        LEFT JOIN cordon.step step ON step.task_id = wanted_id AND step.state = 'waiting'
+        LEFT JOIN cordon.stuck_run stuck ON stuck.task_id = wanted_id
         LEFT JOIN LATERAL (
             SELECT until, task_id FROM cordon.key_hold h WHERE h.flow = t.flow AND h.kind = ANY (k.names) AND until > now()
             ORDER BY until DESC LIMIT 1) hold ON true
@@ -84,14 +92,15 @@ final class WaitFactsQuery {
         LEFT JOIN used AS of_key (
             key_flow, stored_of_key_runs, stored_of_key_first_run, stored_of_key_suspects, stored_of_key_first_suspect,
             stored_of_key_starts, stored_of_key_next_drop) ON key_flow > 0
+            ) facts
         """;
 
     private WaitFactsQuery() {}
 
-    static Optional<WaitFacts> read(Handle handle, long taskId) {
+    static List<WaitFacts> read(Handle handle, Set<Long> taskIds) {
         return handle.createQuery(READ)
-                .bind("id", taskId)
+                .bindArray("ids", Long.class, taskIds)
                 .mapTo(WaitFacts.class)
-                .findOne();
+                .list();
     }
 }

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.query;
 
+import java.util.Optional;
+
 import dev.cordon.Finding;
 import dev.cordon.WorkerNotice;
 import dev.cordon.WorkerStatus;
@@ -16,7 +18,8 @@ final class WorkerQuery {
     private static final String WORKERS = """
             SELECT name, host, pid, queues, kinds, started_at, heartbeat_at AS last_heartbeat, heap_used, heap_max, stuck_runs,
                    withheld AS withheld_slots, isolating IS NOT NULL AS isolating, heartbeat_at + lease <= now() AS silent,
-                   notice_types, notices, ARRAY(SELECT task_id FROM cordon.stuck_run WHERE worker_id = w.id ORDER BY task_id) AS stuck_tasks
+                   notice_types, notice_kinds, notices,
+                   ARRAY(SELECT task_id FROM cordon.stuck_run WHERE worker_id = w.id ORDER BY task_id) AS stuck_tasks
             FROM cordon.worker w WHERE death_id IS NULL ORDER BY started_at, id
             """;
 
@@ -36,12 +39,13 @@ final class WorkerQuery {
     /** Leaves out the types that only a later release has. */
     private static List<WorkerNotice> notices(ResultSet row) throws SQLException {
         String[] types = (String[]) row.getArray("notice_types").getArray();
-        String[] messages = (String[]) row.getArray("notices").getArray();
+        String[] kinds = (String[]) row.getArray("notice_kinds").getArray();
+String[] messages = (String[]) row.getArray("notices").getArray();
         return IntStream.range(0, types.length)
                 .boxed()
                 .flatMap(n -> Stream.of(Finding.Type.values())
                         .filter(type -> type.name().equals(types[n]))
-                        .map(type -> new WorkerNotice(type, messages[n])))
+                        .map(type -> new WorkerNotice(type, messages[n], Optional.of(kinds[n]).filter(kind -> !kind.isEmpty()))))
                 .toList();
     }
 }

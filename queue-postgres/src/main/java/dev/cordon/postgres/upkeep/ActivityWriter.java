@@ -1,5 +1,7 @@
 package dev.cordon.postgres.upkeep;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.worker.ActivityReport;
 import dev.cordon.spi.worker.RunCounts;
@@ -20,12 +22,18 @@ final class ActivityWriter {
                    unnest(:kinds::text[]), unnest(:succeeded::bigint[]), unnest(:failed::bigint[]), unnest(:timed_out::bigint[]),
                    unnest(:deferred::bigint[]), unnest(:stopped::bigint[]), unnest(:longest::bigint[]),
                    unnest(:buckets::text[])::smallint[], unnest(:runs::text[])::integer[]
-            FROM cordon.worker WHERE id = :worker AND death_id IS NULL
+            WHERE :worker::bigint IS NULL OR EXISTS (SELECT FROM cordon.worker WHERE id = :worker AND death_id IS NULL)
             """;
 
     private ActivityWriter() {}
 
-    static int insert(Handle handle, long worker, ActivityReport report) {
+    /**
+ * Call it in a transaction. It waits only briefly for a lock, since the worker claims and records nothing meanwhile.
+ *
+ * @param worker which must be alive, or null for one that has left
+ */
+static int insert(Handle handle, @Nullable Long worker, ActivityReport report) {
+handle.execute("SET LOCAL lock_timeout = '100ms'");
         List<String> kinds = List.copyOf(report.kinds().keySet());
         List<RunCounts> counts = List.copyOf(report.kinds().values());
         List<RunTimeHistogram> times = counts.stream().map(RunCounts::times).toList();

@@ -145,6 +145,11 @@ public final class PostgresUpkeepStore implements UpkeepStore {
 
     @Override
     public void addActivity(long worker, ActivityReport report) {
-        connection.call(handle -> ActivityWriter.insert(handle, worker, report));
+        connection.transaction(handle -> ActivityWriter.insert(handle, worker, report));
+}
+
+@Override
+public void addLastActivity(ActivityReport report) {
+connection.transaction(handle -> ActivityWriter.insert(handle, null, report));
     }
 }

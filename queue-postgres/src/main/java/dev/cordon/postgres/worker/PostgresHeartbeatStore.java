@@ -28,7 +28,8 @@ public final class PostgresHeartbeatStore implements HeartbeatStore {
     private static final String HEARTBEAT = """
             UPDATE cordon.worker
             SET heartbeat_at = now(), locked = :locked, heap_used = :heapUsed, heap_max = :heapMax,
-                stuck_runs = :stuckRuns, withheld = :withheldSlots, notice_types = :noticeTypes, notices = :noticeMessages
+                stuck_runs = :stuckRuns, withheld = :withheldSlots, notice_types = :noticeTypes, notices = :noticeMessages,
+                notice_kinds = :noticeKinds
             WHERE id = :worker AND death_id IS NULL
             RETURNING (SELECT max(usable_from) FROM cordon.schema_version) AS usable_from
             """;

@@ -1,5 +1,8 @@
 package dev.cordon.spring.queue;
 
+import java.util.Collection;
+import java.util.Map;
+
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -196,6 +199,11 @@ public final class SpringQueue implements WorkQueue {
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
         return queue.get().whyWaiting(taskId);
+}
+
+@Override
+public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+return queue.get().whyWaiting(taskIds);
     }
 
     @Override

@@ -110,8 +110,8 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
-    public Optional<WaitFacts> waitFacts(long taskId) {
-        return new MemoryWaitFacts(tables).read(taskId);
+    public List<WaitFacts> waitFacts(Set<Long> taskIds) {
+        return taskIds.stream().map(new MemoryWaitFacts(tables)::read).flatMap(Optional::stream).toList();
     }
 
     @Override

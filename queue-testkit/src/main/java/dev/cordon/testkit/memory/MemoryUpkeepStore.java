@@ -98,12 +98,17 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     @Override
     public void addActivity(long worker, ActivityReport report) {
         if (tables.workers.containsKey(worker)) {
-            Instant lastAt = tables.now().minus(report.age());
-            tables.activity.add(new ActivityRow(lastAt.minus(report.span()), lastAt, report.kinds()));
-        }
-    }
+            addLastActivity(report);
+}
+}
 
-    @Override
+@Override
+public void addLastActivity(ActivityReport report) {
+Instant lastAt = tables.now().minus(report.age());
+tables.activity.add(new ActivityRow(lastAt.minus(report.span()), lastAt, report.kinds()));
+}
+
+@Override
     public boolean deleteHistory(ExpiredHistory expired) {
         List<TaskRow> oldest =
                 tables.tasks.history().getOrDefault(expired.kind(), Collections.emptyNavigableSet()).stream()

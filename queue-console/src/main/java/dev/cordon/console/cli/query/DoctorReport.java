@@ -86,7 +86,8 @@ record DoctorReport(
                 case CRASH_LOOP, DEATH -> "deaths";
                 case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, BACKLOG -> "workers";
                 case HEAP_NEARLY_FULL, ISOLATION_WAITING -> "tasks --state running";
-                case SANDBOX_CRASH -> "tasks --state quarantined";
+                case BREAKER_OPEN -> "errors --state delayed" + scope;
+case SANDBOX_CRASH -> "tasks --state quarantined";
                 case SANDBOX_UNAVAILABLE -> "tasks --state delayed";
                 case KIND_HELD, KIND_ON_TRIAL ->
                     "release-kind " + finding.kind().orElseThrow();

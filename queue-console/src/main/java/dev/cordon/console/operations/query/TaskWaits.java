@@ -19,14 +19,11 @@ public record TaskWaits(Map<Long, List<WaitReason>> byTask) {
             Set.of(WaitReason.Type.EARLIER_TASK, WaitReason.Type.KEY_HELD, WaitReason.Type.RUNNING_LIMIT);
 
     public static TaskWaits of(WorkQueue queue, List<TaskStatus> tasks) {
-        Map<Long, List<WaitReason>> byTask = new TreeMap<>();
-        tasks.stream()
-                .filter(task -> WAITING.contains(task.state()))
-                .forEach(task -> byTask.put(task.id(), queue.whyWaiting(task.id())));
-        return new TaskWaits(byTask);
-    }
+        List<Long> ids = tasks.stream().filter(task -> WAITING.contains(task.state())).map(TaskStatus::id).toList();
+return ids.isEmpty() ? NONE : new TaskWaits(new TreeMap<>(queue.whyWaiting(ids)));
+}
 
-    /** Returns the reasons that a task's state and due time do not already give. */
+/** Returns the reasons that a task's state and due time do not already give. */
     public List<WaitReason> notable(long taskId) {
         return byTask.getOrDefault(taskId, List.of()).stream()
                 .filter(reason -> switch (reason.type()) {
