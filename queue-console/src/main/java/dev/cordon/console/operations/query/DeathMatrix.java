@@ -79,7 +79,7 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
         return ofPage(page.items(), page.previous().isEmpty() && page.next().isPresent());
 }
 
-/** @param firstOfSeveral whether this is the first page, and older deaths follow it */
+/** Returns the matrix of one page, which may be the first of several. */
 public static DeathMatrix ofPage(List<Death> newestFirst, boolean firstOfSeveral) {
  DeathMatrix matrix = of(newestFirst, newestFirst.size());
  return new DeathMatrix(matrix.deaths, matrix.rows, firstOfSeveral);
