@@ -16,8 +16,8 @@
         <td>${Formats.capitalize(Formats.deathCause(death.cause()))}<small>${Formats.oneLine(death.host())}, pid ${death.pid()}</small></td>
         <td>@template.heap(used = death.heapUsed(), max = death.heapMax())</td>
         <td>
-          @if(entry.alone())<strong class="error">Alone</strong>@elseif(death.tasks().size() == 1)The only one@else One of ${death.tasks().size()}@endif
-          <small>${Formats.duration(entry.age())} or more into its run</small>
+          @if(entry.alone())<strong class="error">Alone, as a suspect</strong>@elseif(death.tasks().size() == 1)The only one@else One of ${death.tasks().size()}@endif
+          <small>@if(entry.age().isZero())Soon after it started@else${Formats.duration(entry.age())} or more into its run@endif</small>
         </td>
       </tr>
     @endfor

@@ -7,6 +7,7 @@
 @param PageContext page
 @param PagedList<ScheduleStatus> schedules
 @param Map<Long, TaskState> ticks
+@param Map<String, Long> failedTicks
 @param List<java.time.ZonedDateTime> times
 @param String error
 @template.layout(page = page, title = "Schedules", section = "/schedules", live = true, search = "Search by name, kind or queue", content = @`
@@ -39,7 +40,9 @@
             <tr id="${row}">
               <td class="main-cell full-row"><a href="${page.link("/tasks", Map.of("schedule", schedule.name()))}">${name}</a><small>${schedule.kind()} in ${schedule.queue()}</small></td>
               <td class="full-row"><code>${Formats.timing(schedule.schedule())}</code></td>
-              <td class="muted nowrap" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif</td>
+              <td class="muted nowrap" data-label="Last">@if(schedule.lastFireTime().isPresent())@template.time(page = page, at = schedule.lastFireTime().get())@else never@endif
+                @if(failedTicks.containsKey(schedule.name()))<small><a class="error" href="${page.taskLink(failedTicks.get(schedule.name()))}">Tick #${failedTicks.get(schedule.name())} failed</a></small>@endif
+              </td>
               <td class="nowrap" data-label="Next">
                 @if(schedule.paused())
                   @template.badge(word = "paused")

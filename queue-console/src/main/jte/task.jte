@@ -37,6 +37,7 @@
           <div class="body">@template.waitReasons(page = page, reasons = work.reasons())</div>
         </section>
       @endif
+      @if(work.describeUnreadSignals().isPresent())<section class="card" id="unread-signals"><header><p>${work.describeUnreadSignals().get()}</p></header></section>@endif
       @if(!work.steps().isEmpty())@template.steps(page = page, task = task, steps = work.steps(), value = stepValue)@endif
       <section class="card" id="timeline">
         <header><h2>Timeline</h2></header>

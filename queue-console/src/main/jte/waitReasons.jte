@@ -8,7 +8,7 @@
     <li>
       ${Formats.oneLine(reason.message())}
       @if(reason.until().isPresent())
-        <span class="muted" title="${Formats.timestamp(reason.until().get())}">Ends ${page.relative(reason.until().get())}.</span>
+        <span class="muted" title="${Formats.timestamp(reason.until().get())}">${reason.type() == WaitReason.Type.SIGNAL ? "Times out" : "Ends"} ${page.relative(reason.until().get())}.</span>
       @endif
       @if(reason.subject().isPresent())
         !{var subject = reason.subject().get();}

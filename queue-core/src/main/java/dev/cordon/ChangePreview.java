@@ -12,7 +12,7 @@ public record ChangePreview(long taskId, TaskState state, Optional<Refusal> refu
     public enum Refusal {
         /** The change does not apply to its state. */
         STATE,
-        /** It is delayed, and has had no attempt or interruption to retry. */
+        /** It is delayed, and has had no attempt, snooze or interruption to retry. */
         NOTHING_TO_RETRY,
         /** It sleeps, or awaits a signal or children. */
         WAITING,

@@ -293,7 +293,7 @@ add(type, expected ? NOTICE : TROUBLE, null, notice.kind().orElse(null), notice.
                 TROUBLE,
                 work,
                 "has %s%s.".formatted(count(work.blockedKeys(), "blocked key"), first),
-                "Retry or release the task in the way, or cancel or delete it. KeyOrder.SKIP_STUCK lets the rest pass.");
+                "If the task in the way has failed, retry or delete it. If it is in quarantine, release or cancel it. KeyOrder.SKIP_STUCK lets the rest pass.");
     }
 
     private void orphans(List<String> names) {

@@ -80,7 +80,7 @@ public interface TaskSelection {
         return apply(new TaskChange.Release());
     }
 
-    /** Makes failed tasks ready again with fresh budgets, and tasks that wait for a retry ready now. */
+    /** Makes failed tasks ready again with fresh budgets, and tasks that wait for a retry or have snoozed ready now. */
     default Changes retry() {
         return apply(new TaskChange.Retry());
     }

@@ -61,6 +61,9 @@ Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds);
     /** The steps and waits of a task, in the order in which they were first reached. They are kept as long as the task. */
     List<StepStatus> steps(long taskId);
 
+/** The names of the signals that a task has not read, oldest first. */
+List<String> unreadSignals(long taskId);
+
     /** The value of a step that has finished, or of the signal that ended a wait. */
     <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type);
 

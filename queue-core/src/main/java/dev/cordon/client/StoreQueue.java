@@ -152,6 +152,9 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
+public List<String> unreadSignals(long taskId) { return store.queries().unreadSignals(taskId); }
+
+@Override
     public List<StepStatus> steps(long taskId) {
         return store.queries().steps(taskId);
     }

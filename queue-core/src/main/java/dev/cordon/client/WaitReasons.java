@@ -87,7 +87,9 @@ if (reasons.isEmpty()) {
     }
 
     private void addDelay() {
-        if (task.snoozes() == 0) {
+if (task.waitingFor().isPresent()) {
+addUntilDue(WaitReason.Type.DELAY, "It was postponed while it waited at step %s. What comes for it meanwhile is kept.".formatted(Printable.quoted(task.waitingFor().get().step())));
+} else if (task.snoozes() == 0) {
             addUntilDue(WaitReason.Type.DELAY, "It is not due yet.");
         } else {
             addUntilDue(

@@ -265,6 +265,9 @@ abstract class StepContract extends HandlerContractBase {
         assertThat(queue.history(id))
                 .extracting(event -> event.message().replaceAll(".* ", ""))
                 .containsExactly("1.", "2.", "4.");
+
+queue.tasks().retry();
+waitUntil(() -> status(id).snoozes() == 6);
     }
 
     private BatchStatus batch() {

@@ -291,6 +291,9 @@ public final class TestQueue implements WorkQueue {
     }
 
     @Override
+public List<String> unreadSignals(long taskId) { return queue.unreadSignals(taskId); }
+
+@Override
     public List<StepStatus> steps(long taskId) {
         return queue.steps(taskId);
     }

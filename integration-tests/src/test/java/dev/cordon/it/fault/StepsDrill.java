@@ -7,7 +7,7 @@ import dev.cordon.TaskState;
 import dev.cordon.it.fault.support.DrillEnvironment;
 import dev.cordon.it.fault.support.DrillPayload;
 import dev.cordon.it.fault.support.DrillResults;
-import dev.cordon.it.fault.support.SignalSender;
+import dev.cordon.it.fault.support.DrillSignals;
 import dev.cordon.it.fault.support.StepHandlers;
 import dev.cordon.testkit.Supervisor;
 import dev.cordon.testkit.TestDatabase;
@@ -35,7 +35,7 @@ final class StepsDrill implements FaultDrill {
                         .toList());
         containLethalStep(env);
 
-        SignalSender sender = env.closing(new SignalSender(env));
+        DrillSignals sender = env.closing(new DrillSignals(env));
         List<Long> pipelines = new ArrayList<>();
         for (int kill = 0; kill < KILLS; kill++) {
             Supervisor victim = workers.get(kill % workers.size());

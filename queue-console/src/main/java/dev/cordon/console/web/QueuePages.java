@@ -1,5 +1,7 @@
 package dev.cordon.console.web;
 
+import dev.cordon.console.operations.query.FailedTicks;
+
 import dev.cordon.console.operations.query.DeathSearch;
 import dev.cordon.console.operations.query.ListSearch;
 
@@ -168,8 +170,8 @@ DashboardResponse schedules(PageContext page) {
                         "ticks",
                         queue.tasks().withId(ticks).list(ROWS_PER_PAGE).stream()
                                 .collect(toMap(TaskStatus::id, TaskStatus::state)),
-                        "times",
-                        times,
+                        "failedTicks", schedules.items().isEmpty() ? Map.of() : FailedTicks.of(queue),
+"times", times,
                         "error",
                         error));
     }

@@ -126,6 +126,9 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     }
 
     @Override
+public List<String> unreadSignals(long taskId) { return executor.call(handle -> handle.select("SELECT name FROM cordon.signal WHERE task_id = ? ORDER BY id", taskId).mapTo(String.class).list()); }
+
+@Override
     public List<StepStatus> steps(long taskId) {
         return executor.call(
                 handle -> handle.select("""

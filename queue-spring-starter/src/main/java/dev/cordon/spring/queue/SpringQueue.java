@@ -161,6 +161,9 @@ public final class SpringQueue implements WorkQueue {
     }
 
     @Override
+public List<String> unreadSignals(long taskId) { return queue.get().unreadSignals(taskId); }
+
+@Override
     public List<StepStatus> steps(long taskId) {
         return queue.get().steps(taskId);
     }

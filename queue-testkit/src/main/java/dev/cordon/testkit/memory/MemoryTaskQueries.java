@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import dev.cordon.testkit.memory.table.SignalRow;
+
 import dev.cordon.Death;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
@@ -125,6 +127,9 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
+public List<String> unreadSignals(long taskId) { return tables.tasks.find(taskId).stream().flatMap(task -> task.signals.stream()).map(SignalRow::name).toList(); }
+
+@Override
     public List<StepStatus> steps(long taskId) {
         return tables.tasks.find(taskId).stream()
                 .flatMap(task -> task.steps.stream()

@@ -14,7 +14,7 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 class DocumentController {
     /** The report is the task's result, so it is kept as long as the task. */
-    record View(String status, Optional<Pipeline.Report> report) {}
+    record View(String status, Optional<UploadPipeline.Report> report) {}
 
     private final Documents documents;
     private final WorkQueue queue;
@@ -31,13 +31,13 @@ class DocumentController {
         long id = documents.add(content);
         documents.setTask(
                 id,
-                queue.enqueue(Pipeline.PROCESS.task(new Pipeline.Upload(id))).id());
+                queue.enqueue(UploadPipeline.PROCESS.task(new UploadPipeline.Upload(id))).id());
         return id;
     }
 
     @PostMapping("/documents/{id}/approval")
     void decide(@PathVariable long id, @RequestBody boolean approved) {
-        if (!queue.signal(find(id).taskId(), Pipeline.APPROVAL, approved)) {
+        if (!queue.signal(find(id).taskId(), UploadPipeline.APPROVAL, approved)) {
             throw new ResponseStatusException(HttpStatus.CONFLICT, "The work on this document has ended.");
         }
     }
@@ -45,7 +45,7 @@ class DocumentController {
     @GetMapping("/documents/{id}")
     View view(@PathVariable long id) {
         Documents.Document document = find(id);
-        return new View(document.status(), queue.result(document.taskId(), Pipeline.PROCESS));
+        return new View(document.status(), queue.result(document.taskId(), UploadPipeline.PROCESS));
     }
 
     private Documents.Document find(long id) {

@@ -1,4 +1,4 @@
-/** Takes an uploaded document through several steps and an approval. Start at {@link Pipeline}. */
+/** Takes an uploaded document through several steps and an approval. Start at {@link UploadPipeline}. */
 @NullMarked
 package dev.cordon.examples.uploads;
 

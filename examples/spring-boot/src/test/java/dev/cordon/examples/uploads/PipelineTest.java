@@ -61,7 +61,7 @@ class PipelineTest {
         queue.runDue();
 
         assertThat(api.view(id).status()).isEqualTo("published");
-        assertThat(api.view(id).report()).contains(new Pipeline.Report(id, 2, 3));
+        assertThat(api.view(id).report()).contains(new UploadPipeline.Report(id, 2, 3));
         assertThat(webhook.calls).hasSize(1);
     }
 
@@ -77,7 +77,7 @@ class PipelineTest {
 
         assertThat(api.view(id).status()).isEqualTo("published");
         assertThat(webhook.calls).hasSize(2).containsOnly(webhook.calls.get(0));
-        assertThat(queue.enqueued(Pipeline.COUNT_WORDS.kind())).containsExactly("one two", "three");
+        assertThat(queue.enqueued(UploadPipeline.COUNT_WORDS.kind())).containsExactly("one two", "three");
     }
 
     @Test
@@ -102,7 +102,7 @@ class PipelineTest {
         long id = api.upload(TWO_PAGES);
         queue.runDue();
 
-        queue.tasks().ofKind(Pipeline.PROCESS.name()).cancel();
+        queue.tasks().ofKind(UploadPipeline.PROCESS.name()).cancel();
         queue.runDue();
 
         assertThat(api.view(id).status()).isEqualTo("failed");

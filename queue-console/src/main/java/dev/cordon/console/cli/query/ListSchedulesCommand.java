@@ -1,5 +1,8 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.operations.query.FailedTicks;
+import java.util.Map;
+
 import dev.cordon.ScheduleStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.TextTable;
@@ -64,7 +67,7 @@ public final class ListSchedulesCommand extends QueueCommand {
             ListPage<ScheduleStatus> page = paging.read(
                     limit,
                     (skip, rows) -> queue.schedules().search(paging.search().text(), skip, rows));
-            print(page.items(), paging.emptyMessage(page, "No schedules."));
+            print(queue, page.items(), paging.emptyMessage(page, "No schedules."));
             PageOptions.printPosition(terminal, page);
         } else {
             printAfter(queue);
@@ -78,13 +81,14 @@ public final class ListSchedulesCommand extends QueueCommand {
                     "--after does not go with --search or --skip. Page with --skip instead.");
         }
         List<ScheduleStatus> schedules = queue.schedules().list(after, limit.rows());
-        print(schedules, "No schedule comes after that name.");
+        print(queue, schedules, "No schedule comes after that name.");
         if (schedules.size() == limit.rows()) {
             terminal.warn("For more, add --after with the last name.");
         }
     }
 
-    private void print(List<ScheduleStatus> statuses, String emptyMessage) {
+    private void print(WorkQueue queue, List<ScheduleStatus> statuses, String emptyMessage) {
+Map<String, Long> failed = FailedTicks.of(queue);
         printList(
                 statuses.stream().map(Row::of).toList(),
                 emptyMessage,
@@ -103,6 +107,6 @@ public final class ListSchedulesCommand extends QueueCommand {
                                 "TICK",
                                 row -> row.tick().isPresent()
                                         ? Long.toString(row.tick().getAsLong())
-                                        : ""));
+                                        : "").optional("FAILED TICK", row -> Optional.ofNullable(failed.get(row.name())).map(Object::toString)));
     }
 }

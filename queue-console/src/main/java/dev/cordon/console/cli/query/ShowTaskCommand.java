@@ -77,6 +77,7 @@ public final class ShowTaskCommand extends QueueCommand {
                     "payloadCutOff", detail.isPayloadTruncated(),
                     "whyWaiting", work.reasons(),
                     "steps", work.steps(),
+"unreadSignals", work.unreadSignals(),
                     "children", work.children(),
                     "result", work.result().map(RawPayload::text));
             root.report(data, () -> print(queue, detail, work));
@@ -137,7 +138,8 @@ public final class ShowTaskCommand extends QueueCommand {
                                     .map(worker -> " The worker is %s.".formatted(worker.name()))
                                     .orElse("")));
         }
-        if (!work.steps().isEmpty()) {
+        work.describeUnreadSignals().ifPresent(terminal::println);
+if (!work.steps().isEmpty()) {
             terminal.printHeading("Steps");
             work.steps()
                     .forEach(each -> terminal.println("  %s  %-12s %s: %s"

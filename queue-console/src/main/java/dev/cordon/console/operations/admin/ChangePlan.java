@@ -169,7 +169,8 @@ if (running > 0) {
             notes.add("If these tasks have unfinished children, those are cancelled too, with their descendants.");
         }
         childrenNote().ifPresent(notes::add);
-        notes.addAll(skipped.describe("Skips"));
+        notes.addAll(SideEffects.of(this));
+notes.addAll(skipped.describe("Skips"));
         return notes;
     }
 

@@ -66,7 +66,7 @@ public final class SignalSender {
         }
         return sent
                 + (awaited.isEmpty()
-                        ? " It is kept until the task waits for it."
+                        ? " It is kept until the task reads it."
                         : " The task still waits for \"%s\".".formatted(String.join("\" or \"", awaited)));
     }
 

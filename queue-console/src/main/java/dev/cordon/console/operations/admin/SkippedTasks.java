@@ -63,7 +63,7 @@ final class SkippedTasks {
     static String reason(Refusal refusal, TaskState state) {
         return switch (refusal) {
             case STATE -> "its state is " + Formats.label(state);
-            case NOTHING_TO_RETRY -> "it has not run yet";
+            case NOTHING_TO_RETRY -> "it is only delayed, and has neither failed nor snoozed";
             case WAITING -> "it sleeps, or awaits a signal or children";
             case NO_SUCH_STEP -> "it has not reached that step";
             case DUE_LATER -> "it is already due later than that";

@@ -124,7 +124,7 @@ private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
 
     public String summary() {
         return unexplained()
-                .map(rest -> "A culprit is known for %s, but not for the other %s. %s"
+                .map(rest -> "A culprit is known for %s, but not for the other %s. Of those: %s"
                         .formatted(
                                 Formats.count(deaths.size() - rest.deaths.size(), "death"),
                                 rest.deaths.size(),

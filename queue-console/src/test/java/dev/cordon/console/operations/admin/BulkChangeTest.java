@@ -67,7 +67,7 @@ class BulkChangeTest {
 
         assertThat(plan(new TaskChange.Retry(), TaskState.DELAYED))
                 .returns(0L, ChangePlan::count)
-                .returns(List.of("Skips 2 tasks, each because it has not run yet."), ChangePlan::notes);
+                .returns(List.of("Skips 2 tasks, each because it is only delayed, and has neither failed nor snoozed."), ChangePlan::notes);
         assertThat(apply(plan(TaskAction.POSTPONE.change())))
                 .isEqualTo("Postponed 1 task. Skipped 2 tasks, each because it is already due later than that.");
     }

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Service;
 import org.springframework.web.client.RestClient;
 
 @Service
-class Pipeline {
+class UploadPipeline {
     record Upload(long document) {}
 
     record Report(long document, int pages, int words) {}
@@ -34,7 +34,7 @@ class Pipeline {
     private final Sandbox sandbox;
     private final RestClient webhook;
 
-    Pipeline(Documents documents, Sandbox sandbox, @Value("${uploads.webhook}") URI webhook) {
+    UploadPipeline(Documents documents, Sandbox sandbox, @Value("${uploads.webhook}") URI webhook) {
         this.documents = documents;
         this.sandbox = sandbox;
         this.webhook = RestClient.create(webhook);
@@ -44,7 +44,7 @@ class Pipeline {
     Report process(Upload upload, Run run) throws Exception {
         long id = upload.document();
         List<String> pages = run.step(
-                "extract", new TypeOf<List<String>>() {}, () -> sandbox.call(Pages::extract, documents.content(id)));
+                "extract", new TypeOf<List<String>>() {}, () -> sandbox.call(PageExtractor::extract, documents.content(id)));
         List<Integer> words = run.start(
                         "count", pages.stream().map(COUNT_WORDS::task).toList())
                 .awaitResults(COUNT_WORDS);

@@ -8,8 +8,8 @@ import java.nio.charset.CharacterCodingException;
 import java.util.List;
 
 /** Runs in the sandbox. A real application would call a parser for PDF here. */
-final class Pages {
-    private Pages() {}
+final class PageExtractor {
+    private PageExtractor() {}
 
     /** Splits UTF-8 text at its form feeds. */
     static List<String> extract(byte[] content) {

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.Handle;
 
 /** Sends signals at seeded moments and in seeded ways, one at a time, and remembers those that were committed. */
-public final class SignalSender implements AutoCloseable {
+public final class DrillSignals implements AutoCloseable {
     private static final int LONGEST_DELAY_MILLIS = 4000;
 
     private final DrillEnvironment env;
@@ -31,7 +31,7 @@ public final class SignalSender implements AutoCloseable {
         ROLLED_BACK
     }
 
-    public SignalSender(DrillEnvironment env) {
+    public DrillSignals(DrillEnvironment env) {
         this.env = env;
     }
 
