@@ -7,3 +7,20 @@ CREATE TABLE cordon.schema_version (
     usable_from  integer     NOT NULL,
     installed_at timestamptz NOT NULL DEFAULT now()
 );
+
+-- Release 0.1.0 checks the version only when a publisher starts. These are the functions that it calls and version 2 has changed.
+-- They tell a node that is still running why its call fails.
+DO $$
+DECLARE
+    signature text;
+BEGIN
+    FOREACH signature IN ARRAY ARRAY[
+        'put_tasks(text[], text[], smallint[], bytea[], timestamptz[], text[], text[], interval[], text[], text[], text[], text[],
+            boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
+        'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
+        'fence(bigint, bigint) RETURNS void']
+    LOOP
+        EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,
+            'BEGIN RAISE ''The schema was changed by a later release, and Cordon 0.1.0 cannot use it. Upgrade Cordon''; END');
+    END LOOP;
+END $$;

@@ -13,6 +13,7 @@
 --    9. Containment                    worker.notices, death_task.at_most_once, completed_run
 --   10. Work of several steps          step, signal, wakeup, child, child_result, deadline, clean_up, batch.counts
 --   11. What operators see             activity, kind.handling, kind.disagreements
+--   12. Nodes of release 0.1.0         functions that refuse their calls
 
 SET LOCAL lock_timeout = '10s';
 
@@ -2369,3 +2370,23 @@ ALTER TABLE cordon.activity REPLICA IDENTITY FULL;
 CREATE INDEX activity_by_kind ON cordon.activity (kind, last_at);
 -- Finds the rows to delete.
 CREATE INDEX activity_by_age ON cordon.activity (last_at);
+
+
+-- 12. Nodes of release 0.1.0 ----------------------------------------------------------------------
+
+-- Release 0.1.0 checks the version only when a publisher starts. These are the functions that it calls and version 2 has changed.
+-- They tell a node that is still running why its call fails.
+DO $$
+DECLARE
+    signature text;
+BEGIN
+    FOREACH signature IN ARRAY ARRAY[
+        'put_tasks(text[], text[], smallint[], bytea[], timestamptz[], text[], text[], interval[], text[], text[], text[], text[],
+            boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
+        'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
+        'fence(bigint, bigint) RETURNS void']
+    LOOP
+        EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,
+            'BEGIN RAISE ''The schema was changed by a later release, and Cordon 0.1.0 cannot use it. Upgrade Cordon''; END');
+    END LOOP;
+END $$;

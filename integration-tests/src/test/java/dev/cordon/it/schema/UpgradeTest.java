@@ -4,6 +4,7 @@ import static dev.cordon.it.schema.DumpContents.MAIL;
 import static dev.cordon.it.support.PostgresTestBase.waitUntil;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -32,6 +33,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -107,6 +109,7 @@ class UpgradeTest {
             try (WorkQueue migrated = PostgresQueue.builder(server.jdbcUrl()).build()) {
                 queue = migrated;
                 theSchemaIsThatOfANewInstallation(server);
+                theFirstReleaseIsToldToUpgrade();
                 theViewsShowWhatTheyShowed();
                 tasksReadBack();
                 settingsReadBack();
@@ -122,6 +125,16 @@ class UpgradeTest {
 
         assertThat(sql.run(CATALOGUE))
                 .containsExactlyInAnyOrderElementsOf(new Psql(server.dataSource(), "fresh").run(CATALOGUE));
+    }
+
+    /** Each function is called with as many arguments as 0.1.0 passes. */
+    private void theFirstReleaseIsToldToUpgrade() {
+        Map.of("put_tasks", 14, "declare_schedule", 12, "fence", 2).forEach((function, count) -> {
+            String arguments = String.join(", ", Collections.nCopies(count, "NULL"));
+            assertThatThrownBy(() -> sql.run("SELECT cordon.%s(%s)".formatted(function, arguments)))
+                    .as(function)
+                    .hasStackTraceContaining("Cordon 0.1.0 cannot use it. Upgrade Cordon");
+        });
     }
 
     /** They may have gained columns. */
