@@ -147,7 +147,10 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/cordon.jar</outputFile>
+              <!-- The file is cordon.jar, and the artifact is queue-console with the classifier "cli". -->
+              <finalName>cordon</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>cli</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
