@@ -1,10 +1,11 @@
 package dev.cordon.testkit;
 
-import org.testcontainers.postgresql.PostgreSQLContainer;
+import org.testcontainers.containers.PostgreSQLContainer;
 
 /** A database in a container. Only this class refers to Testcontainers, so that the rest load without it. */
+@SuppressWarnings("deprecation") // Testcontainers 2 deprecates this container class, but 1.21 has no other.
 final class ContainerDatabase implements TestDatabase {
-    private final PostgreSQLContainer container = new PostgreSQLContainer("postgres:17-alpine");
+    private final PostgreSQLContainer<?> container = new PostgreSQLContainer<>("postgres:17-alpine");
     private final String jdbcUrl;
 
     ContainerDatabase() {
