@@ -35,11 +35,12 @@ public sealed interface TestDatabase extends AutoCloseable
 
     /**
      * Starts a private server in a container. Needs Docker, and {@code org.testcontainers:testcontainers-postgresql} on
-     * the class path.
+     * the class path. With Testcontainers 1.21, that artifact is {@code org.testcontainers:postgresql}.
      */
     static TestDatabase testcontainers() {
         requireDependency(
-                "org.testcontainers.postgresql.PostgreSQLContainer", "org.testcontainers:testcontainers-postgresql");
+                "org.testcontainers.containers.PostgreSQLContainer",
+                "org.testcontainers:testcontainers-postgresql. With Testcontainers 1, add org.testcontainers:postgresql");
         return new ContainerDatabase();
     }
 
