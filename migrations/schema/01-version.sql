@@ -18,6 +18,7 @@ BEGIN
         'put_tasks(text[], text[], smallint[], bytea[], timestamptz[], text[], text[], interval[], text[], text[], text[], text[],
             boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
         'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
+        'recent_deaths(text, timestamptz) RETURNS integer',
         'fence(bigint, bigint) RETURNS void']
     LOOP
         EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,

@@ -34,12 +34,12 @@ CREATE TABLE cordon.death_task (
     PRIMARY KEY (death_id, task_id),
     CONSTRAINT death_task_of_death FOREIGN KEY (death_id) REFERENCES cordon.death ON DELETE CASCADE
 );
--- For recent_deaths.
+-- For schedule_deaths.
 CREATE INDEX death_task_by_schedule ON cordon.death_task (schedule, death_id) WHERE schedule IS NOT NULL;
 
 -- Of the latest deaths since a time that have no known culprit, returns how many involved a schedule's ticks, the greatest age of
 -- a tick at one of those, and how many there are in all. The last is 0 if the first is.
-CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
+CREATE FUNCTION cordon.schedule_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
 LANGUAGE plpgsql STABLE AS $$ BEGIN
     SELECT count(*), coalesce(max(age), '0'), 0 INTO during_ticks, longest_age, total
     FROM (SELECT death_id, age FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 1000) latest

@@ -1589,7 +1589,7 @@ CREATE INDEX completed_run_by_worker ON cordon.completed_run (worker_id, task_id
 DROP FUNCTION cordon.recent_deaths;
 -- Of the latest deaths since a time that have no known culprit, returns how many involved a schedule's ticks, the greatest age of
 -- a tick at one of those, and how many there are in all. The last is 0 if the first is.
-CREATE FUNCTION cordon.recent_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
+CREATE FUNCTION cordon.schedule_deaths(of_schedule text, since timestamptz, OUT during_ticks integer, OUT longest_age interval, OUT total integer)
 LANGUAGE plpgsql STABLE AS $$ BEGIN
     SELECT count(*), coalesce(max(age), '0'), 0 INTO during_ticks, longest_age, total
     FROM (SELECT death_id, age FROM cordon.death_task WHERE schedule = of_schedule ORDER BY death_id DESC LIMIT 1000) latest
@@ -2384,6 +2384,7 @@ BEGIN
         'put_tasks(text[], text[], smallint[], bytea[], timestamptz[], text[], text[], interval[], text[], text[], text[], text[],
             boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
         'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
+        'recent_deaths(text, timestamptz) RETURNS integer',
         'fence(bigint, bigint) RETURNS void']
     LOOP
         EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,

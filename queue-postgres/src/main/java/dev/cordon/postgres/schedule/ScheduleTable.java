@@ -28,7 +28,7 @@ final class ScheduleTable {
                 SELECT name, timing, extract(epoch FROM period) AS period, cron, zone, extract(epoch FROM spread) AS spread, catch_up,
                        queue, kind, paused, while_open, orphaned, tick, next_fire_time, last_fire_time, triggered_at, last_ended_at, now(),
                        during_ticks, extract(epoch FROM longest_age) AS longest_age, total
-                FROM cordon.schedules v, cordon.recent_deaths(name, now() - :recently::interval), LATERAL (
+                FROM cordon.schedules v, cordon.schedule_deaths(name, now() - :recently::interval), LATERAL (
                     SELECT while_open, triggered_at, last_ended_at FROM cordon.schedule WHERE name = v.name OFFSET 0) internal
                 WHERE name = wanted.name OFFSET 0) found
             ORDER BY ordinal
