@@ -9,8 +9,8 @@ package dev.cordon;
  * @param state {@link TaskState#QUARANTINED} or {@link TaskState#FAILED}
  */
 public record BlockedKey(String queue, String kind, String flowKey, long taskId, TaskState state) {
- /** Says what to do with the blocking task. */
- public String advice() {
-  return state == TaskState.FAILED ? "Retry or delete it." : "Release or cancel it.";
- }
+    /** Says what to do with the blocking task. */
+    public String advice() {
+        return state == TaskState.FAILED ? "Retry or delete it." : "Release or cancel it.";
+    }
 }

@@ -1,11 +1,10 @@
 package dev.cordon;
 
-import java.util.OptionalLong;
-
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
@@ -51,9 +50,12 @@ public record CrashLoop(State state, List<Long> culprits, int unexplained) {
                 .toList();
         int unexplained = (int)
                 newestFirst.stream().filter(death -> death.culprit().isEmpty()).count();
-        boolean keepsKilling = culprits.stream().anyMatch(culprit -> newestFirst.stream()
- .filter(death -> death.culprit().equals(OptionalLong.of(culprit))).count() > MAX_DEATHS_PER_CULPRIT);
-State state = State.ONGOING;
+        boolean keepsKilling = culprits.stream()
+                .anyMatch(culprit -> newestFirst.stream()
+                                .filter(death -> death.culprit().equals(OptionalLong.of(culprit)))
+                                .count()
+                        > MAX_DEATHS_PER_CULPRIT);
+        State state = State.ONGOING;
         if (unexplained < DEATHS && culprits.size() < DEATHS && !keepsKilling) {
             state = State.CONTAINED;
         } else if (liveWorkers > 0 && newestFirst.get(0).age().compareTo(quietNeeded(newestFirst)) >= 0) {

@@ -88,11 +88,11 @@ final class Diagnosis {
         String advice = switch (loop.state()) {
             case ONGOING ->
                 loop.unexplained() > 0
- ? "Look for a task that the deaths with no culprit share, and at why their processes ended."
- : loop.culprits().size() > 2
- ? "One task after another kills workers. Look for what the culprits have in common."
- : "A culprit has killed workers many times. Cancel it, or keep it in quarantine until its cause is fixed.";
-case CONTAINED -> "A culprit's history has the evidence.";
+                        ? "Look for a task that the deaths with no culprit share, and at why their processes ended."
+                        : loop.culprits().size() > 2
+                                ? "One task after another kills workers. Look for what the culprits have in common."
+                                : "A culprit has killed workers many times. Cancel it, or keep it in quarantine until its cause is fixed.";
+            case CONTAINED -> "A culprit's history has the evidence.";
             case STOPPED -> "If nobody has fixed its cause, look at why the processes ended.";
         };
         add(
@@ -133,10 +133,12 @@ case CONTAINED -> "A culprit's history has the evidence.";
                 "Correct the sandbox's settings. Meanwhile its tasks are postponed, and those that run at most once fail.";
             case ISOLATION_WAITING -> "It starts when that run has ended, or at once on a worker that is idle.";
             case BREAKER_OPEN -> "Look at the kind's latest errors. The worker tries again by itself.";
-default -> "Look at the worker's log.";
+            default -> "Look at the worker's log.";
         };
-        boolean expected = type == Finding.Type.SANDBOX_CRASH || type == Finding.Type.ISOLATION_WAITING || type == Finding.Type.BREAKER_OPEN;
-add(type, expected ? NOTICE : TROUBLE, null, notice.kind().orElse(null), notice.message(), advice);
+        boolean expected = type == Finding.Type.SANDBOX_CRASH
+                || type == Finding.Type.ISOLATION_WAITING
+                || type == Finding.Type.BREAKER_OPEN;
+        add(type, expected ? NOTICE : TROUBLE, null, notice.kind().orElse(null), notice.message(), advice);
     }
 
     private void kind(KindStatus kind) {

@@ -53,8 +53,8 @@ public record Finding(
         /** A task that must run alone waits for a long run to end: a notice. */
         ISOLATION_WAITING,
         /** A worker takes no tasks of a kind, because its circuit breaker is open: a notice. */
-BREAKER_OPEN,
-/** Work is due, and no live worker handles it. It is a notice for the first 5 minutes. */
+        BREAKER_OPEN,
+        /** Work is due, and no live worker handles it. It is a notice for the first 5 minutes. */
         UNHANDLED,
         /** For 5 minutes a queue has had runnable work, no success, and no long run to explain that. */
         STALLED,

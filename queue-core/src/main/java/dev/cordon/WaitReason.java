@@ -39,8 +39,8 @@ public record WaitReason(WaitReason.Type type, String message, Optional<Subject>
         RUNNING_LIMIT,
         RATE_LIMIT,
         /** Every live worker that could take it has an open circuit breaker for its kind. */
-BREAKER_OPEN,
-NO_WORKER,
+        BREAKER_OPEN,
+        NO_WORKER,
         /** Nothing that is stored holds it back. It is never listed with another reason. */
         BACKLOG
     }

@@ -1,12 +1,11 @@
 package dev.cordon;
 
-import java.util.Collection;
-import java.util.Map;
-
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 
@@ -52,8 +51,8 @@ public interface WorkQueue extends Publisher, AutoCloseable {
      */
     List<WaitReason> whyWaiting(long taskId);
 
-/** Like {@link #whyWaiting(long)}, for up to 1,000 tasks in one query, by id. Tasks that do not wait are left out. */
-Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds);
+    /** Like {@link #whyWaiting(long)}, for up to 1,000 tasks in one query, by id. Tasks that do not wait are left out. */
+    Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds);
 
     /** The payload of a task, for as long as the task is stored. */
     <T> Optional<T> payload(long taskId, TaskKind<T> kind);
@@ -61,8 +60,8 @@ Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds);
     /** The steps and waits of a task, in the order in which they were first reached. They are kept as long as the task. */
     List<StepStatus> steps(long taskId);
 
-/** The names of the signals that a task has not read, oldest first. */
-List<String> unreadSignals(long taskId);
+    /** The names of the signals that a task has not read, oldest first. */
+    List<String> unreadSignals(long taskId);
 
     /** The value of a step that has finished, or of the signal that ended a wait. */
     <T> Optional<T> stepValue(long taskId, String step, TypeOf<T> type);

@@ -9,7 +9,7 @@ import java.util.Optional;
  * @param kind the kind that it is about, if it is about one
  */
 public record WorkerNotice(Finding.Type type, String message, Optional<String> kind) {
- public WorkerNotice(Finding.Type type, String message) {
-  this(type, message, Optional.empty());
- }
+    public WorkerNotice(Finding.Type type, String message) {
+        this(type, message, Optional.empty());
+    }
 }

@@ -23,17 +23,19 @@ class CrashLoopTest {
     }
 
     @Test
-void itGoesOnIfACulpritKeepsComingBack() {
- assertThat(state(0, death(1, 7), death(2, 7), death(3, 7), death(4, 7))).isEqualTo(CrashLoop.State.CONTAINED);
- assertThat(state(0, death(1, 7), death(2, 7), death(3, 7), death(4, 7), death(5, 7))).isEqualTo(CrashLoop.State.ONGOING);
-}
+    void itGoesOnIfACulpritKeepsComingBack() {
+        assertThat(state(0, death(1, 7), death(2, 7), death(3, 7), death(4, 7))).isEqualTo(CrashLoop.State.CONTAINED);
+        assertThat(state(0, death(1, 7), death(2, 7), death(3, 7), death(4, 7), death(5, 7)))
+                .isEqualTo(CrashLoop.State.ONGOING);
+    }
 
-@Test
-void itGoesOnBetweenBurstsOfDeaths() {
- assertThat(state(1, death(20), death(20), death(20), death(45), death(45), death(45))).isEqualTo(CrashLoop.State.ONGOING);
-}
+    @Test
+    void itGoesOnBetweenBurstsOfDeaths() {
+        assertThat(state(1, death(20), death(20), death(20), death(45), death(45), death(45)))
+                .isEqualTo(CrashLoop.State.ONGOING);
+    }
 
-private static CrashLoop.State state(int liveWorkers, RecentDeath... newestFirst) {
+    private static CrashLoop.State state(int liveWorkers, RecentDeath... newestFirst) {
         return CrashLoop.of(List.of(newestFirst), liveWorkers).orElseThrow().state();
     }
 

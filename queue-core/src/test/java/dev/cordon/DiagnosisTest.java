@@ -171,8 +171,20 @@ class DiagnosisTest {
     }
 
     private static List<KindStatus> mail(KindStatus.State state) {
-        return List.of(
-                new KindStatus("mail", "default", 1, PoisonPolicy.defaults(), Limits.NONE, state, 6, Optional.empty(), List.of(), Retention.defaults(), Optional.empty(), Optional.empty(), List.of()));
+        return List.of(new KindStatus(
+                "mail",
+                "default",
+                1,
+                PoisonPolicy.defaults(),
+                Limits.NONE,
+                state,
+                6,
+                Optional.empty(),
+                List.of(),
+                Retention.defaults(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of()));
     }
 
     /** Times are in minutes. */

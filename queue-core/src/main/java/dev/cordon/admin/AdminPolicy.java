@@ -29,7 +29,8 @@ public final class AdminPolicy {
         }
         boolean waits = task.reason() == Reason.WAIT;
         if (change instanceof TaskChange.Retry && task.state() == TaskState.DELAYED) {
-            boolean hasRun = task.counters().attempts() > 0 || task.counters().snoozes() > 0 || task.lane() != Lane.BACKLOG;
+            boolean hasRun =
+                    task.counters().attempts() > 0 || task.counters().snoozes() > 0 || task.lane() != Lane.BACKLOG;
             return waits ? Optional.of(Refusal.WAITING) : when(!hasRun, Refusal.NOTHING_TO_RETRY);
         }
         if (change instanceof TaskChange.Postpone postpone) {

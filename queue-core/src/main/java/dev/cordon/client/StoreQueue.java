@@ -1,10 +1,5 @@
 package dev.cordon.client;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Map;
-import dev.cordon.spi.task.WaitFacts;
-
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -37,6 +32,7 @@ import dev.cordon.encoding.Encoder;
 import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
+import dev.cordon.spi.task.WaitFacts;
 import dev.cordon.util.Require;
 import dev.cordon.util.Units;
 import dev.cordon.worker.ThreadDriver;
@@ -45,11 +41,14 @@ import dev.cordon.worker.WorkerDriver;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 
 /** Implements {@link WorkQueue} on a store, which it closes. */
 public class StoreQueue implements WorkQueue {
@@ -152,9 +151,11 @@ public class StoreQueue implements WorkQueue {
     }
 
     @Override
-public List<String> unreadSignals(long taskId) { return store.queries().unreadSignals(taskId); }
+    public List<String> unreadSignals(long taskId) {
+        return store.queries().unreadSignals(taskId);
+    }
 
-@Override
+    @Override
     public List<StepStatus> steps(long taskId) {
         return store.queries().steps(taskId);
     }
@@ -197,12 +198,13 @@ public List<String> unreadSignals(long taskId) { return store.queries().unreadSi
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
         return whyWaiting(List.of(taskId)).getOrDefault(taskId, List.of());
-}
+    }
 
-@Override
-public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
-Require.between("The number of tasks", taskIds.size(), 0, 1000);
-return store.queries().waitFacts(Set.copyOf(taskIds)).stream().collect(Collectors.toUnmodifiableMap(WaitFacts::id, WaitReasons::of));
+    @Override
+    public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+        Require.between("The number of tasks", taskIds.size(), 0, 1000);
+        return store.queries().waitFacts(Set.copyOf(taskIds)).stream()
+                .collect(Collectors.toUnmodifiableMap(WaitFacts::id, WaitReasons::of));
     }
 
     @Override

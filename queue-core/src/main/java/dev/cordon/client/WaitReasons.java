@@ -1,7 +1,6 @@
 package dev.cordon.client;
 
 import dev.cordon.BlockedKey;
-
 import dev.cordon.KeyOrder;
 import dev.cordon.Limits;
 import dev.cordon.StepStatus;
@@ -64,9 +63,13 @@ final class WaitReasons {
                     null);
         }
         if (task.served() && task.breakersOpen()) {
- add(WaitReason.Type.BREAKER_OPEN, "The circuit breaker of kind %s is open on every worker that could take it.".formatted(kind), kindSubject(), null);
-}
-if (reasons.isEmpty()) {
+            add(
+                    WaitReason.Type.BREAKER_OPEN,
+                    "The circuit breaker of kind %s is open on every worker that could take it.".formatted(kind),
+                    kindSubject(),
+                    null);
+        }
+        if (reasons.isEmpty()) {
             add(
                     WaitReason.Type.BACKLOG,
                     "It waits for a worker to take it. The workers may be busy.",
@@ -87,9 +90,12 @@ if (reasons.isEmpty()) {
     }
 
     private void addDelay() {
-if (task.waitingFor().isPresent()) {
-addUntilDue(WaitReason.Type.DELAY, "It was postponed while it waited at step %s. What comes for it meanwhile is kept.".formatted(Printable.quoted(task.waitingFor().get().step())));
-} else if (task.snoozes() == 0) {
+        if (task.waitingFor().isPresent()) {
+            addUntilDue(
+                    WaitReason.Type.DELAY,
+                    "It was postponed while it waited at step %s. What comes for it meanwhile is kept."
+                            .formatted(Printable.quoted(task.waitingFor().get().step())));
+        } else if (task.snoozes() == 0) {
             addUntilDue(WaitReason.Type.DELAY, "It is not due yet.");
         } else {
             addUntilDue(
@@ -207,10 +213,10 @@ addUntilDue(WaitReason.Type.DELAY, "It was postponed while it waited at step %s.
     }
 
     private String advice(WaitFacts.Earlier first) {
- return new BlockedKey(task.queue(), task.kind(), task.flowKey().orElse(""), first.id(), first.state()).advice();
-}
+        return new BlockedKey(task.queue(), task.kind(), task.flowKey().orElse(""), first.id(), first.state()).advice();
+    }
 
-private Optional<WaitFacts.Earlier> earlierTask(StoredKind stored) {
+    private Optional<WaitFacts.Earlier> earlierTask(StoredKind stored) {
         Optional<WaitFacts.Earlier> running = stored.ofKey()
                 .flatMap(Usage::firstRun)
                 .filter(id -> id < task.id() && stored.limits().order() != KeyOrder.ANY)

@@ -49,7 +49,7 @@ public interface TaskQueries {
 
     List<StepStatus> steps(long taskId);
 
-List<String> unreadSignals(long taskId);
+    List<String> unreadSignals(long taskId);
 
     /** The value of a step that is done. The {@linkplain StoredStep#RESULT result} counts only once the task has succeeded. */
     Optional<byte[]> stepValue(long taskId, String step);

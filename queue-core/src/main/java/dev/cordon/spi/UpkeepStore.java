@@ -51,8 +51,8 @@ public interface UpkeepStore {
     /** Stores the sums of a worker's runs, unless it is dead: its outcomes may then have been refused too. */
     void addActivity(long worker, ActivityReport report);
 
-/** Stores the last sums of a worker that has just left. */
-void addLastActivity(ActivityReport report);
+    /** Stores the last sums of a worker that has just left. */
+    void addLastActivity(ActivityReport report);
 
     /**
      * How many tasks or schedules were processed, and how long until the next falls due.

@@ -1,9 +1,5 @@
 package dev.cordon.contract;
 
-import dev.cordon.TaskError;
-import dev.cordon.TaskEvent;
-import dev.cordon.TaskSelection;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +10,10 @@ import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
 import dev.cordon.PermanentFailure;
 import dev.cordon.Retention;
+import dev.cordon.TaskError;
+import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
 import dev.cordon.Throughput;
 import dev.cordon.Worker;
@@ -184,22 +183,26 @@ abstract class ActivityContract extends HandlerContractBase {
         return counts;
     }
 
-@Test
-void anErrorIsTheLatestFailureOrInterruptionAndNeverAnOperatorsAction() {
- long id = enqueue(MAIL.task("a"));
- ManualWorker worker = worker();
- worker.failForGood(worker.claim(MAIL, id));
- queue.tasks().withId(id).retry();
- worker.claim(1);
- worker.die();
- long postponed = enqueue(MAIL.task("b"));
- queue.tasks().postpone(HOUR);
- String death = queue.history(id).stream().filter(event -> event.type() == TaskEvent.Type.INTERRUPTED).findAny().orElseThrow().message();
+    @Test
+    void anErrorIsTheLatestFailureOrInterruptionAndNeverAnOperatorsAction() {
+        long id = enqueue(MAIL.task("a"));
+        ManualWorker worker = worker();
+        worker.failForGood(worker.claim(MAIL, id));
+        queue.tasks().withId(id).retry();
+        worker.claim(1);
+        worker.die();
+        long postponed = enqueue(MAIL.task("b"));
+        queue.tasks().postpone(HOUR);
+        String death = queue.history(id).stream()
+                .filter(event -> event.type() == TaskEvent.Type.INTERRUPTED)
+                .findAny()
+                .orElseThrow()
+                .message();
 
- TaskSelection delayed = queue.tasks().ofKind("mail").inState(TaskState.DELAYED);
- assertThat(delayed.errors(10)).containsExactly(new TaskError(id, "mail", death));
- assertThat(delayed.errors(1)).isEmpty();
- assertThat(delayed.ids(1)).containsExactly(id);
- assertThat(delayed.ids(3)).containsExactly(id, postponed);
-}
+        TaskSelection delayed = queue.tasks().ofKind("mail").inState(TaskState.DELAYED);
+        assertThat(delayed.errors(10)).containsExactly(new TaskError(id, "mail", death));
+        assertThat(delayed.errors(1)).isEmpty();
+        assertThat(delayed.ids(1)).containsExactly(id);
+        assertThat(delayed.ids(3)).containsExactly(id, postponed);
+    }
 }

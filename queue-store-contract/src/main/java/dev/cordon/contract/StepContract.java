@@ -266,8 +266,8 @@ abstract class StepContract extends HandlerContractBase {
                 .extracting(event -> event.message().replaceAll(".* ", ""))
                 .containsExactly("1.", "2.", "4.");
 
-queue.tasks().retry();
-waitUntil(() -> status(id).snoozes() == 6);
+        queue.tasks().retry();
+        waitUntil(() -> status(id).snoozes() == 6);
     }
 
     private BatchStatus batch() {

@@ -60,7 +60,7 @@ abstract class WaitContract extends HandlerContractBase {
         awaitState(id, TaskState.SUCCEEDED);
         assertThat(done).containsExactly("early, also early, stop, late");
         assertThat(queue.steps(id).get(2).received()).contains("stop");
-assertThat(queue.unreadSignals(id)).containsExactly("other");
+        assertThat(queue.unreadSignals(id)).containsExactly("other");
         assertThat(queue.signal(id, GO, "too late")).isFalse();
         assertThat(queue.signal(id + 100, GO, "for nobody")).isFalse();
     }

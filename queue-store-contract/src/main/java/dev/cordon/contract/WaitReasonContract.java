@@ -1,14 +1,10 @@
 package dev.cordon.contract;
 
-import dev.cordon.Finding;
-import java.util.Optional;
-import dev.cordon.spi.worker.WorkerMetrics;
-import dev.cordon.WorkerNotice;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.cordon.Backoff;
+import dev.cordon.Finding;
 import dev.cordon.KeyOrder;
 import dev.cordon.KindStatus;
 import dev.cordon.Schedule;
@@ -17,10 +13,13 @@ import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WaitReason;
+import dev.cordon.WorkerNotice;
 import dev.cordon.retry.RetryPolicy;
+import dev.cordon.spi.worker.WorkerMetrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -224,29 +223,29 @@ abstract class WaitReasonContract extends HandlerContractBase {
     }
 
     @Test
-void severalTasksAreExplainedInOneCall() {
- worker();
- long ready = enqueue(MAIL.task(""));
- long delayed = enqueue(MAIL.task("").delayedBy(HOUR));
+    void severalTasksAreExplainedInOneCall() {
+        worker();
+        long ready = enqueue(MAIL.task(""));
+        long delayed = enqueue(MAIL.task("").delayedBy(HOUR));
 
- assertThat(queue.whyWaiting(List.of(ready, delayed, ready, delayed + 1)))
-  .isEqualTo(Map.of(ready, queue.whyWaiting(ready), delayed, queue.whyWaiting(delayed)));
-}
+        assertThat(queue.whyWaiting(List.of(ready, delayed, ready, delayed + 1)))
+                .isEqualTo(Map.of(ready, queue.whyWaiting(ready), delayed, queue.whyWaiting(delayed)));
+    }
 
-@Test
-void anOpenBreakerIsNamedWhileEveryWorkerHasOne() {
- ManualWorker worker = worker();
- long id = enqueue(MAIL.task(""));
- WorkerNotice open = new WorkerNotice(Finding.Type.BREAKER_OPEN, "It is open.", Optional.of("mail"));
- worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 0, 0, List.of(open)));
+    @Test
+    void anOpenBreakerIsNamedWhileEveryWorkerHasOne() {
+        ManualWorker worker = worker();
+        long id = enqueue(MAIL.task(""));
+        WorkerNotice open = new WorkerNotice(Finding.Type.BREAKER_OPEN, "It is open.", Optional.of("mail"));
+        worker.session.heartbeats().send(worker.id, new WorkerMetrics(1, 2, 0, 0, List.of(open)));
 
- assertThat(reasons(id)).containsExactly("BREAKER_OPEN mail");
- assertThat(queue.overview().workerNotices()).containsExactly(open);
- worker();
- assertThat(reasons(id)).containsExactly("BACKLOG mail");
-}
+        assertThat(reasons(id)).containsExactly("BREAKER_OPEN mail");
+        assertThat(queue.overview().workerNotices()).containsExactly(open);
+        worker();
+        assertThat(reasons(id)).containsExactly("BACKLOG mail");
+    }
 
-private boolean isIn(TaskKind<?> kind, KindStatus.State state) {
+    private boolean isIn(TaskKind<?> kind, KindStatus.State state) {
         return status(kind).state() == state;
     }
 

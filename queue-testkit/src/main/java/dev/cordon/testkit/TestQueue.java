@@ -1,8 +1,5 @@
 package dev.cordon.testkit;
 
-import java.util.Collection;
-import java.util.Map;
-
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -50,7 +47,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -291,9 +290,11 @@ public final class TestQueue implements WorkQueue {
     }
 
     @Override
-public List<String> unreadSignals(long taskId) { return queue.unreadSignals(taskId); }
+    public List<String> unreadSignals(long taskId) {
+        return queue.unreadSignals(taskId);
+    }
 
-@Override
+    @Override
     public List<StepStatus> steps(long taskId) {
         return queue.steps(taskId);
     }
@@ -336,11 +337,11 @@ public List<String> unreadSignals(long taskId) { return queue.unreadSignals(task
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
         return queue.whyWaiting(taskId);
-}
+    }
 
-@Override
-public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
-return queue.whyWaiting(taskIds);
+    @Override
+    public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+        return queue.whyWaiting(taskIds);
     }
 
     @Override

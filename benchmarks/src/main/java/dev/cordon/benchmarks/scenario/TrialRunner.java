@@ -1,9 +1,7 @@
 package dev.cordon.benchmarks.scenario;
 
-import java.util.List;
-import dev.cordon.benchmarks.agent.Setting;
-
 import dev.cordon.Retention;
+import dev.cordon.benchmarks.agent.Setting;
 import dev.cordon.benchmarks.agent.Work;
 import dev.cordon.benchmarks.harness.AgentGroup;
 import dev.cordon.benchmarks.harness.LibraryId;
@@ -19,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -28,8 +27,8 @@ final class TrialRunner implements AutoCloseable {
     private static final int WARM_UP_SECONDS = 8;
     private static final int WARM_UP_DIVISOR = 4;
 
-/** Cordon warms up on plain tasks, which run none of the code for these. A peer warms up on its first trial. */
-private static final List<Setting> NEED_WARM_UP = List.of(Setting.SANDBOXED, Setting.STEPS);
+    /** Cordon warms up on plain tasks, which run none of the code for these. A peer warms up on its first trial. */
+    private static final List<Setting> NEED_WARM_UP = List.of(Setting.SANDBOXED, Setting.STEPS);
 
     private static final Duration SHORTEST_CAP = Duration.ofMillis(200);
 
@@ -64,11 +63,15 @@ private static final List<Setting> NEED_WARM_UP = List.of(Setting.SANDBOXED, Set
     Sample measure(Trial trial) throws InterruptedException, SQLException {
         AgentGroup agents = agents(trial);
         for (Setting setting : NEED_WARM_UP) {
-if (trial.library() == LibraryId.CORDON && trial.work().has(setting) && warm.stream().noneMatch(other -> other.library() == LibraryId.CORDON && other.work().has(setting))) {
-warmUp(agents, trial);
-}
-}
-if (warm.add(trial)) {
+            if (trial.library() == LibraryId.CORDON
+                    && trial.work().has(setting)
+                    && warm.stream()
+                            .noneMatch(other -> other.library() == LibraryId.CORDON
+                                    && other.work().has(setting))) {
+                warmUp(agents, trial);
+            }
+        }
+        if (warm.add(trial)) {
             round(agents, scaled(trial, WARM_UP_DIVISOR));
         }
         return round(agents, scaled(trial, 1));

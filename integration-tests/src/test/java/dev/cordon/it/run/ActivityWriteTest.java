@@ -1,13 +1,12 @@
 package dev.cordon.it.run;
 
-import java.sql.Connection;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.WorkerBuilder;
 import dev.cordon.it.support.PostgresTestBase;
+import java.sql.Connection;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -38,16 +37,16 @@ class ActivityWriteTest extends PostgresTestBase {
         assertThat(sql.run("SELECT kind FROM cordon.activity")).containsExactly(TEXT.name());
     }
 
-@Test
-void aLockedTableLosesOnlyTheCounts() throws Exception {
- long id = queue.enqueue(TEXT.task("a")).id();
- try (Connection other = transaction()) {
-  sql.run(other, "LOCK cordon.activity IN SHARE MODE");
-  queue.worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
- }
+    @Test
+    void aLockedTableLosesOnlyTheCounts() throws Exception {
+        long id = queue.enqueue(TEXT.task("a")).id();
+        try (Connection other = transaction()) {
+            sql.run(other, "LOCK cordon.activity IN SHARE MODE");
+            queue.worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+        }
 
- assertThat(queue.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
- assertThat(queue.workers()).isEmpty();
- assertThat(queue.activity(TEXT.name(), Duration.ofHours(1)).runs()).isZero();
-}
+        assertThat(queue.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);
+        assertThat(queue.workers()).isEmpty();
+        assertThat(queue.activity(TEXT.name(), Duration.ofHours(1)).runs()).isZero();
+    }
 }

@@ -56,11 +56,13 @@ final class Navigation {
                     case BLOCKED_KEY ->
                         blockingTask(page, finding).map(page::taskLink).orElse(page.link("/quarantine"));
                     case QUARANTINE, KIND_HELD, KIND_ON_TRIAL, SANDBOX_CRASH -> page.link("/quarantine");
-                    case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED -> page.link("/workers", Map.of("q", finding.queue().orElse("")));
+                    case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, STALLED ->
+                        page.link("/workers", Map.of("q", finding.queue().orElse("")));
                     case HEAP_NEARLY_FULL, ISOLATION_WAITING ->
                         page.link("/tasks", PageContext.withField(scope, "state", "running"));
-                    case BREAKER_OPEN -> page.link("/kinds", Map.of("name", finding.kind().orElse("")));
-case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
+                    case BREAKER_OPEN ->
+                        page.link("/kinds", Map.of("name", finding.kind().orElse("")));
+                    case SANDBOX_UNAVAILABLE -> page.link("/tasks", PageContext.withField(scope, "state", "delayed"));
                     case SCHEDULE_OVERDUE, SCHEDULE_ORPHANED -> page.link("/schedules");
                     case FAILED_TASKS -> page.link("/tasks", PageContext.withField(scope, "state", "failed"));
                     case BACKLOG, PAUSED, LIMITED ->

@@ -1,12 +1,11 @@
 package dev.cordon.console.web;
 
-import java.util.Optional;
-
 import dev.cordon.console.operations.admin.BulkChange;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Keeps the changes that await confirmation or are under way, within limits of number, memory and time. */
 final class PendingChanges {

@@ -1,10 +1,5 @@
 package dev.cordon.console.web;
 
-import dev.cordon.console.operations.query.FailedTicks;
-
-import dev.cordon.console.operations.query.DeathSearch;
-import dev.cordon.console.operations.query.ListSearch;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.BatchStatus;
@@ -20,6 +15,9 @@ import dev.cordon.WorkerStatus;
 import dev.cordon.console.operations.query.BatchObstacle;
 import dev.cordon.console.operations.query.CronPreview;
 import dev.cordon.console.operations.query.DeathMatrix;
+import dev.cordon.console.operations.query.DeathSearch;
+import dev.cordon.console.operations.query.FailedTicks;
+import dev.cordon.console.operations.query.ListSearch;
 import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.text.Formats;
 import dev.cordon.console.text.InputParser;
@@ -110,16 +108,21 @@ final class QueuePages {
     }
 
     DashboardResponse deaths(PageContext page) {
-        long newest = queue.deaths(Long.MAX_VALUE, 1).stream().mapToLong(Death::id).findAny().orElse(0);
-long middle = Math.min(newest, page.request.number("id", newest));
-long before = Math.min(newest + 1, page.request.number("before", middle + DEATHS_PER_PAGE / 2 + 1));
-ListSearch search = PagedList.search(page);
-DeathSearch found = DeathSearch.of(queue, search, Math.max(1, before), DEATHS_PER_PAGE);
-boolean first = before > newest;
-DeathMatrix matrix = DeathMatrix.ofPage(found.deaths(), first && found.resumeBefore().isPresent());
-// Ids are consecutive but for a few gaps, which only make two pages overlap. A search goes back to its first page.
-long newer = search.text().isEmpty() ? before + DEATHS_PER_PAGE : Long.MAX_VALUE;
-return page.render(
+        long newest = queue.deaths(Long.MAX_VALUE, 1).stream()
+                .mapToLong(Death::id)
+                .findAny()
+                .orElse(0);
+        long middle = Math.min(newest, page.request.number("id", newest));
+        long before = Math.min(newest + 1, page.request.number("before", middle + DEATHS_PER_PAGE / 2 + 1));
+        ListSearch search = PagedList.search(page);
+        DeathSearch found = DeathSearch.of(queue, search, Math.max(1, before), DEATHS_PER_PAGE);
+        boolean first = before > newest;
+        DeathMatrix matrix =
+                DeathMatrix.ofPage(found.deaths(), first && found.resumeBefore().isPresent());
+        // Ids are consecutive but for a few gaps, which only make two pages overlap. A search goes back to its first
+        // page.
+        long newer = search.text().isEmpty() ? before + DEATHS_PER_PAGE : Long.MAX_VALUE;
+        return page.render(
                 "deaths",
                 Map.of(
                         "matrix",
@@ -134,17 +137,25 @@ return page.render(
                                         .map(DeathMatrix.Row::id)
                                         .toList(),
                                 TaskPages.PREVIEW_LENGTH),
-                        "newer", first ? "" : deathsLink(page, newer > newest ? "" : Long.toString(newer)),
-"older", found.resumeBefore().isEmpty() ? "" : deathsLink(page, Long.toString(found.resumeBefore().getAsLong())),
-"position", found.resumeBefore().isPresent() && found.deaths().size() < DEATHS_PER_PAGE
- ? "Searched down to death %s.".formatted(found.resumeBefore().getAsLong()) : ""));
-}
+                        "newer",
+                        first ? "" : deathsLink(page, newer > newest ? "" : Long.toString(newer)),
+                        "older",
+                        found.resumeBefore().isEmpty()
+                                ? ""
+                                : deathsLink(
+                                        page, Long.toString(found.resumeBefore().getAsLong())),
+                        "position",
+                        found.resumeBefore().isPresent() && found.deaths().size() < DEATHS_PER_PAGE
+                                ? "Searched down to death %s."
+                                        .formatted(found.resumeBefore().getAsLong())
+                                : ""));
+    }
 
-private static String deathsLink(PageContext page, String before) {
- return page.link("/deaths", Map.of("q", PagedList.search(page).text(), "before", before));
-}
+    private static String deathsLink(PageContext page, String before) {
+        return page.link("/deaths", Map.of("q", PagedList.search(page).text(), "before", before));
+    }
 
-DashboardResponse schedules(PageContext page) {
+    DashboardResponse schedules(PageContext page) {
         String text = PagedList.search(page).text();
         PagedList<ScheduleStatus> schedules = PagedList.of(
                 page, "skip", ROWS_PER_PAGE, (skip, limit) -> queue.schedules().search(text, skip, limit));
@@ -170,8 +181,10 @@ DashboardResponse schedules(PageContext page) {
                         "ticks",
                         queue.tasks().withId(ticks).list(ROWS_PER_PAGE).stream()
                                 .collect(toMap(TaskStatus::id, TaskStatus::state)),
-                        "failedTicks", schedules.items().isEmpty() ? Map.of() : FailedTicks.of(queue),
-"times", times,
+                        "failedTicks",
+                        schedules.items().isEmpty() ? Map.of() : FailedTicks.of(queue),
+                        "times",
+                        times,
                         "error",
                         error));
     }

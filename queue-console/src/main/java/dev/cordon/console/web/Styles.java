@@ -10,8 +10,15 @@ final class Styles {
             case "succeeded", "cleared", "released" -> "good";
             case "running", "open", "retried" -> "active";
             case "ready", "enqueued" -> "info";
-            case "quarantined", "suspected", "suspect", "on trial", "paused", "no worker", "stuck", "workers disagree", "Quarantine" ->
-                "warning";
+            case "quarantined",
+                    "suspected",
+                    "suspect",
+                    "on trial",
+                    "paused",
+                    "no worker",
+                    "stuck",
+                    "workers disagree",
+                    "Quarantine" -> "warning";
             case "failed", "timed out", "interrupted", "gave up", "held", "culprit", "Deaths" -> "bad";
             default -> "neutral";
         };

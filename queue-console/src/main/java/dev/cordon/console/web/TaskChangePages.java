@@ -1,9 +1,5 @@
 package dev.cordon.console.web;
 
-import java.util.stream.Collectors;
-import dev.cordon.console.operations.query.NotFoundException;
-import java.util.stream.Stream;
-
 import dev.cordon.StoreException;
 import dev.cordon.TaskChange;
 import dev.cordon.TaskStatus;
@@ -11,6 +7,7 @@ import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.admin.BulkChange;
 import dev.cordon.console.operations.admin.ChangePlan;
 import dev.cordon.console.operations.admin.TaskAction;
+import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.operations.query.PayloadPreviews;
 import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.console.text.Formats;
@@ -23,17 +20,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Counts the tasks that an action would change, asks for confirmation, and then changes those tasks. */
 final class TaskChangePages {
     /** A form names up to this many tasks, so that any server of an application can change them, in one request. */
-private static final int MAX_CARRIED = 3000;
+    private static final int MAX_CARRIED = 3000;
 
-private static final int MAX_CHANGED = 10_000;
+    private static final int MAX_CHANGED = 10_000;
     private static final String RETRY_FROM = "retry-from";
     private static final String KEY = "change";
-private static final String IDS = "ids";
-private static final String COUNTED_DELAY = "countedDelay";
+    private static final String IDS = "ids";
+    private static final String COUNTED_DELAY = "countedDelay";
 
     private final WorkQueue queue;
     private final PendingChanges pending = new PendingChanges();
@@ -55,38 +54,40 @@ private static final String COUNTED_DELAY = "countedDelay";
 
     DashboardResponse confirm(PageContext page, TaskChange change, TaskQuery query) {
         return count(page, RequestGuard.newToken(), new BulkChange(new ChangePlan(queue, change, query)));
-}
+    }
 
-private DashboardResponse confirm(PageContext page) {
- DashboardRequest request = page.request;
- String key = request.field(KEY).orElse(null);
- if (key == null) {
-  return confirm(page, requestedChange(request), TaskPages.query(request));
- }
- // A server that does not have the count begins its own.
- BulkChange change = pending.find(key)
-  .or(() -> request.field("action").map(action -> new BulkChange(new ChangePlan(queue, requestedChange(request), TaskPages.query(request)))))
-  .orElseThrow(TaskChangePages::expired);
- synchronized (change) {
-  return change.isStarted() ? progress(page, key, change, false) : count(page, key, change);
- }
-}
+    private DashboardResponse confirm(PageContext page) {
+        DashboardRequest request = page.request;
+        String key = request.field(KEY).orElse(null);
+        if (key == null) {
+            return confirm(page, requestedChange(request), TaskPages.query(request));
+        }
+        // A server that does not have the count begins its own.
+        BulkChange change = pending.find(key)
+                .or(() -> request.field("action")
+                        .map(action -> new BulkChange(
+                                new ChangePlan(queue, requestedChange(request), TaskPages.query(request)))))
+                .orElseThrow(TaskChangePages::expired);
+        synchronized (change) {
+            return change.isStarted() ? progress(page, key, change, false) : count(page, key, change);
+        }
+    }
 
-private DashboardResponse count(PageContext page, String key, BulkChange change) {
- ChangePlan plan = change.plan();
- int named = plan.query().ids().size();
- plan.countWhile(TimeLimit.fromNow().or(count -> named > 0 && named <= MAX_CARRIED));
- // Another server may have another count under the old key, which the user has not seen.
- return confirmation(page, plan.isComplete() ? RequestGuard.newToken() : key, change, "");
-}
+    private DashboardResponse count(PageContext page, String key, BulkChange change) {
+        ChangePlan plan = change.plan();
+        int named = plan.query().ids().size();
+        plan.countWhile(TimeLimit.fromNow().or(count -> named > 0 && named <= MAX_CARRIED));
+        // Another server may have another count under the old key, which the user has not seen.
+        return confirmation(page, plan.isComplete() ? RequestGuard.newToken() : key, change, "");
+    }
 
-private DashboardResponse confirmation(PageContext page, String key, BulkChange change, String error) {
+    private DashboardResponse confirmation(PageContext page, String key, BulkChange change, String error) {
         ChangePlan plan = change.plan();
         pending.put(key, change);
         if (!plan.isComplete()) {
             Map<String, String> fields = new TreeMap<>(plan.query().ids().isEmpty() ? requestFields(plan) : Map.of());
-fields.putAll(Map.of(KEY, key, "back", page.returnPath()));
-String next = page.link("/tasks/confirm", fields);
+            fields.putAll(Map.of(KEY, key, "back", page.returnPath()));
+            String next = page.link("/tasks/confirm", fields);
             return page.render("confirmCounting", Map.of("plan", plan, "next", next))
                     .withHeader("Refresh", "0; url=" + next);
         }
@@ -117,35 +118,37 @@ String next = page.link("/tasks/confirm", fields);
     }
 
     private static Map<String, String> formFields(String key, ChangePlan plan) {
- if (plan.count() > MAX_CARRIED) {
-  return Map.of(KEY, key);
- }
- Map<String, String> fields = requestFields(plan);
- if (plan.query().ids().size() != 1) {
-  fields.put(KEY, key);
-  fields.put(IDS, plan.remainingIds().mapToObj(Long::toString).collect(Collectors.joining(",")));
- }
- return fields;
-}
+        if (plan.count() > MAX_CARRIED) {
+            return Map.of(KEY, key);
+        }
+        Map<String, String> fields = requestFields(plan);
+        if (plan.query().ids().size() != 1) {
+            fields.put(KEY, key);
+            fields.put(IDS, plan.remainingIds().mapToObj(Long::toString).collect(Collectors.joining(",")));
+        }
+        return fields;
+    }
 
-/** Returns the fields from which a request gives the plan's change and filter. */
-private static Map<String, String> requestFields(ChangePlan plan) {
- Map<String, String> fields = TaskPages.filters(plan.query());
- fields.put("action", Formats.label(plan.action()));
- if (plan.change() instanceof TaskChange.RetryFrom from) {
-  fields.putAll(Map.of("action", RETRY_FROM, "step", from.step()));
- } else if (plan.change() instanceof TaskChange.Postpone) {
-  fields.put(COUNTED_DELAY, delay(plan));
- }
- return fields;
-}
+    /** Returns the fields from which a request gives the plan's change and filter. */
+    private static Map<String, String> requestFields(ChangePlan plan) {
+        Map<String, String> fields = TaskPages.filters(plan.query());
+        fields.put("action", Formats.label(plan.action()));
+        if (plan.change() instanceof TaskChange.RetryFrom from) {
+            fields.putAll(Map.of("action", RETRY_FROM, "step", from.step()));
+        } else if (plan.change() instanceof TaskChange.Postpone) {
+            fields.put(COUNTED_DELAY, delay(plan));
+        }
+        return fields;
+    }
 
-private DashboardResponse change(PageContext page) {
- DashboardRequest request = page.request;
- String key = request.field(KEY).orElseGet(RequestGuard::newToken);
- Optional<BulkChange> kept = pending.find(key);
- BulkChange change = kept.orElseGet(() -> request.field(KEY).isPresent() ? planCarried(request) : planSingleTask(request, requestedChange(request)));
-synchronized (change) {
+    private DashboardResponse change(PageContext page) {
+        DashboardRequest request = page.request;
+        String key = request.field(KEY).orElseGet(RequestGuard::newToken);
+        Optional<BulkChange> kept = pending.find(key);
+        BulkChange change = kept.orElseGet(() -> request.field(KEY).isPresent()
+                ? planCarried(request)
+                : planSingleTask(request, requestedChange(request)));
+        synchronized (change) {
             ChangePlan plan = change.plan();
             if (plan.action() != TaskAction.POSTPONE || change.isStarted()) {
                 return apply(page, key, change);
@@ -168,19 +171,22 @@ synchronized (change) {
     }
 
     private BulkChange planCarried(DashboardRequest request) {
- String[] ids = request.field(IDS).orElseThrow(TaskChangePages::expired).split(",", -1);
- if (ids.length > MAX_CARRIED) {
-  throw new IllegalArgumentException("A form can name %s at most. Nothing changed.".formatted(Formats.count(MAX_CARRIED, "task")));
- }
- TaskQuery query = TaskPages.query(request).withIds(Stream.of(ids).map(InputParser::id).toList());
- return new BulkChange(new ChangePlan(queue, requestedChange(request), query).countWhile(count -> true));
-}
+        String[] ids = request.field(IDS).orElseThrow(TaskChangePages::expired).split(",", -1);
+        if (ids.length > MAX_CARRIED) {
+            throw new IllegalArgumentException(
+                    "A form can name %s at most. Nothing changed.".formatted(Formats.count(MAX_CARRIED, "task")));
+        }
+        TaskQuery query = TaskPages.query(request)
+                .withIds(Stream.of(ids).map(InputParser::id).toList());
+        return new BulkChange(new ChangePlan(queue, requestedChange(request), query).countWhile(count -> true));
+    }
 
-private static NotFoundException expired() {
- return new NotFoundException("This confirmation has expired, or came from another server. This request changed nothing. Choose the action again.");
-}
+    private static NotFoundException expired() {
+        return new NotFoundException(
+                "This confirmation has expired, or came from another server. This request changed nothing. Choose the action again.");
+    }
 
-private BulkChange planSingleTask(DashboardRequest request, TaskChange change) {
+    private BulkChange planSingleTask(DashboardRequest request, TaskChange change) {
         TaskQuery query = TaskPages.query(request);
         if (query.ids().size() != 1) {
             throw new IllegalArgumentException("A change of several tasks must be confirmed first. Nothing changed.");
@@ -191,7 +197,10 @@ private BulkChange planSingleTask(DashboardRequest request, TaskChange change) {
     private DashboardResponse apply(PageContext page, String key, BulkChange change) {
         long stopAt = change.changed() + MAX_CHANGED;
         try {
-            change.applyWhile(change.plan().count() <= MAX_CARRIED ? changed -> true : TimeLimit.fromNow().and(changed -> changed < stopAt));
+            change.applyWhile(
+                    change.plan().count() <= MAX_CARRIED
+                            ? changed -> true
+                            : TimeLimit.fromNow().and(changed -> changed < stopAt));
         } catch (StoreException e) {
             return page.error(503, "The database failed during the change", change.summary() + " " + e.getMessage());
         }
@@ -211,10 +220,10 @@ private BulkChange planSingleTask(DashboardRequest request, TaskChange change) {
 
     private static TaskChange requestedChange(DashboardRequest request) {
         String action = request.required("action");
-Optional<String> delay = request.field(COUNTED_DELAY);
-if (delay.isPresent() && action.equals(Formats.label(TaskAction.POSTPONE))) {
- return TaskAction.postpone(InputParser.duration(delay.get()));
-}
+        Optional<String> delay = request.field(COUNTED_DELAY);
+        if (delay.isPresent() && action.equals(Formats.label(TaskAction.POSTPONE))) {
+            return TaskAction.postpone(InputParser.duration(delay.get()));
+        }
         return action.equals(RETRY_FROM)
                 ? new TaskChange.RetryFrom(request.required("step"))
                 : InputParser.choice(TaskAction.class, action).change();

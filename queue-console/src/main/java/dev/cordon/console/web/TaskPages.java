@@ -1,9 +1,5 @@
 package dev.cordon.console.web;
 
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.cordon.StepStatus;
@@ -29,6 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Renders the pages that show tasks: the list, one task, and the form that sends it a signal. */
 record TaskPages(WorkQueue queue) {
@@ -37,7 +36,6 @@ record TaskPages(WorkQueue queue) {
 
     private static final int PAGE_SIZE = 50;
 
-    
     private static final List<String> FILTERS =
             List.of("id", "state", "kind", "queue", "schedule", "batch", "flowKey", "parent", "q", "suspects");
 
@@ -65,23 +63,28 @@ record TaskPages(WorkQueue queue) {
     }
 
     /** Returns the fields from which {@link #query} reads this query. Several ids or states are left out. */
-static Map<String, String> filters(TaskQuery query) {
- Map<String, String> fields = new TreeMap<>();
- BiConsumer<String, @Nullable Object> put = (name, value) -> fields.compute(name, (key, old) -> value == null ? null : value.toString());
- put.accept("id", query.ids().size() == 1 ? query.ids().get(0) : null);
- put.accept("state", query.states().size() == 1 ? Formats.label(query.states().iterator().next()) : null);
- put.accept("kind", query.kind());
- put.accept("queue", query.queue());
- put.accept("schedule", query.schedule());
- put.accept("batch", query.batch());
- put.accept("flowKey", query.flowKey());
- put.accept("parent", query.parent());
- put.accept("q", query.text());
- put.accept("suspects", query.suspects() ? "on" : null);
- return fields;
-}
+    static Map<String, String> filters(TaskQuery query) {
+        Map<String, String> fields = new TreeMap<>();
+        BiConsumer<String, @Nullable Object> put =
+                (name, value) -> fields.compute(name, (key, old) -> value == null ? null : value.toString());
+        put.accept("id", query.ids().size() == 1 ? query.ids().get(0) : null);
+        put.accept(
+                "state",
+                query.states().size() == 1
+                        ? Formats.label(query.states().iterator().next())
+                        : null);
+        put.accept("kind", query.kind());
+        put.accept("queue", query.queue());
+        put.accept("schedule", query.schedule());
+        put.accept("batch", query.batch());
+        put.accept("flowKey", query.flowKey());
+        put.accept("parent", query.parent());
+        put.accept("q", query.text());
+        put.accept("suspects", query.suspects() ? "on" : null);
+        return fields;
+    }
 
-void addTo(Routes routes) {
+    void addTo(Routes routes) {
         routes.get("/tasks", this::list);
         routes.get("/tasks/signal", page -> signalForm(page, 200, ""));
         routes.post("/tasks/signal", this::signal);
@@ -177,7 +180,7 @@ void addTo(Routes routes) {
         return switch (subject.type()) {
             case TASK -> page.taskLink(Long.parseLong(subject.name()));
             case KIND -> page.link("/kinds", Map.of("name", subject.name()));
-            
+
             case SCHEDULE -> page.link("/schedules", Map.of("q", subject.name()));
             case QUEUE, WORKER -> page.link("/workers", Map.of("q", subject.name()));
         };

@@ -78,7 +78,7 @@ class ActionsTest {
     void aBulkChangeThatWasNotConfirmedHereChangesNothing() throws IOException {
         Document page = client.open("/tasks/confirm?action=delete&state=succeeded");
         page.expectFirst("[name=change]").val("other");
-page.expectFirst("[name=ids]").val("");
+        page.expectFirst("[name=ids]").val("");
         assertThat(press(page, "Delete").text()).contains("has expired");
 
         page.expectFirst("[name=change]").attr("name", "action").val("delete");
@@ -191,21 +191,25 @@ page.expectFirst("[name=ids]").val("");
     }
 
     @ParameterizedTest
-@CsvSource({"cancel, Cancel 2 tasks, Cancelled 2 tasks.", "postpone, Postpone 2 tasks, Postponed 2 tasks."})
-void anotherServerChangesOnlyTheTasksThatWereCounted(String action, String button, String notice) throws IOException {
- enqueueMail(Duration.ZERO);
- enqueueMail(Duration.ZERO);
- Document form = client.open("/tasks/confirm?kind=mail&state=ready&action=" + action);
- long later = enqueueMail(Duration.ZERO);
- URI other = fixture.serve(DashboardOptions.defaults());
+    @CsvSource({"cancel, Cancel 2 tasks, Cancelled 2 tasks.", "postpone, Postpone 2 tasks, Postponed 2 tasks."})
+    void anotherServerChangesOnlyTheTasksThatWereCounted(String action, String button, String notice)
+            throws IOException {
+        enqueueMail(Duration.ZERO);
+        enqueueMail(Duration.ZERO);
+        Document form = client.open("/tasks/confirm?kind=mail&state=ready&action=" + action);
+        long later = enqueueMail(Duration.ZERO);
+        URI other = fixture.serve(DashboardOptions.defaults());
 
- Document result = HtmlClient.form(form, button).url(other.resolve("/tasks/change").toString()).execute().parse();
+        Document result = HtmlClient.form(form, button)
+                .url(other.resolve("/tasks/change").toString())
+                .execute()
+                .parse();
 
- assertThat(result.select(".notice").text()).isEqualTo(notice);
- assertThat(queue.tasks().ofKind("mail").inState(TaskState.READY).ids(5)).containsExactly(later);
-}
+        assertThat(result.select(".notice").text()).isEqualTo(notice);
+        assertThat(queue.tasks().ofKind("mail").inState(TaskState.READY).ids(5)).containsExactly(later);
+    }
 
-private Document enqueueForm(String kind) throws IOException {
+    private Document enqueueForm(String kind) throws IOException {
         Document form = client.open("/enqueue");
         form.expectFirst("[name=kind]").val(kind);
         form.expectFirst("textarea").text("{}");

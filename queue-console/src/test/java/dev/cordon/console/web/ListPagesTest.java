@@ -49,8 +49,12 @@ class ListPagesTest {
         Document page = client.open("/deaths?id=15");
 
         assertThat(page.select(".timeline li").eachAttr("id")).containsSequence("death-16", "death-15", "death-14");
-        assertThat(client.follow(page, "Newer").select(".timeline li").eachAttr("id")).hasSize(12).startsWith("death-30");
-        assertThat(client.follow(page, "Older").select(".timeline li").eachAttr("id")).hasSize(9).startsWith("death-9");
+        assertThat(client.follow(page, "Newer").select(".timeline li").eachAttr("id"))
+                .hasSize(12)
+                .startsWith("death-30");
+        assertThat(client.follow(page, "Older").select(".timeline li").eachAttr("id"))
+                .hasSize(9)
+                .startsWith("death-9");
         assertThat(client.open("/deaths?q=fetch").select(".timeline li")).hasSize(3);
     }
 

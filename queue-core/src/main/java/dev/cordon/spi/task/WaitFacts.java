@@ -39,7 +39,7 @@ public record WaitFacts(
         boolean kindPaused,
         Optional<String> pausedSchedule,
         boolean served,
-boolean breakersOpen,
+        boolean breakersOpen,
         Optional<Earlier> earlier,
         Optional<Hold> keyHold,
         Optional<StoredKind> stored) {

@@ -13,8 +13,8 @@ public record WorkerMetrics(long heapUsed, long heapMax, int stuckRuns, int with
         return notices.stream().map(WorkerNotice::message).toList();
     }
 
-/** Has an empty string for a notice that is about no kind. */
-public List<String> noticeKinds() {
- return notices.stream().map(notice -> notice.kind().orElse("")).toList();
-}
+    /** Has an empty string for a notice that is about no kind. */
+    public List<String> noticeKinds() {
+        return notices.stream().map(notice -> notice.kind().orElse("")).toList();
+    }
 }

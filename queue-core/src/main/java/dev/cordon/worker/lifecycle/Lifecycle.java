@@ -184,7 +184,7 @@ public final class Lifecycle implements Step {
             recordDeath(me, Death.Cause.EXIT_CALLED, runs);
             return endIdentity();
         }
-        
+
         Map<RunId, Execution> unrecorded = new HashMap<>();
         runs.forEach(run -> unrecorded.put(run.id(), run));
         me.beginLeaving();
@@ -196,7 +196,7 @@ public final class Lifecycle implements Step {
                 })
                 .forEach(activityLog::transition);
         afterLeaving.run();
-log.info("Worker {} has stopped.", me.name());
+        log.info("Worker {} has stopped.", me.name());
         return endIdentity();
     }
 

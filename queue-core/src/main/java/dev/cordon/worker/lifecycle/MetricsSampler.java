@@ -1,12 +1,10 @@
 package dev.cordon.worker.lifecycle;
 
-import dev.cordon.worker.run.CircuitBreakers;
-import java.util.Optional;
-import dev.cordon.WorkerNotice;
-
 import dev.cordon.Finding;
+import dev.cordon.WorkerNotice;
 import dev.cordon.spi.worker.WorkerMetrics;
 import dev.cordon.worker.process.Platform;
+import dev.cordon.worker.run.CircuitBreakers;
 import dev.cordon.worker.run.Execution;
 import dev.cordon.worker.run.Slots;
 import dev.cordon.worker.run.StuckRuns;
@@ -15,6 +13,7 @@ import dev.cordon.worker.state.Identity;
 import dev.cordon.worker.state.WorkerHealth;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +30,7 @@ public final class MetricsSampler implements Supplier<WorkerMetrics> {
     private final Slots slots;
     private final StuckRuns stuckRuns;
     private final CircuitBreakers breakers;
-private final WorkerHealth health;
+    private final WorkerHealth health;
     private final Duration heartbeat;
     private int fullSamples;
     private long collectionsBefore;
@@ -42,14 +41,14 @@ private final WorkerHealth health;
             Slots slots,
             StuckRuns stuckRuns,
             CircuitBreakers breakers,
-WorkerHealth health,
+            WorkerHealth health,
             Duration heartbeat) {
         this.platform = platform;
         this.identity = identity;
         this.slots = slots;
         this.stuckRuns = stuckRuns;
         this.breakers = breakers;
-this.health = health;
+        this.health = health;
         this.heartbeat = heartbeat;
     }
 
@@ -79,12 +78,16 @@ this.health = health;
     }
 
     private List<WorkerNotice> notices(String worker) {
- Stream<WorkerNotice> open = breakers.openKinds().stream().map(kind -> new WorkerNotice(Finding.Type.BREAKER_OPEN,
-  "Worker %s takes no tasks of kind \"%s\", because its circuit breaker is open.".formatted(worker, kind), Optional.of(kind)));
- return Stream.concat(health.notices(worker).stream(), open).toList();
-}
+        Stream<WorkerNotice> open = breakers.openKinds().stream()
+                .map(kind -> new WorkerNotice(
+                        Finding.Type.BREAKER_OPEN,
+                        "Worker %s takes no tasks of kind \"%s\", because its circuit breaker is open."
+                                .formatted(worker, kind),
+                        Optional.of(kind)));
+        return Stream.concat(health.notices(worker).stream(), open).toList();
+    }
 
-private static String name(Stream<Execution> runs) {
+    private static String name(Stream<Execution> runs) {
         return runs.limit(RUNS_NAMED)
                 .map(run -> "%s of \"%s\"".formatted(run.taskId(), run.task().kind()))
                 .collect(Collectors.joining(", "));

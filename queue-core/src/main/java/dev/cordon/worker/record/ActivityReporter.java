@@ -1,7 +1,5 @@
 package dev.cordon.worker.record;
 
-import java.util.function.BiConsumer;
-
 import dev.cordon.KindActivity;
 import dev.cordon.StoreException;
 import dev.cordon.spi.UpkeepStore;
@@ -19,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,22 +73,22 @@ public final class ActivityReporter implements Step {
             return clock.until(dueAt);
         }
         report(store::addActivity);
-return UNTIL_WOKEN;
+        return UNTIL_WOKEN;
     }
 
     /** Stores the remaining sums, once the worker has left. */
-public void reportLast() {
- if (owner != null && !owner.isDead()) {
-report((worker, report) -> store.addLastActivity(report));
-}
-}
+    public void reportLast() {
+        if (owner != null && !owner.isDead()) {
+            report((worker, report) -> store.addLastActivity(report));
+        }
+    }
 
-/** A failed write is not repeated, because it may have committed. */
-private void report(BiConsumer<Long, ActivityReport> write) {
+    /** A failed write is not repeated, because it may have committed. */
+    private void report(BiConsumer<Long, ActivityReport> write) {
         Identity reporting = owner;
         if (reporting == null) {
-return;
-}
+            return;
+        }
         Duration span = Durations.shorter(Duration.ofNanos(lastEndedAt - firstEndedAt), ActivityReport.MAX_SPAN);
         var report = new ActivityReport(clock.since(lastEndedAt), span, kinds);
         kinds = new HashMap<>();

@@ -1,7 +1,5 @@
 package dev.cordon.worker.run;
 
-import java.util.List;
-
 import dev.cordon.worker.process.MonotonicClock;
 import dev.cordon.worker.state.HandlerBinding;
 import dev.cordon.worker.state.WorkerSettings;
@@ -13,6 +11,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -60,11 +59,16 @@ public final class CircuitBreakers {
     }
 
     /** The kinds whose breakers are open, and not yet half-open. */
-public List<String> openKinds() {
- return breakers.values().stream().filter(breaker -> breaker.getState() == CircuitBreaker.State.OPEN).map(CircuitBreaker::getName).distinct().sorted().toList();
-}
+    public List<String> openKinds() {
+        return breakers.values().stream()
+                .filter(breaker -> breaker.getState() == CircuitBreaker.State.OPEN)
+                .map(CircuitBreaker::getName)
+                .distinct()
+                .sorted()
+                .toList();
+    }
 
-Permit permit(HandlerBinding<?> binding) {
+    Permit permit(HandlerBinding<?> binding) {
         CircuitBreaker breaker = breakers.get(binding.kind().name());
         return breaker == null ? NO_BREAKER : new Permit(breaker);
     }

@@ -104,7 +104,8 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
 
     @Override
     public List<TaskError> errors(TaskFilter filter, int limit) {
-        return executor.call(handle -> TaskFilterSql.query(handle, ERRORS.formatted(TaskFilterSql.firstDelayed(filter, "DESC")), filter)
+        return executor.call(handle -> TaskFilterSql.query(
+                        handle, ERRORS.formatted(TaskFilterSql.firstDelayed(filter, "DESC")), filter)
                 .bind("limit", limit)
                 .mapTo(TaskError.class)
                 .list());
@@ -126,9 +127,14 @@ public record PostgresTaskQueries(SqlExecutor executor) implements TaskQueries {
     }
 
     @Override
-public List<String> unreadSignals(long taskId) { return executor.call(handle -> handle.select("SELECT name FROM cordon.signal WHERE task_id = ? ORDER BY id", taskId).mapTo(String.class).list()); }
+    public List<String> unreadSignals(long taskId) {
+        return executor.call(
+                handle -> handle.select("SELECT name FROM cordon.signal WHERE task_id = ? ORDER BY id", taskId)
+                        .mapTo(String.class)
+                        .list());
+    }
 
-@Override
+    @Override
     public List<StepStatus> steps(long taskId) {
         return executor.call(
                 handle -> handle.select("""

@@ -1,9 +1,8 @@
 package dev.cordon.postgres.query;
 
+import dev.cordon.spi.task.WaitFacts;
 import java.util.List;
 import java.util.Set;
-
-import dev.cordon.spi.task.WaitFacts;
 import org.jdbi.v3.core.Handle;
 
 /** Reads all that could keep tasks from starting, in one statement and so as of one moment. */

@@ -1,7 +1,5 @@
 package dev.cordon.postgres.query;
 
-import java.util.Optional;
-
 import dev.cordon.Finding;
 import dev.cordon.WorkerNotice;
 import dev.cordon.WorkerStatus;
@@ -9,6 +7,7 @@ import dev.cordon.postgres.jdbc.RecordMapper;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -40,12 +39,13 @@ final class WorkerQuery {
     private static List<WorkerNotice> notices(ResultSet row) throws SQLException {
         String[] types = (String[]) row.getArray("notice_types").getArray();
         String[] kinds = (String[]) row.getArray("notice_kinds").getArray();
-String[] messages = (String[]) row.getArray("notices").getArray();
+        String[] messages = (String[]) row.getArray("notices").getArray();
         return IntStream.range(0, types.length)
                 .boxed()
                 .flatMap(n -> Stream.of(Finding.Type.values())
                         .filter(type -> type.name().equals(types[n]))
-                        .map(type -> new WorkerNotice(type, messages[n], Optional.of(kinds[n]).filter(kind -> !kind.isEmpty()))))
+                        .map(type -> new WorkerNotice(
+                                type, messages[n], Optional.of(kinds[n]).filter(kind -> !kind.isEmpty()))))
                 .toList();
     }
 }

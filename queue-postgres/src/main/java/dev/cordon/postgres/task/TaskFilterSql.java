@@ -1,11 +1,10 @@
 package dev.cordon.postgres.task;
 
-import java.util.EnumSet;
-
 import dev.cordon.TaskState;
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.task.SearchText;
 import dev.cordon.spi.task.TaskFilter;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,23 +101,28 @@ public final class TaskFilterSql {
     }
 
     /**
- * Returns a redundant condition for a statement that reads the first {@code :limit} delayed tasks of a kind. It finds them
- * in {@code waiting} alone, where otherwise every delayed task would be joined to learn its kind.
- */
-public static String firstDelayed(TaskFilter filter, String direction) {
- if (filter.kind() == null || !filter.states().equals(Set.of(TaskState.DELAYED)) || !filter.withStates(EnumSet.allOf(TaskState.class)).hasOnlyKindOrQueue()) {
-  return "";
- }
- return """
+     * Returns a redundant condition for a statement that reads the first {@code :limit} delayed tasks of a kind. It finds them
+     * in {@code waiting} alone, where otherwise every delayed task would be joined to learn its kind.
+     */
+    public static String firstDelayed(TaskFilter filter, String direction) {
+        if (filter.kind() == null
+                || !filter.states().equals(Set.of(TaskState.DELAYED))
+                || !filter.withStates(EnumSet.allOf(TaskState.class)).hasOnlyKindOrQueue()) {
+            return "";
+        }
+        return """
                 AND task_id = ANY (ARRAY(
                     SELECT w.task_id FROM cordon.waiting w WHERE w.kind = :kind AND (:queue::text IS NULL OR w.queue = :queue)
                       AND cordon.waiting_state(w.run_at, w.reason, w.parked) = 'delayed' ORDER BY w.task_id + 0 %s LIMIT :limit))
                 """.formatted(direction);
-}
+    }
 
-/** The ids of the first matching tasks. */
+    /** The ids of the first matching tasks. */
     public static List<Long> ids(Handle handle, TaskFilter filter, int limit) {
-        return query(handle, "SELECT id FROM <matching> %s ORDER BY id LIMIT :limit".formatted(firstDelayed(filter, "ASC")), filter)
+        return query(
+                        handle,
+                        "SELECT id FROM <matching> %s ORDER BY id LIMIT :limit".formatted(firstDelayed(filter, "ASC")),
+                        filter)
                 .bind("limit", limit)
                 .mapTo(long.class)
                 .list();

@@ -1,7 +1,5 @@
 package dev.cordon.postgres.upkeep;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.cordon.postgres.jdbc.SqlValues;
 import dev.cordon.spi.worker.ActivityReport;
 import dev.cordon.spi.worker.RunCounts;
@@ -12,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts a worker's report in one statement, however many kinds it has. */
 final class ActivityWriter {
@@ -28,12 +27,12 @@ final class ActivityWriter {
     private ActivityWriter() {}
 
     /**
- * Call it in a transaction. It waits only briefly for a lock, since the worker claims and records nothing meanwhile.
- *
- * @param worker which must be alive, or null for one that has left
- */
-static int insert(Handle handle, @Nullable Long worker, ActivityReport report) {
-handle.execute("SET LOCAL lock_timeout = '100ms'");
+     * Call it in a transaction. It waits only briefly for a lock, since the worker claims and records nothing meanwhile.
+     *
+     * @param worker which must be alive, or null for one that has left
+     */
+    static int insert(Handle handle, @Nullable Long worker, ActivityReport report) {
+        handle.execute("SET LOCAL lock_timeout = '100ms'");
         List<String> kinds = List.copyOf(report.kinds().keySet());
         List<RunCounts> counts = List.copyOf(report.kinds().values());
         List<RunTimeHistogram> times = counts.stream().map(RunCounts::times).toList();

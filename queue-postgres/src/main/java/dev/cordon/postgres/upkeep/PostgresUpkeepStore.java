@@ -146,10 +146,10 @@ public final class PostgresUpkeepStore implements UpkeepStore {
     @Override
     public void addActivity(long worker, ActivityReport report) {
         connection.transaction(handle -> ActivityWriter.insert(handle, worker, report));
-}
+    }
 
-@Override
-public void addLastActivity(ActivityReport report) {
-connection.transaction(handle -> ActivityWriter.insert(handle, null, report));
+    @Override
+    public void addLastActivity(ActivityReport report) {
+        connection.transaction(handle -> ActivityWriter.insert(handle, null, report));
     }
 }

@@ -1,8 +1,5 @@
 package dev.cordon.spring.queue;
 
-import java.util.Collection;
-import java.util.Map;
-
 import dev.cordon.Batch;
 import dev.cordon.Batches;
 import dev.cordon.Death;
@@ -35,7 +32,9 @@ import dev.cordon.spring.transaction.QueueTransactions;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
@@ -161,9 +160,11 @@ public final class SpringQueue implements WorkQueue {
     }
 
     @Override
-public List<String> unreadSignals(long taskId) { return queue.get().unreadSignals(taskId); }
+    public List<String> unreadSignals(long taskId) {
+        return queue.get().unreadSignals(taskId);
+    }
 
-@Override
+    @Override
     public List<StepStatus> steps(long taskId) {
         return queue.get().steps(taskId);
     }
@@ -202,11 +203,11 @@ public List<String> unreadSignals(long taskId) { return queue.get().unreadSignal
     @Override
     public List<WaitReason> whyWaiting(long taskId) {
         return queue.get().whyWaiting(taskId);
-}
+    }
 
-@Override
-public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
-return queue.get().whyWaiting(taskIds);
+    @Override
+    public Map<Long, List<WaitReason>> whyWaiting(Collection<Long> taskIds) {
+        return queue.get().whyWaiting(taskIds);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import dev.cordon.testkit.memory.table.SignalRow;
-
 import dev.cordon.Death;
 import dev.cordon.KindActivity;
 import dev.cordon.KindStatus;
@@ -25,6 +23,7 @@ import dev.cordon.spi.task.WaitFacts;
 import dev.cordon.spi.worker.ReportedSuccesses;
 import dev.cordon.testkit.memory.table.KindRow;
 import dev.cordon.testkit.memory.table.MemoryTables;
+import dev.cordon.testkit.memory.table.SignalRow;
 import dev.cordon.testkit.memory.table.StepRow;
 import dev.cordon.testkit.memory.table.TaskPhase;
 import dev.cordon.testkit.memory.table.TaskRow;
@@ -42,7 +41,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
-    private static final Set<TaskEvent.Type> ERRORS = Set.of(TaskEvent.Type.FAILED, TaskEvent.Type.TIMED_OUT, TaskEvent.Type.INTERRUPTED, TaskEvent.Type.EXPIRED);
+    private static final Set<TaskEvent.Type> ERRORS =
+            Set.of(TaskEvent.Type.FAILED, TaskEvent.Type.TIMED_OUT, TaskEvent.Type.INTERRUPTED, TaskEvent.Type.EXPIRED);
 
     @Override
     public List<TaskStatus> list(TaskFilter filter, TaskSelection.Order order, int limit) {
@@ -104,16 +104,19 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
                 .sorted(Comparator.comparingLong(task -> -task.id))
                 .limit(limit)
                 .flatMap(task -> task.history.stream()
- .filter(event -> ERRORS.contains(event.type()))
- .reduce((earlier, later) -> later)
- .map(latest -> new TaskError(task.id, task.kind, latest.message()))
- .stream())
-.toList();
+                        .filter(event -> ERRORS.contains(event.type()))
+                        .reduce((earlier, later) -> later)
+                        .map(latest -> new TaskError(task.id, task.kind, latest.message()))
+                        .stream())
+                .toList();
     }
 
     @Override
     public List<WaitFacts> waitFacts(Set<Long> taskIds) {
-        return taskIds.stream().map(new MemoryWaitFacts(tables)::read).flatMap(Optional::stream).toList();
+        return taskIds.stream()
+                .map(new MemoryWaitFacts(tables)::read)
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     @Override
@@ -127,9 +130,14 @@ record MemoryTaskQueries(MemoryTables tables) implements TaskQueries {
     }
 
     @Override
-public List<String> unreadSignals(long taskId) { return tables.tasks.find(taskId).stream().flatMap(task -> task.signals.stream()).map(SignalRow::name).toList(); }
+    public List<String> unreadSignals(long taskId) {
+        return tables.tasks.find(taskId).stream()
+                .flatMap(task -> task.signals.stream())
+                .map(SignalRow::name)
+                .toList();
+    }
 
-@Override
+    @Override
     public List<StepStatus> steps(long taskId) {
         return tables.tasks.find(taskId).stream()
                 .flatMap(task -> task.steps.stream()

@@ -99,16 +99,16 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     public void addActivity(long worker, ActivityReport report) {
         if (tables.workers.containsKey(worker)) {
             addLastActivity(report);
-}
-}
+        }
+    }
 
-@Override
-public void addLastActivity(ActivityReport report) {
-Instant lastAt = tables.now().minus(report.age());
-tables.activity.add(new ActivityRow(lastAt.minus(report.span()), lastAt, report.kinds()));
-}
+    @Override
+    public void addLastActivity(ActivityReport report) {
+        Instant lastAt = tables.now().minus(report.age());
+        tables.activity.add(new ActivityRow(lastAt.minus(report.span()), lastAt, report.kinds()));
+    }
 
-@Override
+    @Override
     public boolean deleteHistory(ExpiredHistory expired) {
         List<TaskRow> oldest =
                 tables.tasks.history().getOrDefault(expired.kind(), Collections.emptyNavigableSet()).stream()

@@ -1,7 +1,6 @@
 package dev.cordon.testkit.memory;
 
 import dev.cordon.Finding;
-
 import dev.cordon.HeldKey;
 import dev.cordon.WaitingFor;
 import dev.cordon.spi.flow.Flows;
@@ -63,7 +62,9 @@ record MemoryWaitFacts(MemoryTables tables) {
                         .filter(schedule -> schedule.paused && schedule.tick == task.id)
                         .map(schedule -> schedule.name),
                 tables.workers.values().stream().anyMatch(worker -> serves(worker, task)),
-tables.workers.values().stream().filter(worker -> serves(worker, task)).allMatch(worker -> hasOpenBreaker(worker, names)),
+                tables.workers.values().stream()
+                        .filter(worker -> serves(worker, task))
+                        .allMatch(worker -> hasOpenBreaker(worker, names)),
                 kind.stream()
                         .flatMap(row -> new FlowOrder(tables, row.settings).earlierTasks(task))
                         .min(Comparator.comparingLong(earlier -> earlier.id))
@@ -83,10 +84,12 @@ tables.workers.values().stream().filter(worker -> serves(worker, task)).allMatch
     }
 
     private static boolean hasOpenBreaker(WorkerRow worker, List<String> names) {
- return worker.metrics.notices().stream().anyMatch(notice -> notice.type() == Finding.Type.BREAKER_OPEN && notice.kind().filter(names::contains).isPresent());
-}
+        return worker.metrics.notices().stream()
+                .anyMatch(notice -> notice.type() == Finding.Type.BREAKER_OPEN
+                        && notice.kind().filter(names::contains).isPresent());
+    }
 
-private boolean serves(WorkerRow worker, TaskRow task) {
+    private boolean serves(WorkerRow worker, TaskRow task) {
         return worker.heartbeatAt.plus(worker.registration.lease()).isAfter(tables.now())
                 && worker.registration.queues().contains(task.queue)
                 && worker.kinds().contains(task.kind);

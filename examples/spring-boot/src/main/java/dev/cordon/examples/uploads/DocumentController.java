@@ -31,7 +31,8 @@ class DocumentController {
         long id = documents.add(content);
         documents.setTask(
                 id,
-                queue.enqueue(UploadPipeline.PROCESS.task(new UploadPipeline.Upload(id))).id());
+                queue.enqueue(UploadPipeline.PROCESS.task(new UploadPipeline.Upload(id)))
+                        .id());
         return id;
     }
 

@@ -44,7 +44,9 @@ class UploadPipeline {
     Report process(Upload upload, Run run) throws Exception {
         long id = upload.document();
         List<String> pages = run.step(
-                "extract", new TypeOf<List<String>>() {}, () -> sandbox.call(PageExtractor::extract, documents.content(id)));
+                "extract",
+                new TypeOf<List<String>>() {},
+                () -> sandbox.call(PageExtractor::extract, documents.content(id)));
         List<Integer> words = run.start(
                         "count", pages.stream().map(COUNT_WORDS::task).toList())
                 .awaitResults(COUNT_WORDS);

@@ -1,11 +1,10 @@
 package dev.cordon.console.cli.admin;
 
-import dev.cordon.console.cli.shared.ChangeCommand;
-
 import dev.cordon.TaskChange;
 import dev.cordon.TaskStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.CommonTables;
+import dev.cordon.console.cli.shared.ChangeCommand;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.FilterOptions;
 import dev.cordon.console.cli.shared.RootCommand;
@@ -47,8 +46,6 @@ public abstract class TaskActionCommand extends ChangeCommand {
     @Option(names = "--dry-run", description = "Show what matches, and change nothing.")
     private boolean dryRun;
 
-    
-
     TaskActionCommand(RootCommand root, TaskAction action) {
         super(root);
         this.action = action;
@@ -72,12 +69,12 @@ public abstract class TaskActionCommand extends ChangeCommand {
         if (!ids.isEmpty()) {
             plan.describeSkippedIds().forEach(terminal::warn);
         } else if (!isConfirmed(plan)) {
- return ExitStatus.PROBLEM;
-}
-return apply(plan, !ids.isEmpty());
-}
+            return ExitStatus.PROBLEM;
+        }
+        return apply(plan, !ids.isEmpty());
+    }
 
-private int printDryRun(WorkQueue queue, ChangePlan plan) {
+    private int printDryRun(WorkQueue queue, ChangePlan plan) {
         long matched = plan.count();
         List<TaskStatus> sample = plan.sample();
         root.report(Map.of("matched", matched, "changed", 0, "conflicts", 0, "first", sample), () -> {

@@ -87,7 +87,7 @@ record DoctorReport(
                 case SILENT_WORKER, STUCK_RUN, RESTART_NEEDED, UNHANDLED, BACKLOG -> "workers";
                 case HEAP_NEARLY_FULL, ISOLATION_WAITING -> "tasks --state running";
                 case BREAKER_OPEN -> "errors --state delayed" + scope;
-case SANDBOX_CRASH -> "tasks --state quarantined";
+                case SANDBOX_CRASH -> "tasks --state quarantined";
                 case SANDBOX_UNAVAILABLE -> "tasks --state delayed";
                 case KIND_HELD, KIND_ON_TRIAL ->
                     "release-kind " + finding.kind().orElseThrow();

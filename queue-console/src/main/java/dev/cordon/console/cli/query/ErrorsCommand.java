@@ -1,11 +1,10 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.cli.shared.ChangeCommand;
-
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
+import dev.cordon.console.cli.shared.ChangeCommand;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.RootCommand;
@@ -49,8 +48,6 @@ public final class ErrorsCommand extends ChangeCommand {
             paramLabel = "KEY",
             description = "Retry the tasks of this cause, or release them if quarantined.")
     private @Nullable String key;
-
-    
 
     @Mixin
     private PageOptions paging = new PageOptions();
@@ -109,6 +106,6 @@ public final class ErrorsCommand extends ChangeCommand {
             terminal.warn(query.summary(errors, newest));
         }
         ChangePlan plan = count(queue, query.action().change(), query.tasksOf(errors, cause));
- return isConfirmed(plan) ? apply(plan, false) : ExitStatus.PROBLEM;
- }
+        return isConfirmed(plan) ? apply(plan, false) : ExitStatus.PROBLEM;
+    }
 }

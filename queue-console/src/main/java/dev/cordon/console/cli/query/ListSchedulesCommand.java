@@ -1,8 +1,5 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.operations.query.FailedTicks;
-import java.util.Map;
-
 import dev.cordon.ScheduleStatus;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.output.TextTable;
@@ -10,10 +7,12 @@ import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.QueueCommand;
 import dev.cordon.console.cli.shared.RootCommand;
+import dev.cordon.console.operations.query.FailedTicks;
 import dev.cordon.console.operations.query.ListPage;
 import dev.cordon.console.text.Formats;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import picocli.CommandLine.Command;
@@ -88,7 +87,7 @@ public final class ListSchedulesCommand extends QueueCommand {
     }
 
     private void print(WorkQueue queue, List<ScheduleStatus> statuses, String emptyMessage) {
-Map<String, Long> failed = FailedTicks.of(queue);
+        Map<String, Long> failed = FailedTicks.of(queue);
         printList(
                 statuses.stream().map(Row::of).toList(),
                 emptyMessage,
@@ -107,6 +106,10 @@ Map<String, Long> failed = FailedTicks.of(queue);
                                 "TICK",
                                 row -> row.tick().isPresent()
                                         ? Long.toString(row.tick().getAsLong())
-                                        : "").optional("FAILED TICK", row -> Optional.ofNullable(failed.get(row.name())).map(Object::toString)));
+                                        : "")
+                        .optional(
+                                "FAILED TICK",
+                                row -> Optional.ofNullable(failed.get(row.name()))
+                                        .map(Object::toString)));
     }
 }

@@ -70,16 +70,26 @@ public final class ShowTaskCommand extends QueueCommand {
         } else {
             TaskWork work = TaskWork.of(queue, detail.task());
             Map<String, Object> data = Map.of(
-                    "task", detail.task(),
-                    "history", detail.history(),
-                    "deaths", detail.deaths(),
-                    "payload", detail.payload().text(),
-                    "payloadCutOff", detail.isPayloadTruncated(),
-                    "whyWaiting", work.reasons(),
-                    "steps", work.steps(),
-"unreadSignals", work.unreadSignals(),
-                    "children", work.children(),
-                    "result", work.result().map(RawPayload::text));
+                    "task",
+                    detail.task(),
+                    "history",
+                    detail.history(),
+                    "deaths",
+                    detail.deaths(),
+                    "payload",
+                    detail.payload().text(),
+                    "payloadCutOff",
+                    detail.isPayloadTruncated(),
+                    "whyWaiting",
+                    work.reasons(),
+                    "steps",
+                    work.steps(),
+                    "unreadSignals",
+                    work.unreadSignals(),
+                    "children",
+                    work.children(),
+                    "result",
+                    work.result().map(RawPayload::text));
             root.report(data, () -> print(queue, detail, work));
         }
         return ExitStatus.OK;
@@ -139,7 +149,7 @@ public final class ShowTaskCommand extends QueueCommand {
                                     .orElse("")));
         }
         work.describeUnreadSignals().ifPresent(terminal::println);
-if (!work.steps().isEmpty()) {
+        if (!work.steps().isEmpty()) {
             terminal.printHeading("Steps");
             work.steps()
                     .forEach(each -> terminal.println("  %s  %-12s %s: %s"

@@ -40,9 +40,9 @@ public final class FilterOptions {
     private @Nullable String flowKey;
 
     @Option(names = "--parent", paramLabel = "ID", description = "Only the children of this task.")
-private @Nullable Long parent;
+    private @Nullable Long parent;
 
-@Option(
+    @Option(
             names = "--search",
             paramLabel = "TEXT",
             description = "Only tasks with this in their key, their history or the start of their payload.")

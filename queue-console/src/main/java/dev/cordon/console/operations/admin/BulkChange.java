@@ -47,11 +47,11 @@ public final class BulkChange {
     }
 
     private void applyNextPage() {
-long[] page = plan.ids.first();
+        long[] page = plan.ids.first();
         TaskSelection all = plan.queue().tasks();
         List<ChangePreview> previews = all.withId(page).preview(plan.change(), page.length);
-// Only now, so that the summary still counts the page if the preview fails.
-plan.ids.remove();
+        // Only now, so that the summary still counts the page if the preview fails.
+        plan.ids.remove();
         plan.skipped.add(SkippedTasks.GONE, page.length - previews.size());
         List<ChangePreview> accepted = plan.skipped.addRefused(previews);
         if (accepted.isEmpty()) {

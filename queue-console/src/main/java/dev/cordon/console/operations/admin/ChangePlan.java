@@ -1,7 +1,5 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.stream.LongStream;
-
 import dev.cordon.ChangePreview;
 import dev.cordon.TaskChange;
 import dev.cordon.TaskSelection;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -42,7 +41,7 @@ public final class ChangePlan {
     private final List<Long> unfinished = new ArrayList<>();
     private long count;
     private long running;
-private int pagesWithFailedTasks;
+    private int pagesWithFailedTasks;
     private long children;
     private long lastId;
     private int namedIdsRead;
@@ -114,9 +113,9 @@ private int pagesWithFailedTasks;
         List<ChangePreview> accepted = skipped.addRefused(page);
         ids.add(accepted.stream().map(ChangePreview::taskId).sorted().toList());
         count += accepted.size();
-if (accepted.stream().anyMatch(task -> task.state() == TaskState.FAILED)) {
- pagesWithFailedTasks++;
-}
+        if (accepted.stream().anyMatch(task -> task.state() == TaskState.FAILED)) {
+            pagesWithFailedTasks++;
+        }
         for (ChangePreview task : accepted) {
             if (sample.size() < SAMPLE_SIZE) {
                 sample.add(task.taskId());
@@ -142,7 +141,10 @@ if (accepted.stream().anyMatch(task -> task.state() == TaskState.FAILED)) {
     public String describe() {
         String noun =
                 states.size() == 1 || !query.states().isEmpty() ? TaskAction.joinWithOr(states) + " task" : "task";
-        String phrase = Formats.label(action()) + (mayOverstate() ? " at most " : " ") + Formats.count(count, noun) + query.describeConditions();
+        String phrase = Formats.label(action())
+                + (mayOverstate() ? " at most " : " ")
+                + Formats.count(count, noun)
+                + query.describeConditions();
         if (change instanceof TaskChange.Postpone postpone) {
             return phrase + " for " + Formats.duration(postpone.duration());
         }
@@ -152,17 +154,17 @@ if (accepted.stream().anyMatch(task -> task.state() == TaskState.FAILED)) {
     }
 
     /** A preview finds the failed tasks that share a key or a schedule only within its own page. */
-private boolean mayOverstate() {
- return action() == TaskAction.RETRY && pagesWithFailedTasks > 1;
-}
+    private boolean mayOverstate() {
+        return action() == TaskAction.RETRY && pagesWithFailedTasks > 1;
+    }
 
-/** Returns sentences about the running tasks, the children, and the tasks that will not change. */
+    /** Returns sentences about the running tasks, the children, and the tasks that will not change. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (mayOverstate()) {
- notes.add("Of failed tasks that share a unique key or a schedule, only one is retried.");
-}
-if (running > 0) {
+            notes.add("Of failed tasks that share a unique key or a schedule, only one is retried.");
+        }
+        if (running > 0) {
             notes.add(Formats.count(running, "running task") + " will be told to stop.");
         }
         if (action().isIrreversible() && unfinished.size() > MAX_PARENTS_CHECKED) {
@@ -170,7 +172,7 @@ if (running > 0) {
         }
         childrenNote().ifPresent(notes::add);
         notes.addAll(SideEffects.of(this));
-notes.addAll(skipped.describe("Skips"));
+        notes.addAll(skipped.describe("Skips"));
         return notes;
     }
 
@@ -229,11 +231,11 @@ notes.addAll(skipped.describe("Skips"));
     }
 
     /** The counted tasks that a {@link BulkChange} has not yet reached. */
-public LongStream remainingIds() {
- return ids.stream();
-}
+    public LongStream remainingIds() {
+        return ids.stream();
+    }
 
-public boolean isComplete() {
+    public boolean isComplete() {
         return complete;
     }
 

@@ -1,12 +1,11 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.stream.LongStream;
-
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.LongStream;
 
 /** A queue of pages of rising task ids. It stores the gap between two ids, which usually takes one byte. */
 final class IdPages {
@@ -37,22 +36,22 @@ final class IdPages {
     }
 
     long[] first() {
- return decode(pages.element());
-}
+        return decode(pages.element());
+    }
 
-/** Removes and returns the first page. */
-long[] remove() {
- Page page = pages.remove();
- size -= page.size();
- bytes -= page.gaps().length;
- return decode(page);
-}
+    /** Removes and returns the first page. */
+    long[] remove() {
+        Page page = pages.remove();
+        size -= page.size();
+        bytes -= page.gaps().length;
+        return decode(page);
+    }
 
-LongStream stream() {
- return pages.stream().map(IdPages::decode).flatMapToLong(LongStream::of);
-}
+    LongStream stream() {
+        return pages.stream().map(IdPages::decode).flatMapToLong(LongStream::of);
+    }
 
-private static long[] decode(Page page) {
+    private static long[] decode(Page page) {
         ByteBuffer gaps = ByteBuffer.wrap(page.gaps());
         long[] ids = new long[page.size()];
         long id = 0;
@@ -64,7 +63,7 @@ private static long[] decode(Page page) {
             }
             ids[index] = id;
         }
-        
+
         return ids;
     }
 

@@ -15,7 +15,9 @@ import java.util.stream.Stream;
 /** The actions that an operator can apply to tasks, with the words for each. */
 public enum TaskAction {
     RELEASE("Released", "Their cool-down ends now. One that killed workers still runs alone."),
-    RETRY("Retried", "Failed tasks get fresh budgets, and tasks that wait for a retry or have snoozed become ready now."),
+    RETRY(
+            "Retried",
+            "Failed tasks get fresh budgets, and tasks that wait for a retry or have snoozed become ready now."),
     POSTPONE("Postponed", "They will not start for at least that long."),
     CANCEL("Cancelled", "They will not run again, and running ones are told to stop. This cannot be undone."),
     DELETE("Deleted", "Their payloads and histories go with them. This cannot be undone.");

@@ -77,15 +77,15 @@ public record DeathMatrix(List<Death> deaths, List<Row> rows, boolean hasOlder) 
     /** Compares the deaths of one page. */
     public static DeathMatrix of(ListPage<Death> page) {
         return ofPage(page.items(), page.previous().isEmpty() && page.next().isPresent());
-}
+    }
 
-/** Returns the matrix of one page, which may be the first of several. */
-public static DeathMatrix ofPage(List<Death> newestFirst, boolean firstOfSeveral) {
- DeathMatrix matrix = of(newestFirst, newestFirst.size());
- return new DeathMatrix(matrix.deaths, matrix.rows, firstOfSeveral);
-}
+    /** Returns the matrix of one page, which may be the first of several. */
+    public static DeathMatrix ofPage(List<Death> newestFirst, boolean firstOfSeveral) {
+        DeathMatrix matrix = of(newestFirst, newestFirst.size());
+        return new DeathMatrix(matrix.deaths, matrix.rows, firstOfSeveral);
+    }
 
-private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
+    private static Row row(List<Death.HeldTask> entries, List<Death> deaths) {
         Death.HeldTask task = entries.get(0);
         return new Row(
                 task.id(),

@@ -97,7 +97,7 @@ public record ListSearch(String text) {
     }
 
     /** Finds the items that have the text in one of their fields. */
-public <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
+    public <T> ListPage.Source<T> in(List<T> all, Function<T, Stream<String>> fields) {
         List<T> matches = all.stream()
                 .filter(item -> fields.apply(item).anyMatch(this::isIn))
                 .toList();

@@ -42,10 +42,10 @@ public record TaskQuery(
     }
 
     public TaskQuery withIds(List<Long> ids) {
- return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
-}
+        return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
+    }
 
-public TaskSelection select(WorkQueue from) {
+    public TaskSelection select(WorkQueue from) {
         TaskSelection tasks = from.tasks();
         tasks = ids.isEmpty()
                 ? tasks

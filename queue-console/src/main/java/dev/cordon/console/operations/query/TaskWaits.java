@@ -19,11 +19,14 @@ public record TaskWaits(Map<Long, List<WaitReason>> byTask) {
             Set.of(WaitReason.Type.EARLIER_TASK, WaitReason.Type.KEY_HELD, WaitReason.Type.RUNNING_LIMIT);
 
     public static TaskWaits of(WorkQueue queue, List<TaskStatus> tasks) {
-        List<Long> ids = tasks.stream().filter(task -> WAITING.contains(task.state())).map(TaskStatus::id).toList();
-return ids.isEmpty() ? NONE : new TaskWaits(new TreeMap<>(queue.whyWaiting(ids)));
-}
+        List<Long> ids = tasks.stream()
+                .filter(task -> WAITING.contains(task.state()))
+                .map(TaskStatus::id)
+                .toList();
+        return ids.isEmpty() ? NONE : new TaskWaits(new TreeMap<>(queue.whyWaiting(ids)));
+    }
 
-/** Returns the reasons that a task's state and due time do not already give. */
+    /** Returns the reasons that a task's state and due time do not already give. */
     public List<WaitReason> notable(long taskId) {
         return byTask.getOrDefault(taskId, List.of()).stream()
                 .filter(reason -> switch (reason.type()) {

@@ -21,7 +21,11 @@ import java.util.stream.Collectors;
  * @param children how many of its stored children are in each state that has any
  */
 public record TaskWork(
-        List<WaitReason> reasons, List<StepStatus> steps, Map<TaskState, Long> children, Optional<RawPayload> result, List<String> unreadSignals) {
+        List<WaitReason> reasons,
+        List<StepStatus> steps,
+        Map<TaskState, Long> children,
+        Optional<RawPayload> result,
+        List<String> unreadSignals) {
 
     public static TaskWork of(WorkQueue queue, TaskStatus task) {
         List<StepStatus> steps = queue.steps(task.id());
@@ -34,13 +38,22 @@ public record TaskWork(
             }
             children.values().removeIf(count -> count == 0);
         }
-        return new TaskWork(queue.whyWaiting(task.id()), steps, children, result(queue, task), queue.unreadSignals(task.id()));
-}
+        return new TaskWork(
+                queue.whyWaiting(task.id()), steps, children, result(queue, task), queue.unreadSignals(task.id()));
+    }
 
-public Optional<String> describeUnreadSignals() {
-return unreadSignals.isEmpty() ? Optional.empty() : Optional.of("It has %s that it has not read: %s.".formatted(
-Formats.count(unreadSignals.size(), "signal"), unreadSignals.stream().distinct().limit(20).map(Formats::quoted).collect(Collectors.joining(", "))));
-}
+    public Optional<String> describeUnreadSignals() {
+        return unreadSignals.isEmpty()
+                ? Optional.empty()
+                : Optional.of("It has %s that it has not read: %s."
+                        .formatted(
+                                Formats.count(unreadSignals.size(), "signal"),
+                                unreadSignals.stream()
+                                        .distinct()
+                                        .limit(20)
+                                        .map(Formats::quoted)
+                                        .collect(Collectors.joining(", "))));
+    }
 
     public static Optional<RawPayload> result(WorkQueue queue, TaskStatus task) {
         return task.state() == TaskState.SUCCEEDED

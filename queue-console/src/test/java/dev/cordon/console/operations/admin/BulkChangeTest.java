@@ -1,23 +1,22 @@
 package dev.cordon.console.operations.admin;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.cordon.PermanentFailure;
-import java.lang.reflect.Proxy;
-import dev.cordon.StoreException;
-import dev.cordon.WorkQueue;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cordon.PermanentFailure;
+import dev.cordon.StoreException;
 import dev.cordon.TaskChange;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.WorkQueue;
 import dev.cordon.console.operations.query.TaskQuery;
 import dev.cordon.testkit.TestQueue;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -67,7 +66,9 @@ class BulkChangeTest {
 
         assertThat(plan(new TaskChange.Retry(), TaskState.DELAYED))
                 .returns(0L, ChangePlan::count)
-                .returns(List.of("Skips 2 tasks, each because it is only delayed, and has neither failed nor snoozed."), ChangePlan::notes);
+                .returns(
+                        List.of("Skips 2 tasks, each because it is only delayed, and has neither failed nor snoozed."),
+                        ChangePlan::notes);
         assertThat(apply(plan(TaskAction.POSTPONE.change())))
                 .isEqualTo("Postponed 1 task. Skipped 2 tasks, each because it is already due later than that.");
     }
@@ -104,32 +105,39 @@ class BulkChangeTest {
     }
 
     @Test
-void aPageWhosePreviewFailsIsStillReported() {
- queue.enqueueAll(Collections.nCopies(3, JOB.task("a")));
- AtomicBoolean down = new AtomicBoolean();
- WorkQueue failing = (WorkQueue) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {WorkQueue.class}, (proxy, method, arguments) -> {
-  if (down.get()) {
-   throw new StoreException("The database is down.", new IllegalStateException());
-  }
-  return method.invoke(queue, arguments);
- });
- BulkChange change = new BulkChange(new ChangePlan(failing, new TaskChange.Cancel(), TaskQuery.ALL).countWhile(count -> true));
- down.set(true);
+    void aPageWhosePreviewFailsIsStillReported() {
+        queue.enqueueAll(Collections.nCopies(3, JOB.task("a")));
+        AtomicBoolean down = new AtomicBoolean();
+        WorkQueue failing = (WorkQueue) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {WorkQueue.class}, (proxy, method, arguments) -> {
+                    if (down.get()) {
+                        throw new StoreException("The database is down.", new IllegalStateException());
+                    }
+                    return method.invoke(queue, arguments);
+                });
+        BulkChange change = new BulkChange(
+                new ChangePlan(failing, new TaskChange.Cancel(), TaskQuery.ALL).countWhile(count -> true));
+        down.set(true);
 
- assertThatThrownBy(() -> change.applyWhile(changed -> true)).isInstanceOf(StoreException.class);
- assertThat(change.summary()).isEqualTo("Nothing changed. It stopped before the last 3 tasks.");
-}
+        assertThatThrownBy(() -> change.applyWhile(changed -> true)).isInstanceOf(StoreException.class);
+        assertThat(change.summary()).isEqualTo("Nothing changed. It stopped before the last 3 tasks.");
+    }
 
-@Test
-void aRetryOfSeveralPagesIsCountedAsAnUpperBound() {
- queue.worker().handle(JOB, (job, run) -> { throw new PermanentFailure("It broke"); }).start();
- queue.enqueueAll(Collections.nCopies(1001, JOB.task("a")));
- queue.runDue();
+    @Test
+    void aRetryOfSeveralPagesIsCountedAsAnUpperBound() {
+        queue.worker()
+                .handle(JOB, (job, run) -> {
+                    throw new PermanentFailure("It broke");
+                })
+                .start();
+        queue.enqueueAll(Collections.nCopies(1001, JOB.task("a")));
+        queue.runDue();
 
- assertThat(plan(new TaskChange.Retry(), TaskState.FAILED).describe()).isEqualTo("retry at most 1,001 failed tasks");
-}
+        assertThat(plan(new TaskChange.Retry(), TaskState.FAILED).describe())
+                .isEqualTo("retry at most 1,001 failed tasks");
+    }
 
-private ChangePlan plan(TaskChange change, TaskState... states) {
+    private ChangePlan plan(TaskChange change, TaskState... states) {
         return new ChangePlan(queue, change, TaskQuery.ALL.withStates(Set.of(states))).countWhile(count -> true);
     }
 
