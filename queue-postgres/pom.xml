@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.cordon.postgres</module.name>
+    <!-- The oldest that is supported, which Spring Boot 3.5 brings. -->
+    <flyway-api.version>11.7.2</flyway-api.version>
   </properties>
 
   <dependencies>
@@ -61,6 +63,19 @@
       <groupId>org.apache.tomcat</groupId>
       <artifactId>tomcat-jdbc</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <!-- Used only by CordonMigration, which the application hands to its own Flyway. -->
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>${flyway-api.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- javac warns unless it can read the annotations on the driver's classes. -->
     <dependency>

@@ -20,6 +20,8 @@
     <boot-4.version>4.2.0</boot-4.version>
     <jackson-3.version>3.1.8</jackson-3.version>
     <spring-security.version>6.5.11</spring-security.version>
+    <!-- The oldest that is supported, which Spring Boot 3.5 brings. -->
+    <flyway-api.version>11.7.2</flyway-api.version>
   </properties>
 
   <dependencies>
@@ -90,6 +92,18 @@
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>${flyway-api.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- javac warns unless it can read the annotations on Spring's classes. -->
     <dependency>

@@ -22,6 +22,9 @@ module dev.cordon.postgres {
     requires static org.apache.commons.pool2;
     requires static tomcat.jdbc;
 
+    // Only CordonMigration uses it.
+    requires static flyway.core;
+
     exports dev.cordon.postgres;
 
     // The driver creates NotificationSocketFactory by name.

@@ -10,7 +10,7 @@ import dev.cordon.monitor.CompositeMonitor;
 import dev.cordon.monitor.ListenerThread;
 import dev.cordon.postgres.connection.ConnectionSources;
 import dev.cordon.postgres.jdbc.SchemaName;
-import dev.cordon.postgres.schema.Migrator;
+import dev.cordon.postgres.schema.SchemaScript;
 import dev.cordon.postgres.store.PostgresStore;
 import dev.cordon.spi.Monitor;
 import dev.cordon.spi.TaskStore;
@@ -48,9 +48,27 @@ public final class PostgresQueue {
         return new Builder(behindPooler -> ConnectionSources.at(jdbcUrl, behindPooler));
     }
 
-    /** The SQL that installs Cordon in the given schema, to be run in one transaction by someone with DDL rights. */
+    /**
+     * The SQL that installs Cordon in the given schema, to be run in one transaction by someone with DDL rights. It differs
+     * from release to release, so a migration should use {@link #upgradeSql(String, int, int)} or {@link CordonMigration}.
+     */
     public static String installSql(String schema) {
-        return Migrator.script(new SchemaName(schema), 0);
+        return upgradeSql(schema, 0);
+    }
+
+    /** Like {@link #upgradeSql(String, int, int)}, up to the version that this release needs. */
+    public static String upgradeSql(String schema, int from) {
+        return SchemaScript.toLatest(new SchemaName(schema), from).sql();
+    }
+
+    /**
+     * The SQL that takes the schema from one version to another, to be run in one transaction by someone with DDL rights.
+     * It fails on a schema that is not at version {@code from}. Version 0 is a schema that is not installed.
+     *
+     * @throws IllegalArgumentException if this release lacks one of the versions, or {@code to} is less than {@code from}
+     */
+    public static String upgradeSql(String schema, int from, int to) {
+        return new SchemaScript(new SchemaName(schema), from, to).sql();
     }
 
     /** The settings of a queue. */

@@ -6,6 +6,7 @@ import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.sandbox.Sandbox;
 import dev.cordon.spring.config.CordonProperties;
 import dev.cordon.spring.config.DurationUnitCheck;
+import dev.cordon.spring.config.FlywayCheck;
 import dev.cordon.spring.config.PropertyOverrides;
 import dev.cordon.spring.connection.QueueDataSources;
 import dev.cordon.spring.handler.ConfiguredKinds;
@@ -63,16 +64,20 @@ public final class CordonAutoConfiguration {
     @ConditionalOnMissingBean
     @DependsOnDatabaseInitialization
     WorkQueue workQueue(
+            ConfigurableListableBeanFactory beans,
             CordonProperties properties,
             QueueDataSources dataSources,
             PayloadCodec codec,
             ConfiguredKinds kinds,
             QueueTransactions transactions,
             ObjectProvider<PostgresQueueCustomizer> customizers) {
+        if (properties.flyway()) {
+            FlywayCheck.require(beans);
+        }
         PostgresQueue.Builder builder = new PropertyOverrides<>("cordon", dataSources.builder())
                 .with("schema", properties.schema(), PostgresQueue.Builder::schema)
                 .value()
-                .migrate(properties.migrate())
+                .migrate(properties.migrate() && !properties.flyway())
                 .notifications(properties.notifications())
                 .codec(codec);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));

@@ -157,6 +157,21 @@ class CommandLineTest {
     }
 
     @Test
+    void migratePrintsTheSqlBetweenTwoVersions() {
+        assertThat(cordon("migrate", "--sql", "--from", "1").out())
+                .contains("schema, version 2")
+                .doesNotContain("schema, version 1");
+        assertThat(cordon("migrate", "--sql", "--from", "0", "--to", "1").out())
+                .contains("schema, version 1")
+                .doesNotContain("schema, version 2");
+        assertThat(cordon("migrate", "--sql", "--from", "99").err()).contains("no schema version 99");
+        assertThat(cordon("migrate", "--sql", "--to", "-1").err()).contains("no schema version -1");
+        assertThat(cordon("migrate", "--sql", "--from", "2", "--to", "1").err()).contains("restore a backup");
+        assertThat(cordon("migrate", "--to", "1").err()).contains("Add --sql");
+        assertThat(cordon("status").err()).contains("is not installed");
+    }
+
+    @Test
     void onlyMigrateCreatesASchema() throws SQLException {
         for (String command : List.of("doctor", "status", "tasks", "dashboard --port 0", "enqueue mail {}")) {
             Result result = cordon(command.split(" ", -1));

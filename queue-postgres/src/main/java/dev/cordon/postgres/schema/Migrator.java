@@ -5,15 +5,20 @@ import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.connection.ConnectionSource;
 import dev.cordon.postgres.connection.ConnectionSources;
 import dev.cordon.postgres.connection.PooledExecutor;
+import dev.cordon.postgres.jdbc.JdbiFactory;
 import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SqlErrors;
+import dev.cordon.spi.NewerSchemaException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 
 /**
  * Installs or upgrades the schema. The scripts record their own versions, so a schema that was installed by
@@ -21,16 +26,27 @@ import org.jdbi.v3.core.Handle;
  */
 public record Migrator(ConnectionSources sources, SchemaName schema) {
     /** The scripts set a lock timeout of their own. Servers before version 17 have no transaction timeout. */
-    private static final String LIFT_TIMEOUTS = """
-            SELECT set_config(name, '0', true) FROM pg_settings
-            WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
+    private static final String TIMEOUTS = """
+            SELECT name, setting FROM pg_settings WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
             """;
 
-    /** The scripts after the given version, as one. */
-    public static String script(SchemaName schema, int installed) {
-        return pending(installed).stream()
-                .map(migration -> schema.rewrite(migration.sql()))
-                .collect(Collectors.joining("\n"));
+    private static final String OWNERSHIP = "If a right is missing: the role that migrates must be allowed to create "
+            + "the schema, or be its owner or a member of the owner's role.";
+
+    private static final String SET_FOR_TRANSACTION = "SELECT set_config(?, ?, true)";
+
+    /** Migrates on a migration tool's connection, and in its transaction if it has one. The connection stays open. */
+    public static void migrateOn(Connection connection, SchemaName schema) {
+        try (Handle handle = JdbiFactory.create(new ToolConnection(connection), schema)
+                .open()) {
+            handle.useTransaction(transaction -> withoutTimeouts(transaction, unused -> migrate(transaction, schema)));
+        } catch (JdbiException e) {
+            throw failed(schema, SqlErrors.translate(e), OWNERSHIP);
+        } catch (NewerSchemaException e) {
+            throw e;
+        } catch (StoreException e) {
+            throw failed(schema, e, OWNERSHIP);
+        }
     }
 
     public void prepare(boolean migrate) {
@@ -40,10 +56,12 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             return;
         }
         if (!migrate) {
-            List<String> files =
-                    pending(installed).stream().map(Migration::fileName).toList();
+            List<String> files = SchemaScript.toLatest(schema, installed).files().stream()
+                    .map(Migration::fileName)
+                    .toList();
             throw new StoreException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
-                            + "migrations jar, or build the queue once with migrate(true) as a user with DDL rights.")
+                            + "migrations jar, have Flyway run a CordonMigration on this database, or build the queue "
+                            + "once with migrate(true) as a user with DDL rights.")
                     .formatted(
                             schema.name(),
                             installed == 0 ? "not installed" : "at version " + installed,
@@ -51,37 +69,57 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
                             String.join(", ", files)));
         }
         try {
-            withoutTimeouts(sources.unpooled(), this::migrate);
+            withoutTimeouts(sources.unpooled(), handle -> migrate(handle, schema));
         } catch (StoreException e) {
-            throw new StoreException(
-                    ("Schema \"%s\" could not be brought up to date. %s If this user has no DDL rights, have "
-                                    + "PostgresQueue.installSql(schema) run by one who has, and use migrate(false).")
-                            .formatted(schema.name(), e.getMessage()),
-                    e);
+            throw failed(
+                    schema,
+                    e,
+                    "If this user has no DDL rights, have PostgresQueue.%s run by one who has, and use migrate(false)."
+                            .formatted(installed == 0 ? "installSql(schema)" : "upgradeSql(schema, " + installed + ")"));
         }
     }
 
-    /** A migration takes as long as the data requires, so no timeout of the URL, the pool or the role applies to it. */
     private <T> T withoutTimeouts(ConnectionSource source, Function<Handle, T> work) {
-        return new PooledExecutor(source, schema, Duration.ZERO).transaction(handle -> {
-            handle.execute(LIFT_TIMEOUTS);
-            return work.apply(handle);
-        });
+        return new PooledExecutor(source, schema, Duration.ZERO).transaction(handle -> withoutTimeouts(handle, work));
+    }
+
+    /**
+     * A migration takes as long as the data requires, so no timeout of the URL, the pool or the role applies to it. The
+     * timeouts are put back afterwards, since a migration tool may run more in the same transaction.
+     */
+    private static <T> T withoutTimeouts(Handle transaction, Function<Handle, T> work) {
+        List<Map.Entry<String, String>> timeouts = transaction
+                .createQuery(TIMEOUTS)
+                .map((row, context) -> Map.entry(row.getString("name"), row.getString("setting")))
+                .list();
+        timeouts.forEach(timeout -> transaction.execute(SET_FOR_TRANSACTION, timeout.getKey(), "0"));
+        T result = work.apply(transaction);
+        timeouts.forEach(timeout -> transaction.execute(SET_FOR_TRANSACTION, timeout.getKey(), timeout.getValue()));
+        return result;
     }
 
     /** Nodes that start together migrate one at a time, and all but the first find nothing left to run. */
-    private boolean migrate(Handle handle) {
-        handle.execute("SELECT pg_advisory_xact_lock(hashtext('Cordon'), hashtext(?))", schema.name());
+    private static boolean migrate(Handle handle, SchemaName schema) {
         try (Statement statement = handle.getConnection().createStatement()) {
-            return statement.execute(script(schema, VersionChecks.installed(handle, schema)));
+            statement.execute("SELECT " + SchemaScript.lock(schema));
+            int installed = VersionChecks.installed(handle, schema);
+            return installed < Migration.latestVersion()
+                    && statement.execute(SchemaScript.toLatest(schema, installed).sql());
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
     }
 
-    private static List<Migration> pending(int installed) {
-        return Migration.ALL.stream()
-                .filter(migration -> migration.version() > installed)
-                .toList();
+    private static StoreException failed(SchemaName schema, StoreException cause, String cure) {
+        return new StoreException(
+                "Schema \"%s\" could not be brought up to date. %s %s".formatted(schema.name(), cause.getMessage(), cure),
+                cause);
+    }
+
+    private record ToolConnection(Connection openConnection) implements ConnectionFactory {
+        @Override
+        public void closeConnection(Connection connection) {
+            // The migration tool closes it.
+        }
     }
 }

@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param dataSource Name of the DataSource bean whose database holds the queue. By default the only or primary one.
  * @param schema Schema that holds the queue's tables.
  * @param migrate Whether to install or upgrade the schema. Otherwise it is only checked.
+ * @param flyway Whether the application's Flyway installs and upgrades the schema. Cordon then only checks it.
  * @param notifications Whether LISTEN and NOTIFY wake idle workers. Without them workers poll.
  * @param behindPooler Whether connections go through a transaction pooler such as PgBouncer. Detected by default.
  * @param worker Settings of this node's worker.
@@ -30,6 +31,7 @@ public record CordonProperties(
         @Nullable String dataSource,
         @DefaultValue("cordon") String schema,
         @DefaultValue("true") boolean migrate,
+        @DefaultValue("false") boolean flyway,
         @DefaultValue("true") boolean notifications,
         @Nullable Boolean behindPooler,
         @DefaultValue @NestedConfigurationProperty WorkerProperties worker,

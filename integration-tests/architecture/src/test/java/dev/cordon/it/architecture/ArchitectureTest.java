@@ -101,6 +101,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             org.jdbi..            | dev.cordon.postgres..
             org.postgresql..      | dev.cordon.postgres.. dev.cordon.testkit
+            org.flywaydb..        | dev.cordon.postgres dev.cordon.spring.config
             com.zaxxer..          | dev.cordon.postgres.. dev.cordon.spring..
             org.springframework.. | dev.cordon.spring..
             io.micrometer..       | dev.cordon.micrometer.. dev.cordon.spring.. dev.cordon.console
