@@ -23,11 +23,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The application's Flyway installs and upgrades Cordon. Each test has a database, a role that migrates and a role without DDL rights. */
 class SpringFlywayTest extends BootTestBase {
@@ -320,12 +320,9 @@ class SpringFlywayTest extends BootTestBase {
                 .javaMigrations(migrations);
     }
 
-    private PGSimpleDataSource source(String role) {
-        var source = (PGSimpleDataSource) database.dataSource();
-        source.setDatabaseName(schema);
-        source.setUser(role);
-        source.setPassword("secret");
-        return source;
+    private DriverManagerDataSource source(String role) {
+        String server = database.jdbcUrl().replaceFirst("(//[^/]*/).*", "$1");
+        return new DriverManagerDataSource("%s%s?user=%s&password=secret".formatted(server, schema, role));
     }
 
     private static String enqueue(String text) {
