@@ -80,7 +80,8 @@ class DiagnosisTest {
         assertThat(overview.findings())
                 .singleElement()
                 .asString()
-                .contains("has 2 blocked keys: \"a\\nb\" waits for task 4711, which has failed. Retry or release");
+                .contains(
+                        "has 2 blocked keys: \"a\\nb\" waits for task 4711, which has failed. If the task in the way has failed, retry or delete it.");
     }
 
     @Test

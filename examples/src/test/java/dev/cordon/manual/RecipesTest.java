@@ -386,8 +386,7 @@ class RecipesTest extends Snippets {
     final Legacy legacy = new Legacy();
     final Catalog catalog = new Catalog();
 
-    static final TaskKind<Source> IMPORT =
-            TaskKind.of("import", Source.class).timeout(Duration.ofHours(6));
+    static final TaskKind<Source> IMPORT = TaskKind.of("import", Source.class).timeout(Duration.ofHours(6));
 
     void importRows(Source source, Run run) {
         long lastId = run.lastCheckpoint(Long.class).orElse(0L);

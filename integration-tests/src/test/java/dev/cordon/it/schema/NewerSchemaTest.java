@@ -15,6 +15,7 @@ import dev.cordon.TaskState;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkQueue;
 import dev.cordon.WorkReport;
+import dev.cordon.WorkerStatus;
 import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.LogCapture;
 import dev.cordon.it.support.PostgresTestBase;
@@ -46,6 +47,7 @@ class NewerSchemaTest extends PostgresTestBase {
     @Test
     void allThatAConsoleShowsIsTheSameAfterAdditions() throws Exception {
         DumpContents.fill(queue, session());
+        waitUntil(() -> queue.workers().stream().allMatch(WorkerStatus::silent));
         Instant start = Instant.now().minus(HOUR);
         List<Object> before = show(queue, start);
 

@@ -37,8 +37,8 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
 
     /** Migrates on a migration tool's connection, and in its transaction if it has one. The connection stays open. */
     public static void migrateOn(Connection connection, SchemaName schema) {
-        try (Handle handle = JdbiFactory.create(new ToolConnection(connection), schema)
-                .open()) {
+        try (Handle handle =
+                JdbiFactory.create(new ToolConnection(connection), schema).open()) {
             handle.useTransaction(transaction -> withoutTimeouts(transaction, unused -> migrate(transaction, schema)));
         } catch (JdbiException e) {
             throw failed(schema, SqlErrors.translate(e), OWNERSHIP);
@@ -75,7 +75,8 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
                     schema,
                     e,
                     "If this user has no DDL rights, have PostgresQueue.%s run by one who has, and use migrate(false)."
-                            .formatted(installed == 0 ? "installSql(schema)" : "upgradeSql(schema, " + installed + ")"));
+                            .formatted(
+                                    installed == 0 ? "installSql(schema)" : "upgradeSql(schema, " + installed + ")"));
         }
     }
 
@@ -104,7 +105,8 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             statement.execute("SELECT " + SchemaScript.lock(schema));
             int installed = VersionChecks.installed(handle, schema);
             return installed < Migration.latestVersion()
-                    && statement.execute(SchemaScript.toLatest(schema, installed).sql());
+                    && statement.execute(
+                            SchemaScript.toLatest(schema, installed).sql());
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
@@ -112,7 +114,8 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
 
     private static StoreException failed(SchemaName schema, StoreException cause, String cure) {
         return new StoreException(
-                "Schema \"%s\" could not be brought up to date. %s %s".formatted(schema.name(), cause.getMessage(), cure),
+                "Schema \"%s\" could not be brought up to date. %s %s"
+                        .formatted(schema.name(), cause.getMessage(), cure),
                 cause);
     }
 

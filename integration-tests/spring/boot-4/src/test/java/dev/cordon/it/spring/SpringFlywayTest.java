@@ -219,7 +219,8 @@ class SpringFlywayTest extends BootTestBase {
     @Test
     void aGroupThatFailsLaterTakesCordonsSchemaBack() throws IOException {
         write("R__fails.sql", "SELECT count(*) / 0 FROM cordon.tasks");
-        assertThatThrownBy(() -> flyway(new CordonMigration()).group(true).load().migrate())
+        assertThatThrownBy(
+                        () -> flyway(new CordonMigration()).group(true).load().migrate())
                 .hasMessageContaining("division by zero");
 
         assertThat(values("SELECT nspname FROM pg_namespace")).doesNotContain("cordon");
@@ -310,7 +311,8 @@ class SpringFlywayTest extends BootTestBase {
     }
 
     private void assertOldTaskRan() {
-        eventually(() -> assertThat(values("SELECT state FROM cordon.tasks")).containsExactly("succeeded", "succeeded"));
+        eventually(
+                () -> assertThat(values("SELECT state FROM cordon.tasks")).containsExactly("succeeded", "succeeded"));
     }
 
     private FluentConfiguration flyway(JavaMigration... migrations) {
