@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The activity and the settings that workers store for their kinds. */
-abstract class ActivityContract extends HandlerContractBase {
+abstract class ActivityContract extends ContractBase {
     private static final TaskKind<String> NO_HISTORY = MAIL.retention(Retention.none());
 
     @Test

@@ -1,13 +1,21 @@
 package dev.cordon.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cordon.Backoff;
 import dev.cordon.Enqueued;
+import dev.cordon.Handler;
 import dev.cordon.JacksonCodec;
 import dev.cordon.KindStatus;
+import dev.cordon.Signal;
 import dev.cordon.Task;
 import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
+import dev.cordon.TaskState;
 import dev.cordon.TaskStatus;
+import dev.cordon.WaitingFor;
 import dev.cordon.WorkQueue;
+import dev.cordon.WorkerBuilder;
 import dev.cordon.client.StoreQueue;
 import dev.cordon.spi.TaskStore;
 import dev.cordon.spi.task.Claim;
@@ -16,11 +24,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 
-/** Gives each test an empty store, which it uses through the public API and through {@link ManualWorker}s. */
+/** Gives each test an empty store, which it uses through the public API, {@link ManualWorker}s and real workers. */
 @SuppressWarnings("NullAway.Init") // StoreContract calls openStore before each test.
 abstract class ContractBase {
     static final TaskKind<String> MAIL = TaskKind.of("mail", String.class);
@@ -125,5 +137,50 @@ abstract class ContractBase {
 
     static List<Long> ids(List<Claim> claims) {
         return claims.stream().map(Claim::id).toList();
+    }
+
+    static final TaskKind<String> JOB = TaskKind.of("job", String.class).backoff(Backoff.fixed(Duration.ofMillis(1)));
+    static final Signal<String> GO = Signal.of("go", String.class);
+
+    /** What the handlers did, in order. */
+    final List<String> done = new CopyOnWriteArrayList<>();
+
+    /** Its lease outlasts any test, since the store's clock may jump. */
+    final WorkerBuilder realWorker() {
+        return queue.worker().heartbeat(Duration.ofMillis(50)).lease(Duration.ofMinutes(10));
+    }
+
+    final void start(Handler<String> handler) {
+        realWorker().handle(JOB, handler).start();
+    }
+
+    final String note(String what) {
+        done.add(what);
+        return what;
+    }
+
+    final TaskStatus awaitState(long id, TaskState state) {
+        waitUntil(() -> status(id).state() == state);
+        return status(id);
+    }
+
+    final void awaitWaiting(long id, String step) {
+        waitUntil(() -> status(id).waitingFor().map(WaitingFor::step).equals(Optional.of(step)));
+    }
+
+    final List<String> steps(long id) {
+        return queue.steps(id).stream()
+                .map(step -> step.name() + " " + step.state())
+                .toList();
+    }
+
+    final void waitUntil(BooleanSupplier condition) {
+        for (int tries = 0; !condition.getAsBoolean(); tries++) {
+            assertThat(tries)
+                    .as(() -> "tries, with the tasks " + queue.tasks().list(10))
+                    .isLessThan(4000);
+            advanceClock(Duration.ofMillis(5));
+            LockSupport.parkNanos(2_000_000);
+        }
     }
 }

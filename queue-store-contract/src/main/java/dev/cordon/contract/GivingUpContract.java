@@ -21,7 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Deadlines and clean-up tasks. */
-abstract class GivingUpContract extends HandlerContractBase {
+abstract class GivingUpContract extends ContractBase {
     private static final TaskKind<String> UNDO = TaskKind.of("undo", String.class);
     private static final TaskKind<String> ORDER =
             TaskKind.of("order", String.class).cleanUpWith(UNDO);

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Steps, results and the counts of batches. */
-abstract class StepContract extends HandlerContractBase {
+abstract class StepContract extends ContractBase {
     private static final TypeOf<List<Integer>> NUMBERS = new TypeOf<>() {};
     private static final ResultKind<String, List<Integer>> LENGTHS = JOB.returning(NUMBERS);
 

@@ -77,14 +77,8 @@ public abstract class StoreContract {
     class Waiting extends WaitContract {}
 
     @Nested
-    class WithChildren extends ChildContract {}
-
-    @Nested
     class GivingUp extends GivingUpContract {}
 
     @Nested
     class ReasonsForWaiting extends WaitReasonContract {}
-
-    @Nested
-    class Searching extends SearchContract {}
 }

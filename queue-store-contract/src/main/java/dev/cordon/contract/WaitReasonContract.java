@@ -24,7 +24,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Every cause of waiting is named, with the thing to look at. */
-abstract class WaitReasonContract extends HandlerContractBase {
+abstract class WaitReasonContract extends ContractBase {
     @Test
     void aTaskWaitsForAWorkerThenForItsTurnAndThenForNothing() {
         long id = enqueue(MAIL.task(""));

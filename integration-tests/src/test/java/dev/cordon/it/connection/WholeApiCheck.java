@@ -229,7 +229,7 @@ public final class WholeApiCheck {
         assertThat(ids(idle.before(large))).containsExactly(small);
         assertThat(ids(idle.withFlowKey(AWKWARD))).containsExactly(small);
         assertThat(ids(idle.containing("indigo"))).containsExactly(small);
-        assertThat(ids(idle.containing(AWKWARD))).containsExactly(large);
+        assertThat(ids(idle.containing(AWKWARD))).containsExactly(small, large);
         assertThat(ids(idle.suspects())).isEmpty();
         assertThat(List.of(TaskSelection.Order.values()))
                 .extracting(order -> idle.list(order, 1).get(0).id())

@@ -148,7 +148,7 @@ final class JobRunSimulator implements RunSimulator {
 
     private void runPipeline(SteppedRun run, RunRecord record) {
         try {
-            new Pipeline(record, run.run(), workload, observer).handle(TRANSACTION);
+            new SimulatedPipeline(record, run.run(), workload, observer).handle(TRANSACTION);
             end(run, record, null);
         } catch (IOException | StoreException | CancellationException | WaitError e) {
             end(run, record, e);

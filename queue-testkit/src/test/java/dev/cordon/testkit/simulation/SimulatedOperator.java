@@ -75,7 +75,7 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                 });
             case TRIGGER_SCHEDULE -> status.schedule().ifPresent(queue.schedules()::trigger);
             case SIGNAL -> signal(task);
-            case RETRY_FROM -> retryFrom(task, random.pick(Pipeline.STEPS));
+            case RETRY_FROM -> retryFrom(task, random.pick(SimulatedPipeline.STEPS));
             case REPLACE -> replace(task);
         }
     }
@@ -104,7 +104,7 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
 
     private void signal(GroundTruth.TaskRecord task) {
         long value = random.generator().nextLong();
-        boolean accepted = queue.signal(task.id, Pipeline.SIGNAL, value);
+        boolean accepted = queue.signal(task.id, SimulatedPipeline.SIGNAL, value);
         if (accepted == (task.status.state() == TaskState.CANCELLED)) {
             throw new Violation(
                     "Signals arrive once", "%s is %s, and a signal returned %s.", task, task.status.state(), accepted);
@@ -114,7 +114,10 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
 
     private void retryFrom(GroundTruth.TaskRecord task, String step) {
         if (queue.tasks().withId(task.id).retryFrom(step).count() > 0) {
-            forget(task, Pipeline.STEPS.subList(Pipeline.STEPS.indexOf(step), Pipeline.STEPS.size()));
+            forget(
+                    task,
+                    SimulatedPipeline.STEPS.subList(
+                            SimulatedPipeline.STEPS.indexOf(step), SimulatedPipeline.STEPS.size()));
         }
     }
 
@@ -134,7 +137,7 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
                             .id()
                     != task.id;
             if (!task.replaced) {
-                forget(task, Pipeline.STEPS);
+                forget(task, SimulatedPipeline.STEPS);
                 task.unreadSignals.clear();
             }
         });
@@ -142,7 +145,7 @@ record SimulatedOperator(GroundTruth truth, WorkQueue queue, RandomChoices rando
 
     private static void forget(GroundTruth.TaskRecord task, List<String> steps) {
         steps.forEach(task.finishedSteps::remove);
-        if (steps.contains(Pipeline.CHILDREN)) {
+        if (steps.contains(SimulatedPipeline.CHILDREN)) {
             task.children.clear();
         }
     }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The handler of a pipeline. It makes the real calls of a run, and tells the checkers what they return. */
-record Pipeline(RunRecord record, Run run, WorkloadGenerator workload, ChangeObserver observer) {
+record SimulatedPipeline(RunRecord record, Run run, WorkloadGenerator workload, ChangeObserver observer) {
     static final Signal<Long> SIGNAL = Signal.of("go", Long.class);
     static final String CHILDREN = "parts";
 
