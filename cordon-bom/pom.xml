@@ -52,6 +52,12 @@
       </dependency>
       <dependency>
         <groupId>dev.cordon</groupId>
+        <artifactId>queue-console</artifactId>
+        <version>${project.version}</version>
+        <classifier>cli</classifier>
+      </dependency>
+      <dependency>
+        <groupId>dev.cordon</groupId>
         <artifactId>queue-spring-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

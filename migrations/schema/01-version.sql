@@ -19,6 +19,7 @@ BEGIN
             boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
         'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
         'recent_deaths(text, timestamptz) RETURNS integer',
+        'succeed(bigint, bigint[], OUT passed integer, OUT queues text[], OUT kinds text[])',
         'fence(bigint, bigint) RETURNS void']
     LOOP
         EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,

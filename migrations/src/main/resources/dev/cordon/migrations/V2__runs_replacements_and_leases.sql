@@ -17,6 +17,31 @@
 
 SET LOCAL lock_timeout = '10s';
 
+-- Upgrades as the role that installed the schema. An old view could not read a new table of another owner.
+DO $$
+DECLARE
+    installed record;
+BEGIN
+    SELECT pg_get_userbyid(relowner) AS owner, relnamespace::regnamespace AS schema INTO installed
+    FROM pg_class WHERE oid = 'cordon.schema_version'::regclass;
+    IF NOT has_schema_privilege(installed.owner, installed.schema::oid, 'CREATE') THEN
+        RAISE insufficient_privilege USING MESSAGE = format(
+            'An upgrade runs as the owner of the queue''s tables, who needs this right: GRANT CREATE ON SCHEMA %s TO %I.',
+            installed.schema, installed.owner);
+    END IF;
+    PERFORM set_config('cordon_upgrade.role', current_setting('role'), true);
+    IF installed.owner <> current_user THEN
+        PERFORM set_config('role', installed.owner, true);
+    END IF;
+END $$;
+
+-- The setting above lasts only to the end of its transaction.
+DO $$ BEGIN
+    IF current_setting('cordon_upgrade.role') = '' THEN
+        RAISE 'Run this script in one transaction, as with: psql --single-transaction --set ON_ERROR_STOP=1 --file FILE';
+    END IF;
+END $$;
+
 -- Takes all of its locks or none. If it waited for one while it had others, it could deadlock with a publisher.
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
@@ -31,8 +56,6 @@ DO $$ BEGIN
     RAISE lock_not_available USING MESSAGE =
         'Other transactions kept the tables of the queue locked. Stop the nodes of the old release, and try again.';
 END $$;
-
-INSERT INTO cordon.schema_version (version, usable_from) VALUES (2, 2);
 
 
 -- 1. Runs and idempotency keys --------------------------------------------------------------------
@@ -2385,9 +2408,17 @@ BEGIN
             boolean, boolean, OUT ids bigint[], OUT outcomes integer[], OUT closed text)',
         'declare_schedule(text, text, interval, text, text, interval, integer, text, text, smallint, text, bytea) RETURNS boolean',
         'recent_deaths(text, timestamptz) RETURNS integer',
+        'succeed(bigint, bigint[], OUT passed integer, OUT queues text[], OUT kinds text[])',
         'fence(bigint, bigint) RETURNS void']
     LOOP
         EXECUTE format('CREATE FUNCTION cordon.%s LANGUAGE plpgsql AS %L', signature,
             'BEGIN RAISE ''The schema was changed by a later release, and Cordon 0.1.0 cannot use it. Upgrade Cordon''; END');
     END LOOP;
+END $$;
+
+
+INSERT INTO cordon.schema_version (version, usable_from) VALUES (2, 2);
+
+DO $$ BEGIN
+    PERFORM set_config('role', current_setting('cordon_upgrade.role'), true);
 END $$;

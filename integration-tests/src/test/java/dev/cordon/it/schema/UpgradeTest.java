@@ -129,7 +129,7 @@ class UpgradeTest {
 
     /** Each function is called with as many arguments as 0.1.0 passes. */
     private void theFirstReleaseIsToldToUpgrade() {
-        Map.of("put_tasks", 14, "declare_schedule", 12, "recent_deaths", 2, "fence", 2)
+        Map.of("put_tasks", 14, "declare_schedule", 12, "recent_deaths", 2, "succeed", 2, "fence", 2)
                 .forEach((function, count) -> {
                     String arguments = String.join(", ", Collections.nCopies(count, "NULL"));
                     assertThatThrownBy(() -> sql.run("SELECT cordon.%s(%s)".formatted(function, arguments)))

@@ -109,15 +109,16 @@ class BrowserTest {
     }
 
     @Test
-    void aLivePageRefreshesAndKeepsAStackTraceOpen() {
+    void aLivePageRefreshesAndKeepsAStackTraceAsTheUserLeftIt() {
         open("/tasks/" + fixture.failed);
+        assertThat(find("details pre").isDisplayed()).isTrue();
         WebElement trace = find("summary");
         trace.click();
 
         fixture.queue.tasks().withId(fixture.failed).retry();
 
         waitUntil(() -> find("h1 .badge").getText().equals("ready"));
-        assertThat(find("details pre").isDisplayed()).isTrue();
+        assertThat(find("details pre").isDisplayed()).isFalse();
         assertThat(browser.switchTo().activeElement()).isEqualTo(trace);
     }
 

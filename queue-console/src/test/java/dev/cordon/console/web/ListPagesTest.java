@@ -37,7 +37,8 @@ class ListPagesTest {
                 .contains("7 deaths")
                 .doesNotContainIgnoringCase("task " + fixture.killer);
         assertThat(client.open("/deaths").select(".callout > header").text())
-                .startsWith("A culprit is known for 3 deaths, but not for the other 4. No task was in more than one")
+                .startsWith(
+                        "A culprit is known for 3 deaths, but not for the other 4. Of those: No task was in more than one")
                 .doesNotContain("Open task");
     }
 

@@ -93,7 +93,7 @@ class TaskBrowserTest {
         queue.advance(Duration.ofSeconds(5));
 
         open("/tasks/" + id);
-        assertThat(text("#why")).contains("for signal \"approval\"", "Ends in 47 h");
+        assertThat(text("#why")).contains("for signal \"approval\"", "Times out in 47 h");
         assertThat(text("#facts")).contains("Deadline");
         assertThat(text("#steps")).doesNotContain("onerror");
         follow("Show value");

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.Cleanable;
 
 /**
  * Installs or upgrades the schema. The scripts record their own versions, so a schema that was installed by
@@ -39,7 +40,14 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
     public static void migrateOn(Connection connection, SchemaName schema) {
         try (Handle handle =
                 JdbiFactory.create(new ToolConnection(connection), schema).open()) {
-            handle.useTransaction(transaction -> withoutTimeouts(transaction, unused -> migrate(transaction, schema)));
+            int networkTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, 0);
+            try (Cleanable restore = () -> connection.setNetworkTimeout(Runnable::run, networkTimeout)) {
+                handle.useTransaction(
+                        transaction -> withoutTimeouts(transaction, unused -> migrate(transaction, schema)));
+            }
+        } catch (SQLException e) {
+            throw failed(schema, SqlErrors.translate(e), OWNERSHIP);
         } catch (JdbiException e) {
             throw failed(schema, SqlErrors.translate(e), OWNERSHIP);
         } catch (NewerSchemaException e) {

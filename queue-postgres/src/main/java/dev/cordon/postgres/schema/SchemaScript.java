@@ -25,20 +25,6 @@ public record SchemaScript(SchemaName schema, int from, int to) {
             END $$;
             """;
 
-    private static final String AS_OWNER = """
-
-            -- Upgrades as the role that installed the schema. An old view could not read a new table of another owner.
-            DO $$ BEGIN
-                PERFORM set_config('cordon_upgrade.role', current_setting('role'), true);
-                PERFORM set_config('role', tableowner, true) FROM pg_tables
-                WHERE schemaname = '%s' AND tablename = 'schema_version' AND tableowner <> current_user;
-            END $$;
-            %s
-            DO $$ BEGIN
-                PERFORM set_config('role', current_setting('cordon_upgrade.role'), true);
-            END $$;
-            """;
-
     public SchemaScript {
         int latest = Migration.latestVersion();
         if (from < 0 || from > latest || to < 0 || to > latest) {
@@ -72,7 +58,6 @@ public record SchemaScript(SchemaName schema, int from, int to) {
     public String sql() {
         String files =
                 files().stream().map(file -> "\n" + schema.rewrite(file.sql())).collect(Collectors.joining());
-        return VERSION_CHECK.formatted(schema.name(), from, to, lock(schema))
-                + (from == 0 ? files : AS_OWNER.formatted(schema.name(), files));
+        return VERSION_CHECK.formatted(schema.name(), from, to, lock(schema)) + files;
     }
 }

@@ -252,6 +252,33 @@ class SpringFlywayTest extends BootTestBase {
     }
 
     @Test
+    void theNumberedFileUpgradesAsTheOwnerAndNamesTheRightThatTheOwnerLacks() {
+        asMigrator.execute("GRANT CREATE ON DATABASE %s TO %s".formatted(schema, app));
+        new JdbcTemplate(source(app)).execute(FIRST.sql());
+        sql.execute("GRANT %s TO %s".formatted(app, migrator));
+        asMigrator.execute("ALTER SCHEMA cordon OWNER TO " + migrator);
+        asMigrator.execute("GRANT USAGE ON SCHEMA cordon TO " + app);
+        String second = Migration.ALL.get(1).sql();
+        String grant = "GRANT CREATE ON SCHEMA cordon TO " + app;
+        assertThatThrownBy(() -> asMigrator.execute(second)).rootCause().hasMessageContaining(grant);
+
+        asMigrator.execute(grant);
+        asMigrator.execute(second);
+        assertThat(values("SELECT DISTINCT tableowner FROM pg_tables WHERE schemaname = 'cordon'"))
+                .containsExactly(app);
+    }
+
+    @Test
+    void anUpgradeThatCommitsEachStatementStopsBeforeItChangesAnything() {
+        asMigrator.execute(FIRST.sql());
+        String committing = Migration.ALL.get(1).sql().replace("END $$;", "END $$; COMMIT;");
+
+        assertThatThrownBy(() -> asMigrator.execute(committing)).rootCause().hasMessageContaining("in one transaction");
+        asMigrator.execute(PostgresQueue.upgradeSql("cordon", 1));
+        assertThat(version("cordon")).isEqualTo(LATEST);
+    }
+
+    @Test
     void thePropertyWithoutFlywayStopsStartUp() {
         var withoutJar = new DefaultResourceLoader(new FilteredClassLoader("org.flywaydb"));
         assertThatThrownBy(() -> start(application(Inbox.class).resourceLoader(withoutJar)))
