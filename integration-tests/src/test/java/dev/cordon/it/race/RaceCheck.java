@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The checks that every round must pass. Calls whose transactions overlap may take effect in either order. */
@@ -119,7 +120,7 @@ enum RaceCheck {
         }
     },
 
-    /** Each batch has one follow-up, which was stored after its tasks had ended, and counts those tasks as they ended. */
+    /** Each end of a batch has one follow-up, stored after its tasks had ended. The batch counts those tasks as they ended. */
     BATCHES_ADD_UP {
         @Override
         Stream<?> violations(RoundResults results) {
@@ -181,7 +182,7 @@ enum RaceCheck {
 
     private static boolean addsUp(RoundResults results, BatchStatus batch, RacePayload followUp) {
         List<Write> stored = results.writesOf(followUp).toList();
-        if (stored.size() != 1) {
+        if (stored.isEmpty()) {
             return false;
         }
         List<Write> joined = results.writes().stream()
@@ -190,22 +191,40 @@ enum RaceCheck {
         boolean allJoined = results.stored()
                 .filter(added -> added.added() && added.payload().batch().equals(batch.name()))
                 .allMatch(added -> joined.stream().anyMatch(member -> member.task() == added.task()));
+        long lastEnd = stored.get(stored.size() - 1).place();
         List<List<Write.Type>> endings = joined.stream()
-                .map(member -> results.writes(member.task(), SUCCEEDED, FAILED, CANCELLED, DELETED)
-                        .filter(write -> write.place() > member.place()
-                                && write.place() < stored.get(0).place())
-                        .map(Write::type)
-                        .toList())
+                .map(member -> endings(results, member, member.place(), lastEnd))
                 .toList();
         // A task that failed and was then deleted counts as cancelled if it was retried in between, and otherwise as
         // failed.
         return allJoined
+                && onlyRetriesReopened(results, joined, stored)
                 && endings.size() == batch.total()
                 && batch.unfinished() == 0
                 && endings.stream().noneMatch(List::isEmpty)
                 && batch.succeeded() == count(endings, types -> types.contains(SUCCEEDED))
                 && batch.failed() >= count(endings, types -> Set.copyOf(types).equals(Set.of(FAILED)))
                 && batch.failed() <= count(endings, types -> types.contains(FAILED));
+    }
+
+    /** Each follow-up but the last came after its tasks had ended, and one of them had failed and ended again before the next. */
+    private static boolean onlyRetriesReopened(RoundResults results, List<Write> members, List<Write> followUps) {
+        return IntStream.range(1, followUps.size()).allMatch(index -> {
+            long end = followUps.get(index - 1).place();
+            long nextEnd = followUps.get(index).place();
+            List<Write> earlier = members.stream().filter(member -> member.place() < end).toList();
+            return earlier.stream().noneMatch(member -> endings(results, member, member.place(), end).isEmpty())
+                    && earlier.stream()
+                            .anyMatch(member -> endings(results, member, member.place(), end).contains(FAILED)
+                                    && !endings(results, member, end, nextEnd).isEmpty());
+        });
+    }
+
+    private static List<Write.Type> endings(RoundResults results, Write member, long after, long before) {
+        return results.writes(member.task(), SUCCEEDED, FAILED, CANCELLED, DELETED)
+                .filter(write -> write.place() > after && write.place() < before)
+                .map(Write::type)
+                .toList();
     }
 
     private static <T> long count(List<T> all, Predicate<T> wanted) {
