@@ -117,14 +117,16 @@ class ConnectionTest extends PostgresTestBase {
     void aLockedTaskDoesNotBlockTheRecoveryOfItsNeighbours() throws SQLException {
         List<Long> ids = enqueue(2, TEXT.task("hi"));
         Connection frozen = transaction();
+        Semaphore started = new Semaphore(0);
         worker().handle(TEXT, (text, run) -> {
                     if (run.interruptions() == 0) {
+                        started.release();
                         proceed.await();
                         throw new OutOfMemoryError();
                     }
                 })
                 .start();
-        waitUntil(() -> count(RUNNING) == 2);
+        waitUntil(() -> started.availablePermits() == 2);
         sql.run(frozen, "DELETE FROM cordon.running WHERE task_id = " + ids.get(0));
         proceed.countDown();
 

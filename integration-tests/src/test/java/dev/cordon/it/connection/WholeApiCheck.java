@@ -437,7 +437,8 @@ public final class WholeApiCheck {
         assertThat(queue.throughput(began.minusSeconds(600), Duration.ofHours(1), 1)
                         .get(0)
                         .succeeded())
-                .isEqualTo(queue.tasks().inState(SUCCEEDED).count());
+                .as("those in the history, and the one of the kind that keeps none")
+                .isEqualTo(queue.tasks().inState(SUCCEEDED).count() + 1);
     }
 
     private void surviveADeath() throws InterruptedException {

@@ -407,7 +407,7 @@ class ScheduleTest extends PostgresTestBase {
     @Test
     void aTaskWithItsOwnTimeOrKeyCannotBeScheduled() {
         assertThatThrownBy(() -> queue.schedule("s", HOURLY, TEXT.task("hi").uniqueBy("k")))
-                .hasMessageContaining("no delay, time, unique key or batch");
+                .hasMessageContaining("no delay, time, deadline, unique key or batch");
         assertThatThrownBy(() -> queue.schedule("", HOURLY, TEXT.task("hi"))).hasMessageStartingWith("Schedule name");
     }
 
