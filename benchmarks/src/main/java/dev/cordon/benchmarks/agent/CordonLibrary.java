@@ -203,7 +203,9 @@ final class CordonLibrary implements LibraryAdapter {
     private static Handler<Payload> waitingHandler(CountingHandler counter) {
         return (payload, run) -> {
             counter.handle(payload);
-            run.await(APPROVAL, Duration.ofDays(1)).orElseThrow();
+            if (run.await(APPROVAL, Duration.ofDays(1)).isEmpty()) {
+                throw new IllegalStateException("No signal arrived");
+            }
         };
     }
 

@@ -212,10 +212,14 @@ enum RaceCheck {
         return IntStream.range(1, followUps.size()).allMatch(index -> {
             long end = followUps.get(index - 1).place();
             long nextEnd = followUps.get(index).place();
-            List<Write> earlier = members.stream().filter(member -> member.place() < end).toList();
-            return earlier.stream().noneMatch(member -> endings(results, member, member.place(), end).isEmpty())
+            List<Write> earlier =
+                    members.stream().filter(member -> member.place() < end).toList();
+            return earlier.stream()
+                            .noneMatch(member -> endings(results, member, member.place(), end)
+                                    .isEmpty())
                     && earlier.stream()
-                            .anyMatch(member -> endings(results, member, member.place(), end).contains(FAILED)
+                            .anyMatch(member -> endings(results, member, member.place(), end)
+                                            .contains(FAILED)
                                     && !endings(results, member, end, nextEnd).isEmpty());
         });
     }
