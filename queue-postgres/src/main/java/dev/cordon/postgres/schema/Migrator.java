@@ -7,6 +7,7 @@ import dev.cordon.postgres.connection.ConnectionSources;
 import dev.cordon.postgres.connection.PooledExecutor;
 import dev.cordon.postgres.jdbc.JdbiFactory;
 import dev.cordon.postgres.jdbc.SchemaName;
+import dev.cordon.postgres.jdbc.SessionSettings;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import dev.cordon.spi.NewerSchemaException;
 import java.sql.Connection;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -28,13 +30,11 @@ import org.jdbi.v3.core.statement.Cleanable;
 public record Migrator(ConnectionSources sources, SchemaName schema) {
     /** The scripts set a lock timeout of their own. Servers before version 17 have no transaction timeout. */
     private static final String TIMEOUTS = """
-            SELECT name, setting FROM pg_settings WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
+            SELECT name FROM pg_settings WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
             """;
 
     private static final String OWNERSHIP = "If a right is missing: the role that migrates must be allowed to create "
             + "the schema, or be its owner or a member of the owner's role.";
-
-    private static final String SET_FOR_TRANSACTION = "SELECT set_config(?, ?, true)";
 
     /** Migrates on a migration tool's connection, and in its transaction if it has one. The connection stays open. */
     public static void migrateOn(Connection connection, SchemaName schema) {
@@ -97,13 +97,13 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
      * timeouts are put back afterwards, since a migration tool may run more in the same transaction.
      */
     private static <T> T withoutTimeouts(Handle transaction, Function<Handle, T> work) {
-        List<Map.Entry<String, String>> timeouts = transaction
+        Map<String, String> none = transaction
                 .createQuery(TIMEOUTS)
-                .map((row, context) -> Map.entry(row.getString("name"), row.getString("setting")))
-                .list();
-        timeouts.forEach(timeout -> transaction.execute(SET_FOR_TRANSACTION, timeout.getKey(), "0"));
+                .mapTo(String.class)
+                .collect(Collectors.toMap(name -> name, name -> "0"));
+        Map<String, String> timeouts = SessionSettings.apply(transaction, none, true);
         T result = work.apply(transaction);
-        timeouts.forEach(timeout -> transaction.execute(SET_FOR_TRANSACTION, timeout.getKey(), timeout.getValue()));
+        SessionSettings.apply(transaction, timeouts, true);
         return result;
     }
 
