@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.cordon</groupId>
     <artifactId>cordon-bom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>cordon-bom</relativePath>
   </parent>
 
@@ -38,7 +38,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The date of every file in a jar, so that the same source and JDK give the same bytes. -->
-    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <!-- A published module sets its own. -->
     <module.name>dev.cordon.unpublished</module.name>
     <!-- Only "mvn install" waits for the Javadoc and source jars. -->

@@ -6,7 +6,7 @@
   <!-- It has no parent, since whoever imports it would also get every version that a parent manages. -->
   <groupId>dev.cordon</groupId>
   <artifactId>cordon-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>The versions of Cordon's modules, and of nothing else.</description>

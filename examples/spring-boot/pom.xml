@@ -13,7 +13,7 @@
 
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-example</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A pipeline for uploaded documents, on Spring Boot 4.</description>
 
   <properties>

@@ -13,7 +13,7 @@
 
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-3-tests</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The starter's tests again, and an application with no other dependency, on Spring Boot 3.5.</description>
 
   <properties>

@@ -13,7 +13,7 @@
 
   <groupId>dev.cordon</groupId>
   <artifactId>spring-boot-4-tests</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The starter's tests, and the application of the sandbox drill, on Spring Boot 4.</description>
 
   <properties>
