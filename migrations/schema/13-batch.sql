@@ -136,8 +136,10 @@ DECLARE
     old_batch text;
 BEGIN
     IF outcome = 0 THEN
+        -- A cancelled or deleted task does not count. Once it has ended, upkeep may delete its row in `cancellation` at any time.
         SELECT max(replaced_id) INTO old_task FROM cordon.replacement r
-        WHERE task_id = new_task AND NOT EXISTS (SELECT FROM cordon.cancellation WHERE task_id = r.replaced_id);
+        WHERE task_id = new_task AND NOT EXISTS (SELECT FROM cordon.cancellation WHERE task_id = r.replaced_id)
+          AND (SELECT state <> 'cancelled' FROM cordon.place WHERE task_id = r.replaced_id);
     END IF;
     SELECT name INTO old_batch FROM cordon.batch
     WHERE id = (SELECT batch_id FROM cordon.member WHERE task_id = old_task) AND ended_at IS NULL;

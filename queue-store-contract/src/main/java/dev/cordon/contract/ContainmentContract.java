@@ -1,5 +1,9 @@
 package dev.cordon.contract;
 
+import dev.cordon.Batch;
+import dev.cordon.Retention;
+import dev.cordon.TaskStatus;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.Finding;
@@ -121,6 +125,56 @@ abstract class ContainmentContract extends ContractBase {
         other.fire();
         other.succeed(other.claim(limited, stuck));
         other.claim(limited, next);
+    }
+
+    @Test
+    void aTaskThatIsDueAtOnceStillWaitsForItsStuckRun() {
+        ManualWorker worker = worker();
+        long stuck = worker.claim(MAIL, enqueue(MAIL.task("stuck")));
+        worker.session.runs().setStuck(worker.id, List.of(worker.run(stuck)));
+
+        worker.finish(stuck, task -> RetryPolicy.snooze(task, Duration.ZERO));
+        worker.fire();
+        assertThat(worker.claim(5)).isEmpty();
+
+        worker.session.runs().setStuck(worker.id, List.of());
+        worker.fire();
+        worker.claim(MAIL, stuck);
+    }
+
+    @Test
+    void aReplacementThatExpiredAndIsRetriedStillWaitsForTheRunThatItReplaces() {
+        ManualWorker worker = worker();
+        long old = worker.claim(MAIL, enqueue(MAIL.task("old").uniqueBy(REPLACING)));
+        long replacement = enqueue(MAIL.task("new").uniqueBy(REPLACING).expiresAfter(MOMENT));
+        advanceClock(MOMENT.multipliedBy(2));
+        worker.fire();
+        assertThat(status(replacement).state()).isEqualTo(TaskState.FAILED);
+
+        assertThat(queue.tasks().withId(replacement).retry().count()).isEqualTo(1);
+        worker.fire();
+        assertThat(worker.claim(5)).isEmpty();
+
+        worker.succeed(old);
+        worker.claim(MAIL, replacement);
+    }
+
+    @Test
+    void aReplacementDoesNotJoinTheBatchOfACancelledRunOnceUpkeepHasRun() {
+        ManualWorker worker = worker();
+        queue.enqueueBatch(Batch.named("import"), List.of(FETCH.task("keeps the batch open")));
+        long old = worker.claim(MAIL, enqueue(MAIL.task("old").uniqueBy(REPLACING).inBatch("import")));
+        long first = enqueue(MAIL.task("first").uniqueBy(REPLACING));
+        queue.tasks().withId(old, first).cancel();
+        giveUp(worker, old, MAIL);
+        worker.session.upkeep().findExpiredHistory(Retention.defaults());
+
+        long second = enqueue(MAIL.task("second").uniqueBy(REPLACING));
+
+        assertThat(queue.tasks().inBatch("import").list(10))
+                .extracting(TaskStatus::id)
+                .contains(old, first)
+                .doesNotContain(second);
     }
 
     @Test

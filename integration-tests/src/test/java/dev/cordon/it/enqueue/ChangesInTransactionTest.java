@@ -180,6 +180,20 @@ class ChangesInTransactionTest extends PostgresTestBase {
     }
 
     @Test
+    void aReplacementThatIsRetriedWhileTheOldRunEndsStartsAfterTheCommit() throws Exception {
+        long old = startRun(TEXT.task("old").uniqueBy(KEY), () -> {});
+        long next = enqueue(TEXT.task("new").uniqueBy(KEY).expiresAfter(Duration.ofMillis(1)));
+        awaitState(next, TaskState.FAILED);
+        within.tasks().withId(next).retry();
+
+        proceed.countDown();
+        awaitState(old, SUCCEEDED);
+        connection.commit();
+
+        awaitState(next, SUCCEEDED);
+    }
+
+    @Test
     void anOpenChangeToAScheduleDoesNotBlockTheEndOfItsTick() throws Exception {
         queue.schedule("s", Schedule.every(HOUR), TEXT.task("old"));
         startWorker(() -> {});

@@ -4,7 +4,6 @@ import dev.cordon.Children;
 import dev.cordon.TaskState;
 import dev.cordon.admin.AdminPolicy;
 import dev.cordon.postgres.jdbc.SqlValues;
-import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.Transition;
 import java.time.Duration;
 import java.util.List;
@@ -32,27 +31,31 @@ public record TransitionWriter(boolean notifications) {
     private static final String DELETE_ENDED =
             "DELETE FROM cordon.ended WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[])";
 
-    private static final String TO_READY = """
-            INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
-            SELECT task_id, now() + due_in::interval, payload_bytes, attempts, priority, queue, kind, trouble::jsonb,
-                   flow, cordon.turn(flow)
-            FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[])
-                     AS moved (task_id, attempts, interruptions, trouble, due_in),
-                 LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
-                          FROM cordon.task WHERE id = task_id OFFSET 0) task
-            """;
-
-    private static final String TO_WAITING = """
+    /**
+     * A task goes to {@code ready} if it is due, in the backlog lane and not parked, and otherwise to {@code waiting}. The lock
+     * keeps a worker from deleting the task's link to a replaced run before it can see that the task is parked.
+     */
+    private static final String TO_READY_OR_WAITING = """
+            WITH moved AS (
+                SELECT moved.*, task.*, now() + due_in::interval AS run_at,
+                       paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id FOR KEY SHARE OFFSET 0)
+                              OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = moved.task_id OFFSET 0) AS parked
+                FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::float8[], ?::boolean[])
+                        AS moved (task_id, attempts, interruptions, trouble, due_in, lane, reason, suspicion, paused),
+                    LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
+                             FROM cordon.task WHERE id = task_id OFFSET 0) task
+            ), placed AS (
+                SELECT *, run_at <= now() AND lane = 'backlog' AND NOT parked AS is_ready FROM moved
+            ), if_ready AS (
+                INSERT INTO cordon.ready (task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble, flow, xid)
+                SELECT task_id, run_at, payload_bytes, attempts, priority, queue, kind, trouble::jsonb, flow, cordon.turn(flow)
+                FROM placed WHERE is_ready
+            )
             INSERT INTO cordon.waiting (task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
                                         parked, lane, reason, queue, kind, trouble, flow)
-            SELECT task_id, now() + due_in::interval, suspicion, payload_bytes, attempts, interruptions, priority,
-                   paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id OFFSET 0)
-                          OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = moved.task_id OFFSET 0),
-                   lane, reason, queue, kind, trouble::jsonb, flow
-            FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::float8[], ?::boolean[])
-                     AS moved (task_id, attempts, interruptions, trouble, due_in, lane, reason, suspicion, paused),
-                 LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
-                          FROM cordon.task WHERE id = task_id OFFSET 0) task
+            SELECT task_id, run_at, suspicion, payload_bytes, attempts, interruptions, priority,
+                   parked, lane, reason, queue, kind, trouble::jsonb, flow
+            FROM placed WHERE NOT is_ready
             """;
 
     private static final String TO_ENDED = """
@@ -265,11 +268,7 @@ public record TransitionWriter(boolean notifications) {
     }
 
     private static void insertWaiting(Pipeline writes, List<Transition> waiting, Set<Long> paused) {
-        Predicate<Transition> isReady =
-                each -> isDue(each, paused) && waiting(each).lane() == Lane.BACKLOG;
-        withCounters(writes, TO_READY, filter(waiting, isReady))
-                .texts(each -> waiting(each).dueIn().toString());
-        withCounters(writes, TO_WAITING, filter(waiting, isReady.negate()))
+        withCounters(writes, TO_READY_OR_WAITING, waiting)
                 .texts(each -> waiting(each).dueIn().toString())
                 .texts(each -> SqlValues.word(waiting(each).lane()))
                 .texts(each -> SqlValues.word(waiting(each).reason()))

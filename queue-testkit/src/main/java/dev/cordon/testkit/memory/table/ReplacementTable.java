@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import dev.cordon.TaskState;
+
 import dev.cordon.TaskEvent;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.NewEvent;
@@ -38,11 +40,10 @@ public final class ReplacementTable {
                 .map(Link::replaced);
     }
 
-    /** The newest task that the given one waits for, unless that was cancelled. */
+    /** The newest task that the given one waits for, among those that were neither cancelled nor deleted. */
     public Optional<TaskRow> replacedBy(TaskRow task) {
-        return links.stream()
-                .filter(link -> link.task.equals(task) && !link.replaced.cancelled)
-                .map(Link::replaced)
+        return awaitedBy(task)
+                .filter(old -> !old.cancelled && !old.deleted && old.state(tables.now()) != TaskState.CANCELLED)
                 .max(Comparator.comparingLong(old -> old.id));
     }
 
