@@ -1,5 +1,7 @@
 package dev.cordon.contract;
 
+import dev.cordon.Schedule;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -268,6 +270,51 @@ abstract class StepContract extends ContractBase {
 
         queue.tasks().retry();
         waitUntil(() -> status(id).snoozes() == 6);
+    }
+
+    @Test
+    void aTickThatHasFinishedAStepKeepsItsPayloadAndTheNextTickGetsTheNewOne() {
+        start((text, run) -> {
+            run.step("charge", () -> {
+                note("charge " + text);
+            });
+            run.await(GO, HOUR);
+            note("ship " + text);
+        });
+        long tick = waitingTick();
+
+        queue.schedule("s", Schedule.every(HOUR), JOB.task("new"));
+        assertThat(steps(tick)).containsExactly("charge DONE", "go WAITING");
+        queue.signal(tick, GO, "");
+        awaitState(tick, TaskState.SUCCEEDED);
+        queue.schedules().trigger("s");
+
+        waitUntil(() -> done.size() == 3);
+        assertThat(done).containsExactly("charge old", "ship old", "charge new");
+    }
+
+    @Test
+    void aTickThatHasFinishedNoStepGetsTheNewPayload() {
+        start((text, run) -> {
+            if (text.equals("old")) {
+                run.await(GO, HOUR);
+            }
+            note(text);
+        });
+        long tick = waitingTick();
+
+        queue.schedule("s", Schedule.every(HOUR), JOB.task("new"));
+
+        awaitState(tick, TaskState.SUCCEEDED);
+        assertThat(done).containsExactly("new");
+    }
+
+    private long waitingTick() {
+        queue.schedule("s", Schedule.every(HOUR), JOB.task("old"));
+        waitUntil(() -> queue.tasks().count() == 1);
+        long tick = queue.tasks().list(1).get(0).id();
+        awaitWaiting(tick, GO.name());
+        return tick;
     }
 
     private BatchStatus batch() {

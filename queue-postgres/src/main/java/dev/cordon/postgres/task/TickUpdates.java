@@ -10,7 +10,10 @@ import org.jdbi.v3.core.Handle;
 public final class TickUpdates {
     private TickUpdates() {}
 
-    /** Brings ticks that are about to wait up to date with their schedules, and returns those that are paused. */
+    /**
+     * Brings ticks that are about to wait up to date with their schedules, and returns those that are paused. A tick that has
+     * finished a step stays as it is if the payload has changed, since a new payload would run that step again.
+     */
     static Set<Long> refresh(Handle handle, List<Long> ids) {
         if (ids.isEmpty()) {
             return Set.of();
@@ -24,8 +27,10 @@ public final class TickUpdates {
                 .mapTo(Long.class)
                 .set();
         handle.createUpdate("""
-                        UPDATE cordon.schedule SET revised = false WHERE task_id = ANY (:ids) AND revised
-                        RETURNING cordon.rewrite_task(task_id, queue, kind, priority, flow_key, payload)
+                        UPDATE cordon.schedule s SET revised = false WHERE task_id = ANY (:ids) AND revised
+                        RETURNING CASE WHEN NOT EXISTS (SELECT FROM cordon.steps_of(s.task_id) WHERE state = 'done')
+                                         OR payload = (SELECT payload FROM cordon.task WHERE id = s.task_id)
+                                       THEN cordon.rewrite_task(task_id, queue, kind, priority, flow_key, payload) END
                         """).bindArray("ids", Long.class, ids).execute();
         return paused;
     }

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import java.util.Arrays;
+
 import dev.cordon.GivenUp;
 import dev.cordon.HeldKey;
 import dev.cordon.TaskEvent;
@@ -152,9 +154,10 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             }
             BatchRow.count(task, task.endState, -1);
         }
+        boolean finishedStep = transition.task().recurring() && task.hasFinishedStep();
         transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
         if (transition.to() instanceof Transition.Waiting to) {
-            boolean parked = (transition.task().recurring() ? refresh(task, orphans) : tables.replacements.blocks(task))
+            boolean parked = (transition.task().recurring() ? refresh(task, finishedStep, orphans) : tables.replacements.blocks(task))
                     || tables.stuckRuns.contains(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
             tables.notifications += due ? 1 : 0;
@@ -188,12 +191,17 @@ public record MemoryTransitionWriter(MemoryTables tables) {
         }
     }
 
-    /** Brings a tick up to date with its schedule, and tells whether that is paused. */
-    private boolean refresh(TaskRow tick, List<TaskRow> orphans) {
+    /**
+     * Brings a tick up to date with its schedule, and tells whether that is paused. A tick that has finished a step stays as it is
+     * if the payload has changed, since a new payload would run that step again.
+     */
+    private boolean refresh(TaskRow tick, boolean finishedStep, List<TaskRow> orphans) {
         ScheduleRow schedule = tables.scheduleOf(tick).orElseThrow();
         if (schedule.revised) {
             schedule.revised = false;
-            orphans.addAll(tick.rewrite(schedule.task));
+            if (!finishedStep || Arrays.equals(tick.payload, schedule.task.payload())) {
+                orphans.addAll(tick.rewrite(schedule.task));
+            }
         }
         return schedule.paused;
     }

@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
+import dev.cordon.spi.step.StoredStep;
+
 import dev.cordon.GivenUp;
 import dev.cordon.Progress;
 import dev.cordon.StepStatus;
@@ -184,6 +186,11 @@ public final class TaskRow {
 
     public Optional<StepRow> step(String name) {
         return steps.stream().filter(step -> step.name().equals(name)).findAny();
+    }
+
+    boolean hasFinishedStep() {
+        return steps.stream()
+                .anyMatch(step -> step.state() == StepStatus.State.DONE && !step.name().equals(StoredStep.RESULT));
     }
 
     public Optional<StepRow> waitingAt() {
