@@ -42,6 +42,18 @@ DO $$ BEGIN
     END IF;
 END $$;
 
+-- At a stricter level, the snapshot would be older than the locks below, and could lack rows. A schema that this transaction has
+-- installed has none to miss.
+DO $$ BEGIN
+    IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable')
+        AND NOT EXISTS (SELECT FROM cordon.schema_version WHERE installed_at = now())
+    THEN
+        RAISE USING MESSAGE = format('An upgrade at the isolation level %s could miss tasks. Upgrade with the console''s command '
+            'migrate, or on a connection that the application does not use, after: '
+            'SET default_transaction_isolation = ''read committed''.', current_setting('transaction_isolation'));
+    END IF;
+END $$;
+
 -- Takes all of its locks or none. If it waited for one while it had others, it could deadlock with a publisher.
 DO $$ BEGIN
     FOR try IN 1 .. 5000 LOOP
@@ -2421,6 +2433,7 @@ END $$;
 
 INSERT INTO cordon.schema_version (version, usable_from) VALUES (2, 2);
 
+-- Restores the role. The setting is empty if a JDBC driver in auto-commit mode has committed part of a long script.
 DO $$ BEGIN
-    PERFORM set_config('role', current_setting('cordon_upgrade.role'), true);
+    PERFORM set_config('role', role, true) FROM current_setting('cordon_upgrade.role') role WHERE role <> '';
 END $$;

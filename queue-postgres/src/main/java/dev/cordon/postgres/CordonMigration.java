@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It is a repeatable migration, so it takes none of the application's version numbers, and runs after the versioned
  * migrations. It runs only the files that the schema lacks, however the schema was installed.
  *
+ * <p>An upgrade is refused if Flyway's transaction is at a stricter level than {@code READ COMMITTED}.
+ *
  * <p>Cordon does not bring Flyway. No other class needs it.
  */
 public final class CordonMigration implements JavaMigration {

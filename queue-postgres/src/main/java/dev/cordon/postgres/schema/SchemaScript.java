@@ -17,6 +17,8 @@ public record SchemaScript(SchemaName schema, int from, int to) {
                 PERFORM %4$s;
                 IF EXISTS (SELECT FROM pg_tables WHERE schemaname = '%1$s' AND tablename = 'schema_version') THEN
                     SELECT max(version) INTO installed FROM "%1$s".schema_version;
+                ELSIF to_regclass('"%1$s".schema_version') IS NOT NULL THEN
+                    RAISE 'Another migration installed schema "%1$s" after this transaction took its snapshot. Migrate again in a new transaction.';
                 END IF;
                 IF installed <> %2$s THEN
                     RAISE 'This script is for version %2$s, but schema "%1$s" is at version %%. Print the right one with: cordon migrate --sql --schema %1$s --from %%',
