@@ -71,9 +71,6 @@ public final class CordonAutoConfiguration {
             ConfiguredKinds kinds,
             QueueTransactions transactions,
             ObjectProvider<PostgresQueueCustomizer> customizers) {
-        if (properties.flyway()) {
-            FlywayCheck.require(beans);
-        }
         PostgresQueue.Builder builder = new PropertyOverrides<>("cordon", dataSources.builder())
                 .with("schema", properties.schema(), PostgresQueue.Builder::schema)
                 .value()
@@ -81,7 +78,7 @@ public final class CordonAutoConfiguration {
                 .notifications(properties.notifications())
                 .codec(codec);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-        WorkQueue queue = builder.build();
+        WorkQueue queue = properties.flyway() ? FlywayCheck.build(builder, beans) : builder.build();
         return new SpringQueue(() -> queue, kinds, transactions);
     }
 

@@ -1,5 +1,7 @@
 package dev.cordon.postgres.schema;
 
+import dev.cordon.spi.OutdatedSchemaException;
+
 import dev.cordon.StoreException;
 import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.connection.ConnectionSource;
@@ -67,7 +69,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             List<String> files = SchemaScript.toLatest(schema, installed).files().stream()
                     .map(Migration::fileName)
                     .toList();
-            throw new StoreException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
+            throw new OutdatedSchemaException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
                             + "migrations jar, have Flyway run a CordonMigration on this database, or build the queue "
                             + "once with migrate(true) as a user with DDL rights.")
                     .formatted(

@@ -1,5 +1,9 @@
 package dev.cordon.spring.config;
 
+import dev.cordon.spi.OutdatedSchemaException;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.WorkQueue;
+
 import dev.cordon.postgres.CordonMigration;
 import java.util.Collection;
 import java.util.stream.Stream;
@@ -8,15 +12,27 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
-/** Stops start-up if {@code cordon.flyway} is true, and no Flyway would run Cordon's migration. */
+/** Stops start-up if {@code cordon.flyway} is true, and no Flyway runs Cordon's migration on the queue's schema. */
 public final class FlywayCheck {
     private FlywayCheck() {}
 
-    public static void require(ConfigurableListableBeanFactory beans) {
+    /** Builds the queue, which is not to migrate its schema itself. */
+    public static WorkQueue build(PostgresQueue.Builder builder, ConfigurableListableBeanFactory beans) {
         if (!ClassUtils.isPresent("org.flywaydb.core.Flyway", beans.getBeanClassLoader())) {
             throw noFlyway();
         }
         FlywayBeans.requireMigration(beans);
+        try {
+            return builder.build();
+        } catch (OutdatedSchemaException e) {
+            throw new SetupException(
+                    "cordon.flyway is true, but Flyway has not migrated the queue's schema. It migrates only its own "
+                            + "database, in the schema that cordon.schema names. " + e.getMessage(),
+                    "If a PostgresQueueCustomizer names the schema, name it in cordon.schema instead. If the queue is in "
+                            + "another database than Flyway's, set cordon.flyway=false. If the Flyway bean is your own, "
+                            + "declare it with @Bean(initMethod = \"migrate\").",
+                    e);
+        }
     }
 
     private static SetupException noFlyway() {

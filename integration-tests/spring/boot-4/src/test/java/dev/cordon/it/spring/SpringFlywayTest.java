@@ -1,5 +1,10 @@
 package dev.cordon.it.spring;
 
+import java.sql.Connection;
+import dev.cordon.spring.PostgresQueueCustomizer;
+import java.sql.SQLException;
+import java.sql.Statement;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -276,6 +281,69 @@ class SpringFlywayTest extends BootTestBase {
         assertThatThrownBy(() -> asMigrator.execute(committing)).rootCause().hasMessageContaining("in one transaction");
         asMigrator.execute(PostgresQueue.upgradeSql("cordon", 1));
         assertThat(version("cordon")).isEqualTo(LATEST);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"repeatable read", "serializable"})
+    void anUpgradeAboveReadCommittedIsRefusedWithTheCure(String level) {
+        sql.execute("ALTER DATABASE %s SET default_transaction_isolation = '%s'".formatted(schema, level));
+        asMigrator.execute(FIRST.sql());
+        String cure = "SET default_transaction_isolation = 'read committed'";
+
+        assertThatThrownBy(() -> flyway(new CordonMigration()).load().migrate()).hasStackTraceContaining(cure);
+        for (String script : List.of(PostgresQueue.upgradeSql("cordon", 1), Migration.ALL.get(1).sql())) {
+            assertThatThrownBy(() -> asMigrator.execute(script)).rootCause().hasMessageContainingAll(level, cure);
+        }
+        assertThat(version("cordon")).isEqualTo(1);
+
+        flyway(new CordonMigration()).initSql(cure).load().migrate();
+        assertThat(version("cordon")).isEqualTo(LATEST);
+    }
+
+    @Test
+    void aboveReadCommittedFlywayInstallsTheSchemaAndAcceptsOneThatCordonUpgraded() {
+        sql.execute("ALTER DATABASE %s SET default_transaction_isolation = serializable".formatted(schema));
+        asMigrator.execute(PostgresQueue.upgradeSql("user", 0, 1));
+        PostgresQueue.builder(source(migrator)).schema("user").build().close();
+
+        flyway(new CordonMigration(), new CordonMigration("user")).load().migrate();
+
+        assertThat(List.of(version("cordon"), version("user"))).containsOnly(LATEST);
+    }
+
+    @Test
+    void anInstallWhoseSnapshotIsOlderThanAnotherInstallSaysToRunAgain() throws SQLException {
+        try (Connection late = source(migrator).getConnection();
+                Statement statement = late.createStatement()) {
+            late.setAutoCommit(false);
+            late.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            statement.execute("SELECT 1");
+            asMigrator.execute(PostgresQueue.installSql("cordon"));
+
+            assertThatThrownBy(() -> statement.execute(PostgresQueue.installSql("cordon")))
+                    .hasMessageContainingAll("Another migration installed", "again");
+        }
+    }
+
+    @Test
+    void aSchemaThatOnlyACustomizerNamesStopsStartUpWithTheCause() {
+        assertRefused(OtherSchema.class, "Schema \"other\" is not installed", "cordon.flyway", "PostgresQueueCustomizer");
+    }
+
+    static class OtherSchema {
+        @Bean
+        PostgresQueueCustomizer otherSchema() {
+            return builder -> builder.schema("other");
+        }
+    }
+
+    @Test
+    void aQueueInAnotherDatabaseThanFlywaysStopsStartUpWithTheCause() {
+        set(
+                "cordon.schema=" + schema,
+                "spring.datasource.url=" + source(app).getUrl().replace("/" + schema + "?", "/postgres?"));
+
+        assertRefused(Inbox.class, "is not installed", "cordon.flyway", "another database");
     }
 
     @Test
