@@ -22,12 +22,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
@@ -35,32 +32,18 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 
 /** Tests the dashboard's forms and its access checks in Chromium. */
-@Tag("browser")
-@Timeout(300)
-class ActionsBrowserTest {
-    private static ChromeDriver browser;
+class ActionsBrowserTest extends BrowserTestBase {
     private final DashboardFixture fixture = new DashboardFixture();
     private final TestQueue queue = fixture.queue;
     private String root;
 
     @BeforeAll
-    static void start() {
-        browser = Chromium.start();
+    static void setUpBrowser() {
         browser.executeCdpCommand("Network.enable", Map.of());
-        browser.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 360, "height", 800, "deviceScaleFactor", 1, "mobile", false));
-    }
-
-    @AfterAll
-    static void quit() {
-        if (browser != null) {
-            browser.quit();
-        }
+        resize(360, 800);
     }
 
     @AfterEach

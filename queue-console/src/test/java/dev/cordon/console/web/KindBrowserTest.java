@@ -11,40 +11,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
-import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Tests the pages of kinds and errors in Chromium, and saves screenshots in {@code target/screenshots}. */
-@Tag("browser")
-@Timeout(300)
-class KindBrowserTest {
-    private static ChromeDriver browser;
-
+class KindBrowserTest extends BrowserTestBase {
     private final DashboardFixture fixture = new DashboardFixture();
     private final URI site = fixture.serve(DashboardOptions.defaults());
-
-    @BeforeAll
-    static void start() {
-        browser = Chromium.start();
-    }
-
-    @AfterAll
-    static void quit() {
-        if (browser != null) {
-            browser.quit();
-        }
-    }
 
     @AfterEach
     void close() {
@@ -60,9 +38,7 @@ class KindBrowserTest {
                 .worker()
                 .handle(KindPagesTest.SYNC.timeout(Duration.ofSeconds(9)), (number, run) -> {})
                 .start();
-        browser.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
+        resize(width, 1100);
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
         for (String path :
                 List.of("/kinds", "/kinds?name=sync", "/kinds?name=mail", "/errors", "/errors?state=quarantined")) {

@@ -23,29 +23,22 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.Point;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Tests in Chromium that a live page keeps its controls still, and says when it is out of date. */
-@Tag("browser")
-@Timeout(300)
-class LivePageBrowserTest {
+class LivePageBrowserTest extends BrowserTestBase {
     private static final TaskKind<String> MAIL = TaskKind.of("mail", String.class);
-    private static ChromeDriver browser;
 
     private final TestDatabase database = TestDatabase.shared();
     private final String schema = database.newSchema();
@@ -54,16 +47,8 @@ class LivePageBrowserTest {
     private DashboardServer server;
 
     @BeforeAll
-    static void start() {
-        browser = Chromium.start();
+    static void setUpBrowser() {
         browser.manage().window().setSize(new Dimension(1280, 900));
-    }
-
-    @AfterAll
-    static void quit() {
-        if (browser != null) {
-            browser.quit();
-        }
     }
 
     @BeforeEach

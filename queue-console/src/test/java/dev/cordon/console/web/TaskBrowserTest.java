@@ -24,46 +24,25 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
-import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Uses the page of a task and the list of tasks in Chromium, and saves screenshots in {@code target/screenshots}. */
-@Tag("browser")
-@Timeout(300)
-class TaskBrowserTest {
+class TaskBrowserTest extends BrowserTestBase {
     private static final TaskKind<String> ORDER = TaskKind.of("order", String.class);
     private static final TaskKind<String> PART = TaskKind.of("part", String.class);
     private static final Signal<Approval> APPROVAL = Signal.of("approval", Approval.class);
     private static final String HOSTILE = DashboardFixture.HOSTILE;
-
-    private static ChromeDriver browser;
 
     private final DashboardFixture fixture = new DashboardFixture();
     private final TestQueue queue = fixture.queue;
     private final URI site = fixture.serve(DashboardOptions.defaults());
 
     record Approval(String by) {}
-
-    @BeforeAll
-    static void start() {
-        browser = Chromium.start();
-    }
-
-    @AfterAll
-    static void quit() {
-        if (browser != null) {
-            browser.quit();
-        }
-    }
 
     @BeforeEach
     void enter() {
@@ -318,8 +297,6 @@ class TaskBrowserTest {
     }
 
     private static void resize(int width) {
-        browser.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
+        resize(width, 1100);
     }
 }

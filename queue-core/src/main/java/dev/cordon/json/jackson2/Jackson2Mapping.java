@@ -1,5 +1,7 @@
 package dev.cordon.json.jackson2;
 
+import dev.cordon.json.mapping.CachingMapping;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -17,11 +19,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import dev.cordon.json.mapping.ClassLayouts;
 import dev.cordon.json.mapping.FieldPath;
-import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.MappingRules;
-import dev.cordon.json.mapping.WriterCache;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Type;
@@ -29,20 +28,14 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the rules for payloads to copies of a Jackson 2 mapper. The Spring starter has its counterpart for Jackson 3. */
-public final class Jackson2Mapping implements JsonMapping {
-    private final WriterCache<ObjectWriter> writers = new WriterCache<>(this::newWriter);
-    private final ClassLayouts layouts = new ClassLayouts(writers::get);
+public final class Jackson2Mapping extends CachingMapping<ObjectWriter, ObjectReader> {
     private final ObjectMapper strict;
     private final ObjectMapper lenient;
-    private final Map<Type, ObjectReader> readers = new ConcurrentHashMap<>();
-    private final Map<Type, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson2Mapping(ObjectMapper mapper) {
         ObjectMapper original = withMissingModules(mapper);
@@ -150,20 +143,12 @@ public final class Jackson2Mapping implements JsonMapping {
 
     @Override
     public void write(Object value, Type declared, OutputStream out) throws IOException {
-        writers.get(declared, value.getClass()).writeValue(out, value);
+        writer(declared, value.getClass()).writeValue(out, value);
     }
 
     @Override
-    public @Nullable Object readStrictly(byte[] json, Type type) throws IOException {
-        return readers.computeIfAbsent(type, unused -> strict.readerFor(strict.constructType(type)))
-                .readValue(json);
-    }
-
-    @Override
-    public @Nullable Object readLeniently(byte[] json, Type type) throws IOException {
-        return lenientReaders
-                .computeIfAbsent(type, unused -> lenient.readerFor(lenient.constructType(type)))
-                .readValue(json);
+    protected @Nullable Object read(byte[] json, Type type, boolean isLenient) throws IOException {
+        return reader(type, isLenient).readValue(json);
     }
 
     @Override
@@ -179,11 +164,6 @@ public final class Jackson2Mapping implements JsonMapping {
     }
 
     @Override
-    public ClassLayouts layouts() {
-        return layouts;
-    }
-
-    @Override
     public List<FieldPath.Step> pathOf(IOException failure) {
         return failure instanceof JsonMappingException located
                 ? located.getPath().stream()
@@ -192,7 +172,14 @@ public final class Jackson2Mapping implements JsonMapping {
                 : List.of();
     }
 
-    private ObjectWriter newWriter(Type declared, Class<?> actual) {
+    @Override
+    protected ObjectReader newReader(Type type, boolean isLenient) {
+        ObjectMapper mapper = isLenient ? lenient : strict;
+        return mapper.readerFor(mapper.constructType(type));
+    }
+
+    @Override
+    protected ObjectWriter newWriter(Type declared, Class<?> actual) {
         JavaType type = strict.constructType(declared);
         return strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
                 .forType(

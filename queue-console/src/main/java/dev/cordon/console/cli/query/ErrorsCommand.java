@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.query;
 
+import dev.cordon.console.cli.shared.KindAndQueueOptions;
+
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
 import dev.cordon.TaskState;
@@ -25,17 +27,8 @@ public final class ErrorsCommand extends ChangeCommand {
     @Option(names = "--state", paramLabel = "STATE", description = "failed, quarantined or delayed. Default: failed")
     private TaskState state = TaskState.FAILED;
 
-    @Option(
-            names = {"-k", "--kind"},
-            paramLabel = "NAME",
-            description = "Only tasks of this kind.")
-    private @Nullable String kind;
-
-    @Option(
-            names = {"-q", "--queue"},
-            paramLabel = "NAME",
-            description = "Only tasks in this queue.")
-    private @Nullable String queueName;
+    @Mixin
+    private KindAndQueueOptions only = new KindAndQueueOptions();
 
     @Option(
             names = "--newest",
@@ -65,7 +58,7 @@ public final class ErrorsCommand extends ChangeCommand {
             throw new IllegalArgumentException(
                     "--newest is %s; it must be from 1 to %s.".formatted(newest, ErrorGroups.MAX_TASKS));
         }
-        ErrorQuery query = new ErrorQuery(state, kind, queueName);
+        ErrorQuery query = new ErrorQuery(state, only.kind(), only.queue());
         return key == null ? list(queue, query) : retry(queue, query, key);
     }
 

@@ -1,5 +1,7 @@
 package dev.cordon.console.cli.shared;
 
+import picocli.CommandLine.Mixin;
+
 import dev.cordon.TaskState;
 import dev.cordon.console.operations.query.TaskQuery;
 import java.util.ArrayList;
@@ -18,17 +20,8 @@ public final class FilterOptions {
             description = "delayed, ready, running, quarantined, succeeded, failed or cancelled")
     private List<TaskState> states = new ArrayList<>();
 
-    @Option(
-            names = {"-k", "--kind"},
-            paramLabel = "NAME",
-            description = "Only tasks of this kind.")
-    private @Nullable String kind;
-
-    @Option(
-            names = {"-q", "--queue"},
-            paramLabel = "NAME",
-            description = "Only tasks in this queue.")
-    private @Nullable String queue;
+    @Mixin
+    private KindAndQueueOptions only = new KindAndQueueOptions();
 
     @Option(names = "--schedule", paramLabel = "NAME", description = "Only the ticks of this schedule.")
     private @Nullable String schedule;
@@ -52,6 +45,6 @@ public final class FilterOptions {
     private boolean suspects;
 
     public TaskQuery query(List<Long> ids) {
-        return new TaskQuery(ids, Set.copyOf(states), kind, queue, schedule, batch, flowKey, text, suspects, parent);
+        return new TaskQuery(ids, Set.copyOf(states), only.kind(), only.queue(), schedule, batch, flowKey, text, suspects, parent);
     }
 }

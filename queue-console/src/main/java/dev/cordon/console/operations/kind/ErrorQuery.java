@@ -70,6 +70,6 @@ public record ErrorQuery(
     }
 
     private TaskQuery tasks(List<Long> ids) {
-        return new TaskQuery(ids, Set.of(state), kind, queue, null, null, null, null, false);
+        return new TaskQuery(ids, Set.of(state), kind, queue, null, null, null, null, false, null);
     }
 }

@@ -21,21 +21,7 @@ public record TaskQuery(
         boolean suspects,
         @Nullable Long parent) {
 
-    public static final TaskQuery ALL = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, null, false);
-
-    /** A query for tasks of any parent, or of none. */
-    public TaskQuery(
-            List<Long> ids,
-            Set<TaskState> states,
-            @Nullable String kind,
-            @Nullable String queue,
-            @Nullable String schedule,
-            @Nullable String batch,
-            @Nullable String flowKey,
-            @Nullable String text,
-            boolean suspects) {
-        this(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, null);
-    }
+    public static final TaskQuery ALL = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, null, false, null);
 
     public TaskQuery withStates(Set<TaskState> states) {
         return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);
@@ -62,7 +48,7 @@ public record TaskQuery(
     }
 
     public boolean usesOnlyStateKindAndQueue() {
-        return equals(new TaskQuery(List.of(), states, kind, queue, null, null, null, null, false));
+        return equals(new TaskQuery(List.of(), states, kind, queue, null, null, null, null, false, null));
     }
 
     /** Describes the conditions other than ids and states, as a phrase to follow the word "tasks". */

@@ -21,7 +21,7 @@ class TaskSearchTest {
             queue.enqueueAll(LongStream.rangeClosed(1, 25_000)
                     .mapToObj(id -> kind.task(matchingIds.contains(id) ? "match" : "other"))
                     .toList());
-            TaskQuery query = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, "match", false);
+            TaskQuery query = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, "match", false, null);
 
             List<List<Long>> pages = new ArrayList<>();
             for (OptionalLong next = OptionalLong.of(Long.MAX_VALUE); next.isPresent() && pages.size() < 10; ) {

@@ -1,16 +1,13 @@
 package dev.cordon.spring.json.jackson3;
 
-import dev.cordon.json.mapping.ClassLayouts;
+import dev.cordon.json.mapping.CachingMapping;
+
 import dev.cordon.json.mapping.FieldPath;
-import dev.cordon.json.mapping.JsonMapping;
 import dev.cordon.json.mapping.MappingRules;
-import dev.cordon.json.mapping.WriterCache;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -32,13 +29,9 @@ import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.util.TokenBuffer;
 
 /** Applies the rules for payloads to copies of a Jackson 3 mapper. */
-public final class Jackson3Mapping implements JsonMapping {
-    private final WriterCache<ObjectWriter> writers = new WriterCache<>(this::newWriter);
-    private final ClassLayouts layouts = new ClassLayouts(writers::get);
+public final class Jackson3Mapping extends CachingMapping<ObjectWriter, ObjectReader> {
     private final JsonMapper strict;
     private final JsonMapper lenient;
-    private final Map<Type, ObjectReader> readers = new ConcurrentHashMap<>();
-    private final Map<Type, ObjectReader> lenientReaders = new ConcurrentHashMap<>();
 
     public Jackson3Mapping(JsonMapper original) {
         strict = copy(original, false)
@@ -119,28 +112,16 @@ public final class Jackson3Mapping implements JsonMapping {
     @Override
     public void write(Object value, Type declared, OutputStream out) throws IOException {
         try {
-            writers.get(declared, value.getClass()).writeValue(out, value);
+            writer(declared, value.getClass()).writeValue(out, value);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
     @Override
-    public @Nullable Object readStrictly(byte[] json, Type type) throws IOException {
+    protected @Nullable Object read(byte[] json, Type type, boolean isLenient) throws IOException {
         try {
-            return readers.computeIfAbsent(type, unused -> strict.readerFor(strict.constructType(type)))
-                    .readValue(json);
-        } catch (JacksonException e) {
-            throw new IOException(e.getMessage(), e);
-        }
-    }
-
-    @Override
-    public @Nullable Object readLeniently(byte[] json, Type type) throws IOException {
-        try {
-            return lenientReaders
-                    .computeIfAbsent(type, unused -> lenient.readerFor(lenient.constructType(type)))
-                    .readValue(json);
+            return reader(type, isLenient).readValue(json);
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -159,11 +140,6 @@ public final class Jackson3Mapping implements JsonMapping {
     }
 
     @Override
-    public ClassLayouts layouts() {
-        return layouts;
-    }
-
-    @Override
     public List<FieldPath.Step> pathOf(IOException failure) {
         return failure.getCause() instanceof JacksonException located
                 ? located.getPath().stream()
@@ -172,7 +148,14 @@ public final class Jackson3Mapping implements JsonMapping {
                 : List.of();
     }
 
-    private ObjectWriter newWriter(Type declared, Class<?> actual) {
+    @Override
+    protected ObjectReader newReader(Type type, boolean isLenient) {
+        JsonMapper mapper = isLenient ? lenient : strict;
+        return mapper.readerFor(mapper.constructType(type));
+    }
+
+    @Override
+    protected ObjectWriter newWriter(Type declared, Class<?> actual) {
         JavaType type = strict.constructType(declared);
         return strict.writer(SerializationFeature.EAGER_SERIALIZER_FETCH)
                 .forType(
