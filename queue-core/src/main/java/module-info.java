@@ -37,6 +37,7 @@ module dev.cordon {
     exports dev.cordon.containment to
             dev.cordon.contract;
     exports dev.cordon.encoding to
+            dev.cordon.contract,
             dev.cordon.spring,
             dev.cordon.testkit;
     exports dev.cordon.flow to

@@ -1,5 +1,9 @@
 package dev.cordon.contract;
 
+import dev.cordon.encoding.Encoder;
+import dev.cordon.JacksonCodec;
+import dev.cordon.spi.task.NewTask;
+
 import dev.cordon.Schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -307,6 +311,26 @@ abstract class StepContract extends ContractBase {
 
         awaitState(tick, TaskState.SUCCEEDED);
         assertThat(done).containsExactly("new");
+    }
+
+    @Test
+    void aWaitThatBeginsAgainIsNotProgressOfItsRun() {
+        ManualWorker worker = worker();
+        HandlerStore handlers = worker.session.handlers();
+        long parent = worker.claim(MAIL, enqueue(MAIL.task("parent")));
+        NewTask part = new Encoder(new JacksonCodec()).task(FETCH.task("child"));
+        handlers.startChildren(worker.id, worker.run(parent), "parts", 1, List.of(part));
+        worker.failForGood(worker.claimOnly(FETCH, 1).get(0).id(), FETCH);
+        worker.handBack(parent);
+        advanceClock(MOMENT);
+        worker.claim(MAIL, parent);
+        NewWait all = new NewWait("all", 2, StepStatus.Type.ALL_CHILDREN, null, List.of(), "parts");
+
+        assertThat(handlers.await(worker.id, worker.run(parent), all).orElseThrow().done()).isTrue();
+        queue.tasks().ofKind("fetch").retry();
+        assertThat(handlers.await(worker.id, worker.run(parent), all).orElseThrow().done()).isFalse();
+
+        assertThat(worker.handBack(parent).get(0).task().madeProgress()).isFalse();
     }
 
     private long waitingTick() {

@@ -154,7 +154,7 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             }
             BatchRow.count(task, task.endState, -1);
         }
-        boolean finishedStep = transition.task().recurring() && task.hasFinishedStep();
+        boolean finishedStep = transition.task().recurring() && task.finishedSteps().findAny().isPresent();
         transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
         if (transition.to() instanceof Transition.Waiting to) {
             boolean parked = (transition.task().recurring() ? refresh(task, finishedStep, orphans) : tables.replacements.blocks(task))

@@ -26,19 +26,21 @@ public record StepTable(MemoryTables tables) {
                             task.steps.stream().filter(other -> !other.name().equals(step.name())), Stream.of(step))
                     .sorted(Comparator.comparingInt(StepRow::number))
                     .toList();
-            task.finishedSteps += step.isDone() && !step.isResult() ? 1 : 0;
+            if (step.isDone()) {
+                task.finishedInRun = Stream.concat(task.finishedInRun.stream(), Stream.of(step.name()))
+                        .collect(Collectors.toUnmodifiableSet());
+            }
         });
     }
 
     /** Deletes a finished step, and takes back what was counted with it. */
     public void rollBack(TaskRow task, String name) {
         task.step(name).filter(StepRow::isDone).ifPresent(step -> {
-            tables.tasks.update(task, () -> {
-                task.steps = task.steps.stream()
-                        .filter(other -> !other.name().equals(name))
-                        .toList();
-                task.finishedSteps = Math.max(0, task.finishedSteps - 1);
-            });
+            tables.tasks.update(
+                    task,
+                    () -> task.steps = task.steps.stream()
+                            .filter(other -> !other.name().equals(name))
+                            .toList());
             step.counts().forEach((count, amount) -> BatchRow.add(task, Map.of(count, -amount)));
         });
     }

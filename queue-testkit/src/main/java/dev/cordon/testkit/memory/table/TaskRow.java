@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory.table;
 
-import dev.cordon.spi.step.StoredStep;
-
 import dev.cordon.GivenUp;
 import dev.cordon.Progress;
 import dev.cordon.StepStatus;
@@ -80,8 +78,8 @@ public final class TaskRow {
     public @Nullable TaskRow parent;
     public boolean deleted;
 
-    /** Whether its current run has finished a step. */
-    public int finishedSteps;
+    /** The names of the steps that its current run has finished, though one may since have been taken back. */
+    public Set<String> finishedInRun = Set.of();
 
     public TaskPhase phase = TaskPhase.WAITING;
     public TaskCounters counters = TaskCounters.CLEAN;
@@ -177,7 +175,7 @@ public final class TaskRow {
                 ? StoredTask.RunWork.NONE
                 : new StoredTask.RunWork(
                         checkpoint != null && !checkpointChangedAt.isBefore(claimedAt),
-                        finishedSteps > 0,
+                        finishedSteps().anyMatch(step -> finishedInRun.contains(step.name())),
                         steps.stream()
                                 .filter(step -> step.state() == StepStatus.State.RUNNING)
                                 .map(StepRow::name)
@@ -188,9 +186,8 @@ public final class TaskRow {
         return steps.stream().filter(step -> step.name().equals(name)).findAny();
     }
 
-    boolean hasFinishedStep() {
-        return steps.stream()
-                .anyMatch(step -> step.state() == StepStatus.State.DONE && !step.name().equals(StoredStep.RESULT));
+    Stream<StepRow> finishedSteps() {
+        return steps.stream().filter(step -> step.isDone() && !step.isResult());
     }
 
     public Optional<StepRow> waitingAt() {
@@ -320,7 +317,7 @@ public final class TaskRow {
         alone = false;
         cancelled = false;
         outcomeUnknown = false;
-        finishedSteps = 0;
+        finishedInRun = Set.of();
         interruptSteps(StepStatus.State.RUNNING);
     }
 }
