@@ -143,6 +143,20 @@ abstract class ContainmentContract extends ContractBase {
     }
 
     @Test
+    void aTaskThatExpiresAsItsStuckRunEndsIsReportedAsExpired() {
+        ManualWorker worker = worker();
+        Duration life = Duration.ofSeconds(2);
+        long stuck = worker.claim(MAIL, enqueue(MAIL.task("stuck").expiresAfter(life)));
+        giveUp(worker, stuck, MAIL);
+        worker.session.runs().setStuck(worker.id, List.of());
+        advanceClock(life.plus(MOMENT));
+
+        assertThat(worker.session.upkeep().promote().expired())
+                .extracting(each -> each.task().id())
+                .containsExactly(stuck);
+    }
+
+    @Test
     void aReplacementThatExpiredAndIsRetriedStillWaitsForTheRunThatItReplaces() {
         ManualWorker worker = worker();
         long old = worker.claim(MAIL, enqueue(MAIL.task("old").uniqueBy(REPLACING)));

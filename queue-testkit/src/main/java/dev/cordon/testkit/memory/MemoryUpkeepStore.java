@@ -1,5 +1,7 @@
 package dev.cordon.testkit.memory;
 
+import java.util.stream.Stream;
+
 import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
@@ -33,19 +35,24 @@ record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
         int due = promoteDue();
         // PostgreSQL takes three transactions, which decides the order of the tasks that become ready.
         tables.beginTransaction();
-        tables.stuckRuns.settle();
-        List<Transition> expired = tables.tasks.expired(tables.now()).stream()
+        List<Transition> decided = Stream.concat(
+                        tables.stuckRuns.forgetEnded().stream(), tables.tasks.expired(tables.now()).stream())
+                .distinct()
+                .sorted(comparing(task -> task.id))
                 .map(tables::stored)
                 .map(AdminPolicy::refresh)
                 .toList();
-        new MemoryTransitionWriter(tables).apply(expired, null);
+        new MemoryTransitionWriter(tables).apply(decided, null);
+        List<Transition> ended = decided.stream()
+                .filter(each -> each.to() instanceof Transition.Ended)
+                .toList();
         int started = tables.replacements.start(id -> true);
         tables.beginTransaction();
         due += promoteDue();
         return new Outcome(
-                started + expired.size() + due,
+                started + ended.size() + due,
                 tables.tasks.nextWaiting(Set.of(Lane.values()), tables.now()).map(tables::until),
-                expired);
+                ended.stream().filter(Transition::expires).toList());
     }
 
     private int promoteDue() {

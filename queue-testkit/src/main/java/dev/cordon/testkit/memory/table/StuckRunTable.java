@@ -1,6 +1,5 @@
 package dev.cordon.testkit.memory.table;
 
-import dev.cordon.admin.AdminPolicy;
 import dev.cordon.spi.task.WaitFacts;
 import java.util.List;
 import java.util.Map;
@@ -80,22 +79,14 @@ public final class StuckRunTable {
                 .toList();
     }
 
-    /** Forgets the ended runs, and lets their tasks start. */
-    public void settle() {
-        for (long id : ended()) {
-            byTask.remove(id);
-            tables.version++;
-            new MemoryTransitionWriter(tables)
-                    .apply(
-                            tables
-                                    .tasks
-                                    .find(id)
-                                    .filter(task -> task.phase != TaskPhase.ENDED)
-                                    .map(tables::stored)
-                                    .map(AdminPolicy::refresh)
-                                    .stream()
-                                    .toList(),
-                            null);
-        }
+    /** Forgets the ended runs, and returns their unfinished tasks, which the caller is to unpark. */
+    public List<TaskRow> forgetEnded() {
+        List<Long> ended = ended();
+        ended.forEach(byTask::remove);
+        tables.version += ended.size();
+        return ended.stream()
+                .flatMap(id -> tables.tasks.find(id).stream())
+                .filter(task -> task.phase != TaskPhase.ENDED)
+                .toList();
     }
 }
