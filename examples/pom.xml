@@ -17,6 +17,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <commonmark.version>0.33.0</commonmark.version>
     <zjsonpatch.version>7.9.0</zjsonpatch.version>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -24,6 +24,7 @@
     <skipITs>${skipTests}</skipITs>
     <!-- -Dbrowser adds the tests that need Chromium and its driver. -->
     <excludedGroups>browser</excludedGroups>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cordon</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

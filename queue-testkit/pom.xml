@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cordon.testkit</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
