@@ -24,8 +24,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Fills a queue with one of everything that can be stored. Each task's payload says what it is. What is due stays due, and what
- * waits does so for a lifetime, so the date makes no difference. Dumps of this are kept for good: add to it, and change nothing.
+ * Fills a queue with one of everything that version 1 can store. Each task's payload says what it is. What is due stays due, and what
+ * waits does so for a lifetime, so the date makes no difference. Dumps of this are kept for good: change nothing.
  */
 final class DumpContents {
     static final Duration LIFETIME = Duration.ofDays(36_000);
@@ -180,7 +180,7 @@ final class DumpContents {
         queue.pauses().pauseQueue("bulk");
     }
 
-    private static TaskKind<String> kept(String name) {
+    static TaskKind<String> kept(String name) {
         return TaskKind.of(name, String.class)
                 .poison(POISON)
                 .retention(Retention.defaults().maxAge(LIFETIME));

@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -63,16 +65,11 @@ class DumpMaker {
         try (TestDatabase database = TestDatabase.embedded()) {
             Psql sql = new Psql(database.dataSource(), "cordon");
             sql.run(USE_UP_TRANSACTIONS);
-            try (WorkQueue queue = PostgresQueue.builder(database.jdbcUrl()).build();
-                    TaskStore store = PostgresStore.open(database.jdbcUrl(), "cordon");
-                    WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
+            fill(database, "cordon", (queue, session) -> {
                 DumpContents.fill(queue, session);
-                try (Connection connection = database.dataSource().getConnection()) {
-                    queue.within(connection)
-                            .schedule("unadopted", DumpContents.HOURLY, DumpContents.TICK.task("declared"));
-                }
-            }
-            sql.run(BACKDATE);
+                declareWithin(database, queue);
+            });
+            fill(database, Version2Contents.SCHEMA, Version2Contents::fill);
             sql.run("CREATE SCHEMA expected");
             UpgradeTest.VIEWS.forEach(
                     view -> sql.run("CREATE TABLE expected.%1$s AS TABLE cordon.%1$s".formatted(view)));
@@ -83,9 +80,26 @@ class DumpMaker {
 
                     """.formatted(release);
             Files.writeString(
-                    UpgradeTest.DUMPS.resolve(release + ".sql"),
+                    new Dump(release).file(),
                     header + dump(database),
                     StandardOpenOption.CREATE_NEW);
+        }
+    }
+
+    private static void fill(TestDatabase database, String schema, BiConsumer<WorkQueue, WorkerSession> contents) {
+        try (WorkQueue queue = PostgresQueue.builder(database.jdbcUrl()).schema(schema).build();
+                TaskStore store = PostgresStore.open(database.jdbcUrl(), schema);
+                WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
+            contents.accept(queue, session);
+        }
+        new Psql(database.dataSource(), schema).run(BACKDATE);
+    }
+
+    private static void declareWithin(TestDatabase database, WorkQueue queue) {
+        try (Connection connection = database.dataSource().getConnection()) {
+            queue.within(connection).schedule("unadopted", DumpContents.HOURLY, DumpContents.TICK.task("declared"));
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -95,7 +109,7 @@ class DumpMaker {
                         "--column-inserts",
                         "--no-owner",
                         "--no-privileges",
-                        "--schema=cordon|expected",
+                        "--schema=cordon|expected|" + Version2Contents.SCHEMA,
                         database.jdbcUrl().substring("jdbc:".length()))
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         command.environment().put("PGTZ", "UTC");

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cordon.BatchStatus;
 import dev.cordon.Death;
 import dev.cordon.KindStatus;
@@ -28,11 +27,7 @@ import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.testkit.TestDatabase;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.sql.Connection;
-import java.sql.Statement;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -40,19 +35,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a release stored survives every later one. Each dump is restored on a new server, migrated, read back and run to its end. */
 class UpgradeTest {
-    static final Path DUMPS = Path.of("src/test/resources/upgrade/dumps");
     static final List<String> VIEWS = List.of("tasks", "schedules", "batches", "deaths");
 
     /** The SHA-256 of each released file. A database that has run one never runs it again, so a change would reach only new ones. */
     private static final Map<String, String> RELEASED =
-            Map.of("V1__initial_schema.sql", "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e");
+            Map.of("V1__initial_schema.sql", "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e",
+            "V2__runs_replacements_and_leases.sql", "d708803fa3ef1176b2f967f75031a24591a3458b4e1f6cf59432f7f3f3707c66");
 
     /** Each thing in a schema on a line, without the schema's name. */
     private static final String CATALOGUE = """
@@ -70,16 +64,10 @@ class UpgradeTest {
 
     private static final Set<String> TICKS = Set.of("hourly", "nightly", "polling", "parked", "declared");
 
-    private final Map<String, Long> ids = new HashMap<>();
     private final List<String> ran = new CopyOnWriteArrayList<>();
+    private Map<String, Long> ids;
     private Psql sql;
     private WorkQueue queue;
-
-    static List<Path> dumps() throws IOException {
-        try (Stream<Path> files = Files.list(DUMPS)) {
-            return files.sorted().toList();
-        }
-    }
 
     @Test
     void releasedMigrationsNeverChange() throws Exception {
@@ -94,14 +82,11 @@ class UpgradeTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dumps")
-    void aReleasedDatabaseMigratesReadsBackWholeAndRunsToItsEnd(Path dump) throws Exception {
+    @MethodSource("dev.cordon.it.schema.Dump#all")
+    void aReleasedDatabaseMigratesReadsBackWholeAndRunsToItsEnd(Dump dump) throws Exception {
         try (TestDatabase server = TestDatabase.embedded()) {
             sql = new Psql(server.dataSource(), "cordon");
-            try (Connection connection = server.dataSource().getConnection();
-                    Statement statement = connection.createStatement()) {
-                statement.execute(Files.readString(dump));
-            }
+            dump.restoreOn(server);
             assertThat(sql.number("SELECT max(version) FROM cordon.schema_version"))
                     .as("Each migration of a release needs its checksum")
                     .isLessThanOrEqualTo(RELEASED.size());
@@ -151,10 +136,7 @@ class UpgradeTest {
     }
 
     private void tasksReadBack() throws IOException {
-        ObjectMapper json = new ObjectMapper();
-        for (var payload : queue.tasks().payloads(100, 1000).entrySet()) {
-            ids.put(json.readValue(payload.getValue().bytes(), String.class), payload.getKey());
-        }
+        ids = Dump.taskIds(queue);
 
         assertThat(queue.tasks().list(100)).extracting(TaskStatus::state).containsOnly(TaskState.values());
         assertThat(task("suspect"))
