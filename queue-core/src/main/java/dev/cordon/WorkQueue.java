@@ -57,6 +57,11 @@ public interface WorkQueue extends Publisher, AutoCloseable {
     /** The payload of a task, for as long as the task is stored. */
     <T> Optional<T> payload(long taskId, TaskKind<T> kind);
 
+    /** Like {@link #payload(long, TaskKind)}, for a kind with a result. */
+    default <T> Optional<T> payload(long taskId, ResultKind<T, ?> kind) {
+        return payload(taskId, kind.kind());
+    }
+
     /** The steps and waits of a task, in the order in which they were first reached. They are kept as long as the task. */
     List<StepStatus> steps(long taskId);
 

@@ -138,7 +138,8 @@ class StepsTest extends Snippets {
                 .id();
 
         assertThat(queue.awaitResult(id, COUNT_BOOK, Duration.ZERO)).isEqualTo(3);
-        assertThat(test.enqueued(COUNT_PAGE.kind())).containsExactly("one two", "three");
+        assertThat(test.enqueued(COUNT_PAGE)).containsExactly("one two", "three");
+        test.assertThat(COUNT_PAGE, "three").is(TaskState.SUCCEEDED);
     }
 
     @Test

@@ -140,6 +140,11 @@ public final class TestQueue implements WorkQueue {
         return new Runs<>(scripts, kind);
     }
 
+    /** Like {@link #runsOf(TaskKind)}, for a kind with a result. */
+    public <T> Runs<T> runsOf(ResultKind<T, ?> kind) {
+        return runsOf(kind.kind());
+    }
+
     /** Adds a listener. It is called on the test's thread as the clock moves, and what it throws reaches the test. */
     public void listen(QueueListener listener) {
         listeners.add(Objects.requireNonNull(listener, "listener"));
@@ -148,6 +153,11 @@ public final class TestQueue implements WorkQueue {
     /** The payloads of a kind that were enqueued and not turned away, in order, as a handler would decode them. */
     public <T> List<T> enqueued(TaskKind<T> kind) {
         return enqueues.payloads(kind);
+    }
+
+    /** Like {@link #enqueued(TaskKind)}, for a kind with a result. */
+    public <T> List<T> enqueued(ResultKind<T, ?> kind) {
+        return enqueued(kind.kind());
     }
 
     /**
@@ -198,6 +208,11 @@ public final class TestQueue implements WorkQueue {
     /** Asserts that a task with this payload was enqueued, and goes on with the last that was. */
     public <T> TaskAssert assertThat(TaskKind<T> kind, T payload) {
         return assertThat(enqueues.lastId(kind, payload));
+    }
+
+    /** Like {@link #assertThat(TaskKind, Object)}, for a kind with a result. */
+    public <T> TaskAssert assertThat(ResultKind<T, ?> kind, T payload) {
+        return assertThat(kind.kind(), payload);
     }
 
     /** Asserts that a schedule has a tick, and goes on with its newest. */

@@ -85,6 +85,15 @@ class SchemaTest {
     }
 
     @Test
+    void anInstallThatCommitsEachStatementStopsBeforeItChangesAnything() {
+        String committing = PostgresQueue.installSql(schema).replace("END $$;", "END $$; COMMIT;");
+
+        assertThatThrownBy(() -> new Psql(database.dataSource(), "cordon").run(committing))
+                .hasMessageContaining("in one transaction");
+        assertThat(sql.run("SELECT 1 FROM pg_namespace WHERE nspname = 'cordon'")).isEmpty();
+    }
+
+    @Test
     void anApplicationWithoutDdlRightsIsToldWhatToRunAndThenWorks() throws Exception {
         DataSource application = newUser();
         assertThatThrownBy(() -> builder(application).migrate(false).build())
@@ -99,6 +108,9 @@ class SchemaTest {
             new Psql(database.dataSource(), "cordon").run(owner, PostgresQueue.installSql(schema));
             owner.commit();
         }
+        assertThatThrownBy(() -> builder(application).migrate(false).build())
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll("permission denied", "run the grants");
         sql.run("""
                 GRANT USAGE ON SCHEMA cordon TO cordon;
                 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA cordon TO cordon;

@@ -1,5 +1,6 @@
 package dev.cordon.console.cli;
 
+import dev.cordon.console.operations.admin.SignalRefusedException;
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
@@ -152,7 +153,7 @@ final class CommandRunner {
                         ? String.valueOf(failure.getMessage())
                                 .replaceFirst(" Run \\S+\\.sql.*", " Check --url and --schema, or run: cordon migrate")
                         : failure.toString());
-        return failure instanceof NotFoundException ? ExitStatus.PROBLEM : ExitStatus.ERROR;
+        return failure instanceof NotFoundException || failure instanceof SignalRefusedException ? ExitStatus.PROBLEM : ExitStatus.ERROR;
     }
 
     private static void printError(Terminal terminal, @Nullable String message) {

@@ -71,7 +71,7 @@ class TaskCommandsTest {
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> queue.find(task).orElseThrow().state() == TaskState.SUCCEEDED);
         assertThat(cordon(0, "task", id, "--result").strip()).isEqualTo("\"7\"");
-        assertThat(cordon(2, "signal", id, "go")).contains("takes no signal");
+        assertThat(cordon(1, "signal", id, "go")).contains("takes no signal");
     }
 
     @Test

@@ -61,6 +61,10 @@ public final class SqlErrors {
         return state != null && REFUSED.stream().anyMatch(state::startsWith);
     }
 
+    public static boolean isMissingRight(Exception failure) {
+        return hasState(failure, "42501");
+    }
+
     public static boolean isDeadlock(Exception failure) {
         return hasState(failure, DEADLOCK);
     }

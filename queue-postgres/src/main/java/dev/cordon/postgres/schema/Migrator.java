@@ -60,8 +60,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
     }
 
     public void prepare(boolean migrate) {
-        // This too may wait for another node's migration, which can lock the table of versions.
-        int installed = withoutTimeouts(sources.shared(), handle -> VersionChecks.installed(handle, schema));
+        int installed = installed();
         if (installed >= Migration.latestVersion()) {
             return;
         }
@@ -70,8 +69,8 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
                     .map(Migration::fileName)
                     .toList();
             throw new OutdatedSchemaException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
-                            + "migrations jar, have Flyway run a CordonMigration on this database, or build the queue "
-                            + "once with migrate(true) as a user with DDL rights.")
+                            + "migrations jar or the command \"cordon migrate\" as a user with DDL rights, "
+ + "or have Flyway run a CordonMigration on this database.")
                     .formatted(
                             schema.name(),
                             installed == 0 ? "not installed" : "at version " + installed,
@@ -84,9 +83,26 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             throw failed(
                     schema,
                     e,
-                    "If this user has no DDL rights, have PostgresQueue.%s run by one who has, and use migrate(false)."
+                    ("If this user has no DDL rights, have one who has run the command \"cordon migrate\", "
+ + "or the SQL that PostgresQueue.%s returns.")
                             .formatted(
                                     installed == 0 ? "installSql(schema)" : "upgradeSql(schema, " + installed + ")"));
+        }
+    }
+
+    /** This too may wait for another node's migration, which can lock the table of versions. */
+    private int installed() {
+        try {
+            return withoutTimeouts(sources.shared(), handle -> VersionChecks.installed(handle, schema));
+        } catch (StoreException e) {
+            if (!SqlErrors.isMissingRight(e)) {
+                throw e;
+            }
+            throw new StoreException(
+                    ("This user may not read schema \"%s\". %s Have the schema's owner run the grants under \"Rights\" in "
+                                    + "docs/sql.md. To upgrade the schema, a user must be a member of the owner's role.")
+                            .formatted(schema.name(), e.getMessage()),
+                    e);
         }
     }
 

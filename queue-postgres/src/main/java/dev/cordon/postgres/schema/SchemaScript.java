@@ -24,6 +24,13 @@ public record SchemaScript(SchemaName schema, int from, int to) {
                     RAISE 'This script is for version %2$s, but schema "%1$s" is at version %%. Print the right one with: cordon migrate --sql --schema %1$s --from %%',
                         installed, installed;
                 END IF;
+                PERFORM set_config('cordon_upgrade.checked', 'yes', true);
+            END $$;
+            -- That setting lasts only to the end of its transaction.
+            DO $$ BEGIN
+                IF current_setting('cordon_upgrade.checked', true) IS DISTINCT FROM 'yes' THEN
+                    RAISE 'Run this script in one transaction, as with: psql --single-transaction --set ON_ERROR_STOP=1 --file FILE';
+                END IF;
             END $$;
             """;
 
@@ -56,7 +63,7 @@ public record SchemaScript(SchemaName schema, int from, int to) {
                 .toList();
     }
 
-    /** The files, after a statement that fails unless the schema is at version {@code from}. */
+    /** The files, after statements that fail unless they are in one transaction, on a schema at version {@code from}. */
     public String sql() {
         String files =
                 files().stream().map(file -> "\n" + schema.rewrite(file.sql())).collect(Collectors.joining());

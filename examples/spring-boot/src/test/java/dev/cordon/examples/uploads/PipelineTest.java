@@ -77,7 +77,7 @@ class PipelineTest {
 
         assertThat(api.view(id).status()).isEqualTo("published");
         assertThat(webhook.calls).hasSize(2).containsOnly(webhook.calls.get(0));
-        assertThat(queue.enqueued(UploadPipeline.COUNT_WORDS.kind())).containsExactly("one two", "three");
+        assertThat(queue.enqueued(UploadPipeline.COUNT_WORDS)).containsExactly("one two", "three");
     }
 
     @Test

@@ -52,11 +52,10 @@ public final class SignalSender {
         TaskStatus task = queue.find(taskId).orElseThrow(() -> NotFoundException.task(taskId));
         try {
             if (!queue.signal(taskId, signal, RawPayload.of(json.getBytes(UTF_8)))) {
-                throw new IllegalArgumentException(
-                        "Task %s has succeeded or was cancelled, so it takes no signal.".formatted(taskId));
+                throw new SignalRefusedException("Task %s has succeeded or was cancelled, so it takes no signal.".formatted(taskId));
             }
         } catch (IllegalStateException tooManyUnread) {
-            throw new IllegalArgumentException(tooManyUnread.getMessage(), tooManyUnread);
+            throw new SignalRefusedException(String.valueOf(tooManyUnread.getMessage()));
         }
         List<String> awaited = task.waitingFor().map(WaitingFor::signals).orElse(List.of());
         String sent = "Sent signal \"%s\" to task %s, with the value %s."
