@@ -130,9 +130,13 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.execute("SELECT " + SchemaScript.lock(schema));
             int installed = VersionChecks.installed(handle, schema);
-            return installed < Migration.latestVersion()
-                    && statement.execute(
-                            SchemaScript.toLatest(schema, installed).sql());
+            if (installed >= Migration.latestVersion()) {
+                return false;
+            }
+            Map<String, String> original = SessionSettings.apply(handle, Citus.migrationSettings(handle), true);
+            statement.execute(SchemaScript.toLatest(schema, installed).sql());
+            SessionSettings.apply(handle, original, true);
+            return true;
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }

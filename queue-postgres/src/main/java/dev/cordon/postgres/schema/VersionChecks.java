@@ -21,20 +21,25 @@ public final class VersionChecks {
 
     private VersionChecks() {}
 
-    /** The schema's version, or 0 if it is not installed. It costs two reads and no lock. */
+    /** The schema's version, or 0 if it is not installed. It costs two reads, or three with Citus, and no lock. */
     static int installed(Handle handle, SchemaName schema) {
-        boolean present = handle.createQuery("""
+        record Found(boolean schema, boolean citus) {}
+        Found found = handle.createQuery("""
                         SELECT current_setting('server_version_num')::int / 10000 AS server,
                                current_setting('server_encoding') AS encoding,
-                               EXISTS (SELECT FROM pg_tables WHERE schemaname = :schema AND tablename = 'schema_version') AS present
-                        """)
+                               EXISTS (SELECT FROM pg_tables WHERE schemaname = :schema AND tablename = 'schema_version') AS present,
+                               %s AS citus
+                        """.formatted(Citus.IS_PRESENT))
                 .bind("schema", schema.name())
                 .map((row, context) -> {
                     checkServer(row.getInt("server"), row.getString("encoding"));
-                    return row.getBoolean("present");
+                    return new Found(row.getBoolean("present"), row.getBoolean("citus"));
                 })
                 .one();
-        return present ? requireUsable(handle) : 0;
+        if (found.citus()) {
+            Citus.requireOrdinaryTables(handle, schema);
+        }
+        return found.schema() ? requireUsable(handle) : 0;
     }
 
     /** Returns the schema's version. */
