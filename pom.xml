@@ -46,6 +46,8 @@
     <maven.install.skip>false</maven.install.skip>
     <!-- Tests end before the optimising compiler pays for itself. -DargLine= brings it back, as for a long simulation. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- The tests with this tag run with -Dslow, or if -Dtest names them. -->
+    <excludedGroups>slow</excludedGroups>
 
     <!-- A version before 3.2, as in Quarkus, whose abort() loses the connection. -->
     <agroal.version>2.8</agroal.version>
@@ -435,6 +437,28 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Builds apart, or the next full build would find the classes up to date and check nothing. -->
     <profile>
       <id>quick</id>

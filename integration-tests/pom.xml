@@ -133,32 +133,13 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <excludes>
-                <exclude>*DrillTest</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
-    <!-- -Dcontainment adds the drills that crash worker JVMs. They run after the other tests, since they use all cores. -->
+    <!-- The containment drills run after the other tests, since they use all cores. -->
     <profile>
-      <id>containment</id>
+      <id>slow</id>
       <activation>
         <property>
-          <name>containment</name>
+          <name>slow</name>
         </property>
       </activation>
       <build>
@@ -167,15 +148,19 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
               <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>slow</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
                 <id>containment-drills</id>
                 <goals>
                   <goal>test</goal>
                 </goals>
                 <configuration>
                   <forkCount>1</forkCount>
-                  <includes>
-                    <include>*DrillTest</include>
-                  </includes>
+                  <groups>slow</groups>
                 </configuration>
               </execution>
             </executions>

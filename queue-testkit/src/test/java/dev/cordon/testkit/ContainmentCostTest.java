@@ -1,5 +1,6 @@
 package dev.cordon.testkit;
 
+import org.junit.jupiter.api.Tag;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Measures what containment costs, in deaths and in simulated time. Each test prints its figures; {@code -Dseeds=30} gives those in
  * the docs.
  */
+@Tag("slow")
 class ContainmentCostTest {
     static final int SEEDS = Integer.getInteger("seeds", 3);
     static final int KILLER = -1;

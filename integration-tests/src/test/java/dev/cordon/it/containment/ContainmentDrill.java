@@ -1,5 +1,6 @@
 package dev.cordon.it.containment;
 
+import org.junit.jupiter.api.Tag;
 import static org.awaitility.Awaitility.await;
 
 import dev.cordon.Enqueued;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A queue of its own, and real worker JVMs under supervisors. Their logs are kept in target/drills. */
+@Tag("slow")
 @Execution(ExecutionMode.CONCURRENT)
 abstract class ContainmentDrill {
     static final String SURVIVE_OOM = "-XX:-ExitOnOutOfMemoryError";

@@ -1,5 +1,6 @@
 package dev.cordon.testkit.simulation;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
@@ -52,6 +53,7 @@ class SimulationTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({
         "NO_FENCE, One owner",
