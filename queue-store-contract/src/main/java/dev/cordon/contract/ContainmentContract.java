@@ -1,14 +1,13 @@
 package dev.cordon.contract;
 
-import dev.cordon.Batch;
-import dev.cordon.Retention;
-import dev.cordon.TaskStatus;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cordon.Batch;
 import dev.cordon.Finding;
+import dev.cordon.Retention;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
+import dev.cordon.TaskStatus;
 import dev.cordon.UniqueKey;
 import dev.cordon.WorkerNotice;
 import dev.cordon.retry.RetryPolicy;
@@ -177,7 +176,8 @@ abstract class ContainmentContract extends ContractBase {
     void aReplacementDoesNotJoinTheBatchOfACancelledRunOnceUpkeepHasRun() {
         ManualWorker worker = worker();
         queue.enqueueBatch(Batch.named("import"), List.of(FETCH.task("keeps the batch open")));
-        long old = worker.claim(MAIL, enqueue(MAIL.task("old").uniqueBy(REPLACING).inBatch("import")));
+        long old =
+                worker.claim(MAIL, enqueue(MAIL.task("old").uniqueBy(REPLACING).inBatch("import")));
         long first = enqueue(MAIL.task("first").uniqueBy(REPLACING));
         queue.tasks().withId(old, first).cancel();
         giveUp(worker, old, MAIL);

@@ -1,21 +1,17 @@
 package dev.cordon.contract;
 
-import dev.cordon.encoding.Encoder;
-import dev.cordon.JacksonCodec;
-import dev.cordon.spi.task.NewTask;
-
-import dev.cordon.Schedule;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.Batch;
 import dev.cordon.BatchStatus;
+import dev.cordon.JacksonCodec;
 import dev.cordon.NoResultException;
 import dev.cordon.PermanentFailure;
 import dev.cordon.PoisonPolicy;
 import dev.cordon.ResultKind;
 import dev.cordon.Run;
+import dev.cordon.Schedule;
 import dev.cordon.Snooze;
 import dev.cordon.StepStatus;
 import dev.cordon.Steps;
@@ -23,9 +19,11 @@ import dev.cordon.TaskEvent;
 import dev.cordon.TaskKind;
 import dev.cordon.TaskState;
 import dev.cordon.TypeOf;
+import dev.cordon.encoding.Encoder;
 import dev.cordon.spi.HandlerStore;
 import dev.cordon.spi.step.NewStep;
 import dev.cordon.spi.step.NewWait;
+import dev.cordon.spi.task.NewTask;
 import dev.cordon.spi.task.Transition;
 import java.io.IOException;
 import java.time.Duration;
@@ -326,9 +324,15 @@ abstract class StepContract extends ContractBase {
         worker.claim(MAIL, parent);
         NewWait all = new NewWait("all", 2, StepStatus.Type.ALL_CHILDREN, null, List.of(), "parts");
 
-        assertThat(handlers.await(worker.id, worker.run(parent), all).orElseThrow().done()).isTrue();
+        assertThat(handlers.await(worker.id, worker.run(parent), all)
+                        .orElseThrow()
+                        .done())
+                .isTrue();
         queue.tasks().ofKind("fetch").retry();
-        assertThat(handlers.await(worker.id, worker.run(parent), all).orElseThrow().done()).isFalse();
+        assertThat(handlers.await(worker.id, worker.run(parent), all)
+                        .orElseThrow()
+                        .done())
+                .isFalse();
 
         assertThat(worker.handBack(parent).get(0).task().madeProgress()).isFalse();
     }

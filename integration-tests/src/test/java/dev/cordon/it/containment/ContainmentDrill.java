@@ -1,6 +1,5 @@
 package dev.cordon.it.containment;
 
-import org.junit.jupiter.api.Tag;
 import static org.awaitility.Awaitility.await;
 
 import dev.cordon.Enqueued;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 

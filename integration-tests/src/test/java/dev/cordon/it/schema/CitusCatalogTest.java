@@ -55,7 +55,8 @@ class CitusCatalogTest {
         open("cordon");
         sql.run("INSERT INTO pg_dist_partition VALUES ('cordon.task')");
 
-        assertThatThrownBy(() -> open("cordon")).hasMessageContaining("Citus manages these in schema \"cordon\": task.");
+        assertThatThrownBy(() -> open("cordon"))
+                .hasMessageContaining("Citus manages these in schema \"cordon\": task.");
         open("other");
     }
 

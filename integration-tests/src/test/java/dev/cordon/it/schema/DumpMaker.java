@@ -79,15 +79,13 @@ class DumpMaker {
                     -- The schema `expected` holds what that release's public views showed.
 
                     """.formatted(release);
-            Files.writeString(
-                    new Dump(release).file(),
-                    header + dump(database),
-                    StandardOpenOption.CREATE_NEW);
+            Files.writeString(new Dump(release).file(), header + dump(database), StandardOpenOption.CREATE_NEW);
         }
     }
 
     private static void fill(TestDatabase database, String schema, BiConsumer<WorkQueue, WorkerSession> contents) {
-        try (WorkQueue queue = PostgresQueue.builder(database.jdbcUrl()).schema(schema).build();
+        try (WorkQueue queue =
+                        PostgresQueue.builder(database.jdbcUrl()).schema(schema).build();
                 TaskStore store = PostgresStore.open(database.jdbcUrl(), schema);
                 WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
             contents.accept(queue, session);

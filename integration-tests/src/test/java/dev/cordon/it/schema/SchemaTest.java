@@ -90,7 +90,8 @@ class SchemaTest {
 
         assertThatThrownBy(() -> new Psql(database.dataSource(), "cordon").run(committing))
                 .hasMessageContaining("in one transaction");
-        assertThat(sql.run("SELECT 1 FROM pg_namespace WHERE nspname = 'cordon'")).isEmpty();
+        assertThat(sql.run("SELECT 1 FROM pg_namespace WHERE nspname = 'cordon'"))
+                .isEmpty();
     }
 
     @Test

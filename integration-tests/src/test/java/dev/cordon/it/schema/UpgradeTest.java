@@ -44,9 +44,11 @@ class UpgradeTest {
     static final List<String> VIEWS = List.of("tasks", "schedules", "batches", "deaths");
 
     /** The SHA-256 of each released file. A database that has run one never runs it again, so a change would reach only new ones. */
-    private static final Map<String, String> RELEASED =
-            Map.of("V1__initial_schema.sql", "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e",
-            "V2__runs_replacements_and_leases.sql", "d708803fa3ef1176b2f967f75031a24591a3458b4e1f6cf59432f7f3f3707c66");
+    private static final Map<String, String> RELEASED = Map.of(
+            "V1__initial_schema.sql",
+            "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e",
+            "V2__runs_replacements_and_leases.sql",
+            "d708803fa3ef1176b2f967f75031a24591a3458b4e1f6cf59432f7f3f3707c66");
 
     /** Each thing in a schema on a line, without the schema's name. */
     private static final String CATALOGUE = """

@@ -44,14 +44,16 @@ final class Version2Contents {
 
     /** The last worker is left with a running task, and is dead as soon as the session is closed. */
     static void fill(WorkQueue queue, WorkerSession session) {
-        long checkout = queue.enqueue(WORK.task("checkout").expiresAfter(LIFETIME)).id();
+        long checkout =
+                queue.enqueue(WORK.task("checkout").expiresAfter(LIFETIME)).id();
         queue.signal(checkout, NOTE, "an early note");
         queue.enqueue(WORK.task("sleeper"));
         queue.enqueue(WORK.task("parent"));
         queue.enqueueBatch(
                 Batch.named("counted").retainedFor(LIFETIME), List.of(WORK.task("finished"), WORK.task("pending")));
         queue.enqueue(CALL.task("refused").flowKey("partner"));
-        long reserved = queue.enqueue(RESERVE.task("cancelled").delayedBy(LIFETIME)).id();
+        long reserved =
+                queue.enqueue(RESERVE.task("cancelled").delayedBy(LIFETIME)).id();
         queue.enqueue(RESERVE.task("expired").delayedBy(HOUR.dividedBy(2)).expiresAfter(HOUR));
         try (Worker worker = new Version2Contents().worker(queue).start()) {
             waitUntil(() ->
@@ -88,21 +90,20 @@ final class Version2Contents {
             done.add("begin " + name);
             return run.idempotencyKey();
         });
-        String result =
-                switch (name) {
-                    case "checkout" -> await(run, APPROVED) + ", " + await(run, NOTE);
-                    case "pending", "second child" -> await(run, APPROVED);
-                    case "parent" ->
-                        String.join(
-                                ", ",
-                                run.start("children", List.of(WORK.task("first child"), WORK.task("second child")))
-                                        .awaitResults(WORK));
-                    case "sleeper" -> {
-                        run.sleep("rest", HOUR);
-                        yield "awake";
-                    }
-                    default -> name;
-                };
+        String result = switch (name) {
+            case "checkout" -> await(run, APPROVED) + ", " + await(run, NOTE);
+            case "pending", "second child" -> await(run, APPROVED);
+            case "parent" ->
+                String.join(
+                        ", ",
+                        run.start("children", List.of(WORK.task("first child"), WORK.task("second child")))
+                                .awaitResults(WORK));
+            case "sleeper" -> {
+                run.sleep("rest", HOUR);
+                yield "awake";
+            }
+            default -> name;
+        };
         run.count("rows", 3);
         return key.equals(run.idempotencyKey()) ? result : "The idempotency key has changed.";
     }

@@ -1,6 +1,5 @@
 package dev.cordon.console.cli;
 
-import dev.cordon.console.operations.admin.SignalRefusedException;
 import dev.cordon.StoreException;
 import dev.cordon.TaskSelection;
 import dev.cordon.TaskState;
@@ -27,6 +26,7 @@ import dev.cordon.console.cli.shared.DatabaseUrl;
 import dev.cordon.console.cli.shared.ExitStatus;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.admin.Pausable;
+import dev.cordon.console.operations.admin.SignalRefusedException;
 import dev.cordon.console.operations.enqueue.PayloadReader;
 import dev.cordon.console.operations.query.NotFoundException;
 import dev.cordon.console.text.InputParser;
@@ -153,7 +153,9 @@ final class CommandRunner {
                         ? String.valueOf(failure.getMessage())
                                 .replaceFirst(" Run \\S+\\.sql.*", " Check --url and --schema, or run: cordon migrate")
                         : failure.toString());
-        return failure instanceof NotFoundException || failure instanceof SignalRefusedException ? ExitStatus.PROBLEM : ExitStatus.ERROR;
+        return failure instanceof NotFoundException || failure instanceof SignalRefusedException
+                ? ExitStatus.PROBLEM
+                : ExitStatus.ERROR;
     }
 
     private static void printError(Terminal terminal, @Nullable String message) {

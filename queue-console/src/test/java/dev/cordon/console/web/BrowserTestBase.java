@@ -1,13 +1,12 @@
 package dev.cordon.console.web;
 
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.openqa.selenium.chrome.ChromeDriver;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
-
 import org.junit.jupiter.api.parallel.ResourceLock;
+import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Starts one Chromium for each test class. The classes share the field, so they must not run at the same time. */
 @Tag("browser")

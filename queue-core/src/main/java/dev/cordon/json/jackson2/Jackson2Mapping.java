@@ -1,7 +1,5 @@
 package dev.cordon.json.jackson2;
 
-import dev.cordon.json.mapping.CachingMapping;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -19,6 +17,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.cordon.json.mapping.CachingMapping;
 import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.MappingRules;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.cordon.json.mapping;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -40,10 +40,11 @@ final class Citus {
         }
         List<String> managed = names(handle, MANAGED_TABLES, schema);
         if (!managed.isEmpty()) {
-            throw new StoreException(("Cordon needs ordinary tables, but Citus manages these in schema \"%s\": %s. Drop "
-                            + "any foreign keys between them and reference tables, and call undistribute_table on "
-                            + "each that Citus still manages.")
-                    .formatted(schema.name(), String.join(", ", managed)));
+            throw new StoreException(
+                    ("Cordon needs ordinary tables, but Citus manages these in schema \"%s\": %s. Drop "
+                                    + "any foreign keys between them and reference tables, and call undistribute_table on "
+                                    + "each that Citus still manages.")
+                            .formatted(schema.name(), String.join(", ", managed)));
         }
     }
 

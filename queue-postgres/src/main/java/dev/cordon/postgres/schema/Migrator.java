@@ -1,7 +1,5 @@
 package dev.cordon.postgres.schema;
 
-import dev.cordon.spi.OutdatedSchemaException;
-
 import dev.cordon.StoreException;
 import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.connection.ConnectionSource;
@@ -12,6 +10,7 @@ import dev.cordon.postgres.jdbc.SchemaName;
 import dev.cordon.postgres.jdbc.SessionSettings;
 import dev.cordon.postgres.jdbc.SqlErrors;
 import dev.cordon.spi.NewerSchemaException;
+import dev.cordon.spi.OutdatedSchemaException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -68,14 +67,15 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             List<String> files = SchemaScript.toLatest(schema, installed).files().stream()
                     .map(Migration::fileName)
                     .toList();
-            throw new OutdatedSchemaException(("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
-                            + "migrations jar or the command \"cordon migrate\" as a user with DDL rights, "
- + "or have Flyway run a CordonMigration on this database.")
-                    .formatted(
-                            schema.name(),
-                            installed == 0 ? "not installed" : "at version " + installed,
-                            Migration.latestVersion(),
-                            String.join(", ", files)));
+            throw new OutdatedSchemaException(
+                    ("Schema \"%s\" is %s, and this library needs version %s. Run %s from the "
+                                    + "migrations jar or the command \"cordon migrate\" as a user with DDL rights, "
+                                    + "or have Flyway run a CordonMigration on this database.")
+                            .formatted(
+                                    schema.name(),
+                                    installed == 0 ? "not installed" : "at version " + installed,
+                                    Migration.latestVersion(),
+                                    String.join(", ", files)));
         }
         try {
             withoutTimeouts(sources.unpooled(), handle -> migrate(handle, schema));
@@ -84,7 +84,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
                     schema,
                     e,
                     ("If this user has no DDL rights, have one who has run the command \"cordon migrate\", "
- + "or the SQL that PostgresQueue.%s returns.")
+                                    + "or the SQL that PostgresQueue.%s returns.")
                             .formatted(
                                     installed == 0 ? "installSql(schema)" : "upgradeSql(schema, " + installed + ")"));
         }

@@ -1,10 +1,9 @@
 package dev.cordon.spring.config;
 
-import dev.cordon.spi.OutdatedSchemaException;
-import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.WorkQueue;
-
 import dev.cordon.postgres.CordonMigration;
+import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.spi.OutdatedSchemaException;
 import java.util.Collection;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;

@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory;
 
-import java.util.stream.Stream;
-
 import static java.util.Comparator.comparing;
 
 import dev.cordon.Death;
@@ -28,6 +26,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 record MemoryUpkeepStore(MemoryTables tables) implements UpkeepStore {
     @Override

@@ -1,13 +1,12 @@
 package dev.cordon.console.cli.query;
 
-import dev.cordon.console.cli.shared.KindAndQueueOptions;
-
 import dev.cordon.ErrorGroup;
 import dev.cordon.ErrorGroups;
 import dev.cordon.TaskState;
 import dev.cordon.WorkQueue;
 import dev.cordon.console.cli.shared.ChangeCommand;
 import dev.cordon.console.cli.shared.ExitStatus;
+import dev.cordon.console.cli.shared.KindAndQueueOptions;
 import dev.cordon.console.cli.shared.LimitOption;
 import dev.cordon.console.cli.shared.RootCommand;
 import dev.cordon.console.operations.admin.ChangePlan;

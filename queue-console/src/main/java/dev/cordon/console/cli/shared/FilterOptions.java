@@ -1,13 +1,12 @@
 package dev.cordon.console.cli.shared;
 
-import picocli.CommandLine.Mixin;
-
 import dev.cordon.TaskState;
 import dev.cordon.console.operations.query.TaskQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that select tasks. */
@@ -45,6 +44,7 @@ public final class FilterOptions {
     private boolean suspects;
 
     public TaskQuery query(List<Long> ids) {
-        return new TaskQuery(ids, Set.copyOf(states), only.kind(), only.queue(), schedule, batch, flowKey, text, suspects, parent);
+        return new TaskQuery(
+                ids, Set.copyOf(states), only.kind(), only.queue(), schedule, batch, flowKey, text, suspects, parent);
     }
 }

@@ -52,7 +52,8 @@ public final class SignalSender {
         TaskStatus task = queue.find(taskId).orElseThrow(() -> NotFoundException.task(taskId));
         try {
             if (!queue.signal(taskId, signal, RawPayload.of(json.getBytes(UTF_8)))) {
-                throw new SignalRefusedException("Task %s has succeeded or was cancelled, so it takes no signal.".formatted(taskId));
+                throw new SignalRefusedException(
+                        "Task %s has succeeded or was cancelled, so it takes no signal.".formatted(taskId));
             }
         } catch (IllegalStateException tooManyUnread) {
             throw new SignalRefusedException(String.valueOf(tooManyUnread.getMessage()));

@@ -21,7 +21,8 @@ public record TaskQuery(
         boolean suspects,
         @Nullable Long parent) {
 
-    public static final TaskQuery ALL = new TaskQuery(List.of(), Set.of(), null, null, null, null, null, null, false, null);
+    public static final TaskQuery ALL =
+            new TaskQuery(List.of(), Set.of(), null, null, null, null, null, null, false, null);
 
     public TaskQuery withStates(Set<TaskState> states) {
         return new TaskQuery(ids, states, kind, queue, schedule, batch, flowKey, text, suspects, parent);

@@ -1,7 +1,6 @@
 package dev.cordon.spring.json.jackson3;
 
 import dev.cordon.json.mapping.CachingMapping;
-
 import dev.cordon.json.mapping.FieldPath;
 import dev.cordon.json.mapping.MappingRules;
 import java.io.IOException;

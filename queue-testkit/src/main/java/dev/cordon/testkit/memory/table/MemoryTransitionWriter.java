@@ -1,7 +1,5 @@
 package dev.cordon.testkit.memory.table;
 
-import java.util.Arrays;
-
 import dev.cordon.GivenUp;
 import dev.cordon.HeldKey;
 import dev.cordon.TaskEvent;
@@ -17,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -154,10 +153,13 @@ public record MemoryTransitionWriter(MemoryTables tables) {
             }
             BatchRow.count(task, task.endState, -1);
         }
-        boolean finishedStep = transition.task().recurring() && task.finishedSteps().findAny().isPresent();
+        boolean finishedStep =
+                transition.task().recurring() && task.finishedSteps().findAny().isPresent();
         transition.fromStep().ifPresent(step -> orphans.addAll(tables.steps.forgetFrom(task, step)));
         if (transition.to() instanceof Transition.Waiting to) {
-            boolean parked = (transition.task().recurring() ? refresh(task, finishedStep, orphans) : tables.replacements.blocks(task))
+            boolean parked = (transition.task().recurring()
+                            ? refresh(task, finishedStep, orphans)
+                            : tables.replacements.blocks(task))
                     || tables.stuckRuns.contains(task);
             boolean due = !parked && to.dueIn().compareTo(Duration.ZERO) <= 0;
             tables.notifications += due ? 1 : 0;

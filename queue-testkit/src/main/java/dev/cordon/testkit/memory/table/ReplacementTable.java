@@ -1,8 +1,7 @@
 package dev.cordon.testkit.memory.table;
 
-import dev.cordon.TaskState;
-
 import dev.cordon.TaskEvent;
+import dev.cordon.TaskState;
 import dev.cordon.spi.task.Lane;
 import dev.cordon.spi.task.NewEvent;
 import dev.cordon.spi.task.Transition;

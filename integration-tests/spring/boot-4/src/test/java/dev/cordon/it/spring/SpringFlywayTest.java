@@ -1,10 +1,5 @@
 package dev.cordon.it.spring;
 
-import java.sql.Connection;
-import dev.cordon.spring.PostgresQueueCustomizer;
-import java.sql.SQLException;
-import java.sql.Statement;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,9 +8,13 @@ import dev.cordon.WorkQueue;
 import dev.cordon.migrations.Migration;
 import dev.cordon.postgres.CordonMigration;
 import dev.cordon.postgres.PostgresQueue;
+import dev.cordon.spring.PostgresQueueCustomizer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationVersion;
@@ -291,7 +290,8 @@ class SpringFlywayTest extends BootTestBase {
         String cure = "SET default_transaction_isolation = 'read committed'";
 
         assertThatThrownBy(() -> flyway(new CordonMigration()).load().migrate()).hasStackTraceContaining(cure);
-        for (String script : List.of(PostgresQueue.upgradeSql("cordon", 1), Migration.ALL.get(1).sql())) {
+        for (String script : List.of(
+                PostgresQueue.upgradeSql("cordon", 1), Migration.ALL.get(1).sql())) {
             assertThatThrownBy(() -> asMigrator.execute(script)).rootCause().hasMessageContainingAll(level, cure);
         }
         assertThat(version("cordon")).isEqualTo(1);
@@ -327,7 +327,8 @@ class SpringFlywayTest extends BootTestBase {
 
     @Test
     void aSchemaThatOnlyACustomizerNamesStopsStartUpWithTheCause() {
-        assertRefused(OtherSchema.class, "Schema \"other\" is not installed", "cordon.flyway", "PostgresQueueCustomizer");
+        assertRefused(
+                OtherSchema.class, "Schema \"other\" is not installed", "cordon.flyway", "PostgresQueueCustomizer");
     }
 
     static class OtherSchema {
