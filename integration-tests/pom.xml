@@ -17,7 +17,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- These tests often wait. Each JVM has a server of its own. -->
-    <forkCount>3</forkCount>
+    <forkCount>4</forkCount>
   </properties>
 
   <dependencies>

@@ -222,6 +222,8 @@
         </property>
       </activation>
       <properties>
+        <!-- One Chromium at a time. -->
+        <forkCount>1</forkCount>
         <excludedGroups/>
       </properties>
     </profile>

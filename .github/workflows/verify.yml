@@ -20,7 +20,7 @@ jobs:
           - name: All checks
             command: .ci/run
           - name: Testcontainers
-            command: mvn --batch-mode --no-transfer-progress verify -Dquick -Dcordon.test.database=testcontainers
+            command: mvn --batch-mode --no-transfer-progress verify -Dquick -Dslow -Dcordon.test.database=testcontainers
     steps:
       - uses: actions/checkout@v5
         with:

@@ -20,6 +20,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.jar.forceCreation>true</maven.jar.forceCreation>
+    <!-- The same tests run on Spring Boot 4. Here they run with -Dslow, or if -Dtest names them. -->
+    <skipTests>true</skipTests>
   </properties>
 
   <dependencyManagement>
@@ -250,6 +252,28 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>false</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>false</skipTests>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -19,7 +19,7 @@ public abstract class StoreContract {
     /** An empty store, which the suite closes. */
     protected abstract TaskStore newStore();
 
-    /** Returns when the store's clock has moved on by at least this much, which is never over a second. */
+    /** Returns when the store's clock has moved on by at least this much, which is never over three seconds. */
     protected abstract void advanceClock(Duration time);
 
     @Nested

@@ -8,6 +8,7 @@ import dev.cordon.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -16,6 +17,7 @@ class DemoTest {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final Screen screen = new Screen(new PrintStream(output, true, UTF_8), false);
 
+    @Tag("slow")
     @Test
     void aHugePageCostsThreeDeathsIsRefusedByACapAndCostsNoneInASandbox() throws Exception {
         try (TestDatabase database = TestDatabase.embedded();

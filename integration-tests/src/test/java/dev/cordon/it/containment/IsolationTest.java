@@ -105,9 +105,14 @@ class IsolationTest extends PostgresTestBase {
     @Test
     void cleanWorkGetsATurnBetweenSuspectsThatSurvive() throws InterruptedException {
         suspects(2);
-        enqueue(200, OTHER.task("clean"));
         List<String> order = new CopyOnWriteArrayList<>();
-        Handler<String> note = (text, run) -> order.add(run.kind());
+        Handler<String> note = (text, run) -> {
+            // Not sooner, since a new worker may claim clean work before it has seen the suspects.
+            if (order.isEmpty()) {
+                enqueue(200, OTHER.task("clean"));
+            }
+            order.add(run.kind());
+        };
 
         worker().concurrency(2).handle(TEXT, note).handle(OTHER, note).runUntilIdle();
 

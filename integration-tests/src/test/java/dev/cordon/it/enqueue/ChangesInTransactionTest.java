@@ -7,6 +7,7 @@ import static dev.cordon.TaskState.RUNNING;
 import static dev.cordon.TaskState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cordon.Backoff;
 import dev.cordon.Batch;
@@ -177,6 +178,21 @@ class ChangesInTransactionTest extends PostgresTestBase {
         connection.commit();
 
         awaitState(next, SUCCEEDED);
+    }
+
+    @Test
+    void aRetryUnderAnOldSnapshotIsNotParkedBehindAStuckRunThatHasEnded() throws Exception {
+        long id = enqueue(TEXT.task("stuck"));
+        worker().handle(TEXT, (text, run) -> {
+                    throw new PermanentFailure("No.");
+                })
+                .runUntilIdle();
+        sql.run("INSERT INTO cordon.stuck_run (task_id, kind) VALUES (%s, 'text')".formatted(id));
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        sql.run(connection, "SELECT 1");
+        sql.run("DELETE FROM cordon.stuck_run");
+
+        assertThatThrownBy(() -> within.tasks().withId(id).retry()).hasMessageContaining("40001");
     }
 
     @Test

@@ -42,7 +42,10 @@ class ActivityWriteTest extends PostgresTestBase {
         long id = queue.enqueue(TEXT.task("a")).id();
         try (Connection other = transaction()) {
             sql.run(other, "LOCK cordon.activity IN SHARE MODE");
-            queue.worker().handle(TEXT, (text, run) -> {}).runUntilIdle();
+            // The worker waits a lease for the lock.
+            worker().lease(Duration.ofSeconds(5))
+                    .handle(TEXT, (text, run) -> {})
+                    .runUntilIdle();
         }
 
         assertThat(queue.find(id).orElseThrow().state()).isEqualTo(TaskState.SUCCEEDED);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cordon.WorkQueue;
+import dev.cordon.contract.ManualWorker;
 import dev.cordon.it.support.Psql;
 import dev.cordon.postgres.PostgresQueue;
 import dev.cordon.postgres.store.PostgresStore;
@@ -90,7 +91,11 @@ class DumpMaker {
                 WorkerSession session = store.openSession(Duration.ofSeconds(30))) {
             contents.accept(queue, session);
         }
-        new Psql(database.dataSource(), schema).run(BACKDATE);
+        Psql sql = new Psql(database.dataSource(), schema);
+        sql.run(BACKDATE);
+        // A real worker is named after its machine.
+        sql.run("UPDATE cordon.event SET worker = '%1$s:1' WHERE worker NOT LIKE '%1$s:%%'"
+                .formatted(ManualWorker.HOST));
     }
 
     private static void declareWithin(TestDatabase database, WorkQueue queue) {

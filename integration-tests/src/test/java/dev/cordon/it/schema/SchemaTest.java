@@ -111,7 +111,7 @@ class SchemaTest {
         }
         assertThatThrownBy(() -> builder(application).migrate(false).build())
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("permission denied", "run the grants");
+                .hasMessageContainingAll("permission denied", "the grants");
         sql.run("""
                 GRANT USAGE ON SCHEMA cordon TO cordon;
                 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA cordon TO cordon;

@@ -34,7 +34,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
             SELECT name FROM pg_settings WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')
             """;
 
-    private static final String OWNERSHIP = "If a right is missing: the role that migrates must be allowed to create "
+    private static final String OWNERSHIP = "The role that migrates must be allowed to create "
             + "the schema, or be its owner or a member of the owner's role.";
 
     /** Migrates on a migration tool's connection, and in its transaction if it has one. The connection stays open. */
@@ -99,7 +99,7 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
                 throw e;
             }
             throw new StoreException(
-                    ("This user may not read schema \"%s\". %s Have the schema's owner run the grants under \"Rights\" in "
+                    ("This user may not read schema \"%s\". %s It needs CONNECT on the database, and the grants under \"Rights\" in "
                                     + "docs/sql.md. To upgrade the schema, a user must be a member of the owner's role.")
                             .formatted(schema.name(), e.getMessage()),
                     e);
@@ -142,10 +142,12 @@ public record Migrator(ConnectionSources sources, SchemaName schema) {
         }
     }
 
-    private static StoreException failed(SchemaName schema, StoreException cause, String cure) {
+    /** The advice on {@code rights} is given only if one is missing. */
+    private static StoreException failed(SchemaName schema, StoreException cause, String rights) {
         return new StoreException(
-                "Schema \"%s\" could not be brought up to date. %s %s"
-                        .formatted(schema.name(), cause.getMessage(), cure),
+                "Schema \"%s\" could not be brought up to date. %s%s"
+                        .formatted(
+                                schema.name(), cause.getMessage(), SqlErrors.isMissingRight(cause) ? " " + rights : ""),
                 cause);
     }
 

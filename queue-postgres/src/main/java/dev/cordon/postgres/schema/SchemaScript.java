@@ -63,7 +63,7 @@ public record SchemaScript(SchemaName schema, int from, int to) {
                 .toList();
     }
 
-    /** The files, after statements that fail unless they are in one transaction, on a schema at version {@code from}. */
+    /** The files, after statements that fail if the schema is not at version {@code from}, or if each is committed alone. */
     public String sql() {
         String files =
                 files().stream().map(file -> "\n" + schema.rewrite(file.sql())).collect(Collectors.joining());

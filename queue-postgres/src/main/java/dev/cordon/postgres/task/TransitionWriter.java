@@ -32,14 +32,15 @@ public record TransitionWriter(boolean notifications) {
             "DELETE FROM cordon.ended WHERE task_id = ANY ((SELECT ?::bigint[])::bigint[])";
 
     /**
-     * A task goes to {@code ready} if it is due, in the backlog lane and not parked, and otherwise to {@code waiting}. The lock
-     * keeps a worker from deleting the task's link to a replaced run before it can see that the task is parked.
+     * A task goes to {@code ready} if it is due, in the backlog lane and not parked, and otherwise to {@code waiting}. The locks
+     * keep a task from being parked behind a row that a worker deletes without seeing the task, or has deleted since the
+     * transaction's snapshot.
      */
     private static final String TO_READY_OR_WAITING = """
             WITH moved AS (
                 SELECT moved.*, task.*, now() + due_in::interval AS run_at,
                        paused OR EXISTS (SELECT FROM cordon.replacement WHERE task_id = moved.task_id FOR KEY SHARE OFFSET 0)
-                              OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = moved.task_id OFFSET 0) AS parked
+                              OR EXISTS (SELECT FROM cordon.stuck_run WHERE task_id = moved.task_id FOR KEY SHARE OFFSET 0) AS parked
                 FROM unnest(?::bigint[], ?::integer[], ?::integer[], ?::text[], ?::text[], ?::text[], ?::text[], ?::float8[], ?::boolean[])
                         AS moved (task_id, attempts, interruptions, trouble, due_in, lane, reason, suspicion, paused),
                     LATERAL (SELECT payload_bytes, priority, queue, kind, cordon.flow(flow_key) AS flow
