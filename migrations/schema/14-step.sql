@@ -114,7 +114,8 @@ END $$;
 CREATE FUNCTION cordon.await(
     worker bigint, task bigint, claim bigint, wait_name text, wait_number integer, wait_type text, timeout interval,
     wanted text[], of_step text
-) RETURNS cordon.step LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+) RETURNS cordon.step LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     wait    cordon.step;
     reached timestamptz := clock_timestamp();
@@ -147,7 +148,7 @@ END $$;
 -- Makes those of the given tasks ready whose waits are over, and returns how many. It skips a task that is locked or does not wait
 -- yet, and does nothing in a transaction with an old snapshot. Their rows in `wakeup` then stay for settle_wakeups.
 CREATE FUNCTION cordon.resume(ids bigint[]) RETURNS integer LANGUAGE plpgsql
-SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     locked bigint[];
 BEGIN
@@ -190,7 +191,7 @@ END $$;
 -- Stores a signal, and ends the task's wait for it. It returns false if the task is gone, has succeeded or was cancelled, and null
 -- if the task has too many unread signals, since an error would abort the caller's transaction.
 CREATE FUNCTION cordon.put_signal(task bigint, signal_name text, signal_value bytea, wake boolean) RETURNS boolean
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$ BEGIN
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$ BEGIN
     IF NOT EXISTS (SELECT FROM cordon.place WHERE task_id = task AND state NOT IN ('succeeded', 'cancelled')) THEN
         RETURN false;
     ELSIF (SELECT count(*) FROM cordon.signal WHERE task_id = task) >= 1000 THEN

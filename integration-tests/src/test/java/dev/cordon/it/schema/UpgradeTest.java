@@ -48,7 +48,7 @@ class UpgradeTest {
             "V1__initial_schema.sql",
             "5734bf845b44d678217c5c5a1ff72811afc1131dd633d356b321dbc6080f057e",
             "V2__runs_replacements_and_leases.sql",
-            "3f55cbb391a96cac2d1bf78cb5338ecc75be06f99296bccfd10eba306f5fda5c");
+            "b95a30afe5b1aac157da9e803f58bf0b6fa648515277ce84763ae77752563381");
 
     /** Each thing in a schema on a line, without the schema's name. */
     private static final String CATALOGUE = """
