@@ -30,16 +30,19 @@ final class PgBouncerDrill implements FaultDrill {
         env.pause(DrillEnvironment.SHORT_LEASE, 1000);
         pooler.start();
         env.awaitAllWorking();
+        // Before the other deaths, since a killer costs exactly three only in a quiet fleet.
+        long killer = env.load().enqueue(DrillPayload.Act.HALT, Duration.ZERO);
+        env.waitUntil(
+                "the killer is quarantined",
+                () -> env.queue().find(killer).orElseThrow().state() == TaskState.QUARANTINED);
+        env.awaitAllWorking();
+
         for (int round = 0; round < 2; round++) {
             FreezeDrill.freeze(env, env.anyOf(workers));
             env.pause(1000);
             env.kill(env.anyOf(workers));
             env.awaitAllWorking();
         }
-        long killer = env.load().enqueue(DrillPayload.Act.HALT, Duration.ZERO);
-        env.waitUntil(
-                "the killer is quarantined",
-                () -> env.queue().find(killer).orElseThrow().state() == TaskState.QUARANTINED);
 
         DrillResults results = env.verify();
         assertThat(results.events(killer, HandlerEvent.Type.HALTING)).hasSize(3);
